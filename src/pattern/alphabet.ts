@@ -1,0 +1,57 @@
+import type { Program } from "./program.ts";
+import { contains, CR, PAIRED_CR } from "./syntax/char_set.ts";
+import { holds, OTHER, type Reading, SIDE_COUNT, sideOf } from "./text.ts";
+
+/** The column of a byte that is not a unit by itself. Its cells are never filled, so a tight loop stops there. */
+export const DECODE_COLUMN = 0;
+
+/**
+ * Groups the symbols that a program cannot tell apart into classes. ASCII is sorted at once and gets the columns of
+ * the DFA's table; any other character is sorted when it is first met, so ASCII text costs no Unicode work.
+ */
+export class Alphabet {
+  /** For each byte, its class, which is its column. */
+  readonly columns: Uint16Array = new Uint16Array(256);
+  readonly columnCount: number;
+  /** For each class, one member and its side. */
+  readonly members: number[] = [-1];
+  readonly sides: number[] = [OTHER];
+  /** For each side, the first one that the program's looks treat the same. */
+  readonly alikeSides: number[];
+  readonly #program: Program;
+  readonly #byteUnits: boolean;
+  readonly #bySignature = new Map<string, number>();
+  readonly #pages: (Uint32Array | undefined)[] = [];
+
+  constructor(program: Program, reading: Reading) {
+    this.#program = program;
+    this.#byteUnits = reading.byteUnits;
+    const sides = Array.from({ length: SIDE_COUNT }, (_, side) => side);
+    const behaviours = sides.map((side) =>
+      program.looks.map((look) => sides.map((other) => +holds(look, side, other) * 2 + +holds(look, other, side)))
+        .join()
+    );
+    this.alikeSides = behaviours.map((behaviour) => behaviours.indexOf(behaviour));
+    for (let byte = 0; byte < (reading.byteUnits ? 0x100 : 0x80); byte++) this.columns[byte] = this.classOf(byte);
+    if (reading.pairsCr && this.classOf(PAIRED_CR) !== this.classOf(CR)) this.columns[CR] = DECODE_COLUMN;
+    this.columnCount = this.members.length;
+  }
+
+  classOf(symbol: number): number {
+    const page = this.#pages[symbol >> 8] ??= new Uint32Array(256);
+    return page[symbol & 0xff] ||= this.#classify(symbol);
+  }
+
+  #classify(symbol: number): number {
+    const { sets, looks } = this.#program;
+    const isHighByte = this.#byteUnits && symbol >= 0x80 && symbol <= 0xff;
+    const side = this.alikeSides[looks.length === 0 || isHighByte ? OTHER : sideOf(symbol)];
+    let signature = String(side);
+    for (let place = 0; place < sets.length; place++) if (contains(sets[place], symbol)) signature += `,${place}`;
+    if (!this.#bySignature.has(signature)) {
+      this.#bySignature.set(signature, this.members.push(symbol) - 1);
+      this.sides.push(side);
+    }
+    return this.#bySignature.get(signature)!;
+  }
+}

@@ -1,0 +1,95 @@
+import { Buffer } from "node:buffer";
+import { badInput } from "../errors.ts";
+import { Lru } from "../lru.ts";
+import { confineToLines, pairCrlf, sharePrefixes, spellAsBytes } from "./lower.ts";
+import { type Factor, requiredFactors } from "./needles.ts";
+import { buildPrefilter, cheapestFactor, type Prefilter } from "./prefilter.ts";
+import { buildProgram, checkSize, type Program } from "./program.ts";
+import { concat, look, type Node, someNode } from "./syntax/ast.ts";
+import { parse } from "./syntax/parser.ts";
+import type { Traits } from "./syntax/reader.ts";
+import type { Reading } from "./text.ts";
+
+const MAX_PATTERN_BYTES = 64 * 1024;
+const CACHED_PATTERNS = 256;
+
+/** What to search for, as plain data that can be sent to a thread. */
+export interface PatternSpec {
+  patterns: string[];
+  fixed?: boolean;
+  ignoreCase?: boolean;
+  word?: boolean;
+  wholeLine?: boolean;
+  multiline?: boolean;
+  dotAll?: boolean;
+  /** Absent, CRLF is one line end. `lf` takes CR for text, as ripgrep does; `crlf` is ripgrep's `--crlf`. */
+  lineEnds?: "lf" | "crlf";
+}
+
+/** A compiled pattern. It never changes, so any number of searches can share it. */
+export class Pattern {
+  readonly multiline: boolean;
+  readonly traits: Traits;
+  readonly reading: Reading;
+  readonly factors: Factor[];
+  readonly prefilter: Prefilter | undefined;
+  readonly program: Program;
+  /** False where a pattern of bytes asks about Unicode words, which one byte cannot tell. */
+  readonly suitsDfa: boolean;
+  readonly #node: Node;
+  #reversed: Program | undefined;
+
+  constructor(root: Node, traits: Traits, { multiline, lineEnds }: Pick<PatternSpec, "multiline" | "lineEnds">) {
+    checkSize(root);
+    let node = multiline ? root : confineToLines(root, lineEnds === "crlf");
+    if (!lineEnds) node = pairCrlf(node);
+    this.multiline = multiline ?? false;
+    this.traits = traits;
+    this.reading = { byteUnits: someNode(node, (part) => part.kind === "set" && !!part.bytes), pairsCr: !lineEnds };
+    this.factors = requiredFactors(node, cheapestFactor);
+    this.prefilter = buildPrefilter(this.factors);
+    if (this.reading.byteUnits) checkSize(node = spellAsBytes(node));
+    this.#node = sharePrefixes(node);
+    this.program = buildProgram(this.#node, false);
+    this.suitsDfa = !this.reading.byteUnits || !this.program.looks.some((kind) => kind.startsWith("unicode"));
+  }
+
+  get reversed(): Program {
+    return this.#reversed ??= buildProgram(this.#node, true);
+  }
+}
+
+const cache = new Lru<string, Pattern>(CACHED_PATTERNS);
+
+/** Compiles a pattern, or finds it in the process-wide cache. A bad one throws `EBADINPUT`. */
+export function compilePattern(spec: PatternSpec): Pattern {
+  const size = spec.patterns.reduce((sum, pattern) => sum + Buffer.byteLength(pattern) + 1, -1);
+  if (size > MAX_PATTERN_BYTES) {
+    throw badInput(`the pattern is ${size} bytes long; the limit is 64 KiB (${MAX_PATTERN_BYTES} bytes)`, "pattern");
+  }
+  const key = keyOf(spec);
+  return cache.get(key) ?? cache.set(key, build(spec));
+}
+
+function keyOf({ patterns, fixed, ignoreCase, word, wholeLine, multiline, dotAll, lineEnds }: PatternSpec): string {
+  const folded = patterns.map((pattern) => {
+    const inline = !fixed && pattern.startsWith("(?i)");
+    return [inline || !!ignoreCase, inline ? pattern.slice(4) : pattern];
+  });
+  return JSON.stringify([folded, [fixed, word, wholeLine, multiline, dotAll].map(Boolean), lineEnds]);
+}
+
+function build(spec: PatternSpec): Pattern {
+  if (!spec.patterns.every((pattern) => pattern.isWellFormed())) {
+    throw badInput("the pattern holds half of a surrogate pair, which no text can match", "pattern");
+  }
+  const crlf = spec.lineEnds === "crlf";
+  const flags = { fixed: spec.fixed, ignoreCase: !!spec.ignoreCase, dotAll: !!spec.dotAll, multiLine: true, crlf };
+  const { node, traits } = parse(spec.patterns, flags);
+  const root = spec.wholeLine
+    ? concat([look(crlf ? "crlfStart" : "lineStart"), node, look(crlf ? "crlfEnd" : "lineEnd")])
+    : spec.word
+    ? concat([look("unicode:startHalf"), node, look("unicode:endHalf")])
+    : node;
+  return new Pattern(root, traits, { multiline: spec.multiline || traits.spellsNewline, lineEnds: spec.lineEnds });
+}

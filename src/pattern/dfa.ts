@@ -1,0 +1,94 @@
+// Runs a lazy DFA over the text: forwards to find where a match ends, then backwards to find where it starts.
+import { DEAD, type DfaTable, LAST_MATCH, MATCHED, UNKNOWN } from "./dfa_table.ts";
+import { NONE, PAUSED, type Tank } from "./engine.ts";
+import { symbolOf, type Text, widthOf } from "./text.ts";
+
+const FUEL_PER_DECODED_UNIT = 8;
+
+export class Dfa {
+  readonly table: DfaTable;
+  readonly #text: Text;
+  readonly #tank: Tank;
+  #paused: { row: number; at: number; last: number } | undefined;
+
+  constructor(table: DfaTable, text: Text, tank: Tank) {
+    this.table = table;
+    this.#text = text;
+    this.#tank = tank;
+  }
+
+  /** The end of the leftmost-first match within `from` to `to`; with `earliest`, of whichever match ends first. */
+  findEnd(from: number, to: number, earliest: boolean): number {
+    const { table } = this;
+    const text = this.#text;
+    const tank = this.#tank;
+    const { bytes } = text;
+    const { columns } = table.alphabet;
+    const paused = this.#paused;
+    this.#paused = undefined;
+    let row = paused ? paused.row : table.startRow(text.sideBefore(from));
+    let at = paused ? paused.at : from;
+    let last = paused ? paused.last : NONE;
+    while (at < to) {
+      if (tank.fuel <= 0) {
+        this.#paused = { row, at, last };
+        return PAUSED;
+      }
+      const { cells } = table;
+      const began = at;
+      const stop = Math.min(to, at + tank.fuel);
+      let cell = 0;
+      for (; at < stop; at++) {
+        cell = cells[row + columns[bytes[at]]];
+        if (cell >= 0) row = cell;
+        else if (cell > MATCHED || earliest) break;
+        else {
+          last = at;
+          row = MATCHED - cell;
+        }
+      }
+      tank.fuel -= at - began + FUEL_PER_DECODED_UNIT;
+      if (at === stop) continue;
+      const unit = text.unitAt(at);
+      if (cell === UNKNOWN) cell = table.cell(row, symbolOf(unit));
+      if (cell === DEAD) return last;
+      if (cell === LAST_MATCH || (cell <= MATCHED && earliest)) return at;
+      if (cell < 0) last = at;
+      row = cell < 0 ? MATCHED - cell : cell;
+      at += widthOf(unit);
+    }
+    return table.accepts(row, text.sideAfter(to)) ? to : last;
+  }
+
+  /** For a reversed table: the start of the longest match that ends at `end`, no earlier than `floor`. */
+  findStart(floor: number, end: number): number {
+    const { table } = this;
+    const text = this.#text;
+    const { columns } = table.alphabet;
+    const paused = this.#paused;
+    this.#paused = undefined;
+    let row = paused ? paused.row : table.startRow(text.sideAfter(end));
+    let at = paused ? paused.at : end;
+    let last = paused ? paused.last : NONE;
+    while (at > floor) {
+      if ((this.#tank.fuel -= 2) <= 0) {
+        this.#paused = { row, at, last };
+        return PAUSED;
+      }
+      let cell = table.cells[row + columns[text.bytes[at - 1]]];
+      let width = 1;
+      if (cell === UNKNOWN) {
+        const unit = text.unitBefore(at, floor);
+        cell = table.cell(row, symbolOf(unit));
+        width = widthOf(unit);
+        this.#tank.fuel -= FUEL_PER_DECODED_UNIT;
+      }
+      if (cell === DEAD) return last;
+      if (cell === LAST_MATCH) return at;
+      if (cell < 0) last = at;
+      row = cell < 0 ? MATCHED - cell : cell;
+      at -= width;
+    }
+    return table.accepts(row, text.sideBefore(floor)) ? floor : last;
+  }
+}

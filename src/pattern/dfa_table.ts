@@ -1,0 +1,167 @@
+// A DFA that is built as the text asks for it. When the cache is full it starts afresh, so memory is bounded and
+// the worst case is one NFA step a character, as in the reference engine.
+import { Alphabet } from "./alphabet.ts";
+import type { Tank } from "./engine.ts";
+import { CONSUME, LOOK, MATCH, type Program, SPLIT } from "./program.ts";
+import { contains } from "./syntax/char_set.ts";
+import { holds, type Reading } from "./text.ts";
+
+// A cell of 0 or more is the next state's row. The others stop a tight loop.
+export const UNKNOWN = -1;
+export const DEAD = -2;
+/** A match ended before this unit, and no longer one can follow. */
+export const LAST_MATCH = -3;
+/** From here down: a match ended before this unit, and the next row is `MATCHED - cell`. */
+export const MATCHED = -4;
+
+const FUEL_PER_STATE = 400;
+const FUEL_PER_INSTRUCTION = 12;
+const STATE_OVERHEAD_BYTES = 200;
+
+interface State {
+  /** The NFA's threads in order of priority, before their empty steps, which depend on the next unit. */
+  threads: number[];
+  /** The side of the unit just consumed. */
+  side: number;
+  /** No match has been seen, so one may still start here. */
+  seeking: boolean;
+  /** Cells of the classes that have no column. */
+  wideCells: number[];
+  /** By the side of the next unit: whether a match ends here. */
+  accepts: boolean[];
+}
+
+export interface DfaOptions {
+  reading: Reading;
+  /** Runs backwards from a known end and looks for the longest match. Otherwise it seeks the leftmost-first one. */
+  reversed: boolean;
+  cacheBytes: number;
+  tank: Tank;
+}
+
+export class DfaTable {
+  /** Indexed by a row plus a column. It is replaced as it grows. */
+  cells: Int32Array = new Int32Array();
+  /** Counts the fresh starts; rows from before one are void. */
+  generation = 0;
+  readonly alphabet: Alphabet;
+  readonly #program: Program;
+  readonly #options: DfaOptions;
+  readonly #visitedAt: Float64Array;
+  readonly #rows = new Map<string, number>();
+  #states: State[] = [];
+  #startRows: number[] = [];
+  #bytesUsed = 0;
+  #step = 0;
+
+  constructor(program: Program, options: DfaOptions) {
+    this.#program = program;
+    this.#options = options;
+    this.alphabet = new Alphabet(program, options.reading);
+    this.#visitedAt = new Float64Array(program.ops.length);
+  }
+
+  /** The row to start from, where `side` lies behind. */
+  startRow(side: number): number {
+    const { reversed } = this.#options;
+    return this.#startRows[side] ??= this.#rowOf(
+      reversed ? [this.#program.start] : [],
+      this.alphabet.alikeSides[side],
+      !reversed,
+    );
+  }
+
+  /** The cell for `symbol`, built if need be. */
+  cell(row: number, symbol: number): number {
+    const { columnCount } = this.alphabet;
+    const kind = this.alphabet.classOf(symbol);
+    const state = this.#states[row / columnCount];
+    const known = kind < columnCount ? this.cells[row + kind] : state.wideCells[kind - columnCount] ?? UNKNOWN;
+    if (known !== UNKNOWN) return known;
+    if (this.#bytesUsed > this.#options.cacheBytes) {
+      this.#startAfresh();
+      return this.#build(state, kind);
+    }
+    const cell = this.#build(state, kind);
+    if (kind < columnCount) this.cells[row + kind] = cell;
+    else {
+      this.#bytesUsed += 8 * Math.max(1, kind - columnCount - state.wideCells.length);
+      state.wideCells[kind - columnCount] = cell;
+    }
+    return cell;
+  }
+
+  /** Whether a match ends in this state, where `side` lies ahead. */
+  accepts(row: number, side: number): boolean {
+    const state = this.#states[row / this.alphabet.columnCount];
+    return state.accepts[side] ??= this.#follow(state, side).matched;
+  }
+
+  #startAfresh(): void {
+    this.generation++;
+    this.#rows.clear();
+    this.#states = [];
+    this.#startRows = [];
+    this.#bytesUsed = 0;
+    this.cells.fill(UNKNOWN);
+  }
+
+  #build(state: State, kind: number): number {
+    const { args, nexts, sets } = this.#program;
+    const side = this.alphabet.sides[kind];
+    const symbol = this.alphabet.members[kind];
+    const { consumers, matched } = this.#follow(state, side);
+    const step = ++this.#step;
+    const threads: number[] = [];
+    for (const pc of consumers) {
+      if (this.#visitedAt[nexts[pc]] === step || !contains(sets[args[pc]], symbol)) continue;
+      this.#visitedAt[nexts[pc]] = step;
+      threads.push(nexts[pc]);
+    }
+    const seeking = state.seeking && !matched;
+    if (threads.length === 0 && !seeking) return matched ? LAST_MATCH : DEAD;
+    const row = this.#rowOf(threads, side, seeking);
+    return matched ? MATCHED - row : row;
+  }
+
+  /** Takes the state's empty steps. Going forwards, a match cuts off the threads of lower priority. */
+  #follow(state: State, ahead: number): { consumers: number[]; matched: boolean } {
+    const { ops, args, nexts, looks, start } = this.#program;
+    const { reversed, tank } = this.#options;
+    const holding = looks.map((look) => reversed ? holds(look, ahead, state.side) : holds(look, state.side, ahead));
+    const step = ++this.#step;
+    const stack = (state.seeking ? [...state.threads, start] : state.threads.slice()).reverse();
+    const consumers: number[] = [];
+    let matched = false;
+    tank.fuel -= FUEL_PER_STATE;
+    while (stack.length > 0 && (reversed || !matched)) {
+      const pc = stack.pop()!;
+      if (this.#visitedAt[pc] === step) continue;
+      this.#visitedAt[pc] = step;
+      tank.fuel -= FUEL_PER_INSTRUCTION;
+      const op = ops[pc];
+      if (op === CONSUME) consumers.push(pc);
+      else if (op === MATCH) matched = true;
+      else if (op === SPLIT) stack.push(args[pc], nexts[pc]);
+      else if (op !== LOOK || holding[args[pc]]) stack.push(nexts[pc]);
+    }
+    return { consumers, matched };
+  }
+
+  #rowOf(threads: number[], side: number, seeking: boolean): number {
+    const key = `${side}${seeking ? "+" : ":"}${threads.join()}`;
+    const known = this.#rows.get(key);
+    if (known !== undefined) return known;
+    const { columnCount } = this.alphabet;
+    const row = this.#states.length * columnCount;
+    this.#states.push({ threads, side, seeking, wideCells: [], accepts: [] });
+    this.#rows.set(key, row);
+    this.#bytesUsed += STATE_OVERHEAD_BYTES + columnCount * 4 + threads.length * 8 + key.length;
+    if (row + columnCount > this.cells.length) {
+      const grown = new Int32Array((row + columnCount * 8) * 2).fill(UNKNOWN);
+      grown.set(this.cells);
+      this.cells = grown;
+    }
+    return row;
+  }
+}

@@ -1,0 +1,205 @@
+;; The SIMD loops. `deno task generate` compiles this file into kernels.generated.ts.
+;;
+;; Memory starts with the prefilter's tables:
+;;     0  lead: how many bytes before a candidate its verification starts
+;;     1  length: how many bytes it covers
+;;     2  two probes of three bytes each: offset, mask, value
+;;    32  for three neighbouring bytes, 16 bucket masks by low nibble and 16 by high nibble
+;;   256  for each verified byte, 256 bucket masks
+;; Loops read up to 128 bytes past either end of their range; the arena leaves that room.
+(module
+  (memory (export "memory") 1)
+
+  ;; Whether some bucket's needles accept every byte around $at.
+  (func $verify (param $at i32) (result i32)
+    (local $buckets i32) (local $row i32) (local $end i32)
+    (local.set $at (i32.sub (local.get $at) (i32.load8_u (i32.const 0))))
+    (local.set $end (i32.add (local.get $at) (i32.load8_u (i32.const 1))))
+    (local.set $buckets (i32.const 255))
+    (loop $next
+      (local.set $buckets (i32.and (local.get $buckets)
+        (i32.load8_u offset=256 (i32.add (local.get $row) (i32.load8_u (local.get $at))))))
+      (if (i32.eqz (local.get $buckets)) (then (return (i32.const 0))))
+      (local.set $row (i32.add (local.get $row) (i32.const 256)))
+      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 1))) (local.get $end))))
+    (i32.const 1))
+
+  ;; The first place among the set bits of $candidates that verifies or lies at $to or beyond; else -1.
+  (func $firstVerified (param $base i32) (param $candidates i32) (param $to i32) (result i32)
+    (local $at i32)
+    (loop $next
+      (local.set $at (i32.add (local.get $base) (i32.ctz (local.get $candidates))))
+      (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
+      (if (call $verify (local.get $at)) (then (return (local.get $at))))
+      (br_if $next (local.tee $candidates
+        (i32.and (local.get $candidates) (i32.sub (local.get $candidates) (i32.const 1))))))
+    (i32.const -1))
+
+  ;; Moves 32 bytes at a time to the first block in which both probes pass somewhere, and leaves those places at 16.
+  ;; It makes no call, so its vectors stay in registers.
+  (func $skipToPair (param $at i32) (param $to i32) (result i32)
+    (local $first i32) (local $second i32)
+    (local $firstMask v128) (local $firstValue v128) (local $secondMask v128) (local $secondValue v128)
+    (local $low v128) (local $high v128)
+    (local.set $first (i32.load8_u (i32.const 2)))
+    (local.set $firstMask (v128.load8_splat (i32.const 3)))
+    (local.set $firstValue (v128.load8_splat (i32.const 4)))
+    (local.set $second (i32.load8_u (i32.const 5)))
+    (local.set $secondMask (v128.load8_splat (i32.const 6)))
+    (local.set $secondValue (v128.load8_splat (i32.const 7)))
+    (loop $next
+      (local.set $low (v128.and
+        (i8x16.eq (local.get $firstValue)
+          (v128.or (local.get $firstMask) (v128.load (i32.add (local.get $at) (local.get $first)))))
+        (i8x16.eq (local.get $secondValue)
+          (v128.or (local.get $secondMask) (v128.load (i32.add (local.get $at) (local.get $second)))))))
+      (local.set $high (v128.and
+        (i8x16.eq (local.get $firstValue)
+          (v128.or (local.get $firstMask) (v128.load offset=16 (i32.add (local.get $at) (local.get $first)))))
+        (i8x16.eq (local.get $secondValue)
+          (v128.or (local.get $secondMask) (v128.load offset=16 (i32.add (local.get $at) (local.get $second)))))))
+      (if (i8x16.bitmask (v128.or (local.get $low) (local.get $high))) (then
+        (i32.store16 (i32.const 16) (i8x16.bitmask (local.get $low)))
+        (i32.store16 (i32.const 18) (i8x16.bitmask (local.get $high)))
+        (return (local.get $at))))
+      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 32))) (local.get $to))))
+    (local.get $to))
+
+  ;; The first place where the one needle starts, or $to.
+  (func (export "findPair") (param $at i32) (param $to i32) (result i32)
+    (local $found i32)
+    (loop $next
+      (local.set $at (call $skipToPair (local.get $at) (local.get $to)))
+      (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
+      (local.set $found (call $firstVerified (local.get $at) (i32.load (i32.const 16)) (local.get $to)))
+      (local.set $at (i32.add (local.get $at) (i32.const 32)))
+      (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
+    (local.get $found))
+
+  ;; As $skipToPair, 16 bytes at a time, for places where three bytes in a row fit one bucket by both their nibbles.
+  (func $skipToNibbles (param $at i32) (param $to i32) (result i32)
+    (local $low0 v128) (local $high0 v128) (local $low1 v128) (local $high1 v128) (local $low2 v128) (local $high2 v128)
+    (local $nibble v128) (local $bytes v128) (local $buckets v128)
+    (local.set $low0 (v128.load (i32.const 32)))
+    (local.set $high0 (v128.load (i32.const 48)))
+    (local.set $low1 (v128.load (i32.const 64)))
+    (local.set $high1 (v128.load (i32.const 80)))
+    (local.set $low2 (v128.load (i32.const 96)))
+    (local.set $high2 (v128.load (i32.const 112)))
+    (local.set $nibble (i8x16.splat (i32.const 15)))
+    (loop $next
+      (local.set $bytes (v128.load (local.get $at)))
+      (local.set $buckets (v128.and
+        (i8x16.swizzle (local.get $low0) (v128.and (local.get $nibble) (local.get $bytes)))
+        (i8x16.swizzle (local.get $high0) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))
+      (local.set $bytes (v128.load offset=1 (local.get $at)))
+      (local.set $buckets (v128.and (local.get $buckets) (v128.and
+        (i8x16.swizzle (local.get $low1) (v128.and (local.get $nibble) (local.get $bytes)))
+        (i8x16.swizzle (local.get $high1) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4)))))))
+      (local.set $bytes (v128.load offset=2 (local.get $at)))
+      (local.set $buckets (v128.and (local.get $buckets) (v128.and
+        (i8x16.swizzle (local.get $low2) (v128.and (local.get $nibble) (local.get $bytes)))
+        (i8x16.swizzle (local.get $high2) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4)))))))
+      (if (v128.any_true (local.get $buckets)) (then
+        (i32.store (i32.const 16) (i8x16.bitmask (i8x16.ne (local.get $buckets) (v128.const i64x2 0 0))))
+        (return (local.get $at))))
+      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16))) (local.get $to))))
+    (local.get $to))
+
+  ;; The first place inside any of the needles, or $to.
+  (func (export "findNibbles") (param $at i32) (param $to i32) (result i32)
+    (local $found i32)
+    (loop $next
+      (local.set $at (call $skipToNibbles (local.get $at) (local.get $to)))
+      (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
+      (local.set $found (call $firstVerified (local.get $at) (i32.load (i32.const 16)) (local.get $to)))
+      (local.set $at (i32.add (local.get $at) (i32.const 16)))
+      (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
+    (local.get $found))
+
+  ;; The first place of $byte, or $to.
+  (func (export "findByte") (param $at i32) (param $to i32) (param $byte i32) (result i32)
+    (local $wanted v128) (local $bits i32)
+    (local.set $wanted (i8x16.splat (local.get $byte)))
+    (loop $next
+      (local.set $bits (i8x16.bitmask (i8x16.eq (local.get $wanted) (v128.load (local.get $at)))))
+      (if (local.get $bits) (then
+        (local.set $at (i32.add (local.get $at) (i32.ctz (local.get $bits))))
+        (return (select (local.get $at) (local.get $to) (i32.lt_u (local.get $at) (local.get $to))))))
+      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16))) (local.get $to))))
+    (local.get $to))
+
+  ;; The place after the last LF before $at, or $floor.
+  (func (export "lineStart") (param $floor i32) (param $at i32) (result i32)
+    (local $newline v128) (local $bits i32)
+    (local.set $newline (i8x16.splat (i32.const 10)))
+    (loop $next
+      (local.set $at (i32.sub (local.get $at) (i32.const 16)))
+      (local.set $bits (i8x16.bitmask (i8x16.eq (local.get $newline) (v128.load (local.get $at)))))
+      (if (local.get $bits) (then
+        (local.set $at (i32.add (local.get $at) (i32.sub (i32.const 32) (i32.clz (local.get $bits)))))
+        (return (select (local.get $at) (local.get $floor) (i32.gt_u (local.get $at) (local.get $floor))))))
+      (br_if $next (i32.gt_u (local.get $at) (local.get $floor))))
+    (local.get $floor))
+
+  (func $sumBytes (param $counts v128) (result i32)
+    (local.set $counts (i32x4.extadd_pairwise_i16x8_u (i16x8.extadd_pairwise_i8x16_u (local.get $counts))))
+    (i32.add
+      (i32.add (i32x4.extract_lane 0 (local.get $counts)) (i32x4.extract_lane 1 (local.get $counts)))
+      (i32.add (i32x4.extract_lane 2 (local.get $counts)) (i32x4.extract_lane 3 (local.get $counts)))))
+
+  ;; How many LFs there are. Each lane counts in a byte, so the lanes are summed before one can overflow.
+  (func (export "countLines") (param $at i32) (param $to i32) (result i32)
+    (local $newline v128) (local $counts v128) (local $total i32) (local $stop i32)
+    (local.set $newline (i8x16.splat (i32.const 10)))
+    (block $few
+      (loop $round
+        (local.set $stop (i32.and (i32.sub (local.get $to) (local.get $at)) (i32.const -64)))
+        (br_if $few (i32.le_s (local.get $stop) (i32.const 0)))
+        (local.set $stop (i32.add (local.get $at)
+          (select (local.get $stop) (i32.const 4032) (i32.lt_u (local.get $stop) (i32.const 4032)))))
+        (local.set $counts (v128.const i64x2 0 0))
+        (loop $next
+          (local.set $counts (i8x16.sub (local.get $counts) (i8x16.add
+            (i8x16.add
+              (i8x16.eq (local.get $newline) (v128.load (local.get $at)))
+              (i8x16.eq (local.get $newline) (v128.load offset=16 (local.get $at))))
+            (i8x16.add
+              (i8x16.eq (local.get $newline) (v128.load offset=32 (local.get $at)))
+              (i8x16.eq (local.get $newline) (v128.load offset=48 (local.get $at)))))))
+          (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 64))) (local.get $stop))))
+        (local.set $total (i32.add (local.get $total) (call $sumBytes (local.get $counts))))
+        (br $round)))
+    (block $done
+      (loop $next
+        (br_if $done (i32.le_s (local.tee $stop (i32.sub (local.get $to) (local.get $at))) (i32.const 0)))
+        (local.set $total (i32.add (local.get $total) (i32.popcnt (i32.and
+          (i8x16.bitmask (i8x16.eq (local.get $newline) (v128.load (local.get $at))))
+          (i32.wrap_i64 (i64.sub (i64.shl (i64.const 1) (i64.extend_i32_u (local.get $stop))) (i64.const 1)))))))
+        (local.set $at (i32.add (local.get $at) (i32.const 16)))
+        (br $next)))
+    (local.get $total))
+
+  ;; How many control bytes there are: below space but not tab to CR, or DEL.
+  (func (export "countControls") (param $at i32) (param $to i32) (result i32)
+    (local $bytes v128) (local $bits i32) (local $left i32) (local $total i32)
+    (local $space v128) (local $tab v128) (local $five v128) (local $delete v128)
+    (local.set $space (i8x16.splat (i32.const 31)))
+    (local.set $tab (i8x16.splat (i32.const 9)))
+    (local.set $five (i8x16.splat (i32.const 4)))
+    (local.set $delete (i8x16.splat (i32.const 127)))
+    (block $done
+      (loop $next
+        (br_if $done (i32.le_s (local.tee $left (i32.sub (local.get $to) (local.get $at))) (i32.const 0)))
+        (local.set $bytes (v128.load (local.get $at)))
+        (local.set $bits (i8x16.bitmask (v128.or
+          (i8x16.eq (local.get $bytes) (local.get $delete))
+          (v128.andnot
+            (i8x16.le_u (local.get $bytes) (local.get $space))
+            (i8x16.le_u (i8x16.sub (local.get $bytes) (local.get $tab)) (local.get $five))))))
+        (if (i32.lt_u (local.get $left) (i32.const 16)) (then
+          (local.set $bits (i32.and (local.get $bits) (i32.sub (i32.shl (i32.const 1) (local.get $left)) (i32.const 1))))))
+        (local.set $total (i32.add (local.get $total) (i32.popcnt (local.get $bits))))
+        (local.set $at (i32.add (local.get $at) (i32.const 16)))
+        (br $next)))
+    (local.get $total)))

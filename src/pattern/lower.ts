@@ -1,0 +1,103 @@
+// Rewrites of the parsed tree that the engines would otherwise each have to know about.
+import { alternate, canBeEmpty, concat, type Look, look, type Node, rewrite } from "./syntax/ast.ts";
+import { type CharSet, contains, CR, intersect, LF, MAX_CHAR, PAIRED_CR, subtract } from "./syntax/char_set.ts";
+
+function setNode(set: CharSet, bytes = false): Node {
+  return { kind: "set", set, bytes };
+}
+
+/** Makes a match unable to leave its line, so that many lines can be searched in one run. */
+export function confineToLines(root: Node, crlf: boolean): Node {
+  const terminators = crlf ? [LF, LF, CR, CR] : [LF, LF];
+  const lineLooks: Partial<Record<Look, Look>> = { textStart: "lineStart", textEnd: crlf ? "crlfEnd" : "lineEnd" };
+  const confined = new Map<CharSet, CharSet>();
+  return rewrite(root, (node) => {
+    if (node.kind === "look") return look(lineLooks[node.look] ?? node.look);
+    if (node.kind !== "set") return node;
+    if (!confined.has(node.set)) confined.set(node.set, subtract(node.set, terminators));
+    return { ...node, set: confined.get(node.set)! };
+  });
+}
+
+/** Lets whatever matches LF match CRLF too, and keeps empty matches out of the middle of one. */
+export function pairCrlf(root: Node): Node {
+  const crlf = concat([setNode([PAIRED_CR, PAIRED_CR]), setNode([LF, LF])]);
+  const paired = rewrite(
+    root,
+    (node) => node.kind === "set" && contains(node.set, LF) ? alternate([crlf, node]) : node,
+  );
+  return canBeEmpty(root) ? concat([look("outsideCrlf"), paired]) : paired;
+}
+
+const ONE_UNIT = [0, 0x7f, PAIRED_CR, PAIRED_CR];
+const MULTI_BYTE_WIDTHS = [[0x80, 0x7ff], [0x800, 0xd7ff], [0xe000, 0xffff], [0x10000, MAX_CHAR]];
+
+export function utf8Of(char: number): number[] {
+  return [...new TextEncoder().encode(String.fromCodePoint(char))];
+}
+
+/** Spells characters as UTF-8, for a pattern that also matches single bytes and so must run on bytes throughout. */
+export function spellAsBytes(root: Node): Node {
+  const spelled = new Map<CharSet, Node>();
+  return rewrite(root, (node) => {
+    if (node.kind !== "set" || node.bytes) return node;
+    if (spelled.has(node.set)) return spelled.get(node.set)!;
+    const branches = [setNode(intersect(node.set, ONE_UNIT))];
+    for (const width of MULTI_BYTE_WIDTHS) {
+      const part = intersect(node.set, width);
+      for (let at = 0; at < part.length; at += 2) branches.push(...byteSequences(part[at], part[at + 1]));
+    }
+    spelled.set(node.set, alternate(branches));
+    return spelled.get(node.set)!;
+  });
+}
+
+/** Splits a range of one UTF-8 width until each piece is a plain product of byte ranges. */
+function byteSequences(first: number, last: number): Node[] {
+  for (const low of [0x3f, 0xfff, 0x3ffff]) {
+    if ((first & ~low) === (last & ~low)) continue;
+    const cut = (first & low) !== 0 ? first | low : (last & low) !== low ? (last & ~low) - 1 : undefined;
+    if (cut !== undefined) return [...byteSequences(first, cut), ...byteSequences(cut + 1, last)];
+  }
+  const lastBytes = utf8Of(last);
+  return [concat(utf8Of(first).map((byte, at) => setNode([byte, lastBytes[at]], true)))];
+}
+
+const FEW_BRANCHES = 8;
+const MAX_SHARED_CHARS = 6;
+const MAX_HEAD_BOUNDS = 8;
+
+/**
+ * Turns a long list of words into a trie, so that a step of an engine tries each first letter once.
+ * Branches move only past others whose first character is different, which keeps their priority.
+ */
+export function sharePrefixes(root: Node): Node {
+  return rewrite(root, (node) => node.kind === "alternate" ? share(node.nodes, MAX_SHARED_CHARS) : node);
+}
+
+function share(branches: Node[], depth: number): Node {
+  if (branches.length <= FEW_BRANCHES || depth === 0) return alternate(branches);
+  const shared: Node[] = [];
+  const groups = new Map<string, { head: Node & { kind: "set" }; tails: Node[] }>();
+  const flush = (): void => {
+    for (const { head, tails } of groups.values()) shared.push(concat([head, share(tails, depth - 1)]));
+    groups.clear();
+  };
+  for (const branch of branches) {
+    const [head, ...tail] = branch.kind === "concat" ? branch.nodes : [branch];
+    if (head?.kind !== "set" || head.set.length > MAX_HEAD_BOUNDS) {
+      flush();
+      shared.push(branch);
+      continue;
+    }
+    const key = head.set.join();
+    if (!groups.has(key)) {
+      const full = groups.size > 0xff;
+      if (full || [...groups.values()].some((group) => intersect(group.head.set, head.set).length > 0)) flush();
+      groups.set(key, { head, tails: [] });
+    }
+    groups.get(key)!.tails.push(concat(tail));
+  }
+  flush();
+  return alternate(shared);
+}

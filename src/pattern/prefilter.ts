@@ -1,0 +1,126 @@
+// Chooses which needles to search for, and writes the tables that the kernels in kernels.wat read.
+// It applies whenever that is estimated to be cheaper than running the DFA over every byte.
+import type { Factor, Needle } from "./needles.ts";
+
+/** How often each of the bytes from space to `~` occurs in 10,000 of source code (C, JavaScript, Python, prose). */
+// deno-fmt-ignore
+const PRINTABLE_COUNTS = [
+  2196, 6, 89, 36, 3, 4, 11, 35, 97, 97, 53, 9, 120, 53, 90, 44, 129, 53, 42, 25, 22, 16, 17, 11, 18, 10, 47, 47, 6, 68,
+  28, 3, 3, 77, 28, 76, 57, 93, 46, 28, 21, 73, 2, 15, 56, 53, 54, 48, 58, 5, 70, 80, 82, 29, 19, 13, 15, 9, 4, 19, 7,
+  19, 1, 344, 13, 292, 66, 189, 194, 559, 145, 87, 101, 322, 9, 39, 188, 117, 297, 258, 150, 15, 318, 313, 407, 139, 56,
+  40, 68, 54, 9, 29, 8, 29, 1,
+];
+const CONTROL_COUNTS: Record<number, number> = { 9: 140, 10: 288, 13: 30 };
+
+// Costs in rough CPU cycles.
+const PAIR_COST_PER_BYTE = 0.08;
+const NIBBLE_COST_PER_BYTE = 0.35;
+const DFA_COST_PER_BYTE = 3;
+const VERIFY_COST = 30;
+const CONFIRM_COST = 400;
+/** Letters of words go together, so a needle is far more common than its bytes' odds multiplied. */
+const CLUSTERING = 0.7;
+
+// The layout of the tables, as kernels.wat describes it.
+const NIBBLES_AT = 32;
+const ACCEPTS_AT = 256;
+const BUCKETS = 8;
+const WINDOW = 3;
+
+export interface Prefilter {
+  kernel: "findPair" | "findNibbles";
+  tables: Uint8Array;
+}
+
+function oddsOfByte(byte: number): number {
+  return (PRINTABLE_COUNTS[byte - 0x20] ?? CONTROL_COUNTS[byte] ?? 0.5) / 10_000;
+}
+
+function oddsOf(bytes: number[]): number {
+  return bytes.reduce((sum, byte) => sum + oddsOfByte(byte), 0);
+}
+
+function oddsOfRun(needle: Needle): number {
+  return needle.reduce((odds, bytes, at) => odds * oddsOf(bytes) ** (at === 0 ? 1 : CLUSTERING), 1);
+}
+
+/** The test `(byte | mask) === value` at one place of a needle. It passes all of that place's bytes. */
+interface Probe {
+  at: number;
+  mask: number;
+  value: number;
+  odds: number;
+}
+
+function probeFor(bytes: number[], at: number): Probe {
+  const mask = bytes.reduce((differing, byte) => differing | byte ^ bytes[0], 0);
+  let odds = oddsOfByte(bytes[0] & ~mask);
+  for (let part = mask; part > 0; part = part - 1 & mask) odds += oddsOfByte(bytes[0] & ~mask | part);
+  return { at, mask, value: bytes[0] | mask, odds };
+}
+
+function rarestPair(needle: Needle): [Probe, Probe] {
+  const [first, ...others] = needle.map(probeFor).sort((a, b) => a.odds - b.odds);
+  // A neighbour, or the same byte again, says less than its odds suggest.
+  const penalized = (probe: Probe): number =>
+    probe.odds * (Math.abs(probe.at - first.at) === 1 ? 3 : 1) * (probe.value === first.value ? 3 : 1);
+  return [first, others.sort((a, b) => penalized(a) - penalized(b))[0] ?? first];
+}
+
+function rarestWindow(needle: Needle): { at: number; odds: number } {
+  let best = { at: 0, odds: oddsOfRun(needle.slice(0, WINDOW)) };
+  for (let at = 1; at + WINDOW <= needle.length; at++) {
+    const odds = oddsOfRun(needle.slice(at, at + WINDOW));
+    if (odds < best.odds) best = { at, odds };
+  }
+  return best;
+}
+
+function estimate(factor: Factor): { kernel: Prefilter["kernel"]; cost: number } {
+  const crowding = Math.max(1, factor.length / BUCKETS) ** 2;
+  const sum = (odds: (needle: Needle) => number): number => factor.reduce((total, needle) => total + odds(needle), 0);
+  const confirming = sum(oddsOfRun) * CONFIRM_COST;
+  const byNibbles = NIBBLE_COST_PER_BYTE + sum((needle) => rarestWindow(needle).odds) * crowding * VERIFY_COST;
+  if (factor.length === 1) {
+    const [first, second] = rarestPair(factor[0]);
+    const byPair = PAIR_COST_PER_BYTE + first.odds * (first === second ? 1 : second.odds) * VERIFY_COST;
+    if (byPair < byNibbles) return { kernel: "findPair", cost: byPair + confirming };
+  }
+  return { kernel: "findNibbles", cost: byNibbles + confirming };
+}
+
+export function cheapestFactor(factors: Factor[]): Factor | undefined {
+  const costs = factors.map((factor) => estimate(factor).cost);
+  return factors[costs.indexOf(costs.reduce((a, b) => Math.min(a, b), Infinity))];
+}
+
+export function buildPrefilter(factors: Factor[]): Prefilter | undefined {
+  const factor = cheapestFactor(factors);
+  if (!factor) return undefined;
+  const { kernel, cost } = estimate(factor);
+  if (cost > DFA_COST_PER_BYTE) return undefined;
+
+  // Needles are lined up on the place where the kernel stops; `lead` bytes of the longest lie before it.
+  const anchors = factor.map((needle) => kernel === "findPair" ? 0 : rarestWindow(needle).at);
+  const lead = Math.max(0, ...anchors);
+  const length = lead + Math.max(WINDOW, ...factor.map((needle, place) => needle.length - anchors[place]));
+  const tables = new Uint8Array(ACCEPTS_AT + length * 256);
+  tables.set([lead, length]);
+  if (kernel === "findPair") tables.set(rarestPair(factor[0]).flatMap(({ at, mask, value }) => [at, mask, value]), 2);
+  factor.forEach((needle, place) => {
+    const bucket = 1 << Math.floor(place * BUCKETS / Math.max(factor.length, BUCKETS));
+    for (let at = 0; at < length; at++) {
+      const bytes: number[] | undefined = needle[at - lead + anchors[place]];
+      const inWindow = at >= lead && at < lead + WINDOW;
+      const nibbles = NIBBLES_AT + (at - lead) * 32;
+      for (let index = 0; index < (bytes?.length ?? 256); index++) {
+        const byte = bytes?.[index] ?? index;
+        tables[ACCEPTS_AT + at * 256 + byte] |= bucket;
+        if (!inWindow) continue;
+        tables[nibbles + (byte & 15)] |= bucket;
+        tables[nibbles + 16 + (byte >> 4)] |= bucket;
+      }
+    }
+  });
+  return { kernel, tables };
+}

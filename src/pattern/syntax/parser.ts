@@ -1,0 +1,185 @@
+// The syntax of Rust's `regex` crate, which is ripgrep's dialect.
+import { alternate, concat, look, type Node } from "./ast.ts";
+import { type CharSet, contains, CR, LF, PAIRED_CR, subtract } from "./char_set.ts";
+import { readClass, spelled } from "./classes.ts";
+import { applyCase, negate, readEscape } from "./escapes.ts";
+import { type Flags, Reader, type Traits } from "./reader.ts";
+
+const DEFAULT_FLAGS: Flags = {
+  ignoreCase: false,
+  multiLine: false,
+  dotAll: false,
+  swapGreed: false,
+  unicode: true,
+  extended: false,
+  crlf: false,
+};
+
+const FLAG_LETTERS: Record<string, keyof Flags> = {
+  i: "ignoreCase",
+  m: "multiLine",
+  s: "dotAll",
+  U: "swapGreed",
+  u: "unicode",
+  x: "extended",
+  R: "crlf",
+};
+
+const SIMPLE_REPEATS: Record<string, [number, number]> = { "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] };
+const LINE_END_CHARS = [LF, LF, CR, CR, PAIRED_CR, PAIRED_CR];
+
+export interface Parsed {
+  node: Node;
+  traits: Traits;
+}
+
+/** Parses patterns into one tree that matches any of them. With `fixed`, each is plain text. */
+export function parse(patterns: readonly string[], options: Partial<Flags> & { fixed?: boolean } = {}): Parsed {
+  const traits: Traits = {
+    spellsNewline: false,
+    setsDotAll: false,
+    hasLiteral: false,
+    hasUppercase: false,
+    groupCount: 0,
+    groupNames: new Map(),
+  };
+  const nodes = patterns.map((pattern) => {
+    const reader = new Reader(pattern, { ...DEFAULT_FLAGS, ...options }, traits);
+    if (options.fixed) return concat(reader.chars.map((char) => literal(reader, char.codePointAt(0)!)));
+    const node = readAlternation(reader);
+    if (reader.peek() === ")") throw reader.error("a ) closes nothing", reader.at);
+    return node;
+  });
+  return { node: alternate(nodes), traits };
+}
+
+function readAlternation(reader: Reader): Node {
+  const branches = [readConcat(reader)];
+  while (reader.eat("|")) branches.push(readConcat(reader));
+  return alternate(branches);
+}
+
+function readConcat(reader: Reader): Node {
+  const nodes: Node[] = [];
+  for (reader.skipTrivia(); !"|)".includes(reader.peek()); reader.skipTrivia()) {
+    const atom = readAtom(reader);
+    if (atom) nodes.push(readRepeats(reader, atom));
+  }
+  return concat(nodes);
+}
+
+/** Gives nothing for `(?i)`, which only sets flags. */
+function readAtom(reader: Reader): Node | undefined {
+  const { flags } = reader;
+  const char = reader.peek();
+  if (char === "(") return reader.nested(() => readGroup(reader));
+  if (char === "[") {
+    const set = readClass(reader);
+    reader.traits.spellsNewline ||= contains(set, LF) && subtract(set, LINE_END_CHARS).length === 0;
+    return setNode(set, flags);
+  }
+  if (char === "\\") {
+    const escape = readEscape(reader);
+    if ("look" in escape) return look(escape.look);
+    if ("set" in escape) return setNode(escape.set, flags);
+    return escape.byte && escape.char > 0x7f ? setNode(spelled(escape.char), flags) : literal(reader, escape.char);
+  }
+  if ("*+?{".includes(char)) throw reader.error(`a ${char} has nothing before it to repeat`, reader.at);
+  reader.at++;
+  if (char === ".") return setNode(negate(flags.dotAll ? [] : flags.crlf ? LINE_END_CHARS : [LF, LF], flags), flags);
+  if (char === "^") return look(!flags.multiLine ? "textStart" : flags.crlf ? "crlfStart" : "lineStart");
+  if (char === "$") return look(!flags.multiLine ? "textEnd" : flags.crlf ? "crlfEnd" : "lineEnd");
+  return literal(reader, char.codePointAt(0)!);
+}
+
+function setNode(set: CharSet, flags: Flags): Node {
+  const bytes = !flags.unicode && set.some((bound) => bound > 0x7f && bound !== PAIRED_CR);
+  return { kind: "set", set, bytes };
+}
+
+function literal(reader: Reader, char: number): Node {
+  reader.noteLiteral(char);
+  reader.traits.spellsNewline ||= char === LF;
+  return { kind: "set", set: applyCase(spelled(char), reader.flags) };
+}
+
+function readRepeats(reader: Reader, atom: Node): Node {
+  for (let node = atom, depth = 1;; depth++) {
+    reader.skipTrivia();
+    const char = reader.peek();
+    if (char !== "{" && !(char in SIMPLE_REPEATS)) return node;
+    reader.checkNesting(depth);
+    const [min, max] = char === "{" ? readCounts(reader) : SIMPLE_REPEATS[reader.next()];
+    node = { kind: "repeat", node, min, max, greedy: reader.eat("?") === reader.flags.swapGreed };
+  }
+}
+
+function readCounts(reader: Reader): [number, number] {
+  const start = reader.at++;
+  const readNumber = (): string => {
+    reader.takeWhile(/\s/);
+    const digits = reader.takeWhile(/[0-9]/);
+    reader.takeWhile(/\s/);
+    return digits;
+  };
+  const min = readNumber();
+  const max = reader.eat(",") ? readNumber() : min;
+  if (min === "" || !reader.eat("}")) {
+    throw reader.error("a { must hold a count such as {2}, {2,} or {2,5} (write \\{ for a brace)", start);
+  }
+  if (Math.max(Number(min), Number(max)) >= 2 ** 32) throw reader.error("a count is too large", start);
+  if (max !== "" && Number(max) < Number(min)) throw reader.error("a count's least is more than its most", start);
+  reader.skipTrivia();
+  return [Number(min), max === "" ? Infinity : Number(max)];
+}
+
+function readGroup(reader: Reader): Node | undefined {
+  const start = reader.at++;
+  const { flags: outer, traits } = reader;
+  reader.skipTrivia();
+  if (["?=", "?!", "?<=", "?<!"].some((opening) => reader.eat(opening))) {
+    throw reader.error(
+      "look-around (look-ahead or look-behind) is not supported",
+      start,
+      "Match the neighbouring text as part of the pattern, use \\b or a negated class such as [^(], or search twice",
+    );
+  }
+  if (reader.eat("?P=")) throw reader.backreferenceError(start);
+  let index: number | undefined;
+  if (reader.eat("?P<") || reader.eat("?<")) {
+    index = ++traits.groupCount;
+    traits.groupNames.set(readGroupName(reader), index);
+  } else if (reader.eat("?")) {
+    reader.flags = readFlags(reader, start);
+    if (reader.next() === ")") return undefined;
+  } else index = ++traits.groupCount;
+  const node = readAlternation(reader);
+  if (!reader.eat(")")) throw reader.error("a ( is never closed", start);
+  reader.flags = outer;
+  return index === undefined ? node : { kind: "capture", node, index };
+}
+
+function readGroupName(reader: Reader): string {
+  const start = reader.at;
+  const name = reader.takeWhile(/[^>]/);
+  if (!reader.eat(">") || !/^[_\p{Alphabetic}][_.[\]\p{Alphabetic}\p{N}]*$/u.test(name)) {
+    throw reader.error("a group's name must be a word that ends in >", start);
+  }
+  if (reader.traits.groupNames.has(name)) throw reader.error("two groups have the same name", start);
+  return name;
+}
+
+/** Reads up to the `:` or `)` that ends a list of flags. */
+function readFlags(reader: Reader, start: number): Flags {
+  const letters = reader.takeWhile(/[imsUuxR-]/);
+  const ending = reader.peek();
+  const wellEnded = ending === ":" || (ending === ")" && letters !== "");
+  if (!wellEnded || letters.endsWith("-") || new Set(letters).size < letters.length) {
+    throw reader.error("(? takes each of the flags i, m, s, U, u, x and R at most once, then : or )", start);
+  }
+  const [on, off = ""] = letters.split("-");
+  const flags = { ...reader.flags };
+  for (const letter of on + off) flags[FLAG_LETTERS[letter]] = on.includes(letter);
+  reader.traits.setsDotAll ||= on.includes("s");
+  return flags;
+}
