@@ -1,0 +1,35 @@
+/**
+ * The search tool that coding agents call. An answer's `text` is ready for a model, and never hides what it left out.
+ *
+ * ```ts
+ * import { grep } from "@dowse/dowse";
+ *
+ * console.log((await grep({ pattern: "TODO", glob: "*.ts" })).text);
+ * ```
+ *
+ * @module
+ */
+export type {
+  Answer,
+  DoneEvent,
+  ErrorAnswer,
+  FileEvent,
+  GlobAnswer,
+  GrepAnswer,
+  Match,
+  MatchEvent,
+  Notice,
+  NoticeKind,
+  ShownFile,
+  Status,
+} from "./src/answer/wire.ts";
+export { DowseError, type ErrorCode } from "./src/errors.ts";
+export type { Options } from "./src/options.ts";
+export type { ContextLine, Hit } from "./src/scan/rows.ts";
+export { memorySource } from "./src/source/memory.ts";
+export type { Source, SourceEntry } from "./src/source/source.ts";
+export { type ToolDefinition, tools } from "./src/tools/definitions.ts";
+export type { GlobRequest, WalkRequest } from "./src/tools/glob.ts";
+export type { GrepRequest } from "./src/tools/grep_request.ts";
+export type { Scope } from "./src/tools/scope.ts";
+export { type CallOptions, glob, grep, grepStream, openWorkspace, walk, type Workspace } from "./src/workspace.ts";

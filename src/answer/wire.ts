@@ -1,0 +1,124 @@
+// The answers of the read-only tools, as the library returns them and the executable prints them.
+import type { ErrorCode } from "../errors.ts";
+import type { Hit } from "../scan/rows.ts";
+
+/**
+ * `no_match`: everything in scope was searched and nothing matched.
+ * `incomplete`: nothing was found, but not everything was searched.
+ */
+export type Status = "ok" | "no_match" | "incomplete";
+
+/** What a notice is about. Later releases may add kinds. */
+export type NoticeKind =
+  | "limit_reached"
+  | "bytes_reached"
+  | "partial_file"
+  | "cancelled"
+  | "timed_out"
+  | "file_limit_reached"
+  | "per_file_limit_reached"
+  | "past_end"
+  | "next_page"
+  | "skipped"
+  | "overview"
+  | "hint"
+  | "spilled"
+  | "spill_failed"
+  | "redacted"
+  | "rules_unreadable";
+
+/** Something that an answer left out, or that the reader should know, with its remedy. */
+export interface Notice {
+  /** What it is about. */
+  kind: NoticeKind;
+  /** One line, which is also in the answer's `text`. */
+  message: string;
+}
+
+/** What every tool answers. */
+export interface Answer {
+  /** Whether anything was found, and if not, whether that is proof. */
+  status: Status;
+  /** False if a bound, a stop or an unreadable file left anything out. */
+  complete: boolean;
+  /** What the model reads: the rows, then the notices. It is never empty. */
+  text: string;
+  /** Each bound, skip and early stop. */
+  notices: Notice[];
+  /** Add this to the same request for the next page. */
+  next?: { offset?: number; skip?: number };
+  /** The files that hold the whole text, where it was too long and the host has a `spillDir`. */
+  spill?: string[];
+}
+
+/** A failed request, as `call` and the executable answer it. */
+export interface ErrorAnswer {
+  /** Always `error`. */
+  status: "error";
+  /** Always false. */
+  complete: false;
+  /** The message, for the model. */
+  text: string;
+  /** Always empty. */
+  notices: Notice[];
+  /** What went wrong, and in which field. */
+  error: { code: ErrorCode; message: string; field?: string };
+}
+
+/** A matching line, or the lines of a match that spans several. */
+export interface Match extends Hit {
+  /** Its file: relative to the root with `/`, or absolute when outside it. */
+  path: string;
+}
+
+/** A file that an answer shows. */
+export interface ShownFile {
+  /** Relative to the root with `/`, or absolute when outside it. */
+  path: string;
+  /** In `count` mode, how many of its lines match. */
+  count?: number;
+}
+
+/** The answer of `grep`. */
+export interface GrepAnswer extends Answer {
+  /** Exactly the rows shown. */
+  matches: Match[];
+  /** The files shown. */
+  files: ShownFile[];
+  /** The matches counted, shown or not. In `files` mode a file counts once. */
+  total_matches: number;
+  /** The files that hold them. */
+  files_with_matches: number;
+  /** The files in scope up to where the search stopped, binary ones too. */
+  files_searched: number;
+  /** False where the totals are lower bounds. */
+  totals_exact: boolean;
+  /** What picked the matching files. */
+  engine: "builtin" | "ripgrep";
+}
+
+/** The answer of `glob`. */
+export interface GlobAnswer extends Answer {
+  /** The files shown. */
+  files: ShownFile[];
+  /** The files that matched, shown or not. */
+  total_files: number;
+}
+
+/** A match, in a stream. */
+export interface MatchEvent extends Match {
+  /** Always `match`. */
+  event: "match";
+}
+
+/** A file, in a stream. */
+export interface FileEvent extends ShownFile {
+  /** Always `file`. */
+  event: "file";
+}
+
+/** The last event of a stream. */
+export interface DoneEvent extends Pick<Answer, "status" | "complete" | "notices"> {
+  /** Always `done`. */
+  event: "done";
+}

@@ -1,0 +1,72 @@
+// Flags are defined once, in a table from which both parsing and help come.
+import { badInput } from "../errors.ts";
+import { excerpt, nearest } from "../strings.ts";
+
+export interface Flag<State> {
+  /** Its spellings, dashes included, such as `"-p --root"`. */
+  names: string;
+  /** What help calls its value. Without it the flag takes none. */
+  value?: string;
+  /** The value may only come after `=`, and may be left out. */
+  valueIsOptional?: boolean;
+  /** Without it, the flag is left out of help. */
+  help?: string;
+  set(state: State, value: string, name: string): void;
+}
+
+export interface Parsing<State> {
+  table: Flag<State>[];
+  state: State;
+  /** Whether the first word that is no flag ends the parsing, as a subcommand does. */
+  stopsAtWord?: boolean;
+}
+
+/**
+ * Applies the flags among `args` in order, and returns the other words. As with getopt, short flags bundle and a
+ * value may start with a dash, which `parseArgs` of `node:util` either refuses or leaves unchecked.
+ */
+export function parseFlags<State>(args: string[], { table, state, stopsAtWord }: Parsing<State>): string[] {
+  const flags = new Map(table.flatMap((flag) => flag.names.split(" ").map((name) => [name, flag] as const)));
+  const words: string[] = [];
+  const rest = [...args];
+  const flagNamed = (name: string): Flag<State> => {
+    const alike = [...flags.keys()].filter((known) => known.startsWith("--") === name.startsWith("--"));
+    if (flags.has(name)) return flags.get(name)!;
+    throw badInput(`unknown flag ${excerpt(name, 60)}; the nearest is ${nearest(name, alike) ?? "--help"}`);
+  };
+  const apply = (name: string, attached: string | undefined): void => {
+    const flag = flagNamed(name);
+    if (!flag.value && attached !== undefined) throw badInput(`the flag ${name} takes no value`);
+    const value = flag.value && !flag.valueIsOptional ? attached ?? rest.shift() : attached ?? "";
+    if (value === undefined) throw badInput(`the flag ${name} needs a value: ${flag.value}`);
+    flag.set(state, value, name);
+  };
+  for (let arg = rest.shift(); arg !== undefined; arg = rest.shift()) {
+    if (arg === "--") return [...words, ...rest];
+    if (arg.startsWith("--")) {
+      const cut = arg.indexOf("=");
+      apply(cut < 0 ? arg : arg.slice(0, cut), cut < 0 ? undefined : arg.slice(cut + 1));
+    } else if (arg.length > 1 && arg.startsWith("-")) {
+      for (let at = 1; at < arg.length; at++) {
+        const takesValue = flagNamed(`-${arg[at]}`).value !== undefined;
+        apply(`-${arg[at]}`, takesValue && at + 1 < arg.length ? arg.slice(at + 1) : undefined);
+        if (takesValue) break;
+      }
+    } else if (stopsAtWord) return [arg, ...rest];
+    else words.push(arg);
+  }
+  return words;
+}
+
+export function wholeNumber(value: string, flag: string): number {
+  if (/^\d{1,15}$/.test(value)) return Number(value);
+  throw badInput(`the flag ${flag} needs a whole number, but got "${excerpt(value, 60)}"`);
+}
+
+export function helpOf<State>(table: Flag<State>[]): string {
+  const rows = table.filter(({ help }) => help).map((
+    { names, value, help },
+  ) => [`${names.replaceAll(" ", ", ")}${value ? ` ${value}` : ""}`, help!]);
+  const width = Math.max(...rows.map(([usage]) => usage.length));
+  return rows.map(([usage, help]) => `  ${usage.padEnd(width)}  ${help}`).join("\n");
+}

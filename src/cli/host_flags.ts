@@ -1,0 +1,48 @@
+import { DEFAULT_IGNORE_FILES, DEFAULT_PRUNE, type Options } from "../options.ts";
+import { type Flag, wholeNumber } from "./flags.ts";
+
+export interface HostArgs {
+  options: Options;
+  asks?: "help" | "version";
+}
+
+function numeric(
+  names: string,
+  option: "maxBytes" | "maxResults" | "maxTimeoutMs" | "threads",
+  help: string,
+): Flag<HostArgs> {
+  return { names, value: "N", help, set: ({ options }, value, name) => options[option] = wholeNumber(value, name) };
+}
+
+export const HOST_FLAGS: Flag<HostArgs>[] = [
+  {
+    names: "-p --root",
+    value: "DIR",
+    help: "The workspace. Default: the working directory.",
+    set: ({ options }, value) => options.root = value,
+  },
+  {
+    names: "--allow",
+    value: "DIR",
+    help: "A folder outside the root that may be read. Repeats.",
+    set: ({ options }, value) => (options.allow ??= []).push(value),
+  },
+  numeric("--max-bytes", "maxBytes", "Room for an answer's rows. Default 30000; 0 lifts it."),
+  numeric("--max-results", "maxResults", "A ceiling on a request's limit."),
+  numeric("--max-timeout-ms", "maxTimeoutMs", "A ceiling on a request's timeout_ms."),
+  numeric("--threads", "threads", "Default: the cores, 8 at most. 1 starts no worker."),
+  {
+    names: "--ignore-name",
+    value: "NAME",
+    help: "One more name for ignore files. Repeats.",
+    set: ({ options }, value) => (options.ignoreFiles ??= [...DEFAULT_IGNORE_FILES]).push(value),
+  },
+  {
+    names: "--prune",
+    value: "NAME",
+    help: "One more folder name to skip everywhere. Repeats.",
+    set: ({ options }, value) => (options.prune ??= [...DEFAULT_PRUNE]).push(value),
+  },
+  { names: "-h --help", help: "Show this help.", set: (args) => args.asks = "help" },
+  { names: "-V --version", help: "Show the version.", set: (args) => args.asks = "version" },
+];

@@ -1,0 +1,66 @@
+// Standard output. `process.stdout` costs several milliseconds to set up, and may still hold data when the process ends.
+import { Buffer } from "node:buffer";
+import fs from "node:fs";
+import { codeOf } from "../errors.ts";
+
+const [STDOUT, STDERR] = [1, 2];
+const FLUSH_AT_CHARS = 64 * 1024;
+const ROWS_PER_PIECE = 512;
+
+/** The reader has gone, so there is nothing left to do. */
+export class ReaderGone extends Error {}
+
+export async function writeBytes(bytes: Uint8Array, descriptor = STDOUT): Promise<void> {
+  for (let at = 0; at < bytes.length;) {
+    try {
+      at += fs.writeSync(descriptor, bytes, at);
+    } catch (error) {
+      const code = codeOf(error);
+      if (code !== "EAGAIN") throw code === "EPIPE" || code === "ECONNRESET" ? new ReaderGone() : error;
+      await new Promise((resolve) => setTimeout(resolve, 1));
+    }
+  }
+}
+
+export function print(text: string): Promise<void> {
+  return writeBytes(Buffer.from(`${text}\n`));
+}
+
+export function warn(text: string): Promise<void> {
+  return writeBytes(Buffer.from(`${text}\n`), STDERR);
+}
+
+/** Writes an object as one line of JSON, a piece at a time, so that a large answer is never in memory twice. */
+export async function printJson(object: object): Promise<void> {
+  let pending = "";
+  for (const piece of jsonPieces(object)) {
+    pending += piece;
+    if (pending.length < FLUSH_AT_CHARS) continue;
+    await writeBytes(Buffer.from(pending));
+    pending = "";
+  }
+  await print(pending);
+}
+
+function* jsonPieces(object: object): Generator<string, void> {
+  let separator = "{";
+  for (const [key, value] of Object.entries(object)) {
+    if (value === undefined) continue;
+    yield `${separator}${JSON.stringify(key)}:`;
+    separator = ",";
+    const step = typeof value === "string" ? FLUSH_AT_CHARS : ROWS_PER_PIECE;
+    if (!(typeof value === "string" || Array.isArray(value)) || value.length <= step) {
+      yield JSON.stringify(value);
+      continue;
+    }
+    const isText = typeof value === "string";
+    yield isText ? '"' : "[";
+    for (let from = 0, to = 0; from < value.length; from = to) {
+      to = from + step;
+      if (isText && value.charCodeAt(to) >> 10 === 0x37) to++;
+      yield (from > 0 && !isText ? "," : "") + JSON.stringify(value.slice(from, to)).slice(1, -1);
+    }
+    yield isText ? '"' : "]";
+  }
+  yield "}";
+}

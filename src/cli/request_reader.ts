@@ -1,0 +1,114 @@
+// Cuts standard input into requests. One is a line, or is pretty-printed with a first line of just `{`.
+import { Buffer } from "node:buffer";
+import { badInput, type DowseError } from "../errors.ts";
+import { excerpt } from "../strings.ts";
+import { describeValue, isRecord } from "../tools/validate.ts";
+
+export const MAX_REQUEST_BYTES = 16 << 20;
+const MAX_NESTING = 250;
+
+export type Incoming = Record<string, unknown> | DowseError;
+
+/** As much of JSON's grammar as it takes to tell where a request ends, even a malformed one. */
+class Outline {
+  braces = 0;
+  brackets = 0;
+  deepest = 0;
+  /** The first and last characters that are not white space, and how many there are. */
+  first = "";
+  last = "";
+  marks = 0;
+  isPretty = false;
+  #inString = false;
+  #escaped = false;
+
+  /** Whether it is one closed object, so that a client that sends no newline need not wait. */
+  get isWhole(): boolean {
+    return this.first === "{" && this.last === "}" && this.braces === 0;
+  }
+
+  /** Whether an object could come next. If not, one at a line's start is the next request. */
+  get awaitsValue(): boolean {
+    return this.last === ":" || this.last === "[" || (this.last === "," && this.brackets > 0);
+  }
+
+  /** Whether the request ends with this line. A string never goes on past one. */
+  endLine(): boolean {
+    this.#inString = this.#escaped = false;
+    this.isPretty ||= this.marks === 1 && this.first === "{";
+    return !this.isPretty || this.braces <= 0;
+  }
+
+  add(byte: number): void {
+    if (this.#inString) {
+      this.#inString = this.#escaped || byte !== 0x22;
+      this.#escaped = !this.#escaped && byte === 0x5c;
+    } else if (byte > 0x20 && byte < 0x80) {
+      const char = this.last = String.fromCharCode(byte);
+      if (this.marks++ === 0) this.first = char;
+      this.#inString = char === '"';
+      this.braces += char === "{" ? 1 : char === "}" ? -1 : 0;
+      this.brackets += char === "[" ? 1 : char === "]" ? -1 : 0;
+      this.deepest = Math.max(this.deepest, this.braces + this.brackets);
+    }
+  }
+}
+
+export class RequestReader {
+  #outline = new Outline();
+  #parts: Uint8Array[] = [];
+  /** Past the limit, the request is refused and the rest of it is dropped. */
+  #size = 0;
+  #atLineStart = true;
+
+  /** The requests that this chunk makes whole. */
+  push(chunk: Uint8Array): Incoming[] {
+    const requests: Incoming[] = [];
+    for (let at = 0; at < chunk.length;) {
+      if (this.#atLineStart && chunk[at] === 0x7b && !this.#outline.awaitsValue) requests.push(...this.end());
+      const newline = chunk.indexOf(0x0a, at);
+      const part = chunk.subarray(at, at = newline < 0 ? chunk.length : newline + 1);
+      for (let each = 0; each < part.length; each++) this.#outline.add(part[each]);
+      const wasRefused = this.#isRefused;
+      this.#size += part.length;
+      if (!this.#isRefused) this.#parts.push(part);
+      else if (!wasRefused) {
+        requests.push(badInput(`the request is over the limit of 16 MiB (${MAX_REQUEST_BYTES} bytes)`));
+      }
+      this.#atLineStart = newline >= 0;
+      if (this.#atLineStart ? this.#outline.endLine() : this.#outline.isWhole) requests.push(...this.end());
+    }
+    return requests;
+  }
+
+  /** Ends the request under way, if there is one. */
+  end(): Incoming[] {
+    const request = this.#isRefused ? undefined : parseRequest(Buffer.concat(this.#parts), this.#outline);
+    this.#outline = new Outline();
+    this.#parts = [];
+    this.#size = 0;
+    return request ? [request] : [];
+  }
+
+  /** A line end is not counted. */
+  get #isRefused(): boolean {
+    return this.#size > MAX_REQUEST_BYTES + "\r\n".length;
+  }
+}
+
+function parseRequest(bytes: Uint8Array, { deepest }: Outline): Incoming | undefined {
+  if (deepest > MAX_NESTING) return badInput(`the request is nested over ${MAX_NESTING} deep`);
+  let text: string | undefined;
+  let value: unknown;
+  try {
+    text = new TextDecoder("utf-8", { fatal: true }).decode(bytes).trim();
+    if (text === "") return undefined;
+    value = JSON.parse(text);
+  } catch {
+    if (text === undefined) return badInput("the request is not UTF-8");
+    const hasBadEscape = /\\[^"/bfnrtu]/.test(text.replaceAll("\\\\", ""));
+    const advice = hasBadEscape ? "write each backslash twice" : "send one JSON object a line";
+    return badInput(`the request is not valid JSON (${advice}): ${excerpt(text, 80)}`);
+  }
+  return isRecord(value) ? value : badInput(`a request must be a JSON object, but got ${describeValue(value)}`);
+}

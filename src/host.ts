@@ -1,0 +1,107 @@
+// Holds what stays warm between requests, and runs each request with its clock and its view of the files.
+import { errorAnswer, limitOf } from "./answer/notices.ts";
+import type { Answer, ErrorAnswer } from "./answer/wire.ts";
+import { asDowseError, badInput } from "./errors.ts";
+import type { Setup } from "./options.ts";
+import { Pool } from "./search/pool.ts";
+import { disk } from "./source/disk.ts";
+import { mount } from "./source/mount.ts";
+import { Stop } from "./stop.ts";
+import { nearest } from "./strings.ts";
+import type { Context, Tool } from "./tools/context.ts";
+import { TOOLS } from "./tools/registry.ts";
+import { describeValue, type Shape, validate } from "./tools/validate.ts";
+import { Boundary } from "./walk/boundary.ts";
+
+const DEFAULT_TIMEOUT_MS = 30_000;
+
+export interface Call {
+  signal?: AbortSignal;
+  onMatch?: Context["onMatch"];
+}
+
+export class Host {
+  readonly #setup: Setup;
+  readonly #pool: Pool;
+  readonly #closing = new AbortController();
+
+  constructor(setup: Setup, pool: Pool = new Pool(setup.threads - 1)) {
+    this.#setup = setup;
+    this.#pool = pool;
+  }
+
+  async run<Request, Result extends Answer>(
+    tool: Tool<Request, Result>,
+    input: unknown,
+    call: Call = {},
+  ): Promise<Result> {
+    const request = validate(tool.shape, input, `a ${tool.name} request`);
+    const context = this.#contextFor((request as { timeout_ms?: number }).timeout_ms ?? DEFAULT_TIMEOUT_MS, call);
+    try {
+      return await tool.run(request, context);
+    } catch (error) {
+      throw asDowseError(error);
+    } finally {
+      context.stop.dispose();
+    }
+  }
+
+  /** A stream waits for its reader, so it has no deadline unless it is given one. */
+  async *stream<Request extends { timeout_ms?: number }, Event>(
+    { name, shape, events }: {
+      name: string;
+      shape: Shape<Request>;
+      events(request: Request, context: Context): AsyncIterable<Event>;
+    },
+    input: unknown,
+    call: Call = {},
+  ): AsyncGenerator<Event, void> {
+    const request = validate(shape, input, `a ${name} request`);
+    const context = this.#contextFor(request.timeout_ms ?? 0, call);
+    try {
+      yield* events(request, context);
+    } catch (error) {
+      throw asDowseError(error);
+    } finally {
+      context.stop.dispose();
+    }
+  }
+
+  async call(name: unknown, input: unknown, call?: Call): Promise<Answer | ErrorAnswer> {
+    try {
+      return await this.run(toolNamed(name), input, call);
+    } catch (error) {
+      return errorAnswer(error);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    this.#pool.end();
+    await this.#setup.options.source?.close?.();
+  }
+
+  #contextFor(timeoutMs: number, { signal, onMatch }: Call): Context {
+    const { options, settings, grounds } = this.#setup;
+    if (this.#closing.signal.aborted) throw badInput("the workspace is closed");
+    if (signal != null && !(signal instanceof AbortSignal)) {
+      throw badInput(`signal must be an AbortSignal, but got ${describeValue(signal)}`, "signal");
+    }
+    const volume = options.source ? mount(options.source) : disk;
+    const timeout = limitOf(timeoutMs, settings.maxTimeoutMs).value;
+    const stop = new Stop([signal ?? undefined, options.signal, this.#closing.signal], timeout);
+    const pool = options.source ? undefined : this.#pool;
+    return { settings, volume, boundary: new Boundary(grounds, volume), pool, stop, onMatch };
+  }
+}
+
+function toolNamed(name: unknown): Tool<unknown, Answer> {
+  const names = TOOLS.map((tool) => tool.name);
+  const tool = TOOLS[names.indexOf(name as string)];
+  if (tool) return tool;
+  const closest = typeof name === "string" && nearest(name, names, 3);
+  const got = name === undefined
+    ? "it is missing"
+    : `got ${describeValue(name)}${closest ? `; the nearest is ${closest}` : ""}`;
+  throw badInput(`tool must be one of ${names.join(", ")}, but ${got}`, "tool");
+}

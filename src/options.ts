@@ -1,0 +1,104 @@
+// What a host may set, checked and completed with defaults.
+import fs from "node:fs";
+import os from "node:os";
+import * as v from "valibot";
+import { badInput, causeOf, DowseError, isMissing } from "./errors.ts";
+import { DEFAULT_TUNING } from "./search/job.ts";
+import type { Source } from "./source/source.ts";
+import { excerpt } from "./strings.ts";
+import type { Settings } from "./tools/context.ts";
+import { text, whole } from "./tools/fields.ts";
+import { isRecord, type Shape, validate } from "./tools/validate.ts";
+import { type Area, areaOf, type Grounds } from "./walk/boundary.ts";
+
+export const DEFAULT_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".dowseignore"];
+export const DEFAULT_PRUNE = ["node_modules", "__pycache__", "target"];
+const DEFAULT_MAX_BYTES = 30_000;
+const MAX_DEFAULT_THREADS = 8;
+
+/** What the host decides. A request can never change these. */
+export interface Options {
+  /** The workspace. By default, the working directory. */
+  root?: string;
+  /** Folders outside the root that may be read. */
+  allow?: string[];
+  /** Asked about any other path outside the root, with its links resolved. Only `true` lets it be read. */
+  approve?: (path: string) => boolean | Promise<boolean>;
+  /** What to search in place of the disk. */
+  source?: Source;
+  /** Room for an answer's rows, in UTF-8 bytes. 30000 by default; 0 lifts it. */
+  maxBytes?: number;
+  /** A ceiling on a request's `limit`, 0 included. */
+  maxResults?: number;
+  /** A ceiling on a request's `timeout_ms`, 0 included. */
+  maxTimeoutMs?: number;
+  /** How many threads a large job may use; 1 starts no worker. By default the cores, 8 at most. */
+  threads?: number;
+  /** The names of ignore files, weakest first. By default `.gitignore`, `.ignore`, `.rgignore`, `.dowseignore`. */
+  ignoreFiles?: string[];
+  /** The names of folders to skip everywhere. By default `node_modules`, `__pycache__` and a built `target`. */
+  prune?: string[];
+  /** Stops early; an answer holds what was found. */
+  signal?: AbortSignal;
+}
+
+function names(): v.GenericSchema<string[]> {
+  return v.array(v.pipe(text(), v.regex(/^[^/]+$/, "a name with no slash")), "an array of names");
+}
+
+function isSource(value: unknown): boolean {
+  return isRecord(value) && typeof value.list === "function" && typeof value.read === "function";
+}
+
+const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
+  root: text(),
+  allow: v.array(text(), "an array of folders"),
+  approve: v.custom<NonNullable<Options["approve"]>>((value) => typeof value === "function", "a function"),
+  source: v.custom<Source>(isSource, "a Source, with list and read"),
+  maxBytes: whole(),
+  maxResults: whole(),
+  maxTimeoutMs: whole(),
+  threads: whole(1, 256),
+  ignoreFiles: names(),
+  prune: names(),
+  signal: v.instance(AbortSignal, "an AbortSignal"),
+}));
+
+export interface Setup {
+  options: Options;
+  settings: Settings;
+  grounds: Grounds;
+  threads: number;
+}
+
+function existingFolder(folder: string, field: string): Area {
+  const area = areaOf(folder);
+  try {
+    if (fs.statSync(area.real.slice(0, -1) || "/").isDirectory()) return area;
+  } catch (error) {
+    if (isMissing(error)) throw new DowseError("ENOENT", `${field} ${excerpt(folder, 300)} does not exist`, field);
+    throw new DowseError("ESOURCE", `${field} ${excerpt(folder, 300)} cannot be reached: ${causeOf(error)}`, field);
+  }
+  throw badInput(`${field} ${excerpt(folder, 300)} is not a folder`, field);
+}
+
+export function setUp(given: unknown): Setup {
+  const options = validate(OPTIONS_SHAPE, given, "the options");
+  const { root = ".", allow = [], approve, source, maxBytes = DEFAULT_MAX_BYTES } = options;
+  const hostRoot = existingFolder(root, "root");
+  return {
+    options,
+    settings: {
+      maxBytes: maxBytes || Infinity,
+      maxResults: options.maxResults ?? 0,
+      maxTimeoutMs: options.maxTimeoutMs ?? 0,
+      ignoreFiles: options.ignoreFiles ?? DEFAULT_IGNORE_FILES,
+      prune: options.prune ?? DEFAULT_PRUNE,
+      tuning: DEFAULT_TUNING,
+    },
+    grounds: source
+      ? { root: { spelled: "/", real: "/" }, allowed: [], approve: undefined, onDisk: false }
+      : { root: hostRoot, allowed: allow.filter((folder) => folder !== "").map(areaOf), approve, onDisk: true },
+    threads: options.threads ?? Math.min(os.availableParallelism(), MAX_DEFAULT_THREADS),
+  };
+}

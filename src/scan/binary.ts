@@ -1,0 +1,22 @@
+import type { Arena } from "../pattern/arena.ts";
+
+const SNIFFED_BYTES = 8 * 1024;
+
+const NEVER_TEXT = new Set(
+  "png jpg jpeg gif webp ico pdf zip jar gz bz2 xz zst 7z exe dll dylib pyc rlib wasm woff woff2 ttf mp3 mp4".split(
+    " ",
+  ),
+);
+
+export function hasBinaryName(path: string): boolean {
+  const dot = path.lastIndexOf(".");
+  const length = path.length - dot - 1;
+  return length >= 2 && length <= 5 && dot > 0 && path[dot - 1] !== "/" &&
+    NEVER_TEXT.has(path.slice(dot + 1).toLowerCase());
+}
+
+/** Whether the start of the text holds a NUL, or over a quarter of control bytes. */
+export function looksBinary({ kernels }: Arena, start: number, end: number): boolean {
+  const to = Math.min(end, start + SNIFFED_BYTES);
+  return kernels.findByte(start, to, 0) < to || kernels.countControls(start, to) * 4 > to - start;
+}

@@ -1,0 +1,59 @@
+// Finds the matching lines among those in an arena.
+import { type Arena, TEXT_START } from "../pattern/arena.ts";
+import { NONE, PAUSED } from "../pattern/engine.ts";
+import { eachMatch, type Matcher } from "../pattern/matcher.ts";
+
+/** One matching line, or the lines of a match that spans several. `end` is before the last LF. */
+export interface Block {
+  start: number;
+  end: number;
+  /** The start and end of each match, as far as they were asked for. */
+  spans: number[];
+}
+
+/** Blocks in order, with nothing in between wherever a pause is due. */
+export type Blocks = Generator<Block | undefined, void>;
+
+/** How much to find out about a matching line. It is asked again for each line. */
+export type Detail = () => "none" | "first" | "all";
+
+export function* matchingLines(matcher: Matcher, to: number, detail: Detail, byBytes: boolean): Blocks {
+  for (let at = TEXT_START; at < to; at = matcher.lineEnd + 1) {
+    const wanted = detail();
+    let start: number;
+    while ((start = matcher.findLine(at, wanted === "first")) === PAUSED) yield;
+    if (start === NONE) return;
+    const end = matcher.lineEnd;
+    const spans = wanted === "first" ? [matcher.start, matcher.end] : [];
+    if (wanted === "all") {
+      yield* eachMatch(matcher, { from: start, to: end, byBytes }, (from, to) => void spans.push(from, to));
+    }
+    yield { start, end, spans };
+  }
+}
+
+/** For a pattern that may span lines. Matches that share a line are one block; with `raw`, neighbours too. */
+export function* matchingRuns(matcher: Matcher, arena: Arena, { to, raw }: { to: number; raw: boolean }): Blocks {
+  if (!matcher.mayMatch(TEXT_START, to)) return;
+  const { kernels } = arena;
+  const finished: Block[] = [];
+  let open: Block | undefined;
+  const note = (start: number, end: number): boolean => {
+    if (start === to && kernels.lineStart(TEXT_START, to) === to) return false;
+    const lastByte = Math.max(start, end - 1);
+    if (!open || start > open.end) {
+      const lineStart = kernels.lineStart(TEXT_START, start);
+      if (open && !(raw && lineStart === open.end + 1)) finished.push(open);
+      if (!open || finished.at(-1) === open) open = { start: lineStart, end: -1, spans: [] };
+    }
+    if (lastByte > open.end) open.end = arena.lineEnd(lastByte, to);
+    open.spans.push(start, end);
+    return true;
+  };
+  for (const pause of eachMatch(matcher, { from: TEXT_START, to, byBytes: raw }, note)) {
+    yield* finished.splice(0);
+    yield pause;
+  }
+  yield* finished;
+  if (open) yield open;
+}

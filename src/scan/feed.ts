@@ -1,0 +1,110 @@
+// Streams a file into an arena as UTF-8, a run of whole lines at a time.
+import { type Arena, TEXT_START } from "../pattern/arena.ts";
+import { fill, type OpenFile } from "../source/volume.ts";
+
+export const MAX_LINE_BYTES = 16 << 20;
+
+const LONGEST_BOM = 3;
+const TRANSCODED_BYTES = 64 * 1024;
+
+/** The encoding that a BOM selects, and its length. */
+export function bomAt(bytes: Uint8Array, at: number, end: number): { encoding: string; length: number } | undefined {
+  if (end - at < 2 || bytes[at] < 0xef) return undefined;
+  const mark = bytes[at] << 8 | bytes[at + 1];
+  if (mark === 0xfffe || mark === 0xfeff) return { encoding: mark === 0xfffe ? "utf-16le" : "utf-16be", length: 2 };
+  return mark === 0xefbb && end - at > 2 && bytes[at + 2] === 0xbf ? { encoding: "utf-8", length: 3 } : undefined;
+}
+
+/** The rest of a UTF-16 file, of which `head` has been read, as UTF-8. */
+function transcoded(file: OpenFile, encoding: string, head: Uint8Array): OpenFile {
+  const decoder = new TextDecoder(encoding, { ignoreBOM: true });
+  const encoder = new TextEncoder();
+  const raw = new Uint8Array(TRANSCODED_BYTES);
+  let ready = encoder.encode(decoder.decode(head, { stream: true }));
+  let ended = false;
+  return {
+    read(bytes, at, length) {
+      while (ready.length === 0 && !ended) {
+        const got = file.read(raw, 0, raw.length);
+        ended = got === 0;
+        ready = encoder.encode(decoder.decode(raw.subarray(0, got), { stream: !ended }));
+      }
+      const part = ready.subarray(0, length);
+      bytes.set(part, at);
+      ready = ready.subarray(part.length);
+      return part.length;
+    },
+    size: () => file.size(),
+    close: () => file.close(),
+  };
+}
+
+export class Feed {
+  /** The lines at hand lie from `TEXT_START` to `end`; what is read of the next one, on to `filled`. */
+  end = TEXT_START;
+  filled = TEXT_START;
+  /** The file has been read to its end. */
+  exhausted = false;
+  /** How many bytes of text came before those at hand. */
+  offset = 0;
+  readonly #arena: Arena;
+  readonly #chunkBytes: number;
+  #file: OpenFile;
+
+  /** Reads the first chunk, without its BOM. */
+  constructor(file: OpenFile, arena: Arena, chunkBytes: number) {
+    this.#file = file;
+    this.#arena = arena;
+    this.#chunkBytes = chunkBytes;
+    this.#read(Math.max(chunkBytes, LONGEST_BOM));
+    const bom = bomAt(arena.bytes, TEXT_START, this.filled);
+    if (bom?.encoding === "utf-8") this.#drop(bom.length);
+    else if (bom) {
+      this.#file = transcoded(file, bom.encoding, arena.bytes.subarray(TEXT_START + bom.length, this.filled));
+      this.filled = TEXT_START;
+      this.#read(chunkBytes);
+    }
+  }
+
+  /** Reads on until this many bytes are in, or the file ends. */
+  readAtLeast(length: number): void {
+    if (!this.exhausted && this.filled - TEXT_START < length) this.#read(TEXT_START + length - this.filled);
+  }
+
+  /** Reads one more chunk, keeping what is there. */
+  readMore(): void {
+    this.#read(this.#chunkBytes);
+  }
+
+  /** Takes all whole lines that are in; false if there is none yet. Only bytes from `from` on can hold an LF. */
+  takeLines(from: number): boolean {
+    const end = this.exhausted ? this.filled : this.#arena.kernels.lineStart(from, this.filled);
+    if (this.exhausted || end > from) this.end = end;
+    return this.exhausted || end > from;
+  }
+
+  /** Whether the first line is, or is going to be, over the limit. No later one can be: a chunk is far shorter. */
+  get startsOverlong(): boolean {
+    const limit = TEXT_START + MAX_LINE_BYTES;
+    return this.filled > limit && this.#arena.lineEnd(TEXT_START, limit + 1) > limit;
+  }
+
+  /** Forgets the lines at hand. */
+  dropLines(): void {
+    this.offset += this.end - TEXT_START;
+    this.#drop(this.end - TEXT_START);
+    this.end = TEXT_START;
+  }
+
+  #drop(length: number): void {
+    this.#arena.bytes.copyWithin(TEXT_START, TEXT_START + length, this.filled);
+    this.filled -= length;
+  }
+
+  #read(length: number): void {
+    this.#arena.reserve(this.filled + length);
+    const got = fill(this.#file, this.#arena.bytes, this.filled, length);
+    this.filled += got;
+    this.exhausted = got < length;
+  }
+}

@@ -1,0 +1,132 @@
+// Searches one file after another for one pattern, in bounded memory whatever a file's size.
+import { Arena, TEXT_START } from "../pattern/arena.ts";
+import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
+import { type FastPaths, Matcher } from "../pattern/matcher.ts";
+import type { OpenFile } from "../source/volume.ts";
+import type { Steps } from "../steps.ts";
+import { looksBinary } from "./binary.ts";
+import { type Blocks, type Detail, matchingLines, matchingRuns } from "./blocks.ts";
+import { HitBuilder, type Surround } from "./context.ts";
+import { Feed } from "./feed.ts";
+import { type Hit, TextRows } from "./rows.ts";
+import type { Veil } from "./veil.ts";
+
+const MAX_MULTILINE_BYTES = 64 << 20;
+const SNIFF_BYTES = 8 * 1024;
+const BLOCKS_BETWEEN_PAUSES = 256;
+
+/** What to look for in each file, as plain data that can be sent to a thread. */
+export interface ScanPlan extends Surround {
+  pattern: PatternSpec;
+  lineRange?: { first: number; last: number };
+  maxFileBytes?: number;
+}
+
+export interface ScanTuning extends FastPaths {
+  chunkBytes: number;
+}
+
+/** One file's search: what is wanted of it, and what came of it. */
+export interface FileScan {
+  /** A named file is searched even if it is binary. */
+  readonly named: boolean;
+  veil: Veil | undefined;
+  /** Matches past `maxHits` are only counted, and counting ends at `maxCount`. */
+  readonly maxHits: number;
+  readonly maxCount: number;
+  emit(hit: Hit): void;
+  count: number;
+  binary: boolean;
+  /** A line over the limit ended the search. */
+  partial: boolean;
+  /** Why it was not searched. */
+  skipped: string | undefined;
+}
+
+export class Scanner {
+  readonly #plan: ScanPlan;
+  readonly #chunkBytes: number;
+  readonly #arena = Arena.take();
+  readonly #matcher: Matcher;
+
+  constructor(plan: ScanPlan, tuning: ScanTuning) {
+    this.#plan = plan;
+    this.#chunkBytes = tuning.chunkBytes;
+    this.#matcher = new Matcher(compilePattern(plan.pattern), this.#arena, tuning);
+  }
+
+  /** A scanner whose `scan` was left unfinished must not be used again. */
+  release(): void {
+    this.#arena.release();
+  }
+
+  *scan(file: OpenFile, scan: FileScan): Steps {
+    const feed = new Feed(file, this.#arena, this.#chunkBytes);
+    const { maxFileBytes = Infinity } = this.#plan;
+    const { multiline } = this.#matcher.pattern;
+    const tooLarge = maxFileBytes < Infinity && file.size() > maxFileBytes;
+    // Most files are small and hold no needle, and then it does not matter whether they are binary.
+    if (feed.exhausted && !tooLarge && !this.#matcher.mayMatch(TEXT_START, feed.filled)) return;
+    feed.readAtLeast(SNIFF_BYTES);
+    scan.binary ||= looksBinary(this.#arena, TEXT_START, feed.filled);
+    if (scan.binary && !scan.named) return;
+    if (tooLarge) scan.skipped = `over max_file_bytes (${maxFileBytes})`;
+    else if (multiline && file.size() > MAX_MULTILINE_BYTES) {
+      scan.skipped = "over 64 MiB, too large for a multi-line search";
+    } else yield* this.#search(feed, scan);
+  }
+
+  *#search(feed: Feed, scan: FileScan): Steps {
+    const { lineRange } = this.#plan;
+    const rows = new TextRows(this.#arena, feed, scan.veil);
+    const hits = new HitBuilder(this.#arena, rows, { surround: this.#plan, emit: (hit) => scan.emit(hit) });
+    const maxHits = scan.binary ? 0 : scan.maxHits;
+    const detail: Detail = () => scan.veil ? "all" : scan.count < maxHits ? "first" : "none";
+    let finished = false;
+    while (yield* this.#nextLines(feed)) {
+      let sincePause = 0;
+      for (const block of this.#blocks(feed.end, detail)) {
+        if (!block || ++sincePause % BLOCKS_BETWEEN_PAUSES === 0) yield;
+        if (!block) continue;
+        if (lineRange || scan.veil) {
+          const line = hits.lineAt(block.start);
+          if (scan.veil && rows.isVeiled(block, line)) continue;
+          if (lineRange && line < lineRange.first) continue;
+          finished ||= line > (lineRange?.last ?? Infinity);
+        }
+        if (!finished && scan.count++ < maxHits) hits.add(block);
+        else hits.closeAt(block.start);
+        finished ||= scan.count >= scan.maxCount;
+        if (finished && !hits.isWaiting) return;
+      }
+      if (feed.exhausted) return hits.closeAt(feed.end);
+      hits.leaveChunk(feed.end);
+      finished ||= !!lineRange && hits.lineAt(TEXT_START) > lineRange.last;
+      if (finished && !hits.isWaiting) return;
+      feed.dropLines();
+      yield;
+    }
+    hits.closeAt(TEXT_START);
+    scan.partial = true;
+  }
+
+  /** Reads until whole lines are at hand: all of them, for a multi-line pattern. False at a line over the limit. */
+  *#nextLines(feed: Feed): Steps<boolean> {
+    const { multiline } = this.#matcher.pattern;
+    for (let from = TEXT_START; (multiline && !feed.exhausted) || !feed.takeLines(from);) {
+      if (multiline ? feed.filled > 2 * MAX_MULTILINE_BYTES : feed.startsOverlong) return false;
+      if (feed.filled - TEXT_START >= this.#chunkBytes) yield;
+      from = feed.filled;
+      feed.readMore();
+    }
+    return multiline || !feed.startsOverlong;
+  }
+
+  #blocks(end: number, detail: Detail): Blocks {
+    const matcher = this.#matcher;
+    matcher.setText(TEXT_START, end);
+    return matcher.pattern.multiline
+      ? matchingRuns(matcher, this.#arena, { to: end, raw: false })
+      : matchingLines(matcher, end, detail, false);
+  }
+}

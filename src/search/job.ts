@@ -1,0 +1,99 @@
+// What the threads of one search tell each other. All of it is plain data.
+import { ALL_FAST_PATHS } from "../pattern/matcher.ts";
+import type { Hit } from "../scan/rows.ts";
+import type { ScanPlan, ScanTuning } from "../scan/scanner.ts";
+import type { Omission } from "../walk/folders.ts";
+import type { WalkPlan } from "../walk/plan.ts";
+import type { Stretch } from "../walk/walker.ts";
+import type { VeilPlan } from "./veils.ts";
+
+/** Sizes that bear on speed alone. Tests shrink them, so that a small tree takes the paths of a large one. */
+export interface Tuning extends ScanTuning {
+  /** A task ends after this long, or after this many entries. */
+  taskMs: number;
+  taskEntries: number;
+  /** The work to put in a task, where a file weighs 1. */
+  taskWeight: number;
+  /** A file that gives more output than this waits until it is first in order, and is then streamed. */
+  taskOutputBytes: number;
+  /** Threads are started once this much work is known to be waiting. */
+  startThreadsAt: number;
+  /** Leaves to the other threads all that they can do. */
+  delegates: boolean;
+}
+
+export const DEFAULT_TUNING: Tuning = {
+  ...ALL_FAST_PATHS,
+  chunkBytes: 256 * 1024,
+  taskMs: 4,
+  taskEntries: Infinity,
+  taskWeight: 400,
+  taskOutputBytes: 1 << 20,
+  startThreadsAt: 300,
+  delegates: false,
+};
+
+export interface Job {
+  walk: WalkPlan;
+  /** Without it, files are only listed. */
+  scan?: ScanPlan;
+  veils?: VeilPlan;
+  /** What to tell of the entries, besides how files are shown. */
+  tells?: { times?: boolean; folders?: boolean; realPaths?: boolean };
+  tuning: Tuning;
+}
+
+/** Upper bounds on what is still wanted. A task may give more than is kept, never less. */
+export interface Quota {
+  hits: number;
+  count: number;
+  hitsPerFile: number;
+  countPerFile: number;
+  omissions: number;
+}
+
+export const NO_BOUNDS: Quota = {
+  hits: Infinity,
+  count: Infinity,
+  hitsPerFile: Infinity,
+  countPerFile: Infinity,
+  omissions: 0,
+};
+
+export interface Task {
+  stretches: Stretch[];
+  quota: Quota;
+}
+
+/** Something to tell of one entry. A large file may come in several, of which all but the last say `goesOn`. */
+export interface Finding {
+  path: string;
+  real?: string;
+  /** How many files were reached since the last finding, this one included. */
+  reached: number;
+  /** Matches, of which the first are in `hits`. A listed file counts 1. */
+  count: number;
+  hits?: Hit[];
+  goesOn?: true;
+  binary?: true;
+  partial?: true;
+  veiled?: true;
+  skipped?: string;
+  omitted?: Omission & { binary?: true };
+  modifiedMs?: number;
+}
+
+export interface Batch {
+  findings: Finding[];
+  /** How many files were reached after the last finding. */
+  reached: number;
+  /** Roughly the memory that it takes. */
+  bytes: number;
+}
+
+export interface Outcome {
+  batch: Batch;
+  left: Stretch[];
+  /** The first file of `left` gives too much output for a task. */
+  heavy: boolean;
+}

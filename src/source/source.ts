@@ -1,0 +1,25 @@
+/** One entry of a folder. Links, submodules and the like are `other`: they are never followed or read. */
+export interface SourceEntry {
+  /** The entry's own name, with no slash. */
+  name: string;
+  /** What it is. */
+  type: "file" | "folder" | "other";
+}
+
+/**
+ * A tree of files to search in place of the disk. Paths are relative to its top, with `/`; the top itself is `""`.
+ * Ignore files, pruning, order, redaction and bounds are dowse's work, not the source's.
+ *
+ * If a method throws, that file or folder is reported as skipped and the request goes on. If the top cannot be
+ * listed, the request fails with `ESOURCE`.
+ */
+export interface Source {
+  /** A folder's entries, in any order. */
+  list(folder: string): Iterable<SourceEntry> | Promise<Iterable<SourceEntry>>;
+  /** A file's bytes. Several reads may be under way at once. */
+  read(path: string): Uint8Array | Promise<Uint8Array>;
+  /** When a file last changed, in milliseconds since 1970. Without it, `sort: "modified"` is path order. */
+  modified?(path: string): number | undefined | Promise<number | undefined>;
+  /** Frees what the source holds. It is called when a workspace closes; the source may be used again after it. */
+  close?(): void | Promise<void>;
+}

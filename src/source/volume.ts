@@ -1,0 +1,80 @@
+// What the walker and the scanner need of the disk or of a `Source`. Paths are absolute; a folder's ends in `/`.
+import type { Kind } from "../runtime/disk_calls.ts";
+import { type Maybe, type Steps, wait } from "../steps.ts";
+
+export interface OpenFile {
+  /** Reads on into `bytes` at `at`; 0 means the end. */
+  read(bytes: Uint8Array, at: number, length: number): number;
+  size(): number;
+  close(): void;
+}
+
+export interface Volume {
+  /** The folder's entries, in any order. The caller does not change the array. */
+  list(folder: string): Maybe<Entry[]>;
+  /** Nothing if no entry can be seen there. A link is not followed. */
+  kindOf(path: string): Maybe<Kind | undefined>;
+  open(path: string): Maybe<OpenFile>;
+  modifiedMs(path: string): Maybe<number | undefined>;
+}
+
+/**
+ * A name, marked with its kind unless it is a file's. No name holds a NUL and nothing sorts below one, so entries
+ * sort as their names do. A tree has so many that an object for each would show in the time.
+ */
+export type Entry = string;
+
+const MARKS: Record<Kind, string> = { file: "", folder: "\0d", link: "\0l", other: "\0o" };
+
+export function entryOf(name: string, kind: Kind): Entry {
+  return name + MARKS[kind];
+}
+
+export function kindOfEntry(entry: Entry): Kind {
+  if (entry.length < 3 || entry.charCodeAt(entry.length - 2) !== 0) return "file";
+  return entry.endsWith("d") ? "folder" : entry.endsWith("l") ? "link" : "other";
+}
+
+export function nameOfEntry(entry: Entry): string {
+  return kindOfEntry(entry) === "file" ? entry : entry.slice(0, -2);
+}
+
+export function openBytes(content: Uint8Array): OpenFile {
+  let position = 0;
+  return {
+    read(bytes, at, length) {
+      const part = content.subarray(position, position + length);
+      bytes.set(part, at);
+      position += part.length;
+      return part.length;
+    },
+    size: () => content.length,
+    close() {},
+  };
+}
+
+/** Reads until `length` bytes are in or the file ends, and says how many came. */
+export function fill(file: OpenFile, bytes: Uint8Array, at: number, length: number): number {
+  let total = 0;
+  for (let got = 1; got > 0 && total < length; total += got) got = file.read(bytes, at + total, length - total);
+  return total;
+}
+
+/** All of a file, or nothing if it is over `maxBytes`. */
+export function* readWhole(volume: Volume, path: string, maxBytes: number): Steps<Uint8Array | undefined> {
+  const file = yield* wait(volume.open(path));
+  try {
+    // One byte of room more than it needs shows whether the file has grown since.
+    let bytes = new Uint8Array(Math.min(file.size(), maxBytes) + 1);
+    for (let length = 0;;) {
+      length += fill(file, bytes, length, bytes.length - length);
+      if (length < bytes.length) return bytes.subarray(0, length);
+      if (length > maxBytes) return undefined;
+      const grown = new Uint8Array(Math.min(length * 2, maxBytes) + 1);
+      grown.set(bytes);
+      bytes = grown;
+    }
+  } finally {
+    file.close();
+  }
+}

@@ -1,0 +1,73 @@
+// Strings as code points, and the small words that messages are made of.
+
+const SURROGATE = /[\ud800-\udfff]/;
+const WIDE = /[\u0080-\uffff]/;
+const CONTROL = /[\p{Cc}\u2028\u2029]/gu;
+
+export function isAscii(text: string): boolean {
+  return !WIDE.test(text);
+}
+
+export function countChars(text: string): number {
+  if (!SURROGATE.test(text)) return text.length;
+  let count = text.length;
+  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) >> 10 === 0x37) count--;
+  return count;
+}
+
+/** Orders by code point, as UTF-8 bytes do. The default order puts emoji before U+E000. */
+export function compareCodePoints(a: string, b: string): number {
+  let at = 0;
+  while (at < a.length && a.charCodeAt(at) === b.charCodeAt(at)) at++;
+  return (a.codePointAt(at) ?? -1) - (b.codePointAt(at) ?? -1);
+}
+
+export function sortByCodePoint(texts: string[]): string[] {
+  return texts.some((text) => SURROGATE.test(text)) ? texts.sort(compareCodePoints) : texts.sort();
+}
+
+/** Depth first: a folder's files come before a sibling whose name only begins like the folder's. */
+export function comparePaths(a: string, b: string): number {
+  return compareCodePoints(a.replaceAll("/", "\0"), b.replaceAll("/", "\0"));
+}
+
+/** Text with a control character is written as a JSON string, so that it cannot pass for two rows. */
+export function printable(text: string): string {
+  if (text.search(CONTROL) < 0) return text;
+  return JSON.stringify(text).replace(CONTROL, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, "0")}`);
+}
+
+/** A user's text as a message may hold it: one short line. */
+export function excerpt(text: string, maxChars = 120): string {
+  const chars = Array.from(text.slice(0, maxChars * 2 + 1).toWellFormed());
+  return printable(chars.length > maxChars ? chars.slice(0, maxChars).join("") + "…" : chars.join(""));
+}
+
+export function counted(count: number, one: string, many = `${one}s`): string {
+  return `${count} ${count === 1 ? one : many}`;
+}
+
+/** The candidate that is fewest edits away from `word`, if within `maxEdits`. */
+export function nearest(word: string, candidates: Iterable<string>, maxEdits = Infinity): string | undefined {
+  const fold = (text: string): string => text.slice(0, 64).normalize().toLowerCase();
+  let best: string | undefined;
+  let fewest = maxEdits + 1;
+  for (const candidate of candidates) {
+    const edits = editsBetween(fold(word), fold(candidate));
+    if (edits < fewest) [best, fewest] = [candidate, edits];
+  }
+  return best;
+}
+
+/** Insertions, deletions, replacements and swaps of neighbours. */
+function editsBetween(a: string, b: string): number {
+  const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
+  for (let i = 1; i <= a.length; i++) {
+    const row = rows[i] = [i];
+    for (let j = 1; j <= b.length; j++) {
+      row[j] = Math.min(rows[i - 1][j] + 1, row[j - 1] + 1, rows[i - 1][j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1));
+      if (i > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) row[j] = Math.min(row[j], rows[i - 2][j - 2] + 1);
+    }
+  }
+  return rows[a.length][b.length];
+}

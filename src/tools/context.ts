@@ -1,0 +1,38 @@
+// What a tool is, and what a workspace gives it for one request.
+import type { Answer, Match } from "../answer/wire.ts";
+import type { Tuning } from "../search/job.ts";
+import type { Pool } from "../search/pool.ts";
+import type { Volume } from "../source/volume.ts";
+import type { Stop } from "../stop.ts";
+import type { Boundary } from "../walk/boundary.ts";
+import type { Shape } from "./validate.ts";
+
+/** The host's options, with their defaults. */
+export interface Settings {
+  /** Infinity where it is lifted. */
+  maxBytes: number;
+  /** 0 where there is no ceiling. */
+  maxResults: number;
+  maxTimeoutMs: number;
+  ignoreFiles: string[];
+  prune: string[];
+  tuning: Tuning;
+}
+
+export interface Context {
+  settings: Settings;
+  volume: Volume;
+  boundary: Boundary;
+  /** Only the disk can be shared among threads. */
+  pool: Pool | undefined;
+  stop: Stop;
+  /** Hears of each match as soon as it is sure to be in the answer. */
+  onMatch?(match: Match): void | Promise<void>;
+}
+
+export interface Tool<Request, Result extends Answer> {
+  name: string;
+  description: string;
+  shape: Shape<Request>;
+  run(request: Request, context: Context): Promise<Result>;
+}

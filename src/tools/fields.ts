@@ -1,0 +1,44 @@
+// The field types that requests are made of. Each message says what was wanted; validate.ts adds what came.
+import * as v from "valibot";
+
+export function described<Schema extends v.GenericSchema>(
+  schema: Schema,
+  description: string,
+): v.GenericSchema<v.InferInput<Schema>, v.InferOutput<Schema>> {
+  return v.pipe(schema, v.description(description));
+}
+
+export function optional<Schema extends v.GenericSchema>(
+  schema: Schema,
+  description: string,
+): v.OptionalSchema<v.GenericSchema<v.InferInput<Schema>, v.InferOutput<Schema>>, undefined> {
+  return v.optional(described(schema, description));
+}
+
+export function text(): v.GenericSchema<string> {
+  return v.string("a string");
+}
+
+export function texts(): v.GenericSchema<string | string[]> {
+  const wanted = "a string or an array of strings";
+  return v.union([v.string(wanted), v.array(v.string(wanted), wanted)], wanted);
+}
+
+export function flag(): v.GenericSchema<boolean> {
+  return v.boolean("true or false");
+}
+
+export function whole(min = 0, max?: number): v.GenericSchema<number> {
+  const wanted = `a whole number ${max === undefined ? `of ${min} or more` : `from ${min} to ${max}`}`;
+  const atLeast = v.pipe(v.number(wanted), v.integer(wanted), v.minValue(min, wanted));
+  return max === undefined ? atLeast : v.pipe(atLeast, v.maxValue(max, wanted));
+}
+
+export function oneOf<const Choices extends string[]>(...choices: Choices): v.GenericSchema<Choices[number]> {
+  return v.picklist(choices, `one of ${choices.map((choice) => `"${choice}"`).join(", ")}`);
+}
+
+/** A field that takes a string or an array, as an array. Empty strings mean nothing. */
+export function listOf(value: string | string[] | undefined): string[] {
+  return [value ?? []].flat().filter((each) => each !== "");
+}

@@ -1,0 +1,213 @@
+// The one place that decides which files exist. A folder's state follows from its path alone, so any thread can
+// take over any part of a walk.
+import { causeOf } from "../errors.ts";
+import { realPathOf } from "../source/disk.ts";
+import { type Entry, entryOf, nameOfEntry, readWhole, type Volume } from "../source/volume.ts";
+import { type Steps, wait } from "../steps.ts";
+import { excludeFilesOf } from "./git_layout.ts";
+import { IgnoreChain, type IgnoreFile, parseIgnoreFile, type Ruling } from "./ignore_rules.ts";
+import { isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
+import { type Choice, GlobSelection, type Selection } from "./selection.ts";
+
+const MAX_IGNORE_FILE_BYTES = 16 << 20;
+const BUILD_FILES = ["Cargo.toml", "pom.xml", "build.sbt"];
+const [GLOBAL_RANK, EXCLUDE_RANK] = [-2, -1];
+
+export interface Folder extends Place {
+  depth: number;
+  ignores: IgnoreChain;
+  selection: Selection;
+  /** It is skipped itself, and entered only on the way to a named place. */
+  onlyNamed: boolean;
+  /** It is named, and not the root: rules that would leave it empty are lifted, `ruling` among them. */
+  lifts?: { ruling: Ruling | undefined };
+}
+
+/** Why an entry that the request's filters select is skipped. */
+export interface Omission {
+  hidden?: boolean;
+  pruned?: boolean;
+  /** The ignore file, by its real path, and the line. */
+  rule?: { path: string; line: number };
+}
+
+/** `true` lets an entry in; `false` leaves it out as the request asked. */
+export type Verdict = boolean | Omission;
+
+export type OnUnreadable = (shown: string, cause: string) => void;
+
+export class Folders {
+  readonly #plan: WalkPlan;
+  readonly #volume: Volume;
+  readonly #selection: Selection;
+  readonly #named: Set<string>;
+  readonly #aboveNamed = new Set<string>();
+  /** The entries that bear on a folder's rules. */
+  readonly #ruleNames: string[];
+
+  constructor(plan: WalkPlan, volume: Volume) {
+    this.#plan = plan;
+    this.#volume = volume;
+    this.#selection = GlobSelection.of(plan.filters);
+    this.#named = new Set(plan.alsoNamed);
+    this.#ruleNames = plan.noIgnore ? [] : [".git", ...plan.ignoreFiles];
+    for (const path of plan.alsoNamed) {
+      for (let at = 0; (at = path.indexOf("/", at) + 1) > 0;) this.#aboveNamed.add(path.slice(0, at));
+    }
+  }
+
+  /** Whether a named file passes the filters, where it must. */
+  admitsStart({ shown }: Place): boolean {
+    const cut = shown.lastIndexOf("/") + 1;
+    return !this.#plan.filtersNamedFiles ||
+      this.#selectionAt(shown.slice(0, cut)).file(shown.slice(cut)) !== "unwanted";
+  }
+
+  /** A named folder, before its own ignore files are read. */
+  *start(start: Start, onUnreadable: OnUnreadable): Steps<Folder> {
+    const { real, shown, rulesFrom } = start;
+    const selection = this.#selectionAt(shown);
+    let ignores = yield* this.#withExcludes(IgnoreChain.EMPTY, rulesFrom);
+    let ruling: Ruling | undefined;
+    for (let above = rulesFrom; above !== real;) {
+      const name = real.slice(above.length, real.indexOf("/", above.length));
+      const place = {
+        real: above,
+        shown: above.startsWith(this.#plan.root) ? above.slice(this.#plan.root.length) : above,
+      };
+      ignores = yield* this.#withRulesOf(place, { ignores, entries: yield* this.probe(above), onUnreadable });
+      ruling = ignores.rule(name, true) ?? ruling;
+      ignores = ignores.into(name);
+      above += `${name}/`;
+    }
+    const lifts = isFolder(start) && real !== this.#plan.root ? { ruling } : undefined;
+    return { real, shown, depth: 0, ignores, selection, onlyNamed: false, lifts };
+  }
+
+  /** Whether `judgeFile` could let this file in. It is asked first, to spare sorting the rest. */
+  selects(folder: Folder, name: string): boolean {
+    return folder.selection.file(name) !== "unwanted" || this.#isNamed(folder.real + name);
+  }
+
+  judgeFile(folder: Folder, name: string): Verdict {
+    const choice = folder.selection.file(name);
+    if (this.#named.size > 0 && this.#isNamed(folder.real + name)) {
+      return !this.#plan.filtersNamedFiles || folder.selection.named().file(name) !== "unwanted";
+    }
+    return !folder.onlyNamed && this.#judge(name, choice, folder.ignores.rule(name, false));
+  }
+
+  /** A subfolder, before its own ignore files are read; or why it is skipped. */
+  *child(parent: Folder, name: string): Steps<Folder | false | Omission> {
+    const real = `${parent.real}${name}/`;
+    const named = this.#isNamed(real);
+    const choice = parent.selection.folder(name);
+    const ruling = parent.ignores.rule(name, true);
+    let verdict = named || (!parent.onlyNamed && this.#judge(name, choice, ruling));
+    const prunable = !named && verdict && !this.#plan.noIgnore && this.#plan.prune.includes(name);
+    if (prunable && (name !== "target" || (yield* this.#isBuildOutput(parent)))) {
+      verdict = { ...verdict === true ? {} : verdict as Omission, pruned: true };
+    }
+    if (verdict !== true && !this.#aboveNamed.has(real)) return verdict;
+    const byDot = !named && verdict === true && choice === "unhidden" && this.#isHidden(name, ruling);
+    const selection = parent.selection.into(name, byDot && !this.#aboveNamed.has(real));
+    return {
+      real,
+      shown: `${parent.shown}${name}/`,
+      depth: parent.depth + 1,
+      ignores: parent.ignores.into(name),
+      selection: named ? selection.named() : selection,
+      onlyNamed: verdict !== true,
+      lifts: named ? { ruling } : undefined,
+    };
+  }
+
+  /** The folder with its own ignore files in force. `entries` is its listing, or what `probe` found. */
+  *settle(folder: Folder, entries: Entry[], onUnreadable: OnUnreadable): Steps<Folder> {
+    const ignores = yield* this.#withRulesOf(folder, { ignores: folder.ignores, entries, onUnreadable });
+    if (folder.lifts) return { ...folder, ignores: ignores.withoutBlankets(folder.lifts.ruling?.rule) };
+    return ignores === folder.ignores ? folder : { ...folder, ignores };
+  }
+
+  /** The entries of a folder that bear on its rules, without listing it. */
+  *probe(folder: string): Steps<Entry[]> {
+    const entries: Entry[] = [];
+    for (const name of this.#ruleNames) {
+      const kind = yield* wait(this.#volume.kindOf(folder + name));
+      if (kind) entries.push(entryOf(name, kind));
+    }
+    return entries;
+  }
+
+  #isNamed(real: string): boolean {
+    return this.#named.size > 0 && this.#named.has(real);
+  }
+
+  #isHidden(name: string, ruling: Ruling | undefined): boolean {
+    return name.startsWith(".") && !this.#plan.hidden && !ruling?.rule.negated;
+  }
+
+  #judge(name: string, choice: Choice, ruling: Ruling | undefined): Verdict {
+    if (choice === "unwanted" || name === ".git") return false;
+    if (choice === "forced") return true;
+    const hidden = choice !== "unhidden" && this.#isHidden(name, ruling);
+    if (ruling && !ruling.rule.negated) return { hidden, rule: { path: ruling.file.path, line: ruling.rule.order } };
+    return !hidden || { hidden };
+  }
+
+  *#isBuildOutput(parent: Folder): Steps<boolean> {
+    if (parent.real === this.#plan.root) return true;
+    for (const name of [...BUILD_FILES, "target/CACHEDIR.TAG"]) {
+      if (yield* wait(this.#volume.kindOf(parent.real + name))) return true;
+    }
+    return false;
+  }
+
+  #selectionAt(shown: string): Selection {
+    const names = shown.split("/").slice(0, -1);
+    return names.reduce((selection, name) => selection.into(name, false), this.#selection).named();
+  }
+
+  *#withRulesOf(
+    { real, shown }: Place,
+    { ignores, entries, onUnreadable }: { ignores: IgnoreChain; entries: Entry[]; onUnreadable: OnUnreadable },
+  ): Steps<IgnoreChain> {
+    if (this.#plan.noIgnore) return ignores;
+    if (entries.some((entry) => entry.startsWith(".git") && nameOfEntry(entry) === ".git")) {
+      ignores = yield* this.#withExcludes(ignores.withoutGits(), real);
+    }
+    const { ignoreFiles } = this.#plan;
+    for (let rank = 0; rank < ignoreFiles.length; rank++) {
+      const name = ignoreFiles[rank];
+      if (!entries.includes(name)) continue;
+      try {
+        ignores = ignores.with(yield* this.#readRules({ path: real + name, rank, isGits: name === ".gitignore" }));
+      } catch (error) {
+        onUnreadable(shown + name, `ignore rules not applied: ${causeOf(error)}`);
+      }
+    }
+    return ignores;
+  }
+
+  /** These two files are usually missing, and like git we take one that cannot be read for missing. */
+  *#withExcludes(ignores: IgnoreChain, top: string): Steps<IgnoreChain> {
+    if (this.#plan.noIgnore || !this.#plan.onDisk || !this.#plan.ignoreFiles.includes(".gitignore")) return ignores;
+    const { global, local } = excludeFilesOf(top);
+    for (const [spelled, rank] of [[global, GLOBAL_RANK], [local, EXCLUDE_RANK]] as const) {
+      const path = spelled && (yield* wait(this.#volume.kindOf(spelled))) && realPathOf(spelled);
+      if (!path || (yield* wait(this.#volume.kindOf(path))) !== "file") continue;
+      try {
+        ignores = ignores.with(yield* this.#readRules({ path, rank, isGits: true }));
+      } catch {
+        continue;
+      }
+    }
+    return ignores;
+  }
+
+  *#readRules(file: Omit<IgnoreFile, "cursor">): Steps<IgnoreFile> {
+    const bytes = yield* readWhole(this.#volume, file.path, MAX_IGNORE_FILE_BYTES);
+    if (!bytes) throw new Error("over 16 MiB");
+    return { ...file, cursor: parseIgnoreFile(bytes) };
+  }
+}

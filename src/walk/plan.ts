@@ -1,0 +1,38 @@
+import type { GlobFilters } from "./selection.ts";
+
+/** A file or folder that a request names. A folder's paths end in `/`, but the root is shown as `""`. */
+export interface Place {
+  /** Where the volume has it, with links resolved. */
+  real: string;
+  /** How answers spell it. */
+  shown: string;
+}
+
+export interface Start extends Place {
+  /** The folder from which ignore files count on the way down to it. */
+  rulesFrom: string;
+}
+
+/** What to walk, as plain data that can be sent to a thread. */
+export interface WalkPlan {
+  root: string;
+  onDisk: boolean;
+  /** In path order; none lies inside another. */
+  starts: Start[];
+  /** Real paths named inside the starts. They are reached even if hidden, ignored or pruned. */
+  alsoNamed: string[];
+  hidden: boolean;
+  noIgnore: boolean;
+  /** Weakest first. */
+  ignoreFiles: string[];
+  prune: string[];
+  filters: GlobFilters;
+  /** Whether a named file must pass the filters too. */
+  filtersNamedFiles: boolean;
+  /** Entries deeper than this below a start are not visited. */
+  maxDepth?: number;
+}
+
+export function isFolder({ real }: Place): boolean {
+  return real.endsWith("/");
+}

@@ -1,0 +1,95 @@
+// Which entries a request's globs and types ask for. Whether those are hidden or ignored is decided in folders.ts.
+import { isAscii } from "../strings.ts";
+import type { GlobPaths } from "./globs.ts";
+import { RuleCursor } from "./rule_cursor.ts";
+import { parseSteps } from "./wildcard.ts";
+
+/** `unhidden` is wanted though its name starts with a dot; `forced`, though an ignore rule says otherwise. */
+export type Choice = "unwanted" | "wanted" | "unhidden" | "forced";
+
+/** A request's filters as seen from one folder. */
+export interface Selection {
+  file(name: string): Choice;
+  folder(name: string): Choice;
+  /** The selection in a subfolder. `byDot` says that it is hidden, and entered only because `folder` said `unhidden`. */
+  into(name: string, byDot: boolean): Selection;
+  /** The selection in a folder that the request names. */
+  named(): Selection;
+}
+
+export interface GlobFilters extends GlobPaths {
+  /** Globs for a file's name, of which one must match too. */
+  types: string[];
+}
+
+export function cursorOfGlobs(globs: string[]): RuleCursor | undefined {
+  if (globs.length === 0) return undefined;
+  return RuleCursor.of(
+    globs.map((glob) => ({ steps: parseSteps(glob, true)!, order: 0, negated: false, foldersOnly: false })),
+  );
+}
+
+function composed(name: string): string {
+  return isAscii(name) ? name : name.normalize();
+}
+
+interface Cursors {
+  include: RuleCursor | undefined;
+  exclude: RuleCursor | undefined;
+  types: RuleCursor | undefined;
+}
+
+export class GlobSelection implements Selection {
+  readonly #here: Cursors;
+  readonly #top: Cursors;
+
+  private constructor(here: Cursors, top: Cursors) {
+    this.#here = here;
+    this.#top = top;
+  }
+
+  static of({ include, exclude, types }: GlobFilters): GlobSelection {
+    // Ruling out all that a folder holds rules out the folder, which spares walking it.
+    const folders = exclude.filter((glob) => glob.endsWith("/**")).map((glob) => glob.slice(0, -3));
+    const rules = [...exclude, ...folders].map((glob, at) => (
+      { steps: parseSteps(glob, true)!, order: at, negated: false, foldersOnly: at >= exclude.length }
+    ));
+    const excludeCursor = rules.length > 0 ? RuleCursor.of(rules) : undefined;
+    const top = { include: cursorOfGlobs(include), exclude: excludeCursor, types: cursorOfGlobs(types) };
+    return new GlobSelection(top, top);
+  }
+
+  file(spelled: string): Choice {
+    const { include, exclude, types } = this.#here;
+    if (!include && !exclude && !types) return "wanted";
+    const name = composed(spelled);
+    if ((include && !include.match(name, false)) || (types && !types.match(name, false))) return "unwanted";
+    if (exclude?.match(name, false)) return "unwanted";
+    return name.startsWith(".") && include?.spellsDotFile(name) ? "unhidden" : "wanted";
+  }
+
+  folder(spelled: string): Choice {
+    const { include, exclude } = this.#here;
+    const name = composed(spelled);
+    if (exclude?.match(name, true) || include?.into(name).isSpent) return "unwanted";
+    return name.startsWith(".") && include && !include.into(name, true).isSpent ? "unhidden" : "wanted";
+  }
+
+  into(spelled: string, byDot: boolean): Selection {
+    const here = this.#here;
+    const name = composed(spelled);
+    const include = here.include?.into(name, byDot);
+    const exclude = here.exclude?.into(name);
+    const same = include === here.include && exclude === here.exclude;
+    return same ? this : new GlobSelection({ include, exclude, types: here.types }, this.#top);
+  }
+
+  named(): Selection {
+    const { include, exclude, types } = this.#here;
+    const top = this.#top;
+    return new GlobSelection(
+      { include: include?.joined(top.include!), exclude: exclude?.joined(top.exclude!), types },
+      top,
+    );
+  }
+}

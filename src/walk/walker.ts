@@ -1,0 +1,150 @@
+// Walks depth first, in path order. It can stop after any entry and hand the rest back as plain data, which is how a
+// walk is paced and shared among threads.
+import { causeOf, DowseError } from "../errors.ts";
+import { Lru } from "../lru.ts";
+import { type Entry, kindOfEntry, nameOfEntry, type Volume } from "../source/volume.ts";
+import { type Steps, wait } from "../steps.ts";
+import { sortByCodePoint } from "../strings.ts";
+import { type Folder, Folders, type Omission } from "./folders.ts";
+import { isFolder, type Place, type WalkPlan } from "./plan.ts";
+
+/** Part of a walk: a whole start, or some entries of the folder at `below` under it. */
+export interface Stretch {
+  start: number;
+  part?: { below: string; entries: Entry[] };
+}
+
+export interface Visitor {
+  /** Answers false to leave the file for later, which ends this part of the walk. */
+  file(file: Place, named: boolean): Steps<boolean> | boolean;
+  folder?(folder: Place): void;
+  omitted(place: Place, why: Omission): void;
+  unreadable(shown: string, cause: string): void;
+  /** Asked after each entry: whether to stop here. */
+  hasEnough(): boolean;
+}
+
+interface Frame {
+  folder: Folder;
+  entries: Entry[];
+  next: number;
+}
+
+const REMEMBERED_FOLDERS = 256;
+
+export function wholeWalk(plan: WalkPlan): Stretch[] {
+  return plan.starts.map((_, start) => ({ start }));
+}
+
+/** A runtime gives U+FFFD for the bytes of a name that are not UTF-8, and then cannot find that name. */
+export function causeOfUnreadable(path: string, error: unknown): string {
+  return path.includes("\uFFFD") ? "a name that is not UTF-8 cannot be opened" : causeOf(error);
+}
+
+export class Walker {
+  readonly #plan: WalkPlan;
+  readonly #volume: Volume;
+  readonly #folders: Folders;
+  readonly #named: Set<string>;
+  readonly #settled = new Lru<string, Folder>(REMEMBERED_FOLDERS);
+
+  constructor(plan: WalkPlan, volume: Volume) {
+    this.#plan = plan;
+    this.#volume = volume;
+    this.#folders = new Folders(plan, volume);
+    this.#named = new Set(plan.alsoNamed);
+  }
+
+  /** Visits the stretches in order, until the visitor has enough. Returns what is left. */
+  *walk(stretches: Stretch[], visitor: Visitor): Steps<Stretch[]> {
+    for (let at = 0; at < stretches.length; at++) {
+      const { start, part } = stretches[at];
+      const place = this.#plan.starts[start];
+      const frames: Frame[] = [];
+      if (part) {
+        const folder = yield* this.#folderAt(start, part.below);
+        if (folder) frames.push({ folder, entries: part.entries, next: 0 });
+        else visitor.unreadable(place.shown + part.below, "its ignore rules changed during the search");
+      } else if (isFolder(place)) {
+        yield* this.#enter(yield* this.#folders.start(place, visitor.unreadable.bind(visitor)), frames, visitor);
+      } else if (this.#folders.admitsStart(place)) {
+        const visit = visitor.file(place, true);
+        if (!(typeof visit === "boolean" ? visit : yield* visit)) return stretches.slice(at);
+      }
+      yield* this.#descend(frames, visitor);
+      if (frames.length === 0 && !visitor.hasEnough()) continue;
+      const left = frames.reverse().filter(({ entries, next }) => next < entries.length).map((frame) => {
+        this.#settled.set(frame.folder.real, frame.folder);
+        const below = frame.folder.real.slice(place.real.length);
+        return { start, part: { below, entries: frame.entries.slice(frame.next) } };
+      });
+      return [...left, ...stretches.slice(at + 1)];
+    }
+    return [];
+  }
+
+  /** Works through the frames, and leaves in them what it did not reach. */
+  *#descend(frames: Frame[], visitor: Visitor): Steps {
+    while (frames.length > 0) {
+      const frame = frames[frames.length - 1];
+      if (frame.next === frame.entries.length) {
+        frames.pop();
+        continue;
+      }
+      const { folder } = frame;
+      const entry = frame.entries[frame.next];
+      if (kindOfEntry(entry) === "file") {
+        const verdict = this.#folders.judgeFile(folder, entry);
+        const file = { real: folder.real + entry, shown: folder.shown + entry };
+        if (verdict === true) {
+          const visit = visitor.file(file, this.#named.size > 0 && this.#named.has(file.real));
+          if (!(typeof visit === "boolean" ? visit : yield* visit)) return;
+        } else if (verdict) visitor.omitted(file, verdict);
+      } else {
+        const name = nameOfEntry(entry);
+        const child = yield* this.#folders.child(folder, name);
+        if (child && "real" in child) {
+          visitor.folder?.(child);
+          yield* this.#enter(child, frames, visitor);
+        } else if (child) visitor.omitted({ real: `${folder.real}${name}/`, shown: `${folder.shown}${name}/` }, child);
+      }
+      frame.next++;
+      if (visitor.hasEnough()) return;
+    }
+  }
+
+  *#enter(unsettled: Folder, frames: Frame[], visitor: Visitor): Steps {
+    if (unsettled.depth >= (this.#plan.maxDepth ?? Infinity)) return;
+    let listing: Entry[];
+    try {
+      listing = yield* wait(this.#volume.list(unsettled.real));
+    } catch (error) {
+      const cause = causeOfUnreadable(unsettled.real, error);
+      if (unsettled.real === this.#plan.root && !this.#plan.onDisk) {
+        throw error instanceof DowseError ? error : new DowseError("ESOURCE", `cannot list the source: ${cause}`);
+      }
+      return visitor.unreadable(unsettled.shown || "./", cause);
+    }
+    const folder = yield* this.#folders.settle(unsettled, listing, visitor.unreadable.bind(visitor));
+    const entries = listing.filter((entry) => {
+      const kind = kindOfEntry(entry);
+      return kind === "folder" || (kind === "file" && this.#folders.selects(folder, entry));
+    });
+    frames.push({ folder, entries: sortByCodePoint(entries), next: 0 });
+  }
+
+  /** A folder that some thread has entered before, and has reported the faults of. */
+  *#folderAt(start: number, below: string): Steps<Folder | undefined> {
+    const place = this.#plan.starts[start];
+    const known = this.#settled.get(place.real + below);
+    if (known) return known;
+    const cut = below.lastIndexOf("/", below.length - 2) + 1;
+    const parent = below === "" ? undefined : yield* this.#folderAt(start, below.slice(0, cut));
+    const folder = below === ""
+      ? yield* this.#folders.start(place, () => {})
+      : parent && (yield* this.#folders.child(parent, below.slice(cut, -1)));
+    if (!folder || !("real" in folder)) return undefined;
+    const settled = yield* this.#folders.settle(folder, yield* this.#folders.probe(folder.real), () => {});
+    return this.#settled.set(folder.real, settled);
+  }
+}

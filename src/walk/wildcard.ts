@@ -1,0 +1,141 @@
+// Wildcard patterns, as git reads them, split into one pattern for each name of a path. Matching a name costs at
+// most its length times the pattern's, so no rule can hang a search, as it can when translated to a RegExp.
+import { type CharSet, contains, MAX_CHAR, normalize, posixSet, subtract } from "../pattern/syntax/char_set.ts";
+
+const STAR = 0;
+const ANY: CharSet = [0, MAX_CHAR];
+
+/** Text to match exactly, a set of which one character must come, or `*`. */
+type Token = string | CharSet | typeof STAR;
+
+/** One name's pattern. */
+export class Wildcard {
+  /** What every matching name starts and ends with. */
+  readonly prefix: string;
+  readonly suffix: string;
+  readonly isLiteral: boolean;
+  readonly matchesAll: boolean;
+  readonly #tokens: Token[];
+
+  constructor(tokens: Token[]) {
+    const textOf = (token: Token | undefined): string => typeof token === "string" ? token : "";
+    this.#tokens = tokens;
+    this.prefix = textOf(tokens[0]);
+    this.suffix = textOf(tokens.at(-1));
+    this.isLiteral = tokens.length === (this.prefix ? 1 : 0);
+    this.matchesAll = tokens.length === 1 && tokens[0] === STAR;
+  }
+
+  matches(name: string): boolean {
+    if (this.isLiteral) return name === this.prefix;
+    if (!name.endsWith(this.suffix) || !name.startsWith(this.prefix)) return false;
+    const tokens = this.#tokens;
+    // Only the last star ever needs to take more: whatever an earlier one could take, the last one can.
+    for (let next = 0, at = 0, afterStar = -1, starEnd = 0;;) {
+      const token = tokens[next++];
+      if (token === STAR) {
+        if (next === tokens.length) return true;
+        if (next === tokens.length - 1 && this.suffix) return name.length - at >= this.suffix.length;
+        afterStar = next;
+        starEnd = at;
+      } else if (token === undefined && at === name.length) return true;
+      else if (typeof token === "string" && name.startsWith(token, at)) at += token.length;
+      else if (typeof token === "object" && at < name.length && contains(token, name.codePointAt(at)!)) {
+        at = afterChar(name, at);
+      } else if (afterStar < 0 || starEnd >= name.length) return false;
+      else {
+        at = starEnd = afterChar(name, starEnd);
+        next = afterStar;
+      }
+    }
+  }
+}
+
+function afterChar(text: string, at: number): number {
+  return at + (text.codePointAt(at)! > 0xffff ? 2 : 1);
+}
+
+/** Any number of folders. */
+export const GLOBSTAR = "**";
+
+/** What one name of a path must be: any of these readings. */
+export type Step = Wildcard[] | typeof GLOBSTAR;
+
+/**
+ * Reads a pattern whose names are parted by `/`. To git, one with an open bracket or a last backslash matches nothing.
+ * With `forgiving` those are plain characters, and a name with brackets also matches as it is spelled.
+ */
+export function parseSteps(pattern: string, forgiving: boolean): Step[] | undefined {
+  const chars = Array.from(pattern);
+  const steps: Step[] = [];
+  for (let at = 0; at <= chars.length;) {
+    const name = readName(chars, at, { forgiving, sets: true });
+    if (!name) return undefined;
+    const spelled = chars.slice(at, name.end).join("");
+    if (!/^\*{2,}$/.test(spelled)) {
+      const plain = forgiving && spelled.includes("[") && readName(chars, at, { forgiving, sets: false })!;
+      steps.push((plain ? [name, plain] : [name]).map(({ tokens }) => new Wildcard(tokens)));
+    } else if (steps.at(-1) !== GLOBSTAR) steps.push(GLOBSTAR);
+    at = name.end + (chars[name.end] === "\\" ? 2 : 1);
+  }
+  return steps.at(-1) === GLOBSTAR ? [...steps, [new Wildcard([STAR])]] : steps;
+}
+
+function readName(
+  chars: string[],
+  start: number,
+  { forgiving, sets }: { forgiving: boolean; sets: boolean },
+): { tokens: Token[]; end: number } | undefined {
+  const tokens: Token[] = [];
+  let at = start;
+  for (; at < chars.length && chars[at] !== "/" && !(chars[at] === "\\" && chars[at + 1] === "/"); at++) {
+    const char = chars[at];
+    const bracket = char === "[" && sets ? readSet(chars, at + 1, forgiving) : undefined;
+    if (bracket) {
+      tokens.push(bracket.set);
+      at = bracket.end;
+    } else if (char === "?") tokens.push(ANY);
+    else if (char === "*") {
+      if (tokens.at(-1) !== STAR) tokens.push(STAR);
+    } else {
+      const escapes = char === "\\" && at + 1 < chars.length;
+      if (!forgiving && !escapes && (char === "\\" || char === "[")) return undefined;
+      // Looking again for the end of every later bracket would be quadratic.
+      if (char === "[") sets = false;
+      const text = escapes ? chars[++at] : char;
+      tokens.push(typeof tokens.at(-1) === "string" ? tokens.pop() + text : text);
+    }
+  }
+  return { tokens, end: at };
+}
+
+const LONGEST_POSIX_CLASS = "[:xdigit:]".length;
+
+/** The set that starts after a `[`, and where its `]` is. */
+function readSet(chars: string[], start: number, withinName: boolean): { set: CharSet; end: number } | undefined {
+  const negated = chars[start] === "!" || chars[start] === "^";
+  const first = negated ? start + 1 : start;
+  const parts: CharSet[] = [];
+  let rangeStart: number | undefined;
+  for (let at = first; at < chars.length && !(withinName && chars[at] === "/"); at++) {
+    if (chars[at] === "]" && at > first) {
+      const set = normalize(parts.flat());
+      return { set: negated ? subtract(ANY, set) : set, end: at };
+    }
+    const posix = chars[at] === "[" && /^\[:([^\]]*):\]/.exec(chars.slice(at, at + LONGEST_POSIX_CLASS).join(""));
+    if (posix) {
+      const set = posixSet(posix[1]);
+      if (!set) return undefined;
+      parts.push(set);
+      at += posix[0].length - 1;
+      rangeStart = undefined;
+      continue;
+    }
+    const low = chars[at] === "-" && (chars[at + 1] ?? "]") !== "]" ? rangeStart : undefined;
+    if (low !== undefined) at++;
+    const char = chars[chars[at] === "\\" ? ++at : at]?.codePointAt(0) ?? 0;
+    if ((low ?? char) <= char) parts.push([low ?? char, char]);
+    rangeStart = low === undefined ? char : undefined;
+  }
+  return undefined;
+}

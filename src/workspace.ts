@@ -1,0 +1,144 @@
+// The library's face: a workspace, and each tool as a function that opens one for a single request.
+import type { Answer, DoneEvent, ErrorAnswer, FileEvent, GlobAnswer, GrepAnswer, MatchEvent } from "./answer/wire.ts";
+import { Host } from "./host.ts";
+import { type Options, setUp } from "./options.ts";
+import { type GlobRequest, globTool, WALK_SHAPE, walkEvents, type WalkRequest } from "./tools/glob.ts";
+import { grepEvents, grepTool } from "./tools/grep.ts";
+import type { GrepRequest } from "./tools/grep_request.ts";
+
+/** What goes with one request to a workspace. */
+export interface CallOptions {
+  /** Stops this request early; its answer holds what was found. */
+  signal?: AbortSignal;
+}
+
+/** The tools over one root, with threads and caches kept warm until it is closed. */
+export interface Workspace extends AsyncDisposable {
+  /** Searches file contents. */
+  grep(request: GrepRequest, options?: CallOptions): Promise<GrepAnswer>;
+  /** Finds files by name. */
+  glob(request: GlobRequest, options?: CallOptions): Promise<GlobAnswer>;
+  /** Gives each match as it is found. */
+  grepStream(request: GrepRequest, options?: CallOptions): AsyncIterable<MatchEvent | FileEvent | DoneEvent>;
+  /** Gives each file as it is found. */
+  walk(request?: WalkRequest, options?: CallOptions): AsyncIterable<FileEvent | DoneEvent>;
+  /** Runs a tool by its name on arguments as a model gave them. It never throws: an error is an answer. */
+  call(tool: string, args: unknown, options?: CallOptions): Promise<Answer | ErrorAnswer>;
+  /** Stops the requests under way, and ends the threads. */
+  close(): Promise<void>;
+}
+
+export function workspaceOver(host: Host): Workspace {
+  const only = (options?: CallOptions): CallOptions => ({ signal: options?.signal });
+  return {
+    grep: (request, options) => host.run(grepTool, request, only(options)),
+    glob: (request, options) => host.run(globTool, request, only(options)),
+    grepStream: (request, options) => host.stream({ ...grepTool, events: grepEvents }, request, only(options)),
+    walk: (request = {}, options) =>
+      host.stream({ name: "walk", shape: WALK_SHAPE, events: walkEvents }, request, only(options)),
+    call: (tool, args, options) => host.call(tool, args ?? {}, only(options)),
+    close: () => host.close(),
+    [Symbol.asyncDispose]: () => host.close(),
+  };
+}
+
+/**
+ * Opens a workspace, for a host that makes many requests. Bad options throw a `DowseError`.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, openWorkspace } from "@dowse/dowse";
+ *
+ * await using workspace = openWorkspace({ source: memorySource({ "a.py": "import os\n" }) });
+ * assert.equal((await workspace.call("grep", { pattern: "import" })).text, "a.py:1:import os");
+ * ```
+ */
+export function openWorkspace(options: Options = {}): Workspace {
+  return workspaceOver(new Host(setUp(options)));
+}
+
+async function once<Result>(
+  options: Options | undefined,
+  use: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  const workspace = openWorkspace(options);
+  try {
+    return await use(workspace);
+  } finally {
+    await workspace.close();
+  }
+}
+
+async function* streamOnce<Event>(
+  options: Options | undefined,
+  use: (workspace: Workspace) => AsyncIterable<Event>,
+): AsyncGenerator<Event, void> {
+  const workspace = openWorkspace(options);
+  try {
+    yield* use(workspace);
+  } finally {
+    await workspace.close();
+  }
+}
+
+/**
+ * Searches file contents. Finding nothing is an answer; a bad request throws a `DowseError`.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { grep, memorySource } from "@dowse/dowse";
+ *
+ * const source = memorySource({ "src/client.rs": "pub fn timeout() {}\n" });
+ * const answer = await grep({ pattern: "fn \\w+", glob: "*.rs" }, { source });
+ * assert.equal(answer.text, "src/client.rs:1:pub fn timeout() {}");
+ * ```
+ */
+export function grep(request: GrepRequest, options?: Options): Promise<GrepAnswer> {
+  return once(options, (workspace) => workspace.grep(request));
+}
+
+/**
+ * Finds files by name.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { glob, memorySource } from "@dowse/dowse";
+ *
+ * const source = memorySource({ "src/a.ts": "", "README.md": "" });
+ * assert.deepEqual((await glob({ pattern: "*.ts" }, { source })).files, [{ path: "src/a.ts" }]);
+ * ```
+ */
+export function glob(request: GlobRequest, options?: Options): Promise<GlobAnswer> {
+  return once(options, (workspace) => workspace.glob(request));
+}
+
+/**
+ * Gives each match in path order, then `done`. In the other modes, and for a named binary file, it gives the file.
+ * It has no limit or deadline unless the request sets one, waits for its reader, and stops at `break`.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { grepStream, memorySource } from "@dowse/dowse";
+ *
+ * const events = grepStream({ pattern: "b" }, { source: memorySource({ a: "a\nb\n" }) });
+ * assert.deepEqual((await Array.fromAsync(events)).map(({ event }) => event), ["match", "done"]);
+ * ```
+ */
+export function grepStream(request: GrepRequest, options?: Options): AsyncIterable<MatchEvent | FileEvent | DoneEvent> {
+  return streamOnce(options, (workspace) => workspace.grepStream(request));
+}
+
+/**
+ * Gives each file in path order, then `done`, in the way of `grepStream`.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, walk } from "@dowse/dowse";
+ *
+ * const [first] = await Array.fromAsync(walk({}, { source: memorySource({ b: "", a: "" }) }));
+ * assert.deepEqual(first, { event: "file", path: "a" });
+ * ```
+ */
+export function walk(request?: WalkRequest, options?: Options): AsyncIterable<FileEvent | DoneEvent> {
+  return streamOnce(options, (workspace) => workspace.walk(request));
+}
