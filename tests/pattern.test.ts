@@ -1,0 +1,122 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { test } from "node:test";
+import * as fc from "fast-check";
+import { DowseError } from "../mod.ts";
+import { compilePattern } from "../src/pattern/compile.ts";
+import { joined, patterns, runs, texts } from "./support/arbitraries.ts";
+import { FAST_PATH_MIXES, lineSpansOf, PLAIN, spansOf } from "./support/matching.ts";
+
+const compile = (pattern, more = {}) => compilePattern({ patterns: [pattern], ...more });
+
+const DIALECT = [
+  ["a|ab", "ab", ["a"]],
+  ["a+?", "aa", ["a", "a"]],
+  ["\\w+", "naïve Ωmega", ["naïve", "Ωmega"]],
+  ["(?-u:\\w+)", "naïve", ["na", "ve"]],
+  ["\\p{Greek}+", "a αβ", ["αβ"]],
+  ["(?i)k", "K\u212a", ["K", "\u212a"]],
+  ["(?P<year>\\d{4})-(?<month>\\d\\d)", "on 2024-05", ["2024-05"]],
+  ["[[:upper:][:digit:]]+", "aB1c", ["B1"]],
+  ["[a-z&&[^aeiou]]+", "strap", ["str", "p"]],
+  ["[a-f--c~~x]+", "bcxd", ["b", "xd"]],
+  ["\\b{start}\\w|\\w\\>", "one two", ["o", "e", "t", "o"]],
+  ["(?x) a \\  b # note", "a b", ["a b"]],
+  ["a$", "a\r\n", ["a"]],
+  ["a.", "a\r\n", []],
+  ["a\\r", "a\r\n", ["a\r"]],
+  ["a\\nb", "a\r\nb", ["a\r\nb"]],
+];
+
+for (const [pattern, text, wanted] of DIALECT) {
+  test(`${pattern} in ${JSON.stringify(text)}`, () => {
+    for (const fast of FAST_PATH_MIXES) {
+      const found = spansOf(compile(pattern), text, fast).map(([from, to]) =>
+        Buffer.from(text).toString("utf8", from, to)
+      );
+      assert.deepEqual(found, wanted);
+    }
+  });
+}
+
+const REFUSED = [
+  ["a(?=b)", /look-ahead/],
+  ["(?<!a)b", /look-behind/],
+  ["(a)\\1", /backreference/],
+  ["unwrap_or(", /fixed/],
+  ["a{2,1}", /fixed/],
+  ["\\p{Klingon}", /Klingon/],
+  ["(a{1000}){1000}", /too large/],
+  ["(".repeat(251) + ")".repeat(251), /250/],
+  ["a".repeat(65537), /64 KiB/],
+  ["\ud800", /surrogate/],
+];
+
+for (const [pattern, message] of REFUSED) {
+  test(`refuses ${JSON.stringify(pattern.slice(0, 20))}`, () => {
+    assert.throws(() => compile(pattern), { name: "DowseError", code: "EBADINPUT", field: "pattern", message });
+  });
+}
+
+test("only a pattern that must match a newline turns multiline on", () => {
+  const multiline = ["a\\nb", "a\nb", "a[^\\n]b", "a\\sb"].map((pattern) => compile(pattern).multiline);
+  assert.deepEqual(multiline, [true, true, false, false]);
+});
+
+test("the cache holds 256 patterns, with case folding in the key", () => {
+  const first = compile("(?i)cached");
+  assert.equal(compile("(?i)cached", { ignoreCase: true }), first);
+  assert.equal(compile("cached", { ignoreCase: true }), first);
+  assert.notEqual(compile("cached"), first);
+  for (let at = 0; at < 254; at++) compile(`filler${at}`);
+  assert.equal(compile("(?i)cached"), first);
+  for (let at = 0; at < 256; at++) compile(`other${at}`);
+  assert.notEqual(compile("(?i)cached"), first);
+});
+
+const withBrokenBytes = (text) => Buffer.from(text).map((byte) => byte === 0x7e ? 0xe2 : byte === 0x7d ? 0x82 : byte);
+
+test("each fast path finds what the reference engine finds", () => {
+  const specs = fc.record({
+    ignoreCase: fc.boolean(),
+    word: fc.boolean(),
+    lineEnds: fc.constantFrom(undefined, "lf", "crlf"),
+  });
+  const lines = texts(["\r\n", "\r", "~", "}"], 120).map(withBrokenBytes);
+  return fc.assert(
+    fc.property(patterns(["\\r", "(?-u:[^a])"]), lines, specs, (source, text, spec) => {
+      const [byLine, whole] = [compile(source, spec), compile(source, { ...spec, multiline: true })];
+      for (const fast of FAST_PATH_MIXES) {
+        assert.deepEqual(lineSpansOf(byLine, text, fast), lineSpansOf(byLine, text, PLAIN));
+        assert.deepEqual(spansOf(whole, text, fast), spansOf(whole, text, PLAIN));
+      }
+    }),
+    runs(600),
+  );
+});
+
+test("the fast paths agree on a text long enough for pauses, lanes and a resting needle", async () => {
+  const text = (await fc.sample(texts(["needle", "neexle"], 100), runs(8000))).join("");
+  for (const source of ["nee\\w+e \\d$", "needle\\b", "^\\w{4} \\w{3}", "(?i)(abc|σ_|é1)\\.", "[ab].{9}c$"]) {
+    const wanted = lineSpansOf(compile(source), text, PLAIN);
+    assert.ok(wanted.length > 0, source);
+    for (const fast of FAST_PATH_MIXES) assert.deepEqual(lineSpansOf(compile(source), text, fast), wanted);
+  }
+});
+
+test("garbage gives only typed errors", () => {
+  const garbage = fc.oneof(
+    joined([..."()[]{}\\|*+?^$.-:<>=!&~,#PpbxuU019aé ", "(?", "[:", "\\p{", "😀"], 14),
+    fc.string({ unit: "binary" }),
+  );
+  return fc.assert(
+    fc.property(garbage, (source) => {
+      try {
+        lineSpansOf(compile(source), "a1 é\n");
+      } catch (error) {
+        assert.ok(error instanceof DowseError && error.code === "EBADINPUT", error);
+      }
+    }),
+    runs(4000),
+  );
+});

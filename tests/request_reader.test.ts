@@ -1,0 +1,99 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { test } from "node:test";
+import * as fc from "fast-check";
+import { DowseError, memorySource, openWorkspace, tools } from "../mod.ts";
+import { MAX_REQUEST_BYTES, RequestReader } from "../src/cli/request_reader.ts";
+import { joined, runs } from "./support/arbitraries.ts";
+
+function read(input, chunkBytes = Infinity) {
+  const reader = new RequestReader();
+  const bytes = Buffer.from(input);
+  const requests = [];
+  for (let at = 0; at < bytes.length; at += chunkBytes) {
+    requests.push(...reader.push(bytes.subarray(at, at + chunkBytes)));
+  }
+  return [...requests, ...reader.end()];
+}
+
+const outline = (requests) => requests.map((request) => request instanceof DowseError ? request.code : request);
+
+test("requests are read whole, however they are printed and cut", () => {
+  const requests = fc.array(fc.dictionary(fc.string(), fc.jsonValue(), { noNullPrototype: true }), { maxLength: 3 });
+  return fc.assert(
+    fc.property(
+      requests,
+      fc.nat(2),
+      fc.constantFrom("\n", "\r\n"),
+      fc.integer({ min: 1, max: 40 }),
+      (sent, indent, lineEnd, chunk) => {
+        const text = sent.map((request) => JSON.stringify(request, null, indent)).join("\n\n").replaceAll(
+          "\n",
+          lineEnd,
+        );
+        assert.equal(JSON.stringify(read(`\uFEFF${text}`, chunk)), JSON.stringify(sent));
+      },
+    ),
+    runs(300),
+  );
+});
+
+test("a whole request needs no newline", () => {
+  assert.deepEqual(new RequestReader().push(Buffer.from('{"a": "}"}')), [{ a: "}" }]);
+  assert.deepEqual(new RequestReader().push(Buffer.from('{"a": "}')), []);
+});
+
+test("a malformed request costs only itself", () => {
+  for (
+    const bad of [
+      '{"a": "b',
+      "[1]",
+      "grep x",
+      '{\n  "a": 1,',
+      '{\n  "a": [1,\n}',
+      "[".repeat(300),
+      Buffer.from([0x7b, 0xff, 0x7d]),
+    ]
+  ) {
+    assert.deepEqual(outline(read(Buffer.concat([Buffer.from(bad), Buffer.from('\n{"b": 2}\n')]))), ["EBADINPUT", {
+      b: 2,
+    }]);
+  }
+  assert.match(read('{"pattern": "\\w"}')[0].message, /backslash/);
+});
+
+test("a request over the limit is refused before it ends", () => {
+  const reader = new RequestReader();
+  assert.match(reader.push(Buffer.from(`{"a": "${"x".repeat(MAX_REQUEST_BYTES)}`))[0].message, /16 MiB/);
+  assert.deepEqual(reader.push(Buffer.from('"}\n{"b": 2}\n')), [{ b: 2 }]);
+});
+
+test("garbage gives only typed errors", () => {
+  const garbage = fc.oneof(fc.uint8Array(), joined([...'{}[]":,\\\n a1', "null", "{\n"], 30));
+  return fc.assert(
+    fc.property(garbage, fc.integer({ min: 1, max: 9 }), (input, chunk) => {
+      for (const request of outline(read(input, chunk))) {
+        assert.ok(request === "EBADINPUT" || request.constructor === Object);
+      }
+    }),
+    runs(2000),
+  );
+});
+
+test("garbage in any field gives only typed errors", async () => {
+  await using workspace = openWorkspace({ source: memorySource({ "a/b.c": "hit\n" }) });
+  const value = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.nat(3), joined([..."*/.{},[]!\\-a1\0", "..", "\ud800"], 6));
+  for (const { name, input_schema: { properties } } of tools) {
+    const fields = fc.dictionary(fc.constantFrom(...Object.keys(properties)), value, { maxKeys: 2 });
+    await fc.assert(
+      fc.property(fields, async (args) => {
+        const answer = await workspace.call(name, {
+          ..."pattern" in properties && { pattern: "*.c|hit".slice(name === "glob" ? 0 : 4) },
+          ...args,
+        });
+        assert.ok(answer.text.isWellFormed() && answer.error?.code !== "EINTERNAL", answer.text);
+      }),
+      runs(500),
+    );
+  }
+});

@@ -1,0 +1,71 @@
+// Cases as data: a tree, a request and what must be seen. Each runs with the fast paths on, and again with them off.
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { test } from "node:test";
+import type { Options } from "../../mod.ts";
+import { Host } from "../../src/host.ts";
+import { setUp } from "../../src/options.ts";
+import type { Tuning } from "../../src/search/job.ts";
+import type { Pool } from "../../src/search/pool.ts";
+import { workspaceOver } from "../../src/workspace.ts";
+import { PLAIN } from "./matching.ts";
+import { type Files, withTree } from "./trees.ts";
+
+/** No fast path, and buffers and tasks so small that every boundary is crossed. */
+export const SLOW: Partial<Tuning> = { ...PLAIN, chunkBytes: 7, taskEntries: 1, taskWeight: 1, taskOutputBytes: 100 };
+
+/** Hands even the smallest job to the workers. */
+export const DELEGATING: Partial<Tuning> = { taskEntries: 2, taskWeight: 3, startThreadsAt: 0, delegates: true };
+
+export function tunedWorkspace(options: Options, tuning: Partial<Tuning>, pool?: Pool) {
+  const setup = setUp(options);
+  return workspaceOver(
+    new Host({ ...setup, settings: { ...setup.settings, tuning: { ...setup.settings.tuning, ...tuning } } }, pool),
+  );
+}
+
+export const grep = (more = {}) => ({ tool: "grep", pattern: "hit", ...more });
+export const glob = (pattern: string | string[], more = {}) => ({ tool: "glob", pattern, ...more });
+
+/** Fields of the answer, and: `paths`, `kinds`, `code`, `field`, `rows` (the text less notices), `has`, `lacks`. */
+export function assertAnswer(answer, { has = [], lacks = [], ...want }) {
+  const messages = answer.notices.map(({ message }) => message);
+  const lines = answer.text.split("\n");
+  assert.deepEqual(lines.slice(lines.length - messages.length), messages);
+  assert.ok(answer.text !== "" && answer.text.isWellFormed());
+  assert.ok(Buffer.byteLength(messages.join("\n")) < 2000);
+  const seen = {
+    ...answer,
+    rows: lines.slice(0, lines.length - messages.length),
+    paths: answer.files?.map(({ path }) => path),
+    kinds: answer.notices.map(({ kind }) => kind),
+    code: answer.error?.code,
+    field: answer.error?.field,
+  };
+  const picked = Object.fromEntries(Object.keys(want).map((key) => [key, seen[key]]));
+  assert.deepEqual(picked, want, `${JSON.stringify(picked)} in ${answer.text.slice(0, 500)}`);
+  for (const part of has) assert.ok(answer.text.includes(part), `no ${part} in ${answer.text.slice(0, 2000)}`);
+  for (const part of lacks) {
+    assert.ok(!JSON.stringify(answer).includes(part), `${part} in ${answer.text.slice(0, 2000)}`);
+  }
+}
+
+export type Case = [name: string, files: Files, request: Record<string, unknown>, want: object, options?: Options];
+
+/** `$ROOT` in a request, an option or what is wanted stands for the tree's folder. */
+export function testCases(cases: Case[], { slow = true } = {}): void {
+  for (const [name, files, request, want, options = {}] of cases) {
+    test(name, () =>
+      withTree(files, async (root) => {
+        const filled = (value) => JSON.parse(JSON.stringify(value).replaceAll("$ROOT", root));
+        const { tool, ...args } = filled(request);
+        const answers = [];
+        for (const tuning of slow ? [{}, SLOW] : [{}]) {
+          await using workspace = tunedWorkspace({ root, threads: 1, ...filled(options) }, tuning);
+          answers.push(await workspace.call(tool, args));
+        }
+        assertAnswer(answers[0], filled(want));
+        assert.deepEqual(answers.at(-1), answers[0]);
+      }));
+  }
+}

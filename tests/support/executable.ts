@@ -1,0 +1,53 @@
+// Runs the executable under test: the one that `DOWSE_COMMAND` names, or else cli.ts on this runtime.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import path from "node:path";
+import process from "node:process";
+import readline from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const CLI = fileURLToPath(new URL("../../cli.ts", import.meta.url));
+
+export const COMMAND = process.env.DOWSE_COMMAND
+  ? [path.resolve(process.env.DOWSE_COMMAND)]
+  : [process.execPath, ...process.versions.deno ? ["run", "-A", "--quiet"] : [], CLI];
+
+export function run(args: string[], { input, env, unprivileged, ...options }: Record<string, unknown> = {}) {
+  const stdio = [input === undefined ? "ignore" : "pipe", "pipe", "pipe"];
+  const settings = { encoding: "utf8", maxBuffer: 1 << 28, stdio, input, env: { ...process.env, ...env }, ...options };
+  // Root may read and write anything, unless it gives up these rights.
+  const drops = unprivileged && process.getuid?.() === 0;
+  const [program, ...rest] = [
+    ...drops ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [],
+    ...COMMAND,
+    ...args,
+  ];
+  return spawnSync(program, rest, settings);
+}
+
+export function ask(cwd: string, requests: object[], args: string[] = [], options = {}) {
+  const { status, stdout, stderr } = run(args, {
+    cwd,
+    input: requests.map((request) => JSON.stringify(request) + "\n").join(""),
+    ...options,
+  });
+  return { status, stderr, answers: stdout.split("\n").slice(0, -1).map((line) => JSON.parse(line)) };
+}
+
+/** A running process, with its stdin left open. */
+export function converse(cwd: string, args: string[] = [], env = {}) {
+  const child = spawn(COMMAND[0], [...COMMAND.slice(1), ...args], {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ["pipe", "pipe", "inherit"],
+  });
+  const lines = readline.createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+  const exited = once(child, "exit").then(([code]) => code);
+  return {
+    child,
+    exited,
+    send: (request: object) => void child.stdin.write(JSON.stringify(request) + "\n"),
+    next: async () => JSON.parse((await lines.next()).value),
+    end: () => (child.stdin.end(), exited),
+  };
+}

@@ -1,0 +1,68 @@
+// Temporary folders of files.
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import process from "node:process";
+
+export type Content = string | Uint8Array | { link: string } | { fifo: true } | { text: string; mtime: number };
+export type Files = Record<string, Content>;
+
+// Whoever runs the tests may have global git excludes.
+process.env.GIT_CONFIG_GLOBAL = os.devNull;
+process.env.XDG_CONFIG_HOME = path.join(os.tmpdir(), "dowse-test-no-config");
+
+export function plant(root: string, files: Files): void {
+  for (const [name, content] of Object.entries(files)) {
+    const file = path.join(root, name);
+    fs.mkdirSync(name.endsWith("/") ? file : path.dirname(file), { recursive: true });
+    if (name.endsWith("/")) continue;
+    if (typeof content === "string" || content instanceof Uint8Array) fs.writeFileSync(file, content);
+    else if ("link" in content) fs.symlinkSync(content.link, file);
+    else if ("fifo" in content) execFileSync("mkfifo", [file]);
+    else {
+      fs.writeFileSync(file, content.text);
+      fs.utimesSync(file, content.mtime, content.mtime);
+    }
+  }
+}
+
+/** Plants the files in a new folder that has room above it for `../` paths, and removes it afterwards. */
+export async function withTree<Result>(files: Files, use: (root: string) => Result | Promise<Result>): Promise<Result> {
+  const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "dowse-test-")));
+  try {
+    fs.chmodSync(home, 0o755);
+    plant(path.join(home, "w"), { "./": "", ...files });
+    return await use(path.join(home, "w"));
+  } finally {
+    fs.rmSync(home, { recursive: true, force: true });
+  }
+}
+
+/** Files that each hold one line, `hit`. */
+export function hits(...names: string[]): Record<string, string> {
+  return Object.fromEntries(names.map((name) => [name, "hit\n"]));
+}
+
+export function numbered(count: number, prefix = "f"): string[] {
+  return Array.from({ length: count }, (_, at) => prefix + String(at).padStart(3, "0"));
+}
+
+export async function withEnv<Result>(
+  env: Record<string, string | undefined>,
+  use: () => Promise<Result>,
+): Promise<Result> {
+  const set = (values: typeof env) => {
+    for (const [name, value] of Object.entries(values)) {
+      if (value === undefined) delete process.env[name];
+      else process.env[name] = value;
+    }
+  };
+  const before = Object.fromEntries(Object.keys(env).map((name) => [name, process.env[name]]));
+  set(env);
+  try {
+    return await use();
+  } finally {
+    set(before);
+  }
+}

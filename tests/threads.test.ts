@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as fc from "fast-check";
+import { Pool } from "../src/search/pool.ts";
+import { runs, texts, trees } from "./support/arbitraries.ts";
+import { DELEGATING, tunedWorkspace } from "./support/cases.ts";
+import { hits, numbered, withTree } from "./support/trees.ts";
+
+const MANY = hits(...numbered(12, "d").flatMap((folder) => numbered(8, `${folder}/f`)));
+
+/** Counts the tasks that workers finish. Closing a workspace leaves it running. */
+class WatchedPool extends Pool {
+  finished = 0;
+  constructor(size, url?) {
+    super(size, url);
+    this.listen({ onChange() {}, onReply: ({ type }) => this.finished += type === "done" ? 1 : 0 });
+  }
+  override end() {}
+  dispose() {
+    super.end();
+  }
+}
+
+test("the answer is the same at any thread count", async () => {
+  const pool = new WatchedPool(3);
+  const requests = fc.oneof(
+    fc.record({
+      tool: fc.constant("grep"),
+      pattern: fc.constantFrom("a", "ab", "^$", "b\\nc", "nothing"),
+      mode: fc.constantFrom("content", "content", "files", "count"),
+      context: fc.nat(2),
+      limit: fc.constantFrom(0, 3, undefined),
+      offset: fc.nat(3),
+      max_per_file: fc.nat(2),
+      skip: fc.constantFrom(undefined, undefined, 1),
+    }),
+    fc.record({ tool: fc.constant("glob"), pattern: fc.constantFrom("*", "*.c", "a/**"), limit: fc.nat(5) }),
+  );
+  const tunings = fc.record({
+    delegates: fc.boolean(),
+    taskOutputBytes: fc.constantFrom(50, 1e6),
+    chunkBytes: fc.constantFrom(9, 999),
+  });
+  try {
+    await fc.assert(
+      fc.property(
+        trees(texts(), [".h", "target"]),
+        requests,
+        tunings,
+        (files, { tool, ...args }, tuning) =>
+          withTree(files, async (root) => {
+            const wanted = await tunedWorkspace({ root, threads: 1 }, {}).call(tool, args);
+            assert.deepEqual(
+              await tunedWorkspace({ root }, { ...DELEGATING, ...tuning }, pool).call(tool, args),
+              wanted,
+            );
+          }),
+      ),
+      runs(200),
+    );
+    assert.ok(pool.finished > 100, `workers finished only ${pool.finished} tasks`);
+  } finally {
+    pool.dispose();
+  }
+});
+
+test("requests at the same time share the workers", () =>
+  withTree(MANY, async (root) => {
+    await using workspace = tunedWorkspace({ root, threads: 3 }, DELEGATING);
+    const answers = await Promise.all(["hit", "h", "none"].map((pattern) => workspace.grep({ pattern })));
+    assert.deepEqual(answers.map((answer) => answer.total_matches), [96, 96, 0]);
+  }));
+
+for (const name of ["missing.ts", "dying_worker.ts"]) {
+  test(`one thread does the job when the worker is ${name}`, () =>
+    withTree(MANY, async (root) => {
+      await using workspace = tunedWorkspace(
+        { root },
+        DELEGATING,
+        new Pool(2, new URL(`../fixtures/${name}`, import.meta.url)),
+      );
+      assert.deepEqual((await workspace.grep({ pattern: "hit" })).files.map(({ path }) => path), Object.keys(MANY));
+    }));
+}
+
+test("a stopped search gives a prefix of the whole answer", () =>
+  withTree(MANY, async (root) => {
+    await using workspace = tunedWorkspace({ root, threads: 3 }, DELEGATING);
+    const controller = new AbortController();
+    const events = [];
+    for await (const event of workspace.grepStream({ pattern: "hit" }, controller)) {
+      if (events.push(event) === 5) controller.abort();
+    }
+    const done = events.pop();
+    assert.deepEqual(events.map(({ path }) => path), Object.keys(MANY).slice(0, events.length));
+    assert.deepEqual(done.notices.map(({ kind }) => kind), events.length < 96 ? ["cancelled"] : []);
+  }));
