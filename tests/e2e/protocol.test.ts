@@ -57,7 +57,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
       const dowse = converse(root);
       dowse.send(grep({ stream: true, ...ENDLESS }));
       await dowse.next();
-      dowse.child.kill(signal);
+      process.kill(dowse.child.pid, signal);
       assertAnswer(await dowse.next(), { paths: ["a"], kinds: ["cancelled"] });
       assert.equal(await dowse.exited, 0);
     }));

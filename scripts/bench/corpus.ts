@@ -1,0 +1,67 @@
+// The trees and files that the benchmark searches. They are made once, outside any repository.
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import process from "node:process";
+import { run } from "../programs.ts";
+
+export const HOME: string = process.env.DOWSE_BENCH_DIR ?? path.join(os.tmpdir(), "dowse-bench");
+const ARCHIVE = "/usr/src/linux-source-6.1.tar.xz";
+
+/** The folder of that name, filled by `fill` unless an earlier run finished doing so. */
+export function prepared(name: string, fill: (folder: string) => void): string {
+  const folder = path.join(HOME, name);
+  if (fs.existsSync(folder)) return folder;
+  console.error(`preparing ${folder}`);
+  fs.rmSync(`${folder}.part`, { recursive: true, force: true });
+  fs.mkdirSync(`${folder}.part`, { recursive: true });
+  fill(`${folder}.part`);
+  fs.renameSync(`${folder}.part`, folder);
+  run(["sync"]);
+  return folder;
+}
+
+export function linux(): string {
+  return prepared("linux", (folder) => {
+    if (!fs.existsSync(ARCHIVE)) throw new Error(`${ARCHIVE} is missing: install Debian's package linux-source-6.1`);
+    run(["tar", "-xf", ARCHIVE, "-C", folder, "--strip-components=1"]);
+    // Debian ends the top .gitignore with a block that ignores everything.
+    const rules = fs.readFileSync(`${folder}/.gitignore`, "utf8");
+    fs.writeFileSync(`${folder}/.gitignore`, rules.replace(/#\n# Debian packaging[^]*/, ""));
+  });
+}
+
+function sourcesIn(folder: string): string[] {
+  const names = fs.readdirSync(path.join(linux(), folder), { recursive: true, encoding: "utf8" });
+  return names.filter((name) => /\.[ch]$/.test(name)).sort().map((name) => path.join(folder, name));
+}
+
+/** The first C files of Linux's `drivers`, in their folders. */
+export function sampleTree(count: number): string {
+  return prepared(`tree-${count}`, (folder) => {
+    for (const name of sourcesIn("drivers").slice(0, count)) {
+      fs.cpSync(path.join(linux(), name), path.join(folder, name));
+    }
+  });
+}
+
+/** Copies of the tree of 2,000 files, side by side. */
+export function repeatedTree(copies: number): string {
+  return prepared(`tree-2000-times-${copies}`, (folder) => {
+    for (let copy = 0; copy < copies; copy++) run(["cp", "-rl", sampleTree(2000), `${folder}/${copy}`]);
+  });
+}
+
+/** One file of Linux's C sources, over and over. With `lineBytes`, its lines are joined to that length. */
+export function bigFile(megabytes: number, lineBytes?: number): string {
+  return prepared(`file-${megabytes}-${lineBytes ?? "plain"}`, (folder) => {
+    const sources = ["kernel", "mm", "net", "fs"].flatMap(sourcesIn).map((name) =>
+      fs.readFileSync(path.join(linux(), name), "latin1")
+    );
+    let text = sources.join("").slice(0, 50e6);
+    if (lineBytes) text = text.replaceAll("\n", " ").replace(new RegExp(`(.{${lineBytes - 1}}).`, "gs"), "$1\n");
+    for (let left = megabytes * 1e6; left > 0; left -= text.length) {
+      fs.appendFileSync(`${folder}/big.log`, text.slice(0, left), "latin1");
+    }
+  });
+}

@@ -1,0 +1,34 @@
+// Prints the tables of docs/performance.md: deno task bench [SECTION…]
+// It needs Linux, GNU time, ripgrep 15 (on PATH or in DOWSE_RG_PATH), ugrep, and Debian's linux-source-6.1.
+import { execFileSync } from "node:child_process";
+import os from "node:os";
+import process from "node:process";
+import { bun, DENO, run } from "../programs.ts";
+import { growth, responsiveness } from "./limits.ts";
+import { ROUNDS } from "./measure.ts";
+import { RG } from "./queries.ts";
+import { otherSizes, shortRequests, wholeTree } from "./races.ts";
+
+const SECTIONS: Record<string, () => Promise<void>> = {
+  tree: wholeTree,
+  sizes: otherSizes,
+  short: shortRequests,
+  growth,
+  waits: responsiveness,
+};
+
+function versionOf([program, ...args]: string[]): string {
+  return /\d+(\.\d+)+/.exec(execFileSync(program, [...args, "--version"], { encoding: "utf8" }))![0];
+}
+
+const wanted = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(SECTIONS);
+const unknown = wanted.find((name) => !Object.hasOwn(SECTIONS, name));
+if (unknown) throw new Error(`there is no section ${unknown}; choose from ${Object.keys(SECTIONS).join(", ")}`);
+if (!versionOf([RG]).startsWith("15.")) throw new Error(`${RG} is not ripgrep 15: set DOWSE_RG_PATH`);
+
+run([...DENO, "task", "--quiet", "compile:bun"], { stdio: "ignore" });
+console.log(
+  `${os.cpus()[0].model}, ${os.availableParallelism()} cores; Bun ${versionOf(bun())}, Deno ${versionOf(DENO)}, ` +
+    `ripgrep ${versionOf([RG])}, ugrep ${versionOf(["ugrep"])}; medians of ${ROUNDS} rounds.`,
+);
+for (const name of wanted) await SECTIONS[name]();

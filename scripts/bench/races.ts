@@ -1,0 +1,98 @@
+// dowse against ripgrep and ugrep, as whole processes.
+import { bigFile, linux, sampleTree } from "./corpus.ts";
+import { type Contender, geometricMean, race, ratio, ROUNDS, session, table, wholeProcess } from "./measure.ts";
+import {
+  assertSameLines,
+  byDowse,
+  byRg,
+  byUgrep,
+  linesOf,
+  NO_LITERAL,
+  ON_BUN,
+  ON_DENO,
+  QUERIES,
+  type Query,
+  RARE,
+  requestOf,
+  RG,
+  sameLines,
+  UNCAPPED,
+} from "./queries.ts";
+
+const COLUMNS = ["Query", "Results", "rg, ms", "ugrep", "dowse, Bun", "MB", "dowse, Deno", "MB"];
+const BUILTIN = [...UNCAPPED];
+
+type Row = ReturnType<typeof table>;
+
+/** Prints one row, and gives the ratios of Bun and Deno. ugrep has rules of its own, so it may find other lines. */
+async function compare(
+  row: Row,
+  name: string,
+  [rg, ugrep]: Contender[],
+  ask: { cwd: string; request: object },
+): Promise<number[]> {
+  const dowse = [ON_BUN, ON_DENO].map((command) => byDowse(ask.cwd, [...command, ...BUILTIN], ask.request));
+  const [base, bun, deno, other] = await race([rg, ...dowse, ugrep], (outputs) => assertSameLines(outputs.slice(0, 3)));
+  const ofUgrep = ratio(other, base) +
+    (sameLines(base.output, other.output) ? "" : ` (${linesOf(other.output).length} results)`);
+  row(
+    name,
+    linesOf(base.output).length,
+    base.ms,
+    ofUgrep,
+    ratio(bun, base),
+    bun.megabytes,
+    ratio(deno, base),
+    deno.megabytes,
+  );
+  return [bun.ms / base.ms, deno.ms / base.ms];
+}
+
+function compareGrep(row: Row, cwd: string, query: Query): Promise<number[]> {
+  return compare(row, query.name, [byRg(cwd, query), byUgrep(cwd, query)], { cwd, request: requestOf(query) });
+}
+
+export async function wholeTree(): Promise<void> {
+  const cwd = linux();
+  const row = table("The Linux tree", COLUMNS);
+  const ratios: number[][] = [];
+  for (const query of QUERIES) ratios.push(await compareGrep(row, cwd, query));
+  const [bun, deno] = [0, 1].map((at) => geometricMean(ratios.map((pair) => pair[at])).toFixed(2));
+  row("**geometric mean**", "", "", "", `**${bun}**`, "", `**${deno}**`, "");
+  const listers = [[RG, "--no-config", "--no-require-git", "--files", "-g", "*.rs"], [
+    "ugrep",
+    "-rl",
+    "--ignore-files",
+    "-g",
+    "*.rs",
+    "",
+  ]];
+  const request = { tool: "glob", pattern: "*.rs", limit: 0 };
+  await compare(row, "glob", listers.map((command) => wholeProcess(cwd, command)), { cwd, request });
+}
+
+export async function otherSizes(): Promise<void> {
+  const row = table("One large file, and a small tree", COLUMNS);
+  await compareGrep(row, bigFile(1000), { name: "1 GB file, rare literal", pattern: "pm_wakeup_pending" });
+  await compareGrep(row, bigFile(1000), { ...NO_LITERAL, name: "1 GB file, no literal" });
+  await compareGrep(row, sampleTree(2000), { ...RARE, name: "2,000 files, rare literal" });
+  await compareGrep(row, sampleTree(2000), { name: "2,000 files, inner literal", pattern: "\\w+_resume\\(" });
+}
+
+export async function shortRequests(): Promise<void> {
+  const row = table("Short requests", ["Request", "rg, ms", "dowse, Bun", "dowse, Deno"]);
+  const sessions = [ON_BUN, ON_DENO].map((command) => session(sampleTree(2000), [...command, ...BUILTIN]));
+  const warm = sessions.map((running): Contender => () => running.ask(requestOf(RARE)));
+  const [base, ...running] = await race([byRg(sampleTree(2000), RARE), ...warm], assertSameLines, ROUNDS * 3);
+  row("2,000 files, in a running process", base.ms, ...running.map((sample) => ratio(sample, base)));
+  for (const each of sessions) each.end();
+
+  const capped = [ON_BUN, ON_DENO].map((command) => byDowse(linux(), command, { tool: "grep", pattern: "return" }));
+  const [all, ...first] = await race([byRg(linux(), { name: "", pattern: "return" }), ...capped], ([rg, ...others]) => {
+    const known = new Set(linesOf(rg));
+    if (!others.every((output) => linesOf(output).filter((line) => known.has(line)).length === 200)) {
+      throw new Error("the lines differ");
+    }
+  });
+  row("The first 200 of `return` in Linux", all.ms, ...first.map((sample) => ratio(sample, all)));
+}
