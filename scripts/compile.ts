@@ -11,17 +11,6 @@ if (process.argv[2] === "deno") {
 } else {
   // It runs in other people's repositories, whose .env and bunfig.toml are none of its business.
   const isolation = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
-  const speed = ["--minify", "--bytecode", "--format=esm", "--splitting"];
-  run([
-    ...bun(),
-    "build",
-    "--compile",
-    ...isolation,
-    ...speed,
-    "--entry-naming=[name].[ext]",
-    "--outfile",
-    OUTPUT,
-    "cli.ts",
-    WORKER,
-  ]);
+  // Compiled ahead of time: a search is over before a just-in-time compiler has paid for its work on each thread.
+  run([...bun(), "build", "--compile", "--aot", ...isolation, "--outfile", OUTPUT, "cli.ts", WORKER]);
 }

@@ -23,7 +23,7 @@ export function compareCodePoints(a: string, b: string): number {
 }
 
 export function sortByCodePoint(texts: string[]): string[] {
-  return texts.some((text) => SURROGATE.test(text)) ? texts.sort(compareCodePoints) : texts.sort();
+  return SURROGATE.test(texts.join("")) ? texts.sort(compareCodePoints) : texts.sort();
 }
 
 /** Depth first: a folder's files come before a sibling whose name only begins like the folder's. */

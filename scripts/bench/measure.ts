@@ -1,5 +1,5 @@
 // Times whole processes and requests to a running one, and prints tables.
-import { spawn, spawnSync } from "node:child_process";
+import { spawn, spawnSync, type StdioOptions } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import process from "node:process";
@@ -7,6 +7,9 @@ import readline from "node:readline";
 import { HOME } from "./corpus.ts";
 
 export const ROUNDS: number = Number(process.env.DOWSE_BENCH_ROUNDS ?? 7);
+
+/** The exit code of `timeout` when its time is up. */
+const TIMED_OUT = 124;
 
 export interface Sample {
   ms: number;
@@ -17,18 +20,17 @@ export interface Sample {
 export type Contender = () => Sample | Promise<Sample>;
 
 /** Output goes to a file: some greps stop at the first match when it goes to /dev/null. */
-export function wholeProcess(cwd: string, command: string[], input = ""): Contender {
+export function wholeProcess(cwd: string, command: string[], input?: string): Contender {
   return () => {
-    const [inputFile, outputFile, memoryFile] = ["input", "output", "memory"].map((name) => path.join(HOME, name));
-    fs.writeFileSync(inputFile, input);
-    const stdio = [input ? fs.openSync(inputFile, "r") : "ignore", fs.openSync(outputFile, "w"), "pipe"] as const;
+    const [outputFile, memoryFile] = ["output", "memory"].map((name) => path.join(HOME, name));
+    const output = fs.openSync(outputFile, "w");
+    const stdio: StdioOptions = [input ? "pipe" : "ignore", output, "pipe"];
+    const timed = ["-qf", "%M", "-o", memoryFile, ...command];
     const began = performance.now();
-    const { status, stderr, error } = spawnSync("/usr/bin/time", ["-qf", "%M", "-o", memoryFile, ...command], {
-      cwd,
-      stdio: [...stdio],
-    });
+    const { status, stderr, error } = spawnSync("/usr/bin/time", timed, { cwd, stdio, input });
     const ms = performance.now() - began;
-    for (const descriptor of stdio) if (typeof descriptor === "number") fs.closeSync(descriptor);
+    fs.closeSync(output);
+    if (status === TIMED_OUT) return { ms: Infinity, megabytes: 0, output: "" };
     if (status !== 0 && status !== 1) throw new Error(`${command.join(" ")} failed: ${error?.message ?? stderr}`);
     return {
       ms,

@@ -7,6 +7,8 @@ import { type Contender, wholeProcess } from "./measure.ts";
 export const RG: string = process.env.DOWSE_RG_PATH ?? "rg";
 export const ON_BUN: string[] = [path.resolve("dist/dowse")];
 export const ON_DENO: string[] = [...DENO, "run", "-A", path.resolve("cli.ts")];
+/** On some queries ugrep takes minutes; it is not waited for. */
+export const UGREP_SECONDS = 5;
 export const UNCAPPED = ["--max-bytes", "0"];
 
 export interface Query {
@@ -65,7 +67,17 @@ export function byRg(cwd: string, query: Query): Contender {
 
 export function byUgrep(cwd: string, query: Query): Contender {
   const type = query.type ? ["-O", "c,h,H,cats"] : [];
-  return wholeProcess(cwd, ["ugrep", "-rI", "--ignore-files", ...flagsOf(query), ...type, "-e", query.pattern]);
+  return wholeProcess(cwd, [
+    "timeout",
+    String(UGREP_SECONDS),
+    "ugrep",
+    "-rI",
+    "--ignore-files",
+    ...flagsOf(query),
+    ...type,
+    "-e",
+    query.pattern,
+  ]);
 }
 
 /** The `path:line` of each matching line, or each path, from dowse's answer or a grep's output. */

@@ -16,6 +16,7 @@ import {
   requestOf,
   RG,
   sameLines,
+  UGREP_SECONDS,
   UNCAPPED,
 } from "./queries.ts";
 
@@ -32,9 +33,12 @@ async function compare(
   ask: { cwd: string; request: object },
 ): Promise<number[]> {
   const dowse = [ON_BUN, ON_DENO].map((command) => byDowse(ask.cwd, [...command, ...BUILTIN], ask.request));
-  const [base, bun, deno, other] = await race([rg, ...dowse, ugrep], (outputs) => assertSameLines(outputs.slice(0, 3)));
-  const ofUgrep = ratio(other, base) +
-    (sameLines(base.output, other.output) ? "" : ` (${linesOf(other.output).length} results)`);
+  const finishes = (await ugrep()).ms < Infinity;
+  const contenders = [rg, ...dowse, ...finishes ? [ugrep] : []];
+  const [base, bun, deno, other] = await race(contenders, (outputs) => assertSameLines(outputs.slice(0, 3)));
+  const ofUgrep = !finishes
+    ? `over ${UGREP_SECONDS} s`
+    : ratio(other, base) + (sameLines(base.output, other.output) ? "" : ` (${linesOf(other.output).length} results)`);
   row(
     name,
     linesOf(base.output).length,

@@ -5,6 +5,7 @@ import { errorAnswer } from "../answer/notices.ts";
 import { badInput } from "../errors.ts";
 import { Host } from "../host.ts";
 import { type Options, setUp } from "../options.ts";
+import { standardInput } from "../runtime/stdin.ts";
 import { excerpt, nearest } from "../strings.ts";
 import { VERSION } from "../version.ts";
 import { helpOf, parseFlags } from "./flags.ts";
@@ -61,7 +62,7 @@ async function dispatch(argv: string[]): Promise<number> {
   }
   if (name === undefined) {
     const signal = interruption();
-    return serveJson(new Host(setUp({ ...args.options, signal })), process.stdin, signal);
+    return serveJson(new Host(setUp({ ...args.options, signal })), standardInput(), signal);
   }
   if (Object.hasOwn(SUBCOMMANDS, name)) return SUBCOMMANDS[name].run(rest, args.options);
   throw badInput(`unknown command ${excerpt(name, 60)}; the nearest is ${nearest(name, Object.keys(SUBCOMMANDS))}`);

@@ -15,6 +15,7 @@ interface Kernels {
   memory: WebAssembly.Memory;
   findPair(from: number, to: number): number;
   findNibbles(from: number, to: number): number;
+  findLowNibbles(from: number, to: number): number;
   findByte(from: number, to: number, byte: number): number;
   lineStart(floor: number, at: number): number;
   countLines(from: number, to: number): number;

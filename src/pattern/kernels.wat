@@ -4,7 +4,8 @@
 ;;     0  lead: how many bytes before a candidate its verification starts
 ;;     1  length: how many bytes it covers
 ;;     2  two probes of three bytes each: offset, mask, value
-;;    32  for three neighbouring bytes, 16 bucket masks by low nibble and 16 by high nibble
+;;     8  the number 15: as a constant, it would be built anew in each round of a loop
+;;    32  for four neighbouring bytes, 16 bucket masks by low nibble and 16 by high nibble
 ;;   256  for each verified byte, 256 bucket masks
 ;; Loops read up to 128 bytes past either end of their range; the arena leaves that room.
 (module
@@ -86,7 +87,7 @@
     (local.set $high1 (v128.load (i32.const 80)))
     (local.set $low2 (v128.load (i32.const 96)))
     (local.set $high2 (v128.load (i32.const 112)))
-    (local.set $nibble (i8x16.splat (i32.const 15)))
+    (local.set $nibble (v128.load8_splat (i32.const 8)))
     (loop $next
       (local.set $bytes (v128.load (local.get $at)))
       (local.set $buckets (v128.and
@@ -114,6 +115,49 @@
       (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
       (local.set $found (call $firstVerified (local.get $at) (i32.load (i32.const 16)) (local.get $to)))
       (local.set $at (i32.add (local.get $at) (i32.const 16)))
+      (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
+    (local.get $found))
+
+  ;; As $skipToPair, for places where four bytes in a row fit one bucket by their low nibbles. That tells less than
+  ;; $skipToNibbles does, in under half the time.
+  (func $skipToLowNibbles (param $at i32) (param $to i32) (result i32)
+    (local $low0 v128) (local $low1 v128) (local $low2 v128) (local $low3 v128)
+    (local $nibble v128) (local $first v128) (local $second v128)
+    (local.set $low0 (v128.load (i32.const 32)))
+    (local.set $low1 (v128.load (i32.const 64)))
+    (local.set $low2 (v128.load (i32.const 96)))
+    (local.set $low3 (v128.load (i32.const 128)))
+    (local.set $nibble (v128.load8_splat (i32.const 8)))
+    (loop $next
+      (local.set $first (v128.and
+        (v128.and
+          (i8x16.swizzle (local.get $low0) (v128.and (local.get $nibble) (v128.load offset=0 (local.get $at))))
+          (i8x16.swizzle (local.get $low1) (v128.and (local.get $nibble) (v128.load offset=1 (local.get $at)))))
+        (v128.and
+          (i8x16.swizzle (local.get $low2) (v128.and (local.get $nibble) (v128.load offset=2 (local.get $at))))
+          (i8x16.swizzle (local.get $low3) (v128.and (local.get $nibble) (v128.load offset=3 (local.get $at)))))))
+      (local.set $second (v128.and
+        (v128.and
+          (i8x16.swizzle (local.get $low0) (v128.and (local.get $nibble) (v128.load offset=16 (local.get $at))))
+          (i8x16.swizzle (local.get $low1) (v128.and (local.get $nibble) (v128.load offset=17 (local.get $at)))))
+        (v128.and
+          (i8x16.swizzle (local.get $low2) (v128.and (local.get $nibble) (v128.load offset=18 (local.get $at))))
+          (i8x16.swizzle (local.get $low3) (v128.and (local.get $nibble) (v128.load offset=19 (local.get $at)))))))
+      (if (v128.any_true (v128.or (local.get $first) (local.get $second))) (then
+        (i32.store16 (i32.const 16) (i8x16.bitmask (i8x16.ne (local.get $first) (v128.const i64x2 0 0))))
+        (i32.store16 (i32.const 18) (i8x16.bitmask (i8x16.ne (local.get $second) (v128.const i64x2 0 0))))
+        (return (local.get $at))))
+      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 32))) (local.get $to))))
+    (local.get $to))
+
+  ;; The first place inside any of the needles, or $to.
+  (func (export "findLowNibbles") (param $at i32) (param $to i32) (result i32)
+    (local $found i32)
+    (loop $next
+      (local.set $at (call $skipToLowNibbles (local.get $at) (local.get $to)))
+      (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
+      (local.set $found (call $firstVerified (local.get $at) (i32.load (i32.const 16)) (local.get $to)))
+      (local.set $at (i32.add (local.get $at) (i32.const 32)))
       (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
     (local.get $found))
 

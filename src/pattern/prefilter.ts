@@ -13,10 +13,11 @@ const PRINTABLE_COUNTS = [
 const CONTROL_COUNTS: Record<number, number> = { 9: 140, 10: 288, 13: 30 };
 
 // Costs in rough CPU cycles.
-const PAIR_COST_PER_BYTE = 0.08;
-const NIBBLE_COST_PER_BYTE = 0.35;
+const PAIR_COST_PER_BYTE = 0.2;
+const LOW_NIBBLE_COST_PER_BYTE = 0.4;
+const NIBBLE_COST_PER_BYTE = 0.9;
 const DFA_COST_PER_BYTE = 3;
-const VERIFY_COST = 30;
+const VERIFY_COST = 60;
 const CONFIRM_COST = 400;
 /** Letters of words go together, so a needle is far more common than its bytes' odds multiplied. */
 const CLUSTERING = 0.7;
@@ -25,10 +26,11 @@ const CLUSTERING = 0.7;
 const NIBBLES_AT = 32;
 const ACCEPTS_AT = 256;
 const BUCKETS = 8;
-const WINDOW = 3;
+const WINDOW = 4;
+const NIBBLE_MASK_AT = 8;
 
 export interface Prefilter {
-  kernel: "findPair" | "findNibbles";
+  kernel: "findPair" | "findNibbles" | "findLowNibbles";
   tables: Uint8Array;
 }
 
@@ -40,8 +42,8 @@ function oddsOf(bytes: number[]): number {
   return bytes.reduce((sum, byte) => sum + oddsOfByte(byte), 0);
 }
 
-function oddsOfRun(needle: Needle): number {
-  return needle.reduce((odds, bytes, at) => odds * oddsOf(bytes) ** (at === 0 ? 1 : CLUSTERING), 1);
+function jointOdds(odds: number[]): number {
+  return odds.reduce((product, each, at) => product * each ** (at === 0 ? 1 : CLUSTERING), 1);
 }
 
 /** The test `(byte | mask) === value` at one place of a needle. It passes all of that place's bytes. */
@@ -67,11 +69,24 @@ function rarestPair(needle: Needle): [Probe, Probe] {
   return [first, others.sort((a, b) => penalized(a) - penalized(b))[0] ?? first];
 }
 
-function rarestWindow(needle: Needle): { at: number; odds: number } {
-  let best = { at: 0, odds: oddsOfRun(needle.slice(0, WINDOW)) };
-  for (let at = 1; at + WINDOW <= needle.length; at++) {
-    const odds = oddsOfRun(needle.slice(at, at + WINDOW));
-    if (odds < best.odds) best = { at, odds };
+const ODDS_OF_LOW_NIBBLE = Array.from(
+  { length: 16 },
+  (_, low) => oddsOf(Array.from({ length: 16 }, (_, high) => high << 4 | low)),
+);
+
+/** The stretch of a needle at which a kernel of nibbles would stop least often. */
+function rarestWindow(needle: Needle, kernel: Prefilter["kernel"]): { at: number; odds: number } {
+  const byLow = kernel === "findLowNibbles";
+  const width = byLow ? WINDOW : WINDOW - 1;
+  const odds = needle.map((bytes) =>
+    byLow
+      ? [...new Set(bytes.map((byte) => byte & 15))].reduce((sum, low) => sum + ODDS_OF_LOW_NIBBLE[low], 0)
+      : oddsOf(bytes)
+  );
+  let best = { at: 0, odds: Infinity };
+  for (let at = 0; at === 0 || at + width <= needle.length; at++) {
+    const together = jointOdds(odds.slice(at, at + width));
+    if (together < best.odds) best = { at, odds: together };
   }
   return best;
 }
@@ -79,14 +94,22 @@ function rarestWindow(needle: Needle): { at: number; odds: number } {
 function estimate(factor: Factor): { kernel: Prefilter["kernel"]; cost: number } {
   const crowding = Math.max(1, factor.length / BUCKETS) ** 2;
   const sum = (odds: (needle: Needle) => number): number => factor.reduce((total, needle) => total + odds(needle), 0);
-  const confirming = sum(oddsOfRun) * CONFIRM_COST;
-  const byNibbles = NIBBLE_COST_PER_BYTE + sum((needle) => rarestWindow(needle).odds) * crowding * VERIFY_COST;
+  const costs = new Map<Prefilter["kernel"], number>();
   if (factor.length === 1) {
     const [first, second] = rarestPair(factor[0]);
-    const byPair = PAIR_COST_PER_BYTE + first.odds * (first === second ? 1 : second.odds) * VERIFY_COST;
-    if (byPair < byNibbles) return { kernel: "findPair", cost: byPair + confirming };
+    costs.set("findPair", PAIR_COST_PER_BYTE + first.odds * (first === second ? 1 : second.odds) * VERIFY_COST);
   }
-  return { kernel: "findNibbles", cost: byNibbles + confirming };
+  for (
+    const [kernel, perByte] of [["findLowNibbles", LOW_NIBBLE_COST_PER_BYTE], [
+      "findNibbles",
+      NIBBLE_COST_PER_BYTE,
+    ]] as const
+  ) {
+    if (Math.min(...costs.values()) < perByte) break;
+    costs.set(kernel, perByte + sum((needle) => rarestWindow(needle, kernel).odds) * crowding * VERIFY_COST);
+  }
+  const [kernel, cost] = [...costs].reduce((a, b) => b[1] < a[1] ? b : a);
+  return { kernel, cost: cost + sum((needle) => jointOdds(needle.map(oddsOf))) * CONFIRM_COST };
 }
 
 export function cheapestFactor(factors: Factor[]): Factor | undefined {
@@ -101,11 +124,12 @@ export function buildPrefilter(factors: Factor[]): Prefilter | undefined {
   if (cost > DFA_COST_PER_BYTE) return undefined;
 
   // Needles are lined up on the place where the kernel stops; `lead` bytes of the longest lie before it.
-  const anchors = factor.map((needle) => kernel === "findPair" ? 0 : rarestWindow(needle).at);
+  const anchors = factor.map((needle) => kernel === "findPair" ? 0 : rarestWindow(needle, kernel).at);
   const lead = Math.max(0, ...anchors);
   const length = lead + Math.max(WINDOW, ...factor.map((needle, place) => needle.length - anchors[place]));
   const tables = new Uint8Array(ACCEPTS_AT + length * 256);
   tables.set([lead, length]);
+  tables[NIBBLE_MASK_AT] = 15;
   if (kernel === "findPair") tables.set(rarestPair(factor[0]).flatMap(({ at, mask, value }) => [at, mask, value]), 2);
   factor.forEach((needle, place) => {
     const bucket = 1 << Math.floor(place * BUCKETS / Math.max(factor.length, BUCKETS));

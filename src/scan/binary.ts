@@ -8,11 +8,9 @@ const NEVER_TEXT = new Set(
   ),
 );
 
-export function hasBinaryName(path: string): boolean {
-  const dot = path.lastIndexOf(".");
-  const length = path.length - dot - 1;
-  return length >= 2 && length <= 5 && dot > 0 && path[dot - 1] !== "/" &&
-    NEVER_TEXT.has(path.slice(dot + 1).toLowerCase());
+export function hasBinaryName(name: string): boolean {
+  const dot = name.lastIndexOf(".");
+  return dot > 0 && name.length - dot > 2 && NEVER_TEXT.has(name.slice(dot + 1).toLowerCase());
 }
 
 /** Whether the start of the text holds a NUL, or over a quarter of control bytes. */

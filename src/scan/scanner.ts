@@ -30,7 +30,7 @@ export interface ScanTuning extends FastPaths {
 export interface FileScan {
   /** A named file is searched even if it is binary. */
   readonly named: boolean;
-  veil: Veil | undefined;
+  readonly veil: Veil | undefined;
   /** Matches past `maxHits` are only counted, and counting ends at `maxCount`. */
   readonly maxHits: number;
   readonly maxCount: number;
@@ -60,20 +60,27 @@ export class Scanner {
     this.#arena.release();
   }
 
-  *scan(file: OpenFile, scan: FileScan): Steps {
+  /** Reads the start of a file. Nothing if that is all of it and it holds no needle, as is so for most. */
+  begin(file: OpenFile): Feed | undefined {
     const feed = new Feed(file, this.#arena, this.#chunkBytes);
-    const { maxFileBytes = Infinity } = this.#plan;
+    const isRuledOut = feed.exhausted && !this.#matcher.mayMatch(TEXT_START, feed.filled) && !this.#isTooLarge(file);
+    return isRuledOut ? undefined : feed;
+  }
+
+  /** Searches the file that `begin` was last given. */
+  *scan(feed: Feed, file: OpenFile, scan: FileScan): Steps {
     const { multiline } = this.#matcher.pattern;
-    const tooLarge = maxFileBytes < Infinity && file.size() > maxFileBytes;
-    // Most files are small and hold no needle, and then it does not matter whether they are binary.
-    if (feed.exhausted && !tooLarge && !this.#matcher.mayMatch(TEXT_START, feed.filled)) return;
     feed.readAtLeast(SNIFF_BYTES);
     scan.binary ||= looksBinary(this.#arena, TEXT_START, feed.filled);
     if (scan.binary && !scan.named) return;
-    if (tooLarge) scan.skipped = `over max_file_bytes (${maxFileBytes})`;
+    if (this.#isTooLarge(file)) scan.skipped = `over max_file_bytes (${this.#plan.maxFileBytes})`;
     else if (multiline && file.size() > MAX_MULTILINE_BYTES) {
       scan.skipped = "over 64 MiB, too large for a multi-line search";
     } else yield* this.#search(feed, scan);
+  }
+
+  #isTooLarge(file: OpenFile): boolean {
+    return this.#plan.maxFileBytes !== undefined && file.size() > this.#plan.maxFileBytes;
   }
 
   *#search(feed: Feed, scan: FileScan): Steps {

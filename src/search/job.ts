@@ -9,6 +9,8 @@ import type { VeilPlan } from "./veils.ts";
 
 /** Sizes that bear on speed alone. Tests shrink them, so that a small tree takes the paths of a large one. */
 export interface Tuning extends ScanTuning {
+  /** Uses the system's own calls where they can be had. */
+  directDisk: boolean;
   /** A task ends after this long, or after this many entries. */
   taskMs: number;
   taskEntries: number;
@@ -25,6 +27,7 @@ export interface Tuning extends ScanTuning {
 export const DEFAULT_TUNING: Tuning = {
   ...ALL_FAST_PATHS,
   chunkBytes: 256 * 1024,
+  directDisk: true,
   taskMs: 4,
   taskEntries: Infinity,
   taskWeight: 400,

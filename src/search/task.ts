@@ -1,12 +1,15 @@
 // Does one task after another of a job, on whichever thread: walks a few stretches, and lists or scans their files.
-import { codeOf } from "../errors.ts";
+import { causeOf, codeOf } from "../errors.ts";
 import { hasBinaryName } from "../scan/binary.ts";
+import type { Feed } from "../scan/feed.ts";
 import type { Hit } from "../scan/rows.ts";
 import { type FileScan, Scanner } from "../scan/scanner.ts";
+import type { Veil } from "../scan/veil.ts";
+import { DirectDisk } from "../source/direct_disk.ts";
 import type { OpenFile, Volume } from "../source/volume.ts";
-import { type Steps, wait } from "../steps.ts";
+import { type Maybe, type Steps, wait } from "../steps.ts";
 import type { Place } from "../walk/plan.ts";
-import { causeOfUnreadable, type Visitor, Walker } from "../walk/walker.ts";
+import { causeOfUnreadable, type FoundFile, type Visitor, Walker } from "../walk/walker.ts";
 import { type Batch, type Finding, type Job, NO_BOUNDS, type Outcome, type Quota, type Task } from "./job.ts";
 import { veilOf } from "./veils.ts";
 
@@ -16,9 +19,23 @@ function bytesOf({ text, before = [], after = [] }: Hit): number {
   return ROW_OVERHEAD_BYTES + text.length + (before.length + after.length) * 2 * ROW_OVERHEAD_BYTES;
 }
 
+/** Any other error is a fault of ours, which must not pass for an unreadable file. */
+function ofSystem(error: unknown): unknown {
+  if (codeOf(error) === undefined) throw error;
+  return error;
+}
+
+interface Begun {
+  scanner: Scanner;
+  feed: Feed;
+  file: OpenFile;
+  veil: Veil | undefined;
+}
+
 export class TaskRunner implements Visitor {
   readonly #job: Job;
   readonly #volume: Volume;
+  readonly #direct: DirectDisk | undefined;
   readonly #walker: Walker;
   #scanner: Scanner | undefined;
   #batch: Batch = { findings: [], reached: 0, bytes: 0 };
@@ -34,8 +51,9 @@ export class TaskRunner implements Visitor {
 
   constructor(job: Job, volume: Volume) {
     this.#job = job;
-    this.#volume = volume;
-    this.#walker = new Walker(job.walk, volume);
+    this.#direct = job.walk.onDisk && job.tuning.directDisk ? DirectDisk.ifPossible() : undefined;
+    this.#volume = this.#direct ?? volume;
+    this.#walker = new Walker(job.walk, this.#volume);
   }
 
   /** With `streams`, the caller drains the findings at pauses, so that no file is too heavy. */
@@ -67,6 +85,7 @@ export class TaskRunner implements Visitor {
   }
 
   release(): void {
+    this.#direct?.release();
     this.#scanner?.release();
     this.#scanner = undefined;
   }
@@ -76,15 +95,11 @@ export class TaskRunner implements Visitor {
       performance.now() >= this.#endMs;
   }
 
-  file(place: Place, named: boolean): Steps<boolean> | boolean {
-    const { scan, tells } = this.#job;
+  file(found: FoundFile): Steps<boolean> | boolean {
     this.#batch.reached++;
-    if (scan) {
-      const binary = hasBinaryName(place.real);
-      if (named || !binary) return this.#scan(place, { named, binary });
-      this.omitted(place, { binary });
-    } else if (tells?.times) return this.#listWithTime(place);
-    else this.#tell({ path: place.shown, real: tells?.realPaths ? place.real : undefined, reached: 0, count: 1 });
+    if (!this.#job.scan) return this.#list(found);
+    if (found.named || !hasBinaryName(found.name)) return this.#open(found);
+    this.#omitBinary(found);
     return true;
   }
 
@@ -108,8 +123,22 @@ export class TaskRunner implements Visitor {
     batch.findings.push(finding);
   }
 
-  *#listWithTime({ real, shown }: Place): Steps<boolean> {
-    this.#tell({ path: shown, reached: 0, count: 1, modifiedMs: yield* wait(this.#volume.modifiedMs(real)) });
+  #omitBinary({ folder, name, shown }: FoundFile): void {
+    this.omitted({ real: folder + name, shown }, { binary: true });
+  }
+
+  #list({ folder, name, shown }: FoundFile): Steps<boolean> | boolean {
+    const { tells } = this.#job;
+    const finding: Finding = { path: shown, reached: 0, count: 1 };
+    if (tells?.realPaths) finding.real = folder + name;
+    if (tells?.times) return this.#tellWithTime(finding, folder + name);
+    this.#tell(finding);
+    return true;
+  }
+
+  *#tellWithTime(finding: Finding, real: string): Steps<boolean> {
+    finding.modifiedMs = yield* wait(this.#volume.modifiedMs(real));
+    this.#tell(finding);
     return true;
   }
 
@@ -118,13 +147,55 @@ export class TaskRunner implements Visitor {
     this.#batch.bytes += bytesOf(hit);
   };
 
-  *#scan(place: Place, { named, binary }: { named: boolean; binary: boolean }): Steps<boolean> {
-    const { scan: plan, veils, tuning } = this.#job;
+  #open(found: FoundFile): Steps<boolean> | boolean {
+    let opening: Maybe<OpenFile>;
+    try {
+      opening = this.#volume.open(found.folder, found.name);
+    } catch (error) {
+      return this.#skip(found, error);
+    }
+    return opening instanceof Promise ? this.#await(found, opening) : this.#begin(found, opening);
+  }
+
+  *#await(found: FoundFile, opening: Promise<OpenFile>): Steps<boolean> {
+    let file: OpenFile;
+    try {
+      file = yield* wait(opening);
+    } catch (error) {
+      return this.#skip(found, error);
+    }
+    const visit = this.#begin(found, file);
+    return typeof visit === "boolean" ? visit : yield* visit;
+  }
+
+  #skip({ shown }: FoundFile, error: unknown): true {
+    this.unreadable(shown, causeOfUnreadable(shown, error));
+    return true;
+  }
+
+  #begin(found: FoundFile, file: OpenFile): Steps<boolean> | boolean {
+    const { scan, tuning, veils } = this.#job;
+    const scanner = this.#scanner ??= new Scanner(scan!, tuning);
+    let veil: Veil | undefined;
+    try {
+      veil = veils && veilOf(veils, found.folder + found.name);
+      const feed = scanner.begin(file);
+      if (feed) return this.#scan(found, { scanner, feed, file, veil });
+    } catch (error) {
+      file.close();
+      return this.#skip(found, ofSystem(error));
+    }
+    file.close();
+    if (veil) this.#tell({ path: found.shown, reached: 0, count: 0, veiled: true });
+    return true;
+  }
+
+  *#scan(found: FoundFile, { scanner, feed, file, veil }: Begun): Steps<boolean> {
     const quota = this.#quota;
     const scan: FileScan = {
-      named,
-      binary,
-      veil: undefined,
+      named: found.named,
+      binary: found.named && hasBinaryName(found.name),
+      veil,
       maxHits: Math.min(quota.hits, quota.hitsPerFile),
       maxCount: Math.min(quota.count, quota.countPerFile),
       emit: this.#emit,
@@ -132,29 +203,22 @@ export class TaskRunner implements Visitor {
       partial: false,
       skipped: undefined,
     };
-    this.#path = place.shown;
+    this.#path = found.shown;
     this.#hitsTold = 0;
     // It is kept for the next file only if it gets to the end of this one.
-    const scanner = this.#scanner ?? new Scanner(plan!, tuning);
     this.#scanner = undefined;
-    let file: OpenFile | undefined;
     try {
-      const opening = this.#volume.open(place.real);
-      file = opening instanceof Promise ? yield* wait(opening) : opening;
-      scan.veil = veils && veilOf(veils, place.real);
-      for (const pause of scanner.scan(file, scan)) {
-        if (!this.#streams && this.#batch.bytes > 2 * tuning.taskOutputBytes) return this.#putBack();
+      for (const pause of scanner.scan(feed, file, scan)) {
+        if (!this.#streams && this.#batch.bytes > 2 * this.#job.tuning.taskOutputBytes) return this.#putBack();
         yield pause;
       }
     } catch (error) {
-      // Anything else is a fault of ours, which must not pass for an unreadable file.
-      if (file && codeOf(error) === undefined) throw error;
-      scan.skipped = causeOfUnreadable(place.real, error);
+      scan.skipped = causeOf(ofSystem(error));
     } finally {
-      file?.close();
+      file.close();
     }
     this.#scanner = scanner;
-    if (scan.binary && !named) this.omitted(place, { binary: true });
+    if (scan.binary && !found.named) this.#omitBinary(found);
     else if (scan.count > 0 || scan.skipped || scan.partial || scan.veil) this.#tellScanned(scan);
     return true;
   }

@@ -3,7 +3,7 @@ import { factsOf, kindOf, mapFolder } from "../runtime/disk_calls.ts";
 import { entryOf, type OpenFile, type Volume } from "./volume.ts";
 
 /** A file may have become a pipe or a link since it was listed; opening it must neither wait nor follow. */
-const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW;
+export const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW;
 
 export class DiskFile implements OpenFile {
   readonly #descriptor: number;
@@ -39,7 +39,7 @@ export const disk = {
     const stats = orNothing(() => fs.lstatSync(path, { throwIfNoEntry: false }));
     return stats && kindOf(stats);
   },
-  open: (path) => new DiskFile(fs.openSync(path, READ_FLAGS)),
+  open: (folder, name) => new DiskFile(fs.openSync(folder + name, READ_FLAGS)),
   modifiedMs: (path) => orNothing(() => factsOf(path).modifiedMs),
 } satisfies Volume;
 

@@ -1,5 +1,5 @@
 import type { Source } from "./source.ts";
-import { type Entry, entryOf, kindOfEntry, nameOfEntry, openBytes, type Volume } from "./volume.ts";
+import { type Entry, entryOf, kindOfEntry, nameOfEntry, openBytes, splitPath, type Volume } from "./volume.ts";
 
 const BAD_NAME = /^\.{0,2}$|[/\0]/;
 
@@ -16,12 +16,11 @@ export function mount(source: Source): Volume {
   return {
     list,
     async kindOf(path) {
-      const cut = path.lastIndexOf("/") + 1;
-      const entries = await list(path.slice(0, cut)).catch(() => []);
-      const entry = entries.find((entry) => nameOfEntry(entry) === path.slice(cut));
+      const [folder, name] = splitPath(path);
+      const entry = (await list(folder).catch(() => [])).find((entry) => nameOfEntry(entry) === name);
       return entry === undefined ? undefined : kindOfEntry(entry);
     },
-    open: async (path) => openBytes(await source.read(path.slice(1))),
+    open: async (folder, name) => openBytes(await source.read(folder.slice(1) + name)),
     async modifiedMs(path) {
       try {
         return await source.modified?.(path.slice(1));

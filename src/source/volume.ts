@@ -14,7 +14,7 @@ export interface Volume {
   list(folder: string): Maybe<Entry[]>;
   /** Nothing if no entry can be seen there. A link is not followed. */
   kindOf(path: string): Maybe<Kind | undefined>;
-  open(path: string): Maybe<OpenFile>;
+  open(folder: string, name: string): Maybe<OpenFile>;
   modifiedMs(path: string): Maybe<number | undefined>;
 }
 
@@ -37,6 +37,12 @@ export function kindOfEntry(entry: Entry): Kind {
 
 export function nameOfEntry(entry: Entry): string {
   return kindOfEntry(entry) === "file" ? entry : entry.slice(0, -2);
+}
+
+/** A file's folder, and its name. */
+export function splitPath(path: string): [string, string] {
+  const cut = path.lastIndexOf("/") + 1;
+  return [path.slice(0, cut), path.slice(cut)];
 }
 
 export function openBytes(content: Uint8Array): OpenFile {
@@ -62,7 +68,7 @@ export function fill(file: OpenFile, bytes: Uint8Array, at: number, length: numb
 
 /** All of a file, or nothing if it is over `maxBytes`. */
 export function* readWhole(volume: Volume, path: string, maxBytes: number): Steps<Uint8Array | undefined> {
-  const file = yield* wait(volume.open(path));
+  const file = yield* wait(volume.open(...splitPath(path)));
   try {
     // One byte of room more than it needs shows whether the file has grown since.
     let bytes = new Uint8Array(Math.min(file.size(), maxBytes) + 1);

@@ -2,7 +2,7 @@
 // take over any part of a walk.
 import { causeOf } from "../errors.ts";
 import { realPathOf } from "../source/disk.ts";
-import { type Entry, entryOf, nameOfEntry, readWhole, type Volume } from "../source/volume.ts";
+import { type Entry, entryOf, kindOfEntry, nameOfEntry, readWhole, type Volume } from "../source/volume.ts";
 import { type Steps, wait } from "../steps.ts";
 import { excludeFilesOf } from "./git_layout.ts";
 import { IgnoreChain, type IgnoreFile, parseIgnoreFile, type Ruling } from "./ignore_rules.ts";
@@ -11,6 +11,7 @@ import { type Choice, GlobSelection, type Selection } from "./selection.ts";
 
 const MAX_IGNORE_FILE_BYTES = 16 << 20;
 const BUILD_FILES = ["Cargo.toml", "pom.xml", "build.sbt"];
+const GIT_ENTRIES = [entryOf(".git", "folder"), entryOf(".git", "file"), entryOf(".git", "link")];
 const [GLOBAL_RANK, EXCLUDE_RANK] = [-2, -1];
 
 export interface Folder extends Place {
@@ -43,14 +44,14 @@ export class Folders {
   readonly #named: Set<string>;
   readonly #aboveNamed = new Set<string>();
   /** The entries that bear on a folder's rules. */
-  readonly #ruleNames: string[];
+  readonly #ruleEntries: Entry[];
 
   constructor(plan: WalkPlan, volume: Volume) {
     this.#plan = plan;
     this.#volume = volume;
     this.#selection = GlobSelection.of(plan.filters);
     this.#named = new Set(plan.alsoNamed);
-    this.#ruleNames = plan.noIgnore ? [] : [".git", ...plan.ignoreFiles];
+    this.#ruleEntries = plan.noIgnore ? [] : [...GIT_ENTRIES, ...plan.ignoreFiles];
     for (const path of plan.alsoNamed) {
       for (let at = 0; (at = path.indexOf("/", at) + 1) > 0;) this.#aboveNamed.add(path.slice(0, at));
     }
@@ -84,14 +85,28 @@ export class Folders {
     return { real, shown, depth: 0, ignores, selection, onlyNamed: false, lifts };
   }
 
-  /** Whether `judgeFile` could let this file in. It is asked first, to spare sorting the rest. */
-  selects(folder: Folder, name: string): boolean {
-    return folder.selection.file(name) !== "unwanted" || this.#isNamed(folder.real + name);
+  /** The subfolders, and the files that `judgeFile` could let in. It is asked first, to spare sorting the rest. */
+  select(folder: Folder, listing: Entry[]): Entry[] {
+    const entries: Entry[] = [];
+    for (let at = 0; at < listing.length; at++) {
+      const entry = listing[at];
+      const kind = kindOfEntry(entry);
+      const isWanted = kind === "file"
+        ? folder.selection.file(entry) !== "unwanted" || this.isNamed(folder, entry)
+        : kind === "folder";
+      if (isWanted) entries.push(entry);
+    }
+    return entries;
+  }
+
+  /** Whether the request names this entry. A subfolder's name ends in `/`. */
+  isNamed(folder: Folder, name: string): boolean {
+    return this.#named.size > 0 && this.#named.has(folder.real + name);
   }
 
   judgeFile(folder: Folder, name: string): Verdict {
     const choice = folder.selection.file(name);
-    if (this.#named.size > 0 && this.#isNamed(folder.real + name)) {
+    if (this.isNamed(folder, name)) {
       return !this.#plan.filtersNamedFiles || folder.selection.named().file(name) !== "unwanted";
     }
     return !folder.onlyNamed && this.#judge(name, choice, folder.ignores.rule(name, false));
@@ -100,7 +115,7 @@ export class Folders {
   /** A subfolder, before its own ignore files are read; or why it is skipped. */
   *child(parent: Folder, name: string): Steps<Folder | false | Omission> {
     const real = `${parent.real}${name}/`;
-    const named = this.#isNamed(real);
+    const named = this.isNamed(parent, `${name}/`);
     const choice = parent.selection.folder(name);
     const ruling = parent.ignores.rule(name, true);
     let verdict = named || (!parent.onlyNamed && this.#judge(name, choice, ruling));
@@ -122,6 +137,12 @@ export class Folders {
     };
   }
 
+  /** Whether `settle` would change nothing, as is so for most folders. */
+  isSettled(folder: Folder, listing: Entry[]): boolean {
+    for (const entry of this.#ruleEntries) if (listing.includes(entry)) return false;
+    return !folder.lifts;
+  }
+
   /** The folder with its own ignore files in force. `entries` is its listing, or what `probe` found. */
   *settle(folder: Folder, entries: Entry[], onUnreadable: OnUnreadable): Steps<Folder> {
     const ignores = yield* this.#withRulesOf(folder, { ignores: folder.ignores, entries, onUnreadable });
@@ -132,15 +153,11 @@ export class Folders {
   /** The entries of a folder that bear on its rules, without listing it. */
   *probe(folder: string): Steps<Entry[]> {
     const entries: Entry[] = [];
-    for (const name of this.#ruleNames) {
+    for (const name of new Set(this.#ruleEntries.map(nameOfEntry))) {
       const kind = yield* wait(this.#volume.kindOf(folder + name));
       if (kind) entries.push(entryOf(name, kind));
     }
     return entries;
-  }
-
-  #isNamed(real: string): boolean {
-    return this.#named.size > 0 && this.#named.has(real);
   }
 
   #isHidden(name: string, ruling: Ruling | undefined): boolean {
@@ -173,7 +190,7 @@ export class Folders {
     { ignores, entries, onUnreadable }: { ignores: IgnoreChain; entries: Entry[]; onUnreadable: OnUnreadable },
   ): Steps<IgnoreChain> {
     if (this.#plan.noIgnore) return ignores;
-    if (entries.some((entry) => entry.startsWith(".git") && nameOfEntry(entry) === ".git")) {
+    if (GIT_ENTRIES.some((entry) => entries.includes(entry))) {
       ignores = yield* this.#withExcludes(ignores.withoutGits(), real);
     }
     const { ignoreFiles } = this.#plan;

@@ -70,13 +70,14 @@ export class IgnoreChain {
 
   into(name: string): IgnoreChain {
     const bytes = asBytes(name);
-    const files = this.#files.map((file) => {
+    const files: IgnoreFile[] = [];
+    let changed = false;
+    for (const file of this.#files) {
       const cursor = file.cursor.into(bytes);
-      return cursor === file.cursor ? file : { ...file, cursor };
-    });
-    return files.every((file, at) => file === this.#files[at])
-      ? this
-      : new IgnoreChain(files.filter((file) => !file.cursor.isSpent));
+      changed ||= cursor !== file.cursor;
+      if (!cursor.isSpent) files.push(cursor === file.cursor ? file : { ...file, cursor });
+    }
+    return changed ? new IgnoreChain(files) : this;
   }
 
   /** The rule that decides about an entry of the folder; a negated one lets it in. */

@@ -2,7 +2,7 @@
 // walk is paced and shared among threads.
 import { causeOf, DowseError } from "../errors.ts";
 import { Lru } from "../lru.ts";
-import { type Entry, kindOfEntry, nameOfEntry, type Volume } from "../source/volume.ts";
+import { type Entry, kindOfEntry, nameOfEntry, splitPath, type Volume } from "../source/volume.ts";
 import { type Steps, wait } from "../steps.ts";
 import { sortByCodePoint } from "../strings.ts";
 import { type Folder, Folders, type Omission } from "./folders.ts";
@@ -14,9 +14,18 @@ export interface Stretch {
   part?: { below: string; entries: Entry[] };
 }
 
+export interface FoundFile {
+  /** Where the volume has it. */
+  folder: string;
+  name: string;
+  shown: string;
+  /** The request names it. */
+  named: boolean;
+}
+
 export interface Visitor {
   /** Answers false to leave the file for later, which ends this part of the walk. */
-  file(file: Place, named: boolean): Steps<boolean> | boolean;
+  file(file: FoundFile): Steps<boolean> | boolean;
   folder?(folder: Place): void;
   omitted(place: Place, why: Omission): void;
   unreadable(shown: string, cause: string): void;
@@ -45,14 +54,12 @@ export class Walker {
   readonly #plan: WalkPlan;
   readonly #volume: Volume;
   readonly #folders: Folders;
-  readonly #named: Set<string>;
   readonly #settled = new Lru<string, Folder>(REMEMBERED_FOLDERS);
 
   constructor(plan: WalkPlan, volume: Volume) {
     this.#plan = plan;
     this.#volume = volume;
     this.#folders = new Folders(plan, volume);
-    this.#named = new Set(plan.alsoNamed);
   }
 
   /** Visits the stretches in order, until the visitor has enough. Returns what is left. */
@@ -68,7 +75,8 @@ export class Walker {
       } else if (isFolder(place)) {
         yield* this.#enter(yield* this.#folders.start(place, visitor.unreadable.bind(visitor)), frames, visitor);
       } else if (this.#folders.admitsStart(place)) {
-        const visit = visitor.file(place, true);
+        const [folder, name] = splitPath(place.real);
+        const visit = visitor.file({ folder, name, shown: place.shown, named: true });
         if (!(typeof visit === "boolean" ? visit : yield* visit)) return stretches.slice(at);
       }
       yield* this.#descend(frames, visitor);
@@ -87,30 +95,43 @@ export class Walker {
   *#descend(frames: Frame[], visitor: Visitor): Steps {
     while (frames.length > 0) {
       const frame = frames[frames.length - 1];
-      if (frame.next === frame.entries.length) {
-        frames.pop();
-        continue;
+      const visit = this.#visitFiles(frame, visitor);
+      if (visit === "enough") return;
+      if (visit === "done") frames.pop();
+      else {
+        if (visit === "folder") yield* this.#visitFolder(frame, frames, visitor);
+        else if (!(yield* visit)) return;
+        frame.next++;
+        if (visitor.hasEnough()) return;
       }
-      const { folder } = frame;
-      const entry = frame.entries[frame.next];
-      if (kindOfEntry(entry) === "file") {
-        const verdict = this.#folders.judgeFile(folder, entry);
-        const file = { real: folder.real + entry, shown: folder.shown + entry };
-        if (verdict === true) {
-          const visit = visitor.file(file, this.#named.size > 0 && this.#named.has(file.real));
-          if (!(typeof visit === "boolean" ? visit : yield* visit)) return;
-        } else if (verdict) visitor.omitted(file, verdict);
-      } else {
-        const name = nameOfEntry(entry);
-        const child = yield* this.#folders.child(folder, name);
-        if (child && "real" in child) {
-          visitor.folder?.(child);
-          yield* this.#enter(child, frames, visitor);
-        } else if (child) visitor.omitted({ real: `${folder.real}${name}/`, shown: `${folder.shown}${name}/` }, child);
-      }
-      frame.next++;
-      if (visitor.hasEnough()) return;
     }
+  }
+
+  /** Goes on for as long as the entries are files that need no steps. Most are, and a plain loop is far cheaper. */
+  #visitFiles(frame: Frame, visitor: Visitor): Steps<boolean> | "folder" | "enough" | "done" {
+    const { folder, entries } = frame;
+    while (frame.next < entries.length) {
+      const name = entries[frame.next];
+      if (kindOfEntry(name) !== "file") return "folder";
+      const verdict = this.#folders.judgeFile(folder, name);
+      const shown = folder.shown + name;
+      if (verdict === true) {
+        const visit = visitor.file({ folder: folder.real, name, shown, named: this.#folders.isNamed(folder, name) });
+        if (visit !== true) return visit || "enough";
+      } else if (verdict) visitor.omitted({ real: folder.real + name, shown }, verdict);
+      frame.next++;
+      if (visitor.hasEnough()) return "enough";
+    }
+    return "done";
+  }
+
+  *#visitFolder({ folder, entries, next }: Frame, frames: Frame[], visitor: Visitor): Steps {
+    const name = nameOfEntry(entries[next]);
+    const child = yield* this.#folders.child(folder, name);
+    if (child && "real" in child) {
+      visitor.folder?.(child);
+      yield* this.#enter(child, frames, visitor);
+    } else if (child) visitor.omitted({ real: `${folder.real}${name}/`, shown: `${folder.shown}${name}/` }, child);
   }
 
   *#enter(unsettled: Folder, frames: Frame[], visitor: Visitor): Steps {
@@ -125,12 +146,10 @@ export class Walker {
       }
       return visitor.unreadable(unsettled.shown || "./", cause);
     }
-    const folder = yield* this.#folders.settle(unsettled, listing, visitor.unreadable.bind(visitor));
-    const entries = listing.filter((entry) => {
-      const kind = kindOfEntry(entry);
-      return kind === "folder" || (kind === "file" && this.#folders.selects(folder, entry));
-    });
-    frames.push({ folder, entries: sortByCodePoint(entries), next: 0 });
+    const folder = this.#folders.isSettled(unsettled, listing)
+      ? unsettled
+      : yield* this.#folders.settle(unsettled, listing, visitor.unreadable.bind(visitor));
+    frames.push({ folder, entries: sortByCodePoint(this.#folders.select(folder, listing)), next: 0 });
   }
 
   /** A folder that some thread has entered before, and has reported the faults of. */

@@ -16,10 +16,13 @@ export class Wildcard {
   readonly isLiteral: boolean;
   readonly matchesAll: boolean;
   readonly #tokens: Token[];
+  /** Its longest text, which is a cheap way to rule a name out. */
+  readonly #longest: string;
 
   constructor(tokens: Token[]) {
     const textOf = (token: Token | undefined): string => typeof token === "string" ? token : "";
     this.#tokens = tokens;
+    this.#longest = tokens.map(textOf).reduce((a, b) => b.length > a.length ? b : a, "");
     this.prefix = textOf(tokens[0]);
     this.suffix = textOf(tokens.at(-1));
     this.isLiteral = tokens.length === (this.prefix ? 1 : 0);
@@ -28,7 +31,11 @@ export class Wildcard {
 
   matches(name: string): boolean {
     if (this.isLiteral) return name === this.prefix;
-    if (!name.endsWith(this.suffix) || !name.startsWith(this.prefix)) return false;
+    return name.endsWith(this.suffix) && name.startsWith(this.prefix) && name.includes(this.#longest) &&
+      this.#fits(name);
+  }
+
+  #fits(name: string): boolean {
     const tokens = this.#tokens;
     // Only the last star ever needs to take more: whatever an earlier one could take, the last one can.
     for (let next = 0, at = 0, afterStar = -1, starEnd = 0;;) {

@@ -12,7 +12,14 @@ import { PLAIN } from "./matching.ts";
 import { type Files, withTree } from "./trees.ts";
 
 /** No fast path, and buffers and tasks so small that every boundary is crossed. */
-export const SLOW: Partial<Tuning> = { ...PLAIN, chunkBytes: 7, taskEntries: 1, taskWeight: 1, taskOutputBytes: 100 };
+export const SLOW: Partial<Tuning> = {
+  ...PLAIN,
+  directDisk: false,
+  chunkBytes: 7,
+  taskEntries: 1,
+  taskWeight: 1,
+  taskOutputBytes: 100,
+};
 
 /** Hands even the smallest job to the workers. */
 export const DELEGATING: Partial<Tuning> = { taskEntries: 2, taskWeight: 3, startThreadsAt: 0, delegates: true };

@@ -1,0 +1,151 @@
+// The disk through Linux's own calls. It applies where runtime/libc.ts can load them, and saves a third of the cost
+// of a file: a name is opened within its folder, no object is made for a folder's entry, and on a local file system
+// a short read is known to be the last. Whatever fails is left to the plain disk, which can say why.
+import { Buffer } from "node:buffer";
+import fs from "node:fs";
+import { factsOf, type Kind } from "../runtime/disk_calls.ts";
+import { type Libc, libc } from "../runtime/libc.ts";
+import { disk, READ_FLAGS } from "./disk.ts";
+import { type Entry, entryOf, type OpenFile, type Volume } from "./volume.ts";
+
+const O_CLOEXEC = 0o2000000;
+const AT_FDCWD = -100;
+const MAX_PATH_BYTES = 4096;
+
+/** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, F2FS and ZFS, by the numbers of statfs(2). */
+const LOCAL_FILE_SYSTEMS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0xf2f52010, 0x2fc12fc1]);
+
+/** A disk error also cuts a read short, but only at the end of a sector. */
+const SECTOR_BYTES = 512;
+
+// The layout of struct linux_dirent64, and its types.
+const [LENGTH_AT, TYPE_AT, NAME_AT] = [16, 18, 19];
+const [UNKNOWN, FOLDER, FILE, LINK] = [0, 4, 8, 10];
+
+const pathBytes = Buffer.alloc(MAX_PATH_BYTES + 8);
+const records = Buffer.alloc(32 * 1024);
+
+/** Writes a path for the kernel. False if it is too long. */
+function setPath(path: string): boolean {
+  let length = 0;
+  let wide = 0;
+  for (; length < path.length && length < MAX_PATH_BYTES; length++) wide |= pathBytes[length] = path.charCodeAt(length);
+  if (wide > 0x7f) length = pathBytes.write(path);
+  pathBytes[length] = 0;
+  return length < MAX_PATH_BYTES;
+}
+
+class DirectFile implements OpenFile {
+  static #view: Uint8Array = new Uint8Array();
+  static #viewOf: Uint8Array | undefined;
+  static #viewAt = 0;
+  readonly #calls: Libc;
+  readonly #descriptor: number;
+  readonly #path: string;
+  readonly #isLocal: boolean;
+  #ended = false;
+
+  constructor(calls: Libc, descriptor: number, path: string, isLocal: boolean) {
+    this.#calls = calls;
+    this.#descriptor = descriptor;
+    this.#path = path;
+    this.#isLocal = isLocal;
+  }
+
+  read(bytes: Uint8Array, at: number, length: number): number {
+    if (this.#ended) return 0;
+    // Nearly every read goes to the same place as the last.
+    if (DirectFile.#viewOf !== bytes || DirectFile.#viewAt !== at) {
+      DirectFile.#view = bytes.subarray(at);
+      DirectFile.#viewOf = bytes;
+      DirectFile.#viewAt = at;
+    }
+    const got = this.#calls.read(this.#descriptor, DirectFile.#view, Math.min(length, bytes.length - at));
+    if (got < 0) throw Object.assign(new Error(`cannot read ${this.#path}`), { code: "EIO" });
+    this.#ended = this.#isLocal && got < length && got % SECTOR_BYTES !== 0;
+    return got;
+  }
+
+  size(): number {
+    return factsOf(this.#path).size;
+  }
+
+  close(): void {
+    this.#calls.close(this.#descriptor);
+  }
+}
+
+/** It keeps the folder that it last used open, so `release` it when a job ends. */
+export class DirectDisk implements Volume {
+  readonly kindOf = disk.kindOf;
+  readonly modifiedMs = disk.modifiedMs;
+  readonly #calls: Libc;
+  #folder = "";
+  #descriptor = -1;
+  #isLocal: boolean | undefined;
+
+  private constructor(calls: Libc) {
+    this.#calls = calls;
+  }
+
+  static ifPossible(): DirectDisk | undefined {
+    const calls = libc();
+    return calls && new DirectDisk(calls);
+  }
+
+  list(folder: string): Entry[] {
+    this.#enter(folder);
+    const entries: Entry[] = [];
+    while (true) {
+      const length = this.#calls.getdents64(this.#descriptor, records, records.length);
+      if (length === 0) return entries;
+      if (length < 0 || !addEntries(entries, length)) return disk.list(folder);
+    }
+  }
+
+  open(folder: string, name: string): OpenFile {
+    if (folder !== this.#folder) this.#enter(folder);
+    const calls = this.#calls;
+    // The plain disk cannot open a path that is too long, and the two must agree.
+    const fits = (folder.length + name.length) * 3 < MAX_PATH_BYTES && setPath(name);
+    const descriptor = fits ? calls.openat(this.#descriptor, pathBytes, READ_FLAGS | O_CLOEXEC) : -1;
+    if (descriptor < 0) return disk.open(folder, name);
+    this.#isLocal ??= calls.fstatfs(descriptor, records) === 0 && LOCAL_FILE_SYSTEMS.has(records.readUInt32LE(0));
+    return new DirectFile(calls, descriptor, folder + name, this.#isLocal);
+  }
+
+  release(): void {
+    if (this.#descriptor >= 0) this.#calls.close(this.#descriptor);
+    this.#folder = "";
+    this.#descriptor = -1;
+  }
+
+  #enter(folder: string): void {
+    this.release();
+    this.#folder = folder;
+    this.#isLocal = undefined;
+    if (setPath(folder)) {
+      this.#descriptor = this.#calls.openat(AT_FDCWD, pathBytes, fs.constants.O_DIRECTORY | O_CLOEXEC);
+    }
+  }
+}
+
+/** False where the file system does not tell what its entries are. */
+function addEntries(entries: Entry[], length: number): boolean {
+  const text = records.toString("latin1", 0, length);
+  for (let at = 0; at < length; at += records[at + LENGTH_AT] | records[at + LENGTH_AT + 1] << 8) {
+    const type = records[at + TYPE_AT];
+    const start = at + NAME_AT;
+    let end = start;
+    let wide = 0;
+    while (records[end] !== 0) wide |= records[end++];
+    const name = wide > 0x7f ? records.toString("utf8", start, end) : text.slice(start, end);
+    if (type === FILE) entries.push(name);
+    else if (type === UNKNOWN) return false;
+    else if (name !== "." && name !== "..") {
+      const kind: Kind = type === FOLDER ? "folder" : type === LINK ? "link" : "other";
+      entries.push(entryOf(name, kind));
+    }
+  }
+  return true;
+}
