@@ -1,8 +1,8 @@
 // What a host may set, checked and completed with defaults.
-import fs from "node:fs";
 import os from "node:os";
 import * as v from "valibot";
 import { badInput, causeOf, DowseError, isMissing } from "./errors.ts";
+import { diskCalls } from "./runtime/disk_calls.ts";
 import { DEFAULT_TUNING } from "./search/job.ts";
 import type { Source } from "./source/source.ts";
 import { excerpt } from "./strings.ts";
@@ -74,7 +74,7 @@ export interface Setup {
 function existingFolder(folder: string, field: string): Area {
   const area = areaOf(folder);
   try {
-    if (fs.statSync(area.real.slice(0, -1) || "/").isDirectory()) return area;
+    if (diskCalls.factsOf(diskCalls.realPath(area.spelled.slice(0, -1) || "/"))?.kind === "folder") return area;
   } catch (error) {
     if (isMissing(error)) throw new DowseError("ENOENT", `${field} ${excerpt(folder, 300)} does not exist`, field);
     throw new DowseError("ESOURCE", `${field} ${excerpt(folder, 300)} cannot be reached: ${causeOf(error)}`, field);

@@ -1,5 +1,5 @@
 // Cancels and deadlines, and the pacing that lets a host's event loop deliver them.
-import { setImmediate } from "node:timers";
+import { turnEventLoop } from "./runtime/event_loop.ts";
 import type { Steps } from "./steps.ts";
 
 export type StopReason = "cancelled" | "timed_out";
@@ -42,7 +42,7 @@ export class Stop {
   }
 
   async breathe(): Promise<void> {
-    await new Promise((resolve) => setImmediate(resolve));
+    await turnEventLoop();
     this.#sliceEnd = performance.now() + SLICE_MS;
   }
 

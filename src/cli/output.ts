@@ -1,19 +1,19 @@
 // Standard output. `process.stdout` costs several milliseconds to set up, and may still hold data when the process ends.
 import { Buffer } from "node:buffer";
-import fs from "node:fs";
 import { codeOf } from "../errors.ts";
+import { diskCalls } from "../runtime/disk_calls.ts";
 
-const [STDOUT, STDERR] = [1, 2];
+const [STDOUT, STDERR] = [1, 2] as const;
 const FLUSH_AT_CHARS = 64 * 1024;
 const ROWS_PER_PIECE = 512;
 
 /** The reader has gone, so there is nothing left to do. */
 export class ReaderGone extends Error {}
 
-export async function writeBytes(bytes: Uint8Array, descriptor = STDOUT): Promise<void> {
+export async function writeBytes(bytes: Uint8Array, descriptor: 1 | 2 = STDOUT): Promise<void> {
   for (let at = 0; at < bytes.length;) {
     try {
-      at += fs.writeSync(descriptor, bytes, at);
+      at += diskCalls.write(descriptor, bytes.subarray(at));
     } catch (error) {
       const code = codeOf(error);
       if (code !== "EAGAIN") throw code === "EPIPE" || code === "ECONNRESET" ? new ReaderGone() : error;

@@ -5,6 +5,7 @@
 ;;     1  length: how many bytes it covers
 ;;     2  two probes of three bytes each: offset, mask, value
 ;;     8  the number 15: as a constant, it would be built anew in each round of a loop
+;;    16  the places in a block where a skip stopped, a bit each
 ;;    32  for four neighbouring bytes, 16 bucket masks by low nibble and 16 by high nibble
 ;;   256  for each verified byte, 256 bucket masks
 ;; Loops read up to 128 bytes past either end of their range; the arena leaves that room.
@@ -25,45 +26,54 @@
       (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 1))) (local.get $end))))
     (i32.const 1))
 
-  ;; The first place among the set bits of $candidates that verifies or lies at $to or beyond; else -1.
-  (func $firstVerified (param $base i32) (param $candidates i32) (param $to i32) (result i32)
+  ;; The first place among the 64 bits left at 16 that verifies or lies at $to or beyond; else -1.
+  (func $firstVerified (param $base i32) (param $to i32) (result i32)
+    (local $candidates i64)
     (local $at i32)
+    (local.set $candidates (i64.load (i32.const 16)))
     (loop $next
-      (local.set $at (i32.add (local.get $base) (i32.ctz (local.get $candidates))))
+      (local.set $at (i32.add (local.get $base) (i32.wrap_i64 (i64.ctz (local.get $candidates)))))
       (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
       (if (call $verify (local.get $at)) (then (return (local.get $at))))
-      (br_if $next (local.tee $candidates
-        (i32.and (local.get $candidates) (i32.sub (local.get $candidates) (i32.const 1))))))
+      (br_if $next (i64.ne (i64.const 0) (local.tee $candidates
+        (i64.and (local.get $candidates) (i64.sub (local.get $candidates) (i64.const 1)))))))
     (i32.const -1))
 
-  ;; Moves 32 bytes at a time to the first block in which both probes pass somewhere, and leaves those places at 16.
+  ;; Moves 64 bytes at a time to the first block in which both probes pass somewhere, and leaves those places at 16.
   ;; It makes no call, so its vectors stay in registers.
   (func $skipToPair (param $at i32) (param $to i32) (result i32)
-    (local $first i32) (local $second i32)
+    (local $first i32) (local $second i32) (local $stop i32)
     (local $firstMask v128) (local $firstValue v128) (local $secondMask v128) (local $secondValue v128)
-    (local $low v128) (local $high v128)
-    (local.set $first (i32.load8_u (i32.const 2)))
+    (local $block0 v128) (local $block1 v128) (local $block2 v128) (local $block3 v128)
+    (local.set $first (i32.add (local.get $at) (i32.load8_u (i32.const 2))))
+    (local.set $stop (i32.add (local.get $to) (i32.load8_u (i32.const 2))))
     (local.set $firstMask (v128.load8_splat (i32.const 3)))
     (local.set $firstValue (v128.load8_splat (i32.const 4)))
-    (local.set $second (i32.load8_u (i32.const 5)))
+    (local.set $second (i32.add (local.get $at) (i32.load8_u (i32.const 5))))
     (local.set $secondMask (v128.load8_splat (i32.const 6)))
     (local.set $secondValue (v128.load8_splat (i32.const 7)))
     (loop $next
-      (local.set $low (v128.and
-        (i8x16.eq (local.get $firstValue)
-          (v128.or (local.get $firstMask) (v128.load (i32.add (local.get $at) (local.get $first)))))
-        (i8x16.eq (local.get $secondValue)
-          (v128.or (local.get $secondMask) (v128.load (i32.add (local.get $at) (local.get $second)))))))
-      (local.set $high (v128.and
-        (i8x16.eq (local.get $firstValue)
-          (v128.or (local.get $firstMask) (v128.load offset=16 (i32.add (local.get $at) (local.get $first)))))
-        (i8x16.eq (local.get $secondValue)
-          (v128.or (local.get $secondMask) (v128.load offset=16 (i32.add (local.get $at) (local.get $second)))))))
-      (if (i8x16.bitmask (v128.or (local.get $low) (local.get $high))) (then
-        (i32.store16 (i32.const 16) (i8x16.bitmask (local.get $low)))
-        (i32.store16 (i32.const 18) (i8x16.bitmask (local.get $high)))
-        (return (local.get $at))))
-      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 32))) (local.get $to))))
+      (local.set $block0 (v128.and
+        (i8x16.eq (local.get $firstValue) (v128.or (local.get $firstMask) (v128.load offset=0 (local.get $first))))
+        (i8x16.eq (local.get $secondValue) (v128.or (local.get $secondMask) (v128.load offset=0 (local.get $second))))))
+      (local.set $block1 (v128.and
+        (i8x16.eq (local.get $firstValue) (v128.or (local.get $firstMask) (v128.load offset=16 (local.get $first))))
+        (i8x16.eq (local.get $secondValue) (v128.or (local.get $secondMask) (v128.load offset=16 (local.get $second))))))
+      (local.set $block2 (v128.and
+        (i8x16.eq (local.get $firstValue) (v128.or (local.get $firstMask) (v128.load offset=32 (local.get $first))))
+        (i8x16.eq (local.get $secondValue) (v128.or (local.get $secondMask) (v128.load offset=32 (local.get $second))))))
+      (local.set $block3 (v128.and
+        (i8x16.eq (local.get $firstValue) (v128.or (local.get $firstMask) (v128.load offset=48 (local.get $first))))
+        (i8x16.eq (local.get $secondValue) (v128.or (local.get $secondMask) (v128.load offset=48 (local.get $second))))))
+      (if (i8x16.bitmask (v128.or
+        (v128.or (local.get $block0) (local.get $block1)) (v128.or (local.get $block2) (local.get $block3)))) (then
+        (i32.store16 (i32.const 16) (i8x16.bitmask (local.get $block0)))
+        (i32.store16 (i32.const 18) (i8x16.bitmask (local.get $block1)))
+        (i32.store16 (i32.const 20) (i8x16.bitmask (local.get $block2)))
+        (i32.store16 (i32.const 22) (i8x16.bitmask (local.get $block3)))
+        (return (i32.sub (local.get $first) (i32.load8_u (i32.const 2))))))
+      (local.set $second (i32.add (local.get $second) (i32.const 64)))
+      (br_if $next (i32.lt_u (local.tee $first (i32.add (local.get $first) (i32.const 64))) (local.get $stop))))
     (local.get $to))
 
   ;; The first place where the one needle starts, or $to.
@@ -72,8 +82,8 @@
     (loop $next
       (local.set $at (call $skipToPair (local.get $at) (local.get $to)))
       (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
-      (local.set $found (call $firstVerified (local.get $at) (i32.load (i32.const 16)) (local.get $to)))
-      (local.set $at (i32.add (local.get $at) (i32.const 32)))
+      (local.set $found (call $firstVerified (local.get $at) (local.get $to)))
+      (local.set $at (i32.add (local.get $at) (i32.const 64)))
       (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
     (local.get $found))
 
@@ -113,7 +123,7 @@
     (loop $next
       (local.set $at (call $skipToNibbles (local.get $at) (local.get $to)))
       (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
-      (local.set $found (call $firstVerified (local.get $at) (i32.load (i32.const 16)) (local.get $to)))
+      (local.set $found (call $firstVerified (local.get $at) (local.get $to)))
       (local.set $at (i32.add (local.get $at) (i32.const 16)))
       (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
     (local.get $found))
@@ -156,7 +166,7 @@
     (loop $next
       (local.set $at (call $skipToLowNibbles (local.get $at) (local.get $to)))
       (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
-      (local.set $found (call $firstVerified (local.get $at) (i32.load (i32.const 16)) (local.get $to)))
+      (local.set $found (call $firstVerified (local.get $at) (local.get $to)))
       (local.set $at (i32.add (local.get $at) (i32.const 32)))
       (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
     (local.get $found))

@@ -1,5 +1,7 @@
-// Each runtime's cheapest way to list a folder and to ask about a file. Deno's own calls cost half of its `node:fs`.
-import fs from "node:fs";
+// Each runtime's cheapest way to make the calls that every search needs. Deno's own calls cost half of its `node:fs`,
+// which also takes 40 ms to load on each thread, so there it is loaded only for what Deno's cannot do.
+import type * as Fs from "node:fs";
+import process from "node:process";
 
 export type Kind = "file" | "folder" | "link" | "other";
 
@@ -7,8 +9,19 @@ export interface Facts {
   kind: Kind;
   size: number;
   inode: number;
+  /** Whole milliseconds, which every runtime can give. */
   modifiedMs: number;
   changedMs: number;
+}
+
+export interface DiskCalls {
+  mapFolder<Entry>(path: string, toEntry: (name: string, kind: Kind) => Entry): Entry[];
+  /** About the entry itself, not what it links to. Nothing if it is missing. */
+  factsOf(path: string): Facts | undefined;
+  realPath(path: string): string;
+  readFile(path: string): Uint8Array;
+  /** Writes some of the bytes to standard output (1) or error (2). */
+  write(descriptor: 1 | 2, bytes: Uint8Array): number;
 }
 
 interface DenoKind {
@@ -17,35 +30,64 @@ interface DenoKind {
   isSymlink: boolean;
 }
 
-interface DenoCalls {
+interface DenoCalls extends Record<"stdout" | "stderr", { writeSync(bytes: Uint8Array): number }> {
   readDirSync(path: string): Iterable<DenoKind & { name: string }>;
   lstatSync(path: string): DenoKind & { size: number; ino: number | null; mtime: Date | null; ctime: Date | null };
+  realPathSync(path: string): string;
+  readFileSync(path: string): Uint8Array;
+}
+
+let loadedFs: typeof Fs | undefined;
+
+export function nodeFs(): typeof Fs {
+  return loadedFs ??= process.getBuiltinModule("node:fs");
+}
+
+function callsOfDeno(deno: DenoCalls): DiskCalls {
+  const kindOf = (entry: DenoKind): Kind =>
+    entry.isFile ? "file" : entry.isDirectory ? "folder" : entry.isSymlink ? "link" : "other";
+  return {
+    mapFolder: (path, toEntry) => Array.from(deno.readDirSync(path), (entry) => toEntry(entry.name, kindOf(entry))),
+    factsOf(path) {
+      try {
+        const info = deno.lstatSync(path);
+        const { size, ino, mtime, ctime } = info;
+        return {
+          kind: kindOf(info),
+          size,
+          inode: ino ?? 0,
+          modifiedMs: Number(mtime ?? NaN),
+          changedMs: Number(ctime ?? NaN),
+        };
+      } catch (error) {
+        if ((error as Error).name === "NotFound") return undefined;
+        throw error;
+      }
+    },
+    realPath: (path) => deno.realPathSync(path),
+    readFile: (path) => deno.readFileSync(path),
+    write: (descriptor, bytes) => (descriptor === 1 ? deno.stdout : deno.stderr).writeSync(bytes),
+  };
+}
+
+function callsOfNode(fs: typeof Fs): DiskCalls {
+  const kindOf = (entry: Fs.Dirent | Fs.Stats): Kind =>
+    entry.isFile() ? "file" : entry.isDirectory() ? "folder" : entry.isSymbolicLink() ? "link" : "other";
+  return {
+    mapFolder: (path, toEntry) =>
+      fs.readdirSync(path, { withFileTypes: true }).map((entry) => toEntry(entry.name, kindOf(entry))),
+    factsOf(path) {
+      const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+      if (!stats) return undefined;
+      const { size, ino: inode, mtimeMs, ctimeMs } = stats;
+      return { kind: kindOf(stats), size, inode, modifiedMs: Math.floor(mtimeMs), changedMs: Math.floor(ctimeMs) };
+    },
+    realPath: (path) => fs.realpathSync(path),
+    readFile: (path) => fs.readFileSync(path),
+    write: (descriptor, bytes) => fs.writeSync(descriptor, bytes),
+  };
 }
 
 const deno = (globalThis as { Deno?: DenoCalls }).Deno;
 
-function denoKind(entry: DenoKind): Kind {
-  return entry.isFile ? "file" : entry.isDirectory ? "folder" : entry.isSymlink ? "link" : "other";
-}
-
-export function kindOf(entry: fs.Dirent | fs.Stats): Kind {
-  return entry.isFile() ? "file" : entry.isDirectory() ? "folder" : entry.isSymbolicLink() ? "link" : "other";
-}
-
-export function mapFolder<Entry>(path: string, toEntry: (name: string, kind: Kind) => Entry): Entry[] {
-  return deno
-    ? Array.from(deno.readDirSync(path), (entry) => toEntry(entry.name, denoKind(entry)))
-    : fs.readdirSync(path, { withFileTypes: true }).map((entry) => toEntry(entry.name, kindOf(entry)));
-}
-
-/** About the entry itself, not what it links to. Times are whole milliseconds, which every runtime can give. */
-export function factsOf(path: string): Facts {
-  if (deno) {
-    const info = deno.lstatSync(path);
-    const [modifiedMs, changedMs] = [info.mtime?.getTime() ?? NaN, info.ctime?.getTime() ?? NaN];
-    return { kind: denoKind(info), size: info.size, inode: info.ino ?? 0, modifiedMs, changedMs };
-  }
-  const stats = fs.lstatSync(path);
-  const [modifiedMs, changedMs] = [Math.floor(stats.mtimeMs), Math.floor(stats.ctimeMs)];
-  return { kind: kindOf(stats), size: stats.size, inode: stats.ino, modifiedMs, changedMs };
-}
+export const diskCalls: DiskCalls = deno ? callsOfDeno(deno) : callsOfNode(nodeFs());

@@ -1,4 +1,5 @@
-// Five calls of Linux's C library, through the foreign function interface of Bun or Deno.
+// Five system calls of Linux, through the foreign function interface of Bun or Deno. They go through glibc's `syscall`,
+// which spares the bookkeeping that its named functions do in a process with threads.
 import process from "node:process";
 import { RUNTIME } from "./identity.ts";
 
@@ -11,33 +12,44 @@ export interface Libc {
   fstatfs(file: number, into: Uint8Array): number;
 }
 
+type SystemCall = (call: number, descriptor: number, bytes: Uint8Array | null, value: number) => number;
+
 interface Loader {
-  dlopen(library: string, calls: object): { symbols: Libc };
+  dlopen(library: string, calls: object): { symbols: { syscall: SystemCall } };
   permissions?: { querySync(permission: { name: "ffi" }): { state: string } };
 }
 
+/** The calls' numbers on x86-64. */
+const [READ, CLOSE, FSTATFS, GETDENTS64, OPENAT] = [0, 3, 138, 217, 257];
+
 let loaded: Libc | undefined | null = null;
 
-/** Nothing on other systems, on Node, without glibc, or where Deno has not been granted `--allow-ffi`. */
+/** Nothing on other systems or processors, on Node, without glibc, or where Deno has not been granted `--allow-ffi`. */
 export function libc(): Libc | undefined {
   return loaded === null ? loaded = load() : loaded;
 }
 
 function load(): Libc | undefined {
-  if (RUNTIME === "node" || process.platform !== "linux" || !["x64", "arm64"].includes(process.arch)) return undefined;
+  const syscall = RUNTIME !== "node" && process.platform === "linux" && process.arch === "x64"
+    ? openSyscall()
+    : undefined;
+  return syscall && {
+    openat: (folder, path, flags) => syscall(OPENAT, folder, path, flags),
+    read: (file, into, length) => syscall(READ, file, into, length),
+    close: (file) => syscall(CLOSE, file, null, 0),
+    getdents64: (folder, into, length) => syscall(GETDENTS64, folder, into, length),
+    fstatfs: (file, into) => syscall(FSTATFS, file, into, 0),
+  };
+}
+
+function openSyscall(): SystemCall | undefined {
   const { Bun, Deno } = globalThis as unknown as { Bun?: { FFI: Loader }; Deno?: Loader };
   if (Deno && Deno.permissions?.querySync({ name: "ffi" }).state !== "granted") return undefined;
-  const bytes = Deno ? "buffer" : "ptr";
-  const call = (...types: string[]): object =>
-    Deno ? { parameters: types, result: "i32" } : { args: types, returns: "i32" };
+  const syscall = Deno
+    ? { parameters: ["u32", "i32", "buffer", "u32"], result: "i32" }
+    : { args: ["u32", "i32", "ptr", "u32"], returns: "i32" };
   try {
-    return (Deno ?? Bun!.FFI).dlopen("libc.so.6", {
-      openat: call("i32", bytes, "i32"),
-      read: call("i32", bytes, "u32"),
-      close: call("i32"),
-      getdents64: call("i32", bytes, "u32"),
-      fstatfs: call("i32", bytes),
-    }).symbols;
+    return (Deno ?? Bun!.FFI).dlopen("libc.so.6", { syscall }).symbols.syscall;
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
 import type { Arena } from "../pattern/arena.ts";
 
-const SNIFFED_BYTES = 8 * 1024;
+export const SNIFFED_BYTES = 8 * 1024;
+const DOT = 0x2e;
 
 const NEVER_TEXT = new Set(
   "png jpg jpeg gif webp ico pdf zip jar gz bz2 xz zst 7z exe dll dylib pyc rlib wasm woff woff2 ttf mp3 mp4".split(
@@ -9,7 +10,8 @@ const NEVER_TEXT = new Set(
 );
 
 export function hasBinaryName(name: string): boolean {
-  const dot = name.lastIndexOf(".");
+  let dot = name.length - 1;
+  while (dot > 0 && name.charCodeAt(dot) !== DOT) dot--;
   return dot > 0 && name.length - dot > 2 && NEVER_TEXT.has(name.slice(dot + 1).toLowerCase());
 }
 

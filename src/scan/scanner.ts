@@ -4,7 +4,7 @@ import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
 import { type FastPaths, Matcher } from "../pattern/matcher.ts";
 import type { OpenFile } from "../source/volume.ts";
 import type { Steps } from "../steps.ts";
-import { looksBinary } from "./binary.ts";
+import { looksBinary, SNIFFED_BYTES } from "./binary.ts";
 import { type Blocks, type Detail, matchingLines, matchingRuns } from "./blocks.ts";
 import { HitBuilder, type Surround } from "./context.ts";
 import { Feed } from "./feed.ts";
@@ -12,7 +12,6 @@ import { type Hit, TextRows } from "./rows.ts";
 import type { Veil } from "./veil.ts";
 
 const MAX_MULTILINE_BYTES = 64 << 20;
-const SNIFF_BYTES = 8 * 1024;
 const BLOCKS_BETWEEN_PAUSES = 256;
 
 /** What to look for in each file, as plain data that can be sent to a thread. */
@@ -70,7 +69,7 @@ export class Scanner {
   /** Searches the file that `begin` was last given. */
   *scan(feed: Feed, file: OpenFile, scan: FileScan): Steps {
     const { multiline } = this.#matcher.pattern;
-    feed.readAtLeast(SNIFF_BYTES);
+    feed.readAtLeast(SNIFFED_BYTES);
     scan.binary ||= looksBinary(this.#arena, TEXT_START, feed.filled);
     if (scan.binary && !scan.named) return;
     if (this.#isTooLarge(file)) scan.skipped = `over max_file_bytes (${this.#plan.maxFileBytes})`;

@@ -26,7 +26,7 @@ export interface Tuning extends ScanTuning {
 
 export const DEFAULT_TUNING: Tuning = {
   ...ALL_FAST_PATHS,
-  chunkBytes: 256 * 1024,
+  chunkBytes: 128 * 1024,
   directDisk: true,
   taskMs: 4,
   taskEntries: Infinity,

@@ -1,5 +1,5 @@
-import { factsOf } from "../runtime/disk_calls.ts";
 import { type Cover, Veil } from "../scan/veil.ts";
+import { factsOf } from "../source/disk.ts";
 
 /** The files that have hidden text. */
 export interface VeilPlan {
@@ -10,6 +10,6 @@ export interface VeilPlan {
 }
 
 export function veilOf({ byPath, byInode }: VeilPlan, real: string): Veil | undefined {
-  const covers = (byInode.size > 0 ? byInode.get(factsOf(real).inode) : undefined) ?? byPath.get(real);
+  const covers = (byInode.size > 0 ? byInode.get(factsOf(real)?.inode ?? NaN) : undefined) ?? byPath.get(real);
   return covers && new Veil(covers);
 }

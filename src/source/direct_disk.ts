@@ -2,13 +2,12 @@
 // of a file: a name is opened within its folder, no object is made for a folder's entry, and on a local file system
 // a short read is known to be the last. Whatever fails is left to the plain disk, which can say why.
 import { Buffer } from "node:buffer";
-import fs from "node:fs";
-import { factsOf, type Kind } from "../runtime/disk_calls.ts";
+import type { Kind } from "../runtime/disk_calls.ts";
 import { type Libc, libc } from "../runtime/libc.ts";
-import { disk, READ_FLAGS } from "./disk.ts";
+import { disk, factsOf } from "./disk.ts";
 import { type Entry, entryOf, type OpenFile, type Volume } from "./volume.ts";
 
-const O_CLOEXEC = 0o2000000;
+const [O_NONBLOCK, O_DIRECTORY, O_NOFOLLOW, O_CLOEXEC] = [0o4000, 0o200000, 0o400000, 0o2000000];
 const AT_FDCWD = -100;
 const MAX_PATH_BYTES = 4096;
 
@@ -67,7 +66,7 @@ class DirectFile implements OpenFile {
   }
 
   size(): number {
-    return factsOf(this.#path).size;
+    return factsOf(this.#path)?.size ?? 0;
   }
 
   close(): void {
@@ -108,7 +107,7 @@ export class DirectDisk implements Volume {
     const calls = this.#calls;
     // The plain disk cannot open a path that is too long, and the two must agree.
     const fits = (folder.length + name.length) * 3 < MAX_PATH_BYTES && setPath(name);
-    const descriptor = fits ? calls.openat(this.#descriptor, pathBytes, READ_FLAGS | O_CLOEXEC) : -1;
+    const descriptor = fits ? calls.openat(this.#descriptor, pathBytes, O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC) : -1;
     if (descriptor < 0) return disk.open(folder, name);
     this.#isLocal ??= calls.fstatfs(descriptor, records) === 0 && LOCAL_FILE_SYSTEMS.has(records.readUInt32LE(0));
     return new DirectFile(calls, descriptor, folder + name, this.#isLocal);
@@ -125,7 +124,7 @@ export class DirectDisk implements Volume {
     this.#folder = folder;
     this.#isLocal = undefined;
     if (setPath(folder)) {
-      this.#descriptor = this.#calls.openat(AT_FDCWD, pathBytes, fs.constants.O_DIRECTORY | O_CLOEXEC);
+      this.#descriptor = this.#calls.openat(AT_FDCWD, pathBytes, O_DIRECTORY | O_CLOEXEC);
     }
   }
 }

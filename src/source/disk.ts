@@ -1,9 +1,5 @@
-import fs from "node:fs";
-import { factsOf, kindOf, mapFolder } from "../runtime/disk_calls.ts";
+import { diskCalls, type Facts, nodeFs } from "../runtime/disk_calls.ts";
 import { entryOf, type OpenFile, type Volume } from "./volume.ts";
-
-/** A file may have become a pipe or a link since it was listed; opening it must neither wait nor follow. */
-export const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK | fs.constants.O_NOFOLLOW;
 
 export class DiskFile implements OpenFile {
   readonly #descriptor: number;
@@ -13,15 +9,15 @@ export class DiskFile implements OpenFile {
   }
 
   read(bytes: Uint8Array, at: number, length: number): number {
-    return fs.readSync(this.#descriptor, bytes, at, length, null);
+    return nodeFs().readSync(this.#descriptor, bytes, at, length, null);
   }
 
   size(): number {
-    return fs.fstatSync(this.#descriptor).size;
+    return nodeFs().fstatSync(this.#descriptor).size;
   }
 
   close(): void {
-    fs.closeSync(this.#descriptor);
+    nodeFs().closeSync(this.#descriptor);
   }
 }
 
@@ -33,24 +29,31 @@ function orNothing<Value>(ask: () => Value): Value | undefined {
   }
 }
 
+/** Nothing if no entry can be seen there, for whatever cause. */
+export function factsOf(path: string): Facts | undefined {
+  return orNothing(() => diskCalls.factsOf(path));
+}
+
 export const disk = {
-  list: (folder) => mapFolder(folder, entryOf),
-  kindOf(path) {
-    const stats = orNothing(() => fs.lstatSync(path, { throwIfNoEntry: false }));
-    return stats && kindOf(stats);
+  list: (folder) => diskCalls.mapFolder(folder, entryOf),
+  kindOf: (path) => factsOf(path)?.kind,
+  open(folder, name) {
+    // A file may have become a pipe or a link since it was listed; opening it must neither wait nor follow.
+    const { openSync, constants: { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } } = nodeFs();
+    return new DiskFile(openSync(folder + name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW));
   },
-  open: (folder, name) => new DiskFile(fs.openSync(folder + name, READ_FLAGS)),
-  modifiedMs: (path) => orNothing(() => factsOf(path).modifiedMs),
+  modifiedMs: (path) => factsOf(path)?.modifiedMs,
 } satisfies Volume;
 
 /** The path with every link resolved; nothing if it leads nowhere. */
 export function realPathOf(path: string): string | undefined {
-  return orNothing(() => fs.realpathSync(path));
+  return orNothing(() => diskCalls.realPath(path));
 }
 
 /** The text of a small settings file, through links; nothing unless it is a regular file that can be read. */
 export function readSettings(path: string): string | undefined {
-  return orNothing(() =>
-    fs.statSync(path, { throwIfNoEntry: false })?.isFile() ? new TextDecoder().decode(fs.readFileSync(path)) : undefined
-  );
+  const real = factsOf(path) && realPathOf(path);
+  return real && disk.kindOf(real) === "file"
+    ? orNothing(() => new TextDecoder().decode(diskCalls.readFile(real)))
+    : undefined;
 }

@@ -1,9 +1,8 @@
 // Turns the paths of a request into places, and keeps them inside what the host allows.
-import fs from "node:fs";
 import path from "node:path";
 import { badInput, causeOf, DowseError, isMissing } from "../errors.ts";
-import type { Kind } from "../runtime/disk_calls.ts";
-import { realPathOf } from "../source/disk.ts";
+import { diskCalls, type Kind } from "../runtime/disk_calls.ts";
+import { disk, realPathOf } from "../source/disk.ts";
 import { nameOfEntry, type Volume } from "../source/volume.ts";
 import { excerpt, nearest, sortByCodePoint } from "../strings.ts";
 import type { Place } from "./plan.ts";
@@ -99,7 +98,7 @@ export class Boundary {
     if (located.length > 0) return located;
     const first = glob.split("/")[1];
     const anchors = glob.startsWith("/") && onDisk &&
-      (/[*?[]/.test(first) || !fs.existsSync(`/${first}`) || fs.existsSync(root.real + first));
+      (/[*?[]/.test(first) || !disk.kindOf(`/${first}`) || disk.kindOf(root.real + first));
     if (anchors) return [glob.slice(1)];
     throw new DowseError("EOUTSIDE", `${field} ${excerpt(glob)} is outside the workspace ${root.real}`, field);
   }
@@ -124,7 +123,7 @@ export class Boundary {
     field: string,
   ): Promise<DowseError> {
     try {
-      if (this.grounds.onDisk) fs.statSync(absolute);
+      if (this.grounds.onDisk) diskCalls.realPath(absolute);
       else await this.#volume.list(asFolder(real));
     } catch (error) {
       if (!isMissing(error) && (this.grounds.onDisk || await this.#volume.kindOf(real) !== "file")) {
