@@ -31,5 +31,16 @@ export type { Source, SourceEntry } from "./src/source/source.ts";
 export { type ToolDefinition, tools } from "./src/tools/definitions.ts";
 export type { GlobRequest, WalkRequest } from "./src/tools/glob.ts";
 export type { GrepRequest } from "./src/tools/grep_request.ts";
+export type { ReadAnswer, ReadRequest } from "./src/tools/read.ts";
+export type { HideRule } from "./src/tools/redaction.ts";
 export type { Scope } from "./src/tools/scope.ts";
-export { type CallOptions, glob, grep, grepStream, openWorkspace, walk, type Workspace } from "./src/workspace.ts";
+export {
+  type CallOptions,
+  glob,
+  grep,
+  grepStream,
+  openWorkspace,
+  read,
+  walk,
+  type Workspace,
+} from "./src/workspace.ts";

@@ -9,6 +9,7 @@ import { mount } from "./source/mount.ts";
 import { Stop } from "./stop.ts";
 import { nearest } from "./strings.ts";
 import type { Context, Tool } from "./tools/context.ts";
+import { relax } from "./tools/lenient.ts";
 import { TOOLS } from "./tools/registry.ts";
 import { describeValue, type Shape, validate } from "./tools/validate.ts";
 import { Boundary } from "./walk/boundary.ts";
@@ -35,7 +36,7 @@ export class Host {
     input: unknown,
     call: Call = {},
   ): Promise<Result> {
-    const request = validate(tool.shape, input, `a ${tool.name} request`);
+    const request = this.#requestOf(tool, input);
     const context = this.#contextFor((request as { timeout_ms?: number }).timeout_ms ?? DEFAULT_TIMEOUT_MS, call);
     try {
       return await tool.run(request, context);
@@ -56,7 +57,7 @@ export class Host {
     input: unknown,
     call: Call = {},
   ): AsyncGenerator<Event, void> {
-    const request = validate(shape, input, `a ${name} request`);
+    const request = this.#requestOf({ name, shape }, input);
     const context = this.#contextFor(request.timeout_ms ?? 0, call);
     try {
       yield* events(request, context);
@@ -79,6 +80,14 @@ export class Host {
     this.#closing.abort();
     this.#pool.end();
     await this.#setup.options.source?.close?.();
+  }
+
+  get isLenient(): boolean {
+    return this.#setup.settings.lenient;
+  }
+
+  #requestOf<Request>({ name, shape }: { name: string; shape: Shape<Request> }, input: unknown): Request {
+    return validate(shape, this.isLenient ? relax(shape, input) : input, `a ${name} request`);
   }
 
   #contextFor(timeoutMs: number, { signal, onMatch }: Call): Context {

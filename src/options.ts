@@ -7,9 +7,10 @@ import { DEFAULT_TUNING } from "./search/job.ts";
 import type { Source } from "./source/source.ts";
 import { excerpt } from "./strings.ts";
 import type { Settings } from "./tools/context.ts";
-import { text, whole } from "./tools/fields.ts";
+import { flag, oneOf, text, whole } from "./tools/fields.ts";
+import { HIDE_RULES, type HideRule } from "./tools/redaction.ts";
 import { isRecord, type Shape, validate } from "./tools/validate.ts";
-import { type Area, areaOf, type Grounds } from "./walk/boundary.ts";
+import { type Area, areaOf, type Grounds, resolvePath } from "./walk/boundary.ts";
 
 export const DEFAULT_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".dowseignore"];
 export const DEFAULT_PRUNE = ["node_modules", "__pycache__", "target"];
@@ -32,6 +33,16 @@ export interface Options {
   maxResults?: number;
   /** A ceiling on a request's `timeout_ms`, 0 included. */
   maxTimeoutMs?: number;
+  /** A folder for the whole text of answers that are over `maxBytes`. */
+  spillDir?: string;
+  /** Takes other agents' names for fields, and numbers, booleans and arrays written as strings. */
+  lenient?: boolean;
+  /** What picks the matching files. `auto`, the default, takes the faster. */
+  engine?: "auto" | "builtin" | "ripgrep";
+  /** Text to hide, besides that which `.dowse.json` in the root names. */
+  hide?: HideRule[];
+  /** Makes a `.dowse.json` that cannot be read an error, where it would be a notice. */
+  strictRules?: boolean;
   /** How many threads a large job may use; 1 starts no worker. By default the cores, 8 at most. */
   threads?: number;
   /** The names of ignore files, weakest first. By default `.gitignore`, `.ignore`, `.rgignore`, `.dowseignore`. */
@@ -58,6 +69,11 @@ const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
   maxBytes: whole(),
   maxResults: whole(),
   maxTimeoutMs: whole(),
+  spillDir: text(),
+  lenient: flag(),
+  engine: oneOf("auto", "builtin", "ripgrep"),
+  hide: HIDE_RULES,
+  strictRules: flag(),
   threads: whole(1, 256),
   ignoreFiles: names(),
   prune: names(),
@@ -94,6 +110,15 @@ export function setUp(given: unknown): Setup {
       maxTimeoutMs: options.maxTimeoutMs ?? 0,
       ignoreFiles: options.ignoreFiles ?? DEFAULT_IGNORE_FILES,
       prune: options.prune ?? DEFAULT_PRUNE,
+      spillDir: options.spillDir && resolvePath(options.spillDir),
+      lenient: options.lenient ?? false,
+      engine: options.engine ?? "auto",
+      redaction: {
+        root: hostRoot,
+        hide: options.hide ?? [],
+        strict: options.strictRules ?? false,
+        applies: !source ? "disk" : source.isRevision ? "revision" : "source",
+      },
       tuning: DEFAULT_TUNING,
     },
     grounds: source

@@ -43,6 +43,10 @@ export function excerpt(text: string, maxChars = 120): string {
   return printable(chars.length > maxChars ? chars.slice(0, maxChars).join("") + "…" : chars.join(""));
 }
 
+export function listedInWords(texts: string[]): string {
+  return texts.slice(0, 5).map((text) => excerpt(text, 200)).join(" or ") + (texts.length > 5 ? " or …" : "");
+}
+
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }

@@ -5,6 +5,7 @@ import { type Options, setUp } from "./options.ts";
 import { type GlobRequest, globTool, WALK_SHAPE, walkEvents, type WalkRequest } from "./tools/glob.ts";
 import { grepEvents, grepTool } from "./tools/grep.ts";
 import type { GrepRequest } from "./tools/grep_request.ts";
+import { type ReadAnswer, type ReadRequest, readTool } from "./tools/read.ts";
 
 /** What goes with one request to a workspace. */
 export interface CallOptions {
@@ -18,6 +19,8 @@ export interface Workspace extends AsyncDisposable {
   grep(request: GrepRequest, options?: CallOptions): Promise<GrepAnswer>;
   /** Finds files by name. */
   glob(request: GlobRequest, options?: CallOptions): Promise<GlobAnswer>;
+  /** Reads a file. */
+  read(request: ReadRequest, options?: CallOptions): Promise<ReadAnswer>;
   /** Gives each match as it is found. */
   grepStream(request: GrepRequest, options?: CallOptions): AsyncIterable<MatchEvent | FileEvent | DoneEvent>;
   /** Gives each file as it is found. */
@@ -33,6 +36,7 @@ export function workspaceOver(host: Host): Workspace {
   return {
     grep: (request, options) => host.run(grepTool, request, only(options)),
     glob: (request, options) => host.run(globTool, request, only(options)),
+    read: (request, options) => host.run(readTool, request, only(options)),
     grepStream: (request, options) => host.stream({ ...grepTool, events: grepEvents }, request, only(options)),
     walk: (request = {}, options) =>
       host.stream({ name: "walk", shape: WALK_SHAPE, events: walkEvents }, request, only(options)),
@@ -110,6 +114,21 @@ export function grep(request: GrepRequest, options?: Options): Promise<GrepAnswe
  */
 export function glob(request: GlobRequest, options?: Options): Promise<GlobAnswer> {
   return once(options, (workspace) => workspace.glob(request));
+}
+
+/**
+ * Reads a text file, or some lines of it.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, read } from "@dowse/dowse";
+ *
+ * const source = memorySource({ a: "one\ntwo\nthree\n" });
+ * assert.match((await read({ path: "a", line_range: "2-3" }, { source })).text, /^2:two\n3:three$/m);
+ * ```
+ */
+export function read(request: ReadRequest, options?: Options): Promise<ReadAnswer> {
+  return once(options, (workspace) => workspace.read(request));
 }
 
 /**

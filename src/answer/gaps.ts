@@ -5,6 +5,7 @@ import { counted, excerpt } from "../strings.ts";
 import { notice } from "./notices.ts";
 import type { Notice } from "./wire.ts";
 
+export const MAX_OMISSIONS = 2500;
 const MAX_NAMES = 5;
 const MAX_CAUSES = 3;
 const MAX_PARTIAL_NOTICES = 3;
@@ -34,7 +35,7 @@ export class Gaps {
 
   note(finding: Finding): void {
     const { path, skipped, partial, omitted } = finding;
-    if (omitted) this.omissions.push(finding);
+    if (omitted && this.omissions.length < MAX_OMISSIONS) this.omissions.push(finding);
     if (partial && this.#partials.length < MAX_PARTIAL_NOTICES) this.#partials.push(path);
     else if (partial) this.#morePartials.add(path);
     if (skipped === undefined) return;

@@ -1,8 +1,6 @@
 // Counts the files of a walk and keeps one page of them, in memory that the page bounds.
-import type { Batch, Finding, Quota } from "../search/job.ts";
-import { NO_BOUNDS } from "../search/job.ts";
-import { Gaps } from "./gaps.ts";
-import { MAX_OMISSIONS } from "./results.ts";
+import { type Batch, type Finding, NO_BOUNDS, type Quota } from "../search/job.ts";
+import { Gaps, MAX_OMISSIONS } from "./gaps.ts";
 
 export class Listing {
   readonly gaps: Gaps = new Gaps();

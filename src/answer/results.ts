@@ -1,10 +1,9 @@
 // Counts a search's results in path order, and picks those of the page that was asked for.
 import type { Hit } from "../scan/rows.ts";
 import type { Batch, Finding, Quota } from "../search/job.ts";
-import { Gaps } from "./gaps.ts";
+import { Gaps, MAX_OMISSIONS } from "./gaps.ts";
 
 export const FILES_PER_PAGE = 20;
-export const MAX_OMISSIONS = 5000;
 
 /** Counting goes on this far past the limit. */
 const COUNTED_RESULTS = 10_000;
@@ -91,7 +90,7 @@ export class Results {
       }
       if (this.isSatisfied) return picked;
       this.holdsVeiled ||= finding.veiled ?? false;
-      if (!finding.omitted || this.gaps.omissions.length < MAX_OMISSIONS) this.gaps.note(finding);
+      this.gaps.note(finding);
     }
     this.filesSearched += reached;
     return picked;

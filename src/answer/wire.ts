@@ -46,7 +46,7 @@ export interface Answer {
   /** Each bound, skip and early stop. */
   notices: Notice[];
   /** Add this to the same request for the next page. */
-  next?: { offset?: number; skip?: number };
+  next?: { offset?: number; skip?: number; line_range?: string };
   /** The files that hold the whole text, where it was too long and the host has a `spillDir`. */
   spill?: string[];
 }

@@ -30,6 +30,28 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   numeric("--max-bytes", "maxBytes", "Room for an answer's rows. Default 30000; 0 lifts it."),
   numeric("--max-results", "maxResults", "A ceiling on a request's limit."),
   numeric("--max-timeout-ms", "maxTimeoutMs", "A ceiling on a request's timeout_ms."),
+  {
+    names: "--spill",
+    value: "DIR",
+    help: "Save the whole text of a cut answer there.",
+    set: ({ options }, value) => options.spillDir = value,
+  },
+  {
+    names: "--lenient",
+    help: "Take other agents' field names, and values in strings.",
+    set: ({ options }) => options.lenient = true,
+  },
+  {
+    names: "--engine",
+    value: "NAME",
+    help: "auto, builtin or ripgrep.",
+    set: ({ options }, value) => options.engine = value as Options["engine"],
+  },
+  {
+    names: "--strict-rules",
+    help: "Fail when .dowse.json cannot be read.",
+    set: ({ options }) => options.strictRules = true,
+  },
   numeric("--threads", "threads", "Default: the cores, 8 at most. 1 starts no worker."),
   {
     names: "--ignore-name",

@@ -3,6 +3,7 @@ import { errorAnswer } from "../answer/notices.ts";
 import type { Answer, ErrorAnswer, Match } from "../answer/wire.ts";
 import { badInput, DowseError } from "../errors.ts";
 import type { Host } from "../host.ts";
+import { spelled } from "../tools/lenient.ts";
 import { describeValue } from "../tools/validate.ts";
 import { printJson } from "./output.ts";
 import { type Incoming, RequestReader } from "./request_reader.ts";
@@ -60,10 +61,10 @@ export async function serveJson(
 
 async function answer(host: Host, { request, controller: { signal } }: Waiting): Promise<keyof typeof EXIT_CODES> {
   const { id, tool, stream, ...args } = request instanceof DowseError ? {} as Record<string, unknown> : request;
-  const streams = stream === true;
+  const streams = (host.isLenient ? spelled(stream) : stream) ?? false;
   let result: Answer | ErrorAnswer;
   if (request instanceof DowseError) result = errorAnswer(request);
-  else if (!streams && ![undefined, null, "", false].includes(stream as string)) {
+  else if (typeof streams !== "boolean" && streams !== "") {
     result = errorAnswer(badInput(`stream must be true or false, but got ${describeValue(stream)}`, "stream"));
   } else if (streams && tool !== "grep") result = errorAnswer(badInput("only grep can stream", "stream"));
   else {

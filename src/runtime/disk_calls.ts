@@ -9,6 +9,8 @@ export interface Facts {
   kind: Kind;
   size: number;
   inode: number;
+  /** How many names it has. */
+  links: number;
   /** Whole milliseconds, which every runtime can give. */
   modifiedMs: number;
   changedMs: number;
@@ -32,7 +34,9 @@ interface DenoKind {
 
 interface DenoCalls extends Record<"stdout" | "stderr", { writeSync(bytes: Uint8Array): number }> {
   readDirSync(path: string): Iterable<DenoKind & { name: string }>;
-  lstatSync(path: string): DenoKind & { size: number; ino: number | null; mtime: Date | null; ctime: Date | null };
+  lstatSync(
+    path: string,
+  ): DenoKind & { size: number; ino: number | null; nlink: number | null; mtime: Date | null; ctime: Date | null };
   realPathSync(path: string): string;
   readFileSync(path: string): Uint8Array;
 }
@@ -56,6 +60,7 @@ function callsOfDeno(deno: DenoCalls): DiskCalls {
           kind: kindOf(info),
           size,
           inode: ino ?? 0,
+          links: info.nlink ?? 1,
           modifiedMs: Number(mtime ?? NaN),
           changedMs: Number(ctime ?? NaN),
         };
@@ -80,7 +85,14 @@ function callsOfNode(fs: typeof Fs): DiskCalls {
       const stats = fs.lstatSync(path, { throwIfNoEntry: false });
       if (!stats) return undefined;
       const { size, ino: inode, mtimeMs, ctimeMs } = stats;
-      return { kind: kindOf(stats), size, inode, modifiedMs: Math.floor(mtimeMs), changedMs: Math.floor(ctimeMs) };
+      return {
+        kind: kindOf(stats),
+        size,
+        inode,
+        links: stats.nlink,
+        modifiedMs: Math.floor(mtimeMs),
+        changedMs: Math.floor(ctimeMs),
+      };
     },
     realPath: (path) => fs.realpathSync(path),
     readFile: (path) => fs.readFileSync(path),

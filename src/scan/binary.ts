@@ -1,4 +1,6 @@
-import type { Arena } from "../pattern/arena.ts";
+import { Arena, TEXT_START } from "../pattern/arena.ts";
+import { openBytes, splitPath } from "../source/volume.ts";
+import { Feed } from "./feed.ts";
 
 export const SNIFFED_BYTES = 8 * 1024;
 const DOT = 0x2e;
@@ -19,4 +21,13 @@ export function hasBinaryName(name: string): boolean {
 export function looksBinary({ kernels }: Arena, start: number, end: number): boolean {
   const to = Math.min(end, start + SNIFFED_BYTES);
   return kernels.findByte(start, to, 0) < to || kernels.countControls(start, to) * 4 > to - start;
+}
+
+/** Whether a search would take this file for binary. */
+export function isBinary(path: string, bytes: Uint8Array): boolean {
+  const arena = Arena.take();
+  const feed = new Feed(openBytes(bytes), arena, 2 * SNIFFED_BYTES);
+  const binary = hasBinaryName(splitPath(path)[1]) || looksBinary(arena, TEXT_START, feed.filled);
+  arena.release();
+  return binary;
 }

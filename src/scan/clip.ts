@@ -32,6 +32,6 @@ export function clip(line: string, start = 0, end = 0): Clipped {
 }
 
 /** A lone CR would let a line overwrite its row; its symbol keeps the columns right. */
-function withoutCr(text: string): string {
+export function withoutCr(text: string): string {
   return text.includes("\r") ? text.replaceAll("\r", "␍") : text;
 }

@@ -108,3 +108,8 @@ export class Feed {
     this.exhausted = got < length;
   }
 }
+
+/** A whole file as text, in the encoding that its BOM selects. */
+export function decodeText(bytes: Uint8Array): string {
+  return new TextDecoder(bomAt(bytes, 0, bytes.length)?.encoding).decode(bytes);
+}

@@ -3,7 +3,8 @@ import type { Arena } from "../pattern/arena.ts";
 import { CR, LF } from "../pattern/syntax/char_set.ts";
 import { countChars } from "../strings.ts";
 import type { Block } from "./blocks.ts";
-import { clip, MAX_ROW_CHARS } from "./clip.ts";
+import { clip, MAX_ROW_CHARS, withoutCr } from "./clip.ts";
+import { decodeText } from "./feed.ts";
 import type { Veil } from "./veil.ts";
 
 /** A line shown beside a match. */
@@ -121,6 +122,13 @@ export class TextRows implements RowMaker {
     const endsInCrlf = end > start && bytes[end - 1] === CR && end < this.#text.end && bytes[end] === LF;
     return bytes.toString("utf8", start, Math.min(endsInCrlf ? end - 1 : end, start + maxBytes));
   }
+}
+
+/** All the lines of a file, whole, as they may be shown. */
+export function shownLines(bytes: Uint8Array, veil: Veil | undefined): string[] {
+  const lines = decodeText(bytes).split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  return lines.map((text, at) => withoutCr(veil?.mask(at + 1, text) ?? text));
 }
 
 /** A pattern of bytes can match from the middle of a character. */

@@ -72,6 +72,7 @@ export interface Task {
 export interface Finding {
   path: string;
   real?: string;
+  named?: true;
   /** How many files were reached since the last finding, this one included. */
   reached: number;
   /** Matches, of which the first are in `hits`. A listed file counts 1. */

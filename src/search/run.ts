@@ -67,16 +67,11 @@ async function* doSegment(
   { agenda, runner, run }: { agenda: Agenda; runner: TaskRunner; run: Run },
 ): AsyncGenerator<Batch, void> {
   const streams = segment === agenda.first;
-  const paced = run.stop.pace(runner.run({ stretches: stretchesOf(segment), quota: run.quota() }, streams));
-  try {
-    for (let step = await paced.next();; step = await paced.next()) {
-      if (step.done && step.value) return agenda.finish(segment, step.value);
-      if (streams) yield runner.drain();
-      if (step.done) return agenda.giveBack(segment, { reserved: true });
-    }
-  } finally {
-    await paced.return(undefined);
-  }
+  const steps = runner.run({ stretches: stretchesOf(segment), quota: run.quota() }, streams);
+  const outcome = streams ? yield* runner.drained(run.stop, steps) : await run.stop.run(steps);
+  if (outcome) return agenda.finish(segment, outcome);
+  if (streams) yield runner.drain();
+  agenda.giveBack(segment, { reserved: true });
 }
 
 async function* lastWords(agenda: Agenda, crew: Crew): AsyncGenerator<Batch, void> {

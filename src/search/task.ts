@@ -6,8 +6,9 @@ import type { Hit } from "../scan/rows.ts";
 import { type FileScan, Scanner } from "../scan/scanner.ts";
 import type { Veil } from "../scan/veil.ts";
 import { DirectDisk } from "../source/direct_disk.ts";
-import type { OpenFile, Volume } from "../source/volume.ts";
+import { type OpenFile, splitPath, type Volume } from "../source/volume.ts";
 import { type Maybe, type Steps, wait } from "../steps.ts";
+import type { Stop } from "../stop.ts";
 import type { Place } from "../walk/plan.ts";
 import { causeOfUnreadable, type FoundFile, type Visitor, Walker } from "../walk/walker.ts";
 import { type Batch, type Finding, type Job, NO_BOUNDS, type Outcome, type Quota, type Task } from "./job.ts";
@@ -63,7 +64,7 @@ export class TaskRunner implements Visitor {
     return { batch: this.drain(), left, heavy: this.#heavy };
   }
 
-  /** Readies it for files that the caller hands to `file` itself. */
+  /** Readies it for files that the caller hands to `listed`. */
   begin(quota: Quota, streams: boolean): void {
     this.#quota = { ...quota };
     this.#streams = streams;
@@ -84,6 +85,19 @@ export class TaskRunner implements Visitor {
     return batch;
   }
 
+  /** Runs its steps, giving what they have found at each breath. Returns their result, or nothing if stopped. */
+  async *drained<Result>(stop: Stop, steps: Steps<Result>): AsyncGenerator<Batch, Result | undefined> {
+    const paced = stop.pace(steps);
+    try {
+      for (let step = await paced.next();; step = await paced.next()) {
+        if (step.done) return step.value;
+        yield this.drain();
+      }
+    } finally {
+      await paced.return(undefined);
+    }
+  }
+
   release(): void {
     this.#direct?.release();
     this.#scanner?.release();
@@ -100,6 +114,18 @@ export class TaskRunner implements Visitor {
     if (!this.#job.scan) return this.#list(found);
     if (found.named || !hasBinaryName(found.name)) return this.#open(found);
     this.#omitBinary(found);
+    return true;
+  }
+
+  /** Takes a finding of a job that only listed the files. */
+  listed(finding: Finding, { isRuledOut }: { isRuledOut: boolean }): Steps<boolean> | boolean {
+    const { path: shown, real, count, omitted, named = false } = finding;
+    if (omitted) this.omitted({ shown, real: real! }, omitted);
+    else if (count === 0) this.#tell(finding);
+    else if (!isRuledOut || (this.#job.veils && veilOf(this.#job.veils, real!))) {
+      const [folder, name] = splitPath(real!);
+      return this.file({ folder, name, shown, named });
+    } else this.#batch.reached++;
     return true;
   }
 
@@ -127,10 +153,11 @@ export class TaskRunner implements Visitor {
     this.omitted({ real: folder + name, shown }, { binary: true });
   }
 
-  #list({ folder, name, shown }: FoundFile): Steps<boolean> | boolean {
+  #list({ folder, name, shown, named }: FoundFile): Steps<boolean> | boolean {
     const { tells } = this.#job;
     const finding: Finding = { path: shown, reached: 0, count: 1 };
     if (tells?.realPaths) finding.real = folder + name;
+    if (tells?.realPaths && named) finding.named = true;
     if (tells?.times) return this.#tellWithTime(finding, folder + name);
     this.#tell(finding);
     return true;

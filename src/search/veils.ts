@@ -1,15 +1,22 @@
 import { type Cover, Veil } from "../scan/veil.ts";
 import { factsOf } from "../source/disk.ts";
+import { isAscii } from "../strings.ts";
+
+export const WHOLE_FILE: Cover[] = [{ startLine: 1, endLine: Infinity }];
 
 /** The files that have hidden text. */
 export interface VeilPlan {
-  /** By real path. */
+  /** By real path, with composed accents. */
   byPath: Map<string, Cover[]>;
   /** Those that another name can reach without a symbolic link, as a hard link can. */
   byInode: Map<number, Cover[]>;
+  /** All files in these are hidden whole. */
+  folders: string[];
 }
 
-export function veilOf({ byPath, byInode }: VeilPlan, real: string): Veil | undefined {
-  const covers = (byInode.size > 0 ? byInode.get(factsOf(real)?.inode ?? NaN) : undefined) ?? byPath.get(real);
+export function veilOf({ byPath, byInode, folders }: VeilPlan, real: string): Veil | undefined {
+  const path = isAscii(real) ? real : real.normalize();
+  if (folders.some((folder) => path.startsWith(folder))) return new Veil(WHOLE_FILE);
+  const covers = (byInode.size > 0 ? byInode.get(factsOf(real)?.inode ?? NaN) : undefined) ?? byPath.get(path);
   return covers && new Veil(covers);
 }

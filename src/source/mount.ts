@@ -13,14 +13,28 @@ export function mount(source: Source): Volume {
     });
   const list = (folder: string): Promise<Entry[]> =>
     listings.get(folder) ?? listings.set(folder, listAfresh(folder)).get(folder)!;
+  const fetched = new Map<string, Promise<Uint8Array>>();
+  const read = async (path: string): Promise<Uint8Array> => {
+    const bytes = await source.read(path.slice(1));
+    if (!(bytes instanceof Uint8Array)) throw new Error("the source's read gave no Uint8Array");
+    return bytes;
+  };
   return {
     list,
+    prefetch(path) {
+      // A failure is met when the file is opened, if it ever is.
+      fetched.set(path, read(path)).get(path)!.catch(() => {});
+    },
     async kindOf(path) {
       const [folder, name] = splitPath(path);
       const entry = (await list(folder).catch(() => [])).find((entry) => nameOfEntry(entry) === name);
       return entry === undefined ? undefined : kindOfEntry(entry);
     },
-    open: async (folder, name) => openBytes(await source.read(folder.slice(1) + name)),
+    open(folder, name) {
+      const reading = fetched.get(folder + name) ?? read(folder + name);
+      fetched.delete(folder + name);
+      return reading.then(openBytes);
+    },
     async modifiedMs(path) {
       try {
         return await source.modified?.(path.slice(1));

@@ -15,6 +15,8 @@ export interface Volume {
   /** Nothing if no entry can be seen there. A link is not followed. */
   kindOf(path: string): Maybe<Kind | undefined>;
   open(folder: string, name: string): Maybe<OpenFile>;
+  /** Begins to read a file that is about to be opened. */
+  prefetch?(path: string): void;
   modifiedMs(path: string): Maybe<number | undefined>;
 }
 
@@ -70,8 +72,10 @@ export function fill(file: OpenFile, bytes: Uint8Array, at: number, length: numb
 export function* readWhole(volume: Volume, path: string, maxBytes: number): Steps<Uint8Array | undefined> {
   const file = yield* wait(volume.open(...splitPath(path)));
   try {
+    const size = file.size();
+    if (size > maxBytes) return undefined;
     // One byte of room more than it needs shows whether the file has grown since.
-    let bytes = new Uint8Array(Math.min(file.size(), maxBytes) + 1);
+    let bytes = new Uint8Array(size + 1);
     for (let length = 0;;) {
       length += fill(file, bytes, length, bytes.length - length);
       if (length < bytes.length) return bytes.subarray(0, length);

@@ -1,21 +1,25 @@
 // What a tool is, and what a workspace gives it for one request.
+import type { Room } from "../answer/spill.ts";
 import type { Answer, Match } from "../answer/wire.ts";
 import type { Tuning } from "../search/job.ts";
 import type { Pool } from "../search/pool.ts";
+import type { Engine } from "../search/search.ts";
 import type { Volume } from "../source/volume.ts";
 import type { Stop } from "../stop.ts";
 import type { Boundary } from "../walk/boundary.ts";
+import type { RedactionSettings } from "./redaction.ts";
 import type { Shape } from "./validate.ts";
 
 /** The host's options, with their defaults. */
-export interface Settings {
-  /** Infinity where it is lifted. */
-  maxBytes: number;
+export interface Settings extends Room {
   /** 0 where there is no ceiling. */
   maxResults: number;
   maxTimeoutMs: number;
   ignoreFiles: string[];
   prune: string[];
+  lenient: boolean;
+  engine: Engine | "auto";
+  redaction: RedactionSettings;
   tuning: Tuning;
 }
 

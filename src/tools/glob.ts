@@ -1,24 +1,17 @@
 import * as v from "valibot";
 import type { Bounds } from "../answer/bounds.ts";
+import { hintsFor } from "../answer/hints.ts";
 import { Listing } from "../answer/listing.ts";
-import {
-  answerOf,
-  bytesReached,
-  doneEvent,
-  type Limit,
-  limitOf,
-  limitReached,
-  nextPage,
-  notice,
-} from "../answer/notices.ts";
+import { bytesReached, doneEvent, type Limit, limitOf, limitReached, nextPage, notice } from "../answer/notices.ts";
 import { Rows } from "../answer/page.ts";
+import { fitAnswer, roomFor } from "../answer/spill.ts";
 import type { DoneEvent, FileEvent, GlobAnswer } from "../answer/wire.ts";
 import { badInput } from "../errors.ts";
 import type { Job } from "../search/job.ts";
 import { runJob } from "../search/run.ts";
-import { counted, excerpt, printable } from "../strings.ts";
+import { counted, listedInWords, printable } from "../strings.ts";
 import type { Context, Tool } from "./context.ts";
-import { described, listOf, oneOf, optional, texts, whole } from "./fields.ts";
+import { described, flag, listOf, oneOf, optional, texts, whole } from "./fields.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "./scope.ts";
 import type { Shape } from "./validate.ts";
 
@@ -42,6 +35,8 @@ export interface GlobRequest extends WalkRequest {
   pattern: string | string[];
   /** `path` (the default), or `modified` for the newest first. */
   sort?: "path" | "modified";
+  /** After no match, names the hidden, ignored or pruned files that would have matched. On by default. */
+  hints?: boolean;
 }
 
 const PATTERN = 'Glob, e.g. "*.test.ts" (any depth) or "src/**/*.{js,css}".';
@@ -61,6 +56,7 @@ export const globTool: Tool<GlobRequest, GlobAnswer> = {
   shape: v.object({
     pattern: described(texts(), PATTERN),
     sort: optional(oneOf("path", "modified"), "modified puts the newest first."),
+    hints: optional(flag(), "After no match, name skipped files that match. Default true."),
     ...WALK_FIELDS,
   }),
   run: glob,
@@ -91,24 +87,31 @@ async function glob(request: GlobRequest, context: Context): Promise<GlobAnswer>
   const newestFirst = request.sort === "modified";
   const limit = limitOf(request.limit ?? DEFAULT_LIMIT, context.settings.maxResults);
   const job = { ...await planListing(request, context), tells: { times: newestFirst } };
-  const { maxBytes } = context.settings;
+  const { settings, volume, stop } = context;
   // A row takes two bytes at least, so one more than these cannot fit.
-  const listing = new Listing({ offset, limit: Math.min(limit.value, Math.ceil(maxBytes / 2) + 1), newestFirst });
+  const listing = new Listing({
+    offset,
+    limit: Math.min(limit.value, Math.ceil(roomFor(settings) / 2) + 1),
+    newestFirst,
+  });
   for await (const _ of fill(listing, job, context));
-  const rows = new Rows(maxBytes);
-  const paths = listing.drain().filter((path) => rows.add([printable(path)]));
-  const { notices, next } = boundsOf(listing, { offset, limit, shown: paths.length, rows });
-  return {
-    ...answerOf({
+  const { total, gaps } = listing;
+  const wantsHints = total === 0 && !gaps.stopped && request.hints !== false;
+  const hints = wantsHints ? await stop.run(hintsFor({ job, volume, omissions: gaps.omissions })) : [];
+  const page = listing.drain();
+  return fitAnswer((maxBytes) => {
+    const rows = new Rows(maxBytes);
+    const paths = page.filter((path) => rows.add([printable(path)]));
+    const { notices, next } = boundsOf(listing, { offset, limit, shown: paths.length, rows });
+    return {
       rows: rows.all,
-      notices: [...notices, ...listing.gaps.notices(ifStopped(newestFirst ? "newest" : "lowest"))],
-      found: listing.total > offset,
-      nothing: `no path matched ${patterns.slice(0, 5).map((pattern) => excerpt(pattern, 200)).join(" or ")}`,
+      notices: [...notices, ...gaps.notices(ifStopped(newestFirst ? "newest" : "lowest")), ...hints ?? []],
       next,
-    }),
-    files: paths.map((path) => ({ path })),
-    total_files: listing.total,
-  };
+      found: total > offset,
+      nothing: `no path matched ${listedInWords(patterns)}`,
+      fields: { files: paths.map((path) => ({ path })), total_files: total },
+    };
+  }, settings);
 }
 
 function boundsOf(

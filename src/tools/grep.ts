@@ -1,15 +1,14 @@
 import { boundsOf } from "../answer/bounds.ts";
-import { answerOf, doneEvent } from "../answer/notices.ts";
+import { doneEvent } from "../answer/notices.ts";
 import { matchOf, Page } from "../answer/page.ts";
-import { type Picked, Results } from "../answer/results.ts";
+import type { Picked, Results } from "../answer/results.ts";
+import { fitAnswer, roomFor } from "../answer/spill.ts";
 import type { DoneEvent, FileEvent, GrepAnswer, Match, MatchEvent, ShownFile } from "../answer/wire.ts";
-import { runJob } from "../search/run.ts";
-import { excerpt } from "../strings.ts";
 import type { Context, Tool } from "./context.ts";
-import { GREP_SHAPE, type GrepRequest, planSearch, type Search } from "./grep_request.ts";
+import { GREP_SHAPE, type GrepRequest, planSearch } from "./grep_request.ts";
+import { Searcher } from "./searching.ts";
 
 const DEFAULT_LIMIT = 200;
-const IF_STOPPED = "a match in a file it did not reach is not here";
 
 export const grepTool: Tool<GrepRequest, GrepAnswer> = {
   name: "grep",
@@ -20,52 +19,45 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
   run: grep,
 };
 
-/** Runs the search, and gives the results of the page as they are found. */
-async function* pick({ job }: Search, results: Results, context: Context): AsyncGenerator<Picked[], void> {
-  for await (const batch of runJob(job, { ...context, quota: () => results.quota() })) {
-    if (batch === "stopped") results.gaps.stopped = context.stop.reason;
-    else yield results.take(batch);
-    if (results.isSatisfied) return;
-  }
-}
-
 async function grep(request: GrepRequest, context: Context): Promise<GrepAnswer> {
   const search = await planSearch(request, context, DEFAULT_LIMIT);
-  const { mode, skip } = search.window;
-  const results = new Results(search.window);
-  let page = new Page(mode, context.settings.maxBytes);
+  const { onMatch, settings } = context;
+  const searcher = new Searcher(search, context);
+  const { results } = searcher;
+  const byFile = search.window.skip !== undefined;
+  const growing = new Page(search.window.mode, roomFor(settings));
   const kept: Picked[] = [];
   let told = 0;
-  const tell = async (): Promise<void> => {
-    while (context.onMatch && told < page.matches.length) await context.onMatch(page.matches[told++]);
-  };
-  for await (const picked of pick(search, results, context)) {
-    for (const result of picked) page.add(result);
-    if (page.rows.isFull) results.close();
-    if (skip === undefined) await tell();
-    else kept.push(...picked);
+  for await (const picked of searcher.pick()) {
+    for (const result of picked) {
+      growing.add(result);
+      if (byFile || settings.spillDir !== undefined) kept.push(result);
+    }
+    if (growing.rows.isFull) results.close();
+    while (onMatch && !byFile && told < growing.matches.length) await onMatch(growing.matches[told++]);
   }
-  if (skip !== undefined) page = wholeFilesOf(page, kept, results);
-  await tell();
-  const { notices, next } = boundsOf(results, page, search.limit);
-  return {
-    ...answerOf({
+  const notices = await searcher.notices(request);
+  const answer = fitAnswer((maxBytes) => {
+    let page = maxBytes === growing.rows.maxBytes ? growing : pageOf(kept, results, maxBytes);
+    if (byFile) page = wholeFilesOf(page, kept, results);
+    const bounds = boundsOf(results, page, search.limit);
+    return {
       rows: page.rows.all,
-      notices: [...notices, ...results.gaps.notices(IF_STOPPED)],
+      notices: [...bounds.notices, ...notices],
+      next: bounds.next,
       found: page.shown > 0 || page.rows.isFull,
-      nothing: `nothing matched ${
-        search.job.scan.pattern.patterns.map((each) => excerpt(each, 200)).slice(0, 5).join(" or ")
-      }`,
-      next,
-    }),
-    matches: page.matches,
-    files: page.files,
-    total_matches: results.totalMatches,
-    files_with_matches: results.filesWithMatches,
-    files_searched: results.filesSearched,
-    totals_exact: !results.isSatisfied && results.gaps.isEmpty,
-    engine: "builtin",
-  };
+      nothing: searcher.nothing,
+      fields: { matches: page.matches, files: page.files, ...searcher.totals },
+    };
+  }, settings);
+  while (onMatch && told < answer.matches.length) await onMatch(answer.matches[told++]);
+  return answer;
+}
+
+function pageOf(picked: Picked[], { window }: Results, maxBytes: number): Page {
+  const page = new Page(window.mode, maxBytes);
+  for (const result of picked) page.add(result);
+  return page;
 }
 
 /** The next page starts at a file, so a last file that was cut short is left to it, unless it is the only one. */
@@ -73,10 +65,9 @@ function wholeFilesOf(page: Page, kept: Picked[], results: Results): Page {
   const last = page.files.at(-1)?.path;
   const shown = page.matches.filter(({ path }) => path === last).length;
   const whole = Math.min(results.matchesByFile.get(last!) ?? 0, results.window.perFile);
-  if (page.files.length < 2 || shown === 0 || shown >= whole) return page;
-  const shorter = new Page(results.window.mode, page.rows.maxBytes);
-  for (const result of kept.slice(0, kept.findIndex(({ path }) => path === last))) shorter.add(result);
-  shorter.rows.isFull = page.rows.isFull;
+  if (!page.rows.isFull || page.files.length < 2 || shown === 0 || shown >= whole) return page;
+  const shorter = pageOf(kept.slice(0, kept.findIndex(({ path }) => path === last)), results, page.rows.maxBytes);
+  shorter.rows.isFull = true;
   return shorter;
 }
 
@@ -85,23 +76,26 @@ export async function* grepEvents(
   context: Context,
 ): AsyncGenerator<MatchEvent | FileEvent | DoneEvent, void> {
   const search = await planSearch(request, context, 0);
-  const results = new Results({ ...search.window, totals: false, hints: false });
+  const { mode, perFile, skip } = search.window;
+  const searcher = new Searcher({ ...search, window: { ...search.window, totals: false } }, context);
+  // Only the notices about these two bounds need the files, which could be very many.
   const files: ShownFile[] = [];
+  const keepsFiles = perFile < Infinity || skip !== undefined;
   let shown = 0;
   let previous: Match | undefined;
-  for await (const picked of pick(search, results, context)) {
+  for await (const picked of searcher.pick()) {
     for (const { path, hits, count } of picked) {
       shown += hits?.length ?? 1;
-      if (!hits) yield search.window.mode === "count" ? { event: "file", path, count } : { event: "file", path };
+      if (keepsFiles && files.at(-1)?.path !== path) files.push({ path });
+      if (!hits) yield mode === "count" ? { event: "file", path, count } : { event: "file", path };
       for (const hit of hits ?? []) yield { event: "match", ...previous = matchOf(path, hit, previous) };
-      if (files.at(-1)?.path !== path && (results.window.perFile < Infinity || results.window.skip !== undefined)) {
-        files.push({ path });
-      }
     }
   }
-  const { notices } = boundsOf(results, { shown, files, rows: { isFull: false, maxBytes: Infinity } }, search.limit);
-  yield doneEvent(
-    [...notices.filter(({ kind }) => kind !== "overview"), ...results.gaps.notices(IF_STOPPED)],
-    shown > 0,
+  const bounds = boundsOf(
+    searcher.results,
+    { shown, files, rows: { isFull: false, maxBytes: Infinity } },
+    search.limit,
   );
+  const notices = [...bounds.notices.filter(({ kind }) => kind !== "overview"), ...await searcher.notices(request)];
+  yield doneEvent(notices, shown > 0);
 }

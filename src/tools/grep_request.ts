@@ -2,6 +2,7 @@
 import * as v from "valibot";
 import { type Limit, limitOf } from "../answer/notices.ts";
 import type { Window } from "../answer/results.ts";
+import type { Notice } from "../answer/wire.ts";
 import { badInput } from "../errors.ts";
 import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
 import type { Job } from "../search/job.ts";
@@ -9,6 +10,7 @@ import { excerpt } from "../strings.ts";
 import { isFolder } from "../walk/plan.ts";
 import type { Context } from "./context.ts";
 import { described, flag, oneOf, optional, text, texts, whole } from "./fields.ts";
+import { readRedaction } from "./redaction.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "./scope.ts";
 import type { Shape } from "./validate.ts";
 
@@ -84,6 +86,8 @@ export interface Search {
   job: Job & Required<Pick<Job, "scan">>;
   window: Window;
   limit: Limit;
+  /** What planning it gave cause to say. */
+  notices: Notice[];
 }
 
 /** Reads `"10-50"`, `"10"` or `"10-"`. */
@@ -142,5 +146,6 @@ export async function planSearch(request: GrepRequest, context: Context, default
     : PAGED_MATCHES.perFile;
   const perFile = mode === "content" ? request.max_per_file || paged : Infinity;
   const window = { mode, offset, limit: limit.value, perFile, skip, totals: true, hints: request.hints ?? true };
-  return { job: { walk, scan, tuning: settings.tuning }, window, limit };
+  const { veils, notices } = readRedaction(settings.redaction);
+  return { job: { walk, scan, veils, tuning: settings.tuning }, window, limit, notices };
 }

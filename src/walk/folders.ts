@@ -67,7 +67,7 @@ export class Folders {
   /** A named folder, before its own ignore files are read. */
   *start(start: Start, onUnreadable: OnUnreadable): Steps<Folder> {
     const { real, shown, rulesFrom } = start;
-    const selection = this.#selectionAt(shown);
+    const selection = this.#selectionAt(shown, start.globsFrom);
     let ignores = yield* this.#withExcludes(IgnoreChain.EMPTY, rulesFrom);
     let ruling: Ruling | undefined;
     for (let above = rulesFrom; above !== real;) {
@@ -180,9 +180,10 @@ export class Folders {
     return false;
   }
 
-  #selectionAt(shown: string): Selection {
-    const names = shown.split("/").slice(0, -1);
-    return names.reduce((selection, name) => selection.into(name, false), this.#selection).named();
+  #selectionAt(shown: string, globsFrom = shown): Selection {
+    const into = (from: Selection, path: string): Selection =>
+      path.split("/").slice(0, -1).reduce((selection, name) => selection.into(name, false), from);
+    return into(into(this.#selection, globsFrom).named(), shown.slice(globsFrom.length));
   }
 
   *#withRulesOf(

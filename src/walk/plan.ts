@@ -11,6 +11,8 @@ export interface Place {
 export interface Start extends Place {
   /** The folder from which ignore files count on the way down to it. */
   rulesFrom: string;
+  /** The shown folder above it from which globs count, in place of itself. */
+  globsFrom?: string;
 }
 
 /** What to walk, as plain data that can be sent to a thread. */

@@ -1,0 +1,54 @@
+// Reads a request as a model meant it: other agents' names for our fields, and values wrapped in strings.
+import * as v from "valibot";
+import { badInput } from "../errors.ts";
+import { isRecord, type Shape } from "./validate.ts";
+
+const OUR_NAMES = new Map([
+  ["query", "pattern"],
+  ["include", "glob"],
+  ["output_mode", "mode"],
+  ["head_limit", "limit"],
+  ["literal", "fixed"],
+  ["-i", "ignore_case"],
+  ["-A", "after"],
+  ["-B", "before"],
+  ["-C", "context"],
+]);
+
+/** Rows always have line numbers. */
+const NEEDLESS = "-n";
+
+export function relax(shape: Shape<unknown>, input: unknown): unknown {
+  if (!isRecord(input)) return input;
+  const fields = new Map<string, unknown>();
+  const isFixed = [input.fixed, input.literal].some((value) => spelled(value) === true);
+  for (const [given, value] of Object.entries(input)) {
+    const ours = OUR_NAMES.get(given);
+    const name = ours && Object.hasOwn(shape.entries, ours) ? ours : given;
+    if (given === NEEDLESS || value === null || value === undefined || (value === "" && fields.has(name))) continue;
+    // Plain text may well look like an array, as `["name"]` does.
+    const isLiteral = name === "pattern" && isFixed;
+    const read = isLiteral || !Object.hasOwn(shape.entries, name) ? value : unwrapped(value, shape.entries[name]);
+    if ((fields.get(name) ?? "") !== "" && JSON.stringify(fields.get(name)) !== JSON.stringify(read)) {
+      throw badInput(`${name} is given twice, under two names and with two values`, name);
+    }
+    fields.set(name, read);
+  }
+  return Object.fromEntries(fields);
+}
+
+/** What a string spells in JSON, or else the value itself. */
+export function spelled(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  try {
+    return JSON.parse(/^(true|false)$/i.test(value) ? value.toLowerCase() : value);
+  } catch {
+    return value;
+  }
+}
+
+function unwrapped(value: unknown, field: v.GenericSchema): unknown {
+  const meant = value === "files_with_matches" ? "files" : spelled(value);
+  const isList = Array.isArray(meant) && meant.length > 0;
+  return (isList || !v.is(field, value)) && v.is(field, meant) ? meant : value;
+}
