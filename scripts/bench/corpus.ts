@@ -1,4 +1,5 @@
 // The trees and files that the benchmark searches. They are made once, outside any repository.
+import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -58,10 +59,10 @@ export function bigFile(megabytes: number, lineBytes?: number): string {
     const sources = ["kernel", "mm", "net", "fs"].flatMap(sourcesIn).map((name) =>
       fs.readFileSync(path.join(linux(), name), "latin1")
     );
-    let text = sources.join("").slice(0, 50e6);
-    if (lineBytes) text = text.replaceAll("\n", " ").replace(new RegExp(`(.{${lineBytes - 1}}).`, "gs"), "$1\n");
+    const text = Buffer.from(sources.join("").slice(0, 50e6).replaceAll("\n", lineBytes ? " " : "\n"), "latin1");
+    for (let at = lineBytes ?? Infinity; at <= text.length; at += lineBytes!) text[at - 1] = 0x0a;
     for (let left = megabytes * 1e6; left > 0; left -= text.length) {
-      fs.appendFileSync(`${folder}/big.log`, text.slice(0, left), "latin1");
+      fs.appendFileSync(`${folder}/big.log`, text.subarray(0, left));
     }
   });
 }

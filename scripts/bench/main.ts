@@ -4,6 +4,7 @@ import { execFileSync } from "node:child_process";
 import os from "node:os";
 import process from "node:process";
 import { bun, DENO, run } from "../programs.ts";
+import { engines, hints } from "./features.ts";
 import { growth, responsiveness } from "./limits.ts";
 import { ROUNDS } from "./measure.ts";
 import { RG } from "./queries.ts";
@@ -15,6 +16,8 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   short: shortRequests,
   growth,
   waits: responsiveness,
+  engines,
+  hints,
 };
 
 function versionOf([program, ...args]: string[]): string {

@@ -23,12 +23,11 @@ export interface Query {
 
 const ALTERNATIVES = "ERR_SYS|PME_TURN_OFF|LINK_REQ_RST|CFG_BME_EVT";
 
-export const RARE: Query = { name: "rare literal", pattern: "PM_RESUME" };
 export const NO_LITERAL: Query = { name: "no literal", pattern: "\\w{5}\\s+\\w{5}\\s+\\w{5}\\s+\\w{5}\\s+\\w{5}" };
 
 /** Those whose literals rule out most files. */
 export const SELECTIVE: Query[] = [
-  RARE,
+  { name: "rare literal", pattern: "PM_RESUME" },
   { name: "case-blind", pattern: "pm_resume", ignore_case: true },
   { name: "whole word", pattern: "suspend_ops", word: true },
   { name: "inner literal", pattern: "\\w+_resume\\(" },

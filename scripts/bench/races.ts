@@ -12,7 +12,6 @@ import {
   ON_DENO,
   QUERIES,
   type Query,
-  RARE,
   requestOf,
   RG,
   sameLines,
@@ -21,7 +20,8 @@ import {
 } from "./queries.ts";
 
 const COLUMNS = ["Query", "Results", "rg, ms", "ugrep", "dowse, Bun", "MB", "dowse, Deno", "MB"];
-const BUILTIN = [...UNCAPPED];
+const BUILTIN = [...UNCAPPED, "--engine", "builtin"];
+const RARE_IN_SAMPLE: Query = { name: "rare literal", pattern: "pm_wakeup_event" };
 
 type Row = ReturnType<typeof table>;
 
@@ -64,6 +64,8 @@ export async function wholeTree(): Promise<void> {
   const [bun, deno] = [0, 1].map((at) => geometricMean(ratios.map((pair) => pair[at])).toFixed(2));
   row("**geometric mean**", "", "", "", `**${bun}**`, "", `**${deno}**`, "");
   const listers = [[RG, "--no-config", "--no-require-git", "--files", "-g", "*.rs"], [
+    "timeout",
+    String(UGREP_SECONDS),
     "ugrep",
     "-rl",
     "--ignore-files",
@@ -79,15 +81,15 @@ export async function otherSizes(): Promise<void> {
   const row = table("One large file, and a small tree", COLUMNS);
   await compareGrep(row, bigFile(1000), { name: "1 GB file, rare literal", pattern: "pm_wakeup_pending" });
   await compareGrep(row, bigFile(1000), { ...NO_LITERAL, name: "1 GB file, no literal" });
-  await compareGrep(row, sampleTree(2000), { ...RARE, name: "2,000 files, rare literal" });
+  await compareGrep(row, sampleTree(2000), { ...RARE_IN_SAMPLE, name: "2,000 files, rare literal" });
   await compareGrep(row, sampleTree(2000), { name: "2,000 files, inner literal", pattern: "\\w+_resume\\(" });
 }
 
 export async function shortRequests(): Promise<void> {
   const row = table("Short requests", ["Request", "rg, ms", "dowse, Bun", "dowse, Deno"]);
   const sessions = [ON_BUN, ON_DENO].map((command) => session(sampleTree(2000), [...command, ...BUILTIN]));
-  const warm = sessions.map((running): Contender => () => running.ask(requestOf(RARE)));
-  const [base, ...running] = await race([byRg(sampleTree(2000), RARE), ...warm], assertSameLines, ROUNDS * 3);
+  const warm = sessions.map((running): Contender => () => running.ask(requestOf(RARE_IN_SAMPLE)));
+  const [base, ...running] = await race([byRg(sampleTree(2000), RARE_IN_SAMPLE), ...warm], assertSameLines, ROUNDS * 3);
   row("2,000 files, in a running process", base.ms, ...running.map((sample) => ratio(sample, base)));
   for (const each of sessions) each.end();
 

@@ -34,7 +34,7 @@ export function tunedWorkspace(options: Options, tuning: Partial<Tuning>, pool?:
 export const grep = (more = {}) => ({ tool: "grep", pattern: "hit", ...more });
 export const glob = (pattern: string | string[], more = {}) => ({ tool: "glob", pattern, ...more });
 
-/** Fields of the answer, and: `paths`, `kinds`, `code`, `field`, `rows` (the text less notices), `has`, `lacks`. */
+/** Fields of the answer, and: `paths`, `kinds`, `code`, `field`, `rows` (less notices), `lines` (of `read`), `has`, `lacks`. */
 export function assertAnswer(answer, { has = [], lacks = [], ...want }) {
   const messages = answer.notices.map(({ message }) => message);
   const lines = answer.text.split("\n");
@@ -44,6 +44,7 @@ export function assertAnswer(answer, { has = [], lacks = [], ...want }) {
   const seen = {
     ...answer,
     rows: lines.slice(0, lines.length - messages.length),
+    lines: lines.filter((line) => /^\d+:/.test(line)),
     paths: answer.files?.map(({ path }) => path),
     kinds: answer.notices.map(({ kind }) => kind),
     code: answer.error?.code,

@@ -1,0 +1,82 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import * as fc from "fast-check";
+import { memorySource, openWorkspace } from "../mod.ts";
+import { runs, texts, trees } from "./support/arbitraries.ts";
+import { grep, testCases } from "./support/cases.ts";
+import { hits, numbered } from "./support/trees.ts";
+
+const NINE = { a: "hit\n".repeat(9) };
+
+// deno-fmt-ignore
+testCases([
+  ["offset passes over results", NINE, grep({ offset: 7 }), { rows: ["a:8:hit", "a:9:hit"], total_matches: 9, complete: true }],
+  ["next gives the offset to send", NINE, grep({ offset: 2, limit: 3 }), { next: { offset: 5 }, kinds: ["limit_reached", "next_page"], has: ["offset 5"] }],
+  ["past the end is not no match", NINE, grep({ offset: 9 }), { status: "no_match", kinds: ["past_end"], has: ["9 matches in all"], lacks: ["nothing matched"] }],
+  ["no match is not past the end", NINE, grep({ pattern: "zzz", offset: 9 }), { status: "no_match", text: "nothing matched zzz" }],
+  ["skip shows 20 files", hits(...numbered(45)), grep({ skip: 20 }), { paths: numbered(40).slice(20), next: { skip: 40 }, has: ["21-40 of 45"] }],
+  ["and 20 matches of each", { a: "hit\n".repeat(21), b: "hit\n" }, grep({ skip: 0 }), { kinds: ["per_file_limit_reached"], total_matches: 22, has: ["a (21)"], lacks: ["a:21:"] }],
+  ["or 200 of a single file", { a: "hit\n".repeat(201) }, grep({ skip: 0, path: "a" }), { has: ["a:200:hit", "a (201)"], lacks: ["a:201:"] }],
+  ["a full page ends at a whole file", { ...NINE, b: NINE.a }, grep({ skip: 0 }), { paths: ["a"], next: { skip: 1 } }, { maxBytes: 100 }],
+  ["limit turns skip off", hits("a", "b"), grep({ skip: 1, limit: 5 }), { paths: ["a", "b"] }],
+  ["max_per_file says where it bit", { ...NINE, b: "hit\n" }, grep({ max_per_file: 1 }), { rows: ["a:1:hit", "b:1:hit"], complete: false, has: ["a (9)"] }],
+  ["and is silent where it did not", NINE, grep({ max_per_file: 9 }), { complete: true }],
+  ["max_file_bytes says what it skipped", { ...NINE, b: "hit\n" }, grep({ max_file_bytes: 4 }), { paths: ["b"], kinds: ["skipped"], complete: false }],
+  ["so that no match is no proof", { a: "other\n" }, grep({ max_file_bytes: 4 }), { status: "incomplete" }],
+  ["a line range bounds matches, not context", NINE, grep({ path: "a", line_range: "3", before: 1 }), { rows: ["a-2-hit", "a:3:hit"], total_matches: 1 }],
+  ["a line range needs files", NINE, grep({ line_range: "1-2" }), { code: "EBADINPUT", field: "line_range" }],
+  ["and runs forwards", NINE, grep({ path: "a", line_range: "5-2" }), { code: "EBADINPUT", field: "line_range" }],
+  ["a ceiling holds for limit 0", NINE, grep({ limit: 0 }), { has: ["[showing first 2 matches: narrow the pattern]"], lacks: ["raise"] }, { maxResults: 2 }],
+  ["below the ceiling, limit can be raised", NINE, grep({ limit: 1 }), { has: ["raise limit"] }, { maxResults: 2 }],
+  ["the overview has the five fullest folders", hits(...numbered(7, "d").flatMap((folder, at) => numbered(at + 1, `${folder}/`))), grep({ limit: 1 }), { has: ["d006/ 7, d005/ 6, d004/ 5, d003/ 4, d002/ 3, and 2 more folders"] }],
+  ["one folder needs no overview", hits("a", "b"), grep({ limit: 1 }), { kinds: ["limit_reached", "next_page"] }],
+]);
+
+async function everyPage(workspace, tool, request) {
+  const pages = [await workspace.call(tool, request)];
+  while (pages.at(-1).next) pages.push(await workspace.call(tool, { ...request, ...pages.at(-1).next }));
+  return pages;
+}
+
+test("following next gives each result exactly once", () => {
+  const bounds = fc.oneof(
+    fc.record({ limit: fc.integer({ min: 1, max: 7 }), maxBytes: fc.constantFrom(0, 330, 600) }),
+    fc.record({ skip: fc.constant(0), maxBytes: fc.constantFrom(0, 2500) }),
+  );
+  const searches = fc.record({
+    pattern: fc.constantFrom("a", "b|c", "a\\n", "^"),
+    mode: fc.constantFrom("content", "content", "files", "count"),
+    context: fc.nat(2),
+    max_per_file: fc.constantFrom(0, 0, 2),
+  });
+  const resultsOf = ({ matches, files }) =>
+    matches.length > 0 ? matches.map(({ path, line }) => `${path}:${line}`) : files.map((file) => JSON.stringify(file));
+  return fc.assert(
+    fc.property(trees(texts([], 30)), searches, bounds, async (files, search, { maxBytes, ...bound }) => {
+      const source = memorySource(files);
+      const whole = await openWorkspace({ source, maxBytes: 0 }).grep({ ...search, limit: 0 });
+      const pages = await everyPage(openWorkspace({ source, maxBytes }), "grep", { ...search, ...bound });
+      assert.deepEqual(pages.flatMap(resultsOf), resultsOf(whole));
+    }),
+    runs(300),
+  );
+});
+
+test("following next gives each path of a glob exactly once", () =>
+  fc.assert(
+    fc.property(trees(fc.constant("")), fc.nat(5), fc.constantFrom(0, 40), async (files, limit, maxBytes) => {
+      const source = memorySource(files);
+      const pages = await everyPage(openWorkspace({ source, maxBytes }), "glob", { pattern: "*", limit });
+      assert.deepEqual(
+        pages.flatMap(({ files }) => files),
+        (await openWorkspace({ source }).glob({ pattern: "*" })).files,
+      );
+    }),
+    runs(100),
+  ));
+
+test("maxTimeoutMs holds for timeout_ms 0", async () => {
+  const source = { list: () => new Promise(() => {}), read: () => new Uint8Array() };
+  const answer = await openWorkspace({ source, maxTimeoutMs: 5 }).grep({ pattern: "a", timeout_ms: 0 });
+  assert.deepEqual([answer.status, answer.notices[0].kind], ["incomplete", "timed_out"]);
+});
