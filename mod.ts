@@ -9,6 +9,7 @@
  *
  * @module
  */
+export type { TreeEntry } from "./src/answer/outline.ts";
 export type {
   Answer,
   DoneEvent,
@@ -26,6 +27,8 @@ export type {
 export { DowseError, type ErrorCode } from "./src/errors.ts";
 export type { Options } from "./src/options.ts";
 export type { ContextLine, Hit } from "./src/scan/rows.ts";
+export { gitSource, type GitSourceOptions } from "./src/source/git.ts";
+export { githubSource, type GithubSourceOptions } from "./src/source/github.ts";
 export { memorySource } from "./src/source/memory.ts";
 export type { Source, SourceEntry } from "./src/source/source.ts";
 export { type ToolDefinition, tools } from "./src/tools/definitions.ts";
@@ -34,6 +37,7 @@ export type { GrepRequest } from "./src/tools/grep_request.ts";
 export type { ReadAnswer, ReadRequest } from "./src/tools/read.ts";
 export type { HideRule } from "./src/tools/redaction.ts";
 export type { Scope } from "./src/tools/scope.ts";
+export type { TreeAnswer, TreeRequest } from "./src/tools/tree.ts";
 export {
   type CallOptions,
   glob,
@@ -41,6 +45,7 @@ export {
   grepStream,
   openWorkspace,
   read,
+  tree,
   walk,
   type Workspace,
 } from "./src/workspace.ts";

@@ -8,7 +8,7 @@ export class DowseError extends Error {
   /** The request field or host option at fault, where there is one. */
   readonly field: string | undefined;
 
-  /** Makes an error; a `Source` may throw one with `ESOURCE` to fail a whole request. */
+  /** Makes an error. */
   constructor(code: ErrorCode, message: string, field?: string) {
     super(message);
     this.name = "DowseError";

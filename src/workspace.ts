@@ -6,6 +6,7 @@ import { type GlobRequest, globTool, WALK_SHAPE, walkEvents, type WalkRequest } 
 import { grepEvents, grepTool } from "./tools/grep.ts";
 import type { GrepRequest } from "./tools/grep_request.ts";
 import { type ReadAnswer, type ReadRequest, readTool } from "./tools/read.ts";
+import { type TreeAnswer, type TreeRequest, treeTool } from "./tools/tree.ts";
 
 /** What goes with one request to a workspace. */
 export interface CallOptions {
@@ -19,6 +20,8 @@ export interface Workspace extends AsyncDisposable {
   grep(request: GrepRequest, options?: CallOptions): Promise<GrepAnswer>;
   /** Finds files by name. */
   glob(request: GlobRequest, options?: CallOptions): Promise<GlobAnswer>;
+  /** Outlines a folder. */
+  tree(request?: TreeRequest, options?: CallOptions): Promise<TreeAnswer>;
   /** Reads a file. */
   read(request: ReadRequest, options?: CallOptions): Promise<ReadAnswer>;
   /** Gives each match as it is found. */
@@ -36,6 +39,7 @@ export function workspaceOver(host: Host): Workspace {
   return {
     grep: (request, options) => host.run(grepTool, request, only(options)),
     glob: (request, options) => host.run(globTool, request, only(options)),
+    tree: (request = {}, options) => host.run(treeTool, request, only(options)),
     read: (request, options) => host.run(readTool, request, only(options)),
     grepStream: (request, options) => host.stream({ ...grepTool, events: grepEvents }, request, only(options)),
     walk: (request = {}, options) =>
@@ -114,6 +118,21 @@ export function grep(request: GrepRequest, options?: Options): Promise<GrepAnswe
  */
 export function glob(request: GlobRequest, options?: Options): Promise<GlobAnswer> {
   return once(options, (workspace) => workspace.glob(request));
+}
+
+/**
+ * Outlines a folder, folding deep levels where it does not fit.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, tree } from "@dowse/dowse";
+ *
+ * const answer = await tree({}, { source: memorySource({ "src/a.ts": "" }) });
+ * assert.equal(answer.text, "./\n└── src/\n    └── a.ts\n\n1 directory, 1 file");
+ * ```
+ */
+export function tree(request?: TreeRequest, options?: Options): Promise<TreeAnswer> {
+  return once(options, (workspace) => workspace.tree(request));
 }
 
 /**

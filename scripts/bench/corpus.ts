@@ -66,3 +66,16 @@ export function bigFile(megabytes: number, lineBytes?: number): string {
     }
   });
 }
+
+/** A packed repository with one commit, of 6,000 files. */
+export function repository(): string {
+  return prepared("repository", (folder) => {
+    const git = (...args: string[]): void =>
+      run(["git", "-C", folder, "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
+    fs.cpSync(sampleTree(6000), folder, { recursive: true });
+    git("init", "-q");
+    git("add", ".");
+    git("commit", "-qm", "all");
+    git("gc", "-q");
+  });
+}

@@ -1,7 +1,7 @@
 // What the optional parts cost.
-import { linux } from "./corpus.ts";
-import { race, ratio, table } from "./measure.ts";
-import { assertSameLines, byDowse, ON_BUN, QUERIES, requestOf, UNCAPPED } from "./queries.ts";
+import { linux, repository } from "./corpus.ts";
+import { race, ratio, table, wholeProcess } from "./measure.ts";
+import { assertSameLines, byDowse, ON_BUN, ON_DENO, QUERIES, requestOf, UNCAPPED } from "./queries.ts";
 
 export async function engines(): Promise<void> {
   const row = table("The ripgrep engine", ["Query", "Built-in, ms", "Through rg"]);
@@ -25,5 +25,17 @@ export async function hints(): Promise<void> {
       if (!outputs.every((output) => JSON.parse(output).status === "no_match")) throw new Error(`${pattern} matched`);
     });
     row(`\`${pattern}\``, without.ms, ratio(hinted, without));
+  }
+}
+
+export async function revision(): Promise<void> {
+  const row = table("A git revision of 6,000 files", ["Query", "git grep, ms", "dowse, Bun", "dowse, Deno"]);
+  for (const pattern of ["pm_wakeup_event", "mutex_lock"]) {
+    const request = requestOf({ name: "", pattern });
+    const [git, ...ours] = await race([
+      wholeProcess(repository(), ["git", "grep", "-n", pattern, "HEAD"]),
+      ...[ON_BUN, ON_DENO].map((command) => byDowse(repository(), [...command, ...UNCAPPED, "--rev", "HEAD"], request)),
+    ], ([git, ...ours]) => assertSameLines([git.replace(/^HEAD:/gm, ""), ...ours]));
+    row(`\`${pattern}\``, git.ms, ...ours.map((sample) => ratio(sample, git)));
   }
 }

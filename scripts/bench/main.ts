@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import os from "node:os";
 import process from "node:process";
 import { bun, DENO, run } from "../programs.ts";
-import { engines, hints } from "./features.ts";
+import { engines, hints, revision } from "./features.ts";
 import { growth, responsiveness } from "./limits.ts";
 import { ROUNDS } from "./measure.ts";
 import { RG } from "./queries.ts";
@@ -18,6 +18,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   waits: responsiveness,
   engines,
   hints,
+  revision,
 };
 
 function versionOf([program, ...args]: string[]): string {

@@ -65,8 +65,8 @@ export function wholeNumber(value: string, flag: string): number {
 
 export function helpOf<State>(table: Flag<State>[]): string {
   const rows = table.filter(({ help }) => help).map((
-    { names, value, help },
-  ) => [`${names.replaceAll(" ", ", ")}${value ? ` ${value}` : ""}`, help!]);
+    { names, value, valueIsOptional, help },
+  ) => [`${names.replaceAll(" ", ", ")}${value ? `${valueIsOptional ? "" : " "}${value}` : ""}`, help!]);
   const width = Math.max(...rows.map(([usage]) => usage.length));
   return rows.map(([usage, help]) => `  ${usage.padEnd(width)}  ${help}`).join("\n");
 }

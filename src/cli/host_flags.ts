@@ -1,8 +1,13 @@
+import process from "node:process";
+import { badInput } from "../errors.ts";
 import { DEFAULT_IGNORE_FILES, DEFAULT_PRUNE, type Options } from "../options.ts";
 import { type Flag, wholeNumber } from "./flags.ts";
 
 export interface HostArgs {
   options: Options;
+  /** Which revision to read in place of the disk. */
+  rev?: string;
+  github?: string;
   asks?: "help" | "version";
 }
 
@@ -26,6 +31,13 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     value: "DIR",
     help: "A folder outside the root that may be read. Repeats.",
     set: ({ options }, value) => (options.allow ??= []).push(value),
+  },
+  { names: "--rev", value: "REV", help: "Read this git revision of the root.", set: (args, value) => args.rev = value },
+  {
+    names: "--github",
+    value: "OWNER/REPO@REV",
+    help: "Read a repository on GitHub. It uses GITHUB_TOKEN and GITHUB_API_URL.",
+    set: (args, value) => args.github = value,
   },
   numeric("--max-bytes", "maxBytes", "Room for an answer's rows. Default 30000; 0 lifts it."),
   numeric("--max-results", "maxResults", "A ceiling on a request's limit."),
@@ -68,3 +80,22 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   { names: "-h --help", help: "Show this help.", set: (args) => args.asks = "help" },
   { names: "-V --version", help: "Show the version.", set: (args) => args.asks = "version" },
 ];
+
+/** The options, with the source that the flags name. */
+export async function optionsOf({ options, rev, github }: HostArgs): Promise<Options> {
+  if (github !== undefined) {
+    const [repository, ...revision] = github.split("@");
+    if (revision.length > 0 && rev !== undefined) throw badInput("give the revision in --github or in --rev, not both");
+    const { githubSource } = await import("../source/github.ts");
+    return { ...options, source: githubSource({ repository, rev: rev ?? revision.join("@") }) };
+  }
+  if (rev === undefined) return options;
+  return { ...options, source: (await import("../source/git.ts")).gitSource({ rev, folder: options.root }) };
+}
+
+/** Fires at the first SIGINT or SIGTERM. A second one ends the process in the usual way. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
+  return controller.signal;
+}

@@ -1,25 +1,34 @@
 // Reads the host's flags and picks the way in. Each subcommand loads its own code, so that none pays for another.
-import process from "node:process";
 import tty from "node:tty";
 import { errorAnswer } from "../answer/notices.ts";
 import { badInput } from "../errors.ts";
 import { Host } from "../host.ts";
-import { type Options, setUp } from "../options.ts";
+import { setUp } from "../options.ts";
 import { standardInput } from "../runtime/stdin.ts";
 import { excerpt, nearest } from "../strings.ts";
 import { VERSION } from "../version.ts";
 import { helpOf, parseFlags } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs } from "./host_flags.ts";
+import { HOST_FLAGS, type HostArgs, interruption, optionsOf } from "./host_flags.ts";
 import { EXIT_CODES, serveJson } from "./json.ts";
-import { print, printJson, ReaderGone } from "./output.ts";
+import { print, printJson, ReaderGone, warn } from "./output.ts";
 
 interface Subcommand {
   usage: string;
   help: string;
-  run(args: string[], options: Options): Promise<number>;
+  run(args: string[], host: HostArgs): Promise<number>;
 }
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
+  glob: {
+    usage: "glob PATTERN [PATH…]",
+    help: "List the files whose names match.",
+    run: async (args, host) => (await import("./tool_command.ts")).runTool("glob", ["pattern", "path"], args, host),
+  },
+  tree: {
+    usage: "tree [PATH…]",
+    help: "Show the layout of a folder.",
+    run: async (args, host) => (await import("./tool_command.ts")).runTool("tree", ["path"], args, host),
+  },
   schema: {
     usage: "schema",
     help: "Print the tool definitions as a JSON array.",
@@ -46,13 +55,6 @@ ${helpOf(HOST_FLAGS)}
 Exit code, from the last answer: 0 ok, 1 no match, 2 error, 3 incomplete.`;
 }
 
-/** Fires at the first SIGINT or SIGTERM. A second one ends the process in the usual way. */
-export function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
-  return controller.signal;
-}
-
 async function dispatch(argv: string[]): Promise<number> {
   const args: HostArgs = { options: {} };
   const [name, ...rest] = parseFlags(argv, { table: HOST_FLAGS, state: args, stopsAtWord: true });
@@ -62,10 +64,18 @@ async function dispatch(argv: string[]): Promise<number> {
   }
   if (name === undefined) {
     const signal = interruption();
-    return serveJson(new Host(setUp({ ...args.options, signal })), standardInput(), signal);
+    return serveJson(new Host(setUp({ ...await optionsOf(args), signal })), standardInput(), signal);
   }
-  if (Object.hasOwn(SUBCOMMANDS, name)) return SUBCOMMANDS[name].run(rest, args.options);
-  throw badInput(`unknown command ${excerpt(name, 60)}; the nearest is ${nearest(name, Object.keys(SUBCOMMANDS))}`);
+  if (!Object.hasOwn(SUBCOMMANDS, name)) {
+    throw badInput(`unknown command ${excerpt(name, 60)}; the nearest is ${nearest(name, Object.keys(SUBCOMMANDS))}`);
+  }
+  try {
+    return await SUBCOMMANDS[name].run(rest, args);
+  } catch (error) {
+    if (error instanceof ReaderGone) throw error;
+    await warn(`dowse ${name}: ${errorAnswer(error).text}`);
+    return EXIT_CODES.error;
+  }
 }
 
 /** Runs the executable, and gives its exit code. */

@@ -8,12 +8,12 @@ export class Listings {
   add(path: string, type: SourceEntry["type"]): boolean {
     const cut = path.lastIndexOf("/");
     const parent = path.slice(0, Math.max(cut, 0));
-    if (!this.#folders.has(parent) && !this.add(parent, "folder")) return false;
+    if (!this.#folders.has(parent) && !this.add(parent, "directory")) return false;
     const siblings = this.#folders.get(parent)!;
     const name = path.slice(cut + 1);
     if (siblings.has(name)) return siblings.get(name) === type;
     siblings.set(name, type);
-    if (type === "folder") this.#folders.set(path, new Map());
+    if (type === "directory") this.#folders.set(path, new Map());
     return true;
   }
 

@@ -21,7 +21,7 @@ export function memorySource(files: Record<string, string | Uint8Array>): Source
   for (const [spelled, content] of Object.entries(files)) {
     const refuse = (why: string): Error => badInput(`cannot hold ${excerpt(spelled)} in memory: ${why}`, "source");
     const path = posix.normalize(spelled).replace(/^\/|\/$/g, "");
-    const type = spelled.endsWith("/") ? "folder" : "file";
+    const type = spelled.endsWith("/") ? "directory" : "file";
     if (/^\.{0,2}(\/|$)|\0/.test(path)) throw refuse("a path must lead to a name below the top");
     if (typeof content !== "string" && !(content instanceof Uint8Array)) {
       throw refuse("wanted a string or a Uint8Array");

@@ -2,6 +2,7 @@ import type { Source } from "./source.ts";
 import { type Entry, entryOf, kindOfEntry, nameOfEntry, openBytes, splitPath, type Volume } from "./volume.ts";
 
 const BAD_NAME = /^\.{0,2}$|[/\0]/;
+const KINDS = { file: "file", directory: "folder", other: "other" } as const;
 
 /** A source as a volume whose top is `/`, for one request: each folder is listed once. */
 export function mount(source: Source): Volume {
@@ -9,7 +10,8 @@ export function mount(source: Source): Volume {
   const listAfresh = async (folder: string): Promise<Entry[]> =>
     Array.from(await source.list(folder.slice(1, -1)), ({ name, type }) => {
       if (BAD_NAME.test(name)) throw new Error(`the source lists an entry named ${JSON.stringify(name)}`);
-      return entryOf(name, type);
+      if (!Object.hasOwn(KINDS, type)) throw new Error(`the source gives ${name} the unknown type ${type}`);
+      return entryOf(name, KINDS[type]);
     });
   const list = (folder: string): Promise<Entry[]> =>
     listings.get(folder) ?? listings.set(folder, listAfresh(folder)).get(folder)!;

@@ -3,7 +3,7 @@ export interface SourceEntry {
   /** The entry's own name, with no slash. */
   name: string;
   /** What it is. */
-  type: "file" | "folder" | "other";
+  type: "file" | "directory" | "other";
 }
 
 /**

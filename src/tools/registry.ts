@@ -3,6 +3,7 @@ import type { Tool } from "./context.ts";
 import { globTool } from "./glob.ts";
 import { grepTool } from "./grep.ts";
 import { readTool } from "./read.ts";
+import { treeTool } from "./tree.ts";
 
 // deno-lint-ignore no-explicit-any -- each tool has a request type of its own, which its shape vouches for
-export const TOOLS: Tool<any, Answer>[] = [grepTool, globTool, readTool];
+export const TOOLS: Tool<any, Answer>[] = [grepTool, globTool, treeTool, readTool];

@@ -1,0 +1,59 @@
+// `dowse glob` and `dowse tree`: a tool's text for people, with its fields as flags.
+import * as v from "valibot";
+import { badInput } from "../errors.ts";
+import { Host } from "../host.ts";
+import { setUp } from "../options.ts";
+import { excerpt } from "../strings.ts";
+import { TOOLS } from "../tools/registry.ts";
+import { type Flag, helpOf, parseFlags, wholeNumber } from "./flags.ts";
+import { HOST_FLAGS, type HostArgs, interruption, optionsOf } from "./host_flags.ts";
+import { EXIT_CODES } from "./json.ts";
+import { print } from "./output.ts";
+
+type Request = Record<string, unknown>;
+
+function flagsOf(field: string, schema: v.GenericSchema, request: Request): Flag<HostArgs>[] {
+  const names = `--${field.replaceAll("_", "-")}`;
+  const help = v.getDescription((schema as v.OptionalSchema<v.GenericSchema, undefined>).wrapped ?? schema);
+  if (v.is(schema, true)) {
+    const set = (_: HostArgs, value: string): unknown => {
+      if (!/^(true|false|)$/.test(value)) {
+        throw badInput(`the flag ${names} takes true or false, but got "${excerpt(value)}"`);
+      }
+      return request[field] = value !== "false";
+    };
+    const off = { names: `--no-${names.slice(2)}`, set: () => request[field] = false };
+    return [{ names, value: "[=false]", valueIsOptional: true, help, set }, off];
+  }
+  if (v.is(schema, 1)) {
+    return [{
+      names,
+      value: "N",
+      help,
+      set: (_, value) => request[field] = wholeNumber(value, names),
+    }];
+  }
+  const isList = v.is(schema, []);
+  const set = (_: HostArgs, value: string): unknown =>
+    request[field] = isList ? [request[field] ?? [], value].flat() : value;
+  return [{ names, value: "TEXT", help, set }];
+}
+
+/** The words that are no flag fill the fields named in `places`, of which the last takes the rest. */
+export async function runTool(name: string, places: string[], args: string[], hostArgs: HostArgs): Promise<number> {
+  const tool = TOOLS.find((tool) => tool.name === name)!;
+  const request: Request = {};
+  const own = Object.entries(tool.shape.entries).flatMap(([field, schema]) => flagsOf(field, schema, request));
+  for (const [at, word] of parseFlags(args, { table: [...HOST_FLAGS, ...own], state: hostArgs }).entries()) {
+    const field = places[Math.min(at, places.length - 1)];
+    request[field] = [request[field] ?? [], word].flat();
+  }
+  if (hostArgs.asks) {
+    await print(`dowse ${name} [FLAGS] ${places.join(" ").toUpperCase()}…\n\n${tool.description}\n\n${helpOf(own)}`);
+    return 0;
+  }
+  const host = new Host(setUp({ ...await optionsOf(hostArgs), signal: interruption() }));
+  const { text, status } = await host.run(tool, request);
+  await print(text);
+  return EXIT_CODES[status];
+}
