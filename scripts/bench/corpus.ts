@@ -67,14 +67,16 @@ export function bigFile(megabytes: number, lineBytes?: number): string {
   });
 }
 
-/** A packed repository with one commit, of 6,000 files. */
+/** A packed repository with one commit, of the 5,800 files in eight of Linux's folders. */
 export function repository(): string {
   return prepared("repository", (folder) => {
     const git = (...args: string[]): void =>
       run(["git", "-C", folder, "-c", "user.name=bench", "-c", "user.email=bench@example.com", ...args]);
-    fs.cpSync(sampleTree(6000), folder, { recursive: true });
+    for (const name of ["block", "crypto", "fs", "kernel", "lib", "mm", "net", "security"]) {
+      fs.cpSync(path.join(linux(), name), path.join(folder, name), { recursive: true });
+    }
     git("init", "-q");
-    git("add", ".");
+    git("add", "-f", ".");
     git("commit", "-qm", "all");
     git("gc", "-q");
   });

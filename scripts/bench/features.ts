@@ -1,6 +1,7 @@
 // What the optional parts cost.
+import { execFileSync } from "node:child_process";
 import { linux, repository } from "./corpus.ts";
-import { race, ratio, table, wholeProcess } from "./measure.ts";
+import { race, ratio, session, table, wholeProcess } from "./measure.ts";
 import { assertSameLines, byDowse, ON_BUN, ON_DENO, QUERIES, requestOf, UNCAPPED } from "./queries.ts";
 
 export async function engines(): Promise<void> {
@@ -29,13 +30,21 @@ export async function hints(): Promise<void> {
 }
 
 export async function revision(): Promise<void> {
-  const row = table("A git revision of 6,000 files", ["Query", "git grep, ms", "dowse, Bun", "dowse, Deno"]);
+  const columns = ["Query", "git grep, ms", "dowse, Bun", "dowse, Deno", "Bun, asked again", "git cat-file alone"];
+  const row = table("A git revision of 5,800 files", columns);
+  const cwd = repository();
+  const flags = [...UNCAPPED, "--rev", "HEAD"];
+  const blobs = execFileSync("git", ["ls-tree", "-r", "--object-only", "HEAD"], { cwd, encoding: "utf8" });
+  const running = session(cwd, [...ON_BUN, ...flags]);
   for (const pattern of ["pm_wakeup_event", "mutex_lock"]) {
     const request = requestOf({ name: "", pattern });
-    const [git, ...ours] = await race([
-      wholeProcess(repository(), ["git", "grep", "-n", pattern, "HEAD"]),
-      ...[ON_BUN, ON_DENO].map((command) => byDowse(repository(), [...command, ...UNCAPPED, "--rev", "HEAD"], request)),
-    ], ([git, ...ours]) => assertSameLines([git.replace(/^HEAD:/gm, ""), ...ours]));
-    row(`\`${pattern}\``, git.ms, ...ours.map((sample) => ratio(sample, git)));
+    const [git, ...others] = await race([
+      wholeProcess(cwd, ["git", "grep", "-n", pattern, "HEAD"]),
+      ...[ON_BUN, ON_DENO].map((command) => byDowse(cwd, [...command, ...flags], request)),
+      () => running.ask(request),
+      wholeProcess(cwd, ["sh", "-c", "git cat-file --batch | wc -c"], blobs),
+    ], ([git, ...others]) => assertSameLines([git.replace(/^HEAD:/gm, ""), ...others.slice(0, -1)]));
+    row(`\`${pattern}\``, git.ms, ...others.map((sample) => ratio(sample, git)));
   }
+  running.end();
 }

@@ -1,9 +1,13 @@
 import path from "node:path";
 import { badInput, DowseError } from "../errors.ts";
+import { Lru } from "../lru.ts";
 import { excerpt } from "../strings.ts";
 import { CatFile, gitOutput } from "./git_process.ts";
 import { GitTree, pinned } from "./git_tree.ts";
 import type { Source } from "./source.ts";
+
+/** Nearly all of a search's time goes to git's unpacking, which later requests are spared. */
+const CACHE_BYTES = 128 << 20;
 
 /** Which revision of which repository to read. */
 export interface GitSourceOptions {
@@ -29,6 +33,7 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
   }
   const top = path.resolve(folder);
   const objects = new CatFile(top);
+  const blobs = new Lru<string, Uint8Array>(CACHE_BYTES, (bytes) => bytes.length);
   const tree = pinned(async () => {
     const named = await objects.read(rev);
     const root = named && await objects.read(`${named.id}^{tree}`);
@@ -49,9 +54,10 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
     isRevision: true,
     list: async (folder) => (await tree()).list(folder),
     async read(path) {
-      const blob = await objects.read((await tree()).blobOf(path));
-      if (!blob) throw new Error("the repository lacks its content");
-      return blob.bytes;
+      const id = (await tree()).blobOf(path);
+      const bytes = blobs.get(id) ?? (await objects.read(id))?.bytes;
+      if (!bytes) throw new Error("the repository lacks its content");
+      return blobs.set(id, bytes);
     },
     close: () => objects.close(),
   };

@@ -111,7 +111,7 @@ export class CatFile {
 
   #ask(object: Wanted): void {
     const session = this.#session ??= this.#start();
-    if (session.wanted.push(object) === 1) hold(session.child, true);
+    if (session.wanted.push(object) === 1 && session.child.pid) hold(session.child, true);
     if (session.unsent === "") {
       queueMicrotask(() => {
         if (session === this.#session) session.child.stdin?.write(session.unsent);
