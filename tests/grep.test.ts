@@ -54,6 +54,7 @@ testCases([
   ["400 characters are not clipped", { a: `hit${"😀".repeat(397)}` }, grep(), match({ text: `hit${"😀".repeat(397)}` })],
   ["401 are", { a: `hit${"😀".repeat(398)}` }, grep(), match({ text: `hit${"😀".repeat(397)}…`, truncated: true })],
   ["the window moves to the match", { a: `${"é".repeat(900)}hit${x(900)}` }, grep(), match({ column: 901, text: `…${"é".repeat(100)}hit${x(297)}…`, truncated: true, text_column: 801 })],
+  ["far into a line, columns still count characters", { a: `${"é😀x".repeat(30000)}hit` }, grep(), match({ column: 90001, text: `…x${"é😀x".repeat(33)}hit`, truncated: true, text_column: 89901 })],
   ["a match across the edge is held whole", { a: `${x(398)}hit` }, grep(), match({ column: 399, text: `…${x(100)}hit`, truncated: true, text_column: 299 })],
   ["context is clipped", { a: `hit\n${x(2000)}` }, grep({ after: 1 }), { rows: ["a:1:hit", `a-2-${x(400)}…`] }],
 

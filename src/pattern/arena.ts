@@ -4,7 +4,7 @@ import type { Prefilter } from "./prefilter.ts";
 import { LF } from "./syntax/char_set.ts";
 
 /** Where text starts in an arena; the kernels' tables lie before it. */
-export const TEXT_START = 16_384;
+export const TEXT_START = 4 * 65_536;
 
 const PAGE_BYTES = 65_536;
 const PADDING_BYTES = 128;
@@ -16,6 +16,7 @@ interface Kernels {
   findPair(from: number, to: number): number;
   findNibbles(from: number, to: number): number;
   findLowNibbles(from: number, to: number): number;
+  runLanes(a: number, b: number, c: number, d: number, length: number): number;
   findByte(from: number, to: number, byte: number): number;
   lineStart(floor: number, at: number): number;
   countLines(from: number, to: number): number;
@@ -27,14 +28,16 @@ const idle: Arena[] = [];
 
 /** WebAssembly memory that files are read straight into, with the SIMD kernels that search it. */
 export class Arena {
-  /** All of the memory. It is replaced when the memory grows. */
+  /** All of the memory, in two views that are replaced when it grows. */
   bytes: Buffer;
+  words: Int32Array;
   readonly kernels: Kernels;
 
   private constructor() {
     compiled ??= new WebAssembly.Module(Buffer.from(KERNELS, "base64"));
     this.kernels = new WebAssembly.Instance(compiled).exports as unknown as Kernels;
     this.bytes = Buffer.from(this.kernels.memory.buffer);
+    this.words = new Int32Array(this.kernels.memory.buffer);
   }
 
   static take(): Arena {
@@ -52,6 +55,7 @@ export class Arena {
     if (missing <= 0) return;
     this.kernels.memory.grow(Math.ceil(missing / PAGE_BYTES));
     this.bytes = Buffer.from(this.kernels.memory.buffer);
+    this.words = new Int32Array(this.kernels.memory.buffer);
   }
 
   /** Loads the prefilter's tables and gives its search: a place in the first needle, or `to`. */

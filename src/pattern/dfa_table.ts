@@ -61,6 +61,10 @@ export class DfaTable {
     this.#visitedAt = new Float64Array(program.ops.length);
   }
 
+  get cellCount(): number {
+    return this.#states.length * this.alphabet.columnCount;
+  }
+
   /** The row to start from, where `side` lies behind. */
   startRow(side: number): number {
     const { reversed } = this.#options;

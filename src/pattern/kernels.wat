@@ -8,9 +8,13 @@
 ;;    16  the places in a block where a skip stopped, a bit each
 ;;    32  for four neighbouring bytes, 16 bucket masks by low nibble and 16 by high nibble
 ;;   256  for each verified byte, 256 bucket masks
+;; and goes on with those of lanes.ts:
+;; 16384  for each of four lanes, the address of its row
+;; 16400  for each byte, the offset of its column in a row
+;; 17424  rows of cells: the address of the next row, or 0
 ;; Loops read up to 128 bytes past either end of their range; the arena leaves that room.
 (module
-  (memory (export "memory") 1)
+  (memory (export "memory") 5)
 
   ;; Whether some bucket's needles accept every byte around $at.
   (func $verify (param $at i32) (result i32)
@@ -170,6 +174,36 @@
       (local.set $at (i32.add (local.get $at) (i32.const 32)))
       (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
     (local.get $found))
+
+  ;; Runs a DFA from four places at once, for $length bytes or until a lane meets a cell of 0.
+  (func (export "runLanes") (param $a i32) (param $b i32) (param $c i32) (param $d i32) (param $length i32) (result i32)
+    (local $rowA i32) (local $rowB i32) (local $rowC i32) (local $rowD i32) (local $next i32) (local $step i32)
+    (local.set $rowA (i32.load (i32.const 16384)))
+    (local.set $rowB (i32.load (i32.const 16388)))
+    (local.set $rowC (i32.load (i32.const 16392)))
+    (local.set $rowD (i32.load (i32.const 16396)))
+    ;; The result is four times the whole rounds, plus the lanes that took a byte in the unfinished one.
+    (local.set $next (block $stop (result i32)
+      (loop $round
+        (drop (br_if $stop (i32.const 0) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowA)
+          (i32.load offset=16400 (i32.shl (i32.load8_u (i32.add (local.get $a) (local.get $step))) (i32.const 2)))))))))
+        (local.set $rowA (local.get $next))
+        (drop (br_if $stop (i32.const 1) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowB)
+          (i32.load offset=16400 (i32.shl (i32.load8_u (i32.add (local.get $b) (local.get $step))) (i32.const 2)))))))))
+        (local.set $rowB (local.get $next))
+        (drop (br_if $stop (i32.const 2) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowC)
+          (i32.load offset=16400 (i32.shl (i32.load8_u (i32.add (local.get $c) (local.get $step))) (i32.const 2)))))))))
+        (local.set $rowC (local.get $next))
+        (drop (br_if $stop (i32.const 3) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowD)
+          (i32.load offset=16400 (i32.shl (i32.load8_u (i32.add (local.get $d) (local.get $step))) (i32.const 2)))))))))
+        (local.set $rowD (local.get $next))
+        (br_if $round (i32.lt_u (local.tee $step (i32.add (local.get $step) (i32.const 1))) (local.get $length))))
+      (i32.const 0)))
+    (i32.store (i32.const 16384) (local.get $rowA))
+    (i32.store (i32.const 16388) (local.get $rowB))
+    (i32.store (i32.const 16392) (local.get $rowC))
+    (i32.store (i32.const 16396) (local.get $rowD))
+    (i32.or (i32.shl (local.get $step) (i32.const 2)) (local.get $next)))
 
   ;; The first place of $byte, or $to.
   (func (export "findByte") (param $at i32) (param $to i32) (param $byte i32) (result i32)

@@ -1,6 +1,6 @@
 // Applies when a line-by-line search has no needle. A DFA waits on one table read for each byte; four runs over four
 // stretches of lines wait at the same time, which is more than twice as fast.
-import type { Arena } from "./arena.ts";
+import { type Arena, TEXT_START } from "./arena.ts";
 import { type DfaTable, UNKNOWN } from "./dfa_table.ts";
 import type { Tank } from "./engine.ts";
 import { LF } from "./syntax/char_set.ts";
@@ -9,7 +9,13 @@ import { sideOf, symbolOf, type Text, widthOf } from "./text.ts";
 const LANE_COUNT = 4;
 const FUEL_PER_DECODED_UNIT = 8;
 /** Building states for longer than this means that the DFA is cold or thrashing, and lanes do not pay. */
-const MAX_OVERDRAFT = 1_000_000;
+const MAX_OVERDRAFT = 300_000;
+
+// Where the kernel keeps its copy of the cells that have been needed, in words; kernels.wat has the layout.
+const ROWS_AT = 4096;
+const COLUMNS_AT = ROWS_AT + LANE_COUNT;
+const CELLS_AT = COLUMNS_AT + 256;
+const MAX_CELLS = TEXT_START / 4 - CELLS_AT;
 
 interface Lane {
   at: number;
@@ -23,6 +29,8 @@ export class Lanes {
   readonly #text: Text;
   readonly #arena: Arena;
   readonly #tank: Tank;
+  /** The table's generation that the copy is of. */
+  #copied = -1;
 
   constructor(table: DfaTable, text: Text, { arena, tank }: { arena: Arena; tank: Tank }) {
     this.#table = table;
@@ -34,7 +42,7 @@ export class Lanes {
   /** One place in each matching line among the whole lines `from` to `to`, in order; nothing if it gave up. */
   findLines(from: number, to: number): number[] | undefined {
     const table = this.#table;
-    const { generation } = table;
+    if (this.#copied !== table.generation) this.#beginCopy();
     const lanes: Lane[] = [];
     for (let left = LANE_COUNT, at = from; left > 0; left--) {
       const end = this.#afterLine(at + Math.floor((to - at) / left), to);
@@ -42,28 +50,50 @@ export class Lanes {
       at = end;
     }
     for (let active = lanes; (active = active.filter(isUnfinished)).length > 0;) {
-      // A finished lane's place is filled by running another one twice.
-      const [a, b = a, c = a, d = a] = active;
       do {
-        runTogether(table.cells, table.alphabet.columns, this.#text.bytes, a, b, c, d);
-        for (const lane of active) {
-          this.#stepCarefully(lane);
-          if (table.generation !== generation || this.#tank.fuel < -MAX_OVERDRAFT) return undefined;
-        }
+        if (!this.#mayGoOn) return undefined;
+        this.#runTogether(active);
+        for (const lane of active) this.#stepCarefully(lane);
       } while (active.every(isUnfinished));
     }
     this.#tank.fuel -= (to - from) >> 1;
-    return lanes[0].found.concat(lanes[1].found, lanes[2].found, lanes[3].found);
+    return this.#mayGoOn ? lanes[0].found.concat(lanes[1].found, lanes[2].found, lanes[3].found) : undefined;
   }
 
-  /** Takes the steps that the tight loop cannot: wide characters, unbuilt cells, a match, the lane's end. */
+  get #mayGoOn(): boolean {
+    const { generation, cellCount } = this.#table;
+    return generation === this.#copied && cellCount <= MAX_CELLS && this.#tank.fuel >= -MAX_OVERDRAFT;
+  }
+
+  #beginCopy(): void {
+    const { words } = this.#arena;
+    const { columns } = this.#table.alphabet;
+    words.fill(0, CELLS_AT, CELLS_AT + MAX_CELLS);
+    for (let byte = 0; byte < 256; byte++) words[COLUMNS_AT + byte] = 4 * columns[byte];
+    this.#copied = this.#table.generation;
+  }
+
+  /** Advances all until one ends or meets a cell that the copy lacks. A missing lane's place is the first one's. */
+  #runTogether(lanes: Lane[]): void {
+    const { words, kernels } = this.#arena;
+    const a = lanes[0], b = lanes[1] ?? a, c = lanes[2] ?? a, d = lanes[3] ?? a;
+    for (let at = 0; at < LANE_COUNT; at++) words[ROWS_AT + at] = 4 * (CELLS_AT + (lanes[at] ?? a).row);
+    const length = Math.min(a.end - a.at, b.end - b.at, c.end - c.at, d.end - d.at);
+    const steps = kernels.runLanes(a.at, b.at, c.at, d.at, length);
+    for (let at = 0; at < lanes.length; at++) {
+      lanes[at].at += steps + LANE_COUNT - 1 - at >> 2;
+      lanes[at].row = (words[ROWS_AT + at] >> 2) - CELLS_AT;
+    }
+  }
+
+  /** Takes the steps that the kernel cannot: wide characters, cells that it lacks, a match. */
   #stepCarefully(lane: Lane): void {
     const table = this.#table;
     const text = this.#text;
-    const { generation, alphabet: { columns } } = table;
-    while (lane.at < lane.end && table.generation === generation && this.#tank.fuel >= -MAX_OVERDRAFT) {
-      let cell = table.cells[lane.row + columns[text.bytes[lane.at]]];
-      if (cell >= 0) return;
+    while (lane.at < lane.end && this.#mayGoOn) {
+      const place = lane.row + table.alphabet.columns[text.bytes[lane.at]];
+      let cell = table.cells[place];
+      if (cell >= 0) return void (this.#arena.words[CELLS_AT + place] = 4 * (CELLS_AT + cell));
       const unit = text.unitAt(lane.at);
       if (cell === UNKNOWN) cell = table.cell(lane.row, symbolOf(unit));
       this.#tank.fuel -= FUEL_PER_DECODED_UNIT;
@@ -85,22 +115,4 @@ export class Lanes {
 
 function isUnfinished(lane: Lane): boolean {
   return lane.at < lane.end;
-}
-
-/** Advances all four until one of them ends or meets a cell that is not a plain row. */
-function runTogether(cells: Int32Array, columns: Uint16Array, bytes: Uint8Array, a: Lane, b: Lane, c: Lane, d: Lane) {
-  const { at: atA } = a, { at: atB } = b, { at: atC } = c, { at: atD } = d;
-  let { row: rowA } = a, { row: rowB } = b, { row: rowC } = c, { row: rowD } = d;
-  const length = Math.min(a.end - atA, b.end - atB, c.end - atC, d.end - atD);
-  let step = 0;
-  for (; step < length; step++) {
-    const nextA = cells[rowA + columns[bytes[atA + step | 0]] | 0];
-    const nextB = cells[rowB + columns[bytes[atB + step | 0]] | 0];
-    const nextC = cells[rowC + columns[bytes[atC + step | 0]] | 0];
-    const nextD = cells[rowD + columns[bytes[atD + step | 0]] | 0];
-    if ((nextA | nextB | nextC | nextD) < 0) break;
-    rowA = nextA, rowB = nextB, rowC = nextC, rowD = nextD;
-  }
-  a.at = atA + step, b.at = atB + step, c.at = atC + step, d.at = atD + step;
-  a.row = rowA, b.row = rowB, c.row = rowC, d.row = rowD;
 }

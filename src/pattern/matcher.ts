@@ -4,6 +4,7 @@ import type { Pattern } from "./compile.ts";
 import { Dfa } from "./dfa.ts";
 import { DfaTable } from "./dfa_table.ts";
 import { FULL_TANK, NONE, PAUSED, type Tank } from "./engine.ts";
+import { Islands } from "./islands.ts";
 import { Lanes } from "./lanes.ts";
 import { ReferenceEngine } from "./reference.ts";
 import { Text, widthOf } from "./text.ts";
@@ -14,9 +15,17 @@ export interface FastPaths {
   dfa: boolean;
   lanes: boolean;
   dfaCacheBytes: number;
+  /** From this length on, a line is searched only around its needles. */
+  longLineBytes: number;
 }
 
-export const ALL_FAST_PATHS: FastPaths = { needles: true, dfa: true, lanes: true, dfaCacheBytes: 8 << 20 };
+export const ALL_FAST_PATHS: FastPaths = {
+  needles: true,
+  dfa: true,
+  lanes: true,
+  dfaCacheBytes: 8 << 20,
+  longLineBytes: 512,
+};
 
 /** Finds one pattern in an arena's text. Any search may answer `PAUSED`; the same call then goes on. */
 export class Matcher {
@@ -33,6 +42,7 @@ export class Matcher {
   readonly #usesDfa: boolean;
   readonly #findNeedle: ((from: number, to: number) => number) | undefined;
   readonly #candidates: Candidates;
+  readonly #islands: Islands;
   #forward: Dfa | undefined;
   #backward: Dfa | undefined;
   #reference: ReferenceEngine | undefined;
@@ -53,6 +63,10 @@ export class Matcher {
       this.#lanes ??= new Lanes((this.#forward ??= this.#newDfa(false)).table, this.#text, { arena, tank: this.#tank });
     const sources = { findNeedle: this.#findNeedle, lanes: this.#usesDfa && fast.lanes ? lanes : undefined };
     this.#candidates = new Candidates(sources, arena, this.#tank);
+    this.#islands = new Islands(pattern.program, arena, {
+      findNeedle: this.#findNeedle,
+      longLineBytes: fast.longLineBytes,
+    });
   }
 
   /** Points the matcher at the arena's bytes from `start` to `end`. */
@@ -71,6 +85,7 @@ export class Matcher {
   /** The start of the first matching line from the line start `from` on. `locate` asks for its first match too. */
   findLine(from: number, locate: boolean): number {
     const to = this.#text.end;
+    const islands = this.#islands;
     let at = this.#pausedFrom === NONE ? from : this.#pausedFrom;
     let line = this.#pausedLine;
     this.#pausedFrom = this.#pausedLine = NONE;
@@ -84,16 +99,18 @@ export class Matcher {
         line = this.#candidates.next(at, to);
         if (line >= to) return NONE;
         this.lineEnd = this.#arena.lineEnd(line, to);
+        islands.moveTo(line, this.lineEnd);
       }
-      const found = locate ? this.find(line, this.lineEnd) : this.#findEnd(line, this.lineEnd, true);
+      const found = locate ? this.find(islands.from, islands.to) : this.#findEnd(islands.from, islands.to, true);
       if (found >= 0) return line;
       if (found === PAUSED) {
         this.#pausedLine = line;
         return this.#pause();
       }
-      this.#candidates.misfired(this.lineEnd - line);
-      at = this.lineEnd + 1;
-      line = NONE;
+      this.#candidates.misfired(islands.to - islands.from);
+      at = islands.to + 1;
+      if (at > this.lineEnd) line = NONE;
+      else islands.moveTo(at, this.lineEnd);
     }
   }
 

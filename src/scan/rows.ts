@@ -1,4 +1,5 @@
 // Turns bytes into the text of rows. All text of a file leaves the scanner through here, so here it is redacted.
+import { isAscii } from "node:buffer";
 import type { Arena } from "../pattern/arena.ts";
 import { CR, LF } from "../pattern/syntax/char_set.ts";
 import { countChars } from "../strings.ts";
@@ -43,6 +44,8 @@ export interface RowMaker {
 
 /** No more of a line than this can show after the start of its match. */
 const MAX_ROW_BYTES = 4 * (MAX_ROW_CHARS + 2);
+
+const COUNTED_BYTES = 64 * 1024;
 
 export class TextRows implements RowMaker {
   readonly #arena: Arena;
@@ -94,6 +97,7 @@ export class TextRows implements RowMaker {
 
   #firstLine({ start, end, spans }: Block, line: number): Hit {
     const { bytes } = this.#arena;
+    if (spans[0] - start > 2 * MAX_ROW_BYTES && !this.#veil) return this.#deepInLine({ start, end, spans }, line);
     const text = this.#decode(start, end, this.#veil ? Infinity : spans[0] - start + MAX_ROW_BYTES);
     const before = spans[0] - start;
     // Where each byte is one character, nothing needs decoding twice.
@@ -110,6 +114,19 @@ export class TextRows implements RowMaker {
     if (clipped.truncated) hit.truncated = true;
     if (clipped.skipped > 0) hit.text_column = Math.max(1, column - countChars(shownHead) + clipped.skipped);
     return hit;
+  }
+
+  /** What lies far before the match is only counted, a piece at a time. */
+  #deepInLine({ start, end, spans }: Block, line: number): Hit {
+    const { bytes } = this.#arena;
+    const near = charStart(bytes, start, spans[0] - MAX_ROW_BYTES);
+    let passed = 0;
+    for (let at = start; at < near;) {
+      const piece = bytes.subarray(at, at = Math.min(near, charStart(bytes, at, at + COUNTED_BYTES)));
+      passed += isAscii(piece) ? piece.length : countChars(piece.toString());
+    }
+    const hit = this.#firstLine({ start: near, end, spans }, line);
+    return { ...hit, column: hit.column + passed, text_column: hit.text_column! + passed };
   }
 
   #shown(start: number, end: number, line: number): string {

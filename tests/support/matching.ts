@@ -9,6 +9,7 @@ export const PLAIN: FastPaths = { ...ALL_FAST_PATHS, needles: false, dfa: false,
 
 export const FAST_PATH_MIXES: FastPaths[] = [
   ALL_FAST_PATHS,
+  { ...ALL_FAST_PATHS, longLineBytes: 0 },
   { ...ALL_FAST_PATHS, needles: false },
   { ...ALL_FAST_PATHS, needles: false, lanes: false },
   { ...ALL_FAST_PATHS, dfa: false },
