@@ -1,10 +1,9 @@
 // Reads the host's flags and picks the way in. Each subcommand loads its own code, so that none pays for another.
-import tty from "node:tty";
 import { errorAnswer } from "../answer/notices.ts";
 import { badInput } from "../errors.ts";
 import { Host } from "../host.ts";
 import { setUp } from "../options.ts";
-import { standardInput } from "../runtime/stdin.ts";
+import { isTerminal, standardInput } from "../runtime/stdio.ts";
 import { excerpt, nearest } from "../strings.ts";
 import { VERSION } from "../version.ts";
 import { helpOf, parseFlags } from "./flags.ts";
@@ -58,7 +57,7 @@ Exit code, from the last answer: 0 ok, 1 no match, 2 error, 3 incomplete.`;
 async function dispatch(argv: string[]): Promise<number> {
   const args: HostArgs = { options: {} };
   const [name, ...rest] = parseFlags(argv, { table: HOST_FLAGS, state: args, stopsAtWord: true });
-  if (args.asks || (name === undefined && tty.isatty(0))) {
+  if (args.asks || (name === undefined && isTerminal("stdin"))) {
     await print(args.asks === "version" ? `dowse ${VERSION}` : help());
     return 0;
   }
