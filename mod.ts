@@ -11,6 +11,7 @@
  */
 export type { TreeEntry } from "./src/answer/outline.ts";
 export type {
+  Anchor,
   Answer,
   DoneEvent,
   ErrorAnswer,
@@ -31,7 +32,10 @@ export { gitSource, type GitSourceOptions } from "./src/source/git.ts";
 export { githubSource, type GithubSourceOptions } from "./src/source/github.ts";
 export { memorySource } from "./src/source/memory.ts";
 export type { Source, SourceEntry } from "./src/source/source.ts";
+export type { SymbolKind } from "./src/symbols/definition.ts";
+export type { Depth, MatchSymbol } from "./src/symbols/file_symbols.ts";
 export { type ToolDefinition, tools } from "./src/tools/definitions.ts";
+export type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./src/tools/edit_request.ts";
 export type { GlobRequest, WalkRequest } from "./src/tools/glob.ts";
 export type { GrepRequest } from "./src/tools/grep_request.ts";
 export type { ReadAnswer, ReadRequest } from "./src/tools/read.ts";
@@ -40,6 +44,7 @@ export type { Scope } from "./src/tools/scope.ts";
 export type { TreeAnswer, TreeRequest } from "./src/tools/tree.ts";
 export {
   type CallOptions,
+  codeSearch,
   glob,
   grep,
   grepStream,

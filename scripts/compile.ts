@@ -1,16 +1,31 @@
 // Builds dist/dowse with Deno or with Bun: deno run -A scripts/compile.ts deno|bun
+import fs from "node:fs";
+import path from "node:path";
 import process from "node:process";
+import { ASSETS_FOLDER } from "../src/runtime/assets.ts";
+import { LANGUAGES } from "../src/symbols/languages.ts";
 import { bun, DENO, run } from "./programs.ts";
 
 const WORKER = "src/search/worker.ts";
 const OUTPUT = process.argv[3] ?? "dist/dowse";
 
 if (process.argv[2] === "deno") {
-  const permissions = ["--allow-read", "--allow-env", "--allow-sys=cpus"];
+  // Writing is for edits, spill and state; running, for git and ripgrep; the network, for GitHub. The system's own
+  // calls (--allow-ffi) would only be faster, so they are not asked for.
+  const permissions = ["read", "write", "env", "run", "net", "sys=cpus,homedir,hostname,uid,gid"].map((name) =>
+    `--allow-${name}`
+  );
   run([...DENO, "compile", ...permissions, "--include", WORKER, "--output", OUTPUT, "cli.ts"]);
 } else {
   // It runs in other people's repositories, whose .env and bunfig.toml are none of its business.
   const isolation = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
+  const grammars = LANGUAGES.map(({ grammar }) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
+  fs.mkdirSync(ASSETS_FOLDER, { recursive: true });
+  const assets = ["web-tree-sitter/web-tree-sitter.wasm", ...grammars].map((file) => {
+    const copy = `${ASSETS_FOLDER}/${path.basename(file)}`;
+    fs.copyFileSync(`node_modules/${file}`, copy);
+    return `--asset=${copy}`;
+  });
   // Compiled ahead of time: a search is over before a just-in-time compiler has paid for its work on each thread.
-  run([...bun(), "build", "--compile", "--aot", ...isolation, "--outfile", OUTPUT, "cli.ts", WORKER]);
+  run([...bun(), "build", "--compile", "--aot", ...isolation, ...assets, "--outfile", OUTPUT, "cli.ts", WORKER]);
 }

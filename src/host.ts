@@ -1,18 +1,20 @@
 // Holds what stays warm between requests, and runs each request with its clock and its view of the files.
 import { errorAnswer, limitOf } from "./answer/notices.ts";
 import type { Answer, ErrorAnswer } from "./answer/wire.ts";
-import { asDowseError, badInput } from "./errors.ts";
+import { Snapshots } from "./edit/snapshots.ts";
+import { asDowseError, badInput, DowseError } from "./errors.ts";
 import type { Setup } from "./options.ts";
 import { Pool } from "./search/pool.ts";
 import { disk } from "./source/disk.ts";
 import { mount } from "./source/mount.ts";
 import { Stop } from "./stop.ts";
 import { nearest } from "./strings.ts";
+import { Journal } from "./symbols/journal.ts";
 import type { Context, Tool } from "./tools/context.ts";
 import { relax } from "./tools/lenient.ts";
 import { TOOLS } from "./tools/registry.ts";
 import { describeValue, type Shape, validate } from "./tools/validate.ts";
-import { Boundary } from "./walk/boundary.ts";
+import { Boundary, resolvePath } from "./walk/boundary.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -24,11 +26,18 @@ export interface Call {
 export class Host {
   readonly #setup: Setup;
   readonly #pool: Pool;
+  readonly #memory: Pick<Context, "journal" | "snapshots">;
   readonly #closing = new AbortController();
 
   constructor(setup: Setup, pool: Pool = new Pool(setup.threads - 1)) {
     this.#setup = setup;
     this.#pool = pool;
+    const { stateDir, conversation = "default", write, source } = setup.options;
+    const folder = stateDir && resolvePath(stateDir);
+    this.#memory = {
+      journal: folder ? new Journal(folder, conversation) : undefined,
+      snapshots: (write || folder) && !source ? new Snapshots(folder, conversation) : undefined,
+    };
   }
 
   async run<Request, Result extends Answer>(
@@ -36,6 +45,9 @@ export class Host {
     input: unknown,
     call: Call = {},
   ): Promise<Result> {
+    if (tool.writes && !this.#setup.settings.write) {
+      throw new DowseError("EDENIED", `${tool.name} is refused: the host has not turned writing on (--write)`);
+    }
     const request = this.#requestOf(tool, input);
     const context = this.#contextFor((request as { timeout_ms?: number }).timeout_ms ?? DEFAULT_TIMEOUT_MS, call);
     try {
@@ -63,6 +75,16 @@ export class Host {
       yield* events(request, context);
     } catch (error) {
       throw asDowseError(error);
+    } finally {
+      context.stop.dispose();
+    }
+  }
+
+  /** For a way in that is no tool, and has no deadline. */
+  async use<Result>(work: (context: Context) => Promise<Result>): Promise<Result> {
+    const context = this.#contextFor(0, {});
+    try {
+      return await work(context);
     } finally {
       context.stop.dispose();
     }
@@ -100,7 +122,7 @@ export class Host {
     const timeout = limitOf(timeoutMs, settings.maxTimeoutMs).value;
     const stop = new Stop([signal ?? undefined, options.signal, this.#closing.signal], timeout);
     const pool = options.source ? undefined : this.#pool;
-    return { settings, volume, boundary: new Boundary(grounds, volume), pool, stop, onMatch };
+    return { settings, volume, boundary: new Boundary(grounds, volume), pool, stop, onMatch, ...this.#memory };
   }
 }
 

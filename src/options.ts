@@ -35,6 +35,12 @@ export interface Options {
   maxTimeoutMs?: number;
   /** A folder for the whole text of answers that are over `maxBytes`. */
   spillDir?: string;
+  /** A folder for the read journal and the snapshots of edits, which then last across processes. */
+  stateDir?: string;
+  /** Whose reading the journal tells. `default` by default. */
+  conversation?: string;
+  /** Offers `edit` and `rollback`. */
+  write?: boolean;
   /** Takes other agents' names for fields, and numbers, booleans and arrays written as strings. */
   lenient?: boolean;
   /** What picks the matching files. `auto`, the default, takes the faster. */
@@ -70,6 +76,9 @@ const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
   maxResults: whole(),
   maxTimeoutMs: whole(),
   spillDir: text(),
+  stateDir: text(),
+  conversation: text(),
+  write: flag(),
   lenient: flag(),
   engine: oneOf("auto", "builtin", "ripgrep"),
   hide: HIDE_RULES,
@@ -111,6 +120,7 @@ export function setUp(given: unknown): Setup {
       ignoreFiles: options.ignoreFiles ?? DEFAULT_IGNORE_FILES,
       prune: options.prune ?? DEFAULT_PRUNE,
       spillDir: options.spillDir && resolvePath(options.spillDir),
+      write: options.write ?? false,
       lenient: options.lenient ?? false,
       engine: options.engine ?? "auto",
       redaction: {

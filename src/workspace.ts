@@ -2,6 +2,9 @@
 import type { Answer, DoneEvent, ErrorAnswer, FileEvent, GlobAnswer, GrepAnswer, MatchEvent } from "./answer/wire.ts";
 import { Host } from "./host.ts";
 import { type Options, setUp } from "./options.ts";
+import { codeSearchTool } from "./tools/code_search.ts";
+import { editTool, rollbackTool } from "./tools/edit.ts";
+import type { EditAnswer, EditRequest, RollbackRequest } from "./tools/edit_request.ts";
 import { type GlobRequest, globTool, WALK_SHAPE, walkEvents, type WalkRequest } from "./tools/glob.ts";
 import { grepEvents, grepTool } from "./tools/grep.ts";
 import type { GrepRequest } from "./tools/grep_request.ts";
@@ -20,10 +23,16 @@ export interface Workspace extends AsyncDisposable {
   grep(request: GrepRequest, options?: CallOptions): Promise<GrepAnswer>;
   /** Finds files by name. */
   glob(request: GlobRequest, options?: CallOptions): Promise<GlobAnswer>;
+  /** Searches code, with definitions first. */
+  codeSearch(request: GrepRequest, options?: CallOptions): Promise<GrepAnswer>;
   /** Outlines a folder. */
   tree(request?: TreeRequest, options?: CallOptions): Promise<TreeAnswer>;
   /** Reads a file. */
   read(request: ReadRequest, options?: CallOptions): Promise<ReadAnswer>;
+  /** Changes files by line number, against their tags. It needs the option `write`. */
+  edit(request: EditRequest, options?: CallOptions): Promise<EditAnswer>;
+  /** Undoes an edit. It needs the option `write`. */
+  rollback(request: RollbackRequest, options?: CallOptions): Promise<EditAnswer>;
   /** Gives each match as it is found. */
   grepStream(request: GrepRequest, options?: CallOptions): AsyncIterable<MatchEvent | FileEvent | DoneEvent>;
   /** Gives each file as it is found. */
@@ -41,6 +50,9 @@ export function workspaceOver(host: Host): Workspace {
     glob: (request, options) => host.run(globTool, request, only(options)),
     tree: (request = {}, options) => host.run(treeTool, request, only(options)),
     read: (request, options) => host.run(readTool, request, only(options)),
+    codeSearch: (request, options) => host.run(codeSearchTool, request, only(options)),
+    edit: (request, options) => host.run(editTool, request, only(options)),
+    rollback: (request, options) => host.run(rollbackTool, request, only(options)),
     grepStream: (request, options) => host.stream({ ...grepTool, events: grepEvents }, request, only(options)),
     walk: (request = {}, options) =>
       host.stream({ name: "walk", shape: WALK_SHAPE, events: walkEvents }, request, only(options)),
@@ -103,6 +115,21 @@ async function* streamOnce<Event>(
  */
 export function grep(request: GrepRequest, options?: Options): Promise<GrepAnswer> {
   return once(options, (workspace) => workspace.grep(request));
+}
+
+/**
+ * Searches code for reading: definitions of the matched name first, grouped by file and symbol.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { codeSearch, memorySource } from "@dowse/dowse";
+ *
+ * const source = memorySource({ "a.py": "load()\n", "z.py": "def load():\n  pass\n" });
+ * assert.equal((await codeSearch({ pattern: "load" }, { source })).matches[0].symbol?.name, "load");
+ * ```
+ */
+export function codeSearch(request: GrepRequest, options?: Options): Promise<GrepAnswer> {
+  return once(options, (workspace) => workspace.codeSearch(request));
 }
 
 /**

@@ -14,7 +14,26 @@ const MAX_NAMES = 3;
 const MAX_REASONS = 4;
 const SPECIAL = /[\\.+*?()|[\]{}^$]/;
 
+/** How the reader would ask for each thing. */
+export type Wording = Record<
+  "regex" | "fixed" | "ignoreCase" | "partOfWord" | "multiline" | "hidden" | "ignored" | "named",
+  string
+>;
+
+const FIELDS: Wording = {
+  regex: "with fixed: false",
+  fixed: "with fixed: true",
+  ignoreCase: "with ignore_case: true",
+  partOfWord: "with word: false",
+  multiline: "with multiline: true",
+  hidden: "hidden: true",
+  ignored: "no_ignore: true",
+  named: "name one in path",
+};
+
 export interface Miss {
+  /** By default, that of a request's fields. */
+  wording?: Wording;
   job: Job;
   volume: Volume;
   /** What the search passed over. */
@@ -23,10 +42,10 @@ export interface Miss {
   idleFilters?: string;
 }
 
-export function* hintsFor({ job, volume, omissions, idleFilters }: Miss): Steps<Notice[]> {
+export function* hintsFor({ job, volume, omissions, idleFilters, wording = FIELDS }: Miss): Steps<Notice[]> {
   // What was passed over may be a whole node_modules, so it gets half of the budget at most.
   const budget = { files: BUDGET.files / 2, bytes: BUDGET.bytes / 2 };
-  const hints = yield* ofOmissions(job, omissions, { volume, budget });
+  const hints = yield* ofOmissions(job, omissions, { volume, budget, wording });
   budget.files += BUDGET.files / 2;
   budget.bytes += BUDGET.bytes / 2;
   if (idleFilters && job.scan) {
@@ -34,7 +53,7 @@ export function* hintsFor({ job, volume, omissions, idleFilters }: Miss): Steps<
     const [paths] = yield* probe(unfiltered, [job.scan], { volume, budget });
     const instead = paths.length > 0 ? `; without that, ${matchIn(paths, isSpent(budget))}` : "";
     hints.unshift(`${idleFilters} selected no file, so nothing was searched${instead}`);
-  } else if (job.scan) hints.unshift(...yield* ofPattern(job, { volume, budget }));
+  } else if (job.scan) hints.unshift(...yield* ofPattern(job, { volume, budget, wording }));
   return hints.map((hint) => notice("hint", `hint: ${hint}`));
 }
 
@@ -44,6 +63,12 @@ function matchIn(paths: string[], isPartial: boolean): string {
   return `${isPartial ? "at least " : ""}${counted(paths.length, "file matches", "files match")} (${names})`;
 }
 
+interface Means {
+  volume: Volume;
+  budget: Budget;
+  wording: Wording;
+}
+
 interface Variant {
   advice: string;
   pattern: PatternSpec;
@@ -51,7 +76,7 @@ interface Variant {
 
 const MEANT_AS_OR = '\\| is a literal bar here; with | for "or"';
 
-function variantsOf(spec: PatternSpec): Variant[] {
+function variantsOf(spec: PatternSpec, wording: Wording): Variant[] {
   const { patterns, fixed, ignoreCase, word } = spec;
   const has = (sign: RegExp): boolean => patterns.some((pattern) => sign.test(pattern));
   const withBars = patterns.map((pattern) =>
@@ -59,10 +84,10 @@ function variantsOf(spec: PatternSpec): Variant[] {
   );
   const changes: [boolean | undefined, string, Partial<PatternSpec>][] = [
     [!fixed && withBars.join() !== patterns.join(), MEANT_AS_OR, { patterns: withBars }],
-    [has(SPECIAL), fixed ? "as a regex, with fixed: false" : "as plain text, with fixed: true", { fixed: !fixed }],
-    [!ignoreCase, "with ignore_case: true", { ignoreCase: true }],
-    [word, "as part of a word, with word: false", { word: false }],
-    [!fixed && !spec.multiline && has(/\\[sWD]|\[\^/), "across lines, with multiline: true", { multiline: true }],
+    [has(SPECIAL), fixed ? `as a regex, ${wording.regex}` : `as plain text, ${wording.fixed}`, { fixed: !fixed }],
+    [!ignoreCase, wording.ignoreCase, { ignoreCase: true }],
+    [word, `as part of a word, ${wording.partOfWord}`, { word: false }],
+    [!fixed && !spec.multiline && has(/\\[sWD]|\[\^/), `across lines, ${wording.multiline}`, { multiline: true }],
   ];
   return changes.flatMap(([applies, advice, change]) =>
     applies && compiles({ ...spec, ...change }) ? { advice, pattern: { ...spec, ...change } } : []
@@ -77,8 +102,8 @@ function compiles(spec: PatternSpec): boolean {
   }
 }
 
-function* ofPattern(job: Job, means: { volume: Volume; budget: Budget }): Steps<string[]> {
-  const variants = variantsOf(job.scan!.pattern);
+function* ofPattern(job: Job, means: Means): Steps<string[]> {
+  const variants = variantsOf(job.scan!.pattern, means.wording);
   if (variants.length === 0) return [];
   const matching = yield* probe(job, variants.map(({ pattern }) => ({ ...job.scan!, pattern })), means);
   const isPartial = isSpent(means.budget);
@@ -88,22 +113,27 @@ function* ofPattern(job: Job, means: { volume: Volume; budget: Budget }): Steps<
   });
 }
 
-function reasonOf({ hidden, pruned, rule, binary }: NonNullable<Finding["omitted"]>, { root }: WalkPlan): string {
-  if (binary) return "binary; name one in path to search it";
+function reasonOf(
+  { hidden, pruned, rule, binary }: NonNullable<Finding["omitted"]>,
+  { root }: WalkPlan,
+  wording: Wording,
+): string {
+  if (binary) return `binary; ${wording.named} to search it`;
   const file = rule && excerpt(rule.path.startsWith(root) ? rule.path.slice(root.length) : rule.path, 200);
   const states = [hidden && "hidden", rule && `ignored by ${file}:${rule.line}`, pruned && "in a pruned folder"];
-  const fields = [hidden && "hidden: true", (rule || pruned) && "no_ignore: true"];
-  return `${states.filter(Boolean).join(" and ")}; set ${fields.filter(Boolean).join(" and ")}, or name one in path`;
+  const fields = [hidden && wording.hidden, (rule || pruned) && wording.ignored];
+  return `${states.filter(Boolean).join(" and ")}; set ${fields.filter(Boolean).join(" and ")}, or ${wording.named}`;
 }
 
-function* ofOmissions(job: Job, omissions: Finding[], means: { volume: Volume; budget: Budget }): Steps<string[]> {
+function* ofOmissions(job: Job, omissions: Finding[], means: Means): Steps<string[]> {
   // The cheapest and likeliest first: files, then folders, then pruned ones.
   const rankOf = ({ path, omitted }: Finding): number => Number(path.endsWith("/")) + Number(omitted!.pruned ?? false);
   const starts = omissions.toSorted((a, b) => rankOf(a) - rankOf(b)).map(({ path, real }): Start => ({
     real: real!,
     shown: path,
     rulesFrom: real!,
-    globsFrom: job.walk.starts.findLast(({ shown }) => path.startsWith(shown))?.shown,
+    selectedAs: job.scan?.raw && path.replace(/^\.\//, ""),
+    globsFrom: job.scan?.raw ? undefined : job.walk.starts.findLast(({ shown }) => path.startsWith(shown))?.shown,
   }));
   const walk = { ...job.walk, starts, alsoNamed: [], hidden: true, noIgnore: true, filtersNamedFiles: false };
   const [paths] = yield* probe({ ...job, walk }, job.scan ? [job.scan] : [], means);
@@ -113,10 +143,14 @@ function* ofOmissions(job: Job, omissions: Finding[], means: { volume: Volume; b
     let top = path;
     while (!byPath.has(top)) top = top.slice(0, top.lastIndexOf("/", top.length - 2) + 1);
     const omitted = byPath.get(top)!;
-    const reason = reasonOf({
-      ...omitted,
-      hidden: omitted.hidden || (!job.walk.hidden && /(^|\/)\./.test(path.slice(top.length))),
-    }, job.walk);
+    const reason = reasonOf(
+      {
+        ...omitted,
+        hidden: omitted.hidden || (!job.walk.hidden && /(^|\/)\./.test(path.slice(top.length))),
+      },
+      job.walk,
+      means.wording,
+    );
     byReason.set(reason, [...byReason.get(reason) ?? [], path]);
   }
   return [...byReason].slice(0, MAX_REASONS).map(([reason, paths]) =>

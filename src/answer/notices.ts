@@ -6,7 +6,15 @@ import type { Answer, DoneEvent, ErrorAnswer, Notice, NoticeKind } from "./wire.
 const MAX_NOTICE_BYTES = 1980;
 
 /** The notices that leave an answer complete. */
-const ADVISORY: NoticeKind[] = ["hint", "past_end", "redacted", "rules_unreadable", "overview", "next_page"];
+const ADVISORY: NoticeKind[] = [
+  "hint",
+  "past_end",
+  "redacted",
+  "rules_unreadable",
+  "overview",
+  "next_page",
+  "state_failed",
+];
 
 export function notice(kind: NoticeKind, words: string): Notice {
   return { kind, message: `[${words}]` };

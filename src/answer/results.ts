@@ -1,7 +1,8 @@
 // Counts a search's results in path order, and picks those of the page that was asked for.
-import type { Hit } from "../scan/rows.ts";
+import type { Content } from "../scan/feed.ts";
 import type { Batch, Finding, Quota } from "../search/job.ts";
 import { Gaps, MAX_OMISSIONS } from "./gaps.ts";
+import type { Anchor, Match } from "./wire.ts";
 
 export const FILES_PER_PAGE = 20;
 
@@ -22,14 +23,19 @@ export interface Window {
   totals: boolean;
   /** Whether to keep what hints need. */
   hints: boolean;
+  /** The content of this many picked files is wanted, if they are no larger than `bytes`. */
+  keeps?: { files: number; bytes: number };
 }
 
 /** Results of one file: its hits, or with none the file itself. A large file may come in several. */
 export interface Picked {
   path: string;
-  hits?: Hit[];
+  hits?: Omit<Match, "path">[];
   count: number;
   binary?: boolean;
+  /** The file as it was searched, with its first results. */
+  kept?: { real: string; content: Content };
+  anchor?: Anchor;
 }
 
 export class Results {
@@ -53,7 +59,8 @@ export class Results {
   readonly #stopAt: number;
   #picked = 0;
   #closed = false;
-  #file = { path: "", matches: 0, isSeen: false, isPicked: false };
+  #pickedFiles = 0;
+  #file = { path: "", matches: 0, isSeen: false, isPicked: false, kept: undefined as Picked["kept"] };
 
   constructor(window: Window) {
     this.window = window;
@@ -67,11 +74,12 @@ export class Results {
   }
 
   quota(): Quota {
-    const { mode, offset, limit, perFile, skip, hints } = this.window;
+    const { mode, offset, limit, perFile, skip, hints, keeps } = this.window;
     const wantsHits = mode === "content" && !this.#closed && !this.hasMore;
     return {
       hits: !wantsHits ? 0 : skip === undefined ? offset + limit - this.seen : Infinity,
       count: this.#countsWholeFiles || mode === "count" ? Infinity : this.#stopAt - this.seen,
+      keepBytes: keeps && !this.#closed && !this.hasMore && this.#pickedFiles < keeps.files ? keeps.bytes : 0,
       hitsPerFile: perFile,
       countPerFile: mode === "files" ? 1 : Infinity,
       omissions: hints && this.totalMatches === 0 ? MAX_OMISSIONS - this.gaps.omissions.length : 0,
@@ -101,10 +109,10 @@ export class Results {
     return this.window.perFile < Infinity || this.window.skip !== undefined;
   }
 
-  #count({ path, count, hits, binary }: Finding): Picked | undefined {
+  #count({ path, count, hits, binary, real, content }: Finding): Picked | undefined {
     const { mode, offset, perFile } = this.window;
     if (this.#file.path !== path) {
-      this.#file = { path, matches: 0, isSeen: false, isPicked: false };
+      this.#file = { path, matches: 0, isSeen: false, isPicked: false, kept: content && { real: real!, content } };
       this.filesWithMatches++;
     }
     const file = this.#file;
@@ -123,10 +131,13 @@ export class Results {
     file.matches += matches;
     const folder = path.slice(0, path.lastIndexOf("/") + 1);
     this.matchesByFolder.set(folder, (this.matchesByFolder.get(folder) ?? 0) + matches);
+    if (!file.isPicked && last > first) this.#pickedFiles++;
     file.isPicked ||= last > first;
     if (file.isPicked && perFile < Infinity) this.matchesByFile.set(path, file.matches);
     if (last <= first || this.#closed) return undefined;
-    return isOneResult ? { path, count, binary } : { path, count, hits: hits!.slice(first, last) };
+    const { kept } = file;
+    file.kept = undefined;
+    return isOneResult ? { path, count, binary, kept } : { path, count, hits: hits!.slice(first, last), kept };
   }
 
   /** How many of these results of the current file, all past the offset, are on the page. */

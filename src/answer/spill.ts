@@ -6,7 +6,7 @@ import { realPathOf } from "../source/disk.ts";
 import { counted, excerpt, printable } from "../strings.ts";
 import { resolvePath } from "../walk/boundary.ts";
 import { answerOf, type Content, notice } from "./notices.ts";
-import type { Answer } from "./wire.ts";
+import type { Answer, Notice } from "./wire.ts";
 
 export const MAX_READ_BYTES = 10 << 20;
 const PREVIEW_BYTES = 10 * 1024;
@@ -26,9 +26,18 @@ export function roomFor({ maxBytes, spillDir }: Room): number {
   return spillDir === undefined ? maxBytes : Infinity;
 }
 
-/** The answer, cut to fit. With a spill folder the whole text is written there, and the answer points to it. */
-export function fitAnswer<Fields>(layOut: Layout<Fields>, room: Room): Answer & Fields {
-  const finish = (content: ReturnType<typeof layOut>): Answer & Fields => ({ ...answerOf(content), ...content.fields });
+/**
+ * The answer, cut to fit. With a spill folder the whole text is written there, and the answer points to it.
+ * `onShown` hears what it finally shows, and may add notices.
+ */
+export function fitAnswer<Fields>(
+  layOut: Layout<Fields>,
+  room: Room,
+  onShown?: (fields: Fields) => Notice[],
+): Answer & Fields {
+  const finish = ({ fields, ...content }: ReturnType<typeof layOut>): Answer & Fields => (
+    { ...answerOf({ ...content, notices: [...content.notices, ...onShown?.(fields) ?? []] }), ...fields }
+  );
   const whole = layOut(roomFor(room));
   if (room.spillDir === undefined || Buffer.byteLength(whole.rows.join("\n")) <= room.maxBytes) return finish(whole);
   let spill: string[];

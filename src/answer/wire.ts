@@ -1,6 +1,7 @@
 // The answers of the read-only tools, as the library returns them and the executable prints them.
 import type { ErrorCode } from "../errors.ts";
 import type { Hit } from "../scan/rows.ts";
+import type { MatchSymbol } from "../symbols/file_symbols.ts";
 
 /**
  * `no_match`: everything in scope was searched and nothing matched.
@@ -25,7 +26,8 @@ export type NoticeKind =
   | "spilled"
   | "spill_failed"
   | "redacted"
-  | "rules_unreadable";
+  | "rules_unreadable"
+  | "state_failed";
 
 /** Something that an answer left out, or that the reader should know, with its remedy. */
 export interface Notice {
@@ -69,10 +71,20 @@ export interface ErrorAnswer {
 export interface Match extends Hit {
   /** Its file: relative to the root with `/`, or absolute when outside it. */
   path: string;
+  /** With `symbols`: null where it lies in none, or its file has no parser. */
+  symbol?: MatchSymbol | null;
+}
+
+/** What `edit` needs to know of a file. One over 512 KiB, not UTF-8 or with hidden text has none. */
+export interface Anchor {
+  /** The tag of its content: four hex digits. */
+  file_hash?: string;
+  /** The row that gives its absolute path and its tag, such as `¶/src/a.rs#AE23`. */
+  header?: string;
 }
 
 /** A file that an answer shows. */
-export interface ShownFile {
+export interface ShownFile extends Anchor {
   /** Relative to the root with `/`, or absolute when outside it. */
   path: string;
   /** In `count` mode, how many of its lines match. */

@@ -49,6 +49,19 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     set: ({ options }, value) => options.spillDir = value,
   },
   {
+    names: "--state",
+    value: "DIR",
+    help: "Keep the read journal and the snapshots of edits there.",
+    set: ({ options }, value) => options.stateDir = value,
+  },
+  {
+    names: "--conversation",
+    value: "ID",
+    help: "Whose reading the journal tells.",
+    set: ({ options }, value) => options.conversation = value,
+  },
+  { names: "--write", help: "Offer edit and rollback.", set: ({ options }) => options.write = true },
+  {
     names: "--lenient",
     help: "Take other agents' field names, and values in strings.",
     set: ({ options }) => options.lenient = true,

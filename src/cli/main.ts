@@ -18,6 +18,16 @@ interface Subcommand {
 }
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
+  rg: {
+    usage: "rg PATTERN [PATH…]",
+    help: "Search with ripgrep's flags; each hit names its symbol.",
+    run: async (args, host) => (await import("./front/main.ts")).runFrontEnd("rg", args, host),
+  },
+  grep: {
+    usage: "grep PATTERN [PATH…]",
+    help: "The same, with GNU grep's flags.",
+    run: async (args, host) => (await import("./front/main.ts")).runFrontEnd("grep", args, host),
+  },
   glob: {
     usage: "glob PATTERN [PATH…]",
     help: "List the files whose names match.",

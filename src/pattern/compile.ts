@@ -6,6 +6,7 @@ import { type Factor, requiredFactors } from "./needles.ts";
 import { buildPrefilter, cheapestFactor, type Prefilter } from "./prefilter.ts";
 import { buildProgram, checkSize, type Program } from "./program.ts";
 import { concat, look, type Node, someNode } from "./syntax/ast.ts";
+import { contains, LF } from "./syntax/char_set.ts";
 import { parse } from "./syntax/parser.ts";
 import type { Traits } from "./syntax/reader.ts";
 import type { Reading } from "./text.ts";
@@ -36,6 +37,8 @@ export class Pattern {
   readonly program: Program;
   /** False where a pattern of bytes asks about Unicode words, which one byte cannot tell. */
   readonly suitsDfa: boolean;
+  /** It can match a newline, or asks where a line or the text starts or ends. */
+  readonly touchesLineEnds: boolean;
   readonly #node: Node;
   #reversed: Program | undefined;
 
@@ -45,6 +48,10 @@ export class Pattern {
     if (!lineEnds) node = pairCrlf(node);
     this.multiline = multiline ?? false;
     this.traits = traits;
+    this.touchesLineEnds = someNode(
+      root,
+      (part) => part.kind === "set" ? contains(part.set, LF) : part.kind === "look" && !part.look.includes(":"),
+    );
     this.reading = { byteUnits: someNode(node, (part) => part.kind === "set" && !!part.bytes), pairsCr: !lineEnds };
     this.factors = requiredFactors(node, cheapestFactor);
     this.prefilter = buildPrefilter(this.factors);

@@ -1,8 +1,11 @@
 // Streams a file into an arena as UTF-8, a run of whole lines at a time.
+import { isUtf8 } from "node:buffer";
 import { type Arena, TEXT_START } from "../pattern/arena.ts";
 import { fill, type OpenFile } from "../source/volume.ts";
+import type { Steps } from "../steps.ts";
 
 export const MAX_LINE_BYTES = 16 << 20;
+export const MAX_MULTILINE_BYTES = 64 << 20;
 
 const LONGEST_BOM = 3;
 const TRANSCODED_BYTES = 64 * 1024;
@@ -39,6 +42,14 @@ function transcoded(file: OpenFile, encoding: string, head: Uint8Array): OpenFil
   };
 }
 
+/** A whole file as it was searched. */
+export interface Content {
+  /** Without a BOM. */
+  text: string;
+  /** Where the file is UTF-8, what comes before the text: its BOM, or nothing. */
+  lead?: string;
+}
+
 export class Feed {
   /** The lines at hand lie from `TEXT_START` to `end`; what is read of the next one, on to `filled`. */
   end = TEXT_START;
@@ -49,6 +60,7 @@ export class Feed {
   offset = 0;
   readonly #arena: Arena;
   readonly #chunkBytes: number;
+  readonly #encoding: string | undefined;
   #file: OpenFile;
 
   /** Reads the first chunk, without its BOM. */
@@ -58,6 +70,7 @@ export class Feed {
     this.#chunkBytes = chunkBytes;
     this.#read(Math.max(chunkBytes, LONGEST_BOM));
     const bom = bomAt(arena.bytes, TEXT_START, this.filled);
+    this.#encoding = bom?.encoding;
     if (bom?.encoding === "utf-8") this.#drop(bom.length);
     else if (bom) {
       this.#file = transcoded(file, bom.encoding, arena.bytes.subarray(TEXT_START + bom.length, this.filled));
@@ -71,20 +84,34 @@ export class Feed {
     if (!this.exhausted && this.filled - TEXT_START < length) this.#read(TEXT_START + length - this.filled);
   }
 
-  /** Reads one more chunk, keeping what is there. */
-  readMore(): void {
-    this.#read(this.#chunkBytes);
+  /** The file, if all of it is at hand. */
+  content(): Content | undefined {
+    if (!this.exhausted || this.offset > 0) return undefined;
+    const bytes = this.#arena.bytes.subarray(TEXT_START, this.filled);
+    const isExact = (this.#encoding ?? "utf-8") === "utf-8" && isUtf8(bytes);
+    return { text: bytes.toString(), ...isExact && { lead: this.#encoding ? "\uFEFF" : "" } };
+  }
+
+  /** Reads until whole lines are at hand: with `all`, every one. False at a line over the limit. */
+  *nextLines(all: boolean): Steps<boolean> {
+    for (let from = TEXT_START; (all && !this.exhausted) || !this.#takeLines(from);) {
+      if (all ? this.filled > 2 * MAX_MULTILINE_BYTES : this.#startsOverlong) return false;
+      if (this.filled - TEXT_START >= this.#chunkBytes) yield;
+      from = this.filled;
+      this.#read(this.#chunkBytes);
+    }
+    return all || !this.#startsOverlong;
   }
 
   /** Takes all whole lines that are in; false if there is none yet. Only bytes from `from` on can hold an LF. */
-  takeLines(from: number): boolean {
+  #takeLines(from: number): boolean {
     const end = this.exhausted ? this.filled : this.#arena.kernels.lineStart(from, this.filled);
     if (this.exhausted || end > from) this.end = end;
     return this.exhausted || end > from;
   }
 
   /** Whether the first line is, or is going to be, over the limit. No later one can be: a chunk is far shorter. */
-  get startsOverlong(): boolean {
+  get #startsOverlong(): boolean {
     const limit = TEXT_START + MAX_LINE_BYTES;
     return this.filled > limit && this.#arena.lineEnd(TEXT_START, limit + 1) > limit;
   }
@@ -103,13 +130,19 @@ export class Feed {
 
   #read(length: number): void {
     this.#arena.reserve(this.filled + length);
-    const got = fill(this.#file, this.#arena.bytes, this.filled, length);
+    const file = this.#file;
+    const { bytes } = this.#arena;
+    const got = file.isLive ? file.read(bytes, this.filled, length) : fill(file, bytes, this.filled, length);
     this.filled += got;
-    this.exhausted = got < length;
+    this.exhausted = file.isLive ? got === 0 : got < length;
   }
 }
 
 /** A whole file as text, in the encoding that its BOM selects. */
 export function decodeText(bytes: Uint8Array): string {
   return new TextDecoder(bomAt(bytes, 0, bytes.length)?.encoding).decode(bytes);
+}
+
+export function contentOf(bytes: Uint8Array): Content {
+  return { text: decodeText(bytes), ...isUtf8(bytes) && { lead: bomAt(bytes, 0, bytes.length) ? "\uFEFF" : "" } };
 }

@@ -5,7 +5,6 @@ import { CR, LF } from "../pattern/syntax/char_set.ts";
 import { countChars } from "../strings.ts";
 import type { Block } from "./blocks.ts";
 import { clip, MAX_ROW_CHARS, withoutCr } from "./clip.ts";
-import { decodeText } from "./feed.ts";
 import type { Veil } from "./veil.ts";
 
 /** A line shown beside a match. */
@@ -141,11 +140,15 @@ export class TextRows implements RowMaker {
   }
 }
 
-/** All the lines of a file, whole, as they may be shown. */
-export function shownLines(bytes: Uint8Array, veil: Veil | undefined): string[] {
-  const lines = decodeText(bytes).split(/\r?\n/);
+export function splitLines(text: string): string[] {
+  const lines = text.split(/\r?\n/);
   if (lines.at(-1) === "") lines.pop();
-  return lines.map((text, at) => withoutCr(veil?.mask(at + 1, text) ?? text));
+  return lines;
+}
+
+/** All the lines of a file, whole, as they may be shown. */
+export function shownLines(whole: string, veil: Veil | undefined): string[] {
+  return splitLines(whole).map((text, at) => withoutCr(veil?.mask(at + 1, text) ?? text));
 }
 
 /** A pattern of bytes can match from the middle of a character. */

@@ -7,11 +7,11 @@ import type { Steps } from "../steps.ts";
 import { looksBinary, SNIFFED_BYTES } from "./binary.ts";
 import { type Blocks, type Detail, matchingLines, matchingRuns } from "./blocks.ts";
 import { HitBuilder, type Surround } from "./context.ts";
-import { Feed } from "./feed.ts";
-import { type Hit, TextRows } from "./rows.ts";
-import type { Veil } from "./veil.ts";
+import { Feed, MAX_MULTILINE_BYTES } from "./feed.ts";
+import type { FileScan } from "./file_scan.ts";
+import { type RawPlan, searchRaw } from "./raw.ts";
+import { TextRows } from "./rows.ts";
 
-const MAX_MULTILINE_BYTES = 64 << 20;
 const BLOCKS_BETWEEN_PAUSES = 256;
 
 /** What to look for in each file, as plain data that can be sent to a thread. */
@@ -19,27 +19,12 @@ export interface ScanPlan extends Surround {
   pattern: PatternSpec;
   lineRange?: { first: number; last: number };
   maxFileBytes?: number;
+  /** Searches as ripgrep and GNU grep do, for the front ends. */
+  raw?: RawPlan;
 }
 
 export interface ScanTuning extends FastPaths {
   chunkBytes: number;
-}
-
-/** One file's search: what is wanted of it, and what came of it. */
-export interface FileScan {
-  /** A named file is searched even if it is binary. */
-  readonly named: boolean;
-  readonly veil: Veil | undefined;
-  /** Matches past `maxHits` are only counted, and counting ends at `maxCount`. */
-  readonly maxHits: number;
-  readonly maxCount: number;
-  emit(hit: Hit): void;
-  count: number;
-  binary: boolean;
-  /** A line over the limit ended the search. */
-  partial: boolean;
-  /** Why it was not searched. */
-  skipped: string | undefined;
 }
 
 export class Scanner {
@@ -62,34 +47,43 @@ export class Scanner {
   /** Reads the start of a file. Nothing if that is all of it and it holds no needle, as is so for most. */
   begin(file: OpenFile): Feed | undefined {
     const feed = new Feed(file, this.#arena, this.#chunkBytes);
-    const isRuledOut = feed.exhausted && !this.#matcher.mayMatch(TEXT_START, feed.filled) && !this.#isTooLarge(file);
+    const isRuledOut = feed.exhausted && !this.#plan.raw?.seesAll && !this.#matcher.mayMatch(TEXT_START, feed.filled) &&
+      !this.#isTooLarge(file);
     return isRuledOut ? undefined : feed;
   }
 
   /** Searches the file that `begin` was last given. */
   *scan(feed: Feed, file: OpenFile, scan: FileScan): Steps {
     const { multiline } = this.#matcher.pattern;
-    feed.readAtLeast(SNIFFED_BYTES);
-    scan.binary ||= looksBinary(this.#arena, TEXT_START, feed.filled);
-    if (scan.binary && !scan.named) return;
+    const { raw } = this.#plan;
+    if (!raw) {
+      feed.readAtLeast(SNIFFED_BYTES);
+      scan.binary ||= looksBinary(this.#arena, TEXT_START, feed.filled);
+      if (scan.binary && !scan.named) return;
+    }
+    if (scan.keepBytes && !feed.exhausted && file.size() <= scan.keepBytes) feed.readAtLeast(2 * scan.keepBytes);
+    const keep = (): void => {
+      if (scan.keepBytes && !scan.binary && file.size() <= scan.keepBytes) scan.content = feed.content();
+    };
     if (this.#isTooLarge(file)) scan.skipped = `over max_file_bytes (${this.#plan.maxFileBytes})`;
     else if (multiline && file.size() > MAX_MULTILINE_BYTES) {
       scan.skipped = "over 64 MiB, too large for a multi-line search";
-    } else yield* this.#search(feed, scan);
+    } else if (!raw) yield* this.#search(feed, scan, keep);
+    else yield* searchRaw({ feed, arena: this.#arena, matcher: this.#matcher, keep }, { ...this.#plan, ...raw }, scan);
   }
 
   #isTooLarge(file: OpenFile): boolean {
     return this.#plan.maxFileBytes !== undefined && file.size() > this.#plan.maxFileBytes;
   }
 
-  *#search(feed: Feed, scan: FileScan): Steps {
+  *#search(feed: Feed, scan: FileScan, keep: () => void): Steps {
     const { lineRange } = this.#plan;
     const rows = new TextRows(this.#arena, feed, scan.veil);
     const hits = new HitBuilder(this.#arena, rows, { surround: this.#plan, emit: (hit) => scan.emit(hit) });
     const maxHits = scan.binary ? 0 : scan.maxHits;
     const detail: Detail = () => scan.veil ? "all" : scan.count < maxHits ? "first" : "none";
     let finished = false;
-    while (yield* this.#nextLines(feed)) {
+    while (yield* feed.nextLines(this.#matcher.pattern.multiline)) {
       let sincePause = 0;
       for (const block of this.#blocks(feed.end, detail)) {
         if (!block || ++sincePause % BLOCKS_BETWEEN_PAUSES === 0) yield;
@@ -100,6 +94,7 @@ export class Scanner {
           if (lineRange && line < lineRange.first) continue;
           finished ||= line > (lineRange?.last ?? Infinity);
         }
+        if (!finished && scan.count === 0) keep();
         if (!finished && scan.count++ < maxHits) hits.add(block);
         else hits.closeAt(block.start);
         finished ||= scan.count >= scan.maxCount;
@@ -114,18 +109,6 @@ export class Scanner {
     }
     hits.closeAt(TEXT_START);
     scan.partial = true;
-  }
-
-  /** Reads until whole lines are at hand: all of them, for a multi-line pattern. False at a line over the limit. */
-  *#nextLines(feed: Feed): Steps<boolean> {
-    const { multiline } = this.#matcher.pattern;
-    for (let from = TEXT_START; (multiline && !feed.exhausted) || !feed.takeLines(from);) {
-      if (multiline ? feed.filled > 2 * MAX_MULTILINE_BYTES : feed.startsOverlong) return false;
-      if (feed.filled - TEXT_START >= this.#chunkBytes) yield;
-      from = feed.filled;
-      feed.readMore();
-    }
-    return multiline || !feed.startsOverlong;
   }
 
   #blocks(end: number, detail: Detail): Blocks {

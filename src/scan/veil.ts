@@ -62,7 +62,7 @@ export class Veil {
 }
 
 /** The place in the string after this many characters, or its end. */
-function placeAfter(text: string, chars: number): number {
+export function placeAfter(text: string, chars: number): number {
   let at = 0;
   for (; chars > 0 && at < text.length; chars--) at += text.codePointAt(at)! > 0xffff ? 2 : 1;
   return at;

@@ -1,5 +1,7 @@
 // What the threads of one search tell each other. All of it is plain data.
 import { ALL_FAST_PATHS } from "../pattern/matcher.ts";
+import type { Content } from "../scan/feed.ts";
+import type { RawFacts } from "../scan/file_scan.ts";
 import type { Hit } from "../scan/rows.ts";
 import type { ScanPlan, ScanTuning } from "../scan/scanner.ts";
 import type { Omission } from "../walk/folders.ts";
@@ -41,6 +43,8 @@ export interface Job {
   /** Without it, files are only listed. */
   scan?: ScanPlan;
   veils?: VeilPlan;
+  /** Larger files are reported and not opened, unless they are named. */
+  skipsOverBytes?: number;
   /** What to tell of the entries, besides how files are shown. */
   tells?: { times?: boolean; folders?: boolean; realPaths?: boolean };
   tuning: Tuning;
@@ -53,6 +57,8 @@ export interface Quota {
   hitsPerFile: number;
   countPerFile: number;
   omissions: number;
+  /** Matching files of up to this size come with their content. */
+  keepBytes?: number;
 }
 
 export const NO_BOUNDS: Quota = {
@@ -78,6 +84,9 @@ export interface Finding {
   /** Matches, of which the first are in `hits`. A listed file counts 1. */
   count: number;
   hits?: Hit[];
+  /** With a file's first finding. Its `real` path comes too. */
+  content?: Content;
+  raw?: RawFacts;
   goesOn?: true;
   binary?: true;
   partial?: true;

@@ -1,7 +1,8 @@
 // A small search for hints. It runs on one thread and stops at a budget of files and bytes, never of time, so that
 // it always gives the same hints.
 import { hasBinaryName } from "../scan/binary.ts";
-import { type FileScan, Scanner, type ScanPlan } from "../scan/scanner.ts";
+import type { FileScan } from "../scan/file_scan.ts";
+import { Scanner, type ScanPlan } from "../scan/scanner.ts";
 import { openBytes, readWhole, type Volume } from "../source/volume.ts";
 import type { Steps } from "../steps.ts";
 import { type FoundFile, type Visitor, Walker, wholeWalk } from "../walk/walker.ts";
@@ -31,7 +32,7 @@ class Probe implements Visitor {
     this.#job = job;
     this.#volume = volume;
     this.#budget = budget;
-    this.#scanners = scans.map((scan) => new Scanner(scan, job.tuning));
+    this.#scanners = scans.map((scan) => new Scanner({ ...scan, raw: undefined }, job.tuning));
     this.matching = Array.from({ length: scans.length || 1 }, () => []);
   }
 

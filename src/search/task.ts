@@ -2,10 +2,13 @@
 import { causeOf, codeOf } from "../errors.ts";
 import { hasBinaryName } from "../scan/binary.ts";
 import type { Feed } from "../scan/feed.ts";
+import type { FileScan } from "../scan/file_scan.ts";
 import type { Hit } from "../scan/rows.ts";
-import { type FileScan, Scanner } from "../scan/scanner.ts";
+import { Scanner } from "../scan/scanner.ts";
 import type { Veil } from "../scan/veil.ts";
 import { DirectDisk } from "../source/direct_disk.ts";
+import { factsOf } from "../source/disk.ts";
+import { followingLinks } from "../source/links.ts";
 import { type OpenFile, splitPath, type Volume } from "../source/volume.ts";
 import { type Maybe, type Steps, wait } from "../steps.ts";
 import type { Stop } from "../stop.ts";
@@ -14,6 +17,7 @@ import { causeOfUnreadable, type FoundFile, type Visitor, Walker } from "../walk
 import { type Batch, type Finding, type Job, NO_BOUNDS, type Outcome, type Quota, type Task } from "./job.ts";
 import { veilOf } from "./veils.ts";
 
+export const TOO_LARGE = "over --max-filesize";
 const ROW_OVERHEAD_BYTES = 64;
 
 function bytesOf({ text, before = [], after = [] }: Hit): number {
@@ -47,13 +51,14 @@ export class TaskRunner implements Visitor {
   #entriesLeft = 0;
   /** The file under way: its hits not yet in a finding, and how many are. */
   #path = "";
+  #current: { real: string; scan: FileScan } | undefined;
   #hits: Hit[] = [];
   #hitsTold = 0;
 
   constructor(job: Job, volume: Volume) {
     this.#job = job;
     this.#direct = job.walk.onDisk && job.tuning.directDisk ? DirectDisk.ifPossible() : undefined;
-    this.#volume = this.#direct ?? volume;
+    this.#volume = job.walk.follows ? followingLinks(job.walk.follows) : this.#direct ?? volume;
     this.#walker = new Walker(job.walk, this.#volume);
   }
 
@@ -76,7 +81,7 @@ export class TaskRunner implements Visitor {
   /** Takes all that has been found so far. */
   drain(): Batch {
     if (this.#hits.length > 0) {
-      this.#tell({ path: this.#path, reached: 0, count: this.#hits.length, hits: this.#hits, goesOn: true });
+      this.#tellOfCurrent({ path: this.#path, reached: 0, count: this.#hits.length, hits: this.#hits, goesOn: true });
       this.#hitsTold += this.#hits.length;
       this.#hits = [];
     }
@@ -111,8 +116,15 @@ export class TaskRunner implements Visitor {
 
   file(found: FoundFile): Steps<boolean> | boolean {
     this.#batch.reached++;
-    if (!this.#job.scan) return this.#list(found);
-    if (found.named || !hasBinaryName(found.name)) return this.#open(found);
+    const { scan, skipsOverBytes } = this.#job;
+    if (
+      skipsOverBytes !== undefined && !found.named && (factsOf(found.folder + found.name)?.size ?? 0) > skipsOverBytes
+    ) {
+      this.unreadable(found.shown, TOO_LARGE);
+      return true;
+    }
+    if (!scan) return this.#list(found);
+    if (found.named || scan.raw || !hasBinaryName(found.name)) return this.#open(found);
     this.#omitBinary(found);
     return true;
   }
@@ -221,7 +233,8 @@ export class TaskRunner implements Visitor {
     const quota = this.#quota;
     const scan: FileScan = {
       named: found.named,
-      binary: found.named && hasBinaryName(found.name),
+      binary: found.named && !this.#job.scan!.raw && hasBinaryName(found.name),
+      keepBytes: quota.keepBytes,
       veil,
       maxHits: Math.min(quota.hits, quota.hitsPerFile),
       maxCount: Math.min(quota.count, quota.countPerFile),
@@ -231,6 +244,7 @@ export class TaskRunner implements Visitor {
       skipped: undefined,
     };
     this.#path = found.shown;
+    this.#current = { real: found.folder + found.name, scan };
     this.#hitsTold = 0;
     // It is kept for the next file only if it gets to the end of this one.
     this.#scanner = undefined;
@@ -245,8 +259,11 @@ export class TaskRunner implements Visitor {
       file.close();
     }
     this.#scanner = scanner;
-    if (scan.binary && !found.named) this.#omitBinary(found);
-    else if (scan.count > 0 || scan.skipped || scan.partial || scan.veil) this.#tellScanned(scan);
+    if (scan.binary && !found.named && !(scan.raw && scan.count > 0)) this.#omitBinary(found);
+    if (
+      scan.count > 0 || this.#job.scan!.raw?.seesAll || scan.skipped || scan.partial ||
+      (scan.veil && (!scan.binary || found.named))
+    ) this.#tellScanned(scan);
     return true;
   }
 
@@ -257,9 +274,10 @@ export class TaskRunner implements Visitor {
     return false;
   }
 
-  #tellScanned({ count, binary, partial, skipped, veil }: FileScan): void {
+  #tellScanned({ count, binary, partial, skipped, veil, raw }: FileScan): void {
     const finding: Finding = { path: this.#path, reached: 0, count: count - this.#hitsTold };
     if (this.#hits.length > 0) finding.hits = this.#hits;
+    if (raw) finding.raw = raw;
     if (binary) finding.binary = true;
     if (partial) finding.partial = true;
     if (veil) finding.veiled = true;
@@ -268,6 +286,14 @@ export class TaskRunner implements Visitor {
     // A binary file is one result however often it matches.
     this.#quota.count -= binary ? Math.min(count, 1) : count;
     this.#hits = [];
+    this.#tellOfCurrent(finding);
+  }
+
+  #tellOfCurrent(finding: Finding): void {
+    const { real, scan } = this.#current!;
+    if (scan.content) Object.assign(finding, { real, content: scan.content });
+    this.#batch.bytes += scan.content?.text.length ?? 0;
+    scan.content = undefined;
     this.#tell(finding);
   }
 }

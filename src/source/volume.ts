@@ -7,6 +7,8 @@ export interface OpenFile {
   read(bytes: Uint8Array, at: number, length: number): number;
   size(): number;
   close(): void;
+  /** It is a pipe: what has come is searched without waiting for more. */
+  readonly isLive?: boolean;
 }
 
 export interface Volume {

@@ -1,11 +1,13 @@
 // What a tool is, and what a workspace gives it for one request.
 import type { Room } from "../answer/spill.ts";
 import type { Answer, Match } from "../answer/wire.ts";
+import type { Snapshots } from "../edit/snapshots.ts";
 import type { Tuning } from "../search/job.ts";
 import type { Pool } from "../search/pool.ts";
 import type { Engine } from "../search/search.ts";
 import type { Volume } from "../source/volume.ts";
 import type { Stop } from "../stop.ts";
+import type { Journal } from "../symbols/journal.ts";
 import type { Boundary } from "../walk/boundary.ts";
 import type { RedactionSettings } from "./redaction.ts";
 import type { Shape } from "./validate.ts";
@@ -17,6 +19,7 @@ export interface Settings extends Room {
   maxTimeoutMs: number;
   ignoreFiles: string[];
   prune: string[];
+  write: boolean;
   lenient: boolean;
   engine: Engine | "auto";
   redaction: RedactionSettings;
@@ -30,6 +33,9 @@ export interface Context {
   /** Only the disk can be shared among threads. */
   pool: Pool | undefined;
   stop: Stop;
+  journal: Journal | undefined;
+  /** Only where this process or another may edit. */
+  snapshots: Snapshots | undefined;
   /** Hears of each match as soon as it is sure to be in the answer. */
   onMatch?(match: Match): void | Promise<void>;
 }
@@ -38,5 +44,7 @@ export interface Tool<Request, Result extends Answer> {
   name: string;
   description: string;
   shape: Shape<Request>;
+  /** It changes files, so only a host that allows that offers it. */
+  writes?: true;
   run(request: Request, context: Context): Promise<Result>;
 }

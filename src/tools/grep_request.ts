@@ -10,6 +10,7 @@ import { excerpt } from "../strings.ts";
 import { isFolder } from "../walk/plan.ts";
 import type { Context } from "./context.ts";
 import { described, flag, oneOf, optional, text, texts, whole } from "./fields.ts";
+import { Marks } from "./marks.ts";
 import { readRedaction } from "./redaction.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "./scope.ts";
 import type { Shape } from "./validate.ts";
@@ -55,6 +56,10 @@ export interface GrepRequest extends Scope {
   skip?: number;
   /** Matches only in these lines, such as `"10-50"`. Every path must be a file. */
   line_range?: string;
+  /** Names the definition that holds each match. */
+  symbols?: boolean;
+  /** Gives the first 20 files a tag, by which they can be edited. On by default where writing is on. */
+  anchors?: boolean;
   /** After no match, says what would have matched. On by default. */
   hints?: boolean;
 }
@@ -78,6 +83,8 @@ export const GREP_SHAPE: Shape<GrepRequest> = v.object({
   max_file_bytes: optional(whole(), "Skip larger files."),
   skip: optional(whole(), "Page by file: show 20 files after this many. Not with limit."),
   line_range: optional(text(), 'Only these lines of the files in path, e.g. "10-50".'),
+  symbols: optional(flag(), "Name the definition that holds each match."),
+  anchors: optional(flag(), "Give each file's tag, for edit."),
   hints: optional(flag(), "After no match, say what would match. Default true."),
   ...SCOPE_FIELDS,
 });
@@ -86,6 +93,7 @@ export interface Search {
   job: Job & Required<Pick<Job, "scan">>;
   window: Window;
   limit: Limit;
+  marks: Marks;
   /** What planning it gave cause to say. */
   notices: Notice[];
 }
@@ -145,7 +153,10 @@ export async function planSearch(request: GrepRequest, context: Context, default
     ? PAGED_MATCHES.ofOnlyFile
     : PAGED_MATCHES.perFile;
   const perFile = mode === "content" ? request.max_per_file || paged : Infinity;
-  const window = { mode, offset, limit: limit.value, perFile, skip, totals: true, hints: request.hints ?? true };
   const { veils, notices } = readRedaction(settings.redaction);
-  return { job: { walk, scan, veils, tuning: settings.tuning }, window, limit, notices };
+  const symbols = mode === "content" && (request.symbols ?? false);
+  const marks = new Marks({ symbols, anchors: request.anchors ?? settings.write, veils }, context);
+  const { keeps } = marks;
+  const window = { mode, offset, limit: limit.value, perFile, skip, totals: true, hints: request.hints ?? true, keeps };
+  return { job: { walk, scan, veils, tuning: settings.tuning }, window, limit, marks, notices };
 }

@@ -1,19 +1,24 @@
 import * as v from "valibot";
+import { Tally } from "../answer/gaps.ts";
 import { answerOf, notice } from "../answer/notices.ts";
 import { Rows } from "../answer/page.ts";
 import { isSpillFile, MAX_READ_BYTES } from "../answer/spill.ts";
-import type { Answer, Notice } from "../answer/wire.ts";
+import type { Anchor, Answer, Notice } from "../answer/wire.ts";
 import { badInput, causeOf, DowseError } from "../errors.ts";
 import { isBinary } from "../scan/binary.ts";
+import { contentOf } from "../scan/feed.ts";
 import { shownLines } from "../scan/rows.ts";
 import { veilOf } from "../search/veils.ts";
 import { disk } from "../source/disk.ts";
 import { readWhole, type Volume } from "../source/volume.ts";
-import { counted, excerpt, printable } from "../strings.ts";
+import { counted, excerpt, nearest, printable } from "../strings.ts";
+import type { FileSymbols } from "../symbols/file_symbols.ts";
+import { MAX_PARSED_BYTES } from "../symbols/parse.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
 import type { Context, Tool } from "./context.ts";
 import { described, optional, text } from "./fields.ts";
 import { parseLineRange } from "./grep_request.ts";
+import { Marks } from "./marks.ts";
 import { readRedaction } from "./redaction.ts";
 
 /** A reading of one file. */
@@ -22,17 +27,20 @@ export interface ReadRequest {
   path: string;
   /** Only these lines, such as `"10-50"`. */
   line_range?: string;
+  /** Only this definition: its name, or its name path such as `Client/timeout`. */
+  symbol?: string;
 }
 
 /** The answer of `read`. */
-export type ReadAnswer = Answer;
+export interface ReadAnswer extends Answer, Anchor {}
 
 export const readTool: Tool<ReadRequest, ReadAnswer> = {
   name: "read",
-  description: "Read a text file, or some lines of it. Rows are line:text.",
+  description: "Read a text file, some lines of it, or one function or class by name. Rows are line:text.",
   shape: v.object({
     path: described(text(), "The file."),
     line_range: optional(text(), 'Only these lines, e.g. "10-50".'),
+    symbol: optional(text(), 'Only this definition, e.g. "timeout" or "Client/timeout".'),
   }),
   run: read,
 };
@@ -52,25 +60,45 @@ async function bytesOf(place: Place, volume: Volume, { stop }: Context): Promise
 
 async function read(request: ReadRequest, context: Context): Promise<ReadAnswer> {
   const { settings, boundary, stop } = context;
-  const range = parseLineRange(request.line_range ?? "1-");
+  if (request.symbol && request.line_range) throw badInput("give line_range or symbol, not both", "symbol");
+  let range = parseLineRange(request.line_range ?? "1-");
   const isSpill = isSpillFile(request.path, settings.spillDir);
   const place = isSpill ? { real: request.path, shown: request.path } : await boundary.locate(request.path);
   const { veils, notices } = readRedaction(settings.redaction);
   const bytes = await bytesOf(place, isSpill ? disk : context.volume, context);
-  if (!bytes) {
-    return answerOf({
+  const stopped = (): Answer =>
+    answerOf({
       rows: [],
       notices: [notice(stop.reason!, "stopped before the file was read")],
       found: false,
       nothing: "",
     });
+  if (!bytes) return stopped();
+  const content = contentOf(bytes);
+  const wantsSymbols = bytes.length <= MAX_PARSED_BYTES && (request.symbol ?? context.journal) !== undefined;
+  const marks = new Marks({ symbols: wantsSymbols, anchors: true, veils }, context);
+  const file = await marks.symbolsOf({ real: place.real, content });
+  if (request.symbol !== undefined) {
+    if (stop.reason) return stopped();
+    const chosen = findSymbol(file, request.symbol, place);
+    if (typeof chosen === "string") return answerOf({ rows: [], notices, found: false, nothing: chosen });
+    range = chosen.range;
+    notices.push(...chosen.notices);
   }
-  const lines = shownLines(bytes, veils && veilOf(veils, place.real));
+  const lines = shownLines(content.text, veils && veilOf(veils, place.real));
+  const anchor = isSpill ? undefined : await marks.anchorOf(place, content);
   const rows = new Rows(settings.maxBytes);
+  if (anchor) rows.all.push(anchor.header!);
   if (lines.length === 0) rows.all.push(`${printable(place.shown)} is empty`);
   const last = Math.min(range.last, lines.length);
   let next = range.first;
   while (next <= last && rows.add([`${next}:${lines[next - 1]}`])) next++;
+  const isShown = (line: number): boolean => line >= range.first && line < next;
+  for (const definition of file?.definitions ?? []) {
+    if (isShown(definition.start.line)) {
+      marks.labeller.noteShown(marks.labeller.symbolOf(file, definition)!, isShown, "signature");
+    }
+  }
   if (next === range.first && rows.isFull) notices.unshift(showStartOf(next, lines[next++ - 1], rows));
   else if (rows.isFull) {
     notices.unshift(
@@ -85,13 +113,41 @@ async function read(request: ReadRequest, context: Context): Promise<ReadAnswer>
   if (!found) {
     notices.push(notice("past_end", `line ${range.first} is past the end: ${counted(lines.length, "line")} in all`));
   }
-  return answerOf({
-    rows: rows.all,
-    notices,
-    found,
-    nothing: "",
-    next: next <= last ? { line_range: `${next}-${last}` } : undefined,
-  });
+  const rest = next <= last ? { line_range: `${next}-${last}` } : undefined;
+  return {
+    ...answerOf({ rows: rows.all, notices: [...notices, ...marks.finish()], found, nothing: "", next: rest }),
+    ...anchor,
+  };
+}
+
+/** The lines of the first definition of that name, or else words that say which there are. */
+function findSymbol(
+  file: FileSymbols | undefined,
+  wanted: string,
+  { shown }: Place,
+): { range: { first: number; last: number }; notices: Notice[] } | string {
+  const path = excerpt(shown, 300);
+  if (!file) throw badInput(`${path} has no parser, or is over 1 MiB: read it by line_range`, "symbol");
+  const all = file.definitions.map((definition) => file.describe(definition));
+  const spellings = [wanted, wanted.replace(/::|\./g, "/")];
+  const exact = all.filter(({ name }) => spellings.includes(name));
+  const [first, ...others] = exact.length > 0
+    ? exact
+    : all.filter(({ name }) => spellings.some((end) => name.endsWith(`/${end}`)));
+  if (!first) {
+    const closest = nearest(
+      wanted,
+      all.slice(0, 2000).flatMap(({ name }) => [name, name.slice(name.lastIndexOf("/") + 1)]),
+    );
+    return `no symbol ${excerpt(wanted)} in ${path}${closest ? `; the nearest is ${excerpt(closest)}` : ""}`;
+  }
+  const places = new Tally();
+  for (const { name, start_line, end_line } of others) places.add(`${name} at ${start_line}-${end_line}`);
+  const more = notice(
+    "limit_reached",
+    `${counted(others.length, "more symbol has", "more symbols have")} this name: ${places}; read them by line_range`,
+  );
+  return { range: { first: first.start_line, last: first.end_line }, notices: others.length > 0 ? [more] : [] };
 }
 
 /** Shows as much as fits of a line that is longer than the whole answer may be. */

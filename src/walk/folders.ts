@@ -4,6 +4,7 @@ import { causeOf } from "../errors.ts";
 import { realPathOf } from "../source/disk.ts";
 import { type Entry, entryOf, kindOfEntry, nameOfEntry, readWhole, type Volume } from "../source/volume.ts";
 import { type Steps, wait } from "../steps.ts";
+import { FlagSelection } from "./flag_selection.ts";
 import { excludeFilesOf } from "./git_layout.ts";
 import { IgnoreChain, type IgnoreFile, parseIgnoreFile, type Ruling } from "./ignore_rules.ts";
 import { isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
@@ -49,7 +50,7 @@ export class Folders {
   constructor(plan: WalkPlan, volume: Volume) {
     this.#plan = plan;
     this.#volume = volume;
-    this.#selection = GlobSelection.of(plan.filters);
+    this.#selection = "globs" in plan.filters ? FlagSelection.of(plan.filters) : GlobSelection.of(plan.filters);
     this.#named = new Set(plan.alsoNamed);
     this.#ruleEntries = plan.noIgnore ? [] : [...GIT_ENTRIES, ...plan.ignoreFiles];
     for (const path of plan.alsoNamed) {
@@ -67,7 +68,7 @@ export class Folders {
   /** A named folder, before its own ignore files are read. */
   *start(start: Start, onUnreadable: OnUnreadable): Steps<Folder> {
     const { real, shown, rulesFrom } = start;
-    const selection = this.#selectionAt(shown, start.globsFrom);
+    const selection = this.#selectionAt(start.selectedAs ?? shown, start.globsFrom);
     let ignores = yield* this.#withExcludes(IgnoreChain.EMPTY, rulesFrom);
     let ruling: Ruling | undefined;
     for (let above = rulesFrom; above !== real;) {
@@ -119,7 +120,8 @@ export class Folders {
     const choice = parent.selection.folder(name);
     const ruling = parent.ignores.rule(name, true);
     let verdict = named || (!parent.onlyNamed && this.#judge(name, choice, ruling));
-    const prunable = !named && verdict && !this.#plan.noIgnore && this.#plan.prune.includes(name);
+    const prunable = !named && verdict && choice !== "forced" && !this.#plan.noIgnore &&
+      this.#plan.prune.includes(name);
     if (prunable && (name !== "target" || (yield* this.#isBuildOutput(parent)))) {
       verdict = { ...verdict === true ? {} : verdict as Omission, pruned: true };
     }

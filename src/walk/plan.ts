@@ -1,3 +1,5 @@
+import type { Following } from "../source/links.ts";
+import type { FlagFilters } from "./flag_selection.ts";
 import type { GlobFilters } from "./selection.ts";
 
 /** A file or folder that a request names. A folder's paths end in `/`, but the root is shown as `""`. */
@@ -13,13 +15,15 @@ export interface Start extends Place {
   rulesFrom: string;
   /** The shown folder above it from which globs count, in place of itself. */
   globsFrom?: string;
+  /** The path that globs see, where that is not `shown`. */
+  selectedAs?: string;
 }
 
 /** What to walk, as plain data that can be sent to a thread. */
 export interface WalkPlan {
   root: string;
   onDisk: boolean;
-  /** In path order; none lies inside another. */
+  /** For a tool they are in path order, and none lies inside another. */
   starts: Start[];
   /** Real paths named inside the starts. They are reached even if hidden, ignored or pruned. */
   alsoNamed: string[];
@@ -28,7 +32,8 @@ export interface WalkPlan {
   /** Weakest first. */
   ignoreFiles: string[];
   prune: string[];
-  filters: GlobFilters;
+  filters: GlobFilters | FlagFilters;
+  follows?: Following;
   /** Whether a named file must pass the filters too. */
   filtersNamedFiles: boolean;
   /** Entries deeper than this below a start are not visited. */

@@ -1,0 +1,109 @@
+// ripgrep's `--json` events, with `symbol` on a match and `coverage` on the summary.
+import { Buffer, isUtf8 } from "node:buffer";
+import type { MatchSymbol } from "../../symbols/file_symbols.ts";
+import { asBytes } from "../../walk/ignore_rules.ts";
+import { type Entry, linesIn, type Printer } from "./entries.ts";
+import type { Ink } from "./ink.ts";
+
+function dataOf(text: string): { text: string } | { bytes: string } {
+  const bytes = Buffer.from(text, "latin1");
+  return isUtf8(bytes) ? { text: bytes.toString() } : { bytes: bytes.toString("base64") };
+}
+
+function elapsedSince(ms: number): { secs: number; nanos: number; human: string } {
+  const seconds = (performance.now() - ms) / 1000;
+  return { secs: Math.floor(seconds), nanos: Math.floor(seconds % 1 * 1e9), human: `${seconds.toFixed(6)}s` };
+}
+
+const NO_STATS = {
+  searches: 0,
+  searches_with_match: 0,
+  bytes_searched: 0,
+  bytes_printed: 0,
+  matched_lines: 0,
+  matches: 0,
+};
+
+export class JsonPrinter implements Printer {
+  readonly #ink: Ink;
+  readonly #quiet: boolean;
+  readonly #total = { ...NO_STATS };
+  readonly #symbols = new Set<MatchSymbol>();
+  readonly #began = performance.now();
+  #file: { began: number; from: number; lines: number; matches: number } | undefined;
+
+  constructor(ink: Ink, { quiet }: { quiet: boolean }) {
+    this.#ink = ink;
+    this.#quiet = quiet;
+  }
+
+  entry(path: string, { isMatch, text, spans, line, offset, symbol, replacement }: Entry): void {
+    if (!this.#file) {
+      this.#file = { began: performance.now(), from: this.#ink.written, lines: 0, matches: 0 };
+      this.#event("begin", { path: dataOf(path) });
+    }
+    const submatches = Array.from({ length: spans.length / 2 }, (_, at) => {
+      const [start, end] = spans.slice(2 * at, 2 * at + 2);
+      return {
+        match: dataOf(text.slice(start, end)),
+        replacement: replacement && dataOf(replacement.parts[at]),
+        start,
+        end,
+      };
+    });
+    if (isMatch) this.#file.lines += linesIn(text).length;
+    if (isMatch) this.#file.matches += submatches.length;
+    if (symbol) this.#symbols.add(symbol);
+    const data = {
+      path: dataOf(path),
+      lines: dataOf(text),
+      line_number: line,
+      absolute_offset: offset,
+      submatches,
+      symbol,
+    };
+    this.#event(isMatch ? "match" : "context", data);
+  }
+
+  endFile(path: string, { raw }: Parameters<Printer["endFile"]>[1]): void {
+    const file = this.#file;
+    const stats = {
+      searches: 1,
+      searches_with_match: Number(!!file),
+      bytes_searched: raw?.bytes ?? 0,
+      bytes_printed: file ? this.#ink.written - file.from : 0,
+      matched_lines: file?.lines ?? 0,
+      matches: file?.matches ?? 0,
+    };
+    for (const key of Object.keys(stats) as (keyof typeof stats)[]) this.#total[key] += stats[key];
+    this.#file = undefined;
+    if (!file) return;
+    this.#event("end", {
+      path: dataOf(path),
+      binary_offset: raw?.nulAt ?? null,
+      stats: { elapsed: elapsedSince(file.began), ...stats },
+    });
+  }
+
+  /** `coverage` counts the symbols shown by what had been seen of them. With no journal it is null. */
+  summarize(conversation: string | undefined): void {
+    const coverage = { conversation, full: 0, signature: 0, overview: 0, unread: 0 };
+    for (const { depth } of this.#symbols) coverage[depth ?? "unread"]++;
+    const elapsed = elapsedSince(this.#began);
+    const data = {
+      elapsed_total: elapsed,
+      stats: { elapsed, ...this.#total },
+      coverage: conversation === undefined ? null : coverage,
+    };
+    this.#event("summary", data);
+  }
+
+  #event(type: string, data: object): void {
+    if (this.#quiet && type !== "summary") return;
+    const json = JSON.stringify({ type, data });
+    const safe = this.#ink.isTerminal
+      ? json.replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`)
+      : json;
+    this.#ink.write(`${asBytes(safe)}\n`);
+  }
+}

@@ -1,0 +1,92 @@
+// The little language of edits: reads it, and applies it to a text.
+import { badInput, type DowseError } from "../errors.ts";
+import { counted, excerpt } from "../strings.ts";
+
+const HEAD = /^(?:(replace|delete) +(\d+)(?: *\.\. *(\d+))?|insert +(?:(before|after) +(\d+)|(head|tail))) *:?$/;
+const FORMS = "replace N..M:, replace N:, delete N..M, delete N, insert before N:, insert after N:, insert head: " +
+  "or insert tail:, with each new line after a +";
+/** The order of ops that start between the same two lines. */
+const VERBS = ["head", "after", "before", "tail", "replace", "delete"];
+
+export interface Op {
+  spelled: string;
+  verb: string;
+  /** The lines that it names; 0 for `head` and `tail`. */
+  first: number;
+  last: number;
+  body: string[];
+}
+
+function bad(words: string): DowseError {
+  return badInput(words, "ops");
+}
+
+export function parseOps(text: string): Op[] {
+  if (!text.isWellFormed() || text.includes("\0")) {
+    throw bad("ops holds a NUL or half of a surrogate pair, which is not text");
+  }
+  const ops: Op[] = [];
+  const rows = text.split(/\r?\n/);
+  for (const [at, row] of rows.entries()) {
+    const place = `row ${at + 1} of ops`;
+    if (row.startsWith("+")) {
+      const op = ops.at(-1);
+      if (!op || op.verb === "delete") throw bad(`${place} is a new line, but no replace or insert comes before it`);
+      if (rows[at - 1].trim() === "") throw bad(`row ${at} of ops is blank: write an empty line as a lone +`);
+      op.body.push(row.slice(1));
+    } else if (row.trim() !== "") {
+      const [spelled, change, from, to, side, line, end] = HEAD.exec(row.trim().slice(0, 100)) ?? [];
+      if (!spelled) throw bad(`${place} is not an op: "${excerpt(row, 60)}". Write ${FORMS}`);
+      const op = {
+        spelled,
+        verb: change ?? side ?? end,
+        first: Number(from ?? line ?? 0),
+        last: Number(to ?? from ?? line ?? 0),
+        body: [],
+      };
+      if (!end && (op.first < 1 || op.last < op.first)) throw bad(`"${spelled}" must count from 1 and upwards`);
+      ops.push(op);
+    }
+  }
+  const bare = ops.find(({ verb, body }) => verb !== "delete" && body.length === 0);
+  if (bare) throw bad(`"${bare.spelled}" has no new lines: start each with +, or use delete`);
+  if (ops.length === 0) throw bad(`ops is empty: write ${FORMS}`);
+  return ops;
+}
+
+/** The lines that an op takes out, counted from 0 and without the last. */
+function rangeOf({ verb, first, last }: Op, lineCount: number): { from: number; to: number } {
+  const at = { head: 0, tail: lineCount, before: first - 1, after: first }[verb];
+  return at === undefined ? { from: first - 1, to: last } : { from: at, to: at };
+}
+
+/** A line that stays keeps its ending, and a new one takes that of the line it replaces or follows. */
+export function applyOps(text: string, ops: Op[]): string {
+  const lines: string[] = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
+  const endingOf = (line = ""): string | undefined =>
+    line.endsWith("\r\n") ? "\r\n" : line.endsWith("\n") ? "\n" : undefined;
+  const addedEnding = lines.length > 0 && !endingOf(lines.at(-1)) ? endingOf(lines.at(-2)) ?? "\n" : "";
+  const missing = ops.find(({ last }) => last > lines.length);
+  if (missing) {
+    throw bad(`"${missing.spelled}" names a line that does not exist: the file has ${counted(lines.length, "line")}`);
+  }
+  const placed = ops.map((op) => ({ ...op, ...rangeOf(op, lines.length) }))
+    .sort((a, b) => a.from - b.from || VERBS.indexOf(a.verb) - VERBS.indexOf(b.verb));
+  if (addedEnding) lines[lines.length - 1] += addedEnding;
+  let edited = "";
+  let done = 0;
+  for (const [at, { spelled, from, to, body }] of placed.entries()) {
+    if (from < done) throw bad(`"${placed[at - 1].spelled}" and "${spelled}" overlap: make them one op`);
+    edited += lines.slice(done, from).join("");
+    for (const [row, line] of body.entries()) {
+      edited += line + (endingOf(lines[Math.max(0, Math.min(from + row, to - 1))]) ?? "\n");
+    }
+    done = to;
+  }
+  if (!addedEnding) return edited + lines.slice(done).join("");
+  if (done < lines.length) return edited + lines.slice(done).join("").slice(0, -addedEnding.length);
+  // An empty last line is a line only with its ending.
+  return /(^|\n)\r?\n$/.test(edited.slice(-3))
+    ? edited
+    : edited.slice(0, edited.length - (endingOf(edited)?.length ?? 0));
+}

@@ -1,0 +1,13 @@
+import { xxHash32 } from "js-xxhash";
+
+function trimmed(line: string): string {
+  let end = line.length;
+  while (line[end - 1] === " " || line[end - 1] === "\t") end--;
+  return line.slice(0, end);
+}
+
+/** Four hex digits of a text without its BOM, whatever its line ends and trailing blanks. */
+export function tagOf(text: string): string {
+  const plain = new TextEncoder().encode(text.split(/\r?\n/).map(trimmed).join("\n"));
+  return (xxHash32(plain, 0) & 0xffff).toString(16).toUpperCase().padStart(4, "0");
+}

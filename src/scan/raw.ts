@@ -1,0 +1,158 @@
+// The search of the front ends, which follow ripgrep and GNU grep: lines stay bytes, CR is text, binary means a NUL.
+import { Buffer } from "node:buffer";
+import { type Arena, TEXT_START } from "../pattern/arena.ts";
+import { NONE, PAUSED } from "../pattern/engine.ts";
+import type { Matcher } from "../pattern/matcher.ts";
+import type { Steps } from "../steps.ts";
+import { type Block, type Blocks, matchingLines, matchingRuns } from "./blocks.ts";
+import { HitBuilder, type Surround } from "./context.ts";
+import type { Feed } from "./feed.ts";
+import type { FileScan } from "./file_scan.ts";
+import { type ContextLine, type Hit, type RowMaker, TextRows } from "./rows.ts";
+import type { Veil } from "./veil.ts";
+
+/** ripgrep reads this much at a time, and drops all of a read that holds a NUL. */
+const READ_BYTES = 64 * 1024;
+const BLOCKS_BETWEEN_PAUSES = 256;
+
+export interface RawPlan {
+  invert: boolean;
+  /** What a NUL does to a file that is not named, and to one that is: ends its search, ends its rows, or nothing. */
+  nul: { walked: "quit" | "hush" | "text"; named: "quit" | "hush" | "text" };
+  /** Every match of a line is wanted, and not only the first. */
+  allMatches: boolean;
+  /** The most matching lines of a file. */
+  maxCount: number;
+  /** Files are reported even where nothing matched. */
+  seesAll: boolean;
+}
+
+/** `text` has a character for each byte, its line ends included. So has that of its context. */
+export interface RawHit extends Hit {
+  /** The start and end of each match in `text`. */
+  spans: number[];
+  offset: number;
+}
+
+class RawRows implements RowMaker {
+  readonly #arena: Arena;
+  readonly #feed: Feed;
+  readonly #veil: Veil | undefined;
+
+  constructor(arena: Arena, feed: Feed, veil: Veil | undefined) {
+    this.#arena = arena;
+    this.#feed = feed;
+    this.#veil = veil;
+  }
+
+  context(start: number, end: number, line: number): ContextLine {
+    return { line, text: this.#shown(start, Math.min(end + 1, this.#feed.end), line) };
+  }
+
+  hit({ start, end, spans }: Block, line: number): RawHit {
+    const { text } = this.context(start, end, line);
+    const places = spans.map((at) => this.#veil ? this.#shown(start, at, line).length : at - start);
+    return { line, column: 0, text, spans: places, offset: this.#feed.offset + start - TEXT_START };
+  }
+
+  #shown(start: number, end: number, line: number): string {
+    const veil = this.#veil;
+    if (!veil) return this.#arena.bytes.toString("latin1", start, end);
+    const lines = this.#arena.bytes.toString("utf8", start, end).split(/(\r?\n)/);
+    const masked = lines.map((text, at) =>
+      at % 2 === 1 ? text : veil.maskUpTo(line + at / 2, text, text.length + Number(at < lines.length - 1))
+    );
+    return Buffer.from(masked.join("")).toString("latin1");
+  }
+}
+
+interface Means {
+  feed: Feed;
+  arena: Arena;
+  matcher: Matcher;
+  /** Called before the first match is counted. */
+  keep(): void;
+}
+
+/** The lines of each match, where the next match is sought only after them. */
+function* matchedLines({ feed, arena, matcher }: Means): Blocks {
+  for (let at = TEXT_START, start = 0; at < feed.end && (start = matcher.find(at, feed.end)) !== NONE;) {
+    if (start === PAUSED) yield;
+    else {
+      const end = arena.lineEnd(Math.max(start, matcher.end - 1), feed.end);
+      yield { start: arena.kernels.lineStart(at, start), end, spans: [] };
+      at = end + 1;
+    }
+  }
+}
+
+function* linesOutside(blocks: Blocks, { feed, arena }: Means): Blocks {
+  let at = TEXT_START;
+  function* upTo(to: number): Blocks {
+    for (let end = 0; at < to; at = end + 1) yield { start: at, end: end = arena.lineEnd(at, to), spans: [] };
+  }
+  for (const block of blocks) {
+    if (!block) yield;
+    else {
+      yield* upTo(block.start);
+      at = block.end + 1;
+    }
+  }
+  yield* upTo(feed.end);
+}
+
+function blocksOf(means: Means, plan: RawPlan, scan: FileScan): Blocks {
+  const { feed, arena, matcher } = means;
+  const { multiline } = matcher.pattern;
+  matcher.setText(TEXT_START, feed.end);
+  if (plan.invert) {
+    return linesOutside(multiline ? matchedLines(means) : matchingLines(matcher, feed.end, () => "none", true), means);
+  }
+  if (multiline) return matchingRuns(matcher, arena, { to: feed.end, raw: true });
+  const wantsAll = plan.allMatches || scan.veil;
+  return matchingLines(matcher, feed.end, () => wantsAll ? "all" : scan.count < scan.maxHits ? "first" : "none", true);
+}
+
+export function* searchRaw(means: Means, plan: RawPlan & Surround, scan: FileScan): Steps {
+  const { feed, arena, matcher } = means;
+  const facts: NonNullable<FileScan["raw"]> = scan.raw = { matches: 0, bytes: 0 };
+  const onNul = scan.named ? plan.nul.named : plan.nul.walked;
+  const hits = new HitBuilder(arena, new RawRows(arena, feed, scan.veil), { surround: plan, emit: scan.emit });
+  const texts = new TextRows(arena, feed, scan.veil);
+  const maxCount = Math.min(plan.maxCount, scan.maxCount);
+  while (yield* feed.nextLines(matcher.pattern.multiline)) {
+    const nul = onNul === "text" || facts.nulAt !== undefined
+      ? feed.filled
+      : arena.kernels.findByte(TEXT_START, feed.filled, 0);
+    let hushedFrom = scan.binary ? TEXT_START : Infinity;
+    if (nul < feed.filled) {
+      facts.nulAt = feed.offset + nul - TEXT_START;
+      hushedFrom = arena.kernels.lineStart(TEXT_START, Math.max(TEXT_START, nul - facts.nulAt % READ_BYTES));
+      if (onNul === "quit") feed.end = hushedFrom;
+    }
+    let sincePause = 0;
+    for (const block of scan.count < maxCount ? blocksOf(means, plan, scan) : []) {
+      if (!block || ++sincePause % BLOCKS_BETWEEN_PAUSES === 0) yield;
+      if (!block) continue;
+      // That a line does not match tells as much of hidden text as that it does.
+      const touched = plan.invert ? { ...block, spans: [block.start, block.end] } : block;
+      if (scan.veil && texts.isVeiled(touched, hits.lineAt(block.start))) continue;
+      scan.binary ||= block.start >= hushedFrom;
+      if (scan.count === 0) means.keep();
+      if (scan.count++ < scan.maxHits && !scan.binary) hits.add(block);
+      else hits.closeAt(block.start);
+      facts.matches += plan.invert ? 0 : block.spans.length / 2;
+      facts.bytes = feed.offset + Math.min(block.end + 1, feed.end) - TEXT_START;
+      if (scan.count >= maxCount) break;
+    }
+    if (scan.count < maxCount) facts.bytes = feed.offset + feed.end - TEXT_START;
+    if (feed.exhausted || facts.nulAt !== undefined) hits.closeAt(Math.min(feed.end, hushedFrom));
+    else hits.leaveChunk(feed.end);
+    scan.binary ||= facts.nulAt !== undefined;
+    if (feed.exhausted || (scan.binary && onNul === "quit") || (scan.count >= maxCount && !hits.isWaiting)) return;
+    feed.dropLines();
+    yield;
+  }
+  hits.closeAt(TEXT_START);
+  scan.partial = true;
+}

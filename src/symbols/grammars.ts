@@ -1,0 +1,52 @@
+// Parses with tree-sitter. This module, and each grammar, is loaded when a file first needs it.
+import { Language as Grammar, Parser, type Tree } from "web-tree-sitter";
+import { readAsset } from "../runtime/assets.ts";
+import type { Stop } from "../stop.ts";
+
+const MAX_PARSE_MS = 3000;
+/** The parser copies what it is handed, each time that it looks back. */
+const PIECE_CHARS = 4096;
+
+let started: Promise<void> | undefined;
+const grammars = new Map<string, Promise<Grammar>>();
+
+function start(): Promise<void> {
+  const wasmBinary = readAsset(
+    "web-tree-sitter.wasm",
+    () => import.meta.resolve("web-tree-sitter/web-tree-sitter.wasm"),
+  );
+  return Parser.init({ wasmBinary });
+}
+
+async function load(name: string): Promise<Grammar> {
+  const starting = started ??= start();
+  const file = `tree-sitter-${name}.wasm`;
+  const bytes = readAsset(
+    file,
+    () => new URL(`wasm/${file}`, import.meta.resolve("@vscode/tree-sitter-wasm/package.json")).href,
+  );
+  await starting;
+  return Grammar.load(bytes);
+}
+
+/** Nothing if it takes too long, or the request stops. The caller deletes the tree. */
+export async function parse(text: string, grammar: string, stop: Stop): Promise<Tree | undefined> {
+  const loaded = await (grammars.get(grammar) ?? grammars.set(grammar, load(grammar)).get(grammar)!);
+  const parser = new Parser().setLanguage(loaded);
+  const pieceAt = (at: number): string => {
+    const end = at + PIECE_CHARS;
+    return text.slice(at, text.charCodeAt(end) >> 10 === 0x37 ? end + 1 : end);
+  };
+  try {
+    // A parse that its callback halts goes on from there when it is asked for again.
+    for (let spentMs = 0; spentMs < MAX_PARSE_MS && !stop.reason; await stop.breathe()) {
+      const began = performance.now();
+      const tree = parser.parse(pieceAt, null, { progressCallback: () => stop.due });
+      if (tree) return tree;
+      spentMs += performance.now() - began;
+    }
+    return undefined;
+  } finally {
+    parser.delete();
+  }
+}

@@ -1,0 +1,208 @@
+// Which nodes of each grammar are definitions, and where their names are.
+import type { SymbolKind } from "./definition.ts";
+
+export interface Form {
+  kind: SymbolKind;
+  /** The fields that may hold its name; `name` by default. */
+  name?: string[];
+  /** What it is called where it has no name. */
+  unnamed?: string;
+  /** The field that names what it belongs to. */
+  owner?: string;
+  /** A field that it must have, and the types of which that must be one. */
+  needs?: [field: string, types?: string[]];
+  /** It counts only outside every function and variable. */
+  outerOnly?: true;
+}
+
+export interface Language {
+  grammar: string;
+  /** Extensions, and whole names. */
+  files: string;
+  /** By node type, the forms to try in order. */
+  forms: Record<string, Form[]>;
+  /** By node type, the way on to the name inside it: a field, or the place of a named child. */
+  toName?: Record<string, string | number>;
+  /** Parents that are part of their only definition, and siblings that are part of the one after them. */
+  wrappers?: string[];
+  leaders?: string[];
+}
+
+function kinds(table: Partial<Record<SymbolKind, string>>, more: Partial<Form> = {}): Language["forms"] {
+  return Object.fromEntries(
+    Object.entries(table).flatMap(([kind, types]) =>
+      types.split(/\s+/).map((type) => [type, [{ kind: kind as SymbolKind, ...more }]])
+    ),
+  );
+}
+
+const JS_FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];
+
+function boundTo(value: string, name: string[], kind: SymbolKind): Form[] {
+  return [{ kind, name, needs: [value, JS_FUNCTIONS] }, { kind: "class", name, needs: [value, ["class"]] }];
+}
+
+const JAVASCRIPT: Omit<Language, "grammar" | "files"> = {
+  forms: {
+    ...kinds({
+      function: "function_declaration generator_function_declaration function_signature",
+      method: "method_definition method_signature abstract_method_signature",
+      class: "class_declaration abstract_class_declaration",
+      interface: "interface_declaration",
+      enum: "enum_declaration",
+      type: "type_alias_declaration",
+      module: "internal_module module",
+    }),
+    variable_declarator: [...boundTo("value", ["name"], "function"), { kind: "variable", outerOnly: true }],
+    assignment_expression: boundTo("right", ["left"], "function"),
+    pair: boundTo("value", ["key"], "method"),
+    field_definition: boundTo("value", ["property"], "method"),
+    public_field_definition: boundTo("value", ["name"], "method"),
+    export_statement: boundTo("value", [], "function").map((form) => ({ ...form, unnamed: "default" })),
+  },
+  toName: { member_expression: "property", string: 0 },
+  wrappers: ["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"],
+  leaders: ["decorator"],
+};
+
+export const LANGUAGES: Language[] = [
+  { grammar: "typescript", files: "ts mts cts", ...JAVASCRIPT },
+  { grammar: "tsx", files: "tsx", ...JAVASCRIPT },
+  { grammar: "javascript", files: "js jsx mjs cjs", ...JAVASCRIPT },
+  {
+    grammar: "python",
+    files: "py pyi pyw",
+    forms: {
+      ...kinds({ function: "function_definition", class: "class_definition" }),
+      type_alias_statement: [{ kind: "type", name: ["left"] }],
+      assignment: [{ kind: "variable", name: ["left"], needs: ["left", ["identifier"]], outerOnly: true }],
+    },
+    wrappers: ["decorated_definition"],
+  },
+  {
+    grammar: "rust",
+    files: "rs",
+    forms: {
+      ...kinds({
+        function: "function_item function_signature_item",
+        struct: "struct_item union_item",
+        enum: "enum_item",
+        trait: "trait_item",
+        type: "type_item associated_type",
+        module: "mod_item",
+        macro: "macro_definition",
+      }),
+      ...kinds({ constant: "const_item static_item" }, { outerOnly: true }),
+      impl_item: [{ kind: "impl", name: ["type"] }],
+    },
+    toName: {
+      generic_type: "type",
+      reference_type: "type",
+      pointer_type: "type",
+      dynamic_type: "trait",
+      scoped_type_identifier: "name",
+    },
+    leaders: ["attribute_item"],
+  },
+  {
+    grammar: "go",
+    files: "go",
+    forms: {
+      ...kinds({ function: "function_declaration", method: "method_elem", type: "type_alias" }),
+      ...kinds({ constant: "const_spec", variable: "var_spec" }, { outerOnly: true }),
+      method_declaration: [{ kind: "method", owner: "receiver" }],
+      type_spec: [
+        { kind: "struct", needs: ["type", ["struct_type"]] },
+        { kind: "interface", needs: ["type", ["interface_type"]] },
+        { kind: "type" },
+      ],
+    },
+    toName: { parameter_list: 0, parameter_declaration: "type", pointer_type: 0, generic_type: "type" },
+    wrappers: ["type_declaration", "const_declaration", "var_declaration"],
+  },
+  {
+    grammar: "java",
+    files: "java",
+    forms: kinds({
+      method: "method_declaration constructor_declaration compact_constructor_declaration",
+      class: "class_declaration record_declaration",
+      interface: "interface_declaration annotation_type_declaration",
+      enum: "enum_declaration",
+    }),
+  },
+  {
+    // There is no grammar of C at hand; that of C++ reads it.
+    grammar: "cpp",
+    files: "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp cu cuh",
+    forms: {
+      ...kinds(
+        {
+          class: "class_specifier",
+          struct: "struct_specifier union_specifier",
+          enum: "enum_specifier",
+          module: "namespace_definition",
+        },
+        { needs: ["body"] },
+      ),
+      ...kinds({ macro: "preproc_def preproc_function_def", type: "alias_declaration concept_definition" }),
+      type_definition: [{ kind: "type", name: ["declarator"] }],
+      // Inside a function, what looks like another is a macro with a block, as `for_each(x) { … }` is.
+      function_definition: [{ kind: "function", name: ["declarator"], outerOnly: true }],
+      init_declarator: [{ kind: "variable", name: ["declarator"], outerOnly: true }],
+    },
+    toName: {
+      function_declarator: "declarator",
+      pointer_declarator: "declarator",
+      array_declarator: "declarator",
+      reference_declarator: 0,
+      parenthesized_declarator: -1,
+      attributed_declarator: 0,
+    },
+    wrappers: ["template_declaration", "declaration"],
+  },
+  {
+    grammar: "c-sharp",
+    files: "cs csx",
+    forms: {
+      ...kinds({
+        function: "local_function_statement",
+        method: "method_declaration constructor_declaration destructor_declaration",
+        property: "property_declaration event_declaration",
+        class: "class_declaration record_declaration",
+        struct: "struct_declaration",
+        interface: "interface_declaration",
+        enum: "enum_declaration",
+        type: "delegate_declaration",
+        module: "namespace_declaration",
+      }),
+      ...kinds({ method: "operator_declaration conversion_operator_declaration" }, { unnamed: "operator" }),
+      indexer_declaration: [{ kind: "property", unnamed: "this" }],
+    },
+  },
+  {
+    grammar: "ruby",
+    files: "rb rake gemspec ru Rakefile Gemfile",
+    forms: {
+      ...kinds({ function: "method", method: "singleton_method", class: "class", module: "module" }),
+      assignment: [{ kind: "constant", name: ["left"], needs: ["left", ["constant"]], outerOnly: true }],
+    },
+  },
+  {
+    grammar: "php",
+    files: "php phtml",
+    forms: {
+      ...kinds({
+        function: "function_definition",
+        method: "method_declaration",
+        class: "class_declaration",
+        interface: "interface_declaration",
+        trait: "trait_declaration",
+        enum: "enum_declaration",
+      }),
+      namespace_definition: [{ kind: "module", needs: ["body"] }],
+    },
+  },
+  { grammar: "bash", files: "sh bash zsh ksh bats .bashrc .zshrc", forms: kinds({ function: "function_definition" }) },
+];
+
+export const MARKDOWN_FILES = "md markdown mdx";

@@ -1,0 +1,72 @@
+// Markdown's headings, as CommonMark has them. There is no grammar of it at hand.
+import type { Definition } from "./definition.ts";
+
+const FENCE = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})/;
+const HASHES = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
+const UNDERLINE = /^ {0,3}(?:(=+)|-+)\s*$/;
+/** What starts a list, quote, table, tag or code, and so is no heading's text. */
+const NO_PARAGRAPH = /^(?: {4}|\t| {0,3}(?:[-*+]\s|\d+[.)]\s|[>|<]))/;
+
+interface Heading {
+  level: number;
+  name: string;
+  line: number;
+}
+
+function headingsIn(lines: string[]): Heading[] {
+  const headings: Heading[] = [];
+  const frontMatterEnd = lines[0]?.trimEnd() === "---"
+    ? lines.findIndex((text, at) => at > 0 && /^---\s*$/.test(text))
+    : -1;
+  let closes: ((text: string) => boolean) | undefined;
+  let paragraph: number | undefined;
+  let inOtherBlock = false;
+  for (let at = frontMatterEnd + 1; at < lines.length; at++) {
+    const text = lines[at];
+    if (closes) {
+      if (closes(text.trim())) closes = undefined;
+      continue;
+    }
+    const fence = FENCE.exec(text)?.[1];
+    const hashes = HASHES.exec(text);
+    const underline = UNDERLINE.exec(text);
+    if (fence) closes = (last) => last.startsWith(fence) && last.replaceAll(fence[0], "") === "";
+    else if (/^ {0,3}<!--/.test(text) && !text.includes("-->")) closes = (last) => last.includes("-->");
+    else if (hashes) {
+      const name = text.slice(hashes[0].length).trim().replace(/(^|\s)#+$/, "").trim();
+      if (name !== "") headings.push({ level: hashes[1].length, name, line: at + 1 });
+    } else if (underline && paragraph !== undefined) {
+      const name = lines.slice(paragraph, at).map((part) => part.trim()).join(" ");
+      headings.push({ level: underline[1] ? 1 : 2, name, line: paragraph + 1 });
+    } else if (text.trim() !== "" && !underline) {
+      inOtherBlock ||= NO_PARAGRAPH.test(text);
+      paragraph = inOtherBlock ? undefined : paragraph ?? at;
+      continue;
+    }
+    paragraph = undefined;
+    inOtherBlock = false;
+  }
+  return headings;
+}
+
+/** A heading holds all up to the next one of its level or above. */
+export function sectionsOf(lines: string[]): Definition[] {
+  const endOf = (line: number): Definition["end"] => ({ line, at: lines[line - 1].length });
+  const open: { level: number; section: Definition }[] = [];
+  return headingsIn(lines).map(({ level, name, line }) => {
+    while (open.length > 0 && open.at(-1)!.level >= level) open.pop()!.section.end = endOf(line - 1);
+    const start = { line, at: 0 };
+    let lastLine = line;
+    while (!HASHES.test(lines[line - 1]) && !UNDERLINE.test(lines[lastLine])) lastLine++;
+    const section: Definition = {
+      kind: "heading",
+      names: [name],
+      spelled: [{ start, end: endOf(lastLine) }],
+      start,
+      end: endOf(lines.length),
+      parent: open.at(-1)?.section,
+    };
+    open.push({ level, section });
+    return section;
+  });
+}

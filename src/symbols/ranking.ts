@@ -1,0 +1,40 @@
+// Whether a hit is where the matched name is defined: as a guess from its row, and for sure from its file's symbols.
+import { Buffer } from "node:buffer";
+import type { Locator } from "../pattern/locator.ts";
+import type { Hit } from "../scan/rows.ts";
+import type { FileSymbols } from "./file_symbols.ts";
+
+const KEYWORD =
+  /(?:^|\W)(?:def|fn|func|function\*?|class|struct|union|enum|interface|trait|type|mod|module|namespace|define|macro_rules!|const|let|var|record)$/;
+const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|from)\b/;
+
+/** 2 after a keyword that defines, 1 in what could be a signature or an assignment, else 0. */
+export function looksLikeDefinition({ text, column, text_column }: Hit): number {
+  if (text_column) return 0;
+  const nameStart = /[\w$]*$/.exec(text.slice(0, column - 1))!.index;
+  const lead = text.slice(0, nameStart).trim();
+  const rest = text.slice(nameStart).replace(/^[\w$]*/, "").trim();
+  const isBound = /^([({<=:;]|$|[a-z])/.test(rest) && !/^\*?\w+ *[;,)=]/.test(rest);
+  if (isBound && (KEYWORD.test(lead) || /^func \(.*\)$|^#+$/.test(lead))) return 2;
+  const isSigned = /^[(<]/.test(rest) && !rest.endsWith(";") && (lead !== "" || !rest.endsWith(")") || nameStart === 0);
+  return Number(
+    /^[\w\s*&<>[\],:?#]*$/.test(lead) && !STATEMENT.test(lead) && (isSigned || /^(=[^=]|:.*(=>|function))/.test(rest)),
+  );
+}
+
+/** 2 if a match on the line holds the whole name of a definition, 1 if a part of one, else 0. */
+export function definesMatch(file: FileSymbols, line: number, locator: Locator): number {
+  const names = file.namesOn(line);
+  if (names.length === 0) return 0;
+  const bytes = Buffer.from(file.lines[line - 1]);
+  const spans = locator.spans(bytes).slice(0, 200).map((at) => bytes.toString("utf8", 0, at).length);
+  let rank = 0;
+  for (const { from, to } of names) {
+    for (let at = 0; at < spans.length; at += 2) {
+      if (spans[at] < to && spans[at + 1] > from) {
+        rank = Math.max(rank, spans[at] <= from && spans[at + 1] >= to ? 2 : 1);
+      }
+    }
+  }
+  return rank;
+}

@@ -1,0 +1,108 @@
+// What a request adds to the files that it shows: anchors, and symbols with their depths.
+import { Buffer } from "node:buffer";
+import { notice } from "../answer/notices.ts";
+import type { Picked, Window } from "../answer/results.ts";
+import type { Anchor, Match, Notice } from "../answer/wire.ts";
+import { causeOf } from "../errors.ts";
+import type { Content } from "../scan/feed.ts";
+import { veilOf, type VeilPlan } from "../search/veils.ts";
+import { excerpt, printable } from "../strings.ts";
+import type { FileSymbols } from "../symbols/file_symbols.ts";
+import { Labeller } from "../symbols/labeller.ts";
+import { MAX_PARSED_BYTES } from "../symbols/parse.ts";
+import { resolvePath } from "../walk/boundary.ts";
+import type { Place } from "../walk/plan.ts";
+import type { Context } from "./context.ts";
+
+export const MAX_ANCHORED_BYTES = 512 * 1024;
+const ANCHORED_FILES = 20;
+
+export interface Wanted {
+  symbols: boolean;
+  anchors: boolean;
+  veils: VeilPlan | undefined;
+}
+
+export class Marks {
+  readonly labeller: Labeller;
+  readonly #wanted: Wanted;
+  readonly #context: Context;
+  #failure: string | undefined;
+  #files = 0;
+  #current: { path: string; symbols?: FileSymbols } | undefined;
+
+  constructor(wanted: Wanted, context: Context) {
+    this.#wanted = wanted;
+    this.#context = context;
+    this.labeller = new Labeller(wanted.symbols ? context.journal : undefined, context.stop);
+  }
+
+  /** What a search must keep of its files. */
+  get keeps(): Window["keeps"] {
+    const { symbols, anchors } = this.#wanted;
+    if (symbols) return { files: Infinity, bytes: MAX_PARSED_BYTES };
+    return anchors ? { files: ANCHORED_FILES, bytes: MAX_ANCHORED_BYTES } : undefined;
+  }
+
+  async symbolsOf(kept: Picked["kept"]): Promise<FileSymbols | undefined> {
+    const { veils, symbols } = this.#wanted;
+    return kept && symbols
+      ? await this.labeller.open(kept.real, kept.content.text, veils && veilOf(veils, kept.real))
+      : undefined;
+  }
+
+  /** Gives out a file's tag, and keeps a snapshot of what it stands for. */
+  async anchorOf({ real, shown }: Place, { text, lead }: Content): Promise<Anchor | undefined> {
+    const { veils } = this.#wanted;
+    const { snapshots, boundary: { grounds } } = this.#context;
+    const bytes = Buffer.from(lead + text);
+    if (lead === undefined || bytes.length > MAX_ANCHORED_BYTES || (veils && veilOf(veils, real))) return undefined;
+    const tag = (await import("../edit/tag.ts")).tagOf(text);
+    try {
+      snapshots?.noteAnchor(real, { tag, base64: bytes.toString("base64") });
+    } catch (error) {
+      this.#failure = `snapshots cannot be kept for other processes: ${causeOf(error)}`;
+    }
+    const path = grounds.onDisk ? resolvePath(grounds.root.spelled, shown) : shown;
+    return { file_hash: tag, header: `¶${printable(path)}#${tag}` };
+  }
+
+  /** Takes the results in the order in which they are shown. */
+  async mark({ kept, ...picked }: Picked): Promise<Picked> {
+    if (this.#current?.path !== picked.path) {
+      this.#current = { path: picked.path, symbols: picked.hits && await this.symbolsOf(kept) };
+      if (this.#files++ < ANCHORED_FILES && this.#wanted.anchors && kept) {
+        picked.anchor = await this.anchorOf({ real: kept.real, shown: picked.path }, kept.content);
+      }
+    }
+    const file = this.#current.symbols;
+    if (!this.#wanted.symbols) return picked;
+    const hits = picked.hits?.map((hit) => ({
+      ...hit,
+      symbol: this.labeller.symbolOf(file, file?.holding(hit.line, hit.column)),
+    }));
+    return { ...picked, hits };
+  }
+
+  noteShown(matches: Match[]): void {
+    if (this.labeller.conversation === undefined) return;
+    const whole = new Set<string>();
+    for (const { path, line, end_line = line, truncated, before = [], after = [] } of matches) {
+      for (let each = line; !truncated && each <= end_line; each++) whole.add(`${each}:${path}`);
+      for (const { line, text } of [...before, ...after]) if (!text.endsWith("…")) whole.add(`${line}:${path}`);
+    }
+    for (const [symbol, path] of new Map(matches.map(({ symbol, path }) => [symbol, path]))) {
+      if (symbol) this.labeller.noteShown(symbol, (line) => whole.has(`${line}:${path}`), "overview");
+    }
+  }
+
+  /** Tells the journal what was shown, and says what could not be done. */
+  finish(): Notice[] {
+    this.labeller.commit();
+    const { failure = this.#failure, wasStopped } = this.labeller;
+    return [
+      ...failure ? [notice("state_failed", excerpt(failure, 300))] : [],
+      ...wasStopped ? [notice(this.#context.stop.reason!, "stopped before all symbols were named")] : [],
+    ];
+  }
+}
