@@ -41,6 +41,7 @@ export type { GrepRequest } from "./src/tools/grep_request.ts";
 export type { ReadAnswer, ReadRequest } from "./src/tools/read.ts";
 export type { HideRule } from "./src/tools/redaction.ts";
 export type { Scope } from "./src/tools/scope.ts";
+export type { StatusAnswer } from "./src/tools/status.ts";
 export type { TreeAnswer, TreeRequest } from "./src/tools/tree.ts";
 export {
   type CallOptions,

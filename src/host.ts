@@ -3,7 +3,8 @@ import { errorAnswer, limitOf } from "./answer/notices.ts";
 import type { Answer, ErrorAnswer } from "./answer/wire.ts";
 import { Snapshots } from "./edit/snapshots.ts";
 import { asDowseError, badInput, DowseError } from "./errors.ts";
-import type { Setup } from "./options.ts";
+import { isTooWide, type Setup } from "./options.ts";
+import { Indexer } from "./search/index/indexer.ts";
 import { Pool } from "./search/pool.ts";
 import { disk } from "./source/disk.ts";
 import { mount } from "./source/mount.ts";
@@ -13,8 +14,10 @@ import { Journal } from "./symbols/journal.ts";
 import type { Context, Tool } from "./tools/context.ts";
 import { relax } from "./tools/lenient.ts";
 import { TOOLS } from "./tools/registry.ts";
+import { plainWalk } from "./tools/scope.ts";
 import { describeValue, type Shape, validate } from "./tools/validate.ts";
 import { Boundary, resolvePath } from "./walk/boundary.ts";
+import type { WalkPlan } from "./walk/plan.ts";
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -27,12 +30,17 @@ export class Host {
   readonly #setup: Setup;
   readonly #pool: Pool;
   readonly #memory: Pick<Context, "journal" | "snapshots">;
+  readonly #index: Indexer | undefined;
   readonly #closing = new AbortController();
 
   constructor(setup: Setup, pool: Pool = new Pool(setup.threads - 1)) {
     this.#setup = setup;
     this.#pool = pool;
     const { stateDir, conversation = "default", write, source } = setup.options;
+    const { grounds, settings } = setup;
+    const wholeRoot = (): WalkPlan => plainWalk([{ real: grounds.root.real, shown: "" }], grounds, settings);
+    const isIndexed = setup.options.index && !source && !isTooWide(grounds.root);
+    this.#index = isIndexed ? new Indexer(wholeRoot, settings.tuning) : undefined;
     const folder = stateDir && resolvePath(stateDir);
     this.#memory = {
       journal: folder ? new Journal(folder, conversation) : undefined,
@@ -55,7 +63,7 @@ export class Host {
     } catch (error) {
       throw asDowseError(error);
     } finally {
-      context.stop.dispose();
+      context.end();
     }
   }
 
@@ -76,7 +84,7 @@ export class Host {
     } catch (error) {
       throw asDowseError(error);
     } finally {
-      context.stop.dispose();
+      context.end();
     }
   }
 
@@ -86,7 +94,7 @@ export class Host {
     try {
       return await work(context);
     } finally {
-      context.stop.dispose();
+      context.end();
     }
   }
 
@@ -100,6 +108,7 @@ export class Host {
 
   async close(): Promise<void> {
     this.#closing.abort();
+    this.#index?.close();
     this.#pool.end();
     await this.#setup.options.source?.close?.();
   }
@@ -112,7 +121,7 @@ export class Host {
     return validate(shape, this.isLenient ? relax(shape, input) : input, `a ${name} request`);
   }
 
-  #contextFor(timeoutMs: number, { signal, onMatch }: Call): Context {
+  #contextFor(timeoutMs: number, { signal, onMatch }: Call): Context & { end(): void } {
     const { options, settings, grounds } = this.#setup;
     if (this.#closing.signal.aborted) throw badInput("the workspace is closed");
     if (signal != null && !(signal instanceof AbortSignal)) {
@@ -122,7 +131,22 @@ export class Host {
     const timeout = limitOf(timeoutMs, settings.maxTimeoutMs).value;
     const stop = new Stop([signal ?? undefined, options.signal, this.#closing.signal], timeout);
     const pool = options.source ? undefined : this.#pool;
-    return { settings, volume, boundary: new Boundary(grounds, volume), pool, stop, onMatch, ...this.#memory };
+    const release = this.#index?.hold();
+    const end = (): void => {
+      stop.dispose();
+      release?.();
+    };
+    return {
+      settings,
+      volume,
+      boundary: new Boundary(grounds, volume),
+      pool,
+      stop,
+      onMatch,
+      index: this.#index,
+      ...this.#memory,
+      end,
+    };
   }
 }
 

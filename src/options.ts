@@ -1,5 +1,6 @@
 // What a host may set, checked and completed with defaults.
 import os from "node:os";
+import process from "node:process";
 import * as v from "valibot";
 import { badInput, causeOf, DowseError, isMissing } from "./errors.ts";
 import { diskCalls } from "./runtime/disk_calls.ts";
@@ -45,6 +46,8 @@ export interface Options {
   lenient?: boolean;
   /** What picks the matching files. `auto`, the default, takes the faster. */
   engine?: "auto" | "builtin" | "ripgrep";
+  /** Builds an index in memory, in the background, that makes searches faster. It suits a workspace that stays open. */
+  index?: boolean;
   /** Text to hide, besides that which `.dowse.json` in the root names. */
   hide?: HideRule[];
   /** Makes a `.dowse.json` that cannot be read an error, where it would be a notice. */
@@ -81,6 +84,7 @@ const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
   write: flag(),
   lenient: flag(),
   engine: oneOf("auto", "builtin", "ripgrep"),
+  index: flag(),
   hide: HIDE_RULES,
   strictRules: flag(),
   threads: whole(1, 256),
@@ -136,4 +140,9 @@ export function setUp(given: unknown): Setup {
       : { root: hostRoot, allowed: allow.filter((folder) => folder !== "").map(areaOf), approve, onDisk: true },
     threads: options.threads ?? Math.min(os.availableParallelism(), MAX_DEFAULT_THREADS),
   };
+}
+
+/** Whether it is `/` or the home folder, which nobody means for a workspace. */
+export function isTooWide(root: Area): boolean {
+  return /^(\w:)?\/$/.test(root.real) || root.real === areaOf(process.env.HOME ?? os.homedir()).real;
 }

@@ -9,6 +9,7 @@ import { type GlobRequest, globTool, WALK_SHAPE, walkEvents, type WalkRequest } 
 import { grepEvents, grepTool } from "./tools/grep.ts";
 import type { GrepRequest } from "./tools/grep_request.ts";
 import { type ReadAnswer, type ReadRequest, readTool } from "./tools/read.ts";
+import { type StatusAnswer, statusTool } from "./tools/status.ts";
 import { type TreeAnswer, type TreeRequest, treeTool } from "./tools/tree.ts";
 
 /** What goes with one request to a workspace. */
@@ -33,6 +34,8 @@ export interface Workspace extends AsyncDisposable {
   edit(request: EditRequest, options?: CallOptions): Promise<EditAnswer>;
   /** Undoes an edit. It needs the option `write`. */
   rollback(request: RollbackRequest, options?: CallOptions): Promise<EditAnswer>;
+  /** Tells the version, the root and the state of the index. */
+  status(request?: Record<string, never>, options?: CallOptions): Promise<StatusAnswer>;
   /** Gives each match as it is found. */
   grepStream(request: GrepRequest, options?: CallOptions): AsyncIterable<MatchEvent | FileEvent | DoneEvent>;
   /** Gives each file as it is found. */
@@ -53,6 +56,7 @@ export function workspaceOver(host: Host): Workspace {
     codeSearch: (request, options) => host.run(codeSearchTool, request, only(options)),
     edit: (request, options) => host.run(editTool, request, only(options)),
     rollback: (request, options) => host.run(rollbackTool, request, only(options)),
+    status: (request = {}, options) => host.run(statusTool, request, only(options)),
     grepStream: (request, options) => host.stream({ ...grepTool, events: grepEvents }, request, only(options)),
     walk: (request = {}, options) =>
       host.stream({ name: "walk", shape: WALK_SHAPE, events: walkEvents }, request, only(options)),

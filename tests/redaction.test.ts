@@ -58,7 +58,8 @@ test("each request reads the rules anew", () =>
 test("no hidden character reaches any output", () =>
   withTree({}, (spillDir) => {
     const searches = fc.record({
-      tool: fc.constantFrom("grep"),
+      tool: fc.constantFrom("grep", "code_search"),
+      symbols: fc.boolean(),
       pattern: fc.constantFrom("a", ".", "^", "$", "\\p{Lu}", "b.*", "a\\n.", "\\s", "(?i)q", "\\W+", "(?-u:\\xa9)"),
       context: fc.nat(2),
       mode: fc.constantFrom("content", "content", "count"),

@@ -9,6 +9,7 @@ import { growth, responsiveness } from "./limits.ts";
 import { ROUNDS } from "./measure.ts";
 import { RG } from "./queries.ts";
 import { otherSizes, shortRequests, wholeTree } from "./races.ts";
+import { index, symbols } from "./warm.ts";
 
 const SECTIONS: Record<string, () => Promise<void>> = {
   tree: wholeTree,
@@ -19,6 +20,8 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   engines,
   hints,
   revision,
+  symbols,
+  index,
 };
 
 function versionOf([program, ...args]: string[]): string {

@@ -73,6 +73,12 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     set: ({ options }, value) => options.engine = value as Options["engine"],
   },
   {
+    names: "--index",
+    help: "Keep an index in memory, for faster searches.",
+    set: ({ options }) => options.index = true,
+  },
+  { names: "--no-index", help: "Keep none, even for mcp.", set: ({ options }) => options.index = false },
+  {
     names: "--strict-rules",
     help: "Fail when .dowse.json cannot be read.",
     set: ({ options }) => options.strictRules = true,

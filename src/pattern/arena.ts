@@ -17,6 +17,8 @@ interface Kernels {
   findNibbles(from: number, to: number): number;
   findLowNibbles(from: number, to: number): number;
   runLanes(a: number, b: number, c: number, d: number, length: number): number;
+  markGrams(from: number, to: number, mask: number): void;
+  countBits(from: number, to: number): number;
   findByte(from: number, to: number, byte: number): number;
   lineStart(floor: number, at: number): number;
   countLines(from: number, to: number): number;

@@ -205,6 +205,27 @@
     (i32.store (i32.const 16396) (local.get $rowD))
     (i32.or (i32.shl (local.get $step) (i32.const 2)) (local.get $next)))
 
+  ;; For each four bytes in a row, sets a bit among the $mask + 1 from 17424 on. grams.ts has the same hash.
+  (func (export "markGrams") (param $at i32) (param $to i32) (param $mask i32)
+    (local $bit i32) (local $word i32)
+    (local.set $to (i32.sub (local.get $to) (i32.const 3)))
+    (if (i32.ge_s (local.get $at) (local.get $to)) (then (return)))
+    (loop $next
+      (local.set $bit (i32.and (local.get $mask) (i32.shr_u
+        (i32.mul (i32.or (i32.load (local.get $at)) (i32.const 0x20202020)) (i32.const 0x9e3779b1)) (i32.const 15))))
+      (local.set $word (i32.shl (i32.shr_u (local.get $bit) (i32.const 5)) (i32.const 2)))
+      (i32.store offset=17424 (local.get $word)
+        (i32.or (i32.load offset=17424 (local.get $word)) (i32.shl (i32.const 1) (local.get $bit))))
+      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 1))) (local.get $to)))))
+
+  ;; How many bits are set in whole words of eight bytes.
+  (func (export "countBits") (param $at i32) (param $to i32) (result i32)
+    (local $total i64)
+    (loop $next
+      (local.set $total (i64.add (local.get $total) (i64.popcnt (i64.load (local.get $at)))))
+      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 8))) (local.get $to))))
+    (i32.wrap_i64 (local.get $total)))
+
   ;; The first place of $byte, or $to.
   (func (export "findByte") (param $at i32) (param $to i32) (param $byte i32) (result i32)
     (local $wanted v128) (local $bits i32)

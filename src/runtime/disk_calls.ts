@@ -8,6 +8,7 @@ export type Kind = "file" | "folder" | "link" | "other";
 export interface Facts {
   kind: Kind;
   size: number;
+  device: number;
   inode: number;
   /** How many names it has. */
   links: number;
@@ -36,7 +37,14 @@ interface DenoCalls extends Record<"stdout" | "stderr", { writeSync(bytes: Uint8
   readDirSync(path: string): Iterable<DenoKind & { name: string }>;
   lstatSync(
     path: string,
-  ): DenoKind & { size: number; ino: number | null; nlink: number | null; mtime: Date | null; ctime: Date | null };
+  ): DenoKind & {
+    size: number;
+    dev: number;
+    ino: number | null;
+    nlink: number | null;
+    mtime: Date | null;
+    ctime: Date | null;
+  };
   realPathSync(path: string): string;
   readFileSync(path: string): Uint8Array;
 }
@@ -59,6 +67,7 @@ function callsOfDeno(deno: DenoCalls): DiskCalls {
         return {
           kind: kindOf(info),
           size,
+          device: info.dev,
           inode: ino ?? 0,
           links: info.nlink ?? 1,
           modifiedMs: Number(mtime ?? NaN),
@@ -88,6 +97,7 @@ function callsOfNode(fs: typeof Fs): DiskCalls {
       return {
         kind: kindOf(stats),
         size,
+        device: stats.dev,
         inode,
         links: stats.nlink,
         modifiedMs: Math.floor(mtimeMs),

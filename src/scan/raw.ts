@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { type Arena, TEXT_START } from "../pattern/arena.ts";
 import { NONE, PAUSED } from "../pattern/engine.ts";
 import type { Matcher } from "../pattern/matcher.ts";
+import { LF } from "../pattern/syntax/char_set.ts";
 import type { Steps } from "../steps.ts";
 import { type Block, type Blocks, matchingLines, matchingRuns } from "./blocks.ts";
 import { HitBuilder, type Surround } from "./context.ts";
@@ -15,10 +16,13 @@ import type { Veil } from "./veil.ts";
 const READ_BYTES = 64 * 1024;
 const BLOCKS_BETWEEN_PAUSES = 256;
 
+/** A NUL ends the search of its file, or its rows, or its rows and a line too; or it is text. */
+type OnNul = "quit" | "hush" | "split" | "text";
+
 export interface RawPlan {
   invert: boolean;
-  /** What a NUL does to a file that is not named, and to one that is: ends its search, ends its rows, or nothing. */
-  nul: { walked: "quit" | "hush" | "text"; named: "quit" | "hush" | "text" };
+  /** For a file that the walk finds, and for one that is named. */
+  nul: { walked: OnNul; named: OnNul };
   /** Every match of a line is wanted, and not only the first. */
   allMatches: boolean;
   /** The most matching lines of a file. */
@@ -130,6 +134,9 @@ export function* searchRaw(means: Means, plan: RawPlan & Surround, scan: FileSca
       hushedFrom = arena.kernels.lineStart(TEXT_START, Math.max(TEXT_START, nul - facts.nulAt % READ_BYTES));
       if (onNul === "quit") feed.end = hushedFrom;
     }
+    for (let at = TEXT_START; onNul === "split" && facts.nulAt !== undefined && at < feed.filled; at++) {
+      if (arena.bytes[at] === 0) arena.bytes[at] = LF;
+    }
     let sincePause = 0;
     for (const block of scan.count < maxCount ? blocksOf(means, plan, scan) : []) {
       if (!block || ++sincePause % BLOCKS_BETWEEN_PAUSES === 0) yield;
@@ -141,7 +148,8 @@ export function* searchRaw(means: Means, plan: RawPlan & Surround, scan: FileSca
       if (scan.count === 0) means.keep();
       if (scan.count++ < scan.maxHits && !scan.binary) hits.add(block);
       else hits.closeAt(block.start);
-      facts.matches += plan.invert ? 0 : block.spans.length / 2;
+      // ripgrep does not count an empty match at the very end of a file, unless it is its line's only one.
+      facts.matches += plan.invert ? 0 : Math.max(1, block.spans.length / 2 - Number(block.spans.at(-2) === feed.end));
       facts.bytes = feed.offset + Math.min(block.end + 1, feed.end) - TEXT_START;
       if (scan.count >= maxCount) break;
     }

@@ -46,8 +46,10 @@ export class Scanner {
 
   /** Reads the start of a file. Nothing if that is all of it and it holds no needle, as is so for most. */
   begin(file: OpenFile): Feed | undefined {
+    const { raw } = this.#plan;
     const feed = new Feed(file, this.#arena, this.#chunkBytes);
-    const isRuledOut = feed.exhausted && !this.#plan.raw?.seesAll && !this.#matcher.mayMatch(TEXT_START, feed.filled) &&
+    const isRuledOut = feed.exhausted && !raw?.seesAll && !raw?.invert &&
+      !this.#matcher.mayMatch(TEXT_START, feed.filled) &&
       !this.#isTooLarge(file);
     return isRuledOut ? undefined : feed;
   }

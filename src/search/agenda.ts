@@ -87,14 +87,14 @@ export class Agenda {
 
   #piecesOf({ start, part }: Stretch): Piece[] {
     if (!part) return [{ stretch: { start }, weight: 1 }];
-    const { below, entries } = part;
+    const { entries } = part;
     const pieces: Piece[] = [];
     for (let from = 0, to = 0; from < entries.length; from = to) {
       let weight = 0;
       do weight += kindOfEntry(entries[to++]) === "file" ? 1 : FOLDER_WEIGHT; while (
         to < entries.length && weight < this.#taskWeight / PIECES_PER_TASK
       );
-      pieces.push({ stretch: { start, part: { below, entries: entries.slice(from, to) } }, weight });
+      pieces.push({ stretch: { start, part: { ...part, entries: entries.slice(from, to) } }, weight });
     }
     return pieces;
   }

@@ -24,6 +24,9 @@ export interface Tuning extends ScanTuning {
   startThreadsAt: number;
   /** Leaves to the other threads all that they can do. */
   delegates: boolean;
+  /** The most that an index may take, and how much searches must miss in it before it is brought up to date. */
+  indexBytes: number;
+  indexMisses: number;
 }
 
 export const DEFAULT_TUNING: Tuning = {
@@ -36,6 +39,8 @@ export const DEFAULT_TUNING: Tuning = {
   taskOutputBytes: 1 << 20,
   startThreadsAt: 300,
   delegates: false,
+  indexBytes: 256 << 20,
+  indexMisses: 200,
 };
 
 export interface Job {
@@ -43,6 +48,8 @@ export interface Job {
   /** Without it, files are only listed. */
   scan?: ScanPlan;
   veils?: VeilPlan;
+  /** The memory of the workspace's index. */
+  index?: SharedArrayBuffer;
   /** Larger files are reported and not opened, unless they are named. */
   skipsOverBytes?: number;
   /** What to tell of the entries, besides how files are shown. */

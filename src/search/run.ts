@@ -16,6 +16,7 @@ export interface Run {
   volume: Volume;
   pool: Pool | undefined;
   stop: Stop;
+  index?: { table: { memory: SharedArrayBuffer } };
   /** What is still wanted, given the batches so far. */
   quota(): Quota;
 }
@@ -23,7 +24,8 @@ export interface Run {
 /** Batches that together are a prefix of all there is. The last is `"stopped"` if the stop left the rest unreached. */
 export type Batches = AsyncGenerator<Batch | "stopped", void>;
 
-export async function* runJob(job: Job, run: Run): Batches {
+export async function* runJob(planned: Job, run: Run): Batches {
+  const job = { ...planned, index: run.index?.table.memory };
   const { volume, pool, stop, quota } = run;
   const { tuning } = job;
   const agenda = new Agenda(wholeWalk(job.walk), tuning.taskWeight);

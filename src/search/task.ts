@@ -6,14 +6,14 @@ import type { FileScan } from "../scan/file_scan.ts";
 import type { Hit } from "../scan/rows.ts";
 import { Scanner } from "../scan/scanner.ts";
 import type { Veil } from "../scan/veil.ts";
-import { DirectDisk } from "../source/direct_disk.ts";
 import { factsOf } from "../source/disk.ts";
-import { followingLinks } from "../source/links.ts";
 import { type OpenFile, splitPath, type Volume } from "../source/volume.ts";
 import { type Maybe, type Steps, wait } from "../steps.ts";
 import type { Stop } from "../stop.ts";
 import type { Place } from "../walk/plan.ts";
 import { causeOfUnreadable, type FoundFile, type Visitor, Walker } from "../walk/walker.ts";
+import { type DiskAccess, diskAccess } from "./disk_access.ts";
+import { type Screen, screenFor } from "./index/screen.ts";
 import { type Batch, type Finding, type Job, NO_BOUNDS, type Outcome, type Quota, type Task } from "./job.ts";
 import { veilOf } from "./veils.ts";
 
@@ -40,7 +40,8 @@ interface Begun {
 export class TaskRunner implements Visitor {
   readonly #job: Job;
   readonly #volume: Volume;
-  readonly #direct: DirectDisk | undefined;
+  readonly #access: DiskAccess | undefined;
+  readonly #screen: Screen | undefined;
   readonly #walker: Walker;
   #scanner: Scanner | undefined;
   #batch: Batch = { findings: [], reached: 0, bytes: 0 };
@@ -57,8 +58,9 @@ export class TaskRunner implements Visitor {
 
   constructor(job: Job, volume: Volume) {
     this.#job = job;
-    this.#direct = job.walk.onDisk && job.tuning.directDisk ? DirectDisk.ifPossible() : undefined;
-    this.#volume = job.walk.follows ? followingLinks(job.walk.follows) : this.#direct ?? volume;
+    this.#access = job.walk.onDisk ? diskAccess(job) : undefined;
+    this.#volume = this.#access?.volume ?? volume;
+    this.#screen = job.index && job.scan && screenFor(job.scan, job.index, this.#access!.stamp);
     this.#walker = new Walker(job.walk, this.#volume);
   }
 
@@ -104,7 +106,7 @@ export class TaskRunner implements Visitor {
   }
 
   release(): void {
-    this.#direct?.release();
+    this.#access?.release();
     this.#scanner?.release();
     this.#scanner = undefined;
   }
@@ -120,6 +122,7 @@ export class TaskRunner implements Visitor {
     if (
       skipsOverBytes !== undefined && !found.named && (factsOf(found.folder + found.name)?.size ?? 0) > skipsOverBytes
     ) {
+      this.#batch.reached--;
       this.unreadable(found.shown, TOO_LARGE);
       return true;
     }
@@ -187,6 +190,8 @@ export class TaskRunner implements Visitor {
   };
 
   #open(found: FoundFile): Steps<boolean> | boolean {
+    const { veils } = this.#job;
+    if (this.#screen?.(found.folder, found.name) && !(veils && veilOf(veils, found.folder + found.name))) return true;
     let opening: Maybe<OpenFile>;
     try {
       opening = this.#volume.open(found.folder, found.name);

@@ -5,10 +5,11 @@ import { Buffer } from "node:buffer";
 import type { Kind } from "../runtime/disk_calls.ts";
 import { type Libc, libc } from "../runtime/libc.ts";
 import { disk, factsOf } from "./disk.ts";
+import type { Stamper } from "./stamp.ts";
 import { type Entry, entryOf, type OpenFile, type Volume } from "./volume.ts";
 
 const [O_NONBLOCK, O_DIRECTORY, O_NOFOLLOW, O_CLOEXEC] = [0o4000, 0o200000, 0o400000, 0o2000000];
-const AT_FDCWD = -100;
+const [AT_FDCWD, AT_SYMLINK_NOFOLLOW] = [-100, 0x100];
 const MAX_PATH_BYTES = 4096;
 
 /** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, F2FS and ZFS, by the numbers of statfs(2). */
@@ -22,6 +23,8 @@ const [LENGTH_AT, TYPE_AT, NAME_AT] = [16, 18, 19];
 const [UNKNOWN, FOLDER, FILE, LINK] = [0, 4, 8, 10];
 
 const pathBytes = Buffer.alloc(MAX_PATH_BYTES + 8);
+const statBytes = new Uint8Array(144);
+const statWords = new Uint32Array(statBytes.buffer);
 const records = Buffer.alloc(32 * 1024);
 
 /** Writes a path for the kernel. False if it is too long. */
@@ -113,6 +116,15 @@ export class DirectDisk implements Volume {
     return new DirectFile(calls, descriptor, folder + name, this.#isLocal);
   }
 
+  readonly stamp: Stamper = (folder, name, into) => {
+    if (folder !== this.#folder) this.#enter(folder);
+    const fits = (folder.length + name.length) * 3 < MAX_PATH_BYTES && setPath(name);
+    if (!fits || this.#calls.fstatat(this.#descriptor, pathBytes, statBytes, AT_SYMLINK_NOFOLLOW) < 0) return false;
+    // The places of st_dev, st_ino, st_size, st_mtim and st_ctim in struct stat, in words.
+    into[0] = wideAt(0), into[1] = wideAt(2), into[2] = wideAt(12), into[3] = timeAt(22), into[4] = timeAt(26);
+    return true;
+  };
+
   release(): void {
     if (this.#descriptor >= 0) this.#calls.close(this.#descriptor);
     this.#folder = "";
@@ -127,6 +139,14 @@ export class DirectDisk implements Volume {
       this.#descriptor = this.#calls.openat(AT_FDCWD, pathBytes, O_DIRECTORY | O_CLOEXEC);
     }
   }
+}
+
+function wideAt(at: number): number {
+  return statWords[at] + statWords[at + 1] * 2 ** 32;
+}
+
+function timeAt(at: number): number {
+  return wideAt(at) * 1000 + Math.floor(statWords[at + 2] / 1e6);
 }
 
 /** False where the file system does not tell what its entries are. */

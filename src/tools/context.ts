@@ -2,6 +2,7 @@
 import type { Room } from "../answer/spill.ts";
 import type { Answer, Match } from "../answer/wire.ts";
 import type { Snapshots } from "../edit/snapshots.ts";
+import type { Indexer } from "../search/index/indexer.ts";
 import type { Tuning } from "../search/job.ts";
 import type { Pool } from "../search/pool.ts";
 import type { Engine } from "../search/search.ts";
@@ -33,6 +34,7 @@ export interface Context {
   /** Only the disk can be shared among threads. */
   pool: Pool | undefined;
   stop: Stop;
+  index: Indexer | undefined;
   journal: Journal | undefined;
   /** Only where this process or another may edit. */
   snapshots: Snapshots | undefined;

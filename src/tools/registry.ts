@@ -5,6 +5,7 @@ import { editTool, rollbackTool } from "./edit.ts";
 import { globTool } from "./glob.ts";
 import { grepTool } from "./grep.ts";
 import { readTool } from "./read.ts";
+import { statusTool } from "./status.ts";
 import { treeTool } from "./tree.ts";
 
 // deno-lint-ignore no-explicit-any -- each tool has a request type of its own, which its shape vouches for
@@ -16,4 +17,5 @@ export const TOOLS: Tool<any, Answer>[] = [
   readTool,
   editTool,
   rollbackTool,
+  statusTool,
 ];

@@ -1,9 +1,10 @@
 // The fields that say where to look, which all tools that walk share, and the walk that they describe.
+import type { Grounds } from "../walk/boundary.ts";
 import { type GlobPaths, readGlobs } from "../walk/globs.ts";
 import type { Place, WalkPlan } from "../walk/plan.ts";
 import { arrangeStarts } from "../walk/starts.ts";
 import { globsOfType } from "../walk/types.ts";
-import type { Context } from "./context.ts";
+import type { Context, Settings } from "./context.ts";
 import { flag, listOf, optional, texts, whole } from "./fields.ts";
 
 /** Where a tool looks, and for how long. */
@@ -42,18 +43,29 @@ export async function planWalk(scope: Scope, filters: Filters, { boundary, setti
   );
   const types = listOf(filters.types).flatMap((list) => list.split(",")).flatMap((type) => globsOfType(type.trim()));
   return {
-    root: boundary.grounds.root.real,
-    onDisk: boundary.grounds.onDisk,
-    ...arrangeStarts(places, boundary.grounds),
+    ...plainWalk(places, boundary.grounds, settings),
     hidden: scope.hidden ?? false,
     noIgnore: scope.no_ignore ?? false,
-    ignoreFiles: settings.ignoreFiles,
-    prune: settings.prune,
     filters: {
       include: globs.flatMap(({ include }) => include),
       exclude: globs.flatMap(({ exclude }) => exclude),
       types: types.map((glob) => `**/${glob}`),
     },
     filtersNamedFiles: filters.onNamedFiles,
+  };
+}
+
+/** All the files that exist in these places. */
+export function plainWalk(places: Place[], grounds: Grounds, { ignoreFiles, prune }: Settings): WalkPlan {
+  return {
+    root: grounds.root.real,
+    onDisk: grounds.onDisk,
+    ...arrangeStarts(places, grounds),
+    hidden: false,
+    noIgnore: false,
+    ignoreFiles,
+    prune,
+    filters: { include: [], exclude: [], types: [] },
+    filtersNamedFiles: false,
   };
 }

@@ -29,8 +29,8 @@ export class Searcher {
   /** Runs the search, and gives the results of the page as they are found. */
   async *pick(): AsyncGenerator<Picked[], void> {
     const { results } = this;
-    const { volume, pool, stop, settings } = this.#context;
-    const run = { volume, pool, stop, quota: () => results.quota() };
+    const { volume, pool, stop, index, settings } = this.#context;
+    const run = { volume, pool, stop, index, quota: () => results.quota() };
     const { batches, engine } = await startSearch(this.#search.job, run, settings.engine);
     for await (const batch of batches) {
       if (batch === "stopped") results.gaps.stopped = stop.reason;

@@ -6,7 +6,7 @@ import { type Entry, entryOf, kindOfEntry, nameOfEntry, readWhole, type Volume }
 import { type Steps, wait } from "../steps.ts";
 import { FlagSelection } from "./flag_selection.ts";
 import { excludeFilesOf } from "./git_layout.ts";
-import { IgnoreChain, type IgnoreFile, parseIgnoreFile, type Ruling } from "./ignore_rules.ts";
+import { IgnoreChain, type IgnoreFile, nextEdition, parseIgnoreFile, type Ruling } from "./ignore_rules.ts";
 import { isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
 import { type Choice, GlobSelection, type Selection } from "./selection.ts";
 
@@ -14,6 +14,8 @@ const MAX_IGNORE_FILE_BYTES = 16 << 20;
 const BUILD_FILES = ["Cargo.toml", "pom.xml", "build.sbt"];
 const GIT_ENTRIES = [entryOf(".git", "folder"), entryOf(".git", "file"), entryOf(".git", "link")];
 const [GLOBAL_RANK, EXCLUDE_RANK] = [-2, -1];
+
+const verdicts = new WeakMap<Entry[], { key: string; isUnruled: boolean }>();
 
 export interface Folder extends Place {
   depth: number;
@@ -105,12 +107,25 @@ export class Folders {
     return this.#named.size > 0 && this.#named.has(folder.real + name);
   }
 
-  judgeFile(folder: Folder, name: string): Verdict {
+  /** Whether it is known that no ignore rule speaks of any file in the listing. Only a warm listing can know. */
+  isUnruled({ ignores }: Folder, listing: Entry[]): boolean {
+    if (!this.#volume.remember) return false;
+    const { key } = ignores;
+    if (verdicts.get(listing)?.key !== key) {
+      verdicts.set(listing, {
+        key,
+        isUnruled: listing.every((entry) => kindOfEntry(entry) !== "file" || !ignores.rule(entry, false)),
+      });
+    }
+    return verdicts.get(listing)!.isUnruled;
+  }
+
+  judgeFile(folder: Folder, name: string, isUnruled: boolean): Verdict {
     const choice = folder.selection.file(name);
     if (this.isNamed(folder, name)) {
       return !this.#plan.filtersNamedFiles || folder.selection.named().file(name) !== "unwanted";
     }
-    return !folder.onlyNamed && this.#judge(name, choice, folder.ignores.rule(name, false));
+    return !folder.onlyNamed && this.#judge(name, choice, isUnruled ? undefined : folder.ignores.rule(name, false));
   }
 
   /** A subfolder, before its own ignore files are read; or why it is skipped. */
@@ -201,7 +216,9 @@ export class Folders {
       const name = ignoreFiles[rank];
       if (!entries.includes(name)) continue;
       try {
-        ignores = ignores.with(yield* this.#readRules({ path: real + name, rank, isGits: name === ".gitignore" }));
+        ignores = ignores.with(
+          yield* this.#readRules({ path: real + name, from: real, rank, isGits: name === ".gitignore" }),
+        );
       } catch (error) {
         onUnreadable(shown + name, `ignore rules not applied: ${causeOf(error)}`);
       }
@@ -217,7 +234,7 @@ export class Folders {
       const path = spelled && (yield* wait(this.#volume.kindOf(spelled))) && realPathOf(spelled);
       if (!path || (yield* wait(this.#volume.kindOf(path))) !== "file") continue;
       try {
-        ignores = ignores.with(yield* this.#readRules({ path, rank, isGits: true }));
+        ignores = ignores.with(yield* this.#readRules({ path, from: top, rank, isGits: true }));
       } catch {
         continue;
       }
@@ -225,9 +242,13 @@ export class Folders {
     return ignores;
   }
 
-  *#readRules(file: Omit<IgnoreFile, "cursor">): Steps<IgnoreFile> {
-    const bytes = yield* readWhole(this.#volume, file.path, MAX_IGNORE_FILE_BYTES);
-    if (!bytes) throw new Error("over 16 MiB");
-    return { ...file, cursor: parseIgnoreFile(bytes) };
+  *#readRules(file: Omit<IgnoreFile, "cursor" | "edition">): Steps<IgnoreFile> {
+    const volume = this.#volume;
+    function* read(): Steps<Pick<IgnoreFile, "cursor" | "edition">> {
+      const bytes = yield* readWhole(volume, file.path, MAX_IGNORE_FILE_BYTES);
+      if (!bytes) throw new Error("over 16 MiB");
+      return { cursor: parseIgnoreFile(bytes), edition: nextEdition() };
+    }
+    return { ...file, ...yield* volume.remember?.(file.path, read) ?? read() };
   }
 }

@@ -34,11 +34,21 @@ export function asBytes(text: string): string {
 
 export interface IgnoreFile {
   path: string;
+  /** The folder from which its rules count. */
+  from: string;
   /** A file of higher rank wins wherever it is; within a rank, the deeper one does. */
   rank: number;
   /** Git's rules stop at a nested repository. */
   isGits: boolean;
   cursor: RuleCursor;
+  /** The same as long as its rules are. */
+  edition: number;
+}
+
+let lastEdition = 0;
+
+export function nextEdition(): number {
+  return ++lastEdition;
 }
 
 export interface Ruling {
@@ -55,6 +65,11 @@ export class IgnoreChain {
     this.#files = files;
   }
 
+  /** In one folder, chains with the same key give the same rulings. */
+  get key(): string {
+    return this.#files.map(({ edition, from }) => `${edition}:${from}`).join();
+  }
+
   with(file: IgnoreFile): IgnoreChain {
     return new IgnoreChain([file, ...this.#files].sort((a, b) => b.rank - a.rank));
   }
@@ -65,7 +80,9 @@ export class IgnoreChain {
 
   /** For a folder that a request names: a rule that would leave it empty cannot be what was meant. */
   withoutBlankets(also: Rule | undefined): IgnoreChain {
-    return new IgnoreChain(this.#files.map((file) => ({ ...file, cursor: file.cursor.withoutBlankets(also) })));
+    return new IgnoreChain(
+      this.#files.map((file) => ({ ...file, cursor: file.cursor.withoutBlankets(also), edition: nextEdition() })),
+    );
   }
 
   into(name: string): IgnoreChain {

@@ -11,7 +11,7 @@ import { isFolder, type Place, type WalkPlan } from "./plan.ts";
 /** Part of a walk: a whole start, or some entries of the folder at `below` under it. */
 export interface Stretch {
   start: number;
-  part?: { below: string; entries: Entry[] };
+  part?: { below: string; entries: Entry[]; isUnruled: boolean };
 }
 
 export interface FoundFile {
@@ -37,6 +37,7 @@ interface Frame {
   folder: Folder;
   entries: Entry[];
   next: number;
+  isUnruled: boolean;
 }
 
 const REMEMBERED_FOLDERS = 256;
@@ -70,7 +71,7 @@ export class Walker {
       const frames: Frame[] = [];
       if (part) {
         const folder = yield* this.#folderAt(start, part.below);
-        if (folder) frames.push({ folder, entries: part.entries, next: 0 });
+        if (folder) frames.push({ folder, entries: part.entries, next: 0, isUnruled: part.isUnruled });
         else visitor.unreadable(place.shown + part.below, "its ignore rules changed during the search");
       } else if (isFolder(place)) {
         yield* this.#enter(yield* this.#folders.start(place, visitor.unreadable.bind(visitor)), frames, visitor);
@@ -84,7 +85,7 @@ export class Walker {
       const left = frames.reverse().filter(({ entries, next }) => next < entries.length).map((frame) => {
         this.#settled.set(frame.folder.real, frame.folder);
         const below = frame.folder.real.slice(place.real.length);
-        return { start, part: { below, entries: frame.entries.slice(frame.next) } };
+        return { start, part: { below, entries: frame.entries.slice(frame.next), isUnruled: frame.isUnruled } };
       });
       return [...left, ...stretches.slice(at + 1)];
     }
@@ -113,7 +114,7 @@ export class Walker {
     while (frame.next < entries.length) {
       const name = entries[frame.next];
       if (kindOfEntry(name) !== "file") return "folder";
-      const verdict = this.#folders.judgeFile(folder, name);
+      const verdict = this.#folders.judgeFile(folder, name, frame.isUnruled);
       const shown = folder.shown + name;
       if (verdict === true) {
         const visit = visitor.file({ folder: folder.real, name, shown, named: this.#folders.isNamed(folder, name) });
@@ -149,7 +150,10 @@ export class Walker {
     const folder = this.#folders.isSettled(unsettled, listing)
       ? unsettled
       : yield* this.#folders.settle(unsettled, listing, visitor.unreadable.bind(visitor));
-    frames.push({ folder, entries: sortByCodePoint(this.#folders.select(folder, listing)), next: 0 });
+    const selected = this.#folders.select(folder, listing);
+    // A warm listing is in order already.
+    const entries = this.#volume.remember ? selected : sortByCodePoint(selected);
+    frames.push({ folder, entries, next: 0, isUnruled: this.#folders.isUnruled(folder, listing) });
   }
 
   /** A folder that some thread has entered before, and has reported the faults of. */

@@ -22,7 +22,7 @@ function trees(names: string[], words: string[]) {
 }
 
 function argsOf(flags: string, patterns: string[], paths: string[]) {
-  const chosen = fc.array(fc.constantFrom(...flags.split(/\s*,\s*/)), { maxLength: 5 });
+  const chosen = fc.array(fc.constantFrom(...flags.split(/,\s+/)), { maxLength: 5 });
   return fc.tuple(chosen, fc.constantFrom(...patterns), fc.constantFrom(...paths))
     .map((
       [flags, pattern, path],

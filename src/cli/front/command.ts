@@ -21,9 +21,8 @@ export type Mode =
 export interface Command {
   dialect: "rg" | "grep";
   mode: Mode;
-  /** Given by `-e`, and the files of `-f`. With neither, the first word is the pattern. */
-  patterns: string[];
-  patternFiles: string[];
+  /** Those of `-e` and `-f`. With none, the first word is the pattern. */
+  patterns: (string | { file: string })[];
   letterCase?: "ignore" | "smart";
   boundary?: "word" | "line";
   fixed?: boolean;
@@ -66,8 +65,10 @@ export interface Command {
 }
 
 export function commandOf(dialect: Command["dialect"]): Command {
-  const nul = { walked: dialect === "rg" ? "quit" : "hush", named: "hush" } as const;
-  const lists = { patterns: [], patternFiles: [], globs: [], types: [] };
+  const nul: RawPlan["nul"] = dialect === "rg"
+    ? { walked: "quit", named: "hush" }
+    : { walked: "split", named: "split" };
+  const lists = { patterns: [], globs: [], types: [] };
   return { dialect, mode: "lines", ...lists, nul, color: "auto", symbols: true, headLimit: 200, maxColumns: 300 };
 }
 
@@ -109,7 +110,7 @@ export const SHARED_FLAGS: Flag<Command>[] = [
     names: "-f --file",
     value: "FILE",
     help: "Patterns, one a line; - is stdin.",
-    set: ({ patternFiles }, value) => patternFiles.push(value),
+    set: ({ patterns }, file) => patterns.push({ file }),
   },
   sets("-F --fixed-strings", { fixed: true }, "Patterns are plain text."),
   sets("-i --ignore-case", { letterCase: "ignore" }, "Match either case."),

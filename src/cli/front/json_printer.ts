@@ -2,6 +2,7 @@
 import { Buffer, isUtf8 } from "node:buffer";
 import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import { asBytes } from "../../walk/ignore_rules.ts";
+import type { Command } from "./command.ts";
 import { type Entry, linesIn, type Printer } from "./entries.ts";
 import type { Ink } from "./ink.ts";
 
@@ -26,15 +27,15 @@ const NO_STATS = {
 
 export class JsonPrinter implements Printer {
   readonly #ink: Ink;
-  readonly #quiet: boolean;
+  readonly #command: Command;
   readonly #total = { ...NO_STATS };
   readonly #symbols = new Set<MatchSymbol>();
   readonly #began = performance.now();
   #file: { began: number; from: number; lines: number; matches: number } | undefined;
 
-  constructor(ink: Ink, { quiet }: { quiet: boolean }) {
+  constructor(command: Command, ink: Ink) {
     this.#ink = ink;
-    this.#quiet = quiet;
+    this.#command = command;
   }
 
   entry(path: string, { isMatch, text, spans, line, offset, symbol, replacement }: Entry): void {
@@ -57,7 +58,7 @@ export class JsonPrinter implements Printer {
     const data = {
       path: dataOf(path),
       lines: dataOf(text),
-      line_number: line,
+      line_number: this.#command.lineNumbers === false ? null : line,
       absolute_offset: offset,
       submatches,
       symbol,
@@ -99,7 +100,7 @@ export class JsonPrinter implements Printer {
   }
 
   #event(type: string, data: object): void {
-    if (this.#quiet && type !== "summary") return;
+    if (this.#command.quiet && type !== "summary") return;
     const json = JSON.stringify({ type, data });
     const safe = this.#ink.isTerminal
       ? json.replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`)

@@ -49,12 +49,12 @@ export async function runFrontEnd(dialect: Command["dialect"], args: string[], h
     state: command,
   });
   const usage = `dowse ${dialect} [FLAGS] PATTERN [PATH…]`;
-  const { mode, patterns, patternFiles } = command;
+  const { mode, patterns } = command;
   if (mode === "help" || mode === "version" || mode === "types") {
     await print({ help: `${usage}\n\n${helpOf(own)}`, version: `dowse ${VERSION}`, types: TYPE_LIST }[mode]);
     return 0;
   }
-  if (mode !== "files" && patterns.length + patternFiles.length === 0) {
+  if (mode !== "files" && patterns.length === 0) {
     if (words.length === 0) throw badInput(`a pattern is needed: ${usage}`);
     patterns.push(words.shift()!);
   }
@@ -92,11 +92,12 @@ async function search(command: Command, given: string[], context: Context): Prom
   if (command.maxCount === 0 && (dialect === "rg" || mode !== "notMatching")) return 1;
   const { veils, notices } = readRedaction(context.settings.redaction);
   const errors: string[] = [];
-  const readsStdin = scan && given.length === 0 && !command.patternFiles.includes("-") && hasPipedInput();
+  const takesPatterns = command.patterns.some((given) => typeof given !== "string" && given.file === "-");
+  const readsStdin = scan && given.length === 0 && !takesPatterns && hasPipedInput();
   const inputs = await inputsOf(given.length > 0 ? given : [readsStdin ? "-" : ""], context, errors);
   const starts = inputs.filter((input) => typeof input !== "string").flat();
   const { before, after, context: around } = command;
-  const printer = mode === "json" ? new JsonPrinter(ink, { quiet }) : new TextPrinter(command, ink, {
+  const printer = mode === "json" ? new JsonPrinter(command, ink) : new TextPrinter(command, ink, {
     fileNames: command.fileNames ?? (given.length > 1 || starts.some(isFolder) || !!command.vimgrep),
     hasGroups: dialect === "grep" ? (before ?? after ?? around) !== undefined : !!(scan?.before || scan?.after),
     multiline: scan?.pattern.multiline ?? false,
@@ -129,11 +130,9 @@ async function search(command: Command, given: string[], context: Context): Prom
     (command.globs.length > 0 || command.types.length > 0);
   if (!report.found && !quiet && !silent && !command.invert && mode !== "notMatching") {
     if (report.holdsVeiled) report.notes.push("some text in scope is redacted: a match in it is not here");
-    const miss = {
-      job: { ...job, walk: { ...job.walk, starts } },
-      volume: context.volume,
-      omissions: report.gaps.omissions,
-    };
+    // What was passed over may be a link that leads outside the root.
+    const omissions = job.walk.follows?.within ? [] : report.gaps.omissions;
+    const miss = { job: { ...job, walk: { ...job.walk, starts } }, volume: context.volume, omissions };
     asides.push(
       ...await context.stop.run(
         hintsFor({ ...miss, idleFilters: isIdle ? "the globs or types" : undefined, wording: FLAGS }),

@@ -9,6 +9,7 @@ import type { Job } from "../../search/job.ts";
 import type { VeilPlan } from "../../search/veils.ts";
 import { excerpt } from "../../strings.ts";
 import type { Context } from "../../tools/context.ts";
+import { plainWalk } from "../../tools/scope.ts";
 import { asFolder } from "../../walk/boundary.ts";
 import { isFolder, type Start } from "../../walk/plan.ts";
 import { startOf } from "../../walk/starts.ts";
@@ -28,8 +29,9 @@ function patternsIn(file: string): string[] {
 
 function patternOf(command: Command): PatternSpec {
   const { dialect, letterCase, boundary, crlf, multiline } = command;
-  const given = dialect === "grep" ? command.patterns.flatMap((pattern) => pattern.split("\n")) : command.patterns;
-  const patterns = [...given, ...command.patternFiles.flatMap(patternsIn)];
+  const patterns = command.patterns.flatMap((given) =>
+    typeof given !== "string" ? patternsIn(given.file) : dialect === "grep" ? given.split("\n") : given
+  );
   const spec: PatternSpec = {
     ...patterns.length > 0 ? { patterns, fixed: command.fixed } : { patterns: [MATCHES_NOTHING] },
     ignoreCase: letterCase === "ignore",
@@ -89,14 +91,9 @@ export function jobOf(
   const within = grounds.approve ? undefined : [grounds.root, ...grounds.allowed].map(({ real }) => real);
   return {
     walk: {
-      root: grounds.root.real,
-      onDisk: grounds.onDisk,
-      starts: [],
-      alsoNamed: [],
+      ...plainWalk([], grounds, settings),
       hidden: command.hidden ?? false,
       noIgnore: command.noIgnore ?? false,
-      ignoreFiles: settings.ignoreFiles,
-      prune: settings.prune,
       filters: { globs, types, unmatched, matched: dialect === "rg" ? "forced" : "wanted" },
       filtersNamedFiles: dialect === "grep",
       maxDepth: command.maxDepth,

@@ -6,7 +6,7 @@ import type { Flag } from "../flags.ts";
 import { type Command, counts, NO_PCRE, refuses, setColor, sets, SHARED_FLAGS } from "./command.ts";
 
 const UNRESTRICTED: Partial<Command>[] = [{ noIgnore: true }, { hidden: true }, {
-  nul: { walked: "hush", named: "hush" },
+  nul: { walked: "split", named: "hush" },
 }];
 
 function globs(names: string, foldsCase: boolean, help: string): Flag<Command> {
@@ -55,6 +55,7 @@ export const RG_FLAGS: Flag<Command>[] = [
     help: "Once is --no-ignore, twice adds --hidden, three times binary files.",
     set(command) {
       command.unrestricted = (command.unrestricted ?? 0) + 1;
+      if (command.unrestricted > UNRESTRICTED.length) throw badInput("-u can be given three times at most");
       Object.assign(command, UNRESTRICTED[command.unrestricted - 1]);
     },
   },

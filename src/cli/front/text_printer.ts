@@ -102,7 +102,7 @@ export class TextPrinter implements Printer {
         ? "\r\n"
         : "\n";
       const from = (start += whole.length) - whole.length;
-      const keepsEnding = ending && !(spans.length > 0 && isSpread);
+      const keepsEnding = ending && !(spans.length > 0 && (isSpread || this.#ink.hasColors));
       const body = whole.slice(0, whole.length - ending.length);
       const shifted = from === 0 ? spans : spans.map((at) => at - from);
       return {

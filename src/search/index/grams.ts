@@ -1,0 +1,72 @@
+// A text's filter has a bit for each four bytes in a row that it holds, whatever their case. A pattern whose needles
+// ask for a bit that is not set cannot match there.
+import type { Arena } from "../../pattern/arena.ts";
+import type { Factor, Needle } from "../../pattern/needles.ts";
+
+const GRAM_BYTES = 4;
+/** Where the kernel sets its bits, in words. */
+const SCRATCH_AT = 17424 / 4;
+const [MIN_WORDS, MAX_WORDS] = [2, 4096];
+/** At least this many; the size is then rounded up to a power of two. */
+const BITS_PER_GRAM = 3;
+const MAX_SPELLINGS = 4;
+const MAX_FACTORS = 6;
+
+function powerOfTwoFrom(least: number): number {
+  return 2 ** Math.ceil(Math.log2(Math.min(Math.max(least, MIN_WORDS), MAX_WORDS)));
+}
+
+/** The filter of some of an arena's text. It is valid until the arena's next use. */
+export function filterOf({ words, kernels }: Arena, from: number, to: number): Int32Array {
+  const most = powerOfTwoFrom((to - from) * BITS_PER_GRAM / 32);
+  const bits = words.subarray(SCRATCH_AT, SCRATCH_AT + most).fill(0);
+  kernels.markGrams(from, to, most * 32 - 1);
+  const load = kernels.countBits(4 * SCRATCH_AT, 4 * (SCRATCH_AT + most)) / (most * 32);
+  const size = Math.min(most, powerOfTwoFrom(-most * Math.log(1 - load) * BITS_PER_GRAM));
+  for (let at = size; at < most; at++) bits[at & size - 1] |= bits[at];
+  return bits.subarray(0, size);
+}
+
+/** Every factor needs one of its needles, a needle all of its grams, and a gram one of its spellings. */
+export type Query = number[][][][];
+
+function gramsOf(needle: Needle): number[][] {
+  const folded = needle.map((bytes) => [...new Set(bytes.map((byte) => byte | 0x20))]);
+  return folded.slice(GRAM_BYTES - 1).flatMap((_, at) => {
+    const places = folded.slice(at, at + GRAM_BYTES);
+    if (places.reduce((product, { length }) => product * length, 1) > MAX_SPELLINGS) return [];
+    const spellings = places.reduce(
+      (heads, bytes, place) => heads.flatMap((head) => bytes.map((byte) => head | byte << 8 * place)),
+      [0],
+    );
+    return [spellings.map((gram) => Math.imul(gram, 0x9e3779b1) >>> 15)];
+  });
+}
+
+/** Nothing for a pattern with no literal of four bytes. */
+export function queryOf(factors: Factor[]): Query | undefined {
+  const strength = (factor: Query[number]): number => Math.min(...factor.map(({ length }) => length));
+  const query = factors.map((factor) => factor.map(gramsOf)).filter((factor) => strength(factor) > 0);
+  return query.length > 0 ? query.sort((a, b) => strength(b) - strength(a)).slice(0, MAX_FACTORS) : undefined;
+}
+
+/** Whether the filter of `size` words at `at` lets the query through. */
+export function passes(query: Query, words: Int32Array, at: number, size: number): boolean {
+  for (let factor = 0; factor < query.length; factor++) {
+    const needles = query[factor];
+    let needle = 0;
+    while (needle < needles.length && !holdsAll(needles[needle], words, at, size)) needle++;
+    if (needle === needles.length) return false;
+  }
+  return true;
+}
+
+function holdsAll(grams: number[][], words: Int32Array, at: number, size: number): boolean {
+  for (let gram = 0; gram < grams.length; gram++) {
+    const bits = grams[gram];
+    let found = 0;
+    for (let each = 0; each < bits.length; each++) found |= words[at + (bits[each] >> 5 & size - 1)] >>> bits[each] & 1;
+    if (found === 0) return false;
+  }
+  return true;
+}

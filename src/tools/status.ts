@@ -1,0 +1,44 @@
+import * as v from "valibot";
+import { answerOf } from "../answer/notices.ts";
+import type { Answer } from "../answer/wire.ts";
+import { runtimeVersion } from "../runtime/identity.ts";
+import { counted, printable } from "../strings.ts";
+import { VERSION } from "../version.ts";
+import type { Context, Tool } from "./context.ts";
+
+/** The answer of `status`. */
+export interface StatusAnswer extends Answer {
+  /** That of dowse. */
+  version: string;
+  /** Its name and version, such as `bun 1.5.0`. */
+  runtime: string;
+  /** The workspace. */
+  root: string;
+  /** How far the index is, and what it holds. */
+  index: { state: "off" | "building" | "ready"; files: number; bytes: number };
+}
+
+export const statusTool: Tool<Record<string, never>, StatusAnswer> = {
+  name: "status",
+  description: "Show the workspace's root, the version and the state of the index. Searches never need to wait for it.",
+  shape: v.object({}),
+  run: (_, context) => Promise.resolve(statusOf(context)),
+};
+
+function statusOf({ index: indexer, settings }: Context): StatusAnswer {
+  const root = settings.redaction.root.real.slice(0, -1) || "/";
+  const index = {
+    state: indexer?.state ?? "off" as const,
+    files: indexer?.table.files ?? 0,
+    bytes: indexer?.table.bytes ?? 0,
+  };
+  const size = indexer ? `, ${counted(index.files, "file")} in ${index.bytes} bytes` : "";
+  const rows = [`dowse ${VERSION} on ${runtimeVersion()}`, `root: ${printable(root)}`, `index: ${index.state}${size}`];
+  return {
+    ...answerOf({ rows, notices: [], found: true, nothing: "" }),
+    version: VERSION,
+    runtime: runtimeVersion(),
+    root,
+    index,
+  };
+}

@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import process from "node:process";
+import { test } from "node:test";
+import { COMMAND, converse, run } from "../support/executable.ts";
+import { withTree } from "../support/trees.ts";
+
+const FILES = {
+  "a.py": "class A:\n  def m(self):\n    hit\n",
+  "long": `${"é".repeat(400)} deep ${"x".repeat(400)}\n`,
+  "many": "again\n".repeat(250),
+  "late": `early\n${"x\n".repeat(99_999)}\0 early\n`,
+  "secret": "key = s3cret;\ns3cret\n",
+  "escape": "bell\x1b[2J\n",
+  "out/b": "built\n",
+  "links/away": { link: "../../outside" },
+  "links/up": { link: "." },
+  "../outside/c": "far\n",
+  ".gitignore": "out/\n",
+  ".dowse.json": JSON.stringify({
+    hide: [{ path: "secret", spans: [{ start_line: 1, start_column: 7, end_line: 2, end_column: 6 }] }],
+  }),
+};
+
+// deno-fmt-ignore
+for (const [args, status, stdout, stderr = /^$/, input] of [
+  ["rg hit", 0, /^a.py:3:5:\[A\/m\] {5}hit\n$/],
+  ["grep -rn -B1 hit", 0, /^a.py-2- {2}def m\(self\):\na.py:3:\[A\/m\] {5}hit\n$/],
+  ["rg --json hit a.py", 0, /"symbol":\{"name":"A\/m","kind":"method".*"coverage":null/s],
+  ["--state ../state rg --json hit", 0, /"depth":null.*"coverage":\{"conversation":"default".*"unread":1/s],
+  ["rg again", 0, /^(many.*\n){200}$/, /50 more matching lines withheld.*--head-limit/],
+  ["rg deep", 0, /^long:1:802:\[-\] …é+ deep x+…\n$/, /1 line clipped to 300 bytes/],
+  ["rg early", 0, /^late:1:1:\[-\] early\n$/, /late: binary from byte 200004 on/],
+  ["rg HIT", 1, /^$/, /hint: with -i, 1 file matches/],
+  ["grep built", 1, /^$/, /ignored by .gitignore:1; set --no-ignore/],
+  ["grep -s HIT", 1, /^$/],
+  ["rg -A1 key secret", 0, /^1:1:\[-\] key = \[hidden\]\n2-\[hidden\]\n$/],
+  ["rg -o -r $0 s3.* secret", 1, /^$/, /redacted/],
+  ["rg -v zzz secret", 1, /^$/],
+  ["rg far ../outside", 0, /^..\/outside\/c:1:1:/],
+  ["--root . rg far ../outside", 2, /^$/, /outside the workspace/],
+  ["--root . rg -L far links", 2, /^$/, /links\/away\/: a link that leads outside.*links\/up\/: a loop/s],
+  ["rg --no-symbol -- -x", 0, /^2:1:-x\n$/, /^$/, "a\n-x\n"],
+  ["grep -c -f - many", 0, /^250\n$/, /^$/, "again\n"],
+  ["rg --ignore-cas x", 2, /^$/, /nearest is --ignore-case/],
+  ["rg -iP x", 2, /^$/, /-P is not supported/],
+  ["grep -z x", 2, /^$/, /-z is not supported/],
+  ["grep --help", 0, /--exclude-dir GLOB +No folders/],
+]) {
+  test(`dowse ${args}`, () =>
+    withTree(FILES, (cwd) => {
+      const ran = run(args.split(" "), { cwd, input });
+      assert.match(ran.stdout, stdout);
+      assert.match(ran.stderr, stderr);
+      assert.equal(ran.status, status);
+    }));
+}
+
+test("a front end ends quietly when its reader does", () => {
+  const script = 'yes | "$@" rg --head-limit 0 y | head -1; echo ${PIPESTATUS[1]}';
+  const { stdout, stderr } = spawnSync("bash", ["-c", script, "bash", ...COMMAND], { encoding: "utf8" });
+  assert.deepEqual([stdout, stderr.replace(/^yes:.*\n/, "")], ["1:1:[-] y\n0\n", ""]);
+});
+
+test("lines of a pipe are searched as they come", async () => {
+  const running = converse(".", ["grep", "--no-symbol", "1"]);
+  running.send({ line: 1 });
+  assert.deepEqual([await running.next(), await running.end()], [{ line: 1 }, 0]);
+});
+
+test(
+  "a terminal gets headings and colour, and no control character of a file",
+  { skip: process.platform !== "linux" },
+  () =>
+    withTree(FILES, (cwd) => {
+      const onTerminal = (NO_COLOR) =>
+        spawnSync("script", ["-qec", `${COMMAND.join(" ")} rg bell`, "/dev/null"], {
+          cwd,
+          env: { ...process.env, NO_COLOR, TERM: "xterm" },
+          encoding: "utf8",
+        }).stdout;
+      assert.ok(onTerminal("").includes("\x1b[31mbell"));
+      assert.equal(onTerminal("1"), "escape\r\n1:1:[-] bell\\x1b[2J\r\n");
+    }),
+);

@@ -1,0 +1,74 @@
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import process from "node:process";
+import { test } from "node:test";
+import * as fc from "fast-check";
+import { tagOf } from "../../src/edit/tag.ts";
+import { runs } from "../support/arbitraries.ts";
+import { ask, COMMAND, converse } from "../support/executable.ts";
+import { withTree } from "../support/trees.ts";
+
+const REST = "a line of the file\n".repeat(5000);
+const textOf = (first) => `${first}\n${REST}`;
+const edit = (from, to) => ({
+  tool: "edit",
+  targets: [{ path: "a", file_hash: tagOf(textOf(from)), ops: `replace 1:\n+${to}` }],
+});
+const read = (root) => fs.readFileSync(`${root}/a`, "utf8");
+
+test("killed at any moment, an edit leaves the file wholly old or wholly new", () =>
+  withTree({ a: textOf(0) }, async (root) => {
+    // Starting cli.ts takes ten times as long as starting the executable.
+    for (const delay of await fc.sample(fc.nat(20), runs(process.env.DOWSE_COMMAND ? 200 : 10))) {
+      const from = Number.parseInt(read(root));
+      const running = converse(root, ["--write"]);
+      running.child.stdin.on("error", () => {});
+      for (let step = from; step < from + 30; step++) running.send(edit(step, step + 1));
+      assert.equal((await running.next()).status, "ok");
+      await new Promise((resolve) => setTimeout(resolve, delay));
+      running.child.kill("SIGKILL");
+      await running.exited;
+      assert.ok(read(root) === textOf(Number.parseInt(read(root))));
+    }
+    ask(root, [edit(Number.parseInt(read(root)), 0)], ["--write"]);
+    assert.deepEqual(fs.readdirSync(root), ["a"]);
+  }));
+
+test("a folder that is read-only, or has no room, leaves the file untouched", () =>
+  withTree({ a: textOf(0) }, (root) => {
+    // A limit on the size of files fails a write partway, as a full disk does.
+    const limited = ["-c", 'trap "" XFSZ; ulimit -f 64; exec "$@" --write', "sh", ...COMMAND];
+    const full = JSON.parse(
+      spawnSync("sh", limited, { cwd: root, input: JSON.stringify(edit(0, 1)), encoding: "utf8" }).stdout,
+    );
+    fs.chmodSync(root, 0o555);
+    const [denied] = ask(root, [edit(0, 1)], ["--write"], { unprivileged: true }).answers;
+    fs.chmodSync(root, 0o755);
+    assert.deepEqual([full.error.code, denied.error.code, fs.readdirSync(root)], ["ESOURCE", "ESOURCE", ["a"]]);
+    assert.ok(read(root) === textOf(0));
+  }));
+
+test("of two processes that edit from one tag, one wins", () =>
+  withTree({}, async (root) => {
+    const both = [0, 1].map(() => converse(root, ["--write"]));
+    for (let round = 0; round < 30; round++) {
+      fs.writeFileSync(`${root}/a`, textOf(0));
+      both.forEach((running, at) => running.send(edit(0, at + 1)));
+      const outcomes = (await Promise.all(both.map((running) => running.next()))).map(({ error }) =>
+        error?.code ?? "ok"
+      );
+      assert.deepEqual(outcomes.toSorted(), ["ESTALE", "ok"]);
+      assert.ok(read(root) === textOf(outcomes.indexOf("ok") + 1));
+    }
+    await Promise.all(both.map((running) => running.end()));
+  }));
+
+test("two processes that write the journal at once lose nothing", () =>
+  withTree({ "a.md": Array.from({ length: 100 }, (_, at) => `# h${at}\nx\n`).join("") }, async (root) => {
+    const both = [0, 1].map(() => converse(root, ["--state", "../state"]));
+    for (let at = 0; at < 100; at++) both[at % 2].send({ tool: "read", path: "a.md", symbol: `h${at}` });
+    await Promise.all(both.map((running) => running.end()));
+    const [{ matches }] = ask(root, [{ tool: "grep", pattern: "x", symbols: true }], ["--state", "../state"]).answers;
+    assert.deepEqual(matches.map(({ symbol }) => symbol.depth), Array(100).fill("full"));
+  }));

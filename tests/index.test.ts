@@ -1,0 +1,124 @@
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import os from "node:os";
+import { test } from "node:test";
+import * as fc from "fast-check";
+import { openWorkspace } from "../mod.ts";
+import { Arena, TEXT_START } from "../src/pattern/arena.ts";
+import { compilePattern } from "../src/pattern/compile.ts";
+import { filterOf, passes, queryOf } from "../src/search/index/grams.ts";
+import { joined, runs } from "./support/arbitraries.ts";
+import { DELEGATING, tunedWorkspace } from "./support/cases.ts";
+import { spansOf } from "./support/matching.ts";
+import { numbered, withTree } from "./support/trees.ts";
+
+const WORDS = ["alpha", "ALPHA", "bravo", "kilos", "\u212ailoſ", "ÉTÉS", "étés", " ", "\n", "\r\n"];
+const PATTERNS = [
+  "alpha",
+  "bravo|kilos",
+  "(?i)kilos",
+  "(?i)étés",
+  "\\w+bravo",
+  "alpha\\nbravo",
+  "alpha.*bravo",
+  "^br[a-c]vo$",
+  "(alpha)?kilos",
+];
+const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+async function whenReady(workspace) {
+  while ((await workspace.status()).index.state === "building") await pause(5);
+  return (await workspace.status()).index;
+}
+
+test("a filter lets through every text that matches, and few others", async () => {
+  const arena = Arena.take();
+  let ruledOut = 0;
+  await fc.assert(
+    fc.property(fc.constantFrom(...PATTERNS), joined(WORDS, 5), (source, text) => {
+      const pattern = compilePattern({ patterns: [source] });
+      const filter = filterOf(arena, TEXT_START, TEXT_START + arena.bytes.write(text, TEXT_START));
+      if (passes(queryOf(pattern.factors), filter, 0, filter.length)) return;
+      ruledOut++;
+      assert.deepEqual(spansOf(pattern, text), []);
+    }),
+    runs(3000),
+  );
+  assert.ok(ruledOut > 1000, `only ${ruledOut} were ruled out`);
+});
+
+test("status tells of the index, which is bounded, and is not built for the home folder", () =>
+  withTree(Object.fromEntries(numbered(99).map((name) => [name, `alpha ${name}`])), async (root) => {
+    await using whole = openWorkspace({ root, index: true });
+    await using small = tunedWorkspace({ root, index: true }, { indexBytes: 4096 });
+    await using home = openWorkspace({ root: os.homedir(), index: true });
+    const [all, some, none] = await Promise.all([whole, small, home].map(whenReady));
+    assert.ok(all.files > 90 && some.files > 0 && some.files < 20 && some.bytes <= 4096 && none.state === "off");
+    assert.equal((await small.grep({ pattern: "alpha" })).total_matches, 99);
+  }));
+
+const FOLDERS = ["", "d/", "d/e/", "g/"];
+const places = fc.tuple(fc.constantFrom(...FOLDERS), fc.constantFrom(...numbered(12), "x.log")).map((parts) =>
+  parts.join("")
+);
+const CHANGES = {
+  write: (path, text) => fs.writeFileSync(path, text),
+  append: (path, text) => fs.appendFileSync(path, text),
+  disguise(path) {
+    const { atime, mtime } = fs.statSync(path);
+    fs.writeFileSync(path, "bravo".repeat(99).slice(0, fs.statSync(path).size), { flag: "r+" });
+    fs.utimesSync(path, atime, mtime);
+  },
+  remove: (path) => fs.rmSync(path),
+  rename: (path, _, other) => fs.renameSync(path, other),
+  folder: (path) => fs.mkdirSync(path.replace(/[^/]*$/, ""), { recursive: true }),
+  move: (path, _, other) => fs.renameSync(path.replace(/(\/w\/.*)\/[^/]*$/, "$1"), other),
+  ignore: (path, text) =>
+    fs.writeFileSync(path.replace(/[^/]*$/, ".gitignore"), ["*.log", "f00?", "!f001", "e/", ""][text.length % 5]),
+};
+
+for (
+  const [name, tuning] of [["the system's calls", { ...DELEGATING }], ["the plain disk, in small blocks", {
+    directDisk: false,
+    chunkBytes: 16,
+  }]]
+) {
+  test(`amid random changes, each answer equals that with no index, by ${name}`, async () => {
+    const requests = fc.oneof(
+      {
+        weight: 4,
+        arbitrary: fc.record({
+          tool: fc.constant("grep"),
+          pattern: fc.constantFrom(...PATTERNS),
+          max_file_bytes: fc.constantFrom(0, 0, 20),
+        }),
+      },
+      { weight: 1, arbitrary: fc.constantFrom({ tool: "glob", pattern: "*" }, { tool: "tree" }) },
+    );
+    const steps = fc.tuple(
+      fc.constantFrom("write", ...Object.keys(CHANGES)),
+      places,
+      joined(WORDS, 8),
+      places,
+      requests,
+    );
+    const planted = await fc.sample(fc.tuple(places, joined(WORDS, 8)), runs(60));
+    await withTree(Object.fromEntries(planted), async (root) => {
+      await using indexed = tunedWorkspace({ root, index: true, threads: 2 }, { ...tuning, indexMisses: 1 });
+      await using plain = openWorkspace({ root, threads: 1 });
+      for (
+        const [at, [change, path, text, other, { tool, ...args }]] of (await fc.sample(steps, runs(1500))).entries()
+      ) {
+        // The first changes come during the build. Later the index gets time to take in files, so that it has some to lose.
+        if (at % 150 === 20) await pause(120);
+        try {
+          CHANGES[change](`${root}/${path}`, text, `${root}/${other}`);
+        } catch (error) {
+          assert.ok(error.code, error);
+        }
+        assert.deepEqual(await indexed.call(tool, args), await plain.call(tool, args));
+      }
+      assert.ok((await whenReady(indexed)).files > 20);
+    });
+  });
+}

@@ -1,0 +1,111 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import fs from "node:fs";
+import { test } from "node:test";
+import { grep as search, grepStream, memorySource, openWorkspace } from "../mod.ts";
+import { parse } from "../src/symbols/grammars.ts";
+import { grep, testCases } from "./support/cases.ts";
+import { numbered, withTree } from "./support/trees.ts";
+
+// For each file, the symbol of each line that holds `hit`.
+// deno-fmt-ignore
+const FORMS = {
+  "a.ts": ["import hit from 'y';\nexport const load = async () => {\n  hit;\n};\n@hit\nexport class A {\n  @hit()\n  m() {}\n  f = () => hit;\n}\nnamespace N { interface I { g(): hit } }\nconst one = hit;\nexport default function () { hit }",
+    "- load A A/m A/f N/I/g - default"],
+  "a.tsx": ["const App = memo(() => (\n  <b>{hit}</b>\n));\nfunction B<T,>() { const { x } = hit }", "App B"],
+  "a.js": ["A.prototype.m = function () { hit };\nconst o = {\n  'k': () => hit,\n  n() { function inner() { hit } }\n};\nclass C { #p = () => hit }\n/* 😀😀 */ function a() {} function b() { hit }", "m o/k o/n/inner C/#p b"],
+  "a.py": ["class A:\n  class B:\n    @hit\n    async def m(self):\n      x = hit\n  y = hit\nhit()\nLIMIT = hit\n", "A/B/m A/B/m A - LIMIT"],
+  "a.rs": ["impl<T> fmt::Display for a::Client<T> {\n  #[hit]\n  fn fmt() {}\n}\ntrait T { fn f(hit: u8); }\nmod m { macro_rules! r { () => { hit } } }\nstruct S { hit: u8 }", "Client/fmt T/f m/r S"],
+  "a.go": ["package hit\nfunc (c *Client[T]) Timeout() { hit }\nfunc f() { g := func() { hit } }\ntype S struct { hit int }", "- Client/Timeout f S"],
+  "a.java": ["class A {\n  @hit\n  void m() {}\n  enum B { X; B() { hit(); } }\n}", "A/m A/B/B"],
+  "a.c": ["#define M(x) \\\n  hit\nhit();\nstatic char **__init p(void)\n{\n  each(x) { hit; }\n}\nint (*q(void))(int) { hit; }\ntypedef struct { int hit; } t;\nstruct ops o = {\n  .a = hit,\n};", "M - p q t o"],
+  "a.cpp": ["namespace n {\ntemplate <class T> T &List<T>::at(int hit) {}\nclass A { ~A() { hit; }\nbool operator<(A) { hit; } };\n}", "n/List/at n/A/~A n/A/operator<"],
+  "a.cs": ["namespace N { class A {\n  [hit] void M() {}\n  int P { get => hit; }\n} }", "N/A/M N/A/P"],
+  "a.rb": ["module M\n  class A::B\n    def self.m\n      hit\n    end\n    def n? = hit\n  end\nend", "M/A/B/m M/A/B/n?"],
+  "a.php": ["<?php\nfunction f() { hit(); }\nclass A { public function m() { hit(); } }", "f A/m"],
+  "script": ["#!/usr/bin/env bash\nf() {\n  hit\n}\nfunction g { hit; }\nhit", "f g -"],
+  "a.md": ["---\nhit: 1\n---\n# A #\n```sh\n# no\nhit\n```\n### B\nhit\n\nC\n--\nhit\n- x\n---\n#hit", "- A A/B A/C A/C"],
+  "broken.py": ["def a(:\n  pass\n\ndef b():\n  hit\n", "b"],
+  "a.toml": ["hit", "-"],
+  "large.py": [`def a():\n  hit\n${"# x\n".repeat(300_000)}`, "-"],
+};
+
+for (const [path, [text, names]] of Object.entries(FORMS)) {
+  test(`the symbols of ${path}, however it is saved`, async () => {
+    for (const saved of [text, `\uFEFF${text.replaceAll("\n", "\r\n")}`, Buffer.from(`\uFEFF${text}`, "utf16le")]) {
+      const { matches } = await search({ pattern: "hit", symbols: true }, { source: memorySource({ [path]: saved }) });
+      assert.equal(matches.map(({ symbol }) => symbol?.name ?? "-").join(" "), names);
+    }
+  });
+}
+
+test("a parse that pauses gives the same tree as one that does not", async () => {
+  const text = FORMS["a.ts"][0].repeat(30) + "😀(".repeat(3000);
+  const [paused, straight] = await Promise.all(
+    [true, false].map((due) => parse(text, "typescript", { due, breathe() {} })),
+  );
+  assert.equal(paused.rootNode.toString(), straight.rootNode.toString());
+});
+
+const CLIENT = { "a.ts": "class Client {\n  timeout() {\n    return hit;\n  }\n}\nfunction timeout() {}\n" };
+const code = (more = {}) => ({ tool: "code_search", pattern: "load", ...more });
+const read = (symbol) => ({ tool: "read", path: "a.ts", symbol });
+const USES = Object.fromEntries(numbered(30).map((name) => [`${name}.ts`, "load();\nload();\n"]));
+const DEFINED = { "y.ts": "function loadAll() {}\n", "z.ts": "load();\nfunction load() {}\n" };
+const hiding = (start) => ({ hide: [{ path: "a.ts", lines: [{ start, end: start }] }] });
+
+// deno-fmt-ignore
+testCases([
+  ["a row names its symbol", CLIENT, grep({ symbols: true }), { text: "a.ts:3:[Client/timeout]     return hit;", matches: [{ path: "a.ts", line: 3, column: 12, text: "    return hit;", symbol: { name: "Client/timeout", kind: "method", start_line: 2, end_line: 4 } }] }],
+  ["a hidden name stays hidden", CLIENT, grep({ symbols: true }), { has: ["[Client/[hidden]]"], lacks: ["timeout"] }, hiding(2)],
+  ["and cannot be guessed", CLIENT, read("Client/timeout"), { status: "no_match" }, hiding(2)],
+  ["read by name path", CLIENT, read("Client.timeout"), { lines: ["2:  timeout() {", "3:    return hit;", "4:  }"] }],
+  ["a whole name path wins", CLIENT, read("timeout"), { lines: ["6:function timeout() {}"], complete: true }],
+  ["others of the name are told", { "a.ts": "class A { m() {} }\nclass B { m() {} }" }, read("m"), { complete: false, has: ["B/m at 2-2"] }],
+  ["a missing symbol names the nearest", CLIENT, read("timout"), { status: "no_match", has: ["nearest is timeout"] }],
+  ["code_search groups, and gives a few hits context", CLIENT, code({ pattern: "hit", after: 1 }), { text: "a.ts\n  [Client/timeout] method, lines 2-4\n    3:    return hit;\n    4-  }" }],
+  ["unasked", CLIENT, code({ pattern: "hit" }), { has: ["1-class Client"] }],
+  ["definitions come first, from past the limit too", { ...USES, ...DEFINED }, code({ limit: 3 }), { paths: ["z.ts", "y.ts"], has: ["2:function load() {}\n  [-]\n    1:load"], total_matches: 63, next: { offset: 3 } }],
+  ["it shows 50", USES, code(), { has: ["showing first 50 matches"] }],
+  ["and skips files over 1 MiB, saying so", { a: "load\n".repeat(300_000) }, code(), { status: "incomplete", kinds: ["skipped"] }],
+]);
+
+test("the pages of code_search hold each match once", async () => {
+  const workspace = openWorkspace({ source: memorySource({ ...USES, ...DEFINED }), maxBytes: 300 });
+  for (const first of [{ limit: 7 }, { skip: 0 }]) {
+    const seen = [];
+    for (let next = {}; next;) {
+      const answer = await workspace.codeSearch({ pattern: "load", ...first, ...next });
+      seen.push(...answer.matches.map(({ path, line }) => `${path}:${line}`));
+      next = answer.next;
+    }
+    assert.deepEqual([seen.length, new Set(seen).size], [63, 63]);
+  }
+});
+
+test("the journal tells what each conversation had seen before a search", () =>
+  withTree(CLIENT, async (root) => {
+    const options = { root, stateDir: `${root}/../state` };
+    const depth = async (more = {}) =>
+      (await search({ pattern: "hit", symbols: true }, { ...options, ...more })).matches[0].symbol.depth;
+    const workspace = openWorkspace(options);
+    await workspace.grep({ pattern: "Client|hit", symbols: true, limit: 1 });
+    await workspace.grep({ pattern: "hit", symbols: true, mode: "count" });
+    assert.deepEqual([await depth(), await depth(), await depth({ stateDir: undefined })], [
+      null,
+      "overview",
+      undefined,
+    ]);
+    fs.appendFileSync(`${options.stateDir}/journal.ndjson`, '{"version":1,"conv');
+    await workspace.read({ path: "a.ts", line_range: "2" });
+    assert.equal(await depth(), "signature");
+    await workspace.read({ path: "a.ts", symbol: "Client" });
+    assert.deepEqual([await depth(), await depth({ conversation: "other" })], ["full", null]);
+    fs.writeFileSync(`${root}/a.ts`, `\n${CLIENT["a.ts"]}`);
+    assert.equal(await depth(), "full");
+    fs.writeFileSync(`${root}/a.ts`, CLIENT["a.ts"].replace("hit", "hit + 1"));
+    const [event] = await Array.fromAsync(grepStream({ pattern: "hit", symbols: true }, options));
+    assert.deepEqual([event.symbol.depth, await depth()], [null, "overview"]);
+    const { notices, matches } = await search({ pattern: "hit", symbols: true }, { root, stateDir: `${root}/a.ts/x` });
+    assert.deepEqual([notices[0].kind, matches.length], ["state_failed", 1]);
+  }));
