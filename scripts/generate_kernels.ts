@@ -1,8 +1,8 @@
 // Compiles src/pattern/kernels.wat into a module that JSR can carry. With --check, fails if that module is outdated.
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
-import process from "node:process";
 import loadWabt from "wabt";
+import { keepCurrent } from "./generated.ts";
 
 const SOURCE = "src/pattern/kernels.wat";
 const TARGET = "src/pattern/kernels.generated.ts";
@@ -14,5 +14,4 @@ const text = `// Generated from kernels.wat by \`deno task generate\`. Do not ed
 export const KERNELS: string = "${Buffer.from(module.toBinary({}).buffer).toString("base64")}";
 `;
 
-if (!process.argv.includes("--check")) fs.writeFileSync(TARGET, text);
-else if (fs.readFileSync(TARGET, "utf8") !== text) throw new Error(`${TARGET} is outdated: run deno task generate`);
+keepCurrent(TARGET, text);

@@ -38,11 +38,17 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     help: "Show the layout of a folder.",
     run: async (args, host) => (await import("./tool_command.ts")).runTool("tree", ["path"], args, host),
   },
+  mcp: {
+    usage: "mcp",
+    help: "Serve the tools over MCP on stdio.",
+    run: async (args, host) => (await import("./mcp.ts")).serveMcp(args, host),
+  },
   schema: {
     usage: "schema",
-    help: "Print the tool definitions as a JSON array.",
-    async run() {
-      await print(JSON.stringify((await import("../tools/definitions.ts")).tools, null, 2));
+    help: "Print the definitions of the offered tools as a JSON array.",
+    async run(args, host) {
+      parseFlags(args, { table: HOST_FLAGS, state: host });
+      await print(JSON.stringify((await import("../tools/definitions.ts")).offeredTools(host.options), null, 2));
       return 0;
     },
   },

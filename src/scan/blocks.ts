@@ -33,7 +33,11 @@ export function* matchingLines(matcher: Matcher, to: number, detail: Detail, byB
 }
 
 /** For a pattern that may span lines. Matches that share a line are one block; with `raw`, neighbours too. */
-export function* matchingRuns(matcher: Matcher, arena: Arena, { to, raw }: { to: number; raw: boolean }): Blocks {
+export function* matchingRuns(
+  matcher: Matcher,
+  arena: Arena,
+  { to, raw, maxMatches = Infinity }: { to: number; raw: boolean; maxMatches?: number },
+): Blocks {
   if (!matcher.mayMatch(TEXT_START, to)) return;
   const { kernels } = arena;
   const finished: Block[] = [];
@@ -41,6 +45,7 @@ export function* matchingRuns(matcher: Matcher, arena: Arena, { to, raw }: { to:
   const note = (start: number, end: number): boolean => {
     if (start === to && kernels.lineStart(TEXT_START, to) === to) return false;
     const lastByte = Math.max(start, end - 1);
+    if (maxMatches-- <= 0 && lastByte > open!.end) return false;
     if (!open || start > open.end) {
       const lineStart = kernels.lineStart(TEXT_START, start);
       if (open && !(raw && lineStart === open.end + 1)) finished.push(open);

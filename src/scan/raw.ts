@@ -112,7 +112,7 @@ function blocksOf(means: Means, plan: RawPlan, scan: FileScan): Blocks {
   if (plan.invert) {
     return linesOutside(multiline ? matchedLines(means) : matchingLines(matcher, feed.end, () => "none", true), means);
   }
-  if (multiline) return matchingRuns(matcher, arena, { to: feed.end, raw: true });
+  if (multiline) return matchingRuns(matcher, arena, { to: feed.end, raw: true, maxMatches: plan.maxCount });
   const wantsAll = plan.allMatches || scan.veil;
   return matchingLines(matcher, feed.end, () => wantsAll ? "all" : scan.count < scan.maxHits ? "first" : "none", true);
 }

@@ -17,7 +17,7 @@ export interface ToolDefinition {
 }
 
 /**
- * Each tool's name, description and JSON Schema.
+ * Each tool's name, description and JSON Schema. Leave out `edit` and `rollback` unless the workspace has `write`.
  *
  * ```ts
  * import assert from "node:assert/strict";
@@ -30,3 +30,8 @@ export const tools: readonly ToolDefinition[] = TOOLS.map(({ name, description, 
   const { properties = {}, required = [] } = toJsonSchema(shape);
   return { name, description, input_schema: { type: "object", properties, required, additionalProperties: false } };
 });
+
+/** Those that a host offers. */
+export function offeredTools({ write }: { write?: boolean }): ToolDefinition[] {
+  return tools.filter((_, at) => write || !TOOLS[at].writes);
+}

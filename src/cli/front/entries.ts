@@ -83,7 +83,8 @@ export class Entries {
 
   /** ripgrep gives no place for an empty match at the very end of a file. */
   #withoutLast(spans: number[], text: string): number[] {
-    return spans.at(-2) === text.length && this.#command.dialect === "rg" ? spans.slice(0, -2) : spans;
+    const end = this.#command.crlf && text.endsWith("\r\n") ? text.length - 1 : text.length;
+    return spans.at(-2) === end && this.#command.dialect === "rg" ? spans.slice(0, -2) : spans;
   }
 
   #spansIn(text: string): number[] {

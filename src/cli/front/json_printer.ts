@@ -53,7 +53,7 @@ export class JsonPrinter implements Printer {
       };
     });
     if (isMatch) this.#file.lines += linesIn(text).length;
-    if (isMatch) this.#file.matches += submatches.length;
+    if (isMatch) this.#file.matches += Math.max(submatches.length, Number(!!this.#command.quiet));
     if (symbol) this.#symbols.add(symbol);
     const data = {
       path: dataOf(path),

@@ -1,0 +1,77 @@
+// `dowse mcp`: the tools on stdio, through the official SDK.
+import process from "node:process";
+import { PassThrough } from "node:stream";
+import { Server, type Tool as Listed } from "@modelcontextprotocol/server";
+import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
+import { badInput } from "../errors.ts";
+import { Host } from "../host.ts";
+import { isTooWide, setUp } from "../options.ts";
+import { excerpt } from "../strings.ts";
+import { offeredTools } from "../tools/definitions.ts";
+import { TOOLS } from "../tools/registry.ts";
+import { VERSION } from "../version.ts";
+import { helpOf, parseFlags } from "./flags.ts";
+import { HOST_FLAGS, type HostArgs, interruption, optionsOf } from "./host_flags.ts";
+import { print, warn } from "./output.ts";
+
+/** How long the SDK gets to hand on what it has read, and to send what it has been given. */
+const HANDOVER_MS = 20;
+
+function listOf({ options: { write }, github }: HostArgs): Listed[] {
+  return offeredTools({ write }).map(({ name, description, input_schema }) => {
+    const writes = TOOLS.some((tool) => tool.name === name && tool.writes);
+    const annotations = {
+      readOnlyHint: !writes,
+      ...writes && { destructiveHint: true },
+      openWorldHint: github !== undefined,
+    };
+    return { name, description, inputSchema: input_schema as Listed["inputSchema"], annotations };
+  });
+}
+
+export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<number> {
+  const [word] = parseFlags(args, { table: HOST_FLAGS, state: hostArgs });
+  if (word !== undefined) throw badInput(`${excerpt(word)} is not a flag: give the workspace as --root DIR`);
+  if (hostArgs.asks) {
+    await print(
+      `dowse mcp [FLAGS]\n\nServes the tools on stdio. --lenient and --index are on.\n\n${helpOf(HOST_FLAGS)}`,
+    );
+    return 0;
+  }
+  const signal = interruption();
+  const setup = setUp({ lenient: true, index: true, ...await optionsOf(hostArgs), signal });
+  const { root, onDisk } = setup.grounds;
+  // Many hosts start their servers there, whatever project is open.
+  const refusal = onDisk && setup.options.root === undefined && isTooWide(root)
+    ? `dowse was started in ${root.real} with no --root, and will not search all of it: ` +
+      "add --root and the project's folder to this server's arguments"
+    : undefined;
+  if (refusal) await warn(refusal);
+  const host = new Host(setup);
+  const calls = new Set<Promise<unknown>>();
+  const input = process.stdin.pipe(new PassThrough(), { end: false });
+  serveStdio(() => {
+    const server = new Server({ name: "dowse", version: VERSION }, { capabilities: { tools: {} } });
+    server.setRequestHandler("tools/list", () => ({ tools: listOf(hostArgs) }));
+    server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
+      if (refusal) return { content: [{ type: "text", text: refusal }], isError: true };
+      const call = host.call(params.name, params.arguments ?? {}, { signal });
+      calls.add(call);
+      const { text, status } = await call.finally(() => calls.delete(call));
+      return { content: [{ type: "text", text }], ...status === "error" && { isError: true } };
+    });
+    return server;
+  }, { transport: new StdioServerTransport(input, process.stdout) });
+
+  // As with the JSON protocol, the end of input lets the calls under way finish.
+  await new Promise((resolve) => {
+    process.stdin.once("end", resolve).once("error", resolve);
+    signal.addEventListener("abort", resolve);
+  });
+  do {
+    await Promise.all(calls);
+    await new Promise((resolve) => setTimeout(resolve, HANDOVER_MS));
+  } while (calls.size > 0);
+  await new Promise((resolve) => process.stdout.write("", resolve));
+  return 0;
+}
