@@ -2,11 +2,11 @@
 import fs from "node:fs";
 import path from "node:path";
 import process from "node:process";
-import { ASSETS_FOLDER } from "../src/runtime/assets.ts";
 import { LANGUAGES } from "../src/symbols/languages.ts";
 import { bun, DENO, run } from "./programs.ts";
 
 const WORKER = "src/search/worker.ts";
+const ENTRY = ".cache/dowse.js";
 const OUTPUT = process.argv[3] ?? "dist/dowse";
 
 if (process.argv[2] === "deno") {
@@ -20,12 +20,15 @@ if (process.argv[2] === "deno") {
   // It runs in other people's repositories, whose .env and bunfig.toml are none of its business.
   const isolation = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
   const grammars = LANGUAGES.map(({ grammar }) => `@vscode/tree-sitter-wasm/wasm/tree-sitter-${grammar}.wasm`);
-  fs.mkdirSync(ASSETS_FOLDER, { recursive: true });
-  const assets = ["web-tree-sitter/web-tree-sitter.wasm", ...grammars].map((file) => {
-    const copy = `${ASSETS_FOLDER}/${path.basename(file)}`;
-    fs.copyFileSync(`node_modules/${file}`, copy);
-    return `--asset=${copy}`;
-  });
+  // WebAssembly that is imported is compiled with the rest. As a plain asset it would be interpreted, at a third of the speed.
+  const imports = ["web-tree-sitter/web-tree-sitter.wasm", ...grammars].map((file, at) =>
+    `import file${at} from "${file}" with { type: "file" };\nCARRIED.set("${path.basename(file)}", file${at});\n`
+  );
+  fs.mkdirSync(path.dirname(ENTRY), { recursive: true });
+  fs.writeFileSync(
+    ENTRY,
+    `import { CARRIED } from "../src/runtime/assets.ts";\nimport "../cli.ts";\n${imports.join("")}`,
+  );
   // Compiled ahead of time: a search is over before a just-in-time compiler has paid for its work on each thread.
-  run([...bun(), "build", "--compile", "--aot", ...isolation, ...assets, "--outfile", OUTPUT, "cli.ts", WORKER]);
+  run([...bun(), "build", "--compile", "--aot", ...isolation, "--outfile", OUTPUT, ENTRY, WORKER]);
 }

@@ -2,15 +2,10 @@
 import process from "node:process";
 import { diskCalls } from "./disk_calls.ts";
 
-/** Where scripts/compile.ts gathers them, and so where the executable has them. */
-export const ASSETS_FOLDER = ".cache/assets";
+/** By name, where the executable has them. Its entry point, which scripts/compile.ts writes, fills this. */
+export const CARRIED: Map<string, string> = new Map();
 
 /** `resolve` gives the URL of the installed file. */
 export function readAsset(name: string, resolve: () => string): Uint8Array {
-  const { Bun } = globalThis as { Bun?: { isStandaloneExecutable: boolean; main: string } };
-  return diskCalls.readFile(
-    Bun?.isStandaloneExecutable
-      ? `${Bun.main.replace(/[^/\\]*$/, "")}${ASSETS_FOLDER}/${name}`
-      : process.getBuiltinModule("node:url").fileURLToPath(resolve()),
-  );
+  return diskCalls.readFile(CARRIED.get(name) ?? process.getBuiltinModule("node:url").fileURLToPath(resolve()));
 }

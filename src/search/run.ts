@@ -12,6 +12,9 @@ import { TaskRunner } from "./task.ts";
 /** How long a stopped job waits for what a worker has found in the first segment. */
 const LAST_WORD_MS = 25;
 
+/** With an index, a task of the same length holds this many times the files. */
+const WARM_WEIGHT_FACTOR = 4;
+
 export interface Run {
   volume: Volume;
   pool: Pool | undefined;
@@ -28,7 +31,7 @@ export async function* runJob(planned: Job, run: Run): Batches {
   const job = { ...planned, index: run.index?.table.memory };
   const { volume, pool, stop, quota } = run;
   const { tuning } = job;
-  const agenda = new Agenda(wholeWalk(job.walk), tuning.taskWeight);
+  const agenda = new Agenda(wholeWalk(job.walk), tuning.taskWeight * (job.index ? WARM_WEIGHT_FACTOR : 1));
   const runner = new TaskRunner(job, volume);
   let crew: Crew | undefined;
   try {

@@ -19,6 +19,8 @@ import { veilOf } from "./veils.ts";
 
 export const TOO_LARGE = "over --max-filesize";
 const ROW_OVERHEAD_BYTES = 64;
+/** Ruling a file out is so quick that reading the clock after each would show. */
+const SPARED_BETWEEN_CLOCKS = 32;
 
 function bytesOf({ text, before = [], after = [] }: Hit): number {
   return ROW_OVERHEAD_BYTES + text.length + (before.length + after.length) * 2 * ROW_OVERHEAD_BYTES;
@@ -50,6 +52,8 @@ export class TaskRunner implements Visitor {
   #heavy = false;
   #endMs = 0;
   #entriesLeft = 0;
+  /** How many files in a row the index has ruled out. */
+  #sparedFiles = 0;
   /** The file under way: its hits not yet in a finding, and how many are. */
   #path = "";
   #current: { real: string; scan: FileScan } | undefined;
@@ -113,7 +117,7 @@ export class TaskRunner implements Visitor {
 
   hasEnough(): boolean {
     return --this.#entriesLeft <= 0 || this.#quota.count <= 0 || this.#batch.bytes > this.#job.tuning.taskOutputBytes ||
-      performance.now() >= this.#endMs;
+      (this.#sparedFiles % SPARED_BETWEEN_CLOCKS === 0 && performance.now() >= this.#endMs);
   }
 
   file(found: FoundFile): Steps<boolean> | boolean {
@@ -145,6 +149,7 @@ export class TaskRunner implements Visitor {
   }
 
   folder({ shown }: Place): void {
+    this.#sparedFiles = 0;
     if (this.#job.tells?.folders) this.#tell({ path: shown, reached: 0, count: 0 });
   }
 
@@ -191,7 +196,9 @@ export class TaskRunner implements Visitor {
 
   #open(found: FoundFile): Steps<boolean> | boolean {
     const { veils } = this.#job;
-    if (this.#screen?.(found.folder, found.name) && !(veils && veilOf(veils, found.folder + found.name))) return true;
+    const isSpared = this.#screen?.(found.folder, found.name) && !(veils && veilOf(veils, found.folder + found.name));
+    this.#sparedFiles = isSpared ? this.#sparedFiles + 1 : 0;
+    if (isSpared) return true;
     let opening: Maybe<OpenFile>;
     try {
       opening = this.#volume.open(found.folder, found.name);

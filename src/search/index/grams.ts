@@ -8,7 +8,7 @@ const GRAM_BYTES = 4;
 const SCRATCH_AT = 17424 / 4;
 const [MIN_WORDS, MAX_WORDS] = [2, 4096];
 /** At least this many; the size is then rounded up to a power of two. */
-const BITS_PER_GRAM = 3;
+const BITS_PER_GRAM = 3.5;
 const MAX_SPELLINGS = 4;
 const MAX_FACTORS = 6;
 
