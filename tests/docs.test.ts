@@ -1,0 +1,58 @@
+import assert from "node:assert/strict";
+import { execFileSync, spawnSync } from "node:child_process";
+import fs from "node:fs";
+import path from "node:path";
+import process from "node:process";
+import { test } from "node:test";
+import { openWorkspace } from "../mod.ts";
+import { examplesIn, inSample, PAGES, PROJECT } from "./support/examples.ts";
+
+for (const { name, text } of examplesIn("ts")) {
+  test(`${name} runs`, () =>
+    inSample((options) => {
+      const file = `${options.cwd}/../example.ts`;
+      fs.writeFileSync(file, text.replace("@dowse/dowse", `${PROJECT}mod.ts`));
+      execFileSync(process.execPath, [
+        ...process.versions.deno ? ["run", "-A", "--check", `--config=${PROJECT}deno.json`] : [],
+        file,
+      ], options);
+    }));
+}
+
+for (const { name, text } of examplesIn("console")) {
+  test(`${name} prints what it shows`, () =>
+    inSample((options) => {
+      const shown = text.replace(/^(?!\$ ).*\n/gm, "").replace(/^\$ (.*)\n/gm, (row, command) =>
+        row + spawnSync("sh", ["-c", `exec 2>&1; ${command}`], options).stdout);
+      assert.equal(shown, text);
+    }));
+}
+
+for (const { name, text } of examplesIn("json")) {
+  test(`${name} is accepted`, () =>
+    inSample(async (options) => {
+      const server = JSON.parse(text).mcpServers?.dowse;
+      if (server) {
+        return void execFileSync("sh", ["-c", [server.command, ...server.args.with(-1, ".")].join(" ")], options);
+      }
+      fs.writeFileSync(`${options.cwd}/.dowse.json`, text);
+      assert.equal(
+        (await openWorkspace({ root: options.cwd, strictRules: true }).grep({ pattern: "Client" })).status,
+        "ok",
+      );
+    }));
+}
+
+test("each link in the docs leads somewhere", () => {
+  for (const page of PAGES) {
+    for (
+      const [, file, anchor] of fs.readFileSync(PROJECT + page, "utf8").matchAll(/\]\(([\w./-]+\.md)(?:#([\w-]+))?\)/g)
+    ) {
+      const text = fs.readFileSync(path.join(PROJECT, page, "..", file), "utf8");
+      assert.ok(
+        !anchor || text.toLowerCase().includes(`# ${anchor.replaceAll("-", " ")}\n`),
+        `${page}: ${file}#${anchor}`,
+      );
+    }
+  }
+});

@@ -1,0 +1,33 @@
+// The fenced examples of the README and the docs.
+import fs from "node:fs";
+import process from "node:process";
+import { fileURLToPath } from "node:url";
+import { COMMAND } from "./executable.ts";
+import { withTree } from "./trees.ts";
+
+export const PROJECT = fileURLToPath(new URL("../../", import.meta.url));
+export const PAGES = ["README.md", ...fs.readdirSync(`${PROJECT}docs`).map((name) => `docs/${name}`)];
+
+export function examplesIn(language: string) {
+  return PAGES.flatMap((page) =>
+    Array.from(fs.readFileSync(PROJECT + page, "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms))
+      .flatMap(([, its, text], at) => its === language ? { name: `example ${at + 1} of ${page}`, text } : [])
+  );
+}
+
+/** Gives what it takes to run a program in a copy of fixtures/sample, with `dowse` on its `PATH`. */
+export function inSample(use) {
+  return withTree(
+    { "../bin/dowse": `#!/bin/sh\nexec ${COMMAND.map((word) => `'${word}'`).join(" ")} "$@"\n` },
+    (cwd) => {
+      fs.cpSync(`${PROJECT}fixtures/sample`, cwd, { recursive: true });
+      fs.chmodSync(`${cwd}/../bin/dowse`, 0o755);
+      return use({
+        cwd,
+        env: { ...process.env, PATH: `${cwd}/../bin:${process.env.PATH}` },
+        encoding: "utf8",
+        stdio: ["ignore", "pipe", "pipe"],
+      });
+    },
+  );
+}
