@@ -25,7 +25,11 @@ function listOf({ options: { write }, github }: HostArgs): Listed[] {
       ...writes && { destructiveHint: true },
       openWorldHint: github !== undefined,
     };
-    return { name, description, inputSchema: input_schema as Listed["inputSchema"], annotations };
+    // The list is in each of the model's prompts, so grep's fields are described only once.
+    const schema = name !== "code_search" ? input_schema : JSON.parse(
+      JSON.stringify(input_schema, (key, value) => key === "description" ? undefined : value),
+    );
+    return { name, description, inputSchema: schema as Listed["inputSchema"], annotations };
   });
 }
 

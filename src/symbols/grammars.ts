@@ -20,6 +20,10 @@ function start(): Promise<void> {
 
 async function load(name: string): Promise<Grammar> {
   const starting = started ??= start();
+  // From JSR, Deno fetches a package, and so can say where its files are, only if something imports it.
+  if (!import.meta.url.startsWith("file:")) {
+    await import("@vscode/tree-sitter-wasm/package.json", { with: { type: "json" } });
+  }
   const file = `tree-sitter-${name}.wasm`;
   const bytes = readAsset(
     file,
