@@ -63,7 +63,9 @@ async function checkInstall(name: string, source: string): Promise<void> {
       'import { grep } from "dowse";\n// @ts-expect-error: a limit is a number\ngrep({ pattern: "", limit: "" });',
   });
   await output(cwd, ["npm", "install", "--no-audit", "--no-fund", source]);
-  for (const runtime of [["node"], bun()]) assert.equal(await output(cwd, [...runtime, "client.js"]), WANTED);
+  for (const runtime of [["node"], bun(), [...DENO, "run", "-A"]]) {
+    assert.equal(await output(cwd, [...runtime, "client.js"]), WANTED);
+  }
   await checkCommand(cwd, ["node_modules/.bin/dowse"]);
   await checkCommand(cwd, [...bun(), "node_modules/.bin/dowse"]);
   await output(cwd, [

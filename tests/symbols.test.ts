@@ -26,6 +26,8 @@ const FORMS = {
   "script": ["#!/usr/bin/env bash\nf() {\n  hit\n}\nfunction g { hit; }\nhit", "f g -"],
   "a.md": ["---\nhit: 1\n---\n# A #\n```sh\n# no\nhit\n```\n### B\nhit\n\nC\n--\nhit\n- x\n---\n#hit", "- A A/B A/C A/C"],
   "broken.py": ["def a(:\n  pass\n\ndef b():\n  hit\n", "b"],
+  "long.md": [`# A\n${"`".repeat(200_000)}a\n${"`".repeat(200_000)}\nhit`, "A"],
+  "wide.js": [`var ${numbered(20_000).join("=1,")};\nfunction f() { hit }`, "f"],
   "a.toml": ["hit", "-"],
   "large.py": [`def a():\n  hit\n${"# x\n".repeat(300_000)}`, "-"],
 };

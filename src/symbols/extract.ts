@@ -1,15 +1,17 @@
 // Picks the definitions out of a syntax tree, as a language's table says.
 import type { Node } from "web-tree-sitter";
+import type { Steps } from "../steps.ts";
 import { comparePoints, type Definition, type Extent, type SymbolKind } from "./definition.ts";
 import type { Form, Language } from "./languages.ts";
 
 const HOLD_METHODS: SymbolKind[] = ["class", "interface", "struct", "enum", "trait", "impl"];
 const HOLD_LOCALS: SymbolKind[] = ["function", "method", "property", "variable", "constant"];
 
-export function definitionsIn(root: Node, language: Language, lines: string[]): Definition[] {
+export function* definitionsIn(root: Node, language: Language, lines: string[]): Steps<Definition[]> {
   const definitions: Definition[] = [];
   let parent: Definition | undefined;
   for (const node of root.descendantsOfType(Object.keys(language.forms))) {
+    yield;
     // Keywords are nodes too, and `class` is the type of one.
     if (!node.isNamed) continue;
     const own = extentOf(node);
@@ -69,12 +71,11 @@ function namesIn(spelled: string): string[] {
 }
 
 /** With its `export`, its decorators and the like. */
-function wholeOf(node: Node, { forms, wrappers = [], leaders = [] }: Language): Extent {
+function wholeOf(node: Node, { wrappers = [], leaders = [] }: Language): Extent {
   let whole = node;
   for (let outer = whole.parent; outer && wrappers.includes(outer.type); outer = outer.parent) {
-    if (Object.hasOwn(forms, whole.type) && outer.namedChildren.filter(({ type }) => type === whole.type).length > 1) {
-      break;
-    }
+    const hasTwin = [whole.previousNamedSibling, whole.nextNamedSibling].some((other) => other?.type === whole.type);
+    if (hasTwin) break;
     whole = outer;
   }
   let first = whole;

@@ -3,7 +3,6 @@ import { Language as Grammar, Parser, type Tree } from "web-tree-sitter";
 import { readAsset } from "../runtime/assets.ts";
 import type { Stop } from "../stop.ts";
 
-const MAX_PARSE_MS = 3000;
 /** The parser copies what it is handed, each time that it looks back. */
 const PIECE_CHARS = 4096;
 
@@ -33,7 +32,7 @@ async function load(name: string): Promise<Grammar> {
   return Grammar.load(bytes);
 }
 
-/** Nothing if it takes too long, or the request stops. The caller deletes the tree. */
+/** Nothing if it is stopped. The caller deletes the tree. */
 export async function parse(text: string, grammar: string, stop: Stop): Promise<Tree | undefined> {
   const loaded = await (grammars.get(grammar) ?? grammars.set(grammar, load(grammar)).get(grammar)!);
   const parser = new Parser().setLanguage(loaded);
@@ -43,11 +42,9 @@ export async function parse(text: string, grammar: string, stop: Stop): Promise<
   };
   try {
     // A parse that its callback halts goes on from there when it is asked for again.
-    for (let spentMs = 0; spentMs < MAX_PARSE_MS && !stop.reason; await stop.breathe()) {
-      const began = performance.now();
+    for (; !stop.reason; await stop.breathe()) {
       const tree = parser.parse(pieceAt, null, { progressCallback: () => stop.due });
       if (tree) return tree;
-      spentMs += performance.now() - began;
     }
     return undefined;
   } finally {

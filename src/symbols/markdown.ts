@@ -7,6 +7,9 @@ const UNDERLINE = /^ {0,3}(?:(=+)|-+)\s*$/;
 /** What starts a list, quote, table, tag or code, and so is no heading's text. */
 const NO_PARAGRAPH = /^(?: {4}|\t| {0,3}(?:[-*+]\s|\d+[.)]\s|[>|<]))/;
 
+/** What a line is shows in its start, and some of the patterns above are slow on a long one. */
+const MAX_READ_CHARS = 500;
+
 interface Heading {
   level: number;
   name: string;
@@ -51,13 +54,14 @@ function headingsIn(lines: string[]): Heading[] {
 
 /** A heading holds all up to the next one of its level or above. */
 export function sectionsOf(lines: string[]): Definition[] {
+  const starts = lines.map((text) => text.slice(0, MAX_READ_CHARS));
   const endOf = (line: number): Definition["end"] => ({ line, at: lines[line - 1].length });
   const open: { level: number; section: Definition }[] = [];
-  return headingsIn(lines).map(({ level, name, line }) => {
+  return headingsIn(starts).map(({ level, name, line }) => {
     while (open.length > 0 && open.at(-1)!.level >= level) open.pop()!.section.end = endOf(line - 1);
     const start = { line, at: 0 };
     let lastLine = line;
-    while (!HASHES.test(lines[line - 1]) && !UNDERLINE.test(lines[lastLine])) lastLine++;
+    while (!HASHES.test(starts[line - 1]) && !UNDERLINE.test(starts[lastLine])) lastLine++;
     const section: Definition = {
       kind: "heading",
       names: [name],

@@ -1,12 +1,13 @@
 // The definitions of a file, found once for each content.
 import { Lru } from "../lru.ts";
 import { splitLines } from "../scan/rows.ts";
-import type { Stop } from "../stop.ts";
+import { Stop } from "../stop.ts";
 import type { Definition } from "./definition.ts";
 import { type Language, LANGUAGES, MARKDOWN_FILES } from "./languages.ts";
 import { sectionsOf } from "./markdown.ts";
 
 export const MAX_PARSED_BYTES = 1 << 20;
+const MAX_PARSE_MS = 3000;
 const CACHED_CHARS = 16 << 20;
 
 export interface Parsed {
@@ -45,10 +46,13 @@ async function byGrammar(
   stop: Stop,
 ): Promise<Definition[] | undefined> {
   const [{ parse }, { definitionsIn }] = await Promise.all([import("./grammars.ts"), import("./extract.ts")]);
-  const tree = await parse(text, language.grammar, stop);
+  const budget = new Stop([stop.signal], MAX_PARSE_MS);
+  let tree: Awaited<ReturnType<typeof parse>>;
   try {
-    return tree && definitionsIn(tree.rootNode, language, lines);
+    tree = await parse(text, language.grammar, budget);
+    return tree && await budget.run(definitionsIn(tree.rootNode, language, lines));
   } finally {
+    budget.dispose();
     tree?.delete();
   }
 }
