@@ -104,7 +104,8 @@ for (const inState of [false, true]) {
         assert.equal(now(), `${count}\n`);
       }
       await assert.rejects(workspace().rollback({ path: "a" }), /no edit to undo/);
-      await workspace().rollback({ path: "a", file_hash: tagOf("12\n") });
+      const { text } = await workspace().rollback({ path: "a", file_hash: tagOf("12\n") });
+      assert.ok(text.includes(`what it replaced is kept as #${tagOf("2\n")}`));
       assert.equal(now(), "12\n");
       for (const name of inState ? fs.readdirSync(stateDir, { recursive: true }) : []) {
         assert.equal(fs.statSync(`${stateDir}/${name}`).mode & 0o077, 0);

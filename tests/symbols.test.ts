@@ -20,6 +20,7 @@ const FORMS = {
   "a.java": ["class A {\n  @hit\n  void m() {}\n  enum B { X; B() { hit(); } }\n}", "A/m A/B/B"],
   "a.c": ["#define M(x) \\\n  hit\nhit();\nstatic char **__init p(void)\n{\n  each(x) { hit; }\n}\nint (*q(void))(int) { hit; }\ntypedef struct { int hit; } t;\nstruct ops o = {\n  .a = hit,\n};", "M - p q t o"],
   "a.cpp": ["namespace n {\ntemplate <class T> T &List<T>::at(int hit) {}\nclass A { ~A() { hit; }\nbool operator<(A) { hit; } };\n}", "n/List/at n/A/~A n/A/operator<"],
+  "b.cpp": ["class API W : public Q {\n Q_OBJECT\n public:\n  void m() {\n list_for_each(a, b)\n hit; }\n};", "W/m"],
   "a.cs": ["namespace N { class A {\n  [hit] void M() {}\n  int P { get => hit; }\n} }", "N/A/M N/A/P"],
   "a.rb": ["module M\n  class A::B\n    def self.m\n      hit\n    end\n    def n? = hit\n  end\nend", "M/A/B/m M/A/B/n?"],
   "a.php": ["<?php\nfunction f() { hit(); }\nclass A { public function m() { hit(); } }", "f A/m"],
@@ -68,6 +69,8 @@ testCases([
   ["code_search groups, and gives a few hits context", CLIENT, code({ pattern: "hit", after: 1 }), { text: "a.ts\n  [Client/timeout] method, lines 2-4\n    3:    return hit;\n    4-  }" }],
   ["unasked", CLIENT, code({ pattern: "hit" }), { has: ["1-class Client"] }],
   ["definitions come first, from past the limit too", { ...USES, ...DEFINED }, code({ limit: 3 }), { paths: ["z.ts", "y.ts"], has: ["2:function load() {}\n  [-]\n    1:load"], total_matches: 63, next: { offset: 3 } }],
+  ["also when the pattern spells the keyword", { ...Object.fromEntries(numbered(40).map((name) => [`${name}.c`, "struct w;\nstruct w *p;\n"])), "z.c": "struct w {\n};\n" }, code({ pattern: "struct w", limit: 1 }), { paths: ["z.c"] }],
+  ["a dotted namespace is read in either spelling", { "a.ts": "namespace N.M { function q() {} }" }, read("M/q"), { status: "ok" }],
   ["it shows 50", USES, code(), { has: ["showing first 50 matches"] }],
   ["and skips files over 1 MiB, saying so", { a: "load\n".repeat(300_000) }, code(), { status: "incomplete", kinds: ["skipped"] }],
 ]);

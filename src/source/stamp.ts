@@ -1,4 +1,4 @@
-// What the system says of a file or folder, by which a change to it is known. Every write moves the time of change,
+// What the system says of a file or folder, by which a change to it is known. Every write call moves the time of change,
 // which no program can put back.
 import { factsOf } from "./disk.ts";
 

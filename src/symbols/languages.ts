@@ -26,6 +26,8 @@ export interface Language {
   /** Parents that are part of their only definition, and siblings that are part of the one after them. */
   wrappers?: string[];
   leaders?: string[];
+  /** Text that misleads the grammar, and what it is to read in its place, padded to the same length. */
+  masks?: [RegExp, string][];
 }
 
 function kinds(table: Partial<Record<SymbolKind, string>>, more: Partial<Form> = {}): Language["forms"] {
@@ -159,6 +161,12 @@ export const LANGUAGES: Language[] = [
       attributed_declarator: 0,
     },
     wrappers: ["template_declaration", "declaration"],
+    // Macros: of loops, of export before a class's name, of Qt, and of attributes.
+    masks: [
+      [/(?<=^[ \t]{1,40})\w{0,40}for_?each\w{0,40}(?= ?\()/gim, "if"],
+      [/(?<=\b(?:class|struct) )[A-Z][A-Z\d_]{2,40}(?= \w{1,80}(?: final)?\s{0,4}[:{])/g, ""],
+      [/\bQ_(?:OBJECT|GADGET)\b|\b__(?:init|exit|user|iomem|rcu|percpu|weak|maybe_unused|always_inline)\b/g, ""],
+    ],
   },
   {
     grammar: "c-sharp",

@@ -49,7 +49,11 @@ async function byGrammar(
   const budget = new Stop([stop.signal], MAX_PARSE_MS);
   let tree: Awaited<ReturnType<typeof parse>>;
   try {
-    tree = await parse(text, language.grammar, budget);
+    const masked = (language.masks ?? []).reduce(
+      (text, [pattern, mask]) => text.replace(pattern, ({ length }) => mask.padEnd(length)),
+      text,
+    );
+    tree = await parse(masked, language.grammar, budget);
     return tree && await budget.run(definitionsIn(tree.rootNode, language, lines));
   } finally {
     budget.dispose();

@@ -11,10 +11,13 @@ const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|f
 /** 2 after a keyword that defines, 1 in what could be a signature or an assignment, else 0. */
 export function looksLikeDefinition({ text, column, text_column }: Hit): number {
   if (text_column) return 0;
-  const nameStart = /[\w$]*$/.exec(text.slice(0, column - 1))!.index;
+  const matchStart = /[\w$]*$/.exec(text.slice(0, column - 1))!.index;
+  // A pattern may spell the keyword too, as `struct widget` does.
+  const [first = ""] = /^\w+ +(?=\w)/.exec(text.slice(matchStart)) ?? [];
+  const nameStart = matchStart + (KEYWORD.test(first.trim()) ? first.length : 0);
   const lead = text.slice(0, nameStart).trim();
   const rest = text.slice(nameStart).replace(/^[\w$]*/, "").trim();
-  const isBound = /^([({<=:;]|$|[a-z])/.test(rest) && !/^\*?\w+ *[;,)=]/.test(rest);
+  const isBound = /^([({<=:]|$|(extends|implements|struct|interface)\b)/.test(rest);
   if (isBound && (KEYWORD.test(lead) || /^func \(.*\)$|^#+$/.test(lead))) return 2;
   const isSigned = /^[(<]/.test(rest) && !rest.endsWith(";") && (lead !== "" || !rest.endsWith(")") || nameStart === 0);
   return Number(

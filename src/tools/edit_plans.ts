@@ -57,8 +57,9 @@ export function edit({ targets, dry_run: dryRun = false }: EditRequest, context:
     if (tagOf(content.text) === tag && (!seen || seen.base64 === target.before.toString("base64"))) return [];
     const { header, file_hash } = (await editing.marks.anchorOf(target, content))!;
     const lines = splitLines(content.text);
+    const how = file_hash === tag ? ", in a way that keeps its tag (such as in trailing spaces)" : "";
     const words =
-      `${name} has changed since #${tag}, so nothing was written. It has ${counted(lines.length, "line")}; ` +
+      `${name} has changed since #${tag}${how}, so nothing was written. It has ${counted(lines.length, "line")}; ` +
       `check the numbers and send file_hash ${file_hash}:`;
     return [words, header!, ...rowsNear(opsOf[at], lines)];
   };
@@ -105,11 +106,17 @@ export function rollback({ path, file_hash }: RollbackRequest, context: Context)
     }
     // Going back undoes the later edits too. Going to any other version is an edit, which can be undone in turn.
     const undoneFrom = wanted.isUndo ? history.indexOf(wanted) : history.length;
+    const twins = new Set(known.filter(({ tag }) => tag === wanted.tag).map(({ base64 }) => base64));
+    const remarks = [
+      ...current.tag ? [`what it replaced is kept as #${current.tag}`] : [],
+      ...file_hash && twins.size > 1 ? [`${twins.size} versions have that tag: this is the latest`] : [],
+    ];
     const kept = history.flatMap((each, at) =>
       each === wanted ? [] : { ...each, isUndo: each.isUndo && at < undoneFrom }
     );
     return {
       ...target,
+      remarks,
       after: Buffer.from(wanted.base64, "base64"),
       history: [...kept, { ...current, isUndo: !wanted.isUndo }],
     };

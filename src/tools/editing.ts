@@ -29,6 +29,8 @@ export interface Target extends Place {
 export interface Plan extends Target {
   after: Buffer;
   history: Snapshot[];
+  /** Rows for the answer. */
+  remarks?: string[];
 }
 
 export function snapshotOf(bytes: Buffer): Snapshot {
@@ -110,6 +112,7 @@ export class Editing {
       const anchor = await this.marks.anchorOf(plan, contentOf(dryRun ? plan.before : plan.after));
       files.push({ path: plan.shown, ...anchor });
       heads.push((anchor?.header ?? printable(plan.shown)) + (plan.before.equals(plan.after) ? " is unchanged" : ""));
+      heads.push(...plan.remarks ?? []);
     }
     const rows = new Rows(this.#context.settings.maxBytes);
     const diff = plans.flatMap(({ shown, before, after }) =>

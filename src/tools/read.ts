@@ -129,11 +129,10 @@ function findSymbol(
   const path = excerpt(shown, 300);
   if (!file) throw badInput(`${path} has no parser, or is over 1 MiB: read it by line_range`, "symbol");
   const all = file.definitions.map((definition) => file.describe(definition));
-  const spellings = [wanted, wanted.replace(/::|\./g, "/")];
-  const exact = all.filter(({ name }) => spellings.includes(name));
-  const [first, ...others] = exact.length > 0
-    ? exact
-    : all.filter(({ name }) => spellings.some((end) => name.endsWith(`/${end}`)));
+  const slashed = (name: string): string => `/${name.replace(/::|\./g, "/")}`;
+  const ending = all.filter(({ name }) => slashed(name).endsWith(slashed(wanted)));
+  const exact = ending.filter(({ name }) => slashed(name) === slashed(wanted));
+  const [first, ...others] = exact.length > 0 ? exact : ending;
   if (!first) {
     const closest = nearest(
       wanted,
