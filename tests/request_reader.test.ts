@@ -84,7 +84,7 @@ test("garbage in any field gives only typed errors", async () => {
   await using workspace = openWorkspace({ source: memorySource({ "a/b.c": "hit\n" }) });
   const value = fc.oneof(fc.jsonValue({ maxDepth: 1 }), fc.nat(3), joined([..."*/.{},[]!\\-a1\0", "..", "\ud800"], 6));
   for (const { name, input_schema: { properties } } of tools) {
-    const fields = fc.dictionary(fc.constantFrom(...Object.keys(properties)), value, { maxKeys: 2 });
+    const fields = fc.dictionary(fc.constantFrom("unknown", ...Object.keys(properties)), value, { maxKeys: 2 });
     await fc.assert(
       fc.property(fields, async (args) => {
         const answer = await workspace.call(name, {

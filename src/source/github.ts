@@ -29,11 +29,11 @@ const TREE = v.object({
 /**
  * The files of a repository on GitHub, pinned to one commit at the first request.
  *
- * ```ts no-run
- * import { githubSource, grep } from "@dowse/dowse";
+ * ```ts
+ * import { githubSource, openWorkspace } from "@dowse/dowse";
  *
- * const source = githubSource({ repository: "BurntSushi/ripgrep", rev: "15.0.0" });
- * console.log((await grep({ pattern: "fn main" }, { source })).text);
+ * // Nothing is fetched until the first request.
+ * await using workspace = openWorkspace({ source: githubSource({ repository: "BurntSushi/ripgrep", rev: "15.0.0" }) });
  * ```
  */
 export function githubSource(options: GithubSourceOptions): Source {
