@@ -21,10 +21,10 @@ export interface GitSourceOptions {
  * The files of a git revision, read with the `git` program and no checkout. The revision is looked up at the first
  * request, and stays the same after it.
  *
- * ```ts no-run
- * import { gitSource, grep } from "@dowse/dowse";
+ * ```ts
+ * import { gitSource, openWorkspace } from "@dowse/dowse";
  *
- * console.log((await grep({ pattern: "TODO" }, { source: gitSource({ rev: "HEAD" }) })).text);
+ * await using workspace = openWorkspace({ source: gitSource({ rev: "main", folder: "." }) });
  * ```
  */
 export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
