@@ -63,9 +63,11 @@ export class Ink {
     this.written += text.length;
   }
 
-  async flush(): Promise<void> {
-    const bytes = Buffer.from(this.#pending, "latin1");
-    this.#pending = "";
+  /** With `holdsEnd`, the last byte waits for the next flush. */
+  async flush({ holdsEnd = false } = {}): Promise<void> {
+    const sent = Math.max(0, this.#pending.length - Number(holdsEnd));
+    const bytes = Buffer.from(this.#pending.slice(0, sent), "latin1");
+    this.#pending = this.#pending.slice(sent);
     await writeBytes(bytes);
   }
 }

@@ -26,6 +26,8 @@ import { Report } from "./report.ts";
 import { RG_FLAGS } from "./rg_flags.ts";
 import { TextPrinter } from "./text_printer.ts";
 
+const READER_LEAVES_MS = 10;
+
 const FLAGS: Wording = {
   regex: "without -F",
   fixed: "with -F",
@@ -117,9 +119,11 @@ async function search(command: Command, given: string[], context: Context): Prom
       errors.push("stopped before the walk finished: a match in a file it did not reach is not here");
     } else for (const finding of batch.findings) if (!report.isDone) await report.take(finding);
     if (batch !== "stopped") report.filesSearched += batch.reached;
-    await ink.flush();
+    await ink.flush({ holdsEnd: report.isAtLimit });
     if (report.isDone) break;
   }
+  // Only a write shows that a reader such as `head` has gone, and with it the need to say what was withheld.
+  if (report.isAtLimit) await new Promise((resolve) => setTimeout(resolve, READER_LEAVES_MS));
   report.finish(printer instanceof TextPrinter ? printer.clipped : 0);
   if (printer instanceof JsonPrinter) printer.summarize(marks.labeller.conversation);
   await ink.flush();

@@ -45,6 +45,10 @@ export class Report {
     this.#limit = command.quiet ? Infinity : command.headLimit || Infinity;
   }
 
+  get isAtLimit(): boolean {
+    return this.#results >= this.#limit;
+  }
+
   get isDone(): boolean {
     const { quiet, mode, dialect } = this.#command;
     if (quiet && mode !== "json") return mode === "notMatching" && dialect === "rg" ? this.listed > 0 : this.found;
