@@ -3,6 +3,11 @@ import { Arena, TEXT_START } from "./arena.ts";
 import type { Pattern } from "./compile.ts";
 import { ALL_FAST_PATHS, eachMatch, Matcher } from "./matcher.ts";
 
+/** A flat list of starts and ends, as a pair for each match. */
+export function pairsOf(spans: number[]): [number, number][] {
+  return Array.from({ length: spans.length / 2 }, (_, at) => [spans[2 * at], spans[2 * at + 1]]);
+}
+
 export class Locator {
   readonly #arena = Arena.take();
   readonly #matcher: Matcher;
@@ -22,8 +27,7 @@ export class Locator {
   /** For each of the spans, the start and end of each group; nothing for those that took no part. */
   captures(bytes: Uint8Array, spans: number[]): (number | undefined)[][] {
     this.#load(bytes);
-    return Array.from({ length: spans.length / 2 }, (_, at) => {
-      const [start, end] = spans.slice(2 * at, 2 * at + 2);
+    return pairsOf(spans).map(([start, end]) => {
       const slots = Array.from(this.#matcher.captures(start + TEXT_START, end + TEXT_START)).slice(2);
       return [start, end, ...slots.map((slot) => slot === undefined ? undefined : slot - TEXT_START)];
     });

@@ -3,6 +3,9 @@ import { type Arena, TEXT_START } from "../pattern/arena.ts";
 import { NONE, PAUSED } from "../pattern/engine.ts";
 import { eachMatch, type Matcher } from "../pattern/matcher.ts";
 
+/** Where most lines match, the matcher never has to pause, so its caller does. */
+export const BLOCKS_BETWEEN_PAUSES = 256;
+
 /** One matching line, or the lines of a match that spans several. `end` is before the last LF. */
 export interface Block {
   start: number;

@@ -5,7 +5,7 @@ import { NONE, PAUSED } from "../pattern/engine.ts";
 import type { Matcher } from "../pattern/matcher.ts";
 import { LF } from "../pattern/syntax/char_set.ts";
 import type { Steps } from "../steps.ts";
-import { type Block, type Blocks, matchingLines, matchingRuns } from "./blocks.ts";
+import { type Block, type Blocks, BLOCKS_BETWEEN_PAUSES, matchingLines, matchingRuns } from "./blocks.ts";
 import { HitBuilder, type Surround } from "./context.ts";
 import type { Feed } from "./feed.ts";
 import type { FileScan } from "./file_scan.ts";
@@ -14,7 +14,6 @@ import type { Veil } from "./veil.ts";
 
 /** ripgrep reads this much at a time, and drops all of a read that holds a NUL. */
 const READ_BYTES = 64 * 1024;
-const BLOCKS_BETWEEN_PAUSES = 256;
 
 /** A NUL ends the search of its file, or its rows, or its rows and a line too; or it is text. */
 type OnNul = "quit" | "hush" | "split" | "text";

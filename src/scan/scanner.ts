@@ -5,14 +5,12 @@ import { type FastPaths, Matcher } from "../pattern/matcher.ts";
 import type { OpenFile } from "../source/volume.ts";
 import type { Steps } from "../steps.ts";
 import { looksBinary, SNIFFED_BYTES } from "./binary.ts";
-import { type Blocks, type Detail, matchingLines, matchingRuns } from "./blocks.ts";
+import { type Blocks, BLOCKS_BETWEEN_PAUSES, type Detail, matchingLines, matchingRuns } from "./blocks.ts";
 import { HitBuilder, type Surround } from "./context.ts";
 import { Feed, MAX_MULTILINE_BYTES } from "./feed.ts";
 import type { FileScan } from "./file_scan.ts";
 import { type RawPlan, searchRaw } from "./raw.ts";
 import { TextRows } from "./rows.ts";
-
-const BLOCKS_BETWEEN_PAUSES = 256;
 
 /** What to look for in each file, as plain data that can be sent to a thread. */
 export interface ScanPlan extends Surround {

@@ -1,5 +1,6 @@
 // ripgrep's `--json` events, with `symbol` on a match and `coverage` on the summary.
 import { Buffer, isUtf8 } from "node:buffer";
+import { pairsOf } from "../../pattern/locator.ts";
 import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import { asBytes } from "../../walk/ignore_rules.ts";
 import type { Command } from "./command.ts";
@@ -43,8 +44,7 @@ export class JsonPrinter implements Printer {
       this.#file = { began: performance.now(), from: this.#ink.written, lines: 0, matches: 0 };
       this.#event("begin", { path: dataOf(path) });
     }
-    const submatches = Array.from({ length: spans.length / 2 }, (_, at) => {
-      const [start, end] = spans.slice(2 * at, 2 * at + 2);
+    const submatches = pairsOf(spans).map(([start, end], at) => {
       return {
         match: dataOf(text.slice(start, end)),
         replacement: replacement && dataOf(replacement.parts[at]),

@@ -1,4 +1,5 @@
 // Prints lines, counts and paths as ripgrep and GNU grep do. Texts have a character for each byte.
+import { pairsOf } from "../../pattern/locator.ts";
 import { labelOf } from "../../symbols/file_symbols.ts";
 import { asBytes } from "../../walk/ignore_rules.ts";
 import type { Command } from "./command.ts";
@@ -20,10 +21,6 @@ export interface Look {
   /** Whether there is context, and so `--` between groups of lines. */
   hasGroups: boolean;
   multiline: boolean;
-}
-
-function pairsOf(spans: number[]): [number, number][] {
-  return Array.from({ length: spans.length / 2 }, (_, at) => [spans[2 * at], spans[2 * at + 1]]);
 }
 
 export class TextPrinter implements Printer {
