@@ -109,8 +109,7 @@ export class Host {
   async close(): Promise<void> {
     this.#closing.abort();
     this.#index?.close();
-    this.#pool.end();
-    await this.#setup.options.source?.close?.();
+    await Promise.all([this.#pool.end(), this.#setup.options.source?.close?.()]);
   }
 
   get isLenient(): boolean {

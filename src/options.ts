@@ -115,6 +115,8 @@ export function setUp(given: unknown): Setup {
   const options = validate(OPTIONS_SHAPE, given, "the options");
   const { root = ".", allow = [], approve, source, maxBytes = DEFAULT_MAX_BYTES } = options;
   const hostRoot = existingFolder(root, "root");
+  const allowed = allow.filter((folder) => folder !== "").map(areaOf);
+  const diskGrounds = { root: hostRoot, allowed, approve, onDisk: true };
   return {
     options,
     settings: {
@@ -133,11 +135,12 @@ export function setUp(given: unknown): Setup {
         strict: options.strictRules ?? false,
         applies: !source ? "disk" : source.isRevision ? "revision" : "source",
       },
+      diskGrounds,
       tuning: DEFAULT_TUNING,
     },
     grounds: source
       ? { root: { spelled: "/", real: "/" }, allowed: [], approve: undefined, onDisk: false }
-      : { root: hostRoot, allowed: allow.filter((folder) => folder !== "").map(areaOf), approve, onDisk: true },
+      : diskGrounds,
     threads: options.threads ?? Math.min(os.availableParallelism(), MAX_DEFAULT_THREADS),
   };
 }

@@ -1,5 +1,6 @@
 // Cancels and deadlines, and the pacing that lets a host's event loop deliver them.
 import { turnEventLoop } from "./runtime/event_loop.ts";
+import { onAbort } from "./signals.ts";
 import type { Steps } from "./steps.ts";
 
 export type StopReason = "cancelled" | "timed_out";
@@ -12,19 +13,15 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 export class Stop {
   readonly #controller = new AbortController();
   readonly #deadline: number;
-  readonly #signals: AbortSignal[];
+  readonly #unlisten: (() => void)[];
   readonly #timer: ReturnType<typeof setTimeout> | undefined;
-  readonly #cancel = (): void => this.#controller.abort("cancelled");
   #sliceEnd = performance.now() + SLICE_MS;
 
   constructor(signals: (AbortSignal | undefined)[], timeoutMs: number) {
     this.#deadline = performance.now() + timeoutMs;
     if (timeoutMs <= MAX_TIMER_MS) this.#timer = setTimeout(() => this.#controller.abort("timed_out"), timeoutMs);
-    this.#signals = signals.filter((signal) => signal !== undefined);
-    for (const signal of this.#signals) {
-      if (signal.aborted) this.#cancel();
-      signal.addEventListener("abort", this.#cancel);
-    }
+    const cancel = (): void => this.#controller.abort("cancelled");
+    this.#unlisten = signals.flatMap((signal) => signal ? onAbort(signal, cancel) : []);
   }
 
   get signal(): AbortSignal {
@@ -48,12 +45,9 @@ export class Stop {
 
   /** The promise's value, or nothing as soon as the request stops. */
   race<Value>(promise: Promise<Value>): Promise<Value | undefined> {
-    const { signal } = this;
     return new Promise((resolve, reject) => {
-      const giveUp = (): void => resolve(undefined);
-      if (signal.aborted) giveUp();
-      signal.addEventListener("abort", giveUp);
-      promise.then(resolve, reject).finally(() => signal.removeEventListener("abort", giveUp));
+      const unlisten = onAbort(this.signal, () => resolve(undefined));
+      promise.then(resolve, reject).finally(unlisten);
     });
   }
 
@@ -83,6 +77,6 @@ export class Stop {
 
   dispose(): void {
     clearTimeout(this.#timer);
-    for (const signal of this.#signals) signal.removeEventListener("abort", this.#cancel);
+    for (const unlisten of this.#unlisten) unlisten();
   }
 }

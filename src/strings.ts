@@ -15,6 +15,13 @@ export function countChars(text: string): number {
   return count;
 }
 
+/** The place in the string after this many characters from `from`, or its end. */
+export function placeAfter(text: string, chars: number, from = 0): number {
+  let at = from;
+  for (; chars > 0 && at < text.length; chars--) at += (text.codePointAt(at) ?? 0) > 0xffff ? 2 : 1;
+  return at;
+}
+
 /** Orders by code point, as UTF-8 bytes do. The default order puts emoji before U+E000. */
 export function compareCodePoints(a: string, b: string): number {
   let at = 0;

@@ -32,17 +32,33 @@ export function boundsOf(results: Results, page: Extent, limit: Limit): Bounds {
       notices.push(way.notice);
     }
   } else {
-    const passed = skip + Math.max(page.files.length, isFull ? 1 : 0);
-    if (results.filesSeen > passed) {
-      next = { skip: passed };
-      const total = `${results.isSatisfied ? "at least " : ""}${results.filesSeen}`;
-      notices.push(notice("file_limit_reached", `showing files ${skip + 1}-${passed} of ${total}`));
-      notices.push(notice("next_page", `for the next page, send the same request with skip ${passed}`));
-    }
+    const byFile = nextByFile(results, page, skip);
+    next = byFile.next;
+    notices.push(...byFile.notices);
   }
   if (isFull || results.hasMore) notices.push(...overview(results));
   else if (shown === 0 && results.seen > 0 && !results.gaps.stopped) notices.push(pastEnd(results));
   return { notices, next };
+}
+
+/** A page that ends inside a file goes on by `offset`, from which `skip` then counts. */
+function nextByFile({ window, fileStarts, filesSeen, seen, isSatisfied }: Results, page: Extent, skip: number): Bounds {
+  const passed = (fileStarts[0] ?? seen) + Math.max(page.shown, page.rows.isFull ? 1 : 0);
+  if (passed >= seen) return { notices: [] };
+  const wholeFiles = fileStarts.indexOf(passed);
+  const next = wholeFiles < 0
+    ? { offset: passed, skip: 0 }
+    : { ...window.offset > 0 && { offset: window.offset }, skip: skip + wholeFiles };
+  const last = skip + Math.max(page.files.length, 1);
+  const files = `showing files ${skip + 1}-${last} of ${isSatisfied ? "at least " : ""}${filesSeen}`;
+  const fields = Object.entries(next).map((field) => field.join(" ")).join(" and ");
+  return {
+    next,
+    notices: [
+      ...filesSeen > last ? [notice("file_limit_reached", files)] : [],
+      notice("next_page", `for the next page, send the same request with ${fields}`),
+    ],
+  };
 }
 
 function cappedFiles({ matchesByFile, window }: Results, page: Extent): Notice[] {

@@ -151,7 +151,9 @@ function* ofOmissions(job: Job, omissions: Finding[], means: Means): Steps<strin
       job.walk,
       means.wording,
     );
-    byReason.set(reason, [...byReason.get(reason) ?? [], path]);
+    const alike = byReason.get(reason) ?? [];
+    alike.push(path);
+    byReason.set(reason, alike);
   }
   return [...byReason].slice(0, MAX_REASONS).map(([reason, paths]) =>
     `${matchIn(paths, isSpent(means.budget))}, skipped as ${reason}`

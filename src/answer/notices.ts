@@ -14,6 +14,7 @@ const ADVISORY: NoticeKind[] = [
   "overview",
   "next_page",
   "state_failed",
+  "unparsed",
 ];
 
 export function notice(kind: NoticeKind, words: string): Notice {
@@ -54,13 +55,15 @@ export interface Content {
   found: boolean;
   /** What to say when it is certain that there is nothing. */
   nothing: string;
+  /** Something was left out, whatever the notices are. */
+  isPartial?: boolean;
   next?: Answer["next"];
   spill?: string[];
 }
 
-export function answerOf({ rows, notices: all, found, nothing, next, spill }: Content): Answer {
+export function answerOf({ rows, notices: all, found, nothing, isPartial, next, spill }: Content): Answer {
   const notices = withinBudget(all);
-  const complete = notices.every(({ kind }) => ADVISORY.includes(kind));
+  const complete = !isPartial && notices.every(({ kind }) => ADVISORY.includes(kind));
   const status = found ? "ok" : complete ? "no_match" : "incomplete";
   const isPastEnd = notices.some(({ kind }) => kind === "past_end");
   const lines = (status === "no_match" && !isPastEnd ? [nothing] : rows).concat(notices.map(({ message }) => message));

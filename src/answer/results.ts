@@ -56,6 +56,8 @@ export class Results {
   /** Where `perFile` is set, the matches of each picked file. */
   readonly matchesByFile: Map<string, number> = new Map();
   readonly matchesByFolder: Map<string, number> = new Map();
+  /** In pages by file: how many results come before each file of the page, and before the one after it. */
+  readonly fileStarts: number[] = [];
   readonly #stopAt: number;
   #picked = 0;
   #closed = false;
@@ -144,7 +146,11 @@ export class Results {
   #pick(results: number): number {
     const { limit, skip } = this.window;
     if (results <= 0) return 0;
-    if (!this.#file.isSeen) this.filesSeen++;
+    if (!this.#file.isSeen) {
+      this.filesSeen++;
+      const isNear = skip !== undefined && this.filesSeen > skip && this.fileStarts.length <= FILES_PER_PAGE;
+      if (isNear) this.fileStarts.push(Math.max(this.seen, this.window.offset));
+    }
     this.#file.isSeen = true;
     if (this.filesSeen <= (skip ?? 0)) return 0;
     const room = skip !== undefined && this.filesSeen > skip + FILES_PER_PAGE ? 0 : limit - this.#picked;

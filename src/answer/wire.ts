@@ -27,7 +27,8 @@ export type NoticeKind =
   | "spill_failed"
   | "redacted"
   | "rules_unreadable"
-  | "state_failed";
+  | "state_failed"
+  | "unparsed";
 
 /** Something that an answer left out, or that the reader should know, with its remedy. */
 export interface Notice {

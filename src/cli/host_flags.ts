@@ -1,4 +1,3 @@
-import process from "node:process";
 import { badInput } from "../errors.ts";
 import { DEFAULT_IGNORE_FILES, DEFAULT_PRUNE, type Options } from "../options.ts";
 import { type Flag, wholeNumber } from "./flags.ts";
@@ -110,11 +109,4 @@ export async function optionsOf({ options, rev, github }: HostArgs): Promise<Opt
   }
   if (rev === undefined) return options;
   return { ...options, source: (await import("../source/git.ts")).gitSource({ rev, folder: options.root }) };
-}
-
-/** Fires at the first SIGINT or SIGTERM. A second one ends the process in the usual way. */
-export function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
-  return controller.signal;
 }

@@ -7,7 +7,8 @@ import { isTerminal, standardInput } from "../runtime/stdio.ts";
 import { excerpt, nearest } from "../strings.ts";
 import { VERSION } from "../version.ts";
 import { helpOf, parseFlags } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs, interruption, optionsOf } from "./host_flags.ts";
+import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
+import { interruption } from "./interruption.ts";
 import { EXIT_CODES, serveJson } from "./json.ts";
 import { print, printJson, ReaderGone, warn } from "./output.ts";
 

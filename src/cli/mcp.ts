@@ -1,6 +1,6 @@
 // `dowse mcp`: the tools on stdio, through the official SDK.
 import process from "node:process";
-import { PassThrough } from "node:stream";
+import { PassThrough, Writable } from "node:stream";
 import { Server, type Tool as Listed } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { badInput } from "../errors.ts";
@@ -11,8 +11,9 @@ import { offeredTools } from "../tools/definitions.ts";
 import { TOOLS } from "../tools/registry.ts";
 import { VERSION } from "../version.ts";
 import { helpOf, parseFlags } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs, interruption, optionsOf } from "./host_flags.ts";
-import { print, warn } from "./output.ts";
+import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
+import { interruption } from "./interruption.ts";
+import { print, warn, writeBytes } from "./output.ts";
 
 /** How long the SDK gets to hand on what it has read, and to send what it has been given. */
 const HANDOVER_MS = 20;
@@ -54,6 +55,8 @@ export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<numb
   const host = new Host(setup);
   const calls = new Set<Promise<unknown>>();
   const input = process.stdin.pipe(new PassThrough(), { end: false });
+  const output = new Writable({ write: (bytes, _, done) => void writeBytes(bytes).then(() => done(), done) });
+  output.setMaxListeners(0);
   serveStdio(() => {
     const server = new Server({ name: "dowse", version: VERSION }, { capabilities: { tools: {} } });
     server.setRequestHandler("tools/list", () => ({ tools: listOf(hostArgs) }));
@@ -65,17 +68,18 @@ export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<numb
       return { content: [{ type: "text", text }], ...status === "error" && { isError: true } };
     });
     return server;
-  }, { transport: new StdioServerTransport(input, process.stdout) });
+  }, { transport: new StdioServerTransport(input, output) });
 
   // As with the JSON protocol, the end of input lets the calls under way finish.
   await new Promise((resolve) => {
     process.stdin.once("end", resolve).once("error", resolve);
+    output.once("error", resolve);
     signal.addEventListener("abort", resolve);
   });
   do {
     await Promise.all(calls);
     await new Promise((resolve) => setTimeout(resolve, HANDOVER_MS));
   } while (calls.size > 0);
-  await new Promise((resolve) => process.stdout.write("", resolve));
+  await new Promise((resolve) => output.write("", resolve));
   return 0;
 }

@@ -10,10 +10,32 @@ const ROWS_PER_PIECE = 512;
 /** The reader has gone, so there is nothing left to do. */
 export class ReaderGone extends Error {}
 
+/** A pipe takes this much with no reader, so a short answer is spared the start of a thread that writes it. */
+const UNREAD_BYTES = 4096;
+
+let written = 0;
+let isInterruptible = false;
+let waitingSince: number | undefined;
+
+/** From now on, a reader that stalls does not keep this thread from hearing of a signal. */
+export function keepOutputInterruptible(): void {
+  isInterruptible = true;
+}
+
+/** For how long the reader has taken nothing of what waits for it. */
+export function stalledMs(): number {
+  return waitingSince === undefined ? 0 : performance.now() - waitingSince;
+}
+
 export async function writeBytes(bytes: Uint8Array, descriptor: 1 | 2 = STDOUT): Promise<void> {
+  written += bytes.length;
+  const mayWait = isInterruptible && written > UNREAD_BYTES;
   for (let at = 0; at < bytes.length;) {
+    waitingSince ??= performance.now();
     try {
-      at += diskCalls.write(descriptor, bytes.subarray(at));
+      const rest = bytes.subarray(at);
+      at += mayWait ? await diskCalls.writeAsync(descriptor, rest) : diskCalls.write(descriptor, rest);
+      waitingSince = undefined;
     } catch (error) {
       const code = codeOf(error);
       if (code !== "EAGAIN") throw code === "EPIPE" || code === "ECONNRESET" ? new ReaderGone() : error;

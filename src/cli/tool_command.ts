@@ -6,7 +6,8 @@ import { setUp } from "../options.ts";
 import { excerpt } from "../strings.ts";
 import { TOOLS } from "../tools/registry.ts";
 import { type Flag, helpOf, parseFlags, wholeNumber } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs, interruption, optionsOf } from "./host_flags.ts";
+import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
+import { interruption } from "./interruption.ts";
 import { EXIT_CODES } from "./json.ts";
 import { print } from "./output.ts";
 

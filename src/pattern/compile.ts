@@ -5,14 +5,16 @@ import { confineToLines, pairCrlf, sharePrefixes, spellAsBytes } from "./lower.t
 import { type Factor, requiredFactors } from "./needles.ts";
 import { buildPrefilter, cheapestFactor, type Prefilter } from "./prefilter.ts";
 import { buildProgram, checkSize, type Program } from "./program.ts";
-import { concat, look, type Node, someNode } from "./syntax/ast.ts";
-import { contains, LF } from "./syntax/char_set.ts";
+import { childrenOf, concat, look, type Node, someNode } from "./syntax/ast.ts";
+import { type CharSet, contains, LF } from "./syntax/char_set.ts";
 import { parse } from "./syntax/parser.ts";
 import type { Traits } from "./syntax/reader.ts";
 import type { Reading } from "./text.ts";
 
 const MAX_PATTERN_BYTES = 64 * 1024;
-const CACHED_PATTERNS = 256;
+const CACHED = { patterns: 256, bytes: 32 << 20 };
+/** Roughly what each part of a compiled pattern takes; an instruction stands in both programs. */
+const BYTES_PER = { node: 120, bound: 12, instruction: 64, needleByte: 16 };
 
 /** What to search for, as plain data that can be sent to a thread. */
 export interface PatternSpec {
@@ -64,9 +66,28 @@ export class Pattern {
   get reversed(): Program {
     return this.#reversed ??= buildProgram(this.#node, true);
   }
+
+  /** Roughly the memory that it holds. */
+  get bytes(): number {
+    const parts = new Set<Node | CharSet>([this.#node]);
+    let bytes = this.program.ops.length * BYTES_PER.instruction;
+    for (const part of parts) {
+      if (!("kind" in part)) bytes += part.length * BYTES_PER.bound;
+      else {
+        bytes += BYTES_PER.node;
+        for (const child of part.kind === "set" ? [part.set] : childrenOf(part)) parts.add(child);
+      }
+    }
+    for (const needle of this.factors.flat()) bytes += needle.length * BYTES_PER.needleByte;
+    return bytes;
+  }
 }
 
-const cache = new Lru<string, Pattern>(CACHED_PATTERNS);
+// Even the largest pattern stays until the next comes, since one request compiles its own several times.
+const cache = new Lru<string, Pattern>(
+  CACHED.bytes,
+  (pattern, key) => Math.min(Math.max(pattern.bytes + 2 * key.length, CACHED.bytes / CACHED.patterns), CACHED.bytes),
+);
 
 /** Compiles a pattern, or finds it in the process-wide cache. A bad one throws `EBADINPUT`. */
 export function compilePattern(spec: PatternSpec): Pattern {

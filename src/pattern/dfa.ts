@@ -1,27 +1,27 @@
 // Runs a lazy DFA over the text: forwards to find where a match ends, then backwards to find where it starts.
 import { DEAD, type DfaTable, LAST_MATCH, MATCHED, UNKNOWN } from "./dfa_table.ts";
-import { NONE, PAUSED, type Tank } from "./engine.ts";
+import { NONE, PAUSED, type StepBudget } from "./engine.ts";
 import { symbolOf, type Text, widthOf } from "./text.ts";
 
-const FUEL_PER_DECODED_UNIT = 8;
+const STEPS_PER_DECODED_UNIT = 8;
 
 export class Dfa {
   readonly table: DfaTable;
   readonly #text: Text;
-  readonly #tank: Tank;
+  readonly #budget: StepBudget;
   #paused: { row: number; at: number; last: number } | undefined;
 
-  constructor(table: DfaTable, text: Text, tank: Tank) {
+  constructor(table: DfaTable, text: Text, budget: StepBudget) {
     this.table = table;
     this.#text = text;
-    this.#tank = tank;
+    this.#budget = budget;
   }
 
   /** The end of the leftmost-first match within `from` to `to`; with `earliest`, of whichever match ends first. */
   findEnd(from: number, to: number, earliest: boolean): number {
     const { table } = this;
     const text = this.#text;
-    const tank = this.#tank;
+    const budget = this.#budget;
     const { bytes } = text;
     const { columns } = table.alphabet;
     const paused = this.#paused;
@@ -30,13 +30,13 @@ export class Dfa {
     let at = paused ? paused.at : from;
     let last = paused ? paused.last : NONE;
     while (at < to) {
-      if (tank.fuel <= 0) {
+      if (budget.left <= 0) {
         this.#paused = { row, at, last };
         return PAUSED;
       }
       const { cells } = table;
       const began = at;
-      const stop = Math.min(to, at + tank.fuel);
+      const stop = Math.min(to, at + budget.left);
       let cell = 0;
       for (; at < stop; at++) {
         cell = cells[row + columns[bytes[at]]];
@@ -47,7 +47,7 @@ export class Dfa {
           row = MATCHED - cell;
         }
       }
-      tank.fuel -= at - began + FUEL_PER_DECODED_UNIT;
+      budget.left -= at - began + STEPS_PER_DECODED_UNIT;
       if (at === stop) continue;
       const unit = text.unitAt(at);
       if (cell === UNKNOWN) cell = table.cell(row, symbolOf(unit));
@@ -71,7 +71,7 @@ export class Dfa {
     let at = paused ? paused.at : end;
     let last = paused ? paused.last : NONE;
     while (at > floor) {
-      if ((this.#tank.fuel -= 2) <= 0) {
+      if ((this.#budget.left -= 2) <= 0) {
         this.#paused = { row, at, last };
         return PAUSED;
       }
@@ -81,7 +81,7 @@ export class Dfa {
         const unit = text.unitBefore(at, floor);
         cell = table.cell(row, symbolOf(unit));
         width = widthOf(unit);
-        this.#tank.fuel -= FUEL_PER_DECODED_UNIT;
+        this.#budget.left -= STEPS_PER_DECODED_UNIT;
       }
       if (cell === DEAD) return last;
       if (cell === LAST_MATCH) return at;

@@ -1,7 +1,7 @@
 // A DFA that is built as the text asks for it. When the cache is full it starts afresh, so memory is bounded and
 // the worst case is one NFA step a character, as in the reference engine.
 import { Alphabet } from "./alphabet.ts";
-import type { Tank } from "./engine.ts";
+import type { StepBudget } from "./engine.ts";
 import { CONSUME, LOOK, MATCH, type Program, SPLIT } from "./program.ts";
 import { contains } from "./syntax/char_set.ts";
 import { holds, type Reading } from "./text.ts";
@@ -14,8 +14,8 @@ export const LAST_MATCH = -3;
 /** From here down: a match ended before this unit, and the next row is `MATCHED - cell`. */
 export const MATCHED = -4;
 
-const FUEL_PER_STATE = 400;
-const FUEL_PER_INSTRUCTION = 12;
+const STEPS_PER_STATE = 400;
+const STEPS_PER_INSTRUCTION = 12;
 const STATE_OVERHEAD_BYTES = 200;
 
 interface State {
@@ -36,7 +36,7 @@ export interface DfaOptions {
   /** Runs backwards from a known end and looks for the longest match. Otherwise it seeks the leftmost-first one. */
   reversed: boolean;
   cacheBytes: number;
-  tank: Tank;
+  budget: StepBudget;
 }
 
 export class DfaTable {
@@ -131,18 +131,18 @@ export class DfaTable {
   /** Takes the state's empty steps. Going forwards, a match cuts off the threads of lower priority. */
   #follow(state: State, ahead: number): { consumers: number[]; matched: boolean } {
     const { ops, args, nexts, looks, start } = this.#program;
-    const { reversed, tank } = this.#options;
+    const { reversed, budget } = this.#options;
     const holding = looks.map((look) => reversed ? holds(look, ahead, state.side) : holds(look, state.side, ahead));
     const step = ++this.#step;
     const stack = (state.seeking ? [...state.threads, start] : state.threads.slice()).reverse();
     const consumers: number[] = [];
     let matched = false;
-    tank.fuel -= FUEL_PER_STATE;
+    budget.left -= STEPS_PER_STATE;
     while (stack.length > 0 && (reversed || !matched)) {
       const pc = stack.pop()!;
       if (this.#visitedAt[pc] === step) continue;
       this.#visitedAt[pc] = step;
-      tank.fuel -= FUEL_PER_INSTRUCTION;
+      budget.left -= STEPS_PER_INSTRUCTION;
       const op = ops[pc];
       if (op === CONSUME) consumers.push(pc);
       else if (op === MATCH) matched = true;

@@ -2,12 +2,12 @@
 // stretches of lines wait at the same time, which is more than twice as fast.
 import { type Arena, TEXT_START } from "./arena.ts";
 import { type DfaTable, UNKNOWN } from "./dfa_table.ts";
-import type { Tank } from "./engine.ts";
+import type { StepBudget } from "./engine.ts";
 import { LF } from "./syntax/char_set.ts";
 import { sideOf, symbolOf, type Text, widthOf } from "./text.ts";
 
 const LANE_COUNT = 4;
-const FUEL_PER_DECODED_UNIT = 8;
+const STEPS_PER_DECODED_UNIT = 8;
 /** Building states for longer than this means that the DFA is cold or thrashing, and lanes do not pay. */
 const MAX_OVERDRAFT = 300_000;
 
@@ -26,43 +26,41 @@ interface Lane {
 
 export class Lanes {
   readonly #table: DfaTable;
-  readonly #text: Text;
   readonly #arena: Arena;
-  readonly #tank: Tank;
+  readonly #budget: StepBudget;
   /** The table's generation that the copy is of. */
   #copied = -1;
 
-  constructor(table: DfaTable, text: Text, { arena, tank }: { arena: Arena; tank: Tank }) {
+  constructor(table: DfaTable, arena: Arena, budget: StepBudget) {
     this.#table = table;
-    this.#text = text;
     this.#arena = arena;
-    this.#tank = tank;
+    this.#budget = budget;
   }
 
   /** One place in each matching line among the whole lines `from` to `to`, in order; nothing if it gave up. */
-  findLines(from: number, to: number): number[] | undefined {
+  findLines(text: Text, from: number, to: number): number[] | undefined {
     const table = this.#table;
     if (this.#copied !== table.generation) this.#beginCopy();
     const lanes: Lane[] = [];
     for (let left = LANE_COUNT, at = from; left > 0; left--) {
       const end = this.#afterLine(at + Math.floor((to - at) / left), to);
-      lanes.push({ at, end, row: table.startRow(this.#text.sideBefore(at)), found: [] });
+      lanes.push({ at, end, row: table.startRow(text.sideBefore(at)), found: [] });
       at = end;
     }
     for (let active = lanes; (active = active.filter(isUnfinished)).length > 0;) {
       do {
         if (!this.#mayGoOn) return undefined;
         this.#runTogether(active);
-        for (const lane of active) this.#stepCarefully(lane);
+        for (const lane of active) this.#stepCarefully(lane, text);
       } while (active.every(isUnfinished));
     }
-    this.#tank.fuel -= (to - from) >> 1;
+    this.#budget.left -= (to - from) >> 1;
     return this.#mayGoOn ? lanes[0].found.concat(lanes[1].found, lanes[2].found, lanes[3].found) : undefined;
   }
 
   get #mayGoOn(): boolean {
     const { generation, cellCount } = this.#table;
-    return generation === this.#copied && cellCount <= MAX_CELLS && this.#tank.fuel >= -MAX_OVERDRAFT;
+    return generation === this.#copied && cellCount <= MAX_CELLS && this.#budget.left >= -MAX_OVERDRAFT;
   }
 
   #beginCopy(): void {
@@ -87,16 +85,15 @@ export class Lanes {
   }
 
   /** Takes the steps that the kernel cannot: wide characters, cells that it lacks, a match. */
-  #stepCarefully(lane: Lane): void {
+  #stepCarefully(lane: Lane, text: Text): void {
     const table = this.#table;
-    const text = this.#text;
     while (lane.at < lane.end && this.#mayGoOn) {
       const place = lane.row + table.alphabet.columns[text.bytes[lane.at]];
       let cell = table.cells[place];
       if (cell >= 0) return void (this.#arena.words[CELLS_AT + place] = 4 * (CELLS_AT + cell));
       const unit = text.unitAt(lane.at);
       if (cell === UNKNOWN) cell = table.cell(lane.row, symbolOf(unit));
-      this.#tank.fuel -= FUEL_PER_DECODED_UNIT;
+      this.#budget.left -= STEPS_PER_DECODED_UNIT;
       if (cell >= 0) {
         lane.row = cell;
         lane.at += widthOf(unit);

@@ -1,12 +1,12 @@
-// Finds a pattern in short texts that are already in memory, such as rows about to be shown.
+// Finds a pattern in texts that are already in memory, such as rows about to be shown.
 import { Arena, TEXT_START } from "./arena.ts";
 import type { Pattern } from "./compile.ts";
-import { ALL_FAST_PATHS, eachMatch, Matcher } from "./matcher.ts";
+import { ALL_FAST_PATHS } from "./engines.ts";
+import { type Cursor, eachMatch, Matcher } from "./matcher.ts";
+import { SpanList, type Spans } from "./spans.ts";
 
-/** A flat list of starts and ends, as a pair for each match. */
-export function pairsOf(spans: number[]): [number, number][] {
-  return Array.from({ length: spans.length / 2 }, (_, at) => [spans[2 * at], spans[2 * at + 1]]);
-}
+/** The start and end of each group of a match, the whole match first. A group that took no part has neither. */
+export type Groups = (number | undefined)[];
 
 export class Locator {
   readonly #arena = Arena.take();
@@ -16,28 +16,28 @@ export class Locator {
     this.#matcher = new Matcher(pattern, this.#arena, ALL_FAST_PATHS);
   }
 
-  /** The start and end of each match, in bytes. */
-  spans(bytes: Uint8Array): number[] {
-    const spans: number[] = [];
-    const range = { from: TEXT_START, to: this.#load(bytes), byBytes: true };
-    for (const _ of eachMatch(this.#matcher, range, (from, to) => void spans.push(from - TEXT_START, to - TEXT_START)));
-    return spans;
+  /** The matches, in bytes. */
+  spans(bytes: Uint8Array): Spans {
+    const spans = new SpanList();
+    const range = { from: TEXT_START, to: TEXT_START + bytes.length, byBytes: true };
+    const note = (from: number, to: number): void => spans.add(from - TEXT_START, to - TEXT_START);
+    for (const _ of eachMatch(this.#load(bytes), range, note));
+    return spans.take();
   }
 
-  /** For each of the spans, the start and end of each group; nothing for those that took no part. */
-  captures(bytes: Uint8Array, spans: number[]): (number | undefined)[][] {
-    this.#load(bytes);
-    return pairsOf(spans).map(([start, end]) => {
-      const slots = Array.from(this.#matcher.captures(start + TEXT_START, end + TEXT_START)).slice(2);
+  /** Gives the groups of any match in these bytes, until the locator is next used. */
+  groupsIn(bytes: Uint8Array): (start: number, end: number) => Groups {
+    const cursor = this.#load(bytes);
+    return (start, end) => {
+      const slots = Array.from(cursor.captures(start + TEXT_START, end + TEXT_START)).slice(2);
       return [start, end, ...slots.map((slot) => slot === undefined ? undefined : slot - TEXT_START)];
-    });
+    };
   }
 
-  #load(bytes: Uint8Array): number {
+  #load(bytes: Uint8Array): Cursor {
     const end = TEXT_START + bytes.length;
     this.#arena.reserve(end);
     this.#arena.bytes.set(bytes, TEXT_START);
-    this.#matcher.setText(TEXT_START, end);
-    return end;
+    return this.#matcher.cursor(TEXT_START, end);
   }
 }

@@ -1,116 +1,93 @@
+// Finds a pattern in an arena's text. A `Matcher` lasts from file to file, and knows of no place in any text. A
+// `Cursor` is one pass over one text, and holds all that a pause must remember: dropping it leaves nothing behind.
 import type { Arena } from "./arena.ts";
 import { Candidates } from "./candidates.ts";
 import type { Pattern } from "./compile.ts";
 import { Dfa } from "./dfa.ts";
-import { DfaTable } from "./dfa_table.ts";
-import { FULL_TANK, NONE, PAUSED, type Tank } from "./engine.ts";
-import { Islands } from "./islands.ts";
-import { Lanes } from "./lanes.ts";
+import { NONE, PAUSED } from "./engine.ts";
+import { Engines, type FastPaths } from "./engines.ts";
+import { MatchWindow } from "./match_window.ts";
 import { ReferenceEngine } from "./reference.ts";
 import { Text, widthOf } from "./text.ts";
 
-/** Each fast path can be switched off, which must change no answer. */
-export interface FastPaths {
-  needles: boolean;
-  dfa: boolean;
-  lanes: boolean;
-  dfaCacheBytes: number;
-  /** From this length on, a line is searched only around its needles. */
-  longLineBytes: number;
-}
-
-export const ALL_FAST_PATHS: FastPaths = {
-  needles: true,
-  dfa: true,
-  lanes: true,
-  dfaCacheBytes: 8 << 20,
-  longLineBytes: 512,
-};
-
-/** Finds one pattern in an arena's text. Any search may answer `PAUSED`; the same call then goes on. */
 export class Matcher {
   readonly pattern: Pattern;
+  readonly #engines: Engines;
+
+  constructor(pattern: Pattern, arena: Arena, fast: FastPaths) {
+    this.pattern = pattern;
+    this.#engines = new Engines(pattern, arena, fast);
+  }
+
+  /** False only if nothing from `from` to `to` can match. */
+  mayMatch(from: number, to: number): boolean {
+    const { findNeedle } = this.#engines;
+    return !findNeedle || findNeedle(from, to) < to;
+  }
+
+  /** A pass over the arena's bytes from `start` to `end`. It is valid until those change, or another pass begins. */
+  cursor(start: number, end: number): Cursor {
+    return new Cursor(this.#engines, new Text(this.pattern.reading, this.#engines.arena.bytes, start, end));
+  }
+}
+
+/** Any search may answer `PAUSED`; the same call then goes on. */
+export class Cursor {
   /** The last match found. */
   start = 0;
   end = 0;
   /** The end of the last line found, before its LF. */
   lineEnd = 0;
-  readonly #arena: Arena;
-  readonly #fast: FastPaths;
+  readonly #engines: Engines;
   readonly #text: Text;
-  readonly #tank: Tank = { fuel: FULL_TANK };
-  readonly #usesDfa: boolean;
-  readonly #findNeedle: ((from: number, to: number) => number) | undefined;
   readonly #candidates: Candidates;
-  readonly #islands: Islands;
+  readonly #window: MatchWindow;
   #forward: Dfa | undefined;
   #backward: Dfa | undefined;
   #reference: ReferenceEngine | undefined;
-  #lanes: Lanes | undefined;
   /** Where a paused search stands: the line to go on from, the line in an engine, the end whose start is sought. */
   #pausedFrom = NONE;
   #pausedLine = NONE;
   #pausedEnd = NONE;
 
-  constructor(pattern: Pattern, arena: Arena, fast: FastPaths) {
-    this.pattern = pattern;
-    this.#arena = arena;
-    this.#fast = fast;
-    this.#text = new Text(pattern.reading);
-    this.#usesDfa = fast.dfa && pattern.suitsDfa;
-    this.#findNeedle = fast.needles && pattern.prefilter ? arena.load(pattern.prefilter) : undefined;
-    const lanes = (): Lanes =>
-      this.#lanes ??= new Lanes((this.#forward ??= this.#newDfa(false)).table, this.#text, { arena, tank: this.#tank });
-    const sources = { findNeedle: this.#findNeedle, lanes: this.#usesDfa && fast.lanes ? lanes : undefined };
-    this.#candidates = new Candidates(sources, arena, this.#tank);
-    this.#islands = new Islands(pattern.program, arena, {
-      findNeedle: this.#findNeedle,
-      longLineBytes: fast.longLineBytes,
-    });
-  }
-
-  /** Points the matcher at the arena's bytes from `start` to `end`. */
-  setText(start: number, end: number): void {
-    this.#text.bytes = this.#arena.bytes;
-    this.#text.start = start;
-    this.#text.end = end;
-    this.#candidates.reset();
-  }
-
-  /** False only if nothing from `from` to `to` can match. */
-  mayMatch(from: number, to: number): boolean {
-    return !this.#findNeedle || this.#findNeedle(from, to) < to;
+  constructor(engines: Engines, text: Text) {
+    this.#engines = engines;
+    this.#text = text;
+    this.#candidates = new Candidates(engines, text);
+    this.#window = new MatchWindow(engines);
   }
 
   /** The start of the first matching line from the line start `from` on. `locate` asks for its first match too. */
   findLine(from: number, locate: boolean): number {
+    const { arena, budget } = this.#engines;
     const to = this.#text.end;
-    const islands = this.#islands;
+    const window = this.#window;
     let at = this.#pausedFrom === NONE ? from : this.#pausedFrom;
     let line = this.#pausedLine;
-    this.#pausedFrom = this.#pausedLine = NONE;
+    this.#pausedFrom = NONE;
+    this.#pausedLine = NONE;
     while (true) {
       if (line === NONE) {
         if (at >= to) return NONE;
-        if (this.#tank.fuel <= 0) {
+        if (budget.left <= 0) {
           this.#pausedFrom = at;
           return this.#pause();
         }
         line = this.#candidates.next(at, to);
         if (line >= to) return NONE;
-        this.lineEnd = this.#arena.lineEnd(line, to);
-        islands.moveTo(line, this.lineEnd);
+        this.lineEnd = arena.lineEnd(line, to);
+        window.moveTo(line, this.lineEnd);
       }
-      const found = locate ? this.find(islands.from, islands.to) : this.#findEnd(islands.from, islands.to, true);
+      const found = locate ? this.find(window.from, window.to) : this.#findEnd(window.from, window.to, true);
       if (found >= 0) return line;
       if (found === PAUSED) {
         this.#pausedLine = line;
         return this.#pause();
       }
-      this.#candidates.misfired(islands.to - islands.from);
-      at = islands.to + 1;
+      this.#candidates.misfired(window.to - window.from);
+      at = window.to + 1;
       if (at > this.lineEnd) line = NONE;
-      else islands.moveTo(at, this.lineEnd);
+      else window.moveTo(at, this.lineEnd);
     }
   }
 
@@ -119,9 +96,7 @@ export class Matcher {
     const end = this.#pausedEnd === NONE ? this.#findEnd(from, to, false) : this.#pausedEnd;
     this.#pausedEnd = NONE;
     if (end < 0) return end === PAUSED ? this.#pause() : NONE;
-    const start = this.#usesDfa
-      ? (this.#backward ??= this.#newDfa(true)).findStart(from, end)
-      : this.#referenceEngine().slots[0];
+    const start = this.#findStart(from, end);
     if (start === PAUSED) {
       this.#pausedEnd = end;
       return this.#pause();
@@ -144,23 +119,27 @@ export class Matcher {
   }
 
   #findEnd(from: number, to: number, earliest: boolean): number {
-    if (!this.#usesDfa) return this.#referenceEngine().find(from, to, false);
-    return (this.#forward ??= this.#newDfa(false)).findEnd(from, to, earliest);
+    const engines = this.#engines;
+    if (!engines.usesDfa) return this.#referenceEngine().find(from, to, false);
+    this.#forward ??= new Dfa(engines.forward, this.#text, engines.budget);
+    return this.#forward.findEnd(from, to, earliest);
+  }
+
+  #findStart(floor: number, end: number): number {
+    const engines = this.#engines;
+    if (!engines.usesDfa) return this.#referenceEngine().slots[0];
+    this.#backward ??= new Dfa(engines.backward, this.#text, engines.budget);
+    return this.#backward.findStart(floor, end);
   }
 
   #pause(): number {
-    this.#tank.fuel = FULL_TANK;
+    this.#engines.budget.left = this.#engines.fast.stepsPerPause;
     return PAUSED;
   }
 
   #referenceEngine(): ReferenceEngine {
-    return this.#reference ??= new ReferenceEngine(this.pattern.program, this.#text, this.#tank);
-  }
-
-  #newDfa(reversed: boolean): Dfa {
-    const { pattern } = this;
-    const options = { reading: pattern.reading, reversed, cacheBytes: this.#fast.dfaCacheBytes, tank: this.#tank };
-    return new Dfa(new DfaTable(reversed ? pattern.reversed : pattern.program, options), this.#text, this.#tank);
+    const { pattern, budget, visited } = this.#engines;
+    return this.#reference ??= new ReferenceEngine(pattern.program, this.#text, { budget, visited });
   }
 }
 
@@ -170,19 +149,19 @@ export class Matcher {
  * `byBytes` by a byte, as ripgrep's does.
  */
 export function* eachMatch(
-  matcher: Matcher,
+  cursor: Cursor,
   { from, to, byBytes }: { from: number; to: number; byBytes?: boolean },
   visit: (start: number, end: number) => boolean | void,
 ): Generator<undefined, void> {
   for (let at = from, lastEnd = NONE; at <= to;) {
-    const start = matcher.find(at, to);
+    const start = cursor.find(at, to);
     if (start === NONE) return;
     if (start === PAUSED) {
       yield;
       continue;
     }
-    const { end } = matcher;
-    at = start < end ? end : byBytes ? end + 1 : matcher.afterChar(end);
+    const { end } = cursor;
+    at = start < end ? end : byBytes ? end + 1 : cursor.afterChar(end);
     if (end !== lastEnd && visit(start, end) === false) return;
     lastEnd = end;
   }

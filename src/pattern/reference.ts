@@ -1,11 +1,11 @@
 // The plain engine: a Pike VM that follows every path through the NFA at once. It is always right and always
 // linear, the faster engines are tested against it, and it alone knows what the groups captured.
-import { NONE, PAUSED, type Tank } from "./engine.ts";
+import { NONE, PAUSED, type StepBudget } from "./engine.ts";
 import { CONSUME, LOOK, MATCH, type Program, SAVE, SPLIT } from "./program.ts";
 import { contains } from "./syntax/char_set.ts";
 import { holds, symbolOf, type Text, widthOf } from "./text.ts";
 
-const FUEL_PER_INSTRUCTION = 16;
+const STEPS_PER_INSTRUCTION = 16;
 
 interface Thread {
   pc: number;
@@ -13,21 +13,41 @@ interface Thread {
   slots: number[];
 }
 
+/** The instructions reached at one place. It is as large as the program, so one serves every text. */
+export class VisitedSet {
+  readonly #visitedIn: Float64Array;
+  #round = 0;
+
+  constructor(program: Program) {
+    this.#visitedIn = new Float64Array(program.ops.length);
+  }
+
+  clear(): void {
+    this.#round++;
+  }
+
+  /** False if it was there already. */
+  add(pc: number): boolean {
+    if (this.#visitedIn[pc] === this.#round) return false;
+    this.#visitedIn[pc] = this.#round;
+    return true;
+  }
+}
+
 export class ReferenceEngine {
   /** The slots of the last match found. */
   slots: number[] = [];
   readonly #program: Program;
   readonly #text: Text;
-  readonly #tank: Tank;
-  readonly #visitedAt: Float64Array;
-  #step = 0;
+  readonly #budget: StepBudget;
+  readonly #visited: VisitedSet;
   #paused: { at: number; threads: Thread[]; best: number[] | undefined } | undefined;
 
-  constructor(program: Program, text: Text, tank: Tank) {
+  constructor(program: Program, text: Text, { budget, visited }: { budget: StepBudget; visited: VisitedSet }) {
     this.#program = program;
     this.#text = text;
-    this.#tank = tank;
-    this.#visitedAt = new Float64Array(program.ops.length);
+    this.#budget = budget;
+    this.#visited = visited;
   }
 
   /** The end of the leftmost-first match within `from` to `to`. */
@@ -49,7 +69,7 @@ export class ReferenceEngine {
       threads = survivors;
       if (unit === undefined || (best && threads.length === 0)) break;
       at += widthOf(unit);
-      if (this.#tank.fuel <= 0) {
+      if (this.#budget.left <= 0) {
         this.#paused = { at, threads, best };
         return PAUSED;
       }
@@ -61,14 +81,13 @@ export class ReferenceEngine {
   /** Where the threads can get without consuming anything, in order of priority. */
   #follow(threads: Thread[], at: number, withGroups: boolean): Thread[] {
     const { ops, args, nexts, looks } = this.#program;
-    const step = ++this.#step;
+    this.#visited.clear();
     const reached: Thread[] = [];
     const stack = threads.reverse();
     for (let thread = stack.pop(); thread; thread = stack.pop()) {
       const { pc, slots } = thread;
-      if (this.#visitedAt[pc] === step) continue;
-      this.#visitedAt[pc] = step;
-      this.#tank.fuel -= FUEL_PER_INSTRUCTION;
+      if (!this.#visited.add(pc)) continue;
+      this.#budget.left -= STEPS_PER_INSTRUCTION;
       const op = ops[pc];
       if (op === CONSUME || op === MATCH) reached.push(thread);
       else if (op === SPLIT) stack.push({ pc: args[pc], slots }, { pc: nexts[pc], slots });

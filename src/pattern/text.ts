@@ -88,13 +88,16 @@ export interface Reading {
 
 /** The bytes under search: `bytes` from `start` to `end`. */
 export class Text {
-  bytes: Uint8Array = new Uint8Array();
-  start = 0;
-  end = 0;
+  readonly bytes: Uint8Array;
+  readonly start: number;
+  readonly end: number;
   readonly #reading: Reading;
 
-  constructor(reading: Reading) {
+  constructor(reading: Reading, bytes: Uint8Array, start: number, end: number) {
     this.#reading = reading;
+    this.bytes = bytes;
+    this.start = start;
+    this.end = end;
   }
 
   unitAt(at: number): number {

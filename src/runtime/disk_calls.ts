@@ -25,6 +25,8 @@ export interface DiskCalls {
   readFile(path: string): Uint8Array;
   /** Writes some of the bytes to standard output (1) or error (2). */
   write(descriptor: 1 | 2, bytes: Uint8Array): number;
+  /** The same from another thread, so that this one goes on while a reader keeps it waiting. */
+  writeAsync(descriptor: 1 | 2, bytes: Uint8Array): Promise<number>;
 }
 
 interface DenoKind {
@@ -33,7 +35,12 @@ interface DenoKind {
   isSymlink: boolean;
 }
 
-interface DenoCalls extends Record<"stdout" | "stderr", { writeSync(bytes: Uint8Array): number }> {
+interface DenoWriter {
+  write(bytes: Uint8Array): Promise<number>;
+  writeSync(bytes: Uint8Array): number;
+}
+
+interface DenoCalls extends Record<"stdout" | "stderr", DenoWriter> {
   readDirSync(path: string): Iterable<DenoKind & { name: string }>;
   lstatSync(
     path: string,
@@ -81,6 +88,7 @@ function callsOfDeno(deno: DenoCalls): DiskCalls {
     realPath: (path) => deno.realPathSync(path),
     readFile: (path) => deno.readFileSync(path),
     write: (descriptor, bytes) => (descriptor === 1 ? deno.stdout : deno.stderr).writeSync(bytes),
+    writeAsync: (descriptor, bytes) => (descriptor === 1 ? deno.stdout : deno.stderr).write(bytes),
   };
 }
 
@@ -107,6 +115,10 @@ function callsOfNode(fs: typeof Fs): DiskCalls {
     realPath: (path) => fs.realpathSync(path),
     readFile: (path) => fs.readFileSync(path),
     write: (descriptor, bytes) => fs.writeSync(descriptor, bytes),
+    writeAsync: (descriptor, bytes) =>
+      new Promise((resolve, reject) =>
+        fs.write(descriptor, bytes, (error, count) => error ? reject(error) : resolve(count))
+      ),
   };
 }
 

@@ -5,7 +5,7 @@ export interface Thread {
   post(message: unknown): void;
   /** Whether the thread keeps the process alive. Missing where it always does. */
   hold?(held: boolean): void;
-  end(): void;
+  end(): Promise<unknown>;
 }
 
 export interface ThreadEvents {
@@ -44,7 +44,7 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
     return {
       post: (message) => worker.postMessage(message),
       hold: worker.ref && ((held) => held ? worker.ref!() : worker.unref!()),
-      end: () => worker.terminate(),
+      end: () => Promise.resolve(worker.terminate()),
     };
   }
   const threads = await import("node:worker_threads");
@@ -53,7 +53,7 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
   return {
     post: (message) => worker.postMessage(message),
     hold: (held) => held ? worker.ref() : worker.unref(),
-    end: () => void worker.terminate(),
+    end: () => worker.terminate(),
   };
 }
 

@@ -2,6 +2,7 @@
 import { type Arena, TEXT_START } from "../pattern/arena.ts";
 import { NONE, PAUSED } from "../pattern/engine.ts";
 import { eachMatch, type Matcher } from "../pattern/matcher.ts";
+import { SpanList, type Spans } from "../pattern/spans.ts";
 
 /** Where most lines match, the matcher never has to pause, so its caller does. */
 export const BLOCKS_BETWEEN_PAUSES = 256;
@@ -11,7 +12,7 @@ export interface Block {
   start: number;
   end: number;
   /** The start and end of each match, as far as they were asked for. */
-  spans: number[];
+  spans: Spans;
 }
 
 /** Blocks in order, with nothing in between wherever a pause is due. */
@@ -21,17 +22,18 @@ export type Blocks = Generator<Block | undefined, void>;
 export type Detail = () => "none" | "first" | "all";
 
 export function* matchingLines(matcher: Matcher, to: number, detail: Detail, byBytes: boolean): Blocks {
-  for (let at = TEXT_START; at < to; at = matcher.lineEnd + 1) {
+  const cursor = matcher.cursor(TEXT_START, to);
+  for (let at = TEXT_START; at < to; at = cursor.lineEnd + 1) {
     const wanted = detail();
     let start: number;
-    while ((start = matcher.findLine(at, wanted === "first")) === PAUSED) yield;
+    while ((start = cursor.findLine(at, wanted === "first")) === PAUSED) yield;
     if (start === NONE) return;
-    const end = matcher.lineEnd;
-    const spans = wanted === "first" ? [matcher.start, matcher.end] : [];
+    const end = cursor.lineEnd;
     if (wanted === "all") {
-      yield* eachMatch(matcher, { from: start, to: end, byBytes }, (from, to) => void spans.push(from, to));
-    }
-    yield { start, end, spans };
+      const spans = new SpanList();
+      yield* eachMatch(cursor, { from: start, to: end, byBytes }, (from, to) => spans.add(from, to));
+      yield { start, end, spans: spans.take() };
+    } else yield { start, end, spans: wanted === "first" ? [cursor.start, cursor.end] : [] };
   }
 }
 
@@ -44,24 +46,29 @@ export function* matchingRuns(
   if (!matcher.mayMatch(TEXT_START, to)) return;
   const { kernels } = arena;
   const finished: Block[] = [];
-  let open: Block | undefined;
+  let open: { start: number; end: number; spans: SpanList } | undefined;
+  const finishOpen = (): void => {
+    if (open) finished.push({ start: open.start, end: open.end, spans: open.spans.take() });
+  };
   const note = (start: number, end: number): boolean => {
     if (start === to && kernels.lineStart(TEXT_START, to) === to) return false;
     const lastByte = Math.max(start, end - 1);
-    if (maxMatches-- <= 0 && lastByte > open!.end) return false;
+    if (maxMatches-- <= 0 && (!open || lastByte > open.end)) return false;
     if (!open || start > open.end) {
       const lineStart = kernels.lineStart(TEXT_START, start);
-      if (open && !(raw && lineStart === open.end + 1)) finished.push(open);
-      if (!open || finished.at(-1) === open) open = { start: lineStart, end: -1, spans: [] };
+      if (!open || !raw || lineStart !== open.end + 1) {
+        finishOpen();
+        open = { start: lineStart, end: -1, spans: new SpanList() };
+      }
     }
     if (lastByte > open.end) open.end = arena.lineEnd(lastByte, to);
-    open.spans.push(start, end);
+    open.spans.add(start, end);
     return true;
   };
-  for (const pause of eachMatch(matcher, { from: TEXT_START, to, byBytes: raw }, note)) {
+  for (const pause of eachMatch(matcher.cursor(TEXT_START, to), { from: TEXT_START, to, byBytes: raw }, note)) {
     yield* finished.splice(0);
     yield pause;
   }
+  finishOpen();
   yield* finished;
-  if (open) yield open;
 }

@@ -3,13 +3,14 @@ import { Buffer } from "node:buffer";
 import { type Arena, TEXT_START } from "../pattern/arena.ts";
 import { NONE, PAUSED } from "../pattern/engine.ts";
 import type { Matcher } from "../pattern/matcher.ts";
+import type { Spans } from "../pattern/spans.ts";
 import { LF } from "../pattern/syntax/char_set.ts";
 import type { Steps } from "../steps.ts";
 import { type Block, type Blocks, BLOCKS_BETWEEN_PAUSES, matchingLines, matchingRuns } from "./blocks.ts";
 import { HitBuilder, type Surround } from "./context.ts";
 import type { Feed } from "./feed.ts";
 import type { FileScan } from "./file_scan.ts";
-import { type ContextLine, type Hit, type RowMaker, TextRows } from "./rows.ts";
+import { type ContextLine, type Hit, placesFrom, type RowMaker, TextRows } from "./rows.ts";
 import type { Veil } from "./veil.ts";
 
 /** ripgrep reads this much at a time, and drops all of a read that holds a NUL. */
@@ -33,7 +34,7 @@ export interface RawPlan {
 /** `text` has a character for each byte, its line ends included. So has that of its context. */
 export interface RawHit extends Hit {
   /** The start and end of each match in `text`. */
-  spans: number[];
+  spans: Spans;
   offset: number;
 }
 
@@ -49,23 +50,44 @@ class RawRows implements RowMaker {
   }
 
   context(start: number, end: number, line: number): ContextLine {
-    return { line, text: this.#shown(start, Math.min(end + 1, this.#feed.end), line) };
+    return { line, text: this.#shown({ start, end, spans: [] }, line) };
   }
 
-  hit({ start, end, spans }: Block, line: number): RawHit {
-    const { text } = this.context(start, end, line);
-    const places = spans.map((at) => this.#veil ? this.#shown(start, at, line).length : at - start);
-    return { line, column: 0, text, spans: places, offset: this.#feed.offset + start - TEXT_START };
+  hit(block: Block, line: number): RawHit {
+    const text = this.#shown(block, line);
+    return { line, column: 0, text, spans: block.spans, offset: this.#feed.offset + block.start - TEXT_START };
   }
 
-  #shown(start: number, end: number, line: number): string {
+  /** The block's text as it may be shown. Its spans become places in that. */
+  #shown({ start, end, spans }: Block, line: number): string {
+    const { bytes } = this.#arena;
     const veil = this.#veil;
-    if (!veil) return this.#arena.bytes.toString("latin1", start, end);
-    const lines = this.#arena.bytes.toString("utf8", start, end).split(/(\r?\n)/);
-    const masked = lines.map((text, at) =>
-      at % 2 === 1 ? text : veil.maskUpTo(line + at / 2, text, text.length + Number(at < lines.length - 1))
-    );
-    return Buffer.from(masked.join("")).toString("latin1");
+    const stop = Math.min(end + 1, this.#feed.end);
+    if (!veil) {
+      for (let at = 0; at < spans.length; at++) spans[at] -= start;
+      return bytes.toString("latin1", start, stop);
+    }
+    let shown = "";
+    let shownBytes = 0;
+    let span = 0;
+    for (let at = start; at < stop; line++) {
+      const next = Math.min(this.#arena.lineEnd(at, stop) + 1, stop);
+      const whole = bytes.toString("utf8", at, next);
+      const ending = whole.endsWith("\r\n") ? "\r\n" : whole.endsWith("\n") ? "\n" : "";
+      const text = whole.slice(0, whole.length - ending.length);
+      const masked = veil.mask(line, text);
+      const placeOf = placesFrom(bytes, at);
+      for (let done = 0, length = shownBytes; span < spans.length && (spans[span] < next || next === stop); span++) {
+        const place = placeOf(spans[span]);
+        length += Buffer.byteLength(veil.maskBetween(line, text, done, Math.min(place, text.length)));
+        done = Math.min(place, text.length);
+        spans[span] = length + place - done;
+      }
+      shown += masked + ending;
+      shownBytes += Buffer.byteLength(masked) + ending.length;
+      at = next;
+    }
+    return Buffer.from(shown).toString("latin1");
   }
 }
 
@@ -78,13 +100,17 @@ interface Means {
 }
 
 /** The lines of each match, where the next match is sought only after them. */
-function* matchedLines({ feed, arena, matcher }: Means): Blocks {
-  for (let at = TEXT_START, start = 0; at < feed.end && (start = matcher.find(at, feed.end)) !== NONE;) {
+function* matchedLines({ feed, arena, matcher }: Means, maxMatches: number): Blocks {
+  const cursor = matcher.cursor(TEXT_START, feed.end);
+  for (let at = TEXT_START, found = 0; at < feed.end && found < maxMatches;) {
+    const start = cursor.find(at, feed.end);
+    if (start === NONE) return;
     if (start === PAUSED) yield;
     else {
-      const end = arena.lineEnd(Math.max(start, matcher.end - 1), feed.end);
+      const end = arena.lineEnd(Math.max(start, cursor.end - 1), feed.end);
       yield { start: arena.kernels.lineStart(at, start), end, spans: [] };
       at = end + 1;
+      found++;
     }
   }
 }
@@ -107,9 +133,11 @@ function* linesOutside(blocks: Blocks, { feed, arena }: Means): Blocks {
 function blocksOf(means: Means, plan: RawPlan, scan: FileScan): Blocks {
   const { feed, arena, matcher } = means;
   const { multiline } = matcher.pattern;
-  matcher.setText(TEXT_START, feed.end);
   if (plan.invert) {
-    return linesOutside(multiline ? matchedLines(means) : matchingLines(matcher, feed.end, () => "none", true), means);
+    return linesOutside(
+      multiline ? matchedLines(means, plan.maxCount) : matchingLines(matcher, feed.end, () => "none", true),
+      means,
+    );
   }
   if (multiline) return matchingRuns(matcher, arena, { to: feed.end, raw: true, maxMatches: plan.maxCount });
   const wantsAll = plan.allMatches || scan.veil;
@@ -122,7 +150,9 @@ export function* searchRaw(means: Means, plan: RawPlan & Surround, scan: FileSca
   const onNul = scan.named ? plan.nul.named : plan.nul.walked;
   const hits = new HitBuilder(arena, new RawRows(arena, feed, scan.veil), { surround: plan, emit: scan.emit });
   const texts = new TextRows(arena, feed, scan.veil);
-  const maxCount = Math.min(plan.maxCount, scan.maxCount);
+  // Across lines, ripgrep's -m bounds the matches that -v leaves out, and not the lines that it prints.
+  const boundsLines = !(plan.invert && matcher.pattern.multiline);
+  const maxCount = Math.min(boundsLines ? plan.maxCount : Infinity, scan.maxCount);
   while (yield* feed.nextLines(matcher.pattern.multiline)) {
     const nul = onNul === "text" || facts.nulAt !== undefined
       ? feed.filled
@@ -145,10 +175,10 @@ export function* searchRaw(means: Means, plan: RawPlan & Surround, scan: FileSca
       if (scan.veil && texts.isVeiled(touched, hits.lineAt(block.start))) continue;
       scan.binary ||= block.start >= hushedFrom;
       if (scan.count === 0) means.keep();
-      if (scan.count++ < scan.maxHits && !scan.binary) hits.add(block);
-      else hits.closeAt(block.start);
       // ripgrep does not count an empty match at the very end of a file, unless it is its line's only one.
       facts.matches += plan.invert ? 0 : Math.max(1, block.spans.length / 2 - Number(block.spans.at(-2) === feed.end));
+      if (scan.count++ < scan.maxHits && !scan.binary) hits.add(block);
+      else hits.closeAt(block.start);
       facts.bytes = feed.offset + Math.min(block.end + 1, feed.end) - TEXT_START;
       if (scan.count >= maxCount) break;
     }

@@ -1,5 +1,5 @@
 // Turns bytes into the text of rows. All text of a file leaves the scanner through here, so here it is redacted.
-import { isAscii } from "node:buffer";
+import { type Buffer, isAscii } from "node:buffer";
 import type { Arena } from "../pattern/arena.ts";
 import { CR, LF } from "../pattern/syntax/char_set.ts";
 import { countChars } from "../strings.ts";
@@ -78,15 +78,18 @@ export class TextRows implements RowMaker {
 
   /** Whether any match of the block touches hidden text. */
   isVeiled({ start, end, spans }: Block, line: number): boolean {
-    const { bytes } = this.#arena;
+    const veil = this.#veil;
+    const { bytes, kernels } = this.#arena;
+    if (!veil?.reaches(line, line + kernels.countLines(start, end))) return false;
     for (let at = start, span = 0; at <= end; line++) {
       const lineEnd = this.#arena.lineEnd(at, end);
       const text = this.#decode(at, lineEnd, Infinity);
-      // Places are decoded piece by piece, or a line with many matches would cost their square.
-      for (let byte = at, place = 0; span < spans.length && spans[span] <= lineEnd; span += 2) {
-        const [from, to] = [Math.max(spans[span], at), Math.min(spans[span + 1], lineEnd + 1)];
-        place += bytes.toString("utf8", byte, byte = charStart(bytes, at, from)).length;
-        if (this.#veil!.touches(line, text, place, place + bytes.toString("utf8", byte, to).length)) return true;
+      const placeOf = placesFrom(bytes, at);
+      for (; span < spans.length && spans[span] <= lineEnd; span += 2) {
+        const from = charStart(bytes, at, Math.max(spans[span], at));
+        const place = placeOf(from);
+        const length = bytes.toString("utf8", from, Math.min(spans[span + 1], lineEnd + 1)).length;
+        if (veil.touches(line, text, place, place + length)) return true;
         if (spans[span + 1] > lineEnd + 1) break;
       }
       at = lineEnd + 1;
@@ -107,7 +110,7 @@ export class TextRows implements RowMaker {
     const head = bytes.toString("utf8", start, matchStart);
     const column = countChars(head) + 1;
     const length = bytes.toString("utf8", matchStart, Math.min(spans[1], end, matchStart + MAX_ROW_BYTES)).length;
-    const shownHead = this.#veil?.maskUpTo(line, text, head.length) ?? head;
+    const shownHead = this.#veil?.maskBetween(line, text, 0, head.length) ?? head;
     const clipped = clip(this.#veil?.mask(line, text) ?? text, shownHead.length, shownHead.length + length);
     const hit: Hit = { line, column, text: clipped.text };
     if (clipped.truncated) hit.truncated = true;
@@ -149,6 +152,21 @@ export function splitLines(text: string): string[] {
 /** All the lines of a file, whole, as they may be shown. */
 export function shownLines(whole: string, veil: Veil | undefined): string[] {
   return splitLines(whole).map((text, at) => withoutCr(veil?.mask(at + 1, text) ?? text));
+}
+
+/**
+ * Turns places among bytes, asked for in order, into places in the text that they spell from `start` on. It decodes
+ * piece by piece, or a line with many matches would cost their square.
+ */
+export function placesFrom(bytes: Buffer, start: number): (at: number) => number {
+  let done = start;
+  let place = 0;
+  return (at) => {
+    const next = charStart(bytes, done, at);
+    place += bytes.toString("utf8", done, next).length;
+    done = next;
+    return place;
+  };
 }
 
 /** A pattern of bytes can match from the middle of a character. */

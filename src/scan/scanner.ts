@@ -1,7 +1,8 @@
 // Searches one file after another for one pattern, in bounded memory whatever a file's size.
 import { Arena, TEXT_START } from "../pattern/arena.ts";
 import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
-import { type FastPaths, Matcher } from "../pattern/matcher.ts";
+import type { FastPaths } from "../pattern/engines.ts";
+import { Matcher } from "../pattern/matcher.ts";
 import type { OpenFile } from "../source/volume.ts";
 import type { Steps } from "../steps.ts";
 import { looksBinary, SNIFFED_BYTES } from "./binary.ts";
@@ -37,7 +38,6 @@ export class Scanner {
     this.#matcher = new Matcher(compilePattern(plan.pattern), this.#arena, tuning);
   }
 
-  /** A scanner whose `scan` was left unfinished must not be used again. */
   release(): void {
     this.#arena.release();
   }
@@ -113,7 +113,6 @@ export class Scanner {
 
   #blocks(end: number, detail: Detail): Blocks {
     const matcher = this.#matcher;
-    matcher.setText(TEXT_START, end);
     return matcher.pattern.multiline
       ? matchingRuns(matcher, this.#arena, { to: end, raw: false })
       : matchingLines(matcher, end, detail, false);

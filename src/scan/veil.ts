@@ -1,69 +1,104 @@
-// The hidden parts of one file. Lines and columns count from 1, columns in characters; both ends are included.
+// The redacted parts of one file. Lines and columns count from 1, columns in characters; both ends are included.
+import { partitionPoint } from "../sorted.ts";
+import { placeAfter } from "../strings.ts";
 
 export const HIDDEN = "[hidden]";
 
-/** A stretch of hidden text. Whole lines have no columns. */
+/** A range to the end of its last line has `Infinity` for its end column. */
 export interface Cover {
   startLine: number;
-  startColumn?: number;
+  startColumn: number;
   endLine: number;
-  endColumn?: number;
+  endColumn: number;
 }
 
-/** Places in a line's string, from the first hidden unit to after the last. */
-type Range = [number, number];
+/** The same text in ranges that are in order and do not overlap. */
+export function mergeRanges(ranges: Cover[]): Cover[] {
+  const merged: Cover[] = [];
+  for (const range of ranges.toSorted((a, b) => a.startLine - b.startLine || a.startColumn - b.startColumn)) {
+    const last = merged.at(-1);
+    if (!last || isAfter(range.startLine, range.startColumn, last)) merged.push({ ...range });
+    else if (isAfter(range.endLine, range.endColumn, last)) {
+      last.endLine = range.endLine;
+      last.endColumn = range.endColumn;
+    }
+  }
+  return merged;
+}
+
+function isAfter(line: number, column: number, { endLine, endColumn }: Cover): boolean {
+  return line > endLine || (line === endLine && column > endColumn);
+}
+
+/** Places in a line's string, from the first redacted unit to after the last. */
+type Part = [from: number, to: number];
 
 export class Veil {
-  readonly #covers: Cover[];
+  readonly #ranges: Cover[];
+  /** A line may be asked about once for each of its matches. */
+  #last = { line: 0, length: 0, parts: [] as Part[] };
 
-  constructor(covers: Cover[]) {
-    this.#covers = covers;
+  /** `ranges` come from `mergeRanges`. */
+  constructor(ranges: Cover[]) {
+    this.#ranges = ranges;
   }
 
-  /** Whether the part of a line from `start` to `end` touches hidden text. Its line end is the place after the text. */
+  /** Whether a range reaches any line from `first` to `last`. */
+  reaches(first: number, last: number): boolean {
+    const range: Cover | undefined = this.#ranges[this.#firstFrom(first)];
+    return range !== undefined && range.startLine <= last;
+  }
+
+  /** Whether the part of a line from `start` to `end` touches redacted text. Its line end is the place after the text. */
   touches(line: number, text: string, start: number, end: number): boolean {
-    return this.#rangesOf(line, text).some(([from, to]) => start < to && Math.max(end, start + 1) > from);
+    const parts = this.#partsOf(line, text);
+    const next = partitionPoint(parts.length, (at) => parts[at][1] > start);
+    return next < parts.length && parts[next][0] < Math.max(end, start + 1);
   }
 
   /** The line as it may be shown. */
   mask(line: number, text: string): string {
-    return this.maskUpTo(line, text, text.length + 1);
+    return this.maskBetween(line, text, 0, text.length + 1);
   }
 
-  /** What may be shown of the line before the place `end`. */
-  maskUpTo(line: number, text: string, end: number): string {
+  /** What may be shown of the line from the place `start` to before `end`. A mark stands where its text starts. */
+  maskBetween(line: number, text: string, start: number, end: number): string {
+    const parts = this.#partsOf(line, text);
     let shown = "";
-    let at = 0;
-    for (const [from, to] of this.#rangesOf(line, text)) {
+    let done = start;
+    for (let at = partitionPoint(parts.length, (at) => parts[at][1] > start); at < parts.length; at++) {
+      const [from, to] = parts[at];
       if (from >= end || (from > 0 && from >= text.length)) break;
-      shown += text.slice(at, from) + HIDDEN;
-      at = to;
+      if (from >= start) shown += text.slice(done, from) + HIDDEN;
+      done = to;
     }
-    return shown + text.slice(at, Math.max(at, end));
+    return shown + text.slice(done, Math.max(done, end));
+  }
+
+  #firstFrom(line: number): number {
+    return partitionPoint(this.#ranges.length, (at) => this.#ranges[at].endLine >= line);
   }
 
   /** In order, and apart from each other. */
-  #rangesOf(line: number, text: string): Range[] {
-    const ranges = this.#covers.filter(({ startLine, endLine }) => startLine <= line && line <= endLine).map(
-      (cover): Range => {
-        const first = cover.startLine === line ? cover.startColumn ?? 1 : 1;
-        const last = cover.endLine === line ? cover.endColumn : undefined;
-        return [placeAfter(text, first - 1), last === undefined ? Infinity : placeAfter(text, last)];
-      },
-    );
-    const merged: Range[] = [];
-    for (const [from, to] of ranges.sort((a, b) => a[0] - b[0])) {
-      const last = merged.at(-1);
-      if (last && from <= last[1]) last[1] = Math.max(last[1], to);
-      else if (from < to) merged.push([from, to]);
+  #partsOf(line: number, text: string): Part[] {
+    if (this.#last.line === line && this.#last.length === text.length) return this.#last.parts;
+    const parts: Part[] = [];
+    let place = 0;
+    let chars = 0;
+    const placeOf = (wanted: number): number => {
+      place = placeAfter(text, wanted - chars, place);
+      chars = wanted;
+      return place;
+    };
+    for (let at = this.#firstFrom(line); at < this.#ranges.length && this.#ranges[at].startLine <= line; at++) {
+      const { startLine, startColumn, endLine, endColumn } = this.#ranges[at];
+      const from = placeOf(startLine === line ? startColumn - 1 : 0);
+      const to = endLine === line && endColumn < Infinity ? placeOf(endColumn) : Infinity;
+      const previous = parts.at(-1);
+      if (previous && from <= previous[1]) previous[1] = to;
+      else if (from < to) parts.push([from, to]);
     }
-    return merged;
+    this.#last = { line, length: text.length, parts };
+    return parts;
   }
-}
-
-/** The place in the string after this many characters, or its end. */
-export function placeAfter(text: string, chars: number): number {
-  let at = 0;
-  for (; chars > 0 && at < text.length; chars--) at += text.codePointAt(at)! > 0xffff ? 2 : 1;
-  return at;
 }

@@ -101,6 +101,8 @@ export class Crew implements PoolListener {
   }
 
   onChange(): void {
+    // A pool that has ended waits for its workers, which must not finish their tasks first.
+    if (this.#pool.hasEnded) this.halt();
     for (const [taskId, { worker }] of this.#assignments) {
       if (!this.#pool.ready.has(worker)) this.onReply({ type: "failed", taskId });
     }

@@ -1,5 +1,5 @@
 // What the threads of one search tell each other. All of it is plain data.
-import { ALL_FAST_PATHS } from "../pattern/matcher.ts";
+import { ALL_FAST_PATHS } from "../pattern/engines.ts";
 import type { Content } from "../scan/feed.ts";
 import type { RawFacts } from "../scan/file_scan.ts";
 import type { Hit } from "../scan/rows.ts";

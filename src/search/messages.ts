@@ -12,10 +12,12 @@ export function claim(cells: Int32Array, cell: number, taskId: number): boolean 
 export type ToWorker =
   | { type: "job"; jobId: number; job: Job; cells: Int32Array }
   | { type: "task"; jobId: number; taskId: number; cell: number; task: Task }
-  | { type: "end"; jobId: number };
+  | { type: "end"; jobId: number }
+  | { type: "close" };
 
 /** An outcome comes as JSON, which crosses threads several times faster than its objects would. */
 export type FromWorker =
   | { type: "ready" }
+  | { type: "closed" }
   | { type: "done" | "stopped"; taskId: number; outcome: string }
   | { type: "unclaimed" | "failed"; taskId: number };

@@ -5,6 +5,8 @@ import type { FromWorker, ToWorker } from "./messages.ts";
 
 /** How long a thread may idle where it cannot be told to let the process end. */
 const MAX_HELD_IDLE_MS = 500;
+/** How long a thread gets to close its files, which ending it would leave open for good. */
+const MAX_CLOSING_MS = 2000;
 
 export interface Worker {
   post(message: ToWorker): void;
@@ -21,7 +23,8 @@ export class Pool {
   readonly size: number;
   readonly ready: Set<Worker> = new Set();
   readonly #url: URL;
-  readonly #threads = new Set<Thread>();
+  /** Each with the way to close it. */
+  readonly #threads = new Map<Thread, () => Promise<unknown>>();
   readonly #listeners = new Set<PoolListener>();
   /** Those started since the last `end`, and how many of them may yet become ready. */
   #crew: { starting: number } | undefined;
@@ -34,6 +37,10 @@ export class Pool {
 
   get isStarting(): boolean {
     return (this.#crew?.starting ?? 0) > 0;
+  }
+
+  get hasEnded(): boolean {
+    return !this.#crew;
   }
 
   start(): void {
@@ -54,18 +61,20 @@ export class Pool {
     this.#hold();
   }
 
-  end(): void {
+  async end(): Promise<void> {
     clearTimeout(this.#idleTimer);
     this.#crew = undefined;
-    for (const thread of this.#threads) thread.end();
+    const closing = Array.from(this.#threads.values(), (close) => close());
     this.#threads.clear();
     this.ready.clear();
     this.#changed();
+    await Promise.all(closing);
   }
 
   async #startOne(crew: { starting: number }): Promise<void> {
     let thread: Thread | undefined;
     let starting = true;
+    let onClosed = (): void => {};
     const worker: Worker = { post: (message) => thread!.post(message) };
     const settle = (isReady: boolean): void => {
       if (starting) crew.starting--;
@@ -76,18 +85,36 @@ export class Pool {
     };
     const onMessage = (message: FromWorker): void => {
       if (message.type === "ready") settle(true);
+      else if (message.type === "closed") onClosed();
       else for (const listener of this.#listeners) listener.onReply(message);
     };
     try {
       thread = await startThread(this.#url, {
         onMessage: (data) => onMessage(data as FromWorker),
-        onLost: () => settle(false),
+        onLost() {
+          settle(false);
+          onClosed();
+        },
       });
     } catch {
       return settle(false);
     }
-    if (crew !== this.#crew) return thread.end();
-    this.#threads.add(thread);
+    const started = thread;
+    const close = async (): Promise<unknown> => {
+      // Only one that has been ready can have opened anything.
+      if (this.ready.has(worker)) {
+        let timer: ReturnType<typeof setTimeout> | undefined;
+        await new Promise<void>((resolve) => {
+          onClosed = resolve;
+          timer = setTimeout(resolve, MAX_CLOSING_MS);
+          worker.post({ type: "close" });
+        });
+        clearTimeout(timer);
+      }
+      return started.end();
+    };
+    if (crew !== this.#crew) return void close();
+    this.#threads.set(started, close);
     this.#hold();
   }
 
@@ -97,8 +124,8 @@ export class Pool {
 
   #hold(): void {
     const held = this.#listeners.size > 0;
-    for (const thread of this.#threads) thread.hold?.(held);
-    if (held || [...this.#threads].every((thread) => thread.hold)) return;
+    for (const thread of this.#threads.keys()) thread.hold?.(held);
+    if (held || [...this.#threads.keys()].every((thread) => thread.hold)) return;
     clearTimeout(this.#idleTimer);
     this.#idleTimer = setTimeout(() => this.end(), MAX_HELD_IDLE_MS);
   }

@@ -1,12 +1,12 @@
 // Does one task after another of a job, on whichever thread: walks a few stretches, and lists or scans their files.
 import { causeOf, codeOf } from "../errors.ts";
+import type { Spans } from "../pattern/spans.ts";
 import { hasBinaryName } from "../scan/binary.ts";
 import type { Feed } from "../scan/feed.ts";
 import type { FileScan } from "../scan/file_scan.ts";
 import type { Hit } from "../scan/rows.ts";
 import { Scanner } from "../scan/scanner.ts";
 import type { Veil } from "../scan/veil.ts";
-import { factsOf } from "../source/disk.ts";
 import { type OpenFile, splitPath, type Volume } from "../source/volume.ts";
 import { type Maybe, type Steps, wait } from "../steps.ts";
 import type { Stop } from "../stop.ts";
@@ -22,8 +22,10 @@ const ROW_OVERHEAD_BYTES = 64;
 /** Ruling a file out is so quick that reading the clock after each would show. */
 const SPARED_BETWEEN_CLOCKS = 32;
 
-function bytesOf({ text, before = [], after = [] }: Hit): number {
-  return ROW_OVERHEAD_BYTES + text.length + (before.length + after.length) * 2 * ROW_OVERHEAD_BYTES;
+function bytesOf({ text, before = [], after = [], spans = [] }: Hit & { spans?: Spans }): number {
+  let bytes = ROW_OVERHEAD_BYTES + text.length + 8 * spans.length;
+  for (const lines of [before, after]) for (const line of lines) bytes += ROW_OVERHEAD_BYTES + line.text.length;
+  return bytes;
 }
 
 /** Any other error is a fault of ours, which must not pass for an unreadable file. */
@@ -121,15 +123,23 @@ export class TaskRunner implements Visitor {
   }
 
   file(found: FoundFile): Steps<boolean> | boolean {
-    this.#batch.reached++;
-    const { scan, skipsOverBytes } = this.#job;
-    if (
-      skipsOverBytes !== undefined && !found.named && (factsOf(found.folder + found.name)?.size ?? 0) > skipsOverBytes
-    ) {
-      this.#batch.reached--;
+    const { skipsOverBytes } = this.#job;
+    return skipsOverBytes === undefined || found.named ? this.#visit(found) : this.#visitUpTo(skipsOverBytes, found);
+  }
+
+  *#visitUpTo(maxBytes: number, found: FoundFile): Steps<boolean> {
+    const size = yield* wait(this.#volume.sizeOf(found.folder + found.name));
+    if (size !== undefined && size > maxBytes) {
       this.unreadable(found.shown, TOO_LARGE);
       return true;
     }
+    const visit = this.#visit(found);
+    return typeof visit === "boolean" ? visit : yield* visit;
+  }
+
+  #visit(found: FoundFile): Steps<boolean> | boolean {
+    const { scan } = this.#job;
+    this.#batch.reached++;
     if (!scan) return this.#list(found);
     if (found.named || scan.raw || !hasBinaryName(found.name)) return this.#open(found);
     this.#omitBinary(found);
@@ -258,25 +268,27 @@ export class TaskRunner implements Visitor {
     this.#path = found.shown;
     this.#current = { real: found.folder + found.name, scan };
     this.#hitsTold = 0;
-    // It is kept for the next file only if it gets to the end of this one.
-    this.#scanner = undefined;
     try {
       for (const pause of scanner.scan(feed, file, scan)) {
-        if (!this.#streams && this.#batch.bytes > 2 * this.#job.tuning.taskOutputBytes) return this.#putBack();
+        if (this.#isTooHeavy) break;
         yield pause;
       }
+      if (this.#isTooHeavy) return this.#putBack();
     } catch (error) {
       scan.skipped = causeOf(ofSystem(error));
     } finally {
       file.close();
     }
-    this.#scanner = scanner;
     if (scan.binary && !found.named && !(scan.raw && scan.count > 0)) this.#omitBinary(found);
     if (
       scan.count > 0 || this.#job.scan!.raw?.seesAll || scan.skipped || scan.partial ||
       (scan.veil && (!scan.binary || found.named))
     ) this.#tellScanned(scan);
     return true;
+  }
+
+  get #isTooHeavy(): boolean {
+    return !this.#streams && this.#batch.bytes > 2 * this.#job.tuning.taskOutputBytes;
   }
 
   #putBack(): false {
@@ -303,7 +315,8 @@ export class TaskRunner implements Visitor {
 
   #tellOfCurrent(finding: Finding): void {
     const { real, scan } = this.#current!;
-    if (scan.content) Object.assign(finding, { real, content: scan.content });
+    if (scan.content || this.#job.tells?.realPaths) finding.real = real;
+    if (scan.content) finding.content = scan.content;
     this.#batch.bytes += scan.content?.text.length ?? 0;
     scan.content = undefined;
     this.#tell(finding);

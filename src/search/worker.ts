@@ -26,6 +26,10 @@ function receive(message: ToWorker): void {
   } else if (message.type === "end") {
     jobs.get(message.jobId)?.runner.release();
     jobs.delete(message.jobId);
+  } else if (message.type === "close") {
+    for (const { runner } of jobs.values()) runner.release();
+    jobs.clear();
+    reply({ type: "closed" });
   } else {
     try {
       reply(doTask(message));

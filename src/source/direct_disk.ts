@@ -81,6 +81,7 @@ class DirectFile implements OpenFile {
 export class DirectDisk implements Volume {
   readonly kindOf = disk.kindOf;
   readonly modifiedMs = disk.modifiedMs;
+  readonly sizeOf = disk.sizeOf;
   readonly #calls: Libc;
   #folder = "";
   #descriptor = -1;

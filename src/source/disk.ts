@@ -43,6 +43,7 @@ export const disk = {
     return new DiskFile(openSync(folder + name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW));
   },
   modifiedMs: (path) => factsOf(path)?.modifiedMs,
+  sizeOf: (path) => factsOf(path)?.size,
 } satisfies Volume;
 
 /** The path with every link resolved; nothing if it leads nowhere. */

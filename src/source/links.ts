@@ -8,10 +8,11 @@ export interface Following {
 }
 
 export function followingLinks({ within }: Following): Volume {
+  const isWithin = (real: string): boolean => within?.some((folder) => `${real}/`.startsWith(folder)) ?? true;
   const resolved = (path: string): string => {
     const real = realPathOf(path);
     if (real === undefined) throw new Error("a link that leads nowhere");
-    if (within?.every((folder) => !`${real}/`.startsWith(folder))) {
+    if (!isWithin(real)) {
       throw new Error("a link that leads outside the root");
     }
     return real;
@@ -29,6 +30,10 @@ export function followingLinks({ within }: Following): Volume {
       const isLink = disk.kindOf(folder.slice(0, -1)) === "link";
       if (isLink && holders(folder).some((above) => realPathOf(above) === real)) throw new Error("a loop of links");
       return disk.list(folder).map((entry) => followed(folder, entry));
+    },
+    sizeOf(path) {
+      const real = realPathOf(path);
+      return real && isWithin(real) ? disk.sizeOf(real) : undefined;
     },
     open: (folder, name) => disk.open(...splitPath(resolved(folder + name))),
   };

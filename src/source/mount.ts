@@ -21,6 +21,13 @@ export function mount(source: Source): Volume {
     if (!(bytes instanceof Uint8Array)) throw new Error("the source's read gave no Uint8Array");
     return bytes;
   };
+  /** A source tells a size only by reading the file, which is likely to be opened next. */
+  let measured: { path: string; bytes: Promise<Uint8Array> } | undefined;
+  const take = (path: string): Promise<Uint8Array> => {
+    const bytes = measured?.path === path ? measured.bytes : fetched.get(path) ?? read(path);
+    fetched.delete(path);
+    return bytes;
+  };
   return {
     list,
     prefetch(path) {
@@ -32,10 +39,10 @@ export function mount(source: Source): Volume {
       const entry = (await list(folder).catch(() => [])).find((entry) => nameOfEntry(entry) === name);
       return entry === undefined ? undefined : kindOfEntry(entry);
     },
-    open(folder, name) {
-      const reading = fetched.get(folder + name) ?? read(folder + name);
-      fetched.delete(folder + name);
-      return reading.then(openBytes);
+    open: (folder, name) => take(folder + name).then(openBytes),
+    sizeOf(path) {
+      measured = { path, bytes: take(path) };
+      return measured.bytes.then(({ length }) => length, () => undefined);
     },
     async modifiedMs(path) {
       try {

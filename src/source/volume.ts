@@ -20,6 +20,8 @@ export interface Volume {
   /** Begins to read a file that is about to be opened. */
   prefetch?(path: string): void;
   modifiedMs(path: string): Maybe<number | undefined>;
+  /** The size of what `open` would give; nothing if that cannot be told. */
+  sizeOf(path: string): Maybe<number | undefined>;
   /** Only where it keeps things warm: what `make` gave for this file before, unless the file has changed since. */
   remember?<Value>(path: string, make: () => Steps<Value>): Steps<Value>;
 }

@@ -37,6 +37,7 @@ export function warmed(volume: Omit<Volume, "list"> & { list(folder: string): En
   return {
     kindOf: volume.kindOf,
     modifiedMs: volume.modifiedMs,
+    sizeOf: volume.sizeOf,
     open: (folder, name) => volume.open(folder, name),
     list(folder) {
       const known = lookUp(folder, folder, ".");

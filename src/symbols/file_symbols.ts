@@ -1,6 +1,8 @@
 // A file's symbols as they may be shown: named by their path, and with no hidden text in a name.
-import { HIDDEN, placeAfter, type Veil } from "../scan/veil.ts";
-import { excerpt } from "../strings.ts";
+import { digestOf } from "../digest.ts";
+import { HIDDEN, type Veil } from "../scan/veil.ts";
+import { partitionPoint } from "../sorted.ts";
+import { excerpt, placeAfter } from "../strings.ts";
 import { comparePoints, type Definition, type Extent, type SymbolKind } from "./definition.ts";
 import type { Parsed } from "./parse.ts";
 
@@ -26,12 +28,21 @@ export function labelOf(symbol: MatchSymbol | null | undefined): string {
   return `[${symbol.depth === undefined ? "" : `${symbol.depth ?? "—"} `}${excerpt(symbol.name, 200)}]`;
 }
 
+/** Where in its line a name is spelled. */
+export interface NamePlace {
+  from: number;
+  to: number;
+}
+
 export class FileSymbols {
   /** The file's real path. */
   readonly path: string;
   readonly definitions: Definition[];
   readonly lines: string[];
   readonly #veil: Veil | undefined;
+  #namesByLine: Map<number, NamePlace[]> | undefined;
+  /** By first and last line, which all the definitions of a minified file share. */
+  readonly #hashes = new Map<string, string>();
 
   constructor(path: string, { lines, definitions }: Parsed, veil: Veil | undefined) {
     this.path = path;
@@ -44,12 +55,7 @@ export class FileSymbols {
   holding(line: number, column: number): Definition | undefined {
     const text = this.lines[line - 1] ?? "";
     const point = { line, at: placeAfter(text, column - 1) };
-    let after = 0;
-    for (let end = this.definitions.length; after < end;) {
-      const middle = (after + end) >> 1;
-      if (comparePoints(this.definitions[middle].start, point) <= 0) after = middle + 1;
-      else end = middle;
-    }
+    const after = partitionPoint(this.definitions.length, (at) => comparePoints(this.definitions[at].start, point) > 0);
     const holds = ({ start, end, kind }: Definition): boolean =>
       comparePoints(point, end) < Number(point.at === text.length) && (kind !== "variable" || start.line < end.line);
     let definition: Definition | undefined = this.definitions[after - 1];
@@ -58,19 +64,17 @@ export class FileSymbols {
   }
 
   /** Where on a line definitions spell their own names. An `impl` block only refers to its type. */
-  namesOn(line: number): { from: number; to: number }[] {
-    return this.definitions.flatMap(({ spelled, names, kind }) => {
-      const end = spelled.at(-1)?.end;
-      return end?.line === line && kind !== "impl" ? { from: end.at - names.at(-1)!.length, to: end.at } : [];
-    });
+  namesOn(line: number): NamePlace[] {
+    this.#namesByLine ??= namesByLine(this.definitions);
+    return this.#namesByLine.get(line) ?? [];
   }
 
   nameOf(definition: Definition): string {
     const names: string[] = [];
     for (let each: Definition | undefined = definition; each; each = each.parent) {
-      names.unshift(...each.spelled.some((extent) => this.#isVeiled(extent)) ? [HIDDEN] : each.names);
+      names.push(each.spelled.some((extent) => this.#isVeiled(extent)) ? HIDDEN : each.names.join("/"));
     }
-    return names.join("/");
+    return names.reverse().join("/");
   }
 
   describe(definition: Definition): MatchSymbol {
@@ -78,10 +82,15 @@ export class FileSymbols {
     return { name: this.nameOf(definition), kind, start_line: start.line, end_line: end.line };
   }
 
-  /** Its lines, as they may be shown. */
-  textOf({ start, end }: Definition): string {
-    return this.lines.slice(start.line - 1, end.line).map((text, at) => this.#veil?.mask(start.line + at, text) ?? text)
-      .join("\n");
+  /** Of its lines, as they may be shown. */
+  hashOf({ start, end }: Definition): string {
+    const key = `${start.line}-${end.line}`;
+    const hash = this.#hashes.get(key) ?? digestOf(
+      this.lines.slice(start.line - 1, end.line).map((text, at) => this.#veil?.mask(start.line + at, text) ?? text)
+        .join("\n"),
+    );
+    this.#hashes.set(key, hash);
+    return hash;
   }
 
   #isVeiled({ start, end }: Extent): boolean {
@@ -95,4 +104,16 @@ export class FileSymbols {
     }
     return false;
   }
+}
+
+function namesByLine(definitions: Definition[]): Map<number, NamePlace[]> {
+  const byLine = new Map<number, NamePlace[]>();
+  for (const { spelled, names, kind } of definitions) {
+    const end = spelled.at(-1)?.end;
+    if (!end || kind === "impl") continue;
+    const places = byLine.get(end.line) ?? [];
+    places.push({ from: end.at - names[names.length - 1].length, to: end.at });
+    byLine.set(end.line, places);
+  }
+  return byLine;
 }

@@ -1,7 +1,7 @@
 // Names the symbols of one request's rows, and tells the journal what was shown.
-import { digestOf } from "../digest.ts";
 import { causeOf } from "../errors.ts";
 import type { Veil } from "../scan/veil.ts";
+import type { Steps } from "../steps.ts";
 import type { Stop } from "../stop.ts";
 import type { Definition } from "./definition.ts";
 import { type Depth, FileSymbols, type MatchSymbol } from "./file_symbols.ts";
@@ -13,7 +13,10 @@ export class Labeller {
   failure: string | undefined;
   /** The request stopped before some file was parsed. */
   wasStopped = false;
+  /** The real paths of the files whose parse ran out of time. None is tried twice. */
+  readonly tooSlow: Set<string> = new Set();
   readonly #stop: Stop;
+  #hasCaughtUp = false;
   #journal: Journal | undefined;
   readonly #symbols = new WeakMap<Definition, MatchSymbol>();
   readonly #subjects = new WeakMap<MatchSymbol, Subject>();
@@ -22,7 +25,6 @@ export class Labeller {
   constructor(journal: Journal | undefined, stop: Stop) {
     this.#journal = journal;
     this.#stop = stop;
-    this.#withJournal((journal) => journal.catchUp());
   }
 
   /** Whose reading the depths tell, where anybody knows. */
@@ -31,9 +33,16 @@ export class Labeller {
   }
 
   async open(path: string, text: string, veil: Veil | undefined): Promise<FileSymbols | undefined> {
+    if (this.tooSlow.has(path)) return undefined;
     const parsed = await parseFile(path, text, this.#stop);
-    this.wasStopped ||= !parsed && this.#stop.reason !== undefined;
-    return parsed && new FileSymbols(path, parsed, veil);
+    if (parsed === "too slow") this.tooSlow.add(path);
+    if (parsed === "stopped") this.wasStopped = true;
+    if (typeof parsed === "string") return undefined;
+    this.#hasCaughtUp ||= await this.#catchUp();
+    if (this.#hasCaughtUp) return new FileSymbols(path, parsed, veil);
+    // With a part of the journal, depths would be wrong.
+    this.wasStopped = true;
+    return undefined;
   }
 
   /** The same object for the same definition. */
@@ -43,7 +52,7 @@ export class Labeller {
     const symbol = file.describe(definition);
     this.#symbols.set(definition, symbol);
     if (!this.#journal) return symbol;
-    const subject = { path: file.path, symbol: symbol.name, hash: digestOf(file.textOf(definition)) };
+    const subject = { path: file.path, symbol: symbol.name, hash: file.hashOf(definition) };
     this.#subjects.set(symbol, subject);
     symbol.depth = this.#journal.depthOf(subject) ?? null;
     return symbol;
@@ -59,19 +68,39 @@ export class Labeller {
     if (depth && isDeeper(depth, this.#shown.get(subject))) this.#shown.set(subject, depth);
   }
 
+  /** Notes the definitions that start in the lines that `read` has shown. */
+  *noteRead(file: FileSymbols, isShown: (line: number) => boolean): Steps {
+    for (const definition of file.definitions) {
+      const symbol = isShown(definition.start.line) && this.symbolOf(file, definition);
+      if (!symbol) continue;
+      this.noteShown(symbol, isShown, "signature");
+      yield;
+    }
+  }
+
   /** Writes what was noted. Labels tell the state before the request, so this comes last. */
   commit(): void {
     const showings = Array.from(this.#shown, ([subject, depth]): Showing => ({ ...subject, depth }));
     this.#shown.clear();
-    this.#withJournal((journal) => journal.record(showings));
+    try {
+      this.#journal?.record(showings);
+    } catch (error) {
+      this.#giveUpJournal(error);
+    }
   }
 
-  #withJournal(use: (journal: Journal) => void): void {
+  /** False if the request stopped first. */
+  async #catchUp(): Promise<boolean> {
     try {
-      if (this.#journal) use(this.#journal);
+      return !this.#journal || await this.#stop.run(this.#journal.catchUp()) === true;
     } catch (error) {
-      this.failure = `the read journal cannot be kept: ${causeOf(error)}`;
-      this.#journal = undefined;
+      this.#giveUpJournal(error);
+      return true;
     }
+  }
+
+  #giveUpJournal(error: unknown): void {
+    this.failure = `the read journal cannot be kept: ${causeOf(error)}`;
+    this.#journal = undefined;
   }
 }

@@ -8,7 +8,9 @@ import { sectionsOf } from "./markdown.ts";
 
 export const MAX_PARSED_BYTES = 1 << 20;
 const MAX_PARSE_MS = 3000;
-const CACHED_CHARS = 16 << 20;
+const CACHED_BYTES = 64 << 20;
+/** Roughly what each part of a parsed file takes. */
+const BYTES_PER = { file: 1000, char: 2, line: 40, definition: 600 };
 
 export interface Parsed {
   text: string;
@@ -16,7 +18,12 @@ export interface Parsed {
   definitions: Definition[];
 }
 
-const cache = new Lru<string, Parsed>(CACHED_CHARS, ({ text }) => text.length + 1000);
+function bytesOf({ text, lines, definitions }: Parsed): number {
+  const { file, char, line, definition } = BYTES_PER;
+  return file + text.length * char + lines.length * line + definitions.length * definition;
+}
+
+const cache = new Lru<string, Parsed>(CACHED_BYTES, bytesOf);
 
 /** By a file's extension, its name, or the program that its first line names. */
 function languageOf(path: string, text: string): Language | "markdown" | undefined {
@@ -29,15 +36,18 @@ function languageOf(path: string, text: string): Language | "markdown" | undefin
   return isAmong(MARKDOWN_FILES) ? "markdown" : LANGUAGES.find(({ files }) => isAmong(files));
 }
 
-/** Nothing if the file's language is unknown, or the request stops. A file that is too slow has no definitions. */
-export async function parseFile(path: string, text: string, stop: Stop): Promise<Parsed | undefined> {
+/** Why a file has no definitions to give. The last two say nothing of the file, and so are never remembered. */
+export type Unparsed = "no parser" | "too slow" | "stopped";
+
+export async function parseFile(path: string, text: string, stop: Stop): Promise<Parsed | Unparsed> {
   const language = languageOf(path, text);
-  if (!language) return undefined;
+  if (!language) return "no parser";
   const known = cache.get(path);
   if (known?.text === text) return known;
   const lines = splitLines(text);
   const definitions = language === "markdown" ? sectionsOf(lines) : await byGrammar({ text, lines }, language, stop);
-  return definitions || !stop.reason ? cache.set(path, { text, lines, definitions: definitions ?? [] }) : undefined;
+  if (definitions) return cache.set(path, { text, lines, definitions });
+  return stop.reason ? "stopped" : "too slow";
 }
 
 async function byGrammar(

@@ -1,7 +1,8 @@
 // Whether a hit is where the matched name is defined: as a guess from its row, and for sure from its file's symbols.
 import { Buffer } from "node:buffer";
 import type { Locator } from "../pattern/locator.ts";
-import type { Hit } from "../scan/rows.ts";
+import { type Hit, placesFrom } from "../scan/rows.ts";
+import { partitionPoint } from "../sorted.ts";
 import type { FileSymbols } from "./file_symbols.ts";
 
 const KEYWORD =
@@ -30,14 +31,13 @@ export function definesMatch(file: FileSymbols, line: number, locator: Locator):
   const names = file.namesOn(line);
   if (names.length === 0) return 0;
   const bytes = Buffer.from(file.lines[line - 1]);
-  const spans = locator.spans(bytes).slice(0, 200).map((at) => bytes.toString("utf8", 0, at).length);
+  const spans = locator.spans(bytes).map(placesFrom(bytes, 0));
   let rank = 0;
   for (const { from, to } of names) {
-    for (let at = 0; at < spans.length; at += 2) {
-      if (spans[at] < to && spans[at + 1] > from) {
-        rank = Math.max(rank, spans[at] <= from && spans[at + 1] >= to ? 2 : 1);
-      }
-    }
+    const next = 2 * partitionPoint(spans.length / 2, (at) => spans[2 * at + 1] > from);
+    if (next === spans.length || spans[next] >= to) continue;
+    if (spans[next] <= from && spans[next + 1] >= to) return 2;
+    rank = 1;
   }
   return rank;
 }

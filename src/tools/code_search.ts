@@ -5,6 +5,7 @@ import { FILES_PER_PAGE, type Picked, Results } from "../answer/results.ts";
 import type { GrepAnswer } from "../answer/wire.ts";
 import { compilePattern } from "../pattern/compile.ts";
 import { Locator } from "../pattern/locator.ts";
+import type { Batch, Quota } from "../search/job.ts";
 import { printable } from "../strings.ts";
 import { labelOf } from "../symbols/file_symbols.ts";
 import { definesMatch, looksLikeDefinition } from "../symbols/ranking.ts";
@@ -43,13 +44,38 @@ const GROUPED: Style = {
 /** A file's results, with how well it defines the matched name: 2 for the whole name, 1 for a part. */
 type Ranked = Picked & { rank: number };
 
+/** The first search's results, with a guess at how likely each file is to define the name. */
+class Candidates extends Results {
+  readonly likelihoods = new Map<string, number>();
+  readonly realPaths = new Map<string, string>();
+  #judged = 0;
+
+  /** A definition may come after the matches that `max_per_file` lets through. */
+  override quota(): Quota {
+    const quota = super.quota();
+    const unjudged = RANKED.hits - this.#judged;
+    return { ...quota, hits: quota.hits + unjudged, hitsPerFile: Math.max(quota.hitsPerFile, unjudged) };
+  }
+
+  override take(batch: Batch): Picked[] {
+    for (const { path, real, hits = [] } of batch.findings) {
+      if (real !== undefined) this.realPaths.set(path, real);
+      for (const hit of hits.slice(0, RANKED.hits - this.#judged)) {
+        this.likelihoods.set(path, Math.max(this.likelihoods.get(path) ?? 0, looksLikeDefinition(hit)));
+        this.#judged++;
+      }
+    }
+    return super.take(batch);
+  }
+}
+
 async function filesOf(searcher: Searcher): Promise<Picked[]> {
   const files: Picked[] = [];
   for await (const picked of searcher.pick()) {
     for (const result of picked) {
       const last = files.at(-1);
-      if (last?.path === result.path) last.hits = last.hits!.concat(result.hits!);
-      else files.push(result);
+      if (last?.path !== result.path) files.push(result);
+      else for (const hit of result.hits ?? []) last.hits?.push(hit);
     }
   }
   return files;
@@ -61,8 +87,10 @@ class Rereader {
   readonly #search: Search;
   readonly #context: Context;
   readonly #locator: Locator;
+  readonly #realPaths: Map<string, string>;
 
-  constructor(search: Search, context: Context) {
+  constructor(search: Search, context: Context, realPaths: Map<string, string>) {
+    this.#realPaths = realPaths;
     this.#search = search;
     this.#context = context;
     this.#locator = new Locator(compilePattern(search.job.scan.pattern));
@@ -76,9 +104,10 @@ class Rereader {
 
   async #searchAgain({ path, hits }: Picked): Promise<Ranked | undefined> {
     const { job, window, marks } = this.#search;
-    const place = hits && await this.#context.boundary.locate(path).catch(() => undefined);
-    if (!place) return undefined;
-    const walk = { ...job.walk, starts: [{ ...place, shown: path, rulesFrom: place.real }], alsoNamed: [] };
+    const { stop } = this.#context;
+    const real = this.#realPaths.get(path);
+    if (!hits || real === undefined || stop.reason) return undefined;
+    const walk = { ...job.walk, starts: [{ real, shown: path, rulesFrom: real }], alsoNamed: [] };
     const whole = {
       ...window,
       offset: 0,
@@ -89,8 +118,13 @@ class Rereader {
     const context = { ...this.#context, settings: { ...this.#context.settings, engine: "builtin" as const } };
     const [again] = await filesOf(new Searcher({ ...this.#search, job: { ...job, walk }, window: whole }, context));
     if (!again?.hits || again.hits.length < hits.length) return undefined;
-    const symbols = await marks.symbolsOf(again.kept);
-    const ranks = new Map(again.hits.map((hit) => [hit, symbols ? definesMatch(symbols, hit.line, this.#locator) : 0]));
+    const symbols = await marks.symbolsOf(path, again.kept);
+    const ranks = new Map<object, number>();
+    for (const hit of again.hits) {
+      if (stop.due) await stop.breathe();
+      if (stop.reason) return undefined;
+      ranks.set(hit, symbols ? definesMatch(symbols, hit.line, this.#locator) : 0);
+    }
     again.hits.sort((a, b) => ranks.get(b)! - ranks.get(a)!);
     return { ...again, rank: ranks.get(again.hits[0])! };
   }
@@ -111,18 +145,15 @@ async function codeSearch(asked: GrepRequest, context: Context): Promise<GrepAns
     skip: undefined,
     keeps: undefined,
   };
-  const searcher = new Searcher({
-    ...search,
-    job: { ...job, scan: { ...job.scan, before: 0, after: 0 } },
-    window: pool,
-  }, context);
+  const candidates = new Candidates(pool);
+  const first = { ...job, scan: { ...job.scan, before: 0, after: 0 }, tells: { realPaths: true } };
+  const searcher = new Searcher({ ...search, job: first, window: pool }, context, candidates);
   const files = await filesOf(searcher);
   const asksContext = [request.context, request.before, request.after].some((lines) => lines !== undefined);
   if (!asksContext && searcher.results.totalMatches <= FEW.hits) job.scan.before = job.scan.after = FEW.context;
 
-  const rereader = new Rereader(search, context);
-  const likelihood = ({ hits = [] }: Picked): number =>
-    hits.reduce((most, hit) => Math.max(most, looksLikeDefinition(hit)), 0);
+  const rereader = new Rereader(search, context, candidates.realPaths);
+  const likelihood = ({ path }: Picked): number => candidates.likelihoods.get(path) ?? 0;
   const likeliest = files.map((file) => ({ file, score: likelihood(file) })).sort((a, b) => b.score - a.score);
   for (const { file, score } of likeliest.slice(0, RANKED.files)) {
     if (score > 0 || files.length <= RANKED.files) await rereader.reread(file);

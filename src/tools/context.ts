@@ -9,7 +9,7 @@ import type { Engine } from "../search/search.ts";
 import type { Volume } from "../source/volume.ts";
 import type { Stop } from "../stop.ts";
 import type { Journal } from "../symbols/journal.ts";
-import type { Boundary } from "../walk/boundary.ts";
+import type { Boundary, Grounds } from "../walk/boundary.ts";
 import type { RedactionSettings } from "./redaction.ts";
 import type { Shape } from "./validate.ts";
 
@@ -24,6 +24,8 @@ export interface Settings extends Room {
   lenient: boolean;
   engine: Engine | "auto";
   redaction: RedactionSettings;
+  /** What may be read of the disk, whatever the source. */
+  diskGrounds: Grounds;
   tuning: Tuning;
 }
 

@@ -19,7 +19,7 @@ import { Boundary, resolvePath } from "../walk/boundary.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
 import type { Context } from "./context.ts";
 import { Marks } from "./marks.ts";
-import { readRedaction, RULES_FILE } from "./redaction.ts";
+import { readRedaction, type Redaction, RULES_FILE } from "./redaction.ts";
 
 export interface Target extends Place {
   before: Buffer;
@@ -41,12 +41,11 @@ export function snapshotOf(bytes: Buffer): Snapshot {
 export class Editing {
   readonly marks: Marks;
   readonly #context: Context;
-  readonly #redaction: ReturnType<typeof readRedaction>;
+  #redaction: Redaction = { veils: undefined, notices: [] };
 
   constructor(context: Context) {
     if (!context.boundary.grounds.onDisk) throw new DowseError("EDENIED", "only files on the disk can be written");
     this.#context = context;
-    this.#redaction = readRedaction(context.settings.redaction);
     this.marks = new Marks({ symbols: false, anchors: true, veils: undefined }, context);
   }
 
@@ -55,6 +54,7 @@ export class Editing {
     paths: string[],
     { dryRun, plan }: { dryRun: boolean; plan(targets: Target[]): Plan[] | Promise<Plan[]> },
   ): Promise<Answer & { files: ShownFile[]; diff: string }> {
+    this.#redaction = await readRedaction(this.#context.settings.redaction, this.#context.stop);
     const places: Place[] = [];
     for (const path of paths) places.push(await this.#locate(path, places));
     const claims = new Map<string, Claim>();

@@ -153,7 +153,7 @@ export async function planSearch(request: GrepRequest, context: Context, default
     ? PAGED_MATCHES.ofOnlyFile
     : PAGED_MATCHES.perFile;
   const perFile = mode === "content" ? request.max_per_file || paged : Infinity;
-  const { veils, notices } = readRedaction(settings.redaction);
+  const { veils, notices } = await readRedaction(settings.redaction, context.stop);
   const symbols = mode === "content" && (request.symbols ?? false);
   const marks = new Marks({ symbols, anchors: request.anchors ?? settings.write, veils }, context);
   const { keeps } = marks;

@@ -26,15 +26,27 @@ export function relax(shape: Shape<unknown>, input: unknown): unknown {
     const ours = OUR_NAMES.get(given);
     const name = ours && Object.hasOwn(shape.entries, ours) ? ours : given;
     if (given === NEEDLESS || value === null || value === undefined || (value === "" && fields.has(name))) continue;
-    // Plain text may well look like an array, as `["name"]` does.
-    const isLiteral = name === "pattern" && isFixed;
+    // Plain text may well look like an array, as `["name"]` does, and so may a class of characters.
+    const isLiteral = name === "pattern" && (isFixed || looksLikeClass(spelled(value)));
     const read = isLiteral || !Object.hasOwn(shape.entries, name) ? value : unwrapped(value, shape.entries[name]);
     if ((fields.get(name) ?? "") !== "" && JSON.stringify(fields.get(name)) !== JSON.stringify(read)) {
       throw badInput(`${name} is given twice, under two names and with two values`, name);
     }
     fields.set(name, read);
   }
+  // Some models fill in every field, with 0 for those that they do not mean.
+  if (fields.get("before") === 0 && fields.get("after") === 0 && fields.get("context")) {
+    fields.delete("before");
+    fields.delete("after");
+  }
   return Object.fromEntries(fields);
+}
+
+/** Whether a pattern that parses as an array is more likely a class that holds quotes, as `[""]` and `["'"]` are. */
+function looksLikeClass(parsed: unknown): boolean {
+  if (!Array.isArray(parsed)) return false;
+  const [first] = parsed;
+  return parsed.includes("") || (parsed.length === 1 && !/[\p{L}\p{N}*]/u.test(String(first)));
 }
 
 /** What a string spells in JSON, or else the value itself. */

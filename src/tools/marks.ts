@@ -1,5 +1,6 @@
 // What a request adds to the files that it shows: anchors, and symbols with their depths.
 import { Buffer } from "node:buffer";
+import { Tally } from "../answer/gaps.ts";
 import { notice } from "../answer/notices.ts";
 import type { Picked, Window } from "../answer/results.ts";
 import type { Anchor, Match, Notice } from "../answer/wire.ts";
@@ -28,6 +29,9 @@ export class Marks {
   readonly #wanted: Wanted;
   readonly #context: Context;
   #failure: string | undefined;
+  readonly #unparsed = new Set<string>();
+  /** The request has stopped, so no more symbols are named. */
+  #isLate = false;
   #files = 0;
   #current: { path: string; symbols?: FileSymbols } | undefined;
 
@@ -44,11 +48,17 @@ export class Marks {
     return anchors ? { files: ANCHORED_FILES, bytes: MAX_ANCHORED_BYTES } : undefined;
   }
 
-  async symbolsOf(kept: Picked["kept"]): Promise<FileSymbols | undefined> {
+  async symbolsOf(shown: string, kept: Picked["kept"]): Promise<FileSymbols | undefined> {
     const { veils, symbols } = this.#wanted;
-    return kept && symbols
-      ? await this.labeller.open(kept.real, kept.content.text, veils && veilOf(veils, kept.real))
-      : undefined;
+    const { labeller } = this;
+    if (!symbols) return undefined;
+    if (!kept) {
+      labeller.wasStopped ||= this.#context.stop.reason !== undefined;
+      return undefined;
+    }
+    const file = await labeller.open(kept.real, kept.content.text, veils && veilOf(veils, kept.real));
+    if (labeller.tooSlow.has(kept.real)) this.#unparsed.add(shown);
+    return file;
   }
 
   /** Gives out a file's tag, and keeps a snapshot of what it stands for. */
@@ -70,17 +80,25 @@ export class Marks {
   /** Takes the results in the order in which they are shown. */
   async mark({ kept, ...picked }: Picked): Promise<Picked> {
     if (this.#current?.path !== picked.path) {
-      this.#current = { path: picked.path, symbols: picked.hits && await this.symbolsOf(kept) };
+      this.#current = { path: picked.path, symbols: picked.hits && await this.symbolsOf(picked.path, kept) };
       if (this.#files++ < ANCHORED_FILES && this.#wanted.anchors && kept) {
         picked.anchor = await this.anchorOf({ real: kept.real, shown: picked.path }, kept.content);
       }
     }
     const file = this.#current.symbols;
     if (!this.#wanted.symbols) return picked;
-    const hits = picked.hits?.map((hit) => ({
-      ...hit,
-      symbol: this.labeller.symbolOf(file, file?.holding(hit.line, hit.column)),
-    }));
+    if (!picked.hits) return picked;
+    const { stop } = this.#context;
+    const hits: Picked["hits"] = [];
+    for (const hit of picked.hits) {
+      if (stop.due) {
+        await stop.breathe();
+        this.#isLate = stop.reason !== undefined;
+      }
+      if (file && this.#isLate) this.labeller.wasStopped = true;
+      const definition = this.#isLate ? undefined : file?.holding(hit.line, hit.column);
+      hits.push({ ...hit, symbol: this.labeller.symbolOf(file, definition) });
+    }
     return { ...picked, hits };
   }
 
@@ -100,7 +118,11 @@ export class Marks {
   finish(): Notice[] {
     this.labeller.commit();
     const { failure = this.#failure, wasStopped } = this.labeller;
+    const unparsed = new Tally();
+    for (const path of this.#unparsed) unparsed.add(path);
+    const slow = `parsing took too long, so there are no symbols for ${unparsed}: ask again, or go by lines`;
     return [
+      ...unparsed.count > 0 ? [notice("unparsed", slow)] : [],
       ...failure ? [notice("state_failed", excerpt(failure, 300))] : [],
       ...wasStopped ? [notice(this.#context.stop.reason!, "stopped before all symbols were named")] : [],
     ];

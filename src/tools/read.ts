@@ -11,8 +11,9 @@ import { shownLines } from "../scan/rows.ts";
 import { veilOf } from "../search/veils.ts";
 import { disk } from "../source/disk.ts";
 import { readWhole, type Volume } from "../source/volume.ts";
+import type { Steps } from "../steps.ts";
 import { counted, excerpt, nearest, printable } from "../strings.ts";
-import type { FileSymbols } from "../symbols/file_symbols.ts";
+import type { FileSymbols, MatchSymbol } from "../symbols/file_symbols.ts";
 import { MAX_PARSED_BYTES } from "../symbols/parse.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
 import type { Context, Tool } from "./context.ts";
@@ -21,11 +22,13 @@ import { parseLineRange } from "./grep_request.ts";
 import { Marks } from "./marks.ts";
 import { readRedaction } from "./redaction.ts";
 
+const MAX_COMPARED_NAMES = 4000;
+
 /** A reading of one file. */
 export interface ReadRequest {
   /** The file. */
   path: string;
-  /** Only these lines, such as `"10-50"`. */
+  /** Only these lines, such as `"10-50"`; with `symbol`, only these of its lines. */
   line_range?: string;
   /** Only this definition: its name, or its name path such as `Client/timeout`. */
   symbol?: string;
@@ -60,11 +63,10 @@ async function bytesOf(place: Place, volume: Volume, { stop }: Context): Promise
 
 async function read(request: ReadRequest, context: Context): Promise<ReadAnswer> {
   const { settings, boundary, stop } = context;
-  if (request.symbol && request.line_range) throw badInput("give line_range or symbol, not both", "symbol");
   let range = parseLineRange(request.line_range ?? "1-");
   const isSpill = isSpillFile(request.path, settings.spillDir);
   const place = isSpill ? { real: request.path, shown: request.path } : await boundary.locate(request.path);
-  const { veils, notices } = readRedaction(settings.redaction);
+  const { veils, notices } = await readRedaction(settings.redaction, stop);
   const bytes = await bytesOf(place, isSpill ? disk : context.volume, context);
   const stopped = (): Answer =>
     answerOf({
@@ -77,12 +79,26 @@ async function read(request: ReadRequest, context: Context): Promise<ReadAnswer>
   const content = contentOf(bytes);
   const wantsSymbols = bytes.length <= MAX_PARSED_BYTES && (request.symbol ?? context.journal) !== undefined;
   const marks = new Marks({ symbols: wantsSymbols, anchors: true, veils }, context);
-  const file = await marks.symbolsOf({ real: place.real, content });
+  const file = await marks.symbolsOf(place.shown, { real: place.real, content });
   if (request.symbol !== undefined) {
     if (stop.reason) return stopped();
-    const chosen = findSymbol(file, request.symbol, place);
+    if (marks.labeller.tooSlow.size > 0) {
+      return answerOf({
+        rows: [],
+        notices: [...notices, ...marks.finish()],
+        found: false,
+        isPartial: true,
+        nothing: "",
+      });
+    }
+    const chosen = await stop.run(findSymbol(file, request.symbol, place));
+    if (chosen === undefined) return stopped();
     if (typeof chosen === "string") return answerOf({ rows: [], notices, found: false, nothing: chosen });
-    range = chosen.range;
+    range = { first: Math.max(range.first, chosen.range.first), last: Math.min(range.last, chosen.range.last) };
+    if (range.first > range.last) {
+      const lines = `${chosen.range.first}-${chosen.range.last}`;
+      throw badInput(`line_range lies outside the symbol, which has lines ${lines}: give one of the two`, "symbol");
+    }
     notices.push(...chosen.notices);
   }
   const lines = shownLines(content.text, veils && veilOf(veils, place.real));
@@ -94,11 +110,7 @@ async function read(request: ReadRequest, context: Context): Promise<ReadAnswer>
   let next = range.first;
   while (next <= last && rows.add([`${next}:${lines[next - 1]}`])) next++;
   const isShown = (line: number): boolean => line >= range.first && line < next;
-  for (const definition of file?.definitions ?? []) {
-    if (isShown(definition.start.line)) {
-      marks.labeller.noteShown(marks.labeller.symbolOf(file, definition)!, isShown, "signature");
-    }
-  }
+  if (file && context.journal) await stop.run(marks.labeller.noteRead(file, isShown));
   if (next === range.first && rows.isFull) notices.unshift(showStartOf(next, lines[next++ - 1], rows));
   else if (rows.isFull) {
     notices.unshift(
@@ -121,23 +133,26 @@ async function read(request: ReadRequest, context: Context): Promise<ReadAnswer>
 }
 
 /** The lines of the first definition of that name, or else words that say which there are. */
-function findSymbol(
+function* findSymbol(
   file: FileSymbols | undefined,
   wanted: string,
   { shown }: Place,
-): { range: { first: number; last: number }; notices: Notice[] } | string {
+): Steps<{ range: { first: number; last: number }; notices: Notice[] } | string> {
   const path = excerpt(shown, 300);
   if (!file) throw badInput(`${path} has no parser, or is over 1 MiB: read it by line_range`, "symbol");
-  const all = file.definitions.map((definition) => file.describe(definition));
   const slashed = (name: string): string => `/${name.replace(/::|\./g, "/")}`;
-  const ending = all.filter(({ name }) => slashed(name).endsWith(slashed(wanted)));
+  const ending: MatchSymbol[] = [];
+  const names: string[] = [];
+  for (const definition of file.definitions) {
+    yield;
+    const symbol = file.describe(definition);
+    if (slashed(symbol.name).endsWith(slashed(wanted))) ending.push(symbol);
+    if (names.length < MAX_COMPARED_NAMES) names.push(symbol.name, symbol.name.slice(symbol.name.lastIndexOf("/") + 1));
+  }
   const exact = ending.filter(({ name }) => slashed(name) === slashed(wanted));
   const [first, ...others] = exact.length > 0 ? exact : ending;
   if (!first) {
-    const closest = nearest(
-      wanted,
-      all.slice(0, 2000).flatMap(({ name }) => [name, name.slice(name.lastIndexOf("/") + 1)]),
-    );
+    const closest = nearest(wanted, names);
     return `no symbol ${excerpt(wanted)} in ${path}${closest ? `; the nearest is ${excerpt(closest)}` : ""}`;
   }
   const places = new Tally();

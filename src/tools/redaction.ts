@@ -4,11 +4,14 @@ import * as v from "valibot";
 import { notice } from "../answer/notices.ts";
 import type { Notice } from "../answer/wire.ts";
 import { badInput, causeOf } from "../errors.ts";
-import { diskCalls } from "../runtime/disk_calls.ts";
+import { diskCalls, type Facts } from "../runtime/disk_calls.ts";
 import { decodeText } from "../scan/feed.ts";
-import type { Cover } from "../scan/veil.ts";
-import { type VeilPlan, WHOLE_FILE } from "../search/veils.ts";
-import { factsOf, realPathOf } from "../source/disk.ts";
+import { type Cover, mergeRanges } from "../scan/veil.ts";
+import { fileIdOf, type VeilPlan, WHOLE_FILE } from "../search/veils.ts";
+import { disk, factsOf, realPathOf } from "../source/disk.ts";
+import { type Entry, kindOfEntry, nameOfEntry } from "../source/volume.ts";
+import type { Steps } from "../steps.ts";
+import type { Stop } from "../stop.ts";
 import { excerpt } from "../strings.ts";
 import { type Area, asFolder, resolvePath } from "../walk/boundary.ts";
 import { text, whole } from "./fields.ts";
@@ -66,7 +69,7 @@ export interface Redaction {
   notices: Notice[];
 }
 
-export function readRedaction(settings: RedactionSettings): Redaction {
+export async function readRedaction(settings: RedactionSettings, stop: Stop): Promise<Redaction> {
   let stored: HideRule[] = [];
   const notices: Notice[] = [];
   try {
@@ -77,7 +80,10 @@ export function readRedaction(settings: RedactionSettings): Redaction {
     notices.push(notice("rules_unreadable", `${words}; none of its rules is applied`));
   }
   const rules = [...settings.hide, ...stored];
-  return { veils: rules.length > 0 ? planVeils(rules, settings) : undefined, notices };
+  if (rules.length === 0) return { veils: undefined, notices };
+  // A request that stops here must show nothing.
+  const everything = { byPath: new Map(), byFileId: new Map(), folders: new Set(["/", settings.root.real]) };
+  return { veils: await stop.run(planVeils(rules, settings)) ?? everything, notices };
 }
 
 function readRulesFile(path: string): HideRule[] {
@@ -98,38 +104,84 @@ function readRulesFile(path: string): HideRule[] {
 function coversOf({ lines, spans }: HideRule): Cover[] {
   if (!lines && !spans) return WHOLE_FILE;
   return [
-    ...(lines ?? []).map(({ start, end }) => ({ startLine: start, endLine: end })),
+    ...(lines ?? []).map(({ start, end }) => ({ startLine: start, startColumn: 1, endLine: end, endColumn: Infinity })),
     ...(spans ?? []).map((span) => (
       { startLine: span.start_line, startColumn: span.start_column, endLine: span.end_line, endColumn: span.end_column }
     )),
   ];
 }
 
-function planVeils(rules: HideRule[], { root, applies }: RedactionSettings): VeilPlan {
-  const plan: VeilPlan = { byPath: new Map(), byInode: new Map(), folders: [] };
-  const add = <Key>(map: Map<Key, Cover[]>, key: Key, covers: Cover[]): unknown =>
-    map.set(key, [...map.get(key) ?? [], ...covers]);
+function addTo(map: Map<string, Cover[]>, key: string, ranges: Cover[]): void {
+  const known = map.get(key) ?? [];
+  for (const range of ranges) known.push(range);
+  map.set(key, known);
+}
+
+/** Elsewhere than on Linux, names that differ in case usually reach the same file. */
+function hasOtherNames({ kind, links }: Facts): boolean {
+  return kind === "file" && (links > 1 || process.platform !== "linux");
+}
+
+function* planVeils(rules: HideRule[], { root, applies }: RedactionSettings): Steps<VeilPlan> {
+  const diskRoot = applies === "disk" ? undefined : root.real;
+  const plan: VeilPlan = { byPath: new Map(), byFileId: new Map(), folders: new Set(), diskRoot };
+  const addName = (onDisk: string, ranges: Cover[], mayBeFolder: boolean): void => {
+    if (diskRoot && !asFolder(onDisk).startsWith(diskRoot)) return;
+    const path = (diskRoot ? `/${onDisk.slice(diskRoot.length)}` : onDisk).normalize();
+    addTo(plan.byPath, path, ranges);
+    if (mayBeFolder) plan.folders.add(asFolder(path));
+  };
+  const addFile = (real: string, facts: Facts, ranges: Cover[]): void => {
+    addName(real, ranges, false);
+    if (hasOtherNames(facts)) addTo(plan.byFileId, fileIdOf(facts), ranges);
+  };
+  const folders = new Set<string>();
   for (const rule of rules) {
-    const covers = coversOf(rule);
-    if (covers.length === 0) continue;
+    yield;
+    const asked = coversOf(rule);
+    if (asked.length === 0) continue;
+    const ranges = applies === "revision" ? WHOLE_FILE : asked;
     // A rule written on Windows parts its names with backslashes.
     for (const spelling of new Set([rule.path, rule.path.replaceAll("\\", "/")])) {
       const spelled = resolvePath(root.real, spelling);
       const real = resolvePath(realPathOf(spelled) ?? spelled);
-      const paths = applies === "disk"
-        ? [real]
-        : [spelled, real].filter((path) => asFolder(path).startsWith(root.real)).map((path) =>
-          `/${path.slice(root.real.length)}`
-        );
       const facts = factsOf(real);
-      for (const path of new Set(paths.map((path) => path.normalize()))) {
-        add(plan.byPath, path, applies === "revision" ? WHOLE_FILE : covers);
-        if (facts?.kind !== "file") plan.folders.push(asFolder(path));
+      // What is a file now may be a folder in a source.
+      for (const path of new Set(diskRoot ? [spelled, real] : [real])) {
+        addName(path, ranges, !!diskRoot || facts?.kind !== "file");
       }
-      // Elsewhere than on Linux, names that differ in case usually reach the same file.
-      const hasOtherNames = facts?.kind === "file" && (facts.links > 1 || process.platform !== "linux");
-      if (applies === "disk" && hasOtherNames) add(plan.byInode, facts.inode, covers);
+      if (facts?.kind === "file") addFile(real, facts, ranges);
+      else if (facts?.kind === "folder") folders.add(asFolder(real));
     }
   }
+  for (const folder of folders) yield* eachSharedFile(folder, (real, facts) => addFile(real, facts, WHOLE_FILE));
+  for (const map of [plan.byPath, plan.byFileId]) for (const [key, ranges] of map) map.set(key, mergeRanges(ranges));
   return plan;
+}
+
+/** The files below a folder that a name outside it may reach: those with other names, and those that it links to. */
+function* eachSharedFile(top: string, visit: (real: string, facts: Facts) => void): Steps {
+  const folders = [top];
+  for (const folder of folders) {
+    for (const entry of listOrNothing(folder)) {
+      yield;
+      const path = folder + nameOfEntry(entry);
+      const kind = kindOfEntry(entry);
+      if (kind === "folder") {
+        folders.push(`${path}/`);
+        continue;
+      }
+      const real = kind === "link" ? resolvePath(realPathOf(path) ?? path) : path;
+      const facts = factsOf(real);
+      if (facts?.kind === "file" && (kind === "link" || hasOtherNames(facts))) visit(real, facts);
+    }
+  }
+}
+
+function listOrNothing(folder: string): Entry[] {
+  try {
+    return disk.list(folder);
+  } catch {
+    return [];
+  }
 }

@@ -20,10 +20,10 @@ export class Searcher {
   readonly #context: Context;
   #engine: Engine = "builtin";
 
-  constructor(search: Search, context: Context) {
+  constructor(search: Search, context: Context, results: Results = new Results(search.window)) {
     this.#search = search;
     this.#context = context;
-    this.results = new Results(search.window);
+    this.results = results;
   }
 
   /** Runs the search, and gives the results of the page as they are found. */

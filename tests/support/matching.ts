@@ -3,13 +3,15 @@ import { Buffer } from "node:buffer";
 import { Arena, TEXT_START } from "../../src/pattern/arena.ts";
 import type { Pattern } from "../../src/pattern/compile.ts";
 import { NONE, PAUSED } from "../../src/pattern/engine.ts";
-import { ALL_FAST_PATHS, eachMatch, type FastPaths, Matcher } from "../../src/pattern/matcher.ts";
+import { ALL_FAST_PATHS, type FastPaths } from "../../src/pattern/engines.ts";
+import { eachMatch, Matcher } from "../../src/pattern/matcher.ts";
 
 export const PLAIN: FastPaths = { ...ALL_FAST_PATHS, needles: false, dfa: false, lanes: false };
 
 export const FAST_PATH_MIXES: FastPaths[] = [
   ALL_FAST_PATHS,
   { ...ALL_FAST_PATHS, longLineBytes: 0 },
+  { ...ALL_FAST_PATHS, stepsPerPause: 10 },
   { ...ALL_FAST_PATHS, needles: false },
   { ...ALL_FAST_PATHS, needles: false, lanes: false },
   { ...ALL_FAST_PATHS, dfa: false },
@@ -27,9 +29,7 @@ export function withMatcher<Result>(
   const end = TEXT_START + bytes.length;
   arena.reserve(end);
   arena.bytes.set(bytes, TEXT_START);
-  const matcher = new Matcher(pattern, arena, fast);
-  matcher.setText(TEXT_START, end);
-  const result = use(matcher, end);
+  const result = use(new Matcher(pattern, arena, fast), end);
   arena.release();
   return result;
 }
@@ -39,19 +39,22 @@ export function spansOf(pattern: Pattern, text: string | Uint8Array, fast = ALL_
   return withMatcher(pattern, { text, fast }, (matcher, to) => {
     const spans: number[][] = [];
     const note = (start: number, end: number) => void spans.push([start - TEXT_START, end - TEXT_START]);
-    if (matcher.mayMatch(TEXT_START, to)) Array.from(eachMatch(matcher, { from: TEXT_START, to }, note));
+    if (matcher.mayMatch(TEXT_START, to)) {
+      Array.from(eachMatch(matcher.cursor(TEXT_START, to), { from: TEXT_START, to }, note));
+    }
     return spans;
   });
 }
 
 /** The byte range of the first match in each matching line. */
 export function lineSpansOf(pattern: Pattern, text: string | Uint8Array, fast = ALL_FAST_PATHS): number[][] {
-  return withMatcher(pattern, { text, fast }, (matcher) => {
+  return withMatcher(pattern, { text, fast }, (matcher, end) => {
+    const cursor = matcher.cursor(TEXT_START, end);
     const spans: number[][] = [];
-    for (let at = TEXT_START, line; (line = matcher.findLine(at, true)) !== NONE;) {
+    for (let at = TEXT_START, line; (line = cursor.findLine(at, true)) !== NONE;) {
       if (line === PAUSED) continue;
-      spans.push([matcher.start - TEXT_START, matcher.end - TEXT_START]);
-      at = matcher.lineEnd + 1;
+      spans.push([cursor.start - TEXT_START, cursor.end - TEXT_START]);
+      at = cursor.lineEnd + 1;
     }
     return spans;
   });

@@ -2,13 +2,14 @@
 import { Buffer } from "node:buffer";
 import { compilePattern, type Pattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
+import type { Spans } from "../../pattern/spans.ts";
 import type { RawHit } from "../../scan/raw.ts";
 import type { ScanPlan } from "../../scan/scanner.ts";
 import type { Finding } from "../../search/job.ts";
 import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import { asBytes } from "../../walk/ignore_rules.ts";
 import type { Command } from "./command.ts";
-import { replaced, type Spanned } from "./replace.ts";
+import { parseTemplate, replaced, type Spanned, type Template } from "./replace.ts";
 
 /** A line of context, or the lines of a match. */
 export interface Entry extends Spanned {
@@ -18,22 +19,26 @@ export interface Entry extends Spanned {
   /** Lines were passed over since the last entry of its file. */
   followsGap: boolean;
   symbol?: MatchSymbol | null;
-  replacement?: ReturnType<typeof replaced>;
+  replacement?: Spanned;
 }
 
 /** Takes a file's entries, and then what became of the file. Texts have a character for each byte. */
 export interface Printer {
-  entry(path: string, entry: Entry): void;
+  /** Yields whenever the output should be flushed. */
+  entry(path: string, entry: Entry): Iterable<void>;
   endFile(path: string, outcome: Pick<Finding, "count" | "raw" | "binary">): void;
 }
 
-export function linesIn(text: string): string[] {
-  return text.split(/(?<=\n)/);
+export function countLines(text: string): number {
+  let count = 1;
+  for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1)) count++;
+  return count;
 }
 
 export class Entries {
   readonly #command: Command;
   readonly #pattern: Pattern;
+  readonly #template: Template | undefined;
   #locator: Locator | undefined;
   #lastLine = 0;
   #hits = 0;
@@ -41,6 +46,9 @@ export class Entries {
   constructor(command: Command, scan: ScanPlan) {
     this.#command = command;
     this.#pattern = compilePattern(scan.pattern);
+    if (command.replacement !== undefined) {
+      this.#template = parseTemplate(asBytes(command.replacement), this.#pattern.traits.groupNames);
+    }
   }
 
   endFile(): void {
@@ -50,8 +58,8 @@ export class Entries {
   of({ line, text, spans, offset, before = [], after = [] }: RawHit, symbol: Entry["symbol"]): Entry[] {
     const { invert = false, dialect, maxCount } = this.#command;
     // Past the last match that -m allows, ripgrep still prints a line of context that matches as a match.
-    const mayMatch = ++this.#hits === maxCount && dialect === "rg";
-    const own = this.#pattern.multiline ? linesIn(text).length : 1;
+    const mayMatch = ++this.#hits === maxCount && dialect === "rg" && !(invert && this.#pattern.multiline);
+    const own = this.#pattern.multiline ? countLines(text) : 1;
     const entries: Entry[] = [];
     const add = (entry: Omit<Entry, "followsGap">, lines = 1): void => {
       if (entry.line <= this.#lastLine) return;
@@ -82,21 +90,19 @@ export class Entries {
   }
 
   /** ripgrep gives no place for an empty match at the very end of a file. */
-  #withoutLast(spans: number[], text: string): number[] {
+  #withoutLast(spans: Spans, text: string): Spans {
     const end = this.#command.crlf && text.endsWith("\r\n") ? text.length - 1 : text.length;
-    return spans.at(-2) === end && this.#command.dialect === "rg" ? spans.slice(0, -2) : spans;
+    return spans[spans.length - 2] === end && this.#command.dialect === "rg" ? spans.slice(0, -2) : spans;
   }
 
-  #spansIn(text: string): number[] {
+  #spansIn(text: string): Spans {
     const line = this.#pattern.multiline ? text : text.replace(this.#command.crlf ? /\r?\n$/ : /\n$/, "");
     return this.#withoutLast((this.#locator ??= new Locator(this.#pattern)).spans(Buffer.from(line, "latin1")), text);
   }
 
   #withReplacement(entry: Entry): Entry {
-    const { replacement } = this.#command;
-    if (replacement === undefined || entry.spans.length === 0) return entry;
-    const locator = this.#locator ??= new Locator(this.#pattern);
-    const { groupNames } = this.#pattern.traits;
-    return { ...entry, replacement: replaced(entry, { template: asBytes(replacement), locator, groupNames }) };
+    if (!this.#template || entry.spans.length === 0) return entry;
+    this.#locator ??= new Locator(this.#pattern);
+    return { ...entry, replacement: replaced(entry, this.#template, this.#locator) };
   }
 }

@@ -7,6 +7,7 @@ import type { Command } from "./command.ts";
 
 export type Part = "path" | "line" | "column" | "sign" | "match" | "symbol";
 
+const FLUSH_AT_BYTES = 64 * 1024;
 const ESC = "\x1b[";
 
 function colorsOf(
@@ -56,6 +57,11 @@ export class Ink {
   paint(part: Part, text: string): string {
     const frame = this.hasColors && this.#colors.get(part);
     return frame ? frame[0] + this.safe(text) + frame[1] : this.safe(text);
+  }
+
+  /** Enough is waiting that it should be flushed before more is written. */
+  get isFull(): boolean {
+    return this.#pending.length >= FLUSH_AT_BYTES;
   }
 
   write(text: string): void {

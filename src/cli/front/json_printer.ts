@@ -1,10 +1,9 @@
 // ripgrep's `--json` events, with `symbol` on a match and `coverage` on the summary.
 import { Buffer, isUtf8 } from "node:buffer";
-import { pairsOf } from "../../pattern/locator.ts";
 import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import { asBytes } from "../../walk/ignore_rules.ts";
 import type { Command } from "./command.ts";
-import { type Entry, linesIn, type Printer } from "./entries.ts";
+import { countLines, type Entry, type Printer } from "./entries.ts";
 import type { Ink } from "./ink.ts";
 
 function dataOf(text: string): { text: string } | { bytes: string } {
@@ -39,31 +38,36 @@ export class JsonPrinter implements Printer {
     this.#command = command;
   }
 
-  entry(path: string, { isMatch, text, spans, line, offset, symbol, replacement }: Entry): void {
+  *entry(path: string, { isMatch, text, spans, line, offset, symbol, replacement }: Entry): Generator<void, void> {
     if (!this.#file) {
       this.#file = { began: performance.now(), from: this.#ink.written, lines: 0, matches: 0 };
       this.#event("begin", { path: dataOf(path) });
     }
-    const submatches = pairsOf(spans).map(([start, end], at) => {
-      return {
-        match: dataOf(text.slice(start, end)),
-        replacement: replacement && dataOf(replacement.parts[at]),
-        start,
-        end,
-      };
-    });
-    if (isMatch) this.#file.lines += linesIn(text).length;
-    if (isMatch) this.#file.matches += Math.max(submatches.length, Number(!!this.#command.quiet));
+    const { quiet = false, lineNumbers } = this.#command;
+    if (isMatch) this.#file.lines += countLines(text);
+    if (isMatch) this.#file.matches += Math.max(spans.length / 2, Number(quiet));
     if (symbol) this.#symbols.add(symbol);
+    if (quiet) return;
     const data = {
       path: dataOf(path),
       lines: dataOf(text),
-      line_number: this.#command.lineNumbers === false ? null : line,
+      line_number: lineNumbers === false ? null : line,
       absolute_offset: offset,
-      submatches,
-      symbol,
     };
-    this.#event(isMatch ? "match" : "context", data);
+    // A line may have millions of matches, so its event is written a piece at a time.
+    const head = JSON.stringify({ type: isMatch ? "match" : "context", data }).slice(0, -"}}".length);
+    this.#write(`${head},"submatches":[`);
+    for (let at = 0; at < spans.length; at += 2) {
+      const submatch = {
+        match: dataOf(text.slice(spans[at], spans[at + 1])),
+        replacement: replacement && dataOf(replacement.text.slice(replacement.spans[at], replacement.spans[at + 1])),
+        start: spans[at],
+        end: spans[at + 1],
+      };
+      this.#write((at > 0 ? "," : "") + JSON.stringify(submatch));
+      if (this.#ink.isFull) yield;
+    }
+    this.#write(`]${symbol === undefined ? "" : `,"symbol":${JSON.stringify(symbol)}`}}}\n`);
   }
 
   endFile(path: string, { raw }: Parameters<Printer["endFile"]>[1]): void {
@@ -101,10 +105,13 @@ export class JsonPrinter implements Printer {
 
   #event(type: string, data: object): void {
     if (this.#command.quiet && type !== "summary") return;
-    const json = JSON.stringify({ type, data });
+    this.#write(`${JSON.stringify({ type, data })}\n`);
+  }
+
+  #write(json: string): void {
     const safe = this.#ink.isTerminal
       ? json.replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`)
       : json;
-    this.#ink.write(`${asBytes(safe)}\n`);
+    this.#ink.write(asBytes(safe));
   }
 }

@@ -20,6 +20,7 @@ import { Entries } from "./entries.ts";
 import { GREP_FLAGS, withContextFlags } from "./grep_flags.ts";
 import { Ink } from "./ink.ts";
 import { JsonPrinter } from "./json_printer.ts";
+import { readPatterns } from "./patterns.ts";
 import { hasPipedInput, isPipe, searchPipe } from "./pipes.ts";
 import { jobOf, scanOf, showsLines, startAt } from "./plan.ts";
 import { Report } from "./report.ts";
@@ -90,9 +91,11 @@ async function inputsOf(paths: string[], context: Context, errors: string[]): Pr
 async function search(command: Command, given: string[], context: Context): Promise<number> {
   const { dialect, mode, quiet = false, silent } = command;
   const ink = new Ink(command);
-  const scan = mode === "files" ? undefined : scanOf(command, { colors: ink.hasColors });
+  const scan = mode === "files"
+    ? undefined
+    : scanOf(command, await readPatterns(command, context), { colors: ink.hasColors });
   if (command.maxCount === 0 && (dialect === "rg" || mode !== "notMatching")) return 1;
-  const { veils, notices } = readRedaction(context.settings.redaction);
+  const { veils, notices } = await readRedaction(context.settings.redaction, context.stop);
   const errors: string[] = [];
   const takesPatterns = command.patterns.some((given) => typeof given !== "string" && given.file === "-");
   const readsStdin = scan && given.length === 0 && !takesPatterns && hasPipedInput();
@@ -108,7 +111,12 @@ async function search(command: Command, given: string[], context: Context): Prom
     { symbols: command.symbols && showsLines(command) && !quiet, anchors: false, veils },
     context,
   );
-  const report = new Report(command, { printer, entries: scan && new Entries(command, scan), marks });
+  const report = new Report(command, {
+    printer,
+    flush: () => ink.flush({ holdsEnd: true }),
+    entries: scan && new Entries(command, scan),
+    marks,
+  });
   const job = jobOf(command, context, { scan, veils });
   const tell = async (lines: string[]): Promise<void> => {
     for (const line of lines) await warn(`dowse ${dialect}: ${line}`);

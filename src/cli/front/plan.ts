@@ -1,13 +1,9 @@
 // The job that a command line describes.
-import { badInput, causeOf, DowseError } from "../../errors.ts";
+import { badInput, DowseError } from "../../errors.ts";
 import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
-import { diskCalls, nodeFs } from "../../runtime/disk_calls.ts";
-import { decodeText } from "../../scan/feed.ts";
-import { splitLines } from "../../scan/rows.ts";
 import type { ScanPlan } from "../../scan/scanner.ts";
 import type { Job } from "../../search/job.ts";
 import type { VeilPlan } from "../../search/veils.ts";
-import { excerpt } from "../../strings.ts";
 import type { Context } from "../../tools/context.ts";
 import { plainWalk } from "../../tools/scope.ts";
 import { asFolder } from "../../walk/boundary.ts";
@@ -17,21 +13,8 @@ import type { Command } from "./command.ts";
 
 const MATCHES_NOTHING = "[a&&b]";
 
-function patternsIn(file: string): string[] {
-  try {
-    return splitLines(decodeText(file === "-" ? nodeFs().readFileSync(0) : diskCalls.readFile(file)));
-  } catch (error) {
-    throw badInput(
-      `the patterns in ${excerpt(file, 300)} cannot be read: ${causeOf(error).replace(/^gone.*/, "no such file")}`,
-    );
-  }
-}
-
-function patternOf(command: Command): PatternSpec {
-  const { dialect, letterCase, boundary, crlf, multiline } = command;
-  const patterns = command.patterns.flatMap((given) =>
-    typeof given !== "string" ? patternsIn(given.file) : dialect === "grep" ? given.split("\n") : given
-  );
+function patternOf(command: Command, patterns: string[]): PatternSpec {
+  const { letterCase, boundary, crlf, multiline } = command;
   const spec: PatternSpec = {
     ...patterns.length > 0 ? { patterns, fixed: command.fixed } : { patterns: [MATCHES_NOTHING] },
     ignoreCase: letterCase === "ignore",
@@ -54,12 +37,12 @@ export function showsLines({ mode, quiet }: Command): boolean {
   return (mode === "lines" && !quiet) || mode === "json";
 }
 
-export function scanOf(command: Command, { colors }: { colors: boolean }): ScanPlan {
+export function scanOf(command: Command, patterns: string[], { colors }: { colors: boolean }): ScanPlan {
   const { mode, dialect, nul, onlyMatching, vimgrep, replacement, context = 0 } = command;
   const needsEvery = colors || onlyMatching || vimgrep || replacement !== undefined;
   const hasContext = showsLines(command) && !command.quiet;
   return {
-    pattern: patternOf(command),
+    pattern: patternOf(command, patterns),
     before: hasContext ? command.before ?? context : 0,
     after: hasContext ? command.after ?? context : 0,
     raw: {

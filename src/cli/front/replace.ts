@@ -1,31 +1,62 @@
 // ripgrep's `--replace`. Texts have a character for each byte.
 import { Buffer } from "node:buffer";
-import type { Locator } from "../../pattern/locator.ts";
+import type { Groups, Locator } from "../../pattern/locator.ts";
+import { pairsOf, SpanList, type Spans } from "../../pattern/spans.ts";
 
 export interface Spanned {
   text: string;
-  spans: number[];
+  spans: Spans;
+}
+
+/** Text to write as it is, and the numbers of the groups to write between. */
+export type Template = (string | number)[];
+
+export function parseTemplate(template: string, groupNames: Map<string, number>): Template {
+  return template.split(/(\$(?:\$|\w+|\{\w+\}))/).map((part, at) => {
+    if (at % 2 === 0) return part;
+    const name = part.replace(/^\$\{?|\}$/g, "");
+    if (name === "$") return name;
+    return /^\d+$/.test(name) ? Number(name) : groupNames.get(name) ?? "";
+  });
 }
 
 /** The text with each match replaced, and where the replacements are. */
-export function replaced(
-  { text, spans }: Spanned,
-  { template, locator, groupNames }: { template: string; locator: Locator; groupNames: Map<string, number> },
-): Spanned & { parts: string[] } {
-  const groups = template.includes("$") ? locator.captures(Buffer.from(text, "latin1"), spans) : [];
-  const result = { text: "", spans: [] as number[], parts: [] as string[] };
-  for (let at = 0; at < spans.length; at += 2) {
-    const part = template.replace(/\$(?:\$|(\w+)|\{(\w+)\})/g, (_, bare?: string, braced?: string) => {
-      const name = bare ?? braced;
-      if (name === undefined) return "$";
-      const group = /^\d+$/.test(name) ? Number(name) : groupNames.get(name) ?? -1;
-      return text.slice(groups[at / 2][2 * group] ?? 0, groups[at / 2][2 * group + 1] ?? 0);
-    });
-    result.text += text.slice(spans[at - 1] ?? 0, spans[at]);
-    result.spans.push(result.text.length, result.text.length + part.length);
-    result.parts.push(part);
-    result.text += part;
+export function replaced({ text, spans }: Spanned, template: Template, locator: Locator): Spanned {
+  const needsGroups = template.some((part) => typeof part === "number" && part > 0);
+  const groupsOf = needsGroups ? locator.groupsIn(Buffer.from(text, "latin1")) : (...whole: Groups): Groups => whole;
+  const result = new TextBuilder();
+  const places = new SpanList();
+  let done = 0;
+  for (const [start, end] of pairsOf(spans)) {
+    result.add(text, done, start);
+    const from = result.length;
+    const groups = groupsOf(start, end);
+    for (const part of template) {
+      if (typeof part === "string") result.add(part, 0, part.length);
+      else result.add(text, groups[2 * part] ?? 0, groups[2 * part + 1] ?? 0);
+    }
+    places.add(from, result.length);
+    done = end;
   }
-  result.text += text.slice(spans.at(-1) ?? 0);
-  return result;
+  result.add(text, done, text.length);
+  return { text: result.toString(), spans: places.take() };
+}
+
+/** Joins millions of pieces in a byte each, where `+=` would keep an object for every piece. */
+class TextBuilder {
+  length = 0;
+  #bytes = Buffer.allocUnsafe(256);
+
+  add(text: string, from: number, to: number): void {
+    if (this.length + to - from > this.#bytes.length) {
+      const grown = Buffer.allocUnsafe(2 * (this.length + to - from));
+      grown.set(this.#bytes);
+      this.#bytes = grown;
+    }
+    for (let at = from; at < to; at++) this.#bytes[this.length++] = text.charCodeAt(at);
+  }
+
+  toString(): string {
+    return this.#bytes.toString("latin1", 0, this.length);
+  }
 }

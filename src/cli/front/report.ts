@@ -10,7 +10,7 @@ import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import type { Marks } from "../../tools/marks.ts";
 import { asBytes } from "../../walk/ignore_rules.ts";
 import type { Command } from "./command.ts";
-import { type Entries, type Entry, linesIn, type Printer } from "./entries.ts";
+import { countLines, type Entries, type Entry, type Printer } from "./entries.ts";
 import { showsLines } from "./plan.ts";
 
 /** What is withheld is counted this far. */
@@ -18,6 +18,7 @@ const COUNTED = 10_000;
 
 export interface Outlets {
   printer: Printer;
+  flush(): Promise<void>;
   entries: Entries | undefined;
   marks: Marks;
 }
@@ -71,7 +72,7 @@ export class Report {
 
   async take(finding: Finding): Promise<void> {
     const { path, real, content, hits = [], omitted, skipped, partial, goesOn } = finding;
-    const { marks } = this.#outlets;
+    const { marks, flush } = this.#outlets;
     this.filesSearched += finding.reached;
     this.holdsVeiled ||= finding.veiled ?? false;
     if (omitted) return this.gaps.note(finding);
@@ -83,9 +84,9 @@ export class Report {
     const file = this.#file ??= {
       count: 0,
       shown: [],
-      symbols: room > 0 ? await marks.symbolsOf(content && { real: real!, content }) : undefined,
+      symbols: room > 0 ? await marks.symbolsOf(path, content && { real: real!, content }) : undefined,
     };
-    for (const hit of hits.slice(0, room)) this.#print(path, hit as RawHit);
+    for (const hit of hits.slice(0, room)) for (const _ of this.#print(path, hit as RawHit)) await flush();
     file.count += finding.count;
     if (showsLines(this.#command)) {
       this.#results += finding.binary ? Math.min(finding.count, hits.length + 1) : finding.count;
@@ -116,13 +117,13 @@ export class Report {
     }
   }
 
-  #print(path: string, hit: RawHit): void {
+  *#print(path: string, hit: RawHit): Generator<void, void> {
     const { printer, entries, marks } = this.#outlets;
     const { symbols: file, shown } = this.#file!;
     const column = file ? countChars(Buffer.from(hit.text.slice(0, hit.spans[0] ?? 0), "latin1").toString()) + 1 : 0;
     const symbol = this.#command.symbols ? marks.labeller.symbolOf(file, file?.holding(hit.line, column)) : undefined;
     for (const entry of entries!.of(hit, symbol)) {
-      printer.entry(asBytes(path), entry);
+      yield* printer.entry(asBytes(path), entry);
       if (shown.length === 0 || marks.labeller.conversation !== undefined) shown.push(this.#asShown(path, entry));
     }
   }
@@ -130,13 +131,12 @@ export class Report {
   /** The entry as the journal wants to hear of it. */
   #asShown(path: string, { line, text, symbol }: Entry): Match {
     const { onlyMatching, replacement, maxColumns, mode } = this.#command;
-    const lines = linesIn(text);
-    const isClipped = maxColumns > 0 && lines.some(({ length }) => length > maxColumns + 1);
+    const isClipped = maxColumns > 0 && text.split(/(?<=\n)/).some(({ length }) => length > maxColumns + 1);
     const isPartial = mode === "lines" && (onlyMatching || replacement !== undefined || isClipped);
     return {
       path,
       line,
-      end_line: line + lines.length - 1,
+      end_line: line + countLines(text) - 1,
       column: 1,
       text,
       symbol,
