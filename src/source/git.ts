@@ -1,13 +1,11 @@
 import path from "node:path";
 import { badInput, DowseError } from "../errors.ts";
-import { Lru } from "../lru.ts";
 import { excerpt } from "../strings.ts";
-import { CatFile, gitOutput } from "./git_process.ts";
+import { GitBlobs } from "./git_blobs.ts";
+import { CatFile } from "./git_cat_file.ts";
+import { gitOutput, missingObjects } from "./git_process.ts";
 import { GitTree, pinned } from "./git_tree.ts";
 import type { Source } from "./source.ts";
-
-/** Nearly all of a search's time goes to git's unpacking, which later requests are spared. */
-const CACHE_BYTES = 128 << 20;
 
 /** Which revision of which repository to read. */
 export interface GitSourceOptions {
@@ -33,32 +31,49 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
   }
   const top = path.resolve(folder);
   const objects = new CatFile(top);
-  const blobs = new Lru<string, Uint8Array>(CACHE_BYTES, (bytes) => bytes.length);
-  const tree = pinned(async () => {
-    const named = await objects.read(rev);
-    const root = named && await objects.read(`${named.id}^{tree}`);
-    if (!root) throw new DowseError("ESOURCE", `git knows no revision ${excerpt(rev)} in ${excerpt(top, 300)}`, "rev");
-    const rows = (await gitOutput(top, ["ls-tree", "-r", "-z", root.id])).split("\0").slice(0, -1);
-    if (rows.length === 0 && root.bytes.length > 0) {
-      throw new DowseError("ESOURCE", `revision ${excerpt(rev)} has no folder ${excerpt(top, 300)}`, "rev");
-    }
-    const tree = new GitTree();
-    for (const row of rows) {
-      const tab = row.indexOf("\t");
-      const [mode, , id] = row.slice(0, tab).split(" ");
-      tree.add(row.slice(tab + 1), mode, id);
-    }
-    return tree;
-  });
+  const blobs = new GitBlobs(objects, async () => missingObjects(top, (await revision()).rootId, "all"));
+  const revision = pinned(() => loadRevision(objects, top, rev));
   return {
     isRevision: true,
-    list: async (folder) => (await tree()).list(folder),
-    async read(path) {
-      const id = (await tree()).blobOf(path);
-      const bytes = blobs.get(id) ?? (await objects.read(id))?.bytes;
-      if (!bytes) throw new Error("the repository lacks its content");
-      return blobs.set(id, bytes);
+    async list(folder) {
+      blobs.noteListing(folder);
+      return (await revision()).tree.list(folder);
     },
-    close: () => objects.close(),
+    read: async (path) => blobs.read((await revision()).tree.blobOf(path)),
+    close: () => blobs.close(),
   };
+}
+
+interface Revision {
+  rootId: string;
+  tree: GitTree;
+}
+
+async function loadRevision(objects: CatFile, top: string, rev: string): Promise<Revision> {
+  const refusal = (words: string): DowseError => new DowseError("ESOURCE", words, "rev");
+  const unknown = refusal(`git knows no revision ${excerpt(rev)} in ${excerpt(top, 300)}`);
+  const named = await objects.read(rev);
+  if (!named) throw unknown;
+  try {
+    const root = await objects.read(`${named.id}^{tree}`);
+    if (!root) throw unknown;
+    const rows = (await gitOutput(top, ["ls-tree", "-r", "-z", root.id])).split("\0").slice(0, -1);
+    if (rows.length === 0 && root.bytes.length > 0) {
+      throw refusal(`revision ${excerpt(rev)} has no folder ${excerpt(top, 300)}`);
+    }
+    return { rootId: root.id, tree: treeOf(rows) };
+  } catch (error) {
+    if ((await missingObjects(top, named.id, "trees")).size === 0) throw error;
+    throw refusal(`the repository lacks folders of revision ${excerpt(rev)} (a partial clone? nothing is fetched)`);
+  }
+}
+
+function treeOf(rows: string[]): GitTree {
+  const tree = new GitTree();
+  for (const row of rows) {
+    const tab = row.indexOf("\t");
+    const [mode, , id] = row.slice(0, tab).split(" ");
+    tree.add(row.slice(tab + 1), mode, id);
+  }
+  return tree;
 }
