@@ -1,10 +1,10 @@
-import process from "node:process";
 import * as v from "valibot";
 import { badInput, DowseError, messageOf } from "../errors.ts";
 import { excerpt } from "../strings.ts";
 import { GitTree, pinned } from "./git_tree.ts";
-import { GithubApi } from "./github_api.ts";
-import { CACHE_BYTES, GithubBlobs } from "./github_blobs.ts";
+import { GithubApi, type Timeouts } from "./github_api.ts";
+import { GithubBlobs } from "./github_blobs.ts";
+import type { GithubRepository } from "./github_repository.ts";
 import type { Source } from "./source.ts";
 
 /** Which revision of which GitHub repository to read. */
@@ -19,11 +19,17 @@ export interface GithubSourceOptions {
   apiUrl?: string;
 }
 
+export interface GithubLimits extends Timeouts {
+  cacheBytes: number;
+}
+
+const LIMITS: GithubLimits = { cacheBytes: 256 << 20, callMs: 60_000, downloadMs: 600_000 };
+
 const ID = v.pipe(v.string(), v.regex(/^[\da-f]{40,64}$/));
 const COMMIT = v.object({ sha: ID });
 const TREE = v.object({
   truncated: v.optional(v.boolean()),
-  tree: v.array(v.object({ path: v.string(), mode: v.string(), sha: ID })),
+  tree: v.array(v.object({ path: v.string(), mode: v.string(), sha: ID, size: v.nullish(v.number(), 0) })),
 });
 
 /**
@@ -37,10 +43,11 @@ const TREE = v.object({
  * ```
  */
 export function githubSource(options: GithubSourceOptions): Source {
-  return cachingGithubSource(options, CACHE_BYTES);
+  return tunedGithubSource(options, {});
 }
 
-export function cachingGithubSource(options: GithubSourceOptions, cacheBytes: number): Source {
+export function tunedGithubSource(options: GithubSourceOptions, tuning: Partial<GithubLimits>): Source {
+  const limits = { ...LIMITS, ...tuning };
   const name = String(options.repository).replace(/\.git$/, "");
   const rev = options.rev || "HEAD";
   if (!/^[\w-]+\/(?!\.+$)[\w.-]+$/.test(name)) {
@@ -49,35 +56,36 @@ export function cachingGithubSource(options: GithubSourceOptions, cacheBytes: nu
   if (typeof rev !== "string" || /^\.+$/.test(rev) || !rev.isWellFormed()) {
     throw badInput(`rev must be a branch, a tag or a commit, but got "${excerpt(String(rev))}"`, "rev");
   }
-  const apiUrl = options.apiUrl || process.env.GITHUB_API_URL || "https://api.github.com";
-  const api = new GithubApi(apiUrl, (options.token ?? process.env.GITHUB_TOKEN ?? "").trim());
-  const repository = `repos/${name}`;
+  const env = globalThis.process?.env;
+  const apiUrl = options.apiUrl || env?.GITHUB_API_URL || "https://api.github.com";
+  const api = new GithubApi(apiUrl, (options.token ?? env?.GITHUB_TOKEN ?? "").trim(), limits);
+  const repository: GithubRepository = { api, name, folderIds: new Map(), files: new Map() };
   const tree = new GitTree();
   /** The folders whose entries are fetched when they are first listed. */
   const loaders = new Map<string, () => Promise<void>>();
 
   /** A tree that is too large for one answer is fetched a level at a time, until its parts are not. */
   const load = async (folder: string, id: string): Promise<void> => {
-    const whole = await api.json(`${repository}/git/trees/${id}?recursive=1`, TREE);
-    const level = whole.truncated ? await api.json(`${repository}/git/trees/${id}`, TREE) : whole;
+    const whole = await api.json(`repos/${name}/git/trees/${id}?recursive=1`, TREE);
+    const level = whole.truncated ? await api.json(`repos/${name}/git/trees/${id}`, TREE) : whole;
     if (level.truncated) throw new DowseError("ESOURCE", "the folder has more entries than GitHub will list");
-    for (const { path: below, mode, sha } of level.tree) {
+    for (const { path: below, mode, sha, size } of level.tree) {
       const path = folder === "" ? below : `${folder}/${below}`;
-      if (tree.add(path, mode, sha) === "directory" && whole.truncated) {
-        loaders.set(
-          path,
-          pinned(() => load(path, sha)),
-        );
-      }
+      const type = tree.add(path, mode, sha);
+      if (type === "file") repository.files.set(path, { id: sha, size });
+      if (type !== "directory") continue;
+      repository.folderIds.set(path, sha);
+      if (whole.truncated) loaders.set(path, pinned(() => load(path, sha)));
     }
   };
   const blobs = pinned(async () => {
-    const { sha: commit } = await api.json(`${repository}/commits/${encodeURIComponent(rev)}?per_page=1`, COMMIT)
+    const { sha: commit } = await api.json(`repos/${name}/commits/${encodeURIComponent(rev)}?per_page=1`, COMMIT)
       .catch((error) => {
         throw new DowseError("ESOURCE", `cannot find ${name}@${excerpt(rev)}: ${messageOf(error)}`);
       });
     loaders.set("", pinned(() => load("", commit)));
-    return new GithubBlobs(api, { repository, commit }, cacheBytes);
+    repository.folderIds.set("", commit);
+    return new GithubBlobs(repository, limits.cacheBytes);
   });
   const reach = async (path: string): Promise<void> => {
     await (path === "" ? blobs() : reach(path.slice(0, Math.max(0, path.lastIndexOf("/")))));
@@ -86,7 +94,7 @@ export function cachingGithubSource(options: GithubSourceOptions, cacheBytes: nu
   return {
     isRevision: true,
     list: (folder) => reach(folder).then(() => tree.list(folder)),
-    read: (path) => reach(path).then(blobs).then((blobs) => blobs.read(tree.blobOf(path))),
+    read: (path) => reach(path).then(blobs).then((blobs) => blobs.read(path, tree.blobOf(path))),
     close: () => api.abort(),
   };
 }

@@ -1,32 +1,51 @@
-// Calls GitHub's REST API as its guides ask: one call at a time, following redirects, and never while rate limited.
+// Calls GitHub's API as its guides ask: one call at a time, following redirects, and never while rate limited.
 import * as v from "valibot";
 import { badInput, DowseError, messageOf } from "../errors.ts";
 import { excerpt } from "../strings.ts";
 import { VERSION } from "../version.ts";
+import { RateLimit, type Resource } from "./github_rate_limit.ts";
+import { sleep, TimeLimit } from "./github_time_limit.ts";
 
 const MAX_TRIES = 3;
 const MAX_REDIRECTS = 5;
-const CALL_TIMEOUT_MS = 60_000;
-const DOWNLOAD_TIMEOUT_MS = 600_000;
 const RETRY_MS = 200;
-/** What GitHub asks for after a secondary limit that names no time. It doubles each time in a row. */
-const SECONDARY_WAIT_MS = 60_000;
 /** A limit that lasts longer than this fails the call, so that the answer can say so. */
 const MAX_WAIT_MS = 15_000;
 
-function sleep(ms: number, signal: AbortSignal): Promise<void> {
-  return import("node:timers/promises").then(({ setTimeout }) => setTimeout(ms, undefined, { signal }));
+const GRAPHQL_ANSWER = v.object({
+  data: v.optional(v.unknown()),
+  errors: v.optional(v.array(v.object({ message: v.string() }))),
+});
+
+/** Each runs from the request to the last byte of the body. */
+export interface Timeouts {
+  callMs: number;
+  downloadMs: number;
+}
+
+interface Call {
+  resource: Resource;
+  url: URL;
+  /** JSON to post. */
+  body?: string;
+  timeoutMs: number;
+}
+
+/** A response whose body is still to be read, within the limit. */
+interface Opened {
+  response: Response;
+  limit: TimeLimit;
 }
 
 export class GithubApi {
   readonly #base: URL;
   readonly #token: string;
+  readonly #timeouts: Timeouts;
+  readonly #rateLimit = new RateLimit();
   #turn: Promise<unknown> = Promise.resolve();
-  #limitedUntil = 0;
-  #secondaryLimits = 0;
   #calls = new AbortController();
 
-  constructor(apiUrl: string, token: string) {
+  constructor(apiUrl: string, token: string, timeouts: Timeouts) {
     const base = URL.canParse(apiUrl) ? new URL(apiUrl.replace(/\/*$/, "/")) : undefined;
     if (!base || !/^https?:$/.test(base.protocol) || base.username || base.password) {
       throw badInput("GitHub's API address must be an http or https URL with no user name", "apiUrl");
@@ -34,19 +53,36 @@ export class GithubApi {
     if (/[^!-~]/.test(token)) throw badInput("the GitHub token holds a character that no token has", "token");
     this.#base = base;
     this.#token = token;
+    this.#timeouts = timeouts;
+  }
+
+  get hasToken(): boolean {
+    return this.#token !== "";
   }
 
   json<Body>(path: string, shape: v.GenericSchema<unknown, Body>): Promise<Body> {
+    const call: Call = { resource: "rest", url: new URL(path, this.#base), timeoutMs: this.#timeouts.callMs };
+    return this.#inTurn(async (closing) => checked(shape, await jsonOf(await this.#open(call, closing))));
+  }
+
+  /** The query's data, which may be partial. It needs a token. */
+  graphql<Data>(query: string, shape: v.GenericSchema<unknown, Data>): Promise<Data> {
+    // Enterprise Server has REST at /api/v3 and GraphQL at /api/graphql.
+    const url = new URL(this.#base.pathname.endsWith("/api/v3/") ? "../graphql" : "graphql", this.#base);
+    const call: Call = { resource: "graphql", url, body: JSON.stringify({ query }), timeoutMs: this.#timeouts.callMs };
     return this.#inTurn(async (closing) => {
-      const text = await (await this.#get(path, { closing, timeoutMs: CALL_TIMEOUT_MS })).text();
-      const { success, output } = v.safeParse(v.pipe(v.string(), v.parseJson(), shape), text);
-      if (!success) throw new DowseError("ESOURCE", "GitHub's answer does not have the documented form");
-      return output;
+      const opened = await this.#open(call, closing);
+      const { data, errors } = checked(GRAPHQL_ANSWER, await jsonOf(opened));
+      if (errors?.length) this.#rateLimit.noteRefusal("graphql", opened.response, errors[0].message);
+      return checked(shape, data);
     });
   }
 
-  download(path: string): Promise<Response> {
-    return this.#inTurn((closing) => this.#get(path, { closing, timeoutMs: DOWNLOAD_TIMEOUT_MS }));
+  /** Other calls go on while `consume` reads. */
+  async download(path: string, consume: (body: ReadableStream<BufferSource>) => Promise<void>): Promise<void> {
+    const call: Call = { resource: "rest", url: new URL(path, this.#base), timeoutMs: this.#timeouts.downloadMs };
+    const { response, limit } = await this.#inTurn((closing) => this.#open(call, closing));
+    await limit.finish(() => consume(response.body ?? new Blob().stream()));
   }
 
   /** Ends the calls under way and those that wait. */
@@ -68,39 +104,39 @@ export class GithubApi {
         : `GitHub cannot be reached: ${excerpt(this.#scrubbed(messageOf(error.cause ?? error)))}`;
       throw new DowseError("ESOURCE", words);
     });
-    this.#turn = result.catch(() => {});
+    // It holds no result, which would stay in memory until the next call.
+    this.#turn = result.then(() => {}, () => {});
     return result;
   }
 
-  async #get(path: string, { closing, timeoutMs }: { closing: AbortSignal; timeoutMs: number }): Promise<Response> {
+  async #open(call: Call, closing: AbortSignal): Promise<Opened> {
     for (let tries = 1;; tries++) {
-      await this.#waitOutLimit(closing);
-      const signal = AbortSignal.any([closing, AbortSignal.timeout(timeoutMs)]);
-      const response = await this.#follow(new URL(path, this.#base), signal);
+      await this.#waitOutLimit(call.resource, closing);
+      const limit = new TimeLimit(call.timeoutMs, closing);
+      const response = await limit.run(() => this.#follow(call, limit.signal));
       if (response.ok) {
-        this.#secondaryLimits = 0;
-        return response;
+        this.#rateLimit.noteSuccess();
+        return { response, limit };
       }
-      const message = await response.json().then((body) => String(body.message), () => response.statusText);
-      const isLimited = this.#noteLimit(response, message);
+      const message = await limit.finish(() => complaintOf(response));
+      const isLimited = this.#rateLimit.noteRefusal(call.resource, response, message);
       if (tries === MAX_TRIES || !(isLimited || response.status >= 500)) throw this.#refusal(response.status, message);
       if (!isLimited) await sleep(RETRY_MS * tries, closing);
     }
   }
 
   /** Redirects are followed here, so that the token goes to the API's own origin and nowhere else. */
-  async #follow(url: URL, signal: AbortSignal): Promise<Response> {
+  async #follow({ resource, url, body }: Call, signal: AbortSignal): Promise<Response> {
     for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects++) {
       const isApi = url.origin === this.#base.origin;
       const headers = {
         "accept": "application/vnd.github+json",
         "user-agent": `dowse/${VERSION}`,
+        ...body && { "content-type": "application/json" },
         ...isApi && this.#token && { authorization: `Bearer ${this.#token}` },
       };
-      const response = await fetch(url, { headers, signal, redirect: "manual" });
-      if (isApi && response.headers.get("x-ratelimit-remaining") === "0") {
-        this.#limitedUntil = Number(response.headers.get("x-ratelimit-reset")) * 1000 || 0;
-      }
+      const response = await fetch(url, { method: body ? "POST" : "GET", headers, body, signal, redirect: "manual" });
+      if (isApi) this.#rateLimit.noteHeaders(resource, response.headers);
       const location = response.status >= 300 && response.status < 400 && response.headers.get("location");
       if (!location) return response;
       await response.body?.cancel();
@@ -110,26 +146,14 @@ export class GithubApi {
     throw new DowseError("ESOURCE", "GitHub redirected too often, or away from https");
   }
 
-  /** Whether the response refuses a call for its rate. */
-  #noteLimit({ status, headers }: Response, message: string): boolean {
-    if (status !== 403 && status !== 429) return false;
-    const retryAfter = Number(headers.get("retry-after") ?? NaN);
-    if (retryAfter >= 0) this.#limitedUntil = Math.max(this.#limitedUntil, Date.now() + retryAfter * 1000);
-    else if (headers.get("x-ratelimit-remaining") === "0") {
-      this.#limitedUntil = Math.max(this.#limitedUntil, Date.now() + 1000);
-    } else if (status === 429 || /rate limit/i.test(message)) {
-      this.#limitedUntil = Date.now() + SECONDARY_WAIT_MS * 2 ** this.#secondaryLimits++;
-    } else return false;
-    return true;
-  }
-
-  async #waitOutLimit(closing: AbortSignal): Promise<void> {
-    if (this.#limitedUntil - Date.now() > MAX_WAIT_MS) {
-      const until = new Date(this.#limitedUntil).toISOString().replace(/\.\d+/, "");
+  async #waitOutLimit(resource: Resource, closing: AbortSignal): Promise<void> {
+    const until = this.#rateLimit.until(resource);
+    if (until - Date.now() > MAX_WAIT_MS) {
+      const time = new Date(until).toISOString().replace(/\.\d+/, "");
       const remedy = this.#token ? "" : "; GITHUB_TOKEN raises it";
-      throw new DowseError("ESOURCE", `GitHub's rate limit is used up until ${until}${remedy}`);
+      throw new DowseError("ESOURCE", `GitHub's rate limit is used up until ${time}${remedy}`);
     }
-    while (Date.now() < this.#limitedUntil) await sleep(this.#limitedUntil - Date.now(), closing);
+    while (Date.now() < until) await sleep(until - Date.now(), closing);
   }
 
   #refusal(status: number, message: string): DowseError {
@@ -141,4 +165,18 @@ export class GithubApi {
   #scrubbed(words: string): string {
     return (this.#token ? words.replaceAll(this.#token, "[token]") : words).replace(/\?\S+/g, "");
   }
+}
+
+async function jsonOf({ response, limit }: Opened): Promise<unknown> {
+  return checked(v.pipe(v.string(), v.parseJson()), await limit.finish(() => response.text()));
+}
+
+function complaintOf(response: Response): Promise<string> {
+  return response.json().then((body) => String(body.message)).catch(() => response.statusText);
+}
+
+function checked<Value>(shape: v.GenericSchema<unknown, Value>, input: unknown): Value {
+  const { success, output } = v.safeParse(shape, input);
+  if (!success) throw new DowseError("ESOURCE", "GitHub's answer does not have the documented form");
+  return output;
 }
