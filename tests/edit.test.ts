@@ -5,7 +5,6 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { memorySource, openWorkspace } from "../mod.ts";
 import { tagOf } from "../src/edit/tag.ts";
-import { writeAll } from "../src/edit/write.ts";
 import { runs } from "./support/arbitraries.ts";
 import { assertAnswer, grep, testCases } from "./support/cases.ts";
 import { hits, numbered, withTree } from "./support/trees.ts";
@@ -76,19 +75,6 @@ test("a change that keeps the tag is stale all the same, and the retry works", (
     assert.equal((await open().edit(request)).status, "ok");
   }));
 
-test("when a later file cannot be written, the earlier ones are put back", () =>
-  withTree({ a: "old", b: "old" }, (root) => {
-    const change = (name) => ({
-      real: `${root}/${name}`,
-      shown: name,
-      claim: `${root}/.${name}`,
-      before: Buffer.from("old"),
-      after: Buffer.from("new"),
-    });
-    assert.throws(() => writeAll(["a", "b"].map(change), () => fs.rmSync(`${root}/.b.new`)), { code: "ESOURCE" });
-    assert.deepEqual(["a", "b"].map((name) => fs.readFileSync(`${root}/${name}`, "utf8")), ["old", "old"]);
-  }));
-
 for (const inState of [false, true]) {
   test(`rollback goes back ten edits and forward again, ${inState ? "across workspaces" : "in memory"}`, () =>
     withTree({ a: "0\n" }, async (root) => {
@@ -107,11 +93,20 @@ for (const inState of [false, true]) {
       const { text } = await workspace().rollback({ path: "a", file_hash: tagOf("12\n") });
       assert.ok(text.includes(`what it replaced is kept as #${tagOf("2\n")}`));
       assert.equal(now(), "12\n");
-      for (const name of inState ? fs.readdirSync(stateDir, { recursive: true }) : []) {
-        assert.equal(fs.statSync(`${stateDir}/${name}`).mode & 0o077, 0);
-      }
     }));
 }
+
+test("the state folder holds one owner-only record of each kind for a file that was edited", () =>
+  withTree({ a: THREE }, async (root) => {
+    const stateDir = `${root}/../state`;
+    const workspace = openWorkspace({ root, ...WRITE, stateDir });
+    await workspace.edit({ targets: [target("delete 1")] });
+    await workspace.rollback({ path: "a" });
+    const names = fs.readdirSync(stateDir, { recursive: true }).sort();
+    const kinds = names.map((name) => name.replace(/\w+\.json$/, "*"));
+    assert.deepEqual(kinds, ["anchors", "anchors/*", "undo", "undo/*"]);
+    assert.deepEqual(names.filter((name) => fs.statSync(`${stateDir}/${name}`).mode & 0o077), []);
+  }));
 
 test("random ops equal a simple model, and rollback restores every byte", () => {
   const body = fc.array(fc.constantFrom("x", "", "+é ", "delete 1"), { minLength: 1, maxLength: 3 });

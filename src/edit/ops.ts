@@ -1,5 +1,6 @@
 // The little language of edits: reads it, and applies it to a text.
 import { badInput, type DowseError } from "../errors.ts";
+import type { Steps } from "../steps.ts";
 import { counted, excerpt } from "../strings.ts";
 
 const HEAD = /^(?:(replace|delete) +(\d+)(?: *\.\. *(\d+))?|insert +(?:(before|after) +(\d+)|(head|tail))) *:?$/;
@@ -7,6 +8,7 @@ const FORMS = "replace N..M:, replace N:, delete N..M, delete N, insert before N
   "or insert tail:, with each new line after a +";
 /** The order of ops that start between the same two lines. */
 const VERBS = ["head", "after", "before", "tail", "replace", "delete"];
+const ROWS_PER_STEP = 1024;
 
 export interface Op {
   spelled: string;
@@ -21,13 +23,14 @@ function bad(words: string): DowseError {
   return badInput(words, "ops");
 }
 
-export function parseOps(text: string): Op[] {
+export function* parseOps(text: string): Steps<Op[]> {
   if (!text.isWellFormed() || text.includes("\0")) {
     throw bad("ops holds a NUL or half of a surrogate pair, which is not text");
   }
   const ops: Op[] = [];
   const rows = text.split(/\r?\n/);
   for (const [at, row] of rows.entries()) {
+    if (at % ROWS_PER_STEP === 0) yield;
     const place = `row ${at + 1} of ops`;
     if (row.startsWith("+")) {
       const op = ops.at(-1);
@@ -55,13 +58,13 @@ export function parseOps(text: string): Op[] {
 }
 
 /** The lines that an op takes out, counted from 0 and without the last. */
-function rangeOf({ verb, first, last }: Op, lineCount: number): { from: number; to: number } {
+export function rangeOf({ verb, first, last }: Op, lineCount: number): { from: number; to: number } {
   const at = { head: 0, tail: lineCount, before: first - 1, after: first }[verb];
   return at === undefined ? { from: first - 1, to: last } : { from: at, to: at };
 }
 
 /** A line that stays keeps its ending, and a new one takes that of the line it replaces or follows. */
-export function applyOps(text: string, ops: Op[]): string {
+export function* applyOps(text: string, ops: Op[]): Steps<string> {
   const lines: string[] = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
   const endingOf = (line = ""): string | undefined =>
     line.endsWith("\r\n") ? "\r\n" : line.endsWith("\n") ? "\n" : undefined;
@@ -70,16 +73,24 @@ export function applyOps(text: string, ops: Op[]): string {
   if (missing) {
     throw bad(`"${missing.spelled}" names a line that does not exist: the file has ${counted(lines.length, "line")}`);
   }
-  const placed = ops.map((op) => ({ ...op, ...rangeOf(op, lines.length) }))
-    .sort((a, b) => a.from - b.from || VERBS.indexOf(a.verb) - VERBS.indexOf(b.verb));
+  const placed: { op: Op; from: number; to: number; rank: number }[] = [];
+  for (const op of ops) {
+    const { from, to } = rangeOf(op, lines.length);
+    placed.push({ op, from, to, rank: VERBS.indexOf(op.verb) });
+    if (placed.length % ROWS_PER_STEP === 0) yield;
+  }
+  placed.sort((a, b) => a.from - b.from || a.rank - b.rank);
   if (addedEnding) lines[lines.length - 1] += addedEnding;
   let edited = "";
   let done = 0;
-  for (const [at, { spelled, from, to, body }] of placed.entries()) {
-    if (from < done) throw bad(`"${placed[at - 1].spelled}" and "${spelled}" overlap: make them one op`);
+  let newLines = 0;
+  for (const [at, { op: { spelled, body }, from, to }] of placed.entries()) {
+    if (at % ROWS_PER_STEP === 0) yield;
+    if (from < done) throw bad(`"${placed[at - 1].op.spelled}" and "${spelled}" overlap: make them one op`);
     edited += lines.slice(done, from).join("");
     for (const [row, line] of body.entries()) {
       edited += line + (endingOf(lines[Math.max(0, Math.min(from + row, to - 1))]) ?? "\n");
+      if (++newLines % ROWS_PER_STEP === 0) yield;
     }
     done = to;
   }

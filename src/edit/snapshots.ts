@@ -1,45 +1,70 @@
 // What files held when their tags were given out, and before they were edited. The two are kept apart, so that
 // searching never costs an undo.
-import { folderShelf, memoryShelf, type Shelf, type Snapshot } from "./shelf.ts";
+import { Lru } from "../lru.ts";
+import { type Capacity, type Snapshot, weightOf } from "./snapshot.ts";
+import { SnapshotFolder } from "./snapshot_folder.ts";
+import { FolderUndoStore, MemoryUndoStore, type UndoStore } from "./undo.ts";
 
-const ANCHORED = { files: 200, versions: 4 };
-const EDITED = { files: 50, versions: 10 };
+/** The bytes are a bound in memory only. */
+export const ANCHORS: Capacity = { files: 200, bytes: 32 * 1024 * 1024 };
+const MAX_ANCHOR_VERSIONS = 4;
 
 export class Snapshots {
-  /** This process's own come first: another may since have seen other bytes with the same tag. */
-  readonly #anchors: Shelf[];
-  readonly #edits: Shelf;
+  readonly undo: UndoStore;
+  readonly #ownAnchors = new Lru<string, Snapshot[]>(ANCHORS.bytes, (anchors) => weightOf(anchors, ANCHORS));
+  readonly #sharedAnchors: SnapshotFolder | undefined;
   readonly #conversation: string;
+  #openBatches = 0;
 
   constructor(stateDir: string | undefined, conversation: string) {
     this.#conversation = conversation;
-    this.#anchors = [
-      memoryShelf(ANCHORED.files),
-      ...stateDir ? [folderShelf(`${stateDir}/anchors`, ANCHORED.files)] : [],
-    ];
-    this.#edits = stateDir ? folderShelf(`${stateDir}/undo`, EDITED.files) : memoryShelf(EDITED.files);
+    this.#sharedAnchors = stateDir ? new SnapshotFolder(`${stateDir}/anchors`) : undefined;
+    this.undo = stateDir ? new FolderUndoStore(`${stateDir}/undo`) : new MemoryUndoStore();
   }
 
   noteAnchor(path: string, snapshot: Snapshot): void {
-    const key = `${this.#conversation}:${path}`;
-    for (const shelf of this.#anchors) {
-      const kept = shelf.get(key);
-      if (kept.at(-1)?.base64 === snapshot.base64) continue;
-      shelf.set(key, [...kept.filter(({ tag }) => tag !== snapshot.tag), snapshot].slice(-ANCHORED.versions));
+    const key = this.#keyOf(path);
+    this.#ownAnchors.set(key, withAnchor(this.#ownAnchors.get(key) ?? [], snapshot));
+    if (!this.#sharedAnchors) return;
+    const shared = this.#sharedAnchors.get(key);
+    const latest = shared.at(-1);
+    if (latest?.base64 === snapshot.base64 && latest.tag === snapshot.tag) return;
+    this.#sharedAnchors.set(key, withAnchor(shared, snapshot));
+    if (!latest && this.#openBatches === 0) this.#sharedAnchors.evict(ANCHORS.files - 1, [key]);
+  }
+
+  /** Makes room once for all the anchors that `noteMany` notes, since that takes a look at every record. */
+  async batchAnchors(noteMany: () => Promise<void>): Promise<void> {
+    this.#openBatches++;
+    try {
+      await noteMany();
+    } finally {
+      this.#openBatches--;
+      this.#sharedAnchors?.evict(ANCHORS.files);
     }
   }
 
-  /** The surest first. */
+  /** The surest first, which are this process's own: another may since have seen other bytes with the same tag. */
   anchorsOf(path: string): Snapshot[] {
-    return this.#anchors.flatMap((shelf) => shelf.get(`${this.#conversation}:${path}`).toReversed());
+    const key = this.#keyOf(path);
+    const own = this.#ownAnchors.get(key) ?? [];
+    return [...own.toReversed(), ...this.#sharedAnchorsOf(key).toReversed()];
   }
 
-  /** Oldest first. */
-  historyOf(path: string): Snapshot[] {
-    return this.#edits.get(path);
+  #sharedAnchorsOf(key: string): Snapshot[] {
+    try {
+      return this.#sharedAnchors?.get(key) ?? [];
+    } catch {
+      // The tag is left to go by, and noting the next anchor reports the cause.
+      return [];
+    }
   }
 
-  setHistory(path: string, snapshots: Snapshot[]): void {
-    this.#edits.set(path, snapshots.slice(-EDITED.versions));
+  #keyOf(path: string): string {
+    return `${this.#conversation}:${path}`;
   }
+}
+
+function withAnchor(anchors: Snapshot[], snapshot: Snapshot): Snapshot[] {
+  return [...anchors.filter(({ tag }) => tag !== snapshot.tag), snapshot].slice(-MAX_ANCHOR_VERSIONS);
 }

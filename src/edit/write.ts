@@ -2,20 +2,64 @@
 import type { Buffer } from "node:buffer";
 import { causeOf, DowseError } from "../errors.ts";
 import { nodeFs } from "../runtime/disk_calls.ts";
+import type { Steps } from "../steps.ts";
 import { excerpt } from "../strings.ts";
-import type { Claim } from "./claim.ts";
+import { cannotWrite } from "./files.ts";
+import type { FileLocks } from "./locks.ts";
+import type { Snapshot } from "./snapshot.ts";
+import type { UndoTransaction } from "./undo.ts";
+
+const MAX_NAMED = 5;
 
 export interface Change {
   real: string;
   shown: string;
-  claim: Claim;
   before: Buffer;
   after: Buffer;
+  /** The file's history from then on. It is read when needed, as those of all files may not fit in memory. */
+  history(): Snapshot[];
 }
 
-export function cannotWrite(shown: string, error: unknown, outcome = "nothing was changed"): DowseError {
-  if (error instanceof DowseError) return error;
-  return new DowseError("ESOURCE", `${excerpt(shown, 300)} cannot be written: ${causeOf(error)}; ${outcome}`);
+/** Does all that needs time or room on the disk. No file changes, so it may be given up at any step. */
+export function* stageAll(changes: Change[], locks: FileLocks, undo: UndoTransaction): Steps {
+  const fs = nodeFs();
+  for (const change of changes) {
+    const { real, shown, before, after } = change;
+    try {
+      fs.accessSync(real, fs.constants.W_OK);
+      const lock = locks.pathOf(real);
+      stage(`${lock}.new`, after, real);
+      // Putting a file back must not need room on the disk.
+      if (change !== changes.at(-1)) stage(`${lock}.old`, before, real);
+    } catch (error) {
+      throw cannotWrite(shown, error);
+    }
+    undo.stage(real, change.history());
+    yield;
+  }
+}
+
+/** Replaces the files by those staged. It never pauses: once one has changed, all must. */
+export function commitAll(changes: Change[], locks: FileLocks, undo: UndoTransaction): void {
+  for (const [at, change] of changes.entries()) {
+    try {
+      locks.renew();
+      // First, so that a kill never leaves a file edited with no undo.
+      undo.commit(change.real);
+      replace(change, locks);
+    } catch (error) {
+      undo.revert(change.real);
+      const stuck: string[] = [];
+      for (const { real, shown } of changes.slice(0, at)) {
+        if (putBack(real, locks)) undo.revert(real);
+        else stuck.push(excerpt(shown, 200));
+      }
+      if (stuck.length === 0) throw cannotWrite(change.shown, error);
+      const more = stuck.length > MAX_NAMED ? ` and ${stuck.length - MAX_NAMED} more` : "";
+      const names = stuck.slice(0, MAX_NAMED).join(", ") + more;
+      throw cannotWrite(change.shown, causeOf(error), `${names} could not be put back: use rollback`);
+    }
+  }
 }
 
 /** Writes a file to take the place of another, with its mode and, as far as that is allowed, its owner. */
@@ -40,39 +84,19 @@ function stage(path: string, bytes: Buffer, like: string): void {
   }
 }
 
-/** `keepUndo` is called when all is ready, before the first file changes. */
-export function writeAll(changes: Change[], keepUndo: () => void): void {
+function replace({ real, shown, before }: Change, locks: FileLocks): void {
   const fs = nodeFs();
-  const written: Change[] = [];
-  let current = changes[0];
-  try {
-    for (current of changes) {
-      fs.accessSync(current.real, fs.constants.W_OK);
-      stage(`${current.claim}.new`, current.after, current.real);
-      // Putting a file back must not need room on the disk.
-      if (current !== changes.at(-1)) stage(`${current.claim}.old`, current.before, current.real);
-    }
-    keepUndo();
-    for (current of changes) {
-      if (!current.before.equals(fs.readFileSync(current.real))) {
-        throw new DowseError(
-          "ESTALE",
-          `${excerpt(current.shown, 300)} was changed by another program just now: read it again`,
-        );
-      }
-      fs.renameSync(`${current.claim}.new`, current.real);
-      written.push(current);
-    }
-  } catch (error) {
-    const stuck = written.filter((change) => !putBack(change)).map(({ shown }) => excerpt(shown, 200));
-    if (stuck.length === 0) throw cannotWrite(current.shown, error);
-    throw cannotWrite(current.shown, causeOf(error), `${stuck.join(", ")} could not be put back: use rollback`);
+  // Locks hold off only other dowse processes.
+  if (!before.equals(fs.readFileSync(real))) {
+    throw new DowseError("ESTALE", `${excerpt(shown, 300)} was changed by another program just now: read it again`);
   }
+  fs.renameSync(`${locks.pathOf(real)}.new`, real);
 }
 
-function putBack({ claim, real }: Change): boolean {
+function putBack(real: string, locks: FileLocks): boolean {
   try {
-    nodeFs().renameSync(`${claim}.old`, real);
+    locks.renew();
+    nodeFs().renameSync(`${locks.pathOf(real)}.old`, real);
     return true;
   } catch {
     return false;

@@ -2,124 +2,124 @@
 import { Buffer } from "node:buffer";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
 import { applyOps, type Op, parseOps } from "../edit/ops.ts";
+import { type Snapshot, withoutDamaged } from "../edit/snapshot.ts";
 import { tagOf } from "../edit/tag.ts";
 import { badInput, DowseError } from "../errors.ts";
 import { isBinary } from "../scan/binary.ts";
-import { clip } from "../scan/clip.ts";
 import { contentOf } from "../scan/feed.ts";
-import { splitLines } from "../scan/rows.ts";
-import { counted, excerpt } from "../strings.ts";
+import { type Steps, wait } from "../steps.ts";
+import { excerpt } from "../strings.ts";
 import type { Context } from "./context.ts";
-import type { EditAnswer, EditRequest, RollbackRequest } from "./edit_request.ts";
-import { Editing, type Plan, snapshotOf, type Target } from "./editing.ts";
-import { MAX_ANCHORED_BYTES } from "./marks.ts";
+import { type StaleFile, staleReportOf } from "./edit_report.ts";
+import type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./edit_request.ts";
+import { Editing, type Plan, type Target } from "./editing.ts";
 
-const STALE = { context: 3, rows: 60 };
+/** A file, and what the request says of it. */
+interface Edited extends Target {
+  ops: Op[];
+  sentTag: string;
+}
+
+export function edit({ targets, dry_run: dryRun }: EditRequest, context: Context): Promise<EditAnswer> {
+  const editing = new Editing(context, { dryRun });
+  return editing.run("edit", planEdit(targets, editing, context.settings.maxBytes));
+}
+
+export function rollback(request: RollbackRequest, context: Context): Promise<EditAnswer> {
+  const editing = new Editing(context);
+  return editing.run("rollback", planRollback(request, editing));
+}
+
+function* planEdit(targets: EditTarget[], editing: Editing, maxBytes: number): Steps<Plan[]> {
+  const parsed: Op[][] = [];
+  for (const { path, ops } of targets) parsed.push(yield* about(path, parseOps([ops].flat().join("\n"))));
+  const opened = yield* editing.open(targets.map(({ path }) => path));
+  const files = opened.map((file, at): Edited => ({ ...file, ops: parsed[at], sentTag: tagIn(targets[at].file_hash) }));
+  yield* checkTags(files, editing, maxBytes);
+  const plans: Plan[] = [];
+  for (const { real, shown, before, ops, sentTag } of files) {
+    const { text, lead } = contentOf(before);
+    const after = Buffer.from(lead + (yield* about(shown, applyOps(text, ops))));
+    if (after.length > MAX_READ_BYTES) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "ops");
+    const history = (): Snapshot[] => [
+      ...editing.snapshots.undo.historyOf(real),
+      { tag: sentTag, base64: before.toString("base64"), isUndo: true },
+    ];
+    plans.push({ real, shown, before, after, history });
+  }
+  return plans;
+}
+
+/** Refuses the edit unless every file is as it was when its tag was given out. */
+function* checkTags(files: Edited[], editing: Editing, maxBytes: number): Steps {
+  const stale: (Edited & StaleFile)[] = [];
+  for (const file of files) {
+    const { real, shown, before, sentTag } = file;
+    const anchor = yield* editing.anchorOf(file, before);
+    if (!anchor || isBinary(real, before)) {
+      throw badInput(`${excerpt(shown, 300)} cannot be edited: only UTF-8 text of 512 KiB or less can`, "path");
+    }
+    const seen = editing.snapshots.anchorsOf(real).find(({ tag }) => tag === sentTag);
+    const isCurrent = anchor.file_hash === sentTag && (!seen || seen.base64 === before.toString("base64"));
+    if (!isCurrent) stale.push({ ...file, anchor });
+  }
+  if (stale.length === 0) return;
+  const { message, listed } = yield* staleReportOf(stale, maxBytes);
+  // A file that the message leaves out has not been seen as it is now.
+  yield* wait(editing.noteAnchors(stale.slice(0, listed), ({ before }) => before));
+  throw new DowseError("ESTALE", message, "file_hash");
+}
+
+function* planRollback({ path, file_hash }: RollbackRequest, editing: Editing): Steps<Plan[]> {
+  const { snapshots } = editing;
+  const [target] = yield* editing.open([path]);
+  const current = snapshotOf(target.before);
+  const history = withoutDamaged(snapshots.undo.historyOf(target.real), matchesItsTag);
+  const anchors = snapshots.anchorsOf(target.real).filter(matchesItsTag);
+  const known = [...history.toReversed(), ...anchors].filter(({ base64 }) => base64 !== current.base64);
+  const wanted = file_hash === undefined
+    ? known.find(({ isUndo }) => isUndo)
+    : [...known, current].find(({ tag }) => tag === tagIn(file_hash));
+  if (!wanted) {
+    const lack = file_hash === undefined ? "no edit to undo" : `no snapshot #${tagIn(file_hash)}`;
+    const tags = [...new Set(known.flatMap(({ tag }) => tag ?? []))].join(", ");
+    const advice = tags ? `; these can be given as file_hash: ${tags}` : "";
+    const field = file_hash === undefined ? "path" : "file_hash";
+    throw badInput(`${excerpt(target.shown, 300)} has ${lack}${advice}`, field);
+  }
+  // Going back undoes the later edits too. Going to any other version is an edit, which can be undone in turn.
+  const undoneFrom = wanted.isUndo ? history.indexOf(wanted) : history.length;
+  const twins = new Set(known.filter(({ tag }) => tag === wanted.tag).map(({ base64 }) => base64));
+  const remarks = [
+    ...current.tag ? [`what it replaced is kept as #${current.tag}`] : [],
+    ...file_hash && twins.size > 1 ? [`${twins.size} versions have that tag: this is the latest`] : [],
+  ];
+  const kept = history.flatMap((each, at) =>
+    each === wanted ? [] : { ...each, isUndo: each.isUndo && at < undoneFrom }
+  );
+  const after = Buffer.from(wanted.base64, "base64");
+  return [{ ...target, remarks, after, history: () => [...kept, { ...current, isUndo: !wanted.isUndo }] }];
+}
+
+function snapshotOf(bytes: Buffer): Snapshot {
+  const { text, lead } = contentOf(bytes);
+  return { tag: lead === undefined ? undefined : tagOf(text), base64: bytes.toString("base64") };
+}
+
+/** The tag serves as a checksum of bytes that are about to be restored. */
+function matchesItsTag(snapshot: Snapshot): snapshot is Snapshot {
+  return snapshotOf(Buffer.from(snapshot.base64, "base64")).tag === snapshot.tag;
+}
 
 function tagIn(spelled: string): string {
   return spelled.slice(-4).toUpperCase();
 }
 
 /** Says which target an error of its ops is about. */
-function about<Result>(path: string, attempt: () => Result): Result {
+function* about<Result>(path: string, steps: Steps<Result>): Steps<Result> {
   try {
-    return attempt();
+    return yield* steps;
   } catch (error) {
     throw error instanceof DowseError ? badInput(`${excerpt(path, 300)}: ${error.message}`, error.field) : error;
   }
-}
-
-/** The rows around the lines that the ops name, as they are now. */
-function rowsNear(ops: Op[], lines: string[]): string[] {
-  const ranges = ops.map(({ verb, first, last }) =>
-    verb === "tail" ? [lines.length, lines.length] : [Math.min(first, lines.length), last]
-  );
-  const isNear = (line: number): boolean =>
-    ranges.some(([first, last]) => line >= first - STALE.context && line <= last + STALE.context);
-  const rows = lines.flatMap((text, at) => isNear(at + 1) ? `${at + 1}:${clip(text).text}` : []);
-  return rows.length > STALE.rows ? [...rows.slice(0, STALE.rows), "[read the file for the rest]"] : rows;
-}
-
-export function edit({ targets, dry_run: dryRun = false }: EditRequest, context: Context): Promise<EditAnswer> {
-  const editing = new Editing(context);
-  const snapshots = context.snapshots!;
-  const opsOf = targets.map(({ path, ops }) => about(path, () => parseOps([ops].flat().join("\n"))));
-  const staleness = async (target: Target, at: number): Promise<string[]> => {
-    const name = excerpt(target.shown, 300);
-    const content = contentOf(target.before);
-    if (
-      content.lead === undefined || target.before.length > MAX_ANCHORED_BYTES || isBinary(target.real, target.before)
-    ) {
-      throw badInput(`${name} cannot be edited: only UTF-8 text of 512 KiB or less can`, "path");
-    }
-    const tag = tagIn(targets[at].file_hash);
-    const seen = snapshots.anchorsOf(target.real).find((snapshot) => snapshot.tag === tag);
-    if (tagOf(content.text) === tag && (!seen || seen.base64 === target.before.toString("base64"))) return [];
-    const { header, file_hash } = (await editing.marks.anchorOf(target, content))!;
-    const lines = splitLines(content.text);
-    const how = file_hash === tag ? ", in a way that keeps its tag (such as in trailing spaces)" : "";
-    const words =
-      `${name} has changed since #${tag}${how}, so nothing was written. It has ${counted(lines.length, "line")}; ` +
-      `check the numbers and send file_hash ${file_hash}:`;
-    return [words, header!, ...rowsNear(opsOf[at], lines)];
-  };
-  const planOf = (target: Target, at: number): Plan => {
-    const { text, lead } = contentOf(target.before);
-    const after = Buffer.from(lead + about(target.shown, () => applyOps(text, opsOf[at])));
-    if (after.length > MAX_READ_BYTES) throw badInput(`${excerpt(target.shown, 300)} would be over 10 MiB`, "ops");
-    return {
-      ...target,
-      after,
-      history: [...snapshots.historyOf(target.real), { ...snapshotOf(target.before), isUndo: true }],
-    };
-  };
-  return editing.run(targets.map(({ path }) => path), {
-    dryRun,
-    async plan(files) {
-      const stale = (await Promise.all(files.map(staleness))).flat();
-      if (stale.length > 0) throw new DowseError("ESTALE", stale.join("\n"), "file_hash");
-      return files.map(planOf);
-    },
-  });
-}
-
-export function rollback({ path, file_hash }: RollbackRequest, context: Context): Promise<EditAnswer> {
-  const editing = new Editing(context);
-  const snapshots = context.snapshots!;
-  const planOf = (target: Target): Plan => {
-    const current = snapshotOf(target.before);
-    const history = snapshots.historyOf(target.real);
-    const known = [...history.toReversed(), ...snapshots.anchorsOf(target.real)].filter(({ base64 }) =>
-      base64 !== current.base64
-    );
-    const wanted = file_hash === undefined
-      ? known.find(({ isUndo }) => isUndo)
-      : [...known, current].find(({ tag }) => tag === tagIn(file_hash));
-    if (!wanted) {
-      const lack = file_hash === undefined ? "no edit to undo" : `no snapshot #${tagIn(file_hash)}`;
-      const tags = [...new Set(known.flatMap(({ tag }) => tag ?? []))].join(", ");
-      const advice = tags ? `; these can be given as file_hash: ${tags}` : "";
-      throw badInput(
-        `${excerpt(target.shown, 300)} has ${lack}${advice}`,
-        file_hash === undefined ? "path" : "file_hash",
-      );
-    }
-    // Going back undoes the later edits too. Going to any other version is an edit, which can be undone in turn.
-    const undoneFrom = wanted.isUndo ? history.indexOf(wanted) : history.length;
-    const twins = new Set(known.filter(({ tag }) => tag === wanted.tag).map(({ base64 }) => base64));
-    const remarks = [
-      ...current.tag ? [`what it replaced is kept as #${current.tag}`] : [],
-      ...file_hash && twins.size > 1 ? [`${twins.size} versions have that tag: this is the latest`] : [],
-    ];
-    const kept = history.flatMap((each, at) =>
-      each === wanted ? [] : { ...each, isUndo: each.isUndo && at < undoneFrom }
-    );
-    return {
-      ...target,
-      remarks,
-      after: Buffer.from(wanted.base64, "base64"),
-      history: [...kept, { ...current, isUndo: !wanted.isUndo }],
-    };
-  };
-  return editing.run([path], { dryRun: false, plan: (targets) => targets.map(planOf) });
 }

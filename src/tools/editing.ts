@@ -1,144 +1,180 @@
-// What edit and rollback share: which files may be written, holding them meanwhile, and the answer.
+// What edit and rollback share: which files may be written, and the order of locking, planning and writing them.
 import { Buffer } from "node:buffer";
 import { answerOf, notice } from "../answer/notices.ts";
-import { Rows } from "../answer/page.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
-import type { Answer, Notice, ShownFile } from "../answer/wire.ts";
-import { type Claim, claimFile, releaseClaim } from "../edit/claim.ts";
-import { diffOf } from "../edit/diff.ts";
-import type { Snapshot } from "../edit/shelf.ts";
-import { tagOf } from "../edit/tag.ts";
-import { cannotWrite, type Change, writeAll } from "../edit/write.ts";
+import type { Anchor } from "../answer/wire.ts";
+import { FileLocks } from "../edit/locks.ts";
+import { ANCHORS, type Snapshots } from "../edit/snapshots.ts";
+import type { Operation, UndoTransaction } from "../edit/undo.ts";
+import { type Change, commitAll, stageAll } from "../edit/write.ts";
 import { badInput, causeOf, DowseError } from "../errors.ts";
 import { diskCalls } from "../runtime/disk_calls.ts";
 import { contentOf } from "../scan/feed.ts";
 import { veilOf } from "../search/veils.ts";
 import { factsOf, realPathOf } from "../source/disk.ts";
-import { excerpt, printable } from "../strings.ts";
+import { type Steps, wait } from "../steps.ts";
+import { excerpt } from "../strings.ts";
 import { Boundary, resolvePath } from "../walk/boundary.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
 import type { Context } from "./context.ts";
+import { type Outcome, type Report, reportOf } from "./edit_report.ts";
+import type { EditAnswer } from "./edit_request.ts";
 import { Marks } from "./marks.ts";
-import { readRedaction, type Redaction, RULES_FILE } from "./redaction.ts";
+import { readRedaction, RULES_FILE } from "./redaction.ts";
+
+/** The most that one edit may change, as all of it is kept to undo it. */
+const MAX_TARGETS = 10_000;
+const MAX_TOTAL_BYTES = 128 * 1024 * 1024;
 
 export interface Target extends Place {
   before: Buffer;
 }
 
 /** What a file is to hold, and its history from then on. */
-export interface Plan extends Target {
-  after: Buffer;
-  history: Snapshot[];
+export interface Plan extends Change {
   /** Rows for the answer. */
   remarks?: string[];
 }
 
-export function snapshotOf(bytes: Buffer): Snapshot {
-  const { text, lead } = contentOf(bytes);
-  return { tag: lead === undefined ? undefined : tagOf(text), base64: bytes.toString("base64") };
+interface Prepared {
+  plans: Plan[];
+  /** The plans that are staged. */
+  changes: Change[];
+  report: Report;
 }
 
+/** One request that writes. */
 export class Editing {
-  readonly marks: Marks;
+  readonly snapshots: Snapshots;
   readonly #context: Context;
-  #redaction: Redaction = { veils: undefined, notices: [] };
+  readonly #redaction: ReturnType<typeof readRedaction>;
+  readonly #boundary: Boundary;
+  readonly #locks = new FileLocks();
+  readonly #marks: Marks;
+  /** Gives tags without keeping snapshots, which must wait until it is known what the answer shows. */
+  readonly #tagger: Marks;
+  readonly #isDryRun: boolean;
 
-  constructor(context: Context) {
-    if (!context.boundary.grounds.onDisk) throw new DowseError("EDENIED", "only files on the disk can be written");
+  constructor(context: Context, { dryRun = false }: { dryRun?: boolean } = {}) {
+    const { boundary: { grounds }, snapshots } = context;
+    if (!grounds.onDisk || !snapshots) throw new DowseError("EDENIED", "only files on the disk can be written");
+    this.snapshots = snapshots;
     this.#context = context;
-    this.marks = new Marks({ symbols: false, anchors: true, veils: undefined }, context);
-  }
-
-  /** Reads the files, asks `plan` what they are to hold, and writes that. No other dowse writes them meanwhile. */
-  async run(
-    paths: string[],
-    { dryRun, plan }: { dryRun: boolean; plan(targets: Target[]): Plan[] | Promise<Plan[]> },
-  ): Promise<Answer & { files: ShownFile[]; diff: string }> {
-    this.#redaction = await readRedaction(this.#context.settings.redaction, this.#context.stop);
-    const places: Place[] = [];
-    for (const path of paths) places.push(await this.#locate(path, places));
-    const claims = new Map<string, Claim>();
-    try {
-      // In one order, so that two writers never wait for each other.
-      for (const { real, shown } of dryRun ? [] : places.toSorted((a, b) => a.real < b.real ? -1 : 1)) {
-        const claim = await claimFile(real, this.#context.stop.signal).catch((error) => {
-          throw cannotWrite(shown, error);
-        });
-        if (!claim) {
-          const notices = [notice(this.#context.stop.reason!, "stopped before anything was written")];
-          return { ...answerOf({ rows: [], notices, found: false, nothing: "" }), files: [], diff: "" };
-        }
-        claims.set(real, claim);
-      }
-      const plans = await plan(places.map((place) => ({ ...place, before: bytesOf(place) })));
-      const changed = plans.filter(({ before, after }) => !before.equals(after));
-      const changes = changed.map((each): Change => ({ ...each, claim: claims.get(each.real)! }));
-      if (!dryRun && changes.length > 0) writeAll(changes, () => this.#keep(changed));
-      return await this.#answer(plans, dryRun);
-    } finally {
-      for (const claim of claims.values()) releaseClaim(claim);
-    }
-  }
-
-  #keep(plans: Plan[]): void {
-    try {
-      for (const { real, history } of plans) this.#context.snapshots!.setHistory(real, history);
-    } catch (error) {
-      throw cannotWrite("the state folder", error);
-    }
-  }
-
-  async #locate(path: string, others: Place[]): Promise<Place> {
-    const { boundary: { grounds }, volume } = this.#context;
+    this.#isDryRun = dryRun;
+    this.#redaction = readRedaction(context.settings.redaction);
     // What the host lets be read outside the root is not for writing.
-    const place = await new Boundary({ ...grounds, allowed: [], approve: undefined }, volume).locate(path);
+    this.#boundary = new Boundary({ ...grounds, allowed: [], approve: undefined }, context.volume);
+    const wanted = { symbols: false, anchors: true, veils: undefined };
+    this.#marks = new Marks(wanted, context);
+    this.#tagger = new Marks(wanted, { ...context, snapshots: undefined });
+  }
+
+  /** Writes what `planning` comes to, unless the request is stopped before the first file changes. */
+  async run(operation: Operation, planning: Steps<Plan[]>): Promise<EditAnswer> {
+    const { stop } = this.#context;
+    const undo = this.snapshots.undo.begin(operation);
+    let prepared: Prepared | undefined;
+    try {
+      prepared = await this.#pace(this.#prepare(planning, undo));
+      // A cancel may be waiting to be delivered.
+      if (stop.due) await stop.breathe();
+      if (!prepared || stop.reason) {
+        const notices = [notice(stop.reason ?? "cancelled", "stopped before anything was written")];
+        return { ...answerOf({ rows: [], notices, found: false, nothing: "" }), files: [], diff: "" };
+      }
+      commitAll(prepared.changes, this.#locks, undo);
+    } finally {
+      undo.end();
+      this.#locks.release();
+    }
+    const { rows, cut, files, diff } = prepared.report;
+    await this.noteAnchors(prepared.plans, (plan) => this.#bytesShown(plan));
+    const notices = [...cut, ...this.#redaction.notices, ...this.#marks.finish()];
+    return { ...answerOf({ rows, notices, found: true, nothing: "" }), files, diff };
+  }
+
+  /** Finds and reads the files. No other dowse writes them until `run` ends. */
+  *open(paths: string[]): Steps<Target[]> {
+    if (paths.length > MAX_TARGETS) throw tooLarge(`${MAX_TARGETS} files`);
+    const rulesFile = realPathOf(this.#boundary.grounds.root.real + RULES_FILE);
+    const places = new Map<string, Place>();
+    for (const path of paths) {
+      const place = yield* wait(this.#boundary.locate(path));
+      if (places.has(place.real)) {
+        throw badInput(`${excerpt(place.shown, 300)} is named twice: give all its ops in one target`, "targets");
+      }
+      this.#checkWritable(place, rulesFile);
+      places.set(place.real, place);
+    }
+    if (!this.#isDryRun) yield* this.#locks.acquire([...places.values()]);
+    const targets: Target[] = [];
+    let totalBytes = 0;
+    for (const place of places.values()) {
+      const before = bytesOf(place);
+      totalBytes += before.length;
+      if (totalBytes > MAX_TOTAL_BYTES) throw tooLarge(`${MAX_TOTAL_BYTES / 1024 / 1024} MiB of files`);
+      targets.push({ ...place, before });
+      yield;
+    }
+    return targets;
+  }
+
+  anchorOf(place: Place, bytes: Buffer): Steps<Anchor | undefined> {
+    return wait(this.#tagger.anchorOf(place, contentOf(bytes)));
+  }
+
+  /** Keeps what the files' tags stand for. More than the store holds would only push the first out again. */
+  noteAnchors<File extends Place>(files: File[], bytesShown: (file: File) => Buffer): Promise<void> {
+    const { stop } = this.#context;
+    return this.snapshots.batchAnchors(async () => {
+      for (const file of files.slice(0, ANCHORS.files).reverse()) {
+        await this.#marks.anchorOf(file, contentOf(bytesShown(file)));
+        if (stop.due) await stop.breathe();
+      }
+    });
+  }
+
+  /** All that takes time, the diff included, comes before the first file changes and so can be stopped. */
+  *#prepare(planning: Steps<Plan[]>, undo: UndoTransaction): Steps<Prepared> {
+    const plans = yield* planning;
+    const anchored: Outcome[] = [];
+    for (const plan of plans) anchored.push({ ...plan, anchor: yield* this.anchorOf(plan, this.#bytesShown(plan)) });
+    const report = yield* reportOf(anchored, { isDryRun: this.#isDryRun, maxBytes: this.#context.settings.maxBytes });
+    const changes = this.#isDryRun ? [] : plans.filter(({ before, after }) => !before.equals(after));
+    yield* stageAll(changes, this.#locks, undo);
+    return { plans, changes, report };
+  }
+
+  async #pace<Result>(steps: Steps<Result>): Promise<Result | undefined> {
+    const paced = this.#context.stop.pace(steps);
+    while (true) {
+      const { done, value } = await paced.next();
+      if (done) return value;
+      this.#locks.renew();
+    }
+  }
+
+  #bytesShown({ before, after }: Plan): Buffer {
+    return this.#isDryRun ? before : after;
+  }
+
+  #checkWritable(place: Place, rulesFile: string | undefined): void {
     const name = excerpt(place.shown || ".", 300);
     const refuse = (why: string): DowseError => new DowseError("EDENIED", `${name} cannot be edited: ${why}`, "path");
     const { veils } = this.#redaction;
     if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file`, "path");
-    if (others.some(({ real }) => real === place.real)) {
-      throw badInput(`${name} is named twice: give all its ops in one target`, "targets");
-    }
     if ([place.real, place.shown].some((path) => /(^|\/)\.git(\/|$)/i.test(path))) throw refuse("it belongs to git");
-    if (isSameFile(place.real, grounds.root.real + RULES_FILE)) throw refuse("it holds the rules of what is hidden");
+    if (rulesFile && isSameFile(place.real, rulesFile)) throw refuse("it holds the rules of what is hidden");
     if (veils && veilOf(veils, place.real)) throw refuse("it has hidden text");
-    return place;
-  }
-
-  async #answer(plans: Plan[], dryRun: boolean): Promise<Answer & { files: ShownFile[]; diff: string }> {
-    const files: ShownFile[] = [];
-    const heads = dryRun ? ["dry run: nothing was written"] : [];
-    for (const plan of plans) {
-      const anchor = await this.marks.anchorOf(plan, contentOf(dryRun ? plan.before : plan.after));
-      files.push({ path: plan.shown, ...anchor });
-      heads.push((anchor?.header ?? printable(plan.shown)) + (plan.before.equals(plan.after) ? " is unchanged" : ""));
-      heads.push(...plan.remarks ?? []);
-    }
-    const rows = new Rows(this.#context.settings.maxBytes);
-    const diff = plans.flatMap(({ shown, before, after }) =>
-      diffOf(shown, contentOf(before).text, contentOf(after).text)
-    );
-    for (const row of diff) rows.add([row]);
-    const cut: Notice[] = rows.isFull
-      ? [
-        notice(
-          "bytes_reached",
-          `only the diff is cut, at row ${rows.all.length} of ${diff.length}: read the files for the rest`,
-        ),
-      ]
-      : [];
-    const notices = [...cut, ...this.#redaction.notices, ...this.marks.finish()];
-    return {
-      ...answerOf({ rows: [...heads, ...rows.all], notices, found: true, nothing: "" }),
-      files,
-      diff: rows.all.join("\n"),
-    };
   }
 }
 
+function tooLarge(limit: string): DowseError {
+  return badInput(`one edit may change ${limit} at most, so that it can be undone whole: send it in parts`, "targets");
+}
+
 function isSameFile(real: string, other: string): boolean {
-  const target = realPathOf(other);
-  return target !== undefined && (resolvePath(target) === real || factsOf(target)?.inode === factsOf(real)?.inode);
+  return resolvePath(other) === real || factsOf(other)?.inode === factsOf(real)?.inode;
 }
 
 function bytesOf({ real, shown }: Place): Buffer {

@@ -7,7 +7,7 @@ import * as fc from "fast-check";
 import { tagOf } from "../../src/edit/tag.ts";
 import { runs } from "../support/arbitraries.ts";
 import { ask, COMMAND, converse } from "../support/executable.ts";
-import { withTree } from "../support/trees.ts";
+import { numbered, withTree } from "../support/trees.ts";
 
 const REST = "a line of the file\n".repeat(5000);
 const textOf = (first) => `${first}\n${REST}`;
@@ -31,8 +31,8 @@ test("killed at any moment, an edit leaves the file wholly old or wholly new", (
       await running.exited;
       assert.ok(read(root) === textOf(Number.parseInt(read(root))));
     }
-    ask(root, [edit(Number.parseInt(read(root)), 0)], ["--write"]);
-    assert.deepEqual(fs.readdirSync(root), ["a"]);
+    const [last] = ask(root, [edit(Number.parseInt(read(root)), 0)], ["--write"]).answers;
+    assert.deepEqual([last.status, fs.readdirSync(root)], ["ok", ["a"]]);
   }));
 
 test("a folder that is read-only, or has no room, leaves the file untouched", () =>
@@ -60,6 +60,25 @@ test("of two processes that edit from one tag, one wins", () =>
       );
       assert.deepEqual(outcomes.toSorted(), ["ESTALE", "ok"]);
       assert.ok(read(root) === textOf(outcomes.indexOf("ok") + 1));
+    }
+    await Promise.all(both.map((running) => running.end()));
+  }));
+
+test("of two processes that edit the same hundred files in opposite orders, one wins them all", () =>
+  withTree({}, async (root) => {
+    const names = numbered(100);
+    const both = [0, 1].map(() => converse(root, ["--write"]));
+    for (let round = 0; round < 5; round++) {
+      for (const name of names) fs.writeFileSync(`${root}/${name}`, "old\n");
+      for (const [at, paths] of [names, names.toReversed()].entries()) {
+        const targets = paths.map((path) => ({ path, file_hash: tagOf("old\n"), ops: `replace 1:\n+${at}` }));
+        both[at].send({ tool: "edit", targets });
+      }
+      const answers = await Promise.all(both.map((running) => running.next()));
+      const outcomes = answers.map(({ status, error }) => error?.code ?? status);
+      const texts = fs.readdirSync(root).map((name) => fs.readFileSync(`${root}/${name}`, "utf8"));
+      assert.deepEqual(outcomes.toSorted(), ["ESTALE", "ok"]);
+      assert.deepEqual(texts, names.map(() => `${outcomes.indexOf("ok")}\n`));
     }
     await Promise.all(both.map((running) => running.end()));
   }));

@@ -1,0 +1,134 @@
+// Keeps two writers from one file. Each leaves a lock file of its own beside it and then looks for others', so that
+// the lock of one that was killed can be cleared with no race.
+import os from "node:os";
+import process from "node:process";
+import { digestOf } from "../digest.ts";
+import { codeOf } from "../errors.ts";
+import { nodeFs } from "../runtime/disk_calls.ts";
+import { factsOf } from "../source/disk.ts";
+import { splitPath } from "../source/volume.ts";
+import { type Steps, wait } from "../steps.ts";
+import type { Place } from "../walk/plan.ts";
+import { cannotWrite, removeQuietly } from "./files.ts";
+
+const ABANDONED_AFTER_MS = 20_000;
+const RENEW_AFTER_MS = 5_000;
+const MIN_BACKOFF_MS = 20;
+
+/** What follows the name of a lock file: in its own name, and in those of its holder's temporary files. */
+const ENDINGS = [".new", ".old", ""];
+
+/** The start of the names of all locks on a file. */
+function stemOf(name: string): string {
+  return `.dowse-${digestOf(name).slice(0, 12)}-`;
+}
+
+const STEM_LENGTH = ".dowse-".length + 12 + "-".length;
+
+function isRunning(pid: number): boolean {
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return codeOf(error) !== "ESRCH";
+  }
+}
+
+/** The locks of one edit. Release them when it ends. */
+export class FileLocks {
+  readonly #host = digestOf(os.hostname()).slice(0, 8);
+  readonly #owner = `${this.#host}-${process.pid}-${crypto.randomUUID().slice(0, 8)}`;
+  /** The lock files that exist. */
+  readonly #held = new Set<string>();
+  #renewedAt = Date.now();
+
+  /** Where the lock on a file is. Its temporary files are named by adding `.new` or `.old`. */
+  pathOf(real: string): string {
+    const [folder, name] = splitPath(real);
+    return folder + stemOf(name) + this.#owner;
+  }
+
+  /** Waits until no other writer holds any of the files. It holds none meanwhile, so two never wait for each other. */
+  *acquire(places: Place[]): Steps {
+    const folders = new Map<string, Map<string, Place>>();
+    for (const place of places) {
+      const [folder, name] = splitPath(place.real);
+      const byStem = folders.get(folder) ?? new Map<string, Place>();
+      folders.set(folder, byStem.set(stemOf(name), place));
+      yield;
+    }
+    while (true) {
+      const start = performance.now();
+      yield* this.#create(places);
+      if (!(yield* this.#isContended(folders))) return;
+      this.release();
+      // Two large edits get out of step only if they wait for about as long as an attempt takes.
+      const backoffMs = Math.max(MIN_BACKOFF_MS, 2 * (performance.now() - start));
+      do {
+        yield* wait(new Promise((resolve) => setTimeout(resolve, Math.random() * backoffMs)));
+      } while (yield* this.#isContended(folders));
+    }
+  }
+
+  /** Keeps a long edit from being taken for abandoned. It costs nothing until that is due. */
+  renew(): void {
+    if (Date.now() - this.#renewedAt < RENEW_AFTER_MS) return;
+    this.#renewedAt = Date.now();
+    const now = new Date(this.#renewedAt);
+    for (const path of this.#files()) {
+      try {
+        nodeFs().utimesSync(path, now, now);
+      } catch {
+        // Not staged yet. If the lock itself is gone, the check before each rename still finds another's write.
+      }
+    }
+  }
+
+  release(): void {
+    for (const path of this.#files()) removeQuietly(path);
+    this.#held.clear();
+  }
+
+  #files(): string[] {
+    return [...this.#held].flatMap((lock) => ENDINGS.map((ending) => lock + ending));
+  }
+
+  *#create(places: Place[]): Steps {
+    for (const { real, shown } of places) {
+      const lock = this.pathOf(real);
+      try {
+        nodeFs().writeFileSync(lock, "", { flag: "wx", mode: 0o600 });
+      } catch (error) {
+        throw cannotWrite(shown, error);
+      }
+      this.#held.add(lock);
+      yield;
+    }
+  }
+
+  /** Lists each folder once, and clears the abandoned locks on the files wanted in it. */
+  *#isContended(folders: Map<string, Map<string, Place>>): Steps<boolean> {
+    for (const [folder, byStem] of folders) {
+      let [place] = byStem.values();
+      try {
+        for (const name of nodeFs().readdirSync(folder)) {
+          const locked = byStem.get(name.slice(0, STEM_LENGTH));
+          if (!locked || this.#held.has(folder + name)) continue;
+          place = locked;
+          if (this.#isLive(folder, name)) return true;
+          nodeFs().rmSync(folder + name, { force: true });
+          yield;
+        }
+      } catch (error) {
+        throw cannotWrite(place.shown, error);
+      }
+      yield;
+    }
+    return false;
+  }
+
+  #isLive(folder: string, name: string): boolean {
+    const [host, pid] = name.slice(STEM_LENGTH).split("-");
+    const age = Date.now() - (factsOf(folder + name)?.modifiedMs ?? 0);
+    return age < ABANDONED_AFTER_MS && (host !== this.#host || isRunning(Number(pid)));
+  }
+}
