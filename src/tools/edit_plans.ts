@@ -1,6 +1,7 @@
 // What a file is to hold after an edit or a rollback.
 import { Buffer } from "node:buffer";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
+import { findClippedRow } from "../edit/clipped.ts";
 import { applyOps, type Op, parseOps } from "../edit/ops.ts";
 import { type Snapshot, withoutDamaged } from "../edit/snapshot.ts";
 import { tagOf } from "../edit/tag.ts";
@@ -8,7 +9,7 @@ import { badInput, DowseError } from "../errors.ts";
 import { isBinary } from "../scan/binary.ts";
 import { contentOf } from "../scan/feed.ts";
 import { type Steps, wait } from "../steps.ts";
-import { excerpt } from "../strings.ts";
+import { countChars, excerpt } from "../strings.ts";
 import type { Context } from "./context.ts";
 import { type StaleFile, staleReportOf } from "./edit_report.ts";
 import type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./edit_request.ts";
@@ -39,7 +40,7 @@ function* planEdit(targets: EditTarget[], editing: Editing, maxBytes: number): S
   const plans: Plan[] = [];
   for (const { real, shown, before, ops, sentTag } of files) {
     const { text, lead } = contentOf(before);
-    const after = Buffer.from(lead + (yield* about(shown, applyOps(text, ops))));
+    const after = Buffer.from(lead + (yield* about(shown, editedText(text, ops, maxBytes))));
     if (after.length > MAX_READ_BYTES) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "ops");
     const history = (): Snapshot[] => [
       ...editing.snapshots.undo.historyOf(real),
@@ -68,6 +69,16 @@ function* checkTags(files: Edited[], editing: Editing, maxBytes: number): Steps 
   // A file that the message leaves out has not been seen as it is now.
   yield* wait(editing.noteAnchors(stale.slice(0, listed), ({ before }) => before));
   throw new DowseError("ESTALE", message, "file_hash");
+}
+
+function* editedText(text: string, ops: Op[], maxBytes: number): Steps<string> {
+  const edited = yield* applyOps(text, ops);
+  const clipped = yield* findClippedRow(text, ops, maxBytes);
+  if (!clipped) return edited;
+  const words = `"${clipped.op.spelled}" sends back a row that was clipped at its …, which would cut line ` +
+    `${clipped.line} (${countChars(clipped.text)} characters) short, so nothing was written. ` +
+    `Read the line with line_range "${clipped.line}" and send it whole; to shorten it on purpose, leave the … out`;
+  throw badInput(words, "ops");
 }
 
 function* planRollback({ path, file_hash }: RollbackRequest, editing: Editing): Steps<Plan[]> {
