@@ -8,7 +8,9 @@ import { bun, DENO } from "./programs.ts";
 const named = process.argv.slice(2);
 const inFolder = (folder: string): string[] =>
   fs.readdirSync(folder).filter((name) => name.endsWith(".test.ts")).map((name) => `${folder}/${name}`);
-const files = (named.length > 0 ? named : [...inFolder("tests"), ...inFolder("tests/e2e")]).map((file) => `./${file}`);
+const files = (named.length > 0 ? named : ["tests", "tests/e2e", "tests/release"].flatMap(inFolder)).map((file) =>
+  `./${file}`
+);
 
 const DENO_SUMMARY = /\| (\d+) passed.*?\| (\d+) failed/;
 const runs: [string[], RegExp][] = [

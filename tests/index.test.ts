@@ -10,6 +10,7 @@ import { filterOf, passes, queryOf } from "../src/search/index/grams.ts";
 import { joined, runs } from "./support/arbitraries.ts";
 import { DELEGATING, tunedWorkspace } from "./support/cases.ts";
 import { spansOf } from "./support/matching.ts";
+import { whenIndexed, whenSettled } from "./support/probes.ts";
 import { numbered, withTree } from "./support/trees.ts";
 
 const WORDS = ["alpha", "ALPHA", "bravo", "kilos", "\u212ailoſ", "ÉTÉS", "étés", " ", "\n", "\r\n"];
@@ -25,11 +26,6 @@ const PATTERNS = [
   "(alpha)?kilos",
 ];
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
-
-async function whenReady(workspace) {
-  while ((await workspace.status()).index.state === "building") await pause(5);
-  return (await workspace.status()).index;
-}
 
 test("a filter lets through every text that matches, and few others", async () => {
   const arena = Arena.take();
@@ -49,11 +45,12 @@ test("a filter lets through every text that matches, and few others", async () =
 
 test("status tells of the index, which is bounded, and is not built for the home folder", () =>
   withTree(Object.fromEntries(numbered(99).map((name) => [name, `alpha ${name}`])), async (root) => {
+    await whenSettled(root);
     await using whole = openWorkspace({ root, index: true });
     await using small = tunedWorkspace({ root, index: true }, { indexBytes: 4096 });
     await using home = openWorkspace({ root: os.homedir(), index: true });
-    const [all, some, none] = await Promise.all([whole, small, home].map(whenReady));
-    assert.ok(all.files > 90 && some.files > 0 && some.files < 20 && some.bytes <= 4096 && none.state === "off");
+    const [all, some, none] = await Promise.all([whole, small, home].map(whenIndexed));
+    assert.ok(all.files === 99 && some.files > 0 && some.files < 20 && some.bytes <= 4096 && none.state === "off");
     assert.equal((await small.grep({ pattern: "alpha" })).total_matches, 99);
   }));
 
@@ -118,7 +115,7 @@ for (
         }
         assert.deepEqual(await indexed.call(tool, args), await plain.call(tool, args));
       }
-      assert.ok((await whenReady(indexed)).files > 20);
+      assert.ok((await whenIndexed(indexed)).files > 20);
     });
   });
 }

@@ -18,6 +18,7 @@ testCases([
   ["and 20 matches of each", { a: "hit\n".repeat(21), b: "hit\n" }, grep({ skip: 0 }), { kinds: ["per_file_limit_reached"], total_matches: 22, has: ["a (21)"], lacks: ["a:21:"] }],
   ["or 200 of a single file", { a: "hit\n".repeat(201) }, grep({ skip: 0, path: "a" }), { has: ["a:200:hit", "a (201)"], lacks: ["a:201:"] }],
   ["a full page ends at a whole file", { ...NINE, b: NINE.a }, grep({ skip: 0 }), { paths: ["a"], next: { skip: 1 } }, { maxBytes: 100 }],
+  ["a page that ends inside a file goes on by offset", { ...NINE, b: "hit\n" }, grep({ skip: 0 }), { next: { offset: 5, skip: 0 }, has: ["offset 5 and skip 0"] }, { maxResults: 5 }],
   ["limit turns skip off", hits("a", "b"), grep({ skip: 1, limit: 5 }), { paths: ["a", "b"] }],
   ["max_per_file says where it bit", { ...NINE, b: "hit\n" }, grep({ max_per_file: 1 }), { rows: ["a:1:hit", "b:1:hit"], complete: false, has: ["a (9)"] }],
   ["and is silent where it did not", NINE, grep({ max_per_file: 9 }), { complete: true }],
@@ -32,16 +33,19 @@ testCases([
   ["one folder needs no overview", hits("a", "b"), grep({ limit: 1 }), { kinds: ["limit_reached", "next_page"] }],
 ]);
 
-async function everyPage(workspace, tool, request) {
-  const pages = [await workspace.call(tool, request)];
-  while (pages.at(-1).next) pages.push(await workspace.call(tool, { ...request, ...pages.at(-1).next }));
+async function everyPage(workspace, tool, first, keepsFields = false) {
+  const pages = [await workspace.call(tool, first)];
+  for (let request = first; pages.at(-1).next;) {
+    request = { ...keepsFields ? request : first, ...pages.at(-1).next };
+    pages.push(await workspace.call(tool, request));
+  }
   return pages;
 }
 
 test("following next gives each result exactly once", () => {
   const bounds = fc.oneof(
     fc.record({ limit: fc.integer({ min: 1, max: 7 }), maxBytes: fc.constantFrom(0, 330, 600) }),
-    fc.record({ skip: fc.constant(0), maxBytes: fc.constantFrom(0, 2500) }),
+    fc.record({ skip: fc.constant(0), maxBytes: fc.constantFrom(0, 330, 2500), maxResults: fc.constantFrom(0, 1, 5) }),
   );
   const searches = fc.record({
     pattern: fc.constantFrom("a", "b|c", "a\\n", "^"),
@@ -52,11 +56,15 @@ test("following next gives each result exactly once", () => {
   const resultsOf = ({ matches, files }) =>
     matches.length > 0 ? matches.map(({ path, line }) => `${path}:${line}`) : files.map((file) => JSON.stringify(file));
   return fc.assert(
-    fc.property(trees(texts([], 30)), searches, bounds, async (files, search, { maxBytes, ...bound }) => {
+    fc.property(trees(texts([], 30)), searches, bounds, async (files, search, { maxBytes, maxResults, ...bound }) => {
       const source = memorySource(files);
       const whole = await openWorkspace({ source, maxBytes: 0 }).grep({ ...search, limit: 0 });
-      const pages = await everyPage(openWorkspace({ source, maxBytes }), "grep", { ...search, ...bound });
-      assert.deepEqual(pages.flatMap(resultsOf), resultsOf(whole));
+      const workspace = openWorkspace({ source, maxBytes, maxResults });
+      // A caller may add `next` to its first request, or to its last.
+      for (const keepsFields of [false, true]) {
+        const pages = await everyPage(workspace, "grep", { ...search, ...bound }, keepsFields);
+        assert.deepEqual(pages.flatMap(resultsOf), resultsOf(whole));
+      }
     }),
     runs(300),
   );

@@ -3,9 +3,10 @@ import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { memorySource, openWorkspace } from "../mod.ts";
+import { gitSource, memorySource, openWorkspace } from "../mod.ts";
 import { runs } from "./support/arbitraries.ts";
-import { grep, testCases } from "./support/cases.ts";
+import { assertAnswer, grep, testCases } from "./support/cases.ts";
+import { commitAll } from "./support/github.ts";
 import { SECRET, secretFiles } from "./support/secrets.ts";
 import { withTree } from "./support/trees.ts";
 
@@ -45,6 +46,28 @@ test("a hard link reaches the same rules", () =>
   withTree({ ...TWO, ...rules(line(2)) }, async (root) => {
     fs.linkSync(`${root}/a`, `${root}/b`);
     assert.equal((await openWorkspace({ root }).grep({ pattern: "hit" })).text, "a:1:hit\nb:1:hit");
+  }));
+
+test("a folder's rule holds for the other names of what it holds", () => {
+  const files = { "priv/d/k": TWO.a, "priv/l": { link: "../data" }, data: TWO.a, b: "hit\n" };
+  return withTree({ ...files, ...rules({ path: "priv" }) }, async (root) => {
+    fs.linkSync(`${root}/priv/d/k`, `${root}/twin`);
+    const workspace = openWorkspace({ root, write: true });
+    assertAnswer(await workspace.grep({ pattern: "hit" }), { paths: ["b"] });
+    for (const path of ["twin", "priv/l", "data"]) assertAnswer(await workspace.read({ path }), SAFE);
+    const targets = [{ path: "twin", file_hash: "0000", ops: "delete 1" }];
+    assertAnswer(await workspace.call("edit", { targets }), { code: "EDENIED" });
+  });
+});
+
+test("a rule holds through a hard link at a revision", () =>
+  withTree({ ...TWO, "priv/k": TWO.a, b: "hit\n", ...rules(line(2), { path: "priv" }) }, async (root) => {
+    fs.linkSync(`${root}/a`, `${root}/twin`);
+    fs.linkSync(`${root}/priv/k`, `${root}/other`);
+    commitAll(root);
+    await using workspace = openWorkspace({ root, source: gitSource({ rev: "HEAD", folder: root }) });
+    assertAnswer(await workspace.grep({ pattern: "hit" }), { text: "b:1:hit" });
+    assertAnswer(await workspace.read({ path: "twin" }), SAFE);
   }));
 
 test("each request reads the rules anew", () =>

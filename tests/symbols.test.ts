@@ -71,6 +71,11 @@ testCases([
   ["definitions come first, from past the limit too", { ...USES, ...DEFINED }, code({ limit: 3 }), { paths: ["z.ts", "y.ts"], has: ["2:function load() {}\n  [-]\n    1:load"], total_matches: 63, next: { offset: 3 } }],
   ["also when the pattern spells the keyword", { ...Object.fromEntries(numbered(40).map((name) => [`${name}.c`, "struct w;\nstruct w *p;\n"])), "z.c": "struct w {\n};\n" }, code({ pattern: "struct w", limit: 1 }), { paths: ["z.c"] }],
   ["a dotted namespace is read in either spelling", { "a.ts": "namespace N.M { function q() {} }" }, read("M/q"), { status: "ok" }],
+  ["a definition is found behind max_per_file", { ...USES, ...DEFINED }, code({ max_per_file: 1, limit: 1 }), { paths: ["z.ts"], has: ["2:function load() {}"] }],
+  ["and behind the 20 matches of a page by file", { ...USES, "z.ts": `${"load();\n".repeat(30)}function load() {}` }, code({ skip: 0 }), { has: ["z.ts\n  [load] function"] }],
+  ["and behind many matches on its line", { "a.ts": "load();\n", "z.js": `${"load();".repeat(300)}function load() {}` }, code(), { paths: ["z.js", "a.ts"] }],
+  ["a line range narrows a symbol", CLIENT, { ...read("Client"), line_range: "4-9" }, { lines: ["4:  }", "5:}"] }],
+  ["and must reach into it", CLIENT, { ...read("Client"), line_range: "6" }, { code: "EBADINPUT", has: ["lines 1-5"] }],
   ["it shows 50", USES, code(), { has: ["showing first 50 matches"] }],
   ["and skips files over 1 MiB, saying so", { a: "load\n".repeat(300_000) }, code(), { status: "incomplete", kinds: ["skipped"] }],
 ]);
@@ -87,6 +92,25 @@ test("the pages of code_search hold each match once", async () => {
     assert.deepEqual([seen.length, new Set(seen).size], [63, 63]);
   }
 });
+
+test("following next gives all of a long symbol", async () => {
+  const workspace = openWorkspace({ source: memorySource(CLIENT), maxBytes: 30 });
+  const lines = [];
+  for (let next = {}; next;) {
+    const answer = await workspace.read({ path: "a.ts", symbol: "Client", ...next });
+    lines.push(...answer.text.match(/^\d+(?=:)/gm));
+    next = answer.next;
+  }
+  assert.equal(lines.join(), "1,2,3,4,5");
+});
+
+test("code_search asks approve once, and names the symbols of all that it allowed", () =>
+  withTree({ "../o/a.ts": CLIENT["a.ts"], "../o/b.ts": CLIENT["a.ts"] }, async (root) => {
+    let asked = 0;
+    const workspace = openWorkspace({ root, approve: () => asked++ === 0 });
+    const { matches } = await workspace.codeSearch({ pattern: "hit", path: "../o" });
+    assert.deepEqual([asked, matches.map(({ symbol }) => symbol?.name)], [1, ["Client/timeout", "Client/timeout"]]);
+  }));
 
 test("the journal tells what each conversation had seen before a search", () =>
   withTree(CLIENT, async (root) => {

@@ -4,22 +4,10 @@ import * as fc from "fast-check";
 import { Pool } from "../src/search/pool.ts";
 import { runs, texts, trees } from "./support/arbitraries.ts";
 import { DELEGATING, tunedWorkspace } from "./support/cases.ts";
+import { WatchedPool } from "./support/probes.ts";
 import { hits, numbered, withTree } from "./support/trees.ts";
 
 const MANY = hits(...numbered(12, "d").flatMap((folder) => numbered(8, `${folder}/f`)));
-
-/** Counts the tasks that workers finish. Closing a workspace leaves it running. */
-class WatchedPool extends Pool {
-  finished = 0;
-  constructor(size, url?) {
-    super(size, url);
-    this.listen({ onChange() {}, onReply: ({ type }) => this.finished += type === "done" ? 1 : 0 });
-  }
-  override end() {}
-  dispose() {
-    super.end();
-  }
-}
 
 test("the answer is the same at any thread count", async () => {
   const pool = new WatchedPool(3);
@@ -60,7 +48,7 @@ test("the answer is the same at any thread count", async () => {
     );
     assert.ok(pool.finished > 100, `workers finished only ${pool.finished} tasks`);
   } finally {
-    pool.dispose();
+    await pool.dispose();
   }
 });
 
@@ -93,5 +81,6 @@ test("a stopped search gives a prefix of the whole answer", () =>
     }
     const done = events.pop();
     assert.deepEqual(events.map(({ path }) => path), Object.keys(MANY).slice(0, events.length));
+    assert.ok(events.length >= 5);
     assert.deepEqual(done.notices.map(({ kind }) => kind), events.length < 96 ? ["cancelled"] : []);
   }));

@@ -1,34 +1,9 @@
-// How time and memory grow, and how soon dowse lets go of the processor.
+// How soon dowse lets go of the processor.
 import path from "node:path";
 import { bun, DENO } from "../programs.ts";
-import { bigFile, linux, repeatedTree } from "./corpus.ts";
-import { race, ratio, ROUNDS, session, table, wholeProcess } from "./measure.ts";
-import { byDowse, NO_LITERAL, ON_BUN, ON_DENO } from "./queries.ts";
-
-function assertFinished(outputs: string[]): void {
-  if (!outputs.every((output) => JSON.parse(output).totals_exact)) throw new Error("a search did not reach the end");
-}
-
-export async function growth(): Promise<void> {
-  const row = table("Ten times the input, with a capped answer", [
-    "What grows",
-    "ms",
-    "ms at ten times",
-    "Ratio",
-    "MB",
-    "MB at ten times",
-  ]);
-  const request = { tool: "grep", pattern: "\\w+_thaw\\(", context: 2, timeout_ms: 0 };
-  const pairs: [string, string, string][] = [
-    ["Files, from 20,000", repeatedTree(10), repeatedTree(100)],
-    ["File size, from 200 MB", bigFile(200), bigFile(2000)],
-    ["Line length, from 1 MB, in 50 lines", bigFile(50, 1e6), bigFile(500, 1e7)],
-  ];
-  for (const [name, ...trees] of pairs) {
-    const [small, large] = await race(trees.map((tree) => byDowse(tree, ON_BUN, request)), assertFinished);
-    row(name, small.ms, large.ms, ratio(large, small), small.megabytes, large.megabytes);
-  }
-}
+import { bigFile, linux } from "./corpus.ts";
+import { ROUNDS, session, table, wholeProcess } from "./measure.ts";
+import { NO_LITERAL, ON_BUN, ON_DENO } from "./queries.ts";
 
 const STOP_AFTER_MS = 150;
 

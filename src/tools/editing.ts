@@ -20,7 +20,7 @@ import type { Context } from "./context.ts";
 import { type Outcome, type Report, reportOf } from "./edit_report.ts";
 import type { EditAnswer } from "./edit_request.ts";
 import { Marks } from "./marks.ts";
-import { readRedaction, RULES_FILE } from "./redaction.ts";
+import { readRedaction, type Redaction, RULES_FILE } from "./redaction.ts";
 
 /** The most that one edit may change, as all of it is kept to undo it. */
 const MAX_TARGETS = 10_000;
@@ -47,7 +47,7 @@ interface Prepared {
 export class Editing {
   readonly snapshots: Snapshots;
   readonly #context: Context;
-  readonly #redaction: ReturnType<typeof readRedaction>;
+  #redaction: Redaction = { veils: undefined, notices: [] };
   readonly #boundary: Boundary;
   readonly #locks = new FileLocks();
   readonly #marks: Marks;
@@ -61,7 +61,6 @@ export class Editing {
     this.snapshots = snapshots;
     this.#context = context;
     this.#isDryRun = dryRun;
-    this.#redaction = readRedaction(context.settings.redaction);
     // What the host lets be read outside the root is not for writing.
     this.#boundary = new Boundary({ ...grounds, allowed: [], approve: undefined }, context.volume);
     const wanted = { symbols: false, anchors: true, veils: undefined };
@@ -96,6 +95,7 @@ export class Editing {
   /** Finds and reads the files. No other dowse writes them until `run` ends. */
   *open(paths: string[]): Steps<Target[]> {
     if (paths.length > MAX_TARGETS) throw tooLarge(`${MAX_TARGETS} files`);
+    this.#redaction = yield* wait(readRedaction(this.#context.settings.redaction, this.#context.stop));
     const rulesFile = realPathOf(this.#boundary.grounds.root.real + RULES_FILE);
     const places = new Map<string, Place>();
     for (const path of paths) {

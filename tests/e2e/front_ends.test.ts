@@ -3,7 +3,8 @@ import { spawnSync } from "node:child_process";
 import process from "node:process";
 import { test } from "node:test";
 import { COMMAND, converse, run } from "../support/executable.ts";
-import { withTree } from "../support/trees.ts";
+import { commitAll } from "../support/github.ts";
+import { plant, withTree } from "../support/trees.ts";
 
 const FILES = {
   "a.py": "class A:\n  def m(self):\n    hit\n",
@@ -14,11 +15,21 @@ const FILES = {
   "escape": "bell\x1b[2J\n",
   "out/b": "built\n",
   "links/away": { link: "../../outside" },
+  "links/big/many": { link: "../../many" },
+  "keys": "é=😀 s3cret;s3cret, and;\n",
   "links/up": { link: "." },
   "../outside/c": "far\n",
   ".gitignore": "out/\n",
   ".dowse.json": JSON.stringify({
-    hide: [{ path: "secret", spans: [{ start_line: 1, start_column: 7, end_line: 2, end_column: 6 }] }],
+    hide: [{ path: "secret", spans: [{ start_line: 1, start_column: 7, end_line: 2, end_column: 6 }] }, {
+      path: "keys",
+      spans: [[3, 10], [12, 17]].map(([start_column, end_column]) => ({
+        start_line: 1,
+        start_column,
+        end_line: 1,
+        end_column,
+      })),
+    }],
   }),
 };
 
@@ -42,6 +53,14 @@ for (const [args, status, stdout, stderr = /^$/, input] of [
   ["--root . rg -L far links", 2, /^$/, /links\/away\/: a link that leads outside.*links\/up\/: a loop/s],
   ["rg --no-symbol -- -x", 0, /^2:1:-x\n$/, /^$/, "a\n-x\n"],
   ["grep -c -f - many", 0, /^250\n$/, /^$/, "again\n"],
+  ["--root . rg -f ../outside/c", 2, /^$/, /^dowse rg: the pattern file \S+ is outside the workspace \S+\n$/],
+  ["--root . grep -f links/away/c", 2, /^$/, /outside the workspace/],
+  ["--root . --allow ../outside rg -c -f ../outside/c ../outside", 0, /c:1\n$/],
+  ["rg -f secret", 2, /^$/, /^dowse rg: the patterns in secret cannot be read: it has hidden text\n$/],
+  ["rg -f none", 2, /^$/, /none does not exist/],
+  ["rg -L -c --max-filesize 100 again links/big", 1, /^$/, /skipped 1 file over --max-filesize: links\/big\/many/],
+  ["rg -o -r <$0> --no-symbol [=;] keys", 0, /^1:3:<=>\n1:14:<;>\n1:30:<;>\n$/],
+  ["rg -U -v -m2 --no-symbol -N a\\nb", 0, /^1\n2\n3\n$/, /^$/, "1\na\nb\n2\na\nb\n3\n"],
   ["rg --ignore-cas x", 2, /^$/, /nearest is --ignore-case/],
   ["rg -iP x", 2, /^$/, /-P is not supported/],
   ["grep -z x", 2, /^$/, /-z is not supported/],
@@ -55,6 +74,14 @@ for (const [args, status, stdout, stderr = /^$/, input] of [
       assert.equal(ran.status, status);
     }));
 }
+
+test("--max-filesize measures the files of a revision", () =>
+  withTree({ big: "hit\n".repeat(99), small: "hit\n" }, (cwd) => {
+    commitAll(cwd);
+    plant(cwd, { big: "", small: "hit\n".repeat(99) });
+    const printed = (...args) => run(["--rev", "HEAD", "rg", "--max-filesize", "100", ...args], { cwd }).stdout;
+    assert.deepEqual([printed("-c", "hit"), printed("--files")], ["small:1\n", "small\n"]);
+  }));
 
 test("a front end ends quietly when its reader does", () => {
   const script = 'yes | "$@" rg --head-limit 0 y | head -1; echo ${PIPESTATUS[1]}';

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import fs from "node:fs";
 import process from "node:process";
 import { test } from "node:test";
 import { assertAnswer, glob, grep } from "../support/cases.ts";
-import { ask, converse, run } from "../support/executable.ts";
+import { ask, COMMAND, converse, run } from "../support/executable.ts";
 import { hits, numbered, withTree } from "../support/trees.ts";
 
 /** A match, and then text on which this pattern's DFA thrashes for minutes. */
@@ -60,6 +62,31 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
       process.kill(dowse.child.pid, signal);
       assertAnswer(await dowse.next(), { paths: ["a"], kinds: ["cancelled"] });
       assert.equal(await dowse.exited, 0);
+    }));
+}
+
+for (const args of [[], ["mcp"]]) {
+  test(`SIGTERM ends dowse ${args} while nobody reads its answer`, () =>
+    withTree({ a: `hit ${"x".repeat(300)}\n`.repeat(20_000) }, async (cwd) => {
+      const child = spawn(COMMAND[0], [...COMMAND.slice(1), "--max-bytes=0", ...args], {
+        cwd,
+        stdio: ["pipe", "pipe", "inherit"],
+      });
+      const call = {
+        jsonrpc: "2.0",
+        id: 1,
+        method: "tools/call",
+        params: { name: "grep", arguments: { pattern: "hit", limit: 0 } },
+      };
+      child.stdin.write(`${JSON.stringify(args.length > 0 ? call : grep({ limit: 0 }))}\n`);
+      await once(child.stdout, "readable");
+      child.kill("SIGTERM");
+      const giveUp = setTimeout(() => child.kill("SIGKILL"), 20_000);
+      const [, signal] = await once(child, "exit");
+      clearTimeout(giveUp);
+      child.stdout.destroy();
+      child.stdin.destroy();
+      assert.notEqual(signal, "SIGKILL");
     }));
 }
 

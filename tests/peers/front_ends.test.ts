@@ -7,7 +7,7 @@ import * as fc from "fast-check";
 import { joined, runs } from "../support/arbitraries.ts";
 import { run } from "../support/executable.ts";
 import { rg } from "../support/peers.ts";
-import { withTree } from "../support/trees.ts";
+import { numbered, plant, withTree } from "../support/trees.ts";
 
 const WORDS = ["a", "ab", "b", "A", "foo", "Foo", "é", " ", " ", "-", "\n", "\n", "\n"];
 const PLAIN = ["--no-symbol", "--head-limit=0", "-M0"];
@@ -74,6 +74,40 @@ test("dowse rg prints what ripgrep prints", () => {
     runs(RUNS),
   );
 });
+
+test("dowse rg leaves large files early as ripgrep does, across buffers, pauses and threads", () => {
+  // A pause comes after 400 KB, a buffer ends after 128 KiB, and 300 files start the threads.
+  const filler = fc.constantFrom(0, 0, 70_000, 300_000).map((lines) => "x\n".repeat(lines));
+  const text = fc.tuple(joined(WORDS, 12), filler, joined(WORDS, 12), filler).map((parts) => parts.join(""));
+  const small = Object.fromEntries(numbered(320, "m/").map((name, at) => [name, at % 9 ? "b a\n" : "a\nb\n"]));
+  const modes = fc.constantFrom("-l", "--files-without-match", "-q", "-m1", "-m2 -A1", "-m2 -c", "-v -l", "-v -m2 -c");
+  const patterns = fc.constantFrom("a\\s+b", "[ab]\\n", "\\w\\s+[^x\\s]", "foo", "[^x\\n]");
+  const agrees = (cwd) => (texts, mode, pattern, multiline, threads) => {
+    plant(cwd, Object.fromEntries(texts.map((text, at) => [["a", "b", "m/100a", "m/300a", "z"][at], text])));
+    const args = [...mode.split(" "), ...multiline ? ["-U"] : [], "-e", pattern];
+    const wanted = rg(cwd, ["--sort=path", "-n", "--column", ...args], { encoding: "utf8" });
+    const got = run(["--threads", threads, "rg", ...PLAIN, ...args], { cwd });
+    assert.deepEqual([got.stdout, got.status], [wanted.stdout, wanted.status]);
+  };
+  const cases = [
+    fc.array(text, { minLength: 5, maxLength: 5 }),
+    modes,
+    patterns,
+    fc.constantFrom(true, true, false),
+    fc.constantFrom("1", "2", "4"),
+  ];
+  return withTree(small, (cwd) => fc.assert(fc.property(...cases, agrees(cwd)), runs(RUNS / 4)));
+});
+
+test("dowse rg prints the many matches of a long line as ripgrep does", () =>
+  withTree({ a: `${"ab é ".repeat(9000)}\n`.repeat(2) }, (cwd) => {
+    for (const flags of ["-o", "-r<$1>", "-o -r$1", "--color=always", "--json -rX", "-U -o", "--count-matches"]) {
+      const args = [...flags.split(" "), "(a)b|é\\s*"];
+      const view = flags.includes("json") ? eventsOf : (stdout) => stdout;
+      const wanted = rg(cwd, ["-n", "--column", "--sort=path", ...args], { encoding: "utf8", maxBuffer: 1 << 26 });
+      assert.deepEqual(view(run(["rg", ...PLAIN, ...args], { cwd }).stdout), view(wanted.stdout));
+    }
+  }));
 
 test("dowse rg lists the files and the types that ripgrep lists", () =>
   withTree({ "a.c": "", "d/b.md": "", ".h": "", ".ignore": "d\n" }, (cwd) => {

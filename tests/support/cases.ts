@@ -16,6 +16,7 @@ export const SLOW: Partial<Tuning> = {
   ...PLAIN,
   directDisk: false,
   chunkBytes: 7,
+  stepsPerPause: 500,
   taskEntries: 1,
   taskWeight: 1,
   taskOutputBytes: 100,
