@@ -128,7 +128,7 @@ test("large patterns push each other out of the cache long before there are 256"
   const large = (at) => compilePattern({ patterns: [`${at}${"[a-f]x".repeat(10_000)}`] });
   const first = large(0);
   assert.equal(large(0), first);
-  for (let at = 1; at < 16; at++) large(at);
+  for (let at = 1; at < 12; at++) large(at);
   assert.notEqual(large(0), first);
 });
 

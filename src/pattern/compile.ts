@@ -12,7 +12,7 @@ import type { Traits } from "./syntax/reader.ts";
 import type { Reading } from "./text.ts";
 
 const MAX_PATTERN_BYTES = 64 * 1024;
-const CACHED = { patterns: 256, bytes: 32 << 20 };
+const CACHED = { patterns: 256, bytes: 16 << 20 };
 /** Roughly what each part of a compiled pattern takes; an instruction stands in both programs. */
 const BYTES_PER = { node: 120, bound: 12, instruction: 64, needleByte: 16 };
 

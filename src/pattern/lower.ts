@@ -13,9 +13,10 @@ export function confineToLines(root: Node, crlf: boolean): Node {
   const confined = new Map<CharSet, CharSet>();
   return rewrite(root, (node) => {
     if (node.kind === "look") return look(lineLooks[node.look] ?? node.look);
-    if (node.kind !== "set") return node;
-    if (!confined.has(node.set)) confined.set(node.set, subtract(node.set, terminators));
-    return { ...node, set: confined.get(node.set)! };
+    if (node.kind !== "set" || !(contains(node.set, LF) || (crlf && contains(node.set, CR)))) return node;
+    const set = confined.get(node.set) ?? subtract(node.set, terminators);
+    confined.set(node.set, set);
+    return { ...node, set };
   });
 }
 

@@ -46,7 +46,7 @@ export function checkSize(root: Node): void {
 /** With `reversed`, the program matches from a match's end back to its start. */
 export function buildProgram(root: Node, reversed: boolean): Program {
   const program: Program = { ops: [], args: [], nexts: [], start: 0, sets: [], looks: [] };
-  const setPlaces = new Map<CharSet | string, number>();
+  const setPlaces = new Map<CharSet | string | number, number>();
 
   function emit(op: number, arg: number, next: number): number {
     program.args.push(arg);
@@ -55,7 +55,7 @@ export function buildProgram(root: Node, reversed: boolean): Program {
   }
 
   function placeOf(set: CharSet): number {
-    const key = set.length > 16 ? set : set.join();
+    const key = set.length > 16 ? set : set.length === 2 && set[0] === set[1] ? set[0] : set.join();
     if (!setPlaces.has(key)) setPlaces.set(key, program.sets.push(set) - 1);
     return setPlaces.get(key)!;
   }

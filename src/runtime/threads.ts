@@ -50,10 +50,16 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
   const threads = await import("node:worker_threads");
   const worker = new threads.Worker(url);
   worker.on("message", onMessage).on("error", onLost).on("exit", onLost);
+  const loaded = new Promise((resolve) => worker.once("message", resolve).once("exit", resolve));
   return {
     post: (message) => worker.postMessage(message),
     hold: (held) => held ? worker.ref() : worker.unref(),
-    end: () => worker.terminate(),
+    async end() {
+      worker.ref();
+      // Node leaves open for good the files of the modules that a thread was loading when it was ended.
+      if (RUNTIME === "node") await loaded;
+      await worker.terminate();
+    },
   };
 }
 

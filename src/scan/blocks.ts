@@ -53,7 +53,12 @@ export function* matchingRuns(
   const note = (start: number, end: number): boolean => {
     if (start === to && kernels.lineStart(TEXT_START, to) === to) return false;
     const lastByte = Math.max(start, end - 1);
-    if (maxMatches-- <= 0 && (!open || lastByte > open.end)) return false;
+    if (maxMatches-- <= 0) {
+      // Past the limit, ripgrep still marks the matches that start in the lines it prints.
+      if (!open || start > open.end) return false;
+      open.spans.add(start, Math.min(end, open.end + 1));
+      return true;
+    }
     if (!open || start > open.end) {
       const lineStart = kernels.lineStart(TEXT_START, start);
       if (!open || !raw || lineStart !== open.end + 1) {

@@ -28,6 +28,9 @@ const FLAG_LETTERS: Record<string, keyof Flags> = {
 const SIMPLE_REPEATS: Record<string, [number, number]> = { "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] };
 const LINE_END_CHARS = [LF, LF, CR, CR, PAIRED_CR, PAIRED_CR];
 
+/** By character and flags. A long pattern is mostly these, and a node for each would take a hundred times its size. */
+const asciiLiterals: Node[] = [];
+
 export interface Parsed {
   node: Node;
   traits: Traits;
@@ -100,7 +103,9 @@ function setNode(set: CharSet, flags: Flags): Node {
 function literal(reader: Reader, char: number): Node {
   reader.noteLiteral(char);
   reader.traits.spellsNewline ||= char === LF;
-  return { kind: "set", set: applyCase(spelled(char), reader.flags) };
+  const { ignoreCase, unicode } = reader.flags;
+  const make = (): Node => ({ kind: "set", set: applyCase(spelled(char), reader.flags) });
+  return char < 0x80 ? asciiLiterals[char * 4 + Number(ignoreCase) * 2 + Number(unicode)] ??= make() : make();
 }
 
 function readRepeats(reader: Reader, atom: Node): Node {
