@@ -9,7 +9,7 @@
  *
  * @module
  */
-export type { TreeEntry } from "./src/answer/outline.ts";
+export type { TreeEntry } from "./src/answer/folder_tree.ts";
 export type {
   Anchor,
   Answer,
@@ -25,22 +25,22 @@ export type {
   ShownFile,
   Status,
 } from "./src/answer/wire.ts";
-export { DowseError, type ErrorCode } from "./src/errors.ts";
-export type { Options } from "./src/options.ts";
-export type { ContextLine, Hit } from "./src/scan/rows.ts";
-export { gitSource, type GitSourceOptions } from "./src/source/git.ts";
-export { githubSource, type GithubSourceOptions } from "./src/source/github.ts";
-export { memorySource } from "./src/source/memory.ts";
-export type { Source, SourceEntry } from "./src/source/source.ts";
+export { DowseError, type ErrorCode } from "./src/util/errors.ts";
+export type { Options } from "./src/api/options.ts";
+export type { ContextLine, Hit } from "./src/scan/text_rows.ts";
+export { gitSource, type GitSourceOptions } from "./src/fs/git/git.ts";
+export { githubSource, type GithubSourceOptions } from "./src/fs/github/github.ts";
+export { memorySource } from "./src/fs/memory.ts";
+export type { Source, SourceEntry } from "./src/fs/source.ts";
 export type { SymbolKind } from "./src/symbols/definition.ts";
 export type { Depth, MatchSymbol } from "./src/symbols/file_symbols.ts";
-export { type ToolDefinition, tools } from "./src/tools/definitions.ts";
-export type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./src/tools/edit_request.ts";
+export { type ToolDefinition, tools } from "./src/api/definitions.ts";
+export type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./src/edit/wire.ts";
 export type { GlobRequest, WalkRequest } from "./src/tools/glob.ts";
-export type { GrepRequest } from "./src/tools/grep_request.ts";
+export type { GrepRequest } from "./src/request/search_request.ts";
 export type { ReadAnswer, ReadRequest } from "./src/tools/read.ts";
-export type { HideRule } from "./src/tools/redaction.ts";
-export type { Scope } from "./src/tools/scope.ts";
+export type { HideRule } from "./src/redact/redaction.ts";
+export type { Scope } from "./src/request/scope.ts";
 export type { StatusAnswer } from "./src/tools/status.ts";
 export type { TreeAnswer, TreeRequest } from "./src/tools/tree.ts";
 export {
@@ -54,4 +54,4 @@ export {
   tree,
   walk,
   type Workspace,
-} from "./src/workspace.ts";
+} from "./src/api/workspace.ts";

@@ -58,7 +58,7 @@ async function checkCommand(cwd: string, command: string[]): Promise<void> {
 async function checkInstall(name: string, source: string): Promise<void> {
   const cwd = folderWith(name, {
     "package.json": '{"type": "module"}',
-    "client.js": CLIENT("dowse", "./node_modules/dowse/lib/src/search/pool.js"),
+    "client.js": CLIENT("dowse", "./node_modules/dowse/lib/src/search/parallel/pool.js"),
     "typed.ts":
       'import { grep } from "dowse";\n// @ts-expect-error: a limit is a number\ngrep({ pattern: "", limit: "" });',
   });
@@ -100,7 +100,7 @@ async function checkJsr(): Promise<void> {
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   try {
     const base = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    const cwd = folderWith("jsr", { "client.js": CLIENT(`${base}/mod.ts`, `${base}/src/search/pool.ts`) });
+    const cwd = folderWith("jsr", { "client.js": CLIENT(`${base}/mod.ts`, `${base}/src/search/parallel/pool.ts`) });
     const deno = [...DENO, "run", "-A", `--reload=${base}`];
     assert.equal(await output(cwd, [...deno, "client.js"]), WANTED);
     await checkCommand(cwd, [...deno, `${base}/cli.ts`]);

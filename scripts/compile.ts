@@ -5,7 +5,7 @@ import process from "node:process";
 import { LANGUAGES } from "../src/symbols/languages.ts";
 import { bun, DENO, run } from "./programs.ts";
 
-const WORKER = "src/search/worker.ts";
+const WORKER = "src/search/parallel/worker.ts";
 const ENTRY = ".cache/dowse.js";
 const OUTPUT = process.argv[3] ?? "dist/dowse";
 
@@ -27,7 +27,7 @@ if (process.argv[2] === "deno") {
   fs.mkdirSync(path.dirname(ENTRY), { recursive: true });
   fs.writeFileSync(
     ENTRY,
-    `import { CARRIED } from "../src/runtime/assets.ts";\nimport "../cli.ts";\n${imports.join("")}`,
+    `import { CARRIED } from "../src/platform/assets.ts";\nimport "../cli.ts";\n${imports.join("")}`,
   );
   // Compiled ahead of time: a search is over before a just-in-time compiler has paid for its work on each thread.
   run([...bun(), "build", "--compile", "--aot", ...isolation, "--outfile", OUTPUT, ENTRY, WORKER]);

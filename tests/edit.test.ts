@@ -4,7 +4,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { memorySource, openWorkspace } from "../mod.ts";
-import { tagOf } from "../src/edit/tag.ts";
+import { tagOf } from "../src/state/tag.ts";
 import { runs } from "./support/arbitraries.ts";
 import { assertAnswer, grep, testCases } from "./support/cases.ts";
 import { hits, numbered, withTree } from "./support/trees.ts";

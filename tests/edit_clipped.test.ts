@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { openWorkspace } from "../mod.ts";
-import { tagOf } from "../src/edit/tag.ts";
+import { tagOf } from "../src/state/tag.ts";
 import { assertAnswer } from "./support/cases.ts";
 import { run } from "./support/executable.ts";
 import { withTree } from "./support/trees.ts";

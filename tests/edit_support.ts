@@ -1,7 +1,7 @@
 // What the tests of edit and rollback share.
 import fs from "node:fs";
 import { openWorkspace, type Options, type Workspace } from "../mod.ts";
-import { nodeFs } from "../src/runtime/disk_calls.ts";
+import { nodeFs } from "../src/platform/files.ts";
 import { withTree } from "./support/trees.ts";
 
 export const THREE = "one\ntwo\nthree\n";

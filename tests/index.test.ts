@@ -6,7 +6,7 @@ import * as fc from "fast-check";
 import { openWorkspace } from "../mod.ts";
 import { Arena, TEXT_START } from "../src/pattern/arena.ts";
 import { compilePattern } from "../src/pattern/compile.ts";
-import { filterOf, passes, queryOf } from "../src/search/index/grams.ts";
+import { filterOf, passes, queryOf } from "../src/search/filter/grams.ts";
 import { joined, runs } from "./support/arbitraries.ts";
 import { DELEGATING, tunedWorkspace } from "./support/cases.ts";
 import { spansOf } from "./support/matching.ts";

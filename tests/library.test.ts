@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { DowseError, glob, grep, grepStream, memorySource, openWorkspace, tools, walk } from "../mod.ts";
-import { VERSION } from "../src/version.ts";
+import { VERSION } from "../src/util/version.ts";
 import { assertAnswer, tunedWorkspace } from "./support/cases.ts";
 import { hits, numbered } from "./support/trees.ts";
 

@@ -45,7 +45,7 @@ for (const [path, [text, names]] of Object.entries(FORMS)) {
 test("a parse that pauses gives the same tree as one that does not", async () => {
   const text = FORMS["a.ts"][0].repeat(30) + "😀(".repeat(3000);
   const [paused, straight] = await Promise.all(
-    [true, false].map((due) => parse(text, "typescript", { due, breathe() {} })),
+    [true, false].map((shouldYield) => parse(text, "typescript", { shouldYield, yieldToEventLoop() {} })),
   );
   assert.equal(paused.rootNode.toString(), straight.rootNode.toString());
 });

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { Pool } from "../src/search/pool.ts";
+import { Pool } from "../src/search/parallel/pool.ts";
 import { runs, texts, trees } from "./support/arbitraries.ts";
 import { DELEGATING, tunedWorkspace } from "./support/cases.ts";
 import { WatchedPool } from "./support/probes.ts";

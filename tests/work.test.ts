@@ -9,7 +9,7 @@ import { TEXT_START } from "../src/pattern/arena.ts";
 import { compilePattern } from "../src/pattern/compile.ts";
 import { NONE, PAUSED } from "../src/pattern/engine.ts";
 import { ALL_FAST_PATHS } from "../src/pattern/engines.ts";
-import { disk } from "../src/source/disk.ts";
+import { disk } from "../src/fs/disk.ts";
 import { assertAnswer, DELEGATING, tunedWorkspace } from "./support/cases.ts";
 import { withMatcher } from "./support/matching.ts";
 import { WatchedPool, whenIndexed, whenSettled, withReplaced } from "./support/probes.ts";

@@ -1,6 +1,6 @@
 // The words of the notices about bounds, and how rows and notices become an answer.
 import { Buffer } from "node:buffer";
-import { asDowseError } from "../errors.ts";
+import { asDowseError } from "../util/errors.ts";
 import type { Answer, DoneEvent, ErrorAnswer, Notice, NoticeKind } from "./wire.ts";
 
 const MAX_NOTICE_BYTES = 1980;

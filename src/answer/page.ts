@@ -1,9 +1,9 @@
 // Lays results out as rows until the answer is full. What it keeps in `matches` and `files` is exactly what it shows.
 import { Buffer } from "node:buffer";
-import type { ContextLine } from "../scan/rows.ts";
-import { printable } from "../strings.ts";
+import type { ContextLine } from "../scan/text_rows.ts";
+import { printable } from "../util/strings.ts";
 import { labelOf } from "../symbols/file_symbols.ts";
-import type { Mode, Picked } from "./results.ts";
+import type { Mode, Picked } from "./match_collector.ts";
 import type { Match, ShownFile } from "./wire.ts";
 
 /** Rows within a room of UTF-8 bytes. */

@@ -1,9 +1,9 @@
 // Keeps the rows that do not fit an answer, in files that `read` may open.
 import { Buffer } from "node:buffer";
-import { causeOf } from "../errors.ts";
-import { nodeFs } from "../runtime/disk_calls.ts";
-import { realPathOf } from "../source/disk.ts";
-import { counted, excerpt, printable } from "../strings.ts";
+import { causeOf } from "../util/errors.ts";
+import { nodeFs } from "../platform/files.ts";
+import { realPathOf } from "../fs/disk.ts";
+import { counted, excerpt, printable } from "../util/strings.ts";
 import { resolvePath } from "../walk/boundary.ts";
 import { answerOf, type Content, notice } from "./notices.ts";
 import type { Answer, Notice } from "./wire.ts";

@@ -1,6 +1,6 @@
 // Flags are defined once, in a table from which both parsing and help come.
-import { badInput } from "../errors.ts";
-import { excerpt, nearest } from "../strings.ts";
+import { badInput } from "../util/errors.ts";
+import { excerpt, nearest } from "../util/strings.ts";
 
 export interface Flag<State> {
   /** Its spellings, dashes included, such as `"-p --root"`. */

@@ -1,10 +1,10 @@
 // The JSON protocol: requests run one at a time, in order, while input is read ahead for cancels.
 import { errorAnswer } from "../answer/notices.ts";
 import type { Answer, ErrorAnswer, Match } from "../answer/wire.ts";
-import { badInput, DowseError } from "../errors.ts";
-import type { Host } from "../host.ts";
-import { spelled } from "../tools/lenient.ts";
-import { describeValue } from "../tools/validate.ts";
+import { badInput, DowseError } from "../util/errors.ts";
+import type { Session } from "../api/session.ts";
+import { spelled } from "../request/lenient.ts";
+import { describeValue } from "../util/validate.ts";
 import { printJson } from "./output.ts";
 import { type Incoming, RequestReader } from "./request_reader.ts";
 
@@ -19,7 +19,7 @@ interface Waiting {
 
 /** Serves until the input ends or `interrupted` fires, and gives the exit code. */
 export async function serveJson(
-  host: Host,
+  host: Session,
   input: AsyncIterable<Uint8Array>,
   interrupted: AbortSignal,
 ): Promise<number> {
@@ -59,7 +59,7 @@ export async function serveJson(
   return EXIT_CODES[last ?? "ok"];
 }
 
-async function answer(host: Host, { request, controller: { signal } }: Waiting): Promise<keyof typeof EXIT_CODES> {
+async function answer(host: Session, { request, controller: { signal } }: Waiting): Promise<keyof typeof EXIT_CODES> {
   const { id, tool, stream, ...args } = request instanceof DowseError ? {} as Record<string, unknown> : request;
   const streams = (host.isLenient ? spelled(stream) : stream) ?? false;
   let result: Answer | ErrorAnswer;

@@ -1,11 +1,11 @@
 // Reads the host's flags and picks the way in. Each subcommand loads its own code, so that none pays for another.
 import { errorAnswer } from "../answer/notices.ts";
-import { badInput } from "../errors.ts";
-import { Host } from "../host.ts";
-import { setUp } from "../options.ts";
-import { isTerminal, standardInput } from "../runtime/stdio.ts";
-import { excerpt, nearest } from "../strings.ts";
-import { VERSION } from "../version.ts";
+import { badInput } from "../util/errors.ts";
+import { Session } from "../api/session.ts";
+import { setUp } from "../api/options.ts";
+import { isTerminal, standardInput } from "../platform/stdio.ts";
+import { excerpt, nearest } from "../util/strings.ts";
+import { VERSION } from "../util/version.ts";
 import { helpOf, parseFlags } from "./flags.ts";
 import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
 import { interruption } from "./interruption.ts";
@@ -49,7 +49,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     help: "Print the definitions of the offered tools as a JSON array.",
     async run(args, host) {
       parseFlags(args, { table: HOST_FLAGS, state: host });
-      await print(JSON.stringify((await import("../tools/definitions.ts")).offeredTools(host.options), null, 2));
+      await print(JSON.stringify((await import("../api/definitions.ts")).offeredTools(host.options), null, 2));
       return 0;
     },
   },
@@ -80,7 +80,7 @@ async function dispatch(argv: string[]): Promise<number> {
   }
   if (name === undefined) {
     const signal = interruption();
-    return serveJson(new Host(setUp({ ...await optionsOf(args), signal })), standardInput(), signal);
+    return serveJson(new Session(setUp({ ...await optionsOf(args), signal })), standardInput(), signal);
   }
   if (!Object.hasOwn(SUBCOMMANDS, name)) {
     throw badInput(`unknown command ${excerpt(name, 60)}; the nearest is ${nearest(name, Object.keys(SUBCOMMANDS))}`);

@@ -3,13 +3,13 @@ import process from "node:process";
 import { PassThrough, Writable } from "node:stream";
 import { Server, type Tool as Listed } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
-import { badInput } from "../errors.ts";
-import { Host } from "../host.ts";
-import { isTooWide, setUp } from "../options.ts";
-import { excerpt } from "../strings.ts";
-import { offeredTools } from "../tools/definitions.ts";
+import { badInput } from "../util/errors.ts";
+import { Session } from "../api/session.ts";
+import { isTooWide, setUp } from "../api/options.ts";
+import { excerpt } from "../util/strings.ts";
+import { offeredTools } from "../api/definitions.ts";
 import { TOOLS } from "../tools/registry.ts";
-import { VERSION } from "../version.ts";
+import { VERSION } from "../util/version.ts";
 import { helpOf, parseFlags } from "./flags.ts";
 import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
 import { interruption } from "./interruption.ts";
@@ -45,14 +45,14 @@ export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<numb
   }
   const signal = interruption();
   const setup = setUp({ lenient: true, index: true, ...await optionsOf(hostArgs), signal });
-  const { root, onDisk } = setup.grounds;
+  const { root, onDisk } = setup.policy;
   // Many hosts start their servers there, whatever project is open.
   const refusal = onDisk && setup.options.root === undefined && isTooWide(root)
     ? `dowse was started in ${root.real} with no --root, and will not search all of it: ` +
       "add --root and the project's folder to this server's arguments"
     : undefined;
   if (refusal) await warn(refusal);
-  const host = new Host(setup);
+  const host = new Session(setup);
   const calls = new Set<Promise<unknown>>();
   const input = process.stdin.pipe(new PassThrough(), { end: false });
   const output = new Writable({ write: (bytes, _, done) => void writeBytes(bytes).then(() => done(), done) });

@@ -1,7 +1,7 @@
 // Standard output. `process.stdout` costs several milliseconds to set up, and may still hold data when the process ends.
 import { Buffer } from "node:buffer";
-import { codeOf } from "../errors.ts";
-import { diskCalls } from "../runtime/disk_calls.ts";
+import { codeOf } from "../util/errors.ts";
+import { diskCalls } from "../platform/files.ts";
 
 const [STDOUT, STDERR] = [1, 2] as const;
 const FLUSH_AT_CHARS = 64 * 1024;

@@ -1,8 +1,8 @@
 // Cuts standard input into requests. One is a line, or is pretty-printed with a first line of just `{`.
 import { Buffer } from "node:buffer";
-import { badInput, type DowseError } from "../errors.ts";
-import { excerpt } from "../strings.ts";
-import { describeValue, isRecord } from "../tools/validate.ts";
+import { badInput, type DowseError } from "../util/errors.ts";
+import { excerpt } from "../util/strings.ts";
+import { describeValue, isRecord } from "../util/validate.ts";
 
 export const MAX_REQUEST_BYTES = 16 << 20;
 const MAX_NESTING = 250;

@@ -1,9 +1,9 @@
 // `dowse glob` and `dowse tree`: a tool's text for people, with its fields as flags.
 import * as v from "valibot";
-import { badInput } from "../errors.ts";
-import { Host } from "../host.ts";
-import { setUp } from "../options.ts";
-import { excerpt } from "../strings.ts";
+import { badInput } from "../util/errors.ts";
+import { Session } from "../api/session.ts";
+import { setUp } from "../api/options.ts";
+import { excerpt } from "../util/strings.ts";
 import { TOOLS } from "../tools/registry.ts";
 import { type Flag, helpOf, parseFlags, wholeNumber } from "./flags.ts";
 import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
@@ -53,7 +53,7 @@ export async function runTool(name: string, places: string[], args: string[], ho
     await print(`dowse ${name} [FLAGS] ${places.join(" ").toUpperCase()}…\n\n${tool.description}\n\n${helpOf(own)}`);
     return 0;
   }
-  const host = new Host(setUp({ ...await optionsOf(hostArgs), signal: interruption() }));
+  const host = new Session(setUp({ ...await optionsOf(hostArgs), signal: interruption() }));
   const { text, status } = await host.run(tool, request);
   await print(text);
   return EXIT_CODES[status];

@@ -2,8 +2,8 @@
 // shown, so it is known by three signs: a `…` at an end, much text in common, and the loss of that end of the line.
 import { Buffer } from "node:buffer";
 import { clip, withoutCr } from "../scan/clip.ts";
-import { splitLines } from "../scan/rows.ts";
-import type { Steps } from "../steps.ts";
+import { splitLines } from "../scan/text_rows.ts";
+import type { Steps } from "../util/steps.ts";
 import { type Op, rangeOf } from "./ops.ts";
 
 const ELLIPSIS = "…";

@@ -1,8 +1,8 @@
 // What all writing shares: the words for a failure, and clearing up.
-import { causeOf, DowseError } from "../errors.ts";
-import { nodeFs } from "../runtime/disk_calls.ts";
-import { factsOf } from "../source/disk.ts";
-import { excerpt } from "../strings.ts";
+import { causeOf, DowseError } from "../util/errors.ts";
+import { nodeFs } from "../platform/files.ts";
+import { statOf } from "../fs/disk.ts";
+import { excerpt } from "../util/strings.ts";
 
 export function cannotWrite(shown: string, error: unknown, outcome = "nothing was changed"): DowseError {
   if (error instanceof DowseError) return error;
@@ -12,7 +12,7 @@ export function cannotWrite(shown: string, error: unknown, outcome = "nothing wa
 /** Removes one of dowse's own files, if it is there. A failure must not hide how the edit itself ended. */
 export function removeQuietly(path: string): void {
   try {
-    if (factsOf(path)) nodeFs().unlinkSync(path);
+    if (statOf(path)) nodeFs().unlinkSync(path);
   } catch {
     // A later edit clears it.
   }

@@ -2,12 +2,12 @@
 // the lock of one that was killed can be cleared with no race.
 import os from "node:os";
 import process from "node:process";
-import { digestOf } from "../digest.ts";
-import { codeOf } from "../errors.ts";
-import { nodeFs } from "../runtime/disk_calls.ts";
-import { factsOf } from "../source/disk.ts";
-import { splitPath } from "../source/volume.ts";
-import { type Steps, wait } from "../steps.ts";
+import { digestOf } from "../platform/hash.ts";
+import { codeOf } from "../util/errors.ts";
+import { nodeFs } from "../platform/files.ts";
+import { statOf } from "../fs/disk.ts";
+import { splitPath } from "../fs/file_system.ts";
+import { type Steps, wait } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
 import { cannotWrite, removeQuietly } from "./files.ts";
 
@@ -128,7 +128,7 @@ export class FileLocks {
 
   #isLive(folder: string, name: string): boolean {
     const [host, pid] = name.slice(STEM_LENGTH).split("-");
-    const age = Date.now() - (factsOf(folder + name)?.modifiedMs ?? 0);
+    const age = Date.now() - (statOf(folder + name)?.modifiedMs ?? 0);
     return age < ABANDONED_AFTER_MS && (host !== this.#host || isRunning(Number(pid)));
   }
 }

@@ -1,13 +1,13 @@
 // The only code that writes users' files. Each is replaced whole, by a rename, and several are replaced all or none.
 import type { Buffer } from "node:buffer";
-import { causeOf, DowseError } from "../errors.ts";
-import { nodeFs } from "../runtime/disk_calls.ts";
-import type { Steps } from "../steps.ts";
-import { excerpt } from "../strings.ts";
+import { causeOf, DowseError } from "../util/errors.ts";
+import { nodeFs } from "../platform/files.ts";
+import type { Steps } from "../util/steps.ts";
+import { excerpt } from "../util/strings.ts";
 import { cannotWrite } from "./files.ts";
 import type { FileLocks } from "./locks.ts";
-import type { Snapshot } from "./snapshot.ts";
-import type { UndoTransaction } from "./undo.ts";
+import type { Snapshot } from "../state/snapshot.ts";
+import type { UndoTransaction } from "../state/undo.ts";
 
 const MAX_NAMED = 5;
 

@@ -1,4 +1,5 @@
 import { Buffer } from "node:buffer";
+import { fromBase64 } from "../util/bytes.ts";
 import { KERNELS } from "./kernels.generated.ts";
 import type { Prefilter } from "./prefilter.ts";
 import { LF } from "./syntax/char_set.ts";
@@ -36,7 +37,7 @@ export class Arena {
   readonly kernels: Kernels;
 
   private constructor() {
-    compiled ??= new WebAssembly.Module(Buffer.from(KERNELS, "base64"));
+    compiled ??= new WebAssembly.Module(fromBase64(KERNELS) as BufferSource);
     this.kernels = new WebAssembly.Instance(compiled).exports as unknown as Kernels;
     this.bytes = Buffer.from(this.kernels.memory.buffer);
     this.words = new Int32Array(this.kernels.memory.buffer);

@@ -1,6 +1,6 @@
 import { Buffer } from "node:buffer";
-import { badInput } from "../errors.ts";
-import { Lru } from "../lru.ts";
+import { badInput } from "../util/errors.ts";
+import { Lru } from "../util/lru.ts";
 import { confineToLines, pairCrlf, sharePrefixes, spellAsBytes } from "./lower.ts";
 import { type Factor, requiredFactors } from "./needles.ts";
 import { buildPrefilter, cheapestFactor, type Prefilter } from "./prefilter.ts";

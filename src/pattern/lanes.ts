@@ -1,5 +1,5 @@
 // Applies when a line-by-line search has no needle. A DFA waits on one table read for each byte; four runs over four
-// stretches of lines wait at the same time, which is more than twice as fast.
+// ranges of lines wait at the same time, which is more than twice as fast.
 import { type Arena, TEXT_START } from "./arena.ts";
 import { type DfaTable, UNKNOWN } from "./dfa_table.ts";
 import type { StepBudget } from "./engine.ts";

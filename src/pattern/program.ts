@@ -1,5 +1,5 @@
 // A pattern as a Thompson NFA whose steps consume whole characters, so `\w` is one instruction however large.
-import { badInput } from "../errors.ts";
+import { badInput } from "../util/errors.ts";
 import { canBeEmpty, childrenOf, type Look, type Node } from "./syntax/ast.ts";
 import type { CharSet } from "./syntax/char_set.ts";
 

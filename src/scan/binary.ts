@@ -1,6 +1,6 @@
 import { Arena, TEXT_START } from "../pattern/arena.ts";
-import { openBytes, splitPath } from "../source/volume.ts";
-import { Feed } from "./feed.ts";
+import { openBytes, splitPath } from "../fs/file_system.ts";
+import { LineBuffer } from "./line_buffer.ts";
 
 export const SNIFFED_BYTES = 8 * 1024;
 const DOT = 0x2e;
@@ -26,8 +26,8 @@ export function looksBinary({ kernels }: Arena, start: number, end: number): boo
 /** Whether a search would take this file for binary. */
 export function isBinary(path: string, bytes: Uint8Array): boolean {
   const arena = Arena.take();
-  const feed = new Feed(openBytes(bytes), arena, 2 * SNIFFED_BYTES);
-  const binary = hasBinaryName(splitPath(path)[1]) || looksBinary(arena, TEXT_START, feed.filled);
+  const buffer = new LineBuffer(openBytes(bytes), arena, 2 * SNIFFED_BYTES);
+  const binary = hasBinaryName(splitPath(path)[1]) || looksBinary(arena, TEXT_START, buffer.filled);
   arena.release();
   return binary;
 }

@@ -1,5 +1,5 @@
 // Cuts a line down to what a row shows.
-import { countChars } from "../strings.ts";
+import { countChars } from "../util/strings.ts";
 
 export const MAX_ROW_CHARS = 400;
 

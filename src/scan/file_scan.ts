@@ -1,6 +1,6 @@
-import type { Content } from "./feed.ts";
-import type { Hit } from "./rows.ts";
-import type { Veil } from "./veil.ts";
+import type { Content } from "./line_buffer.ts";
+import type { Hit } from "./text_rows.ts";
+import type { Redactor } from "../redact/redactor.ts";
 
 /** What a raw search tells besides its lines. */
 export interface RawFacts {
@@ -16,7 +16,7 @@ export interface RawFacts {
 export interface FileScan {
   /** A named file is searched even if it is binary. */
   readonly named: boolean;
-  readonly veil: Veil | undefined;
+  readonly redactor: Redactor | undefined;
   /** Matches past `maxHits` are only counted, and counting ends at `maxCount`. */
   readonly maxHits: number;
   readonly maxCount: number;

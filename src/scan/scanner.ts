@@ -3,15 +3,15 @@ import { Arena, TEXT_START } from "../pattern/arena.ts";
 import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
 import type { FastPaths } from "../pattern/engines.ts";
 import { Matcher } from "../pattern/matcher.ts";
-import type { OpenFile } from "../source/volume.ts";
-import type { Steps } from "../steps.ts";
+import type { OpenFile } from "../fs/file_system.ts";
+import type { Steps } from "../util/steps.ts";
 import { looksBinary, SNIFFED_BYTES } from "./binary.ts";
 import { type Blocks, BLOCKS_BETWEEN_PAUSES, type Detail, matchingLines, matchingRuns } from "./blocks.ts";
-import { HitBuilder, type Surround } from "./context.ts";
-import { Feed, MAX_MULTILINE_BYTES } from "./feed.ts";
+import { HitBuilder, type Surround } from "./hit_builder.ts";
+import { LineBuffer, MAX_MULTILINE_BYTES } from "./line_buffer.ts";
 import type { FileScan } from "./file_scan.ts";
-import { type RawPlan, searchRaw } from "./raw.ts";
-import { TextRows } from "./rows.ts";
+import { type RawPlan, searchRaw } from "./byte_rows.ts";
+import { TextRows } from "./text_rows.ts";
 
 /** What to look for in each file, as plain data that can be sent to a thread. */
 export interface ScanPlan extends Surround {
@@ -43,54 +43,58 @@ export class Scanner {
   }
 
   /** Reads the start of a file. Nothing if that is all of it and it holds no needle, as is so for most. */
-  begin(file: OpenFile): Feed | undefined {
+  begin(file: OpenFile): LineBuffer | undefined {
     const { raw } = this.#plan;
-    const feed = new Feed(file, this.#arena, this.#chunkBytes);
-    const isRuledOut = feed.exhausted && !raw?.seesAll && !raw?.invert &&
-      !this.#matcher.mayMatch(TEXT_START, feed.filled) &&
+    const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes);
+    const isRuledOut = buffer.exhausted && !raw?.seesAll && !raw?.invert &&
+      !this.#matcher.mayMatch(TEXT_START, buffer.filled) &&
       !this.#isTooLarge(file);
-    return isRuledOut ? undefined : feed;
+    return isRuledOut ? undefined : buffer;
   }
 
   /** Searches the file that `begin` was last given. */
-  *scan(feed: Feed, file: OpenFile, scan: FileScan): Steps {
+  *scan(buffer: LineBuffer, file: OpenFile, scan: FileScan): Steps {
     const { multiline } = this.#matcher.pattern;
     const { raw } = this.#plan;
     if (!raw) {
-      feed.readAtLeast(SNIFFED_BYTES);
-      scan.binary ||= looksBinary(this.#arena, TEXT_START, feed.filled);
+      buffer.readAtLeast(SNIFFED_BYTES);
+      scan.binary ||= looksBinary(this.#arena, TEXT_START, buffer.filled);
       if (scan.binary && !scan.named) return;
     }
-    if (scan.keepBytes && !feed.exhausted && file.size() <= scan.keepBytes) feed.readAtLeast(2 * scan.keepBytes);
+    if (scan.keepBytes && !buffer.exhausted && file.size() <= scan.keepBytes) buffer.readAtLeast(2 * scan.keepBytes);
     const keep = (): void => {
-      if (scan.keepBytes && !scan.binary && file.size() <= scan.keepBytes) scan.content = feed.content();
+      if (scan.keepBytes && !scan.binary && file.size() <= scan.keepBytes) scan.content = buffer.content();
     };
     if (this.#isTooLarge(file)) scan.skipped = `over max_file_bytes (${this.#plan.maxFileBytes})`;
     else if (multiline && file.size() > MAX_MULTILINE_BYTES) {
       scan.skipped = "over 64 MiB, too large for a multi-line search";
-    } else if (!raw) yield* this.#search(feed, scan, keep);
-    else yield* searchRaw({ feed, arena: this.#arena, matcher: this.#matcher, keep }, { ...this.#plan, ...raw }, scan);
+    } else if (!raw) yield* this.#search(buffer, scan, keep);
+    else {yield* searchRaw(
+        { buffer, arena: this.#arena, matcher: this.#matcher, keep },
+        { ...this.#plan, ...raw },
+        scan,
+      );}
   }
 
   #isTooLarge(file: OpenFile): boolean {
     return this.#plan.maxFileBytes !== undefined && file.size() > this.#plan.maxFileBytes;
   }
 
-  *#search(feed: Feed, scan: FileScan, keep: () => void): Steps {
+  *#search(buffer: LineBuffer, scan: FileScan, keep: () => void): Steps {
     const { lineRange } = this.#plan;
-    const rows = new TextRows(this.#arena, feed, scan.veil);
+    const rows = new TextRows(this.#arena, buffer, scan.redactor);
     const hits = new HitBuilder(this.#arena, rows, { surround: this.#plan, emit: (hit) => scan.emit(hit) });
     const maxHits = scan.binary ? 0 : scan.maxHits;
-    const detail: Detail = () => scan.veil ? "all" : scan.count < maxHits ? "first" : "none";
+    const detail: Detail = () => scan.redactor ? "all" : scan.count < maxHits ? "first" : "none";
     let finished = false;
-    while (yield* feed.nextLines(this.#matcher.pattern.multiline)) {
+    while (yield* buffer.nextLines(this.#matcher.pattern.multiline)) {
       let sincePause = 0;
-      for (const block of this.#blocks(feed.end, detail)) {
+      for (const block of this.#blocks(buffer.end, detail)) {
         if (!block || ++sincePause % BLOCKS_BETWEEN_PAUSES === 0) yield;
         if (!block) continue;
-        if (lineRange || scan.veil) {
+        if (lineRange || scan.redactor) {
           const line = hits.lineAt(block.start);
-          if (scan.veil && rows.isVeiled(block, line)) continue;
+          if (scan.redactor && rows.isVeiled(block, line)) continue;
           if (lineRange && line < lineRange.first) continue;
           finished ||= line > (lineRange?.last ?? Infinity);
         }
@@ -100,11 +104,11 @@ export class Scanner {
         finished ||= scan.count >= scan.maxCount;
         if (finished && !hits.isWaiting) return;
       }
-      if (feed.exhausted) return hits.closeAt(feed.end);
-      hits.leaveChunk(feed.end);
+      if (buffer.exhausted) return hits.closeAt(buffer.end);
+      hits.leaveChunk(buffer.end);
       finished ||= !!lineRange && hits.lineAt(TEXT_START) > lineRange.last;
       if (finished && !hits.isWaiting) return;
-      feed.dropLines();
+      buffer.dropLines();
       yield;
     }
     hits.closeAt(TEXT_START);

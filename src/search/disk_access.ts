@@ -1,14 +1,14 @@
 // How one thread reaches the disk for one job.
-import { DirectDisk } from "../source/direct_disk.ts";
-import { disk } from "../source/disk.ts";
-import { followingLinks } from "../source/links.ts";
-import { type Stamper, stampOnDisk } from "../source/stamp.ts";
-import type { Volume } from "../source/volume.ts";
-import { warmed } from "../source/warm_disk.ts";
+import { DirectDisk } from "../fs/direct_disk.ts";
+import { disk } from "../fs/disk.ts";
+import { followingLinks } from "../fs/following_disk.ts";
+import { type Stamper, stampOnDisk } from "../fs/stamp.ts";
+import type { FileSystem } from "../fs/file_system.ts";
+import { cachedDisk } from "../fs/cached_disk.ts";
 import type { Job } from "./job.ts";
 
 export interface DiskAccess {
-  volume: Volume;
+  fileSystem: FileSystem;
   stamp: Stamper;
   release(): void;
 }
@@ -16,6 +16,10 @@ export interface DiskAccess {
 export function diskAccess({ walk, tuning, index }: Job): DiskAccess {
   const direct = tuning.directDisk ? DirectDisk.ifPossible() : undefined;
   const stamp = direct?.stamp ?? stampOnDisk;
-  const volume = walk.follows ? followingLinks(walk.follows) : index ? warmed(direct ?? disk, stamp) : direct ?? disk;
-  return { volume, stamp, release: () => direct?.release() };
+  const fileSystem = walk.follows
+    ? followingLinks(walk.follows)
+    : index
+    ? cachedDisk(direct ?? disk, stamp)
+    : direct ?? disk;
+  return { fileSystem, stamp, release: () => direct?.release() };
 }

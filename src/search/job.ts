@@ -1,13 +1,13 @@
 // What the threads of one search tell each other. All of it is plain data.
 import { ALL_FAST_PATHS } from "../pattern/engines.ts";
-import type { Content } from "../scan/feed.ts";
+import type { Content } from "../scan/line_buffer.ts";
 import type { RawFacts } from "../scan/file_scan.ts";
-import type { Hit } from "../scan/rows.ts";
+import type { Hit } from "../scan/text_rows.ts";
 import type { ScanPlan, ScanTuning } from "../scan/scanner.ts";
 import type { Omission } from "../walk/folders.ts";
 import type { WalkPlan } from "../walk/plan.ts";
-import type { Stretch } from "../walk/walker.ts";
-import type { VeilPlan } from "./veils.ts";
+import type { WalkRange } from "../walk/walker.ts";
+import type { RedactionPlan } from "../redact/plan.ts";
 
 /** Sizes that bear on speed alone. Tests shrink them, so that a small tree takes the paths of a large one. */
 export interface Tuning extends ScanTuning {
@@ -47,7 +47,7 @@ export interface Job {
   walk: WalkPlan;
   /** Without it, files are only listed. */
   scan?: ScanPlan;
-  veils?: VeilPlan;
+  redaction?: RedactionPlan;
   /** The memory of the workspace's index. */
   index?: SharedArrayBuffer;
   /** Larger files are reported and not opened, unless they are named. */
@@ -77,7 +77,7 @@ export const NO_BOUNDS: Quota = {
 };
 
 export interface Task {
-  stretches: Stretch[];
+  ranges: WalkRange[];
   quota: Quota;
 }
 
@@ -113,7 +113,7 @@ export interface Batch {
 
 export interface Outcome {
   batch: Batch;
-  left: Stretch[];
+  left: WalkRange[];
   /** The first file of `left` gives too much output for a task. */
   heavy: boolean;
 }

@@ -1,10 +1,10 @@
 // Runs a search in two stages, a list of files and then their scan, for when it pays to know the files ahead: so that
 // ripgrep can rule some out, or a slow source can fetch the next ones.
 import { hasBinaryName } from "../scan/binary.ts";
-import { splitPath } from "../source/volume.ts";
-import type { Steps } from "../steps.ts";
+import { splitPath } from "../fs/file_system.ts";
+import type { Steps } from "../util/steps.ts";
 import { type Finding, type Job, NO_BOUNDS } from "./job.ts";
-import { type Batches, type Run, runJob } from "./run.ts";
+import { type Batches, type Run, runJob } from "./parallel/run.ts";
 import { TaskRunner } from "./task.ts";
 
 const READ_AHEAD_FILES = 128;
@@ -44,14 +44,14 @@ async function* groupsOf(job: Job, run: Run, maxBytes: number): AsyncGenerator<F
 }
 
 export async function* runListed(job: Job, run: Run, sieve?: Sieve): Batches {
-  const { volume, stop } = run;
-  const runner = new TaskRunner(job, volume);
+  const { fileSystem, deadline } = run;
+  const runner = new TaskRunner(job, fileSystem);
   function* scan(group: Finding[], toRead: string[]): Steps<true> {
     let read = 0;
     let fetched = 0;
     for (const finding of group) {
-      while (volume.prefetch && fetched < Math.min(read + READ_AHEAD_FILES, toRead.length)) {
-        volume.prefetch(toRead[fetched++]);
+      while (fileSystem.prefetch && fetched < Math.min(read + READ_AHEAD_FILES, toRead.length)) {
+        fileSystem.prefetch(toRead[fetched++]);
       }
       const isKept = finding.count > 0 && finding.real === toRead[read];
       if (isKept) read++;
@@ -65,10 +65,13 @@ export async function* runListed(job: Job, run: Run, sieve?: Sieve): Batches {
     for await (const group of groupsOf(job, run, sieve?.groupBytes ?? 0)) {
       if (group === "stopped") return yield group;
       const paths = group.filter(isRead).map(({ real }) => real!);
-      const kept = sieve && paths.length > 0 ? await stop.race(sieve.keep(paths)) : undefined;
-      if (stop.reason && paths.length > 0) return yield "stopped";
+      const kept = sieve && paths.length > 0 ? await deadline.race(sieve.keep(paths)) : undefined;
+      if (deadline.reason && paths.length > 0) return yield "stopped";
       runner.begin(run.quota(), true);
-      const finished = yield* runner.drained(stop, scan(group, kept ? paths.filter((path) => kept.has(path)) : paths));
+      const finished = yield* runner.drained(
+        deadline,
+        scan(group, kept ? paths.filter((path) => kept.has(path)) : paths),
+      );
       yield runner.drain();
       if (!finished) return yield "stopped";
     }

@@ -3,11 +3,11 @@
 import { hasBinaryName } from "../scan/binary.ts";
 import type { FileScan } from "../scan/file_scan.ts";
 import { Scanner, type ScanPlan } from "../scan/scanner.ts";
-import { openBytes, readWhole, type Volume } from "../source/volume.ts";
-import type { Steps } from "../steps.ts";
+import { type FileSystem, openBytes, readWhole } from "../fs/file_system.ts";
+import type { Steps } from "../util/steps.ts";
 import { type FoundFile, type Visitor, Walker, wholeWalk } from "../walk/walker.ts";
 import type { Job } from "./job.ts";
-import { veilOf } from "./veils.ts";
+import { redactorFor } from "../redact/plan.ts";
 
 const MAX_FILE_BYTES = 16 << 20;
 
@@ -24,13 +24,13 @@ class Probe implements Visitor {
   /** For each scan, the files that match. With no scan, one list of all the files. */
   readonly matching: string[][];
   readonly #job: Job;
-  readonly #volume: Volume;
+  readonly #fileSystem: FileSystem;
   readonly #budget: Budget;
   readonly #scanners: Scanner[];
 
-  constructor(job: Job, scans: ScanPlan[], { volume, budget }: { volume: Volume; budget: Budget }) {
+  constructor(job: Job, scans: ScanPlan[], { fileSystem, budget }: { fileSystem: FileSystem; budget: Budget }) {
     this.#job = job;
-    this.#volume = volume;
+    this.#fileSystem = fileSystem;
     this.#budget = budget;
     this.#scanners = scans.map((scan) => new Scanner({ ...scan, raw: undefined }, job.tuning));
     this.matching = Array.from({ length: scans.length || 1 }, () => []);
@@ -43,19 +43,19 @@ class Probe implements Visitor {
     if (this.#scanners.length === 0 || (!named && hasBinaryName(name))) return true;
     let bytes: Uint8Array | undefined;
     try {
-      bytes = yield* readWhole(this.#volume, folder + name, Math.min(this.#budget.bytes, MAX_FILE_BYTES));
+      bytes = yield* readWhole(this.#fileSystem, folder + name, Math.min(this.#budget.bytes, MAX_FILE_BYTES));
     } catch {
       // What cannot be read gives no hint.
     }
     if (!bytes) return true;
     this.#budget.bytes -= bytes.length;
-    const veil = this.#job.veils && veilOf(this.#job.veils, folder + name);
+    const redactor = this.#job.redaction && redactorFor(this.#job.redaction, folder + name);
     for (const [at, scanner] of this.#scanners.entries()) {
       const file = openBytes(bytes);
-      const feed = scanner.begin(file);
+      const buffer = scanner.begin(file);
       const scan: FileScan = {
         named,
-        veil,
+        redactor,
         maxHits: 0,
         maxCount: 1,
         emit() {},
@@ -64,7 +64,7 @@ class Probe implements Visitor {
         partial: false,
         skipped: undefined,
       };
-      if (feed) yield* scanner.scan(feed, file, scan);
+      if (buffer) yield* scanner.scan(buffer, file, scan);
       if (scan.count > 0) this.matching[at].push(shown);
     }
     return true;
@@ -89,9 +89,13 @@ class Probe implements Visitor {
 }
 
 /** For each scan, the job's files that match, as far as the budget goes. It takes what it uses from the budget. */
-export function* probe(job: Job, scans: ScanPlan[], means: { volume: Volume; budget: Budget }): Steps<string[][]> {
+export function* probe(
+  job: Job,
+  scans: ScanPlan[],
+  means: { fileSystem: FileSystem; budget: Budget },
+): Steps<string[][]> {
   const visitor = new Probe(job, scans, means);
-  if (!isSpent(means.budget)) yield* new Walker(job.walk, means.volume).walk(wholeWalk(job.walk), visitor);
+  if (!isSpent(means.budget)) yield* new Walker(job.walk, means.fileSystem).walk(wholeWalk(job.walk), visitor);
   visitor.release();
   return visitor.matching;
 }

@@ -1,7 +1,7 @@
 // Picks how a search is run.
 import type { Job } from "./job.ts";
 import { runListed } from "./listed.ts";
-import { type Batches, type Run, runJob } from "./run.ts";
+import { type Batches, type Run, runJob } from "./parallel/run.ts";
 
 export type Engine = "builtin" | "ripgrep";
 
@@ -15,7 +15,7 @@ export interface Searching {
 export async function startSearch(job: Job, run: Run, engine: Engine | "auto"): Promise<Searching> {
   const { onDisk, root } = job.walk;
   const sieve = engine === "ripgrep" && onDisk
-    ? await (await import("./ripgrep.ts")).ripgrepSieve(job.scan!, { root, stop: run.stop })
+    ? await (await import("./filter/ripgrep.ts")).ripgrepSieve(job.scan!, { root, deadline: run.deadline })
     : undefined;
   return {
     batches: onDisk && !sieve ? runJob(job, run) : runListed(job, run, sieve),

@@ -1,21 +1,21 @@
-// Does one task after another of a job, on whichever thread: walks a few stretches, and lists or scans their files.
-import { causeOf, codeOf } from "../errors.ts";
+// Does one task after another of a job, on whichever thread: walks a few ranges, and lists or scans their files.
+import { causeOf, codeOf } from "../util/errors.ts";
 import type { Spans } from "../pattern/spans.ts";
 import { hasBinaryName } from "../scan/binary.ts";
-import type { Feed } from "../scan/feed.ts";
+import type { LineBuffer } from "../scan/line_buffer.ts";
 import type { FileScan } from "../scan/file_scan.ts";
-import type { Hit } from "../scan/rows.ts";
+import type { Hit } from "../scan/text_rows.ts";
 import { Scanner } from "../scan/scanner.ts";
-import type { Veil } from "../scan/veil.ts";
-import { type OpenFile, splitPath, type Volume } from "../source/volume.ts";
-import { type Maybe, type Steps, wait } from "../steps.ts";
-import type { Stop } from "../stop.ts";
+import type { Redactor } from "../redact/redactor.ts";
+import { type FileSystem, type OpenFile, splitPath } from "../fs/file_system.ts";
+import { type Awaitable, type Steps, wait } from "../util/steps.ts";
+import type { Deadline } from "../util/deadline.ts";
 import type { Place } from "../walk/plan.ts";
 import { causeOfUnreadable, type FoundFile, type Visitor, Walker } from "../walk/walker.ts";
 import { type DiskAccess, diskAccess } from "./disk_access.ts";
-import { type Screen, screenFor } from "./index/screen.ts";
+import { type Screen, screenFor } from "./filter/index_filter.ts";
 import { type Batch, type Finding, type Job, NO_BOUNDS, type Outcome, type Quota, type Task } from "./job.ts";
-import { veilOf } from "./veils.ts";
+import { redactorFor } from "../redact/plan.ts";
 
 export const TOO_LARGE = "over --max-filesize";
 const ROW_OVERHEAD_BYTES = 64;
@@ -36,14 +36,14 @@ function ofSystem(error: unknown): unknown {
 
 interface Begun {
   scanner: Scanner;
-  feed: Feed;
+  buffer: LineBuffer;
   file: OpenFile;
-  veil: Veil | undefined;
+  redactor: Redactor | undefined;
 }
 
 export class TaskRunner implements Visitor {
   readonly #job: Job;
-  readonly #volume: Volume;
+  readonly #fileSystem: FileSystem;
   readonly #access: DiskAccess | undefined;
   readonly #screen: Screen | undefined;
   readonly #walker: Walker;
@@ -62,18 +62,18 @@ export class TaskRunner implements Visitor {
   #hits: Hit[] = [];
   #hitsTold = 0;
 
-  constructor(job: Job, volume: Volume) {
+  constructor(job: Job, fileSystem: FileSystem) {
     this.#job = job;
     this.#access = job.walk.onDisk ? diskAccess(job) : undefined;
-    this.#volume = this.#access?.volume ?? volume;
+    this.#fileSystem = this.#access?.fileSystem ?? fileSystem;
     this.#screen = job.index && job.scan && screenFor(job.scan, job.index, this.#access!.stamp);
-    this.#walker = new Walker(job.walk, this.#volume);
+    this.#walker = new Walker(job.walk, this.#fileSystem);
   }
 
   /** With `streams`, the caller drains the findings at pauses, so that no file is too heavy. */
-  *run({ stretches, quota }: Task, streams: boolean): Steps<Outcome> {
+  *run({ ranges, quota }: Task, streams: boolean): Steps<Outcome> {
     this.begin(quota, streams);
-    const left = yield* this.#walker.walk(stretches, this);
+    const left = yield* this.#walker.walk(ranges, this);
     return { batch: this.drain(), left, heavy: this.#heavy };
   }
 
@@ -99,8 +99,8 @@ export class TaskRunner implements Visitor {
   }
 
   /** Runs its steps, giving what they have found at each breath. Returns their result, or nothing if stopped. */
-  async *drained<Result>(stop: Stop, steps: Steps<Result>): AsyncGenerator<Batch, Result | undefined> {
-    const paced = stop.pace(steps);
+  async *drained<Result>(deadline: Deadline, steps: Steps<Result>): AsyncGenerator<Batch, Result | undefined> {
+    const paced = deadline.drive(steps);
     try {
       for (let step = await paced.next();; step = await paced.next()) {
         if (step.done) return step.value;
@@ -128,7 +128,7 @@ export class TaskRunner implements Visitor {
   }
 
   *#visitUpTo(maxBytes: number, found: FoundFile): Steps<boolean> {
-    const size = yield* wait(this.#volume.sizeOf(found.folder + found.name));
+    const size = yield* wait(this.#fileSystem.sizeOf(found.folder + found.name));
     if (size !== undefined && size > maxBytes) {
       this.unreadable(found.shown, TOO_LARGE);
       return true;
@@ -151,7 +151,7 @@ export class TaskRunner implements Visitor {
     const { path: shown, real, count, omitted, named = false } = finding;
     if (omitted) this.omitted({ shown, real: real! }, omitted);
     else if (count === 0) this.#tell(finding);
-    else if (!isRuledOut || (this.#job.veils && veilOf(this.#job.veils, real!))) {
+    else if (!isRuledOut || (this.#job.redaction && redactorFor(this.#job.redaction, real!))) {
       const [folder, name] = splitPath(real!);
       return this.file({ folder, name, shown, named });
     } else this.#batch.reached++;
@@ -194,7 +194,7 @@ export class TaskRunner implements Visitor {
   }
 
   *#tellWithTime(finding: Finding, real: string): Steps<boolean> {
-    finding.modifiedMs = yield* wait(this.#volume.modifiedMs(real));
+    finding.modifiedMs = yield* wait(this.#fileSystem.modifiedMs(real));
     this.#tell(finding);
     return true;
   }
@@ -205,13 +205,14 @@ export class TaskRunner implements Visitor {
   };
 
   #open(found: FoundFile): Steps<boolean> | boolean {
-    const { veils } = this.#job;
-    const isSpared = this.#screen?.(found.folder, found.name) && !(veils && veilOf(veils, found.folder + found.name));
+    const { redaction } = this.#job;
+    const isSpared = this.#screen?.(found.folder, found.name) &&
+      !(redaction && redactorFor(redaction, found.folder + found.name));
     this.#sparedFiles = isSpared ? this.#sparedFiles + 1 : 0;
     if (isSpared) return true;
-    let opening: Maybe<OpenFile>;
+    let opening: Awaitable<OpenFile>;
     try {
-      opening = this.#volume.open(found.folder, found.name);
+      opening = this.#fileSystem.open(found.folder, found.name);
     } catch (error) {
       return this.#skip(found, error);
     }
@@ -235,29 +236,29 @@ export class TaskRunner implements Visitor {
   }
 
   #begin(found: FoundFile, file: OpenFile): Steps<boolean> | boolean {
-    const { scan, tuning, veils } = this.#job;
+    const { scan, tuning, redaction } = this.#job;
     const scanner = this.#scanner ??= new Scanner(scan!, tuning);
-    let veil: Veil | undefined;
+    let redactor: Redactor | undefined;
     try {
-      veil = veils && veilOf(veils, found.folder + found.name);
-      const feed = scanner.begin(file);
-      if (feed) return this.#scan(found, { scanner, feed, file, veil });
+      redactor = redaction && redactorFor(redaction, found.folder + found.name);
+      const buffer = scanner.begin(file);
+      if (buffer) return this.#scan(found, { scanner, buffer, file, redactor });
     } catch (error) {
       file.close();
       return this.#skip(found, ofSystem(error));
     }
     file.close();
-    if (veil) this.#tell({ path: found.shown, reached: 0, count: 0, veiled: true });
+    if (redactor) this.#tell({ path: found.shown, reached: 0, count: 0, veiled: true });
     return true;
   }
 
-  *#scan(found: FoundFile, { scanner, feed, file, veil }: Begun): Steps<boolean> {
+  *#scan(found: FoundFile, { scanner, buffer, file, redactor }: Begun): Steps<boolean> {
     const quota = this.#quota;
     const scan: FileScan = {
       named: found.named,
       binary: found.named && !this.#job.scan!.raw && hasBinaryName(found.name),
       keepBytes: quota.keepBytes,
-      veil,
+      redactor,
       maxHits: Math.min(quota.hits, quota.hitsPerFile),
       maxCount: Math.min(quota.count, quota.countPerFile),
       emit: this.#emit,
@@ -269,7 +270,7 @@ export class TaskRunner implements Visitor {
     this.#current = { real: found.folder + found.name, scan };
     this.#hitsTold = 0;
     try {
-      for (const pause of scanner.scan(feed, file, scan)) {
+      for (const pause of scanner.scan(buffer, file, scan)) {
         if (this.#isTooHeavy) break;
         yield pause;
       }
@@ -282,7 +283,7 @@ export class TaskRunner implements Visitor {
     if (scan.binary && !found.named && !(scan.raw && scan.count > 0)) this.#omitBinary(found);
     if (
       scan.count > 0 || this.#job.scan!.raw?.seesAll || scan.skipped || scan.partial ||
-      (scan.veil && (!scan.binary || found.named))
+      (scan.redactor && (!scan.binary || found.named))
     ) this.#tellScanned(scan);
     return true;
   }
@@ -298,13 +299,13 @@ export class TaskRunner implements Visitor {
     return false;
   }
 
-  #tellScanned({ count, binary, partial, skipped, veil, raw }: FileScan): void {
+  #tellScanned({ count, binary, partial, skipped, redactor, raw }: FileScan): void {
     const finding: Finding = { path: this.#path, reached: 0, count: count - this.#hitsTold };
     if (this.#hits.length > 0) finding.hits = this.#hits;
     if (raw) finding.raw = raw;
     if (binary) finding.binary = true;
     if (partial) finding.partial = true;
-    if (veil) finding.veiled = true;
+    if (redactor) finding.veiled = true;
     if (skipped) finding.skipped = skipped;
     this.#quota.hits -= this.#hitsTold + this.#hits.length;
     // A binary file is one result however often it matches.

@@ -1,6 +1,6 @@
 // Picks the definitions out of a syntax tree, as a language's table says.
 import type { Node } from "web-tree-sitter";
-import type { Steps } from "../steps.ts";
+import type { Steps } from "../util/steps.ts";
 import { comparePoints, type Definition, type Extent, type SymbolKind } from "./definition.ts";
 import type { Form, Language } from "./languages.ts";
 

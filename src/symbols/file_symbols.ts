@@ -1,8 +1,8 @@
 // A file's symbols as they may be shown: named by their path, and with no hidden text in a name.
-import { digestOf } from "../digest.ts";
-import { HIDDEN, type Veil } from "../scan/veil.ts";
-import { partitionPoint } from "../sorted.ts";
-import { excerpt, placeAfter } from "../strings.ts";
+import { digestOf } from "../platform/hash.ts";
+import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
+import { partitionPoint } from "../util/sorted.ts";
+import { excerpt, placeAfter } from "../util/strings.ts";
 import { comparePoints, type Definition, type Extent, type SymbolKind } from "./definition.ts";
 import type { Parsed } from "./parse.ts";
 
@@ -39,16 +39,16 @@ export class FileSymbols {
   readonly path: string;
   readonly definitions: Definition[];
   readonly lines: string[];
-  readonly #veil: Veil | undefined;
+  readonly #redactor: Redactor | undefined;
   #namesByLine: Map<number, NamePlace[]> | undefined;
   /** By first and last line, which all the definitions of a minified file share. */
   readonly #hashes = new Map<string, string>();
 
-  constructor(path: string, { lines, definitions }: Parsed, veil: Veil | undefined) {
+  constructor(path: string, { lines, definitions }: Parsed, redactor: Redactor | undefined) {
     this.path = path;
     this.lines = lines;
     this.definitions = definitions;
-    this.#veil = veil;
+    this.#redactor = redactor;
   }
 
   /** `column` counts characters from 1. A variable of one line is passed over: its row already shows all of it. */
@@ -72,7 +72,7 @@ export class FileSymbols {
   nameOf(definition: Definition): string {
     const names: string[] = [];
     for (let each: Definition | undefined = definition; each; each = each.parent) {
-      names.push(each.spelled.some((extent) => this.#isVeiled(extent)) ? HIDDEN : each.names.join("/"));
+      names.push(each.spelled.some((extent) => this.#isVeiled(extent)) ? REDACTED_MARK : each.names.join("/"));
     }
     return names.reverse().join("/");
   }
@@ -86,7 +86,7 @@ export class FileSymbols {
   hashOf({ start, end }: Definition): string {
     const key = `${start.line}-${end.line}`;
     const hash = this.#hashes.get(key) ?? digestOf(
-      this.lines.slice(start.line - 1, end.line).map((text, at) => this.#veil?.mask(start.line + at, text) ?? text)
+      this.lines.slice(start.line - 1, end.line).map((text, at) => this.#redactor?.mask(start.line + at, text) ?? text)
         .join("\n"),
     );
     this.#hashes.set(key, hash);
@@ -94,10 +94,10 @@ export class FileSymbols {
   }
 
   #isVeiled({ start, end }: Extent): boolean {
-    for (let line = start.line; this.#veil && line <= end.line; line++) {
+    for (let line = start.line; this.#redactor && line <= end.line; line++) {
       const text = this.lines[line - 1] ?? "";
       if (
-        this.#veil.touches(line, text, line === start.line ? start.at : 0, line === end.line ? end.at : text.length)
+        this.#redactor.touches(line, text, line === start.line ? start.at : 0, line === end.line ? end.at : text.length)
       ) {
         return true;
       }

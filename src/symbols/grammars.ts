@@ -1,7 +1,7 @@
 // Parses with tree-sitter. This module, and each grammar, is loaded when a file first needs it.
 import { Language as Grammar, Parser, type Tree } from "web-tree-sitter";
-import { readAsset } from "../runtime/assets.ts";
-import type { Stop } from "../stop.ts";
+import { readAsset } from "../platform/assets.ts";
+import type { Deadline } from "../util/deadline.ts";
 
 /** The parser copies what it is handed, each time that it looks back. */
 const PIECE_CHARS = 4096;
@@ -33,7 +33,7 @@ async function load(name: string): Promise<Grammar> {
 }
 
 /** Nothing if it is stopped. The caller deletes the tree. */
-export async function parse(text: string, grammar: string, stop: Stop): Promise<Tree | undefined> {
+export async function parse(text: string, grammar: string, deadline: Deadline): Promise<Tree | undefined> {
   const loaded = await (grammars.get(grammar) ?? grammars.set(grammar, load(grammar)).get(grammar)!);
   const parser = new Parser().setLanguage(loaded);
   const pieceAt = (at: number): string => {
@@ -42,8 +42,8 @@ export async function parse(text: string, grammar: string, stop: Stop): Promise<
   };
   try {
     // A parse that its callback halts goes on from there when it is asked for again.
-    for (; !stop.reason; await stop.breathe()) {
-      const tree = parser.parse(pieceAt, null, { progressCallback: () => stop.due });
+    for (; !deadline.reason; await deadline.yieldToEventLoop()) {
+      const tree = parser.parse(pieceAt, null, { progressCallback: () => deadline.shouldYield });
       if (tree) return tree;
     }
     return undefined;

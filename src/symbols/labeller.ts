@@ -1,11 +1,11 @@
 // Names the symbols of one request's rows, and tells the journal what was shown.
-import { causeOf } from "../errors.ts";
-import type { Veil } from "../scan/veil.ts";
-import type { Steps } from "../steps.ts";
-import type { Stop } from "../stop.ts";
+import { causeOf } from "../util/errors.ts";
+import type { Redactor } from "../redact/redactor.ts";
+import type { Steps } from "../util/steps.ts";
+import type { Deadline } from "../util/deadline.ts";
 import type { Definition } from "./definition.ts";
 import { type Depth, FileSymbols, type MatchSymbol } from "./file_symbols.ts";
-import { isDeeper, type Journal, type Showing, type Subject } from "./journal.ts";
+import { isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
 import { parseFile } from "./parse.ts";
 
 export class Labeller {
@@ -15,16 +15,16 @@ export class Labeller {
   wasStopped = false;
   /** The real paths of the files whose parse ran out of time. None is tried twice. */
   readonly tooSlow: Set<string> = new Set();
-  readonly #stop: Stop;
+  readonly #deadline: Deadline;
   #hasCaughtUp = false;
   #journal: Journal | undefined;
   readonly #symbols = new WeakMap<Definition, MatchSymbol>();
   readonly #subjects = new WeakMap<MatchSymbol, Subject>();
   readonly #shown = new Map<Subject, Depth>();
 
-  constructor(journal: Journal | undefined, stop: Stop) {
+  constructor(journal: Journal | undefined, deadline: Deadline) {
     this.#journal = journal;
-    this.#stop = stop;
+    this.#deadline = deadline;
   }
 
   /** Whose reading the depths tell, where anybody knows. */
@@ -32,14 +32,14 @@ export class Labeller {
     return this.#journal?.conversation;
   }
 
-  async open(path: string, text: string, veil: Veil | undefined): Promise<FileSymbols | undefined> {
+  async open(path: string, text: string, redactor: Redactor | undefined): Promise<FileSymbols | undefined> {
     if (this.tooSlow.has(path)) return undefined;
-    const parsed = await parseFile(path, text, this.#stop);
+    const parsed = await parseFile(path, text, this.#deadline);
     if (parsed === "too slow") this.tooSlow.add(path);
     if (parsed === "stopped") this.wasStopped = true;
     if (typeof parsed === "string") return undefined;
     this.#hasCaughtUp ||= await this.#catchUp();
-    if (this.#hasCaughtUp) return new FileSymbols(path, parsed, veil);
+    if (this.#hasCaughtUp) return new FileSymbols(path, parsed, redactor);
     // With a part of the journal, depths would be wrong.
     this.wasStopped = true;
     return undefined;
@@ -92,7 +92,7 @@ export class Labeller {
   /** False if the request stopped first. */
   async #catchUp(): Promise<boolean> {
     try {
-      return !this.#journal || await this.#stop.run(this.#journal.catchUp()) === true;
+      return !this.#journal || await this.#deadline.run(this.#journal.catchUp()) === true;
     } catch (error) {
       this.#giveUpJournal(error);
       return true;

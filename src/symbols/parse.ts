@@ -1,7 +1,7 @@
 // The definitions of a file, found once for each content.
-import { Lru } from "../lru.ts";
-import { splitLines } from "../scan/rows.ts";
-import { Stop } from "../stop.ts";
+import { Lru } from "../util/lru.ts";
+import { splitLines } from "../scan/text_rows.ts";
+import { Deadline } from "../util/deadline.ts";
 import type { Definition } from "./definition.ts";
 import { type Language, LANGUAGES, MARKDOWN_FILES } from "./languages.ts";
 import { sectionsOf } from "./markdown.ts";
@@ -39,24 +39,26 @@ function languageOf(path: string, text: string): Language | "markdown" | undefin
 /** Why a file has no definitions to give. The last two say nothing of the file, and so are never remembered. */
 export type Unparsed = "no parser" | "too slow" | "stopped";
 
-export async function parseFile(path: string, text: string, stop: Stop): Promise<Parsed | Unparsed> {
+export async function parseFile(path: string, text: string, deadline: Deadline): Promise<Parsed | Unparsed> {
   const language = languageOf(path, text);
   if (!language) return "no parser";
   const known = cache.get(path);
   if (known?.text === text) return known;
   const lines = splitLines(text);
-  const definitions = language === "markdown" ? sectionsOf(lines) : await byGrammar({ text, lines }, language, stop);
+  const definitions = language === "markdown"
+    ? sectionsOf(lines)
+    : await byGrammar({ text, lines }, language, deadline);
   if (definitions) return cache.set(path, { text, lines, definitions });
-  return stop.reason ? "stopped" : "too slow";
+  return deadline.reason ? "stopped" : "too slow";
 }
 
 async function byGrammar(
   { text, lines }: Omit<Parsed, "definitions">,
   language: Language,
-  stop: Stop,
+  deadline: Deadline,
 ): Promise<Definition[] | undefined> {
   const [{ parse }, { definitionsIn }] = await Promise.all([import("./grammars.ts"), import("./extract.ts")]);
-  const budget = new Stop([stop.signal], MAX_PARSE_MS);
+  const budget = new Deadline([deadline.signal], MAX_PARSE_MS);
   let tree: Awaited<ReturnType<typeof parse>>;
   try {
     const masked = (language.masks ?? []).reduce(

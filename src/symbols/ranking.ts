@@ -1,8 +1,8 @@
 // Whether a hit is where the matched name is defined: as a guess from its row, and for sure from its file's symbols.
 import { Buffer } from "node:buffer";
 import type { Locator } from "../pattern/locator.ts";
-import { type Hit, placesFrom } from "../scan/rows.ts";
-import { partitionPoint } from "../sorted.ts";
+import { type Hit, placesFrom } from "../scan/text_rows.ts";
+import { partitionPoint } from "../util/sorted.ts";
 import type { FileSymbols } from "./file_symbols.ts";
 
 const KEYWORD =

@@ -1,19 +1,19 @@
 // grep, answered for reading. A first search finds the files; those that are shown, or that seem to define the name,
 // are then searched again with their content kept, so that only they are parsed.
 import { rowsOf, type Style } from "../answer/page.ts";
-import { FILES_PER_PAGE, type Picked, Results } from "../answer/results.ts";
+import { FILES_PER_PAGE, type Picked, Results } from "../answer/match_collector.ts";
 import type { GrepAnswer } from "../answer/wire.ts";
 import { compilePattern } from "../pattern/compile.ts";
 import { Locator } from "../pattern/locator.ts";
 import type { Batch, Quota } from "../search/job.ts";
-import { printable } from "../strings.ts";
+import { printable } from "../util/strings.ts";
 import { labelOf } from "../symbols/file_symbols.ts";
 import { definesMatch, looksLikeDefinition } from "../symbols/ranking.ts";
-import type { Context, Tool } from "./context.ts";
-import { GREP_SHAPE, type GrepRequest, planSearch, type Search } from "./grep_request.ts";
+import type { Context, Tool } from "../request/context.ts";
+import { GREP_SHAPE, type GrepRequest, planSearch, type Search } from "../request/search_request.ts";
 import { grepTool } from "./grep.ts";
-import { Pager } from "./paging.ts";
-import { Searcher } from "./searching.ts";
+import { Pager } from "../answer/match_answer.ts";
+import { Searcher } from "../request/match_search.ts";
 
 const DEFAULT_LIMIT = 50;
 const MAX_FILE_BYTES = 1 << 20;
@@ -103,10 +103,10 @@ class Rereader {
   }
 
   async #searchAgain({ path, hits }: Picked): Promise<Ranked | undefined> {
-    const { job, window, marks } = this.#search;
-    const { stop } = this.#context;
+    const { job, window, annotator } = this.#search;
+    const { deadline } = this.#context;
     const real = this.#realPaths.get(path);
-    if (!hits || real === undefined || stop.reason) return undefined;
+    if (!hits || real === undefined || deadline.reason) return undefined;
     const walk = { ...job.walk, starts: [{ real, shown: path, rulesFrom: real }], alsoNamed: [] };
     const whole = {
       ...window,
@@ -118,11 +118,11 @@ class Rereader {
     const context = { ...this.#context, settings: { ...this.#context.settings, engine: "builtin" as const } };
     const [again] = await filesOf(new Searcher({ ...this.#search, job: { ...job, walk }, window: whole }, context));
     if (!again?.hits || again.hits.length < hits.length) return undefined;
-    const symbols = await marks.symbolsOf(path, again.kept);
+    const symbols = await annotator.symbolsOf(path, again.kept);
     const ranks = new Map<object, number>();
     for (const hit of again.hits) {
-      if (stop.due) await stop.breathe();
-      if (stop.reason) return undefined;
+      if (deadline.shouldYield) await deadline.yieldToEventLoop();
+      if (deadline.reason) return undefined;
       ranks.set(hit, symbols ? definesMatch(symbols, hit.line, this.#locator) : 0);
     }
     again.hits.sort((a, b) => ranks.get(b)! - ranks.get(a)!);
@@ -177,6 +177,6 @@ async function codeSearch(asked: GrepRequest, context: Context): Promise<GrepAns
     if (results.isSatisfied) break;
   }
   results.isSatisfied ||= searcher.results.isSatisfied;
-  results.gaps.stopped = searcher.results.gaps.stopped;
+  results.coverage.stopped = searcher.results.coverage.stopped;
   return pager.answer(searcher, await searcher.notices(request));
 }

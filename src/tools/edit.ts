@@ -1,8 +1,8 @@
 // The tools that write. Their code is loaded when one is called.
 import * as v from "valibot";
-import type { Tool } from "./context.ts";
-import type { EditAnswer, EditRequest, RollbackRequest } from "./edit_request.ts";
-import { described, flag, optional, text, texts } from "./fields.ts";
+import type { Tool } from "../request/context.ts";
+import type { EditAnswer, EditRequest, RollbackRequest } from "../edit/wire.ts";
+import { described, flag, optional, text, texts } from "../util/fields.ts";
 
 function tag(): v.GenericSchema<string> {
   return v.pipe(text(), v.regex(/^#?[0-9A-Fa-f]{4}$/, "a tag of four hex digits, as after the # of a header"));
@@ -35,7 +35,7 @@ export const editTool: Tool<EditRequest, EditAnswer> = {
     ),
     dry_run: optional(flag(), "Only check, and show the diff."),
   }),
-  run: async (request, context) => (await import("./edit_plans.ts")).edit(request, context),
+  run: async (request, context) => (await import("../edit/plans.ts")).edit(request, context),
 };
 
 export const rollbackTool: Tool<RollbackRequest, EditAnswer> = {
@@ -47,5 +47,5 @@ export const rollbackTool: Tool<RollbackRequest, EditAnswer> = {
     path: described(text(), "The file."),
     file_hash: optional(tag(), "Go back to the version with this tag."),
   }),
-  run: async (request, context) => (await import("./edit_plans.ts")).rollback(request, context),
+  run: async (request, context) => (await import("../edit/plans.ts")).rollback(request, context),
 };

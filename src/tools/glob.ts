@@ -1,19 +1,19 @@
 import * as v from "valibot";
-import type { Bounds } from "../answer/bounds.ts";
-import { hintsFor } from "../answer/hints.ts";
-import { Listing } from "../answer/listing.ts";
+import type { Bounds } from "../answer/window.ts";
+import { hintsFor } from "../search/hints.ts";
+import { Listing } from "../answer/file_collector.ts";
 import { bytesReached, doneEvent, type Limit, limitOf, limitReached, nextPage, notice } from "../answer/notices.ts";
 import { Rows } from "../answer/page.ts";
 import { fitAnswer, roomFor } from "../answer/spill.ts";
 import type { DoneEvent, FileEvent, GlobAnswer } from "../answer/wire.ts";
-import { badInput } from "../errors.ts";
+import { badInput } from "../util/errors.ts";
 import type { Job } from "../search/job.ts";
-import { runJob } from "../search/run.ts";
-import { counted, listedInWords, printable } from "../strings.ts";
-import type { Context, Tool } from "./context.ts";
-import { described, flag, listOf, oneOf, optional, texts, whole } from "./fields.ts";
-import { planWalk, type Scope, SCOPE_FIELDS } from "./scope.ts";
-import type { Shape } from "./validate.ts";
+import { runJob } from "../search/parallel/run.ts";
+import { counted, listedInWords, printable } from "../util/strings.ts";
+import type { Context, Tool } from "../request/context.ts";
+import { described, flag, listOf, oneOf, optional, texts, whole } from "../util/fields.ts";
+import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
+import type { Shape } from "../util/validate.ts";
 
 const DEFAULT_LIMIT = 200;
 
@@ -71,7 +71,7 @@ async function planListing(request: WalkRequest, context: Context): Promise<Job>
 /** Runs the walk, and yields whenever the listing has taken more. */
 async function* fill(listing: Listing, job: Job, context: Context): AsyncGenerator<void, void> {
   for await (const batch of runJob(job, { ...context, quota: () => listing.quota() })) {
-    if (batch === "stopped") listing.gaps.stopped = context.stop.reason;
+    if (batch === "stopped") listing.coverage.stopped = context.deadline.reason;
     else yield listing.take(batch);
   }
 }
@@ -87,7 +87,7 @@ async function glob(request: GlobRequest, context: Context): Promise<GlobAnswer>
   const newestFirst = request.sort === "modified";
   const limit = limitOf(request.limit ?? DEFAULT_LIMIT, context.settings.maxResults);
   const job = { ...await planListing(request, context), tells: { times: newestFirst } };
-  const { settings, volume, stop } = context;
+  const { settings, fileSystem, deadline } = context;
   // A row takes two bytes at least, so one more than these cannot fit.
   const listing = new Listing({
     offset,
@@ -95,9 +95,9 @@ async function glob(request: GlobRequest, context: Context): Promise<GlobAnswer>
     newestFirst,
   });
   for await (const _ of fill(listing, job, context));
-  const { total, gaps } = listing;
-  const wantsHints = total === 0 && !gaps.stopped && request.hints !== false;
-  const hints = wantsHints ? await stop.run(hintsFor({ job, volume, omissions: gaps.omissions })) : [];
+  const { total, coverage } = listing;
+  const wantsHints = total === 0 && !coverage.stopped && request.hints !== false;
+  const hints = wantsHints ? await deadline.run(hintsFor({ job, fileSystem, omissions: coverage.omissions })) : [];
   const page = listing.drain();
   return fitAnswer((maxBytes) => {
     const rows = new Rows(maxBytes);
@@ -105,7 +105,7 @@ async function glob(request: GlobRequest, context: Context): Promise<GlobAnswer>
     const { notices, next } = boundsOf(listing, { offset, limit, shown: paths.length, rows });
     return {
       rows: rows.all,
-      notices: [...notices, ...gaps.notices(ifStopped(newestFirst ? "newest" : "lowest")), ...hints ?? []],
+      notices: [...notices, ...coverage.notices(ifStopped(newestFirst ? "newest" : "lowest")), ...hints ?? []],
       next,
       found: total > offset,
       nothing: `no path matched ${listedInWords(patterns)}`,
@@ -115,12 +115,12 @@ async function glob(request: GlobRequest, context: Context): Promise<GlobAnswer>
 }
 
 function boundsOf(
-  { total, gaps }: Listing,
+  { total, coverage }: Listing,
   { offset, limit, shown, rows }: { offset: number; limit: Limit; shown: number; rows: Rows },
 ): Bounds {
   const more = total - offset - shown;
   if (more <= 0) {
-    const isPastEnd = shown === 0 && total > 0 && !gaps.stopped;
+    const isPastEnd = shown === 0 && total > 0 && !coverage.stopped;
     return {
       notices: isPastEnd
         ? [notice("past_end", `offset ${offset} is past the end: ${counted(total, "file")} in all`)]
@@ -144,5 +144,5 @@ export async function* walkEvents(request: WalkRequest, context: Context): Async
     }
   }
   const { notices } = boundsOf(listing, { offset, limit, shown, rows: new Rows(Infinity) });
-  yield doneEvent([...notices, ...listing.gaps.notices(ifStopped("lowest"))], shown > 0);
+  yield doneEvent([...notices, ...listing.coverage.notices(ifStopped("lowest"))], shown > 0);
 }

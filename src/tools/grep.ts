@@ -1,11 +1,11 @@
-import { boundsOf } from "../answer/bounds.ts";
+import { boundsOf } from "../answer/window.ts";
 import { doneEvent } from "../answer/notices.ts";
 import { GREP_STYLE, matchOf } from "../answer/page.ts";
 import type { DoneEvent, FileEvent, GrepAnswer, MatchEvent, ShownFile } from "../answer/wire.ts";
-import type { Context, Tool } from "./context.ts";
-import { GREP_SHAPE, type GrepRequest, planSearch } from "./grep_request.ts";
-import { Pager } from "./paging.ts";
-import { Searcher } from "./searching.ts";
+import type { Context, Tool } from "../request/context.ts";
+import { GREP_SHAPE, type GrepRequest, planSearch } from "../request/search_request.ts";
+import { Pager } from "../answer/match_answer.ts";
+import { Searcher } from "../request/match_search.ts";
 
 const DEFAULT_LIMIT = 200;
 
@@ -37,12 +37,12 @@ export async function* grepEvents(
   const files: ShownFile[] = [];
   const keepsFiles = perFile < Infinity || skip !== undefined;
   let shown = 0;
-  const { marks } = search;
+  const { annotator } = search;
   const file = { path: "", shownContext: new Set<number>() };
   try {
     for await (const picked of searcher.pick()) {
       for (const result of picked) {
-        const { path, hits, count, anchor } = search.window.keeps ? await marks.mark(result) : result;
+        const { path, hits, count, anchor } = search.window.keeps ? await annotator.mark(result) : result;
         shown += hits?.length ?? 1;
         if (keepsFiles && file.path !== path) files.push({ path });
         if (file.path !== path) file.shownContext.clear();
@@ -52,13 +52,13 @@ export async function* grepEvents(
           const match = matchOf(path, hit, file.shownContext);
           // Matches come in order, so only the last one's context can be shared.
           if (hit.before || hit.after) file.shownContext = new Set(hit.after?.map(({ line }) => line));
-          marks.noteShown([match]);
+          annotator.noteShown([match]);
           yield { event: "match", ...match };
         }
       }
     }
   } finally {
-    marks.labeller.commit();
+    annotator.labeller.commit();
   }
   const bounds = boundsOf(
     searcher.results,
@@ -68,7 +68,7 @@ export async function* grepEvents(
   const notices = [
     ...bounds.notices.filter(({ kind }) => kind !== "overview"),
     ...await searcher.notices(request),
-    ...marks.finish(),
+    ...annotator.finish(),
   ];
   yield doneEvent(notices, shown > 0);
 }

@@ -1,26 +1,26 @@
 import * as v from "valibot";
-import { Tally } from "../answer/gaps.ts";
+import { NameList } from "../search/coverage.ts";
 import { answerOf, notice } from "../answer/notices.ts";
 import { Rows } from "../answer/page.ts";
 import { isSpillFile, MAX_READ_BYTES } from "../answer/spill.ts";
 import type { Anchor, Answer, Notice } from "../answer/wire.ts";
-import { badInput, causeOf, DowseError } from "../errors.ts";
+import { badInput, causeOf, DowseError } from "../util/errors.ts";
 import { isBinary } from "../scan/binary.ts";
-import { contentOf } from "../scan/feed.ts";
-import { shownLines } from "../scan/rows.ts";
-import { veilOf } from "../search/veils.ts";
-import { disk } from "../source/disk.ts";
-import { readWhole, type Volume } from "../source/volume.ts";
-import type { Steps } from "../steps.ts";
-import { counted, excerpt, nearest, printable } from "../strings.ts";
+import { contentOf } from "../scan/line_buffer.ts";
+import { shownLines } from "../scan/text_rows.ts";
+import { redactorFor } from "../redact/plan.ts";
+import { disk } from "../fs/disk.ts";
+import { type FileSystem, readWhole } from "../fs/file_system.ts";
+import type { Steps } from "../util/steps.ts";
+import { counted, excerpt, nearest, printable } from "../util/strings.ts";
 import type { FileSymbols, MatchSymbol } from "../symbols/file_symbols.ts";
 import { MAX_PARSED_BYTES } from "../symbols/parse.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
-import type { Context, Tool } from "./context.ts";
-import { described, optional, text } from "./fields.ts";
-import { parseLineRange } from "./grep_request.ts";
-import { Marks } from "./marks.ts";
-import { readRedaction } from "./redaction.ts";
+import type { Context, Tool } from "../request/context.ts";
+import { described, optional, text } from "../util/fields.ts";
+import { parseLineRange } from "../request/search_request.ts";
+import { Annotator } from "../answer/annotator.ts";
+import { readRedaction } from "../redact/redaction.ts";
 
 const MAX_COMPARED_NAMES = 4000;
 
@@ -49,49 +49,49 @@ export const readTool: Tool<ReadRequest, ReadAnswer> = {
 };
 
 /** The bytes of a text file that a request names. Nothing if the request stopped first. */
-async function bytesOf(place: Place, volume: Volume, { stop }: Context): Promise<Uint8Array | undefined> {
+async function bytesOf(place: Place, fileSystem: FileSystem, { deadline }: Context): Promise<Uint8Array | undefined> {
   const name = excerpt(place.shown || ".", 300);
   if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file, or list it with tree`, "path");
-  const bytes = await stop.run(readWhole(volume, place.real, MAX_READ_BYTES)).catch((error) => {
+  const bytes = await deadline.run(readWhole(fileSystem, place.real, MAX_READ_BYTES)).catch((error) => {
     throw new DowseError("ESOURCE", `path ${name} cannot be read: ${causeOf(error)}`, "path");
   });
-  if (stop.reason) return undefined;
+  if (deadline.reason) return undefined;
   if (!bytes) throw badInput(`path ${name} is over 10 MiB; grep it with line_range and an empty pattern`, "path");
   if (isBinary(place.real, bytes)) throw badInput(`path ${name} is a binary file`, "path");
   return bytes;
 }
 
 async function read(request: ReadRequest, context: Context): Promise<ReadAnswer> {
-  const { settings, boundary, stop } = context;
+  const { settings, boundary, deadline } = context;
   let range = parseLineRange(request.line_range ?? "1-");
   const isSpill = isSpillFile(request.path, settings.spillDir);
   const place = isSpill ? { real: request.path, shown: request.path } : await boundary.locate(request.path);
-  const { veils, notices } = await readRedaction(settings.redaction, stop);
-  const bytes = await bytesOf(place, isSpill ? disk : context.volume, context);
+  const { redaction, notices } = await readRedaction(settings.redaction, deadline);
+  const bytes = await bytesOf(place, isSpill ? disk : context.fileSystem, context);
   const stopped = (): Answer =>
     answerOf({
       rows: [],
-      notices: [notice(stop.reason!, "stopped before the file was read")],
+      notices: [notice(deadline.reason!, "stopped before the file was read")],
       found: false,
       nothing: "",
     });
   if (!bytes) return stopped();
   const content = contentOf(bytes);
   const wantsSymbols = bytes.length <= MAX_PARSED_BYTES && (request.symbol ?? context.journal) !== undefined;
-  const marks = new Marks({ symbols: wantsSymbols, anchors: true, veils }, context);
-  const file = await marks.symbolsOf(place.shown, { real: place.real, content });
+  const annotator = new Annotator({ symbols: wantsSymbols, anchors: true, redaction }, context);
+  const file = await annotator.symbolsOf(place.shown, { real: place.real, content });
   if (request.symbol !== undefined) {
-    if (stop.reason) return stopped();
-    if (marks.labeller.tooSlow.size > 0) {
+    if (deadline.reason) return stopped();
+    if (annotator.labeller.tooSlow.size > 0) {
       return answerOf({
         rows: [],
-        notices: [...notices, ...marks.finish()],
+        notices: [...notices, ...annotator.finish()],
         found: false,
         isPartial: true,
         nothing: "",
       });
     }
-    const chosen = await stop.run(findSymbol(file, request.symbol, place));
+    const chosen = await deadline.run(findSymbol(file, request.symbol, place));
     if (chosen === undefined) return stopped();
     if (typeof chosen === "string") return answerOf({ rows: [], notices, found: false, nothing: chosen });
     range = { first: Math.max(range.first, chosen.range.first), last: Math.min(range.last, chosen.range.last) };
@@ -101,8 +101,8 @@ async function read(request: ReadRequest, context: Context): Promise<ReadAnswer>
     }
     notices.push(...chosen.notices);
   }
-  const lines = shownLines(content.text, veils && veilOf(veils, place.real));
-  const anchor = isSpill ? undefined : await marks.anchorOf(place, content);
+  const lines = shownLines(content.text, redaction && redactorFor(redaction, place.real));
+  const anchor = isSpill ? undefined : await annotator.anchorOf(place, content);
   const rows = new Rows(settings.maxBytes);
   if (anchor) rows.all.push(anchor.header!);
   if (lines.length === 0) rows.all.push(`${printable(place.shown)} is empty`);
@@ -110,7 +110,7 @@ async function read(request: ReadRequest, context: Context): Promise<ReadAnswer>
   let next = range.first;
   while (next <= last && rows.add([`${next}:${lines[next - 1]}`])) next++;
   const isShown = (line: number): boolean => line >= range.first && line < next;
-  if (file && context.journal) await stop.run(marks.labeller.noteRead(file, isShown));
+  if (file && context.journal) await deadline.run(annotator.labeller.noteRead(file, isShown));
   if (next === range.first && rows.isFull) notices.unshift(showStartOf(next, lines[next++ - 1], rows));
   else if (rows.isFull) {
     notices.unshift(
@@ -127,7 +127,7 @@ async function read(request: ReadRequest, context: Context): Promise<ReadAnswer>
   }
   const rest = next <= last ? { line_range: `${next}-${last}` } : undefined;
   return {
-    ...answerOf({ rows: rows.all, notices: [...notices, ...marks.finish()], found, nothing: "", next: rest }),
+    ...answerOf({ rows: rows.all, notices: [...notices, ...annotator.finish()], found, nothing: "", next: rest }),
     ...anchor,
   };
 }
@@ -155,7 +155,7 @@ function* findSymbol(
     const closest = nearest(wanted, names);
     return `no symbol ${excerpt(wanted)} in ${path}${closest ? `; the nearest is ${excerpt(closest)}` : ""}`;
   }
-  const places = new Tally();
+  const places = new NameList();
   for (const { name, start_line, end_line } of others) places.add(`${name} at ${start_line}-${end_line}`);
   const more = notice(
     "limit_reached",

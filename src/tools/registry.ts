@@ -1,6 +1,6 @@
 import type { Answer } from "../answer/wire.ts";
 import { codeSearchTool } from "./code_search.ts";
-import type { Tool } from "./context.ts";
+import type { Tool } from "../request/context.ts";
 import { editTool, rollbackTool } from "./edit.ts";
 import { globTool } from "./glob.ts";
 import { grepTool } from "./grep.ts";

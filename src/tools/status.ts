@@ -1,10 +1,10 @@
 import * as v from "valibot";
 import { answerOf } from "../answer/notices.ts";
 import type { Answer } from "../answer/wire.ts";
-import { runtimeVersion } from "../runtime/identity.ts";
-import { counted, printable } from "../strings.ts";
-import { VERSION } from "../version.ts";
-import type { Context, Tool } from "./context.ts";
+import { runtimeVersion } from "../platform/runtime.ts";
+import { counted, printable } from "../util/strings.ts";
+import { VERSION } from "../util/version.ts";
+import type { Context, Tool } from "../request/context.ts";
 
 /** The answer of `status`. */
 export interface StatusAnswer extends Answer {

@@ -1,18 +1,18 @@
 import { Buffer } from "node:buffer";
 import * as v from "valibot";
-import { Gaps } from "../answer/gaps.ts";
+import { Coverage } from "../search/coverage.ts";
 import { limitOf, notice } from "../answer/notices.ts";
-import { type Drawing, Outline, type TreeEntry } from "../answer/outline.ts";
+import { type Drawing, Outline, type TreeEntry } from "../answer/folder_tree.ts";
 import { fitAnswer, roomFor } from "../answer/spill.ts";
 import type { Answer, Notice } from "../answer/wire.ts";
-import { badInput } from "../errors.ts";
+import { badInput } from "../util/errors.ts";
 import { NO_BOUNDS } from "../search/job.ts";
-import { runJob } from "../search/run.ts";
-import { excerpt, listedInWords } from "../strings.ts";
+import { runJob } from "../search/parallel/run.ts";
+import { excerpt, listedInWords } from "../util/strings.ts";
 import { isFolder } from "../walk/plan.ts";
-import type { Context, Tool } from "./context.ts";
-import { flag, listOf, optional, texts, whole } from "./fields.ts";
-import { planWalk, type Scope, SCOPE_FIELDS } from "./scope.ts";
+import type { Context, Tool } from "../request/context.ts";
+import { flag, listOf, optional, texts, whole } from "../util/fields.ts";
+import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
 
 const DEFAULT_DEPTH = 3;
 const DEFAULT_LIMIT = 500;
@@ -51,25 +51,25 @@ export const treeTool: Tool<TreeRequest, TreeAnswer> = {
 
 async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer> {
   const { max_depth: maxDepth = DEFAULT_DEPTH, include_files: includesFiles = true, pattern } = request;
-  const { settings, stop } = context;
+  const { settings, deadline } = context;
   const walk = { ...await planWalk(request, { globs: { pattern }, onNamedFiles: true }, context), maxDepth };
   const file = walk.starts.find((start) => !isFolder(start));
   if (file) throw badInput(`path ${excerpt(file.shown, 300)} is a file; give a folder, or use read`, "path");
   const limit = limitOf(request.limit ?? DEFAULT_LIMIT, settings.maxResults);
   const maxEntries = Math.min(limit.value, roomFor(settings));
   const outline = new Outline(walk.starts.map(({ shown }) => shown), { maxDepth, maxEntries });
-  const gaps = new Gaps();
+  const coverage = new Coverage();
   const job = { walk, tells: { folders: true }, tuning: settings.tuning };
   for await (const batch of runJob(job, { ...context, quota: () => NO_BOUNDS })) {
-    if (batch === "stopped") gaps.stopped = stop.reason;
+    if (batch === "stopped") coverage.stopped = deadline.reason;
     else {
       for (const finding of batch.findings) {
-        if (finding.skipped) gaps.note(finding);
+        if (finding.skipped) coverage.note(finding);
         else if (includesFiles || finding.count === 0) outline.add(finding.path);
       }
     }
   }
-  const notices = gaps.notices("an entry it did not reach is not here");
+  const notices = coverage.notices("an entry it did not reach is not here");
   const globs = listedInWords(listOf(pattern));
   if (globs && outline.holds.every(({ files }) => files === 0) && outline.holds.some(({ isPartial }) => isPartial)) {
     notices.push(
@@ -86,7 +86,7 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
     return {
       rows,
       notices: entries.length < outline.total ? [bound, ...notices] : notices,
-      found: outline.total > 0 || (!globs && gaps.isEmpty),
+      found: outline.total > 0 || (!globs && coverage.isEmpty),
       nothing: `no path matched ${globs}`,
       fields: { entries },
     };

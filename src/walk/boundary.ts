@@ -1,10 +1,10 @@
 // Turns the paths of a request into places, and keeps them inside what the host allows.
 import path from "node:path";
-import { badInput, causeOf, DowseError, isMissing } from "../errors.ts";
-import { diskCalls, type Kind } from "../runtime/disk_calls.ts";
-import { disk, realPathOf } from "../source/disk.ts";
-import { nameOfEntry, type Volume } from "../source/volume.ts";
-import { excerpt, nearest, sortByCodePoint } from "../strings.ts";
+import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
+import { diskCalls, type Kind } from "../platform/files.ts";
+import { disk, realPathOf } from "../fs/disk.ts";
+import { type FileSystem, nameOfEntry } from "../fs/file_system.ts";
+import { excerpt, nearest, sortByCodePoint } from "../util/strings.ts";
 import type { Place } from "./plan.ts";
 
 const URL_START = /^[a-z][a-z\d+.-]+:\/\//i;
@@ -12,14 +12,14 @@ const MAX_PATH_LENGTH = 4096;
 const MAX_COMPARED_NAMES = 2000;
 
 /** A folder as the host spelled it, made absolute, and with links resolved. Both end in `/`. */
-export interface Area {
+export interface FolderPaths {
   spelled: string;
   real: string;
 }
 
-export interface Grounds {
-  root: Area;
-  allowed: Area[];
+export interface AccessPolicy {
+  root: FolderPaths;
+  allowed: FolderPaths[];
   approve: ((path: string) => boolean | Promise<boolean>) | undefined;
   onDisk: boolean;
 }
@@ -33,23 +33,23 @@ export function asFolder(absolute: string): string {
   return absolute.endsWith("/") ? absolute : `${absolute}/`;
 }
 
-export function areaOf(folder: string): Area {
+export function folderPathsOf(folder: string): FolderPaths {
   const spelled = resolvePath(folder);
   return { spelled: asFolder(spelled), real: asFolder(resolvePath(realPathOf(spelled) ?? spelled)) };
 }
 
 export class Boundary {
-  readonly grounds: Grounds;
-  readonly #volume: Volume;
+  readonly policy: AccessPolicy;
+  readonly #fileSystem: FileSystem;
 
-  constructor(grounds: Grounds, volume: Volume) {
-    this.grounds = grounds;
-    this.#volume = volume;
+  constructor(policy: AccessPolicy, fileSystem: FileSystem) {
+    this.policy = policy;
+    this.#fileSystem = fileSystem;
   }
 
   /** The path from the root, or nothing if it is spelled as outside. */
   relative(absolute: string): string | undefined {
-    const { spelled, real } = this.grounds.root;
+    const { spelled, real } = this.policy.root;
     const top = [spelled, real].find((folder) => asFolder(absolute).startsWith(folder));
     return top === undefined ? undefined : absolute.slice(top.length);
   }
@@ -60,7 +60,7 @@ export class Boundary {
     if (URL_START.test(spelled)) throw badInput(`${field} ${quoted} is a URL; give a path in the workspace`, field);
     if (spelled.includes("\0")) throw badInput(`${field} ${quoted} holds a NUL, which no name can`, field);
     if (spelled.length > MAX_PATH_LENGTH) throw badInput(`${field} is over ${MAX_PATH_LENGTH} characters long`, field);
-    const { root, onDisk } = this.grounds;
+    const { root, onDisk } = this.policy;
     const absolute = onDisk ? resolvePath(root.spelled, spelled) : path.posix.resolve("/", spelled);
     // A source's top is `/`, from which `..` would lead back to itself.
     const escapes = !onDisk && /^(\/.|\.\.(\/|$))/s.test(path.posix.normalize(spelled));
@@ -84,7 +84,7 @@ export class Boundary {
 
   /** Where a glob that starts with `/` or `../` counts from. `/src/*` may also mean the root's `src`, as in git. */
   locateGlob(glob: string, { field, places }: { field: string; places: Place[] }): string[] {
-    const { root, onDisk } = this.grounds;
+    const { root, onDisk } = this.policy;
     const inRoot = (absolute: string): string | undefined => this.relative(absolute.normalize());
     const holdsPlace = (absolute: string): boolean =>
       places.some(({ shown }) => shown.startsWith("/") && absolute.startsWith(shown));
@@ -105,13 +105,13 @@ export class Boundary {
 
   async #nearestExisting(absolute: string): Promise<{ existing: string; real: string; kind: Kind | undefined }> {
     const parent = path.posix.dirname(absolute);
-    const real = this.grounds.onDisk ? realPathOf(absolute) : absolute;
-    const kind = real && (parent === absolute ? "folder" : await this.#volume.kindOf(real));
+    const real = this.policy.onDisk ? realPathOf(absolute) : absolute;
+    const kind = real && (parent === absolute ? "folder" : await this.#fileSystem.kindOf(real));
     return real && kind ? { existing: absolute, real: resolvePath(real), kind } : this.#nearestExisting(parent);
   }
 
   async #permits(absolute: string, real: string): Promise<boolean> {
-    const { root, allowed, approve } = this.grounds;
+    const { root, allowed, approve } = this.policy;
     const within = (candidate: string): boolean =>
       [root, ...allowed].some((area) => [area.spelled, area.real].some((top) => asFolder(candidate).startsWith(top)));
     return (within(absolute) && within(real)) || await approve?.(real) === true;
@@ -123,16 +123,16 @@ export class Boundary {
     field: string,
   ): Promise<DowseError> {
     try {
-      if (this.grounds.onDisk) diskCalls.realPath(absolute);
-      else await this.#volume.list(asFolder(real));
+      if (this.policy.onDisk) diskCalls.realPath(absolute);
+      else await this.#fileSystem.list(asFolder(real));
     } catch (error) {
-      if (!isMissing(error) && (this.grounds.onDisk || await this.#volume.kindOf(real) !== "file")) {
+      if (!isMissing(error) && (this.policy.onDisk || await this.#fileSystem.kindOf(real) !== "file")) {
         return new DowseError("ESOURCE", `${subject} cannot be reached: ${causeOf(error)}`, field);
       }
     }
     const shownOf = (found: string): string => excerpt(this.relative(found) ?? found, 300) || ".";
     const wanted = absolute.slice(asFolder(existing).length).split("/")[0];
-    const names = await Promise.resolve().then(() => this.#volume.list(asFolder(real))).catch(() => []);
+    const names = await Promise.resolve().then(() => this.#fileSystem.list(asFolder(real))).catch(() => []);
     const others = sortByCodePoint(names.map(nameOfEntry)).filter((name) => name !== wanted);
     const similar = nearest(wanted, others.slice(0, MAX_COMPARED_NAMES), Math.max(1, Math.floor(wanted.length / 3)));
     const guess = similar === undefined ? "" : `; did you mean ${shownOf(asFolder(existing) + similar)}?`;

@@ -1,9 +1,9 @@
 // The one place that decides which files exist. A folder's state follows from its path alone, so any thread can
 // take over any part of a walk.
-import { causeOf } from "../errors.ts";
-import { realPathOf } from "../source/disk.ts";
-import { type Entry, entryOf, kindOfEntry, nameOfEntry, readWhole, type Volume } from "../source/volume.ts";
-import { type Steps, wait } from "../steps.ts";
+import { causeOf } from "../util/errors.ts";
+import { realPathOf } from "../fs/disk.ts";
+import { type Entry, entryOf, type FileSystem, kindOfEntry, nameOfEntry, readWhole } from "../fs/file_system.ts";
+import { type Steps, wait } from "../util/steps.ts";
 import { FlagSelection } from "./flag_selection.ts";
 import { excludeFilesOf } from "./git_layout.ts";
 import { IgnoreChain, type IgnoreFile, nextEdition, parseIgnoreFile, type Ruling } from "./ignore_rules.ts";
@@ -42,16 +42,16 @@ export type OnUnreadable = (shown: string, cause: string) => void;
 
 export class Folders {
   readonly #plan: WalkPlan;
-  readonly #volume: Volume;
+  readonly #fileSystem: FileSystem;
   readonly #selection: Selection;
   readonly #named: Set<string>;
   readonly #aboveNamed = new Set<string>();
   /** The entries that bear on a folder's rules. */
   readonly #ruleEntries: Entry[];
 
-  constructor(plan: WalkPlan, volume: Volume) {
+  constructor(plan: WalkPlan, fileSystem: FileSystem) {
     this.#plan = plan;
-    this.#volume = volume;
+    this.#fileSystem = fileSystem;
     this.#selection = "globs" in plan.filters ? FlagSelection.of(plan.filters) : GlobSelection.of(plan.filters);
     this.#named = new Set(plan.alsoNamed);
     this.#ruleEntries = plan.noIgnore ? [] : [...GIT_ENTRIES, ...plan.ignoreFiles];
@@ -109,7 +109,7 @@ export class Folders {
 
   /** Whether it is known that no ignore rule speaks of any file in the listing. Only a warm listing can know. */
   isUnruled({ ignores }: Folder, listing: Entry[]): boolean {
-    if (!this.#volume.remember) return false;
+    if (!this.#fileSystem.remember) return false;
     const { key } = ignores;
     if (verdicts.get(listing)?.key !== key) {
       verdicts.set(listing, {
@@ -171,7 +171,7 @@ export class Folders {
   *probe(folder: string): Steps<Entry[]> {
     const entries: Entry[] = [];
     for (const name of new Set(this.#ruleEntries.map(nameOfEntry))) {
-      const kind = yield* wait(this.#volume.kindOf(folder + name));
+      const kind = yield* wait(this.#fileSystem.kindOf(folder + name));
       if (kind) entries.push(entryOf(name, kind));
     }
     return entries;
@@ -192,7 +192,7 @@ export class Folders {
   *#isBuildOutput(parent: Folder): Steps<boolean> {
     if (parent.real === this.#plan.root) return true;
     for (const name of [...BUILD_FILES, "target/CACHEDIR.TAG"]) {
-      if (yield* wait(this.#volume.kindOf(parent.real + name))) return true;
+      if (yield* wait(this.#fileSystem.kindOf(parent.real + name))) return true;
     }
     return false;
   }
@@ -231,8 +231,8 @@ export class Folders {
     if (this.#plan.noIgnore || !this.#plan.onDisk || !this.#plan.ignoreFiles.includes(".gitignore")) return ignores;
     const { global, local } = excludeFilesOf(top);
     for (const [spelled, rank] of [[global, GLOBAL_RANK], [local, EXCLUDE_RANK]] as const) {
-      const path = spelled && (yield* wait(this.#volume.kindOf(spelled))) && realPathOf(spelled);
-      if (!path || (yield* wait(this.#volume.kindOf(path))) !== "file") continue;
+      const path = spelled && (yield* wait(this.#fileSystem.kindOf(spelled))) && realPathOf(spelled);
+      if (!path || (yield* wait(this.#fileSystem.kindOf(path))) !== "file") continue;
       try {
         ignores = ignores.with(yield* this.#readRules({ path, from: top, rank, isGits: true }));
       } catch {
@@ -243,12 +243,12 @@ export class Folders {
   }
 
   *#readRules(file: Omit<IgnoreFile, "cursor" | "edition">): Steps<IgnoreFile> {
-    const volume = this.#volume;
+    const fileSystem = this.#fileSystem;
     function* read(): Steps<Pick<IgnoreFile, "cursor" | "edition">> {
-      const bytes = yield* readWhole(volume, file.path, MAX_IGNORE_FILE_BYTES);
+      const bytes = yield* readWhole(fileSystem, file.path, MAX_IGNORE_FILE_BYTES);
       if (!bytes) throw new Error("over 16 MiB");
       return { cursor: parseIgnoreFile(bytes), edition: nextEdition() };
     }
-    return { ...file, ...yield* volume.remember?.(file.path, read) ?? read() };
+    return { ...file, ...yield* fileSystem.remember?.(file.path, read) ?? read() };
   }
 }

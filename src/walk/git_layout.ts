@@ -1,7 +1,7 @@
 // Where git keeps the ignore rules that lie outside the work tree.
 import path from "node:path";
 import process from "node:process";
-import { disk, readSettings } from "../source/disk.ts";
+import { disk, readSettings } from "../fs/disk.ts";
 
 const MAX_INCLUDE_DEPTH = 10;
 

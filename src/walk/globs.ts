@@ -1,6 +1,6 @@
 // The globs of a request: lists, braces and negation are resolved here, leaving plain wildcard paths.
-import { badInput } from "../errors.ts";
-import { excerpt } from "../strings.ts";
+import { badInput } from "../util/errors.ts";
+import { excerpt } from "../util/strings.ts";
 
 const MAX_EXPANSIONS = 1000;
 const MAX_GLOB_LENGTH = 64 * 1024;

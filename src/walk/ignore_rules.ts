@@ -1,6 +1,6 @@
 // Ignore files, and the immutable chain of those in force in a folder. Like git, they match a name's bytes.
 import { Buffer } from "node:buffer";
-import { isAscii } from "../strings.ts";
+import { isAscii } from "../util/strings.ts";
 import { type Rule, RuleCursor } from "./rule_cursor.ts";
 import { GLOBSTAR, parseSteps } from "./wildcard.ts";
 

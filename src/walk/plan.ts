@@ -1,10 +1,10 @@
-import type { Following } from "../source/links.ts";
+import type { Following } from "../fs/following_disk.ts";
 import type { FlagFilters } from "./flag_selection.ts";
 import type { GlobFilters } from "./selection.ts";
 
 /** A file or folder that a request names. A folder's paths end in `/`, but the root is shown as `""`. */
 export interface Place {
-  /** Where the volume has it, with links resolved. */
+  /** Where the file system has it, with links resolved. */
   real: string;
   /** How answers spell it. */
   shown: string;

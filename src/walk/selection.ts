@@ -1,5 +1,5 @@
 // Which entries a request's globs and types ask for. Whether those are hidden or ignored is decided in folders.ts.
-import { isAscii } from "../strings.ts";
+import { isAscii } from "../util/strings.ts";
 import type { GlobPaths } from "./globs.ts";
 import { RuleCursor } from "./rule_cursor.ts";
 import { parseSteps } from "./wildcard.ts";

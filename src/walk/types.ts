@@ -1,5 +1,5 @@
-import { badInput } from "../errors.ts";
-import { excerpt, nearest } from "../strings.ts";
+import { badInput } from "../util/errors.ts";
+import { excerpt, nearest } from "../util/strings.ts";
 import { TYPE_LIST } from "./types.generated.ts";
 
 /** Names of languages that ripgrep does not know and that are no extension. */

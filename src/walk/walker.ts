@@ -1,21 +1,21 @@
 // Walks depth first, in path order. It can stop after any entry and hand the rest back as plain data, which is how a
 // walk is paced and shared among threads.
-import { causeOf, DowseError } from "../errors.ts";
-import { Lru } from "../lru.ts";
-import { type Entry, kindOfEntry, nameOfEntry, splitPath, type Volume } from "../source/volume.ts";
-import { type Steps, wait } from "../steps.ts";
-import { sortByCodePoint } from "../strings.ts";
+import { causeOf, DowseError } from "../util/errors.ts";
+import { Lru } from "../util/lru.ts";
+import { type Entry, type FileSystem, kindOfEntry, nameOfEntry, splitPath } from "../fs/file_system.ts";
+import { type Steps, wait } from "../util/steps.ts";
+import { sortByCodePoint } from "../util/strings.ts";
 import { type Folder, Folders, type Omission } from "./folders.ts";
 import { isFolder, type Place, type WalkPlan } from "./plan.ts";
 
 /** Part of a walk: a whole start, or some entries of the folder at `below` under it. */
-export interface Stretch {
+export interface WalkRange {
   start: number;
   part?: { below: string; entries: Entry[]; isUnruled: boolean };
 }
 
 export interface FoundFile {
-  /** Where the volume has it. */
+  /** Where the file system has it. */
   folder: string;
   name: string;
   shown: string;
@@ -42,7 +42,7 @@ interface Frame {
 
 const REMEMBERED_FOLDERS = 256;
 
-export function wholeWalk(plan: WalkPlan): Stretch[] {
+export function wholeWalk(plan: WalkPlan): WalkRange[] {
   return plan.starts.map((_, start) => ({ start }));
 }
 
@@ -53,20 +53,20 @@ export function causeOfUnreadable(path: string, error: unknown): string {
 
 export class Walker {
   readonly #plan: WalkPlan;
-  readonly #volume: Volume;
+  readonly #fileSystem: FileSystem;
   readonly #folders: Folders;
   readonly #settled = new Lru<string, Folder>(REMEMBERED_FOLDERS);
 
-  constructor(plan: WalkPlan, volume: Volume) {
+  constructor(plan: WalkPlan, fileSystem: FileSystem) {
     this.#plan = plan;
-    this.#volume = volume;
-    this.#folders = new Folders(plan, volume);
+    this.#fileSystem = fileSystem;
+    this.#folders = new Folders(plan, fileSystem);
   }
 
-  /** Visits the stretches in order, until the visitor has enough. Returns what is left. */
-  *walk(stretches: Stretch[], visitor: Visitor): Steps<Stretch[]> {
-    for (let at = 0; at < stretches.length; at++) {
-      const { start, part } = stretches[at];
+  /** Visits the ranges in order, until the visitor has enough. Returns what is left. */
+  *walk(ranges: WalkRange[], visitor: Visitor): Steps<WalkRange[]> {
+    for (let at = 0; at < ranges.length; at++) {
+      const { start, part } = ranges[at];
       const place = this.#plan.starts[start];
       const frames: Frame[] = [];
       if (part) {
@@ -78,7 +78,7 @@ export class Walker {
       } else if (this.#folders.admitsStart(place)) {
         const [folder, name] = splitPath(place.real);
         const visit = visitor.file({ folder, name, shown: place.shown, named: true });
-        if (!(typeof visit === "boolean" ? visit : yield* visit)) return stretches.slice(at);
+        if (!(typeof visit === "boolean" ? visit : yield* visit)) return ranges.slice(at);
       }
       yield* this.#descend(frames, visitor);
       if (frames.length === 0 && !visitor.hasEnough()) continue;
@@ -87,7 +87,7 @@ export class Walker {
         const below = frame.folder.real.slice(place.real.length);
         return { start, part: { below, entries: frame.entries.slice(frame.next), isUnruled: frame.isUnruled } };
       });
-      return [...left, ...stretches.slice(at + 1)];
+      return [...left, ...ranges.slice(at + 1)];
     }
     return [];
   }
@@ -139,7 +139,7 @@ export class Walker {
     if (unsettled.depth >= (this.#plan.maxDepth ?? Infinity)) return;
     let listing: Entry[];
     try {
-      listing = yield* wait(this.#volume.list(unsettled.real));
+      listing = yield* wait(this.#fileSystem.list(unsettled.real));
     } catch (error) {
       const cause = causeOfUnreadable(unsettled.real, error);
       if (unsettled.real === this.#plan.root && !this.#plan.onDisk) {
@@ -152,7 +152,7 @@ export class Walker {
       : yield* this.#folders.settle(unsettled, listing, visitor.unreadable.bind(visitor));
     const selected = this.#folders.select(folder, listing);
     // A warm listing is in order already.
-    const entries = this.#volume.remember ? selected : sortByCodePoint(selected);
+    const entries = this.#fileSystem.remember ? selected : sortByCodePoint(selected);
     frames.push({ folder, entries, next: 0, isUnruled: this.#folders.isUnruled(folder, listing) });
   }
 

@@ -4,7 +4,7 @@ import fs from "node:fs";
 import process from "node:process";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { tagOf } from "../../src/edit/tag.ts";
+import { tagOf } from "../../src/state/tag.ts";
 import { runs } from "../support/arbitraries.ts";
 import { ask, COMMAND, converse } from "../support/executable.ts";
 import { numbered, withTree } from "../support/trees.ts";

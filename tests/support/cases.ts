@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import type { Options } from "../../mod.ts";
-import { Host } from "../../src/host.ts";
-import { setUp } from "../../src/options.ts";
+import { Session } from "../../src/api/session.ts";
+import { setUp } from "../../src/api/options.ts";
 import type { Tuning } from "../../src/search/job.ts";
-import type { Pool } from "../../src/search/pool.ts";
-import { workspaceOver } from "../../src/workspace.ts";
+import type { Pool } from "../../src/search/parallel/pool.ts";
+import { workspaceOver } from "../../src/api/workspace.ts";
 import { PLAIN } from "./matching.ts";
 import { type Files, withTree } from "./trees.ts";
 
@@ -28,7 +28,7 @@ export const DELEGATING: Partial<Tuning> = { taskEntries: 2, taskWeight: 3, star
 export function tunedWorkspace(options: Options, tuning: Partial<Tuning>, pool?: Pool) {
   const setup = setUp(options);
   return workspaceOver(
-    new Host({ ...setup, settings: { ...setup.settings, tuning: { ...setup.settings.tuning, ...tuning } } }, pool),
+    new Session({ ...setup, settings: { ...setup.settings, tuning: { ...setup.settings.tuning, ...tuning } } }, pool),
   );
 }
 

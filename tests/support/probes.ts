@@ -1,7 +1,7 @@
 // Ways to watch what dowse does inside.
 import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Pool } from "../../src/search/pool.ts";
+import { Pool } from "../../src/search/parallel/pool.ts";
 
 /** Runs `work` with a method replaced by what `wrap` makes of it. */
 export async function withReplaced(object, name: string, wrap, work) {

@@ -1,7 +1,7 @@
 // What a command line of `dowse rg` or `dowse grep` asks for, and the flags that the two share.
-import { badInput } from "../../errors.ts";
-import type { RawPlan } from "../../scan/raw.ts";
-import { excerpt } from "../../strings.ts";
+import { badInput } from "../../util/errors.ts";
+import type { RawPlan } from "../../scan/byte_rows.ts";
+import { excerpt } from "../../util/strings.ts";
 import type { FlagFilters, FlagGlob } from "../../walk/flag_selection.ts";
 import { type Flag, wholeNumber } from "../flags.ts";
 

@@ -3,13 +3,13 @@ import { Buffer } from "node:buffer";
 import { compilePattern, type Pattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
 import type { Spans } from "../../pattern/spans.ts";
-import type { RawHit } from "../../scan/raw.ts";
+import type { RawHit } from "../../scan/byte_rows.ts";
 import type { ScanPlan } from "../../scan/scanner.ts";
 import type { Finding } from "../../search/job.ts";
 import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import { asBytes } from "../../walk/ignore_rules.ts";
 import type { Command } from "./command.ts";
-import { parseTemplate, replaced, type Spanned, type Template } from "./replace.ts";
+import { parseTemplate, replaced, type Spanned, type Template } from "../../api/lines/replace.ts";
 
 /** A line of context, or the lines of a match. */
 export interface Entry extends Spanned {

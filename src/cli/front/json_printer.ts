@@ -4,7 +4,7 @@ import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import { asBytes } from "../../walk/ignore_rules.ts";
 import type { Command } from "./command.ts";
 import { countLines, type Entry, type Printer } from "./entries.ts";
-import type { Ink } from "./ink.ts";
+import type { ColorWriter } from "./color_writer.ts";
 
 function dataOf(text: string): { text: string } | { bytes: string } {
   const bytes = Buffer.from(text, "latin1");
@@ -26,14 +26,14 @@ const NO_STATS = {
 };
 
 export class JsonPrinter implements Printer {
-  readonly #ink: Ink;
+  readonly #ink: ColorWriter;
   readonly #command: Command;
   readonly #total = { ...NO_STATS };
   readonly #symbols = new Set<MatchSymbol>();
   readonly #began = performance.now();
   #file: { began: number; from: number; lines: number; matches: number } | undefined;
 
-  constructor(command: Command, ink: Ink) {
+  constructor(command: Command, ink: ColorWriter) {
     this.#ink = ink;
     this.#command = command;
   }

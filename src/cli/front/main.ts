@@ -1,15 +1,15 @@
 // `dowse rg` and `dowse grep`: parse, search, print.
-import { hintsFor, type Wording } from "../../answer/hints.ts";
-import { badInput, DowseError } from "../../errors.ts";
-import { Host } from "../../host.ts";
-import { setUp } from "../../options.ts";
+import { hintsFor, type Wording } from "../../search/hints.ts";
+import { badInput, DowseError } from "../../util/errors.ts";
+import { Session } from "../../api/session.ts";
+import { setUp } from "../../api/options.ts";
 import type { Job } from "../../search/job.ts";
 import { runListed } from "../../search/listed.ts";
-import { type Batches, runJob } from "../../search/run.ts";
-import type { Context } from "../../tools/context.ts";
-import { Marks } from "../../tools/marks.ts";
-import { readRedaction } from "../../tools/redaction.ts";
-import { VERSION } from "../../version.ts";
+import { type Batches, runJob } from "../../search/parallel/run.ts";
+import type { Context } from "../../request/context.ts";
+import { Annotator } from "../../answer/annotator.ts";
+import { readRedaction } from "../../redact/redaction.ts";
+import { VERSION } from "../../util/version.ts";
 import { isFolder, type Start } from "../../walk/plan.ts";
 import { TYPE_LIST } from "../../walk/types.generated.ts";
 import { type Flag, helpOf, parseFlags } from "../flags.ts";
@@ -18,11 +18,11 @@ import { print, warn } from "../output.ts";
 import { type Command, commandOf } from "./command.ts";
 import { Entries } from "./entries.ts";
 import { GREP_FLAGS, withContextFlags } from "./grep_flags.ts";
-import { Ink } from "./ink.ts";
+import { ColorWriter } from "./color_writer.ts";
 import { JsonPrinter } from "./json_printer.ts";
-import { readPatterns } from "./patterns.ts";
-import { hasPipedInput, isPipe, searchPipe } from "./pipes.ts";
-import { jobOf, scanOf, showsLines, startAt } from "./plan.ts";
+import { readPatterns } from "../../api/lines/patterns.ts";
+import { hasPipedInput, isPipe, searchPipe } from "../../api/lines/inputs.ts";
+import { jobOf, scanOf, showsLines, startAt } from "../../api/lines/plan.ts";
 import { Report } from "./report.ts";
 import { RG_FLAGS } from "./rg_flags.ts";
 import { TextPrinter } from "./text_printer.ts";
@@ -65,13 +65,13 @@ export async function runFrontEnd(dialect: Command["dialect"], args: string[], h
     command.mode = command.invert ? "count" : "countMatches";
   }
   const options = await optionsOf(hostArgs);
-  const host = new Host(setUp(options.root === undefined ? { ...options, approve: () => true } : options));
+  const host = new Session(setUp(options.root === undefined ? { ...options, approve: () => true } : options));
   return host.use((context) => search(command, words, context));
 }
 
 /** In the order given: runs of files and folders, and the paths of pipes. */
 async function inputsOf(paths: string[], context: Context, errors: string[]): Promise<(Start[] | string)[]> {
-  const { approve, onDisk } = context.boundary.grounds;
+  const { approve, onDisk } = context.boundary.policy;
   const inputs: (Start[] | string)[] = [];
   for (const path of paths) {
     try {
@@ -90,12 +90,12 @@ async function inputsOf(paths: string[], context: Context, errors: string[]): Pr
 
 async function search(command: Command, given: string[], context: Context): Promise<number> {
   const { dialect, mode, quiet = false, silent } = command;
-  const ink = new Ink(command);
+  const ink = new ColorWriter(command);
   const scan = mode === "files"
     ? undefined
     : scanOf(command, await readPatterns(command, context), { colors: ink.hasColors });
   if (command.maxCount === 0 && (dialect === "rg" || mode !== "notMatching")) return 1;
-  const { veils, notices } = await readRedaction(context.settings.redaction, context.stop);
+  const { redaction, notices } = await readRedaction(context.settings.redaction, context.deadline);
   const errors: string[] = [];
   const takesPatterns = command.patterns.some((given) => typeof given !== "string" && given.file === "-");
   const readsStdin = scan && given.length === 0 && !takesPatterns && hasPipedInput();
@@ -107,17 +107,17 @@ async function search(command: Command, given: string[], context: Context): Prom
     hasGroups: dialect === "grep" ? (before ?? after ?? around) !== undefined : !!(scan?.before || scan?.after),
     multiline: scan?.pattern.multiline ?? false,
   });
-  const marks = new Marks(
-    { symbols: command.symbols && showsLines(command) && !quiet, anchors: false, veils },
+  const annotator = new Annotator(
+    { symbols: command.symbols && showsLines(command) && !quiet, anchors: false, redaction },
     context,
   );
   const report = new Report(command, {
     printer,
     flush: () => ink.flush({ holdsEnd: true }),
     entries: scan && new Entries(command, scan),
-    marks,
+    annotator,
   });
-  const job = jobOf(command, context, { scan, veils });
+  const job = jobOf(command, context, { scan, redaction });
   const tell = async (lines: string[]): Promise<void> => {
     for (const line of lines) await warn(`dowse ${dialect}: ${line}`);
   };
@@ -133,20 +133,20 @@ async function search(command: Command, given: string[], context: Context): Prom
   // Only a write shows that a reader such as `head` has gone, and with it the need to say what was withheld.
   if (report.isAtLimit) await new Promise((resolve) => setTimeout(resolve, READER_LEAVES_MS));
   report.finish(printer instanceof TextPrinter ? printer.clipped : 0);
-  if (printer instanceof JsonPrinter) printer.summarize(marks.labeller.conversation);
+  if (printer instanceof JsonPrinter) printer.summarize(annotator.labeller.conversation);
   await ink.flush();
 
   errors.push(...report.errors);
-  const asides = [...notices, ...marks.finish()];
+  const asides = [...notices, ...annotator.finish()];
   const isIdle = report.filesSearched === 0 && scan !== undefined &&
     (command.globs.length > 0 || command.types.length > 0);
   if (!report.found && !quiet && !silent && !command.invert && mode !== "notMatching") {
     if (report.holdsVeiled) report.notes.push("some text in scope is redacted: a match in it is not here");
     // What was passed over may be a link that leads outside the root.
-    const omissions = job.walk.follows?.within ? [] : report.gaps.omissions;
-    const miss = { job: { ...job, walk: { ...job.walk, starts } }, volume: context.volume, omissions };
+    const omissions = job.walk.follows?.within ? [] : report.coverage.omissions;
+    const miss = { job: { ...job, walk: { ...job.walk, starts } }, fileSystem: context.fileSystem, omissions };
     asides.push(
-      ...await context.stop.run(
+      ...await context.deadline.run(
         hintsFor({ ...miss, idleFilters: isIdle ? "the globs or types" : undefined, wording: FLAGS }),
       ) ?? [],
     );

@@ -1,7 +1,7 @@
 // Cuts an entry into the rows that are printed of it: its lines, or with -o and --vimgrep one for each match. A line
 // may have millions, so they are made one at a time.
 import { pairsOf, type Spans } from "../../pattern/spans.ts";
-import { partitionPoint } from "../../sorted.ts";
+import { partitionPoint } from "../../util/sorted.ts";
 import type { Command } from "./command.ts";
 import type { Entry } from "./entries.ts";
 

@@ -1,17 +1,17 @@
 // Takes a search's findings in order: prints those within the head limit, and accounts for all that is not printed.
 import { Buffer } from "node:buffer";
-import { Gaps, MAX_OMISSIONS, Tally } from "../../answer/gaps.ts";
+import { Coverage, MAX_OMISSIONS, NameList } from "../../search/coverage.ts";
 import type { Match } from "../../answer/wire.ts";
-import type { RawHit } from "../../scan/raw.ts";
+import type { RawHit } from "../../scan/byte_rows.ts";
 import { type Finding, NO_BOUNDS, type Quota } from "../../search/job.ts";
 import { TOO_LARGE } from "../../search/task.ts";
-import { countChars, counted, excerpt } from "../../strings.ts";
+import { countChars, counted, excerpt } from "../../util/strings.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
-import type { Marks } from "../../tools/marks.ts";
+import type { Annotator } from "../../answer/annotator.ts";
 import { asBytes } from "../../walk/ignore_rules.ts";
 import type { Command } from "./command.ts";
 import { countLines, type Entries, type Entry, type Printer } from "./entries.ts";
-import { showsLines } from "./plan.ts";
+import { showsLines } from "../../api/lines/plan.ts";
 
 /** What is withheld is counted this far. */
 const COUNTED = 10_000;
@@ -20,11 +20,11 @@ export interface Outlets {
   printer: Printer;
   flush(): Promise<void>;
   entries: Entries | undefined;
-  marks: Marks;
+  annotator: Annotator;
 }
 
 export class Report {
-  readonly gaps: Gaps = new Gaps();
+  readonly coverage: Coverage = new Coverage();
   /** For stderr: what could not be searched, and what was withheld. */
   readonly errors: string[] = [];
   readonly notes: string[] = [];
@@ -36,7 +36,7 @@ export class Report {
   readonly #command: Command;
   readonly #outlets: Outlets;
   readonly #limit: number;
-  readonly #tooLarge = new Tally();
+  readonly #tooLarge = new NameList();
   #results = 0;
   #file: { count: number; shown: Match[]; symbols: FileSymbols | undefined } | undefined;
 
@@ -65,17 +65,17 @@ export class Report {
       hits,
       count: showsLines(this.#command) ? this.#limit + COUNTED - this.#results : Infinity,
       countPerFile: needsOne ? 1 : Infinity,
-      omissions: this.found ? 0 : MAX_OMISSIONS - this.gaps.omissions.length,
-      keepBytes: hits > 0 ? this.#outlets.marks.keeps?.bytes : 0,
+      omissions: this.found ? 0 : MAX_OMISSIONS - this.coverage.omissions.length,
+      keepBytes: hits > 0 ? this.#outlets.annotator.keeps?.bytes : 0,
     };
   }
 
   async take(finding: Finding): Promise<void> {
     const { path, real, content, hits = [], omitted, skipped, partial, goesOn } = finding;
-    const { marks, flush } = this.#outlets;
+    const { annotator, flush } = this.#outlets;
     this.filesSearched += finding.reached;
     this.holdsVeiled ||= finding.veiled ?? false;
-    if (omitted) return this.gaps.note(finding);
+    if (omitted) return this.coverage.note(finding);
     if (skipped === TOO_LARGE) return this.#tooLarge.add(path);
     if (skipped) this.errors.push(`${excerpt(path, 300)}: ${skipped}`);
     if (partial) this.errors.push(`${excerpt(path, 300)}: stopped at a line over 16 MiB: a match below it is not here`);
@@ -84,7 +84,7 @@ export class Report {
     const file = this.#file ??= {
       count: 0,
       shown: [],
-      symbols: room > 0 ? await marks.symbolsOf(path, content && { real: real!, content }) : undefined,
+      symbols: room > 0 ? await annotator.symbolsOf(path, content && { real: real!, content }) : undefined,
     };
     for (const hit of hits.slice(0, room)) for (const _ of this.#print(path, hit as RawHit)) await flush();
     file.count += finding.count;
@@ -118,13 +118,15 @@ export class Report {
   }
 
   *#print(path: string, hit: RawHit): Generator<void, void> {
-    const { printer, entries, marks } = this.#outlets;
+    const { printer, entries, annotator } = this.#outlets;
     const { symbols: file, shown } = this.#file!;
     const column = file ? countChars(Buffer.from(hit.text.slice(0, hit.spans[0] ?? 0), "latin1").toString()) + 1 : 0;
-    const symbol = this.#command.symbols ? marks.labeller.symbolOf(file, file?.holding(hit.line, column)) : undefined;
+    const symbol = this.#command.symbols
+      ? annotator.labeller.symbolOf(file, file?.holding(hit.line, column))
+      : undefined;
     for (const entry of entries!.of(hit, symbol)) {
       yield* printer.entry(asBytes(path), entry);
-      if (shown.length === 0 || marks.labeller.conversation !== undefined) shown.push(this.#asShown(path, entry));
+      if (shown.length === 0 || annotator.labeller.conversation !== undefined) shown.push(this.#asShown(path, entry));
     }
   }
 
@@ -146,11 +148,11 @@ export class Report {
 
   #endFile({ path, raw, binary }: Finding, hasRoom: boolean): void {
     const { mode, dialect, quiet, nul } = this.#command;
-    const { printer, entries, marks } = this.#outlets;
+    const { printer, entries, annotator } = this.#outlets;
     const { count, shown } = this.#file!;
     this.#file = undefined;
     entries?.endFile();
-    marks.noteShown(shown);
+    annotator.noteShown(shown);
     this.found ||= count > 0;
     const isSkipped = binary && dialect === "rg" && count === 0 && nul.walked === "quit" && !raw?.bytes;
     const isListed = mode === "notMatching"

@@ -1,5 +1,5 @@
-import { badInput } from "../../errors.ts";
-import { excerpt } from "../../strings.ts";
+import { badInput } from "../../util/errors.ts";
+import { excerpt } from "../../util/strings.ts";
 import { expandBraces } from "../../walk/globs.ts";
 import { fileTypes, globsOfType } from "../../walk/types.ts";
 import type { Flag } from "../flags.ts";

@@ -3,9 +3,9 @@ import { labelOf } from "../../symbols/file_symbols.ts";
 import { asBytes } from "../../walk/ignore_rules.ts";
 import type { Command } from "./command.ts";
 import type { Entry, Printer } from "./entries.ts";
-import type { Ink } from "./ink.ts";
+import type { ColorWriter } from "./color_writer.ts";
 import { type RowSettings, rowsOf } from "./output_rows.ts";
-import type { Spanned } from "./replace.ts";
+import type { Spanned } from "../../api/lines/replace.ts";
 
 const ELLIPSIS = asBytes("…");
 
@@ -20,14 +20,14 @@ export class TextPrinter implements Printer {
   /** How many lines were clipped. */
   clipped = 0;
   readonly #command: Command;
-  readonly #ink: Ink;
+  readonly #ink: ColorWriter;
   readonly #look: Look;
   readonly #headings: boolean;
   readonly #newline: string;
   readonly #rowSettings: RowSettings;
   #printed: "nothing" | "other files" | "this file" = "nothing";
 
-  constructor(command: Command, ink: Ink, look: Look) {
+  constructor(command: Command, ink: ColorWriter, look: Look) {
     this.#command = command;
     this.#ink = ink;
     this.#look = look;

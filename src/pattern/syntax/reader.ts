@@ -1,4 +1,4 @@
-import { badInput, type DowseError } from "../../errors.ts";
+import { badInput, type DowseError } from "../../util/errors.ts";
 
 export const MAX_NESTING = 250;
 

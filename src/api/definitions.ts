@@ -1,0 +1,37 @@
+import { toJsonSchema } from "@valibot/to-json-schema";
+import { TOOLS } from "../tools/registry.ts";
+
+/** A tool, as a model's API wants to be told of it. */
+export interface ToolDefinition {
+  /** What to pass to a workspace's `call`. */
+  name: string;
+  /** When to use it, for the model. */
+  description: string;
+  /** The JSON Schema of its request. */
+  input_schema: {
+    type: "object";
+    properties: Record<string, unknown>;
+    required: string[];
+    additionalProperties: false;
+  };
+}
+
+/**
+ * Each tool's name, description and JSON Schema. Leave out `edit` and `rollback` unless the workspace has `write`.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { tools } from "@dowse/dowse";
+ *
+ * assert.deepEqual(tools.find((tool) => tool.name === "grep")?.input_schema.required, ["pattern"]);
+ * ```
+ */
+export const tools: readonly ToolDefinition[] = TOOLS.map(({ name, description, shape }) => {
+  const { properties = {}, required = [] } = toJsonSchema(shape);
+  return { name, description, input_schema: { type: "object", properties, required, additionalProperties: false } };
+});
+
+/** Those that a host offers. */
+export function offeredTools({ write }: { write?: boolean }): ToolDefinition[] {
+  return tools.filter((_, at) => write || !TOOLS[at].writes);
+}

@@ -1,0 +1,149 @@
+// What a host may set, checked and completed with defaults.
+import os from "node:os";
+import process from "node:process";
+import * as v from "valibot";
+import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
+import { diskCalls } from "../platform/files.ts";
+import { DEFAULT_TUNING } from "../search/job.ts";
+import type { Source } from "../fs/source.ts";
+import { excerpt } from "../util/strings.ts";
+import type { Settings } from "../request/context.ts";
+import { flag, oneOf, text, whole } from "../util/fields.ts";
+import { HIDE_RULES, type HideRule } from "../redact/redaction.ts";
+import { isRecord, type Shape, validate } from "../util/validate.ts";
+import { type AccessPolicy, type FolderPaths, folderPathsOf, resolvePath } from "../walk/boundary.ts";
+
+export const DEFAULT_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".dowseignore"];
+export const DEFAULT_PRUNE = ["node_modules", "__pycache__", "target"];
+const DEFAULT_MAX_BYTES = 30_000;
+const MAX_DEFAULT_THREADS = 8;
+
+/** What the host decides. A request can never change these. */
+export interface Options {
+  /** The workspace. By default, the working directory. */
+  root?: string;
+  /** Folders outside the root that may be read. */
+  allow?: string[];
+  /** Asked about any other path outside the root, with its links resolved. Only `true` lets it be read. */
+  approve?: (path: string) => boolean | Promise<boolean>;
+  /** What to search in place of the disk. */
+  source?: Source;
+  /** Room for an answer's rows, in UTF-8 bytes. 30000 by default; 0 lifts it. */
+  maxBytes?: number;
+  /** A ceiling on a request's `limit`, 0 included. */
+  maxResults?: number;
+  /** A ceiling on a request's `timeout_ms`, 0 included. */
+  maxTimeoutMs?: number;
+  /** A folder for the whole text of answers that are over `maxBytes`. */
+  spillDir?: string;
+  /** A folder for the read journal and the snapshots of edits, which then last across processes. */
+  stateDir?: string;
+  /** Whose reading the journal tells. `default` by default. */
+  conversation?: string;
+  /** Offers `edit` and `rollback`. */
+  write?: boolean;
+  /** Takes other agents' names for fields, and numbers, booleans and arrays written as strings. */
+  lenient?: boolean;
+  /** What picks the matching files. `auto`, the default, takes the faster. */
+  engine?: "auto" | "builtin" | "ripgrep";
+  /** Builds an index in memory, in the background, that makes searches faster. It suits a workspace that stays open. */
+  index?: boolean;
+  /** Text to hide, besides that which `.dowse.json` in the root names. */
+  hide?: HideRule[];
+  /** Makes a `.dowse.json` that cannot be read an error, where it would be a notice. */
+  strictRules?: boolean;
+  /** How many threads a large job may use; 1 starts no worker. By default the cores, 8 at most. */
+  threads?: number;
+  /** The names of ignore files, weakest first. By default `.gitignore`, `.ignore`, `.rgignore`, `.dowseignore`. */
+  ignoreFiles?: string[];
+  /** The names of folders to skip everywhere. By default `node_modules`, `__pycache__` and a built `target`. */
+  prune?: string[];
+  /** Stops early; an answer holds what was found. */
+  signal?: AbortSignal;
+}
+
+function names(): v.GenericSchema<string[]> {
+  return v.array(v.pipe(text(), v.regex(/^[^/]+$/, "a name with no slash")), "an array of names");
+}
+
+function isSource(value: unknown): boolean {
+  return isRecord(value) && typeof value.list === "function" && typeof value.read === "function";
+}
+
+const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
+  root: text(),
+  allow: v.array(text(), "an array of folders"),
+  approve: v.custom<NonNullable<Options["approve"]>>((value) => typeof value === "function", "a function"),
+  source: v.custom<Source>(isSource, "a Source, with list and read"),
+  maxBytes: whole(),
+  maxResults: whole(),
+  maxTimeoutMs: whole(),
+  spillDir: text(),
+  stateDir: text(),
+  conversation: text(),
+  write: flag(),
+  lenient: flag(),
+  engine: oneOf("auto", "builtin", "ripgrep"),
+  index: flag(),
+  hide: HIDE_RULES,
+  strictRules: flag(),
+  threads: whole(1, 256),
+  ignoreFiles: names(),
+  prune: names(),
+  signal: v.instance(AbortSignal, "an AbortSignal"),
+}));
+
+export interface Setup {
+  options: Options;
+  settings: Settings;
+  policy: AccessPolicy;
+  threads: number;
+}
+
+function existingFolder(folder: string, field: string): FolderPaths {
+  const area = folderPathsOf(folder);
+  try {
+    if (diskCalls.statOf(diskCalls.realPath(area.spelled.slice(0, -1) || "/"))?.kind === "folder") return area;
+  } catch (error) {
+    if (isMissing(error)) throw new DowseError("ENOENT", `${field} ${excerpt(folder, 300)} does not exist`, field);
+    throw new DowseError("ESOURCE", `${field} ${excerpt(folder, 300)} cannot be reached: ${causeOf(error)}`, field);
+  }
+  throw badInput(`${field} ${excerpt(folder, 300)} is not a folder`, field);
+}
+
+export function setUp(given: unknown): Setup {
+  const options = validate(OPTIONS_SHAPE, given, "the options");
+  const { root = ".", allow = [], approve, source, maxBytes = DEFAULT_MAX_BYTES } = options;
+  const hostRoot = existingFolder(root, "root");
+  const allowed = allow.filter((folder) => folder !== "").map(folderPathsOf);
+  const diskPolicy = { root: hostRoot, allowed, approve, onDisk: true };
+  return {
+    options,
+    settings: {
+      maxBytes: maxBytes || Infinity,
+      maxResults: options.maxResults ?? 0,
+      maxTimeoutMs: options.maxTimeoutMs ?? 0,
+      ignoreFiles: options.ignoreFiles ?? DEFAULT_IGNORE_FILES,
+      prune: options.prune ?? DEFAULT_PRUNE,
+      spillDir: options.spillDir && resolvePath(options.spillDir),
+      write: options.write ?? false,
+      lenient: options.lenient ?? false,
+      engine: options.engine ?? "auto",
+      redaction: {
+        root: hostRoot,
+        hide: options.hide ?? [],
+        strict: options.strictRules ?? false,
+        applies: !source ? "disk" : source.isRevision ? "revision" : "source",
+      },
+      diskPolicy,
+      tuning: DEFAULT_TUNING,
+    },
+    policy: source ? { root: { spelled: "/", real: "/" }, allowed: [], approve: undefined, onDisk: false } : diskPolicy,
+    threads: options.threads ?? Math.min(os.availableParallelism(), MAX_DEFAULT_THREADS),
+  };
+}
+
+/** Whether it is `/` or the home folder, which nobody means for a workspace. */
+export function isTooWide(root: FolderPaths): boolean {
+  return /^(\w:)?\/$/.test(root.real) || root.real === folderPathsOf(process.env.HOME ?? os.homedir()).real;
+}

@@ -1,0 +1,213 @@
+// The library's face: a workspace, and each tool as a function that opens one for a single request.
+import type { Answer, DoneEvent, ErrorAnswer, FileEvent, GlobAnswer, GrepAnswer, MatchEvent } from "../answer/wire.ts";
+import { Session } from "./session.ts";
+import { type Options, setUp } from "./options.ts";
+import { codeSearchTool } from "../tools/code_search.ts";
+import { editTool, rollbackTool } from "../tools/edit.ts";
+import type { EditAnswer, EditRequest, RollbackRequest } from "../edit/wire.ts";
+import { type GlobRequest, globTool, WALK_SHAPE, walkEvents, type WalkRequest } from "../tools/glob.ts";
+import { grepEvents, grepTool } from "../tools/grep.ts";
+import type { GrepRequest } from "../request/search_request.ts";
+import { type ReadAnswer, type ReadRequest, readTool } from "../tools/read.ts";
+import { type StatusAnswer, statusTool } from "../tools/status.ts";
+import { type TreeAnswer, type TreeRequest, treeTool } from "../tools/tree.ts";
+
+/** What goes with one request to a workspace. */
+export interface CallOptions {
+  /** Stops this request early; its answer holds what was found. */
+  signal?: AbortSignal;
+}
+
+/** The tools over one root, with threads and caches kept warm until it is closed. */
+export interface Workspace extends AsyncDisposable {
+  /** Searches file contents. */
+  grep(request: GrepRequest, options?: CallOptions): Promise<GrepAnswer>;
+  /** Finds files by name. */
+  glob(request: GlobRequest, options?: CallOptions): Promise<GlobAnswer>;
+  /** Searches code, with definitions first. */
+  codeSearch(request: GrepRequest, options?: CallOptions): Promise<GrepAnswer>;
+  /** Outlines a folder. */
+  tree(request?: TreeRequest, options?: CallOptions): Promise<TreeAnswer>;
+  /** Reads a file. */
+  read(request: ReadRequest, options?: CallOptions): Promise<ReadAnswer>;
+  /** Changes files by line number, against their tags. It needs the option `write`. */
+  edit(request: EditRequest, options?: CallOptions): Promise<EditAnswer>;
+  /** Undoes an edit. It needs the option `write`. */
+  rollback(request: RollbackRequest, options?: CallOptions): Promise<EditAnswer>;
+  /** Tells the version, the root and the state of the index. */
+  status(request?: Record<string, never>, options?: CallOptions): Promise<StatusAnswer>;
+  /** Gives each match as it is found. */
+  grepStream(request: GrepRequest, options?: CallOptions): AsyncIterable<MatchEvent | FileEvent | DoneEvent>;
+  /** Gives each file as it is found. */
+  walk(request?: WalkRequest, options?: CallOptions): AsyncIterable<FileEvent | DoneEvent>;
+  /** Runs a tool by its name on arguments as a model gave them. It never throws: an error is an answer. */
+  call(tool: string, args: unknown, options?: CallOptions): Promise<Answer | ErrorAnswer>;
+  /** Stops the requests under way, and ends the threads. */
+  close(): Promise<void>;
+}
+
+export function workspaceOver(host: Session): Workspace {
+  const only = (options?: CallOptions): CallOptions => ({ signal: options?.signal });
+  return {
+    grep: (request, options) => host.run(grepTool, request, only(options)),
+    glob: (request, options) => host.run(globTool, request, only(options)),
+    tree: (request = {}, options) => host.run(treeTool, request, only(options)),
+    read: (request, options) => host.run(readTool, request, only(options)),
+    codeSearch: (request, options) => host.run(codeSearchTool, request, only(options)),
+    edit: (request, options) => host.run(editTool, request, only(options)),
+    rollback: (request, options) => host.run(rollbackTool, request, only(options)),
+    status: (request = {}, options) => host.run(statusTool, request, only(options)),
+    grepStream: (request, options) => host.stream({ ...grepTool, events: grepEvents }, request, only(options)),
+    walk: (request = {}, options) =>
+      host.stream({ name: "walk", shape: WALK_SHAPE, events: walkEvents }, request, only(options)),
+    call: (tool, args, options) => host.call(tool, args ?? {}, only(options)),
+    close: () => host.close(),
+    [Symbol.asyncDispose]: () => host.close(),
+  };
+}
+
+/**
+ * Opens a workspace, for a host that makes many requests. Bad options throw a `DowseError`.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, openWorkspace } from "@dowse/dowse";
+ *
+ * await using workspace = openWorkspace({ source: memorySource({ "a.py": "import os\n" }) });
+ * assert.equal((await workspace.call("grep", { pattern: "import" })).text, "a.py:1:import os");
+ * ```
+ */
+export function openWorkspace(options: Options = {}): Workspace {
+  return workspaceOver(new Session(setUp(options)));
+}
+
+async function once<Result>(
+  options: Options | undefined,
+  use: (workspace: Workspace) => Promise<Result>,
+): Promise<Result> {
+  const workspace = openWorkspace(options);
+  try {
+    return await use(workspace);
+  } finally {
+    await workspace.close();
+  }
+}
+
+async function* streamOnce<Event>(
+  options: Options | undefined,
+  use: (workspace: Workspace) => AsyncIterable<Event>,
+): AsyncGenerator<Event, void> {
+  const workspace = openWorkspace(options);
+  try {
+    yield* use(workspace);
+  } finally {
+    await workspace.close();
+  }
+}
+
+/**
+ * Searches file contents. Finding nothing is an answer; a bad request throws a `DowseError`.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { grep, memorySource } from "@dowse/dowse";
+ *
+ * const source = memorySource({ "src/client.rs": "pub fn timeout() {}\n" });
+ * const answer = await grep({ pattern: "fn \\w+", glob: "*.rs" }, { source });
+ * assert.equal(answer.text, "src/client.rs:1:pub fn timeout() {}");
+ * ```
+ */
+export function grep(request: GrepRequest, options?: Options): Promise<GrepAnswer> {
+  return once(options, (workspace) => workspace.grep(request));
+}
+
+/**
+ * Searches code for reading: definitions of the matched name first, grouped by file and symbol.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { codeSearch, memorySource } from "@dowse/dowse";
+ *
+ * const source = memorySource({ "a.py": "load()\n", "z.py": "def load():\n  pass\n" });
+ * assert.equal((await codeSearch({ pattern: "load" }, { source })).matches[0].symbol?.name, "load");
+ * ```
+ */
+export function codeSearch(request: GrepRequest, options?: Options): Promise<GrepAnswer> {
+  return once(options, (workspace) => workspace.codeSearch(request));
+}
+
+/**
+ * Finds files by name.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { glob, memorySource } from "@dowse/dowse";
+ *
+ * const source = memorySource({ "src/a.ts": "", "README.md": "" });
+ * assert.deepEqual((await glob({ pattern: "*.ts" }, { source })).files, [{ path: "src/a.ts" }]);
+ * ```
+ */
+export function glob(request: GlobRequest, options?: Options): Promise<GlobAnswer> {
+  return once(options, (workspace) => workspace.glob(request));
+}
+
+/**
+ * Outlines a folder, folding deep levels where it does not fit.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, tree } from "@dowse/dowse";
+ *
+ * const answer = await tree({}, { source: memorySource({ "src/a.ts": "" }) });
+ * assert.equal(answer.text, "./\n└── src/\n    └── a.ts\n\n1 directory, 1 file");
+ * ```
+ */
+export function tree(request?: TreeRequest, options?: Options): Promise<TreeAnswer> {
+  return once(options, (workspace) => workspace.tree(request));
+}
+
+/**
+ * Reads a text file, or some lines of it.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, read } from "@dowse/dowse";
+ *
+ * const source = memorySource({ a: "one\ntwo\nthree\n" });
+ * assert.match((await read({ path: "a", line_range: "2-3" }, { source })).text, /^2:two\n3:three$/m);
+ * ```
+ */
+export function read(request: ReadRequest, options?: Options): Promise<ReadAnswer> {
+  return once(options, (workspace) => workspace.read(request));
+}
+
+/**
+ * Gives each match in path order, then `done`. In the other modes, and for a named binary file, it gives the file.
+ * It has no limit or deadline unless the request sets one, waits for its reader, and stops at `break`.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { grepStream, memorySource } from "@dowse/dowse";
+ *
+ * const events = grepStream({ pattern: "b" }, { source: memorySource({ a: "a\nb\n" }) });
+ * assert.deepEqual((await Array.fromAsync(events)).map(({ event }) => event), ["match", "done"]);
+ * ```
+ */
+export function grepStream(request: GrepRequest, options?: Options): AsyncIterable<MatchEvent | FileEvent | DoneEvent> {
+  return streamOnce(options, (workspace) => workspace.grepStream(request));
+}
+
+/**
+ * Gives each file in path order, then `done`, in the way of `grepStream`.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, walk } from "@dowse/dowse";
+ *
+ * const [first] = await Array.fromAsync(walk({}, { source: memorySource({ b: "", a: "" }) }));
+ * assert.deepEqual(first, { event: "file", path: "a" });
+ * ```
+ */
+export function walk(request?: WalkRequest, options?: Options): AsyncIterable<FileEvent | DoneEvent> {
+  return streamOnce(options, (workspace) => workspace.walk(request));
+}

@@ -1,0 +1,96 @@
+// What the walker and the scanner need of the disk or of a `Source`. Paths are absolute; a folder's ends in `/`.
+import type { Kind } from "../platform/files.ts";
+import { type Awaitable, type Steps, wait } from "../util/steps.ts";
+
+export interface OpenFile {
+  /** Reads on into `bytes` at `at`; 0 means the end. */
+  read(bytes: Uint8Array, at: number, length: number): number;
+  size(): number;
+  close(): void;
+  /** It is a pipe: what has come is searched without waiting for more. */
+  readonly isLive?: boolean;
+}
+
+export interface FileSystem {
+  /** The folder's entries, in any order. The caller does not change the array. */
+  list(folder: string): Awaitable<Entry[]>;
+  /** Nothing if no entry can be seen there. A link is not followed. */
+  kindOf(path: string): Awaitable<Kind | undefined>;
+  open(folder: string, name: string): Awaitable<OpenFile>;
+  /** Begins to read a file that is about to be opened. */
+  prefetch?(path: string): void;
+  modifiedMs(path: string): Awaitable<number | undefined>;
+  /** The size of what `open` would give; nothing if that cannot be told. */
+  sizeOf(path: string): Awaitable<number | undefined>;
+  /** Only where it keeps things warm: what `make` gave for this file before, unless the file has changed since. */
+  remember?<Value>(path: string, make: () => Steps<Value>): Steps<Value>;
+}
+
+/**
+ * A name, marked with its kind unless it is a file's. No name holds a NUL and nothing sorts below one, so entries
+ * sort as their names do. A tree has so many that an object for each would show in the time.
+ */
+export type Entry = string;
+
+const MARKS: Record<Kind, string> = { file: "", folder: "\0d", link: "\0l", other: "\0o" };
+
+export function entryOf(name: string, kind: Kind): Entry {
+  return name + MARKS[kind];
+}
+
+export function kindOfEntry(entry: Entry): Kind {
+  if (entry.length < 3 || entry.charCodeAt(entry.length - 2) !== 0) return "file";
+  return entry.endsWith("d") ? "folder" : entry.endsWith("l") ? "link" : "other";
+}
+
+export function nameOfEntry(entry: Entry): string {
+  return kindOfEntry(entry) === "file" ? entry : entry.slice(0, -2);
+}
+
+/** A file's folder, and its name. */
+export function splitPath(path: string): [string, string] {
+  const cut = path.lastIndexOf("/") + 1;
+  return [path.slice(0, cut), path.slice(cut)];
+}
+
+export function openBytes(content: Uint8Array): OpenFile {
+  let position = 0;
+  return {
+    read(bytes, at, length) {
+      const part = content.subarray(position, position + length);
+      bytes.set(part, at);
+      position += part.length;
+      return part.length;
+    },
+    size: () => content.length,
+    close() {},
+  };
+}
+
+/** Reads until `length` bytes are in or the file ends, and says how many came. */
+export function fill(file: OpenFile, bytes: Uint8Array, at: number, length: number): number {
+  let total = 0;
+  for (let got = 1; got > 0 && total < length; total += got) got = file.read(bytes, at + total, length - total);
+  return total;
+}
+
+/** All of a file, or nothing if it is over `maxBytes`. */
+export function* readWhole(fileSystem: FileSystem, path: string, maxBytes: number): Steps<Uint8Array | undefined> {
+  const file = yield* wait(fileSystem.open(...splitPath(path)));
+  try {
+    const size = file.size();
+    if (size > maxBytes) return undefined;
+    // One byte of room more than it needs shows whether the file has grown since.
+    let bytes = new Uint8Array(size + 1);
+    for (let length = 0;;) {
+      length += fill(file, bytes, length, bytes.length - length);
+      if (length < bytes.length) return bytes.subarray(0, length);
+      if (length > maxBytes) return undefined;
+      const grown = new Uint8Array(Math.min(length * 2, maxBytes) + 1);
+      grown.set(bytes);
+      bytes = grown;
+    }
+  } finally {
+    file.close();
+  }
+}

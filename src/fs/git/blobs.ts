@@ -1,0 +1,86 @@
+// A revision's file contents, cached by blob. git dies at a corrupt blob, and older versions also at one that a partial
+// clone lacks. So at the first failure all the missing blobs are listed, and git is not asked for those.
+import { blobCache } from "./blob_cache.ts";
+import { type CatFile, Interrupted } from "./cat_file.ts";
+
+/** Nearly all of a search's time goes to git's unpacking, which later requests are spared. */
+const CACHE_BYTES = 128 << 20;
+
+/** Reads that are further apart than this are taken for those of two requests. */
+const REQUEST_GAP_MS = 1000;
+
+const MISSING = "the repository lacks its content (a partial clone? nothing is fetched)";
+
+export class GitBlobs {
+  readonly #objects: CatFile;
+  readonly #listMissing: () => Promise<Set<string>>;
+  readonly #cache = blobCache(CACHE_BYTES);
+  #missing: Promise<Set<string>> | undefined;
+  /** Why each blob that is present could not be read. */
+  readonly #failures = new Map<string, unknown>();
+  readonly #listed = new Set<string>();
+  #reads = 0;
+  #lastReadAt = 0;
+  #isClosed = false;
+
+  constructor(objects: CatFile, listMissing: () => Promise<Set<string>>) {
+    this.#objects = objects;
+    this.#listMissing = listMissing;
+  }
+
+  async read(id: string): Promise<Uint8Array> {
+    const cached = this.#cache.get(id);
+    if (cached) return cached;
+    if (this.#reads === 0 && Date.now() - this.#lastReadAt > REQUEST_GAP_MS) this.#forgetFailures();
+    this.#isClosed = false;
+    this.#reads++;
+    try {
+      return this.#cache.set(id, await this.#readAfresh(id));
+    } finally {
+      this.#reads--;
+      this.#lastReadAt = Date.now();
+      if (this.#isClosed && this.#reads === 0) this.#objects.close();
+    }
+  }
+
+  /** A request lists each folder once, so a repeat marks a new one. */
+  noteListing(folder: string): void {
+    if (this.#listed.has(folder)) {
+      this.#listed.clear();
+      this.#forgetFailures();
+    }
+    this.#listed.add(folder);
+  }
+
+  /** The reads under way, which may be another workspace's, start git at most once more. */
+  close(): void {
+    this.#isClosed = true;
+    this.#objects.close();
+  }
+
+  /** git may have fetched or repaired objects since the last request. */
+  #forgetFailures(): void {
+    this.#missing = undefined;
+    this.#failures.clear();
+  }
+
+  async #readAfresh(id: string): Promise<Uint8Array> {
+    for (let tries = 1;; tries++) {
+      if (this.#missing && (await this.#missing).has(id)) throw new Error(MISSING);
+      if (this.#failures.has(id)) throw this.#failures.get(id);
+      try {
+        const object = await this.#objects.read(id);
+        if (!object) throw new Error("git cannot read its content");
+        return object.bytes;
+      } catch (error) {
+        this.#missing ??= this.#listMissing();
+        if ((await this.#missing).has(id)) throw new Error(MISSING);
+        if (!(error instanceof Interrupted)) {
+          this.#failures.set(id, error);
+          throw error;
+        }
+        if (this.#isClosed && tries > 1) throw error;
+      }
+    }
+  }
+}

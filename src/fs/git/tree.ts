@@ -1,0 +1,51 @@
+import { Listings } from "../listings.ts";
+import type { SourceEntry } from "../source.ts";
+
+/** What git, or GitHub, has told of a commit's tree. */
+export class GitTree {
+  readonly #listings = new Listings();
+  readonly #blobs = new Map<string, string>();
+  /** How many more files have had each path that is not UTF-8. */
+  readonly #repeats = new Map<string, number>();
+
+  /** `mode` is git's, in octal: links and submodules have modes of their own. */
+  add(path: string, mode: string, id: string): SourceEntry["type"] {
+    const type = mode.startsWith("10") ? "file" : Number(mode) === 40000 ? "directory" : "other";
+    const unique = path.includes("\uFFFD") ? this.#unique(path) : path;
+    this.#listings.add(unique, type);
+    if (type === "file") this.#blobs.set(unique, id);
+    return type;
+  }
+
+  list(folder: string): SourceEntry[] {
+    return this.#listings.list(folder);
+  }
+
+  blobOf(path: string): string {
+    const id = this.#blobs.get(path);
+    if (id === undefined) throw new Error("it is not a file at this revision");
+    return id;
+  }
+
+  /** Names that are not UTF-8 may decode alike, and none must be lost. */
+  #unique(path: string): string {
+    let repeats = this.#repeats.get(path) ?? 0;
+    let unique = path;
+    while (this.#blobs.has(unique)) {
+      repeats++;
+      unique = `${path}\uFFFD${repeats > 1 ? repeats : ""}`;
+    }
+    if (repeats > 0) this.#repeats.set(path, repeats);
+    return unique;
+  }
+}
+
+/** Gives what `load` gave the first time that it worked. A failure is not kept, so the next request tries again. */
+export function pinned<Value>(load: () => Promise<Value>): () => Promise<Value> {
+  let loading: Promise<Value> | undefined;
+  return () =>
+    loading ??= load().catch((error) => {
+      loading = undefined;
+      throw error;
+    });
+}

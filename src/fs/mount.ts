@@ -1,0 +1,55 @@
+import type { Source } from "./source.ts";
+import { type Entry, entryOf, type FileSystem, kindOfEntry, nameOfEntry, openBytes, splitPath } from "./file_system.ts";
+
+const BAD_NAME = /^\.{0,2}$|[/\0]/;
+const KINDS = { file: "file", directory: "folder", other: "other" } as const;
+
+/** A source as a file system whose top is `/`, for one request: each folder is listed once. */
+export function mount(source: Source): FileSystem {
+  const listings = new Map<string, Promise<Entry[]>>();
+  const listAfresh = async (folder: string): Promise<Entry[]> =>
+    Array.from(await source.list(folder.slice(1, -1)), ({ name, type }) => {
+      if (BAD_NAME.test(name)) throw new Error(`the source lists an entry named ${JSON.stringify(name)}`);
+      if (!Object.hasOwn(KINDS, type)) throw new Error(`the source gives ${name} the unknown type ${type}`);
+      return entryOf(name, KINDS[type]);
+    });
+  const list = (folder: string): Promise<Entry[]> =>
+    listings.get(folder) ?? listings.set(folder, listAfresh(folder)).get(folder)!;
+  const fetched = new Map<string, Promise<Uint8Array>>();
+  const read = async (path: string): Promise<Uint8Array> => {
+    const bytes = await source.read(path.slice(1));
+    if (!(bytes instanceof Uint8Array)) throw new Error("the source's read gave no Uint8Array");
+    return bytes;
+  };
+  /** A source tells a size only by reading the file, which is likely to be opened next. */
+  let measured: { path: string; bytes: Promise<Uint8Array> } | undefined;
+  const take = (path: string): Promise<Uint8Array> => {
+    const bytes = measured?.path === path ? measured.bytes : fetched.get(path) ?? read(path);
+    fetched.delete(path);
+    return bytes;
+  };
+  return {
+    list,
+    prefetch(path) {
+      // A failure is met when the file is opened, if it ever is.
+      fetched.set(path, read(path)).get(path)!.catch(() => {});
+    },
+    async kindOf(path) {
+      const [folder, name] = splitPath(path);
+      const entry = (await list(folder).catch(() => [])).find((entry) => nameOfEntry(entry) === name);
+      return entry === undefined ? undefined : kindOfEntry(entry);
+    },
+    open: (folder, name) => take(folder + name).then(openBytes),
+    sizeOf(path) {
+      measured = { path, bytes: take(path) };
+      return measured.bytes.then(({ length }) => length, () => undefined);
+    },
+    async modifiedMs(path) {
+      try {
+        return await source.modified?.(path.slice(1));
+      } catch {
+        return undefined;
+      }
+    },
+  };
+}

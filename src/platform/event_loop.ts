@@ -1,0 +1,10 @@
+import { setImmediate } from "node:timers";
+import { RUNTIME } from "./runtime.ts";
+
+/** While immediates keep its loop busy, Deno looks for messages and input only once in about this many rounds. */
+const ROUNDS = RUNTIME === "deno" ? 32 : 1;
+
+/** Lets the event loop deliver whatever has arrived. */
+export async function turnEventLoop(): Promise<void> {
+  for (let round = 0; round < ROUNDS; round++) await new Promise((resolve) => setImmediate(resolve));
+}

@@ -1,0 +1,76 @@
+// One way to start a thread and talk to it, over web workers and `node:worker_threads`.
+import { RUNTIME } from "./runtime.ts";
+
+export interface Thread {
+  post(message: unknown): void;
+  /** Whether the thread keeps the process alive. Missing where it always does. */
+  hold?(held: boolean): void;
+  end(): Promise<unknown>;
+}
+
+export interface ThreadEvents {
+  onMessage(message: unknown): void;
+  /** It could not start, or it died. */
+  onLost(): void;
+}
+
+interface Port {
+  postMessage(message: unknown): void;
+  onmessage: ((event: { data: unknown }) => void) | null;
+}
+
+interface WebWorker extends Port {
+  onerror: ((event: Event) => void) | null;
+  addEventListener(type: "close", listener: () => void): void;
+  terminate(): void;
+  ref?(): void;
+  unref?(): void;
+}
+
+/** Bun's web workers start sooner than its Node ones, and only Deno's web workers load from an https address. */
+function usesWebWorkers(): boolean {
+  return RUNTIME === "bun" || (RUNTIME === "deno" && !import.meta.url.startsWith("file:"));
+}
+
+export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents): Promise<Thread> {
+  if (usesWebWorkers()) {
+    const worker = new Worker(url.href, { type: "module" }) as unknown as WebWorker;
+    worker.onmessage = (event) => onMessage(event.data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      onLost();
+    };
+    worker.addEventListener("close", onLost);
+    return {
+      post: (message) => worker.postMessage(message),
+      hold: worker.ref && ((held) => held ? worker.ref!() : worker.unref!()),
+      end: () => Promise.resolve(worker.terminate()),
+    };
+  }
+  const threads = await import("node:worker_threads");
+  const worker = new threads.Worker(url);
+  worker.on("message", onMessage).on("error", onLost).on("exit", onLost);
+  const loaded = new Promise((resolve) => worker.once("message", resolve).once("exit", resolve));
+  return {
+    post: (message) => worker.postMessage(message),
+    hold: (held) => held ? worker.ref() : worker.unref(),
+    async end() {
+      worker.ref();
+      // Node leaves open for good the files of the modules that a thread was loading when it was ended.
+      if (RUNTIME === "node") await loaded;
+      await worker.terminate();
+    },
+  };
+}
+
+/** Inside a thread: listens to the one that started it, and gives the way to answer. */
+export async function joinParent(onMessage: (message: unknown) => void): Promise<(message: unknown) => void> {
+  const port = usesWebWorkers() ? globalThis as unknown as Port : undefined;
+  if (port) {
+    port.onmessage = (event) => onMessage(event.data);
+    return (message) => port.postMessage(message);
+  }
+  const parent = (await import("node:worker_threads")).parentPort!;
+  parent.on("message", onMessage);
+  return (message) => parent.postMessage(message);
+}

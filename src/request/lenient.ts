@@ -1,0 +1,66 @@
+// Reads a request as a model meant it: other agents' names for our fields, and values wrapped in strings.
+import * as v from "valibot";
+import { badInput } from "../util/errors.ts";
+import { isRecord, type Shape } from "../util/validate.ts";
+
+const OUR_NAMES = new Map([
+  ["query", "pattern"],
+  ["include", "glob"],
+  ["output_mode", "mode"],
+  ["head_limit", "limit"],
+  ["literal", "fixed"],
+  ["-i", "ignore_case"],
+  ["-A", "after"],
+  ["-B", "before"],
+  ["-C", "context"],
+]);
+
+/** Rows always have line numbers. */
+const NEEDLESS = "-n";
+
+export function relax(shape: Shape<unknown>, input: unknown): unknown {
+  if (!isRecord(input)) return input;
+  const fields = new Map<string, unknown>();
+  const isFixed = [input.fixed, input.literal].some((value) => spelled(value) === true);
+  for (const [given, value] of Object.entries(input)) {
+    const ours = OUR_NAMES.get(given);
+    const name = ours && Object.hasOwn(shape.entries, ours) ? ours : given;
+    if (given === NEEDLESS || value === null || value === undefined || (value === "" && fields.has(name))) continue;
+    // Plain text may well look like an array, as `["name"]` does, and so may a class of characters.
+    const isLiteral = name === "pattern" && (isFixed || looksLikeClass(spelled(value)));
+    const read = isLiteral || !Object.hasOwn(shape.entries, name) ? value : unwrapped(value, shape.entries[name]);
+    if ((fields.get(name) ?? "") !== "" && JSON.stringify(fields.get(name)) !== JSON.stringify(read)) {
+      throw badInput(`${name} is given twice, under two names and with two values`, name);
+    }
+    fields.set(name, read);
+  }
+  // Some models fill in every field, with 0 for those that they do not mean.
+  if (fields.get("before") === 0 && fields.get("after") === 0 && fields.get("context")) {
+    fields.delete("before");
+    fields.delete("after");
+  }
+  return Object.fromEntries(fields);
+}
+
+/** Whether a pattern that parses as an array is more likely a class that holds quotes, as `[""]` and `["'"]` are. */
+function looksLikeClass(parsed: unknown): boolean {
+  if (!Array.isArray(parsed)) return false;
+  const [first] = parsed;
+  return parsed.includes("") || (parsed.length === 1 && !/[\p{L}\p{N}*]/u.test(String(first)));
+}
+
+/** What a string spells in JSON, or else the value itself. */
+export function spelled(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  try {
+    return JSON.parse(/^(true|false)$/i.test(value) ? value.toLowerCase() : value);
+  } catch {
+    return value;
+  }
+}
+
+function unwrapped(value: unknown, field: v.GenericSchema): unknown {
+  const meant = value === "files_with_matches" ? "files" : spelled(value);
+  const isList = Array.isArray(meant) && meant.length > 0;
+  return (isList || !v.is(field, value)) && v.is(field, meant) ? meant : value;
+}

@@ -1,0 +1,162 @@
+// What a search may be asked, and the job and the page that a request describes.
+import * as v from "valibot";
+import { type Limit, limitOf } from "../answer/notices.ts";
+import type { Window } from "../answer/match_collector.ts";
+import type { Notice } from "../answer/wire.ts";
+import { badInput } from "../util/errors.ts";
+import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
+import type { Job } from "../search/job.ts";
+import { excerpt } from "../util/strings.ts";
+import { isFolder } from "../walk/plan.ts";
+import type { Context } from "./context.ts";
+import { described, flag, oneOf, optional, text, texts, whole } from "../util/fields.ts";
+import { Annotator } from "../answer/annotator.ts";
+import { readRedaction } from "../redact/redaction.ts";
+import { planWalk, type Scope, SCOPE_FIELDS } from "./scope.ts";
+import type { Shape } from "../util/validate.ts";
+
+const MAX_CONTEXT_LINES = 20;
+const PAGED_MATCHES = { perFile: 20, ofOnlyFile: 200 };
+
+/** A search of file contents. */
+export interface GrepRequest extends Scope {
+  /** A regular expression in ripgrep's dialect. An array matches any of them. */
+  pattern: string | string[];
+  /** Searches only files that match; a leading `!` excludes. */
+  glob?: string | string[];
+  /** Leaves out the files and folders that match. */
+  exclude?: string | string[];
+  /** Searches only files of a type that ripgrep knows, such as `rust`, or with an extension, such as `tsx`. */
+  type?: string | string[];
+  /** Takes the pattern as plain text. */
+  fixed?: boolean;
+  /** Matches either case. */
+  ignore_case?: boolean;
+  /** Matches whole words only. */
+  word?: boolean;
+  /** Lets a match span lines. A pattern that spells a newline turns it on. */
+  multiline?: boolean;
+  /** `content` (the default) shows lines, `files` only paths, `count` the matching lines of each file. */
+  mode?: "content" | "files" | "count";
+  /** Lines to show on both sides of a match, 20 at most. */
+  context?: number;
+  /** Lines to show before a match, in place of `context`. */
+  before?: number;
+  /** Lines to show after a match, in place of `context`. */
+  after?: number;
+  /** The most matches to show, or files in the other modes. 200 by default; 0 lifts it. */
+  limit?: number;
+  /** Results to pass over first. */
+  offset?: number;
+  /** The most matches to show of one file. */
+  max_per_file?: number;
+  /** Skips larger files, and says so. */
+  max_file_bytes?: number;
+  /** Pages by file: shows 20 files after passing over this many. Setting `limit` turns it off. */
+  skip?: number;
+  /** Matches only in these lines, such as `"10-50"`. Every path must be a file. */
+  line_range?: string;
+  /** Names the definition that holds each match. */
+  symbols?: boolean;
+  /** Gives the first 20 files a tag, by which they can be edited. On by default where writing is on. */
+  anchors?: boolean;
+  /** After no match, says what would have matched. On by default. */
+  hints?: boolean;
+}
+
+export const GREP_SHAPE: Shape<GrepRequest> = v.object({
+  pattern: described(texts(), "Regex in ripgrep's (Rust) syntax. An array matches any."),
+  glob: optional(texts(), 'Only files that match, e.g. "*.{ts,tsx}" or "src/**".'),
+  exclude: optional(texts(), "Globs of files or folders to leave out."),
+  type: optional(texts(), 'File type or extension, e.g. "py".'),
+  fixed: optional(flag(), "The pattern is plain text."),
+  ignore_case: optional(flag(), "Match either case."),
+  word: optional(flag(), "Whole words only."),
+  multiline: optional(flag(), "A match may span lines; (?s) lets . match newlines."),
+  mode: optional(oneOf("content", "files", "count"), "Lines (default), paths, or counts by file."),
+  context: optional(whole(), "Lines around each match, up to 20."),
+  before: optional(whole(), "Lines before each match."),
+  after: optional(whole(), "Lines after each match."),
+  limit: optional(whole(), "Most results to show; 0 for all."),
+  offset: optional(whole(), "Results to pass over."),
+  max_per_file: optional(whole(), "Most matches to show per file."),
+  max_file_bytes: optional(whole(), "Skip larger files."),
+  skip: optional(whole(), "Page by file: show 20 files after this many. Not with limit."),
+  line_range: optional(text(), 'Only these lines of the files in path, e.g. "10-50".'),
+  symbols: optional(flag(), "Name the definition that holds each match."),
+  anchors: optional(flag(), "Give each file's tag, for edit."),
+  hints: optional(flag(), "After no match, say what would match. Default true."),
+  ...SCOPE_FIELDS,
+});
+
+export interface Search {
+  job: Job & Required<Pick<Job, "scan">>;
+  window: Window;
+  limit: Limit;
+  annotator: Annotator;
+  /** What planning it gave cause to say. */
+  notices: Notice[];
+}
+
+/** Reads `"10-50"`, `"10"` or `"10-"`. */
+export function parseLineRange(range: string): { first: number; last: number } {
+  const [, from, dash, to] = /^\s*(\d+)\s*(?:(-|\.\.|:|–)\s*(\d+)?\s*)?$/.exec(range) ?? [];
+  const first = Number(from);
+  const last = to ? Number(to) : dash ? Infinity : first;
+  if (first >= 1 && last >= first) return { first, last };
+  throw badInput(
+    `line_range must be like "10-50", counting from 1 and upwards, but got "${excerpt(range, 60)}"`,
+    "line_range",
+  );
+}
+
+function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest): PatternSpec {
+  const patterns = [pattern].flat();
+  if (patterns.length === 0) throw badInput("pattern is an empty array: give at least one pattern", "pattern");
+  const spec = { patterns, fixed, ignoreCase: ignore_case, word, multiline };
+  const compiled = compilePattern(spec);
+  if (compiled.traits.setsDotAll && !compiled.multiline) {
+    throw badInput(
+      "(?s) lets . match a newline, which needs multiline: set multiline to true, or remove (?s)",
+      "pattern",
+    );
+  }
+  return spec;
+}
+
+export async function planSearch(request: GrepRequest, context: Context, defaultLimit: number): Promise<Search> {
+  const { settings } = context;
+  const { mode = "content", offset = 0, glob, exclude, type } = request;
+  const pattern = patternOf(request);
+  const lineRange = request.line_range === undefined ? undefined : parseLineRange(request.line_range);
+  const walk = await planWalk(request, { globs: { glob, exclude }, types: type, onNamedFiles: false }, context);
+  const folder = walk.starts.find(isFolder);
+  if (lineRange && folder) {
+    throw badInput(
+      `line_range needs each path to be a file, but ${excerpt(folder.shown || ".")} is a folder`,
+      "line_range",
+    );
+  }
+  const lines = (side: number | undefined): number => Math.min(side ?? request.context ?? 0, MAX_CONTEXT_LINES);
+  const scan = {
+    pattern,
+    before: lines(request.before),
+    after: lines(request.after),
+    lineRange,
+    maxFileBytes: request.max_file_bytes || undefined,
+  };
+  const skip = request.limit === undefined ? request.skip : undefined;
+  const limit = limitOf(request.limit ?? (skip === undefined ? defaultLimit : 0), settings.maxResults);
+  const paged = skip === undefined
+    ? Infinity
+    : !folder && walk.starts.length === 1
+    ? PAGED_MATCHES.ofOnlyFile
+    : PAGED_MATCHES.perFile;
+  const perFile = mode === "content" ? request.max_per_file || paged : Infinity;
+  const { redaction, notices } = await readRedaction(settings.redaction, context.deadline);
+  const symbols = mode === "content" && (request.symbols ?? false);
+  const annotator = new Annotator({ symbols, anchors: request.anchors ?? settings.write, redaction }, context);
+  const { keeps } = annotator;
+  const window = { mode, offset, limit: limit.value, perFile, skip, totals: true, hints: request.hints ?? true, keeps };
+  return { job: { walk, scan, redaction, tuning: settings.tuning }, window, limit, annotator, notices };
+}

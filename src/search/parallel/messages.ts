@@ -1,0 +1,23 @@
+// Between the calling thread and a worker.
+import type { Job, Task } from "../job.ts";
+
+/** A job's shared cells: the first is set when it stops; each of the others holds the id of an unclaimed task. */
+export const STOP_CELL = 0;
+
+/** A task is done by whichever thread clears its cell first, so the caller can take back one that is still queued. */
+export function claim(cells: Int32Array, cell: number, taskId: number): boolean {
+  return Atomics.compareExchange(cells, cell, taskId, 0) === taskId;
+}
+
+export type ToWorker =
+  | { type: "job"; jobId: number; job: Job; cells: Int32Array }
+  | { type: "task"; jobId: number; taskId: number; cell: number; task: Task }
+  | { type: "end"; jobId: number }
+  | { type: "close" };
+
+/** An outcome comes as JSON, which crosses threads several times faster than its objects would. */
+export type FromWorker =
+  | { type: "ready" }
+  | { type: "closed" }
+  | { type: "done" | "stopped"; taskId: number; outcome: string }
+  | { type: "unclaimed" | "failed"; taskId: number };

@@ -1,0 +1,132 @@
+// A workspace's worker threads. They start when a job first needs them and stay until the workspace closes, without
+// keeping the process alive. One that cannot start or dies is not replaced: the others do its work.
+import { startThread, type Thread } from "../../platform/threads.ts";
+import type { FromWorker, ToWorker } from "./messages.ts";
+
+/** How long a thread may idle where it cannot be told to let the process end. */
+const MAX_HELD_IDLE_MS = 500;
+/** How long a thread gets to close its files, which ending it would leave open for good. */
+const MAX_CLOSING_MS = 2000;
+
+export interface Worker {
+  post(message: ToWorker): void;
+}
+
+export interface PoolListener {
+  /** A worker is ready, or is gone. */
+  onChange(): void;
+  onReply(reply: FromWorker & { taskId: number }): void;
+}
+
+export class Pool {
+  /** How many workers there may be, besides the calling thread. */
+  readonly size: number;
+  readonly ready: Set<Worker> = new Set();
+  readonly #url: URL;
+  /** Each with the way to close it. */
+  readonly #threads = new Map<Thread, () => Promise<unknown>>();
+  readonly #listeners = new Set<PoolListener>();
+  /** Those started since the last `end`, and how many of them may yet become ready. */
+  #crew: { starting: number } | undefined;
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(size: number, url?: URL) {
+    this.size = size;
+    this.#url = url ?? new URL(import.meta.url.endsWith(".ts") ? "./worker.ts" : "./worker.js", import.meta.url);
+  }
+
+  get isStarting(): boolean {
+    return (this.#crew?.starting ?? 0) > 0;
+  }
+
+  get hasEnded(): boolean {
+    return !this.#crew;
+  }
+
+  start(): void {
+    if (this.#crew) return;
+    this.#crew = { starting: this.size };
+    for (let count = 0; count < this.size; count++) this.#startOne(this.#crew);
+  }
+
+  /** While anyone listens, the workers keep the process alive. */
+  listen(listener: PoolListener): void {
+    clearTimeout(this.#idleTimer);
+    this.#listeners.add(listener);
+    this.#hold();
+  }
+
+  unlisten(listener: PoolListener): void {
+    this.#listeners.delete(listener);
+    this.#hold();
+  }
+
+  async end(): Promise<void> {
+    clearTimeout(this.#idleTimer);
+    this.#crew = undefined;
+    const closing = Array.from(this.#threads.values(), (close) => close());
+    this.#threads.clear();
+    this.ready.clear();
+    this.#changed();
+    await Promise.all(closing);
+  }
+
+  async #startOne(crew: { starting: number }): Promise<void> {
+    let thread: Thread | undefined;
+    let starting = true;
+    let onClosed = (): void => {};
+    const worker: Worker = { post: (message) => thread!.post(message) };
+    const settle = (isReady: boolean): void => {
+      if (starting) crew.starting--;
+      starting = false;
+      if (isReady && crew === this.#crew) this.ready.add(worker);
+      else this.ready.delete(worker);
+      this.#changed();
+    };
+    const onMessage = (message: FromWorker): void => {
+      if (message.type === "ready") settle(true);
+      else if (message.type === "closed") onClosed();
+      else for (const listener of this.#listeners) listener.onReply(message);
+    };
+    try {
+      thread = await startThread(this.#url, {
+        onMessage: (data) => onMessage(data as FromWorker),
+        onLost() {
+          settle(false);
+          onClosed();
+        },
+      });
+    } catch {
+      return settle(false);
+    }
+    const started = thread;
+    const close = async (): Promise<unknown> => {
+      // Only one that has been ready can have opened anything.
+      if (this.ready.has(worker)) {
+        let timer: ReturnType<typeof setTimeout> | undefined;
+        await new Promise<void>((resolve) => {
+          onClosed = resolve;
+          timer = setTimeout(resolve, MAX_CLOSING_MS);
+          worker.post({ type: "close" });
+        });
+        clearTimeout(timer);
+      }
+      return started.end();
+    };
+    if (crew !== this.#crew) return void close();
+    this.#threads.set(started, close);
+    this.#hold();
+  }
+
+  #changed(): void {
+    for (const listener of this.#listeners) listener.onChange();
+  }
+
+  #hold(): void {
+    const held = this.#listeners.size > 0;
+    for (const thread of this.#threads.keys()) thread.hold?.(held);
+    if (held || [...this.#threads.keys()].every((thread) => thread.hold)) return;
+    clearTimeout(this.#idleTimer);
+    this.#idleTimer = setTimeout(() => this.end(), MAX_HELD_IDLE_MS);
+  }
+}

@@ -1,0 +1,82 @@
+// Cancels and deadlines, and the pacing that lets a host's event loop deliver them.
+import { turnEventLoop } from "../platform/event_loop.ts";
+import { onAbort } from "./signals.ts";
+import type { Steps } from "./steps.ts";
+
+export type StopReason = "cancelled" | "timed_out";
+
+/** How long the calling thread works before it lets the event loop turn. */
+const SLICE_MS = 4;
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+/** One request's clock. Dispose of it when the request ends. */
+export class Deadline {
+  readonly #controller = new AbortController();
+  readonly #deadline: number;
+  readonly #unlisten: (() => void)[];
+  readonly #timer: ReturnType<typeof setTimeout> | undefined;
+  #sliceEnd = performance.now() + SLICE_MS;
+
+  constructor(signals: (AbortSignal | undefined)[], timeoutMs: number) {
+    this.#deadline = performance.now() + timeoutMs;
+    if (timeoutMs <= MAX_TIMER_MS) this.#timer = setTimeout(() => this.#controller.abort("timed_out"), timeoutMs);
+    const cancel = (): void => this.#controller.abort("cancelled");
+    this.#unlisten = signals.flatMap((signal) => signal ? onAbort(signal, cancel) : []);
+  }
+
+  get signal(): AbortSignal {
+    return this.#controller.signal;
+  }
+
+  get reason(): StopReason | undefined {
+    if (performance.now() >= this.#deadline) this.#controller.abort("timed_out");
+    return this.signal.reason;
+  }
+
+  /** Whether this thread has worked for long enough that it should `yieldToEventLoop`. */
+  get shouldYield(): boolean {
+    return performance.now() >= this.#sliceEnd;
+  }
+
+  async yieldToEventLoop(): Promise<void> {
+    await turnEventLoop();
+    this.#sliceEnd = performance.now() + SLICE_MS;
+  }
+
+  /** The promise's value, or nothing as soon as the request stops. */
+  race<Value>(promise: Promise<Value>): Promise<Value | undefined> {
+    return new Promise((resolve, reject) => {
+      const unlisten = onAbort(this.signal, () => resolve(undefined));
+      promise.then(resolve, reject).finally(unlisten);
+    });
+  }
+
+  /** Runs the steps, yielding after each breath. Returns their result, or nothing if the request stopped first. */
+  async *drive<Result>(steps: Steps<Result>): AsyncGenerator<void, Result | undefined> {
+    try {
+      let step = steps.next();
+      while (!step.done) {
+        const settled = step.value &&
+          await this.race(step.value.then((value) => () => steps.next(value), (error) => () => steps.throw(error)));
+        if (this.shouldYield) yield await this.yieldToEventLoop();
+        if (this.reason) return undefined;
+        step = settled ? settled() : steps.next();
+      }
+      return step.value;
+    } finally {
+      steps.return(undefined as Result);
+    }
+  }
+
+  async run<Result>(steps: Steps<Result>): Promise<Result | undefined> {
+    for (const paced = this.drive(steps);;) {
+      const { done, value } = await paced.next();
+      if (done) return value;
+    }
+  }
+
+  dispose(): void {
+    clearTimeout(this.#timer);
+    for (const unlisten of this.#unlisten) unlisten();
+  }
+}
