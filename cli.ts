@@ -4,7 +4,7 @@
  *
  * @module
  */
-import process from "node:process";
 import { main } from "./src/cli/main.ts";
+import { commandArguments, exit } from "./src/platform/stdio.ts";
 
-main(process.argv.slice(2)).then((code) => process.exit(code));
+main(commandArguments()).then(exit);

@@ -27,19 +27,25 @@ export type {
 } from "./src/answer/wire.ts";
 export { DowseError, type ErrorCode } from "./src/util/errors.ts";
 export type { Options } from "./src/api/options.ts";
-export type { ContextLine, Hit } from "./src/scan/text_rows.ts";
-export { gitSource, type GitSourceOptions } from "./src/fs/git/git.ts";
-export { githubSource, type GithubSourceOptions } from "./src/fs/github/github.ts";
-export { memorySource } from "./src/fs/memory.ts";
-export type { Source, SourceEntry } from "./src/fs/source.ts";
+export type { ContextLine, Hit } from "./src/scan/hit.ts";
+export {
+  githubSource,
+  type GithubSourceOptions,
+  gitSource,
+  type GitSourceOptions,
+  memorySource,
+  type Source,
+  type SourceEntry,
+} from "./src/api/sources.ts";
 export type { SymbolKind } from "./src/symbols/definition.ts";
-export type { Depth, MatchSymbol } from "./src/symbols/file_symbols.ts";
+export type { Depth } from "./src/state/journal.ts";
+export type { MatchSymbol } from "./src/symbols/file_symbols.ts";
 export { type ToolDefinition, tools } from "./src/api/definitions.ts";
 export type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./src/edit/wire.ts";
 export type { GlobRequest, WalkRequest } from "./src/tools/glob.ts";
 export type { GrepRequest } from "./src/request/search_request.ts";
 export type { ReadAnswer, ReadRequest } from "./src/tools/read.ts";
-export type { HideRule } from "./src/redact/redaction.ts";
+export type { HideRule } from "./src/redact/rules.ts";
 export type { Scope } from "./src/request/scope.ts";
 export type { StatusAnswer } from "./src/tools/status.ts";
 export type { TreeAnswer, TreeRequest } from "./src/tools/tree.ts";

@@ -1,95 +1,83 @@
 // What a request adds to the files that it shows: anchors, and symbols with their depths.
-import { Buffer } from "node:buffer";
-import { NameList } from "../search/coverage.ts";
-import { notice } from "./notices.ts";
-import type { Picked, Window } from "./match_collector.ts";
-import type { Anchor, Match, Notice } from "./wire.ts";
-import { causeOf } from "../util/errors.ts";
-import type { Content } from "../scan/line_buffer.ts";
-import { type RedactionPlan, redactorFor } from "../redact/plan.ts";
-import { excerpt, printable } from "../util/strings.ts";
+import type { TextFile } from "../redact/text_file.ts";
+import type { Journal } from "../state/journal.ts";
+import type { Snapshots } from "../state/snapshots.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
 import { Labeller } from "../symbols/labeller.ts";
 import { MAX_PARSED_BYTES } from "../symbols/parse.ts";
-import { resolvePath } from "../walk/boundary.ts";
-import type { Place } from "../walk/plan.ts";
-import type { Context } from "../request/context.ts";
+import { encodeUtf8, toBase64 } from "../util/bytes.ts";
+import type { Deadline } from "../util/deadline.ts";
+import { causeOf } from "../util/errors.ts";
+import { excerpt, NameList, printable } from "../util/strings.ts";
+import type { MatchBounds, Picked } from "./match_collector.ts";
+import { notice } from "./notices.ts";
+import type { Anchor, Match, Notice } from "./wire.ts";
 
-export const MAX_ANCHORED_BYTES = 512 * 1024;
+const MAX_ANCHORED_BYTES = 512 * 1024;
 const ANCHORED_FILES = 20;
 
-export interface Wanted {
+export interface Annotations {
   symbols: boolean;
   anchors: boolean;
-  redaction: RedactionPlan | undefined;
+}
+
+/** The part of a request's context that it needs. */
+export interface AnnotatorContext {
+  deadline: Deadline;
+  journal: Journal | undefined;
+  snapshots: Snapshots | undefined;
+  files: { absolutePathOf(shown: string): string };
 }
 
 export class Annotator {
   readonly labeller: Labeller;
-  readonly #wanted: Wanted;
-  readonly #context: Context;
+  /** What a search must keep of its files. Nothing where there is nothing to add. */
+  readonly keeps: MatchBounds["keeps"];
+  readonly #wanted: Annotations;
+  readonly #context: AnnotatorContext;
   #failure: string | undefined;
-  readonly #unparsed = new Set<string>();
   /** The request has stopped, so no more symbols are named. */
   #isLate = false;
   #files = 0;
   #current: { path: string; symbols?: FileSymbols } | undefined;
 
-  constructor(wanted: Wanted, context: Context) {
+  constructor(wanted: Annotations, context: AnnotatorContext) {
     this.#wanted = wanted;
     this.#context = context;
     this.labeller = new Labeller(wanted.symbols ? context.journal : undefined, context.deadline);
+    if (wanted.symbols) this.keeps = { files: Infinity, bytes: MAX_PARSED_BYTES };
+    else if (wanted.anchors) this.keeps = { files: ANCHORED_FILES, bytes: MAX_ANCHORED_BYTES };
   }
 
-  /** What a search must keep of its files. */
-  get keeps(): Window["keeps"] {
-    const { symbols, anchors } = this.#wanted;
-    if (symbols) return { files: Infinity, bytes: MAX_PARSED_BYTES };
-    return anchors ? { files: ANCHORED_FILES, bytes: MAX_ANCHORED_BYTES } : undefined;
-  }
-
-  async symbolsOf(shown: string, kept: Picked["kept"]): Promise<FileSymbols | undefined> {
-    const { redaction, symbols } = this.#wanted;
-    const { labeller } = this;
-    if (!symbols) return undefined;
-    if (!kept) {
-      labeller.wasStopped ||= this.#context.deadline.reason !== undefined;
-      return undefined;
-    }
-    const file = await labeller.open(kept.real, kept.content.text, redaction && redactorFor(redaction, kept.real));
-    if (labeller.tooSlow.has(kept.real)) this.#unparsed.add(shown);
-    return file;
+  /** Nothing for a file that was not kept, is too large or has no parser. */
+  async symbolsOf(file: TextFile | undefined): Promise<FileSymbols | undefined> {
+    if (!this.#wanted.symbols) return undefined;
+    if (file) return file.unredacted.size <= MAX_PARSED_BYTES ? await this.labeller.open(file) : undefined;
+    this.labeller.wasStopped ||= this.#context.deadline.reason !== undefined;
+    return undefined;
   }
 
   /** Gives out a file's tag, and keeps a snapshot of what it stands for. */
-  async anchorOf({ real, shown }: Place, { text, lead }: Content): Promise<Anchor | undefined> {
-    const { redaction } = this.#wanted;
-    const { snapshots, boundary: { policy } } = this.#context;
-    const bytes = Buffer.from(lead + text);
-    if (lead === undefined || bytes.length > MAX_ANCHORED_BYTES || (redaction && redactorFor(redaction, real))) {
-      return undefined;
-    }
+  async anchorOf({ real, shown, redactor, unredacted: { text, lead, size } }: TextFile): Promise<Anchor | undefined> {
+    if (lead === undefined || size > MAX_ANCHORED_BYTES || redactor) return undefined;
     const tag = (await import("../state/tag.ts")).tagOf(text);
     try {
-      snapshots?.noteAnchor(real, { tag, base64: bytes.toString("base64") });
+      this.#context.snapshots?.noteAnchor(real, { tag, base64: toBase64(encodeUtf8(lead + text)) });
     } catch (error) {
       this.#failure = `snapshots cannot be kept for other processes: ${causeOf(error)}`;
     }
-    const path = policy.onDisk ? resolvePath(policy.root.spelled, shown) : shown;
-    return { file_hash: tag, header: `¶${printable(path)}#${tag}` };
+    return { file_hash: tag, header: `¶${printable(this.#context.files.absolutePathOf(shown))}#${tag}` };
   }
 
   /** Takes the results in the order in which they are shown. */
-  async mark({ kept, ...picked }: Picked): Promise<Picked> {
+  async annotate({ file, ...picked }: Picked): Promise<Picked> {
     if (this.#current?.path !== picked.path) {
-      this.#current = { path: picked.path, symbols: picked.hits && await this.symbolsOf(picked.path, kept) };
-      if (this.#files++ < ANCHORED_FILES && this.#wanted.anchors && kept) {
-        picked.anchor = await this.anchorOf({ real: kept.real, shown: picked.path }, kept.content);
-      }
+      this.#current = { path: picked.path, symbols: picked.hits && await this.symbolsOf(file) };
+      this.#files++;
+      if (file && this.#wanted.anchors && this.#files <= ANCHORED_FILES) picked.anchor = await this.anchorOf(file);
     }
-    const file = this.#current.symbols;
-    if (!this.#wanted.symbols) return picked;
-    if (!picked.hits) return picked;
+    if (!this.#wanted.symbols || !picked.hits) return picked;
+    const { symbols } = this.#current;
     const { deadline } = this.#context;
     const hits: Picked["hits"] = [];
     for (const hit of picked.hits) {
@@ -97,9 +85,9 @@ export class Annotator {
         await deadline.yieldToEventLoop();
         this.#isLate = deadline.reason !== undefined;
       }
-      if (file && this.#isLate) this.labeller.wasStopped = true;
-      const definition = this.#isLate ? undefined : file?.holding(hit.line, hit.column);
-      hits.push({ ...hit, symbol: this.labeller.symbolOf(file, definition) });
+      if (symbols && this.#isLate) this.labeller.wasStopped = true;
+      const definition = this.#isLate ? undefined : symbols?.holding(hit.line, hit.column);
+      hits.push({ ...hit, symbol: this.labeller.symbolOf(symbols, definition) });
     }
     return { ...picked, hits };
   }
@@ -119,14 +107,15 @@ export class Annotator {
   /** Tells the journal what was shown, and says what could not be done. */
   finish(): Notice[] {
     this.labeller.commit();
-    const { failure = this.#failure, wasStopped } = this.labeller;
+    const { failure = this.#failure, wasStopped, tooSlow } = this.labeller;
+    const { reason } = this.#context.deadline;
     const unparsed = new NameList();
-    for (const path of this.#unparsed) unparsed.add(path);
+    for (const path of tooSlow) unparsed.add(path);
     const slow = `parsing took too long, so there are no symbols for ${unparsed}: ask again, or go by lines`;
     return [
       ...unparsed.count > 0 ? [notice("unparsed", slow)] : [],
       ...failure ? [notice("state_failed", excerpt(failure, 300))] : [],
-      ...wasStopped ? [notice(this.#context.deadline.reason!, "stopped before all symbols were named")] : [],
+      ...wasStopped && reason ? [notice(reason, "stopped before all symbols were named")] : [],
     ];
   }
 }

@@ -35,8 +35,7 @@ function inWords(folders: number, files: number): string {
   return `${counted(folders, "directory", "directories")}, ${counted(files, "file")}`;
 }
 
-export class Outline {
-  total = 0;
+export class FolderTree {
   readonly #tops: Node[];
   readonly #maxDepth: number;
   readonly #maxEntries: number;
@@ -59,18 +58,17 @@ export class Outline {
   add(path: string): void {
     const isOutside = (folder: Node): boolean =>
       !path.startsWith(folder.path) || (folder.path === "" && path[0] === "/");
-    while (this.#open.length > 0 && isOutside(this.#open.at(-1)!)) this.#open.pop();
-    if (this.#open.length === 0) this.#open = [this.#tops.findLast((top) => !isOutside(top))!];
+    while (this.#open.length > 0 && isOutside(this.#open[this.#open.length - 1])) this.#open.pop();
+    if (this.#open.length === 0) this.#open = this.#tops.filter((top) => !isOutside(top)).slice(-1);
     const isFolder = path.endsWith("/");
     const depth = this.#open.length;
     const kind = isFolder ? "folders" : "files";
-    this.total++;
     for (const { holds } of this.#open) {
       holds[kind]++;
       holds.isPartial ||= isFolder && depth === this.#maxDepth;
     }
     const node = nodeOf(path);
-    const siblings = this.#open.at(-1)![kind];
+    const siblings = this.#open[depth - 1][kind];
     const above = this.#levels.slice(0, depth - 1).reduce((sum, count) => sum + count, 0);
     if (above <= this.#maxEntries && siblings.length <= this.#maxEntries) {
       siblings.push(node);
@@ -94,11 +92,8 @@ export class Outline {
         const { folders, files, isPartial } = child.holds;
         const isFolded = folders + files > 0 && !unfolded.has(child);
         const fold = isFolded ? ` (${isPartial ? "at least " : ""}${inWords(folders, files)})` : "";
-        rows.push(
-          `${indent}${isLast ? "└── " : "├── "}${printable(path.slice(parent.path.length))}${
-            isFolder ? "/" : ""
-          }${fold}`,
-        );
+        const name = printable(path.slice(parent.path.length)) + (isFolder ? "/" : "");
+        rows.push(`${indent}${isLast ? "└── " : "├── "}${name}${fold}`);
         entries.push({ path, type: isFolder ? "directory" : "file" });
         if (unfolded.has(child)) drawBelow(child, indent + (isLast ? "    " : "│   "));
       }

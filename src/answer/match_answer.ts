@@ -1,95 +1,133 @@
-// Makes the answer of grep or code_search from the results of its page.
-import { boundsOf } from "./window.ts";
-import { Page, type Style } from "./page.ts";
-import type { Picked, Results } from "./match_collector.ts";
-import { fitAnswer, roomFor } from "./spill.ts";
-import type { GrepAnswer, Notice } from "./wire.ts";
-import type { Context } from "../request/context.ts";
-import type { Search } from "../request/search_request.ts";
-import type { Searcher } from "../request/match_search.ts";
+// Makes the answer of a search for matches from the results that a collector picks.
+import { compareCodePoints, counted, excerpt, NameList } from "../util/strings.ts";
+import type { Annotator } from "./annotator.ts";
+import type { MatchLayout } from "./layouts.ts";
+import type { MatchCollector, Picked } from "./match_collector.ts";
+import { MatchPage } from "./match_page.ts";
+import { notice } from "./notices.ts";
+import { type Room, roomFor } from "./spill.ts";
+import type { Layout } from "./window.ts";
+import type { GrepAnswer, Match, Notice, ShownFile } from "./wire.ts";
 
-export class Pager {
-  readonly #search: Search;
-  readonly #context: Context;
-  readonly #results: Results;
-  readonly #style: Style;
-  readonly #growing: Page;
+const OVERVIEW_FOLDERS = 5;
+
+export type Totals = Pick<
+  GrepAnswer,
+  "total_matches" | "files_with_matches" | "files_searched" | "totals_exact" | "engine"
+>;
+
+/** What a search has to say, whatever part of it the page shows. */
+export interface SearchSummary {
+  totals: Totals;
+  notices: Notice[];
+  nothing: string;
+  isStopped: boolean;
+}
+
+export interface MatchAnswerSetup {
+  collector: MatchCollector;
+  annotator: Annotator;
+  layout: MatchLayout;
+  room: Room;
+  /** Hears of each match as soon as it is sure to be in the answer. */
+  onMatch?(match: Match): void | Promise<void>;
+}
+
+export class MatchAnswer {
+  readonly #setup: MatchAnswerSetup;
+  readonly #growing: MatchPage;
   /** Only where the page may have to be laid out again. */
   readonly #kept: Picked[] = [];
-  #told = 0;
+  #announced = 0;
 
-  constructor(search: Search, context: Context, { results, style }: { results: Results; style: Style }) {
-    this.#search = search;
-    this.#context = context;
-    this.#results = results;
-    this.#style = style;
-    this.#growing = new Page(search.window.mode, roomFor(context.settings), style);
-  }
-
-  get isFull(): boolean {
-    return this.#growing.rows.isFull;
+  constructor(setup: MatchAnswerSetup) {
+    this.#setup = setup;
+    this.#growing = this.#pageOf([], roomFor(setup.room));
   }
 
   async add(results: Picked[]): Promise<void> {
-    const { annotator, window: { skip, keeps } } = this.#search;
+    const { collector, annotator, room } = this.#setup;
+    const { skip } = collector.bounds;
+    const { page } = this.#growing;
     for (const result of results) {
-      if (this.isFull) break;
-      const marked = keeps ? await annotator.mark(result) : result;
-      this.#growing.add(marked);
-      if (skip !== undefined || this.#context.settings.spillDir !== undefined) this.#kept.push(marked);
+      if (page.isFull) break;
+      const annotated = annotator.keeps ? await annotator.annotate(result) : result;
+      this.#growing.add(annotated);
+      if (skip !== undefined || room.spillDir !== undefined) this.#kept.push(annotated);
     }
-    if (this.isFull) this.#results.close();
-    if (skip === undefined) await this.#tell(this.#growing);
+    if (page.isFull) collector.close();
+    if (skip === undefined) await this.#announce(this.#growing.matches);
   }
 
-  async answer({ nothing, totals }: Searcher, notices: Notice[]): Promise<GrepAnswer> {
-    const { annotator, window, limit } = this.#search;
-    const answer = fitAnswer(
-      (maxBytes) => {
-        let page = maxBytes === this.#growing.rows.maxBytes ? this.#growing : this.#pageOf(this.#kept, maxBytes);
-        if (window.skip !== undefined) page = this.#wholeFilesOf(page);
-        const bounds = boundsOf(this.#results, page, limit);
-        return {
-          rows: page.rows.all,
-          notices: [...bounds.notices, ...notices],
-          next: bounds.next,
-          found: page.shown > 0 || page.rows.isFull,
-          nothing,
-          fields: { matches: page.matches, files: page.files, ...totals },
-        };
-      },
-      this.#context.settings,
-      ({ matches }) => {
+  async finish(summary: SearchSummary): Promise<GrepAnswer> {
+    const { collector, annotator, room } = this.#setup;
+    const answer = collector.window.answer({
+      room,
+      layOut: (maxBytes) => this.#layOut(maxBytes, summary),
+      nothing: summary.nothing,
+      isStopped: summary.isStopped,
+      onShown({ matches }) {
         annotator.noteShown(matches);
         return annotator.finish();
       },
-    );
-    await this.#tell(answer);
+    });
+    await this.#announce(answer.matches);
     return answer;
   }
 
-  async #tell({ matches }: Pick<GrepAnswer, "matches">): Promise<void> {
-    const { onMatch } = this.#context;
-    while (onMatch && this.#told < matches.length) await onMatch(matches[this.#told++]);
+  #layOut(maxBytes: number, { notices, totals }: SearchSummary): Layout<Pick<GrepAnswer, "matches" | "files"> & Totals> {
+    const { collector } = this.#setup;
+    const laidOut = maxBytes === this.#growing.page.maxBytes ? this.#growing : this.#pageOf(this.#kept, maxBytes);
+    const { page, matches, files } = collector.bounds.skip === undefined ? laidOut : this.#wholeFilesOf(laidOut);
+    page.notices.push(...perFileNotices(collector, files));
+    const overview = page.isFull || collector.window.hasMore ? overviewOf(collector) : [];
+    return { page, notices: [...overview, ...notices], fields: { matches, files, ...totals } };
   }
 
-  #pageOf(picked: Picked[], maxBytes: number): Page {
-    const page = new Page(this.#search.window.mode, maxBytes, this.#style);
-    for (const result of picked) page.add(result);
+  async #announce(matches: Match[]): Promise<void> {
+    const { onMatch } = this.#setup;
+    for (; onMatch && this.#announced < matches.length; this.#announced++) await onMatch(matches[this.#announced]);
+  }
+
+  #pageOf(results: Picked[], maxBytes: number): MatchPage {
+    const { collector, layout } = this.#setup;
+    const page = new MatchPage(collector.bounds.mode, layout, maxBytes);
+    for (const result of results) page.add(result);
     return page;
   }
 
-  /** The next page starts at a file, so a last file that was cut short is left to it, unless it is the only one. */
-  #wholeFilesOf(page: Page): Page {
-    const last = page.files.at(-1)?.path;
-    const shown = page.matches.filter(({ path }) => path === last).length;
-    const whole = Math.min(this.#results.matchesByFile.get(last!) ?? 0, this.#search.window.perFile);
-    if (!page.rows.isFull || page.files.length < 2 || shown === 0 || shown >= whole) return page;
-    const shorter = this.#pageOf(
-      this.#kept.slice(0, this.#kept.findIndex(({ path }) => path === last)),
-      page.rows.maxBytes,
-    );
-    shorter.rows.isFull = true;
+  /** In pages by file, a last file that did not fit is left to the next page, unless it is the only one. */
+  #wholeFilesOf(laidOut: MatchPage): MatchPage {
+    const { matchesByFile, bounds } = this.#setup.collector;
+    const { page, files, matches } = laidOut;
+    if (!page.isFull || files.length < 2) return laidOut;
+    const last = files[files.length - 1].path;
+    const shown = matches.filter(({ path }) => path === last).length;
+    if (shown === 0 || shown >= Math.min(matchesByFile.get(last) ?? 0, bounds.perFile)) return laidOut;
+    const shorter = this.#pageOf(this.#kept.slice(0, this.#kept.findIndex(({ path }) => path === last)), page.maxBytes);
+    shorter.page.isFull = true;
     return shorter;
   }
+}
+
+/** Says which of the files shown have more matches than one file may show. */
+export function perFileNotices({ matchesByFile, bounds: { perFile, skip } }: MatchCollector, shown: ShownFile[]): Notice[] {
+  const files = new NameList();
+  for (const { path } of shown) {
+    const matches = matchesByFile.get(path) ?? 0;
+    if (matches > perFile) files.add(`${path} (${matches})`);
+  }
+  if (files.count === 0) return [];
+  const remedy = skip === undefined ? "raise max_per_file" : "search one of them without skip";
+  const extent = `showing the first ${counted(perFile, "match", "matches")} of each file`;
+  return [notice("per_file_limit_reached", `${extent}; more are in ${files}: ${remedy}`)];
+}
+
+function overviewOf({ matchesByFolder, isSatisfied, bounds, totalMatches }: MatchCollector): Notice[] {
+  if (matchesByFolder.size < 2) return [];
+  const folders = [...matchesByFolder].sort((a, b) => b[1] - a[1] || compareCodePoints(a[0], b[0]));
+  const counts = folders.slice(0, OVERVIEW_FOLDERS).map(([folder, count]) => `${excerpt(folder || "./")} ${count}`);
+  if (folders.length > counts.length) counts.push(`and ${counted(folders.length - counts.length, "more folder")}`);
+  const what = `${isSatisfied ? "first " : ""}${totalMatches} ${bounds.mode === "files" ? "files" : "matches"}`;
+  return [notice("overview", `where the ${what} are: ${counts.join(", ")}`)];
 }

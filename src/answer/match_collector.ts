@@ -1,28 +1,26 @@
-// Counts a search's results in path order, and picks those of the page that was asked for.
-import type { Content } from "../scan/line_buffer.ts";
-import type { Batch, Finding, Quota } from "../search/job.ts";
-import { Coverage, MAX_OMISSIONS } from "../search/coverage.ts";
+// Counts a search's matches in path order, and picks those of the page that was asked for.
+import { splitPath } from "../fs/path.ts";
+import type { TextFile } from "../redact/text_file.ts";
+import type { Quota } from "../search/job.ts";
+import type { Report, Searched } from "../search/report.ts";
+import { type BoundWording, FileWindow, type Limit, PageWindow } from "./window.ts";
 import type { Anchor, Match } from "./wire.ts";
-
-export const FILES_PER_PAGE = 20;
 
 /** Counting goes on this far past the limit. */
 const COUNTED_RESULTS = 10_000;
 
 export type Mode = "content" | "files" | "count";
 
-export interface Window {
+export interface MatchBounds {
   mode: Mode;
   offset: number;
-  limit: number;
+  limit: Limit;
   /** The most results of one file. */
   perFile: number;
   /** Pages by file, from this one on. */
   skip: number | undefined;
   /** Whether to go on counting once it is known that there is more than the page holds. */
   totals: boolean;
-  /** Whether to keep what hints need. */
-  hints: boolean;
   /** The content of this many picked files is wanted, if they are no larger than `bytes`. */
   keeps?: { files: number; bytes: number };
 }
@@ -32,130 +30,130 @@ export interface Picked {
   path: string;
   hits?: Omit<Match, "path">[];
   count: number;
-  binary?: boolean;
+  isBinary?: boolean;
   /** The file as it was searched, with its first results. */
-  kept?: { real: string; content: Content };
+  file?: TextFile;
   anchor?: Anchor;
 }
 
-export class Results {
-  readonly window: Window;
-  readonly coverage: Coverage = new Coverage();
+/** Matches of one file, as a search reports them. */
+export type FileMatches = Pick<Searched, "path" | "count" | "hits" | "file"> & { end?: { isBinary: boolean } };
+
+function wordingOf(mode: Mode): BoundWording {
+  const unit: BoundWording["unit"] = mode === "content" ? ["match", "matches"] : ["file", "files"];
+  return {
+    unit,
+    cut: ({ shown, isFull }) => (
+      { extent: `${isFull ? "stopped at" : "showing first"} ${shown} ${unit[1]}`, remedy: "narrow the pattern" }
+    ),
+  };
+}
+
+export class MatchCollector {
+  readonly bounds: MatchBounds;
+  /** Its results are the matches that `perFile` lets through, or files. */
+  readonly window: PageWindow;
   totalMatches = 0;
   filesWithMatches = 0;
-  filesSearched = 0;
-  /** Results seen: matches that `perFile` lets through, or files. */
-  seen = 0;
-  /** Files with a result at or past the offset. */
-  filesSeen = 0;
-  /** There is a result past the limit or past the page's files. */
-  hasMore = false;
-  /** The search can end: the totals are lower bounds. */
-  isSatisfied = false;
-  holdsVeiled = false;
   /** Where `perFile` is set, the matches of each picked file. */
   readonly matchesByFile: Map<string, number> = new Map();
   readonly matchesByFolder: Map<string, number> = new Map();
-  /** In pages by file: how many results come before each file of the page, and before the one after it. */
-  readonly fileStarts: number[] = [];
   readonly #stopAt: number;
-  #picked = 0;
-  #closed = false;
+  /** Where not every match is a result, the search can only end between files. */
+  readonly #countsWholeFiles: boolean;
+  #isSatisfied = false;
+  #isClosed = false;
   #pickedFiles = 0;
-  #file = { path: "", matches: 0, isSeen: false, isPicked: false, kept: undefined as Picked["kept"] };
+  #current: { path: string; matches: number; isPicked: boolean; file?: TextFile } | undefined;
 
-  constructor(window: Window) {
-    this.window = window;
-    const { mode, offset, limit, totals } = window;
-    this.#stopAt = totals && mode === "count" ? Infinity : Math.max(totals ? COUNTED_RESULTS : 0, offset + limit + 1);
+  constructor(bounds: MatchBounds) {
+    const { mode, offset, limit, perFile, skip, totals } = bounds;
+    const wording = wordingOf(mode);
+    this.bounds = bounds;
+    this.window = skip === undefined ? new PageWindow(wording, bounds) : new FileWindow(wording, { ...bounds, skip });
+    const pastPage = offset + limit.value + 1;
+    const counted = mode === "count" ? Infinity : COUNTED_RESULTS;
+    this.#stopAt = totals ? Math.max(counted, pastPage) : pastPage;
+    this.#countsWholeFiles = perFile < Infinity || skip !== undefined;
+  }
+
+  /** The search can end, and the totals are lower bounds. */
+  get isSatisfied(): boolean {
+    return this.#isSatisfied;
+  }
+
+  satisfy(): void {
+    this.#isSatisfied = true;
+    if (this.window instanceof FileWindow) this.window.isLowerBound = true;
   }
 
   /** No more will be shown, so no more need be picked. */
   close(): void {
-    this.#closed = true;
+    this.#isClosed = true;
   }
 
   quota(): Quota {
-    const { mode, offset, limit, perFile, skip, hints, keeps } = this.window;
-    const wantsHits = mode === "content" && !this.#closed && !this.hasMore;
+    const { window } = this;
+    const { mode, perFile, keeps } = this.bounds;
+    const isPicking = !this.#isClosed && !window.hasMore;
     return {
-      hits: !wantsHits ? 0 : skip === undefined ? offset + limit - this.seen : Infinity,
-      count: this.#countsWholeFiles || mode === "count" ? Infinity : this.#stopAt - this.seen,
-      keepBytes: keeps && !this.#closed && !this.hasMore && this.#pickedFiles < keeps.files ? keeps.bytes : 0,
+      hits: isPicking && mode === "content" ? window.wanted : 0,
+      count: this.#countsWholeFiles || mode === "count" ? Infinity : this.#stopAt - window.seen,
+      keepBytes: isPicking && keeps && this.#pickedFiles < keeps.files ? keeps.bytes : 0,
       hitsPerFile: perFile,
       countPerFile: mode === "files" ? 1 : Infinity,
-      omissions: hints && this.totalMatches === 0 ? MAX_OMISSIONS - this.coverage.omissions.length : 0,
     };
   }
 
-  take({ findings, reached }: Batch): Picked[] {
+  /** Takes reports until it is satisfied, and gives what they put on the page. */
+  take(reports: Iterable<Report>): Picked[] {
     const picked: Picked[] = [];
-    for (const finding of findings) {
-      this.filesSearched += finding.reached;
-      const result = finding.count > 0 ? this.#count(finding) : undefined;
+    for (const report of reports) {
+      const result = report.kind === "searched" && this.add(report);
       if (result) picked.push(result);
-      if (!finding.goesOn && this.#countsWholeFiles && this.hasMore) {
-        const { totals, mode } = this.window;
-        this.isSatisfied = !totals || (mode !== "count" && this.totalMatches >= COUNTED_RESULTS);
-      }
-      if (this.isSatisfied) return picked;
-      this.holdsVeiled ||= finding.veiled ?? false;
-      this.coverage.note(finding);
+      if (this.#isSatisfied) break;
     }
-    this.filesSearched += reached;
     return picked;
   }
 
-  /** Where not every match is a result, the search can only end between files. */
-  get #countsWholeFiles(): boolean {
-    return this.window.perFile < Infinity || this.window.skip !== undefined;
+  add(matches: FileMatches): Picked | undefined {
+    const picked = matches.count > 0 ? this.#count(matches) : undefined;
+    if (matches.end && this.#countsWholeFiles && this.window.hasMore) {
+      const { totals, mode } = this.bounds;
+      if (!totals || (mode !== "count" && this.totalMatches >= COUNTED_RESULTS)) this.satisfy();
+    }
+    return picked;
   }
 
-  #count({ path, count, hits, binary, real, content }: Finding): Picked | undefined {
-    const { mode, offset, perFile } = this.window;
-    if (this.#file.path !== path) {
-      this.#file = { path, matches: 0, isSeen: false, isPicked: false, kept: content && { real: real!, content } };
+  #count({ path, count, hits, file, end }: FileMatches): Picked | undefined {
+    const { window } = this;
+    const { mode, perFile } = this.bounds;
+    if (this.#current?.path !== path) {
+      this.#current = { path, matches: 0, isPicked: false, file };
       this.filesWithMatches++;
+      if (window instanceof FileWindow) window.startFile();
     }
-    const file = this.#file;
-    const isOneResult = mode !== "content" || binary;
-    let results = isOneResult ? 1 : Math.max(0, Math.min(count, perFile - file.matches));
+    const current = this.#current;
+    const isBinary = end?.isBinary ?? false;
+    const isOneResult = mode !== "content" || isBinary;
+    let results = isOneResult ? 1 : Math.max(0, Math.min(count, perFile - current.matches));
     let matches = mode === "count" || !isOneResult ? count : 1;
-    if (!this.#countsWholeFiles && this.seen + results >= this.#stopAt) {
-      results = this.#stopAt - this.seen;
+    if (!this.#countsWholeFiles && window.seen + results >= this.#stopAt) {
+      results = this.#stopAt - window.seen;
       if (mode !== "count") matches = results;
-      this.isSatisfied = true;
+      this.satisfy();
     }
-    const first = Math.max(0, offset - this.seen);
-    const last = first + this.#pick(results - first);
-    this.seen += results;
+    const { from, to } = window.admit(results);
     this.totalMatches += matches;
-    file.matches += matches;
-    const folder = path.slice(0, path.lastIndexOf("/") + 1);
+    current.matches += matches;
+    const [folder] = splitPath(path);
     this.matchesByFolder.set(folder, (this.matchesByFolder.get(folder) ?? 0) + matches);
-    if (!file.isPicked && last > first) this.#pickedFiles++;
-    file.isPicked ||= last > first;
-    if (file.isPicked && perFile < Infinity) this.matchesByFile.set(path, file.matches);
-    if (last <= first || this.#closed) return undefined;
-    const { kept } = file;
-    file.kept = undefined;
-    return isOneResult ? { path, count, binary, kept } : { path, count, hits: hits!.slice(first, last), kept };
-  }
-
-  /** How many of these results of the current file, all past the offset, are on the page. */
-  #pick(results: number): number {
-    const { limit, skip } = this.window;
-    if (results <= 0) return 0;
-    if (!this.#file.isSeen) {
-      this.filesSeen++;
-      const isNear = skip !== undefined && this.filesSeen > skip && this.fileStarts.length <= FILES_PER_PAGE;
-      if (isNear) this.fileStarts.push(Math.max(this.seen, this.window.offset));
-    }
-    this.#file.isSeen = true;
-    if (this.filesSeen <= (skip ?? 0)) return 0;
-    const room = skip !== undefined && this.filesSeen > skip + FILES_PER_PAGE ? 0 : limit - this.#picked;
-    this.hasMore ||= results > room;
-    this.#picked += Math.min(results, room);
-    return Math.min(results, room);
+    if (!current.isPicked && to > from) this.#pickedFiles++;
+    current.isPicked ||= to > from;
+    if (current.isPicked && perFile < Infinity) this.matchesByFile.set(path, current.matches);
+    if (to === from || this.#isClosed) return undefined;
+    const picked = { path, count, file: current.file };
+    current.file = undefined;
+    return isOneResult ? { ...picked, isBinary } : { ...picked, hits: hits.slice(from, to) };
   }
 }

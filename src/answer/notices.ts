@@ -1,6 +1,9 @@
-// The words of the notices about bounds, and how rows and notices become an answer.
-import { Buffer } from "node:buffer";
+// Notices, and how rows and notices become an answer.
+import type { Coverage } from "../search/coverage.ts";
+import { utf8Length } from "../util/bytes.ts";
+import type { StopReason } from "../util/deadline.ts";
 import { asDowseError } from "../util/errors.ts";
+import { counted, excerpt } from "../util/strings.ts";
 import type { Answer, DoneEvent, ErrorAnswer, Notice, NoticeKind } from "./wire.ts";
 
 const MAX_NOTICE_BYTES = 1980;
@@ -21,50 +24,43 @@ export function notice(kind: NoticeKind, words: string): Notice {
   return { kind, message: `[${words}]` };
 }
 
-/** A limit, and whether a request could raise it. */
-export interface Limit {
-  value: number;
-  isCeiling: boolean;
+export function hintNotice(hint: string): Notice {
+  return notice("hint", `hint: ${hint}`);
 }
 
-/** A request's limit under the host's ceiling. In both, 0 means none. */
-export function limitOf(asked: number, ceiling: number): Limit {
-  const isCeiling = ceiling > 0 && (asked === 0 || asked >= ceiling);
-  return { value: isCeiling ? ceiling : asked || Infinity, isCeiling };
+/** What a search could not reach or read. `ifStopped` says what an unfinished walk means for the tool's rows. */
+export function coverageNotices({ partial, morePartial, skipped, stopped }: Coverage, ifStopped: string): Notice[] {
+  const notices: Notice[] = [];
+  const cutShort = partial.map((path) => excerpt(path, 300));
+  if (morePartial.count > 0) cutShort.push(String(morePartial));
+  for (const files of cutShort) {
+    notices.push(notice("partial_file", `stopped partway through ${files}: a match below that point is not here`));
+  }
+  for (const [cause, paths] of skipped) {
+    notices.push(notice("skipped", `skipped ${counted(paths.count, "path")}, ${excerpt(cause, 200)}: ${paths}`));
+  }
+  if (stopped) notices.push(notice(stopped, `stopped before the walk finished: ${ifStopped}`));
+  return notices;
 }
 
-export function limitReached(lead: string, { isCeiling }: Limit): Notice {
-  return notice("limit_reached", `${lead}: narrow the pattern${isCeiling ? "" : " or raise limit"}`);
-}
-
-export function bytesReached(lead: string, maxBytes: number): Notice {
-  return notice("bytes_reached", `${lead}: the answer was full at ${maxBytes} bytes, narrow the pattern`);
-}
-
-/** The way on from a page that `shown` results filled. One that no page can hold is passed over, and that is said. */
-export function nextPage(offset: number, shown: number): { next: { offset: number }; notice: Notice } {
-  const next = { offset: offset + Math.max(shown, 1) };
-  const lead = shown === 0 ? "the next result is too long to show; for those after it" : "for the next page";
-  return { next, notice: notice("next_page", `${lead}, send the same request with offset ${next.offset}`) };
-}
-
-export interface Content {
-  rows: string[];
-  notices: Notice[];
+export interface AnswerParts {
+  rows?: string[];
+  notices?: Notice[];
   /** Whether anything was found on this page, even if it did not fit. */
   found: boolean;
   /** What to say when it is certain that there is nothing. */
-  nothing: string;
+  nothing?: string;
   /** Something was left out, whatever the notices are. */
   isPartial?: boolean;
   next?: Answer["next"];
   spill?: string[];
 }
 
-export function answerOf({ rows, notices: all, found, nothing, isPartial, next, spill }: Content): Answer {
-  const notices = withinBudget(all);
+export function answerOf({ rows = [], found, nothing = "", isPartial, next, spill, ...parts }: AnswerParts): Answer {
+  const notices = withinBudget(parts.notices ?? []);
   const complete = !isPartial && notices.every(({ kind }) => ADVISORY.includes(kind));
-  const status = found ? "ok" : complete ? "no_match" : "incomplete";
+  const statusIfNone = complete ? "no_match" : "incomplete";
+  const status = found ? "ok" : statusIfNone;
   const isPastEnd = notices.some(({ kind }) => kind === "past_end");
   const lines = (status === "no_match" && !isPastEnd ? [nothing] : rows).concat(notices.map(({ message }) => message));
   return {
@@ -77,8 +73,13 @@ export function answerOf({ rows, notices: all, found, nothing, isPartial, next, 
   };
 }
 
+/** The answer of a request that was stopped before it had anything. */
+export function stoppedAnswer(reason: StopReason | undefined, words: string): Answer {
+  return answerOf({ notices: [notice(reason ?? "cancelled", words)], found: false });
+}
+
 export function doneEvent(all: Notice[], found: boolean): DoneEvent {
-  const { status, complete, notices } = answerOf({ rows: [], notices: all, found, nothing: "" });
+  const { status, complete, notices } = answerOf({ notices: all, found });
   return { event: "done", status, complete, notices };
 }
 
@@ -92,7 +93,7 @@ export function errorAnswer(thrown: unknown): ErrorAnswer {
 /** Shortens the longest messages until all fit. Only very long names make that necessary. */
 function withinBudget(notices: Notice[]): Notice[] {
   const fitted = notices.map(({ kind, message }) => ({ kind, message: message.toWellFormed() }));
-  const sizeOf = ({ message }: Notice): number => Buffer.byteLength(message) + 1;
+  const sizeOf = ({ message }: Notice): number => utf8Length(message) + 1;
   while (fitted.reduce((sum, each) => sum + sizeOf(each), 0) > MAX_NOTICE_BYTES) {
     const longest = fitted.reduce((a, b) => sizeOf(b) > sizeOf(a) ? b : a);
     const chars = Array.from(longest.message);

@@ -1,95 +1,76 @@
 // Keeps the rows that do not fit an answer, in files that `read` may open.
-import { Buffer } from "node:buffer";
+import { disk, realPathOf, removeQuietly } from "../fs/disk.ts";
+import { asFolder, splitPath } from "../fs/path.ts";
+import { encodeUtf8, utf8Length } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";
-import { nodeFs } from "../platform/files.ts";
-import { realPathOf } from "../fs/disk.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
-import { resolvePath } from "../walk/boundary.ts";
-import { answerOf, type Content, notice } from "./notices.ts";
-import type { Answer, Notice } from "./wire.ts";
+import { answerOf, type AnswerParts, notice } from "./notices.ts";
 
 export const MAX_READ_BYTES = 10 << 20;
 const PREVIEW_BYTES = 10 * 1024;
+const MAX_LISTED_FILES = 3;
 const SPILL_NAME = /^dowse-[\da-f]{32}-\d+\.txt$/;
+const LF = 0x0a;
 
 export interface Room {
   /** Infinity where it is lifted. */
   maxBytes: number;
-  spillDir: string | undefined;
+  spillDir?: string;
 }
-
-/** A tool's rows within some room, with the fields that list exactly those rows. */
-export type Layout<Fields> = (maxBytes: number) => Content & { fields: Fields };
 
 /** How many bytes of rows a tool must be ready to lay out. */
 export function roomFor({ maxBytes, spillDir }: Room): number {
   return spillDir === undefined ? maxBytes : Infinity;
 }
 
-/**
- * The answer, cut to fit. With a spill folder the whole text is written there, and the answer points to it.
- * `onShown` hears what it finally shows, and may add notices.
- */
-export function fitAnswer<Fields>(
-  layOut: Layout<Fields>,
-  room: Room,
-  onShown?: (fields: Fields) => Notice[],
-): Answer & Fields {
-  const finish = ({ fields, ...content }: ReturnType<typeof layOut>): Answer & Fields => (
-    { ...answerOf({ ...content, notices: [...content.notices, ...onShown?.(fields) ?? []] }), ...fields }
-  );
-  const whole = layOut(roomFor(room));
-  if (room.spillDir === undefined || Buffer.byteLength(whole.rows.join("\n")) <= room.maxBytes) return finish(whole);
+/** `whole` as it is, if it fits. If not, its text is written to the spill folder, and a start of it points there. */
+export function spilled<Parts extends AnswerParts & { fields: unknown }>(
+  whole: Parts,
+  within: (maxBytes: number) => Parts,
+  { maxBytes, spillDir }: Room,
+): Parts {
+  const { rows = [], notices = [] } = whole;
+  if (spillDir === undefined || utf8Length(rows.join("\n")) <= maxBytes) return whole;
   let spill: string[];
   try {
-    spill = writeSpill(Buffer.from(answerOf(whole).text), room.spillDir);
+    spill = writeSpill(encodeUtf8(answerOf(whole).text), spillDir);
   } catch (error) {
-    const cut = layOut(room.maxBytes);
-    const failure = notice(
-      "spill_failed",
-      `the whole answer could not be saved in ${excerpt(room.spillDir, 200)}: ${causeOf(error)}`,
-    );
-    return finish({ ...cut, notices: [...cut.notices, failure] });
+    const cut = within(maxBytes);
+    const words = `the whole answer could not be saved in ${excerpt(spillDir, 200)}: ${causeOf(error)}`;
+    return { ...cut, notices: [...cut.notices ?? [], notice("spill_failed", words)] };
   }
-  const { rows, fields } = layOut(Math.min(PREVIEW_BYTES, room.maxBytes));
-  const files = spill.length > 3
-    ? `${printable(spill[0])} to ${printable(spill.at(-1)!)}`
-    : spill.map(printable).join(", ");
-  const pointer = notice(
-    "spilled",
-    `showing ${rows.length} of ${counted(whole.rows.length, "row")}: for all of them, read ${files}`,
-  );
-  return finish({ ...whole, rows, fields, spill, notices: [...whole.notices, pointer] });
+  const { rows: preview = [], fields } = within(Math.min(PREVIEW_BYTES, maxBytes));
+  const names = spill.map(printable);
+  const files = names.length > MAX_LISTED_FILES ? `${names[0]} to ${names.at(-1)}` : names.join(", ");
+  const words = `showing ${preview.length} of ${counted(rows.length, "row")}: for all of them, read ${files}`;
+  return { ...whole, rows: preview, fields, spill, notices: [...notices, notice("spilled", words)] };
 }
 
 /** Whether the path is one of the files that a spill made. Nothing else in that folder may be read. */
 export function isSpillFile(path: string, spillDir: string | undefined): boolean {
-  const name = path.slice(path.lastIndexOf("/") + 1);
+  const [, name] = splitPath(path);
   const folder = spillDir && SPILL_NAME.test(name) && realPathOf(spillDir);
-  return !!folder && realPathOf(path) === resolvePath(folder, name);
+  return !!folder && realPathOf(path) === asFolder(folder) + name;
 }
 
-function writeSpill(bytes: Buffer, folder: string): string[] {
-  const fs = nodeFs();
-  const stem = `dowse-${crypto.randomUUID().replaceAll("-", "")}`;
+function writeSpill(bytes: Uint8Array, folder: string): string[] {
+  const stem = `${asFolder(folder)}dowse-${crypto.randomUUID().replaceAll("-", "")}`;
   const written: string[] = [];
-  fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  disk.makeFolder(folder);
   try {
-    for (let from = 0, to = 0; from < bytes.length; from = to) {
-      to = from + MAX_READ_BYTES;
-      if (to < bytes.length) to = bytes.lastIndexOf("\n", to - 1) + 1;
-      const path = resolvePath(folder, `${stem}-${written.length + 1}.txt`);
-      const descriptor = fs.openSync(path, "wx", 0o600);
+    for (let from = 0; from < bytes.length;) {
+      const most = from + MAX_READ_BYTES;
+      const to = most < bytes.length ? bytes.lastIndexOf(LF, most - 1) + 1 : bytes.length;
+      // A row longer than a file may be has to be cut.
+      const part = bytes.subarray(from, to > from ? to : most);
+      const path = `${stem}-${written.length + 1}.txt`;
+      disk.create(path, part);
       written.push(path);
-      try {
-        fs.writeFileSync(descriptor, bytes.subarray(from, to));
-      } finally {
-        fs.closeSync(descriptor);
-      }
+      from += part.length;
     }
     return written;
   } catch (error) {
-    for (const path of written) fs.rmSync(path, { force: true });
+    for (const path of written) removeQuietly(path);
     throw error;
   }
 }

@@ -1,101 +1,242 @@
-// Says which bound ended a page of search results, and how to get the rest.
-import { compareCodePoints, counted, excerpt } from "../util/strings.ts";
-import { NameList } from "../search/coverage.ts";
-import { bytesReached, type Limit, limitReached, nextPage, notice } from "./notices.ts";
+// Which of a tool's results an answer shows, and how it says what it left out.
+//
+// A tool counts each result with `PageWindow.admit`, which applies `offset` and `limit`, and lays those admitted out on
+// a `Page` (page.ts), which applies `maxBytes`. `PageWindow.answer` then adds the bound's notice and `next`, spills if
+// need be (spill.ts), and makes the answer (notices.ts, wire.ts). A layout knows nothing of bounds.
+// For matches, match_collector.ts counts, annotator.ts adds symbols and anchors, match_page.ts applies one of
+// layouts.ts, and match_answer.ts joins those. file_collector.ts and folder_tree.ts serve listings.
+import { counted } from "../util/strings.ts";
+import { answerOf, type AnswerParts, notice } from "./notices.ts";
 import type { Page } from "./page.ts";
-import type { Results } from "./match_collector.ts";
+import { type Room, roomFor, spilled } from "./spill.ts";
 import type { Answer, Notice } from "./wire.ts";
 
-const OVERVIEW_FOLDERS = 5;
+export const FILES_PER_PAGE = 20;
+
+/** A limit, and whether it is the host's, so that a request cannot raise it. */
+export interface Limit {
+  value: number;
+  isCeiling: boolean;
+}
+
+export const NO_LIMIT: Limit = { value: Infinity, isCeiling: false };
+
+/** A request's limit under the host's ceiling. In both, 0 means none. */
+export function limitOf(asked: number, ceiling: number): Limit {
+  const isCeiling = ceiling > 0 && (asked === 0 || asked >= ceiling);
+  return { value: isCeiling ? ceiling : asked || Infinity, isCeiling };
+}
+
+/** How a tool speaks of its results. */
+export interface BoundWording {
+  unit: [one: string, many: string];
+  /** Of a page that a bound has cut: what it holds or lacks, and what to do besides raising `limit`. */
+  cut(page: { shown: number; more: number; isFull: boolean }): { extent: string; remedy?: string };
+}
 
 export interface Bounds {
   notices: Notice[];
   next?: Answer["next"];
 }
 
-/** What a page shows, and whether it is less than was picked. */
-export type Extent = Pick<Page, "shown" | "files"> & { rows: { isFull: boolean; maxBytes: number } };
+/** The admitted results within some room, with the answer's fields that list exactly those. */
+export interface Layout<Fields> {
+  page: Page;
+  fields: Fields;
+  /** Those that follow the bounds'. */
+  notices?: Notice[];
+  /** By default, whether the page shows a result or is too small to. */
+  found?: boolean;
+}
 
-export function boundsOf(results: Results, page: Extent, limit: Limit): Bounds {
-  const { mode, offset, skip } = results.window;
-  const unit = mode === "content" ? "matches" : "files";
-  const { shown, rows: { isFull, maxBytes } } = page;
-  const notices: Notice[] = [];
-  let next: Bounds["next"];
-  if (isFull) notices.push(bytesReached(`stopped at ${shown} ${unit}`, maxBytes));
-  else if (results.hasMore && shown >= limit.value) notices.push(limitReached(`showing first ${shown} ${unit}`, limit));
-  notices.push(...cappedFiles(results, page));
-  if (skip === undefined) {
-    const way = nextPage(offset, shown);
-    if (results.seen > way.next.offset && (isFull || results.hasMore)) {
-      next = way.next;
-      notices.push(way.notice);
+export interface AnswerPlan<Fields> {
+  room: Room;
+  /** It may be asked for several sizes. */
+  layOut(maxBytes: number): Layout<Fields>;
+  /** What to say when it is certain that there is nothing. */
+  nothing?: string;
+  /** More results may exist than were counted. */
+  isStopped?: boolean;
+  /** Hears what is finally shown, and may add notices. */
+  onShown?(fields: Fields): Notice[];
+}
+
+/** Pages by `offset` and `limit`. */
+export class PageWindow {
+  readonly offset: number;
+  readonly limit: Limit;
+  /** The results counted, on the page or not. */
+  seen = 0;
+  /** A result lies past the page. */
+  hasMore = false;
+  protected admitted = 0;
+  protected readonly wording: BoundWording;
+
+  constructor(wording: BoundWording, { offset = 0, limit = NO_LIMIT }: { offset?: number; limit?: Limit } = {}) {
+    this.wording = wording;
+    this.offset = offset;
+    this.limit = limit;
+  }
+
+  /** How many more results come before the page's end, at most. */
+  get wanted(): number {
+    return this.offset + this.limit.value - this.seen;
+  }
+
+  /** Counts the next results, and says which of them are on the page. */
+  admit(count: number): { from: number; to: number } {
+    const from = Math.min(count, Math.max(0, this.offset - this.seen));
+    const room = from < count ? this.roomForNext() : undefined;
+    const admitted = Math.min(count - from, room ?? 0);
+    this.hasMore ||= room !== undefined && count - from > room;
+    this.admitted += admitted;
+    this.seen += count;
+    return { from, to: from + admitted };
+  }
+
+  /** Counts the next result, and says whether it is on the page. */
+  admitOne(): boolean {
+    const { from, to } = this.admit(1);
+    return from < to;
+  }
+
+  /** Says which bound ended the page, and how to get the rest. */
+  bounds(page: Page, isStopped = false): Bounds {
+    const isCut = page.isFull || this.hasMore;
+    const onward = isCut ? this.onward(page) : { notices: [] };
+    const pastEnd = isCut || isStopped || page.shown > 0 ? undefined : this.pastEnd();
+    const last = pastEnd ? [notice("past_end", `${pastEnd.start} is past the end: ${pastEnd.total} in all`)] : [];
+    return { notices: [...this.#cutNotice(page), ...page.notices, ...onward.notices, ...last], next: onward.next };
+  }
+
+  answer<Fields>({ room, layOut, nothing, isStopped, onShown }: AnswerPlan<Fields>): Answer & Fields {
+    const partsOf = (maxBytes: number): AnswerParts & { fields: Fields } => {
+      const { page, fields, notices = [], found = page.shown > 0 || page.isFull } = layOut(maxBytes);
+      const bounds = this.bounds(page, isStopped);
+      return { rows: page.rows, notices: [...bounds.notices, ...notices], next: bounds.next, found, nothing, fields };
+    };
+    const { fields, notices = [], ...parts } = spilled(partsOf(roomFor(room)), partsOf, room);
+    return { ...answerOf({ ...parts, notices: [...notices, ...onShown?.(fields) ?? []] }), ...fields };
+  }
+
+  /** How many of the next results, which are past the offset, fit. Nothing if they still come before the page. */
+  protected roomForNext(): number | undefined {
+    return this.limit.value - this.admitted;
+  }
+
+  /** The way on from a page that was cut. A result that no page can hold is passed over, and that is said. */
+  protected onward({ shown }: Page): Bounds {
+    const offset = this.offset + Math.max(shown, 1);
+    if (offset >= this.seen) return { notices: [] };
+    const lead = shown === 0 ? "the next result is too long to show; for those after it" : "for the next page";
+    return { next: { offset }, notices: [notice("next_page", `${lead}, send the same request with offset ${offset}`)] };
+  }
+
+  /** Of an empty page: where it starts and how much there is, if it starts past that. */
+  protected pastEnd(): { start: string; total: string } | undefined {
+    if (this.seen === 0) return undefined;
+    return { start: `offset ${this.offset}`, total: counted(this.seen, ...this.wording.unit) };
+  }
+
+  #cutNotice({ shown, isFull, maxBytes }: Page): Notice[] {
+    const isOverLimit = this.hasMore && this.admitted >= this.limit.value;
+    if (!isFull && !isOverLimit) return [];
+    const { extent, remedy } = this.wording.cut({ shown, more: this.seen - this.offset - shown, isFull });
+    if (isFull) {
+      const words = `${extent}: the answer was full at ${maxBytes} bytes${remedy ? `, ${remedy}` : ""}`;
+      return [notice("bytes_reached", words)];
     }
-  } else {
-    const byFile = nextByFile(results, page, skip);
-    next = byFile.next;
-    notices.push(...byFile.notices);
+    const remedies = [...remedy ? [remedy] : [], ...this.limit.isCeiling ? [] : ["raise limit"]];
+    return [notice("limit_reached", remedies.length > 0 ? `${extent}: ${remedies.join(" or ")}` : extent)];
   }
-  if (isFull || results.hasMore) notices.push(...overview(results));
-  else if (shown === 0 && results.seen > 0 && !results.coverage.stopped) notices.push(pastEnd(results));
-  return { notices, next };
 }
 
-/** A page that ends inside a file goes on by `offset`, from which `skip` then counts. */
-function nextByFile({ window, fileStarts, filesSeen, seen, isSatisfied }: Results, page: Extent, skip: number): Bounds {
-  const passed = (fileStarts[0] ?? seen) + Math.max(page.shown, page.rows.isFull ? 1 : 0);
-  if (passed >= seen) return { notices: [] };
-  const wholeFiles = fileStarts.indexOf(passed);
-  const next = wholeFiles < 0
-    ? { offset: passed, skip: 0 }
-    : { ...window.offset > 0 && { offset: window.offset }, skip: skip + wholeFiles };
-  const last = skip + Math.max(page.files.length, 1);
-  const files = `showing files ${skip + 1}-${last} of ${isSatisfied ? "at least " : ""}${filesSeen}`;
-  const fields = Object.entries(next).map((field) => field.join(" ")).join(" and ");
-  return {
-    next,
-    notices: [
-      ...filesSeen > last ? [notice("file_limit_reached", files)] : [],
-      notice("next_page", `for the next page, send the same request with ${fields}`),
-    ],
-  };
-}
-
-function cappedFiles({ matchesByFile, window }: Results, page: Extent): Notice[] {
-  const files = new NameList();
-  for (const { path } of page.files) {
-    const matches = matchesByFile.get(path) ?? 0;
-    if (matches > window.perFile) files.add(`${path} (${matches})`);
+/** For a tool that has no `offset`, and so no next page. */
+export class SinglePageWindow extends PageWindow {
+  protected override onward(): Bounds {
+    return { notices: [] };
   }
-  if (files.count === 0) return [];
-  const remedy = window.skip === undefined ? "raise max_per_file" : "search one of them without skip";
-  const words = `showing the first ${
-    counted(window.perFile, "match", "matches")
-  } of each file; more are in ${files}: ${remedy}`;
-  return [notice("per_file_limit_reached", words)];
 }
 
-function pastEnd({ window: { mode, offset, skip }, seen, filesSeen }: Results): Notice {
-  const byFile = skip !== undefined && filesSeen > 0;
-  const total = byFile || mode !== "content"
-    ? counted(byFile ? filesSeen : seen, "file")
-    : counted(seen, "match", "matches");
-  return notice("past_end", `${byFile ? `skip ${skip}` : `offset ${offset}`} is past the end: ${total} in all`);
+/** Pages by file: `skip` files pass, counted from `offset`, and then twenty are shown. */
+export class FileWindow extends PageWindow {
+  readonly #skip: number;
+  /** Files with a result at or past the offset. */
+  #files = 0;
+  #isNewFile = true;
+  /** How many results come before each file of the page, and before the one after it. */
+  readonly #starts: number[] = [];
+  /** The files counted are not all that there are. */
+  isLowerBound = false;
+
+  constructor(wording: BoundWording, bounds: { offset: number; limit: Limit; skip: number }) {
+    super(wording, bounds);
+    this.#skip = bounds.skip;
+  }
+
+  override get wanted(): number {
+    return Infinity;
+  }
+
+  /** The next results are of another file. */
+  startFile(): void {
+    this.#isNewFile = true;
+  }
+
+  protected override roomForNext(): number | undefined {
+    if (this.#isNewFile) this.#files++;
+    const place = this.#files - this.#skip;
+    if (this.#isNewFile && place > 0 && place <= FILES_PER_PAGE + 1) this.#starts.push(Math.max(this.seen, this.offset));
+    this.#isNewFile = false;
+    if (place <= 0) return undefined;
+    return place > FILES_PER_PAGE ? 0 : super.roomForNext();
+  }
+
+  /** A page that ends inside a file goes on by `offset`. */
+  protected override onward({ shown }: Page): Bounds {
+    const passed = this.#starts[0] + Math.max(shown, 1);
+    if (passed >= this.seen) return { notices: [] };
+    const files = this.#starts.filter((start) => start < passed).length;
+    const last = this.#skip + files;
+    const next = this.#starts[files] === passed
+      ? { ...this.offset > 0 && { offset: this.offset }, skip: last }
+      : { offset: passed, skip: 0 };
+    const total = `${this.isLowerBound ? "at least " : ""}${this.#files}`;
+    const shownFiles = notice("file_limit_reached", `showing files ${this.#skip + 1}-${last} of ${total}`);
+    const fields = Object.entries(next).map((field) => field.join(" ")).join(" and ");
+    const way = notice("next_page", `for the next page, send the same request with ${fields}`);
+    return { next, notices: this.#files > last ? [shownFiles, way] : [way] };
+  }
+
+  protected override pastEnd(): { start: string; total: string } | undefined {
+    return this.#files === 0 ? super.pastEnd() : { start: `skip ${this.#skip}`, total: counted(this.#files, "file") };
+  }
 }
 
-function overview({ matchesByFolder, isSatisfied, window, totalMatches }: Results): Notice[] {
-  if (matchesByFolder.size < 2) return [];
-  const fullest = [...matchesByFolder].sort((a, b) => b[1] - a[1] || compareCodePoints(a[0], b[0])).slice(
-    0,
-    OVERVIEW_FOLDERS,
-  );
-  const counts = fullest.map(([folder, count]) => `${excerpt(folder || "./")} ${count}`).join(", ");
-  const others = matchesByFolder.size - fullest.length;
-  const what = `${isSatisfied ? "first " : ""}${totalMatches} ${window.mode === "files" ? "files" : "matches"}`;
-  return [
-    notice(
-      "overview",
-      `where the ${what} are: ${counts}${others > 0 ? `, and ${counted(others, "more folder")}` : ""}`,
-    ),
-  ];
+/** Pages through a range of a file's lines, all of which are admitted. */
+export class LineWindow extends PageWindow {
+  readonly #lineCount: number;
+
+  constructor(wording: BoundWording, { first, last }: { first: number; last: number }, lineCount: number) {
+    super(wording, { offset: first - 1 });
+    this.#lineCount = lineCount;
+    this.admit(Math.min(last, lineCount));
+  }
+
+  /** The first line of an empty file is not. */
+  get isPastEnd(): boolean {
+    return this.offset >= Math.max(this.#lineCount, 1);
+  }
+
+  protected override onward({ shown }: Page): Bounds {
+    const first = this.offset + shown + 1;
+    if (first > this.seen) return { notices: [] };
+    const line_range = `${first}-${this.seen}`;
+    return { next: { line_range }, notices: [notice("next_page", `for the rest, read with line_range "${line_range}"`)] };
+  }
+
+  protected override pastEnd(): { start: string; total: string } | undefined {
+    if (!this.isPastEnd) return undefined;
+    return { start: `line ${this.offset + 1}`, total: counted(this.#lineCount, ...this.wording.unit) };
+  }
 }

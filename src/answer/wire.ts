@@ -1,6 +1,6 @@
 // The answers of the read-only tools, as the library returns them and the executable prints them.
 import type { ErrorCode } from "../util/errors.ts";
-import type { Hit } from "../scan/text_rows.ts";
+import type { Hit } from "../scan/hit.ts";
 import type { MatchSymbol } from "../symbols/file_symbols.ts";
 
 /**

@@ -1,22 +1,25 @@
 // What a host may set, checked and completed with defaults.
-import os from "node:os";
-import process from "node:process";
 import * as v from "valibot";
-import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
-import { diskCalls } from "../platform/files.ts";
-import { DEFAULT_TUNING } from "../search/job.ts";
+import { disk, realPathOf } from "../fs/disk.ts";
+import { asFolder } from "../fs/path.ts";
 import type { Source } from "../fs/source.ts";
-import { excerpt } from "../util/strings.ts";
+import { coreCount, homeFolder } from "../platform/environment.ts";
+import { isGranted } from "../platform/runtime.ts";
+import type { RedactionSettings } from "../redact/redaction.ts";
+import { HIDE_RULES, type HideRule } from "../redact/rules.ts";
 import type { Settings } from "../request/context.ts";
+import { DEFAULT_TUNING } from "../search/job.ts";
+import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
 import { flag, oneOf, text, whole } from "../util/fields.ts";
-import { HIDE_RULES, type HideRule } from "../redact/redaction.ts";
+import { excerpt } from "../util/strings.ts";
 import { isRecord, type Shape, validate } from "../util/validate.ts";
-import { type AccessPolicy, type FolderPaths, folderPathsOf, resolvePath } from "../walk/boundary.ts";
+import type { AccessPolicy, FolderPaths } from "../walk/boundary.ts";
 
 export const DEFAULT_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".dowseignore"];
 export const DEFAULT_PRUNE = ["node_modules", "__pycache__", "target"];
 const DEFAULT_MAX_BYTES = 30_000;
 const MAX_DEFAULT_THREADS = 8;
+const SOURCE_TOP: FolderPaths = { spelled: "/", real: "/" };
 
 /** What the host decides. A request can never change these. */
 export interface Options {
@@ -44,7 +47,7 @@ export interface Options {
   write?: boolean;
   /** Takes other agents' names for fields, and numbers, booleans and arrays written as strings. */
   lenient?: boolean;
-  /** What picks the matching files. `auto`, the default, takes the faster. */
+  /** What picks the matching files. `auto`, the default, is the built-in engine. */
   engine?: "auto" | "builtin" | "ripgrep";
   /** Builds an index in memory, in the background, that makes searches faster. It suits a workspace that stays open. */
   index?: boolean;
@@ -97,13 +100,19 @@ export interface Setup {
   options: Options;
   settings: Settings;
   policy: AccessPolicy;
+  diskPolicy: AccessPolicy;
+  redaction: RedactionSettings;
   threads: number;
 }
 
+function folderPathsOf(folder: string): FolderPaths {
+  const spelled = disk.resolve(folder);
+  return { spelled: asFolder(spelled), real: asFolder(realPathOf(spelled) ?? spelled) };
+}
+
 function existingFolder(folder: string, field: string): FolderPaths {
-  const area = folderPathsOf(folder);
   try {
-    if (diskCalls.statOf(diskCalls.realPath(area.spelled.slice(0, -1) || "/"))?.kind === "folder") return area;
+    if (disk.stat(disk.realPath(disk.resolve(folder)))?.kind === "folder") return folderPathsOf(folder);
   } catch (error) {
     if (isMissing(error)) throw new DowseError("ENOENT", `${field} ${excerpt(folder, 300)} does not exist`, field);
     throw new DowseError("ESOURCE", `${field} ${excerpt(folder, 300)} cannot be reached: ${causeOf(error)}`, field);
@@ -114,36 +123,44 @@ function existingFolder(folder: string, field: string): FolderPaths {
 export function setUp(given: unknown): Setup {
   const options = validate(OPTIONS_SHAPE, given, "the options");
   const { root = ".", allow = [], approve, source, maxBytes = DEFAULT_MAX_BYTES } = options;
-  const hostRoot = existingFolder(root, "root");
+  // Of the disk, a source needs only the rules file. Unless that is sure to be meant, Deno is not made to ask.
+  const usesDisk = !source || source.isRevision || options.root !== undefined || isGranted({ name: "read", path: "." });
+  const hostRoot = usesDisk ? existingFolder(root, "root") : SOURCE_TOP;
   const allowed = allow.filter((folder) => folder !== "").map(folderPathsOf);
   const diskPolicy = { root: hostRoot, allowed, approve, onDisk: true };
   return {
     options,
     settings: {
+      root: hostRoot.real,
       maxBytes: maxBytes || Infinity,
       maxResults: options.maxResults ?? 0,
       maxTimeoutMs: options.maxTimeoutMs ?? 0,
       ignoreFiles: options.ignoreFiles ?? DEFAULT_IGNORE_FILES,
       prune: options.prune ?? DEFAULT_PRUNE,
-      spillDir: options.spillDir && resolvePath(options.spillDir),
+      spillDir: options.spillDir && disk.resolve(options.spillDir),
       write: options.write ?? false,
       lenient: options.lenient ?? false,
       engine: options.engine ?? "auto",
-      redaction: {
-        root: hostRoot,
-        hide: options.hide ?? [],
-        strict: options.strictRules ?? false,
-        applies: !source ? "disk" : source.isRevision ? "revision" : "source",
-      },
-      diskPolicy,
       tuning: DEFAULT_TUNING,
     },
-    policy: source ? { root: { spelled: "/", real: "/" }, allowed: [], approve: undefined, onDisk: false } : diskPolicy,
-    threads: options.threads ?? Math.min(os.availableParallelism(), MAX_DEFAULT_THREADS),
+    policy: source ? { root: SOURCE_TOP, allowed: [], approve: undefined, onDisk: false } : diskPolicy,
+    diskPolicy,
+    redaction: {
+      root: usesDisk ? hostRoot.real : undefined,
+      hide: options.hide ?? [],
+      strict: options.strictRules ?? false,
+      target: targetOf(source),
+    },
+    threads: options.threads ?? (source ? 1 : Math.min(coreCount(), MAX_DEFAULT_THREADS)),
   };
+}
+
+function targetOf(source: Source | undefined): RedactionSettings["target"] {
+  if (!source) return "disk";
+  return source.isRevision ? "revision" : "source";
 }
 
 /** Whether it is `/` or the home folder, which nobody means for a workspace. */
 export function isTooWide(root: FolderPaths): boolean {
-  return /^(\w:)?\/$/.test(root.real) || root.real === folderPathsOf(process.env.HOME ?? os.homedir()).real;
+  return /^(\w:)?\/$/.test(root.real) || root.real === folderPathsOf(homeFolder()).real;
 }

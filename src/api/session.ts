@@ -1,23 +1,30 @@
-// Holds what stays warm between requests, and runs each request with its clock and its view of the files.
-import { errorAnswer, limitOf } from "../answer/notices.ts";
-import type { Answer, ErrorAnswer } from "../answer/wire.ts";
-import { Snapshots } from "../state/snapshots.ts";
-import { asDowseError, badInput, DowseError } from "../util/errors.ts";
-import { isTooWide, type Setup } from "./options.ts";
-import { Indexer } from "../search/filter/indexer.ts";
-import { Pool } from "../search/parallel/pool.ts";
+// A session holds what stays warm between requests, and runs each request with its deadline and its gate to the files.
+//
+// options.ts checks what the host sets. workspace.ts is the library's face on a session, and definitions.ts tells a
+// model's API of the tools. lines/ is the search behind `dowse rg` and `dowse grep`. cli/ comes in through these alone.
+import { errorAnswer } from "../answer/notices.ts";
+import { limitOf } from "../answer/window.ts";
+import type { Answer, ErrorAnswer, Match } from "../answer/wire.ts";
 import { disk } from "../fs/disk.ts";
 import { mount } from "../fs/mount.ts";
-import { Deadline } from "../util/deadline.ts";
-import { nearest } from "../util/strings.ts";
-import { Journal } from "../state/journal.ts";
-import type { Context, Tool } from "../request/context.ts";
-import { relax } from "../request/lenient.ts";
-import { TOOLS } from "../tools/registry.ts";
+import type { Context, Stream, Tool } from "../request/context.ts";
+import { FileGate } from "../request/gate.ts";
+import { parsedJson, relax } from "../request/lenient.ts";
 import { plainWalk } from "../request/scope.ts";
+import { Indexer } from "../search/filter/indexer.ts";
+import { Pool } from "../search/parallel/pool.ts";
+import { Search } from "../search/search.ts";
+import { Journal } from "../state/journal.ts";
+import { Snapshots } from "../state/snapshots.ts";
+import { TOOLS } from "../tools/registry.ts";
+import { Deadline } from "../util/deadline.ts";
+import { asDowseError, badInput, DowseError } from "../util/errors.ts";
+import { nearest } from "../util/strings.ts";
 import { describeValue, type Shape, validate } from "../util/validate.ts";
-import { Boundary, resolvePath } from "../walk/boundary.ts";
 import type { WalkPlan } from "../walk/plan.ts";
+import { isTooWide, type Setup } from "./options.ts";
+
+export { type Answer, type ErrorAnswer, errorAnswer, type Match };
 
 const DEFAULT_TIMEOUT_MS = 30_000;
 
@@ -29,7 +36,7 @@ export interface Call {
 export class Session {
   readonly #setup: Setup;
   readonly #pool: Pool;
-  readonly #memory: Pick<Context, "journal" | "snapshots">;
+  readonly #state: Pick<Context, "journal" | "snapshots">;
   readonly #index: Indexer | undefined;
   readonly #closing = new AbortController();
 
@@ -41,8 +48,8 @@ export class Session {
     const wholeRoot = (): WalkPlan => plainWalk([{ real: policy.root.real, shown: "" }], policy, settings);
     const isIndexed = setup.options.index && !source && !isTooWide(policy.root);
     this.#index = isIndexed ? new Indexer(wholeRoot, settings.tuning) : undefined;
-    const folder = stateDir && resolvePath(stateDir);
-    this.#memory = {
+    const folder = stateDir && disk.resolve(stateDir);
+    this.#state = {
       journal: folder ? new Journal(folder, conversation) : undefined,
       snapshots: (write || folder) && !source ? new Snapshots(folder, conversation) : undefined,
     };
@@ -69,11 +76,7 @@ export class Session {
 
   /** A stream waits for its reader, so it has no deadline unless it is given one. */
   async *stream<Request extends { timeout_ms?: number }, Event>(
-    { name, shape, events }: {
-      name: string;
-      shape: Shape<Request>;
-      events(request: Request, context: Context): AsyncIterable<Event>;
-    },
+    { name, shape, events }: Stream<Request, Event>,
     input: unknown,
     call: Call = {},
   ): AsyncGenerator<Event, void> {
@@ -112,16 +115,17 @@ export class Session {
     await Promise.all([this.#pool.end(), this.#setup.options.source?.close?.()]);
   }
 
-  get isLenient(): boolean {
-    return this.#setup.settings.lenient;
+  /** A value that comes beside a request's fields, read as leniently as they are. */
+  readValue(given: unknown): unknown {
+    return this.#setup.settings.lenient ? parsedJson(given) : given;
   }
 
   #requestOf<Request>({ name, shape }: { name: string; shape: Shape<Request> }, input: unknown): Request {
-    return validate(shape, this.isLenient ? relax(shape, input) : input, `a ${name} request`);
+    return validate(shape, this.#setup.settings.lenient ? relax(shape, input) : input, `a ${name} request`);
   }
 
   #contextFor(timeoutMs: number, { signal, onMatch }: Call): Context & { end(): void } {
-    const { options, settings, policy } = this.#setup;
+    const { options, settings } = this.#setup;
     if (this.#closing.signal.aborted) throw badInput("the workspace is closed");
     if (signal != null && !(signal instanceof AbortSignal)) {
       throw badInput(`signal must be an AbortSignal, but got ${describeValue(signal)}`, "signal");
@@ -129,29 +133,35 @@ export class Session {
     const fileSystem = options.source ? mount(options.source) : disk;
     const timeout = limitOf(timeoutMs, settings.maxTimeoutMs).value;
     const deadline = new Deadline([signal ?? undefined, options.signal, this.#closing.signal], timeout);
-    const pool = options.source ? undefined : this.#pool;
+    const files = new FileGate({ ...this.#setup, spillDir: settings.spillDir }, fileSystem, deadline);
     const release = this.#index?.hold();
-    const end = (): void => {
-      deadline.dispose();
-      release?.();
+    const environment = {
+      fileSystem,
+      pool: options.source ? undefined : this.#pool,
+      index: this.#index?.table.memory,
+      deadline,
+      tuning: settings.tuning,
+      redaction: () => files.redaction(),
     };
     return {
       settings,
-      fileSystem,
-      boundary: new Boundary(policy, fileSystem),
-      pool,
       deadline,
+      files,
+      newSearch: () => new Search(environment),
+      index: this.#index?.status,
+      ...this.#state,
       onMatch,
-      index: this.#index,
-      ...this.#memory,
-      end,
+      end() {
+        deadline.dispose();
+        release?.();
+      },
     };
   }
 }
 
-function toolNamed(name: unknown): Tool<unknown, Answer> {
+export function toolNamed(name: unknown): Tool<unknown, Answer> {
   const names = TOOLS.map((tool) => tool.name);
-  const tool = TOOLS[names.indexOf(name as string)];
+  const tool = TOOLS.find((tool) => tool.name === name);
   if (tool) return tool;
   const closest = typeof name === "string" && nearest(name, names, 3);
   const got = name === undefined

@@ -3,10 +3,11 @@ import type { Answer, DoneEvent, ErrorAnswer, FileEvent, GlobAnswer, GrepAnswer,
 import { Session } from "./session.ts";
 import { type Options, setUp } from "./options.ts";
 import { codeSearchTool } from "../tools/code_search.ts";
-import { editTool, rollbackTool } from "../tools/edit.ts";
+import { editTool } from "../tools/edit.ts";
+import { rollbackTool } from "../tools/rollback.ts";
 import type { EditAnswer, EditRequest, RollbackRequest } from "../edit/wire.ts";
-import { type GlobRequest, globTool, WALK_SHAPE, walkEvents, type WalkRequest } from "../tools/glob.ts";
-import { grepEvents, grepTool } from "../tools/grep.ts";
+import { type GlobRequest, globTool, type WalkRequest, walkStream } from "../tools/glob.ts";
+import { matchStream, grepTool } from "../tools/grep.ts";
 import type { GrepRequest } from "../request/search_request.ts";
 import { type ReadAnswer, type ReadRequest, readTool } from "../tools/read.ts";
 import { type StatusAnswer, statusTool } from "../tools/status.ts";
@@ -46,23 +47,22 @@ export interface Workspace extends AsyncDisposable {
   close(): Promise<void>;
 }
 
-export function workspaceOver(host: Session): Workspace {
+export function workspaceOver(session: Session): Workspace {
   const only = (options?: CallOptions): CallOptions => ({ signal: options?.signal });
   return {
-    grep: (request, options) => host.run(grepTool, request, only(options)),
-    glob: (request, options) => host.run(globTool, request, only(options)),
-    tree: (request = {}, options) => host.run(treeTool, request, only(options)),
-    read: (request, options) => host.run(readTool, request, only(options)),
-    codeSearch: (request, options) => host.run(codeSearchTool, request, only(options)),
-    edit: (request, options) => host.run(editTool, request, only(options)),
-    rollback: (request, options) => host.run(rollbackTool, request, only(options)),
-    status: (request = {}, options) => host.run(statusTool, request, only(options)),
-    grepStream: (request, options) => host.stream({ ...grepTool, events: grepEvents }, request, only(options)),
-    walk: (request = {}, options) =>
-      host.stream({ name: "walk", shape: WALK_SHAPE, events: walkEvents }, request, only(options)),
-    call: (tool, args, options) => host.call(tool, args ?? {}, only(options)),
-    close: () => host.close(),
-    [Symbol.asyncDispose]: () => host.close(),
+    grep: (request, options) => session.run(grepTool, request, only(options)),
+    glob: (request, options) => session.run(globTool, request, only(options)),
+    tree: (request = {}, options) => session.run(treeTool, request, only(options)),
+    read: (request, options) => session.run(readTool, request, only(options)),
+    codeSearch: (request, options) => session.run(codeSearchTool, request, only(options)),
+    edit: (request, options) => session.run(editTool, request, only(options)),
+    rollback: (request, options) => session.run(rollbackTool, request, only(options)),
+    status: (request = {}, options) => session.run(statusTool, request, only(options)),
+    grepStream: (request, options) => session.stream(matchStream, request, only(options)),
+    walk: (request = {}, options) => session.stream(walkStream, request, only(options)),
+    call: (tool, args, options) => session.call(tool, args ?? {}, only(options)),
+    close: () => session.close(),
+    [Symbol.asyncDispose]: () => session.close(),
   };
 }
 

@@ -104,9 +104,9 @@ export async function optionsOf({ options, rev, github }: HostArgs): Promise<Opt
   if (github !== undefined) {
     const [repository, ...revision] = github.split("@");
     if (revision.length > 0 && rev !== undefined) throw badInput("give the revision in --github or in --rev, not both");
-    const { githubSource } = await import("../fs/github/github.ts");
+    const { githubSource } = await import("../api/sources.ts");
     return { ...options, source: githubSource({ repository, rev: rev ?? revision.join("@") }) };
   }
   if (rev === undefined) return options;
-  return { ...options, source: (await import("../fs/git/git.ts")).gitSource({ rev, folder: options.root }) };
+  return { ...options, source: (await import("../api/sources.ts")).gitSource({ rev, folder: options.root }) };
 }

@@ -1,5 +1,5 @@
 // SIGINT and SIGTERM. The first stops the work, so that the answer holds what was found; a second ends the process.
-import process from "node:process";
+import { onSignal, raise } from "../platform/stdio.ts";
 import { keepOutputInterruptible, stalledMs } from "./output.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
@@ -11,10 +11,10 @@ export function interruption(): AbortSignal {
   const controller = new AbortController();
   keepOutputInterruptible();
   for (const name of SIGNALS) {
-    process.once(name, () => {
+    onSignal(name, () => {
       controller.abort();
       // An exit would wait for the thread that writes.
-      setInterval(() => stalledMs() > MAX_STALL_MS && process.kill(process.pid, name), MAX_STALL_MS / 10);
+      setInterval(() => stalledMs() > MAX_STALL_MS && raise(name), MAX_STALL_MS / 10);
     });
   }
   return controller.signal;

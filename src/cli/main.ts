@@ -1,7 +1,10 @@
-// Reads the host's flags and picks the way in. Each subcommand loads its own code, so that none pays for another.
-import { errorAnswer } from "../answer/notices.ts";
+// The executable: reads the host's flags, and picks the way in.
+//
+// json.ts serves the JSON protocol, which request_reader.ts splits into requests. The subcommands are mcp.ts,
+// tool_command.ts and front/; each is imported when it is named. All parse with flags.ts and host_flags.ts, call a
+// `Session` of api/, and write through output.ts. interruption.ts hears signals.
 import { badInput } from "../util/errors.ts";
-import { Session } from "../api/session.ts";
+import { errorAnswer, Session } from "../api/session.ts";
 import { setUp } from "../api/options.ts";
 import { isTerminal, standardInput } from "../platform/stdio.ts";
 import { excerpt, nearest } from "../util/strings.ts";

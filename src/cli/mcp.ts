@@ -1,14 +1,12 @@
 // `dowse mcp`: the tools on stdio, through the official SDK.
-import process from "node:process";
-import { PassThrough, Writable } from "node:stream";
 import { Server, type Tool as Listed } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { badInput } from "../util/errors.ts";
-import { Session } from "../api/session.ts";
+import { Session, toolNamed } from "../api/session.ts";
 import { isTooWide, setUp } from "../api/options.ts";
 import { excerpt } from "../util/strings.ts";
 import { offeredTools } from "../api/definitions.ts";
-import { TOOLS } from "../tools/registry.ts";
+import { nodeStreams } from "../platform/stdio.ts";
 import { VERSION } from "../util/version.ts";
 import { helpOf, parseFlags } from "./flags.ts";
 import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
@@ -20,7 +18,7 @@ const HANDOVER_MS = 20;
 
 function listOf({ options: { write }, github }: HostArgs): Listed[] {
   return offeredTools({ write }).map(({ name, description, input_schema }) => {
-    const writes = TOOLS.some((tool) => tool.name === name && tool.writes);
+    const writes = toolNamed(name).writes ?? false;
     const annotations = {
       readOnlyHint: !writes,
       ...writes && { destructiveHint: true },
@@ -52,17 +50,15 @@ export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<numb
       "add --root and the project's folder to this server's arguments"
     : undefined;
   if (refusal) await warn(refusal);
-  const host = new Session(setup);
+  const session = new Session(setup);
   const calls = new Set<Promise<unknown>>();
-  const input = process.stdin.pipe(new PassThrough(), { end: false });
-  const output = new Writable({ write: (bytes, _, done) => void writeBytes(bytes).then(() => done(), done) });
-  output.setMaxListeners(0);
+  const { input, output, ended, flush } = nodeStreams(writeBytes);
   serveStdio(() => {
     const server = new Server({ name: "dowse", version: VERSION }, { capabilities: { tools: {} } });
     server.setRequestHandler("tools/list", () => ({ tools: listOf(hostArgs) }));
     server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
       if (refusal) return { content: [{ type: "text", text: refusal }], isError: true };
-      const call = host.call(params.name, params.arguments ?? {}, { signal });
+      const call = session.call(params.name, params.arguments ?? {}, { signal });
       calls.add(call);
       const { text, status } = await call.finally(() => calls.delete(call));
       return { content: [{ type: "text", text }], ...status === "error" && { isError: true } };
@@ -71,15 +67,11 @@ export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<numb
   }, { transport: new StdioServerTransport(input, output) });
 
   // As with the JSON protocol, the end of input lets the calls under way finish.
-  await new Promise((resolve) => {
-    process.stdin.once("end", resolve).once("error", resolve);
-    output.once("error", resolve);
-    signal.addEventListener("abort", resolve);
-  });
+  await Promise.race([ended, new Promise((resolve) => signal.addEventListener("abort", resolve))]);
   do {
     await Promise.all(calls);
     await new Promise((resolve) => setTimeout(resolve, HANDOVER_MS));
   } while (calls.size > 0);
-  await new Promise((resolve) => output.write("", resolve));
+  await flush();
   return 0;
 }

@@ -1,9 +1,9 @@
-// Standard output. `process.stdout` costs several milliseconds to set up, and may still hold data when the process ends.
-import { Buffer } from "node:buffer";
+// Writes to standard output and error directly. Node's streams cost milliseconds to set up, and may still hold data
+// when the process ends.
+import { type OutputStream, writeSome, writeSomeAsync } from "../platform/stdio.ts";
+import { encodeUtf8 } from "../util/bytes.ts";
 import { codeOf } from "../util/errors.ts";
-import { diskCalls } from "../platform/files.ts";
 
-const [STDOUT, STDERR] = [1, 2] as const;
 const FLUSH_AT_CHARS = 64 * 1024;
 const ROWS_PER_PIECE = 512;
 
@@ -27,14 +27,14 @@ export function stalledMs(): number {
   return waitingSince === undefined ? 0 : performance.now() - waitingSince;
 }
 
-export async function writeBytes(bytes: Uint8Array, descriptor: 1 | 2 = STDOUT): Promise<void> {
+export async function writeBytes(bytes: Uint8Array, stream: OutputStream = "stdout"): Promise<void> {
   written += bytes.length;
   const mayWait = isInterruptible && written > UNREAD_BYTES;
   for (let at = 0; at < bytes.length;) {
     waitingSince ??= performance.now();
     try {
       const rest = bytes.subarray(at);
-      at += mayWait ? await diskCalls.writeAsync(descriptor, rest) : diskCalls.write(descriptor, rest);
+      at += mayWait ? await writeSomeAsync(stream, rest) : writeSome(stream, rest);
       waitingSince = undefined;
     } catch (error) {
       const code = codeOf(error);
@@ -45,11 +45,11 @@ export async function writeBytes(bytes: Uint8Array, descriptor: 1 | 2 = STDOUT):
 }
 
 export function print(text: string): Promise<void> {
-  return writeBytes(Buffer.from(`${text}\n`));
+  return writeBytes(encodeUtf8(`${text}\n`));
 }
 
 export function warn(text: string): Promise<void> {
-  return writeBytes(Buffer.from(`${text}\n`), STDERR);
+  return writeBytes(encodeUtf8(`${text}\n`), "stderr");
 }
 
 /** Writes an object as one line of JSON, a piece at a time, so that a large answer is never in memory twice. */
@@ -58,7 +58,7 @@ export async function printJson(object: object): Promise<void> {
   for (const piece of jsonPieces(object)) {
     pending += piece;
     if (pending.length < FLUSH_AT_CHARS) continue;
-    await writeBytes(Buffer.from(pending));
+    await writeBytes(encodeUtf8(pending));
     pending = "";
   }
   await print(pending);

@@ -1,10 +1,9 @@
 // `dowse glob` and `dowse tree`: a tool's text for people, with its fields as flags.
 import * as v from "valibot";
 import { badInput } from "../util/errors.ts";
-import { Session } from "../api/session.ts";
+import { Session, toolNamed } from "../api/session.ts";
 import { setUp } from "../api/options.ts";
 import { excerpt } from "../util/strings.ts";
-import { TOOLS } from "../tools/registry.ts";
 import { type Flag, helpOf, parseFlags, wholeNumber } from "./flags.ts";
 import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
 import { interruption } from "./interruption.ts";
@@ -17,32 +16,31 @@ function flagsOf(field: string, schema: v.GenericSchema, request: Request): Flag
   const names = `--${field.replaceAll("_", "-")}`;
   const help = v.getDescription((schema as v.OptionalSchema<v.GenericSchema, undefined>).wrapped ?? schema);
   if (v.is(schema, true)) {
-    const set = (_: HostArgs, value: string): unknown => {
+    const set = (_: unknown, value: string): void => {
       if (!/^(true|false|)$/.test(value)) {
         throw badInput(`the flag ${names} takes true or false, but got "${excerpt(value)}"`);
       }
-      return request[field] = value !== "false";
+      request[field] = value !== "false";
     };
-    const off = { names: `--no-${names.slice(2)}`, set: () => request[field] = false };
+    const off = { names: `--no-${names.slice(2)}`, set: () => set(undefined, "false") };
     return [{ names, value: "[=false]", valueIsOptional: true, help, set }, off];
   }
   if (v.is(schema, 1)) {
-    return [{
-      names,
-      value: "N",
-      help,
-      set: (_, value) => request[field] = wholeNumber(value, names),
-    }];
+    const set = (_: unknown, value: string): void => {
+      request[field] = wholeNumber(value, names);
+    };
+    return [{ names, value: "N", help, set }];
   }
   const isList = v.is(schema, []);
-  const set = (_: HostArgs, value: string): unknown =>
+  const set = (_: unknown, value: string): void => {
     request[field] = isList ? [request[field] ?? [], value].flat() : value;
+  };
   return [{ names, value: "TEXT", help, set }];
 }
 
 /** The words that are no flag fill the fields named in `places`, of which the last takes the rest. */
 export async function runTool(name: string, places: string[], args: string[], hostArgs: HostArgs): Promise<number> {
-  const tool = TOOLS.find((tool) => tool.name === name)!;
+  const tool = toolNamed(name);
   const request: Request = {};
   const own = Object.entries(tool.shape.entries).flatMap(([field, schema]) => flagsOf(field, schema, request));
   for (const [at, word] of parseFlags(args, { table: [...HOST_FLAGS, ...own], state: hostArgs }).entries()) {
@@ -53,8 +51,8 @@ export async function runTool(name: string, places: string[], args: string[], ho
     await print(`dowse ${name} [FLAGS] ${places.join(" ").toUpperCase()}…\n\n${tool.description}\n\n${helpOf(own)}`);
     return 0;
   }
-  const host = new Session(setUp({ ...await optionsOf(hostArgs), signal: interruption() }));
-  const { text, status } = await host.run(tool, request);
+  const session = new Session(setUp({ ...await optionsOf(hostArgs), signal: interruption() }));
+  const { text, status } = await session.run(tool, request);
   await print(text);
   return EXIT_CODES[status];
 }

@@ -1,8 +1,8 @@
 // Finds a new line that is a clipped row of a line that the edit takes out. The row may have been changed since it was
 // shown, so it is known by three signs: a `…` at an end, much text in common, and the loss of that end of the line.
-import { Buffer } from "node:buffer";
-import { clip, withoutCr } from "../scan/clip.ts";
-import { splitLines } from "../scan/text_rows.ts";
+import { clip } from "../scan/clip.ts";
+import { utf8Length } from "../util/bytes.ts";
+import { splitLines, withoutCr } from "../util/strings.ts";
 import type { Steps } from "../util/steps.ts";
 import { type Op, rangeOf } from "./ops.ts";
 
@@ -63,7 +63,7 @@ function* longLinesRemoved(lines: string[], ops: Op[], cuts: number[]): Steps<Ma
   for (const op of ops) {
     const { from, to } = rangeOf(op, lines.length);
     for (let at = from; at < to; at++) {
-      if (Buffer.byteLength(lines[at]) <= shortestCut || written.has(lines[at])) continue;
+      if (utf8Length(lines[at]) <= shortestCut || written.has(lines[at])) continue;
       removed.set(at + 1, new LongLine(at + 1, lines[at], cuts));
       yield;
     }
@@ -126,7 +126,7 @@ class LongLine {
     this.#text = withoutCr(line).trim();
     this.pieces = new Set(piecesOf(this.#text, PIECE_LENGTH));
     this.#shortestCut = Math.min(...cuts);
-    this.#cuts = [...cuts, Buffer.byteLength(row) - Buffer.byteLength(ELLIPSIS)];
+    this.#cuts = [...cuts, utf8Length(row) - utf8Length(ELLIPSIS)];
     this.#clippedEnd = row.endsWith(ELLIPSIS) && !this.#text.includes(clippedEnd) ? clippedEnd : undefined;
     this.#end = new LineEnd(this.#text, this.#cuts);
   }
@@ -134,7 +134,7 @@ class LongLine {
   /** Whether a third of the row or more is from this line. */
   resembles(row: string, rowPieces: string[]): boolean {
     // A name that is changed throughout leaves few pieces, but a row of full size that opens like the line.
-    const isFullSize = Buffer.byteLength(row) >= this.#shortestCut;
+    const isFullSize = utf8Length(row) >= this.#shortestCut;
     if (isFullSize && row.trimStart().startsWith(this.#text.slice(0, OPENING_LENGTH))) return true;
     // The row's pieces overlap and the line's do not, so each that is shared stands for a whole length.
     const shared = rowPieces.filter((piece) => this.pieces.has(piece)).length;
@@ -145,7 +145,7 @@ class LongLine {
     // Text may have been added after the `…`, or most of what is before it taken out.
     if (this.#clippedEnd && row.includes(this.#clippedEnd) && !row.includes(this.#end.text)) return true;
     // A row far shorter than any that was shown is a summary. One that holds only the end of a line can be short.
-    const bytes = Buffer.byteLength(row);
+    const bytes = utf8Length(row);
     if (row.endsWith(ELLIPSIS) && bytes >= this.#shortestCut / 2 && this.#end.isLostIn(row)) return true;
     const window = this.#fromLeadingMark(row);
     if (!window.startsWith(ELLIPSIS) || bytes < this.#shortestCut / 5) return false;
@@ -185,8 +185,8 @@ class LineEnd {
     // The `…` may be the line's own. It is a cut if it stands nearer to where rows are cut than to the line's end.
     const kept = row.slice(0, -ELLIPSIS.length);
     const end = this.#endOfOnly(kept.slice(-END_LENGTH));
-    const reach = Buffer.byteLength(end === undefined ? kept : this.#line.slice(0, end));
-    const size = Buffer.byteLength(this.#line);
+    const reach = utf8Length(end === undefined ? kept : this.#line.slice(0, end));
+    const size = utf8Length(this.#line);
     return this.#cuts.some((cut) => cut < size && Math.abs(reach - cut) < Math.abs(reach - size));
   }
 

@@ -1,6 +1,5 @@
 import { structuredPatch } from "diff";
-import { withoutCr } from "../scan/clip.ts";
-import { printable } from "../util/strings.ts";
+import { printable, withoutCr } from "../util/strings.ts";
 
 /** Past this, finding the shortest diff takes longer than it is worth. */
 const MAX_CHANGED_LINES = 2000;

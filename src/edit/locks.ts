@@ -1,15 +1,13 @@
 // Keeps two writers from one file. Each leaves a lock file of its own beside it and then looks for others', so that
 // the lock of one that was killed can be cleared with no race.
-import os from "node:os";
-import process from "node:process";
+import { disk, removeQuietly } from "../fs/disk.ts";
+import { nameOfEntry } from "../fs/file_system.ts";
+import { splitPath } from "../fs/path.ts";
+import { hostName, isRunning, processId } from "../platform/environment.ts";
 import { digestOf } from "../platform/hash.ts";
-import { codeOf } from "../util/errors.ts";
-import { nodeFs } from "../platform/files.ts";
-import { statOf } from "../fs/disk.ts";
-import { splitPath } from "../fs/file_system.ts";
+import { cannotWrite } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
-import { cannotWrite, removeQuietly } from "./files.ts";
 
 const ABANDONED_AFTER_MS = 20_000;
 const RENEW_AFTER_MS = 5_000;
@@ -25,18 +23,10 @@ function stemOf(name: string): string {
 
 const STEM_LENGTH = ".dowse-".length + 12 + "-".length;
 
-function isRunning(pid: number): boolean {
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return codeOf(error) !== "ESRCH";
-  }
-}
-
 /** The locks of one edit. Release them when it ends. */
 export class FileLocks {
-  readonly #host = digestOf(os.hostname()).slice(0, 8);
-  readonly #owner = `${this.#host}-${process.pid}-${crypto.randomUUID().slice(0, 8)}`;
+  readonly #host = digestOf(hostName()).slice(0, 8);
+  readonly #owner = `${this.#host}-${processId()}-${crypto.randomUUID().slice(0, 8)}`;
   /** The lock files that exist. */
   readonly #held = new Set<string>();
   #renewedAt = Date.now();
@@ -73,10 +63,9 @@ export class FileLocks {
   renew(): void {
     if (Date.now() - this.#renewedAt < RENEW_AFTER_MS) return;
     this.#renewedAt = Date.now();
-    const now = new Date(this.#renewedAt);
     for (const path of this.#files()) {
       try {
-        nodeFs().utimesSync(path, now, now);
+        disk.touch(path);
       } catch {
         // Not staged yet. If the lock itself is gone, the check before each rename still finds another's write.
       }
@@ -96,7 +85,7 @@ export class FileLocks {
     for (const { real, shown } of places) {
       const lock = this.pathOf(real);
       try {
-        nodeFs().writeFileSync(lock, "", { flag: "wx", mode: 0o600 });
+        disk.create(lock, "");
       } catch (error) {
         throw cannotWrite(shown, error);
       }
@@ -110,12 +99,12 @@ export class FileLocks {
     for (const [folder, byStem] of folders) {
       let [place] = byStem.values();
       try {
-        for (const name of nodeFs().readdirSync(folder)) {
+        for (const name of disk.list(folder).map(nameOfEntry)) {
           const locked = byStem.get(name.slice(0, STEM_LENGTH));
           if (!locked || this.#held.has(folder + name)) continue;
           place = locked;
           if (this.#isLive(folder, name)) return true;
-          nodeFs().rmSync(folder + name, { force: true });
+          disk.remove(folder + name);
           yield;
         }
       } catch (error) {
@@ -128,7 +117,7 @@ export class FileLocks {
 
   #isLive(folder: string, name: string): boolean {
     const [host, pid] = name.slice(STEM_LENGTH).split("-");
-    const age = Date.now() - (statOf(folder + name)?.modifiedMs ?? 0);
+    const age = Date.now() - (disk.modifiedMs(folder + name) ?? 0);
     return age < ABANDONED_AFTER_MS && (host !== this.#host || isRunning(Number(pid)));
   }
 }

@@ -1,13 +1,13 @@
 // What a file is to hold after an edit or a rollback.
-import { Buffer } from "node:buffer";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
 import { findClippedRow } from "./clipped.ts";
 import { applyOps, type Op, parseOps } from "./ops.ts";
 import { type Snapshot, withoutDamaged } from "../state/snapshot.ts";
 import { tagOf } from "../state/tag.ts";
+import { encodeUtf8, fromBase64, toBase64 } from "../util/bytes.ts";
 import { badInput, DowseError } from "../util/errors.ts";
 import { isBinary } from "../scan/binary.ts";
-import { contentOf } from "../scan/line_buffer.ts";
+import { contentOf } from "../util/encoding.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { countChars, excerpt } from "../util/strings.ts";
 import type { Context } from "../request/context.ts";
@@ -40,11 +40,11 @@ function* planEdit(targets: EditTarget[], editing: Editing, maxBytes: number): S
   const plans: Plan[] = [];
   for (const { real, shown, before, ops, sentTag } of files) {
     const { text, lead } = contentOf(before);
-    const after = Buffer.from(lead + (yield* about(shown, editedText(text, ops, maxBytes))));
+    const after = encodeUtf8(lead + (yield* about(shown, editedText(text, ops, maxBytes))));
     if (after.length > MAX_READ_BYTES) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "ops");
     const history = (): Snapshot[] => [
       ...editing.snapshots.undo.historyOf(real),
-      { tag: sentTag, base64: before.toString("base64"), isUndo: true },
+      { tag: sentTag, base64: toBase64(before), isUndo: true },
     ];
     plans.push({ real, shown, before, after, history });
   }
@@ -61,7 +61,7 @@ function* checkTags(files: Edited[], editing: Editing, maxBytes: number): Steps 
       throw badInput(`${excerpt(shown, 300)} cannot be edited: only UTF-8 text of 512 KiB or less can`, "path");
     }
     const seen = editing.snapshots.anchorsOf(real).find(({ tag }) => tag === sentTag);
-    const isCurrent = anchor.file_hash === sentTag && (!seen || seen.base64 === before.toString("base64"));
+    const isCurrent = anchor.file_hash === sentTag && (!seen || seen.base64 === toBase64(before));
     if (!isCurrent) stale.push({ ...file, anchor });
   }
   if (stale.length === 0) return;
@@ -108,18 +108,18 @@ function* planRollback({ path, file_hash }: RollbackRequest, editing: Editing): 
   const kept = history.flatMap((each, at) =>
     each === wanted ? [] : { ...each, isUndo: each.isUndo && at < undoneFrom }
   );
-  const after = Buffer.from(wanted.base64, "base64");
+  const after = fromBase64(wanted.base64);
   return [{ ...target, remarks, after, history: () => [...kept, { ...current, isUndo: !wanted.isUndo }] }];
 }
 
-function snapshotOf(bytes: Buffer): Snapshot {
+function snapshotOf(bytes: Uint8Array): Snapshot {
   const { text, lead } = contentOf(bytes);
-  return { tag: lead === undefined ? undefined : tagOf(text), base64: bytes.toString("base64") };
+  return { tag: lead === undefined ? undefined : tagOf(text), base64: toBase64(bytes) };
 }
 
 /** The tag serves as a checksum of bytes that are about to be restored. */
 function matchesItsTag(snapshot: Snapshot): snapshot is Snapshot {
-  return snapshotOf(Buffer.from(snapshot.base64, "base64")).tag === snapshot.tag;
+  return snapshotOf(fromBase64(snapshot.base64)).tag === snapshot.tag;
 }
 
 function tagIn(spelled: string): string {

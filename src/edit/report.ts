@@ -1,22 +1,21 @@
 // The rows that answer an edit, made or stale, within maxBytes.
-import type { Buffer } from "node:buffer";
 import { notice } from "../answer/notices.ts";
-import { Rows } from "../answer/page.ts";
+import { Page } from "../answer/page.ts";
 import type { Anchor, Notice, ShownFile } from "../answer/wire.ts";
 import { diffOf } from "./diff.ts";
 import type { Op } from "./ops.ts";
 import { clip } from "../scan/clip.ts";
-import { contentOf } from "../scan/line_buffer.ts";
-import { splitLines } from "../scan/text_rows.ts";
+import { contentOf } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
-import { counted, excerpt, printable } from "../util/strings.ts";
+import { equalBytes } from "../util/bytes.ts";
+import { counted, excerpt, printable, splitLines } from "../util/strings.ts";
 
 const STALE = { context: 3, rows: 60 };
 
 export interface Outcome {
   shown: string;
-  before: Buffer;
-  after: Buffer;
+  before: Uint8Array;
+  after: Uint8Array;
   anchor: Anchor | undefined;
   remarks?: string[];
 }
@@ -35,36 +34,36 @@ export function* reportOf(
   { isDryRun, maxBytes }: { isDryRun: boolean; maxBytes: number },
 ): Steps<Report> {
   const files = outcomes.map(({ shown, anchor }) => ({ path: shown, ...anchor }));
-  const rows = new Rows(maxBytes);
-  if (isDryRun) rows.add(["dry run: nothing was written"]);
-  const listed = outcomes.filter((outcome) => rows.add(headOf(outcome))).length;
-  if (rows.isFull) {
+  const page = new Page(maxBytes);
+  if (isDryRun) page.add(["dry run: nothing was written"]);
+  const listed = outcomes.filter((outcome) => page.add(headOf(outcome))).length;
+  if (page.isFull) {
     const done = isDryRun ? "all was checked and nothing was written" : "all was written";
     const words = `${done}, but this lists ${listed} of ${counted(files.length, "file")} and no diff: ` +
       `the answer was full at ${maxBytes} bytes, read a file for its tag`;
-    return { rows: rows.all, cut: [notice("bytes_reached", words)], files, diff: "" };
+    return { rows: page.rows, cut: [notice("bytes_reached", words)], files, diff: "" };
   }
-  const headRows = rows.all.length;
+  const headRows = page.rows.length;
   let diffRows = 0;
   for (const { shown, before, after } of outcomes) {
     const diff = diffOf(shown, contentOf(before).text, contentOf(after).text);
-    for (const row of diff) rows.add([row]);
+    for (const row of diff) page.add([row]);
     diffRows += diff.length;
     yield;
   }
-  const diff = rows.all.slice(headRows);
+  const diff = page.rows.slice(headRows);
   const words = `only the diff is cut, at row ${diff.length} of ${diffRows}: read the files for the rest`;
-  return { rows: rows.all, cut: rows.isFull ? [notice("bytes_reached", words)] : [], files, diff: diff.join("\n") };
+  return { rows: page.rows, cut: page.isFull ? [notice("bytes_reached", words)] : [], files, diff: diff.join("\n") };
 }
 
 function headOf({ shown, before, after, anchor, remarks = [] }: Outcome): string[] {
   const name = anchor?.header ?? printable(shown);
-  return [before.equals(after) ? `${name} is unchanged` : name, ...remarks];
+  return [equalBytes(before, after) ? `${name} is unchanged` : name, ...remarks];
 }
 
 export interface StaleFile {
   shown: string;
-  before: Buffer;
+  before: Uint8Array;
   ops: Op[];
   sentTag: string;
   /** What it has now. */
@@ -73,7 +72,7 @@ export interface StaleFile {
 
 /** The message of `ESTALE`, and how many of the files it names. Their tags come first, and then lines. */
 export function* staleReportOf(files: StaleFile[], maxBytes: number): Steps<{ message: string; listed: number }> {
-  const room = new Rows(maxBytes);
+  const room = new Page(maxBytes);
   const sections: { head: string[]; near: string[] }[] = [];
   for (const file of files) {
     const lines = splitLines(contentOf(file.before).text);

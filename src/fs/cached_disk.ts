@@ -3,49 +3,52 @@
 import { Lru } from "../util/lru.ts";
 import type { Steps } from "../util/steps.ts";
 import { sortByCodePoint } from "../util/strings.ts";
-import { isSettled, isStampAt, SIZE, type Stamp, STAMP_LENGTH, type Stamper } from "./stamp.ts";
-import { type Entry, type FileSystem, splitPath } from "./file_system.ts";
+import type { DiskReader } from "./disk.ts";
+import type { Entry } from "./file_system.ts";
+import { splitPath } from "./path.ts";
+import { isSettled, isStampAt, SIZE, type Stamp, STAMP_LENGTH } from "./stamp.ts";
 
 /** In entries, of which each takes about 50 bytes. */
 const CAPACITY = 500_000;
+const RECORD_WEIGHT = 10;
 
-interface Kept {
+interface Cached {
   stamp: Stamp;
   value: unknown;
   weight: number;
 }
 
-let kept: Lru<string, Kept> | undefined;
+/** Keeps what is about to be read. */
+type Store = (value: unknown, weight: number) => void;
+
+let threadCache: Lru<string, Cached> | undefined;
 
 export function forgetCachedDisk(): void {
-  kept = undefined;
+  threadCache = undefined;
 }
 
-export function cachedDisk(
-  fileSystem: Omit<FileSystem, "list"> & { list(folder: string): Entry[] },
-  stamper: Stamper,
-): FileSystem {
-  const cache = kept ??= new Lru<string, Kept>(CAPACITY, ({ weight }) => weight);
+/** Its listings are in order. */
+export function cachedDisk(reader: DiskReader): DiskReader {
+  threadCache ??= new Lru<string, Cached>(CAPACITY, ({ weight }) => weight + RECORD_WEIGHT);
+  const cache = threadCache;
   const stamp = new Float64Array(STAMP_LENGTH);
-  /** What is kept for the path, or else the way to keep what is about to be read. */
-  const lookUp = (path: string, folder: string, name: string): Kept | ((value: unknown, weight: number) => void) => {
+  const lookUp = (path: string, folder: string, name: string): Cached | Store => {
     const nowMs = Date.now();
-    if (!stamper(folder, name, stamp)) return () => {};
+    if (!reader.stamp(folder, name, stamp)) return () => {};
     const known = cache.get(path);
     if (known && isStampAt(stamp, known.stamp, 0)) return known;
     const before = stamp.slice();
-    return (value, weight) =>
-      isSettled(before, nowMs) && cache.set(path, { stamp: before, value, weight: weight + 10 });
+    return (value, weight) => {
+      if (isSettled(before, nowMs)) cache.set(path, { stamp: before, value, weight });
+    };
   };
   return {
-    kindOf: fileSystem.kindOf,
-    modifiedMs: fileSystem.modifiedMs,
-    sizeOf: fileSystem.sizeOf,
-    open: (folder, name) => fileSystem.open(folder, name),
+    ...reader,
+    open: (folder, name) => reader.open(folder, name),
     list(folder) {
       const known = lookUp(folder, folder, ".");
       if (typeof known !== "function") return known.value as Entry[];
-      const entries = sortByCodePoint(fileSystem.list(folder));
+      const entries = sortByCodePoint(reader.list(folder));
       known(entries, entries.length);
       return entries;
     },

@@ -1,25 +1,51 @@
-import { diskCalls, type FileStat, nodeFs } from "../platform/files.ts";
-import { entryOf, type FileSystem, type OpenFile } from "./file_system.ts";
+// The disk, by each runtime's plain calls. Besides a workspace it holds what is the host's whatever the source: the
+// state folder, spill files, the rules file and git's settings.
+import { absolutePath, NativeFile, nativeReads } from "../platform/files.ts";
+import { type NativeWrites, nativeWrites } from "../platform/writes.ts";
+import { type Entry, entryOf, type FileStat, type FileSystem, type Kind, type OpenFile } from "./file_system.ts";
+import type { Stamp } from "./stamp.ts";
 
-export class DiskFile implements OpenFile {
-  readonly #descriptor: number;
-
-  constructor(descriptor: number) {
-    this.#descriptor = descriptor;
-  }
-
-  read(bytes: Uint8Array, at: number, length: number): number {
-    return nodeFs().readSync(this.#descriptor, bytes, at, length, null);
-  }
-
-  size(): number {
-    return nodeFs().fstatSync(this.#descriptor).size;
-  }
-
-  close(): void {
-    nodeFs().closeSync(this.#descriptor);
-  }
+/** A way to read the disk. It never has to wait. */
+export interface DiskReader extends FileSystem {
+  list(folder: string): Entry[];
+  kindOf(path: string): Kind | undefined;
+  open(folder: string, name: string): OpenFile;
+  modifiedMs(path: string): number | undefined;
+  sizeOf(path: string): number | undefined;
+  /** False if the entry cannot be seen. A link is not followed. */
+  stamp(folder: string, name: string, into: Stamp): boolean;
+  /** Closes what it keeps open between calls. */
+  release(): void;
 }
+
+export interface Disk extends DiskReader, NativeWrites {
+  /** Joins paths that a user wrote, from the working directory on. */
+  resolve(...parts: string[]): string;
+  open(folder: string, name: string): NativeFile;
+  /** Nothing if it is missing; any other failure throws. A link is not followed. */
+  stat(path: string): FileStat | undefined;
+  /** Through links. */
+  readFile(path: string): Uint8Array;
+}
+
+export const disk: Disk = {
+  ...nativeWrites,
+  resolve: absolutePath,
+  realPath: nativeReads.realPath,
+  stat: nativeReads.stat,
+  readFile: nativeReads.readFile,
+  list: (folder) => nativeReads.mapFolder(folder, entryOf),
+  kindOf: (path) => statOf(path)?.kind,
+  open: (folder, name) => new NativeFile(folder + name),
+  modifiedMs: (path) => statOf(path)?.modifiedMs,
+  sizeOf: (path) => statOf(path)?.size,
+  stamp(folder, name, into) {
+    const stat = statOf(folder + name);
+    if (stat) into.set([stat.device, stat.inode, stat.size, stat.modifiedMs, stat.changedMs]);
+    return stat !== undefined;
+  },
+  release() {},
+};
 
 function orNothing<Value>(ask: () => Value): Value | undefined {
   try {
@@ -31,30 +57,27 @@ function orNothing<Value>(ask: () => Value): Value | undefined {
 
 /** Nothing if no entry can be seen there, for whatever cause. */
 export function statOf(path: string): FileStat | undefined {
-  return orNothing(() => diskCalls.statOf(path));
+  return orNothing(() => nativeReads.stat(path));
 }
-
-export const disk = {
-  list: (folder) => diskCalls.mapFolder(folder, entryOf),
-  kindOf: (path) => statOf(path)?.kind,
-  open(folder, name) {
-    // A file may have become a pipe or a link since it was listed; opening it must neither wait nor follow.
-    const { openSync, constants: { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } } = nodeFs();
-    return new DiskFile(openSync(folder + name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW));
-  },
-  modifiedMs: (path) => statOf(path)?.modifiedMs,
-  sizeOf: (path) => statOf(path)?.size,
-} satisfies FileSystem;
 
 /** The path with every link resolved; nothing if it leads nowhere. */
 export function realPathOf(path: string): string | undefined {
-  return orNothing(() => diskCalls.realPath(path));
+  return orNothing(() => nativeReads.realPath(path));
+}
+
+/** Empty if the folder cannot be listed. */
+export function entriesOf(folder: string): Entry[] {
+  return orNothing(() => disk.list(folder)) ?? [];
 }
 
 /** The text of a small settings file, through links; nothing unless it is a regular file that can be read. */
 export function readSettings(path: string): string | undefined {
   const real = statOf(path) && realPathOf(path);
-  return real && disk.kindOf(real) === "file"
-    ? orNothing(() => new TextDecoder().decode(diskCalls.readFile(real)))
-    : undefined;
+  if (!real || disk.kindOf(real) !== "file") return undefined;
+  return orNothing(() => new TextDecoder().decode(disk.readFile(real)));
+}
+
+/** Removes one of dowse's own files. A failure must not hide how the work itself ended, and a later run clears it. */
+export function removeQuietly(path: string): void {
+  orNothing(() => disk.remove(path));
 }

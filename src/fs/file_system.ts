@@ -1,6 +1,14 @@
-// What the walker and the scanner need of the disk or of a `Source`. Paths are absolute; a folder's ends in `/`.
-import type { Kind } from "../platform/files.ts";
+// The one interface through which files are listed and read, whatever holds them.
+//
+// disk.ts is the disk, and the only one that can be written. direct_disk.ts reads it faster, cached_disk.ts remembers
+// its listings, and following_disk.ts follows its links; thread_disk.ts picks among those for a job. mount.ts makes one
+// of a public `Source`: memory.ts, git/, github/ or a user's own. pipe.ts makes one of a stream.
+// Paths have the form of path.ts.
+import type { FileStat, Kind } from "../platform/files.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
+import { splitPath } from "./path.ts";
+
+export type { FileStat, Kind };
 
 export interface OpenFile {
   /** Reads on into `bytes` at `at`; 0 means the end. */
@@ -12,6 +20,10 @@ export interface OpenFile {
 }
 
 export interface FileSystem {
+  /** Where a path that a user wrote leads from the folder `base`, by its spelling alone. It has no last `/`. */
+  resolve(base: string, path: string): string;
+  /** With every link resolved. On the disk, it throws if nothing is there. */
+  realPath(path: string): string;
   /** The folder's entries, in any order. The caller does not change the array. */
   list(folder: string): Awaitable<Entry[]>;
   /** Nothing if no entry can be seen there. A link is not followed. */
@@ -22,7 +34,7 @@ export interface FileSystem {
   modifiedMs(path: string): Awaitable<number | undefined>;
   /** The size of what `open` would give; nothing if that cannot be told. */
   sizeOf(path: string): Awaitable<number | undefined>;
-  /** Only where it keeps things warm: what `make` gave for this file before, unless the file has changed since. */
+  /** Only where it has a cache: what `make` gave for this file before, unless the file has changed since. */
   remember?<Value>(path: string, make: () => Steps<Value>): Steps<Value>;
 }
 
@@ -40,17 +52,12 @@ export function entryOf(name: string, kind: Kind): Entry {
 
 export function kindOfEntry(entry: Entry): Kind {
   if (entry.length < 3 || entry.charCodeAt(entry.length - 2) !== 0) return "file";
-  return entry.endsWith("d") ? "folder" : entry.endsWith("l") ? "link" : "other";
+  if (entry.endsWith("d")) return "folder";
+  return entry.endsWith("l") ? "link" : "other";
 }
 
 export function nameOfEntry(entry: Entry): string {
   return kindOfEntry(entry) === "file" ? entry : entry.slice(0, -2);
-}
-
-/** A file's folder, and its name. */
-export function splitPath(path: string): [string, string] {
-  const cut = path.lastIndexOf("/") + 1;
-  return [path.slice(0, cut), path.slice(cut)];
 }
 
 export function openBytes(content: Uint8Array): OpenFile {
@@ -70,7 +77,11 @@ export function openBytes(content: Uint8Array): OpenFile {
 /** Reads until `length` bytes are in or the file ends, and says how many came. */
 export function fill(file: OpenFile, bytes: Uint8Array, at: number, length: number): number {
   let total = 0;
-  for (let got = 1; got > 0 && total < length; total += got) got = file.read(bytes, at + total, length - total);
+  while (total < length) {
+    const got = file.read(bytes, at + total, length - total);
+    if (got === 0) break;
+    total += got;
+  }
   return total;
 }
 

@@ -1,13 +1,14 @@
 // The disk with its symbolic links followed, for `dowse rg -L`.
-import { disk, realPathOf } from "./disk.ts";
-import { type Entry, entryOf, type FileSystem, kindOfEntry, nameOfEntry, splitPath } from "./file_system.ts";
+import { disk, type DiskReader, realPathOf } from "./disk.ts";
+import { type Entry, entryOf, kindOfEntry, nameOfEntry } from "./file_system.ts";
+import { splitPath } from "./path.ts";
 
 export interface Following {
   /** The real folders that links may lead into. Without it, they may lead anywhere. */
   within?: string[];
 }
 
-export function followingLinks({ within }: Following): FileSystem {
+export function followingDisk({ within }: Following): DiskReader {
   const isWithin = (real: string): boolean => within?.some((folder) => `${real}/`.startsWith(folder)) ?? true;
   const resolved = (path: string): string => {
     const real = realPathOf(path);
@@ -28,7 +29,7 @@ export function followingLinks({ within }: Following): FileSystem {
     list(folder) {
       const real = resolved(folder);
       const isLink = disk.kindOf(folder.slice(0, -1)) === "link";
-      if (isLink && holders(folder).some((above) => realPathOf(above) === real)) throw new Error("a loop of links");
+      if (isLink && foldersAbove(folder).some((above) => realPathOf(above) === real)) throw new Error("a loop of links");
       return disk.list(folder).map((entry) => followed(folder, entry));
     },
     sizeOf(path) {
@@ -39,7 +40,7 @@ export function followingLinks({ within }: Following): FileSystem {
   };
 }
 
-function holders(folder: string): string[] {
+function foldersAbove(folder: string): string[] {
   const names = folder.split("/").slice(0, -2);
   return names.map((_, at) => `${names.slice(0, at + 1).join("/")}/`);
 }

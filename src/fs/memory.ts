@@ -1,7 +1,8 @@
-import { posix } from "node:path";
+import { encodeUtf8 } from "../util/bytes.ts";
 import { badInput } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 import { Listings } from "./listings.ts";
+import { namesOf } from "./path.ts";
 import type { Source } from "./source.ts";
 
 /**
@@ -20,14 +21,21 @@ export function memorySource(files: Record<string, string | Uint8Array>): Source
   const contents = new Map<string, Uint8Array>();
   for (const [spelled, content] of Object.entries(files)) {
     const refuse = (why: string): Error => badInput(`cannot hold ${excerpt(spelled)} in memory: ${why}`, "source");
-    const path = posix.normalize(spelled).replace(/^\/|\/$/g, "");
+    const path = namesOf(spelled).join("/");
     const type = spelled.endsWith("/") ? "directory" : "file";
     if (/^\.{0,2}(\/|$)|\0/.test(path)) throw refuse("a path must lead to a name below the top");
     if (typeof content !== "string" && !(content instanceof Uint8Array)) {
       throw refuse("wanted a string or a Uint8Array");
     }
     if (contents.has(path) || !listings.add(path, type)) throw refuse("another file or folder is in its way");
-    if (type === "file") contents.set(path, typeof content === "string" ? new TextEncoder().encode(content) : content);
+    if (type === "file") contents.set(path, typeof content === "string" ? encodeUtf8(content) : content);
   }
-  return { list: (folder) => listings.list(folder), read: (path) => contents.get(path)! };
+  return {
+    list: (folder) => listings.list(folder),
+    read(path) {
+      const content = contents.get(path);
+      if (!content) throw new Error("it is not a file in memory");
+      return content;
+    },
+  };
 }

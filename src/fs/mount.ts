@@ -1,5 +1,6 @@
 import type { Source } from "./source.ts";
-import { type Entry, entryOf, type FileSystem, kindOfEntry, nameOfEntry, openBytes, splitPath } from "./file_system.ts";
+import { type Entry, entryOf, type FileSystem, kindOfEntry, nameOfEntry, openBytes } from "./file_system.ts";
+import { namesOf, splitPath } from "./path.ts";
 
 const BAD_NAME = /^\.{0,2}$|[/\0]/;
 const KINDS = { file: "file", directory: "folder", other: "other" } as const;
@@ -13,8 +14,11 @@ export function mount(source: Source): FileSystem {
       if (!Object.hasOwn(KINDS, type)) throw new Error(`the source gives ${name} the unknown type ${type}`);
       return entryOf(name, KINDS[type]);
     });
-  const list = (folder: string): Promise<Entry[]> =>
-    listings.get(folder) ?? listings.set(folder, listAfresh(folder)).get(folder)!;
+  const list = (folder: string): Promise<Entry[]> => {
+    const listing = listings.get(folder) ?? listAfresh(folder);
+    listings.set(folder, listing);
+    return listing;
+  };
   const fetched = new Map<string, Promise<Uint8Array>>();
   const read = async (path: string): Promise<Uint8Array> => {
     const bytes = await source.read(path.slice(1));
@@ -29,10 +33,14 @@ export function mount(source: Source): FileSystem {
     return bytes;
   };
   return {
+    resolve: (base, path) => `/${namesOf(path.startsWith("/") ? path : `${base}/${path}`).join("/")}`,
+    realPath: (path) => path,
     list,
     prefetch(path) {
+      const bytes = read(path);
       // A failure is met when the file is opened, if it ever is.
-      fetched.set(path, read(path)).get(path)!.catch(() => {});
+      bytes.catch(() => {});
+      fetched.set(path, bytes);
     },
     async kindOf(path) {
       const [folder, name] = splitPath(path);

@@ -1,20 +1,10 @@
 // What the system says of a file or folder, by which a change to it is known. Every write call moves the time of change,
 // which no program can put back.
-import { statOf } from "./disk.ts";
 
 /** Device, inode, size, and the times of modification and of change in whole milliseconds. */
 export type Stamp = Float64Array;
 export const STAMP_LENGTH = 5;
 export const [INODE, SIZE, CHANGED] = [1, 2, 4];
-
-/** False if the entry cannot be seen. A link is not followed. */
-export type Stamper = (folder: string, name: string, into: Stamp) => boolean;
-
-export function stampOnDisk(folder: string, name: string, into: Stamp): boolean {
-  const facts = statOf(folder + name);
-  if (facts) into.set([facts.device, facts.inode, facts.size, facts.modifiedMs, facts.changedMs]);
-  return facts !== undefined;
-}
 
 export function isStampAt(stamp: Stamp, others: Float64Array, at: number): boolean {
   for (let field = 0; field < STAMP_LENGTH; field++) if (stamp[field] !== others[at + field]) return false;

@@ -1,4 +1,3 @@
-import { Buffer } from "node:buffer";
 import { fromBase64 } from "../util/bytes.ts";
 import { KERNELS } from "./kernels.generated.ts";
 import type { Prefilter } from "./prefilter.ts";
@@ -32,14 +31,14 @@ const idle: Arena[] = [];
 /** WebAssembly memory that files are read straight into, with the SIMD kernels that search it. */
 export class Arena {
   /** All of the memory, in two views that are replaced when it grows. */
-  bytes: Buffer;
+  bytes: Uint8Array;
   words: Int32Array;
   readonly kernels: Kernels;
 
   private constructor() {
     compiled ??= new WebAssembly.Module(fromBase64(KERNELS) as BufferSource);
     this.kernels = new WebAssembly.Instance(compiled).exports as unknown as Kernels;
-    this.bytes = Buffer.from(this.kernels.memory.buffer);
+    this.bytes = new Uint8Array(this.kernels.memory.buffer);
     this.words = new Int32Array(this.kernels.memory.buffer);
   }
 
@@ -57,7 +56,7 @@ export class Arena {
     const missing = end + PADDING_BYTES - this.bytes.length;
     if (missing <= 0) return;
     this.kernels.memory.grow(Math.ceil(missing / PAGE_BYTES));
-    this.bytes = Buffer.from(this.kernels.memory.buffer);
+    this.bytes = new Uint8Array(this.kernels.memory.buffer);
     this.words = new Int32Array(this.kernels.memory.buffer);
   }
 

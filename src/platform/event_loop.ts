@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers";
 import { RUNTIME } from "./runtime.ts";
 
 /** While immediates keep its loop busy, Deno looks for messages and input only once in about this many rounds. */
@@ -6,5 +5,7 @@ const ROUNDS = RUNTIME === "deno" ? 32 : 1;
 
 /** Lets the event loop deliver whatever has arrived. */
 export async function turnEventLoop(): Promise<void> {
-  for (let round = 0; round < ROUNDS; round++) await new Promise((resolve) => setImmediate(resolve));
+  // A timer is the web's way, but waits a millisecond at least.
+  const soon = (globalThis as { setImmediate?: (callback: () => void) => unknown }).setImmediate ?? setTimeout;
+  for (let round = 0; round < ROUNDS; round++) await new Promise<void>((resolve) => soon(resolve));
 }

@@ -1,7 +1,7 @@
-// Each runtime's cheapest way to make the calls that every search needs. Deno's own calls cost half of its `node:fs`,
-// which also takes 40 ms to load on each thread, so there it is loaded only for what Deno's cannot do.
-import type * as Fs from "node:fs";
-import process from "node:process";
+// Each runtime's cheapest way to read the disk. Deno's own calls cost half of its `node:fs`, which also takes 40 ms to
+// load on each thread, so there it is loaded only for what Deno's cannot do.
+import type * as NodeFs from "node:fs";
+import { builtin, isSystem } from "./runtime.ts";
 
 export type Kind = "file" | "folder" | "link" | "other";
 
@@ -17,16 +17,54 @@ export interface FileStat {
   changedMs: number;
 }
 
-export interface DiskCalls {
+export interface NativeReads {
   mapFolder<Entry>(path: string, toEntry: (name: string, kind: Kind) => Entry): Entry[];
   /** About the entry itself, not what it links to. Nothing if it is missing. */
-  statOf(path: string): FileStat | undefined;
+  stat(path: string): FileStat | undefined;
   realPath(path: string): string;
   readFile(path: string): Uint8Array;
-  /** Writes some of the bytes to standard output (1) or error (2). */
-  write(descriptor: 1 | 2, bytes: Uint8Array): number;
-  /** The same from another thread, so that this one goes on while a reader keeps it waiting. */
-  writeAsync(descriptor: 1 | 2, bytes: Uint8Array): Promise<number>;
+}
+
+let loadedFs: typeof NodeFs | undefined;
+
+export function nodeFs(): typeof NodeFs {
+  return loadedFs ??= builtin("node:fs");
+}
+
+function withSlashes(path: string): string {
+  return isSystem("win32") ? path.replaceAll("\\", "/") : path;
+}
+
+/** Joins paths as this system spells them, from the working directory on, into one that is absolute. */
+export function absolutePath(...parts: string[]): string {
+  return withSlashes(builtin("node:path").resolve(...parts));
+}
+
+export class NativeFile {
+  readonly #descriptor: number;
+
+  /** A file may have become a pipe or a link since it was listed; opening it neither waits nor follows. */
+  constructor(path: string) {
+    const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = nodeFs().constants;
+    this.#descriptor = nodeFs().openSync(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
+  }
+
+  /** Reads on from the last read, or from `position`. */
+  read(bytes: Uint8Array, at: number, length: number, position: number | null = null): number {
+    return nodeFs().readSync(this.#descriptor, bytes, at, length, position);
+  }
+
+  size(): number {
+    return nodeFs().fstatSync(this.#descriptor).size;
+  }
+
+  inode(): number {
+    return nodeFs().fstatSync(this.#descriptor).ino;
+  }
+
+  close(): void {
+    nodeFs().closeSync(this.#descriptor);
+  }
 }
 
 interface DenoKind {
@@ -35,93 +73,78 @@ interface DenoKind {
   isSymlink: boolean;
 }
 
-interface DenoWriter {
-  write(bytes: Uint8Array): Promise<number>;
-  writeSync(bytes: Uint8Array): number;
+interface DenoStat extends DenoKind {
+  size: number;
+  dev: number;
+  ino: number | null;
+  nlink: number | null;
+  mtime: Date | null;
+  ctime: Date | null;
 }
 
-interface DenoCalls extends Record<"stdout" | "stderr", DenoWriter> {
+interface DenoReads {
   readDirSync(path: string): Iterable<DenoKind & { name: string }>;
-  lstatSync(
-    path: string,
-  ): DenoKind & {
-    size: number;
-    dev: number;
-    ino: number | null;
-    nlink: number | null;
-    mtime: Date | null;
-    ctime: Date | null;
-  };
+  lstatSync(path: string): DenoStat;
   realPathSync(path: string): string;
   readFileSync(path: string): Uint8Array;
 }
 
-let loadedFs: typeof Fs | undefined;
-
-export function nodeFs(): typeof Fs {
-  return loadedFs ??= process.getBuiltinModule("node:fs");
+function kindOnDeno(entry: DenoKind): Kind {
+  if (entry.isFile) return "file";
+  if (entry.isDirectory) return "folder";
+  return entry.isSymlink ? "link" : "other";
 }
 
-function callsOfDeno(deno: DenoCalls): DiskCalls {
-  const kindOf = (entry: DenoKind): Kind =>
-    entry.isFile ? "file" : entry.isDirectory ? "folder" : entry.isSymlink ? "link" : "other";
+function readsOnDeno(deno: DenoReads): NativeReads {
   return {
-    mapFolder: (path, toEntry) => Array.from(deno.readDirSync(path), (entry) => toEntry(entry.name, kindOf(entry))),
-    statOf(path) {
+    mapFolder: (path, toEntry) => Array.from(deno.readDirSync(path), (entry) => toEntry(entry.name, kindOnDeno(entry))),
+    stat(path) {
       try {
         const info = deno.lstatSync(path);
-        const { size, ino, mtime, ctime } = info;
         return {
-          kind: kindOf(info),
-          size,
+          kind: kindOnDeno(info),
+          size: info.size,
           device: info.dev,
-          inode: ino ?? 0,
+          inode: info.ino ?? 0,
           links: info.nlink ?? 1,
-          modifiedMs: Number(mtime ?? NaN),
-          changedMs: Number(ctime ?? NaN),
+          modifiedMs: Number(info.mtime ?? NaN),
+          changedMs: Number(info.ctime ?? NaN),
         };
       } catch (error) {
         if ((error as Error).name === "NotFound") return undefined;
         throw error;
       }
     },
-    realPath: (path) => deno.realPathSync(path),
+    realPath: (path) => withSlashes(deno.realPathSync(path)),
     readFile: (path) => deno.readFileSync(path),
-    write: (descriptor, bytes) => (descriptor === 1 ? deno.stdout : deno.stderr).writeSync(bytes),
-    writeAsync: (descriptor, bytes) => (descriptor === 1 ? deno.stdout : deno.stderr).write(bytes),
   };
 }
 
-function callsOfNode(fs: typeof Fs): DiskCalls {
-  const kindOf = (entry: Fs.Dirent | Fs.Stats): Kind =>
-    entry.isFile() ? "file" : entry.isDirectory() ? "folder" : entry.isSymbolicLink() ? "link" : "other";
-  return {
-    mapFolder: (path, toEntry) =>
-      fs.readdirSync(path, { withFileTypes: true }).map((entry) => toEntry(entry.name, kindOf(entry))),
-    statOf(path) {
-      const stats = fs.lstatSync(path, { throwIfNoEntry: false });
-      if (!stats) return undefined;
-      const { size, ino: inode, mtimeMs, ctimeMs } = stats;
-      return {
-        kind: kindOf(stats),
-        size,
-        device: stats.dev,
-        inode,
-        links: stats.nlink,
-        modifiedMs: Math.floor(mtimeMs),
-        changedMs: Math.floor(ctimeMs),
-      };
-    },
-    realPath: (path) => fs.realpathSync(path),
-    readFile: (path) => fs.readFileSync(path),
-    write: (descriptor, bytes) => fs.writeSync(descriptor, bytes),
-    writeAsync: (descriptor, bytes) =>
-      new Promise((resolve, reject) =>
-        fs.write(descriptor, bytes, (error, count) => error ? reject(error) : resolve(count))
-      ),
-  };
+function kindOnNode(entry: NodeFs.Dirent | NodeFs.Stats): Kind {
+  if (entry.isFile()) return "file";
+  if (entry.isDirectory()) return "folder";
+  return entry.isSymbolicLink() ? "link" : "other";
 }
 
-const deno = (globalThis as { Deno?: DenoCalls }).Deno;
+const READS_ON_NODE: NativeReads = {
+  mapFolder: (path, toEntry) =>
+    nodeFs().readdirSync(path, { withFileTypes: true }).map((entry) => toEntry(entry.name, kindOnNode(entry))),
+  stat(path) {
+    const stats = nodeFs().lstatSync(path, { throwIfNoEntry: false });
+    return stats && {
+      kind: kindOnNode(stats),
+      size: stats.size,
+      device: stats.dev,
+      inode: stats.ino,
+      links: stats.nlink,
+      modifiedMs: Math.floor(stats.mtimeMs),
+      changedMs: Math.floor(stats.ctimeMs),
+    };
+  },
+  realPath: (path) => withSlashes(nodeFs().realpathSync(path)),
+  readFile: (path) => nodeFs().readFileSync(path),
+};
 
-export const diskCalls: DiskCalls = deno ? callsOfDeno(deno) : callsOfNode(nodeFs());
+const deno = (globalThis as { Deno?: DenoReads }).Deno;
+
+export const nativeReads: NativeReads = deno ? readsOnDeno(deno) : READS_ON_NODE;

@@ -1,7 +1,6 @@
 // Six system calls of Linux, through the foreign function interface of Bun or Deno. They go through glibc's `syscall`,
 // which spares the bookkeeping that its named functions do in a process with threads.
-import process from "node:process";
-import { RUNTIME } from "./runtime.ts";
+import { isGranted, isSystem, nodeProcess, RUNTIME } from "./runtime.ts";
 
 /** Each gives a negative number when it fails. A path ends with a NUL. */
 export interface Libc {
@@ -17,26 +16,34 @@ type SystemCall = (call: number, descriptor: number, ...rest: (Uint8Array | numb
 
 interface Loader {
   dlopen(library: string, calls: object): { symbols: { syscall: SystemCall } };
-  permissions?: { querySync(permission: { name: "ffi" }): { state: string } };
 }
 
 /** The calls' numbers on x86-64. */
 const [READ, CLOSE, FSTATFS, GETDENTS64, OPENAT, FSTATAT] = [0, 3, 138, 217, 257, 262];
 
-let loaded: Libc | undefined | null = null;
+let loaded: { calls: Libc | undefined } | undefined;
 
 /** Nothing on other systems or processors, on Node, without glibc, or where Deno has not been granted `--allow-ffi`. */
 export function libc(): Libc | undefined {
-  return loaded === null ? loaded = load() : loaded;
+  loaded ??= { calls: load() };
+  return loaded.calls;
 }
 
 function load(): Libc | undefined {
-  const syscall = RUNTIME !== "node" && process.platform === "linux" && process.arch === "x64"
-    ? openSyscall(1)
-    : undefined;
+  if (RUNTIME === "node" || !isSystem("linux") || nodeProcess().arch !== "x64") return undefined;
+  if (!isGranted({ name: "ffi" })) return undefined;
+  let syscall: SystemCall;
+  try {
+    syscall = openSyscall(1);
+  } catch {
+    return undefined;
+  }
   let withTwoBuffers: SystemCall | undefined;
-  return syscall && {
-    fstatat: (folder, path, into, flags) => (withTwoBuffers ??= openSyscall(2)!)(FSTATAT, folder, path, into, flags),
+  return {
+    fstatat(folder, path, into, flags) {
+      withTwoBuffers ??= openSyscall(2);
+      return withTwoBuffers(FSTATAT, folder, path, into, flags);
+    },
     openat: (folder, path, flags) => syscall(OPENAT, folder, path, flags),
     read: (file, into, length) => syscall(READ, file, into, length),
     close: (file) => syscall(CLOSE, file, null, 0),
@@ -45,15 +52,10 @@ function load(): Libc | undefined {
   };
 }
 
-function openSyscall(buffers: number): SystemCall | undefined {
-  const { Bun, Deno } = globalThis as unknown as { Bun?: { FFI: Loader }; Deno?: Loader };
-  if (Deno && Deno.permissions?.querySync({ name: "ffi" }).state !== "granted") return undefined;
+function openSyscall(buffers: number): SystemCall {
+  const { Bun, Deno } = globalThis as unknown as { Bun: { FFI: Loader }; Deno?: Loader };
   const syscall = Deno
     ? { parameters: ["u32", "i32", ...Array(buffers).fill("buffer"), "u32"], result: "i32" }
     : { args: ["u32", "i32", ...Array(buffers).fill("ptr"), "u32"], returns: "i32" };
-  try {
-    return (Deno ?? Bun!.FFI).dlopen("libc.so.6", { syscall }).symbols.syscall;
-  } catch {
-    return undefined;
-  }
+  return (Deno ?? Bun.FFI).dlopen("libc.so.6", { syscall }).symbols.syscall;
 }

@@ -1,18 +1,136 @@
-import process from "node:process";
+// The process's arguments, streams, signals and exit.
+import type { Readable, Writable } from "node:stream";
+import { codeOf } from "../util/errors.ts";
+import { nodeFs } from "./files.ts";
+import { builtin, nodeProcess } from "./runtime.ts";
 
-interface Streams {
+export type OutputStream = "stdout" | "stderr";
+export type StopSignal = "SIGINT" | "SIGTERM";
+
+const DESCRIPTORS = { stdin: 0, stdout: 1, stderr: 2 };
+
+interface DenoWriter {
+  write(bytes: Uint8Array): Promise<number>;
+  writeSync(bytes: Uint8Array): number;
+  isTerminal(): boolean;
+}
+
+interface Globals {
   Bun?: { stdin: { stream(): AsyncIterable<Uint8Array> } };
-  Deno?: { stdin: { readable: AsyncIterable<Uint8Array>; isTerminal(): boolean }; stdout: { isTerminal(): boolean } };
+  Deno?: Record<OutputStream, DenoWriter> & { stdin: { readable: AsyncIterable<Uint8Array>; isTerminal(): boolean } };
+}
+
+const { Bun, Deno } = globalThis as Globals;
+
+export function commandArguments(): string[] {
+  return nodeProcess().argv.slice(2);
+}
+
+export function exit(code: number): never {
+  return nodeProcess().exit(code);
+}
+
+/** Hears the signal once. After that it has its usual effect. */
+export function onSignal(name: StopSignal, listener: () => void): void {
+  nodeProcess().once(name, listener);
+}
+
+export function raise(name: StopSignal): void {
+  nodeProcess().kill(nodeProcess().pid, name);
 }
 
 /** Standard input as it comes. On Bun and Deno, setting up `process.stdin` takes longer than a small search. */
 export function standardInput(): AsyncIterable<Uint8Array> {
-  const { Bun, Deno } = globalThis as Streams;
-  return Bun?.stdin.stream() ?? Deno?.stdin.readable ?? process.stdin;
+  return Bun?.stdin.stream() ?? Deno?.stdin.readable ?? nodeProcess().stdin;
 }
 
 /** Deno takes 25 ms to load `node:tty`. */
 export function isTerminal(stream: "stdin" | "stdout"): boolean {
-  const { Deno } = globalThis as Streams;
-  return Deno ? Deno[stream].isTerminal() : process.getBuiltinModule("node:tty").isatty(stream === "stdin" ? 0 : 1);
+  return Deno ? Deno[stream].isTerminal() : builtin("node:tty").isatty(DESCRIPTORS[stream]);
+}
+
+/** Writes some of the bytes, and says how many. */
+export function writeSome(stream: OutputStream, bytes: Uint8Array): number {
+  return Deno ? Deno[stream].writeSync(bytes) : nodeFs().writeSync(DESCRIPTORS[stream], bytes);
+}
+
+/** The same from another thread, so that this one goes on while a reader keeps it waiting. */
+export function writeSomeAsync(stream: OutputStream, bytes: Uint8Array): Promise<number> {
+  if (Deno) return Deno[stream].write(bytes);
+  return new Promise((resolve, reject) =>
+    nodeFs().write(DESCRIPTORS[stream], bytes, (error, count) => error ? reject(error) : resolve(count))
+  );
+}
+
+/** For a library that wants Node's streams. `input` stays open, and `ended` settles when either side is gone. */
+export function nodeStreams(
+  write: (bytes: Uint8Array) => Promise<void>,
+): { input: Readable; output: Writable; ended: Promise<unknown>; flush(): Promise<unknown> } {
+  const { PassThrough, Writable } = builtin("node:stream");
+  const { stdin } = nodeProcess();
+  const output = new Writable({
+    write(bytes, _, done) {
+      write(bytes).then(() => done(), done);
+    },
+  });
+  // Each message that waits for the reader adds listeners.
+  output.setMaxListeners(0);
+  const ended = new Promise((resolve) => {
+    stdin.once("end", resolve).once("error", resolve);
+    output.once("error", resolve);
+  });
+  const flush = (): Promise<unknown> => new Promise((resolve) => output.write("", resolve));
+  return { input: stdin.pipe(new PassThrough(), { end: false }), output, ended, flush };
+}
+
+export function hasPipedInput(): boolean {
+  try {
+    const stats = nodeFs().fstatSync(DESCRIPTORS.stdin);
+    return stats.isFile() || stats.isFIFO() || stats.isSocket();
+  } catch {
+    return false;
+  }
+}
+
+/** Such as the path that a shell makes of `<(command)`. */
+export function isPipe(path: string): boolean {
+  try {
+    return nodeFs().statSync(path).isFIFO() || path === "/dev/null" || path === "/dev/stdin";
+  } catch {
+    return false;
+  }
+}
+
+/** All that it holds. `-` is standard input. */
+export function readPipe(path: string): Uint8Array {
+  return nodeFs().readFileSync(path === "-" ? DESCRIPTORS.stdin : path);
+}
+
+export interface Pipe {
+  /** Waits for some bytes; 0 means the end. */
+  read(bytes: Uint8Array, at: number, length: number): number;
+  close(): void;
+}
+
+const PIPE_POLL_MS = 5;
+
+/** `-` is standard input. */
+export function openPipe(path: string): Pipe {
+  const descriptor = path === "-" ? DESCRIPTORS.stdin : nodeFs().openSync(path, "r");
+  return {
+    read(bytes, at, length) {
+      while (true) {
+        try {
+          return nodeFs().readSync(descriptor, bytes, at, length, null);
+        } catch (error) {
+          if (codeOf(error) === "EOF") return 0;
+          if (codeOf(error) !== "EAGAIN") throw error;
+          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PIPE_POLL_MS);
+        }
+      }
+    },
+    close() {
+      if (descriptor !== DESCRIPTORS.stdin) nodeFs().closeSync(descriptor);
+    },
+  };
 }

@@ -43,7 +43,7 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
     worker.addEventListener("close", onLost);
     return {
       post: (message) => worker.postMessage(message),
-      hold: worker.ref && ((held) => held ? worker.ref!() : worker.unref!()),
+      hold: worker.ref && ((held) => held ? worker.ref?.() : worker.unref?.()),
       end: () => Promise.resolve(worker.terminate()),
     };
   }
@@ -70,7 +70,8 @@ export async function joinParent(onMessage: (message: unknown) => void): Promise
     port.onmessage = (event) => onMessage(event.data);
     return (message) => port.postMessage(message);
   }
-  const parent = (await import("node:worker_threads")).parentPort!;
+  const parent = (await import("node:worker_threads")).parentPort;
+  if (!parent) throw new Error("this file is the entry point of a thread, and cannot be run by itself");
   parent.on("message", onMessage);
   return (message) => parent.postMessage(message);
 }

@@ -1,48 +1,141 @@
-// Which files have redacted text, under whichever name they are reached.
-import type { FileStat } from "../platform/files.ts";
-import { mergeRanges, type RedactedRange, Redactor } from "./redactor.ts";
-import { realPathOf, statOf } from "../fs/disk.ts";
-import { isAscii } from "../util/strings.ts";
+// Works out which files the rules reach, under every name that those have.
+import { disk, entriesOf, realPathOf, statOf } from "../fs/disk.ts";
+import { type FileStat, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
+import { asFolder, namesOf } from "../fs/path.ts";
+import { isSystem } from "../platform/runtime.ts";
+import type { Steps } from "../util/steps.ts";
+import { fileIdOf, leadsThrough, type RedactionPlan, WHOLE_FILE } from "./lookup.ts";
+import { mergeRanges, type RedactedRange } from "./redactor.ts";
+import type { HideRule } from "./rules.ts";
 
-export const WHOLE_FILE: RedactedRange[] = [{ startLine: 1, startColumn: 1, endLine: Infinity, endColumn: Infinity }];
+/** What the rules are applied to: the disk, a source with the same lines, or a revision, where they may have moved. */
+export type RuleTarget = "disk" | "source" | "revision";
 
-export interface RedactionPlan {
-  /** By real path, with composed accents. */
-  byPath: Map<string, RedactedRange[]>;
-  /** Those that another name can reach without a symbolic link, as a hard link can. */
-  byFileId: Map<string, RedactedRange[]>;
-  /** All files in these are redacted whole. */
-  folders: Set<string>;
-  /** For a source: where its top lies on the disk, which alone can tell that two names are one file. */
-  diskRoot?: string;
-  /** The walk follows links, so its paths are not yet real. */
-  resolves?: boolean;
+/** A path that a request names: as it is spelled, made absolute, and with links resolved. */
+export interface Reached {
+  spelled: string;
+  real: string;
 }
 
-export function fileIdOf({ device, inode }: FileStat): string {
-  return `${device}:${inode}`;
+export interface RuleScope {
+  /** The real folder on the disk from which the rules count, if the disk may be read. */
+  root: string | undefined;
+  target: RuleTarget;
+  reached: Reached[];
 }
 
-export function redactorFor(plan: RedactionPlan, walked: string): Redactor | undefined {
-  const real = plan.resolves ? realPathOf(walked) ?? walked : walked;
-  const path = isAscii(real) ? real : real.normalize();
-  if (isInAny(plan.folders, path)) return new Redactor(WHOLE_FILE);
-  const named = plan.byPath.get(path);
-  const linked = rangesOfOtherNames(plan, real);
-  const ranges = named && linked ? mergeRanges([...named, ...linked]) : named ?? linked;
-  return ranges && new Redactor(ranges);
-}
-
-function isInAny(folders: Set<string>, path: string): boolean {
-  if (folders.size === 0) return false;
-  for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1)) {
-    if (folders.has(path.slice(0, slash + 1))) return true;
+export function* planRedaction(rules: HideRule[], { root, target, reached }: RuleScope): Steps<RedactionPlan> {
+  const planner = new Planner(target === "disk" ? undefined : root);
+  for (const rule of rules) {
+    yield;
+    const asked = rangesOf(rule);
+    if (asked.length === 0) continue;
+    const ranges = target === "revision" ? WHOLE_FILE : asked;
+    // A rule written on Windows parts its names with backslashes.
+    for (const path of new Set([rule.path, rule.path.replaceAll("\\", "/")])) {
+      if (root === undefined) planner.addSourcePath(`/${namesOf(path).join("/")}`, ranges);
+      else planner.addRule(disk.resolve(root, path), ranges);
+    }
   }
-  return false;
+  if (target === "disk") yield* planner.addLinkedPlaces(reached);
+  // A large folder takes long to list, and a file with one name has no need of that.
+  if (target !== "disk" || reached.some(mayHaveOtherNames)) yield* planner.addHardLinks();
+  return planner.finish();
 }
 
-function rangesOfOtherNames({ byFileId, diskRoot }: RedactionPlan, real: string): RedactedRange[] | undefined {
-  if (byFileId.size === 0) return undefined;
-  const facts = statOf(diskRoot === undefined ? real : diskRoot + real.slice(1));
-  return facts && byFileId.get(fileIdOf(facts));
+function rangesOf({ lines, spans }: HideRule): RedactedRange[] {
+  if (!lines && !spans) return WHOLE_FILE;
+  return [
+    ...(lines ?? []).map(({ start, end }) => ({ startLine: start, startColumn: 1, endLine: end, endColumn: Infinity })),
+    ...(spans ?? []).map((span) => (
+      { startLine: span.start_line, startColumn: span.start_column, endLine: span.end_line, endColumn: span.end_column }
+    )),
+  ];
+}
+
+class Planner {
+  readonly #plan: RedactionPlan;
+  /** The folders on the disk that rules name. */
+  readonly #folders = new Set<string>();
+
+  constructor(diskRoot: string | undefined) {
+    this.#plan = { byPath: new Map(), byFileId: new Map(), folders: new Set(), diskRoot };
+  }
+
+  /** What is a file on the disk may be a folder in a source. */
+  addSourcePath(path: string, ranges: RedactedRange[]): void {
+    this.#addPath(path, ranges, true);
+  }
+
+  addRule(spelled: string, ranges: RedactedRange[]): void {
+    const real = realPathOf(spelled) ?? spelled;
+    const stat = statOf(real);
+    // A source follows no link, so there a link's own name counts too.
+    if (this.#plan.diskRoot && spelled !== real) this.#addDiskPath(spelled, ranges, true);
+    if (stat?.kind === "file") this.#addFile(real, stat, ranges);
+    else this.#addDiskPath(real, ranges, true);
+    if (stat?.kind === "folder") this.#folders.add(asFolder(real));
+  }
+
+  /** What a link in a hidden folder leads to is hidden when it is reached that way, though not under its own name. */
+  *addLinkedPlaces(reached: Reached[]): Steps {
+    for (const { spelled, real } of reached) {
+      if (spelled !== real && leadsThrough(this.#plan.folders, spelled)) this.#addPath(real, WHOLE_FILE, true);
+      yield;
+    }
+  }
+
+  /** The files in hidden folders that a name outside them may reach. */
+  *addHardLinks(): Steps {
+    for (const folder of this.#folders) {
+      for (const entry of entriesOf(folder)) {
+        const path = folder + nameOfEntry(entry);
+        const kind = kindOfEntry(entry);
+        const stat = kind === "file" && statOf(path);
+        if (kind === "folder") this.#folders.add(`${path}/`);
+        else if (stat && hasOtherNames(stat)) this.#addFile(path, stat, WHOLE_FILE);
+        yield;
+      }
+    }
+  }
+
+  finish(): RedactionPlan {
+    for (const map of [this.#plan.byPath, this.#plan.byFileId]) {
+      for (const [key, ranges] of map) map.set(key, mergeRanges(ranges));
+    }
+    return this.#plan;
+  }
+
+  #addFile(real: string, stat: FileStat, ranges: RedactedRange[]): void {
+    this.#addDiskPath(real, ranges, false);
+    if (hasOtherNames(stat)) addTo(this.#plan.byFileId, fileIdOf(stat), ranges);
+  }
+
+  #addDiskPath(path: string, ranges: RedactedRange[], mayBeFolder: boolean): void {
+    const { diskRoot } = this.#plan;
+    if (diskRoot === undefined) this.#addPath(path, ranges, mayBeFolder);
+    else if (asFolder(path).startsWith(diskRoot)) this.addSourcePath(`/${path.slice(diskRoot.length)}`, ranges);
+  }
+
+  #addPath(path: string, ranges: RedactedRange[], mayBeFolder: boolean): void {
+    const composed = path.normalize();
+    addTo(this.#plan.byPath, composed, ranges);
+    if (mayBeFolder) this.#plan.folders.add(asFolder(composed));
+  }
+}
+
+function addTo(map: Map<string, RedactedRange[]>, key: string, ranges: RedactedRange[]): void {
+  const known = map.get(key) ?? [];
+  for (const range of ranges) known.push(range);
+  map.set(key, known);
+}
+
+/** Elsewhere than on Linux, names that differ in case usually reach the same file. */
+function hasOtherNames({ links }: FileStat): boolean {
+  return links > 1 || !isSystem("linux");
+}
+
+function mayHaveOtherNames({ real }: Reached): boolean {
+  const stat = statOf(real);
+  return stat?.kind !== "file" || hasOtherNames(stat);
 }

@@ -1,20 +1,23 @@
-// What a tool is, and what a workspace gives it for one request.
+// What a tool is, and what it is given for one request.
+//
+// A tool reaches files in two ways, and both hold it to the boundary and the rules of redaction: through the `FileGate`
+// of gate.ts, and through a `Search` over a walk that scope.ts plans. lenient.ts reads a request as a model meant it.
+// search_request.ts and match_search.ts are what the tools that search for matches share.
 import type { Room } from "../answer/spill.ts";
 import type { Answer, Match } from "../answer/wire.ts";
-import type { Snapshots } from "../state/snapshots.ts";
-import type { Indexer } from "../search/filter/indexer.ts";
+import type { IndexStatus } from "../search/filter/indexer.ts";
 import type { Tuning } from "../search/job.ts";
-import type { Pool } from "../search/parallel/pool.ts";
-import type { Engine } from "../search/search.ts";
-import type { FileSystem } from "../fs/file_system.ts";
-import type { Deadline } from "../util/deadline.ts";
+import type { Engine, Search } from "../search/search.ts";
 import type { Journal } from "../state/journal.ts";
-import type { AccessPolicy, Boundary } from "../walk/boundary.ts";
-import type { RedactionSettings } from "../redact/redaction.ts";
+import type { Snapshots } from "../state/snapshots.ts";
+import type { Deadline } from "../util/deadline.ts";
 import type { Shape } from "../util/validate.ts";
+import type { FileGate } from "./gate.ts";
 
 /** The host's options, with their defaults. */
 export interface Settings extends Room {
+  /** The host's real root, whatever the source. */
+  root: string;
   /** 0 where there is no ceiling. */
   maxResults: number;
   maxTimeoutMs: number;
@@ -23,20 +26,16 @@ export interface Settings extends Room {
   write: boolean;
   lenient: boolean;
   engine: Engine | "auto";
-  redaction: RedactionSettings;
-  /** What may be read of the disk, whatever the source. */
-  diskPolicy: AccessPolicy;
   tuning: Tuning;
 }
 
 export interface Context {
   settings: Settings;
-  fileSystem: FileSystem;
-  boundary: Boundary;
-  /** Only the disk can be shared among threads. */
-  pool: Pool | undefined;
   deadline: Deadline;
-  index: Indexer | undefined;
+  files: FileGate;
+  newSearch(): Search;
+  /** Nothing where there is no index. */
+  index: IndexStatus | undefined;
   journal: Journal | undefined;
   /** Only where this process or another may edit. */
   snapshots: Snapshots | undefined;
@@ -46,9 +45,18 @@ export interface Context {
 
 export interface Tool<Request, Result extends Answer> {
   name: string;
+  /** When to use it, for the model. */
   description: string;
+  /** Requests are checked against it, and its JSON Schema is made from it. */
   shape: Shape<Request>;
   /** It changes files, so only a host that allows that offers it. */
   writes?: true;
   run(request: Request, context: Context): Promise<Result>;
+}
+
+/** A tool's results as events, for the library. */
+export interface Stream<Request, Event> {
+  name: string;
+  shape: Shape<Request>;
+  events(request: Request, context: Context): AsyncIterable<Event>;
 }

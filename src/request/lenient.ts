@@ -21,13 +21,13 @@ const NEEDLESS = "-n";
 export function relax(shape: Shape<unknown>, input: unknown): unknown {
   if (!isRecord(input)) return input;
   const fields = new Map<string, unknown>();
-  const isFixed = [input.fixed, input.literal].some((value) => spelled(value) === true);
+  const isFixed = [input.fixed, input.literal].some((value) => parsedJson(value) === true);
   for (const [given, value] of Object.entries(input)) {
     const ours = OUR_NAMES.get(given);
     const name = ours && Object.hasOwn(shape.entries, ours) ? ours : given;
     if (given === NEEDLESS || value === null || value === undefined || (value === "" && fields.has(name))) continue;
     // Plain text may well look like an array, as `["name"]` does, and so may a class of characters.
-    const isLiteral = name === "pattern" && (isFixed || looksLikeClass(spelled(value)));
+    const isLiteral = name === "pattern" && (isFixed || looksLikeClass(parsedJson(value)));
     const read = isLiteral || !Object.hasOwn(shape.entries, name) ? value : unwrapped(value, shape.entries[name]);
     if ((fields.get(name) ?? "") !== "" && JSON.stringify(fields.get(name)) !== JSON.stringify(read)) {
       throw badInput(`${name} is given twice, under two names and with two values`, name);
@@ -42,15 +42,15 @@ export function relax(shape: Shape<unknown>, input: unknown): unknown {
   return Object.fromEntries(fields);
 }
 
-/** Whether a pattern that parses as an array is more likely a class that holds quotes, as `[""]` and `["'"]` are. */
+/** Whether a pattern that parses as an array is more likely a class of a quote and a sign, as `[""]` and `["'"]` are. */
 function looksLikeClass(parsed: unknown): boolean {
   if (!Array.isArray(parsed)) return false;
-  const [first] = parsed;
-  return parsed.includes("") || (parsed.length === 1 && !/[\p{L}\p{N}*]/u.test(String(first)));
+  const isSign = /^[^\p{L}\p{N}*]$/u.test(String(parsed[0]));
+  return parsed.every((item) => item === "") || (parsed.length === 1 && isSign);
 }
 
 /** What a string spells in JSON, or else the value itself. */
-export function spelled(value: unknown): unknown {
+export function parsedJson(value: unknown): unknown {
   if (typeof value !== "string") return value;
   try {
     return JSON.parse(/^(true|false)$/i.test(value) ? value.toLowerCase() : value);
@@ -60,7 +60,7 @@ export function spelled(value: unknown): unknown {
 }
 
 function unwrapped(value: unknown, field: v.GenericSchema): unknown {
-  const meant = value === "files_with_matches" ? "files" : spelled(value);
+  const meant = value === "files_with_matches" ? "files" : parsedJson(value);
   const isList = Array.isArray(meant) && meant.length > 0;
   return (isList || !v.is(field, value)) && v.is(field, meant) ? meant : value;
 }

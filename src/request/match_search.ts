@@ -1,74 +1,74 @@
 // What grep, its stream and code_search share: running a search, and accounting for what it found.
-import { hintsFor } from "../search/hints.ts";
-import { notice } from "../answer/notices.ts";
-import { type Picked, Results } from "../answer/match_collector.ts";
-import type { GrepAnswer, Notice } from "../answer/wire.ts";
-import { type Engine, startSearch } from "../search/search.ts";
+import { FLAT_LAYOUT } from "../answer/layouts.ts";
+import { MatchAnswer, type SearchSummary } from "../answer/match_answer.ts";
+import { MatchCollector, type Picked } from "../answer/match_collector.ts";
+import { coverageNotices, hintNotice, notice } from "../answer/notices.ts";
+import type { GrepAnswer } from "../answer/wire.ts";
+import type { Search } from "../search/search.ts";
+import { listOf } from "../util/fields.ts";
 import { listedInWords } from "../util/strings.ts";
 import type { Context } from "./context.ts";
-import { listOf } from "../util/fields.ts";
-import type { GrepRequest, Search } from "./search_request.ts";
+import { type GrepRequest, type MatchPlan, planSearch } from "./search_request.ts";
 
-export type Totals = Pick<
-  GrepAnswer,
-  "total_matches" | "files_with_matches" | "files_searched" | "totals_exact" | "engine"
->;
-
-export class Searcher {
-  readonly results: Results;
-  readonly #search: Search;
+export class MatchSearch {
+  readonly #plan: MatchPlan;
+  readonly #collector: MatchCollector;
   readonly #context: Context;
-  #engine: Engine = "builtin";
+  readonly #search: Search;
 
-  constructor(search: Search, context: Context, results: Results = new Results(search.window)) {
-    this.#search = search;
+  constructor(plan: MatchPlan, collector: MatchCollector, context: Context) {
+    this.#plan = plan;
+    this.#collector = collector;
     this.#context = context;
-    this.results = results;
+    this.#search = context.newSearch();
   }
 
   /** Runs the search, and gives the results of the page as they are found. */
-  async *pick(): AsyncGenerator<Picked[], void> {
-    const { results } = this;
-    const { fileSystem, pool, deadline, index, settings } = this.#context;
-    const run = { fileSystem, pool, deadline, index, quota: () => results.quota() };
-    const { batches, engine } = await startSearch(this.#search.job, run, settings.engine);
-    for await (const batch of batches) {
-      if (batch === "stopped") results.coverage.stopped = deadline.reason;
-      else yield results.take(batch);
-      if (results.isSatisfied) break;
+  async *results(): AsyncGenerator<Picked[], void> {
+    const collector = this.#collector;
+    for await (const reports of this.#search.run(this.#plan, () => collector.quota())) {
+      yield collector.take(reports);
+      if (collector.isSatisfied) return;
     }
-    this.#engine = engine();
   }
 
-  get nothing(): string {
-    return `nothing matched ${listedInWords(this.#search.job.scan.pattern.patterns)}`;
-  }
-
-  get totals(): Totals {
-    const { results } = this;
+  /** Ask once the results have ended. */
+  async summary(request: GrepRequest): Promise<SearchSummary> {
+    const { coverage, engine } = this.#search;
+    const { totalMatches, filesWithMatches, isSatisfied } = this.#collector;
+    const notices = coverageNotices(coverage, "a match in a file it did not reach is not here");
+    notices.push(...this.#context.files.notices);
+    if (totalMatches === 0 && coverage.hasRedactedFiles) {
+      notices.push(notice("redacted", "some text in scope is redacted: a match in it is not here"));
+    }
+    const hints = await this.#search.hints(this.#plan, { idleFilters: filtersInWords(request) });
     return {
-      total_matches: results.totalMatches,
-      files_with_matches: results.filesWithMatches,
-      files_searched: results.filesSearched,
-      totals_exact: !results.isSatisfied && results.coverage.isEmpty,
-      engine: this.#engine,
+      totals: {
+        total_matches: totalMatches,
+        files_with_matches: filesWithMatches,
+        files_searched: coverage.filesSearched,
+        totals_exact: !isSatisfied && coverage.isWhole,
+        engine,
+      },
+      notices: [...notices, ...hints.map(hintNotice)],
+      nothing: `nothing matched ${listedInWords(this.#plan.scan.pattern.patterns)}`,
+      isStopped: coverage.stopped !== undefined,
     };
   }
+}
 
-  /** The notices that do not depend on how much of the page fits. */
-  async notices(request: GrepRequest): Promise<Notice[]> {
-    const { coverage, totalMatches, holdsVeiled, filesSearched, window } = this.results;
-    const { fileSystem, deadline } = this.#context;
-    const notices = [...coverage.notices("a match in a file it did not reach is not here"), ...this.#search.notices];
-    if (totalMatches > 0) return notices;
-    if (holdsVeiled) notices.push(notice("redacted", "some text in scope is redacted: a match in it is not here"));
-    if (!window.hints || coverage.stopped) return notices;
-    const filters = (["glob", "type", "exclude"] as const).filter((field) => listOf(request[field]).length > 0)
-      .map((field) => `${field} ${listedInWords(listOf(request[field]))}`);
-    const idleFilters = filesSearched === 0 ? filters.join(" with ") : undefined;
-    const hints = await deadline.run(
-      hintsFor({ job: this.#search.job, fileSystem, omissions: coverage.omissions, idleFilters }),
-    );
-    return [...notices, ...hints ?? []];
-  }
+/** Answers with the results as the search finds them. */
+export async function answerInPathOrder(request: GrepRequest, context: Context, defaultLimit: number): Promise<GrepAnswer> {
+  const { plan, bounds, annotator } = await planSearch(request, context, defaultLimit);
+  const { settings, onMatch } = context;
+  const collector = new MatchCollector(bounds);
+  const search = new MatchSearch(plan, collector, context);
+  const answer = new MatchAnswer({ collector, annotator, layout: FLAT_LAYOUT, room: settings, onMatch });
+  for await (const picked of search.results()) await answer.add(picked);
+  return answer.finish(await search.summary(request));
+}
+
+function filtersInWords(request: GrepRequest): string {
+  const given = (["glob", "type", "exclude"] as const).filter((field) => listOf(request[field]).length > 0);
+  return given.map((field) => `${field} ${listedInWords(listOf(request[field]))}`).join(" with ");
 }

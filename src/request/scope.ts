@@ -28,22 +28,22 @@ export const SCOPE_FIELDS = {
 
 export interface Filters {
   /** Globs by the name of their field. Those of `exclude` rule files out. */
-  globs: Record<string, string | string[] | undefined>;
+  globs?: Record<string, string | string[] | undefined>;
   types?: string | string[];
   /** Whether a file that `path` names must pass them too. */
-  onNamedFiles: boolean;
+  onNamedFiles?: boolean;
 }
 
-export async function planWalk(scope: Scope, filters: Filters, { boundary, settings }: Context): Promise<WalkPlan> {
+export async function planWalk(scope: Scope, filters: Filters, { files, settings }: Context): Promise<WalkPlan> {
   const paths = listOf(scope.path);
   const places: Place[] = [];
-  for (const path of paths.length > 0 ? paths : ["."]) places.push(await boundary.locate(path));
-  const globs = Object.entries(filters.globs).map(([field, value]): GlobPaths =>
-    readGlobs(listOf(value), field, (glob) => boundary.locateGlob(glob, { field, places }))
+  for (const path of paths.length > 0 ? paths : ["."]) places.push(await files.locate(path));
+  const globs = Object.entries(filters.globs ?? {}).map(([field, value]): GlobPaths =>
+    readGlobs(listOf(value), field, (glob) => files.locateGlob(glob, field, places))
   );
   const types = listOf(filters.types).flatMap((list) => list.split(",")).flatMap((type) => globsOfType(type.trim()));
   return {
-    ...plainWalk(places, boundary.policy, settings),
+    ...plainWalk(places, files.policy, settings),
     hidden: scope.hidden ?? false,
     noIgnore: scope.no_ignore ?? false,
     filters: {
@@ -51,7 +51,7 @@ export async function planWalk(scope: Scope, filters: Filters, { boundary, setti
       exclude: globs.flatMap(({ exclude }) => exclude),
       types: types.map((glob) => `**/${glob}`),
     },
-    filtersNamedFiles: filters.onNamedFiles,
+    filtersNamedFiles: filters.onNamedFiles ?? false,
   };
 }
 

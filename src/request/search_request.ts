@@ -1,19 +1,19 @@
-// What a search may be asked, and the job and the page that a request describes.
+// What a search for matches may be asked, and the plan and the page that a request describes.
 import * as v from "valibot";
-import { type Limit, limitOf } from "../answer/notices.ts";
-import type { Window } from "../answer/match_collector.ts";
-import type { Notice } from "../answer/wire.ts";
-import { badInput } from "../util/errors.ts";
-import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
-import type { Job } from "../search/job.ts";
-import { excerpt } from "../util/strings.ts";
-import { isFolder } from "../walk/plan.ts";
-import type { Context } from "./context.ts";
-import { described, flag, oneOf, optional, text, texts, whole } from "../util/fields.ts";
 import { Annotator } from "../answer/annotator.ts";
-import { readRedaction } from "../redact/redaction.ts";
-import { planWalk, type Scope, SCOPE_FIELDS } from "./scope.ts";
+import type { MatchBounds } from "../answer/match_collector.ts";
+import { limitOf } from "../answer/window.ts";
+import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
+import { AS_TEXT, type ScanPlan } from "../scan/plan.ts";
+import type { SearchPlan } from "../search/search.ts";
+import { badInput } from "../util/errors.ts";
+import { described, flag, oneOf, optional, text, texts, whole } from "../util/fields.ts";
+import { excerpt } from "../util/strings.ts";
 import type { Shape } from "../util/validate.ts";
+import { isFolder, type WalkPlan } from "../walk/plan.ts";
+import type { Context } from "./context.ts";
+import { parseLineRange } from "./line_range.ts";
+import { planWalk, type Scope, SCOPE_FIELDS } from "./scope.ts";
 
 const MAX_CONTEXT_LINES = 20;
 const PAGED_MATCHES = { perFile: 20, ofOnlyFile: 200 };
@@ -89,25 +89,14 @@ export const GREP_SHAPE: Shape<GrepRequest> = v.object({
   ...SCOPE_FIELDS,
 });
 
-export interface Search {
-  job: Job & Required<Pick<Job, "scan">>;
-  window: Window;
-  limit: Limit;
-  annotator: Annotator;
-  /** What planning it gave cause to say. */
-  notices: Notice[];
+export interface MatchPlan extends SearchPlan {
+  scan: ScanPlan;
 }
 
-/** Reads `"10-50"`, `"10"` or `"10-"`. */
-export function parseLineRange(range: string): { first: number; last: number } {
-  const [, from, dash, to] = /^\s*(\d+)\s*(?:(-|\.\.|:|–)\s*(\d+)?\s*)?$/.exec(range) ?? [];
-  const first = Number(from);
-  const last = to ? Number(to) : dash ? Infinity : first;
-  if (first >= 1 && last >= first) return { first, last };
-  throw badInput(
-    `line_range must be like "10-50", counting from 1 and upwards, but got "${excerpt(range, 60)}"`,
-    "line_range",
-  );
+export interface PlannedSearch {
+  plan: MatchPlan;
+  bounds: MatchBounds;
+  annotator: Annotator;
 }
 
 function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest): PatternSpec {
@@ -124,21 +113,25 @@ function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest
   return spec;
 }
 
-export async function planSearch(request: GrepRequest, context: Context, defaultLimit: number): Promise<Search> {
+/** In pages by file. */
+function matchesPerFile({ starts }: WalkPlan): number {
+  return starts.length === 1 && !isFolder(starts[0]) ? PAGED_MATCHES.ofOnlyFile : PAGED_MATCHES.perFile;
+}
+
+export async function planSearch(request: GrepRequest, context: Context, defaultLimit: number): Promise<PlannedSearch> {
   const { settings } = context;
-  const { mode = "content", offset = 0, glob, exclude, type } = request;
+  const { mode = "content", offset = 0, glob, exclude, type, hints = true } = request;
   const pattern = patternOf(request);
   const lineRange = request.line_range === undefined ? undefined : parseLineRange(request.line_range);
-  const walk = await planWalk(request, { globs: { glob, exclude }, types: type, onNamedFiles: false }, context);
-  const folder = walk.starts.find(isFolder);
-  if (lineRange && folder) {
-    throw badInput(
-      `line_range needs each path to be a file, but ${excerpt(folder.shown || ".")} is a folder`,
-      "line_range",
-    );
+  const walk = await planWalk(request, { globs: { glob, exclude }, types: type }, context);
+  const folder = lineRange && walk.starts.find(isFolder);
+  if (folder) {
+    const name = excerpt(folder.shown || ".");
+    throw badInput(`line_range needs each path to be a file, but ${name} is a folder`, "line_range");
   }
   const lines = (side: number | undefined): number => Math.min(side ?? request.context ?? 0, MAX_CONTEXT_LINES);
   const scan = {
+    ...AS_TEXT,
     pattern,
     before: lines(request.before),
     after: lines(request.after),
@@ -147,16 +140,13 @@ export async function planSearch(request: GrepRequest, context: Context, default
   };
   const skip = request.limit === undefined ? request.skip : undefined;
   const limit = limitOf(request.limit ?? (skip === undefined ? defaultLimit : 0), settings.maxResults);
-  const paged = skip === undefined
-    ? Infinity
-    : !folder && walk.starts.length === 1
-    ? PAGED_MATCHES.ofOnlyFile
-    : PAGED_MATCHES.perFile;
+  const paged = skip === undefined ? Infinity : matchesPerFile(walk);
   const perFile = mode === "content" ? request.max_per_file || paged : Infinity;
-  const { redaction, notices } = await readRedaction(settings.redaction, context.deadline);
   const symbols = mode === "content" && (request.symbols ?? false);
-  const annotator = new Annotator({ symbols, anchors: request.anchors ?? settings.write, redaction }, context);
-  const { keeps } = annotator;
-  const window = { mode, offset, limit: limit.value, perFile, skip, totals: true, hints: request.hints ?? true, keeps };
-  return { job: { walk, scan, redaction, tuning: settings.tuning }, window, limit, annotator, notices };
+  const annotator = new Annotator({ symbols, anchors: request.anchors ?? settings.write }, context);
+  return {
+    plan: { walk, scan, hints, engine: settings.engine },
+    bounds: { mode, offset, limit, perFile, skip, totals: true, keeps: annotator.keeps },
+    annotator,
+  };
 }

@@ -1,8 +1,13 @@
+// What counts as binary, and what then becomes of a file.
+import { openBytes } from "../fs/file_system.ts";
+import { splitPath } from "../fs/path.ts";
 import { Arena, TEXT_START } from "../pattern/arena.ts";
-import { openBytes, splitPath } from "../fs/file_system.ts";
+import { LF } from "../pattern/syntax/char_set.ts";
 import { LineBuffer } from "./line_buffer.ts";
 
-export const SNIFFED_BYTES = 8 * 1024;
+const SNIFFED_BYTES = 8 * 1024;
+/** ripgrep reads this much at a time, and shows nothing of a read that holds a NUL. */
+const NUL_BLOCK_BYTES = 64 * 1024;
 const DOT = 0x2e;
 
 const NEVER_TEXT = new Set(
@@ -11,23 +16,83 @@ const NEVER_TEXT = new Set(
   ),
 );
 
+export interface BinaryPolicy {
+  /** By a file's name and its first bytes; by a NUL anywhere in it; or not at all. */
+  detect: "content" | "nul" | "never";
+  /** From there on it is not searched; or its matches are only counted; or that, with each NUL ending a line. */
+  then: "quit" | "count" | "split";
+}
+
 export function hasBinaryName(name: string): boolean {
   let dot = name.length - 1;
   while (dot > 0 && name.charCodeAt(dot) !== DOT) dot--;
   return dot > 0 && name.length - dot > 2 && NEVER_TEXT.has(name.slice(dot + 1).toLowerCase());
 }
 
-/** Whether the start of the text holds a NUL, or over a quarter of control bytes. */
-export function looksBinary({ kernels }: Arena, start: number, end: number): boolean {
-  const to = Math.min(end, start + SNIFFED_BYTES);
-  return kernels.findByte(start, to, 0) < to || kernels.countControls(start, to) * 4 > to - start;
+/** Whether the file need not even be opened. */
+export function isSkippedByName({ detect, then }: BinaryPolicy, name: string): boolean {
+  return detect === "content" && then === "quit" && hasBinaryName(name);
 }
 
-/** Whether a search would take this file for binary. */
+/** Whether the start of a file, which must not have been dropped, holds a NUL or over a quarter of control bytes. */
+export function startsBinary(buffer: LineBuffer): boolean {
+  buffer.readAtLeast(SNIFFED_BYTES);
+  const { kernels } = buffer.arena;
+  const to = Math.min(buffer.filled, TEXT_START + SNIFFED_BYTES);
+  return kernels.findByte(TEXT_START, to, 0) < to || kernels.countControls(TEXT_START, to) * 4 > to - TEXT_START;
+}
+
+/** Whether the tools take this file for binary. */
 export function isBinary(path: string, bytes: Uint8Array): boolean {
   const arena = Arena.take();
-  const buffer = new LineBuffer(openBytes(bytes), arena, 2 * SNIFFED_BYTES);
-  const binary = hasBinaryName(splitPath(path)[1]) || looksBinary(arena, TEXT_START, buffer.filled);
+  const binary = hasBinaryName(splitPath(path)[1]) || startsBinary(new LineBuffer(openBytes(bytes), arena, SNIFFED_BYTES));
   arena.release();
   return binary;
+}
+
+/** Applies a policy to one file. */
+export class BinaryDetector {
+  isBinary = false;
+  /** Where in the file a NUL was met, if it is looked for. */
+  nulAt: number | undefined;
+  /** Of the lines at hand, those from here on give no rows. */
+  rowsEnd = Infinity;
+  readonly #policy: BinaryPolicy;
+  readonly #buffer: LineBuffer;
+
+  constructor(policy: BinaryPolicy, buffer: LineBuffer) {
+    this.#policy = policy;
+    this.#buffer = buffer;
+  }
+
+  /** Looks at the file's name and its start. */
+  begin(name: string): void {
+    this.isBinary = this.#policy.detect === "content" && (startsBinary(this.#buffer) || hasBinaryName(name));
+  }
+
+  /** Nothing after the lines at hand is to be searched. */
+  get quits(): boolean {
+    return this.isBinary && this.#policy.then === "quit";
+  }
+
+  /** Looks at the lines at hand, which it may cut short or split. */
+  inspect(): void {
+    if (this.isBinary) this.rowsEnd = TEXT_START;
+    else if (this.#policy.detect === "nul") this.#findNul();
+    if (!this.isBinary) return;
+    const buffer = this.#buffer;
+    if (this.#policy.then === "quit") buffer.end = this.rowsEnd;
+    if (this.#policy.then !== "split") return;
+    const { bytes } = buffer.arena;
+    for (let at = TEXT_START; at < buffer.filled; at++) if (bytes[at] === 0) bytes[at] = LF;
+  }
+
+  #findNul(): void {
+    const { arena: { kernels }, filled, offset } = this.#buffer;
+    const nul = kernels.findByte(TEXT_START, filled, 0);
+    if (nul >= filled) return;
+    this.isBinary = true;
+    this.nulAt = offset + nul - TEXT_START;
+    this.rowsEnd = kernels.lineStart(TEXT_START, Math.max(TEXT_START, nul - this.nulAt % NUL_BLOCK_BYTES));
+  }
 }

@@ -1,5 +1,5 @@
 // Cuts a line down to what a row shows.
-import { countChars } from "../util/strings.ts";
+import { countChars, withoutCr } from "../util/strings.ts";
 
 export const MAX_ROW_CHARS = 400;
 
@@ -21,7 +21,7 @@ export function clip(line: string, start = 0, end = 0): Clipped {
   const lead = matchChars > MAX_ROW_CHARS ? LEAD_CHARS : Math.min(LEAD_CHARS, MAX_ROW_CHARS - matchChars);
   const skipped = charsBefore + matchChars <= MAX_ROW_CHARS ? 0 : Math.max(0, charsBefore - lead);
   let from = skipped === 0 ? 0 : start;
-  for (let back = skipped && charsBefore - skipped; back > 0; back--) {
+  for (let back = skipped === 0 ? 0 : charsBefore - skipped; back > 0; back--) {
     from -= line.charCodeAt(from - 1) >> 10 === 0x37 ? 2 : 1;
   }
   // Joining characters also makes a string that does not keep the whole line alive, as a slice would.
@@ -29,9 +29,4 @@ export function clip(line: string, start = 0, end = 0): Clipped {
   const goesOn = chars.length > MAX_ROW_CHARS;
   const text = (skipped > 0 ? "…" : "") + chars.slice(0, MAX_ROW_CHARS).join("") + (goesOn ? "…" : "");
   return { text: withoutCr(text), truncated: goesOn || skipped > 0, skipped };
-}
-
-/** A lone CR would let a line overwrite its row; its symbol keeps the columns right. */
-export function withoutCr(text: string): string {
-  return text.includes("\r") ? text.replaceAll("\r", "␍") : text;
 }

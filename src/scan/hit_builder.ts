@@ -2,18 +2,29 @@
 // where a hit needs them, or before a chunk is dropped.
 import { type Arena, TEXT_START } from "../pattern/arena.ts";
 import type { Block } from "./blocks.ts";
-import type { ContextLine, Hit, RowMaker } from "./text_rows.ts";
+import type { ContextLine, ScannedHit } from "./hit.ts";
 
-export interface Surround {
+/** Makes the rows of the lines at hand. */
+export interface RowMaker {
+  hit(block: Block, line: number): ScannedHit;
+  context(start: number, end: number, line: number): ContextLine;
+}
+
+/** How many lines of context. */
+interface ContextSize {
   before: number;
   after: number;
+}
+
+interface HitSink {
+  onHit(hit: ScannedHit): void;
 }
 
 export class HitBuilder {
   readonly #arena: Arena;
   readonly #rows: RowMaker;
-  readonly #surround: Surround;
-  readonly #emit: (hit: Hit) => void;
+  readonly #context: ContextSize;
+  readonly #sink: HitSink;
   /** A line's start, and its number. */
   #counted = TEXT_START;
   #line = 1;
@@ -22,14 +33,14 @@ export class HitBuilder {
   /** The last lines of earlier chunks that no hit has followed yet. */
   #carried: ContextLine[] = [];
   /** The hit that still lacks lines after it, and where the next of them starts. */
-  #open: Hit | undefined;
+  #open: ScannedHit | undefined;
   #afterAt = TEXT_START;
 
-  constructor(arena: Arena, rows: RowMaker, { surround, emit }: { surround: Surround; emit: (hit: Hit) => void }) {
+  constructor(arena: Arena, rows: RowMaker, context: ContextSize, sink: HitSink) {
     this.#arena = arena;
     this.#rows = rows;
-    this.#surround = surround;
-    this.#emit = emit;
+    this.#context = context;
+    this.#sink = sink;
   }
 
   /** Whether a hit is waiting for lines of the next chunk. */
@@ -48,20 +59,20 @@ export class HitBuilder {
     this.closeAt(block.start);
     const line = this.lineAt(block.start);
     const hit = this.#rows.hit(block, line);
-    if (this.#surround.before > 0) {
+    if (this.#context.before > 0) {
       const before = this.#linesBefore(block.start, line);
       if (before.length > 0) hit.before = before;
       this.#carried = [];
     }
     this.#floor = this.#afterAt = block.end + 1;
-    if (this.#surround.after > 0) this.#open = hit;
-    else this.#emit(hit);
+    if (this.#context.after > 0) this.#open = hit;
+    else this.#sink.onHit(hit);
   }
 
   /** Gives the open hit its lines up to `end`, where a match that is not shown starts or the file ends. */
   closeAt(end: number): void {
     this.#extendOpen(end);
-    if (this.#open) this.#emit(this.#open);
+    if (this.#open) this.#sink.onHit(this.#open);
     this.#open = undefined;
   }
 
@@ -69,30 +80,32 @@ export class HitBuilder {
   leaveChunk(end: number): void {
     this.#extendOpen(end);
     const line = this.lineAt(end);
-    if (this.#surround.before > 0) this.#carried = this.#linesBefore(end, line);
+    if (this.#context.before > 0) this.#carried = this.#linesBefore(end, line);
     this.#counted = this.#floor = this.#afterAt = TEXT_START;
   }
 
   #extendOpen(end: number): void {
-    for (let hit = this.#open; hit && this.#afterAt < end; hit = this.#open) {
-      const after = hit.after ??= [];
+    const hit = this.#open;
+    while (hit && this.#open && this.#afterAt < end) {
+      hit.after ??= [];
+      const { after } = hit;
       const lineEnd = this.#arena.lineEnd(this.#afterAt, end);
       after.push(this.#rows.context(this.#afterAt, lineEnd, (hit.end_line ?? hit.line) + after.length + 1));
       this.#afterAt = lineEnd + 1;
-      if (after.length < this.#surround.after) continue;
-      this.#emit(hit);
+      if (after.length < this.#context.after) continue;
+      this.#sink.onHit(hit);
       this.#open = undefined;
     }
   }
 
   #linesBefore(at: number, line: number): ContextLine[] {
     const lines: ContextLine[] = [];
-    while (lines.length < this.#surround.before && at > this.#floor) {
+    while (lines.length < this.#context.before && at > this.#floor) {
       const end = at - 1;
       at = this.#arena.kernels.lineStart(this.#floor, end);
-      lines.push(this.#rows.context(at, end, --line));
+      lines.push(this.#rows.context(at, end, line - lines.length - 1));
     }
-    const missing = this.#surround.before - lines.length;
+    const missing = this.#context.before - lines.length;
     return [...missing > 0 ? this.#carried.slice(-missing) : [], ...lines.reverse()];
   }
 }

@@ -1,36 +1,27 @@
 // Streams a file into an arena as UTF-8, a run of whole lines at a time.
-import { isUtf8 } from "node:buffer";
-import { type Arena, TEXT_START } from "../pattern/arena.ts";
 import { fill, type OpenFile } from "../fs/file_system.ts";
+import { type Arena, TEXT_START } from "../pattern/arena.ts";
+import { encodeUtf8 } from "../util/bytes.ts";
+import { bomAt, type Content, contentAfterBom, LONGEST_BOM } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 
 export const MAX_LINE_BYTES = 16 << 20;
 export const MAX_MULTILINE_BYTES = 64 << 20;
 
-const LONGEST_BOM = 3;
 const TRANSCODED_BYTES = 64 * 1024;
-
-/** The encoding that a BOM selects, and its length. */
-export function bomAt(bytes: Uint8Array, at: number, end: number): { encoding: string; length: number } | undefined {
-  if (end - at < 2 || bytes[at] < 0xef) return undefined;
-  const mark = bytes[at] << 8 | bytes[at + 1];
-  if (mark === 0xfffe || mark === 0xfeff) return { encoding: mark === 0xfffe ? "utf-16le" : "utf-16be", length: 2 };
-  return mark === 0xefbb && end - at > 2 && bytes[at + 2] === 0xbf ? { encoding: "utf-8", length: 3 } : undefined;
-}
 
 /** The rest of a UTF-16 file, of which `head` has been read, as UTF-8. */
 function transcoded(file: OpenFile, encoding: string, head: Uint8Array): OpenFile {
   const decoder = new TextDecoder(encoding, { ignoreBOM: true });
-  const encoder = new TextEncoder();
-  const raw = new Uint8Array(TRANSCODED_BYTES);
-  let ready = encoder.encode(decoder.decode(head, { stream: true }));
+  const piece = new Uint8Array(TRANSCODED_BYTES);
+  let ready = encodeUtf8(decoder.decode(head, { stream: true }));
   let ended = false;
   return {
     read(bytes, at, length) {
       while (ready.length === 0 && !ended) {
-        const got = file.read(raw, 0, raw.length);
+        const got = file.read(piece, 0, piece.length);
         ended = got === 0;
-        ready = encoder.encode(decoder.decode(raw.subarray(0, got), { stream: !ended }));
+        ready = encodeUtf8(decoder.decode(piece.subarray(0, got), { stream: !ended }));
       }
       const part = ready.subarray(0, length);
       bytes.set(part, at);
@@ -42,14 +33,6 @@ function transcoded(file: OpenFile, encoding: string, head: Uint8Array): OpenFil
   };
 }
 
-/** A whole file as it was searched. */
-export interface Content {
-  /** Without a BOM. */
-  text: string;
-  /** Where the file is UTF-8, what comes before the text: its BOM, or nothing. */
-  lead?: string;
-}
-
 export class LineBuffer {
   /** The lines at hand lie from `TEXT_START` to `end`; what is read of the next one, on to `filled`. */
   end = TEXT_START;
@@ -58,7 +41,7 @@ export class LineBuffer {
   exhausted = false;
   /** How many bytes of text came before those at hand. */
   offset = 0;
-  readonly #arena: Arena;
+  readonly arena: Arena;
   readonly #chunkBytes: number;
   readonly #encoding: string | undefined;
   #file: OpenFile;
@@ -66,7 +49,7 @@ export class LineBuffer {
   /** Reads the first chunk, without its BOM. */
   constructor(file: OpenFile, arena: Arena, chunkBytes: number) {
     this.#file = file;
-    this.#arena = arena;
+    this.arena = arena;
     this.#chunkBytes = chunkBytes;
     this.#read(Math.max(chunkBytes, LONGEST_BOM));
     const bom = bomAt(arena.bytes, TEXT_START, this.filled);
@@ -84,17 +67,17 @@ export class LineBuffer {
     if (!this.exhausted && this.filled - TEXT_START < length) this.#read(TEXT_START + length - this.filled);
   }
 
-  /** The file, if all of it is at hand. */
-  content(): Content | undefined {
-    if (!this.exhausted || this.offset > 0) return undefined;
-    const bytes = this.#arena.bytes.subarray(TEXT_START, this.filled);
-    const isExact = (this.#encoding ?? "utf-8") === "utf-8" && isUtf8(bytes);
-    return { text: bytes.toString(), ...isExact && { lead: this.#encoding ? "\uFEFF" : "" } };
+  /** The file, if all of it is at hand and it has `maxBytes` at most. */
+  content(maxBytes: number): Content | undefined {
+    const size = this.#file.size();
+    if (!this.exhausted || this.offset > 0 || size > maxBytes) return undefined;
+    return contentAfterBom(this.arena.bytes.subarray(TEXT_START, this.filled), this.#encoding, size);
   }
 
   /** Reads until whole lines are at hand: with `all`, every one. False at a line over the limit. */
   *nextLines(all: boolean): Steps<boolean> {
-    for (let from = TEXT_START; (all && !this.exhausted) || !this.#takeLines(from);) {
+    let from = TEXT_START;
+    while ((all && !this.exhausted) || !this.#takeLines(from)) {
       if (all ? this.filled > 2 * MAX_MULTILINE_BYTES : this.#startsOverlong) return false;
       if (this.filled - TEXT_START >= this.#chunkBytes) yield;
       from = this.filled;
@@ -105,15 +88,16 @@ export class LineBuffer {
 
   /** Takes all whole lines that are in; false if there is none yet. Only bytes from `from` on can hold an LF. */
   #takeLines(from: number): boolean {
-    const end = this.exhausted ? this.filled : this.#arena.kernels.lineStart(from, this.filled);
-    if (this.exhausted || end > from) this.end = end;
-    return this.exhausted || end > from;
+    const end = this.exhausted ? this.filled : this.arena.kernels.lineStart(from, this.filled);
+    if (!this.exhausted && end <= from) return false;
+    this.end = end;
+    return true;
   }
 
   /** Whether the first line is, or is going to be, over the limit. No later one can be: a chunk is far shorter. */
   get #startsOverlong(): boolean {
     const limit = TEXT_START + MAX_LINE_BYTES;
-    return this.filled > limit && this.#arena.lineEnd(TEXT_START, limit + 1) > limit;
+    return this.filled > limit && this.arena.lineEnd(TEXT_START, limit + 1) > limit;
   }
 
   /** Forgets the lines at hand. */
@@ -124,25 +108,16 @@ export class LineBuffer {
   }
 
   #drop(length: number): void {
-    this.#arena.bytes.copyWithin(TEXT_START, TEXT_START + length, this.filled);
+    this.arena.bytes.copyWithin(TEXT_START, TEXT_START + length, this.filled);
     this.filled -= length;
   }
 
   #read(length: number): void {
-    this.#arena.reserve(this.filled + length);
+    this.arena.reserve(this.filled + length);
     const file = this.#file;
-    const { bytes } = this.#arena;
+    const { bytes } = this.arena;
     const got = file.isLive ? file.read(bytes, this.filled, length) : fill(file, bytes, this.filled, length);
     this.filled += got;
     this.exhausted = file.isLive ? got === 0 : got < length;
   }
-}
-
-/** A whole file as text, in the encoding that its BOM selects. */
-export function decodeText(bytes: Uint8Array): string {
-  return new TextDecoder(bomAt(bytes, 0, bytes.length)?.encoding).decode(bytes);
-}
-
-export function contentOf(bytes: Uint8Array): Content {
-  return { text: decodeText(bytes), ...isUtf8(bytes) && { lead: bomAt(bytes, 0, bytes.length) ? "\uFEFF" : "" } };
 }

@@ -1,124 +1,223 @@
 // Searches one file after another for one pattern, in bounded memory whatever a file's size.
+//
+// There is one loop, in `FileScan`. line_buffer.ts streams a file's lines, binary.ts may cut them short, and blocks.ts
+// finds those that the plan selects. hit_builder.ts numbers them and adds their context, in the rows that text_rows.ts
+// or byte_rows.ts make and mask. The hits go to a `Sink`, which also says when it has enough.
+import type { OpenFile } from "../fs/file_system.ts";
 import { Arena, TEXT_START } from "../pattern/arena.ts";
-import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
+import { compilePattern } from "../pattern/compile.ts";
 import type { FastPaths } from "../pattern/engines.ts";
 import { Matcher } from "../pattern/matcher.ts";
-import type { OpenFile } from "../fs/file_system.ts";
+import type { Redactor } from "../redact/redactor.ts";
+import type { Content } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
-import { looksBinary, SNIFFED_BYTES } from "./binary.ts";
-import { type Blocks, BLOCKS_BETWEEN_PAUSES, type Detail, matchingLines, matchingRuns } from "./blocks.ts";
-import { HitBuilder, type Surround } from "./hit_builder.ts";
+import { BinaryDetector } from "./binary.ts";
+import { type Block, BlockFinder, type Detail } from "./blocks.ts";
+import { ByteRows } from "./byte_rows.ts";
+import type { ScannedHit } from "./hit.ts";
+import { HitBuilder } from "./hit_builder.ts";
 import { LineBuffer, MAX_MULTILINE_BYTES } from "./line_buffer.ts";
-import type { FileScan } from "./file_scan.ts";
-import { type RawPlan, searchRaw } from "./byte_rows.ts";
-import { TextRows } from "./text_rows.ts";
+import { needsOnlyMatches, type ScanPlan } from "./plan.ts";
+import { TextRows, touchesRedacted } from "./text_rows.ts";
 
-/** What to look for in each file, as plain data that can be sent to a thread. */
-export interface ScanPlan extends Surround {
-  pattern: PatternSpec;
-  lineRange?: { first: number; last: number };
-  maxFileBytes?: number;
-  /** Searches as ripgrep and GNU grep do, for the front ends. */
-  raw?: RawPlan;
-}
+/** Where most lines match, the matcher never has to pause, so the loop does. */
+const BLOCKS_BETWEEN_PAUSES = 256;
+
+const ROW_MAKERS = { text: TextRows, bytes: ByteRows };
 
 export interface ScanTuning extends FastPaths {
   chunkBytes: number;
 }
 
+/** Takes what is found in one file. */
+export interface Sink {
+  /** Matches past `maxHits` are only counted, and counting ends at `maxCount`. */
+  readonly maxHits: number;
+  readonly maxCount: number;
+  /** The content of a matching file of up to this size is wanted. */
+  readonly keepBytes: number;
+  /** It comes before the first hit. */
+  onContent(content: Content): void;
+  onHit(hit: ScannedHit): void;
+}
+
+export interface Target {
+  file: OpenFile;
+  name: string;
+  named: boolean;
+  redactor: Redactor | undefined;
+}
+
+/** What came of a file's search, so far. */
+export interface ScanTotals {
+  /** Matching lines, or runs of lines. */
+  count: number;
+  /** Single matches, as far as they were located. */
+  occurrences: number;
+  /** How far the file was searched. */
+  bytes: number;
+}
+
 export class Scanner {
-  readonly #plan: ScanPlan;
+  readonly plan: ScanPlan;
+  readonly blocks: BlockFinder;
+  readonly multiline: boolean;
   readonly #chunkBytes: number;
   readonly #arena = Arena.take();
   readonly #matcher: Matcher;
+  readonly #needsOnlyMatches: boolean;
 
   constructor(plan: ScanPlan, tuning: ScanTuning) {
-    this.#plan = plan;
+    this.plan = plan;
     this.#chunkBytes = tuning.chunkBytes;
     this.#matcher = new Matcher(compilePattern(plan.pattern), this.#arena, tuning);
+    this.#needsOnlyMatches = needsOnlyMatches(plan);
+    this.blocks = new BlockFinder(this.#matcher, plan);
+    this.multiline = this.#matcher.pattern.multiline;
   }
 
   release(): void {
     this.#arena.release();
   }
 
-  /** Reads the start of a file. Nothing if that is all of it and it holds no needle, as is so for most. */
+  /** Reads the start of a file. Nothing if that is all of it and no match can be in it, as is so for most. */
   begin(file: OpenFile): LineBuffer | undefined {
-    const { raw } = this.#plan;
     const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes);
-    const isRuledOut = buffer.exhausted && !raw?.seesAll && !raw?.invert &&
-      !this.#matcher.mayMatch(TEXT_START, buffer.filled) &&
-      !this.#isTooLarge(file);
-    return isRuledOut ? undefined : buffer;
+    const isRuledOut = buffer.exhausted && this.#needsOnlyMatches && !this.#matcher.mayMatch(TEXT_START, buffer.filled);
+    return isRuledOut && !this.#isOverLimit(file) ? undefined : buffer;
   }
 
-  /** Searches the file that `begin` was last given. */
-  *scan(buffer: LineBuffer, file: OpenFile, scan: FileScan): Steps {
-    const { multiline } = this.#matcher.pattern;
-    const { raw } = this.#plan;
-    if (!raw) {
-      buffer.readAtLeast(SNIFFED_BYTES);
-      scan.binary ||= looksBinary(this.#arena, TEXT_START, buffer.filled);
-      if (scan.binary && !scan.named) return;
-    }
-    if (scan.keepBytes && !buffer.exhausted && file.size() <= scan.keepBytes) buffer.readAtLeast(2 * scan.keepBytes);
-    const keep = (): void => {
-      if (scan.keepBytes && !scan.binary && file.size() <= scan.keepBytes) scan.content = buffer.content();
-    };
-    if (this.#isTooLarge(file)) scan.skipped = `over max_file_bytes (${this.#plan.maxFileBytes})`;
-    else if (multiline && file.size() > MAX_MULTILINE_BYTES) {
-      scan.skipped = "over 64 MiB, too large for a multi-line search";
-    } else if (!raw) yield* this.#search(buffer, scan, keep);
-    else {yield* searchRaw(
-        { buffer, arena: this.#arena, matcher: this.#matcher, keep },
-        { ...this.#plan, ...raw },
-        scan,
-      );}
+  /** Why the file is too large to search, if it is. */
+  sizeFault(file: OpenFile): string | undefined {
+    if (this.#isOverLimit(file)) return `over max_file_bytes (${this.plan.maxFileBytes})`;
+    const isTooLong = this.multiline && file.size() > MAX_MULTILINE_BYTES;
+    return isTooLong ? "over 64 MiB, too large for a multi-line search" : undefined;
   }
 
-  #isTooLarge(file: OpenFile): boolean {
-    return this.#plan.maxFileBytes !== undefined && file.size() > this.#plan.maxFileBytes;
+  #isOverLimit(file: OpenFile): boolean {
+    const { maxFileBytes } = this.plan;
+    return maxFileBytes !== undefined && file.size() > maxFileBytes;
+  }
+}
+
+/** The search of the file that a scanner has last begun. */
+export class FileScan {
+  readonly totals: ScanTotals = { count: 0, occurrences: 0, bytes: 0 };
+  readonly binary: BinaryDetector;
+  /** Why it was not searched. */
+  skipped: string | undefined;
+  /** A line over the limit ended the search. */
+  isPartial = false;
+  readonly #scanner: Scanner;
+  readonly #buffer: LineBuffer;
+  readonly #target: Target;
+  readonly #sink: Sink;
+  readonly #hits: HitBuilder;
+  /** No more matches count, but the last hit may still lack its context. */
+  #hasEnough = false;
+
+  constructor(scanner: Scanner, buffer: LineBuffer, target: Target, sink: Sink) {
+    const { plan } = scanner;
+    this.#scanner = scanner;
+    this.#buffer = buffer;
+    this.#target = target;
+    this.#sink = sink;
+    this.binary = new BinaryDetector(target.named ? plan.binary.named : plan.binary.walked, buffer);
+    const rows = new ROW_MAKERS[plan.lines](buffer, target.redactor);
+    this.#hits = new HitBuilder(buffer.arena, rows, plan, sink);
   }
 
-  *#search(buffer: LineBuffer, scan: FileScan, keep: () => void): Steps {
-    const { lineRange } = this.#plan;
-    const rows = new TextRows(this.#arena, buffer, scan.redactor);
-    const hits = new HitBuilder(this.#arena, rows, { surround: this.#plan, emit: (hit) => scan.emit(hit) });
-    const maxHits = scan.binary ? 0 : scan.maxHits;
-    const detail: Detail = () => scan.redactor ? "all" : scan.count < maxHits ? "first" : "none";
-    let finished = false;
-    while (yield* buffer.nextLines(this.#matcher.pattern.multiline)) {
+  *run(): Steps {
+    const buffer = this.#buffer;
+    const { file } = this.#target;
+    const { keepBytes } = this.#sink;
+    const { blocks, multiline } = this.#scanner;
+    this.binary.begin(this.#target.name);
+    if (this.binary.quits) return;
+    this.skipped = this.#scanner.sizeFault(file);
+    if (this.skipped) return;
+    if (keepBytes > 0 && !buffer.exhausted && file.size() <= keepBytes) buffer.readAtLeast(2 * keepBytes);
+    while (yield* buffer.nextLines(multiline)) {
+      this.binary.inspect();
       let sincePause = 0;
-      for (const block of this.#blocks(buffer.end, detail)) {
-        if (!block || ++sincePause % BLOCKS_BETWEEN_PAUSES === 0) yield;
-        if (!block) continue;
-        if (lineRange || scan.redactor) {
-          const line = hits.lineAt(block.start);
-          if (scan.redactor && rows.isVeiled(block, line)) continue;
-          if (lineRange && line < lineRange.first) continue;
-          finished ||= line > (lineRange?.last ?? Infinity);
-        }
-        if (!finished && scan.count === 0) keep();
-        if (!finished && scan.count++ < maxHits) hits.add(block);
-        else hits.closeAt(block.start);
-        finished ||= scan.count >= scan.maxCount;
-        if (finished && !hits.isWaiting) return;
+      for (const block of this.totals.count < blocks.maxBlocks ? blocks.find(buffer, this.#detail) : []) {
+        sincePause++;
+        if (!block || sincePause % BLOCKS_BETWEEN_PAUSES === 0) yield;
+        if (block && !this.#take(block)) break;
       }
-      if (buffer.exhausted) return hits.closeAt(buffer.end);
-      hits.leaveChunk(buffer.end);
-      finished ||= !!lineRange && hits.lineAt(TEXT_START) > lineRange.last;
-      if (finished && !hits.isWaiting) return;
+      if (!this.#leaveLines()) return;
       buffer.dropLines();
       yield;
     }
-    hits.closeAt(TEXT_START);
-    scan.partial = true;
+    this.#hits.closeAt(TEXT_START);
+    this.isPartial = true;
   }
 
-  #blocks(end: number, detail: Detail): Blocks {
-    const matcher = this.#matcher;
-    return matcher.pattern.multiline
-      ? matchingRuns(matcher, this.#arena, { to: end, raw: false })
-      : matchingLines(matcher, end, detail, false);
+  readonly #detail: Detail = () => {
+    if (this.#scanner.plan.allMatches || this.#target.redactor) return "all";
+    return this.totals.count < this.#sink.maxHits && this.binary.rowsEnd > TEXT_START ? "first" : "none";
+  };
+
+  /** Whether to look for another block among the lines at hand. */
+  #take(block: Block): boolean {
+    const { totals } = this;
+    const hits = this.#hits;
+    if (this.#isDropped(block)) return true;
+    if (this.#hasEnough) {
+      hits.closeAt(Math.min(block.start, this.binary.rowsEnd));
+      return false;
+    }
+    const isShown = block.start < this.binary.rowsEnd;
+    if (totals.count === 0 && isShown) this.#keepContent();
+    this.#count(block);
+    if (isShown && totals.count <= this.#sink.maxHits) hits.add(block);
+    else hits.closeAt(block.start);
+    // After the plan's last match, later ones may be context. One that the sink leaves out may not.
+    const isLast = totals.count >= this.#scanner.blocks.maxBlocks;
+    this.#hasEnough = isLast || totals.count >= this.#sink.maxCount;
+    return !this.#hasEnough || (!isLast && hits.isWaiting);
+  }
+
+  /** Whether the block is redacted or before the plan's lines. One after those ends the counting. */
+  #isDropped(block: Block): boolean {
+    const { lineRange, invert } = this.#scanner.plan;
+    const { redactor } = this.#target;
+    if (!lineRange && !redactor) return false;
+    const line = this.#hits.lineAt(block.start);
+    // That a line does not match tells as much of redacted text as that it does.
+    const touched = invert ? { ...block, spans: [block.start, block.end] } : block;
+    if (redactor && touchesRedacted(this.#buffer, redactor, touched, line)) return true;
+    if (lineRange && line > lineRange.last) this.#hasEnough = true;
+    return lineRange !== undefined && line < lineRange.first;
+  }
+
+  #count({ spans, end }: Block): void {
+    const { totals } = this;
+    const buffer = this.#buffer;
+    totals.count++;
+    totals.bytes = buffer.offset + Math.min(end + 1, buffer.end) - TEXT_START;
+    if (this.#scanner.plan.invert) return;
+    // An empty match at the very end of a file counts only as its line's only one.
+    const endsEmpty = spans.length > 0 && spans[spans.length - 2] === buffer.end;
+    totals.occurrences += Math.max(1, spans.length / 2 - Number(endsEmpty));
+  }
+
+  #keepContent(): void {
+    const { keepBytes } = this.#sink;
+    const content = keepBytes > 0 && this.#buffer.content(keepBytes);
+    if (content) this.#sink.onContent(content);
+  }
+
+  /** Ends the lines at hand, and says whether to read on. */
+  #leaveLines(): boolean {
+    const buffer = this.#buffer;
+    const hits = this.#hits;
+    const { lineRange } = this.#scanner.plan;
+    if (!this.#hasEnough) this.totals.bytes = buffer.offset + buffer.end - TEXT_START;
+    if (buffer.exhausted || this.binary.isBinary) hits.closeAt(Math.min(buffer.end, this.binary.rowsEnd));
+    if (buffer.exhausted || this.binary.quits || (this.#hasEnough && !hits.isWaiting)) return false;
+    hits.leaveChunk(buffer.end);
+    if (lineRange && hits.lineAt(TEXT_START) > lineRange.last) this.#hasEnough = true;
+    return !this.#hasEnough || hits.isWaiting;
   }
 }

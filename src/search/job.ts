@@ -1,13 +1,11 @@
-// What the threads of one search tell each other. All of it is plain data.
+// What the threads of one search are given to do. All of it is plain data.
 import { ALL_FAST_PATHS } from "../pattern/engines.ts";
-import type { Content } from "../scan/line_buffer.ts";
-import type { RawFacts } from "../scan/file_scan.ts";
-import type { Hit } from "../scan/text_rows.ts";
-import type { ScanPlan, ScanTuning } from "../scan/scanner.ts";
-import type { Omission } from "../walk/folders.ts";
+import type { RedactionPlan } from "../redact/lookup.ts";
+import type { ScanPlan } from "../scan/plan.ts";
+import type { ScanTuning } from "../scan/scanner.ts";
 import type { WalkPlan } from "../walk/plan.ts";
 import type { WalkRange } from "../walk/walker.ts";
-import type { RedactionPlan } from "../redact/plan.ts";
+import type { Batch } from "./report.ts";
 
 /** Sizes that bear on speed alone. Tests shrink them, so that a small tree takes the paths of a large one. */
 export interface Tuning extends ScanTuning {
@@ -47,13 +45,13 @@ export interface Job {
   walk: WalkPlan;
   /** Without it, files are only listed. */
   scan?: ScanPlan;
+  /** Larger files are reported and not opened, unless they are named. */
+  skipsOverBytes?: number;
+  /** What to report besides the paths of files. */
+  details?: { times?: boolean; folders?: boolean; realPaths?: boolean };
   redaction?: RedactionPlan;
   /** The memory of the workspace's index. */
   index?: SharedArrayBuffer;
-  /** Larger files are reported and not opened, unless they are named. */
-  skipsOverBytes?: number;
-  /** What to tell of the entries, besides how files are shown. */
-  tells?: { times?: boolean; folders?: boolean; realPaths?: boolean };
   tuning: Tuning;
 }
 
@@ -63,9 +61,8 @@ export interface Quota {
   count: number;
   hitsPerFile: number;
   countPerFile: number;
-  omissions: number;
   /** Matching files of up to this size come with their content. */
-  keepBytes?: number;
+  keepBytes: number;
 }
 
 export const NO_BOUNDS: Quota = {
@@ -73,47 +70,22 @@ export const NO_BOUNDS: Quota = {
   count: Infinity,
   hitsPerFile: Infinity,
   countPerFile: Infinity,
-  omissions: 0,
+  keepBytes: 0,
 };
 
+export interface TaskQuota extends Quota {
+  omissions: number;
+}
+
+/** The unit of work: some milliseconds of a walk, for one thread. */
 export interface Task {
   ranges: WalkRange[];
-  quota: Quota;
+  quota: TaskQuota;
 }
 
-/** Something to tell of one entry. A large file may come in several, of which all but the last say `goesOn`. */
-export interface Finding {
-  path: string;
-  real?: string;
-  named?: true;
-  /** How many files were reached since the last finding, this one included. */
-  reached: number;
-  /** Matches, of which the first are in `hits`. A listed file counts 1. */
-  count: number;
-  hits?: Hit[];
-  /** With a file's first finding. Its `real` path comes too. */
-  content?: Content;
-  raw?: RawFacts;
-  goesOn?: true;
-  binary?: true;
-  partial?: true;
-  veiled?: true;
-  skipped?: string;
-  omitted?: Omission & { binary?: true };
-  modifiedMs?: number;
-}
-
-export interface Batch {
-  findings: Finding[];
-  /** How many files were reached after the last finding. */
-  reached: number;
-  /** Roughly the memory that it takes. */
-  bytes: number;
-}
-
-export interface Outcome {
+export interface TaskResult {
   batch: Batch;
   left: WalkRange[];
-  /** The first file of `left` gives too much output for a task. */
-  heavy: boolean;
+  /** The first file of `left` gives too much output for a task, and must be streamed. */
+  overflows: boolean;
 }

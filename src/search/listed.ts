@@ -1,77 +1,89 @@
 // Runs a search in two stages, a list of files and then their scan, for when it pays to know the files ahead: so that
-// ripgrep can rule some out, or a slow source can fetch the next ones.
-import { hasBinaryName } from "../scan/binary.ts";
-import { splitPath } from "../fs/file_system.ts";
+// a filter can be told of them, or a slow source can fetch the next ones.
+import { splitPath } from "../fs/path.ts";
+import { isSkippedByName } from "../scan/binary.ts";
+import type { ScanPlan } from "../scan/plan.ts";
 import type { Steps } from "../util/steps.ts";
-import { type Finding, type Job, NO_BOUNDS } from "./job.ts";
-import { type Batches, type Run, runJob } from "./parallel/run.ts";
-import { TaskRunner } from "./task.ts";
+import type { FoundFile } from "../walk/walker.ts";
+import type { CandidateFilter } from "./filter/filter.ts";
+import { type Job, NO_BOUNDS, type TaskQuota } from "./job.ts";
+import { type Batches, type Resources, runJob } from "./parallel/run.ts";
+import type { Report } from "./report.ts";
+import { stepsOf, TaskRunner } from "./task.ts";
 
 const READ_AHEAD_FILES = 128;
 const FIRST_GROUP_BYTES = 8000;
 
-export interface Sieve {
-  /** The most bytes of paths to ask about at once. */
-  groupBytes: number;
-  /** Those of the files, by real path, that may match. */
-  keep(paths: string[]): Promise<Set<string>>;
+/** A file to scan, or a report of the walk to pass on. */
+type Item = FoundFile | Report;
+
+function itemOf(report: Report): Item {
+  if (report.kind !== "listed" || report.real === undefined) return report;
+  const [folder, name] = splitPath(report.real);
+  return { folder, name, shown: report.path, named: report.named ?? false };
 }
 
-function isRead({ count, real, named }: Finding): boolean {
-  return count > 0 && (named || !hasBinaryName(splitPath(real!)[1]));
+function pathsToRead(group: Item[], { binary }: ScanPlan): string[] {
+  return group.flatMap((item) =>
+    "kind" in item || (!item.named && isSkippedByName(binary.walked, item.name)) ? [] : item.folder + item.name
+  );
 }
 
-/** The job's listing, cut into groups that start small, since the first may already fill the page. */
-async function* groupsOf(job: Job, run: Run, maxBytes: number): AsyncGenerator<Finding[] | "stopped", void> {
-  const listing = { walk: job.walk, tuning: job.tuning, tells: { realPaths: true } };
-  let group: Finding[] = [];
-  let room = Math.min(FIRST_GROUP_BYTES, maxBytes);
+/**
+ * The job's listing, in groups of up to `maxBytes` of paths. They start small, since the first may already fill the
+ * page. With no `maxBytes`, each batch is a group.
+ */
+async function* groupsOf(job: Job, resources: Resources, maxBytes?: number): AsyncGenerator<Item[] | "stopped", void> {
+  const listing = { walk: job.walk, tuning: job.tuning, index: job.index, details: { realPaths: true } };
+  const quota = (): TaskQuota => ({ ...NO_BOUNDS, omissions: resources.quota().omissions });
+  const group: Item[] = [];
+  let room = maxBytes === undefined ? Infinity : Math.min(FIRST_GROUP_BYTES, maxBytes);
   let bytes = 0;
-  for await (
-    const batch of runJob(listing, { ...run, quota: () => ({ ...NO_BOUNDS, omissions: run.quota().omissions }) })
-  ) {
-    if (batch === "stopped") return yield batch;
-    for (const finding of batch.findings) {
-      group.push(finding);
-      bytes += finding.real?.length ?? 0;
-      if (maxBytes === 0 || bytes < room) continue;
-      yield group;
-      [group, bytes, room] = [[], 0, Math.min(room * 4, maxBytes)];
+  for await (const batch of runJob(listing, { ...resources, quota })) {
+    if (batch === "stopped") {
+      yield batch;
+      return;
     }
-    if (maxBytes === 0) yield group.splice(0);
+    for (const item of batch.reports.map(itemOf)) {
+      group.push(item);
+      bytes += "kind" in item ? 0 : item.folder.length + item.name.length;
+      if (bytes < room) continue;
+      yield group.splice(0);
+      bytes = 0;
+      room = Math.min(room * 4, maxBytes ?? Infinity);
+    }
+    if (maxBytes === undefined) yield group.splice(0);
   }
   yield group;
 }
 
-export async function* runListed(job: Job, run: Run, sieve?: Sieve): Batches {
-  const { fileSystem, deadline } = run;
-  const runner = new TaskRunner(job, fileSystem);
-  function* scan(group: Finding[], toRead: string[]): Steps<true> {
+export async function* runListed(job: Job & { scan: ScanPlan }, resources: Resources, filter?: CandidateFilter): Batches {
+  const { fileSystem, deadline } = resources;
+  const runner = new TaskRunner(job, fileSystem, filter);
+  function* scan(group: Item[], toRead: string[]): Steps<true> {
     let read = 0;
     let fetched = 0;
-    for (const finding of group) {
-      while (fileSystem.prefetch && fetched < Math.min(read + READ_AHEAD_FILES, toRead.length)) {
-        fileSystem.prefetch(toRead[fetched++]);
+    for (const item of group) {
+      for (; fileSystem.prefetch && fetched < Math.min(read + READ_AHEAD_FILES, toRead.length); fetched++) {
+        fileSystem.prefetch(toRead[fetched]);
       }
-      const isKept = finding.count > 0 && finding.real === toRead[read];
-      if (isKept) read++;
-      const visit = runner.listed(finding, { isRuledOut: !isKept && isRead(finding) });
-      if (typeof visit !== "boolean") yield* visit;
+      if ("kind" in item) runner.passOn(item);
+      else {
+        if (item.folder + item.name === toRead[read]) read++;
+        yield* stepsOf(runner.file(item));
+      }
       yield;
     }
     return true;
   }
   try {
-    for await (const group of groupsOf(job, run, sieve?.groupBytes ?? 0)) {
+    for await (const group of groupsOf(job, resources, filter?.ahead?.maxBytes)) {
       if (group === "stopped") return yield group;
-      const paths = group.filter(isRead).map(({ real }) => real!);
-      const kept = sieve && paths.length > 0 ? await deadline.race(sieve.keep(paths)) : undefined;
+      const paths = pathsToRead(group, job.scan);
+      if (filter?.ahead && paths.length > 0) await deadline.race(filter.ahead.tell(paths));
       if (deadline.reason && paths.length > 0) return yield "stopped";
-      runner.begin(run.quota(), true);
-      const finished = yield* runner.drained(
-        deadline,
-        scan(group, kept ? paths.filter((path) => kept.has(path)) : paths),
-      );
+      runner.begin(resources.quota(), true);
+      const finished = yield* runner.stream(deadline, scan(group, paths));
       yield runner.drain();
       if (!finished) return yield "stopped";
     }

@@ -1,15 +1,17 @@
 // A small search for hints. It runs on one thread and stops at a budget of files and bytes, never of time, so that
 // it always gives the same hints.
-import { hasBinaryName } from "../scan/binary.ts";
-import type { FileScan } from "../scan/file_scan.ts";
-import { Scanner, type ScanPlan } from "../scan/scanner.ts";
 import { type FileSystem, openBytes, readWhole } from "../fs/file_system.ts";
+import { redactorFor } from "../redact/lookup.ts";
+import { isSkippedByName } from "../scan/binary.ts";
+import { AS_TEXT, type ScanPlan } from "../scan/plan.ts";
+import { FileScan, Scanner, type Sink } from "../scan/scanner.ts";
 import type { Steps } from "../util/steps.ts";
 import { type FoundFile, type Visitor, Walker, wholeWalk } from "../walk/walker.ts";
 import type { Job } from "./job.ts";
-import { redactorFor } from "../redact/plan.ts";
 
 const MAX_FILE_BYTES = 16 << 20;
+
+const FIRST_MATCH: Sink = { maxHits: 0, maxCount: 1, keepBytes: 0, onContent() {}, onHit() {} };
 
 export interface Budget {
   files: number;
@@ -20,6 +22,11 @@ export function isSpent({ files, bytes }: Budget): boolean {
   return files <= 0 || bytes <= 0;
 }
 
+export interface ProbeLimits {
+  fileSystem: FileSystem;
+  budget: Budget;
+}
+
 class Probe implements Visitor {
   /** For each scan, the files that match. With no scan, one list of all the files. */
   readonly matching: string[][];
@@ -28,11 +35,13 @@ class Probe implements Visitor {
   readonly #budget: Budget;
   readonly #scanners: Scanner[];
 
-  constructor(job: Job, scans: ScanPlan[], { fileSystem, budget }: { fileSystem: FileSystem; budget: Budget }) {
+  constructor(job: Job, scans: ScanPlan[], { fileSystem, budget }: ProbeLimits) {
     this.#job = job;
     this.#fileSystem = fileSystem;
     this.#budget = budget;
-    this.#scanners = scans.map((scan) => new Scanner({ ...scan, raw: undefined }, job.tuning));
+    this.#scanners = scans.map(({ pattern, lineRange, maxFileBytes }) =>
+      new Scanner({ ...AS_TEXT, pattern, lineRange, maxFileBytes, before: 0, after: 0 }, job.tuning)
+    );
     this.matching = Array.from({ length: scans.length || 1 }, () => []);
   }
 
@@ -40,7 +49,7 @@ class Probe implements Visitor {
     yield;
     this.#budget.files--;
     if (this.#scanners.length === 0) this.matching[0].push(shown);
-    if (this.#scanners.length === 0 || (!named && hasBinaryName(name))) return true;
+    if (this.#scanners.length === 0 || (!named && isSkippedByName(AS_TEXT.binary.walked, name))) return true;
     let bytes: Uint8Array | undefined;
     try {
       bytes = yield* readWhole(this.#fileSystem, folder + name, Math.min(this.#budget.bytes, MAX_FILE_BYTES));
@@ -53,19 +62,10 @@ class Probe implements Visitor {
     for (const [at, scanner] of this.#scanners.entries()) {
       const file = openBytes(bytes);
       const buffer = scanner.begin(file);
-      const scan: FileScan = {
-        named,
-        redactor,
-        maxHits: 0,
-        maxCount: 1,
-        emit() {},
-        count: 0,
-        binary: false,
-        partial: false,
-        skipped: undefined,
-      };
-      if (buffer) yield* scanner.scan(buffer, file, scan);
-      if (scan.count > 0) this.matching[at].push(shown);
+      if (!buffer) continue;
+      const scan = new FileScan(scanner, buffer, { file, name, named, redactor }, FIRST_MATCH);
+      yield* scan.run();
+      if (scan.totals.count > 0) this.matching[at].push(shown);
     }
     return true;
   }
@@ -89,13 +89,9 @@ class Probe implements Visitor {
 }
 
 /** For each scan, the job's files that match, as far as the budget goes. It takes what it uses from the budget. */
-export function* probe(
-  job: Job,
-  scans: ScanPlan[],
-  means: { fileSystem: FileSystem; budget: Budget },
-): Steps<string[][]> {
-  const visitor = new Probe(job, scans, means);
-  if (!isSpent(means.budget)) yield* new Walker(job.walk, means.fileSystem).walk(wholeWalk(job.walk), visitor);
+export function* probe(job: Job, scans: ScanPlan[], limits: ProbeLimits): Steps<string[][]> {
+  const visitor = new Probe(job, scans, limits);
+  if (!isSpent(limits.budget)) yield* new Walker(job.walk, limits.fileSystem).walk(wholeWalk(job.walk), visitor);
   visitor.release();
   return visitor.matching;
 }

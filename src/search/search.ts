@@ -1,24 +1,113 @@
-// Picks how a search is run.
-import type { Job } from "./job.ts";
+// The one way to walk and search files, for the tools and the front ends alike.
+//
+// A `SearchPlan` becomes a `Job`, with the request's redaction and the index. parallel/ shares a job among threads as
+// tasks, each of which task.ts does, and gives their reports in path order. listed.ts lists the files first where that
+// pays, and piped.ts reads a stream. filter/ spares reading files that cannot match. coverage.ts keeps the account of
+// what was left out, and after no match hints.ts finds out, through probe.ts, what would have matched.
+import type { FileSystem } from "../fs/file_system.ts";
+import type { RedactionPlan } from "../redact/lookup.ts";
+import { TextFile } from "../redact/text_file.ts";
+import type { Deadline } from "../util/deadline.ts";
+import { Coverage } from "./coverage.ts";
+import type { RipgrepFilter } from "./filter/ripgrep.ts";
+import { hintsFor, type HintWording } from "./hints.ts";
+import { type Job, NO_BOUNDS, type Quota, type TaskQuota, type Tuning } from "./job.ts";
 import { runListed } from "./listed.ts";
-import { type Batches, type Run, runJob } from "./parallel/run.ts";
+import type { Pool } from "./parallel/pool.ts";
+import { type Batches, runJob } from "./parallel/run.ts";
+import { type PipeInput, runPiped } from "./piped.ts";
+import type { Batch, Report } from "./report.ts";
+
+export type { HintWording, Quota, Report };
+export type { FileEnd, Searched } from "./report.ts";
 
 export type Engine = "builtin" | "ripgrep";
 
-export interface Searching {
-  batches: Batches;
-  /** What picked the files; ask once the batches have ended. */
-  engine(): Engine;
+export interface SearchPlan extends Pick<Job, "walk" | "scan" | "skipsOverBytes" | "details"> {
+  /** What is to pick the matching files, if it can. `auto` is built-in, which is faster on every kind of query. */
+  engine?: Engine | "auto";
+  /** Keeps what hints need. */
+  hints?: boolean;
+  /** A stream to search in place of the walk's starts. */
+  pipe?: PipeInput;
 }
 
-/** `auto` is the built-in engine: in the benchmark, no kind of query is faster through ripgrep. */
-export async function startSearch(job: Job, run: Run, engine: Engine | "auto"): Promise<Searching> {
-  const { onDisk, root } = job.walk;
-  const sieve = engine === "ripgrep" && onDisk
-    ? await (await import("./filter/ripgrep.ts")).ripgrepSieve(job.scan!, { root, deadline: run.deadline })
-    : undefined;
-  return {
-    batches: onDisk && !sieve ? runJob(job, run) : runListed(job, run, sieve),
-    engine: () => sieve && !sieve.failed ? "ripgrep" : "builtin",
-  };
+/** What a request's searches run on. */
+export interface SearchEnvironment {
+  fileSystem: FileSystem;
+  /** Only the disk can be shared among threads. */
+  pool: Pool | undefined;
+  index: SharedArrayBuffer | undefined;
+  deadline: Deadline;
+  tuning: Tuning;
+  redaction(): Promise<RedactionPlan | undefined>;
+}
+
+export class Search {
+  /** Of all that has been taken from `run`, in one call or several. */
+  readonly coverage: Coverage = new Coverage();
+  readonly #environment: SearchEnvironment;
+  #ripgrep: RipgrepFilter | undefined;
+
+  constructor(environment: SearchEnvironment) {
+    this.#environment = environment;
+  }
+
+  /** What has picked the matching files. */
+  get engine(): Engine {
+    return this.#ripgrep && !this.#ripgrep.hasFailed ? "ripgrep" : "builtin";
+  }
+
+  /** Gives the reports in path order, some at a time, until the reader leaves. `quota` says what is still wanted. */
+  async *run(plan: SearchPlan, quota: () => Quota = () => NO_BOUNDS): AsyncGenerator<Iterable<Report>, void> {
+    const job = await this.#jobOf(plan);
+    const taskQuota = (): TaskQuota => ({ ...quota(), omissions: plan.hints ? this.coverage.omissionsWanted : 0 });
+    for await (const batch of await this.#start(job, plan, taskQuota)) {
+      if (batch === "stopped") this.coverage.stopped = this.#environment.deadline.reason;
+      else yield this.#noted(batch, job);
+    }
+  }
+
+  /** After no match, what would have matched. `idleFilters` names the plan's filters, in case they selected no file. */
+  async hints(plan: SearchPlan, options: { wording?: HintWording; idleFilters?: string } = {}): Promise<string[]> {
+    const { fileSystem, deadline } = this.#environment;
+    const { hasResults, stopped, filesSearched, omissions } = this.coverage;
+    if (!plan.hints || hasResults || stopped) return [];
+    const idleFilters = filesSearched === 0 ? options.idleFilters : undefined;
+    const miss = { job: await this.#jobOf(plan), fileSystem, omissions, idleFilters, wording: options.wording };
+    return await deadline.run(hintsFor(miss)) ?? [];
+  }
+
+  async #jobOf({ walk, scan, skipsOverBytes, details }: SearchPlan): Promise<Job> {
+    const { index, tuning } = this.#environment;
+    const rules = scan && await this.#environment.redaction();
+    const redaction = rules && { ...rules, resolves: walk.follows !== undefined };
+    return { walk, scan, skipsOverBytes, details, redaction, index, tuning };
+  }
+
+  async #start(job: Job, { pipe, engine }: SearchPlan, quota: () => TaskQuota): Promise<Batches | Iterable<Batch>> {
+    const { fileSystem, pool, deadline } = this.#environment;
+    const { walk, scan } = job;
+    if (pipe) return runPiped(job, pipe, quota());
+    if (engine === "ripgrep" && scan && walk.onDisk) {
+      const { RipgrepFilter } = await import("./filter/ripgrep.ts");
+      this.#ripgrep = await RipgrepFilter.ifPossible(scan, walk.root, deadline);
+    }
+    const resources = { fileSystem, pool, deadline, quota };
+    const listsFirst = scan && (this.#ripgrep || !walk.onDisk);
+    return listsFirst ? runListed({ ...job, scan }, resources, this.#ripgrep) : runJob(job, resources);
+  }
+
+  /** Only what the reader takes counts, so that the account does not depend on where batches end. */
+  *#noted({ reports, reached }: Batch, { redaction }: Job): Generator<Report, void> {
+    for (const report of reports) {
+      if (report.kind === "searched" && report.content && report.real !== undefined) {
+        report.file = new TextFile({ real: report.real, shown: report.path }, report.content, redaction);
+        report.content = undefined;
+      }
+      this.coverage.note(report);
+      yield report;
+    }
+    this.coverage.filesSearched += reached;
+  }
 }

@@ -1,32 +1,29 @@
 // Does one task after another of a job, on whichever thread: walks a few ranges, and lists or scans their files.
-import { causeOf, codeOf } from "../util/errors.ts";
-import type { Spans } from "../pattern/spans.ts";
-import { hasBinaryName } from "../scan/binary.ts";
-import type { LineBuffer } from "../scan/line_buffer.ts";
-import type { FileScan } from "../scan/file_scan.ts";
-import type { Hit } from "../scan/text_rows.ts";
-import { Scanner } from "../scan/scanner.ts";
+import type { DiskReader } from "../fs/disk.ts";
+import type { FileSystem, OpenFile } from "../fs/file_system.ts";
+import { threadDisk } from "../fs/thread_disk.ts";
+import { redactorFor } from "../redact/lookup.ts";
 import type { Redactor } from "../redact/redactor.ts";
-import { type FileSystem, type OpenFile, splitPath } from "../fs/file_system.ts";
-import { type Awaitable, type Steps, wait } from "../util/steps.ts";
+import { isSkippedByName } from "../scan/binary.ts";
+import type { LineBuffer } from "../scan/line_buffer.ts";
+import type { ScanPlan } from "../scan/plan.ts";
+import { FileScan, Scanner, type Target } from "../scan/scanner.ts";
 import type { Deadline } from "../util/deadline.ts";
+import { causeOf, codeOf } from "../util/errors.ts";
+import { type Awaitable, type Steps, wait } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
 import { causeOfUnreadable, type FoundFile, type Visitor, Walker } from "../walk/walker.ts";
-import { type DiskAccess, diskAccess } from "./disk_access.ts";
-import { type Screen, screenFor } from "./filter/index_filter.ts";
-import { type Batch, type Finding, type Job, NO_BOUNDS, type Outcome, type Quota, type Task } from "./job.ts";
-import { redactorFor } from "../redact/plan.ts";
+import { BatchBuilder, FileSink } from "./batch_builder.ts";
+import type { CandidateFilter } from "./filter/filter.ts";
+import { indexFilter } from "./filter/index_filter.ts";
+import { type Job, NO_BOUNDS, type Task, type TaskQuota, type TaskResult } from "./job.ts";
+import type { Batch, Listed, Omitted, Report } from "./report.ts";
 
-export const TOO_LARGE = "over --max-filesize";
-const ROW_OVERHEAD_BYTES = 64;
 /** Ruling a file out is so quick that reading the clock after each would show. */
-const SPARED_BETWEEN_CLOCKS = 32;
+const SKIPS_BETWEEN_CLOCKS = 32;
 
-function bytesOf({ text, before = [], after = [], spans = [] }: Hit & { spans?: Spans }): number {
-  let bytes = ROW_OVERHEAD_BYTES + text.length + 8 * spans.length;
-  for (const lines of [before, after]) for (const line of lines) bytes += ROW_OVERHEAD_BYTES + line.text.length;
-  return bytes;
-}
+/** Whether the file is done with, or the steps that find out. Most files need none, which is far cheaper. */
+type Visit = Steps<boolean> | boolean;
 
 /** Any other error is a fault of ours, which must not pass for an unreadable file. */
 function ofSystem(error: unknown): unknown {
@@ -34,200 +31,172 @@ function ofSystem(error: unknown): unknown {
   return error;
 }
 
-interface Begun {
-  scanner: Scanner;
-  buffer: LineBuffer;
-  file: OpenFile;
-  redactor: Redactor | undefined;
-}
-
 export class TaskRunner implements Visitor {
   readonly #job: Job;
+  readonly #disk: DiskReader | undefined;
   readonly #fileSystem: FileSystem;
-  readonly #access: DiskAccess | undefined;
-  readonly #screen: Screen | undefined;
+  readonly #filter: CandidateFilter | undefined;
   readonly #walker: Walker;
+  readonly #batch = new BatchBuilder();
   #scanner: Scanner | undefined;
-  #batch: Batch = { findings: [], reached: 0, bytes: 0 };
-  #quota: Quota = NO_BOUNDS;
+  #quota: TaskQuota = { ...NO_BOUNDS, omissions: 0 };
   #streams = false;
-  #heavy = false;
+  #overflows = false;
   #endMs = 0;
   #entriesLeft = 0;
-  /** How many files in a row the index has ruled out. */
-  #sparedFiles = 0;
-  /** The file under way: its hits not yet in a finding, and how many are. */
-  #path = "";
-  #current: { real: string; scan: FileScan } | undefined;
-  #hits: Hit[] = [];
-  #hitsTold = 0;
+  /** How many files in a row the filter has ruled out. */
+  #skippedFiles = 0;
 
-  constructor(job: Job, fileSystem: FileSystem) {
+  /** A job on the disk reads it in its own way, and with no other filter asks its index. */
+  constructor(job: Job, fileSystem: FileSystem, filter?: CandidateFilter) {
+    const { walk, scan, tuning, index } = job;
+    const use = { direct: tuning.directDisk, cached: index !== undefined, follows: walk.follows };
+    const disk = walk.onDisk ? threadDisk(use) : undefined;
     this.#job = job;
-    this.#access = job.walk.onDisk ? diskAccess(job) : undefined;
-    this.#fileSystem = this.#access?.fileSystem ?? fileSystem;
-    this.#screen = job.index && job.scan && screenFor(job.scan, job.index, this.#access!.stamp);
-    this.#walker = new Walker(job.walk, this.#fileSystem);
+    this.#disk = disk;
+    this.#fileSystem = disk ?? fileSystem;
+    this.#filter = filter ?? (disk && index && scan && indexFilter(scan, index, disk));
+    this.#walker = new Walker(walk, this.#fileSystem);
   }
 
-  /** With `streams`, the caller drains the findings at pauses, so that no file is too heavy. */
-  *run({ ranges, quota }: Task, streams: boolean): Steps<Outcome> {
+  /** With `streams`, the caller drains the reports at pauses, so that no file's are too many. */
+  *run({ ranges, quota }: Task, streams: boolean): Steps<TaskResult> {
     this.begin(quota, streams);
     const left = yield* this.#walker.walk(ranges, this);
-    return { batch: this.drain(), left, heavy: this.#heavy };
+    return { batch: this.drain(), left, overflows: this.#overflows };
   }
 
-  /** Readies it for files that the caller hands to `listed`. */
-  begin(quota: Quota, streams: boolean): void {
+  /** Readies it for files that the caller visits itself. */
+  begin(quota: TaskQuota, streams: boolean): void {
     this.#quota = { ...quota };
     this.#streams = streams;
-    this.#heavy = false;
+    this.#overflows = false;
     this.#endMs = performance.now() + this.#job.tuning.taskMs;
     this.#entriesLeft = this.#job.tuning.taskEntries;
   }
 
   /** Takes all that has been found so far. */
   drain(): Batch {
-    if (this.#hits.length > 0) {
-      this.#tellOfCurrent({ path: this.#path, reached: 0, count: this.#hits.length, hits: this.#hits, goesOn: true });
-      this.#hitsTold += this.#hits.length;
-      this.#hits = [];
-    }
-    const batch = this.#batch;
-    this.#batch = { findings: [], reached: 0, bytes: 0 };
-    return batch;
+    return this.#batch.drain();
   }
 
-  /** Runs its steps, giving what they have found at each breath. Returns their result, or nothing if stopped. */
-  async *drained<Result>(deadline: Deadline, steps: Steps<Result>): AsyncGenerator<Batch, Result | undefined> {
-    const paced = deadline.drive(steps);
+  /** Runs its steps, giving what they have found at each pause. Returns their result, or nothing if stopped. */
+  async *stream<Result>(deadline: Deadline, steps: Steps<Result>): AsyncGenerator<Batch, Result | undefined> {
+    const driven = deadline.drive(steps);
     try {
-      for (let step = await paced.next();; step = await paced.next()) {
+      while (true) {
+        const step = await driven.next();
         if (step.done) return step.value;
         yield this.drain();
       }
     } finally {
-      await paced.return(undefined);
+      await driven.return(undefined);
     }
   }
 
   release(): void {
-    this.#access?.release();
+    this.#disk?.release();
     this.#scanner?.release();
     this.#scanner = undefined;
   }
 
   hasEnough(): boolean {
-    return --this.#entriesLeft <= 0 || this.#quota.count <= 0 || this.#batch.bytes > this.#job.tuning.taskOutputBytes ||
-      (this.#sparedFiles % SPARED_BETWEEN_CLOCKS === 0 && performance.now() >= this.#endMs);
+    this.#entriesLeft--;
+    if (this.#entriesLeft <= 0 || this.#quota.count <= 0) return true;
+    if (this.#batch.bytes > this.#job.tuning.taskOutputBytes) return true;
+    return this.#skippedFiles % SKIPS_BETWEEN_CLOCKS === 0 && performance.now() >= this.#endMs;
   }
 
-  file(found: FoundFile): Steps<boolean> | boolean {
+  file(found: FoundFile): Visit {
     const { skipsOverBytes } = this.#job;
     return skipsOverBytes === undefined || found.named ? this.#visit(found) : this.#visitUpTo(skipsOverBytes, found);
   }
 
-  *#visitUpTo(maxBytes: number, found: FoundFile): Steps<boolean> {
-    const size = yield* wait(this.#fileSystem.sizeOf(found.folder + found.name));
-    if (size !== undefined && size > maxBytes) {
-      this.unreadable(found.shown, TOO_LARGE);
-      return true;
-    }
-    const visit = this.#visit(found);
-    return typeof visit === "boolean" ? visit : yield* visit;
-  }
-
-  #visit(found: FoundFile): Steps<boolean> | boolean {
-    const { scan } = this.#job;
-    this.#batch.reached++;
-    if (!scan) return this.#list(found);
-    if (found.named || scan.raw || !hasBinaryName(found.name)) return this.#open(found);
-    this.#omitBinary(found);
-    return true;
-  }
-
-  /** Takes a finding of a job that only listed the files. */
-  listed(finding: Finding, { isRuledOut }: { isRuledOut: boolean }): Steps<boolean> | boolean {
-    const { path: shown, real, count, omitted, named = false } = finding;
-    if (omitted) this.omitted({ shown, real: real! }, omitted);
-    else if (count === 0) this.#tell(finding);
-    else if (!isRuledOut || (this.#job.redaction && redactorFor(this.#job.redaction, real!))) {
-      const [folder, name] = splitPath(real!);
-      return this.file({ folder, name, shown, named });
-    } else this.#batch.reached++;
-    return true;
-  }
-
   folder({ shown }: Place): void {
-    this.#sparedFiles = 0;
-    if (this.#job.tells?.folders) this.#tell({ path: shown, reached: 0, count: 0 });
+    this.#skippedFiles = 0;
+    if (this.#job.details?.folders) this.#batch.add({ kind: "folder", path: shown });
   }
 
-  omitted({ shown, real }: Place, why: Finding["omitted"]): void {
-    if (this.#quota.omissions-- > 0) this.#tell({ path: shown, real, reached: 0, count: 0, omitted: why });
+  omitted({ shown, real }: Place, why: Omitted["why"]): void {
+    this.passOn({ kind: "omitted", path: shown, real, why });
   }
 
   unreadable(shown: string, cause: string): void {
-    this.#tell({ path: shown, reached: 0, count: 0, skipped: cause });
+    this.#batch.add({ kind: "skipped", path: shown, cause });
   }
 
-  #tell(finding: Finding): void {
-    const batch = this.#batch;
-    finding.reached = batch.reached;
-    batch.reached = 0;
-    batch.bytes += ROW_OVERHEAD_BYTES + finding.path.length;
-    batch.findings.push(finding);
+  passOn(report: Report): void {
+    if (report.kind === "omitted") {
+      if (this.#quota.omissions <= 0) return;
+      this.#quota.omissions--;
+    }
+    this.#batch.add(report);
+  }
+
+  *#visitUpTo(maxBytes: number, found: FoundFile): Steps<boolean> {
+    const size = yield* wait(this.#fileSystem.sizeOf(found.folder + found.name));
+    if (size === undefined || size <= maxBytes) return yield* stepsOf(this.#visit(found));
+    this.#batch.add({ kind: "oversized", path: found.shown });
+    return true;
+  }
+
+  #visit(found: FoundFile): Visit {
+    const { scan } = this.#job;
+    this.#batch.reached++;
+    if (!scan) return this.#list(found);
+    if (found.named || !isSkippedByName(scan.binary.walked, found.name)) return this.#open(found, scan);
+    this.#omitBinary(found);
+    return true;
   }
 
   #omitBinary({ folder, name, shown }: FoundFile): void {
     this.omitted({ real: folder + name, shown }, { binary: true });
   }
 
-  #list({ folder, name, shown, named }: FoundFile): Steps<boolean> | boolean {
-    const { tells } = this.#job;
-    const finding: Finding = { path: shown, reached: 0, count: 1 };
-    if (tells?.realPaths) finding.real = folder + name;
-    if (tells?.realPaths && named) finding.named = true;
-    if (tells?.times) return this.#tellWithTime(finding, folder + name);
-    this.#tell(finding);
+  #list({ folder, name, shown, named }: FoundFile): Visit {
+    const { details } = this.#job;
+    const report: Listed = { kind: "listed", path: shown };
+    if (details?.realPaths) Object.assign(report, { real: folder + name, named });
+    if (details?.times) return this.#listWithTime(report, folder + name);
+    this.#batch.add(report);
     return true;
   }
 
-  *#tellWithTime(finding: Finding, real: string): Steps<boolean> {
-    finding.modifiedMs = yield* wait(this.#fileSystem.modifiedMs(real));
-    this.#tell(finding);
+  *#listWithTime(report: Listed, real: string): Steps<boolean> {
+    report.modifiedMs = yield* wait(this.#fileSystem.modifiedMs(real));
+    this.#batch.add(report);
     return true;
   }
 
-  readonly #emit = (hit: Hit): void => {
-    this.#hits.push(hit);
-    this.#batch.bytes += bytesOf(hit);
-  };
-
-  #open(found: FoundFile): Steps<boolean> | boolean {
+  #open(found: FoundFile, plan: ScanPlan): Visit {
     const { redaction } = this.#job;
-    const isSpared = this.#screen?.(found.folder, found.name) &&
-      !(redaction && redactorFor(redaction, found.folder + found.name));
-    this.#sparedFiles = isSpared ? this.#sparedFiles + 1 : 0;
-    if (isSpared) return true;
+    const redactor = redaction && redactorFor(redaction, found.folder + found.name);
+    // A redacted file earns a notice, match or not.
+    if (!redactor && this.#filter?.rulesOut(found.folder, found.name)) {
+      this.#skippedFiles++;
+      return true;
+    }
+    this.#skippedFiles = 0;
+    this.#scanner ??= new Scanner(plan, this.#job.tuning);
+    const scanner = this.#scanner;
     let opening: Awaitable<OpenFile>;
     try {
       opening = this.#fileSystem.open(found.folder, found.name);
     } catch (error) {
       return this.#skip(found, error);
     }
-    return opening instanceof Promise ? this.#await(found, opening) : this.#begin(found, opening);
+    if (opening instanceof Promise) return this.#whenOpen(found, opening, scanner, redactor);
+    return this.#read(found, opening, scanner, redactor);
   }
 
-  *#await(found: FoundFile, opening: Promise<OpenFile>): Steps<boolean> {
+  *#whenOpen(found: FoundFile, opening: Promise<OpenFile>, scanner: Scanner, redactor?: Redactor): Steps<boolean> {
     let file: OpenFile;
     try {
       file = yield* wait(opening);
     } catch (error) {
       return this.#skip(found, error);
     }
-    const visit = this.#begin(found, file);
-    return typeof visit === "boolean" ? visit : yield* visit;
+    return yield* stepsOf(this.#read(found, file, scanner, redactor));
   }
 
   #skip({ shown }: FoundFile, error: unknown): true {
@@ -235,91 +204,67 @@ export class TaskRunner implements Visitor {
     return true;
   }
 
-  #begin(found: FoundFile, file: OpenFile): Steps<boolean> | boolean {
-    const { scan, tuning, redaction } = this.#job;
-    const scanner = this.#scanner ??= new Scanner(scan!, tuning);
-    let redactor: Redactor | undefined;
+  #read(found: FoundFile, file: OpenFile, scanner: Scanner, redactor?: Redactor): Visit {
     try {
-      redactor = redaction && redactorFor(redaction, found.folder + found.name);
       const buffer = scanner.begin(file);
-      if (buffer) return this.#scan(found, { scanner, buffer, file, redactor });
+      if (buffer) return this.#scan(found, scanner, buffer, { file, name: found.name, named: found.named, redactor });
     } catch (error) {
       file.close();
       return this.#skip(found, ofSystem(error));
     }
     file.close();
-    if (redactor) this.#tell({ path: found.shown, reached: 0, count: 0, veiled: true });
+    if (redactor) this.#batch.add({ kind: "redacted", path: found.shown });
     return true;
   }
 
-  *#scan(found: FoundFile, { scanner, buffer, file, redactor }: Begun): Steps<boolean> {
-    const quota = this.#quota;
-    const scan: FileScan = {
-      named: found.named,
-      binary: found.named && !this.#job.scan!.raw && hasBinaryName(found.name),
-      keepBytes: quota.keepBytes,
-      redactor,
-      maxHits: Math.min(quota.hits, quota.hitsPerFile),
-      maxCount: Math.min(quota.count, quota.countPerFile),
-      emit: this.#emit,
-      count: 0,
-      partial: false,
-      skipped: undefined,
-    };
-    this.#path = found.shown;
-    this.#current = { real: found.folder + found.name, scan };
-    this.#hitsTold = 0;
+  *#scan(found: FoundFile, scanner: Scanner, buffer: LineBuffer, target: Target): Steps<boolean> {
+    const batch = this.#batch;
+    const file = { path: found.shown, real: found.folder + found.name, reportsReal: !!this.#job.details?.realPaths };
+    const sink = new FileSink(batch, file, this.#quota);
+    const scan = new FileScan(scanner, buffer, target, sink);
+    let fault: string | undefined;
+    // It stays there if the scan is stopped, so that what it has found can still be drained.
+    batch.sink = sink;
     try {
-      for (const pause of scanner.scan(buffer, file, scan)) {
-        if (this.#isTooHeavy) break;
+      for (const pause of scan.run()) {
+        if (this.#isOverflowing) break;
         yield pause;
       }
-      if (this.#isTooHeavy) return this.#putBack();
     } catch (error) {
-      scan.skipped = causeOf(ofSystem(error));
+      fault = causeOf(ofSystem(error));
     } finally {
-      file.close();
+      target.file.close();
     }
-    if (scan.binary && !found.named && !(scan.raw && scan.count > 0)) this.#omitBinary(found);
-    if (
-      scan.count > 0 || this.#job.scan!.raw?.seesAll || scan.skipped || scan.partial ||
-      (scan.redactor && (!scan.binary || found.named))
-    ) this.#tellScanned(scan);
+    batch.sink = undefined;
+    if (this.#isOverflowing) {
+      batch.reached--;
+      this.#overflows = true;
+      return false;
+    }
+    this.#reportScan(found, scan, sink, fault ?? scan.skipped);
+    if (target.redactor && (found.named || !scan.binary.isBinary)) batch.add({ kind: "redacted", path: found.shown });
     return true;
   }
 
-  get #isTooHeavy(): boolean {
+  get #isOverflowing(): boolean {
     return !this.#streams && this.#batch.bytes > 2 * this.#job.tuning.taskOutputBytes;
   }
 
-  #putBack(): false {
-    this.#hits = [];
-    this.#batch.reached--;
-    this.#heavy = true;
-    return false;
-  }
-
-  #tellScanned({ count, binary, partial, skipped, redactor, raw }: FileScan): void {
-    const finding: Finding = { path: this.#path, reached: 0, count: count - this.#hitsTold };
-    if (this.#hits.length > 0) finding.hits = this.#hits;
-    if (raw) finding.raw = raw;
-    if (binary) finding.binary = true;
-    if (partial) finding.partial = true;
-    if (redactor) finding.veiled = true;
-    if (skipped) finding.skipped = skipped;
-    this.#quota.hits -= this.#hitsTold + this.#hits.length;
+  #reportScan(found: FoundFile, scan: FileScan, sink: FileSink, fault: string | undefined): void {
+    const { count, occurrences, bytes } = scan.totals;
+    const { isBinary, nulAt } = scan.binary;
+    if (isBinary && !found.named && count === 0) this.#omitBinary(found);
+    if (count > 0 || (this.#job.scan?.reportsAll && !scan.skipped)) {
+      sink.reportEnd(count, { isBinary, nulAt, occurrences, bytes });
+    }
+    if (fault !== undefined) this.unreadable(found.shown, fault);
+    if (scan.isPartial) this.#batch.add({ kind: "partial", path: found.shown });
+    this.#quota.hits -= sink.reportedHits;
     // A binary file is one result however often it matches.
-    this.#quota.count -= binary ? Math.min(count, 1) : count;
-    this.#hits = [];
-    this.#tellOfCurrent(finding);
+    this.#quota.count -= isBinary ? Math.min(count, 1) : count;
   }
+}
 
-  #tellOfCurrent(finding: Finding): void {
-    const { real, scan } = this.#current!;
-    if (scan.content || this.#job.tells?.realPaths) finding.real = real;
-    if (scan.content) finding.content = scan.content;
-    this.#batch.bytes += scan.content?.text.length ?? 0;
-    scan.content = undefined;
-    this.#tell(finding);
-  }
+export function* stepsOf(visit: Visit): Steps<boolean> {
+  return typeof visit === "boolean" ? visit : yield* visit;
 }

@@ -1,11 +1,15 @@
 // What each conversation has been shown: journal.ndjson in the state folder, one record a line, only ever appended to.
-import { Buffer } from "node:buffer";
+import { disk } from "../fs/disk.ts";
+import { splitPath } from "../fs/path.ts";
+import { concatBytes, decodeUtf8 } from "../util/bytes.ts";
 import { isMissing } from "../util/errors.ts";
 import { Lru } from "../util/lru.ts";
-import { nodeFs } from "../platform/files.ts";
 import type { Steps } from "../util/steps.ts";
-import type { Depth } from "../symbols/file_symbols.ts";
 
+/** How much of a symbol a conversation has seen: all its lines, its first line by `read`, or a match in it. */
+export type Depth = "full" | "signature" | "overview";
+
+const [LF, CLOSING_BRACE] = [0x0a, 0x7d];
 const VERSION = 1;
 const RECORD_START = '{"version":';
 const DEPTHS: Depth[] = ["overview", "signature", "full"];
@@ -43,17 +47,17 @@ export class Journal {
   readonly conversation: string;
   readonly #folder: string;
   /** As it stands in each of its records, so that those of others need not be parsed. */
-  readonly #spelledConversation: string;
+  readonly #conversationJson: string;
   #depths = noDepths();
   #inode = -1;
   #readTo = 0;
   /** What follows the last line end: a record that is being written, or a torn one. */
-  #rest: Buffer = Buffer.alloc(0);
+  #rest: Uint8Array = new Uint8Array();
 
   constructor(folder: string, conversation: string) {
     this.#folder = folder;
     this.conversation = conversation;
-    this.#spelledConversation = JSON.stringify(conversation);
+    this.#conversationJson = JSON.stringify(conversation);
   }
 
   get #path(): string {
@@ -62,22 +66,22 @@ export class Journal {
 
   /** Reads what any process has appended since the last time. If it is stopped, the next call goes on from there. */
   *catchUp(): Steps<true> {
-    const fs = nodeFs();
-    let descriptor: number;
+    let file: ReturnType<typeof disk.open>;
     try {
-      descriptor = fs.openSync(this.#path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+      file = disk.open(...splitPath(disk.realPath(this.#path)));
     } catch (error) {
       if (!isMissing(error)) throw error;
       this.#forget(-1);
       return true;
     }
     try {
-      const { ino, size } = fs.fstatSync(descriptor);
-      if (ino !== this.#inode || size < this.#readTo) this.#forget(ino);
+      const inode = file.inode();
+      const size = file.size();
+      if (inode !== this.#inode || size < this.#readTo) this.#forget(inode);
       // During a pause another request may read on, or find the file replaced.
-      while (this.#inode === ino && this.#readTo < size) {
-        const piece = Buffer.allocUnsafe(Math.min(READ_BYTES, size - this.#readTo));
-        const got = fs.readSync(descriptor, piece, 0, piece.length, this.#readTo);
+      while (this.#inode === inode && this.#readTo < size) {
+        const piece = new Uint8Array(Math.min(READ_BYTES, size - this.#readTo));
+        const got = file.read(piece, 0, piece.length, this.#readTo);
         if (got === 0) break;
         this.#readTo += got;
         this.#takePiece(piece.subarray(0, got));
@@ -85,7 +89,7 @@ export class Journal {
       }
       return true;
     } finally {
-      fs.closeSync(descriptor);
+      file.close();
     }
   }
 
@@ -93,31 +97,31 @@ export class Journal {
     return this.#depths.get(keyOf(subject));
   }
 
-  /** Appends those that are news, in one write, which the system does not interleave with another's. */
+  /** Appends those that are deeper than what it knows. */
   record(showings: Showing[]): void {
-    const news = showings.filter((showing) => isDeeper(showing.depth, this.depthOf(showing)));
-    if (news.length === 0) return;
+    const deeper = showings.filter((showing) => isDeeper(showing.depth, this.depthOf(showing)));
+    if (deeper.length === 0) return;
     const { conversation } = this;
-    const lines = news.map((showing) => `${JSON.stringify({ version: VERSION, conversation, ...showing })}\n`);
-    nodeFs().mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    nodeFs().appendFileSync(this.#path, (this.#rest.length > 0 ? "\n" : "") + lines.join(""), { mode: 0o600 });
+    const lines = deeper.map((showing) => `${JSON.stringify({ version: VERSION, conversation, ...showing })}\n`);
+    disk.makeFolder(this.#folder);
+    disk.append(this.#path, (this.#rest.length > 0 ? "\n" : "") + lines.join(""));
   }
 
   #forget(inode: number): void {
     this.#depths = noDepths();
     this.#inode = inode;
     this.#readTo = 0;
-    this.#rest = Buffer.alloc(0);
+    this.#rest = new Uint8Array();
   }
 
-  #takePiece(piece: Buffer): void {
-    const bytes = Buffer.concat([this.#rest.length > MAX_LINE_BYTES ? Buffer.alloc(0) : this.#rest, piece]);
-    const linesEnd = bytes.lastIndexOf("\n") + 1;
+  #takePiece(piece: Uint8Array): void {
+    const bytes = this.#rest.length > MAX_LINE_BYTES ? piece : concatBytes([this.#rest, piece]);
+    const linesEnd = bytes.lastIndexOf(LF) + 1;
     this.#rest = bytes.subarray(linesEnd);
     // A last record counts even if its line end was lost.
-    const end = bytes.at(-1) === "}".charCodeAt(0) ? bytes.length : linesEnd;
-    for (const line of bytes.toString("utf8", 0, end).split("\n")) {
-      if (line.includes(this.#spelledConversation)) this.#take(line);
+    const end = bytes.at(-1) === CLOSING_BRACE ? bytes.length : linesEnd;
+    for (const line of decodeUtf8(bytes, 0, end).split("\n")) {
+      if (line.includes(this.#conversationJson)) this.#take(line);
     }
   }
 

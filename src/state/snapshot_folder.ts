@@ -1,10 +1,9 @@
 // Snapshots in a folder that other processes share: one record for each file.
-import { Buffer } from "node:buffer";
+import { disk, entriesOf, removeQuietly, statOf } from "../fs/disk.ts";
+import { nameOfEntry } from "../fs/file_system.ts";
 import { digestOf } from "../platform/hash.ts";
+import { decodeUtf8 } from "../util/bytes.ts";
 import { causeOf, codeOf, DowseError, isMissing } from "../util/errors.ts";
-import { nodeFs } from "../platform/files.ts";
-import { statOf } from "../fs/disk.ts";
-import { removeQuietly } from "../edit/files.ts";
 import { type Snapshot, withoutDamaged } from "./snapshot.ts";
 
 const FORMAT_VERSION = 1;
@@ -44,26 +43,25 @@ export class SnapshotFolder {
   set(key: string, snapshots: Snapshot[]): void {
     const temporary = this.#writeTemporary(key, snapshots);
     try {
-      nodeFs().renameSync(temporary, this.#pathOf(key));
+      disk.rename(temporary, this.#pathOf(key));
     } finally {
       removeQuietly(temporary);
     }
   }
 
   stage(key: string, snapshots: Snapshot[]): StagedRecord {
-    const fs = nodeFs();
     const path = this.#pathOf(key);
     const temporary = this.#writeTemporary(key, snapshots);
     const backup = `${temporary}.old`;
     const isNew = statOf(path)?.kind !== "file";
     return {
       commit(): void {
-        if (!isNew) duplicate(path, backup);
-        fs.renameSync(temporary, path);
+        if (!isNew) disk.duplicate(path, backup);
+        disk.rename(temporary, path);
       },
       revert(): void {
-        if (statOf(backup)) fs.renameSync(backup, path);
-        else fs.unlinkSync(path);
+        if (statOf(backup)) disk.rename(backup, path);
+        else disk.remove(path);
       },
       discard(): void {
         removeQuietly(temporary);
@@ -94,27 +92,17 @@ export class SnapshotFolder {
   }
 
   #list(): string[] {
-    try {
-      return nodeFs().readdirSync(this.#folder).map((name) => `${this.#folder}/${name}`);
-    } catch {
-      return [];
-    }
+    return entriesOf(this.#folder).map((entry) => `${this.#folder}/${nameOfEntry(entry)}`);
   }
 
   #writeTemporary(key: string, snapshots: Snapshot[]): string {
-    const fs = nodeFs();
     const path = this.#pathOf(key);
     const temporary = `${path}.${crypto.randomUUID()}`;
     const text = JSON.stringify({ version: FORMAT_VERSION, key, snapshots });
-    fs.mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+    disk.makeFolder(this.#folder);
     // A rename replaces anything but a folder.
-    if (statOf(path)?.kind === "folder") fs.rmSync(path, { recursive: true });
-    try {
-      fs.writeFileSync(temporary, text, { flag: "wx", mode: 0o600 });
-    } catch (error) {
-      removeQuietly(temporary);
-      throw error;
-    }
+    if (disk.kindOf(path) === "folder") disk.remove(path);
+    disk.create(temporary, text);
     return temporary;
   }
 }
@@ -122,7 +110,8 @@ export class SnapshotFolder {
 /** Empty unless it is a regular file that may be read. Opening a pipe would wait for ever. */
 function textOf(path: string): string {
   try {
-    return nodeFs().statSync(path, { throwIfNoEntry: false })?.isFile() ? nodeFs().readFileSync(path, "utf8") : "";
+    const isFile = disk.stat(path) && disk.stat(disk.realPath(path))?.kind === "file";
+    return isFile ? decodeUtf8(disk.readFile(path)) : "";
   } catch (error) {
     if (isMissing(error) || codeOf(error) === "EACCES" || codeOf(error) === "ELOOP") return "";
     throw new DowseError("ESOURCE", `${path} cannot be read: ${causeOf(error)}`);
@@ -145,8 +134,16 @@ function isSnapshot(entry: unknown): entry is Snapshot {
   const { tag, base64, isUndo } = (entry ?? {}) as Record<keyof Snapshot, unknown>;
   if (tag !== undefined && (typeof tag !== "string" || !/^[0-9A-F]{4}$/.test(tag))) return false;
   if (isUndo !== undefined && typeof isUndo !== "boolean") return false;
-  // Decoding passes over what is not base64, and would restore the rest.
-  return typeof base64 === "string" && Buffer.from(base64, "base64").toString("base64") === base64;
+  return typeof base64 === "string" && isBase64(base64);
+}
+
+/** Decoding alone would pass over white space, and take a text that was cut short. */
+function isBase64(text: string): boolean {
+  try {
+    return btoa(atob(text)) === text;
+  } catch {
+    return false;
+  }
 }
 
 function isRecordPath(path: string): boolean {
@@ -169,13 +166,4 @@ function isEvictable(path: string): boolean {
 
 function modifiedMsOf(path: string): number {
   return statOf(path)?.modifiedMs ?? Infinity;
-}
-
-/** By a hard link where the file system has them, which takes no room. */
-function duplicate(path: string, copy: string): void {
-  try {
-    nodeFs().linkSync(path, copy);
-  } catch {
-    if (statOf(path)) nodeFs().copyFileSync(path, copy);
-  }
 }

@@ -1,5 +1,9 @@
 // What files held when their tags were given out, and before they were edited. The two are kept apart, so that
 // searching never costs an undo.
+//
+// This folder is what lasts between requests and, with a state folder, between processes. Anchors are kept here and
+// the history of edits in undo.ts, both as lists of snapshot.ts, on the disk through snapshot_folder.ts. tag.ts names
+// a version. journal.ts records the symbols that have been shown.
 import { Lru } from "../util/lru.ts";
 import { type Capacity, type Snapshot, weightOf } from "./snapshot.ts";
 import { SnapshotFolder } from "./snapshot_folder.ts";

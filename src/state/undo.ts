@@ -1,6 +1,6 @@
 // What files held before they were edited. All files of the last edit are kept, and a bounded number of others.
 import { Lru } from "../util/lru.ts";
-import { cannotWrite } from "../edit/files.ts";
+import { cannotWrite } from "../util/errors.ts";
 import { type Capacity, sizeOf, type Snapshot, weightOf } from "./snapshot.ts";
 import { SnapshotFolder, type StagedRecord } from "./snapshot_folder.ts";
 

@@ -1,13 +1,11 @@
-// A file's symbols as they may be shown: named by their path, and with no hidden text in a name.
+// A file's symbols as they may be shown: named by their path, and with no redacted text in a name.
 import { digestOf } from "../platform/hash.ts";
 import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
 import { partitionPoint } from "../util/sorted.ts";
 import { excerpt, placeAfter } from "../util/strings.ts";
+import type { Depth } from "../state/journal.ts";
 import { comparePoints, type Definition, type Extent, type SymbolKind } from "./definition.ts";
 import type { Parsed } from "./parse.ts";
-
-/** How much of a symbol a conversation has seen: all its lines, its first line by `read`, or a match in it. */
-export type Depth = "full" | "signature" | "overview";
 
 /** The innermost definition that holds a match. */
 export interface MatchSymbol {
@@ -72,7 +70,7 @@ export class FileSymbols {
   nameOf(definition: Definition): string {
     const names: string[] = [];
     for (let each: Definition | undefined = definition; each; each = each.parent) {
-      names.push(each.spelled.some((extent) => this.#isVeiled(extent)) ? REDACTED_MARK : each.names.join("/"));
+      names.push(each.spelled.some((extent) => this.#isRedacted(extent)) ? REDACTED_MARK : each.names.join("/"));
     }
     return names.reverse().join("/");
   }
@@ -93,7 +91,7 @@ export class FileSymbols {
     return hash;
   }
 
-  #isVeiled({ start, end }: Extent): boolean {
+  #isRedacted({ start, end }: Extent): boolean {
     for (let line = start.line; this.#redactor && line <= end.line; line++) {
       const text = this.lines[line - 1] ?? "";
       if (

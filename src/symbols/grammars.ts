@@ -18,7 +18,7 @@ function start(): Promise<void> {
 }
 
 async function load(name: string): Promise<Grammar> {
-  const starting = started ??= start();
+  started ??= start();
   // From JSR, Deno fetches a package, and so can say where its files are, only if something imports it.
   if (!import.meta.url.startsWith("file:")) {
     await import("@vscode/tree-sitter-wasm/package.json", { with: { type: "json" } });
@@ -28,13 +28,15 @@ async function load(name: string): Promise<Grammar> {
     file,
     () => new URL(`wasm/${file}`, import.meta.resolve("@vscode/tree-sitter-wasm/package.json")).href,
   );
-  await starting;
+  await started;
   return Grammar.load(bytes);
 }
 
 /** Nothing if it is stopped. The caller deletes the tree. */
 export async function parse(text: string, grammar: string, deadline: Deadline): Promise<Tree | undefined> {
-  const loaded = await (grammars.get(grammar) ?? grammars.set(grammar, load(grammar)).get(grammar)!);
+  const loading = grammars.get(grammar) ?? load(grammar);
+  grammars.set(grammar, loading);
+  const loaded = await loading;
   const parser = new Parser().setLanguage(loaded);
   const pieceAt = (at: number): string => {
     const end = at + PIECE_CHARS;

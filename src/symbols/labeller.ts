@@ -1,11 +1,15 @@
 // Names the symbols of one request's rows, and tells the journal what was shown.
+//
+// parse.ts finds a file's definitions (definition.ts), once for each content: grammars.ts makes a syntax tree, from
+// which extract.ts picks the nodes that languages.ts names; markdown.ts needs no grammar. file_symbols.ts looks them up
+// and masks their names, and ranking.ts tells whether a match defines one.
 import { causeOf } from "../util/errors.ts";
-import type { Redactor } from "../redact/redactor.ts";
+import type { TextFile } from "../redact/text_file.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Deadline } from "../util/deadline.ts";
 import type { Definition } from "./definition.ts";
-import { type Depth, FileSymbols, type MatchSymbol } from "./file_symbols.ts";
-import { isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
+import { FileSymbols, type MatchSymbol } from "./file_symbols.ts";
+import { type Depth, isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
 import { parseFile } from "./parse.ts";
 
 export class Labeller {
@@ -13,7 +17,7 @@ export class Labeller {
   failure: string | undefined;
   /** The request stopped before some file was parsed. */
   wasStopped = false;
-  /** The real paths of the files whose parse ran out of time. None is tried twice. */
+  /** The files whose parse ran out of time. None is tried twice. */
   readonly tooSlow: Set<string> = new Set();
   readonly #deadline: Deadline;
   #hasCaughtUp = false;
@@ -32,14 +36,14 @@ export class Labeller {
     return this.#journal?.conversation;
   }
 
-  async open(path: string, text: string, redactor: Redactor | undefined): Promise<FileSymbols | undefined> {
-    if (this.tooSlow.has(path)) return undefined;
-    const parsed = await parseFile(path, text, this.#deadline);
-    if (parsed === "too slow") this.tooSlow.add(path);
+  async open({ real, shown, redactor, unredacted }: TextFile): Promise<FileSymbols | undefined> {
+    if (this.tooSlow.has(shown)) return undefined;
+    const parsed = await parseFile(real, unredacted.text, this.#deadline);
+    if (parsed === "too slow") this.tooSlow.add(shown);
     if (parsed === "stopped") this.wasStopped = true;
     if (typeof parsed === "string") return undefined;
     this.#hasCaughtUp ||= await this.#catchUp();
-    if (this.#hasCaughtUp) return new FileSymbols(path, parsed, redactor);
+    if (this.#hasCaughtUp) return new FileSymbols(real, parsed, redactor);
     // With a part of the journal, depths would be wrong.
     this.wasStopped = true;
     return undefined;
@@ -48,7 +52,8 @@ export class Labeller {
   /** The same object for the same definition. */
   symbolOf(file: FileSymbols | undefined, definition: Definition | undefined): MatchSymbol | null {
     if (!file || !definition) return null;
-    if (this.#symbols.has(definition)) return this.#symbols.get(definition)!;
+    const known = this.#symbols.get(definition);
+    if (known) return known;
     const symbol = file.describe(definition);
     this.#symbols.set(definition, symbol);
     if (!this.#journal) return symbol;

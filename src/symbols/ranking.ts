@@ -1,7 +1,8 @@
 // Whether a hit is where the matched name is defined: as a guess from its row, and for sure from its file's symbols.
-import { Buffer } from "node:buffer";
 import type { Locator } from "../pattern/locator.ts";
-import { type Hit, placesFrom } from "../scan/text_rows.ts";
+import type { Hit } from "../scan/hit.ts";
+import { placesFrom } from "../scan/places.ts";
+import { encodeUtf8 } from "../util/bytes.ts";
 import { partitionPoint } from "../util/sorted.ts";
 import type { FileSymbols } from "./file_symbols.ts";
 
@@ -12,7 +13,7 @@ const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|f
 /** 2 after a keyword that defines, 1 in what could be a signature or an assignment, else 0. */
 export function looksLikeDefinition({ text, column, text_column }: Hit): number {
   if (text_column) return 0;
-  const matchStart = /[\w$]*$/.exec(text.slice(0, column - 1))!.index;
+  const matchStart = text.slice(0, column - 1).search(/[\w$]*$/);
   // A pattern may spell the keyword too, as `struct widget` does.
   const [first = ""] = /^\w+ +(?=\w)/.exec(text.slice(matchStart)) ?? [];
   const nameStart = matchStart + (KEYWORD.test(first.trim()) ? first.length : 0);
@@ -21,16 +22,16 @@ export function looksLikeDefinition({ text, column, text_column }: Hit): number 
   const isBound = /^([({<=:]|$|(extends|implements|struct|interface)\b)/.test(rest);
   if (isBound && (KEYWORD.test(lead) || /^func \(.*\)$|^#+$/.test(lead))) return 2;
   const isSigned = /^[(<]/.test(rest) && !rest.endsWith(";") && (lead !== "" || !rest.endsWith(")") || nameStart === 0);
-  return Number(
-    /^[\w\s*&<>[\],:?#]*$/.test(lead) && !STATEMENT.test(lead) && (isSigned || /^(=[^=]|:.*(=>|function))/.test(rest)),
-  );
+  const isAssigned = /^(=[^=]|:.*(=>|function))/.test(rest);
+  const followsOnlyType = /^[\w\s*&<>[\],:?#]*$/.test(lead) && !STATEMENT.test(lead);
+  return followsOnlyType && (isSigned || isAssigned) ? 1 : 0;
 }
 
 /** 2 if a match on the line holds the whole name of a definition, 1 if a part of one, else 0. */
 export function definesMatch(file: FileSymbols, line: number, locator: Locator): number {
   const names = file.namesOn(line);
   if (names.length === 0) return 0;
-  const bytes = Buffer.from(file.lines[line - 1]);
+  const bytes = encodeUtf8(file.lines[line - 1]);
   const spans = locator.spans(bytes).map(placesFrom(bytes, 0));
   let rank = 0;
   for (const { from, to } of names) {

@@ -1,12 +1,11 @@
-// The tools that write. Their code is loaded when one is called.
 import * as v from "valibot";
 import type { Tool } from "../request/context.ts";
-import type { EditAnswer, EditRequest, RollbackRequest } from "../edit/wire.ts";
-import { described, flag, optional, text, texts } from "../util/fields.ts";
+import type { EditAnswer, EditRequest } from "../edit/wire.ts";
+import { described, flag, optional, tag, text, texts } from "../util/fields.ts";
 
-function tag(): v.GenericSchema<string> {
-  return v.pipe(text(), v.regex(/^#?[0-9A-Fa-f]{4}$/, "a tag of four hex digits, as after the # of a header"));
-}
+const OPS = 'Rows: "replace N..M:", "replace N:", "delete N..M", "delete N", "insert before N:", "insert after N:", ' +
+  '"insert head:", "insert tail:". Each new line is a row that starts with "+". ' +
+  "Numbers refer to the tagged version and must not overlap.";
 
 export const editTool: Tool<EditRequest, EditAnswer> = {
   name: "edit",
@@ -20,12 +19,7 @@ export const editTool: Tool<EditRequest, EditAnswer> = {
           v.strictObject({
             path: text(),
             file_hash: tag(),
-            ops: described(
-              texts(),
-              'Rows: "replace N..M:", "replace N:", "delete N..M", "delete N", "insert before N:", "insert after N:", ' +
-                '"insert head:", "insert tail:". Each new line is a row that starts with "+". ' +
-                "Numbers refer to the tagged version and must not overlap.",
-            ),
+            ops: described(texts(), OPS),
           }, "an object"),
           "an array of targets",
         ),
@@ -36,16 +30,4 @@ export const editTool: Tool<EditRequest, EditAnswer> = {
     dry_run: optional(flag(), "Only check, and show the diff."),
   }),
   run: async (request, context) => (await import("../edit/plans.ts")).edit(request, context),
-};
-
-export const rollbackTool: Tool<RollbackRequest, EditAnswer> = {
-  name: "rollback",
-  description:
-    "Undo the last edit of a file; call it again to go further back. What it replaces can be restored by its tag.",
-  writes: true,
-  shape: v.object({
-    path: described(text(), "The file."),
-    file_hash: optional(tag(), "Go back to the version with this tag."),
-  }),
-  run: async (request, context) => (await import("../edit/plans.ts")).rollback(request, context),
 };

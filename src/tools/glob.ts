@@ -1,19 +1,16 @@
 import * as v from "valibot";
-import type { Bounds } from "../answer/window.ts";
-import { hintsFor } from "../search/hints.ts";
-import { Listing } from "../answer/file_collector.ts";
-import { bytesReached, doneEvent, type Limit, limitOf, limitReached, nextPage, notice } from "../answer/notices.ts";
-import { Rows } from "../answer/page.ts";
-import { fitAnswer, roomFor } from "../answer/spill.ts";
+import { FileCollector } from "../answer/file_collector.ts";
+import { coverageNotices, doneEvent, hintNotice } from "../answer/notices.ts";
+import { Page } from "../answer/page.ts";
+import { roomFor } from "../answer/spill.ts";
+import { limitOf } from "../answer/window.ts";
 import type { DoneEvent, FileEvent, GlobAnswer } from "../answer/wire.ts";
-import { badInput } from "../util/errors.ts";
-import type { Job } from "../search/job.ts";
-import { runJob } from "../search/parallel/run.ts";
-import { counted, listedInWords, printable } from "../util/strings.ts";
-import type { Context, Tool } from "../request/context.ts";
-import { described, flag, listOf, oneOf, optional, texts, whole } from "../util/fields.ts";
+import type { Context, Stream, Tool } from "../request/context.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
-import type { Shape } from "../util/validate.ts";
+import { badInput } from "../util/errors.ts";
+import { described, flag, listOf, oneOf, optional, texts, whole } from "../util/fields.ts";
+import { listedInWords, printable } from "../util/strings.ts";
+import type { WalkPlan } from "../walk/plan.ts";
 
 const DEFAULT_LIMIT = 200;
 
@@ -47,8 +44,6 @@ const WALK_FIELDS = {
   ...SCOPE_FIELDS,
 };
 
-export const WALK_SHAPE: Shape<WalkRequest> = v.object({ pattern: optional(texts(), PATTERN), ...WALK_FIELDS });
-
 export const globTool: Tool<GlobRequest, GlobAnswer> = {
   name: "glob",
   description: "Find files by name or path pattern. One path a row. Skips ignored and hidden files. " +
@@ -62,18 +57,15 @@ export const globTool: Tool<GlobRequest, GlobAnswer> = {
   run: glob,
 };
 
-async function planListing(request: WalkRequest, context: Context): Promise<Job> {
-  const { pattern, exclude } = request;
-  const walk = await planWalk(request, { globs: { pattern, exclude }, onNamedFiles: true }, context);
-  return { walk, tuning: context.settings.tuning };
-}
+export const walkStream: Stream<WalkRequest, FileEvent | DoneEvent> = {
+  name: "walk",
+  shape: v.object({ pattern: optional(texts(), PATTERN), ...WALK_FIELDS }),
+  events,
+};
 
-/** Runs the walk, and yields whenever the listing has taken more. */
-async function* fill(listing: Listing, job: Job, context: Context): AsyncGenerator<void, void> {
-  for await (const batch of runJob(job, { ...context, quota: () => listing.quota() })) {
-    if (batch === "stopped") listing.coverage.stopped = context.deadline.reason;
-    else yield listing.take(batch);
-  }
+function walkOf(request: WalkRequest, context: Context): Promise<WalkPlan> {
+  const { pattern, exclude } = request;
+  return planWalk(request, { globs: { pattern, exclude }, onNamedFiles: true }, context);
 }
 
 function ifStopped(order: "lowest" | "newest"): string {
@@ -83,66 +75,45 @@ function ifStopped(order: "lowest" | "newest"): string {
 async function glob(request: GlobRequest, context: Context): Promise<GlobAnswer> {
   const patterns = listOf(request.pattern);
   if (patterns.length === 0) throw badInput('pattern is empty: give a glob, such as "*" for every file', "pattern");
-  const { offset = 0 } = request;
+  const { offset = 0, hints = true } = request;
+  const { settings } = context;
   const newestFirst = request.sort === "modified";
-  const limit = limitOf(request.limit ?? DEFAULT_LIMIT, context.settings.maxResults);
-  const job = { ...await planListing(request, context), tells: { times: newestFirst } };
-  const { settings, fileSystem, deadline } = context;
+  const limit = limitOf(request.limit ?? DEFAULT_LIMIT, settings.maxResults);
   // A row takes two bytes at least, so one more than these cannot fit.
-  const listing = new Listing({
-    offset,
-    limit: Math.min(limit.value, Math.ceil(roomFor(settings) / 2) + 1),
-    newestFirst,
+  limit.value = Math.min(limit.value, Math.ceil(roomFor(settings) / 2) + 1);
+  const collector = new FileCollector({ offset, limit, newestFirst });
+  const plan = { walk: await walkOf(request, context), details: { times: newestFirst }, hints };
+  const search = context.newSearch();
+  for await (const reports of search.run(plan)) collector.take(reports);
+
+  const notices = coverageNotices(search.coverage, ifStopped(newestFirst ? "newest" : "lowest"));
+  notices.push(...(await search.hints(plan)).map(hintNotice));
+  const paths = collector.drain();
+  return collector.window.answer({
+    room: settings,
+    layOut(maxBytes) {
+      const page = new Page(maxBytes);
+      const files = paths.filter((path) => page.add([printable(path)])).map((path) => ({ path }));
+      return { page, notices, fields: { files, total_files: collector.window.seen } };
+    },
+    nothing: `no path matched ${listedInWords(patterns)}`,
+    isStopped: search.coverage.stopped !== undefined,
   });
-  for await (const _ of fill(listing, job, context));
-  const { total, coverage } = listing;
-  const wantsHints = total === 0 && !coverage.stopped && request.hints !== false;
-  const hints = wantsHints ? await deadline.run(hintsFor({ job, fileSystem, omissions: coverage.omissions })) : [];
-  const page = listing.drain();
-  return fitAnswer((maxBytes) => {
-    const rows = new Rows(maxBytes);
-    const paths = page.filter((path) => rows.add([printable(path)]));
-    const { notices, next } = boundsOf(listing, { offset, limit, shown: paths.length, rows });
-    return {
-      rows: rows.all,
-      notices: [...notices, ...coverage.notices(ifStopped(newestFirst ? "newest" : "lowest")), ...hints ?? []],
-      next,
-      found: total > offset,
-      nothing: `no path matched ${listedInWords(patterns)}`,
-      fields: { files: paths.map((path) => ({ path })), total_files: total },
-    };
-  }, settings);
 }
 
-function boundsOf(
-  { total, coverage }: Listing,
-  { offset, limit, shown, rows }: { offset: number; limit: Limit; shown: number; rows: Rows },
-): Bounds {
-  const more = total - offset - shown;
-  if (more <= 0) {
-    const isPastEnd = shown === 0 && total > 0 && !coverage.stopped;
-    return {
-      notices: isPastEnd
-        ? [notice("past_end", `offset ${offset} is past the end: ${counted(total, "file")} in all`)]
-        : [],
-    };
-  }
-  const bound = rows.isFull ? bytesReached(`${more} more`, rows.maxBytes) : limitReached(`${more} more`, limit);
-  const way = nextPage(offset, shown);
-  return way.next.offset < total ? { notices: [bound, way.notice], next: way.next } : { notices: [bound] };
-}
-
-export async function* walkEvents(request: WalkRequest, context: Context): AsyncGenerator<FileEvent | DoneEvent, void> {
-  const { offset = 0 } = request;
+async function* events(request: WalkRequest, context: Context): AsyncGenerator<FileEvent | DoneEvent, void> {
   const limit = limitOf(request.limit ?? 0, context.settings.maxResults);
-  const listing = new Listing({ offset, limit: limit.value, newestFirst: false });
-  let shown = 0;
-  for await (const _ of fill(listing, await planListing(request, context), context)) {
-    for (const path of listing.drain()) {
-      shown++;
+  const collector = new FileCollector({ offset: request.offset ?? 0, limit, newestFirst: false });
+  const page = new Page(Infinity);
+  const search = context.newSearch();
+  for await (const reports of search.run({ walk: await walkOf(request, context) })) {
+    collector.take(reports);
+    for (const path of collector.drain()) {
+      page.put([], 1);
       yield { event: "file", path };
     }
   }
-  const { notices } = boundsOf(listing, { offset, limit, shown, rows: new Rows(Infinity) });
-  yield doneEvent([...notices, ...listing.coverage.notices(ifStopped("lowest"))], shown > 0);
+  const { coverage } = search;
+  const { notices } = collector.window.bounds(page, coverage.stopped !== undefined);
+  yield doneEvent([...notices, ...coverageNotices(coverage, ifStopped("lowest"))], page.shown > 0);
 }

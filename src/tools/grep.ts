@@ -1,11 +1,12 @@
-import { boundsOf } from "../answer/window.ts";
+import { perFileNotices } from "../answer/match_answer.ts";
+import { MatchCollector } from "../answer/match_collector.ts";
+import { matchOf } from "../answer/match_page.ts";
 import { doneEvent } from "../answer/notices.ts";
-import { GREP_STYLE, matchOf } from "../answer/page.ts";
+import { Page } from "../answer/page.ts";
 import type { DoneEvent, FileEvent, GrepAnswer, MatchEvent, ShownFile } from "../answer/wire.ts";
-import type { Context, Tool } from "../request/context.ts";
+import type { Context, Stream, Tool } from "../request/context.ts";
+import { answerInPathOrder, MatchSearch } from "../request/match_search.ts";
 import { GREP_SHAPE, type GrepRequest, planSearch } from "../request/search_request.ts";
-import { Pager } from "../answer/match_answer.ts";
-import { Searcher } from "../request/match_search.ts";
 
 const DEFAULT_LIMIT = 200;
 
@@ -15,39 +16,31 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
     "Rows are path:line:text. A [bracketed] last line tells of anything left out and how to get it; " +
     '"nothing matched" means all files in scope were searched.',
   shape: GREP_SHAPE,
-  run: grep,
+  run: (request, context) => answerInPathOrder(request, context, DEFAULT_LIMIT),
 };
 
-async function grep(request: GrepRequest, context: Context): Promise<GrepAnswer> {
-  const search = await planSearch(request, context, DEFAULT_LIMIT);
-  const searcher = new Searcher(search, context);
-  const pager = new Pager(search, context, { results: searcher.results, style: GREP_STYLE });
-  for await (const picked of searcher.pick()) await pager.add(picked);
-  return pager.answer(searcher, await searcher.notices(request));
-}
+type GrepEvent = MatchEvent | FileEvent | DoneEvent;
 
-export async function* grepEvents(
-  request: GrepRequest,
-  context: Context,
-): AsyncGenerator<MatchEvent | FileEvent | DoneEvent, void> {
-  const search = await planSearch(request, context, 0);
-  const { mode, perFile, skip } = search.window;
-  const searcher = new Searcher({ ...search, window: { ...search.window, totals: false } }, context);
-  // Only the notices about these two bounds need the files, which could be very many.
-  const files: ShownFile[] = [];
-  const keepsFiles = perFile < Infinity || skip !== undefined;
-  let shown = 0;
-  const { annotator } = search;
-  const file = { path: "", shownContext: new Set<number>() };
+export const matchStream: Stream<GrepRequest, GrepEvent> = { name: "grep", shape: GREP_SHAPE, events };
+
+async function* events(request: GrepRequest, context: Context): AsyncGenerator<GrepEvent, void> {
+  const { plan, bounds, annotator } = await planSearch(request, context, 0);
+  const collector = new MatchCollector({ ...bounds, totals: false });
+  const search = new MatchSearch(plan, collector, context);
+  const page = new Page(Infinity);
+  // Only the notice about this bound needs the files, which could be very many.
+  const boundedFiles: ShownFile[] = [];
+  let file = { path: "", shownContext: new Set<number>() };
   try {
-    for await (const picked of searcher.pick()) {
+    for await (const picked of search.results()) {
       for (const result of picked) {
-        const { path, hits, count, anchor } = search.window.keeps ? await annotator.mark(result) : result;
-        shown += hits?.length ?? 1;
-        if (keepsFiles && file.path !== path) files.push({ path });
-        if (file.path !== path) file.shownContext.clear();
-        file.path = path;
-        if (!hits || anchor) yield { event: "file", path, ...mode === "count" && { count }, ...anchor };
+        const { path, hits, count, anchor } = annotator.keeps ? await annotator.annotate(result) : result;
+        page.put([], hits?.length ?? 1);
+        if (file.path !== path) {
+          file = { path, shownContext: new Set() };
+          if (bounds.perFile < Infinity) boundedFiles.push({ path });
+        }
+        if (!hits || anchor) yield { event: "file", path, ...bounds.mode === "count" && { count }, ...anchor };
         for (const hit of hits ?? []) {
           const match = matchOf(path, hit, file.shownContext);
           // Matches come in order, so only the last one's context can be shared.
@@ -60,15 +53,7 @@ export async function* grepEvents(
   } finally {
     annotator.labeller.commit();
   }
-  const bounds = boundsOf(
-    searcher.results,
-    { shown, files, rows: { isFull: false, maxBytes: Infinity } },
-    search.limit,
-  );
-  const notices = [
-    ...bounds.notices.filter(({ kind }) => kind !== "overview"),
-    ...await searcher.notices(request),
-    ...annotator.finish(),
-  ];
-  yield doneEvent(notices, shown > 0);
+  page.notices.push(...perFileNotices(collector, boundedFiles));
+  const { notices, isStopped } = await search.summary(request);
+  yield doneEvent([...collector.window.bounds(page, isStopped).notices, ...notices, ...annotator.finish()], page.shown > 0);
 }

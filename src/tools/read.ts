@@ -1,26 +1,17 @@
 import * as v from "valibot";
-import { NameList } from "../search/coverage.ts";
-import { answerOf, notice } from "../answer/notices.ts";
-import { Rows } from "../answer/page.ts";
-import { isSpillFile, MAX_READ_BYTES } from "../answer/spill.ts";
-import type { Anchor, Answer, Notice } from "../answer/wire.ts";
-import { badInput, causeOf, DowseError } from "../util/errors.ts";
-import { isBinary } from "../scan/binary.ts";
-import { contentOf } from "../scan/line_buffer.ts";
-import { shownLines } from "../scan/text_rows.ts";
-import { redactorFor } from "../redact/plan.ts";
-import { disk } from "../fs/disk.ts";
-import { type FileSystem, readWhole } from "../fs/file_system.ts";
-import type { Steps } from "../util/steps.ts";
-import { counted, excerpt, nearest, printable } from "../util/strings.ts";
-import type { FileSymbols, MatchSymbol } from "../symbols/file_symbols.ts";
-import { MAX_PARSED_BYTES } from "../symbols/parse.ts";
-import { isFolder, type Place } from "../walk/plan.ts";
-import type { Context, Tool } from "../request/context.ts";
-import { described, optional, text } from "../util/fields.ts";
-import { parseLineRange } from "../request/search_request.ts";
 import { Annotator } from "../answer/annotator.ts";
-import { readRedaction } from "../redact/redaction.ts";
+import { answerOf, notice, stoppedAnswer } from "../answer/notices.ts";
+import { Page } from "../answer/page.ts";
+import { type BoundWording, LineWindow } from "../answer/window.ts";
+import type { Anchor, Answer, Notice } from "../answer/wire.ts";
+import type { Context, Tool } from "../request/context.ts";
+import { type LineRange, parseLineRange } from "../request/line_range.ts";
+import type { FileSymbols, MatchSymbol } from "../symbols/file_symbols.ts";
+import { utf8Length } from "../util/bytes.ts";
+import { badInput } from "../util/errors.ts";
+import { described, optional, text } from "../util/fields.ts";
+import type { Steps } from "../util/steps.ts";
+import { counted, excerpt, NameList, nearest, printable } from "../util/strings.ts";
 
 const MAX_COMPARED_NAMES = 4000;
 
@@ -48,96 +39,77 @@ export const readTool: Tool<ReadRequest, ReadAnswer> = {
   run: read,
 };
 
-/** The bytes of a text file that a request names. Nothing if the request stopped first. */
-async function bytesOf(place: Place, fileSystem: FileSystem, { deadline }: Context): Promise<Uint8Array | undefined> {
-  const name = excerpt(place.shown || ".", 300);
-  if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file, or list it with tree`, "path");
-  const bytes = await deadline.run(readWhole(fileSystem, place.real, MAX_READ_BYTES)).catch((error) => {
-    throw new DowseError("ESOURCE", `path ${name} cannot be read: ${causeOf(error)}`, "path");
-  });
-  if (deadline.reason) return undefined;
-  if (!bytes) throw badInput(`path ${name} is over 10 MiB; grep it with line_range and an empty pattern`, "path");
-  if (isBinary(place.real, bytes)) throw badInput(`path ${name} is a binary file`, "path");
-  return bytes;
-}
-
-async function read(request: ReadRequest, context: Context): Promise<ReadAnswer> {
-  const { settings, boundary, deadline } = context;
-  let range = parseLineRange(request.line_range ?? "1-");
-  const isSpill = isSpillFile(request.path, settings.spillDir);
-  const place = isSpill ? { real: request.path, shown: request.path } : await boundary.locate(request.path);
-  const { redaction, notices } = await readRedaction(settings.redaction, deadline);
-  const bytes = await bytesOf(place, isSpill ? disk : context.fileSystem, context);
-  const stopped = (): Answer =>
-    answerOf({
-      rows: [],
-      notices: [notice(deadline.reason!, "stopped before the file was read")],
-      found: false,
-      nothing: "",
-    });
-  if (!bytes) return stopped();
-  const content = contentOf(bytes);
-  const wantsSymbols = bytes.length <= MAX_PARSED_BYTES && (request.symbol ?? context.journal) !== undefined;
-  const annotator = new Annotator({ symbols: wantsSymbols, anchors: true, redaction }, context);
-  const file = await annotator.symbolsOf(place.shown, { real: place.real, content });
-  if (request.symbol !== undefined) {
+async function read({ path, line_range, symbol }: ReadRequest, context: Context): Promise<ReadAnswer> {
+  const { settings, files, deadline, journal } = context;
+  const stopped = (): Answer => stoppedAnswer(deadline.reason, "stopped before the file was read");
+  let range = parseLineRange(line_range ?? "1-");
+  const file = await files.read(path);
+  if (!file) return stopped();
+  const { notices } = files;
+  const annotator = new Annotator({ symbols: (symbol ?? journal) !== undefined, anchors: true }, context);
+  const symbols = await annotator.symbolsOf(file);
+  if (symbol !== undefined) {
     if (deadline.reason) return stopped();
     if (annotator.labeller.tooSlow.size > 0) {
-      return answerOf({
-        rows: [],
-        notices: [...notices, ...annotator.finish()],
-        found: false,
-        isPartial: true,
-        nothing: "",
-      });
+      return answerOf({ notices: [...notices, ...annotator.finish()], found: false, isPartial: true });
     }
-    const chosen = await deadline.run(findSymbol(file, request.symbol, place));
+    const chosen = await deadline.run(findSymbol(symbols, symbol, file.shown));
     if (chosen === undefined) return stopped();
-    if (typeof chosen === "string") return answerOf({ rows: [], notices, found: false, nothing: chosen });
-    range = { first: Math.max(range.first, chosen.range.first), last: Math.min(range.last, chosen.range.last) };
-    if (range.first > range.last) {
-      const lines = `${chosen.range.first}-${chosen.range.last}`;
-      throw badInput(`line_range lies outside the symbol, which has lines ${lines}: give one of the two`, "symbol");
-    }
+    if (typeof chosen === "string") return answerOf({ notices, found: false, nothing: chosen });
+    range = narrowed(chosen.range, range);
     notices.push(...chosen.notices);
   }
-  const lines = shownLines(content.text, redaction && redactorFor(redaction, place.real));
-  const anchor = isSpill ? undefined : await annotator.anchorOf(place, content);
-  const rows = new Rows(settings.maxBytes);
-  if (anchor) rows.all.push(anchor.header!);
-  if (lines.length === 0) rows.all.push(`${printable(place.shown)} is empty`);
-  const last = Math.min(range.last, lines.length);
-  let next = range.first;
-  while (next <= last && rows.add([`${next}:${lines[next - 1]}`])) next++;
-  const isShown = (line: number): boolean => line >= range.first && line < next;
-  if (file && context.journal) await deadline.run(annotator.labeller.noteRead(file, isShown));
-  if (next === range.first && rows.isFull) notices.unshift(showStartOf(next, lines[next++ - 1], rows));
-  else if (rows.isFull) {
-    notices.unshift(
-      notice(
-        "bytes_reached",
-        `stopped at line ${next - 1} of ${lines.length}: the answer was full at ${rows.maxBytes} bytes`,
-      ),
-    );
+
+  const lines = file.lines();
+  const anchor = files.isSpill(path) ? undefined : await annotator.anchorOf(file);
+  const page = new Page(settings.maxBytes);
+  page.notices.push(...notices);
+  if (anchor?.header) page.put([anchor.header]);
+  if (lines.length === 0) page.put([`${printable(file.shown)} is empty`]);
+  const wholeLines = addLines(page, lines, range);
+  const isShown = (line: number): boolean => line >= range.first && line < range.first + wholeLines;
+  if (symbols && journal) await deadline.run(annotator.labeller.noteRead(symbols, isShown));
+  const window = new LineWindow(wordingOf(range.first, wholeLines, lines.length), range, lines.length);
+  return window.answer({
+    // The rest of a file is in the file, so nothing is spilled.
+    room: { maxBytes: settings.maxBytes },
+    layOut: () => ({ page, notices: annotator.finish(), fields: { ...anchor }, found: !window.isPastEnd }),
+  });
+}
+
+function narrowed(symbol: LineRange, asked: LineRange): LineRange {
+  const both = { first: Math.max(asked.first, symbol.first), last: Math.min(asked.last, symbol.last) };
+  if (both.first <= both.last) return both;
+  const lines = `${symbol.first}-${symbol.last}`;
+  throw badInput(`line_range lies outside the symbol, which has lines ${lines}: give one of the two`, "symbol");
+}
+
+/** Says how many are shown whole. Of a first line that is longer than a page, it shows the start. */
+function addLines(page: Page, lines: string[], { first, last }: LineRange): number {
+  for (let line = first; line <= Math.min(last, lines.length); line++) {
+    const row = `${line}:${lines[line - 1]}`;
+    if (page.add([row])) continue;
+    if (line > first) break;
+    const { read } = new TextEncoder().encodeInto(row, new Uint8Array(Math.max(0, page.maxBytes - utf8Length("…"))));
+    page.put(read > 0 ? [`${row.slice(0, read)}…`] : [], 1);
+    return 0;
   }
-  if (next <= last) notices.push(notice("next_page", `for the rest, read with line_range "${next}-${last}"`));
-  const found = range.first <= Math.max(lines.length, 1);
-  if (!found) {
-    notices.push(notice("past_end", `line ${range.first} is past the end: ${counted(lines.length, "line")} in all`));
-  }
-  const rest = next <= last ? { line_range: `${next}-${last}` } : undefined;
-  return {
-    ...answerOf({ rows: rows.all, notices: [...notices, ...annotator.finish()], found, nothing: "", next: rest }),
-    ...anchor,
-  };
+  return page.shown;
+}
+
+function wordingOf(first: number, wholeLines: number, lineCount: number): BoundWording {
+  const cut = wholeLines === 0
+    ? { extent: `line ${first} is cut`, remedy: "grep for a part of it" }
+    : { extent: `stopped at line ${first + wholeLines - 1} of ${lineCount}` };
+  return { unit: ["line", "lines"], cut: () => cut };
 }
 
 /** The lines of the first definition of that name, or else words that say which there are. */
 function* findSymbol(
   file: FileSymbols | undefined,
   wanted: string,
-  { shown }: Place,
-): Steps<{ range: { first: number; last: number }; notices: Notice[] } | string> {
+  shown: string,
+): Steps<{ range: LineRange; notices: Notice[] } | string> {
   const path = excerpt(shown, 300);
   if (!file) throw badInput(`${path} has no parser, or is over 1 MiB: read it by line_range`, "symbol");
   const slashed = (name: string): string => `/${name.replace(/::|\./g, "/")}`;
@@ -162,15 +134,4 @@ function* findSymbol(
     `${counted(others.length, "more symbol has", "more symbols have")} this name: ${places}; read them by line_range`,
   );
   return { range: { first: first.start_line, last: first.end_line }, notices: others.length > 0 ? [more] : [] };
-}
-
-/** Shows as much as fits of a line that is longer than the whole answer may be. */
-function showStartOf(number: number, line: string, rows: Rows): Notice {
-  const row = `${number}:${line}`;
-  const { read } = new TextEncoder().encodeInto(row, new Uint8Array(Math.max(0, rows.maxBytes - "…".length * 3)));
-  if (read > 0) rows.all.push(`${row.slice(0, read)}…`);
-  return notice(
-    "bytes_reached",
-    `line ${number} is cut: the answer was full at ${rows.maxBytes} bytes, grep for a part of it`,
-  );
 }

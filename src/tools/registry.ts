@@ -1,10 +1,15 @@
+// The tools, in the order in which they are offered.
+//
+// Each file of this folder is one tool: its request and answer types, its description and shape, and its `run`. The
+// JSON protocol, MCP, the schemas and the tools page all follow from this list. No tool imports another.
 import type { Answer } from "../answer/wire.ts";
-import { codeSearchTool } from "./code_search.ts";
 import type { Tool } from "../request/context.ts";
-import { editTool, rollbackTool } from "./edit.ts";
+import { codeSearchTool } from "./code_search.ts";
+import { editTool } from "./edit.ts";
 import { globTool } from "./glob.ts";
 import { grepTool } from "./grep.ts";
 import { readTool } from "./read.ts";
+import { rollbackTool } from "./rollback.ts";
 import { statusTool } from "./status.ts";
 import { treeTool } from "./tree.ts";
 

@@ -25,17 +25,13 @@ export const statusTool: Tool<Record<string, never>, StatusAnswer> = {
   run: (_, context) => Promise.resolve(statusOf(context)),
 };
 
-function statusOf({ index: indexer, settings }: Context): StatusAnswer {
-  const root = settings.redaction.root.real.slice(0, -1) || "/";
-  const index = {
-    state: indexer?.state ?? "off" as const,
-    files: indexer?.table.files ?? 0,
-    bytes: indexer?.table.bytes ?? 0,
-  };
-  const size = indexer ? `, ${counted(index.files, "file")} in ${index.bytes} bytes` : "";
+function statusOf({ index: kept, settings }: Context): StatusAnswer {
+  const root = settings.root.slice(0, -1) || "/";
+  const index = kept ?? { state: "off" as const, files: 0, bytes: 0 };
+  const size = kept ? `, ${counted(index.files, "file")} in ${index.bytes} bytes` : "";
   const rows = [`dowse ${VERSION} on ${runtimeVersion()}`, `root: ${printable(root)}`, `index: ${index.state}${size}`];
   return {
-    ...answerOf({ rows, notices: [], found: true, nothing: "" }),
+    ...answerOf({ rows, found: true }),
     version: VERSION,
     runtime: runtimeVersion(),
     root,

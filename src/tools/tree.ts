@@ -1,21 +1,25 @@
-import { Buffer } from "node:buffer";
 import * as v from "valibot";
-import { Coverage } from "../search/coverage.ts";
-import { limitOf, notice } from "../answer/notices.ts";
-import { type Drawing, Outline, type TreeEntry } from "../answer/folder_tree.ts";
-import { fitAnswer, roomFor } from "../answer/spill.ts";
-import type { Answer, Notice } from "../answer/wire.ts";
+import { FolderTree, type TreeEntry } from "../answer/folder_tree.ts";
+import { coverageNotices, hintNotice } from "../answer/notices.ts";
+import { Page } from "../answer/page.ts";
+import { roomFor } from "../answer/spill.ts";
+import { type BoundWording, limitOf, SinglePageWindow } from "../answer/window.ts";
+import type { Answer } from "../answer/wire.ts";
+import type { Context, Tool } from "../request/context.ts";
+import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
 import { badInput } from "../util/errors.ts";
-import { NO_BOUNDS } from "../search/job.ts";
-import { runJob } from "../search/parallel/run.ts";
+import { flag, listOf, optional, texts, whole } from "../util/fields.ts";
+import { partitionPoint } from "../util/sorted.ts";
 import { excerpt, listedInWords } from "../util/strings.ts";
 import { isFolder } from "../walk/plan.ts";
-import type { Context, Tool } from "../request/context.ts";
-import { flag, listOf, optional, texts, whole } from "../util/fields.ts";
-import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
 
 const DEFAULT_DEPTH = 3;
 const DEFAULT_LIMIT = 500;
+
+const WORDING: BoundWording = {
+  unit: ["entry", "entries"],
+  cut: ({ more }) => ({ extent: `${more} more, folded or cut`, remedy: "give a folder as path" }),
+};
 
 /** An outline of a folder. */
 export interface TreeRequest extends Scope {
@@ -51,58 +55,48 @@ export const treeTool: Tool<TreeRequest, TreeAnswer> = {
 
 async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer> {
   const { max_depth: maxDepth = DEFAULT_DEPTH, include_files: includesFiles = true, pattern } = request;
-  const { settings, deadline } = context;
+  const { settings } = context;
   const walk = { ...await planWalk(request, { globs: { pattern }, onNamedFiles: true }, context), maxDepth };
   const file = walk.starts.find((start) => !isFolder(start));
   if (file) throw badInput(`path ${excerpt(file.shown, 300)} is a file; give a folder, or use read`, "path");
   const limit = limitOf(request.limit ?? DEFAULT_LIMIT, settings.maxResults);
-  const maxEntries = Math.min(limit.value, roomFor(settings));
-  const outline = new Outline(walk.starts.map(({ shown }) => shown), { maxDepth, maxEntries });
-  const coverage = new Coverage();
-  const job = { walk, tells: { folders: true }, tuning: settings.tuning };
-  for await (const batch of runJob(job, { ...context, quota: () => NO_BOUNDS })) {
-    if (batch === "stopped") coverage.stopped = deadline.reason;
-    else {
-      for (const finding of batch.findings) {
-        if (finding.skipped) coverage.note(finding);
-        else if (includesFiles || finding.count === 0) outline.add(finding.path);
-      }
+  // An entry takes more than a byte.
+  limit.value = Math.min(limit.value, roomFor(settings));
+  const window = new SinglePageWindow(WORDING, { limit });
+  const folders = new FolderTree(walk.starts.map(({ shown }) => shown), { maxDepth, maxEntries: limit.value });
+  const search = context.newSearch();
+  for await (const reports of search.run({ walk, details: { folders: true } })) {
+    for (const { kind, path } of reports) {
+      if (kind !== "folder" && !(kind === "listed" && includesFiles)) continue;
+      window.admitOne();
+      folders.add(path);
     }
   }
-  const notices = coverage.notices("an entry it did not reach is not here");
+
+  const notices = coverageNotices(search.coverage, "an entry it did not reach is not here");
   const globs = listedInWords(listOf(pattern));
-  if (globs && outline.holds.every(({ files }) => files === 0) && outline.holds.some(({ isPartial }) => isPartial)) {
-    notices.push(
-      notice("hint", `hint: no file down to max_depth ${maxDepth} matched ${globs}; glob looks at every depth`),
-    );
+  if (globs && folders.holds.every(({ files }) => files === 0) && folders.holds.some(({ isPartial }) => isPartial)) {
+    notices.push(hintNotice(`no file down to max_depth ${maxDepth} matched ${globs}; glob looks at every depth`));
   }
-  return fitAnswer((maxBytes) => {
-    const wanted = Math.min(maxEntries, outline.total);
-    const { drawing: { rows, entries }, isFull } = drawWithin(outline, wanted, maxBytes);
-    const more = `${outline.total - entries.length} more, folded or cut`;
-    const bound: Notice = isFull
-      ? notice("bytes_reached", `${more}: the answer was full at ${maxBytes} bytes, give a folder as path`)
-      : notice("limit_reached", `${more}: give a folder as path${limit.isCeiling ? "" : " or raise limit"}`);
-    return {
-      rows,
-      notices: entries.length < outline.total ? [bound, ...notices] : notices,
-      found: outline.total > 0 || (!globs && coverage.isEmpty),
-      nothing: `no path matched ${globs}`,
-      fields: { entries },
-    };
-  }, settings);
+  return window.answer({
+    room: settings,
+    layOut(maxBytes) {
+      const { page, entries } = drawWithin(folders, Math.min(limit.value, window.seen), maxBytes);
+      return { page, notices, fields: { entries }, found: window.seen > 0 || (!globs && search.coverage.isWhole) };
+    },
+    nothing: `no path matched ${globs}`,
+    isStopped: search.coverage.stopped !== undefined,
+  });
 }
 
-/** The drawing of `wanted` entries or, if that is over `maxBytes`, of as many as fit. */
-function drawWithin(outline: Outline, wanted: number, maxBytes: number): { drawing: Drawing; isFull: boolean } {
-  const fits = ({ rows }: Drawing): boolean => Buffer.byteLength(rows.join("\n")) <= maxBytes;
-  const drawing = outline.draw(wanted);
-  if (fits(drawing)) return { drawing, isFull: false };
-  let fitting = 0;
-  for (let tooMany = wanted; tooMany - fitting > 1;) {
-    const middle = (fitting + tooMany) >> 1;
-    if (fits(outline.draw(middle))) fitting = middle;
-    else tooMany = middle;
+/** Draws `wanted` entries, or as many as fit. A drawing folds to its size, so it cannot simply be cut short. */
+function drawWithin(folders: FolderTree, wanted: number, maxBytes: number): { page: Page; entries: TreeEntry[] } {
+  const page = new Page(maxBytes);
+  let drawing = folders.draw(wanted);
+  if (wanted > 0 && !page.fits(drawing.rows)) {
+    page.isFull = true;
+    drawing = folders.draw(partitionPoint(wanted - 1, (count) => !page.fits(folders.draw(count + 1).rows)));
   }
-  return { drawing: outline.draw(fitting), isFull: true };
+  page.put(drawing.rows, drawing.entries.length);
+  return { page, entries: drawing.entries };
 }

@@ -1,4 +1,4 @@
-// Cancels and deadlines, and the pacing that lets a host's event loop deliver them.
+// Cancels and deadlines, and the pauses that let a host's event loop deliver them.
 import { turnEventLoop } from "../platform/event_loop.ts";
 import { onAbort } from "./signals.ts";
 import type { Steps } from "./steps.ts";
@@ -12,13 +12,13 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 /** One request's clock. Dispose of it when the request ends. */
 export class Deadline {
   readonly #controller = new AbortController();
-  readonly #deadline: number;
+  readonly #endMs: number;
   readonly #unlisten: (() => void)[];
   readonly #timer: ReturnType<typeof setTimeout> | undefined;
   #sliceEnd = performance.now() + SLICE_MS;
 
   constructor(signals: (AbortSignal | undefined)[], timeoutMs: number) {
-    this.#deadline = performance.now() + timeoutMs;
+    this.#endMs = performance.now() + timeoutMs;
     if (timeoutMs <= MAX_TIMER_MS) this.#timer = setTimeout(() => this.#controller.abort("timed_out"), timeoutMs);
     const cancel = (): void => this.#controller.abort("cancelled");
     this.#unlisten = signals.flatMap((signal) => signal ? onAbort(signal, cancel) : []);
@@ -29,7 +29,7 @@ export class Deadline {
   }
 
   get reason(): StopReason | undefined {
-    if (performance.now() >= this.#deadline) this.#controller.abort("timed_out");
+    if (performance.now() >= this.#endMs) this.#controller.abort("timed_out");
     return this.signal.reason;
   }
 
@@ -51,16 +51,18 @@ export class Deadline {
     });
   }
 
-  /** Runs the steps, yielding after each breath. Returns their result, or nothing if the request stopped first. */
+  /** Runs the steps, yielding after each turn of the event loop. Returns their result, or nothing if the request stopped first. */
   async *drive<Result>(steps: Steps<Result>): AsyncGenerator<void, Result | undefined> {
     try {
       let step = steps.next();
       while (!step.done) {
-        const settled = step.value &&
-          await this.race(step.value.then((value) => () => steps.next(value), (error) => () => steps.throw(error)));
-        if (this.shouldYield) yield await this.yieldToEventLoop();
+        const resume = step.value && await this.race(resumptionOf(steps, step.value));
+        if (this.shouldYield) {
+          await this.yieldToEventLoop();
+          yield;
+        }
         if (this.reason) return undefined;
-        step = settled ? settled() : steps.next();
+        step = resume ? resume() : steps.next();
       }
       return step.value;
     } finally {
@@ -69,8 +71,9 @@ export class Deadline {
   }
 
   async run<Result>(steps: Steps<Result>): Promise<Result | undefined> {
-    for (const paced = this.drive(steps);;) {
-      const { done, value } = await paced.next();
+    const driven = this.drive(steps);
+    while (true) {
+      const { done, value } = await driven.next();
       if (done) return value;
     }
   }
@@ -79,4 +82,12 @@ export class Deadline {
     clearTimeout(this.#timer);
     for (const unlisten of this.#unlisten) unlisten();
   }
+}
+
+/** The way to hand the steps what they wait for, or its failure, once it has come. */
+function resumptionOf<Result>(
+  steps: Steps<Result>,
+  awaited: Promise<unknown>,
+): Promise<() => ReturnType<Steps<Result>["next"]>> {
+  return awaited.then((value) => () => steps.next(value), (error) => () => steps.throw(error));
 }

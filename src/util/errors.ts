@@ -1,3 +1,5 @@
+import { excerpt } from "./strings.ts";
+
 /** Why a request failed. */
 export type ErrorCode = "EBADINPUT" | "ENOENT" | "EOUTSIDE" | "EDENIED" | "ESTALE" | "ESOURCE" | "EINTERNAL";
 
@@ -58,4 +60,9 @@ export function causeOf(error: unknown): string {
   if (error instanceof DowseError) return error.message;
   const code = codeOf(error);
   return code === undefined ? messageOf(error) : CAUSES[code] ?? code;
+}
+
+export function cannotWrite(shown: string, error: unknown, outcome = "nothing was changed"): DowseError {
+  if (error instanceof DowseError) return error;
+  return new DowseError("ESOURCE", `${excerpt(shown, 300)} cannot be written: ${causeOf(error)}; ${outcome}`);
 }

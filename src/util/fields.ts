@@ -42,3 +42,7 @@ export function oneOf<const Choices extends string[]>(...choices: Choices): v.Ge
 export function listOf(value: string | string[] | undefined): string[] {
   return [value ?? []].flat().filter((each) => each !== "");
 }
+
+export function tag(): v.GenericSchema<string> {
+  return v.pipe(text(), v.regex(/^#?[0-9A-Fa-f]{4}$/, "a tag of four hex digits, as after the # of a header"));
+}

@@ -1,5 +1,6 @@
 // Strings as code points, and the small words that messages are made of.
 
+const MAX_LISTED_NAMES = 5;
 const SURROGATE = /[\ud800-\udfff]/;
 const WIDE = /[\u0080-\uffff]/;
 const CONTROL = /[\p{Cc}\u2028\u2029]/gu;
@@ -51,7 +52,19 @@ export function excerpt(text: string, maxChars = 120): string {
 }
 
 export function listedInWords(texts: string[]): string {
-  return texts.slice(0, 5).map((text) => excerpt(text, 200)).join(" or ") + (texts.length > 5 ? " or …" : "");
+  return texts.slice(0, MAX_LISTED_NAMES).map((text) => excerpt(text, 200)).join(" or ") + (texts.length > MAX_LISTED_NAMES ? " or …" : "");
+}
+
+/** A text's lines, without their ends. */
+export function splitLines(text: string): string[] {
+  const lines = text.split(/\r?\n/);
+  if (lines.at(-1) === "") lines.pop();
+  return lines;
+}
+
+/** A lone CR would let a line overwrite its row; its symbol keeps the columns right. */
+export function withoutCr(text: string): string {
+  return text.includes("\r") ? text.replaceAll("\r", "␍") : text;
 }
 
 export function counted(count: number, one: string, many = `${one}s`): string {
@@ -65,7 +78,9 @@ export function nearest(word: string, candidates: Iterable<string>, maxEdits = I
   let fewest = maxEdits + 1;
   for (const candidate of candidates) {
     const edits = editsBetween(fold(word), fold(candidate));
-    if (edits < fewest) [best, fewest] = [candidate, edits];
+    if (edits >= fewest) continue;
+    best = candidate;
+    fewest = edits;
   }
   return best;
 }
@@ -74,11 +89,28 @@ export function nearest(word: string, candidates: Iterable<string>, maxEdits = I
 function editsBetween(a: string, b: string): number {
   const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
   for (let i = 1; i <= a.length; i++) {
-    const row = rows[i] = [i];
+    const row = [i];
+    rows.push(row);
     for (let j = 1; j <= b.length; j++) {
       row[j] = Math.min(rows[i - 1][j] + 1, row[j - 1] + 1, rows[i - 1][j - 1] + (a[i - 1] === b[j - 1] ? 0 : 1));
       if (i > 1 && a[i - 1] === b[j - 2] && a[i - 2] === b[j - 1]) row[j] = Math.min(row[j], rows[i - 2][j - 2] + 1);
     }
   }
   return rows[a.length][b.length];
+}
+
+/** A count, with the first few names. */
+export class NameList {
+  count = 0;
+  readonly #names: string[] = [];
+
+  add(name: string): void {
+    if (this.count < MAX_LISTED_NAMES) this.#names.push(name);
+    this.count++;
+  }
+
+  toString(): string {
+    const more = this.count > MAX_LISTED_NAMES ? ` and ${this.count - MAX_LISTED_NAMES} more` : "";
+    return this.#names.map((name) => excerpt(name, 200)).join(", ") + more;
+  }
 }

@@ -1,9 +1,7 @@
 // Turns the paths of a request into places, and keeps them inside what the host allows.
-import path from "node:path";
+import { type FileSystem, type Kind, nameOfEntry } from "../fs/file_system.ts";
+import { asFolder, namesOf, splitPath } from "../fs/path.ts";
 import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
-import { diskCalls, type Kind } from "../platform/files.ts";
-import { disk, realPathOf } from "../fs/disk.ts";
-import { type FileSystem, nameOfEntry } from "../fs/file_system.ts";
 import { excerpt, nearest, sortByCodePoint } from "../util/strings.ts";
 import type { Place } from "./plan.ts";
 
@@ -24,18 +22,17 @@ export interface AccessPolicy {
   onDisk: boolean;
 }
 
-/** Paths are kept with `/` on every system. */
-export function resolvePath(...parts: string[]): string {
-  return path.resolve(...parts).replaceAll(path.sep, "/");
+/** The nearest entry that exists at or above a path: as it is spelled, and with links resolved. */
+interface Existing {
+  spelled: string;
+  real: string;
+  kind: Kind;
 }
 
-export function asFolder(absolute: string): string {
-  return absolute.endsWith("/") ? absolute : `${absolute}/`;
-}
-
-export function folderPathsOf(folder: string): FolderPaths {
-  const spelled = resolvePath(folder);
-  return { spelled: asFolder(spelled), real: asFolder(resolvePath(realPathOf(spelled) ?? spelled)) };
+/** A source's top is `/`, from which `..` would lead back to itself, and it has no absolute paths but that. */
+function leavesSource(path: string): boolean {
+  const [first] = namesOf(path);
+  return path.startsWith("/") ? first !== undefined : first === "..";
 }
 
 export class Boundary {
@@ -61,20 +58,18 @@ export class Boundary {
     if (spelled.includes("\0")) throw badInput(`${field} ${quoted} holds a NUL, which no name can`, field);
     if (spelled.length > MAX_PATH_LENGTH) throw badInput(`${field} is over ${MAX_PATH_LENGTH} characters long`, field);
     const { root, onDisk } = this.policy;
-    const absolute = onDisk ? resolvePath(root.spelled, spelled) : path.posix.resolve("/", spelled);
-    // A source's top is `/`, from which `..` would lead back to itself.
-    const escapes = !onDisk && /^(\/.|\.\.(\/|$))/s.test(path.posix.normalize(spelled));
-    const { existing, real, kind } = await this.#nearestExisting(absolute);
-    const target = resolvePath(real, `.${absolute.slice(existing.replace(/\/$/, "").length)}`);
+    const fileSystem = this.#fileSystem;
+    const absolute = fileSystem.resolve(root.spelled, spelled);
+    const escapes = !onDisk && leavesSource(spelled);
+    const existing = await this.#nearestExisting(absolute);
+    const { real, kind } = existing;
+    const target = fileSystem.resolve(real, `./${absolute.slice(existing.spelled.length)}`);
     if (escapes || !await this.#permits(absolute, target)) {
       const how = this.relative(absolute) === undefined || escapes ? "is" : "leads through a link to a place";
-      throw new DowseError(
-        "EOUTSIDE",
-        `${field} ${quoted} ${how} outside the workspace ${onDisk ? root.real : ""}`.trim(),
-        field,
-      );
+      const message = `${field} ${quoted} ${how} outside the workspace${onDisk ? ` ${root.real}` : ""}`;
+      throw new DowseError("EOUTSIDE", message, field);
     }
-    if (existing !== absolute) throw await this.#missing({ absolute, existing, real }, `${field} ${quoted}`, field);
+    if (existing.spelled !== absolute) throw await this.#missing(absolute, existing, `${field} ${quoted}`, field);
     const shown = this.relative(absolute) ?? absolute;
     if (kind === "file") return { real, shown };
     if (kind === "folder") return { real: asFolder(real), shown: shown && asFolder(shown) };
@@ -90,24 +85,32 @@ export class Boundary {
       places.some(({ shown }) => shown.startsWith("/") && absolute.startsWith(shown));
     const bases = glob.startsWith("/")
       ? [root.spelled]
-      : [root.spelled, ...places.map(({ shown }) => resolvePath(root.spelled, shown))];
+      : [root.spelled, ...places.map(({ shown }) => this.#fileSystem.resolve(root.spelled, shown))];
     const located = bases.flatMap((base) => {
-      const absolute = resolvePath(base, glob) + (glob.endsWith("/") ? "/" : "");
+      const absolute = this.#fileSystem.resolve(base, glob) + (glob.endsWith("/") ? "/" : "");
       return inRoot(absolute) ?? (holdsPlace(absolute) ? absolute : []);
     });
     if (located.length > 0) return located;
     const first = glob.split("/")[1];
-    const anchors = glob.startsWith("/") && onDisk &&
-      (/[*?[]/.test(first) || !disk.kindOf(`/${first}`) || disk.kindOf(root.real + first));
-    if (anchors) return [glob.slice(1)];
+    // The disk answers at once.
+    const isFromRoot = glob.startsWith("/") && onDisk &&
+      (/[*?[]/.test(first) || !this.#fileSystem.kindOf(`/${first}`) || this.#fileSystem.kindOf(root.real + first));
+    if (isFromRoot) return [glob.slice(1)];
     throw new DowseError("EOUTSIDE", `${field} ${excerpt(glob)} is outside the workspace ${root.real}`, field);
   }
 
-  async #nearestExisting(absolute: string): Promise<{ existing: string; real: string; kind: Kind | undefined }> {
-    const parent = path.posix.dirname(absolute);
-    const real = this.policy.onDisk ? realPathOf(absolute) : absolute;
-    const kind = real && (parent === absolute ? "folder" : await this.#fileSystem.kindOf(real));
-    return real && kind ? { existing: absolute, real: resolvePath(real), kind } : this.#nearestExisting(parent);
+  async #nearestExisting(absolute: string): Promise<Existing> {
+    const fileSystem = this.#fileSystem;
+    const parent = fileSystem.resolve(absolute, "..");
+    if (parent === absolute) return { spelled: absolute, real: absolute, kind: "folder" };
+    try {
+      const real = fileSystem.realPath(absolute);
+      const kind = splitPath(real)[1] === "" ? "folder" : await fileSystem.kindOf(real);
+      if (kind) return { spelled: absolute, real, kind };
+    } catch {
+      // Why it cannot be reached is told only once the path is known to be allowed.
+    }
+    return this.#nearestExisting(parent);
   }
 
   async #permits(absolute: string, real: string): Promise<boolean> {
@@ -117,18 +120,12 @@ export class Boundary {
     return (within(absolute) && within(real)) || await approve?.(real) === true;
   }
 
-  async #missing(
-    { absolute, existing, real }: { absolute: string; existing: string; real: string },
-    subject: string,
-    field: string,
-  ): Promise<DowseError> {
+  async #missing(absolute: string, { spelled: existing, real, kind }: Existing, subject: string, field: string): Promise<DowseError> {
     try {
-      if (this.policy.onDisk) diskCalls.realPath(absolute);
-      else await this.#fileSystem.list(asFolder(real));
+      this.#fileSystem.realPath(absolute);
+      if (!this.policy.onDisk && kind !== "file") await this.#fileSystem.list(asFolder(real));
     } catch (error) {
-      if (!isMissing(error) && (this.policy.onDisk || await this.#fileSystem.kindOf(real) !== "file")) {
-        return new DowseError("ESOURCE", `${subject} cannot be reached: ${causeOf(error)}`, field);
-      }
+      if (!isMissing(error)) return new DowseError("ESOURCE", `${subject} cannot be reached: ${causeOf(error)}`, field);
     }
     const shownOf = (found: string): string => excerpt(this.relative(found) ?? found, 300) || ".";
     const wanted = absolute.slice(asFolder(existing).length).split("/")[0];

@@ -1,5 +1,5 @@
 import { comparePaths } from "../util/strings.ts";
-import { type AccessPolicy, asFolder, resolvePath } from "./boundary.ts";
+import type { AccessPolicy } from "./boundary.ts";
 import { repositoryTop } from "./git_layout.ts";
 import { isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
 
@@ -21,5 +21,5 @@ export function arrangeStarts(places: Place[], policy: AccessPolicy): Pick<WalkP
 export function startOf(place: Place, { root, onDisk }: AccessPolicy): Start {
   const base = place.real.startsWith(root.real) ? root.real : place.real;
   const top = onDisk && isFolder(place) ? repositoryTop(base) : undefined;
-  return { ...place, rulesFrom: top === undefined ? base : asFolder(resolvePath(top)) };
+  return { ...place, rulesFrom: top ?? base };
 }

@@ -1,7 +1,7 @@
-// ripgrep's `--replace`. Texts have a character for each byte.
-import { Buffer } from "node:buffer";
+// ripgrep's `--replace`. Texts are byte strings.
 import type { Groups, Locator } from "../../pattern/locator.ts";
 import { pairsOf, SpanList, type Spans } from "../../pattern/spans.ts";
+import { fromByteString, toByteString } from "../../util/bytes.ts";
 
 export interface Spanned {
   text: string;
@@ -23,7 +23,7 @@ export function parseTemplate(template: string, groupNames: Map<string, number>)
 /** The text with each match replaced, and where the replacements are. */
 export function replaced({ text, spans }: Spanned, template: Template, locator: Locator): Spanned {
   const needsGroups = template.some((part) => typeof part === "number" && part > 0);
-  const groupsOf = needsGroups ? locator.groupsIn(Buffer.from(text, "latin1")) : (...whole: Groups): Groups => whole;
+  const groupsOf = needsGroups ? locator.groupsIn(fromByteString(text)) : (...whole: Groups): Groups => whole;
   const result = new TextBuilder();
   const places = new SpanList();
   let done = 0;
@@ -45,11 +45,11 @@ export function replaced({ text, spans }: Spanned, template: Template, locator: 
 /** Joins millions of pieces in a byte each, where `+=` would keep an object for every piece. */
 class TextBuilder {
   length = 0;
-  #bytes = Buffer.allocUnsafe(256);
+  #bytes = new Uint8Array(256);
 
   add(text: string, from: number, to: number): void {
     if (this.length + to - from > this.#bytes.length) {
-      const grown = Buffer.allocUnsafe(2 * (this.length + to - from));
+      const grown = new Uint8Array(2 * (this.length + to - from));
       grown.set(this.#bytes);
       this.#bytes = grown;
     }
@@ -57,6 +57,6 @@ class TextBuilder {
   }
 
   toString(): string {
-    return this.#bytes.toString("latin1", 0, this.length);
+    return toByteString(this.#bytes, 0, this.length);
   }
 }

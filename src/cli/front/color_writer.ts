@@ -1,7 +1,7 @@
 // Standard output as the front ends write it: colours, and what a terminal must not be sent.
-import { Buffer } from "node:buffer";
-import process from "node:process";
+import { variables } from "../../platform/environment.ts";
 import { isTerminal } from "../../platform/stdio.ts";
+import { fromByteString } from "../../util/bytes.ts";
 import { writeBytes } from "../output.ts";
 import type { Command } from "./command.ts";
 
@@ -32,7 +32,7 @@ const COLORS = {
 /** Control characters other than tab, as bytes of UTF-8. */
 const CONTROL = /[^\t -~\x80-\xff]|\xc2[\x80-\x9f]/g;
 
-/** Its texts have a character for each byte. */
+/** Its texts are byte strings. */
 export class ColorWriter {
   readonly isTerminal: boolean = isTerminal("stdout");
   readonly hasColors: boolean;
@@ -42,7 +42,7 @@ export class ColorWriter {
   #pending = "";
 
   constructor({ color, dialect, vimgrep }: Command) {
-    const { NO_COLOR, TERM } = process.env;
+    const { NO_COLOR, TERM } = variables();
     this.hasColors = color === "always" ||
       (color === "auto" && this.isTerminal && !vimgrep && !NO_COLOR && TERM !== "dumb");
     this.#colors = COLORS[dialect];
@@ -72,7 +72,7 @@ export class ColorWriter {
   /** With `holdsEnd`, the last byte waits for the next flush. */
   async flush({ holdsEnd = false } = {}): Promise<void> {
     const sent = Math.max(0, this.#pending.length - Number(holdsEnd));
-    const bytes = Buffer.from(this.#pending.slice(0, sent), "latin1");
+    const bytes = fromByteString(this.#pending.slice(0, sent));
     this.#pending = this.#pending.slice(sent);
     await writeBytes(bytes);
   }

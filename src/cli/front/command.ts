@@ -1,75 +1,30 @@
 // What a command line of `dowse rg` or `dowse grep` asks for, and the flags that the two share.
+import { type LineQuery, ON_NUL } from "../../api/lines/query.ts";
 import { badInput } from "../../util/errors.ts";
-import type { RawPlan } from "../../scan/byte_rows.ts";
 import { excerpt } from "../../util/strings.ts";
-import type { FlagFilters, FlagGlob } from "../../walk/flag_selection.ts";
 import { type Flag, wholeNumber } from "../flags.ts";
 
-export type Mode =
-  | "lines"
-  | "json"
-  | "count"
-  | "countMatches"
-  | "matching"
-  | "notMatching"
-  | "files"
-  | "types"
-  | "help"
-  | "version";
-
-/** What is left out is off, or is decided by the paths and the terminal. */
-export interface Command {
-  dialect: "rg" | "grep";
-  mode: Mode;
-  /** Those of `-e` and `-f`. With none, the first word is the pattern. */
-  patterns: (string | { file: string })[];
-  letterCase?: "ignore" | "smart";
-  boundary?: "word" | "line";
-  fixed?: boolean;
-  invert?: boolean;
-  multiline?: boolean;
-  dotAll?: boolean;
-  crlf?: boolean;
-  before?: number;
-  after?: number;
-  context?: number;
-  maxCount?: number;
-  nul: RawPlan["nul"];
-
-  globs: FlagGlob[];
-  unmatched?: FlagFilters["unmatched"];
-  types: string[];
-  hidden?: boolean;
-  noIgnore?: boolean;
+/** A query, and how to print it. What is left out is off, or is decided by the paths and the terminal. */
+export interface Command extends LineQuery {
   /** How often `-u` was given. */
   unrestricted?: number;
-  follow?: boolean;
-  maxDepth?: number;
-  maxFileBytes?: number;
-
-  quiet?: boolean;
   /** No word of files that cannot be read, and no hints. */
   silent?: boolean;
-  onlyMatching?: boolean;
-  replacement?: string;
   lineNumbers?: boolean;
   columns?: boolean;
   fileNames?: boolean;
   headings?: boolean;
-  vimgrep?: boolean;
   nulAfterPath?: boolean;
   color: "auto" | "always" | "never";
-  symbols: boolean;
   headLimit: number;
   maxColumns: number;
 }
 
 export function commandOf(dialect: Command["dialect"]): Command {
-  const nul: RawPlan["nul"] = dialect === "rg"
-    ? { walked: "quit", named: "hush" }
-    : { walked: "split", named: "split" };
+  const { quit, count, split } = ON_NUL;
+  const binary = dialect === "rg" ? { walked: quit, named: count } : { walked: split, named: split };
   const lists = { patterns: [], globs: [], types: [] };
-  return { dialect, mode: "lines", ...lists, nul, color: "auto", symbols: true, headLimit: 200, maxColumns: 300 };
+  return { dialect, mode: "lines", ...lists, binary, color: "auto", symbols: true, headLimit: 200, maxColumns: 300 };
 }
 
 export function sets(names: string, change: Partial<Command>, help?: string): Flag<Command> {
@@ -120,7 +75,7 @@ export const SHARED_FLAGS: Flag<Command>[] = [
   counts("-B --before-context", "before", "Lines before each match."),
   counts("-C --context", "context", "Lines around each match."),
   counts("-m --max-count", "maxCount", "Matching lines of each file."),
-  sets("-a --text", { nul: { walked: "text", named: "text" } }, "Search binary files as text."),
+  sets("-a --text", { binary: { walked: ON_NUL.nothing, named: ON_NUL.nothing } }, "Search binary files as text."),
   sets("-o --only-matching", { onlyMatching: true }, "Print each match alone."),
   sets("-l --files-with-matches", { mode: "matching" }, "Print the paths that match."),
   sets("-q --quiet", { quiet: true }, "Print nothing, and stop at the first match."),

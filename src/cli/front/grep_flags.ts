@@ -1,3 +1,4 @@
+import { ON_NUL } from "../../api/lines/query.ts";
 import { type Flag, wholeNumber } from "../flags.ts";
 import { type Command, NO_PCRE, refuses, setColor, sets, SHARED_FLAGS } from "./command.ts";
 
@@ -27,7 +28,7 @@ export const GREP_FLAGS: Flag<Command>[] = [
   names("--include", (glob) => glob, "Only files whose names match. Repeats."),
   names("--exclude", (glob) => `!${glob}`, "No files whose names match. Repeats."),
   names("--exclude-dir", (glob) => `!${glob.replace(/\/*$/, "/")}`, "No folders whose names match. Repeats."),
-  sets("-I", { nul: { walked: "quit", named: "quit" } }, "Skip binary files."),
+  sets("-I", { binary: { walked: ON_NUL.quit, named: ON_NUL.quit } }, "Skip binary files."),
   {
     names: "-c --count",
     help: "Print each file's number of matching lines.",

@@ -1,14 +1,15 @@
 // ripgrep's `--json` events, with `symbol` on a match and `coverage` on the summary.
-import { Buffer, isUtf8 } from "node:buffer";
-import type { MatchSymbol } from "../../symbols/file_symbols.ts";
-import { asBytes } from "../../walk/ignore_rules.ts";
-import type { Command } from "./command.ts";
-import { countLines, type Entry, type Printer } from "./entries.ts";
+import { countLines, type Entry, type MatchSymbol } from "../../api/lines/entries.ts";
+import type { FileEnd } from "../../search/search.ts";
+import { asByteString, decodeExactUtf8, fromByteString } from "../../util/bytes.ts";
+import { isAscii } from "../../util/strings.ts";
 import type { ColorWriter } from "./color_writer.ts";
+import type { Command } from "./command.ts";
+import type { Printer } from "./printer.ts";
 
 function dataOf(text: string): { text: string } | { bytes: string } {
-  const bytes = Buffer.from(text, "latin1");
-  return isUtf8(bytes) ? { text: bytes.toString() } : { bytes: bytes.toString("base64") };
+  const decoded = isAscii(text) ? text : decodeExactUtf8(fromByteString(text));
+  return decoded === undefined ? { bytes: btoa(text) } : { text: decoded };
 }
 
 function elapsedSince(ms: number): { secs: number; nanos: number; human: string } {
@@ -26,21 +27,21 @@ const NO_STATS = {
 };
 
 export class JsonPrinter implements Printer {
-  readonly #ink: ColorWriter;
+  readonly #writer: ColorWriter;
   readonly #command: Command;
   readonly #total = { ...NO_STATS };
   readonly #symbols = new Set<MatchSymbol>();
   readonly #began = performance.now();
   #file: { began: number; from: number; lines: number; matches: number } | undefined;
 
-  constructor(command: Command, ink: ColorWriter) {
-    this.#ink = ink;
+  constructor(command: Command, writer: ColorWriter) {
+    this.#writer = writer;
     this.#command = command;
   }
 
   *entry(path: string, { isMatch, text, spans, line, offset, symbol, replacement }: Entry): Generator<void, void> {
     if (!this.#file) {
-      this.#file = { began: performance.now(), from: this.#ink.written, lines: 0, matches: 0 };
+      this.#file = { began: performance.now(), from: this.#writer.written, lines: 0, matches: 0 };
       this.#event("begin", { path: dataOf(path) });
     }
     const { quiet = false, lineNumbers } = this.#command;
@@ -65,18 +66,18 @@ export class JsonPrinter implements Printer {
         end: spans[at + 1],
       };
       this.#write((at > 0 ? "," : "") + JSON.stringify(submatch));
-      if (this.#ink.isFull) yield;
+      if (this.#writer.isFull) yield;
     }
     this.#write(`]${symbol === undefined ? "" : `,"symbol":${JSON.stringify(symbol)}`}}}\n`);
   }
 
-  endFile(path: string, { raw }: Parameters<Printer["endFile"]>[1]): void {
+  endFile(path: string, _count: number, end: FileEnd | undefined): void {
     const file = this.#file;
     const stats = {
       searches: 1,
       searches_with_match: Number(!!file),
-      bytes_searched: raw?.bytes ?? 0,
-      bytes_printed: file ? this.#ink.written - file.from : 0,
+      bytes_searched: end?.bytes ?? 0,
+      bytes_printed: file ? this.#writer.written - file.from : 0,
       matched_lines: file?.lines ?? 0,
       matches: file?.matches ?? 0,
     };
@@ -85,7 +86,7 @@ export class JsonPrinter implements Printer {
     if (!file) return;
     this.#event("end", {
       path: dataOf(path),
-      binary_offset: raw?.nulAt ?? null,
+      binary_offset: end?.nulAt ?? null,
       stats: { elapsed: elapsedSince(file.began), ...stats },
     });
   }
@@ -109,9 +110,9 @@ export class JsonPrinter implements Printer {
   }
 
   #write(json: string): void {
-    const safe = this.#ink.isTerminal
+    const safe = this.#writer.isTerminal
       ? json.replace(/[\x7f-\x9f]/g, (char) => `\\u00${char.charCodeAt(0).toString(16)}`)
       : json;
-    this.#ink.write(asBytes(safe));
+    this.#writer.write(asByteString(safe));
   }
 }

@@ -1,11 +1,10 @@
 // Cuts an entry into the rows that are printed of it: its lines, or with -o and --vimgrep one for each match. A line
 // may have millions, so they are made one at a time.
-import { pairsOf, type Spans } from "../../pattern/spans.ts";
+import { type Entry, pairsOf, type Spans } from "../../api/lines/entries.ts";
 import { partitionPoint } from "../../util/sorted.ts";
 import type { Command } from "./command.ts";
-import type { Entry } from "./entries.ts";
 
-/** Texts have a character for each byte. */
+/** Texts are byte strings. */
 export interface Row {
   text: string;
   /** Of the matches that reach into it. They may start before `text`, and end after it. */

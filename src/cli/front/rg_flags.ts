@@ -1,12 +1,11 @@
+import { expandBraces, fileTypes, globsOfType, ON_NUL } from "../../api/lines/query.ts";
 import { badInput } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
-import { expandBraces } from "../../walk/globs.ts";
-import { fileTypes, globsOfType } from "../../walk/types.ts";
 import type { Flag } from "../flags.ts";
 import { type Command, counts, NO_PCRE, refuses, setColor, sets, SHARED_FLAGS } from "./command.ts";
 
 const UNRESTRICTED: Partial<Command>[] = [{ noIgnore: true }, { hidden: true }, {
-  nul: { walked: "split", named: "hush" },
+  binary: { walked: ON_NUL.split, named: ON_NUL.count },
 }];
 
 function globs(names: string, foldsCase: boolean, help: string): Flag<Command> {

@@ -1,15 +1,15 @@
-// Prints lines, counts and paths as ripgrep and GNU grep do. Texts have a character for each byte.
-import { labelOf } from "../../symbols/file_symbols.ts";
-import { asBytes } from "../../walk/ignore_rules.ts";
-import type { Command } from "./command.ts";
-import type { Entry, Printer } from "./entries.ts";
+// Prints lines, counts and paths as ripgrep and GNU grep do. Texts are byte strings.
+import { type Entry, labelOf, type Spanned } from "../../api/lines/entries.ts";
+import type { FileEnd } from "../../search/search.ts";
+import { asByteString } from "../../util/bytes.ts";
 import type { ColorWriter } from "./color_writer.ts";
+import type { Command } from "./command.ts";
 import { type RowSettings, rowsOf } from "./output_rows.ts";
-import type { Spanned } from "../../api/lines/replace.ts";
+import type { Printer } from "./printer.ts";
 
-const ELLIPSIS = asBytes("…");
+const ELLIPSIS = asByteString("…");
 
-export interface Look {
+export interface TextFormat {
   fileNames: boolean;
   /** Whether there is context, and so `--` between groups of lines. */
   hasGroups: boolean;
@@ -20,69 +20,69 @@ export class TextPrinter implements Printer {
   /** How many lines were clipped. */
   clipped = 0;
   readonly #command: Command;
-  readonly #ink: ColorWriter;
-  readonly #look: Look;
+  readonly #writer: ColorWriter;
+  readonly #format: TextFormat;
   readonly #headings: boolean;
   readonly #newline: string;
   readonly #rowSettings: RowSettings;
   #printed: "nothing" | "other files" | "this file" = "nothing";
 
-  constructor(command: Command, ink: ColorWriter, look: Look) {
+  constructor(command: Command, writer: ColorWriter, format: TextFormat) {
     this.#command = command;
-    this.#ink = ink;
-    this.#look = look;
-    this.#headings = !command.vimgrep && (command.headings ?? (ink.isTerminal && command.dialect === "rg"));
+    this.#writer = writer;
+    this.#format = format;
+    this.#headings = !command.vimgrep && (command.headings ?? (writer.isTerminal && command.dialect === "rg"));
     this.#newline = command.crlf ? "\r\n" : "\n";
-    const { hasColors, isTerminal } = ink;
-    this.#rowSettings = { command, multiline: look.multiline, hasColors, isTerminal, newline: this.#newline };
+    const { hasColors, isTerminal } = writer;
+    this.#rowSettings = { command, multiline: format.multiline, hasColors, isTerminal, newline: this.#newline };
   }
 
   *entry(path: string, entry: Entry): Generator<void, void> {
     const { dialect, lineNumbers = dialect === "rg", columns = dialect === "rg" } = this.#command;
-    const ink = this.#ink;
+    const writer = this.#writer;
     this.#begin(path, entry.followsGap);
-    const sign = ink.paint("sign", entry.isMatch ? ":" : "-");
-    const place = this.#look.fileNames && !this.#headings ? this.#path(path, sign) : "";
-    const label = entry.symbol === undefined ? "" : `${ink.paint("symbol", asBytes(labelOf(entry.symbol)))} `;
+    const sign = writer.paint("sign", entry.isMatch ? ":" : "-");
+    const place = this.#format.fileNames && !this.#headings ? this.#path(path, sign) : "";
+    const label = entry.symbol === undefined ? "" : `${writer.paint("symbol", asByteString(labelOf(entry.symbol)))} `;
     for (const row of rowsOf(entry, this.#rowSettings)) {
-      const line = lineNumbers ? ink.paint("line", String(row.line)) + sign : "";
-      const column = columns && row.column ? ink.paint("column", String(row.column)) + sign : "";
+      const line = lineNumbers ? writer.paint("line", String(row.line)) + sign : "";
+      const column = columns && row.column ? writer.paint("column", String(row.column)) + sign : "";
       const clipped = this.#clip(row);
-      ink.write(place + line + column + label);
-      if (ink.hasColors) yield* this.#writePainted(clipped);
-      else ink.write(ink.safe(clipped.text));
-      ink.write(row.ending);
-      if (ink.isFull) yield;
+      writer.write(place + line + column + label);
+      if (writer.hasColors) yield* this.#writePainted(clipped);
+      else writer.write(writer.safe(clipped.text));
+      writer.write(row.ending);
+      if (writer.isFull) yield;
     }
   }
 
-  endFile(path: string, { count, raw, binary }: Parameters<Printer["endFile"]>[1]): void {
+  endFile(path: string, count: number, end: FileEnd | undefined): void {
     const { mode, dialect, invert } = this.#command;
-    const { fileNames, multiline } = this.#look;
+    const { fileNames, multiline } = this.#format;
     if (mode === "count" || mode === "countMatches") {
-      const total = (mode === "countMatches" || multiline) && !invert ? raw?.matches : count;
-      this.#ink.write(`${fileNames ? this.#path(path, this.#ink.paint("sign", ":")) : ""}${total}${this.#newline}`);
-    } else if (mode !== "lines") this.#ink.write(this.#path(path, mode === "files" ? "\n" : this.#newline));
-    else if (binary && dialect === "rg" && count > 0 && this.#printed !== "this file") {
-      const place = fileNames ? `${this.#ink.paint("path", path)}: ` : "";
-      this.#ink.write(`${place}binary file matches (found "\\0" byte around offset ${raw?.nulAt})\n`);
+      const total = (mode === "countMatches" || multiline) && !invert ? end?.occurrences : count;
+      this.#writer.write(`${fileNames ? this.#path(path, this.#writer.paint("sign", ":")) : ""}${total}${this.#newline}`);
+    } else if (mode !== "lines") this.#writer.write(this.#path(path, mode === "files" ? "\n" : this.#newline));
+    else if (end?.isBinary && dialect === "rg" && count > 0 && this.#printed !== "this file") {
+      const place = fileNames ? `${this.#writer.paint("path", path)}: ` : "";
+      this.#writer.write(`${place}binary file matches (found "\\0" byte around offset ${end.nulAt})\n`);
       this.#printed = "this file";
     }
     if (this.#printed === "this file") this.#printed = "other files";
   }
 
   #path(path: string, after: string): string {
-    return this.#ink.paint("path", path) + (this.#command.nulAfterPath ? "\0" : after);
+    return this.#writer.paint("path", path) + (this.#command.nulAfterPath ? "\0" : after);
   }
 
   #begin(path: string, followsGap: boolean): void {
     const isNext = this.#printed === "other files";
-    if (isNext && this.#headings) this.#ink.write(this.#newline);
-    else if ((isNext || followsGap) && this.#look.hasGroups) {
-      this.#ink.write(this.#ink.paint("sign", "--") + this.#newline);
+    if (isNext && this.#headings) this.#writer.write(this.#newline);
+    else if ((isNext || followsGap) && this.#format.hasGroups) {
+      this.#writer.write(this.#writer.paint("sign", "--") + this.#newline);
     }
-    if (this.#printed !== "this file" && this.#headings && this.#look.fileNames) {
-      this.#ink.write(this.#path(path, this.#newline));
+    if (this.#printed !== "this file" && this.#headings && this.#format.fileNames) {
+      this.#writer.write(this.#path(path, this.#newline));
     }
     this.#printed = "this file";
   }
@@ -108,7 +108,7 @@ export class TextPrinter implements Printer {
   }
 
   *#writePainted({ text, spans }: Spanned): Generator<void, void> {
-    const ink = this.#ink;
+    const writer = this.#writer;
     let done = 0;
     for (let at = 0; at < spans.length; at += 2) {
       const from = Math.max(spans[at], 0);
@@ -116,10 +116,10 @@ export class TextPrinter implements Printer {
       while (this.#command.dialect === "rg" && spans[at + 2] === spans[at + 1]) at += 2;
       const to = Math.min(spans[at + 1], text.length);
       if (from >= to) continue;
-      ink.write(ink.safe(text.slice(done, from)) + ink.paint("match", text.slice(from, to)));
+      writer.write(writer.safe(text.slice(done, from)) + writer.paint("match", text.slice(from, to)));
       done = to;
-      if (ink.isFull) yield;
+      if (writer.isFull) yield;
     }
-    ink.write(ink.safe(text.slice(done)));
+    writer.write(writer.safe(text.slice(done)));
   }
 }

@@ -1,58 +1,50 @@
 // Where an installed ripgrep may be. One inside the workspace is someone else's program, and is never run.
-import os from "node:os";
-import path from "node:path";
-import process from "node:process";
-import { disk, realPathOf } from "../../fs/disk.ts";
+import { disk, entriesOf, realPathOf } from "../../fs/disk.ts";
 import { nameOfEntry } from "../../fs/file_system.ts";
-import { resolvePath } from "../../walk/boundary.ts";
-
-const PROGRAM = process.platform === "win32" ? "rg.exe" : "rg";
+import { homeFolder, programFolders, variables } from "../../platform/environment.ts";
+import { isSystem } from "../../platform/runtime.ts";
 
 let installed: string[] | undefined;
 
-function namesIn(folder: string): string[] {
-  try {
-    return disk.list(folder).map((entry) => path.join(folder, nameOfEntry(entry))).sort();
-  } catch {
-    return [];
-  }
+function pathsIn(folder: string): string[] {
+  return entriesOf(folder).map((entry) => `${folder}/${nameOfEntry(entry)}`).sort();
 }
 
 /** The folders of the copies that come with VS Code, Cursor and Codex. */
 function bundledFolders(onPath: string[]): string[] {
-  const home = process.env.HOME ?? os.homedir();
-  const programs = path.join(process.env.LOCALAPPDATA ?? home, "Programs");
+  const home = homeFolder();
+  const programs = `${variables().LOCALAPPDATA ?? home}/Programs`;
+  const onLinux = ["/usr/share/code", "/usr/share/cursor", "/opt/cursor", "/snap/code/current/usr/share/code"];
   const editors = [
-    ...["/usr/share/code", "/usr/share/cursor", "/opt/cursor", "/snap/code/current/usr/share/code"].map((app) =>
-      `${app}/resources/app`
-    ),
+    ...onLinux.map((app) => `${app}/resources/app`),
     ...["Visual Studio Code", "Cursor"].map((app) => `/Applications/${app}.app/Contents/Resources/app`),
-    ...["Microsoft VS Code", "cursor"].map((app) => path.join(programs, app, "resources/app")),
-    ...[".vscode-server", ".cursor-server"].flatMap((server) => namesIn(path.join(home, server, "bin"))),
+    ...["Microsoft VS Code", "cursor"].map((app) => `${programs}/${app}/resources/app`),
+    ...[".vscode-server", ".cursor-server"].flatMap((server) => pathsIn(`${home}/${server}/bin`)),
   ];
-  const codexPackages = onPath.flatMap((folder) => realPathOf(path.join(folder, "codex")) ?? []).map((codex) =>
-    path.resolve(codex, "../..")
-  );
-  const codexVendors = codexPackages.flatMap((top) => [top, ...namesIn(path.join(top, "node_modules/@openai"))]);
+  const codexPrograms = onPath.flatMap((folder) => realPathOf(`${folder}/codex`) ?? []);
+  const codexPackages = codexPrograms.map((codex) => disk.resolve(codex, "../.."));
+  const codexVendors = codexPackages.flatMap((top) => [top, ...pathsIn(`${top}/node_modules/@openai`)]);
   return [
     ...editors.flatMap((app) =>
-      ["node_modules", "node_modules.asar.unpacked"].map((modules) => path.join(app, modules, "@vscode/ripgrep/bin"))
+      ["node_modules", "node_modules.asar.unpacked"].map((modules) => `${app}/${modules}/@vscode/ripgrep/bin`)
     ),
-    ...codexVendors.flatMap((top) => namesIn(path.join(top, "vendor"))).map((target) => path.join(target, "path")),
+    ...codexVendors.flatMap((top) => pathsIn(`${top}/vendor`)).map((target) => `${target}/path`),
     "/Applications/Codex.app/Contents/Resources",
   ];
 }
 
 function lookUp(): string[] {
-  const { DOWSE_RG_PATH, PATH = "" } = process.env;
-  const onPath = PATH.split(path.delimiter).filter((folder) => path.isAbsolute(folder));
-  const candidates = [...onPath, ...bundledFolders(onPath)].map((folder) => path.join(folder, PROGRAM));
+  const { DOWSE_RG_PATH } = variables();
+  const onPath = programFolders();
+  const program = isSystem("win32") ? "rg.exe" : "rg";
+  const candidates = [...onPath, ...bundledFolders(onPath)].map((folder) => `${folder}/${program}`);
   return [...DOWSE_RG_PATH ? [DOWSE_RG_PATH] : [], ...candidates]
     .flatMap((candidate) => realPathOf(candidate) ?? []).filter((real) => disk.kindOf(real) === "file");
 }
 
 /** The first ripgrep outside the folder `root`. The look-up is made once a process. */
 export function findRipgrep(root: string): string | undefined {
-  if (process.env.DOWSE_RG_DISABLE) return undefined;
-  return (installed ??= lookUp()).find((real) => !resolvePath(real).startsWith(root));
+  if (variables().DOWSE_RG_DISABLE) return undefined;
+  installed ??= lookUp();
+  return installed.find((real) => !real.startsWith(root));
 }

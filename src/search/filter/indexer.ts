@@ -5,18 +5,24 @@ import { SETTLING_MS } from "../../fs/stamp.ts";
 import { forgetCachedDisk } from "../../fs/cached_disk.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
 import { Walker, wholeWalk } from "../../walk/walker.ts";
-import { diskAccess } from "../disk_access.ts";
+import { threadDisk } from "../../fs/thread_disk.ts";
 import type { Tuning } from "../job.ts";
-import { Builder } from "./index_builder.ts";
+import { IndexBuilder } from "./index_builder.ts";
 import { Table } from "./index_table.ts";
 
 const SLICE_MS = 4;
 /** After a pass, the next waits this many times as long as it took. */
 const REST_FACTOR = 5;
 
+export interface IndexStatus {
+  state: "building" | "ready";
+  files: number;
+  bytes: number;
+}
+
 export class Indexer {
   table: Table;
-  state: "building" | "ready" = "building";
+  #state: IndexStatus["state"] = "building";
   readonly #plan: () => WalkPlan;
   readonly #tuning: Tuning;
   #requests = 0;
@@ -33,11 +39,16 @@ export class Indexer {
     this.#update();
   }
 
+  get status(): IndexStatus {
+    return { state: this.#state, files: this.table.files, bytes: this.table.bytes };
+  }
+
   /** The table does not change until the function that this gives is called. */
   hold(): () => void {
     this.#requests++;
     return () => {
-      if (--this.#requests > 0) return;
+      this.#requests--;
+      if (this.#requests > 0) return;
       this.#wake?.();
       this.#missed += this.table.takeMissed();
       if (this.#missed < this.#tuning.indexMisses || performance.now() < this.#restUntil) return;
@@ -66,30 +77,38 @@ export class Indexer {
     } catch {
       // The index is only ever faster. What it lacks is scanned, and any fault is then reported.
     }
-    this.state = "ready";
+    this.#state = "ready";
     this.#missed = 0;
     this.#restUntil = performance.now() + REST_FACTOR * spentMs;
+  }
+
+  #nextRelease(): Promise<void> {
+    return new Promise((resolve) => {
+      this.#wake = resolve;
+    });
   }
 
   /** Whether it had to leave files for later. */
   async #pass(): Promise<boolean> {
     await turnEventLoop();
     const plan = this.#plan();
-    const access = diskAccess({ walk: plan, tuning: this.#tuning, index: this.table.memory });
-    const builder = new Builder(this.table, access, this.#tuning.chunkBytes);
-    const steps = new Walker(plan, access.fileSystem).walk(wholeWalk(plan), builder);
+    const disk = threadDisk({ direct: this.#tuning.directDisk, cached: true });
+    const builder = new IndexBuilder(this.table, disk, this.#tuning.chunkBytes);
+    const steps = new Walker(plan, disk).walk(wholeWalk(plan), builder);
     try {
       while (true) {
-        while (this.#requests > 0 && !this.#isClosed) await new Promise<void>((resolve) => this.#wake = resolve);
+        while (this.#requests > 0 && !this.#isClosed) await this.#nextRelease();
         if (this.#isClosed) return false;
         for (const end = performance.now() + SLICE_MS; performance.now() < end;) {
-          if (steps.next().done) return !(this.#isFull = builder.isFull) && builder.deferred;
+          if (!steps.next().done) continue;
+          this.#isFull = builder.isFull;
+          return !builder.isFull && builder.hasLeftFiles;
         }
         await turnEventLoop();
       }
     } finally {
       steps.return([]);
-      access.release();
+      disk.release();
     }
   }
 }

@@ -5,7 +5,7 @@ import type { Job, Task } from "../job.ts";
 export const STOP_CELL = 0;
 
 /** A task is done by whichever thread clears its cell first, so the caller can take back one that is still queued. */
-export function claim(cells: Int32Array, cell: number, taskId: number): boolean {
+export function claimTask(cells: Int32Array, cell: number, taskId: number): boolean {
   return Atomics.compareExchange(cells, cell, taskId, 0) === taskId;
 }
 
@@ -15,9 +15,9 @@ export type ToWorker =
   | { type: "end"; jobId: number }
   | { type: "close" };
 
-/** An outcome comes as JSON, which crosses threads several times faster than its objects would. */
-export type FromWorker =
-  | { type: "ready" }
-  | { type: "closed" }
-  | { type: "done" | "stopped"; taskId: number; outcome: string }
+/** A result comes as JSON, which crosses threads several times faster than its objects would. */
+export type TaskReply =
+  | { type: "done" | "stopped"; taskId: number; result: string }
   | { type: "unclaimed" | "failed"; taskId: number };
+
+export type FromWorker = { type: "ready" } | { type: "closed" } | TaskReply;

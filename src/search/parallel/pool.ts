@@ -1,7 +1,7 @@
 // A workspace's worker threads. They start when a job first needs them and stay until the workspace closes, without
 // keeping the process alive. One that cannot start or dies is not replaced: the others do its work.
 import { startThread, type Thread } from "../../platform/threads.ts";
-import type { FromWorker, ToWorker } from "./messages.ts";
+import type { FromWorker, TaskReply, ToWorker } from "./messages.ts";
 
 /** How long a thread may idle where it cannot be told to let the process end. */
 const MAX_HELD_IDLE_MS = 500;
@@ -15,7 +15,7 @@ export interface Worker {
 export interface PoolListener {
   /** A worker is ready, or is gone. */
   onChange(): void;
-  onReply(reply: FromWorker & { taskId: number }): void;
+  onReply(reply: TaskReply): void;
 }
 
 export class Pool {
@@ -27,7 +27,7 @@ export class Pool {
   readonly #threads = new Map<Thread, () => Promise<unknown>>();
   readonly #listeners = new Set<PoolListener>();
   /** Those started since the last `end`, and how many of them may yet become ready. */
-  #crew: { starting: number } | undefined;
+  #generation: { starting: number } | undefined;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
   constructor(size: number, url?: URL) {
@@ -36,17 +36,17 @@ export class Pool {
   }
 
   get isStarting(): boolean {
-    return (this.#crew?.starting ?? 0) > 0;
+    return (this.#generation?.starting ?? 0) > 0;
   }
 
   get hasEnded(): boolean {
-    return !this.#crew;
+    return !this.#generation;
   }
 
   start(): void {
-    if (this.#crew) return;
-    this.#crew = { starting: this.size };
-    for (let count = 0; count < this.size; count++) this.#startOne(this.#crew);
+    if (this.#generation) return;
+    this.#generation = { starting: this.size };
+    for (let count = 0; count < this.size; count++) this.#startOne(this.#generation);
   }
 
   /** While anyone listens, the workers keep the process alive. */
@@ -63,7 +63,7 @@ export class Pool {
 
   async end(): Promise<void> {
     clearTimeout(this.#idleTimer);
-    this.#crew = undefined;
+    this.#generation = undefined;
     const closing = Array.from(this.#threads.values(), (close) => close());
     this.#threads.clear();
     this.ready.clear();
@@ -71,15 +71,15 @@ export class Pool {
     await Promise.all(closing);
   }
 
-  async #startOne(crew: { starting: number }): Promise<void> {
+  async #startOne(generation: { starting: number }): Promise<void> {
     let thread: Thread | undefined;
     let starting = true;
     let onClosed = (): void => {};
-    const worker: Worker = { post: (message) => thread!.post(message) };
+    const worker: Worker = { post: (message) => thread?.post(message) };
     const settle = (isReady: boolean): void => {
-      if (starting) crew.starting--;
+      if (starting) generation.starting--;
       starting = false;
-      if (isReady && crew === this.#crew) this.ready.add(worker);
+      if (isReady && generation === this.#generation) this.ready.add(worker);
       else this.ready.delete(worker);
       this.#changed();
     };
@@ -113,7 +113,7 @@ export class Pool {
       }
       return started.end();
     };
-    if (crew !== this.#crew) return void close();
+    if (generation !== this.#generation) return void close();
     this.#threads.set(started, close);
     this.#hold();
   }

@@ -1,97 +1,107 @@
-// Runs a job and gives its findings in path order, whoever found them. The calling thread does tasks like any other,
-// and with no pool it does them all.
+// Runs a job and gives its reports in path order, whoever made them. The calling thread does tasks like any other, and
+// with no pool it does them all.
+//
+// work_queue.ts cuts the walk into tasks and puts their results back in order. dispatcher.ts hands tasks to the
+// workers of pool.ts, in the form of messages.ts; worker.ts is their entry point.
 import type { FileSystem } from "../../fs/file_system.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import { wholeWalk } from "../../walk/walker.ts";
-import { OrderedWorkQueue, type Segment, stretchesOf } from "./work_queue.ts";
-import { WorkerDispatcher } from "./dispatcher.ts";
-import type { Batch, Job, Quota } from "../job.ts";
-import type { Pool } from "./pool.ts";
+import type { Job, TaskQuota } from "../job.ts";
+import type { Batch } from "../report.ts";
 import { TaskRunner } from "../task.ts";
+import { WorkerDispatcher } from "./dispatcher.ts";
+import type { Pool } from "./pool.ts";
+import { OrderedWorkQueue, type QueuedTask, rangesOf } from "./work_queue.ts";
 
-/** How long a stopped job waits for what a worker has found in the first segment. */
-const LAST_WORD_MS = 25;
+/** How long a stopped job waits for what a worker has found in the first task. */
+const DRAIN_MS = 25;
 
 /** With an index, a task of the same length holds this many times the files. */
-const WARM_WEIGHT_FACTOR = 4;
+const INDEXED_WEIGHT_FACTOR = 4;
 
-export interface Run {
+export interface Resources {
   fileSystem: FileSystem;
   pool: Pool | undefined;
   deadline: Deadline;
-  index?: { table: { memory: SharedArrayBuffer } };
   /** What is still wanted, given the batches so far. */
-  quota(): Quota;
+  quota(): TaskQuota;
 }
 
 /** Batches that together are a prefix of all there is. The last is `"stopped"` if the stop left the rest unreached. */
 export type Batches = AsyncGenerator<Batch | "stopped", void>;
 
-export async function* runJob(planned: Job, run: Run): Batches {
-  const job = { ...planned, index: run.index?.table.memory };
-  const { fileSystem, pool, deadline, quota } = run;
+export async function* runJob(job: Job, resources: Resources): Batches {
+  const { fileSystem, pool, deadline, quota } = resources;
   const { tuning } = job;
-  const agenda = new OrderedWorkQueue(wholeWalk(job.walk), tuning.taskWeight * (job.index ? WARM_WEIGHT_FACTOR : 1));
+  const queue = new OrderedWorkQueue(wholeWalk(job.walk), tuning.taskWeight * (job.index ? INDEXED_WEIGHT_FACTOR : 1));
   const runner = new TaskRunner(job, fileSystem);
-  let crew: WorkerDispatcher | undefined;
+  let dispatcher: WorkerDispatcher | undefined;
   try {
     while (true) {
       if (deadline.shouldYield) await deadline.yieldToEventLoop();
-      const batch = agenda.shift();
-      if (batch) yield batch;
-      else if (!agenda.first) return;
-      else if (deadline.reason) break;
-      else {
-        const worthSharing = agenda.waitingWeight >= (pool?.ready.size ? 2 : tuning.startThreadsAt);
-        if (pool && pool.size > 0 && worthSharing) crew ??= new WorkerDispatcher(pool, { job, agenda, quota });
-        const segment = nextSegment(agenda, crew, tuning.delegates);
-        crew?.supply();
-        if (segment) yield* doSegment(segment, { agenda, runner, run });
-        else await deadline.race(crew!.news());
+      const batch = queue.shift();
+      if (batch) {
+        yield batch;
+        continue;
       }
+      if (!queue.first) return;
+      if (deadline.reason) break;
+      const isWorthSharing = queue.waitingWeight >= (pool?.ready.size ? 2 : tuning.startThreadsAt);
+      if (pool && pool.size > 0 && isWorthSharing) dispatcher ??= new WorkerDispatcher(pool, job, queue, quota);
+      const task = nextOwnTask(queue, queue.first, dispatcher, tuning.delegates);
+      dispatcher?.dispatch();
+      if (task) yield* doTask(task, queue, runner, resources);
+      else if (dispatcher) await deadline.race(dispatcher.nextReply());
     }
-    if (crew) yield* lastWords(agenda, crew);
-    if (agenda.first) yield "stopped";
+    if (dispatcher) yield* drainAfterCancel(queue, dispatcher);
+    if (queue.first) yield "stopped";
   } finally {
-    crew?.dismiss();
+    dispatcher?.close();
     runner.release();
   }
 }
 
-function nextSegment(
-  agenda: OrderedWorkQueue,
-  crew: WorkerDispatcher | undefined,
+/** Nothing if the calling thread should wait for a worker. */
+function nextOwnTask(
+  queue: OrderedWorkQueue,
+  first: QueuedTask,
+  dispatcher: WorkerDispatcher | undefined,
   delegates: boolean,
-): Segment | undefined {
-  const take = (): Segment | undefined => agenda.take({ sharers: crew?.sharers ?? 1, isCaller: true });
-  const first = agenda.first!;
-  if (delegates) crew?.supply();
-  if (!crew || (!first.taken && (first.reserved || !delegates || !crew.isActive))) return take();
+): QueuedTask | undefined {
+  const take = (): QueuedTask | undefined => queue.take({ shares: dispatcher?.shares ?? 1, isCaller: true });
+  if (!dispatcher) return take();
+  if (delegates) dispatcher.dispatch();
+  if (!first.taken && (first.reserved || !delegates || !dispatcher.isActive)) return take();
   if (delegates) return undefined;
-  return crew.isBackedUp ? crew.takeBack(first) : take() ?? crew.takeBack();
+  return dispatcher.isBackedUp ? dispatcher.takeBack(first) : take() ?? dispatcher.takeBack();
 }
 
-async function* doSegment(
-  segment: Segment,
-  { agenda, runner, run }: { agenda: OrderedWorkQueue; runner: TaskRunner; run: Run },
+/** The first task's reports need not wait for its end. */
+async function* doTask(
+  task: QueuedTask,
+  queue: OrderedWorkQueue,
+  runner: TaskRunner,
+  { deadline, quota }: Resources,
 ): AsyncGenerator<Batch, void> {
-  const streams = segment === agenda.first;
-  const steps = runner.run({ ranges: stretchesOf(segment), quota: run.quota() }, streams);
-  const outcome = streams ? yield* runner.drained(run.deadline, steps) : await run.deadline.run(steps);
-  if (outcome) return agenda.finish(segment, outcome);
+  const streams = task === queue.first;
+  const steps = runner.run({ ranges: rangesOf(task), quota: quota() }, streams);
+  const result = streams ? yield* runner.stream(deadline, steps) : await deadline.run(steps);
+  if (result) return queue.finish(task, result);
   if (streams) yield runner.drain();
-  agenda.giveBack(segment, { reserved: true });
+  queue.giveBack(task);
 }
 
-async function* lastWords(agenda: OrderedWorkQueue, crew: WorkerDispatcher): AsyncGenerator<Batch, void> {
-  crew.halt();
+async function* drainAfterCancel(queue: OrderedWorkQueue, dispatcher: WorkerDispatcher): AsyncGenerator<Batch, void> {
+  dispatcher.cancel();
   let timer: ReturnType<typeof setTimeout> | undefined;
-  const late = new Promise<"late">((resolve) => timer = setTimeout(resolve, LAST_WORD_MS, "late"));
+  const late = new Promise<"late">((resolve) => {
+    timer = setTimeout(resolve, DRAIN_MS, "late");
+  });
   try {
-    while (agenda.first?.taken) {
-      const batch = agenda.shift();
+    while (queue.first?.taken) {
+      const batch = queue.shift();
       if (batch) yield batch;
-      else if (await Promise.race([crew.news(), late]) === "late") return;
+      else if (await Promise.race([dispatcher.nextReply(), late]) === "late") return;
     }
   } finally {
     clearTimeout(timer);

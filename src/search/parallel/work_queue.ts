@@ -1,105 +1,105 @@
 // A job's work in path order: what waits, what some thread has taken, and what is done but not yet first.
 import { kindOfEntry } from "../../fs/file_system.ts";
 import type { WalkRange } from "../../walk/walker.ts";
-import type { Batch, Outcome } from "../job.ts";
+import type { TaskResult } from "../job.ts";
+import type { Batch } from "../report.ts";
 
-/** What a folder is guessed to weigh before it is listed. */
+/** What a folder is guessed to weigh before it is listed, where a file weighs 1. */
 const FOLDER_WEIGHT = 16;
-const PIECES_PER_TASK = 8;
+const RANGES_PER_TASK = 8;
 
-interface Piece {
-  stretch: WalkRange;
+interface WeighedRange {
+  range: WalkRange;
   weight: number;
 }
 
-export interface Segment {
-  pieces: Piece[];
+/** Neighbouring ranges of the walk. Tasks are cut from the front of one that waits. */
+export interface QueuedTask {
+  ranges: WeighedRange[];
   taken: boolean;
   /** Only the calling thread may do it, once it is first. */
   reserved: boolean;
   batch?: Batch;
 }
 
+export function rangesOf(task: QueuedTask): WalkRange[] {
+  return task.ranges.map(({ range }) => range);
+}
+
 export class OrderedWorkQueue {
   /** The work that nobody has taken. */
   waitingWeight = 0;
-  /** The memory that finished segments hold while they wait for their turn. */
+  /** The memory that finished tasks hold while they wait for their turn. */
   backlogBytes = 0;
-  readonly #segments: Segment[];
+  readonly #tasks: QueuedTask[];
   readonly #taskWeight: number;
 
   constructor(ranges: WalkRange[], taskWeight: number) {
     this.#taskWeight = taskWeight;
-    this.#segments = this.#segmentsOf(ranges);
+    this.#tasks = this.#tasksOf(ranges, false);
   }
 
-  get first(): Segment | undefined {
-    return this.#segments[0];
+  get first(): QueuedTask | undefined {
+    return this.#tasks[0];
   }
 
-  /** Takes the first segment's batch, if it is done. */
+  /** Takes the first task's batch, if it is done. */
   shift(): Batch | undefined {
     const batch = this.first?.batch;
     if (!batch) return undefined;
-    this.#segments.shift();
+    this.#tasks.shift();
     this.backlogBytes -= batch.bytes;
     return batch;
   }
 
-  /** Takes a task's worth of the earliest waiting work, or less when little is left for `sharers` threads. */
-  take({ sharers, isCaller }: { sharers: number; isCaller: boolean }): Segment | undefined {
-    const at = this.#segments.findIndex(({ taken, reserved }, at) => !taken && (!reserved || (isCaller && at === 0)));
+  /** Takes a task's worth of the earliest waiting work, or less when little is left to make `shares` of. */
+  take({ shares, isCaller }: { shares: number; isCaller: boolean }): QueuedTask | undefined {
+    const at = this.#tasks.findIndex(({ taken, reserved }, at) => !taken && (!reserved || (isCaller && at === 0)));
     if (at < 0) return undefined;
-    const { pieces, reserved } = this.#segments[at];
-    const wanted = Math.min(this.#taskWeight, this.waitingWeight / sharers);
-    let count = 0;
-    let weight = 0;
-    do weight += pieces[count++].weight; while (count < pieces.length && weight < wanted);
-    const segment = { pieces: pieces.splice(0, count), taken: true, reserved };
-    this.#segments.splice(at, pieces.length === 0 ? 1 : 0, segment);
+    const { ranges, reserved } = this.#tasks[at];
+    const wanted = Math.min(this.#taskWeight, this.waitingWeight / shares);
+    let weight = ranges[0].weight;
+    let count = 1;
+    for (; count < ranges.length && weight < wanted; count++) weight += ranges[count].weight;
+    const task = { ranges: ranges.splice(0, count), taken: true, reserved };
+    this.#tasks.splice(at, ranges.length === 0 ? 1 : 0, task);
     this.waitingWeight -= weight;
-    return segment;
+    return task;
   }
 
-  giveBack(segment: Segment, { reserved }: { reserved: boolean }): void {
-    segment.taken = false;
-    segment.reserved = reserved;
-    for (const { weight } of segment.pieces) this.waitingWeight += weight;
+  /** For the calling thread to do. */
+  giveBack(task: QueuedTask): void {
+    task.taken = false;
+    task.reserved = true;
+    for (const { weight } of task.ranges) this.waitingWeight += weight;
   }
 
-  finish(segment: Segment, { batch, left, heavy }: Outcome): void {
-    segment.batch = batch;
+  finish(task: QueuedTask, { batch, left, overflows }: TaskResult): void {
+    task.batch = batch;
     this.backlogBytes += batch.bytes;
-    const following = this.#segmentsOf(left);
-    if (heavy) {
-      const [rest] = following;
-      following.unshift({ pieces: rest.pieces.splice(0, 1), taken: false, reserved: true });
-      if (rest.pieces.length === 0) following.pop();
-    }
-    this.#segments.splice(this.#segments.indexOf(segment) + 1, 0, ...following);
+    this.#tasks.splice(this.#tasks.indexOf(task) + 1, 0, ...this.#tasksOf(left, overflows));
   }
 
-  #segmentsOf(ranges: WalkRange[]): Segment[] {
-    const pieces = ranges.flatMap((stretch) => this.#piecesOf(stretch));
-    for (const { weight } of pieces) this.waitingWeight += weight;
-    return pieces.length === 0 ? [] : [{ pieces, taken: false, reserved: false }];
+  #tasksOf(left: WalkRange[], reservesFirst: boolean): QueuedTask[] {
+    const ranges = left.flatMap((range) => this.#split(range));
+    for (const { weight } of ranges) this.waitingWeight += weight;
+    const first = { ranges: ranges.splice(0, reservesFirst ? 1 : 0), taken: false, reserved: true };
+    return [first, { ranges, taken: false, reserved: false }].filter((task) => task.ranges.length > 0);
   }
 
-  #piecesOf({ start, part }: WalkRange): Piece[] {
-    if (!part) return [{ stretch: { start }, weight: 1 }];
+  #split({ start, part }: WalkRange): WeighedRange[] {
+    if (!part) return [{ range: { start }, weight: 1 }];
     const { entries } = part;
-    const pieces: Piece[] = [];
-    for (let from = 0, to = 0; from < entries.length; from = to) {
-      let weight = 0;
-      do weight += kindOfEntry(entries[to++]) === "file" ? 1 : FOLDER_WEIGHT; while (
-        to < entries.length && weight < this.#taskWeight / PIECES_PER_TASK
-      );
-      pieces.push({ stretch: { start, part: { ...part, entries: entries.slice(from, to) } }, weight });
+    const ranges: WeighedRange[] = [];
+    let from = 0;
+    let weight = 0;
+    for (let at = 0; at < entries.length; at++) {
+      weight += kindOfEntry(entries[at]) === "file" ? 1 : FOLDER_WEIGHT;
+      if (at + 1 < entries.length && weight < this.#taskWeight / RANGES_PER_TASK) continue;
+      ranges.push({ range: { start, part: { ...part, entries: entries.slice(from, at + 1) } }, weight });
+      from = at + 1;
+      weight = 0;
     }
-    return pieces;
+    return ranges;
   }
-}
-
-export function stretchesOf(segment: Segment): WalkRange[] {
-  return segment.pieces.map(({ stretch }) => stretch);
 }

@@ -1,17 +1,19 @@
 // Puts the hits of one file after another in the order in which they are printed, each line of context once.
-import { Buffer } from "node:buffer";
 import { compilePattern, type Pattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
 import type { Spans } from "../../pattern/spans.ts";
-import type { RawHit } from "../../scan/byte_rows.ts";
-import type { ScanPlan } from "../../scan/scanner.ts";
-import type { Finding } from "../../search/job.ts";
+import type { ByteHit } from "../../scan/hit.ts";
+import type { ScanPlan } from "../../scan/plan.ts";
 import type { MatchSymbol } from "../../symbols/file_symbols.ts";
-import { asBytes } from "../../walk/ignore_rules.ts";
-import type { Command } from "./command.ts";
-import { parseTemplate, replaced, type Spanned, type Template } from "../../api/lines/replace.ts";
+import { asByteString, fromByteString } from "../../util/bytes.ts";
+import type { LineQuery } from "./query.ts";
+import { parseTemplate, replaced, type Spanned, type Template } from "./replace.ts";
 
-/** A line of context, or the lines of a match. */
+export { pairsOf } from "../../pattern/spans.ts";
+export { labelOf } from "../../symbols/file_symbols.ts";
+export type { MatchSymbol, Spanned, Spans };
+
+/** A line of context, or the lines of a match. Its texts are byte strings. */
 export interface Entry extends Spanned {
   isMatch: boolean;
   line: number;
@@ -22,13 +24,6 @@ export interface Entry extends Spanned {
   replacement?: Spanned;
 }
 
-/** Takes a file's entries, and then what became of the file. Texts have a character for each byte. */
-export interface Printer {
-  /** Yields whenever the output should be flushed. */
-  entry(path: string, entry: Entry): Iterable<void>;
-  endFile(path: string, outcome: Pick<Finding, "count" | "raw" | "binary">): void;
-}
-
 export function countLines(text: string): number {
   let count = 1;
   for (let at = text.indexOf("\n"); at >= 0 && at < text.length - 1; at = text.indexOf("\n", at + 1)) count++;
@@ -36,27 +31,28 @@ export function countLines(text: string): number {
 }
 
 export class Entries {
-  readonly #command: Command;
+  readonly #query: LineQuery;
   readonly #pattern: Pattern;
   readonly #template: Template | undefined;
-  #locator: Locator | undefined;
+  #madeLocator: Locator | undefined;
   #lastLine = 0;
   #hits = 0;
 
-  constructor(command: Command, scan: ScanPlan) {
-    this.#command = command;
+  constructor(query: LineQuery, scan: ScanPlan) {
+    this.#query = query;
     this.#pattern = compilePattern(scan.pattern);
-    if (command.replacement !== undefined) {
-      this.#template = parseTemplate(asBytes(command.replacement), this.#pattern.traits.groupNames);
+    if (query.replacement !== undefined) {
+      this.#template = parseTemplate(asByteString(query.replacement), this.#pattern.traits.groupNames);
     }
   }
 
   endFile(): void {
-    this.#lastLine = this.#hits = 0;
+    this.#lastLine = 0;
+    this.#hits = 0;
   }
 
-  of({ line, text, spans, offset, before = [], after = [] }: RawHit, symbol: Entry["symbol"]): Entry[] {
-    const { invert = false, dialect, maxCount } = this.#command;
+  of({ line, text, spans, offset, before = [], after = [] }: ByteHit, symbol: Entry["symbol"]): Entry[] {
+    const { invert = false, dialect, maxCount } = this.#query;
     // Past the last match that -m allows, ripgrep still prints a line of context that matches as a match.
     const mayMatch = ++this.#hits === maxCount && dialect === "rg" && !(invert && this.#pattern.multiline);
     const own = this.#pattern.multiline ? countLines(text) : 1;
@@ -89,20 +85,23 @@ export class Entries {
     return entries;
   }
 
+  get #locator(): Locator {
+    return this.#madeLocator ??= new Locator(this.#pattern);
+  }
+
   /** ripgrep gives no place for an empty match at the very end of a file. */
   #withoutLast(spans: Spans, text: string): Spans {
-    const end = this.#command.crlf && text.endsWith("\r\n") ? text.length - 1 : text.length;
-    return spans[spans.length - 2] === end && this.#command.dialect === "rg" ? spans.slice(0, -2) : spans;
+    const end = this.#query.crlf && text.endsWith("\r\n") ? text.length - 1 : text.length;
+    return spans[spans.length - 2] === end && this.#query.dialect === "rg" ? spans.slice(0, -2) : spans;
   }
 
   #spansIn(text: string): Spans {
-    const line = this.#pattern.multiline ? text : text.replace(this.#command.crlf ? /\r?\n$/ : /\n$/, "");
-    return this.#withoutLast((this.#locator ??= new Locator(this.#pattern)).spans(Buffer.from(line, "latin1")), text);
+    const line = this.#pattern.multiline ? text : text.replace(this.#query.crlf ? /\r?\n$/ : /\n$/, "");
+    return this.#withoutLast(this.#locator.spans(fromByteString(line)), text);
   }
 
   #withReplacement(entry: Entry): Entry {
     if (!this.#template || entry.spans.length === 0) return entry;
-    this.#locator ??= new Locator(this.#pattern);
     return { ...entry, replacement: replaced(entry, this.#template, this.#locator) };
   }
 }

@@ -1,0 +1,74 @@
+// Lays results out on a page until it is full. What it keeps in `matches` and `files` is exactly what the page shows.
+import { fileRow, type MatchLayout } from "./layouts.ts";
+import type { Mode, Picked } from "./match_collector.ts";
+import { Page } from "./page.ts";
+import type { Match, ShownFile } from "./wire.ts";
+
+/** The hit as a match, without the lines of context in `shown`, to which it adds its own. */
+export function matchOf(path: string, hit: Omit<Match, "path">, shown: Set<number>): Match {
+  const match = { path, ...hit };
+  for (const side of ["before", "after"] as const) {
+    const unseen = hit[side]?.filter(({ line }) => !shown.has(line));
+    if (!unseen) continue;
+    for (const { line } of unseen) shown.add(line);
+    if (unseen.length > 0) match[side] = unseen;
+    else delete match[side];
+  }
+  return match;
+}
+
+export class MatchPage {
+  readonly page: Page;
+  readonly matches: Match[] = [];
+  readonly files: ShownFile[] = [];
+  readonly #mode: Mode;
+  readonly #layout: MatchLayout;
+  readonly #shownContext = new Set<number>();
+
+  constructor(mode: Mode, layout: MatchLayout, maxBytes: number) {
+    this.#mode = mode;
+    this.#layout = layout;
+    this.page = new Page(maxBytes);
+  }
+
+  add(picked: Picked): void {
+    const { path, hits, count, anchor } = picked;
+    const { page } = this;
+    if (!hits && page.add([fileRow(picked, this.#mode)])) {
+      this.files.push({ path, ...this.#mode === "count" && { count }, ...anchor });
+    }
+    for (const hit of hits ?? []) {
+      const previous = this.files.at(-1)?.path === path ? this.matches.at(-1) : undefined;
+      if (!previous && this.#shownContext.size > 0) this.#shownContext.clear();
+      const whole = matchOf(path, hit, this.#shownContext);
+      const heading = this.#layout.heading(picked, whole, previous);
+      // A first match that is too long would leave every page from there on empty.
+      const isTooLong = page.shown === 0 && !page.isFull && !this.#fits(heading, whole);
+      const match = isTooLong ? this.#shortened(heading, whole) : whole;
+      if (!page.add(heading.concat(this.#layout.rows(match)))) return;
+      if (!previous) this.files.push({ path, ...anchor });
+      this.matches.push(match);
+      if (isTooLong) page.isFull = true;
+    }
+  }
+
+  #fits(heading: string[], match: Match): boolean {
+    return this.page.fits(heading.concat(this.#layout.rows(match)));
+  }
+
+  /** Context goes first, then lines. */
+  #shortened(heading: string[], match: Match): Match {
+    const { before = [], after = [], ...bare } = match;
+    for (let kept = Math.max(before.length, after.length) - 1; kept > 0; kept--) {
+      const shorter: Match = { ...bare };
+      if (before.length > 0) shorter.before = before.slice(-kept);
+      if (after.length > 0) shorter.after = after.slice(0, kept);
+      if (this.#fits(heading, shorter)) return shorter;
+    }
+    const trial = new Page(this.page.maxBytes);
+    trial.add(heading);
+    const kept = Math.max(1, this.#layout.rows(bare).filter((row) => trial.add([row])).length);
+    const lines = bare.text.split("\n");
+    return kept === lines.length ? bare : { ...bare, text: lines.slice(0, kept).join("\n"), truncated: true };
+  }
+}

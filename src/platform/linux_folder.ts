@@ -1,0 +1,201 @@
+// One open folder, through Linux's own calls. That saves a third of the cost of a file: a name is opened within its
+// folder, no object is made for a folder's entry, and on a local file system a short read is known to be the last.
+// A call that fails gives nothing, and leaves it to the plain way to say why.
+import type { Buffer } from "node:buffer";
+import { type Kind, nativeReads } from "./files.ts";
+import { type Libc, libc } from "./libc.ts";
+import { builtin } from "./runtime.ts";
+
+const [O_NONBLOCK, O_DIRECTORY, O_NOFOLLOW, O_CLOEXEC] = [0o4000, 0o200000, 0o400000, 0o2000000];
+const [AT_FDCWD, AT_SYMLINK_NOFOLLOW] = [-100, 0x100];
+const MAX_PATH_BYTES = 4096;
+
+/** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, F2FS and ZFS, by the numbers of statfs(2). */
+const LOCAL_FILE_SYSTEMS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0xf2f52010, 0x2fc12fc1]);
+
+/** A disk error also cuts a read short, but only at the end of a sector. */
+const SECTOR_BYTES = 512;
+
+// The layout of struct linux_dirent64, and its types.
+const [LENGTH_AT, TYPE_AT, NAME_AT] = [16, 18, 19];
+const [UNKNOWN, FOLDER, FILE, LINK] = [0, 4, 8, 10];
+
+// The places of the fields of struct stat, in words.
+const [DEVICE_AT, INODE_AT, SIZE_AT, MODIFIED_AT, CHANGED_AT] = [0, 2, 12, 22, 26];
+
+const statBytes = new Uint8Array(144);
+const statWords = new Uint32Array(statBytes.buffer);
+
+/** What a thread's folders share. */
+interface Scratch {
+  path: Buffer;
+  records: Buffer;
+}
+
+let scratch: Scratch | undefined;
+
+class LinuxFile {
+  static #view: Uint8Array = new Uint8Array();
+  static #viewOf: Uint8Array | undefined;
+  static #viewAt = 0;
+  readonly #calls: Libc;
+  readonly #descriptor: number;
+  readonly #path: string;
+  readonly #isLocal: boolean;
+  #ended = false;
+
+  constructor(calls: Libc, descriptor: number, path: string, isLocal: boolean) {
+    this.#calls = calls;
+    this.#descriptor = descriptor;
+    this.#path = path;
+    this.#isLocal = isLocal;
+  }
+
+  read(bytes: Uint8Array, at: number, length: number): number {
+    if (this.#ended) return 0;
+    // Nearly every read goes to the same place as the last.
+    if (LinuxFile.#viewOf !== bytes || LinuxFile.#viewAt !== at) {
+      LinuxFile.#view = bytes.subarray(at);
+      LinuxFile.#viewOf = bytes;
+      LinuxFile.#viewAt = at;
+    }
+    const got = this.#calls.read(this.#descriptor, LinuxFile.#view, Math.min(length, bytes.length - at));
+    if (got < 0) throw Object.assign(new Error(`cannot read ${this.#path}`), { code: "EIO" });
+    this.#ended = this.#isLocal && got < length && got % SECTOR_BYTES !== 0;
+    return got;
+  }
+
+  size(): number {
+    return nativeReads.stat(this.#path)?.size ?? 0;
+  }
+
+  close(): void {
+    this.#calls.close(this.#descriptor);
+  }
+}
+
+/** It keeps the folder that it last used open, so `close` it at the end. */
+export class LinuxFolder {
+  readonly #calls: Libc;
+  readonly #pathBytes: Buffer;
+  readonly #records: Buffer;
+  #folder = "";
+  #descriptor = -1;
+  #isLocal: boolean | undefined;
+
+  private constructor(calls: Libc, { path, records }: Scratch) {
+    this.#calls = calls;
+    this.#pathBytes = path;
+    this.#records = records;
+  }
+
+  /** Nothing where libc.ts cannot load the calls. */
+  static ifPossible(): LinuxFolder | undefined {
+    const calls = libc();
+    if (!calls) return undefined;
+    const { Buffer } = builtin("node:buffer");
+    scratch ??= { path: Buffer.alloc(MAX_PATH_BYTES + 8), records: Buffer.alloc(32 * 1024) };
+    return new LinuxFolder(calls, scratch);
+  }
+
+  /** A file's entry is its name. */
+  list(folder: string, toEntry: (name: string, kind: Kind) => string): string[] | undefined {
+    this.#enter(folder);
+    const records = this.#records;
+    const entries: string[] = [];
+    while (true) {
+      const length = this.#calls.getdents64(this.#descriptor, records, records.length);
+      if (length === 0) return entries;
+      if (length < 0 || !this.#addEntries(entries, length, toEntry)) return undefined;
+    }
+  }
+
+  open(folder: string, name: string): LinuxFile | undefined {
+    if (!this.#aimAt(folder, name)) return undefined;
+    const calls = this.#calls;
+    const descriptor = calls.openat(this.#descriptor, this.#pathBytes, O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    if (descriptor < 0) return undefined;
+    this.#isLocal ??= calls.fstatfs(descriptor, this.#records) === 0 &&
+      LOCAL_FILE_SYSTEMS.has(this.#records.readUInt32LE(0));
+    return new LinuxFile(calls, descriptor, folder + name, this.#isLocal);
+  }
+
+  /** Writes the device, inode, size, and times of modification and of change. False if the entry cannot be seen. */
+  stat(folder: string, name: string, into: Float64Array): boolean {
+    if (!this.#aimAt(folder, name)) return false;
+    if (this.#calls.fstatat(this.#descriptor, this.#pathBytes, statBytes, AT_SYMLINK_NOFOLLOW) < 0) return false;
+    into[0] = wideAt(DEVICE_AT);
+    into[1] = wideAt(INODE_AT);
+    into[2] = wideAt(SIZE_AT);
+    into[3] = timeAt(MODIFIED_AT);
+    into[4] = timeAt(CHANGED_AT);
+    return true;
+  }
+
+  close(): void {
+    if (this.#descriptor >= 0) this.#calls.close(this.#descriptor);
+    this.#folder = "";
+    this.#descriptor = -1;
+  }
+
+  /** The plain way cannot reach a path that is too long, and the two must agree. */
+  #aimAt(folder: string, name: string): boolean {
+    if (folder !== this.#folder) this.#enter(folder);
+    return (folder.length + name.length) * 3 < MAX_PATH_BYTES && this.#setPath(name);
+  }
+
+  #enter(folder: string): void {
+    this.close();
+    this.#folder = folder;
+    this.#isLocal = undefined;
+    if (this.#setPath(folder)) {
+      this.#descriptor = this.#calls.openat(AT_FDCWD, this.#pathBytes, O_DIRECTORY | O_CLOEXEC);
+    }
+  }
+
+  /** Writes a path for the kernel. False if it is too long. */
+  #setPath(path: string): boolean {
+    const bytes = this.#pathBytes;
+    let length = 0;
+    let wide = 0;
+    for (; length < path.length && length < MAX_PATH_BYTES; length++) {
+      const unit = path.charCodeAt(length);
+      bytes[length] = unit;
+      wide |= unit;
+    }
+    if (wide > 0x7f) length = bytes.write(path);
+    bytes[length] = 0;
+    return length < MAX_PATH_BYTES;
+  }
+
+  /** False where the file system does not tell what its entries are. */
+  #addEntries(entries: string[], length: number, toEntry: (name: string, kind: Kind) => string): boolean {
+    const records = this.#records;
+    const text = records.toString("latin1", 0, length);
+    for (let at = 0; at < length; at += records[at + LENGTH_AT] | records[at + LENGTH_AT + 1] << 8) {
+      const type = records[at + TYPE_AT];
+      const start = at + NAME_AT;
+      let end = start;
+      let wide = 0;
+      while (records[end] !== 0) wide |= records[end++];
+      const name = wide > 0x7f ? records.toString("utf8", start, end) : text.slice(start, end);
+      if (type === FILE) entries.push(name);
+      else if (type === UNKNOWN) return false;
+      else if (name !== "." && name !== "..") entries.push(toEntry(name, kindOf(type)));
+    }
+    return true;
+  }
+}
+
+function kindOf(type: number): Kind {
+  if (type === FOLDER) return "folder";
+  return type === LINK ? "link" : "other";
+}
+
+function wideAt(at: number): number {
+  return statWords[at] + statWords[at + 1] * 2 ** 32;
+}
+
+function timeAt(at: number): number {
+  return wideAt(at) * 1000 + Math.floor(statWords[at + 2] / 1e6);
+}

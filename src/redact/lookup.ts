@@ -1,0 +1,63 @@
+// Which files have redacted text, under whichever name they are reached.
+import type { FileStat } from "../fs/file_system.ts";
+import { mergeRanges, type RedactedRange, Redactor } from "./redactor.ts";
+import { realPathOf, statOf } from "../fs/disk.ts";
+import { asFolder } from "../fs/path.ts";
+import { isAscii } from "../util/strings.ts";
+
+export const WHOLE_FILE: RedactedRange[] = [{ startLine: 1, startColumn: 1, endLine: Infinity, endColumn: Infinity }];
+
+export interface RedactionPlan {
+  /** By real path, with composed accents. */
+  byPath: Map<string, RedactedRange[]>;
+  /** Those that another name can reach without a symbolic link, as a hard link can. */
+  byFileId: Map<string, RedactedRange[]>;
+  /** All files in these are redacted whole. */
+  folders: Set<string>;
+  /** For a source: where its top lies on the disk, which alone can tell that two names are one file. */
+  diskRoot?: string;
+  /** The walk follows links, so its paths are not yet real. */
+  resolves?: boolean;
+}
+
+export function fileIdOf({ device, inode }: FileStat): string {
+  return `${device}:${inode}`;
+}
+
+export function redactorFor(plan: RedactionPlan, walked: string): Redactor | undefined {
+  const real = plan.resolves ? realPathOf(walked) ?? walked : walked;
+  const path = composed(real);
+  if (isInAny(plan.folders, path) || (real !== walked && leadsThrough(plan.folders, walked))) return new Redactor(WHOLE_FILE);
+  const named = plan.byPath.get(path);
+  const linked = rangesOfOtherNames(plan, real);
+  const ranges = named && linked ? mergeRanges([...named, ...linked]) : named ?? linked;
+  return ranges && new Redactor(ranges);
+}
+
+/** Whether the way to a path, which may hold links, passes through any of the folders. */
+export function leadsThrough(folders: Set<string>, path: string): boolean {
+  if (folders.size === 0) return false;
+  for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1)) {
+    const real = realPathOf(path.slice(0, slash + 1));
+    if (real !== undefined && isInAny(folders, composed(asFolder(real)))) return true;
+  }
+  return false;
+}
+
+function composed(path: string): string {
+  return isAscii(path) ? path : path.normalize();
+}
+
+function isInAny(folders: Set<string>, path: string): boolean {
+  if (folders.size === 0) return false;
+  for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1)) {
+    if (folders.has(path.slice(0, slash + 1))) return true;
+  }
+  return false;
+}
+
+function rangesOfOtherNames({ byFileId, diskRoot }: RedactionPlan, real: string): RedactedRange[] | undefined {
+  if (byFileId.size === 0) return undefined;
+  const stat = statOf(diskRoot === undefined ? real : diskRoot + real.slice(1));
+  return stat && byFileId.get(fileIdOf(stat));
+}

@@ -1,0 +1,37 @@
+// What to look for in each file, as plain data that can be sent to a thread.
+import type { PatternSpec } from "../pattern/compile.ts";
+import type { BinaryPolicy } from "./binary.ts";
+
+export interface ScanPlan {
+  pattern: PatternSpec;
+  /** Lines of context. */
+  before: number;
+  after: number;
+  /** `text` rows are decoded and clipped. `bytes` rows are whole byte strings, and matches go as in ripgrep. */
+  lines: "text" | "bytes";
+  /** For a file that the walk finds, and for one that is named. */
+  binary: { walked: BinaryPolicy; named: BinaryPolicy };
+  /** Only matches that start in these lines count. */
+  lineRange?: { first: number; last: number };
+  /** A larger file is not searched, unless it is binary and so passed over anyway. */
+  maxFileBytes?: number;
+  /** The lines that do not match are wanted. */
+  invert?: boolean;
+  /** Every match of a line is wanted, and not only the first. */
+  allMatches?: boolean;
+  /** A file's search ends at this many matches, as if there were no more. */
+  maxMatches?: number;
+  /** Files are reported even where nothing matched. */
+  reportsAll?: boolean;
+}
+
+/** The policies of the tools. */
+export const AS_TEXT: Pick<ScanPlan, "lines" | "binary"> = {
+  lines: "text",
+  binary: { walked: { detect: "content", then: "quit" }, named: { detect: "content", then: "count" } },
+};
+
+/** Whether a file in which the pattern does not occur may be left unread. */
+export function needsOnlyMatches({ invert, reportsAll }: ScanPlan): boolean {
+  return !invert && !reportsAll;
+}

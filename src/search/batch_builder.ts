@@ -1,0 +1,100 @@
+// Gathers a task's reports, and the hits of the file under way.
+import type { ScannedHit } from "../scan/hit.ts";
+import type { Sink } from "../scan/scanner.ts";
+import type { Content } from "../util/encoding.ts";
+import type { Quota } from "./job.ts";
+import type { Batch, FileEnd, Report, Searched } from "./report.ts";
+
+const ROW_OVERHEAD_BYTES = 64;
+const BYTES_PER_SPAN_END = 8;
+
+function bytesOf(hit: ScannedHit): number {
+  let bytes = ROW_OVERHEAD_BYTES + hit.text.length;
+  if ("spans" in hit) bytes += BYTES_PER_SPAN_END * hit.spans.length;
+  for (const { text } of hit.before ?? []) bytes += ROW_OVERHEAD_BYTES + text.length;
+  for (const { text } of hit.after ?? []) bytes += ROW_OVERHEAD_BYTES + text.length;
+  return bytes;
+}
+
+export class BatchBuilder {
+  /** How many files were reached since the last `searched` report. */
+  reached = 0;
+  bytes = 0;
+  /** The file under way. */
+  sink: FileSink | undefined;
+  #reports: Report[] = [];
+
+  add(report: Report): void {
+    this.bytes += ROW_OVERHEAD_BYTES + report.path.length;
+    this.#reports.push(report);
+  }
+
+  /** Takes all that has been found so far. */
+  drain(): Batch {
+    this.sink?.reportPart();
+    const batch = { reports: this.#reports, reached: this.reached, bytes: this.bytes };
+    this.#reports = [];
+    this.reached = 0;
+    this.bytes = 0;
+    return batch;
+  }
+}
+
+export interface SearchedFile {
+  path: string;
+  real: string;
+  reportsReal: boolean;
+}
+
+export class FileSink implements Sink {
+  readonly maxHits: number;
+  readonly maxCount: number;
+  readonly keepBytes: number;
+  /** How many hits are in reports. */
+  reportedHits = 0;
+  readonly #batch: BatchBuilder;
+  readonly #file: SearchedFile;
+  #hits: ScannedHit[] = [];
+  #content: Content | undefined;
+
+  constructor(batch: BatchBuilder, file: SearchedFile, quota: Quota) {
+    this.#batch = batch;
+    this.#file = file;
+    this.maxHits = Math.min(quota.hits, quota.hitsPerFile);
+    this.maxCount = Math.min(quota.count, quota.countPerFile);
+    this.keepBytes = quota.keepBytes;
+  }
+
+  onContent(content: Content): void {
+    this.#content = content;
+  }
+
+  onHit(hit: ScannedHit): void {
+    this.#hits.push(hit);
+    this.#batch.bytes += bytesOf(hit);
+  }
+
+  reportPart(): void {
+    if (this.#hits.length > 0) this.#report(this.#hits.length, undefined);
+  }
+
+  /** `count` is that of the whole file. */
+  reportEnd(count: number, end: FileEnd): void {
+    this.#report(count - this.reportedHits, end);
+  }
+
+  #report(count: number, end: FileEnd | undefined): void {
+    const batch = this.#batch;
+    const { path, real, reportsReal } = this.#file;
+    const content = this.#content;
+    const report: Searched = { kind: "searched", path, reached: batch.reached, count, hits: this.#hits, end };
+    if (content || reportsReal) report.real = real;
+    if (content) report.content = content;
+    batch.add(report);
+    batch.reached = 0;
+    batch.bytes += content?.text.length ?? 0;
+    this.reportedHits += this.#hits.length;
+    this.#hits = [];
+    this.#content = undefined;
+  }
+}

@@ -1,0 +1,17 @@
+// Ways to spare a search the files that cannot match. A filter only rules out: the usual scan makes every row, so no
+// filter can change an answer.
+//
+// index_filter.ts asks the workspace's index, on any thread: indexer.ts keeps that, index_builder.ts fills it, and
+// index_table.ts holds the bits of grams.ts. ripgrep.ts asks the rg that find_ripgrep.ts finds.
+
+export interface CandidateFilter {
+  /** True only if a scan of the file would have nothing to report. */
+  rulesOut(folder: string, name: string): boolean;
+  /** Only for a filter that must be told of files before it is asked about them. */
+  readonly ahead?: {
+    /** The most bytes of paths to tell at once. */
+    maxBytes: number;
+    /** It forgets those that it was told of before. */
+    tell(paths: string[]): Promise<void>;
+  };
+}

@@ -1,0 +1,25 @@
+// Searches a pipe. What has been found is given before each read, since a read may wait for long.
+import { pipeFileSystem } from "../fs/pipe.ts";
+import type { WalkPlan } from "../walk/plan.ts";
+import { wholeWalk } from "../walk/walker.ts";
+import type { Job, TaskQuota } from "./job.ts";
+import type { Batch } from "./report.ts";
+import { TaskRunner } from "./task.ts";
+
+export interface PipeInput {
+  /** `-` is standard input. */
+  path: string;
+  shown: string;
+}
+
+export function* runPiped(job: Job, { path, shown }: PipeInput, quota: TaskQuota): Generator<Batch, void> {
+  const starts = [{ real: "/-", shown, rulesFrom: "/" }];
+  const walk: WalkPlan = { ...job.walk, starts, onDisk: false, follows: undefined, filtersNamedFiles: false };
+  const runner = new TaskRunner({ ...job, walk, redaction: undefined }, pipeFileSystem(path));
+  const steps = runner.run({ ranges: wholeWalk(walk), quota: { ...quota, keepBytes: 0 } }, true);
+  while (true) {
+    const step = steps.next();
+    yield step.done ? step.value.batch : runner.drain();
+    if (step.done) return;
+  }
+}

@@ -1,0 +1,74 @@
+// What a task reports of the entries that it meets, in path order. All of it can cross threads.
+import type { TextFile } from "../redact/text_file.ts";
+import type { ScannedHit } from "../scan/hit.ts";
+import type { Content } from "../util/encoding.ts";
+import type { Omission } from "../walk/folders.ts";
+
+/** A file, in a job that scans none. */
+export interface Listed {
+  kind: "listed";
+  path: string;
+  /** These three come only where the job asks for them. */
+  real?: string;
+  named?: boolean;
+  modifiedMs?: number;
+}
+
+/** The matches of a file. A large one may come in several parts. */
+export interface Searched {
+  kind: "searched";
+  path: string;
+  /** With `content`, or where the job asks for it. */
+  real?: string;
+  /** How many files were reached since the last such report, this one included. */
+  reached: number;
+  /** The matches in this part, of which the first are in `hits`. */
+  count: number;
+  hits: ScannedHit[];
+  /** With the first part, where the quota asks for it. The search entry puts `file` in its place. */
+  content?: Content;
+  file?: TextFile;
+  /** With the last part. */
+  end?: FileEnd;
+}
+
+export interface FileEnd {
+  isBinary: boolean;
+  /** Where a NUL was met, under a policy that looks for one. */
+  nulAt?: number;
+  /** Single matches, as far as they were located. */
+  occurrences: number;
+  /** How far the file was searched. */
+  bytes: number;
+}
+
+/** An entry that the request's filters select, but that is hidden, ignored, pruned or binary. */
+export interface Omitted {
+  kind: "omitted";
+  path: string;
+  real: string;
+  why: Omission & { binary?: true };
+}
+
+export type Report =
+  | Listed
+  | Searched
+  | Omitted
+  /** A folder that was entered, where the job asks for those. */
+  | { kind: "folder"; path: string }
+  /** It could not be read, or not to its end, or is too large for the scan. */
+  | { kind: "skipped"; path: string; cause: string }
+  /** It is over the job's `skipsOverBytes`. */
+  | { kind: "oversized"; path: string }
+  /** A line over the limit ended its search. */
+  | { kind: "partial"; path: string }
+  /** It was searched, and has redacted text. */
+  | { kind: "redacted"; path: string };
+
+export interface Batch {
+  reports: Report[];
+  /** How many files were reached after the last `searched`. */
+  reached: number;
+  /** Roughly the memory that it takes. */
+  bytes: number;
+}
