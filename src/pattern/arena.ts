@@ -1,14 +1,12 @@
 import { Buffer } from "node:buffer";
 import { fromBase64 } from "../util/bytes.ts";
+import { PADDING_BYTES, PAGE_BYTES } from "./kernel_layout.ts";
 import { KERNELS } from "./kernels.generated.ts";
 import type { Prefilter } from "./prefilter.ts";
 import { LF } from "./syntax/char_set.ts";
 
-/** Where text starts in an arena; the kernels' tables lie before it. */
-export const TEXT_START = 4 * 65_536;
+export { TEXT_START } from "./kernel_layout.ts";
 
-const PAGE_BYTES = 65_536;
-const PADDING_BYTES = 128;
 const MAX_IDLE_BYTES = 2 << 20;
 const MAX_IDLE_ARENAS = 4;
 

@@ -1,40 +1,29 @@
 ;; The SIMD loops. `deno task generate` compiles this file into kernels.generated.ts.
 ;;
-;; Memory starts with the prefilter's tables:
-;;     0  lead: how many bytes before a candidate its verification starts
-;;     1  length: how many bytes it covers
-;;     2  two probes of three bytes each: offset, mask, value
-;;     8  the number 15: as a constant, it would be built anew in each round of a loop
-;;    16  the places in a block where a skip stopped, a bit each
-;;    32  for four neighbouring bytes, 16 bucket masks by low nibble and 16 by high nibble
-;;   256  for each verified byte, 256 bucket masks
-;; and goes on with those of lanes.ts:
-;; 16384  for each of four lanes, the address of its row
-;; 16400  for each byte, the offset of its column in a row
-;; 17424  rows of cells: the address of the next row, or 0
-;; Loops read up to 128 bytes past either end of their range; the arena leaves that room.
+;; A name in braces, with or without an added number, stands for that constant of kernel_layout.ts, which describes the
+;; memory. Loops read up to PADDING_BYTES past either end of their range.
 (module
-  (memory (export "memory") 5)
+  (memory (export "memory") {INITIAL_PAGES})
 
-  ;; Whether some bucket's needles accept every byte around $at.
+  ;; Whether some bucket's literals accept every byte around $at.
   (func $verify (param $at i32) (result i32)
     (local $buckets i32) (local $row i32) (local $end i32)
-    (local.set $at (i32.sub (local.get $at) (i32.load8_u (i32.const 0))))
-    (local.set $end (i32.add (local.get $at) (i32.load8_u (i32.const 1))))
+    (local.set $at (i32.sub (local.get $at) (i32.load8_u (i32.const {LEAD_AT}))))
+    (local.set $end (i32.add (local.get $at) (i32.load8_u (i32.const {LENGTH_AT}))))
     (local.set $buckets (i32.const 255))
     (loop $next
       (local.set $buckets (i32.and (local.get $buckets)
-        (i32.load8_u offset=256 (i32.add (local.get $row) (i32.load8_u (local.get $at))))))
+        (i32.load8_u offset={ACCEPTS_AT} (i32.add (local.get $row) (i32.load8_u (local.get $at))))))
       (if (i32.eqz (local.get $buckets)) (then (return (i32.const 0))))
       (local.set $row (i32.add (local.get $row) (i32.const 256)))
       (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 1))) (local.get $end))))
     (i32.const 1))
 
-  ;; The first place among the 64 bits left at 16 that verifies or lies at $to or beyond; else -1.
+  ;; The first place among the 64 bits left at CANDIDATES_AT that verifies or lies at $to or beyond; else -1.
   (func $firstVerified (param $base i32) (param $to i32) (result i32)
     (local $candidates i64)
     (local $at i32)
-    (local.set $candidates (i64.load (i32.const 16)))
+    (local.set $candidates (i64.load (i32.const {CANDIDATES_AT})))
     (loop $next
       (local.set $at (i32.add (local.get $base) (i32.wrap_i64 (i64.ctz (local.get $candidates)))))
       (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
@@ -43,19 +32,19 @@
         (i64.and (local.get $candidates) (i64.sub (local.get $candidates) (i64.const 1)))))))
     (i32.const -1))
 
-  ;; Moves 64 bytes at a time to the first block in which both probes pass somewhere, and leaves those places at 16.
-  ;; It makes no call, so its vectors stay in registers.
+  ;; Moves 64 bytes at a time to the first block in which both byte tests pass somewhere, and leaves those places at
+  ;; CANDIDATES_AT. It makes no call, so its vectors stay in registers.
   (func $skipToPair (param $at i32) (param $to i32) (result i32)
     (local $first i32) (local $second i32) (local $stop i32)
     (local $firstMask v128) (local $firstValue v128) (local $secondMask v128) (local $secondValue v128)
     (local $block0 v128) (local $block1 v128) (local $block2 v128) (local $block3 v128)
-    (local.set $first (i32.add (local.get $at) (i32.load8_u (i32.const 2))))
-    (local.set $stop (i32.add (local.get $to) (i32.load8_u (i32.const 2))))
-    (local.set $firstMask (v128.load8_splat (i32.const 3)))
-    (local.set $firstValue (v128.load8_splat (i32.const 4)))
-    (local.set $second (i32.add (local.get $at) (i32.load8_u (i32.const 5))))
-    (local.set $secondMask (v128.load8_splat (i32.const 6)))
-    (local.set $secondValue (v128.load8_splat (i32.const 7)))
+    (local.set $first (i32.add (local.get $at) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
+    (local.set $stop (i32.add (local.get $to) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
+    (local.set $firstMask (v128.load8_splat (i32.const {FIRST_TEST_AT + 1})))
+    (local.set $firstValue (v128.load8_splat (i32.const {FIRST_TEST_AT + 2})))
+    (local.set $second (i32.add (local.get $at) (i32.load8_u (i32.const {SECOND_TEST_AT}))))
+    (local.set $secondMask (v128.load8_splat (i32.const {SECOND_TEST_AT + 1})))
+    (local.set $secondValue (v128.load8_splat (i32.const {SECOND_TEST_AT + 2})))
     (loop $next
       (local.set $block0 (v128.and
         (i8x16.eq (local.get $firstValue) (v128.or (local.get $firstMask) (v128.load offset=0 (local.get $first))))
@@ -71,16 +60,16 @@
         (i8x16.eq (local.get $secondValue) (v128.or (local.get $secondMask) (v128.load offset=48 (local.get $second))))))
       (if (i8x16.bitmask (v128.or
         (v128.or (local.get $block0) (local.get $block1)) (v128.or (local.get $block2) (local.get $block3)))) (then
-        (i32.store16 (i32.const 16) (i8x16.bitmask (local.get $block0)))
-        (i32.store16 (i32.const 18) (i8x16.bitmask (local.get $block1)))
-        (i32.store16 (i32.const 20) (i8x16.bitmask (local.get $block2)))
-        (i32.store16 (i32.const 22) (i8x16.bitmask (local.get $block3)))
-        (return (i32.sub (local.get $first) (i32.load8_u (i32.const 2))))))
+        (i32.store16 (i32.const {CANDIDATES_AT}) (i8x16.bitmask (local.get $block0)))
+        (i32.store16 (i32.const {CANDIDATES_AT + 2}) (i8x16.bitmask (local.get $block1)))
+        (i32.store16 (i32.const {CANDIDATES_AT + 4}) (i8x16.bitmask (local.get $block2)))
+        (i32.store16 (i32.const {CANDIDATES_AT + 6}) (i8x16.bitmask (local.get $block3)))
+        (return (i32.sub (local.get $first) (i32.load8_u (i32.const {FIRST_TEST_AT}))))))
       (local.set $second (i32.add (local.get $second) (i32.const 64)))
       (br_if $next (i32.lt_u (local.tee $first (i32.add (local.get $first) (i32.const 64))) (local.get $stop))))
     (local.get $to))
 
-  ;; The first place where the one needle starts, or $to.
+  ;; The first place where the one literal starts, or $to.
   (func (export "findPair") (param $at i32) (param $to i32) (result i32)
     (local $found i32)
     (loop $next
@@ -95,13 +84,13 @@
   (func $skipToNibbles (param $at i32) (param $to i32) (result i32)
     (local $low0 v128) (local $high0 v128) (local $low1 v128) (local $high1 v128) (local $low2 v128) (local $high2 v128)
     (local $nibble v128) (local $bytes v128) (local $buckets v128)
-    (local.set $low0 (v128.load (i32.const 32)))
-    (local.set $high0 (v128.load (i32.const 48)))
-    (local.set $low1 (v128.load (i32.const 64)))
-    (local.set $high1 (v128.load (i32.const 80)))
-    (local.set $low2 (v128.load (i32.const 96)))
-    (local.set $high2 (v128.load (i32.const 112)))
-    (local.set $nibble (v128.load8_splat (i32.const 8)))
+    (local.set $low0 (v128.load (i32.const {NIBBLES_AT})))
+    (local.set $high0 (v128.load (i32.const {NIBBLES_AT + 16})))
+    (local.set $low1 (v128.load (i32.const {NIBBLES_AT + 32})))
+    (local.set $high1 (v128.load (i32.const {NIBBLES_AT + 48})))
+    (local.set $low2 (v128.load (i32.const {NIBBLES_AT + 64})))
+    (local.set $high2 (v128.load (i32.const {NIBBLES_AT + 80})))
+    (local.set $nibble (v128.load8_splat (i32.const {NIBBLE_MASK_AT})))
     (loop $next
       (local.set $bytes (v128.load (local.get $at)))
       (local.set $buckets (v128.and
@@ -116,12 +105,12 @@
         (i8x16.swizzle (local.get $low2) (v128.and (local.get $nibble) (local.get $bytes)))
         (i8x16.swizzle (local.get $high2) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4)))))))
       (if (v128.any_true (local.get $buckets)) (then
-        (i32.store (i32.const 16) (i8x16.bitmask (i8x16.ne (local.get $buckets) (v128.const i64x2 0 0))))
+        (i32.store (i32.const {CANDIDATES_AT}) (i8x16.bitmask (i8x16.ne (local.get $buckets) (v128.const i64x2 0 0))))
         (return (local.get $at))))
       (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 16))) (local.get $to))))
     (local.get $to))
 
-  ;; The first place inside any of the needles, or $to.
+  ;; The first place inside any of the literals, or $to.
   (func (export "findNibbles") (param $at i32) (param $to i32) (result i32)
     (local $found i32)
     (loop $next
@@ -137,11 +126,11 @@
   (func $skipToLowNibbles (param $at i32) (param $to i32) (result i32)
     (local $low0 v128) (local $low1 v128) (local $low2 v128) (local $low3 v128)
     (local $nibble v128) (local $first v128) (local $second v128)
-    (local.set $low0 (v128.load (i32.const 32)))
-    (local.set $low1 (v128.load (i32.const 64)))
-    (local.set $low2 (v128.load (i32.const 96)))
-    (local.set $low3 (v128.load (i32.const 128)))
-    (local.set $nibble (v128.load8_splat (i32.const 8)))
+    (local.set $low0 (v128.load (i32.const {NIBBLES_AT})))
+    (local.set $low1 (v128.load (i32.const {NIBBLES_AT + 32})))
+    (local.set $low2 (v128.load (i32.const {NIBBLES_AT + 64})))
+    (local.set $low3 (v128.load (i32.const {NIBBLES_AT + 96})))
+    (local.set $nibble (v128.load8_splat (i32.const {NIBBLE_MASK_AT})))
     (loop $next
       (local.set $first (v128.and
         (v128.and
@@ -158,13 +147,13 @@
           (i8x16.swizzle (local.get $low2) (v128.and (local.get $nibble) (v128.load offset=18 (local.get $at))))
           (i8x16.swizzle (local.get $low3) (v128.and (local.get $nibble) (v128.load offset=19 (local.get $at)))))))
       (if (v128.any_true (v128.or (local.get $first) (local.get $second))) (then
-        (i32.store16 (i32.const 16) (i8x16.bitmask (i8x16.ne (local.get $first) (v128.const i64x2 0 0))))
-        (i32.store16 (i32.const 18) (i8x16.bitmask (i8x16.ne (local.get $second) (v128.const i64x2 0 0))))
+        (i32.store16 (i32.const {CANDIDATES_AT}) (i8x16.bitmask (i8x16.ne (local.get $first) (v128.const i64x2 0 0))))
+        (i32.store16 (i32.const {CANDIDATES_AT + 2}) (i8x16.bitmask (i8x16.ne (local.get $second) (v128.const i64x2 0 0))))
         (return (local.get $at))))
       (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 32))) (local.get $to))))
     (local.get $to))
 
-  ;; The first place inside any of the needles, or $to.
+  ;; The first place inside any of the literals, or $to.
   (func (export "findLowNibbles") (param $at i32) (param $to i32) (result i32)
     (local $found i32)
     (loop $next
@@ -178,44 +167,49 @@
   ;; Runs a DFA from four places at once, for $length bytes or until a lane meets a cell of 0.
   (func (export "runLanes") (param $a i32) (param $b i32) (param $c i32) (param $d i32) (param $length i32) (result i32)
     (local $rowA i32) (local $rowB i32) (local $rowC i32) (local $rowD i32) (local $next i32) (local $step i32)
-    (local.set $rowA (i32.load (i32.const 16384)))
-    (local.set $rowB (i32.load (i32.const 16388)))
-    (local.set $rowC (i32.load (i32.const 16392)))
-    (local.set $rowD (i32.load (i32.const 16396)))
+    (local.set $rowA (i32.load (i32.const {LANE_ROWS_AT})))
+    (local.set $rowB (i32.load (i32.const {LANE_ROWS_AT + 4})))
+    (local.set $rowC (i32.load (i32.const {LANE_ROWS_AT + 8})))
+    (local.set $rowD (i32.load (i32.const {LANE_ROWS_AT + 12})))
     ;; The result is four times the whole rounds, plus the lanes that took a byte in the unfinished one.
     (local.set $next (block $stop (result i32)
       (loop $round
         (drop (br_if $stop (i32.const 0) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowA)
-          (i32.load offset=16400 (i32.shl (i32.load8_u (i32.add (local.get $a) (local.get $step))) (i32.const 2)))))))))
+          (i32.load offset={LANE_COLUMNS_AT}
+            (i32.shl (i32.load8_u (i32.add (local.get $a) (local.get $step))) (i32.const 2)))))))))
         (local.set $rowA (local.get $next))
         (drop (br_if $stop (i32.const 1) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowB)
-          (i32.load offset=16400 (i32.shl (i32.load8_u (i32.add (local.get $b) (local.get $step))) (i32.const 2)))))))))
+          (i32.load offset={LANE_COLUMNS_AT}
+            (i32.shl (i32.load8_u (i32.add (local.get $b) (local.get $step))) (i32.const 2)))))))))
         (local.set $rowB (local.get $next))
         (drop (br_if $stop (i32.const 2) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowC)
-          (i32.load offset=16400 (i32.shl (i32.load8_u (i32.add (local.get $c) (local.get $step))) (i32.const 2)))))))))
+          (i32.load offset={LANE_COLUMNS_AT}
+            (i32.shl (i32.load8_u (i32.add (local.get $c) (local.get $step))) (i32.const 2)))))))))
         (local.set $rowC (local.get $next))
         (drop (br_if $stop (i32.const 3) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowD)
-          (i32.load offset=16400 (i32.shl (i32.load8_u (i32.add (local.get $d) (local.get $step))) (i32.const 2)))))))))
+          (i32.load offset={LANE_COLUMNS_AT}
+            (i32.shl (i32.load8_u (i32.add (local.get $d) (local.get $step))) (i32.const 2)))))))))
         (local.set $rowD (local.get $next))
         (br_if $round (i32.lt_u (local.tee $step (i32.add (local.get $step) (i32.const 1))) (local.get $length))))
       (i32.const 0)))
-    (i32.store (i32.const 16384) (local.get $rowA))
-    (i32.store (i32.const 16388) (local.get $rowB))
-    (i32.store (i32.const 16392) (local.get $rowC))
-    (i32.store (i32.const 16396) (local.get $rowD))
+    (i32.store (i32.const {LANE_ROWS_AT}) (local.get $rowA))
+    (i32.store (i32.const {LANE_ROWS_AT + 4}) (local.get $rowB))
+    (i32.store (i32.const {LANE_ROWS_AT + 8}) (local.get $rowC))
+    (i32.store (i32.const {LANE_ROWS_AT + 12}) (local.get $rowD))
     (i32.or (i32.shl (local.get $step) (i32.const 2)) (local.get $next)))
 
-  ;; For each four bytes in a row, sets a bit among the $mask + 1 from 17424 on. grams.ts has the same hash.
+  ;; For each four bytes in a row, sets a bit among the $mask + 1 from GRAM_BITS_AT on, by the gram hash.
   (func (export "markGrams") (param $at i32) (param $to i32) (param $mask i32)
     (local $bit i32) (local $word i32)
     (local.set $to (i32.sub (local.get $to) (i32.const 3)))
     (if (i32.ge_s (local.get $at) (local.get $to)) (then (return)))
     (loop $next
       (local.set $bit (i32.and (local.get $mask) (i32.shr_u
-        (i32.mul (i32.or (i32.load (local.get $at)) (i32.const 0x20202020)) (i32.const 0x9e3779b1)) (i32.const 15))))
+        (i32.mul (i32.or (i32.load (local.get $at)) (i32.const {GRAM_CASE_BITS})) (i32.const {GRAM_HASH_MULTIPLIER}))
+        (i32.const {GRAM_HASH_SHIFT}))))
       (local.set $word (i32.shl (i32.shr_u (local.get $bit) (i32.const 5)) (i32.const 2)))
-      (i32.store offset=17424 (local.get $word)
-        (i32.or (i32.load offset=17424 (local.get $word)) (i32.shl (i32.const 1) (local.get $bit))))
+      (i32.store offset={GRAM_BITS_AT} (local.get $word)
+        (i32.or (i32.load offset={GRAM_BITS_AT} (local.get $word)) (i32.shl (i32.const 1) (local.get $bit))))
       (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 1))) (local.get $to)))))
 
   ;; How many bits are set in whole words of eight bytes.
@@ -292,10 +286,10 @@
   ;; How many control bytes there are: below space but not tab to CR, or DEL.
   (func (export "countControls") (param $at i32) (param $to i32) (result i32)
     (local $bytes v128) (local $bits i32) (local $left i32) (local $total i32)
-    (local $space v128) (local $tab v128) (local $five v128) (local $delete v128)
-    (local.set $space (i8x16.splat (i32.const 31)))
+    (local $belowSpace v128) (local $tab v128) (local $crMinusTab v128) (local $delete v128)
+    (local.set $belowSpace (i8x16.splat (i32.const 31)))
     (local.set $tab (i8x16.splat (i32.const 9)))
-    (local.set $five (i8x16.splat (i32.const 4)))
+    (local.set $crMinusTab (i8x16.splat (i32.const 4)))
     (local.set $delete (i8x16.splat (i32.const 127)))
     (block $done
       (loop $next
@@ -304,8 +298,8 @@
         (local.set $bits (i8x16.bitmask (v128.or
           (i8x16.eq (local.get $bytes) (local.get $delete))
           (v128.andnot
-            (i8x16.le_u (local.get $bytes) (local.get $space))
-            (i8x16.le_u (i8x16.sub (local.get $bytes) (local.get $tab)) (local.get $five))))))
+            (i8x16.le_u (local.get $bytes) (local.get $belowSpace))
+            (i8x16.le_u (i8x16.sub (local.get $bytes) (local.get $tab)) (local.get $crMinusTab))))))
         (if (i32.lt_u (local.get $left) (i32.const 16)) (then
           (local.set $bits (i32.and (local.get $bits) (i32.sub (i32.shl (i32.const 1) (local.get $left)) (i32.const 1))))))
         (local.set $total (i32.add (local.get $total) (i32.popcnt (local.get $bits))))

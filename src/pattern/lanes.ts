@@ -1,8 +1,9 @@
 // Applies when a line-by-line search has no needle. A DFA waits on one table read for each byte; four runs over four
 // ranges of lines wait at the same time, which is more than twice as fast.
-import { type Arena, TEXT_START } from "./arena.ts";
+import type { Arena } from "./arena.ts";
 import { type DfaTable, UNKNOWN } from "./dfa_table.ts";
 import type { StepBudget } from "./engine.ts";
+import { LANE_CELLS_AT, LANE_COLUMNS_AT, LANE_ROWS_AT, TEXT_START } from "./kernel_layout.ts";
 import { LF } from "./syntax/char_set.ts";
 import { sideOf, symbolOf, type Text, widthOf } from "./text.ts";
 
@@ -11,11 +12,11 @@ const STEPS_PER_DECODED_UNIT = 8;
 /** Building states for longer than this means that the DFA is cold or thrashing, and lanes do not pay. */
 const MAX_OVERDRAFT = 300_000;
 
-// Where the kernel keeps its copy of the cells that have been needed, in words; kernels.wat has the layout.
-const ROWS_AT = 4096;
-const COLUMNS_AT = ROWS_AT + LANE_COUNT;
-const CELLS_AT = COLUMNS_AT + 256;
-const MAX_CELLS = TEXT_START / 4 - CELLS_AT;
+// Where the kernel keeps its copy of the cells that have been needed, as places in `Arena.words`.
+const ROWS_WORD = LANE_ROWS_AT / 4;
+const COLUMNS_WORD = LANE_COLUMNS_AT / 4;
+const CELLS_WORD = LANE_CELLS_AT / 4;
+const MAX_CELLS = TEXT_START / 4 - CELLS_WORD;
 
 interface Lane {
   at: number;
@@ -66,8 +67,8 @@ export class Lanes {
   #beginCopy(): void {
     const { words } = this.#arena;
     const { columns } = this.#table.alphabet;
-    words.fill(0, CELLS_AT, CELLS_AT + MAX_CELLS);
-    for (let byte = 0; byte < 256; byte++) words[COLUMNS_AT + byte] = 4 * columns[byte];
+    words.fill(0, CELLS_WORD, CELLS_WORD + MAX_CELLS);
+    for (let byte = 0; byte < 256; byte++) words[COLUMNS_WORD + byte] = 4 * columns[byte];
     this.#copied = this.#table.generation;
   }
 
@@ -75,12 +76,12 @@ export class Lanes {
   #runTogether(lanes: Lane[]): void {
     const { words, kernels } = this.#arena;
     const a = lanes[0], b = lanes[1] ?? a, c = lanes[2] ?? a, d = lanes[3] ?? a;
-    for (let at = 0; at < LANE_COUNT; at++) words[ROWS_AT + at] = 4 * (CELLS_AT + (lanes[at] ?? a).row);
+    for (let at = 0; at < LANE_COUNT; at++) words[ROWS_WORD + at] = 4 * (CELLS_WORD + (lanes[at] ?? a).row);
     const length = Math.min(a.end - a.at, b.end - b.at, c.end - c.at, d.end - d.at);
     const steps = kernels.runLanes(a.at, b.at, c.at, d.at, length);
     for (let at = 0; at < lanes.length; at++) {
       lanes[at].at += steps + LANE_COUNT - 1 - at >> 2;
-      lanes[at].row = (words[ROWS_AT + at] >> 2) - CELLS_AT;
+      lanes[at].row = (words[ROWS_WORD + at] >> 2) - CELLS_WORD;
     }
   }
 
@@ -90,7 +91,7 @@ export class Lanes {
     while (lane.at < lane.end && this.#mayGoOn) {
       const place = lane.row + table.alphabet.columns[text.bytes[lane.at]];
       let cell = table.cells[place];
-      if (cell >= 0) return void (this.#arena.words[CELLS_AT + place] = 4 * (CELLS_AT + cell));
+      if (cell >= 0) return void (this.#arena.words[CELLS_WORD + place] = 4 * (CELLS_WORD + cell));
       const unit = text.unitAt(lane.at);
       if (cell === UNKNOWN) cell = table.cell(lane.row, symbolOf(unit));
       this.#budget.left -= STEPS_PER_DECODED_UNIT;

@@ -1,5 +1,14 @@
 // Chooses which needles to search for, and writes the tables that the kernels in kernels.wat read.
 // It applies whenever that is estimated to be cheaper than running the DFA over every byte.
+import {
+  ACCEPTS_AT,
+  FIRST_TEST_AT,
+  LEAD_AT,
+  LENGTH_AT,
+  NIBBLE_MASK_AT,
+  NIBBLES_AT,
+  SECOND_TEST_AT,
+} from "./kernel_layout.ts";
 import type { Factor, Needle } from "./needles.ts";
 
 /** How often each of the bytes from space to `~` occurs in 10,000 of source code (C, JavaScript, Python, prose). */
@@ -22,12 +31,10 @@ const CONFIRM_COST = 400;
 /** Letters of words go together, so a needle is far more common than its bytes' odds multiplied. */
 const CLUSTERING = 0.7;
 
-// The layout of the tables, as kernels.wat describes it.
-const NIBBLES_AT = 32;
-const ACCEPTS_AT = 256;
+/** Literals share this many buckets, one for each bit of a mask. */
 const BUCKETS = 8;
+/** How many neighbouring bytes have tables of nibbles. */
 const WINDOW = 4;
-const NIBBLE_MASK_AT = 8;
 
 export interface Prefilter {
   kernel: "findPair" | "findNibbles" | "findLowNibbles";
@@ -128,9 +135,14 @@ export function buildPrefilter(factors: Factor[]): Prefilter | undefined {
   const lead = Math.max(0, ...anchors);
   const length = lead + Math.max(WINDOW, ...factor.map((needle, place) => needle.length - anchors[place]));
   const tables = new Uint8Array(ACCEPTS_AT + length * 256);
-  tables.set([lead, length]);
+  tables[LEAD_AT] = lead;
+  tables[LENGTH_AT] = length;
   tables[NIBBLE_MASK_AT] = 15;
-  if (kernel === "findPair") tables.set(rarestPair(factor[0]).flatMap(({ at, mask, value }) => [at, mask, value]), 2);
+  if (kernel === "findPair") {
+    const [first, second] = rarestPair(factor[0]);
+    tables.set([first.at, first.mask, first.value], FIRST_TEST_AT);
+    tables.set([second.at, second.mask, second.value], SECOND_TEST_AT);
+  }
   factor.forEach((needle, place) => {
     const bucket = 1 << Math.floor(place * BUCKETS / Math.max(factor.length, BUCKETS));
     for (let at = 0; at < length; at++) {

@@ -1,11 +1,11 @@
 // A text's filter has a bit for each four bytes in a row that it holds, whatever their case. A pattern whose needles
 // ask for a bit that is not set cannot match there.
 import type { Arena } from "../../pattern/arena.ts";
+import { GRAM_BITS_AT, GRAM_CASE_BITS, GRAM_HASH_MULTIPLIER, GRAM_HASH_SHIFT } from "../../pattern/kernel_layout.ts";
 import type { Factor, Needle } from "../../pattern/needles.ts";
 
 const GRAM_BYTES = 4;
-/** Where the kernel sets its bits, in words. */
-const SCRATCH_AT = 17424 / 4;
+const CASE_BIT = GRAM_CASE_BITS & 0xff;
 const [MIN_WORDS, MAX_WORDS] = [2, 4096];
 /** At least this many; the size is then rounded up to a power of two. */
 const BITS_PER_GRAM = 3.5;
@@ -19,9 +19,9 @@ function powerOfTwoFrom(least: number): number {
 /** The filter of some of an arena's text. It is valid until the arena's next use. */
 export function filterOf({ words, kernels }: Arena, from: number, to: number): Int32Array {
   const most = powerOfTwoFrom((to - from) * BITS_PER_GRAM / 32);
-  const bits = words.subarray(SCRATCH_AT, SCRATCH_AT + most).fill(0);
+  const bits = words.subarray(GRAM_BITS_AT / 4, GRAM_BITS_AT / 4 + most).fill(0);
   kernels.markGrams(from, to, most * 32 - 1);
-  const load = kernels.countBits(4 * SCRATCH_AT, 4 * (SCRATCH_AT + most)) / (most * 32);
+  const load = kernels.countBits(GRAM_BITS_AT, GRAM_BITS_AT + 4 * most) / (most * 32);
   const size = Math.min(most, powerOfTwoFrom(-most * Math.log(1 - load) * BITS_PER_GRAM));
   for (let at = size; at < most; at++) bits[at & size - 1] |= bits[at];
   return bits.subarray(0, size);
@@ -31,7 +31,7 @@ export function filterOf({ words, kernels }: Arena, from: number, to: number): I
 export type Query = number[][][][];
 
 function gramsOf(needle: Needle): number[][] {
-  const folded = needle.map((bytes) => [...new Set(bytes.map((byte) => byte | 0x20))]);
+  const folded = needle.map((bytes) => [...new Set(bytes.map((byte) => byte | CASE_BIT))]);
   return folded.slice(GRAM_BYTES - 1).flatMap((_, at) => {
     const places = folded.slice(at, at + GRAM_BYTES);
     if (places.reduce((product, { length }) => product * length, 1) > MAX_SPELLINGS) return [];
@@ -39,7 +39,7 @@ function gramsOf(needle: Needle): number[][] {
       (heads, bytes, place) => heads.flatMap((head) => bytes.map((byte) => head | byte << 8 * place)),
       [0],
     );
-    return [spellings.map((gram) => Math.imul(gram, 0x9e3779b1) >>> 15)];
+    return [spellings.map((gram) => Math.imul(gram, GRAM_HASH_MULTIPLIER) >>> GRAM_HASH_SHIFT)];
   });
 }
 
