@@ -1,6 +1,6 @@
 import type { Program } from "./program.ts";
 import { contains, CR, PAIRED_CR } from "./syntax/char_set.ts";
-import { holds, OTHER, type Reading, SIDE_COUNT, sideOf } from "./text.ts";
+import { type Decoding, holds, OTHER, SIDE_COUNT, sideOf } from "./text.ts";
 
 /** The column of a byte that is not a unit by itself. Its cells are never filled, so a tight loop stops there. */
 export const DECODE_COLUMN = 0;
@@ -21,25 +21,27 @@ export class Alphabet {
   readonly #program: Program;
   readonly #byteUnits: boolean;
   readonly #bySignature = new Map<string, number>();
-  readonly #pages: (Uint32Array | undefined)[] = [];
+  /** Classes by symbol, in pages of 256 that are made when needed. 0 is not yet classified. */
+  readonly #pages: Uint32Array[] = [];
 
-  constructor(program: Program, reading: Reading) {
+  constructor(program: Program, decoding: Decoding) {
     this.#program = program;
-    this.#byteUnits = reading.byteUnits;
+    this.#byteUnits = decoding.byteUnits;
     const sides = Array.from({ length: SIDE_COUNT }, (_, side) => side);
     const behaviours = sides.map((side) =>
-      program.looks.map((look) => sides.map((other) => +holds(look, side, other) * 2 + +holds(look, other, side)))
-        .join()
+      program.looks.map((look) => sides.map((other) => [holds(look, side, other), holds(look, other, side)])).join()
     );
     this.alikeSides = behaviours.map((behaviour) => behaviours.indexOf(behaviour));
-    for (let byte = 0; byte < (reading.byteUnits ? 0x100 : 0x80); byte++) this.columns[byte] = this.classOf(byte);
-    if (reading.pairsCr && this.classOf(PAIRED_CR) !== this.classOf(CR)) this.columns[CR] = DECODE_COLUMN;
+    for (let byte = 0; byte < (decoding.byteUnits ? 0x100 : 0x80); byte++) this.columns[byte] = this.classOf(byte);
+    if (decoding.pairsCr && this.classOf(PAIRED_CR) !== this.classOf(CR)) this.columns[CR] = DECODE_COLUMN;
     this.columnCount = this.members.length;
   }
 
   classOf(symbol: number): number {
-    const page = this.#pages[symbol >> 8] ??= new Uint32Array(256);
-    return page[symbol & 0xff] ||= this.#classify(symbol);
+    this.#pages[symbol >> 8] ??= new Uint32Array(256);
+    const page = this.#pages[symbol >> 8];
+    page[symbol & 0xff] ||= this.#classify(symbol);
+    return page[symbol & 0xff];
   }
 
   #classify(symbol: number): number {
@@ -48,10 +50,12 @@ export class Alphabet {
     const side = this.alikeSides[looks.length === 0 || isHighByte ? OTHER : sideOf(symbol)];
     let signature = String(side);
     for (let place = 0; place < sets.length; place++) if (contains(sets[place], symbol)) signature += `,${place}`;
-    if (!this.#bySignature.has(signature)) {
-      this.#bySignature.set(signature, this.members.push(symbol) - 1);
-      this.sides.push(side);
-    }
-    return this.#bySignature.get(signature)!;
+    const known = this.#bySignature.get(signature);
+    if (known !== undefined) return known;
+    const added = this.members.length;
+    this.members.push(symbol);
+    this.sides.push(side);
+    this.#bySignature.set(signature, added);
+    return added;
   }
 }

@@ -59,7 +59,7 @@ export class Arena {
     this.words = new Int32Array(this.kernels.memory.buffer);
   }
 
-  /** Loads the prefilter's tables and gives its search: a place in the first needle, or `to`. */
+  /** Loads the prefilter's tables and gives its search: a place in the first literal, or `to`. */
   load(prefilter: Prefilter): (from: number, to: number) => number {
     this.bytes.set(prefilter.tables);
     return this.kernels[prefilter.kernel];

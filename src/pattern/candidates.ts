@@ -8,32 +8,33 @@ import type { Text } from "./text.ts";
 const LANES_WINDOW_BYTES = 128 * 1024;
 const MAX_LANES_WINDOW_BYTES = 4 * LANES_WINDOW_BYTES;
 
-/** What a needle in a line that does not match costs, in bytes that lanes could have searched instead. */
-const MISFIRE_OVERHEAD_BYTES = 80;
-const MISFIRE_COST_PER_BYTE = 2;
-const MAX_MISFIRE_DEBT = 256 * 1024;
-const NEEDLE_PAUSE_BYTES = 8 << 20;
+/** What a literal in a line that does not match costs, in bytes that lanes could have searched instead. */
+const FALSE_POSITIVE_BYTES = 80;
+const FALSE_POSITIVE_COST_PER_BYTE = 2;
+const MAX_WASTED_BYTES = 256 * 1024;
+const PREFILTER_OFF_BYTES = 8 << 20;
 
-/** Whether the needle pays. One that keeps misfiring is left off for a while, and lanes take over. */
-export class MisfireAccount {
-  debt = 0;
-  /** How much text lanes are still to search before the needle is tried again. */
+/** Whether the prefilter saves time. After too many false positives it is off for a while, and lanes take over. */
+export class PrefilterState {
+  /** The cost of the false positives, less the bytes that the prefilter has skipped since. */
+  wastedBytes = 0;
+  /** How much text lanes are still to search before the prefilter is tried again. */
   offForBytes = 0;
 
-  add(lineBytes: number): void {
+  noteFalsePositive(lineBytes: number): void {
     if (this.offForBytes > 0) return;
-    this.debt += Math.min(MISFIRE_OVERHEAD_BYTES + lineBytes * MISFIRE_COST_PER_BYTE, MAX_MISFIRE_DEBT / 8);
-    if (this.debt <= MAX_MISFIRE_DEBT) return;
-    this.debt = 0;
-    this.offForBytes = NEEDLE_PAUSE_BYTES;
+    this.wastedBytes += Math.min(FALSE_POSITIVE_BYTES + lineBytes * FALSE_POSITIVE_COST_PER_BYTE, MAX_WASTED_BYTES / 8);
+    if (this.wastedBytes <= MAX_WASTED_BYTES) return;
+    this.wastedBytes = 0;
+    this.offForBytes = PREFILTER_OFF_BYTES;
   }
 }
 
 export interface CandidateEngines {
   readonly arena: Arena;
   readonly budget: StepBudget;
-  readonly findNeedle: ((from: number, to: number) => number) | undefined;
-  readonly misfires: MisfireAccount;
+  readonly findLiteral: ((from: number, to: number) => number) | undefined;
+  readonly prefilterState: PrefilterState;
   readonly usesLanes: boolean;
   readonly lanes: Lanes;
 }
@@ -52,17 +53,17 @@ export class Candidates {
 
   /** Given a line's start, the start of the next line that may match; no line before it does. `to` means none. */
   next(from: number, to: number): number {
-    const { findNeedle, misfires, usesLanes, arena } = this.#engines;
+    const { findLiteral, prefilterState, usesLanes, arena } = this.#engines;
     const { kernels } = arena;
     if (from >= this.#windowEnd) {
-      if (findNeedle && misfires.offForBytes <= 0) {
-        const at = findNeedle(from, to);
-        misfires.debt = Math.max(0, misfires.debt - (at - from));
+      if (findLiteral && prefilterState.offForBytes <= 0) {
+        const at = findLiteral(from, to);
+        prefilterState.wastedBytes = Math.max(0, prefilterState.wastedBytes - (at - from));
         return at === to ? to : kernels.lineStart(from, at);
       }
       if (!usesLanes) return from;
       this.#windowEnd = Math.min(arena.lineEnd(Math.min(from + LANES_WINDOW_BYTES, to), to) + 1, to);
-      misfires.offForBytes -= this.#windowEnd - from;
+      prefilterState.offForBytes -= this.#windowEnd - from;
       const fits = this.#windowEnd - from <= MAX_LANES_WINDOW_BYTES;
       this.#found = fits ? this.#engines.lanes.findLines(this.#text, from, this.#windowEnd)?.reverse() : undefined;
     }
@@ -75,9 +76,9 @@ export class Candidates {
   }
 
   /** Notes a candidate that did not match. */
-  misfired(lineBytes: number): void {
-    const { budget, misfires, usesLanes } = this.#engines;
-    budget.left -= MISFIRE_OVERHEAD_BYTES;
-    if (usesLanes) misfires.add(lineBytes);
+  noteFalsePositive(lineBytes: number): void {
+    const { budget, prefilterState, usesLanes } = this.#engines;
+    budget.left -= FALSE_POSITIVE_BYTES;
+    if (usesLanes) prefilterState.noteFalsePositive(lineBytes);
   }
 }

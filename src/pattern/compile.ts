@@ -1,20 +1,20 @@
-import { Buffer } from "node:buffer";
+import { utf8Length } from "../util/bytes.ts";
 import { badInput } from "../util/errors.ts";
 import { Lru } from "../util/lru.ts";
-import { confineToLines, pairCrlf, sharePrefixes, spellAsBytes } from "./lower.ts";
-import { type Factor, requiredFactors } from "./needles.ts";
-import { buildPrefilter, cheapestFactor, type Prefilter } from "./prefilter.ts";
+import { confineToLines, encodeAsBytes, pairCrlf, sharePrefixes } from "./lower.ts";
+import { type LiteralSet, requiredLiteralSets } from "./literals.ts";
+import { buildPrefilter, cheapestLiteralSet, type Prefilter } from "./prefilter.ts";
 import { buildProgram, checkSize, type Program } from "./program.ts";
 import { childrenOf, concat, look, type Node, someNode } from "./syntax/ast.ts";
 import { type CharSet, contains, LF } from "./syntax/char_set.ts";
 import { parse } from "./syntax/parser.ts";
 import type { Traits } from "./syntax/reader.ts";
-import type { Reading } from "./text.ts";
+import type { Decoding } from "./text.ts";
 
 const MAX_PATTERN_BYTES = 64 * 1024;
 const CACHED = { patterns: 256, bytes: 16 << 20 };
 /** Roughly what each part of a compiled pattern takes; an instruction stands in both programs. */
-const BYTES_PER = { node: 120, bound: 12, instruction: 64, needleByte: 16 };
+const BYTES_PER = { node: 120, bound: 12, instruction: 64, literalByte: 16 };
 
 /** What to search for, as plain data that can be sent to a thread. */
 export interface PatternSpec {
@@ -33,8 +33,8 @@ export interface PatternSpec {
 export class Pattern {
   readonly multiline: boolean;
   readonly traits: Traits;
-  readonly reading: Reading;
-  readonly factors: Factor[];
+  readonly decoding: Decoding;
+  readonly literalSets: LiteralSet[];
   readonly prefilter: Prefilter | undefined;
   readonly program: Program;
   /** False where a pattern of bytes asks about Unicode words, which one byte cannot tell. */
@@ -50,21 +50,22 @@ export class Pattern {
     if (!lineEnds) node = pairCrlf(node);
     this.multiline = multiline ?? false;
     this.traits = traits;
-    this.touchesLineEnds = someNode(
-      root,
-      (part) => part.kind === "set" ? contains(part.set, LF) : part.kind === "look" && !part.look.includes(":"),
-    );
-    this.reading = { byteUnits: someNode(node, (part) => part.kind === "set" && !!part.bytes), pairsCr: !lineEnds };
-    this.factors = requiredFactors(node, cheapestFactor);
-    this.prefilter = buildPrefilter(this.factors);
-    if (this.reading.byteUnits) checkSize(node = spellAsBytes(node));
+    this.touchesLineEnds = someNode(root, touchesLineEnd);
+    this.decoding = { byteUnits: someNode(node, (part) => part.kind === "set" && !!part.bytes), pairsCr: !lineEnds };
+    this.literalSets = requiredLiteralSets(node, cheapestLiteralSet);
+    this.prefilter = buildPrefilter(this.literalSets);
+    if (this.decoding.byteUnits) {
+      node = encodeAsBytes(node);
+      checkSize(node);
+    }
     this.#node = sharePrefixes(node);
     this.program = buildProgram(this.#node, false);
-    this.suitsDfa = !this.reading.byteUnits || !this.program.looks.some((kind) => kind.startsWith("unicode"));
+    this.suitsDfa = !this.decoding.byteUnits || !this.program.looks.some((kind) => kind.startsWith("unicode"));
   }
 
   get reversed(): Program {
-    return this.#reversed ??= buildProgram(this.#node, true);
+    this.#reversed ??= buildProgram(this.#node, true);
+    return this.#reversed;
   }
 
   /** Roughly the memory that it holds. */
@@ -78,9 +79,15 @@ export class Pattern {
         for (const child of part.kind === "set" ? [part.set] : childrenOf(part)) parts.add(child);
       }
     }
-    for (const needle of this.factors.flat()) bytes += needle.length * BYTES_PER.needleByte;
+    for (const literal of this.literalSets.flat()) bytes += literal.length * BYTES_PER.literalByte;
     return bytes;
   }
+}
+
+function touchesLineEnd(node: Node): boolean {
+  if (node.kind === "set") return contains(node.set, LF);
+  // Only the looks of words have a colon in their names.
+  return node.kind === "look" && !node.look.includes(":");
 }
 
 // Even the largest pattern stays until the next comes, since one request compiles its own several times.
@@ -91,7 +98,7 @@ const cache = new Lru<string, Pattern>(
 
 /** Compiles a pattern, or finds it in the process-wide cache. A bad one throws `EBADINPUT`. */
 export function compilePattern(spec: PatternSpec): Pattern {
-  const size = spec.patterns.reduce((sum, pattern) => sum + Buffer.byteLength(pattern) + 1, -1);
+  const size = spec.patterns.reduce((sum, pattern) => sum + utf8Length(pattern) + 1, -1);
   if (size > MAX_PATTERN_BYTES) {
     throw badInput(`the pattern is ${size} bytes long; the limit is 64 KiB (${MAX_PATTERN_BYTES} bytes)`, "pattern");
   }
@@ -114,10 +121,13 @@ function build(spec: PatternSpec): Pattern {
   const crlf = spec.lineEnds === "crlf";
   const flags = { fixed: spec.fixed, ignoreCase: !!spec.ignoreCase, dotAll: !!spec.dotAll, multiLine: true, crlf };
   const { node, traits } = parse(spec.patterns, flags);
-  const root = spec.wholeLine
-    ? concat([look(crlf ? "crlfStart" : "lineStart"), node, look(crlf ? "crlfEnd" : "lineEnd")])
-    : spec.word
-    ? concat([look("unicode:startHalf"), node, look("unicode:endHalf")])
-    : node;
-  return new Pattern(root, traits, { multiline: spec.multiline || traits.spellsNewline, lineEnds: spec.lineEnds });
+  const multiline = spec.multiline || traits.spellsNewline;
+  return new Pattern(withBoundaries(node, spec), traits, { multiline, lineEnds: spec.lineEnds });
+}
+
+function withBoundaries(node: Node, { wholeLine, word, lineEnds }: PatternSpec): Node {
+  if (wholeLine && lineEnds === "crlf") return concat([look("crlfStart"), node, look("crlfEnd")]);
+  if (wholeLine) return concat([look("lineStart"), node, look("lineEnd")]);
+  if (word) return concat([look("unicode:startHalf"), node, look("unicode:endHalf")]);
+  return node;
 }

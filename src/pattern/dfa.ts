@@ -4,6 +4,7 @@ import { NONE, PAUSED, type StepBudget } from "./engine.ts";
 import { symbolOf, type Text, widthOf } from "./text.ts";
 
 const STEPS_PER_DECODED_UNIT = 8;
+const STEPS_PER_BACKWARD_UNIT = 2;
 
 export class Dfa {
   readonly table: DfaTable;
@@ -71,7 +72,8 @@ export class Dfa {
     let at = paused ? paused.at : end;
     let last = paused ? paused.last : NONE;
     while (at > floor) {
-      if ((this.#budget.left -= 2) <= 0) {
+      this.#budget.left -= STEPS_PER_BACKWARD_UNIT;
+      if (this.#budget.left <= 0) {
         this.#paused = { row, at, last };
         return PAUSED;
       }

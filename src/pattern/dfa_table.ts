@@ -1,10 +1,10 @@
-// A DFA that is built as the text asks for it. When the cache is full it starts afresh, so memory is bounded and
+// A DFA that is built as the text asks for it. When the cache is full it is cleared, so memory is bounded and
 // the worst case is one NFA step a character, as in the reference engine.
 import { Alphabet } from "./alphabet.ts";
 import type { StepBudget } from "./engine.ts";
 import { CONSUME, LOOK, MATCH, type Program, SPLIT } from "./program.ts";
 import { contains } from "./syntax/char_set.ts";
-import { holds, type Reading } from "./text.ts";
+import { type Decoding, holds } from "./text.ts";
 
 // A cell of 0 or more is the next state's row. The others stop a tight loop.
 export const UNKNOWN = -1;
@@ -24,7 +24,7 @@ interface State {
   /** The side of the unit just consumed. */
   side: number;
   /** No match has been seen, so one may still start here. */
-  seeking: boolean;
+  unanchored: boolean;
   /** Cells of the classes that have no column. */
   wideCells: number[];
   /** By the side of the next unit: whether a match ends here. */
@@ -32,7 +32,7 @@ interface State {
 }
 
 export interface DfaOptions {
-  reading: Reading;
+  decoding: Decoding;
   /** Runs backwards from a known end and looks for the longest match. Otherwise it seeks the leftmost-first one. */
   reversed: boolean;
   cacheBytes: number;
@@ -42,7 +42,7 @@ export interface DfaOptions {
 export class DfaTable {
   /** Indexed by a row plus a column. It is replaced as it grows. */
   cells: Int32Array = new Int32Array();
-  /** Counts the fresh starts; rows from before one are void. */
+  /** Counts how often the cache has been cleared; rows from before that are invalid. */
   generation = 0;
   readonly alphabet: Alphabet;
   readonly #program: Program;
@@ -57,7 +57,7 @@ export class DfaTable {
   constructor(program: Program, options: DfaOptions) {
     this.#program = program;
     this.#options = options;
-    this.alphabet = new Alphabet(program, options.reading);
+    this.alphabet = new Alphabet(program, options.decoding);
     this.#visitedAt = new Float64Array(program.ops.length);
   }
 
@@ -68,11 +68,12 @@ export class DfaTable {
   /** The row to start from, where `side` lies behind. */
   startRow(side: number): number {
     const { reversed } = this.#options;
-    return this.#startRows[side] ??= this.#rowOf(
+    this.#startRows[side] ??= this.#rowOf(
       reversed ? [this.#program.start] : [],
       this.alphabet.alikeSides[side],
       !reversed,
     );
+    return this.#startRows[side];
   }
 
   /** The cell for `symbol`, built if need be. */
@@ -83,7 +84,7 @@ export class DfaTable {
     const known = kind < columnCount ? this.cells[row + kind] : state.wideCells[kind - columnCount] ?? UNKNOWN;
     if (known !== UNKNOWN) return known;
     if (this.#bytesUsed > this.#options.cacheBytes) {
-      this.#startAfresh();
+      this.#clearCache();
       return this.#build(state, kind);
     }
     const cell = this.#build(state, kind);
@@ -98,10 +99,11 @@ export class DfaTable {
   /** Whether a match ends in this state, where `side` lies ahead. */
   accepts(row: number, side: number): boolean {
     const state = this.#states[row / this.alphabet.columnCount];
-    return state.accepts[side] ??= this.#follow(state, side).matched;
+    state.accepts[side] ??= this.#follow(state, side).matched;
+    return state.accepts[side];
   }
 
-  #startAfresh(): void {
+  #clearCache(): void {
     this.generation++;
     this.#rows.clear();
     this.#states = [];
@@ -115,16 +117,17 @@ export class DfaTable {
     const side = this.alphabet.sides[kind];
     const symbol = this.alphabet.members[kind];
     const { consumers, matched } = this.#follow(state, side);
-    const step = ++this.#step;
+    this.#step++;
+    const step = this.#step;
     const threads: number[] = [];
     for (const pc of consumers) {
       if (this.#visitedAt[nexts[pc]] === step || !contains(sets[args[pc]], symbol)) continue;
       this.#visitedAt[nexts[pc]] = step;
       threads.push(nexts[pc]);
     }
-    const seeking = state.seeking && !matched;
-    if (threads.length === 0 && !seeking) return matched ? LAST_MATCH : DEAD;
-    const row = this.#rowOf(threads, side, seeking);
+    const unanchored = state.unanchored && !matched;
+    if (threads.length === 0 && !unanchored) return matched ? LAST_MATCH : DEAD;
+    const row = this.#rowOf(threads, side, unanchored);
     return matched ? MATCHED - row : row;
   }
 
@@ -133,13 +136,13 @@ export class DfaTable {
     const { ops, args, nexts, looks, start } = this.#program;
     const { reversed, budget } = this.#options;
     const holding = looks.map((look) => reversed ? holds(look, ahead, state.side) : holds(look, state.side, ahead));
-    const step = ++this.#step;
-    const stack = (state.seeking ? [...state.threads, start] : state.threads.slice()).reverse();
+    this.#step++;
+    const step = this.#step;
+    const stack = (state.unanchored ? [...state.threads, start] : state.threads.slice()).reverse();
     const consumers: number[] = [];
     let matched = false;
     budget.left -= STEPS_PER_STATE;
-    while (stack.length > 0 && (reversed || !matched)) {
-      const pc = stack.pop()!;
+    for (let pc = stack.pop(); pc !== undefined && (reversed || !matched); pc = stack.pop()) {
       if (this.#visitedAt[pc] === step) continue;
       this.#visitedAt[pc] = step;
       budget.left -= STEPS_PER_INSTRUCTION;
@@ -152,13 +155,13 @@ export class DfaTable {
     return { consumers, matched };
   }
 
-  #rowOf(threads: number[], side: number, seeking: boolean): number {
-    const key = `${side}${seeking ? "+" : ":"}${threads.join()}`;
+  #rowOf(threads: number[], side: number, unanchored: boolean): number {
+    const key = `${side}${unanchored ? "+" : ":"}${threads.join()}`;
     const known = this.#rows.get(key);
     if (known !== undefined) return known;
     const { columnCount } = this.alphabet;
     const row = this.#states.length * columnCount;
-    this.#states.push({ threads, side, seeking, wideCells: [], accepts: [] });
+    this.#states.push({ threads, side, unanchored, wideCells: [], accepts: [] });
     this.#rows.set(key, row);
     this.#bytesUsed += STATE_OVERHEAD_BYTES + columnCount * 4 + threads.length * 8 + key.length;
     if (row + columnCount > this.cells.length) {

@@ -1,7 +1,7 @@
 // What a matcher keeps from one text to the next: tables and counters that bear on speed alone. Whatever refers to a
 // place in a text belongs to a `Cursor`, and goes with it.
 import type { Arena } from "./arena.ts";
-import { MisfireAccount } from "./candidates.ts";
+import { PrefilterState } from "./candidates.ts";
 import type { Pattern } from "./compile.ts";
 import { DfaTable } from "./dfa_table.ts";
 import type { StepBudget } from "./engine.ts";
@@ -11,11 +11,12 @@ import { VisitedSet } from "./reference.ts";
 
 /** Each fast path can be switched off, which must change no answer. */
 export interface FastPaths {
+  /** The prefilter, which searches for a pattern's literals. */
   needles: boolean;
   dfa: boolean;
   lanes: boolean;
   dfaCacheBytes: number;
-  /** From this length on, a line is searched only around its needles. */
+  /** From this length on, a line is searched only around its literals. */
   longLineBytes: number;
   /** The work between two pauses, in bytes read by a DFA. */
   stepsPerPause: number;
@@ -38,9 +39,9 @@ export class Engines {
   readonly budget: StepBudget;
   readonly usesDfa: boolean;
   readonly usesLanes: boolean;
-  /** A place in the first needle, or `to`. */
-  readonly findNeedle: ((from: number, to: number) => number) | undefined;
-  readonly misfires: MisfireAccount = new MisfireAccount();
+  /** A place in the first literal, or `to`. */
+  readonly findLiteral: ((from: number, to: number) => number) | undefined;
+  readonly prefilterState: PrefilterState = new PrefilterState();
   #forward: DfaTable | undefined;
   #backward: DfaTable | undefined;
   #lanes: Lanes | undefined;
@@ -54,32 +55,37 @@ export class Engines {
     this.budget = { left: fast.stepsPerPause };
     this.usesDfa = fast.dfa && pattern.suitsDfa;
     this.usesLanes = this.usesDfa && fast.lanes;
-    this.findNeedle = fast.needles && pattern.prefilter ? arena.load(pattern.prefilter) : undefined;
+    this.findLiteral = fast.needles && pattern.prefilter ? arena.load(pattern.prefilter) : undefined;
   }
 
   get forward(): DfaTable {
-    return this.#forward ??= this.#newTable(false);
+    this.#forward ??= this.#newTable(false);
+    return this.#forward;
   }
 
   get backward(): DfaTable {
-    return this.#backward ??= this.#newTable(true);
+    this.#backward ??= this.#newTable(true);
+    return this.#backward;
   }
 
   get lanes(): Lanes {
-    return this.#lanes ??= new Lanes(this.forward, this.arena, this.budget);
+    this.#lanes ??= new Lanes(this.forward, this.arena, this.budget);
+    return this.#lanes;
   }
 
   get barrierBytes(): Uint8Array {
-    return this.#barrierBytes ??= barrierBytesOf(this.pattern.program);
+    this.#barrierBytes ??= barrierBytesOf(this.pattern.program);
+    return this.#barrierBytes;
   }
 
   get visited(): VisitedSet {
-    return this.#visited ??= new VisitedSet(this.pattern.program);
+    this.#visited ??= new VisitedSet(this.pattern.program);
+    return this.#visited;
   }
 
   #newTable(reversed: boolean): DfaTable {
     const { pattern, budget, fast } = this;
-    const options = { reading: pattern.reading, reversed, cacheBytes: fast.dfaCacheBytes, budget };
+    const options = { decoding: pattern.decoding, reversed, cacheBytes: fast.dfaCacheBytes, budget };
     return new DfaTable(reversed ? pattern.reversed : pattern.program, options);
   }
 }

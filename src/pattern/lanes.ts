@@ -1,4 +1,4 @@
-// Applies when a line-by-line search has no needle. A DFA waits on one table read for each byte; four runs over four
+// Applies when a line-by-line search has no literal. A DFA waits on one table read for each byte; four runs over four
 // ranges of lines wait at the same time, which is more than twice as fast.
 import type { Arena } from "./arena.ts";
 import { type DfaTable, UNKNOWN } from "./dfa_table.ts";
@@ -9,8 +9,8 @@ import { sideOf, symbolOf, type Text, widthOf } from "./text.ts";
 
 const LANE_COUNT = 4;
 const STEPS_PER_DECODED_UNIT = 8;
-/** Building states for longer than this means that the DFA is cold or thrashing, and lanes do not pay. */
-const MAX_OVERDRAFT = 300_000;
+/** Building states for longer than this means that the DFA is mostly unbuilt or thrashing, and lanes save nothing. */
+const MAX_STEPS_OVER_BUDGET = 300_000;
 
 // Where the kernel keeps its copy of the cells that have been needed, as places in `Arena.words`.
 const ROWS_WORD = LANE_ROWS_AT / 4;
@@ -48,11 +48,11 @@ export class Lanes {
       lanes.push({ at, end, row: table.startRow(text.sideBefore(at)), found: [] });
       at = end;
     }
-    for (let active = lanes; (active = active.filter(isUnfinished)).length > 0;) {
+    for (let active = lanes.filter(isUnfinished); active.length > 0; active = active.filter(isUnfinished)) {
       do {
         if (!this.#mayGoOn) return undefined;
         this.#runTogether(active);
-        for (const lane of active) this.#stepCarefully(lane, text);
+        for (const lane of active) this.#stepAlone(lane, text);
       } while (active.every(isUnfinished));
     }
     this.#budget.left -= (to - from) >> 1;
@@ -61,7 +61,7 @@ export class Lanes {
 
   get #mayGoOn(): boolean {
     const { generation, cellCount } = this.#table;
-    return generation === this.#copied && cellCount <= MAX_CELLS && this.#budget.left >= -MAX_OVERDRAFT;
+    return generation === this.#copied && cellCount <= MAX_CELLS && this.#budget.left >= -MAX_STEPS_OVER_BUDGET;
   }
 
   #beginCopy(): void {
@@ -75,23 +75,31 @@ export class Lanes {
   /** Advances all until one ends or meets a cell that the copy lacks. A missing lane's place is the first one's. */
   #runTogether(lanes: Lane[]): void {
     const { words, kernels } = this.#arena;
-    const a = lanes[0], b = lanes[1] ?? a, c = lanes[2] ?? a, d = lanes[3] ?? a;
+    const a = lanes[0];
+    const b = lanes[1] ?? a;
+    const c = lanes[2] ?? a;
+    const d = lanes[3] ?? a;
     for (let at = 0; at < LANE_COUNT; at++) words[ROWS_WORD + at] = 4 * (CELLS_WORD + (lanes[at] ?? a).row);
     const length = Math.min(a.end - a.at, b.end - b.at, c.end - c.at, d.end - d.at);
     const steps = kernels.runLanes(a.at, b.at, c.at, d.at, length);
     for (let at = 0; at < lanes.length; at++) {
-      lanes[at].at += steps + LANE_COUNT - 1 - at >> 2;
+      // `steps` counts the bytes of all four lanes, and the earlier lanes took those of an unfinished round.
+      lanes[at].at += (steps + LANE_COUNT - 1 - at) >> 2;
       lanes[at].row = (words[ROWS_WORD + at] >> 2) - CELLS_WORD;
     }
   }
 
   /** Takes the steps that the kernel cannot: wide characters, cells that it lacks, a match. */
-  #stepCarefully(lane: Lane, text: Text): void {
+  #stepAlone(lane: Lane, text: Text): void {
     const table = this.#table;
     while (lane.at < lane.end && this.#mayGoOn) {
       const place = lane.row + table.alphabet.columns[text.bytes[lane.at]];
       let cell = table.cells[place];
-      if (cell >= 0) return void (this.#arena.words[CELLS_WORD + place] = 4 * (CELLS_WORD + cell));
+      if (cell >= 0) {
+        // With this cell in its copy, the kernel can go on.
+        this.#arena.words[CELLS_WORD + place] = 4 * (CELLS_WORD + cell);
+        return;
+      }
       const unit = text.unitAt(lane.at);
       if (cell === UNKNOWN) cell = table.cell(lane.row, symbolOf(unit));
       this.#budget.left -= STEPS_PER_DECODED_UNIT;

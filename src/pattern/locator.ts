@@ -21,7 +21,8 @@ export class Locator {
     const spans = new SpanList();
     const range = { from: TEXT_START, to: TEXT_START + bytes.length, byBytes: true };
     const note = (from: number, to: number): void => spans.add(from - TEXT_START, to - TEXT_START);
-    for (const _ of eachMatch(this.#load(bytes), range, note));
+    const search = eachMatch(this.#load(bytes), range, note);
+    while (!search.next().done) continue;
     return spans.take();
   }
 

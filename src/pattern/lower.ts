@@ -1,4 +1,5 @@
 // Rewrites of the parsed tree that the engines would otherwise each have to know about.
+import { encodeUtf8 } from "../util/bytes.ts";
 import { alternate, canBeEmpty, concat, type Look, look, type Node, rewrite } from "./syntax/ast.ts";
 import { type CharSet, contains, CR, intersect, LF, MAX_CHAR, PAIRED_CR, subtract } from "./syntax/char_set.ts";
 
@@ -34,31 +35,34 @@ const ONE_UNIT = [0, 0x7f, PAIRED_CR, PAIRED_CR];
 const MULTI_BYTE_WIDTHS = [[0x80, 0x7ff], [0x800, 0xd7ff], [0xe000, 0xffff], [0x10000, MAX_CHAR]];
 
 export function utf8Of(char: number): number[] {
-  return [...new TextEncoder().encode(String.fromCodePoint(char))];
+  return [...encodeUtf8(String.fromCodePoint(char))];
 }
 
-/** Spells characters as UTF-8, for a pattern that also matches single bytes and so must run on bytes throughout. */
-export function spellAsBytes(root: Node): Node {
-  const spelled = new Map<CharSet, Node>();
+/** Encodes characters as UTF-8, for a pattern that also matches single bytes and so must run on bytes throughout. */
+export function encodeAsBytes(root: Node): Node {
+  const encoded = new Map<CharSet, Node>();
   return rewrite(root, (node) => {
     if (node.kind !== "set" || node.bytes) return node;
-    if (spelled.has(node.set)) return spelled.get(node.set)!;
+    const known = encoded.get(node.set);
+    if (known) return known;
     const branches = [setNode(intersect(node.set, ONE_UNIT))];
     for (const width of MULTI_BYTE_WIDTHS) {
       const part = intersect(node.set, width);
       for (let at = 0; at < part.length; at += 2) branches.push(...byteSequences(part[at], part[at + 1]));
     }
-    spelled.set(node.set, alternate(branches));
-    return spelled.get(node.set)!;
+    const bytes = alternate(branches);
+    encoded.set(node.set, bytes);
+    return bytes;
   });
 }
 
 /** Splits a range of one UTF-8 width until each piece is a plain product of byte ranges. */
 function byteSequences(first: number, last: number): Node[] {
+  const splitAfter = (cut: number): Node[] => [...byteSequences(first, cut), ...byteSequences(cut + 1, last)];
   for (const low of [0x3f, 0xfff, 0x3ffff]) {
     if ((first & ~low) === (last & ~low)) continue;
-    const cut = (first & low) !== 0 ? first | low : (last & low) !== low ? (last & ~low) - 1 : undefined;
-    if (cut !== undefined) return [...byteSequences(first, cut), ...byteSequences(cut + 1, last)];
+    if ((first & low) !== 0) return splitAfter(first | low);
+    if ((last & low) !== low) return splitAfter((last & ~low) - 1);
   }
   const lastBytes = utf8Of(last);
   return [concat(utf8Of(first).map((byte, at) => setNode([byte, lastBytes[at]], true)))];
@@ -92,12 +96,14 @@ function share(branches: Node[], depth: number): Node {
       continue;
     }
     const key = head.set.join();
-    if (!groups.has(key)) {
-      const full = groups.size > 0xff;
-      if (full || [...groups.values()].some((group) => intersect(group.head.set, head.set).length > 0)) flush();
-      groups.set(key, { head, tails: [] });
+    const group = groups.get(key);
+    if (group) {
+      group.tails.push(concat(tail));
+      continue;
     }
-    groups.get(key)!.tails.push(concat(tail));
+    const full = groups.size > 0xff;
+    if (full || [...groups.values()].some((other) => intersect(other.head.set, head.set).length > 0)) flush();
+    groups.set(key, { head, tails: [concat(tail)] });
   }
   flush();
   return alternate(shared);

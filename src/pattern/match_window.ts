@@ -1,15 +1,15 @@
-// Applies to a long line, where a pattern has a needle and there are characters that it cannot match. A match then
-// lies between two of those barriers, around a needle, so the engines need not read the rest of the line.
+// Applies to a long line, where a pattern has a literal and there are characters that it cannot match. A match then
+// lies between two of those barriers, around a literal, so the engines need not read the rest of the line.
 import type { Arena } from "./arena.ts";
 import type { Program } from "./program.ts";
 import { contains, CR, LF } from "./syntax/char_set.ts";
 
 /** How far to look for a barrier before taking the line's end for it. */
-const MAX_REACH = 4096;
+const MAX_BARRIER_DISTANCE = 4096;
 
 export interface WindowEngines {
   readonly arena: Arena;
-  readonly findNeedle: ((from: number, to: number) => number) | undefined;
+  readonly findLiteral: ((from: number, to: number) => number) | undefined;
   readonly barrierBytes: Uint8Array;
   readonly fast: { longLineBytes: number };
 }
@@ -26,18 +26,18 @@ export class MatchWindow {
 
   /** Moves to the first part from `start` to the line's `end` that may hold a match: all of it, if it is short. */
   moveTo(start: number, end: number): void {
-    const { findNeedle, fast } = this.#engines;
+    const { findLiteral, fast } = this.#engines;
     this.from = start;
     this.to = end;
-    if (end - start < fast.longLineBytes || !findNeedle) return;
-    const needle = findNeedle(start, end);
+    if (end - start < fast.longLineBytes || !findLiteral) return;
+    const literal = findLiteral(start, end);
     const { barrierBytes, arena: { bytes } } = this.#engines;
-    for (let at = needle - 1; at >= Math.max(start, needle - MAX_REACH); at--) {
+    for (let at = literal - 1; at >= Math.max(start, literal - MAX_BARRIER_DISTANCE); at--) {
       if (barrierBytes[bytes[at]] === 0) continue;
       this.from = at + 1;
       break;
     }
-    for (let at = needle; at < Math.min(end, needle + MAX_REACH); at++) {
+    for (let at = literal; at < Math.min(end, literal + MAX_BARRIER_DISTANCE); at++) {
       if (barrierBytes[bytes[at]] === 0) continue;
       this.to = at;
       break;

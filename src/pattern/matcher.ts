@@ -1,5 +1,13 @@
-// Finds a pattern in an arena's text. A `Matcher` lasts from file to file, and knows of no place in any text. A
-// `Cursor` is one pass over one text, and holds all that a pause must remember: dropping it leaves nothing behind.
+// Finds a pattern in an arena's text.
+//
+// compile.ts makes a `Pattern`: syntax/ parses it, lower.ts rewrites the tree, program.ts builds the NFA, and
+// literals.ts finds the bytes that every match must hold. A search then narrows in stages. candidates.ts picks lines,
+// by the literals (prefilter.ts) or by four DFA runs at once (lanes.ts); both run in kernels.wat, over the memory of
+// arena.ts. match_window.ts cuts a long line down. dfa.ts finds the match. reference.ts is the plain engine, which
+// gives the groups, and the same matches when the fast paths are off.
+//
+// A `Matcher` lasts from file to file, and knows of no place in any text. A `Cursor` is one pass over one text, and
+// holds all that a pause must remember: dropping it leaves nothing behind.
 import type { Arena } from "./arena.ts";
 import { Candidates } from "./candidates.ts";
 import type { Pattern } from "./compile.ts";
@@ -21,13 +29,13 @@ export class Matcher {
 
   /** False only if nothing from `from` to `to` can match. */
   mayMatch(from: number, to: number): boolean {
-    const { findNeedle } = this.#engines;
-    return !findNeedle || findNeedle(from, to) < to;
+    const { findLiteral } = this.#engines;
+    return !findLiteral || findLiteral(from, to) < to;
   }
 
   /** A pass over the arena's bytes from `start` to `end`. It is valid until those change, or another pass begins. */
   cursor(start: number, end: number): Cursor {
-    return new Cursor(this.#engines, new Text(this.pattern.reading, this.#engines.arena.bytes, start, end));
+    return new Cursor(this.#engines, new Text(this.pattern.decoding, this.#engines.arena.bytes, start, end));
   }
 }
 
@@ -84,7 +92,7 @@ export class Cursor {
         this.#pausedLine = line;
         return this.#pause();
       }
-      this.#candidates.misfired(window.to - window.from);
+      this.#candidates.noteFalsePositive(window.to - window.from);
       at = window.to + 1;
       if (at > this.lineEnd) line = NONE;
       else window.moveTo(at, this.lineEnd);
@@ -139,7 +147,8 @@ export class Cursor {
 
   #referenceEngine(): ReferenceEngine {
     const { pattern, budget, visited } = this.#engines;
-    return this.#reference ??= new ReferenceEngine(pattern.program, this.#text, { budget, visited });
+    this.#reference ??= new ReferenceEngine(pattern.program, this.#text, { budget, visited });
+    return this.#reference;
   }
 }
 
@@ -161,7 +170,8 @@ export function* eachMatch(
       continue;
     }
     const { end } = cursor;
-    at = start < end ? end : byBytes ? end + 1 : cursor.afterChar(end);
+    if (start < end) at = end;
+    else at = byBytes ? end + 1 : cursor.afterChar(end);
     if (end !== lastEnd && visit(start, end) === false) return;
     lastEnd = end;
   }

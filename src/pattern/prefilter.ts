@@ -1,4 +1,4 @@
-// Chooses which needles to search for, and writes the tables that the kernels in kernels.wat read.
+// Chooses which literals to search for, and writes the tables that the kernels in kernels.wat read.
 // It applies whenever that is estimated to be cheaper than running the DFA over every byte.
 import {
   ACCEPTS_AT,
@@ -9,7 +9,7 @@ import {
   NIBBLES_AT,
   SECOND_TEST_AT,
 } from "./kernel_layout.ts";
-import type { Factor, Needle } from "./needles.ts";
+import type { Literal, LiteralSet } from "./literals.ts";
 
 /** How often each of the bytes from space to `~` occurs in 10,000 of source code (C, JavaScript, Python, prose). */
 // deno-fmt-ignore
@@ -28,7 +28,7 @@ const NIBBLE_COST_PER_BYTE = 0.9;
 const DFA_COST_PER_BYTE = 3;
 const VERIFY_COST = 60;
 const CONFIRM_COST = 400;
-/** Letters of words go together, so a needle is far more common than its bytes' odds multiplied. */
+/** Letters of words go together, so a literal is far more common than its bytes' odds multiplied. */
 const CLUSTERING = 0.7;
 
 /** Literals share this many buckets, one for each bit of a mask. */
@@ -53,26 +53,26 @@ function jointOdds(odds: number[]): number {
   return odds.reduce((product, each, at) => product * each ** (at === 0 ? 1 : CLUSTERING), 1);
 }
 
-/** The test `(byte | mask) === value` at one place of a needle. It passes all of that place's bytes. */
-interface Probe {
+/** The test `(byte | mask) === value` at one place of a literal. It passes all of that place's bytes. */
+interface ByteTest {
   at: number;
   mask: number;
   value: number;
   odds: number;
 }
 
-function probeFor(bytes: number[], at: number): Probe {
-  const mask = bytes.reduce((differing, byte) => differing | byte ^ bytes[0], 0);
+function byteTestFor(bytes: number[], at: number): ByteTest {
+  const mask = bytes.reduce((differing, byte) => differing | (byte ^ bytes[0]), 0);
   let odds = oddsOfByte(bytes[0] & ~mask);
-  for (let part = mask; part > 0; part = part - 1 & mask) odds += oddsOfByte(bytes[0] & ~mask | part);
+  for (let part = mask; part > 0; part = (part - 1) & mask) odds += oddsOfByte((bytes[0] & ~mask) | part);
   return { at, mask, value: bytes[0] | mask, odds };
 }
 
-function rarestPair(needle: Needle): [Probe, Probe] {
-  const [first, ...others] = needle.map(probeFor).sort((a, b) => a.odds - b.odds);
+function rarestPair(literal: Literal): [ByteTest, ByteTest] {
+  const [first, ...others] = literal.map(byteTestFor).sort((a, b) => a.odds - b.odds);
   // A neighbour, or the same byte again, says less than its odds suggest.
-  const penalized = (probe: Probe): number =>
-    probe.odds * (Math.abs(probe.at - first.at) === 1 ? 3 : 1) * (probe.value === first.value ? 3 : 1);
+  const penalized = (test: ByteTest): number =>
+    test.odds * (Math.abs(test.at - first.at) === 1 ? 3 : 1) * (test.value === first.value ? 3 : 1);
   return [first, others.sort((a, b) => penalized(a) - penalized(b))[0] ?? first];
 }
 
@@ -81,72 +81,74 @@ const ODDS_OF_LOW_NIBBLE = Array.from(
   (_, low) => oddsOf(Array.from({ length: 16 }, (_, high) => high << 4 | low)),
 );
 
-/** The stretch of a needle at which a kernel of nibbles would stop least often. */
-function rarestWindow(needle: Needle, kernel: Prefilter["kernel"]): { at: number; odds: number } {
+/** The part of a literal at which a kernel of nibbles would stop least often. */
+function rarestWindow(literal: Literal, kernel: Prefilter["kernel"]): { at: number; odds: number } {
   const byLow = kernel === "findLowNibbles";
   const width = byLow ? WINDOW : WINDOW - 1;
-  const odds = needle.map((bytes) =>
+  const odds = literal.map((bytes) =>
     byLow
       ? [...new Set(bytes.map((byte) => byte & 15))].reduce((sum, low) => sum + ODDS_OF_LOW_NIBBLE[low], 0)
       : oddsOf(bytes)
   );
   let best = { at: 0, odds: Infinity };
-  for (let at = 0; at === 0 || at + width <= needle.length; at++) {
+  for (let at = 0; at === 0 || at + width <= literal.length; at++) {
     const together = jointOdds(odds.slice(at, at + width));
     if (together < best.odds) best = { at, odds: together };
   }
   return best;
 }
 
-function estimate(factor: Factor): { kernel: Prefilter["kernel"]; cost: number } {
-  const crowding = Math.max(1, factor.length / BUCKETS) ** 2;
-  const sum = (odds: (needle: Needle) => number): number => factor.reduce((total, needle) => total + odds(needle), 0);
+/** Cheapest first. */
+const NIBBLE_KERNELS = [
+  { kernel: "findLowNibbles", perByte: LOW_NIBBLE_COST_PER_BYTE },
+  { kernel: "findNibbles", perByte: NIBBLE_COST_PER_BYTE },
+] as const;
+
+function estimate(literalSet: LiteralSet): { kernel: Prefilter["kernel"]; cost: number } {
+  const crowding = Math.max(1, literalSet.length / BUCKETS) ** 2;
+  const sum = (odds: (literal: Literal) => number): number =>
+    literalSet.reduce((total, literal) => total + odds(literal), 0);
   const costs = new Map<Prefilter["kernel"], number>();
-  if (factor.length === 1) {
-    const [first, second] = rarestPair(factor[0]);
+  if (literalSet.length === 1) {
+    const [first, second] = rarestPair(literalSet[0]);
     costs.set("findPair", PAIR_COST_PER_BYTE + first.odds * (first === second ? 1 : second.odds) * VERIFY_COST);
   }
-  for (
-    const [kernel, perByte] of [["findLowNibbles", LOW_NIBBLE_COST_PER_BYTE], [
-      "findNibbles",
-      NIBBLE_COST_PER_BYTE,
-    ]] as const
-  ) {
+  for (const { kernel, perByte } of NIBBLE_KERNELS) {
     if (Math.min(...costs.values()) < perByte) break;
-    costs.set(kernel, perByte + sum((needle) => rarestWindow(needle, kernel).odds) * crowding * VERIFY_COST);
+    costs.set(kernel, perByte + sum((literal) => rarestWindow(literal, kernel).odds) * crowding * VERIFY_COST);
   }
   const [kernel, cost] = [...costs].reduce((a, b) => b[1] < a[1] ? b : a);
-  return { kernel, cost: cost + sum((needle) => jointOdds(needle.map(oddsOf))) * CONFIRM_COST };
+  return { kernel, cost: cost + sum((literal) => jointOdds(literal.map(oddsOf))) * CONFIRM_COST };
 }
 
-export function cheapestFactor(factors: Factor[]): Factor | undefined {
-  const costs = factors.map((factor) => estimate(factor).cost);
-  return factors[costs.indexOf(costs.reduce((a, b) => Math.min(a, b), Infinity))];
+export function cheapestLiteralSet(literalSets: LiteralSet[]): LiteralSet | undefined {
+  const costs = literalSets.map((literalSet) => estimate(literalSet).cost);
+  return literalSets[costs.indexOf(costs.reduce((a, b) => Math.min(a, b), Infinity))];
 }
 
-export function buildPrefilter(factors: Factor[]): Prefilter | undefined {
-  const factor = cheapestFactor(factors);
-  if (!factor) return undefined;
-  const { kernel, cost } = estimate(factor);
+export function buildPrefilter(literalSets: LiteralSet[]): Prefilter | undefined {
+  const literalSet = cheapestLiteralSet(literalSets);
+  if (!literalSet) return undefined;
+  const { kernel, cost } = estimate(literalSet);
   if (cost > DFA_COST_PER_BYTE) return undefined;
 
-  // Needles are lined up on the place where the kernel stops; `lead` bytes of the longest lie before it.
-  const anchors = factor.map((needle) => kernel === "findPair" ? 0 : rarestWindow(needle, kernel).at);
+  // Literals are lined up on the place where the kernel stops; `lead` bytes of the longest lie before it.
+  const anchors = literalSet.map((literal) => kernel === "findPair" ? 0 : rarestWindow(literal, kernel).at);
   const lead = Math.max(0, ...anchors);
-  const length = lead + Math.max(WINDOW, ...factor.map((needle, place) => needle.length - anchors[place]));
+  const length = lead + Math.max(WINDOW, ...literalSet.map((literal, place) => literal.length - anchors[place]));
   const tables = new Uint8Array(ACCEPTS_AT + length * 256);
   tables[LEAD_AT] = lead;
   tables[LENGTH_AT] = length;
   tables[NIBBLE_MASK_AT] = 15;
   if (kernel === "findPair") {
-    const [first, second] = rarestPair(factor[0]);
+    const [first, second] = rarestPair(literalSet[0]);
     tables.set([first.at, first.mask, first.value], FIRST_TEST_AT);
     tables.set([second.at, second.mask, second.value], SECOND_TEST_AT);
   }
-  factor.forEach((needle, place) => {
-    const bucket = 1 << Math.floor(place * BUCKETS / Math.max(factor.length, BUCKETS));
+  literalSet.forEach((literal, place) => {
+    const bucket = 1 << Math.floor(place * BUCKETS / Math.max(literalSet.length, BUCKETS));
     for (let at = 0; at < length; at++) {
-      const bytes: number[] | undefined = needle[at - lead + anchors[place]];
+      const bytes: number[] | undefined = literal[at - lead + anchors[place]];
       const inWindow = at >= lead && at < lead + WINDOW;
       const nibbles = NIBBLES_AT + (at - lead) * 32;
       for (let index = 0; index < (bytes?.length ?? 256); index++) {

@@ -28,10 +28,10 @@ export interface Program {
 export function checkSize(root: Node): void {
   const known = new Map<Node, number>();
   const sizeOf = (node: Node): number => {
-    if (known.has(node)) return known.get(node)!;
+    const knownSize = known.get(node);
+    if (knownSize !== undefined) return knownSize;
     const inner = childrenOf(node).reduce((sum, child) => sum + sizeOf(child), 0);
-    const copies = node.kind !== "repeat" ? 1 : Math.max(1, node.max === Infinity ? node.min : node.max);
-    const size = Math.min(1 + inner * copies, MAX_INSTRUCTIONS + 1);
+    const size = Math.min(1 + inner * copiesOf(node), MAX_INSTRUCTIONS + 1);
     known.set(node, size);
     return size;
   };
@@ -41,6 +41,18 @@ export function checkSize(root: Node): void {
       "pattern",
     );
   }
+}
+
+/** How often the program holds the node's children. */
+function copiesOf(node: Node): number {
+  if (node.kind !== "repeat") return 1;
+  return Math.max(1, node.max === Infinity ? node.min : node.max);
+}
+
+/** Short sets are told apart by their members, and long ones, which the parser shares, by identity. */
+function keyOfSet(set: CharSet): CharSet | string | number {
+  if (set.length > 16) return set;
+  return set.length === 2 && set[0] === set[1] ? set[0] : set.join();
 }
 
 /** With `reversed`, the program matches from a match's end back to its start. */
@@ -55,9 +67,13 @@ export function buildProgram(root: Node, reversed: boolean): Program {
   }
 
   function placeOf(set: CharSet): number {
-    const key = set.length > 16 ? set : set.length === 2 && set[0] === set[1] ? set[0] : set.join();
-    if (!setPlaces.has(key)) setPlaces.set(key, program.sets.push(set) - 1);
-    return setPlaces.get(key)!;
+    const key = keyOfSet(set);
+    const known = setPlaces.get(key);
+    if (known !== undefined) return known;
+    const place = program.sets.length;
+    program.sets.push(set);
+    setPlaces.set(key, place);
+    return place;
   }
 
   function choose(split: number, body: number, exit: number, greedy: boolean): number {

@@ -14,7 +14,7 @@ const CR_OF_CRLF = 3;
 const ASCII_WORD = 4;
 const WIDE_WORD = 5;
 export const OTHER = 6;
-const BROKEN = 7;
+const NOT_UTF8 = 7;
 export const SIDE_COUNT = 8;
 
 /** A unit packs its symbol above three bits of width. */
@@ -26,10 +26,20 @@ export function widthOf(unit: number): number {
   return unit & 7;
 }
 
+const INVALID_UNIT = INVALID << 3 | 1;
+
+/** The width of the UTF-8 character that starts with this byte above ASCII; 0 if none does. */
+function widthByLead(lead: number): number {
+  if (lead < 0xc2 || lead > 0xf4) return 0;
+  if (lead < 0xe0) return 2;
+  return lead < 0xf0 ? 3 : 4;
+}
+
 export function sideOf(symbol: number): number {
   if (symbol >= 0x80) {
     if (symbol === PAIRED_CR) return CR_OF_CRLF;
-    return symbol === INVALID ? BROKEN : isWordChar(symbol) ? WIDE_WORD : OTHER;
+    if (symbol === INVALID) return NOT_UTF8;
+    return isWordChar(symbol) ? WIDE_WORD : OTHER;
   }
   if (symbol === LF) return NEWLINE;
   if (symbol === CR) return LONE_CR;
@@ -61,8 +71,8 @@ export function holds(look: Look, before: number, after: number): boolean {
   const wordBefore = before === ASCII_WORD || (unicode && before === WIDE_WORD);
   const wordAfter = after === ASCII_WORD || (unicode && after === WIDE_WORD);
   // Next to broken UTF-8 nobody can say that a character is not a word character.
-  const gapBefore = !wordBefore && !(unicode && before === BROKEN);
-  const gapAfter = !wordAfter && !(unicode && after === BROKEN);
+  const gapBefore = !wordBefore && !(unicode && before === NOT_UTF8);
+  const gapAfter = !wordAfter && !(unicode && after === NOT_UTF8);
   switch (look.slice(look.indexOf(":") + 1) as WordLook) {
     case "boundary":
       return wordBefore !== wordAfter;
@@ -79,7 +89,7 @@ export function holds(look: Look, before: number, after: number): boolean {
   }
 }
 
-export interface Reading {
+export interface Decoding {
   /** Units are bytes, not characters. */
   byteUnits: boolean;
   /** The CR of a CRLF is read as `PAIRED_CR`. */
@@ -91,10 +101,10 @@ export class Text {
   readonly bytes: Uint8Array;
   readonly start: number;
   readonly end: number;
-  readonly #reading: Reading;
+  readonly #decoding: Decoding;
 
-  constructor(reading: Reading, bytes: Uint8Array, start: number, end: number) {
-    this.#reading = reading;
+  constructor(decoding: Decoding, bytes: Uint8Array, start: number, end: number) {
+    this.#decoding = decoding;
     this.bytes = bytes;
     this.start = start;
     this.end = end;
@@ -102,12 +112,12 @@ export class Text {
 
   unitAt(at: number): number {
     const byte = this.bytes[at];
-    return byte >= 0x80 && this.#reading.byteUnits ? byte << 3 | 1 : this.charAt(at);
+    return byte >= 0x80 && this.#decoding.byteUnits ? byte << 3 | 1 : this.charAt(at);
   }
 
   /** The unit that ends at `at` and starts no earlier than `floor`. */
   unitBefore(at: number, floor: number): number {
-    return this.#reading.byteUnits ? this.unitAt(at - 1) : this.#charBefore(at, floor);
+    return this.#decoding.byteUnits ? this.unitAt(at - 1) : this.#charBefore(at, floor);
   }
 
   sideBefore(at: number): number {
@@ -122,25 +132,25 @@ export class Text {
     const { bytes, end } = this;
     const lead = bytes[at];
     if (lead < 0x80) {
-      const paired = lead === CR && this.#reading.pairsCr && at + 1 < end && bytes[at + 1] === LF;
+      const paired = lead === CR && this.#decoding.pairsCr && at + 1 < end && bytes[at + 1] === LF;
       return (paired ? PAIRED_CR : lead) << 3 | 1;
     }
-    const width = lead < 0xc2 || lead > 0xf4 ? 0 : lead < 0xe0 ? 2 : lead < 0xf0 ? 3 : 4;
-    if (width === 0 || at + width > end) return INVALID << 3 | 1;
-    let char = lead & 0x7f >> width;
+    const width = widthByLead(lead);
+    if (width === 0 || at + width > end) return INVALID_UNIT;
+    let char = lead & (0x7f >> width);
     for (let next = at + 1; next < at + width; next++) {
-      if ((bytes[next] & 0xc0) !== 0x80) return INVALID << 3 | 1;
-      char = char << 6 | bytes[next] & 0x3f;
+      if ((bytes[next] & 0xc0) !== 0x80) return INVALID_UNIT;
+      char = (char << 6) | (bytes[next] & 0x3f);
     }
     const valid = width === 2 ||
       (width === 3 ? char >= 0x800 && char >> 11 !== 0x1b : char >= 0x10000 && char < PAIRED_CR);
-    return valid ? char << 3 | width : INVALID << 3 | 1;
+    return valid ? char << 3 | width : INVALID_UNIT;
   }
 
   #charBefore(at: number, floor: number): number {
     let lead = at - 1;
     while (lead > floor && lead > at - 4 && (this.bytes[lead] & 0xc0) === 0x80) lead--;
     const unit = this.charAt(lead);
-    return lead + widthOf(unit) === at ? unit : INVALID << 3 | 1;
+    return lead + widthOf(unit) === at ? unit : INVALID_UNIT;
   }
 }

@@ -1,6 +1,6 @@
 // Wildcard patterns, as git reads them, split into one pattern for each name of a path. Matching a name costs at
 // most its length times the pattern's, so no rule can hang a search, as it can when translated to a RegExp.
-import { type CharSet, contains, MAX_CHAR, normalize, posixSet, subtract } from "../pattern/syntax/char_set.ts";
+import { type CharSet, contains, isPosixName, MAX_CHAR, normalize, posixSet, subtract } from "../pattern/syntax/char_set.ts";
 
 const STAR = 0;
 const ANY: CharSet = [0, MAX_CHAR];
@@ -131,9 +131,8 @@ function readSet(chars: string[], start: number, withinName: boolean): { set: Ch
     }
     const posix = chars[at] === "[" && /^\[:([^\]]*):\]/.exec(chars.slice(at, at + LONGEST_POSIX_CLASS).join(""));
     if (posix) {
-      const set = posixSet(posix[1]);
-      if (!set) return undefined;
-      parts.push(set);
+      if (!isPosixName(posix[1])) return undefined;
+      parts.push(posixSet(posix[1]));
       at += posix[0].length - 1;
       rangeStart = undefined;
       continue;

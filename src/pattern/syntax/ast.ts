@@ -36,7 +36,8 @@ export function look(look: Look): Node {
 }
 
 export function childrenOf(node: Node): Node[] {
-  return "nodes" in node ? node.nodes : "node" in node ? [node.node] : [];
+  if ("nodes" in node) return node.nodes;
+  return "node" in node ? [node.node] : [];
 }
 
 export function someNode(node: Node, test: (node: Node) => boolean): boolean {

@@ -7,7 +7,7 @@ export const CR = 0x0d;
 
 /**
  * The CR of a CRLF. It lies past Unicode so that `.`, `\s` and negated classes never hold it: only a `\r` that the
- * pattern spells does. That is why a file from Windows matches like its twin with LF.
+ * pattern writes out does. That is why a file from Windows matches like its twin with LF.
  */
 export const PAIRED_CR = MAX_CHAR + 1;
 
@@ -81,7 +81,7 @@ export function membersOf(set: CharSet): number[] {
   return members;
 }
 
-const POSIX_RANGES: Record<string, string> = {
+const POSIX_RANGES = {
   alnum: "09AZaz",
   alpha: "AZaz",
   ascii: "\0\x7f",
@@ -98,7 +98,20 @@ const POSIX_RANGES: Record<string, string> = {
   xdigit: "09AFaf",
 };
 
+export type PosixName = keyof typeof POSIX_RANGES;
+
+export function isPosixName(name: string): name is PosixName {
+  return Object.hasOwn(POSIX_RANGES, name);
+}
+
 /** The ASCII class written `[:name:]`. */
-export function posixSet(name: string): CharSet | undefined {
-  return Object.hasOwn(POSIX_RANGES, name) ? Array.from(POSIX_RANGES[name], (char) => char.charCodeAt(0)) : undefined;
+export function posixSet(name: PosixName): CharSet {
+  return Array.from(POSIX_RANGES[name], (char) => char.charCodeAt(0));
+}
+
+/** The code point of one character. */
+export function codePointOf(char: string): number {
+  const codePoint = char.codePointAt(0);
+  if (codePoint === undefined) throw new RangeError("an empty string has no code point");
+  return codePoint;
 }

@@ -1,5 +1,16 @@
 // Bracketed classes: ranges, POSIX names, nesting and the set operations.
-import { type CharSet, CR, intersect, normalize, PAIRED_CR, posixSet, subtract, union } from "./char_set.ts";
+import {
+  type CharSet,
+  codePointOf,
+  CR,
+  intersect,
+  isPosixName,
+  normalize,
+  PAIRED_CR,
+  posixSet,
+  subtract,
+  union,
+} from "./char_set.ts";
 import { applyCase, negate, readEscape } from "./escapes.ts";
 import type { Reader } from "./reader.ts";
 
@@ -9,19 +20,23 @@ const OPERATIONS: Record<string, (left: CharSet, right: CharSet) => CharSet> = {
   "~~": (left, right) => subtract(union(left, right), intersect(left, right)),
 };
 
-/** The set for one character that the pattern spells. */
-export function spelled(char: number): number[] {
+/** The set for one character that the pattern writes out. */
+export function setOfChar(char: number): number[] {
   return char === CR ? [CR, CR, PAIRED_CR, PAIRED_CR] : [char, char];
 }
 
 /** Reads the class whose `[` comes next. */
 export function readClass(reader: Reader): CharSet {
   return reader.nested(() => {
-    const start = reader.at++;
+    const start = reader.at;
+    reader.at++;
     reader.skipTrivia();
     const negated = reader.eat("^");
     let set = readUnion(reader, start, readLeadingLiterals(reader));
-    while (!reader.eat("]")) set = OPERATIONS[reader.next() + reader.next()](set, readUnion(reader, start, []));
+    while (!reader.eat("]")) {
+      const operation = OPERATIONS[reader.next() + reader.next()];
+      set = operation(set, readUnion(reader, start, []));
+    }
     return negated ? negate(set, reader.flags) : set;
   });
 }
@@ -49,7 +64,7 @@ function readUnion(reader: Reader, start: number, ranges: number[]): CharSet {
       }
       if (item > last) throw reader.error("a range runs backwards", itemStart);
       ranges.push(item, last);
-    } else if (typeof item === "number") ranges.push(...spelled(item));
+    } else if (typeof item === "number") ranges.push(...setOfChar(item));
     else classes.add(item);
   }
   return [...classes].reduce(union, applyCase(normalize(ranges), reader.flags));
@@ -68,7 +83,7 @@ function eatRangeDash(reader: Reader): boolean {
 function readItem(reader: Reader, classStart: number): number | CharSet {
   const start = reader.at;
   if (reader.peek() === "") throw reader.error("a [ is never closed", classStart);
-  const item = reader.peek() === "\\" ? readEscape(reader) : { char: reader.next().codePointAt(0)!, byte: false };
+  const item = reader.peek() === "\\" ? readEscape(reader) : { char: codePointOf(reader.next()), byte: false };
   if ("look" in item) throw reader.error("an anchor or boundary cannot stand in a class", start);
   if ("set" in item) return item.set;
   if (!reader.flags.unicode && item.char > 0x7f && !item.byte) {
@@ -82,9 +97,9 @@ function readPosix(reader: Reader): CharSet | undefined {
   const start = reader.at;
   if (reader.eat("[:")) {
     const negated = reader.eat("^");
-    const named = posixSet(reader.takeWhile(/[a-z]/));
-    if (named && reader.eat(":]")) {
-      const set = applyCase(named, reader.flags);
+    const name = reader.takeWhile(/[a-z]/);
+    if (isPosixName(name) && reader.eat(":]")) {
+      const set = applyCase(posixSet(name), reader.flags);
       return negated ? negate(set, reader.flags) : set;
     }
   }

@@ -12,7 +12,7 @@ export type Escape =
 
 const CONTROLS: Record<string, number> = { a: 7, t: 9, n: 10, v: 11, f: 12, r: 13 };
 const HEX_WIDTHS: Record<string, number> = { x: 2, u: 4, U: 8 };
-const PERL_IN_ASCII = { w: "word", d: "digit", s: "space" };
+const PERL_IN_ASCII = { w: "word", d: "digit", s: "space" } as const;
 const WORD_LOOKS = new Map<string, WordLook>([
   ["start", "start"],
   ["end", "end"],
@@ -25,21 +25,24 @@ const foldedSets = new WeakMap<CharSet, CharSet>();
 export function applyCase(set: CharSet, flags: Flags): CharSet {
   if (!flags.ignoreCase) return set;
   if (!flags.unicode) return foldAsciiCase(set);
-  if (!foldedSets.has(set)) foldedSets.set(set, foldCase(set));
-  return foldedSets.get(set)!;
+  const folded = foldedSets.get(set) ?? foldCase(set);
+  foldedSets.set(set, folded);
+  return folded;
 }
 
 const negatedSets = new WeakMap<CharSet, CharSet>();
 
 export function negate(set: CharSet, flags: Flags): CharSet {
   if (!flags.unicode) return complement(set, 0xff);
-  if (!negatedSets.has(set)) negatedSets.set(set, complement(set, MAX_CHAR));
-  return negatedSets.get(set)!;
+  const negated = negatedSets.get(set) ?? complement(set, MAX_CHAR);
+  negatedSets.set(set, negated);
+  return negated;
 }
 
 /** Reads the escape whose backslash comes next. */
 export function readEscape(reader: Reader): Escape {
-  const start = reader.at++;
+  const start = reader.at;
+  reader.at++;
   const letter = reader.next();
   const { flags } = reader;
   const word = (look: WordLook): Escape => ({ look: `${flags.unicode ? "unicode" : "ascii"}:${look}` });
@@ -48,7 +51,7 @@ export function readEscape(reader: Reader): Escape {
   if (letter in HEX_WIDTHS) return readHex(reader, letter, start);
   if ("wdsWDS".includes(letter)) {
     const lower = letter.toLowerCase() as keyof typeof PERL_IN_ASCII;
-    const set = flags.unicode ? perlSet(lower) : posixSet(PERL_IN_ASCII[lower])!;
+    const set = flags.unicode ? perlSet(lower) : posixSet(PERL_IN_ASCII[lower]);
     return { set: letter === lower ? set : negate(set, flags) };
   }
   if (letter === "p" || letter === "P") return { set: readProperty(reader, letter === "P", start) };

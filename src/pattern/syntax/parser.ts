@@ -1,7 +1,7 @@
 // The syntax of Rust's `regex` crate, which is ripgrep's dialect.
 import { alternate, concat, look, type Node } from "./ast.ts";
-import { type CharSet, contains, CR, LF, PAIRED_CR, subtract } from "./char_set.ts";
-import { readClass, spelled } from "./classes.ts";
+import { type CharSet, codePointOf, contains, CR, LF, PAIRED_CR, subtract } from "./char_set.ts";
+import { readClass, setOfChar } from "./classes.ts";
 import { applyCase, negate, readEscape } from "./escapes.ts";
 import { type Flags, Reader, type Traits } from "./reader.ts";
 
@@ -29,7 +29,7 @@ const SIMPLE_REPEATS: Record<string, [number, number]> = { "*": [0, Infinity], "
 const LINE_END_CHARS = [LF, LF, CR, CR, PAIRED_CR, PAIRED_CR];
 
 /** By character and flags. A long pattern is mostly these, and a node for each would take a hundred times its size. */
-const asciiLiterals: Node[] = [];
+const asciiNodes: Node[] = [];
 
 export interface Parsed {
   node: Node;
@@ -48,7 +48,7 @@ export function parse(patterns: readonly string[], options: Partial<Flags> & { f
   };
   const nodes = patterns.map((pattern) => {
     const reader = new Reader(pattern, { ...DEFAULT_FLAGS, ...options }, traits);
-    if (options.fixed) return concat(reader.chars.map((char) => literal(reader, char.codePointAt(0)!)));
+    if (options.fixed) return concat(reader.chars.map((char) => charNode(reader, codePointOf(char))));
     const node = readAlternation(reader);
     if (reader.peek() === ")") throw reader.error("a ) closes nothing", reader.at);
     return node;
@@ -85,14 +85,21 @@ function readAtom(reader: Reader): Node | undefined {
     const escape = readEscape(reader);
     if ("look" in escape) return look(escape.look);
     if ("set" in escape) return setNode(escape.set, flags);
-    return escape.byte && escape.char > 0x7f ? setNode(spelled(escape.char), flags) : literal(reader, escape.char);
+    return escape.byte && escape.char > 0x7f ? setNode(setOfChar(escape.char), flags) : charNode(reader, escape.char);
   }
   if ("*+?{".includes(char)) throw reader.error(`a ${char} has nothing before it to repeat`, reader.at);
   reader.at++;
-  if (char === ".") return setNode(negate(flags.dotAll ? [] : flags.crlf ? LINE_END_CHARS : [LF, LF], flags), flags);
-  if (char === "^") return look(!flags.multiLine ? "textStart" : flags.crlf ? "crlfStart" : "lineStart");
-  if (char === "$") return look(!flags.multiLine ? "textEnd" : flags.crlf ? "crlfEnd" : "lineEnd");
-  return literal(reader, char.codePointAt(0)!);
+  if (char === ".") return setNode(dotSet(flags), flags);
+  if (char === "^" && !flags.multiLine) return look("textStart");
+  if (char === "^") return look(flags.crlf ? "crlfStart" : "lineStart");
+  if (char === "$" && !flags.multiLine) return look("textEnd");
+  if (char === "$") return look(flags.crlf ? "crlfEnd" : "lineEnd");
+  return charNode(reader, codePointOf(char));
+}
+
+function dotSet(flags: Flags): CharSet {
+  if (flags.dotAll) return negate([], flags);
+  return negate(flags.crlf ? LINE_END_CHARS : [LF, LF], flags);
 }
 
 function setNode(set: CharSet, flags: Flags): Node {
@@ -100,12 +107,15 @@ function setNode(set: CharSet, flags: Flags): Node {
   return { kind: "set", set, bytes };
 }
 
-function literal(reader: Reader, char: number): Node {
+function charNode(reader: Reader, char: number): Node {
   reader.noteLiteral(char);
   reader.traits.spellsNewline ||= char === LF;
   const { ignoreCase, unicode } = reader.flags;
-  const make = (): Node => ({ kind: "set", set: applyCase(spelled(char), reader.flags) });
-  return char < 0x80 ? asciiLiterals[char * 4 + Number(ignoreCase) * 2 + Number(unicode)] ??= make() : make();
+  const make = (): Node => ({ kind: "set", set: applyCase(setOfChar(char), reader.flags) });
+  if (char >= 0x80) return make();
+  const key = char * 4 + (ignoreCase ? 2 : 0) + (unicode ? 1 : 0);
+  asciiNodes[key] ??= make();
+  return asciiNodes[key];
 }
 
 function readRepeats(reader: Reader, atom: Node): Node {
@@ -120,7 +130,8 @@ function readRepeats(reader: Reader, atom: Node): Node {
 }
 
 function readCounts(reader: Reader): [number, number] {
-  const start = reader.at++;
+  const start = reader.at;
+  reader.at++;
   const readNumber = (): string => {
     reader.takeWhile(/\s/);
     const digits = reader.takeWhile(/[0-9]/);
@@ -139,7 +150,8 @@ function readCounts(reader: Reader): [number, number] {
 }
 
 function readGroup(reader: Reader): Node | undefined {
-  const start = reader.at++;
+  const start = reader.at;
+  reader.at++;
   const { flags: outer, traits } = reader;
   reader.skipTrivia();
   if (["?=", "?!", "?<=", "?<!"].some((opening) => reader.eat(opening))) {
@@ -152,16 +164,21 @@ function readGroup(reader: Reader): Node | undefined {
   if (reader.eat("?P=")) throw reader.backreferenceError(start);
   let index: number | undefined;
   if (reader.eat("?P<") || reader.eat("?<")) {
-    index = ++traits.groupCount;
+    index = nextGroupIndex(traits);
     traits.groupNames.set(readGroupName(reader), index);
   } else if (reader.eat("?")) {
     reader.flags = readFlags(reader, start);
     if (reader.next() === ")") return undefined;
-  } else index = ++traits.groupCount;
+  } else index = nextGroupIndex(traits);
   const node = readAlternation(reader);
   if (!reader.eat(")")) throw reader.error("a ( is never closed", start);
   reader.flags = outer;
   return index === undefined ? node : { kind: "capture", node, index };
+}
+
+function nextGroupIndex(traits: Traits): number {
+  traits.groupCount++;
+  return traits.groupCount;
 }
 
 function readGroupName(reader: Reader): string {

@@ -14,7 +14,7 @@ export interface Flags {
 
 /** What parsing noticed that the tree does not keep. */
 export interface Traits {
-  /** A newline is spelled out, so the pattern cannot mean a single line. */
+  /** A newline is written out, so the pattern cannot mean a single line. */
   spellsNewline: boolean;
   setsDotAll: boolean;
   hasLiteral: boolean;

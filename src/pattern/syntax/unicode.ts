@@ -21,8 +21,9 @@ function lookUp(property: string, value: string): CharSet | undefined {
   if (unpacked.has(key)) return unpacked.get(key);
   const places: Record<string, number> = JSON.parse(VALUE_NAMES[property]);
   if (!Object.hasOwn(places, value)) return undefined;
-  let bound = 0;
-  const set = unpackNumbers(SETS.split(" ")[places[value]]).map((step) => bound += step);
+  // Each bound is stored as its distance from the one before.
+  const set = unpackNumbers(SETS.split(" ")[places[value]]);
+  for (let at = 1; at < set.length; at++) set[at] += set[at - 1];
   unpacked.set(key, set);
   return set;
 }
@@ -36,7 +37,9 @@ export function propertySet(name: string, value?: string): CharSet | undefined {
 }
 
 export function perlSet(letter: "w" | "d" | "s"): CharSet {
-  return lookUp("perl", letter)!;
+  const set = lookUp("perl", letter);
+  if (!set) throw new Error(`the Unicode tables lack \\${letter}`);
+  return set;
 }
 
 let caseGroups: Map<number, number[]> | undefined;
@@ -54,7 +57,8 @@ function loadCaseGroups(): Map<number, number[]> {
 
 /** Adds every other case of each member, by simple case folding. */
 export function foldCase(set: CharSet): CharSet {
-  const groups = caseGroups ??= loadCaseGroups();
+  caseGroups ??= loadCaseGroups();
+  const groups = caseGroups;
   const cased = sizeOf(set) < groups.size ? membersOf(set) : [...groups.keys()].filter((char) => contains(set, char));
   const others = cased.flatMap((char) => groups.get(char) ?? []).filter((char) => !contains(set, char));
   return union(set, others.flatMap((char) => [char, char]));

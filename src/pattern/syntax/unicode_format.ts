@@ -21,7 +21,8 @@ export function unpackNumbers(text: string): number[] {
     shift += 5;
     if (digit >= MORE) continue;
     numbers.push(number);
-    number = shift = 0;
+    number = 0;
+    shift = 0;
   }
   return numbers;
 }

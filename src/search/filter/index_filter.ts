@@ -13,8 +13,8 @@ export type Screen = (folder: string, name: string) => boolean;
 
 /** Whether a file cannot match. Nothing for a search that the filters cannot help. */
 export function screenFor(scan: ScanPlan, memory: SharedArrayBuffer, stamper: Stamper): Screen | undefined {
-  const { factors, multiline } = compilePattern(scan.pattern);
-  const query = scan.raw ? undefined : queryOf(factors);
+  const { literalSets, multiline } = compilePattern(scan.pattern);
+  const query = scan.raw ? undefined : queryOf(literalSets);
   const table = new Table(memory);
   const stamp = new Float64Array(STAMP_LENGTH);
   // A larger file earns a notice, match or not.

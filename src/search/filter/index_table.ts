@@ -6,6 +6,10 @@ import { passes, type Query } from "./grams.ts";
 /** The first word counts what searches have missed. The slots follow, and then the records. */
 const SLOTS_AT = 2;
 const BYTES_PER_SLOT = 256;
+/** The share of the slots that may be filled. */
+const MAX_LOAD = 0.7;
+/** Spreads neighbouring inodes over the slots. It need not agree with the gram hash. */
+const SLOT_HASH_MULTIPLIER = 0x9e3779b1;
 /** A record is a stamp, a number of blocks, and for each block the size of its filter and the filter. */
 const BLOCKS_AT = 2 * STAMP_LENGTH;
 
@@ -42,8 +46,11 @@ export class Table {
     const words = this.#words;
     const blocks = words[record + BLOCKS_AT];
     if (blocks === 0 || (blocks > 1 && spansLines)) return false;
-    for (let block = 0, at = record + BLOCKS_AT + 1; block < blocks; block++, at += 1 + words[at]) {
-      if (passes(query, words, at + 1, words[at])) return false;
+    let at = record + BLOCKS_AT + 1;
+    for (let block = 0; block < blocks; block++) {
+      const size = words[at];
+      if (passes(query, words, at + 1, size)) return false;
+      at += 1 + size;
     }
     return true;
   }
@@ -51,18 +58,20 @@ export class Table {
   /** False if there is no room. */
   add(stamp: Stamp, filters: Int32Array[]): boolean {
     const words = this.#words;
-    const length = filters.reduce((sum, { length }) => sum + 1 + length, BLOCKS_AT + 1) + 1 & ~1;
-    if (this.#end + length > words.length || this.files >= 0.7 * this.#slots) return false;
+    const used = filters.reduce((sum, { length }) => sum + 1 + length, BLOCKS_AT + 1);
+    // A stamp's numbers take two words each, so every record starts at an even word.
+    const length = used + used % 2;
+    if (this.#end + length > words.length || this.files >= MAX_LOAD * this.#slots) return false;
     const slot = this.#slotOf(stamp);
     if (words[slot] === 0) this.files++;
     else this.outdatedBytes += 4 * length;
     this.#stamps.set(stamp, this.#end / 2);
-    let at = this.#end + BLOCKS_AT;
-    words[at++] = filters.length;
+    words[this.#end + BLOCKS_AT] = filters.length;
+    let at = this.#end + BLOCKS_AT + 1;
     for (const filter of filters) {
-      words[at++] = filter.length;
-      words.set(filter, at);
-      at += filter.length;
+      words[at] = filter.length;
+      words.set(filter, at + 1);
+      at += 1 + filter.length;
     }
     words[slot] = this.#end;
     this.#end += length;
@@ -79,7 +88,7 @@ export class Table {
 
   #slotOf(stamp: Stamp): number {
     const mask = this.#slots - 1;
-    for (let probe = Math.imul(stamp[INODE] >>> 0, 0x9e3779b1) >>> 8;; probe++) {
+    for (let probe = Math.imul(stamp[INODE] >>> 0, SLOT_HASH_MULTIPLIER) >>> 8;; probe++) {
       const slot = SLOTS_AT + (probe & mask);
       const at = this.#words[slot] / 2;
       if (at === 0 || (this.#stamps[at + INODE] === stamp[INODE] && this.#stamps[at] === stamp[0])) return slot;
