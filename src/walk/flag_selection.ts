@@ -1,5 +1,6 @@
 // Which entries the flags of the front ends ask for. Unlike a request's globs they are in order, and the last wins.
-import { asBytes, parseRule } from "./ignore_rules.ts";
+import { asByteString } from "../util/bytes.ts";
+import { parseRule } from "./ignore_rules.ts";
 import { type Rule, RuleCursor } from "./rule_cursor.ts";
 import type { Choice, Selection } from "./selection.ts";
 
@@ -21,14 +22,22 @@ export interface FlagFilters {
 
 type Cursors = { cursor: RuleCursor; foldsCase: boolean; filesOnly: boolean }[];
 
+/** Each kind has a cursor of its own, since a cursor treats all its rules alike. */
+const GLOB_KINDS = [
+  { foldsCase: false, filesOnly: false },
+  { foldsCase: true, filesOnly: false },
+  { foldsCase: false, filesOnly: true },
+];
+
 function lowered(bytes: string): string {
   return bytes.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
 }
 
 function cursorOf(globs: FlagGlob[], belongs: (glob: FlagGlob) => boolean = () => true): RuleCursor {
   return RuleCursor.of(globs.flatMap((glob, order) => {
-    const bytes = asBytes(glob.line);
-    return (belongs(glob) && parseRule(glob.foldsCase ? lowered(bytes) : bytes, order)) || [];
+    if (!belongs(glob)) return [];
+    const bytes = asByteString(glob.line);
+    return parseRule(glob.foldsCase ? lowered(bytes) : bytes, order) ?? [];
   }));
 }
 
@@ -44,13 +53,13 @@ export class FlagSelection implements Selection {
   }
 
   static of(filters: FlagFilters): FlagSelection {
-    const cursors = [[false, false], [true, false], [false, true]].map(([foldsCase, filesOnly]) => ({
+    const cursors = GLOB_KINDS.map(({ foldsCase, filesOnly }) => ({
       cursor: cursorOf(filters.globs, (glob) => !!glob.foldsCase === foldsCase && !!glob.filesOnly === filesOnly),
       foldsCase,
       filesOnly,
     }));
     const types = cursorOf(filters.types.map((line) => ({ line })));
-    return new FlagSelection(filters, cursors.filter(({ cursor }) => !cursor.isSpent), types);
+    return new FlagSelection(filters, cursors.filter(({ cursor }) => !cursor.isEmpty), types);
   }
 
   file(name: string): Choice {
@@ -58,19 +67,20 @@ export class FlagSelection implements Selection {
     const rule = this.#ruleFor(name, false);
     if (rule) return rule.negated ? "unwanted" : matched;
     if (unmatched === "unwanted" || types.length === 0) return unmatched;
-    const type = this.#types.match(asBytes(name), false);
+    const type = this.#types.match(asByteString(name), false);
     if (type) return type.negated ? "unwanted" : "unhidden";
     return types.every((glob) => glob.startsWith("!")) ? "wanted" : "unwanted";
   }
 
   folder(name: string): Choice {
     const rule = this.#ruleFor(name, true);
-    return !rule ? "wanted" : rule.negated ? "unwanted" : this.#filters.matched;
+    if (!rule) return "wanted";
+    return rule.negated ? "unwanted" : this.#filters.matched;
   }
 
   into(name: string): Selection {
     if (this.#cursors.length === 0) return this;
-    const bytes = asBytes(name);
+    const bytes = asByteString(name);
     const cursors = this.#cursors.map((each) => ({
       ...each,
       cursor: each.cursor.into(each.foldsCase ? lowered(bytes) : bytes),
@@ -86,7 +96,7 @@ export class FlagSelection implements Selection {
     let last: Rule | undefined;
     for (const { cursor, foldsCase, filesOnly } of this.#cursors) {
       if (isFolder && filesOnly) continue;
-      const rule = cursor.match(foldsCase ? lowered(asBytes(name)) : asBytes(name), isFolder);
+      const rule = cursor.match(foldsCase ? lowered(asByteString(name)) : asByteString(name), isFolder);
       if (rule && rule.order > (last?.order ?? -1)) last = rule;
     }
     return last;

@@ -6,16 +6,19 @@ import { type Entry, entryOf, type FileSystem, kindOfEntry, nameOfEntry, readWho
 import { type Steps, wait } from "../util/steps.ts";
 import { FlagSelection } from "./flag_selection.ts";
 import { excludeFilesOf } from "./git_layout.ts";
-import { IgnoreChain, type IgnoreFile, nextEdition, parseIgnoreFile, type Ruling } from "./ignore_rules.ts";
+import { IgnoreChain, type IgnoreFile, type IgnoreMatch, nextVersion, parseIgnoreFile } from "./ignore_rules.ts";
 import { isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
 import { type Choice, GlobSelection, type Selection } from "./selection.ts";
 
 const MAX_IGNORE_FILE_BYTES = 16 << 20;
 const BUILD_FILES = ["Cargo.toml", "pom.xml", "build.sbt"];
 const GIT_ENTRIES = [entryOf(".git", "folder"), entryOf(".git", "file"), entryOf(".git", "link")];
-const [GLOBAL_RANK, EXCLUDE_RANK] = [-2, -1];
+/** Below the ranks of the ignore files in a folder, which count from 0. */
+const GLOBAL_RANK = -2;
+const EXCLUDE_RANK = -1;
 
-const verdicts = new WeakMap<Entry[], { key: string; isUnruled: boolean }>();
+/** For each cached listing, what `noRuleMatches` last found, and under which rules. */
+const ruleChecks = new WeakMap<Entry[], { key: string; noRuleMatches: boolean }>();
 
 export interface Folder extends Place {
   depth: number;
@@ -23,8 +26,8 @@ export interface Folder extends Place {
   selection: Selection;
   /** It is skipped itself, and entered only on the way to a named place. */
   onlyNamed: boolean;
-  /** It is named, and not the root: rules that would leave it empty are lifted, `ruling` among them. */
-  lifts?: { ruling: Ruling | undefined };
+  /** It is named, and not the root: rules that would leave it empty are dropped, that of `match` among them. */
+  dropsCatchAlls?: { match: IgnoreMatch | undefined };
 }
 
 /** Why an entry that the request's filters select is skipped. */
@@ -36,7 +39,7 @@ export interface Omission {
 }
 
 /** `true` lets an entry in; `false` leaves it out as the request asked. */
-export type Verdict = boolean | Omission;
+export type Decision = boolean | Omission;
 
 export type OnUnreadable = (shown: string, cause: string) => void;
 
@@ -56,7 +59,9 @@ export class Folders {
     this.#named = new Set(plan.alsoNamed);
     this.#ruleEntries = plan.noIgnore ? [] : [...GIT_ENTRIES, ...plan.ignoreFiles];
     for (const path of plan.alsoNamed) {
-      for (let at = 0; (at = path.indexOf("/", at) + 1) > 0;) this.#aboveNamed.add(path.slice(0, at));
+      for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) {
+        this.#aboveNamed.add(path.slice(0, at + 1));
+      }
     }
   }
 
@@ -72,23 +77,23 @@ export class Folders {
     const { real, shown, rulesFrom } = start;
     const selection = this.#selectionAt(start.selectedAs ?? shown, start.globsFrom);
     let ignores = yield* this.#withExcludes(IgnoreChain.EMPTY, rulesFrom);
-    let ruling: Ruling | undefined;
+    let match: IgnoreMatch | undefined;
     for (let above = rulesFrom; above !== real;) {
       const name = real.slice(above.length, real.indexOf("/", above.length));
       const place = {
         real: above,
         shown: above.startsWith(this.#plan.root) ? above.slice(this.#plan.root.length) : above,
       };
-      ignores = yield* this.#withRulesOf(place, { ignores, entries: yield* this.probe(above), onUnreadable });
-      ruling = ignores.rule(name, true) ?? ruling;
+      ignores = yield* this.#withRulesOf(place, { ignores, entries: yield* this.findRuleEntries(above), onUnreadable });
+      match = ignores.match(name, true) ?? match;
       ignores = ignores.into(name);
       above += `${name}/`;
     }
-    const lifts = isFolder(start) && real !== this.#plan.root ? { ruling } : undefined;
-    return { real, shown, depth: 0, ignores, selection, onlyNamed: false, lifts };
+    const dropsCatchAlls = isFolder(start) && real !== this.#plan.root ? { match } : undefined;
+    return { real, shown, depth: 0, ignores, selection, onlyNamed: false, dropsCatchAlls };
   }
 
-  /** The subfolders, and the files that `judgeFile` could let in. It is asked first, to spare sorting the rest. */
+  /** The subfolders, and the files that `decideFile` could let in. It is asked first, to spare sorting the rest. */
   select(folder: Folder, listing: Entry[]): Entry[] {
     const entries: Entry[] = [];
     for (let at = 0; at < listing.length; at++) {
@@ -107,25 +112,24 @@ export class Folders {
     return this.#named.size > 0 && this.#named.has(folder.real + name);
   }
 
-  /** Whether it is known that no ignore rule speaks of any file in the listing. Only a warm listing can know. */
-  isUnruled({ ignores }: Folder, listing: Entry[]): boolean {
+  /** Whether it is known that no ignore rule matches a file of the listing. Only a cached listing is checked. */
+  noRuleMatches({ ignores }: Folder, listing: Entry[]): boolean {
     if (!this.#fileSystem.remember) return false;
     const { key } = ignores;
-    if (verdicts.get(listing)?.key !== key) {
-      verdicts.set(listing, {
-        key,
-        isUnruled: listing.every((entry) => kindOfEntry(entry) !== "file" || !ignores.rule(entry, false)),
-      });
-    }
-    return verdicts.get(listing)!.isUnruled;
+    const known = ruleChecks.get(listing);
+    if (known?.key === key) return known.noRuleMatches;
+    const noRuleMatches = listing.every((entry) => kindOfEntry(entry) !== "file" || !ignores.match(entry, false));
+    ruleChecks.set(listing, { key, noRuleMatches });
+    return noRuleMatches;
   }
 
-  judgeFile(folder: Folder, name: string, isUnruled: boolean): Verdict {
+  decideFile(folder: Folder, name: string, noRuleMatches: boolean): Decision {
     const choice = folder.selection.file(name);
     if (this.isNamed(folder, name)) {
       return !this.#plan.filtersNamedFiles || folder.selection.named().file(name) !== "unwanted";
     }
-    return !folder.onlyNamed && this.#judge(name, choice, isUnruled ? undefined : folder.ignores.rule(name, false));
+    if (folder.onlyNamed) return false;
+    return this.#decide(name, choice, noRuleMatches ? undefined : folder.ignores.match(name, false));
   }
 
   /** A subfolder, before its own ignore files are read; or why it is skipped. */
@@ -133,42 +137,44 @@ export class Folders {
     const real = `${parent.real}${name}/`;
     const named = this.isNamed(parent, `${name}/`);
     const choice = parent.selection.folder(name);
-    const ruling = parent.ignores.rule(name, true);
-    let verdict = named || (!parent.onlyNamed && this.#judge(name, choice, ruling));
-    const prunable = !named && verdict && choice !== "forced" && !this.#plan.noIgnore &&
+    const match = parent.ignores.match(name, true);
+    let decision = named || (!parent.onlyNamed && this.#decide(name, choice, match));
+    const prunable = !named && decision !== false && choice !== "forced" && !this.#plan.noIgnore &&
       this.#plan.prune.includes(name);
     if (prunable && (name !== "target" || (yield* this.#isBuildOutput(parent)))) {
-      verdict = { ...verdict === true ? {} : verdict as Omission, pruned: true };
+      decision = typeof decision === "object" ? { ...decision, pruned: true } : { pruned: true };
     }
-    if (verdict !== true && !this.#aboveNamed.has(real)) return verdict;
-    const byDot = !named && verdict === true && choice === "unhidden" && this.#isHidden(name, ruling);
-    const selection = parent.selection.into(name, byDot && !this.#aboveNamed.has(real));
+    if (decision !== true && !this.#aboveNamed.has(real)) return decision;
+    const explicitDotOnly = !named && decision === true && choice === "unhidden" && this.#isHidden(name, match);
+    const selection = parent.selection.into(name, explicitDotOnly && !this.#aboveNamed.has(real));
     return {
       real,
       shown: `${parent.shown}${name}/`,
       depth: parent.depth + 1,
       ignores: parent.ignores.into(name),
       selection: named ? selection.named() : selection,
-      onlyNamed: verdict !== true,
-      lifts: named ? { ruling } : undefined,
+      onlyNamed: decision !== true,
+      dropsCatchAlls: named ? { match } : undefined,
     };
   }
 
-  /** Whether `settle` would change nothing, as is so for most folders. */
-  isSettled(folder: Folder, listing: Entry[]): boolean {
-    for (const entry of this.#ruleEntries) if (listing.includes(entry)) return false;
-    return !folder.lifts;
+  /** Whether `withOwnRules` could change the folder. For most it cannot. */
+  hasOwnRules(folder: Folder, listing: Entry[]): boolean {
+    for (const entry of this.#ruleEntries) if (listing.includes(entry)) return true;
+    return folder.dropsCatchAlls !== undefined;
   }
 
-  /** The folder with its own ignore files in force. `entries` is its listing, or what `probe` found. */
-  *settle(folder: Folder, entries: Entry[], onUnreadable: OnUnreadable): Steps<Folder> {
+  /** The folder with its own ignore files in force. `entries` is its listing, or what `findRuleEntries` found. */
+  *withOwnRules(folder: Folder, entries: Entry[], onUnreadable: OnUnreadable): Steps<Folder> {
     const ignores = yield* this.#withRulesOf(folder, { ignores: folder.ignores, entries, onUnreadable });
-    if (folder.lifts) return { ...folder, ignores: ignores.withoutBlankets(folder.lifts.ruling?.rule) };
+    if (folder.dropsCatchAlls) {
+      return { ...folder, ignores: ignores.withoutCatchAlls(folder.dropsCatchAlls.match?.rule) };
+    }
     return ignores === folder.ignores ? folder : { ...folder, ignores };
   }
 
   /** The entries of a folder that bear on its rules, without listing it. */
-  *probe(folder: string): Steps<Entry[]> {
+  *findRuleEntries(folder: string): Steps<Entry[]> {
     const entries: Entry[] = [];
     for (const name of new Set(this.#ruleEntries.map(nameOfEntry))) {
       const kind = yield* wait(this.#fileSystem.kindOf(folder + name));
@@ -177,16 +183,16 @@ export class Folders {
     return entries;
   }
 
-  #isHidden(name: string, ruling: Ruling | undefined): boolean {
-    return name.startsWith(".") && !this.#plan.hidden && !ruling?.rule.negated;
+  #isHidden(name: string, match: IgnoreMatch | undefined): boolean {
+    return name.startsWith(".") && !this.#plan.hidden && !match?.rule.negated;
   }
 
-  #judge(name: string, choice: Choice, ruling: Ruling | undefined): Verdict {
+  #decide(name: string, choice: Choice, match: IgnoreMatch | undefined): Decision {
     if (choice === "unwanted" || name === ".git") return false;
     if (choice === "forced") return true;
-    const hidden = choice !== "unhidden" && this.#isHidden(name, ruling);
-    if (ruling && !ruling.rule.negated) return { hidden, rule: { path: ruling.file.path, line: ruling.rule.order } };
-    return !hidden || { hidden };
+    const hidden = choice !== "unhidden" && this.#isHidden(name, match);
+    if (match && !match.rule.negated) return { hidden, rule: { path: match.file.path, line: match.rule.order } };
+    return hidden ? { hidden } : true;
   }
 
   *#isBuildOutput(parent: Folder): Steps<boolean> {
@@ -209,7 +215,7 @@ export class Folders {
   ): Steps<IgnoreChain> {
     if (this.#plan.noIgnore) return ignores;
     if (GIT_ENTRIES.some((entry) => entries.includes(entry))) {
-      ignores = yield* this.#withExcludes(ignores.withoutGits(), real);
+      ignores = yield* this.#withExcludes(ignores.withoutGitRules(), real);
     }
     const { ignoreFiles } = this.#plan;
     for (let rank = 0; rank < ignoreFiles.length; rank++) {
@@ -217,7 +223,7 @@ export class Folders {
       if (!entries.includes(name)) continue;
       try {
         ignores = ignores.with(
-          yield* this.#readRules({ path: real + name, from: real, rank, isGits: name === ".gitignore" }),
+          yield* this.#readRules({ path: real + name, from: real, rank, belongsToGit: name === ".gitignore" }),
         );
       } catch (error) {
         onUnreadable(shown + name, `ignore rules not applied: ${causeOf(error)}`);
@@ -230,11 +236,12 @@ export class Folders {
   *#withExcludes(ignores: IgnoreChain, top: string): Steps<IgnoreChain> {
     if (this.#plan.noIgnore || !this.#plan.onDisk || !this.#plan.ignoreFiles.includes(".gitignore")) return ignores;
     const { global, local } = excludeFilesOf(top);
-    for (const [spelled, rank] of [[global, GLOBAL_RANK], [local, EXCLUDE_RANK]] as const) {
-      const path = spelled && (yield* wait(this.#fileSystem.kindOf(spelled))) && realPathOf(spelled);
+    for (const [given, rank] of [[global, GLOBAL_RANK], [local, EXCLUDE_RANK]] as const) {
+      if (!given || !(yield* wait(this.#fileSystem.kindOf(given)))) continue;
+      const path = realPathOf(given);
       if (!path || (yield* wait(this.#fileSystem.kindOf(path))) !== "file") continue;
       try {
-        ignores = ignores.with(yield* this.#readRules({ path, from: top, rank, isGits: true }));
+        ignores = ignores.with(yield* this.#readRules({ path, from: top, rank, belongsToGit: true }));
       } catch {
         continue;
       }
@@ -242,13 +249,14 @@ export class Folders {
     return ignores;
   }
 
-  *#readRules(file: Omit<IgnoreFile, "cursor" | "edition">): Steps<IgnoreFile> {
+  *#readRules(file: Omit<IgnoreFile, "cursor" | "version">): Steps<IgnoreFile> {
     const fileSystem = this.#fileSystem;
-    function* read(): Steps<Pick<IgnoreFile, "cursor" | "edition">> {
+    function* read(): Steps<Pick<IgnoreFile, "cursor" | "version">> {
       const bytes = yield* readWhole(fileSystem, file.path, MAX_IGNORE_FILE_BYTES);
       if (!bytes) throw new Error("over 16 MiB");
-      return { cursor: parseIgnoreFile(bytes), edition: nextEdition() };
+      return { cursor: parseIgnoreFile(bytes), version: nextVersion() };
     }
-    return { ...file, ...yield* fileSystem.remember?.(file.path, read) ?? read() };
+    const rules = yield* fileSystem.remember?.(file.path, read) ?? read();
+    return { ...file, ...rules };
   }
 }

@@ -7,12 +7,18 @@ const MAX_GLOB_LENGTH = 64 * 1024;
 const MAX_EXPANDED_LENGTH = 1024 * 1024;
 const MAX_NESTING = 250;
 
-/** Where each `{` that has a `}` ends, and its own commas. */
-function bracesOf(glob: string, field: string): Map<number, { end: number; commas: number[] }> {
+interface BracePair {
+  end: number;
+  /** Its own, without those of the pairs inside it. */
+  commas: number[];
+}
+
+/** Each `{` that has a `}`, by its place. */
+function bracesOf(glob: string, field: string): Map<number, BracePair> {
   if (glob.length > MAX_GLOB_LENGTH) {
     throw badInput(`a glob is ${glob.length} characters long; the limit is 65536`, field);
   }
-  const braces = new Map<number, { end: number; commas: number[] }>();
+  const braces = new Map<number, BracePair>();
   const open: { start: number; commas: number[] }[] = [];
   for (let at = 0; at < glob.length; at++) {
     const char = glob[at];
@@ -20,9 +26,9 @@ function bracesOf(glob: string, field: string): Map<number, { end: number; comma
     else if (char === "[" && glob[at + 2] === "]") at += 2;
     else if (char === "{") open.push({ start: at, commas: [] });
     else if (char === ",") open.at(-1)?.commas.push(at);
-    else if (char === "}" && open.length > 0) {
-      const { start, commas } = open.pop()!;
-      braces.set(start, { end: at, commas });
+    else if (char === "}") {
+      const closed = open.pop();
+      if (closed) braces.set(closed.start, { end: at, commas: closed.commas });
     }
     if (open.length > MAX_NESTING) throw badInput(`a glob nests braces over ${MAX_NESTING} deep`, field);
   }
@@ -35,8 +41,9 @@ export function splitList(glob: string, field: string): string[] {
   const parts: string[] = [];
   let start = 0;
   for (let at = 0; at <= glob.length; at++) {
+    const pair = braces.get(at);
     if (glob[at] === "\\" && at + 1 < glob.length) at++;
-    else if (braces.has(at)) at = braces.get(at)!.end;
+    else if (pair) at = pair.end;
     else if (at === glob.length || glob[at] === "," || glob[at] === ";") {
       parts.push(glob.slice(start, at).trim());
       start = at + 1;
@@ -55,8 +62,7 @@ export function expandBraces(glob: string, field: string): string[] {
     }
     if (count * glob.length > MAX_EXPANDED_LENGTH * 16) throw badInput("a glob is too long once expanded", field);
   };
-  const choicesAt = (start: number): string[] => {
-    const { end, commas } = braces.get(start)!;
+  const choicesAt = (start: number, { end, commas }: BracePair): string[] => {
     const [, first, last] = /^(\d{1,9})\.\.(\d{1,9})$/.exec(glob.slice(start + 1, end)) ?? [];
     if (first) {
       const length = Math.abs(Number(last) - Number(first)) + 1;
@@ -65,19 +71,23 @@ export function expandBraces(glob: string, field: string): string[] {
       return Array.from({ length }, (_, step) => String(low + step).padStart(/^0/.test(first) ? first.length : 0, "0"));
     }
     const choices: string[] = [];
-    [start, ...commas].forEach((cut, at) => check(choices.push(...expand(cut + 1, commas[at] ?? end))));
+    [start, ...commas].forEach((cut, at) => {
+      choices.push(...expand(cut + 1, commas[at] ?? end));
+      check(choices.length);
+    });
     return commas.length > 0 ? choices : [...new Set([...choices, ...choices.map((choice) => `{${choice}}`)])];
   };
   const expand = (from: number, to: number): string[] => {
     let heads = [""];
     let plain = from;
     for (let at = from; at < to; at++) {
-      if (!braces.has(at)) continue;
-      const choices = choicesAt(at);
+      const pair = braces.get(at);
+      if (!pair) continue;
+      const choices = choicesAt(at, pair);
       check(heads.length * choices.length);
       const between = glob.slice(plain, at);
       heads = heads.flatMap((head) => choices.map((choice) => head + between + choice));
-      at = braces.get(at)!.end;
+      at = pair.end;
       plain = at + 1;
     }
     return heads.map((head) => head + glob.slice(plain, to));
@@ -91,6 +101,11 @@ export interface GlobPaths {
   exclude: string[];
 }
 
+/** As in an ignore file, only a slash before the end anchors a glob. */
+function atAnyDepthIfBare(glob: string): string {
+  return /\/./s.test(glob) ? glob : `**/${glob}`;
+}
+
 /** `locate` turns a glob that starts with `/` or `../` into paths from the root. */
 export function readGlobs(globs: string[], field: string, locate: (glob: string) => string[]): GlobPaths {
   const paths: GlobPaths = { include: [], exclude: [] };
@@ -100,7 +115,7 @@ export function readGlobs(globs: string[], field: string, locate: (glob: string)
     for (const expanded of expandBraces(glob.slice(negated ? 1 : 0).normalize(), field)) {
       if (expanded === "") continue;
       const tidy = expanded.replace(/\/{2,}/g, "/").replace(/\/(?:\.\/)+/g, "/");
-      const located = /^(\/|\.\.\/)/.test(tidy) ? locate(tidy) : [/\/./s.test(tidy) ? tidy : `**/${tidy}`];
+      const located = /^(\/|\.\.\/)/.test(tidy) ? locate(tidy) : [atAnyDepthIfBare(tidy)];
       for (const path of located) {
         const anchored = path.replace(/^(\*\*\/)?\.\//, "");
         paths[excludes ? "exclude" : "include"].push(

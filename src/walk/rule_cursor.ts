@@ -1,44 +1,50 @@
 // A list of path rules as seen from one folder. Going into a subfolder gives another cursor, so a name is only ever
-// matched against the last step of the rules that can end there, and never as part of a whole path.
-import { GLOBSTAR, type Step, type Wildcard } from "./wildcard.ts";
+// matched against the last component of the rules that can end there, and never as part of a whole path.
+import { type Component, GLOBSTAR, type Wildcard } from "./wildcard.ts";
 
 export interface Rule {
-  steps: Step[];
+  /** At least one. The last is never `GLOBSTAR`. */
+  components: Component[];
   /** A later rule wins. For an ignore file it is the line. */
   order: number;
   negated: boolean;
   foldersOnly: boolean;
 }
 
-/** A rule of which the steps before this one have been matched by the folders above. */
+/** A rule of which the components before this one have been matched by the folders above. */
 interface Position {
   rule: Rule;
-  step: Step;
+  component: Component;
   next: Position | undefined;
 }
 
-interface Ending {
+/** One reading of a rule's last component. */
+interface Leaf {
   rule: Rule;
   wildcard: Wildcard;
 }
 
-/** Sorts last steps by what a name must be, end with or start with, so that most names meet none. */
-class Endings {
-  readonly all: Ending[];
-  readonly #byName = new Map<string, Ending[]>();
-  readonly #byLastUnit: Ending[][] = [];
-  readonly #byFirstUnit: Ending[][] = [];
-  readonly #others: Ending[] = [];
+/** Sorts leaves by what a name must be, end with or start with, so that most names meet none. */
+class LeafIndex {
+  readonly all: Leaf[];
+  readonly #byName = new Map<string, Leaf[]>();
+  readonly #byLastUnit: Leaf[][] = [];
+  readonly #byFirstUnit: Leaf[][] = [];
+  readonly #others: Leaf[] = [];
 
-  constructor(endings: Ending[]) {
-    this.all = endings;
-    for (const ending of endings.toSorted((a, b) => b.rule.order - a.rule.order)) this.#bucketOf(ending).push(ending);
+  constructor(leaves: Leaf[]) {
+    this.all = leaves;
+    for (const leaf of leaves.toSorted((a, b) => b.rule.order - a.rule.order)) this.#bucketOf(leaf).push(leaf);
   }
 
-  #bucketOf({ wildcard: { isLiteral, prefix, suffix } }: Ending): Ending[] {
-    if (isLiteral) return this.#byName.get(prefix) ?? this.#byName.set(prefix, []).get(prefix)!;
-    if (suffix) return this.#byLastUnit[suffix.charCodeAt(suffix.length - 1) & 127] ??= [];
-    return prefix ? this.#byFirstUnit[prefix.charCodeAt(0) & 127] ??= [] : this.#others;
+  #bucketOf({ wildcard: { isLiteral, prefix, suffix } }: Leaf): Leaf[] {
+    if (isLiteral) {
+      const bucket = this.#byName.get(prefix) ?? [];
+      this.#byName.set(prefix, bucket);
+      return bucket;
+    }
+    if (suffix) return bucketAt(this.#byLastUnit, suffix.charCodeAt(suffix.length - 1) & 127);
+    return prefix ? bucketAt(this.#byFirstUnit, prefix.charCodeAt(0) & 127) : this.#others;
   }
 
   /** The latest rule that matches, if it is later than `best`. */
@@ -50,58 +56,68 @@ class Endings {
   }
 }
 
-function latestOf(endings: Ending[] | undefined, name: string, isFolder: boolean, best?: Rule): Rule | undefined {
-  if (!endings) return best;
-  for (let at = 0; at < endings.length; at++) {
-    const { rule, wildcard } = endings[at];
+function bucketAt(buckets: Leaf[][], unit: number): Leaf[] {
+  buckets[unit] ??= [];
+  return buckets[unit];
+}
+
+function latestOf(leaves: Leaf[] | undefined, name: string, isFolder: boolean, best?: Rule): Rule | undefined {
+  if (!leaves) return best;
+  for (let at = 0; at < leaves.length; at++) {
+    const { rule, wildcard } = leaves[at];
     if (best && best.order >= rule.order) break;
     if ((isFolder || !rule.foldersOnly) && wildcard.matches(name)) return rule;
   }
   return best;
 }
 
-function endingsOf(positions: Position[]): Endings | undefined {
-  const endings = positions.flatMap(({ rule, step, next }) =>
-    next || step === GLOBSTAR ? [] : step.map((wildcard) => ({ rule, wildcard }))
+function indexOfLeaves(positions: Position[]): LeafIndex | undefined {
+  const leaves = positions.flatMap(({ rule, component, next }) =>
+    next || component === GLOBSTAR ? [] : component.map((wildcard) => ({ rule, wildcard }))
   );
-  return endings.length > 0 ? new Endings(endings) : undefined;
+  return leaves.length > 0 ? new LeafIndex(leaves) : undefined;
 }
 
 function withSkippedGlobstars(positions: Position[]): Position[] {
-  return [
-    ...new Set(positions.flatMap((position) => position.step === GLOBSTAR ? [position, position.next!] : position)),
-  ];
+  const reached = new Set<Position>();
+  for (const position of positions) {
+    reached.add(position);
+    if (position.component === GLOBSTAR && position.next) reached.add(position.next);
+  }
+  return [...reached];
 }
 
-function spellsDot(wildcard: Wildcard): boolean {
+function hasExplicitDot(wildcard: Wildcard): boolean {
   return wildcard.prefix.startsWith(".");
 }
 
 export class RuleCursor {
   /** The rules that match a name at any depth. They are the same in every folder, so they are sorted once. */
-  readonly #anywhere: Endings | undefined;
+  readonly #anywhere: LeafIndex | undefined;
   readonly #positions: Position[];
-  readonly #here: Endings | undefined;
+  readonly #here: LeafIndex | undefined;
 
-  private constructor(anywhere: Endings | undefined, positions: Position[]) {
+  private constructor(anywhere: LeafIndex | undefined, positions: Position[]) {
     this.#anywhere = anywhere;
     this.#positions = positions;
-    this.#here = endingsOf(positions);
+    this.#here = indexOfLeaves(positions);
   }
 
   static of(rules: Rule[]): RuleCursor {
     const anywhere: Position[] = [];
     const anchored: Position[] = [];
     for (const rule of rules) {
-      const first = rule.steps.reduceRight<Position | undefined>((next, step) => ({ rule, step, next }), undefined)!;
-      if (first.step === GLOBSTAR && !first.next!.next) anywhere.push(first.next!);
+      let first: Position | undefined;
+      for (const component of rule.components.toReversed()) first = { rule, component, next: first };
+      if (!first) continue;
+      if (first.component === GLOBSTAR && first.next && !first.next.next) anywhere.push(first.next);
       else anchored.push(first);
     }
-    return new RuleCursor(endingsOf(anywhere), withSkippedGlobstars(anchored));
+    return new RuleCursor(indexOfLeaves(anywhere), withSkippedGlobstars(anchored));
   }
 
   /** Whether nothing here or below can match. */
-  get isSpent(): boolean {
+  get isEmpty(): boolean {
     return !this.#anywhere && this.#positions.length === 0;
   }
 
@@ -111,23 +127,27 @@ export class RuleCursor {
     return this.#here ? this.#here.latest(name, isFolder, rule) : rule;
   }
 
-  /** Whether a rule matches this file by a last step that spells its leading dot. */
-  spellsDotFile(name: string): boolean {
-    return this.#endings().some(({ wildcard }) => spellsDot(wildcard) && wildcard.matches(name));
+  /** Whether a rule matches this file by a last component that itself starts with a dot. */
+  matchesWithExplicitDot(name: string): boolean {
+    return this.#leaves().some(({ wildcard }) => hasExplicitDot(wildcard) && wildcard.matches(name));
   }
 
-  /** The cursor of a subfolder. With `byDot`, only the rules that spell its leading dot go on. */
-  into(name: string, byDot = false): RuleCursor {
+  /** The cursor of a subfolder. With `explicitDotOnly`, a rule goes on only by a component that starts with a dot. */
+  into(name: string, explicitDotOnly = false): RuleCursor {
     const positions = this.#positions;
-    if (positions.length === 0 && !byDot) return this;
+    if (positions.length === 0 && !explicitDotOnly) return this;
     const moved = withSkippedGlobstars(positions.flatMap((position) => {
-      const { step, next } = position;
-      if (step === GLOBSTAR) return byDot ? [] : position;
-      return next && step.some((wildcard) => (!byDot || spellsDot(wildcard)) && wildcard.matches(name)) ? next : [];
+      const { component, next } = position;
+      if (component === GLOBSTAR) return explicitDotOnly ? [] : position;
+      if (!next) return [];
+      const matches = component.some((wildcard) =>
+        (!explicitDotOnly || hasExplicitDot(wildcard)) && wildcard.matches(name)
+      );
+      return matches ? next : [];
     }));
-    const same = !byDot && moved.length === positions.length &&
+    const same = !explicitDotOnly && moved.length === positions.length &&
       moved.every((position, at) => position === positions[at]);
-    return same ? this : new RuleCursor(byDot ? undefined : this.#anywhere, moved);
+    return same ? this : new RuleCursor(explicitDotOnly ? undefined : this.#anywhere, moved);
   }
 
   /** This cursor with the rules of `other`, which has the same rules for any depth, counting from here too. */
@@ -136,22 +156,22 @@ export class RuleCursor {
   }
 
   /** Drops the rules that rule out every entry here, unless a later `!` makes exceptions. `also` goes regardless. */
-  withoutBlankets(also: Rule | undefined): RuleCursor {
+  withoutCatchAlls(also: Rule | undefined): RuleCursor {
     const rules = [...this.#anywhere?.all ?? [], ...this.#positions].map(({ rule }) => rule);
     const lastException = rules.reduce((last, rule) => rule.negated ? Math.max(last, rule.order) : last, -1);
-    const blankets = new Set(
-      this.#endings()
+    const catchAlls = new Set(
+      this.#leaves()
         .filter(({ rule, wildcard }) => wildcard.matchesAll && (rule === also || rule.order > lastException))
         .map(({ rule }) => rule),
     );
-    const stays = ({ rule }: { rule: Rule }): boolean => !blankets.has(rule);
+    const stays = ({ rule }: { rule: Rule }): boolean => !catchAlls.has(rule);
     return new RuleCursor(
-      this.#anywhere && new Endings(this.#anywhere.all.filter(stays)),
+      this.#anywhere && new LeafIndex(this.#anywhere.all.filter(stays)),
       this.#positions.filter(stays),
     );
   }
 
-  #endings(): Ending[] {
+  #leaves(): Leaf[] {
     return [...this.#anywhere?.all ?? [], ...this.#here?.all ?? []];
   }
 }

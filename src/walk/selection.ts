@@ -2,7 +2,7 @@
 import { isAscii } from "../util/strings.ts";
 import type { GlobPaths } from "./globs.ts";
 import { RuleCursor } from "./rule_cursor.ts";
-import { parseSteps } from "./wildcard.ts";
+import { parseLeniently } from "./wildcard.ts";
 
 /** `unhidden` is wanted though its name starts with a dot; `forced`, though an ignore rule says otherwise. */
 export type Choice = "unwanted" | "wanted" | "unhidden" | "forced";
@@ -11,8 +11,8 @@ export type Choice = "unwanted" | "wanted" | "unhidden" | "forced";
 export interface Selection {
   file(name: string): Choice;
   folder(name: string): Choice;
-  /** The selection in a subfolder. `byDot` says that it is hidden, and entered only because `folder` said `unhidden`. */
-  into(name: string, byDot: boolean): Selection;
+  /** The selection in a subfolder. `explicitDotOnly`: it is hidden, and entered only as `folder` said `unhidden`. */
+  into(name: string, explicitDotOnly: boolean): Selection;
   /** The selection in a folder that the request names. */
   named(): Selection;
 }
@@ -22,10 +22,10 @@ export interface GlobFilters extends GlobPaths {
   types: string[];
 }
 
-export function cursorOfGlobs(globs: string[]): RuleCursor | undefined {
+function cursorOfGlobs(globs: string[]): RuleCursor | undefined {
   if (globs.length === 0) return undefined;
   return RuleCursor.of(
-    globs.map((glob) => ({ steps: parseSteps(glob, true)!, order: 0, negated: false, foldersOnly: false })),
+    globs.map((glob) => ({ components: parseLeniently(glob), order: 0, negated: false, foldersOnly: false })),
   );
 }
 
@@ -52,33 +52,33 @@ export class GlobSelection implements Selection {
     // Ruling out all that a folder holds rules out the folder, which spares walking it.
     const folders = exclude.filter((glob) => glob.endsWith("/**")).map((glob) => glob.slice(0, -3));
     const rules = [...exclude, ...folders].map((glob, at) => (
-      { steps: parseSteps(glob, true)!, order: at, negated: false, foldersOnly: at >= exclude.length }
+      { components: parseLeniently(glob), order: at, negated: false, foldersOnly: at >= exclude.length }
     ));
     const excludeCursor = rules.length > 0 ? RuleCursor.of(rules) : undefined;
     const top = { include: cursorOfGlobs(include), exclude: excludeCursor, types: cursorOfGlobs(types) };
     return new GlobSelection(top, top);
   }
 
-  file(spelled: string): Choice {
+  file(listedName: string): Choice {
     const { include, exclude, types } = this.#here;
     if (!include && !exclude && !types) return "wanted";
-    const name = composed(spelled);
+    const name = composed(listedName);
     if ((include && !include.match(name, false)) || (types && !types.match(name, false))) return "unwanted";
     if (exclude?.match(name, false)) return "unwanted";
-    return name.startsWith(".") && include?.spellsDotFile(name) ? "unhidden" : "wanted";
+    return name.startsWith(".") && include?.matchesWithExplicitDot(name) ? "unhidden" : "wanted";
   }
 
-  folder(spelled: string): Choice {
+  folder(listedName: string): Choice {
     const { include, exclude } = this.#here;
-    const name = composed(spelled);
-    if (exclude?.match(name, true) || include?.into(name).isSpent) return "unwanted";
-    return name.startsWith(".") && include && !include.into(name, true).isSpent ? "unhidden" : "wanted";
+    const name = composed(listedName);
+    if (exclude?.match(name, true) || include?.into(name).isEmpty) return "unwanted";
+    return name.startsWith(".") && include && !include.into(name, true).isEmpty ? "unhidden" : "wanted";
   }
 
-  into(spelled: string, byDot: boolean): Selection {
+  into(listedName: string, explicitDotOnly: boolean): Selection {
     const here = this.#here;
-    const name = composed(spelled);
-    const include = here.include?.into(name, byDot);
+    const name = composed(listedName);
+    const include = here.include?.into(name, explicitDotOnly);
     const exclude = here.exclude?.into(name);
     const same = include === here.include && exclude === here.exclude;
     return same ? this : new GlobSelection({ include, exclude, types: here.types }, this.#top);
@@ -88,7 +88,11 @@ export class GlobSelection implements Selection {
     const { include, exclude, types } = this.#here;
     const top = this.#top;
     return new GlobSelection(
-      { include: include?.joined(top.include!), exclude: exclude?.joined(top.exclude!), types },
+      {
+        include: top.include && include?.joined(top.include),
+        exclude: top.exclude && exclude?.joined(top.exclude),
+        types,
+      },
       top,
     );
   }

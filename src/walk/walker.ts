@@ -1,5 +1,10 @@
-// Walks depth first, in path order. It can stop after any entry and hand the rest back as plain data, which is how a
-// walk is paced and shared among threads.
+// Walks depth first, in path order. It can stop after any entry and hand the rest back as plain data (`WalkRange`),
+// which is how a walk is paced and shared among threads.
+//
+// A `WalkPlan` (plan.ts) says where to start and with which filters. For each entry the walker asks folders.ts, which
+// weighs the ignore files in force (ignore_rules.ts) against what the request selects: selection.ts for the globs and
+// types of a tool (globs.ts, types.ts), flag_selection.ts for those of the rg and grep front ends. All of them match
+// one name at a time through rule_cursor.ts, with the patterns of wildcard.ts.
 import { causeOf, DowseError } from "../util/errors.ts";
 import { Lru } from "../util/lru.ts";
 import { type Entry, type FileSystem, kindOfEntry, nameOfEntry, splitPath } from "../fs/file_system.ts";
@@ -11,7 +16,7 @@ import { isFolder, type Place, type WalkPlan } from "./plan.ts";
 /** Part of a walk: a whole start, or some entries of the folder at `below` under it. */
 export interface WalkRange {
   start: number;
-  part?: { below: string; entries: Entry[]; isUnruled: boolean };
+  part?: { below: string; entries: Entry[]; noRuleMatches: boolean };
 }
 
 export interface FoundFile {
@@ -37,7 +42,7 @@ interface Frame {
   folder: Folder;
   entries: Entry[];
   next: number;
-  isUnruled: boolean;
+  noRuleMatches: boolean;
 }
 
 const REMEMBERED_FOLDERS = 256;
@@ -55,7 +60,8 @@ export class Walker {
   readonly #plan: WalkPlan;
   readonly #fileSystem: FileSystem;
   readonly #folders: Folders;
-  readonly #settled = new Lru<string, Folder>(REMEMBERED_FOLDERS);
+  /** Folders with their own rules in force, by real path, from which a range may go on. */
+  readonly #entered = new Lru<string, Folder>(REMEMBERED_FOLDERS);
 
   constructor(plan: WalkPlan, fileSystem: FileSystem) {
     this.#plan = plan;
@@ -71,21 +77,22 @@ export class Walker {
       const frames: Frame[] = [];
       if (part) {
         const folder = yield* this.#folderAt(start, part.below);
-        if (folder) frames.push({ folder, entries: part.entries, next: 0, isUnruled: part.isUnruled });
+        if (folder) frames.push({ folder, entries: part.entries, next: 0, noRuleMatches: part.noRuleMatches });
         else visitor.unreadable(place.shown + part.below, "its ignore rules changed during the search");
       } else if (isFolder(place)) {
         yield* this.#enter(yield* this.#folders.start(place, visitor.unreadable.bind(visitor)), frames, visitor);
       } else if (this.#folders.admitsStart(place)) {
         const [folder, name] = splitPath(place.real);
         const visit = visitor.file({ folder, name, shown: place.shown, named: true });
-        if (!(typeof visit === "boolean" ? visit : yield* visit)) return ranges.slice(at);
+        const wasVisited = typeof visit === "boolean" ? visit : yield* visit;
+        if (!wasVisited) return ranges.slice(at);
       }
       yield* this.#descend(frames, visitor);
       if (frames.length === 0 && !visitor.hasEnough()) continue;
       const left = frames.reverse().filter(({ entries, next }) => next < entries.length).map((frame) => {
-        this.#settled.set(frame.folder.real, frame.folder);
+        this.#entered.set(frame.folder.real, frame.folder);
         const below = frame.folder.real.slice(place.real.length);
-        return { start, part: { below, entries: frame.entries.slice(frame.next), isUnruled: frame.isUnruled } };
+        return { start, part: { below, entries: frame.entries.slice(frame.next), noRuleMatches: frame.noRuleMatches } };
       });
       return [...left, ...ranges.slice(at + 1)];
     }
@@ -114,12 +121,12 @@ export class Walker {
     while (frame.next < entries.length) {
       const name = entries[frame.next];
       if (kindOfEntry(name) !== "file") return "folder";
-      const verdict = this.#folders.judgeFile(folder, name, frame.isUnruled);
+      const decision = this.#folders.decideFile(folder, name, frame.noRuleMatches);
       const shown = folder.shown + name;
-      if (verdict === true) {
+      if (decision === true) {
         const visit = visitor.file({ folder: folder.real, name, shown, named: this.#folders.isNamed(folder, name) });
-        if (visit !== true) return visit || "enough";
-      } else if (verdict) visitor.omitted({ real: folder.real + name, shown }, verdict);
+        if (visit !== true) return visit === false ? "enough" : visit;
+      } else if (decision) visitor.omitted({ real: folder.real + name, shown }, decision);
       frame.next++;
       if (visitor.hasEnough()) return "enough";
     }
@@ -135,39 +142,44 @@ export class Walker {
     } else if (child) visitor.omitted({ real: `${folder.real}${name}/`, shown: `${folder.shown}${name}/` }, child);
   }
 
-  *#enter(unsettled: Folder, frames: Frame[], visitor: Visitor): Steps {
-    if (unsettled.depth >= (this.#plan.maxDepth ?? Infinity)) return;
+  *#enter(found: Folder, frames: Frame[], visitor: Visitor): Steps {
+    if (found.depth >= (this.#plan.maxDepth ?? Infinity)) return;
     let listing: Entry[];
     try {
-      listing = yield* wait(this.#fileSystem.list(unsettled.real));
+      listing = yield* wait(this.#fileSystem.list(found.real));
     } catch (error) {
-      const cause = causeOfUnreadable(unsettled.real, error);
-      if (unsettled.real === this.#plan.root && !this.#plan.onDisk) {
+      const cause = causeOfUnreadable(found.real, error);
+      if (found.real === this.#plan.root && !this.#plan.onDisk) {
         throw error instanceof DowseError ? error : new DowseError("ESOURCE", `cannot list the source: ${cause}`);
       }
-      return visitor.unreadable(unsettled.shown || "./", cause);
+      return visitor.unreadable(found.shown || "./", cause);
     }
-    const folder = this.#folders.isSettled(unsettled, listing)
-      ? unsettled
-      : yield* this.#folders.settle(unsettled, listing, visitor.unreadable.bind(visitor));
+    const folder = this.#folders.hasOwnRules(found, listing)
+      ? yield* this.#folders.withOwnRules(found, listing, visitor.unreadable.bind(visitor))
+      : found;
     const selected = this.#folders.select(folder, listing);
-    // A warm listing is in order already.
+    // A cached listing is in order already.
     const entries = this.#fileSystem.remember ? selected : sortByCodePoint(selected);
-    frames.push({ folder, entries, next: 0, isUnruled: this.#folders.isUnruled(folder, listing) });
+    frames.push({ folder, entries, next: 0, noRuleMatches: this.#folders.noRuleMatches(folder, listing) });
   }
 
   /** A folder that some thread has entered before, and has reported the faults of. */
   *#folderAt(start: number, below: string): Steps<Folder | undefined> {
     const place = this.#plan.starts[start];
-    const known = this.#settled.get(place.real + below);
+    const known = this.#entered.get(place.real + below);
     if (known) return known;
+    const folder = below === "" ? yield* this.#folders.start(place, () => {}) : yield* this.#childAt(start, below);
+    if (!folder) return undefined;
+    const ruleEntries = yield* this.#folders.findRuleEntries(folder.real);
+    return this.#entered.set(folder.real, yield* this.#folders.withOwnRules(folder, ruleEntries, () => {}));
+  }
+
+  /** The folder at `below` as its parent sees it, before its own ignore files are read. Nothing if it is skipped. */
+  *#childAt(start: number, below: string): Steps<Folder | undefined> {
     const cut = below.lastIndexOf("/", below.length - 2) + 1;
-    const parent = below === "" ? undefined : yield* this.#folderAt(start, below.slice(0, cut));
-    const folder = below === ""
-      ? yield* this.#folders.start(place, () => {})
-      : parent && (yield* this.#folders.child(parent, below.slice(cut, -1)));
-    if (!folder || !("real" in folder)) return undefined;
-    const settled = yield* this.#folders.settle(folder, yield* this.#folders.probe(folder.real), () => {});
-    return this.#settled.set(folder.real, settled);
+    const parent = yield* this.#folderAt(start, below.slice(0, cut));
+    if (!parent) return undefined;
+    const child = yield* this.#folders.child(parent, below.slice(cut, -1));
+    return child && "real" in child ? child : undefined;
   }
 }

@@ -1,6 +1,14 @@
 // Wildcard patterns, as git reads them, split into one pattern for each name of a path. Matching a name costs at
 // most its length times the pattern's, so no rule can hang a search, as it can when translated to a RegExp.
-import { type CharSet, contains, isPosixName, MAX_CHAR, normalize, posixSet, subtract } from "../pattern/syntax/char_set.ts";
+import {
+  type CharSet,
+  contains,
+  isPosixName,
+  MAX_CHAR,
+  normalize,
+  posixSet,
+  subtract,
+} from "../pattern/syntax/char_set.ts";
 
 const STAR = 0;
 const ANY: CharSet = [0, MAX_CHAR];
@@ -38,8 +46,13 @@ export class Wildcard {
   #fits(name: string): boolean {
     const tokens = this.#tokens;
     // Only the last star ever needs to take more: whatever an earlier one could take, the last one can.
-    for (let next = 0, at = 0, afterStar = -1, starEnd = 0;;) {
-      const token = tokens[next++];
+    let next = 0;
+    let at = 0;
+    let afterStar = -1;
+    let starEnd = 0;
+    while (true) {
+      const token = tokens[next];
+      next++;
       if (token === STAR) {
         if (next === tokens.length) return true;
         if (next === tokens.length - 1 && this.suffix) return name.length - at >= this.suffix.length;
@@ -47,57 +60,74 @@ export class Wildcard {
         starEnd = at;
       } else if (token === undefined && at === name.length) return true;
       else if (typeof token === "string" && name.startsWith(token, at)) at += token.length;
-      else if (typeof token === "object" && at < name.length && contains(token, name.codePointAt(at)!)) {
+      else if (typeof token === "object" && hasMemberAt(name, at, token)) {
         at = afterChar(name, at);
       } else if (afterStar < 0 || starEnd >= name.length) return false;
       else {
-        at = starEnd = afterChar(name, starEnd);
+        starEnd = afterChar(name, starEnd);
+        at = starEnd;
         next = afterStar;
       }
     }
   }
 }
 
+function hasMemberAt(text: string, at: number, set: CharSet): boolean {
+  const char = at < text.length ? text.codePointAt(at) : undefined;
+  return char !== undefined && contains(set, char);
+}
+
 function afterChar(text: string, at: number): number {
-  return at + (text.codePointAt(at)! > 0xffff ? 2 : 1);
+  const char = text.codePointAt(at);
+  return char !== undefined && char > 0xffff ? at + 2 : at + 1;
 }
 
 /** Any number of folders. */
 export const GLOBSTAR = "**";
 
 /** What one name of a path must be: any of these readings. */
-export type Step = Wildcard[] | typeof GLOBSTAR;
+export type Component = Wildcard[] | typeof GLOBSTAR;
 
-/**
- * Reads a pattern whose names are parted by `/`. To git, one with an open bracket or a last backslash matches nothing.
- * With `forgiving` those are plain characters, and a name with brackets also matches as it is spelled.
- */
-export function parseSteps(pattern: string, forgiving: boolean): Step[] | undefined {
+/** Reads names parted by `/`. To git, a pattern with an open bracket or a last backslash matches nothing. */
+export function parseComponents(pattern: string): Component[] | undefined {
+  const { components, isWellFormed } = readComponents(pattern, false);
+  return isWellFormed ? components : undefined;
+}
+
+/** Takes an open bracket or a last backslash for a plain character. A name with brackets also matches as written. */
+export function parseLeniently(pattern: string): Component[] {
+  return readComponents(pattern, true).components;
+}
+
+function readComponents(pattern: string, lenient: boolean): { components: Component[]; isWellFormed: boolean } {
   const chars = Array.from(pattern);
-  const steps: Step[] = [];
+  const components: Component[] = [];
   for (let at = 0; at <= chars.length;) {
-    const name = readName(chars, at, { forgiving, sets: true });
-    if (!name) return undefined;
-    const spelled = chars.slice(at, name.end).join("");
-    if (!/^\*{2,}$/.test(spelled)) {
-      const plain = forgiving && spelled.includes("[") && readName(chars, at, { forgiving, sets: false })!;
-      steps.push((plain ? [name, plain] : [name]).map(({ tokens }) => new Wildcard(tokens)));
-    } else if (steps.at(-1) !== GLOBSTAR) steps.push(GLOBSTAR);
+    const name = readName(chars, at, { lenient, sets: true });
+    if (!lenient && !name.isWellFormed) return { components, isWellFormed: false };
+    const written = chars.slice(at, name.end).join("");
+    if (!/^\*{2,}$/.test(written)) {
+      const readings = [name];
+      if (lenient && written.includes("[")) readings.push(readName(chars, at, { lenient, sets: false }));
+      components.push(readings.map(({ tokens }) => new Wildcard(tokens)));
+    } else if (components.at(-1) !== GLOBSTAR) components.push(GLOBSTAR);
     at = name.end + (chars[name.end] === "\\" ? 2 : 1);
   }
-  return steps.at(-1) === GLOBSTAR ? [...steps, [new Wildcard([STAR])]] : steps;
+  if (components.at(-1) === GLOBSTAR) components.push([new Wildcard([STAR])]);
+  return { components, isWellFormed: true };
 }
 
 function readName(
   chars: string[],
   start: number,
-  { forgiving, sets }: { forgiving: boolean; sets: boolean },
-): { tokens: Token[]; end: number } | undefined {
+  { lenient, sets }: { lenient: boolean; sets: boolean },
+): { tokens: Token[]; end: number; isWellFormed: boolean } {
+  let isWellFormed = true;
   const tokens: Token[] = [];
   let at = start;
   for (; at < chars.length && chars[at] !== "/" && !(chars[at] === "\\" && chars[at + 1] === "/"); at++) {
     const char = chars[at];
-    const bracket = char === "[" && sets ? readSet(chars, at + 1, forgiving) : undefined;
+    const bracket = char === "[" && sets ? readSet(chars, at + 1, lenient) : undefined;
     if (bracket) {
       tokens.push(bracket.set);
       at = bracket.end;
@@ -106,14 +136,16 @@ function readName(
       if (tokens.at(-1) !== STAR) tokens.push(STAR);
     } else {
       const escapes = char === "\\" && at + 1 < chars.length;
-      if (!forgiving && !escapes && (char === "\\" || char === "[")) return undefined;
+      if (!escapes && (char === "\\" || char === "[")) isWellFormed = false;
       // Looking again for the end of every later bracket would be quadratic.
       if (char === "[") sets = false;
-      const text = escapes ? chars[++at] : char;
-      tokens.push(typeof tokens.at(-1) === "string" ? tokens.pop() + text : text);
+      if (escapes) at++;
+      const last = tokens.at(-1);
+      if (typeof last === "string") tokens[tokens.length - 1] = last + chars[at];
+      else tokens.push(chars[at]);
     }
   }
-  return { tokens, end: at };
+  return { tokens, end: at, isWellFormed };
 }
 
 const LONGEST_POSIX_CLASS = "[:xdigit:]".length;
@@ -139,7 +171,8 @@ function readSet(chars: string[], start: number, withinName: boolean): { set: Ch
     }
     const low = chars[at] === "-" && (chars[at + 1] ?? "]") !== "]" ? rangeStart : undefined;
     if (low !== undefined) at++;
-    const char = chars[chars[at] === "\\" ? ++at : at]?.codePointAt(0) ?? 0;
+    if (chars[at] === "\\") at++;
+    const char = chars[at]?.codePointAt(0) ?? 0;
     if ((low ?? char) <= char) parts.push([low ?? char, char]);
     rangeStart = low === undefined ? char : undefined;
   }
