@@ -8,8 +8,9 @@ export class Listings {
   add(path: string, type: SourceEntry["type"]): boolean {
     const cut = path.lastIndexOf("/");
     const parent = path.slice(0, Math.max(cut, 0));
-    if (!this.#folders.has(parent) && !this.add(parent, "directory")) return false;
-    const siblings = this.#folders.get(parent)!;
+    if (!this.#folders.has(parent)) this.add(parent, "directory");
+    const siblings = this.#folders.get(parent);
+    if (!siblings) return false;
     const name = path.slice(cut + 1);
     if (siblings.has(name)) return siblings.get(name) === type;
     siblings.set(name, type);

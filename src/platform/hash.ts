@@ -1,6 +1,18 @@
-import process from "node:process";
+// Hashing by `node:crypto`, which is slow to load, and which most requests never need.
+import { builtin, nodeProcess } from "./runtime.ts";
 
-/** A short name for a text. `node:crypto` is slow to load, and most requests never need it. */
+export interface Hash {
+  update(data: string | Uint8Array): Hash;
+  digest(encoding: "hex"): string;
+}
+
+/** Nothing on a runtime that has only Web Crypto. */
+export function nativeHash(algorithm: "sha1" | "sha256"): Hash | undefined {
+  if (typeof nodeProcess()?.getBuiltinModule !== "function") return undefined;
+  return builtin("node:crypto").createHash(algorithm);
+}
+
+/** A short name for a text. */
 export function digestOf(text: string): string {
-  return process.getBuiltinModule("node:crypto").createHash("sha256").update(text).digest("hex").slice(0, 24);
+  return builtin("node:crypto").createHash("sha256").update(text).digest("hex").slice(0, 24);
 }

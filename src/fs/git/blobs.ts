@@ -35,7 +35,7 @@ export class GitBlobs {
     this.#isClosed = false;
     this.#reads++;
     try {
-      return this.#cache.set(id, await this.#readAfresh(id));
+      return this.#cache.set(id, await this.#readFromGit(id));
     } finally {
       this.#reads--;
       this.#lastReadAt = Date.now();
@@ -64,7 +64,7 @@ export class GitBlobs {
     this.#failures.clear();
   }
 
-  async #readAfresh(id: string): Promise<Uint8Array> {
+  async #readFromGit(id: string): Promise<Uint8Array> {
     for (let tries = 1;; tries++) {
       if (this.#missing && (await this.#missing).has(id)) throw new Error(MISSING);
       if (this.#failures.has(id)) throw this.#failures.get(id);

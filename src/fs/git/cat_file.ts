@@ -1,7 +1,8 @@
 // Reads objects through one `git cat-file --batch`. Names go to its input, where none can pass for an option.
-import { Buffer } from "node:buffer";
+import type { RunningProgram } from "../../platform/programs.ts";
+import { toByteString } from "../../util/bytes.ts";
 import { DowseError } from "../../util/errors.ts";
-import { type Running, startGit } from "./process.ts";
+import { failureOf, startGit } from "./process.ts";
 
 const LF = 0x0a;
 
@@ -13,7 +14,7 @@ export interface GitObject {
 /** git died at an earlier object, so this one is worth asking for again. */
 export class Interrupted extends DowseError {}
 
-interface Wanted {
+interface PendingRead {
   resolve(object: GitObject | undefined): void;
   reject(error: Error): void;
 }
@@ -21,7 +22,7 @@ interface Wanted {
 /** Starts git when it is needed, and again if it has ended. */
 export class CatFile {
   readonly #folder: string;
-  #batch: Batch | undefined;
+  #batch: BatchProcess | undefined;
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -29,7 +30,7 @@ export class CatFile {
 
   /** Nothing if git says that the repository has no such object. */
   read(name: string): Promise<GitObject | undefined> {
-    if (!this.#batch || this.#batch.hasEnded) this.#batch = new Batch(this.#folder);
+    if (!this.#batch || this.#batch.hasEnded) this.#batch = new BatchProcess(this.#folder);
     return this.#batch.read(name);
   }
 
@@ -41,63 +42,67 @@ export class CatFile {
 }
 
 /** One process, which answers in the order that it is asked. */
-class Batch {
+class BatchProcess {
   hasEnded = false;
-  readonly #child: Running["child"];
+  readonly #git: RunningProgram;
   /** By their place in that order. */
-  readonly #wanted = new Map<number, Wanted>();
+  readonly #pending = new Map<number, PendingRead>();
   #asked = 0;
   #answered = 0;
   #unsent = "";
 
   constructor(folder: string) {
-    const { child, failure } = startGit(folder, ["cat-file", "--batch"]);
-    this.#child = child;
-    child.stdout?.on("data", objectReader((object) => this.#answer(object)));
-    failure.then((error) => this.#fail(error ?? new DowseError("ESOURCE", "git ended early")));
+    this.#git = startGit(folder, ["cat-file", "--batch"], objectReader((object) => this.#answer(object)));
+    this.#git.exit.then((exit) => this.#fail(failureOf(exit) ?? new DowseError("ESOURCE", "git ended early")));
     // Any git that works answers the empty name, which tells a broken repository from a broken first object.
     this.read("").catch(() => {});
   }
 
   read(name: string): Promise<GitObject | undefined> {
-    if (this.#wanted.size === 0 && this.#child.pid) hold(this.#child, true);
+    if (this.#pending.size === 0) this.#git.setKeepsAlive(true);
     if (this.#unsent === "") queueMicrotask(() => this.#send());
     this.#unsent += `${name}\n`;
-    return new Promise((resolve, reject) => this.#wanted.set(this.#asked++, { resolve, reject }));
+    return new Promise((resolve, reject) => {
+      this.#pending.set(this.#asked, { resolve, reject });
+      this.#asked++;
+    });
   }
 
   close(): void {
     this.#send();
-    this.#child.stdin?.end();
+    this.#git.endInput();
   }
 
   #send(): void {
-    if (this.#unsent !== "") this.#child.stdin?.write(this.#unsent);
+    if (this.#unsent !== "") this.#git.write(this.#unsent);
     this.#unsent = "";
   }
 
   #answer(object: GitObject | undefined): void {
-    this.#wanted.get(this.#answered)?.resolve(object);
-    this.#wanted.delete(this.#answered++);
-    if (this.#wanted.size === 0) hold(this.#child, false);
+    this.#pending.get(this.#answered)?.resolve(object);
+    this.#pending.delete(this.#answered);
+    this.#answered++;
+    // An idle git does not keep the process alive.
+    if (this.#pending.size === 0) this.#git.setKeepsAlive(false);
   }
 
   #fail(error: DowseError): void {
     this.hasEnded = true;
     const later = this.#answered > 0 ? new Interrupted(error.code, "git ended early") : error;
-    for (const [place, { reject }] of this.#wanted) reject(place === this.#answered ? error : later);
-    this.#wanted.clear();
+    for (const [place, { reject }] of this.#pending) reject(place === this.#answered ? error : later);
+    this.#pending.clear();
   }
 }
 
 /** Cuts the output into objects: each is a header line, that many bytes, and an LF. */
-function objectReader(onObject: (object: GitObject | undefined) => void): (chunk: Buffer) => void {
+function objectReader(onObject: (object: GitObject | undefined) => void): (chunk: Uint8Array) => void {
   let header = "";
-  let body: { id: string; bytes: Buffer; filled: number } | undefined;
+  let body: { id: string; bytes: Uint8Array; filled: number } | undefined;
   return (chunk) => {
     for (let at = 0; at < chunk.length;) {
       if (body) {
-        const copied = chunk.copy(body.bytes, body.filled, at);
+        const copied = Math.min(chunk.length - at, body.bytes.length - body.filled);
+        body.bytes.set(chunk.subarray(at, at + copied), body.filled);
         at += copied;
         body.filled += copied;
         if (body.filled < body.bytes.length) return;
@@ -106,23 +111,14 @@ function objectReader(onObject: (object: GitObject | undefined) => void): (chunk
         continue;
       }
       const end = chunk.indexOf(LF, at);
-      header += chunk.toString("latin1", at, end < 0 ? chunk.length : end);
+      header += toByteString(chunk, at, end < 0 ? chunk.length : end);
       if (end < 0) return;
       const [, id, size] = /^([\da-f]+) \w+ (\d+)$/.exec(header) ?? [];
-      // Not from the shared pool, all of which a cached blob would keep alive.
-      if (id) body = { id, bytes: Buffer.allocUnsafeSlow(Number(size) + 1), filled: 0 };
+      // A copy, since a cached view of the chunk would keep all of it alive.
+      if (id) body = { id, bytes: new Uint8Array(Number(size) + 1), filled: 0 };
       else onObject(undefined);
       header = "";
       at = end + 1;
     }
   };
-}
-
-/** An idle git does not keep the process alive. */
-function hold(child: Running["child"], held: boolean): void {
-  const handles = [child, child.stdin, child.stdout, child.stderr] as Partial<Pick<typeof child, "ref" | "unref">>[];
-  for (const handle of handles) {
-    if (held) handle?.ref?.();
-    else handle?.unref?.();
-  }
 }

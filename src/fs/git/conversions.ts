@@ -39,7 +39,9 @@ function undoCrlf(bytes: Uint8Array): Uint8Array | undefined {
   const undone = new Uint8Array(bytes.length - lines);
   let length = 0;
   for (let at = 0; at < bytes.length; at++) {
-    if (bytes[at] !== CR || bytes[at + 1] !== LF) undone[length++] = bytes[at];
+    if (bytes[at] === CR && bytes[at + 1] === LF) continue;
+    undone[length] = bytes[at];
+    length++;
   }
   return undone;
 }

@@ -1,10 +1,14 @@
-import path from "node:path";
+// A git revision as a source. Its whole tree is listed once, by `git ls-tree`, into a `GitTree` (tree.ts). Contents
+// come from blobs.ts, which caches them (blob_cache.ts) and reads the rest through one long-lived `git cat-file`
+// (cat_file.ts). process.ts starts every git. ../github/ shares tree.ts and blob_cache.ts, and checks what it fetches
+// with blob_id.ts and conversions.ts.
+import { absolutePath } from "../../platform/programs.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import { GitBlobs } from "./blobs.ts";
 import { CatFile } from "./cat_file.ts";
 import { gitOutput, missingObjects } from "./process.ts";
-import { GitTree, pinned } from "./tree.ts";
+import { GitTree, loadOnce } from "./tree.ts";
 import type { Source } from "../source.ts";
 
 /** Which revision of which repository to read. */
@@ -29,10 +33,10 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
   if (typeof rev !== "string" || !/^\P{Cc}+$/u.test(rev)) {
     throw badInput(`rev must be a revision, on one line, but got "${excerpt(String(rev))}"`, "rev");
   }
-  const top = path.resolve(folder);
+  const top = absolutePath(folder);
   const objects = new CatFile(top);
   const blobs = new GitBlobs(objects, async () => missingObjects(top, (await revision()).rootId, "all"));
-  const revision = pinned(() => loadRevision(objects, top, rev));
+  const revision = loadOnce(() => loadRevision(objects, top, rev));
   return {
     isRevision: true,
     async list(folder) {

@@ -1,52 +1,42 @@
 // Runs git so that it reads objects and does nothing else, whatever the repository's settings say.
-import { Buffer } from "node:buffer";
-import type { ChildProcessWithoutNullStreams } from "node:child_process";
-import process from "node:process";
+import { variables } from "../../platform/environment.ts";
+import { type Exit, type RunningProgram, startProgram } from "../../platform/programs.ts";
+import { concatBytes, decodeUtf8 } from "../../util/bytes.ts";
 import { codeOf, DowseError, messageOf } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 
 /** Inside a git hook, these would name another repository than the one asked for. */
 const PLACE_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECTORY|PREFIX)$/;
 
-export interface Running {
-  child: ChildProcessWithoutNullStreams;
-  /** Settles once all its output has been heard: with why it failed, if it did. */
-  failure: Promise<DowseError | undefined>;
+export function startGit(folder: string, args: string[], onOutput: (chunk: Uint8Array) => void): RunningProgram {
+  const inherited = Object.entries(variables()).filter(([name]) => !PLACE_VARIABLES.test(name));
+  // A partial clone would fetch what it lacks, through commands that its settings name.
+  const own = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", LC_ALL: "C" };
+  const flags = ["-C", folder, "--no-pager", "-c", "core.fsmonitor=false"];
+  return startProgram("git", [...flags, ...args], {
+    variables: { ...Object.fromEntries(inherited), ...own },
+    onOutput,
+  });
 }
 
-export function startGit(folder: string, args: string[]): Running {
-  const inherited = Object.entries(process.env).filter(([name]) => !PLACE_VARIABLES.test(name));
-  // A partial clone would fetch what it lacks, through commands that its settings name.
-  const env = { ...Object.fromEntries(inherited), GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", LC_ALL: "C" };
-  const flags = ["-C", folder, "--no-pager", "-c", "core.fsmonitor=false"];
-  const child = process.getBuiltinModule("node:child_process").spawn("git", [...flags, ...args], { cwd: "/", env });
-  let complaint = "";
-  child.stderr?.on("data", (chunk) => complaint = (complaint + chunk).slice(-2000));
-  child.stdin?.on("error", () => {});
-  const failure = new Promise<DowseError | undefined>((resolve) => {
-    const fail = (words: string): void => resolve(new DowseError("ESOURCE", words));
-    child.on("error", (error) => {
-      fail(
-        `git cannot be run: ${codeOf(error) === "ENOENT" ? "it is not installed, or not on PATH" : messageOf(error)}`,
-      );
-    });
-    child.on("close", (code, signal) => {
-      const reason = /^fatal: (.*)/m.exec(complaint)?.[1] ?? `it ended with ${signal ?? code}`;
-      if (code === 0) resolve(undefined);
-      else fail(`git failed: ${excerpt(reason, 300)}`);
-    });
-  });
-  return { child, failure };
+/** Why git failed, if it did. */
+export function failureOf(exit: Exit): DowseError | undefined {
+  if (!exit.started) {
+    const cause = codeOf(exit.error) === "ENOENT" ? "it is not installed, or not on PATH" : messageOf(exit.error);
+    return new DowseError("ESOURCE", `git cannot be run: ${cause}`);
+  }
+  if (exit.code === 0) return undefined;
+  const reason = /^fatal: (.*)/m.exec(exit.errorOutput)?.[1] ?? `it ended with ${exit.signal ?? exit.code}`;
+  return new DowseError("ESOURCE", `git failed: ${excerpt(reason, 300)}`);
 }
 
 export async function gitOutput(folder: string, args: string[]): Promise<string> {
-  const { child, failure } = startGit(folder, args);
-  const chunks: Buffer[] = [];
-  child.stdin?.end();
-  child.stdout?.on("data", (chunk) => chunks.push(chunk));
-  const error = await failure;
-  if (error) throw error;
-  return Buffer.concat(chunks).toString();
+  const chunks: Uint8Array[] = [];
+  const git = startGit(folder, args, (chunk) => chunks.push(chunk));
+  git.endInput();
+  const failure = failureOf(await git.exit);
+  if (failure) throw failure;
+  return decodeUtf8(concatBytes(chunks));
 }
 
 /** The objects of a commit or a tree that the repository lacks. Unlike cat-file, rev-list goes on past them. */

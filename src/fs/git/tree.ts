@@ -1,6 +1,11 @@
 import { Listings } from "../listings.ts";
 import type { SourceEntry } from "../source.ts";
 
+function typeOfMode(mode: string): SourceEntry["type"] {
+  if (mode.startsWith("10")) return "file";
+  return Number(mode) === 40000 ? "directory" : "other";
+}
+
 /** What git, or GitHub, has told of a commit's tree. */
 export class GitTree {
   readonly #listings = new Listings();
@@ -10,7 +15,7 @@ export class GitTree {
 
   /** `mode` is git's, in octal: links and submodules have modes of their own. */
   add(path: string, mode: string, id: string): SourceEntry["type"] {
-    const type = mode.startsWith("10") ? "file" : Number(mode) === 40000 ? "directory" : "other";
+    const type = typeOfMode(mode);
     const unique = path.includes("\uFFFD") ? this.#unique(path) : path;
     this.#listings.add(unique, type);
     if (type === "file") this.#blobs.set(unique, id);
@@ -41,11 +46,13 @@ export class GitTree {
 }
 
 /** Gives what `load` gave the first time that it worked. A failure is not kept, so the next request tries again. */
-export function pinned<Value>(load: () => Promise<Value>): () => Promise<Value> {
+export function loadOnce<Value>(load: () => Promise<Value>): () => Promise<Value> {
   let loading: Promise<Value> | undefined;
-  return () =>
+  return () => {
     loading ??= load().catch((error) => {
       loading = undefined;
       throw error;
     });
+    return loading;
+  };
 }

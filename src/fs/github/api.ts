@@ -42,7 +42,7 @@ export class GithubApi {
   readonly #token: string;
   readonly #timeouts: Timeouts;
   readonly #rateLimit = new RateLimit();
-  #turn: Promise<unknown> = Promise.resolve();
+  #lastCall: Promise<unknown> = Promise.resolve();
   #calls = new AbortController();
 
   constructor(apiUrl: string, token: string, timeouts: Timeouts) {
@@ -62,7 +62,7 @@ export class GithubApi {
 
   json<Body>(path: string, shape: v.GenericSchema<unknown, Body>): Promise<Body> {
     const call: Call = { resource: "rest", url: new URL(path, this.#base), timeoutMs: this.#timeouts.callMs };
-    return this.#inTurn(async (closing) => checked(shape, await jsonOf(await this.#open(call, closing))));
+    return this.#enqueue(async (closing) => checked(shape, await jsonOf(await this.#open(call, closing))));
   }
 
   /** The query's data, which may be partial. It needs a token. */
@@ -70,7 +70,7 @@ export class GithubApi {
     // Enterprise Server has REST at /api/v3 and GraphQL at /api/graphql.
     const url = new URL(this.#base.pathname.endsWith("/api/v3/") ? "../graphql" : "graphql", this.#base);
     const call: Call = { resource: "graphql", url, body: JSON.stringify({ query }), timeoutMs: this.#timeouts.callMs };
-    return this.#inTurn(async (closing) => {
+    return this.#enqueue(async (closing) => {
       const opened = await this.#open(call, closing);
       const { data, errors } = checked(GRAPHQL_ANSWER, await jsonOf(opened));
       if (errors?.length) this.#rateLimit.noteRefusal("graphql", opened.response, errors[0].message);
@@ -81,7 +81,7 @@ export class GithubApi {
   /** Other calls go on while `consume` reads. */
   async download(path: string, consume: (body: ReadableStream<BufferSource>) => Promise<void>): Promise<void> {
     const call: Call = { resource: "rest", url: new URL(path, this.#base), timeoutMs: this.#timeouts.downloadMs };
-    const { response, limit } = await this.#inTurn((closing) => this.#open(call, closing));
+    const { response, limit } = await this.#enqueue((closing) => this.#open(call, closing));
     await limit.finish(() => consume(response.body ?? new Blob().stream()));
   }
 
@@ -96,16 +96,16 @@ export class GithubApi {
     return this.#calls.signal;
   }
 
-  #inTurn<Result>(call: (closing: AbortSignal) => Promise<Result>): Promise<Result> {
+  #enqueue<Result>(call: (closing: AbortSignal) => Promise<Result>): Promise<Result> {
     const { signal } = this;
-    const result = this.#turn.then(() => call(signal)).catch((error) => {
+    const result = this.#lastCall.then(() => call(signal)).catch((error) => {
       const words = error instanceof DowseError
         ? error.message
         : `GitHub cannot be reached: ${excerpt(this.#scrubbed(messageOf(error.cause ?? error)))}`;
       throw new DowseError("ESOURCE", words);
     });
     // It holds no result, which would stay in memory until the next call.
-    this.#turn = result.then(() => {}, () => {});
+    this.#lastCall = result.then(() => {}, () => {});
     return result;
   }
 
@@ -118,7 +118,7 @@ export class GithubApi {
         this.#rateLimit.noteSuccess();
         return { response, limit };
       }
-      const message = await limit.finish(() => complaintOf(response));
+      const message = await limit.finish(() => errorMessageOf(response));
       const isLimited = this.#rateLimit.noteRefusal(call.resource, response, message);
       if (tries === MAX_TRIES || !(isLimited || response.status >= 500)) throw this.#refusal(response.status, message);
       if (!isLimited) await sleep(RETRY_MS * tries, closing);
@@ -171,7 +171,7 @@ async function jsonOf({ response, limit }: Opened): Promise<unknown> {
   return checked(v.pipe(v.string(), v.parseJson()), await limit.finish(() => response.text()));
 }
 
-function complaintOf(response: Response): Promise<string> {
+function errorMessageOf(response: Response): Promise<string> {
   return response.json().then((body) => String(body.message)).catch(() => response.statusText);
 }
 

@@ -1,12 +1,12 @@
-// The archive of a commit, or of one folder's tree. It may lack a file or hold an altered one, as .gitattributes says, so
-// its entries count only by their hashes.
+// The archive of a commit, or of one folder's tree. It may lack a file or hold an altered one, as .gitattributes says,
+// so its entries count only by their hashes.
 import { weightOf } from "../git/blob_cache.ts";
 import { blobIdOf } from "../git/blob_id.ts";
 import { possibleBlobs } from "../git/conversions.ts";
 import type { FetchedBlob, GithubRepository } from "./repository.ts";
 
 /** Of an archive that is larger than the cache, only this much is read past the wanted blob. */
-export interface WalkRange {
+export interface ReadLimit {
   wanted: string;
   maxBytes: number;
 }
@@ -35,7 +35,7 @@ export class GithubArchive {
     return this.#contents?.folders.has(folder) === false;
   }
 
-  async read({ wanted, maxBytes }: WalkRange, onBlob: (blob: FetchedBlob) => void): Promise<void> {
+  async read({ wanted, maxBytes }: ReadLimit, onBlob: (blob: FetchedBlob) => void): Promise<void> {
     const { api, name, folderIds } = this.#repository;
     await api.download(`repos/${name}/tarball/${folderIds.get(this.folder)}`, async (body) => {
       const { createTarDecoder } = await import("modern-tar");

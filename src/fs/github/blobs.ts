@@ -1,6 +1,8 @@
-// A commit's file contents, cached by blob, and the choice of how to fetch each in few calls: from the commit's archive,
-// from the archive of a folder that it omits, in a batch, or singly. What one way does not bring falls to the next.
+// A commit's file contents, cached by blob, and the choice of how to fetch each in few calls: from the commit's
+// archive, from the archive of a folder that it omits, in a batch, or singly. What one way does not bring falls to the
+// next.
 import * as v from "valibot";
+import { fromBase64 } from "../../util/bytes.ts";
 import { type BlobCache, blobCache } from "../git/blob_cache.ts";
 import { blobIdOf } from "../git/blob_id.ts";
 import { foldersAbove, GithubArchive } from "./archive.ts";
@@ -107,7 +109,9 @@ export class GithubBlobs {
     const most = Math.min(atOnce, MAX_SINGLES.inAll - this.#singles);
     let count = 0;
     for (const waiter of this.#waiters.values()) {
-      if (this.#archiveFor(waiter) === archive && ++count > most) return true;
+      if (this.#archiveFor(waiter) !== archive) continue;
+      count++;
+      if (count > most) return true;
     }
     return false;
   }
@@ -163,11 +167,4 @@ export class GithubBlobs {
     if (await blobIdOf(bytes, id) !== id) throw new Error("GitHub sent content that does not match its hash");
     return { id, bytes };
   }
-}
-
-function fromBase64(base64: string): Uint8Array {
-  const binary = atob(base64);
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < bytes.length; at++) bytes[at] = binary.charCodeAt(at);
-  return bytes;
 }

@@ -1,7 +1,12 @@
+// A GitHub repository as a source. This file resolves the revision to a commit and lists its tree, into the record of
+// repository.ts. blobs.ts chooses how to fetch each file: from an archive (archive.ts), in a GraphQL batch (batch.ts)
+// or singly; whatever comes is checked against its hash. Every call goes through api.ts, under rate_limit.ts and
+// time_limit.ts.
 import * as v from "valibot";
+import { variables } from "../../platform/environment.ts";
 import { badInput, DowseError, messageOf } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
-import { GitTree, pinned } from "../git/tree.ts";
+import { GitTree, loadOnce } from "../git/tree.ts";
 import { GithubApi, type Timeouts } from "./api.ts";
 import { GithubBlobs } from "./blobs.ts";
 import type { GithubRepository } from "./repository.ts";
@@ -56,9 +61,8 @@ export function tunedGithubSource(options: GithubSourceOptions, tuning: Partial<
   if (typeof rev !== "string" || /^\.+$/.test(rev) || !rev.isWellFormed()) {
     throw badInput(`rev must be a branch, a tag or a commit, but got "${excerpt(String(rev))}"`, "rev");
   }
-  const env = globalThis.process?.env;
-  const apiUrl = options.apiUrl || env?.GITHUB_API_URL || "https://api.github.com";
-  const api = new GithubApi(apiUrl, (options.token ?? env?.GITHUB_TOKEN ?? "").trim(), limits);
+  const apiUrl = options.apiUrl || variables().GITHUB_API_URL || "https://api.github.com";
+  const api = new GithubApi(apiUrl, (options.token ?? variables().GITHUB_TOKEN ?? "").trim(), limits);
   const repository: GithubRepository = { api, name, folderIds: new Map(), files: new Map() };
   const tree = new GitTree();
   /** The folders whose entries are fetched when they are first listed. */
@@ -75,26 +79,28 @@ export function tunedGithubSource(options: GithubSourceOptions, tuning: Partial<
       if (type === "file") repository.files.set(path, { id: sha, size });
       if (type !== "directory") continue;
       repository.folderIds.set(path, sha);
-      if (whole.truncated) loaders.set(path, pinned(() => load(path, sha)));
+      if (whole.truncated) loaders.set(path, loadOnce(() => load(path, sha)));
     }
   };
-  const blobs = pinned(async () => {
+  const blobs = loadOnce(async () => {
     const { sha: commit } = await api.json(`repos/${name}/commits/${encodeURIComponent(rev)}?per_page=1`, COMMIT)
       .catch((error) => {
         throw new DowseError("ESOURCE", `cannot find ${name}@${excerpt(rev)}: ${messageOf(error)}`);
       });
-    loaders.set("", pinned(() => load("", commit)));
+    loaders.set("", loadOnce(() => load("", commit)));
     repository.folderIds.set("", commit);
     return new GithubBlobs(repository, limits.cacheBytes);
   });
-  const reach = async (path: string): Promise<void> => {
-    await (path === "" ? blobs() : reach(path.slice(0, Math.max(0, path.lastIndexOf("/")))));
+  /** Fetches what is not yet listed of the folders from the top down to this path. */
+  const loadDownTo = async (path: string): Promise<void> => {
+    if (path === "") await blobs();
+    else await loadDownTo(path.slice(0, Math.max(0, path.lastIndexOf("/"))));
     await loaders.get(path)?.();
   };
   return {
     isRevision: true,
-    list: (folder) => reach(folder).then(() => tree.list(folder)),
-    read: (path) => reach(path).then(blobs).then((blobs) => blobs.read(path, tree.blobOf(path))),
+    list: (folder) => loadDownTo(folder).then(() => tree.list(folder)),
+    read: (path) => loadDownTo(path).then(blobs).then((blobs) => blobs.read(path, tree.blobOf(path))),
     close: () => api.abort(),
   };
 }

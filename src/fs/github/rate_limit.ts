@@ -32,7 +32,8 @@ export class RateLimit {
     if (retryAfter >= 0) this.#secondaryUntil = Date.now() + retryAfter * 1000;
     else if (isUsedUp(headers)) this.#primaryUntil[resource] = Math.max(this.until(resource), Date.now() + 1000);
     else if (status === 429 || /rate limit/i.test(message)) {
-      this.#secondaryUntil = Date.now() + SECONDARY_WAIT_MS * 2 ** this.#secondaryInARow++;
+      this.#secondaryUntil = Date.now() + SECONDARY_WAIT_MS * 2 ** this.#secondaryInARow;
+      this.#secondaryInARow++;
     } else return false;
     return true;
   }
