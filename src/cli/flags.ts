@@ -3,7 +3,7 @@ import { badInput } from "../util/errors.ts";
 import { excerpt, nearest } from "../util/strings.ts";
 
 export interface Flag<State> {
-  /** Its spellings, dashes included, such as `"-p --root"`. */
+  /** Its names, dashes included, such as `"-p --root"`. */
   names: string;
   /** What help calls its value. Without it the flag takes none. */
   value?: string;
@@ -30,8 +30,9 @@ export function parseFlags<State>(args: string[], { table, state, stopsAtWord }:
   const words: string[] = [];
   const rest = [...args];
   const flagNamed = (name: string): Flag<State> => {
+    const flag = flags.get(name);
+    if (flag) return flag;
     const alike = [...flags.keys()].filter((known) => known.startsWith("--") === name.startsWith("--"));
-    if (flags.has(name)) return flags.get(name)!;
     throw badInput(`unknown flag ${excerpt(name, 60)}; the nearest is ${nearest(name, alike) ?? "--help"}`);
   };
   const apply = (name: string, attached: string | undefined): void => {
@@ -45,7 +46,8 @@ export function parseFlags<State>(args: string[], { table, state, stopsAtWord }:
     if (arg === "--") return [...words, ...rest];
     if (arg.startsWith("--")) {
       const cut = arg.indexOf("=");
-      apply(cut < 0 ? arg : arg.slice(0, cut), cut < 0 ? undefined : arg.slice(cut + 1));
+      if (cut < 0) apply(arg, undefined);
+      else apply(arg.slice(0, cut), arg.slice(cut + 1));
     } else if (arg.length > 1 && arg.startsWith("-")) {
       for (let at = 1; at < arg.length; at++) {
         const takesValue = flagNamed(`-${arg[at]}`).value !== undefined;
@@ -63,10 +65,14 @@ export function wholeNumber(value: string, flag: string): number {
   throw badInput(`the flag ${flag} needs a whole number, but got "${excerpt(value, 60)}"`);
 }
 
+function usageOf<State>({ names, value, valueIsOptional }: Flag<State>): string {
+  const listed = names.replaceAll(" ", ", ");
+  if (!value) return listed;
+  return valueIsOptional ? listed + value : `${listed} ${value}`;
+}
+
 export function helpOf<State>(table: Flag<State>[]): string {
-  const rows = table.filter(({ help }) => help).map((
-    { names, value, valueIsOptional, help },
-  ) => [`${names.replaceAll(" ", ", ")}${value ? `${valueIsOptional ? "" : " "}${value}` : ""}`, help!]);
-  const width = Math.max(...rows.map(([usage]) => usage.length));
-  return rows.map(([usage, help]) => `  ${usage.padEnd(width)}  ${help}`).join("\n");
+  const shown = table.filter(({ help }) => help);
+  const width = Math.max(...shown.map((flag) => usageOf(flag).length));
+  return shown.map((flag) => `  ${usageOf(flag).padEnd(width)}  ${flag.help}`).join("\n");
 }

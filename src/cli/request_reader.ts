@@ -1,5 +1,5 @@
 // Cuts standard input into requests. One is a line, or is pretty-printed with a first line of just `{`.
-import { Buffer } from "node:buffer";
+import { concatBytes } from "../util/bytes.ts";
 import { badInput, type DowseError } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 import { describeValue, isRecord } from "../util/validate.ts";
@@ -7,17 +7,22 @@ import { describeValue, isRecord } from "../util/validate.ts";
 export const MAX_REQUEST_BYTES = 16 << 20;
 const MAX_NESTING = 250;
 
+const LF = 0x0a;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const OPEN_BRACE = 0x7b;
+
 export type Incoming = Record<string, unknown> | DowseError;
 
 /** As much of JSON's grammar as it takes to tell where a request ends, even a malformed one. */
-class Outline {
+class JsonTracker {
   braces = 0;
   brackets = 0;
   deepest = 0;
-  /** The first and last characters that are not white space, and how many there are. */
+  /** The first and last characters outside strings that are not white space, and how many there are. */
   first = "";
   last = "";
-  marks = 0;
+  charCount = 0;
   isPretty = false;
   #inString = false;
   #escaped = false;
@@ -34,28 +39,33 @@ class Outline {
 
   /** Whether the request ends with this line. A string never goes on past one. */
   endLine(): boolean {
-    this.#inString = this.#escaped = false;
-    this.isPretty ||= this.marks === 1 && this.first === "{";
+    this.#inString = false;
+    this.#escaped = false;
+    this.isPretty ||= this.charCount === 1 && this.first === "{";
     return !this.isPretty || this.braces <= 0;
   }
 
   add(byte: number): void {
     if (this.#inString) {
-      this.#inString = this.#escaped || byte !== 0x22;
-      this.#escaped = !this.#escaped && byte === 0x5c;
+      this.#inString = this.#escaped || byte !== QUOTE;
+      this.#escaped = !this.#escaped && byte === BACKSLASH;
     } else if (byte > 0x20 && byte < 0x80) {
-      const char = this.last = String.fromCharCode(byte);
-      if (this.marks++ === 0) this.first = char;
-      this.#inString = char === '"';
-      this.braces += char === "{" ? 1 : char === "}" ? -1 : 0;
-      this.brackets += char === "[" ? 1 : char === "]" ? -1 : 0;
+      const char = String.fromCharCode(byte);
+      if (this.charCount === 0) this.first = char;
+      this.last = char;
+      this.charCount++;
+      if (char === '"') this.#inString = true;
+      else if (char === "{") this.braces++;
+      else if (char === "}") this.braces--;
+      else if (char === "[") this.brackets++;
+      else if (char === "]") this.brackets--;
       this.deepest = Math.max(this.deepest, this.braces + this.brackets);
     }
   }
 }
 
 export class RequestReader {
-  #outline = new Outline();
+  #json = new JsonTracker();
   #parts: Uint8Array[] = [];
   /** Past the limit, the request is refused and the rest of it is dropped. */
   #size = 0;
@@ -65,10 +75,12 @@ export class RequestReader {
   push(chunk: Uint8Array): Incoming[] {
     const requests: Incoming[] = [];
     for (let at = 0; at < chunk.length;) {
-      if (this.#atLineStart && chunk[at] === 0x7b && !this.#outline.awaitsValue) requests.push(...this.end());
-      const newline = chunk.indexOf(0x0a, at);
-      const part = chunk.subarray(at, at = newline < 0 ? chunk.length : newline + 1);
-      for (let each = 0; each < part.length; each++) this.#outline.add(part[each]);
+      if (this.#atLineStart && chunk[at] === OPEN_BRACE && !this.#json.awaitsValue) requests.push(...this.end());
+      const newline = chunk.indexOf(LF, at);
+      const end = newline < 0 ? chunk.length : newline + 1;
+      const part = chunk.subarray(at, end);
+      at = end;
+      for (let each = 0; each < part.length; each++) this.#json.add(part[each]);
       const wasRefused = this.#isRefused;
       this.#size += part.length;
       if (!this.#isRefused) this.#parts.push(part);
@@ -76,15 +88,16 @@ export class RequestReader {
         requests.push(badInput(`the request is over the limit of 16 MiB (${MAX_REQUEST_BYTES} bytes)`));
       }
       this.#atLineStart = newline >= 0;
-      if (this.#atLineStart ? this.#outline.endLine() : this.#outline.isWhole) requests.push(...this.end());
+      const hasEnded = this.#atLineStart ? this.#json.endLine() : this.#json.isWhole;
+      if (hasEnded) requests.push(...this.end());
     }
     return requests;
   }
 
   /** Ends the request under way, if there is one. */
   end(): Incoming[] {
-    const request = this.#isRefused ? undefined : parseRequest(Buffer.concat(this.#parts), this.#outline);
-    this.#outline = new Outline();
+    const request = this.#isRefused ? undefined : parseRequest(concatBytes(this.#parts), this.#json);
+    this.#json = new JsonTracker();
     this.#parts = [];
     this.#size = 0;
     return request ? [request] : [];
@@ -96,7 +109,7 @@ export class RequestReader {
   }
 }
 
-function parseRequest(bytes: Uint8Array, { deepest }: Outline): Incoming | undefined {
+function parseRequest(bytes: Uint8Array, { deepest }: JsonTracker): Incoming | undefined {
   if (deepest > MAX_NESTING) return badInput(`the request is nested over ${MAX_NESTING} deep`);
   let text: string | undefined;
   let value: unknown;

@@ -32,7 +32,7 @@ export interface Definition extends Extent {
   kind: SymbolKind;
   /** Its own part of a name path: one name, or more where it names its owner too. */
   names: string[];
-  /** Where those names are spelled, its own last. */
+  /** Where those names are written, its own last. */
   spelled: Extent[];
   parent: Definition | undefined;
 }

@@ -2,33 +2,36 @@
 import type { Node } from "web-tree-sitter";
 import type { Steps } from "../util/steps.ts";
 import { comparePoints, type Definition, type Extent, type SymbolKind } from "./definition.ts";
-import type { Form, Language } from "./languages.ts";
+import type { DefinitionRule, Language } from "./languages.ts";
 
+const MAX_NAME_CHARS = 500;
 const HOLD_METHODS: SymbolKind[] = ["class", "interface", "struct", "enum", "trait", "impl"];
 const HOLD_LOCALS: SymbolKind[] = ["function", "method", "property", "variable", "constant"];
 
 export function* definitionsIn(root: Node, language: Language, lines: string[]): Steps<Definition[]> {
   const definitions: Definition[] = [];
   let parent: Definition | undefined;
-  for (const node of root.descendantsOfType(Object.keys(language.forms))) {
+  for (const node of root.descendantsOfType(Object.keys(language.rules))) {
     yield;
     // Keywords are nodes too, and `class` is the type of one.
     if (!node.isNamed) continue;
     const own = extentOf(node);
     while (parent && comparePoints(parent.end, own.start) <= 0) parent = parent.parent;
     const isLocal = parent !== undefined && HOLD_LOCALS.includes(parent.kind);
-    const form = language.forms[node.type].find((form) => !(form.outerOnly && isLocal) && fits(node, form));
-    const naming = form && namingOf(node, form, language);
+    const rule = language.rules[node.type].find((rule) => !(rule.outerOnly && isLocal) && fits(node, rule));
+    const naming = rule && namingOf(node, rule, language);
     if (!naming) continue;
     const extent = widened(wholeOf(node, language), lines);
     if (parent && comparePoints(extent.start, parent.start) < 0) extent.start = parent.start;
-    definitions.push(parent = { kind: kindOf(form.kind, naming.names, parent), ...naming, ...extent, parent });
+    const definition: Definition = { kind: kindOf(rule.kind, naming.names, parent), ...naming, ...extent, parent };
+    definitions.push(definition);
+    parent = definition;
   }
   return definitions;
 }
 
 function kindOf(kind: SymbolKind, names: string[], parent: Definition | undefined): SymbolKind {
-  if (kind === "variable" && /^[A-Z][A-Z\d_]+$/.test(names.at(-1)!)) return "constant";
+  if (kind === "variable" && /^[A-Z][A-Z\d_]+$/.test(names[names.length - 1])) return "constant";
   return kind === "function" && parent && HOLD_METHODS.includes(parent.kind) ? "method" : kind;
 }
 
@@ -36,14 +39,17 @@ function extentOf({ startPosition: start, endPosition: end }: Node): Extent {
   return { start: { line: start.row + 1, at: start.column }, end: { line: end.row + 1, at: end.column } };
 }
 
-function fits(node: Node, { needs }: Form): boolean {
-  const child = needs && node.childForFieldName(needs[0]);
-  return !needs || (!!child && (needs[1]?.includes(child.type) ?? true));
+function fits(node: Node, { needs }: DefinitionRule): boolean {
+  if (!needs) return true;
+  const [field, types] = needs;
+  const child = node.childForFieldName(field);
+  if (!child) return false;
+  return !types || types.includes(child.type);
 }
 
 function namingOf(
   node: Node,
-  form: Form,
+  rule: DefinitionRule,
   { toName = {} }: Language,
 ): Pick<Definition, "names" | "spelled"> | undefined {
   const nameIn = (field: string | undefined): Node[] => {
@@ -54,24 +60,31 @@ function namingOf(
     }
     return name && !name.type.endsWith("_pattern") ? [name] : [];
   };
-  const [own] = (form.name ?? ["name"]).flatMap(nameIn);
-  if (!own) return form.unnamed ? { names: [form.unnamed], spelled: [] } : undefined;
-  const nodes = [...nameIn(form.owner), own];
+  const [own] = (rule.name ?? ["name"]).flatMap(nameIn);
+  if (!own) return rule.unnamed ? { names: [rule.unnamed], spelled: [] } : undefined;
+  const nodes = [...nameIn(rule.owner), own];
   const names = nodes.flatMap(({ text }) => namesIn(text));
   return names.length > 0 ? { names, spelled: nodes.map(extentOf) } : undefined;
 }
 
 /** `List<T>::push` gives `List` and `push`. Of words side by side, as after a macro, the last is the name. */
-function namesIn(spelled: string): string[] {
-  const [, path, operator] = /^(.*?)(\boperator\b.*)?$/s.exec(spelled.slice(0, 500))!;
-  let bare = path;
-  for (let before = ""; before !== bare;) bare = (before = bare).replace(/<[^<>]*>(?=\s*(?:::|>|,|$))/g, "");
+function namesIn(written: string): string[] {
+  const text = written.slice(0, MAX_NAME_CHARS);
+  const operatorAt = text.search(/\boperator\b/);
+  const operator = operatorAt < 0 ? "" : text.slice(operatorAt);
+  const bare = withoutTypeArguments(text.slice(0, text.length - operator.length));
   const names = bare.split("::").map((name) => name.trim().replace(/^[\w\s*]+[\s*](?=\w+$)/, ""));
-  return [...names, operator ?? ""].map((name) => name.replace(/\s+/g, " ")).filter((name) => name !== "");
+  return [...names, operator].map((name) => name.replace(/\s+/g, " ")).filter((name) => name !== "");
+}
+
+/** Each round takes off the innermost ones. */
+function withoutTypeArguments(path: string): string {
+  const bare = path.replace(/<[^<>]*>(?=\s*(?:::|>|,|$))/g, "");
+  return bare === path ? path : withoutTypeArguments(bare);
 }
 
 /** With its `export`, its decorators and the like. */
-function wholeOf(node: Node, { wrappers = [], leaders = [] }: Language): Extent {
+function wholeOf(node: Node, { wrappers = [], leadingSiblings = [] }: Language): Extent {
   let whole = node;
   for (let outer = whole.parent; outer && wrappers.includes(outer.type); outer = outer.parent) {
     const hasTwin = [whole.previousNamedSibling, whole.nextNamedSibling].some((other) => other?.type === whole.type);
@@ -79,8 +92,11 @@ function wholeOf(node: Node, { wrappers = [], leaders = [] }: Language): Extent 
     whole = outer;
   }
   let first = whole;
-  while (leaders.length > 0 && leaders.includes(first.previousNamedSibling?.type ?? "")) {
-    first = first.previousNamedSibling!;
+  // Asking for a sibling is a call into the parser, which most languages are spared.
+  while (leadingSiblings.length > 0) {
+    const previous = first.previousNamedSibling;
+    if (!previous || !leadingSiblings.includes(previous.type)) break;
+    first = previous;
   }
   return { start: extentOf(first).start, end: extentOf(whole).end };
 }

@@ -1,7 +1,7 @@
 // Which nodes of each grammar are definitions, and where their names are.
 import type { SymbolKind } from "./definition.ts";
 
-export interface Form {
+export interface DefinitionRule {
   kind: SymbolKind;
   /** The fields that may hold its name; `name` by default. */
   name?: string[];
@@ -19,18 +19,18 @@ export interface Language {
   grammar: string;
   /** Extensions, and whole names. */
   files: string;
-  /** By node type, the forms to try in order. */
-  forms: Record<string, Form[]>;
+  /** By node type, the rules to try in order. */
+  rules: Record<string, DefinitionRule[]>;
   /** By node type, the way on to the name inside it: a field, or the place of a named child. */
   toName?: Record<string, string | number>;
   /** Parents that are part of their only definition, and siblings that are part of the one after them. */
   wrappers?: string[];
-  leaders?: string[];
+  leadingSiblings?: string[];
   /** Text that misleads the grammar, and what it is to read in its place, padded to the same length. */
   masks?: [RegExp, string][];
 }
 
-function kinds(table: Partial<Record<SymbolKind, string>>, more: Partial<Form> = {}): Language["forms"] {
+function kinds(table: Partial<Record<SymbolKind, string>>, more: Partial<DefinitionRule> = {}): Language["rules"] {
   return Object.fromEntries(
     Object.entries(table).flatMap(([kind, types]) =>
       types.split(/\s+/).map((type) => [type, [{ kind: kind as SymbolKind, ...more }]])
@@ -40,12 +40,12 @@ function kinds(table: Partial<Record<SymbolKind, string>>, more: Partial<Form> =
 
 const JS_FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];
 
-function boundTo(value: string, name: string[], kind: SymbolKind): Form[] {
+function boundTo(value: string, name: string[], kind: SymbolKind): DefinitionRule[] {
   return [{ kind, name, needs: [value, JS_FUNCTIONS] }, { kind: "class", name, needs: [value, ["class"]] }];
 }
 
 const JAVASCRIPT: Omit<Language, "grammar" | "files"> = {
-  forms: {
+  rules: {
     ...kinds({
       function: "function_declaration generator_function_declaration function_signature",
       method: "method_definition method_signature abstract_method_signature",
@@ -60,11 +60,11 @@ const JAVASCRIPT: Omit<Language, "grammar" | "files"> = {
     pair: boundTo("value", ["key"], "method"),
     field_definition: boundTo("value", ["property"], "method"),
     public_field_definition: boundTo("value", ["name"], "method"),
-    export_statement: boundTo("value", [], "function").map((form) => ({ ...form, unnamed: "default" })),
+    export_statement: boundTo("value", [], "function").map((rule) => ({ ...rule, unnamed: "default" })),
   },
   toName: { member_expression: "property", string: 0 },
   wrappers: ["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"],
-  leaders: ["decorator"],
+  leadingSiblings: ["decorator"],
 };
 
 export const LANGUAGES: Language[] = [
@@ -74,7 +74,7 @@ export const LANGUAGES: Language[] = [
   {
     grammar: "python",
     files: "py pyi pyw",
-    forms: {
+    rules: {
       ...kinds({ function: "function_definition", class: "class_definition" }),
       type_alias_statement: [{ kind: "type", name: ["left"] }],
       assignment: [{ kind: "variable", name: ["left"], needs: ["left", ["identifier"]], outerOnly: true }],
@@ -84,7 +84,7 @@ export const LANGUAGES: Language[] = [
   {
     grammar: "rust",
     files: "rs",
-    forms: {
+    rules: {
       ...kinds({
         function: "function_item function_signature_item",
         struct: "struct_item union_item",
@@ -104,12 +104,12 @@ export const LANGUAGES: Language[] = [
       dynamic_type: "trait",
       scoped_type_identifier: "name",
     },
-    leaders: ["attribute_item"],
+    leadingSiblings: ["attribute_item"],
   },
   {
     grammar: "go",
     files: "go",
-    forms: {
+    rules: {
       ...kinds({ function: "function_declaration", method: "method_elem", type: "type_alias" }),
       ...kinds({ constant: "const_spec", variable: "var_spec" }, { outerOnly: true }),
       method_declaration: [{ kind: "method", owner: "receiver" }],
@@ -125,7 +125,7 @@ export const LANGUAGES: Language[] = [
   {
     grammar: "java",
     files: "java",
-    forms: kinds({
+    rules: kinds({
       method: "method_declaration constructor_declaration compact_constructor_declaration",
       class: "class_declaration record_declaration",
       interface: "interface_declaration annotation_type_declaration",
@@ -136,7 +136,7 @@ export const LANGUAGES: Language[] = [
     // There is no grammar of C at hand; that of C++ reads it.
     grammar: "cpp",
     files: "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp cu cuh",
-    forms: {
+    rules: {
       ...kinds(
         {
           class: "class_specifier",
@@ -171,7 +171,7 @@ export const LANGUAGES: Language[] = [
   {
     grammar: "c-sharp",
     files: "cs csx",
-    forms: {
+    rules: {
       ...kinds({
         function: "local_function_statement",
         method: "method_declaration constructor_declaration destructor_declaration",
@@ -190,7 +190,7 @@ export const LANGUAGES: Language[] = [
   {
     grammar: "ruby",
     files: "rb rake gemspec ru Rakefile Gemfile",
-    forms: {
+    rules: {
       ...kinds({ function: "method", method: "singleton_method", class: "class", module: "module" }),
       assignment: [{ kind: "constant", name: ["left"], needs: ["left", ["constant"]], outerOnly: true }],
     },
@@ -198,7 +198,7 @@ export const LANGUAGES: Language[] = [
   {
     grammar: "php",
     files: "php phtml",
-    forms: {
+    rules: {
       ...kinds({
         function: "function_definition",
         method: "method_declaration",
@@ -210,7 +210,7 @@ export const LANGUAGES: Language[] = [
       namespace_definition: [{ kind: "module", needs: ["body"] }],
     },
   },
-  { grammar: "bash", files: "sh bash zsh ksh bats .bashrc .zshrc", forms: kinds({ function: "function_definition" }) },
+  { grammar: "bash", files: "sh bash zsh ksh bats .bashrc .zshrc", rules: kinds({ function: "function_definition" }) },
 ];
 
 export const MARKDOWN_FILES = "md markdown mdx";

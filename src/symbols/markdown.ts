@@ -58,7 +58,10 @@ export function sectionsOf(lines: string[]): Definition[] {
   const endOf = (line: number): Definition["end"] => ({ line, at: lines[line - 1].length });
   const open: { level: number; section: Definition }[] = [];
   return headingsIn(starts).map(({ level, name, line }) => {
-    while (open.length > 0 && open.at(-1)!.level >= level) open.pop()!.section.end = endOf(line - 1);
+    for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
+      last.section.end = endOf(line - 1);
+      open.pop();
+    }
     const start = { line, at: 0 };
     let lastLine = line;
     while (!HASHES.test(starts[line - 1]) && !UNDERLINE.test(starts[lastLine])) lastLine++;

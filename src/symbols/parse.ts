@@ -25,13 +25,22 @@ function bytesOf({ text, lines, definitions }: Parsed): number {
 
 const cache = new Lru<string, Parsed>(CACHED_BYTES, bytesOf);
 
-/** By a file's extension, its name, or the program that its first line names. */
+/** The extension of the scripts of each program that is no shell. */
+const SCRIPT_EXTENSIONS: Record<string, string> = { python: "py", ruby: "rb", node: "js", php: "php" };
+
+/** A file with none takes that of the program that its first line names. */
+function extensionOf(name: string, text: string): string | undefined {
+  const dot = name.lastIndexOf(".");
+  if (dot > 0) return name.slice(dot + 1).toLowerCase();
+  const program = /^#!.*?\b(python|ruby|node|php|(?:ba|z|k|da)?sh)[\d.]*\b/.exec(text.slice(0, 100))?.[1];
+  if (!program) return undefined;
+  return SCRIPT_EXTENSIONS[program] ?? "sh";
+}
+
+/** By a file's extension, or else its whole name. */
 function languageOf(path: string, text: string): Language | "markdown" | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
-  const program = /^#!.*?\b(python|ruby|node|php|(?:ba|z|k|da)?sh)[\d.]*\b/.exec(text.slice(0, 100))?.[1];
-  const extension = name.lastIndexOf(".") > 0
-    ? name.slice(name.lastIndexOf(".") + 1).toLowerCase()
-    : program && ({ python: "py", ruby: "rb", node: "js", php: "php" }[program] ?? "sh");
+  const extension = extensionOf(name, text);
   const isAmong = (files: string): boolean => files.split(" ").includes(extension ?? name);
   return isAmong(MARKDOWN_FILES) ? "markdown" : LANGUAGES.find(({ files }) => isAmong(files));
 }
