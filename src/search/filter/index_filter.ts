@@ -13,8 +13,8 @@ const MAX_WEIGHT = 1000;
 
 /** Nothing for a search that the index cannot help. */
 export function indexFilter(scan: ScanPlan, memory: SharedArrayBuffer, disk: DiskReader): CandidateFilter | undefined {
-  const { factors, multiline } = compilePattern(scan.pattern);
-  const query = needsOnlyMatches(scan) ? queryOf(factors) : undefined;
+  const { literalSets, multiline } = compilePattern(scan.pattern);
+  const query = needsOnlyMatches(scan) ? queryOf(literalSets) : undefined;
   if (!query) return undefined;
   const table = new Table(memory);
   const stamp = new Float64Array(STAMP_LENGTH);
