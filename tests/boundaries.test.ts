@@ -4,8 +4,8 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { memorySource, openWorkspace } from "../mod.ts";
 import { patterns, runs, texts } from "./support/arbitraries.ts";
-import { DELEGATING, grep, testCases, tunedWorkspace } from "./support/cases.ts";
-import { WatchedPool } from "./support/probes.ts";
+import { grep, testCases } from "./support/cases.ts";
+import { DELEGATING, tunedWorkspace, WatchedPool } from "./support/internals.ts";
 import { withTree } from "./support/trees.ts";
 
 const LONG = `foo\nbar\n\nfoo\nbar\n${"x\n".repeat(1e6)}`;

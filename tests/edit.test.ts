@@ -4,9 +4,9 @@ import fs from "node:fs";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { memorySource, openWorkspace } from "../mod.ts";
-import { tagOf } from "../src/state/tag.ts";
 import { runs } from "./support/arbitraries.ts";
 import { assertAnswer, grep, testCases } from "./support/cases.ts";
+import { tagOf } from "./support/internals.ts";
 import { hits, numbered, withTree } from "./support/trees.ts";
 
 const THREE = "one\ntwo\nthree\n";

@@ -2,9 +2,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { openWorkspace } from "../mod.ts";
-import { tagOf } from "../src/state/tag.ts";
 import { assertAnswer } from "./support/cases.ts";
 import { run } from "./support/executable.ts";
+import { tagOf } from "./support/internals.ts";
 import { withTree } from "./support/trees.ts";
 
 const list = (word, count) => Array.from({ length: count }, (_, at) => `${word}${at * 7}`).join(", ");

@@ -3,13 +3,10 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import { test } from "node:test";
-import { diffOf } from "../src/edit/diff.ts";
-import { applyOps, parseOps } from "../src/edit/ops.ts";
-import { tagOf } from "../src/state/tag.ts";
-import { diskCalls } from "../src/platform/files.ts";
-import { staleReportOf } from "../src/edit/report.ts";
-import { EDITED, editOf, THREE, withFsSpy, withProject, withSpy } from "./edit_support.ts";
 import { assertAnswer } from "./support/cases.ts";
+import { EDITED, editOf, THREE, withProject } from "./support/edits.ts";
+import { applyOps, diffOf, parseOps, staleReportOf, tagOf, withDiskSpy } from "./support/internals.ts";
+import { withFsSpy } from "./support/probes.ts";
 import { numbered } from "./support/trees.ts";
 
 const SMALL = { maxBytes: 1000 };
@@ -90,27 +87,27 @@ test("an edit lists each folder once, and looks at each file a few times", () =>
   withProject(numbered(300), { inState: true }, async ({ open }) => {
     let listings = 0;
     let looks = 0;
-    const edit = () => withSpy(diskCalls, "factsOf", () => looks++, () => open().edit(editOf(numbered(300))));
+    const edit = () => withDiskSpy("statOf", () => looks++, () => open().edit(editOf(numbered(300))));
     await withFsSpy("readdirSync", () => listings++, edit);
     assert.equal(listings, 3);
     assert.ok(looks < 20 * 300, `${looks} looks`);
   }));
 
 const PHASES = {
-  "finding": [diskCalls, "realPath"],
-  "locking": [fs, "writeFileSync"],
-  "reading": [diskCalls, "readFile"],
-  "staging": [fs, "fsyncSync"],
+  "finding": [withDiskSpy, "realPath"],
+  "locking": [withFsSpy, "writeFileSync"],
+  "reading": [withDiskSpy, "readFile"],
+  "staging": [withFsSpy, "fsyncSync"],
 };
 
-for (const [phase, [object, method]] of Object.entries(PHASES)) {
+for (const [phase, [spying, method]] of Object.entries(PHASES)) {
   test(`a cancel while it is ${phase} its files stops an edit at once, and leaves nothing`, () =>
     withProject(numbered(30), { inState: true }, async ({ root, stateDir, open, read }) => {
       const workspace = open();
       const controller = new AbortController();
       let calls = 0;
       const edit = () => workspace.edit(editOf(numbered(30)), { signal: controller.signal });
-      const answer = await withSpy(object, method, () => ++calls === 10 && controller.abort(), edit);
+      const answer = await spying(method, () => ++calls === 10 && controller.abort(), edit);
       assertAnswer(answer, { status: "incomplete", kinds: ["cancelled"], has: ["before anything was written"] });
       assert.ok(calls <= 12, `${calls} calls`);
       assert.deepEqual(fs.readdirSync(root).map(read), Array(30).fill(THREE));

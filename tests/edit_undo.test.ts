@@ -2,11 +2,10 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import { test } from "node:test";
-import { digestOf } from "../src/platform/hash.ts";
-import { Snapshots } from "../src/state/snapshots.ts";
-import { tagOf } from "../src/state/tag.ts";
-import { EDITED, editOf, THREE, withFsSpy, withProject } from "./edit_support.ts";
 import { assertAnswer } from "./support/cases.ts";
+import { EDITED, editOf, THREE, withProject } from "./support/edits.ts";
+import { digestOf, Snapshots, tagOf } from "./support/internals.ts";
+import { withFsSpy } from "./support/probes.ts";
 import { numbered, plant } from "./support/trees.ts";
 
 const MIB = 1024 * 1024;

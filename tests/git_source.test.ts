@@ -4,12 +4,11 @@ import fs from "node:fs";
 import process from "node:process";
 import { test } from "node:test";
 import { gitSource, openWorkspace } from "../mod.ts";
-import { blobCache } from "../src/fs/git/blob_cache.ts";
-import { GitTree } from "../src/fs/git/tree.ts";
 import { assertAnswer, grep } from "./support/cases.ts";
 import { ask } from "./support/executable.ts";
 import { commitAll } from "./support/github.ts";
-import { git } from "./support/peers.ts";
+import { blobCache, GitTree } from "./support/internals.ts";
+import { git } from "./support/oracles.ts";
 import { hits, numbered, plant, withEnv, withTree } from "./support/trees.ts";
 
 const withRepository = (files, use) => withTree(files, (root) => (commitAll(root), use(root)));

@@ -3,12 +3,11 @@ import { Buffer } from "node:buffer";
 import { once } from "node:events";
 import { test } from "node:test";
 import { githubSource, openWorkspace } from "../mod.ts";
-import { blobIdOf, webBlobIdOf } from "../src/fs/git/blob_id.ts";
-import { tunedGithubSource } from "../src/fs/github/github.ts";
 import { assertAnswer, grep } from "./support/cases.ts";
 import { converse } from "./support/executable.ts";
 import { commitAll, send, TOKEN, withGithub } from "./support/github.ts";
-import { git } from "./support/peers.ts";
+import { blobIdOf, tunedGithubSource, webBlobIdOf } from "./support/internals.ts";
+import { git } from "./support/oracles.ts";
 import { hits, numbered, plant, withTree } from "./support/trees.ts";
 
 const MANY = Object.fromEntries(numbered(60, `${"long/".repeat(25)}f`).map((name) => [name, `hit ${name}\n`]));

@@ -4,7 +4,8 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { memorySource } from "../mod.ts";
 import { patterns, runs, texts } from "./support/arbitraries.ts";
-import { grep, SLOW, testCases, tunedWorkspace } from "./support/cases.ts";
+import { grep, testCases } from "./support/cases.ts";
+import { SLOW, tunedWorkspace } from "./support/internals.ts";
 import { hits } from "./support/trees.ts";
 
 const match = (more) => ({ matches: [{ path: "a", line: 1, column: 1, ...more }] });

@@ -4,12 +4,9 @@ import os from "node:os";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { openWorkspace } from "../mod.ts";
-import { Arena, TEXT_START } from "../src/pattern/arena.ts";
-import { compilePattern } from "../src/pattern/compile.ts";
-import { filterOf, passes, queryOf } from "../src/search/filter/grams.ts";
 import { joined, runs } from "./support/arbitraries.ts";
-import { DELEGATING, tunedWorkspace } from "./support/cases.ts";
-import { spansOf } from "./support/matching.ts";
+import { DELEGATING, filterOf, passes, queryOf, tunedWorkspace } from "./support/internals.ts";
+import { Arena, compilePattern, spansOf, TEXT_START } from "./support/matching.ts";
 import { whenIndexed, whenSettled } from "./support/probes.ts";
 import { numbered, withTree } from "./support/trees.ts";
 

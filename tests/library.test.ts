@@ -2,8 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { DowseError, glob, grep, grepStream, memorySource, openWorkspace, tools, walk } from "../mod.ts";
-import { VERSION } from "../src/util/version.ts";
-import { assertAnswer, tunedWorkspace } from "./support/cases.ts";
+import { assertAnswer } from "./support/cases.ts";
+import { tunedWorkspace, VERSION } from "./support/internals.ts";
 import { hits, numbered } from "./support/trees.ts";
 
 const source = memorySource({ a: "hit\nq\nhit\n", b: "hit\n" });

@@ -3,9 +3,8 @@ import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { DowseError } from "../mod.ts";
-import { compilePattern } from "../src/pattern/compile.ts";
 import { joined, patterns, runs, texts } from "./support/arbitraries.ts";
-import { FAST_PATH_MIXES, lineSpansOf, PLAIN, spansOf } from "./support/matching.ts";
+import { compilePattern, FAST_PATH_MIXES, lineSpansOf, PLAIN, spansOf } from "./support/matching.ts";
 
 const compile = (pattern, more = {}) => compilePattern({ patterns: [pattern], ...more });
 

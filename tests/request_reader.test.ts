@@ -3,8 +3,8 @@ import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { DowseError, memorySource, openWorkspace, tools } from "../mod.ts";
-import { MAX_REQUEST_BYTES, RequestReader } from "../src/cli/request_reader.ts";
 import { joined, runs } from "./support/arbitraries.ts";
+import { MAX_REQUEST_BYTES, RequestReader } from "./support/internals.ts";
 
 function read(input, chunkBytes = Infinity) {
   const reader = new RequestReader();

@@ -3,8 +3,8 @@ import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import { test } from "node:test";
 import { grep as search, grepStream, memorySource, openWorkspace } from "../mod.ts";
-import { parse } from "../src/symbols/grammars.ts";
 import { grep, testCases } from "./support/cases.ts";
+import { parse } from "./support/internals.ts";
 import { numbered, withTree } from "./support/trees.ts";
 
 // For each file, the symbol of each line that holds `hit`.

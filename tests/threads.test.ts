@@ -1,10 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { Pool } from "../src/search/parallel/pool.ts";
 import { runs, texts, trees } from "./support/arbitraries.ts";
-import { DELEGATING, tunedWorkspace } from "./support/cases.ts";
-import { WatchedPool } from "./support/probes.ts";
+import { DELEGATING, Pool, tunedWorkspace, WatchedPool } from "./support/internals.ts";
 import { hits, numbered, withTree } from "./support/trees.ts";
 
 const MANY = hits(...numbered(12, "d").flatMap((folder) => numbered(8, `${folder}/f`)));

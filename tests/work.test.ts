@@ -5,23 +5,11 @@ import process from "node:process";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { memorySource, openWorkspace } from "../mod.ts";
-import { TEXT_START } from "../src/pattern/arena.ts";
-import { compilePattern } from "../src/pattern/compile.ts";
-import { NONE, PAUSED } from "../src/pattern/engine.ts";
-import { ALL_FAST_PATHS } from "../src/pattern/engines.ts";
-import { disk } from "../src/fs/disk.ts";
-import { assertAnswer, DELEGATING, tunedWorkspace } from "./support/cases.ts";
-import { withMatcher } from "./support/matching.ts";
-import { WatchedPool, whenIndexed, whenSettled, withReplaced } from "./support/probes.ts";
+import { assertAnswer } from "./support/cases.ts";
+import { DELEGATING, diskCallsOf, tunedWorkspace, WatchedPool } from "./support/internals.ts";
+import { compilePattern, pausesOf } from "./support/matching.ts";
+import { whenIndexed, whenSettled, withReplaced } from "./support/probes.ts";
 import { numbered, withTree } from "./support/trees.ts";
-
-/** How often the plain disk was asked to open a file and to list a folder. */
-async function diskCallsOf(work) {
-  const calls = { open: 0, list: 0 };
-  const counting = (name) => (original) => (...args) => (calls[name]++, original(...args));
-  await withReplaced(disk, "open", counting("open"), () => withReplaced(disk, "list", counting("list"), work));
-  return calls;
-}
 
 const HAY = Object.fromEntries(numbered(40).map((name, at) => [`d${at % 4}/${name}`, `plain hay ${name}\n`]));
 const TREE = { ...HAY, "d0/z": "a needle\n" };
@@ -61,17 +49,6 @@ test(
       assert.deepEqual(calls, { open: 0, list: 0 });
     }),
 );
-
-/** The matcher pauses after a set amount of work, so its pauses measure that. */
-function pausesOf(pattern, text, without = {}) {
-  const fast = { ...ALL_FAST_PATHS, stepsPerPause: 20_000, ...without };
-  return withMatcher(compilePattern({ patterns: [pattern] }), { text, fast }, (matcher, end) => {
-    const cursor = matcher.cursor(TEXT_START, end);
-    let pauses = 0;
-    for (let line; (line = cursor.findLine(TEXT_START, false)) !== NONE; pauses++) assert.equal(line, PAUSED);
-    return pauses;
-  });
-}
 
 const LINES = "some words of hay, and more\n".repeat(20_000);
 

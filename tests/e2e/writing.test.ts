@@ -4,9 +4,9 @@ import fs from "node:fs";
 import process from "node:process";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { tagOf } from "../../src/state/tag.ts";
 import { runs } from "../support/arbitraries.ts";
 import { ask, COMMAND, converse } from "../support/executable.ts";
+import { tagOf } from "../support/internals.ts";
 import { numbered, withTree } from "../support/trees.ts";
 
 const REST = "a line of the file\n".repeat(5000);

@@ -3,34 +3,8 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import type { Options } from "../../mod.ts";
-import { Session } from "../../src/api/session.ts";
-import { setUp } from "../../src/api/options.ts";
-import type { Tuning } from "../../src/search/job.ts";
-import type { Pool } from "../../src/search/parallel/pool.ts";
-import { workspaceOver } from "../../src/api/workspace.ts";
-import { PLAIN } from "./matching.ts";
+import { SLOW, tunedWorkspace } from "./internals.ts";
 import { type Files, withTree } from "./trees.ts";
-
-/** No fast path, and buffers and tasks so small that every boundary is crossed. */
-export const SLOW: Partial<Tuning> = {
-  ...PLAIN,
-  directDisk: false,
-  chunkBytes: 7,
-  stepsPerPause: 500,
-  taskEntries: 1,
-  taskWeight: 1,
-  taskOutputBytes: 100,
-};
-
-/** Hands even the smallest job to the workers. */
-export const DELEGATING: Partial<Tuning> = { taskEntries: 2, taskWeight: 3, startThreadsAt: 0, delegates: true };
-
-export function tunedWorkspace(options: Options, tuning: Partial<Tuning>, pool?: Pool) {
-  const setup = setUp(options);
-  return workspaceOver(
-    new Session({ ...setup, settings: { ...setup.settings, tuning: { ...setup.settings.tuning, ...tuning } } }, pool),
-  );
-}
 
 export const grep = (more = {}) => ({ tool: "grep", pattern: "hit", ...more });
 export const glob = (pattern: string | string[], more = {}) => ({ tool: "glob", pattern, ...more });

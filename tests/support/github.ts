@@ -3,7 +3,7 @@ import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import http from "node:http";
 import { json } from "node:stream/consumers";
-import { git } from "./peers.ts";
+import { git } from "./oracles.ts";
 
 export const TOKEN = "ghp_t0ken";
 

@@ -1,10 +1,13 @@
-// Runs the matcher directly on a text.
+// Runs the matcher directly on a text. The tests reach src/pattern only through this file.
+import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { Arena, TEXT_START } from "../../src/pattern/arena.ts";
-import type { Pattern } from "../../src/pattern/compile.ts";
+import { compilePattern, type Pattern } from "../../src/pattern/compile.ts";
 import { NONE, PAUSED } from "../../src/pattern/engine.ts";
 import { ALL_FAST_PATHS, type FastPaths } from "../../src/pattern/engines.ts";
 import { eachMatch, Matcher } from "../../src/pattern/matcher.ts";
+
+export { Arena, compilePattern, TEXT_START };
 
 export const PLAIN: FastPaths = { ...ALL_FAST_PATHS, needles: false, dfa: false, lanes: false };
 
@@ -19,7 +22,7 @@ export const FAST_PATH_MIXES: FastPaths[] = [
   PLAIN,
 ];
 
-export function withMatcher<Result>(
+function withMatcher<Result>(
   pattern: Pattern,
   { text, fast }: { text: string | Uint8Array; fast: FastPaths },
   use: (matcher: Matcher, end: number) => Result,
@@ -57,5 +60,16 @@ export function lineSpansOf(pattern: Pattern, text: string | Uint8Array, fast = 
       at = cursor.lineEnd + 1;
     }
     return spans;
+  });
+}
+
+/** The matcher pauses after a set amount of work, so its pauses measure that. */
+export function pausesOf(pattern: string, text: string, without: Partial<FastPaths> = {}): number {
+  const fast = { ...ALL_FAST_PATHS, stepsPerPause: 20_000, ...without };
+  return withMatcher(compilePattern({ patterns: [pattern] }), { text, fast }, (matcher, end) => {
+    const cursor = matcher.cursor(TEXT_START, end);
+    let pauses = 0;
+    for (let line; (line = cursor.findLine(TEXT_START, false)) !== NONE; pauses++) assert.equal(line, PAUSED);
+    return pauses;
   });
 }

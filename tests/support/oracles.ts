@@ -1,4 +1,4 @@
-// The programs that the tests in tests/peers take as oracles.
+// The programs that the tests in tests/oracles take as oracles.
 import { execFileSync, spawnSync } from "node:child_process";
 import process from "node:process";
 

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { joined, runs } from "../support/arbitraries.ts";
 import { run } from "../support/executable.ts";
-import { rg } from "../support/peers.ts";
+import { rg } from "../support/oracles.ts";
 import { numbered, plant, withTree } from "../support/trees.ts";
 
 const WORDS = ["a", "ab", "b", "A", "foo", "Foo", "é", " ", " ", "-", "\n", "\n", "\n"];

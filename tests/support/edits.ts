@@ -1,8 +1,7 @@
 // What the tests of edit and rollback share.
 import fs from "node:fs";
-import { openWorkspace, type Options, type Workspace } from "../mod.ts";
-import { nodeFs } from "../src/platform/files.ts";
-import { withTree } from "./support/trees.ts";
+import { openWorkspace, type Options, type Workspace } from "../../mod.ts";
+import { withTree } from "./trees.ts";
 
 export const THREE = "one\ntwo\nthree\n";
 export const EDITED = "two\nthree\n";
@@ -32,22 +31,4 @@ export function withProject<Result>(
     const open = () => inState ? openWorkspace({ root, write: true, stateDir, ...options }) : inMemory;
     return use({ root, stateDir, open, read: (name) => fs.readFileSync(`${root}/${name}`, "utf8") });
   });
-}
-
-/** While `use` runs, `before` hears of each call of the method. It may throw in the method's place. */
-export async function withSpy(object, method: string, before, use) {
-  const original = object[method];
-  object[method] = (...args) => {
-    before(...args);
-    return original.apply(object, args);
-  };
-  try {
-    return await use();
-  } finally {
-    object[method] = original;
-  }
-}
-
-export function withFsSpy(method: string, before, use) {
-  return withSpy(nodeFs(), method, before, use);
 }

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { glob } from "../../mod.ts";
 import { ignoreFiles, runs, trees } from "../support/arbitraries.ts";
-import { git } from "../support/peers.ts";
+import { git } from "../support/oracles.ts";
 import { plant, withTree } from "../support/trees.ts";
 
 test("the same files exist as for git ls-files", () =>

@@ -3,8 +3,8 @@ import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { patterns, runs, texts } from "../support/arbitraries.ts";
-import { SLOW, tunedWorkspace } from "../support/cases.ts";
-import { rg } from "../support/peers.ts";
+import { SLOW, tunedWorkspace } from "../support/internals.ts";
+import { rg } from "../support/oracles.ts";
 import { withTree } from "../support/trees.ts";
 
 function matchesOfRg(root, { pattern, ignore_case, word, multiline }) {

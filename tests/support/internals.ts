@@ -1,0 +1,103 @@
+// All that the tests take from inside src/, but for the matcher, which is in matching.ts.
+import { setTimeout as sleep } from "node:timers/promises";
+import type { Options } from "../../mod.ts";
+import { setUp } from "../../src/api/options.ts";
+import { Session } from "../../src/api/session.ts";
+import { workspaceOver } from "../../src/api/workspace.ts";
+import { disk } from "../../src/fs/disk.ts";
+import { diskCalls } from "../../src/platform/files.ts";
+import type { Tuning } from "../../src/search/job.ts";
+import { Pool } from "../../src/search/parallel/pool.ts";
+import { PLAIN } from "./matching.ts";
+import { withReplaced, withSpy } from "./probes.ts";
+
+export { MAX_REQUEST_BYTES, RequestReader } from "../../src/cli/request_reader.ts";
+export { diffOf } from "../../src/edit/diff.ts";
+export { applyOps, parseOps } from "../../src/edit/ops.ts";
+export { staleReportOf } from "../../src/edit/report.ts";
+export { blobCache } from "../../src/fs/git/blob_cache.ts";
+export { blobIdOf, webBlobIdOf } from "../../src/fs/git/blob_id.ts";
+export { GitTree } from "../../src/fs/git/tree.ts";
+export { tunedGithubSource } from "../../src/fs/github/github.ts";
+export { digestOf } from "../../src/platform/hash.ts";
+export { filterOf, passes, queryOf } from "../../src/search/filter/grams.ts";
+export { Snapshots } from "../../src/state/snapshots.ts";
+export { tagOf } from "../../src/state/tag.ts";
+export { parse } from "../../src/symbols/grammars.ts";
+export { VERSION } from "../../src/util/version.ts";
+export { Pool };
+
+/** No fast path, and buffers and tasks so small that every boundary is crossed. */
+export const SLOW: Partial<Tuning> = {
+  ...PLAIN,
+  directDisk: false,
+  chunkBytes: 7,
+  stepsPerPause: 500,
+  taskEntries: 1,
+  taskWeight: 1,
+  taskOutputBytes: 100,
+};
+
+/** Hands even the smallest job to the workers. */
+export const DELEGATING: Partial<Tuning> = { taskEntries: 2, taskWeight: 3, startThreadsAt: 0, delegates: true };
+
+export function tunedWorkspace(options: Options, tuning: Partial<Tuning>, pool?: Pool) {
+  const setup = setUp(options);
+  return workspaceOver(
+    new Session({ ...setup, settings: { ...setup.settings, tuning: { ...setup.settings.tuning, ...tuning } } }, pool),
+  );
+}
+
+/** How often the plain disk was asked to open a file and to list a folder. */
+export async function diskCallsOf(work) {
+  const calls = { open: 0, list: 0 };
+  const counting = (name) => (original) => (...args) => (calls[name]++, original(...args));
+  await withReplaced(disk, "open", counting("open"), () => withReplaced(disk, "list", counting("list"), work));
+  return calls;
+}
+
+/** As `withSpy`, for the calls that each runtime makes in its own way. */
+export function withDiskSpy(method: keyof typeof diskCalls, before, work) {
+  return withSpy(diskCalls, method, before, work);
+}
+
+/** Counts the tasks that workers finish. Closing a workspace leaves it running. */
+export class WatchedPool extends Pool {
+  finished = 0;
+  #answered = 0;
+  #posted = 0;
+  readonly #watched = new Set();
+
+  constructor(size: number, url?: URL) {
+    super(size, url);
+    this.listen({
+      onChange: () => this.ready.forEach((worker) => this.#watch(worker)),
+      onReply: ({ type }) => {
+        this.#answered++;
+        if (type === "done") this.finished++;
+      },
+    });
+  }
+
+  async whenIdle(): Promise<void> {
+    while (this.#answered < this.#posted) await sleep(5);
+  }
+
+  override end() {
+    return Promise.resolve();
+  }
+
+  dispose() {
+    return super.end();
+  }
+
+  #watch(worker) {
+    if (this.#watched.has(worker)) return;
+    this.#watched.add(worker);
+    const { post } = worker;
+    worker.post = (message) => {
+      if (message.type === "task") this.#posted++;
+      post(message);
+    };
+  }
+}
