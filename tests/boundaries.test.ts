@@ -13,13 +13,13 @@ const THREE = { a: LONG, b: "foo\nbar\n", c: "bar\nfoo\n" };
 
 // deno-fmt-ignore
 testCases([
-  ["a multi-line search that leaves a file in a pause starts the next afresh", THREE,
-    grep({ pattern: "foo\\nbar", mode: "files" }), { paths: ["a", "b"] }],
-  ["and so does one that a line range ends", THREE,
-    grep({ pattern: "foo\\nbar", path: ["a", "b", "c"], line_range: "1" }), { paths: ["a", "b"] }],
+  ["a multi-line search that leaves a file in a pause starts the next afresh",
+    THREE, grep({ pattern: "foo\\nbar", mode: "files" }), { paths: ["a", "b"] }],
+  ["a multi-line search that a line range ends starts the next file afresh",
+    THREE, grep({ pattern: "foo\\nbar", path: ["a", "b", "c"], line_range: "1" }), { paths: ["a", "b"] }],
 ], { slow: false });
 
-test("each file gives what it gives alone, in every mode that leaves a file early", async () => {
+test("a file gives the same among others as alone, in every mode that leaves a file early", async () => {
   const names = ["a", "b", "c", "d"];
   const searches = fc.record({
     pattern: fc.oneof(patterns(["\\n"]), fc.constantFrom("a\\n", "[ab]\\s+\\w", "\\n[^a]*b")),

@@ -45,9 +45,8 @@ for (const { name, text } of examplesIn("json")) {
 
 test("each link in the docs leads somewhere", () => {
   for (const page of PAGES) {
-    for (
-      const [, file, anchor] of fs.readFileSync(PROJECT + page, "utf8").matchAll(/\]\(([\w./-]+\.md)(?:#([\w-]+))?\)/g)
-    ) {
+    const links = fs.readFileSync(PROJECT + page, "utf8").matchAll(/\]\(([\w./-]+\.md)(?:#([\w-]+))?\)/g);
+    for (const [, file, anchor] of links) {
       const text = fs.readFileSync(path.join(PROJECT, page, "..", file), "utf8");
       assert.ok(
         !anchor || text.toLowerCase().includes(`# ${anchor.replaceAll("-", " ")}\n`),

@@ -20,34 +20,54 @@ test("a tag ignores line ends and trailing blanks", () =>
 
 // deno-fmt-ignore
 testCases([
-  ["a header comes before a file's rows", { a: `\uFEFF${THREE}` }, grep({ pattern: "two" }), { rows: ["¶$ROOT/a#2543", "a:2:two"], files: [{ path: "a", file_hash: "2543", header: "¶$ROOT/a#2543" }] }, WRITE],
-  ["and before those of read", { a: THREE }, { tool: "read", path: "a", line_range: "1" }, { rows: ["¶$ROOT/a#2543", "1:one"], file_hash: "2543" }],
-  ["only 20 files get one", hits(...numbered(21)), grep(), { has: ["f019#"], lacks: ["f020#"] }, WRITE],
-  ["large, Latin-1, UTF-16 and redacted files get none", { a: "hit\n", b: `hit\n${"x".repeat(512 * 1024 - 3)}`, c: Buffer.from("hit \xe9", "latin1"), d: Buffer.from("\uFEFFhit", "utf16le") }, grep(), { total_matches: 4, lacks: ["¶"] }, HIDE],
-  ["writing is off", { a: THREE }, edit(target("delete 1")), { code: "EDENIED" }],
-  ["a dry run shows the diff", { a: THREE }, { ...edit(target("replace 2:\n+2")), dry_run: true }, { diff: "--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n one\n-two\n+2\n three" }, WRITE],
-  ["a stale tag gives the current one, and lines", { a: "hello\nworld\n" }, edit(target("delete 2")), { code: "ESTALE", has: ["a#3030\n1:hello\n2:world"] }, WRITE],
-  ["a missing line", { a: THREE }, edit(target("delete 3..4")), { code: "EBADINPUT", has: ["has 3 lines"] }, WRITE],
-  ["an overlap", { a: THREE }, edit(target("delete 1..3\ninsert after 1:\n+x")), { has: ["overlap"] }, WRITE],
-  ["a row with no +", { a: THREE }, edit(target("replace 1:\nx")), { has: ["row 2 of ops is not an op"] }, WRITE],
-  ["a replace with no lines", { a: THREE }, edit(target("replace 1:")), { has: ["use delete"] }, WRITE],
-  ["one file twice", { a: THREE, l: { link: "a" } }, edit(target("delete 1"), target("delete 2", "l")), { has: ["named twice"] }, WRITE],
-  ["a place that may only be read", { "../o/a": THREE }, edit(target("delete 1", "../o/a")), { code: "EOUTSIDE" }, { ...WRITE, allow: ["$ROOT/../o"] }],
-  ["git's own files", { ".git/a": THREE, l: { link: ".git/a" } }, edit(target("delete 1", "l")), { code: "EDENIED" }, WRITE],
-  ["hidden text", { a: THREE }, edit(target("delete 1")), { code: "EDENIED" }, HIDE],
-  ["the rules file", { ".dowse.json": "{}" }, edit(target("delete 1", ".dowse.json", tagOf("{}"))), { code: "EDENIED" }, WRITE],
-  ["nothing to undo", { a: THREE }, { tool: "rollback", path: "a" }, { has: ["no edit to undo"] }, WRITE],
+  ["a header comes before a file's rows in grep",
+    { a: `\uFEFF${THREE}` }, grep({ pattern: "two" }),
+    { rows: ["¶$ROOT/a#2543", "a:2:two"], files: [{ path: "a", file_hash: "2543", header: "¶$ROOT/a#2543" }] }, WRITE],
+  ["a header comes before the lines of read",
+    { a: THREE }, { tool: "read", path: "a", line_range: "1" },
+    { rows: ["¶$ROOT/a#2543", "1:one"], file_hash: "2543" }],
+  ["only 20 files get a header",
+    hits(...numbered(21)), grep(), { has: ["f019#"], lacks: ["f020#"] }, WRITE],
+  ["large, Latin-1, UTF-16 and redacted files get no header",
+    {
+      a: "hit\n", b: `hit\n${"x".repeat(512 * 1024 - 3)}`, c: Buffer.from("hit \xe9", "latin1"),
+      d: Buffer.from("\uFEFFhit", "utf16le"),
+    },
+    grep(),
+    { total_matches: 4, lacks: ["¶"] }, HIDE],
+  ["an edit is denied while writing is off",
+    { a: THREE }, edit(target("delete 1")), { code: "EDENIED" }],
+  ["a dry run shows the diff",
+    { a: THREE }, { ...edit(target("replace 2:\n+2")), dry_run: true },
+    { diff: "--- a/a\n+++ b/a\n@@ -1,3 +1,3 @@\n one\n-two\n+2\n three" }, WRITE],
+  ["a stale tag is answered with the current tag and lines",
+    { a: "hello\nworld\n" }, edit(target("delete 2")), { code: "ESTALE", has: ["a#3030\n1:hello\n2:world"] }, WRITE],
+  ["an op on a line that does not exist is refused",
+    { a: THREE }, edit(target("delete 3..4")), { code: "EBADINPUT", has: ["has 3 lines"] }, WRITE],
+  ["ops that overlap are refused",
+    { a: THREE }, edit(target("delete 1..3\ninsert after 1:\n+x")), { has: ["overlap"] }, WRITE],
+  ["a row of text that lacks its + is refused",
+    { a: THREE }, edit(target("replace 1:\nx")), { has: ["row 2 of ops is not an op"] }, WRITE],
+  ["a replace with no lines is refused, with advice to use delete",
+    { a: THREE }, edit(target("replace 1:")), { has: ["use delete"] }, WRITE],
+  ["one file cannot be named twice in an edit, even by a link",
+    { a: THREE, l: { link: "a" } }, edit(target("delete 1"), target("delete 2", "l")), { has: ["named twice"] }, WRITE],
+  ["a file in an allowed folder outside the root cannot be edited",
+    { "../o/a": THREE }, edit(target("delete 1", "../o/a")), { code: "EOUTSIDE" }, { ...WRITE, allow: ["$ROOT/../o"] }],
+  ["git's own files cannot be edited, even through a link",
+    { ".git/a": THREE, l: { link: ".git/a" } }, edit(target("delete 1", "l")), { code: "EDENIED" }, WRITE],
+  ["a file with hidden text cannot be edited",
+    { a: THREE }, edit(target("delete 1")), { code: "EDENIED" }, HIDE],
+  ["the rules file cannot be edited",
+    { ".dowse.json": "{}" }, edit(target("delete 1", ".dowse.json", tagOf("{}"))), { code: "EDENIED" }, WRITE],
+  ["a rollback with no edit to undo says so",
+    { a: THREE }, { tool: "rollback", path: "a" }, { has: ["no edit to undo"] }, WRITE],
 ]);
 
-test("a source cannot be edited", async () =>
-  assertAnswer(
-    await openWorkspace({ ...WRITE, source: memorySource({ a: THREE }) }).call("edit", {
-      targets: [target("delete 1")],
-    }),
-    {
-      code: "EDENIED",
-    },
-  ));
+test("files that come from a source other than the disk cannot be edited", async () => {
+  const workspace = openWorkspace({ ...WRITE, source: memorySource({ a: THREE }) });
+  assertAnswer(await workspace.call("edit", { targets: [target("delete 1")] }), { code: "EDENIED" });
+});
 
 test("an edit keeps mode and links, and leaves nothing behind", () =>
   withTree({ "d/a": THREE, l: { link: "d/a" } }, async (root) => {
@@ -64,7 +84,7 @@ test("an edit keeps mode and links, and leaves nothing behind", () =>
     );
   }));
 
-test("a change that keeps the tag is stale all the same, and the retry works", () =>
+test("a change that keeps the tag is still stale, and a retry of the edit succeeds", () =>
   withTree({ a: THREE, b: THREE }, async (root) => {
     const open = () => openWorkspace({ root, ...WRITE, stateDir: `${root}/../state` });
     await open().grep({ pattern: "two" });
@@ -108,7 +128,7 @@ test("the state folder holds one owner-only record of each kind for a file that 
     assert.deepEqual(names.filter((name) => fs.statSync(`${stateDir}/${name}`).mode & 0o077), []);
   }));
 
-test("random ops equal a simple model, and rollback restores every byte", () => {
+test("random ops give what a simple model gives, and rollback restores every byte", () => {
   const body = fc.array(fc.constantFrom("x", "", "+é ", "delete 1"), { minLength: 1, maxLength: 3 });
   const line = fc.record({
     text: fc.constantFrom("a", "b ", "", "😀"),

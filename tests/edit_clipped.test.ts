@@ -9,12 +9,12 @@ import { withTree } from "./support/trees.ts";
 
 const list = (word, count) => Array.from({ length: count }, (_, at) => `${word}${at * 7}`).join(", ");
 const LINES = {
-  "a list": `  const start = [${list("item", 90)}, middle, ${list("other", 90)}, end];`,
-  "one letter repeated": `start ${"x".repeat(700)} middle ${"x".repeat(700)} end ${"x".repeat(30)}`,
-  "wide characters": `start ${list("字😀", 120)} middle ${list("é語", 120)} end`,
+  "a long list": `  const start = [${list("item", 90)}, middle, ${list("other", 90)}, end];`,
+  "a line of one letter": `start ${"x".repeat(700)} middle ${"x".repeat(700)} end ${"x".repeat(30)}`,
+  "a line of wide characters": `start ${list("字😀", 120)} middle ${list("é語", 120)} end`,
   "a line with ellipses of its own": `…start ${list("so", 150)} middle ${list("on", 150)} end…`,
 };
-const LONG = LINES["a list"];
+const LONG = LINES["a long list"];
 const CLIPPED = `${LONG.slice(0, 400)}…`;
 
 /** Sends the ops to a file of the lines, and checks that a refusal writes nothing. */
@@ -52,7 +52,7 @@ for (const [name, line] of Object.entries(LINES)) {
       for (const row of rows.flatMap(withChanges)) await assertRefused(send([line], `replace 1:\n+${row}`, options));
     }));
 
-  test(`${name} is written when it is sent back whole, with a change anywhere`, async () => {
+  test(`${name} is written when it is sent back unclipped, with a change anywhere`, async () => {
     for (const row of [...withChanges(line).slice(1), `${line}…`, `…${line}`, line.replace("middle", "…")]) {
       assertAnswer(await send([line], `replace 1:\n+${row}`), { status: "ok" });
     }
@@ -64,17 +64,28 @@ const SIMILAR = `${LONG.slice(0, 200)} ${list("more", 60)}…`;
 
 // deno-fmt-ignore
 const REFUSED = [
-  ["inside a range", ["a", LONG, "b"], `replace 1..3:\n+A\n+${CLIPPED}\n+B`, 2],
-  ["at another place in a range", [OTHER, "a", LONG], `replace 1..3:\n+${CLIPPED}\n+${OTHER}!`, 3],
-  ["inserted where its line is deleted", ["a", LONG], `insert head:\n+${CLIPPED}\ndelete 2`, 2],
-  ["indented anew", [LONG], `replace 1:\n+\t${CLIPPED.trim()} `, 1],
-  ["with text after its …", [LONG], `replace 1:\n+${CLIPPED} // checked`, 1],
-  ["with text before its …", [LONG], `replace 1:\n+// …${LONG.slice(-120)}`, 1],
-  ["with most of it taken out", [LONG], `replace 1:\n+${CLIPPED.slice(-40)}`, 1],
-  ["with a word changed throughout", [LONG], `replace 1:\n+${CLIPPED.replaceAll("item", "thing")}`, 1],
-  ["that lacks one character", [LONG.slice(0, 401)], `replace 1:\n+${CLIPPED.replace("start", "beginning")}`, 1],
-  ["of a line of one letter", ["x".repeat(500)], `replace 1:\n+${"x".repeat(400)}…`, 1],
-  ["of a line of one letter and …", [`${"x".repeat(500)}…`], `replace 1:\n+${"x".repeat(400)}…`, 1],
+  ["inside a range",
+    ["a", LONG, "b"], `replace 1..3:\n+A\n+${CLIPPED}\n+B`, 2],
+  ["at another place in a range",
+    [OTHER, "a", LONG], `replace 1..3:\n+${CLIPPED}\n+${OTHER}!`, 3],
+  ["inserted where its line is deleted",
+    ["a", LONG], `insert head:\n+${CLIPPED}\ndelete 2`, 2],
+  ["indented anew",
+    [LONG], `replace 1:\n+\t${CLIPPED.trim()} `, 1],
+  ["with text after its …",
+    [LONG], `replace 1:\n+${CLIPPED} // checked`, 1],
+  ["with text before its …",
+    [LONG], `replace 1:\n+// …${LONG.slice(-120)}`, 1],
+  ["with most of it taken out",
+    [LONG], `replace 1:\n+${CLIPPED.slice(-40)}`, 1],
+  ["with a word changed throughout",
+    [LONG], `replace 1:\n+${CLIPPED.replaceAll("item", "thing")}`, 1],
+  ["that lacks one character",
+    [LONG.slice(0, 401)], `replace 1:\n+${CLIPPED.replace("start", "beginning")}`, 1],
+  ["of a line of one letter",
+    ["x".repeat(500)], `replace 1:\n+${"x".repeat(400)}…`, 1],
+  ["of a line of one letter and …",
+    [`${"x".repeat(500)}…`], `replace 1:\n+${"x".repeat(400)}…`, 1],
 ];
 
 for (const [name, lines, ops, line] of REFUSED) {
@@ -83,17 +94,26 @@ for (const [name, lines, ops, line] of REFUSED) {
 
 // deno-fmt-ignore
 const WRITTEN = [
-  ["a short line that is shortened", ["Loading the files of the project"], "replace 1:\n+Loading the files…"],
-  ["a few words in place of a long line", [LONG], "replace 1:\n+  const start = [item0, …"],
-  ["another long text", [LONG], `replace 1:\n+${OTHER.slice(0, 400)}…`],
-  ["three dots that become one character", [`${LONG}...`], `replace 1:\n+${LONG}…`],
-  ["a long line that ends in … and loses its middle", [`${LONG}…`], `replace 1:\n+${LONG.slice(0, 200)}${LONG.slice(-200)}…`],
-  ["a quotation of a line that stays", [LONG], `insert after 1:\n+${CLIPPED}`],
-  ["a quotation of a line that is sent back too", [LONG], `replace 1:\n+${CLIPPED}\n+${LONG}`],
-  ["a whole line that moves over one like it", [LONG, SIMILAR], `replace 1..2:\n+!${SIMILAR}`],
-  ["a long line that is cut with no …", [LONG], `replace 1:\n+${LONG.slice(0, 400)}`],
+  ["a short line that is shortened",
+    ["Loading the files of the project"], "replace 1:\n+Loading the files…"],
+  ["a few words in place of a long line",
+    [LONG], "replace 1:\n+  const start = [item0, …"],
+  ["another long text",
+    [LONG], `replace 1:\n+${OTHER.slice(0, 400)}…`],
+  ["three dots that become one character",
+    [`${LONG}...`], `replace 1:\n+${LONG}…`],
+  ["a long line that ends in … and loses its middle",
+    [`${LONG}…`], `replace 1:\n+${LONG.slice(0, 200)}${LONG.slice(-200)}…`],
+  ["a quotation of a line that stays",
+    [LONG], `insert after 1:\n+${CLIPPED}`],
+  ["a quotation of a line that is sent back too",
+    [LONG], `replace 1:\n+${CLIPPED}\n+${LONG}`],
+  ["a whole line that moves over one like it",
+    [LONG, SIMILAR], `replace 1..2:\n+!${SIMILAR}`],
+  ["a long line that is cut with no …",
+    [LONG], `replace 1:\n+${LONG.slice(0, 400)}`],
 ];
 
 for (const [name, lines, ops] of WRITTEN) {
-  test(`${name} is written`, async () => assertAnswer(await send(lines, ops), { status: "ok" }));
+  test(`${name} is not taken for a clipped row`, async () => assertAnswer(await send(lines, ops), { status: "ok" }));
 }

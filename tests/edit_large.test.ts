@@ -19,7 +19,7 @@ function runSteps(steps) {
   }
 }
 
-test("headers that pass maxBytes are cut, and files still has every tag", () =>
+test("headers that pass maxBytes are cut, and the field files still has every tag", () =>
   withProject(numbered(60), SMALL, async ({ open }) => {
     for (const dry_run of [true, false]) {
       const answer = await open().edit({ ...editOf(numbered(60)), dry_run });
@@ -78,7 +78,7 @@ test("reading and applying many ops offer pauses", () => {
   assert.deepEqual([applied.value, parsed.pauses > 20, applied.pauses > 20], ["x\n", true, true]);
 });
 
-test("the diff of a file of very many lines gives up sooner", () => {
+test("the diff of a file of very many lines gives up after fewer differences", () => {
   const after = `y\n${"x\n".repeat(499)}`.repeat(500);
   assert.equal(diffOf("a", "x\n".repeat(250_000), after).at(-1), "@@ over 79 lines differ: read the file @@");
 });
@@ -101,7 +101,7 @@ const PHASES = {
 };
 
 for (const [phase, [spying, method]] of Object.entries(PHASES)) {
-  test(`a cancel while it is ${phase} its files stops an edit at once, and leaves nothing`, () =>
+  test(`a cancel while an edit is ${phase} its files stops it at once, and leaves nothing`, () =>
     withProject(numbered(30), { inState: true }, async ({ root, stateDir, open, read }) => {
       const workspace = open();
       const controller = new AbortController();

@@ -29,7 +29,7 @@ for (const inState of [false, true]) {
       assert.deepEqual(numbered(260).filter((name) => read(name) !== THREE), []);
     }));
 
-  test(`the next edit leaves the undo of 50 files, ${where}`, () =>
+  test(`after a later edit, only 50 files can still be undone, ${where}`, () =>
     withProject([...numbered(60), "a"], { inState }, async ({ open, stateDir }) => {
       await open().edit(editOf(numbered(60)));
       makeOld(`${stateDir}/undo`);
@@ -93,7 +93,7 @@ const DAMAGED = {
 };
 
 for (const [damage, content] of Object.entries(DAMAGED)) {
-  test(`a record that is ${damage} restores nothing, and the file can be edited and rolled back`, () =>
+  test(`an undo record that is ${damage} restores nothing, and the file can be edited and rolled back`, () =>
     withProject(["a"], IN_STATE, async ({ root, stateDir, open, read }) => {
       for (const name of recordsOf(`${root}/a`)) {
         plant(stateDir, content === undefined ? { [`${name}/inner`]: "" } : { [name]: content });
@@ -148,14 +148,14 @@ test("anchors in memory keep to 32 MiB, and to 200 files", () => {
   assert.deepEqual(kept(), numbered(300).slice(-200));
 });
 
-test("earlier undo in memory keeps to 64 MiB", () => {
+test("the undo of earlier edits keeps to 64 MiB of memory", () => {
   const snapshots = new Snapshots(undefined, "");
   for (const path of numbered(50)) for (let count = 0; count < 10; count++) recordEdit(snapshots, [path]);
   const kept = numbered(50).filter((path) => snapshots.undo.historyOf(path).length === 10);
   assert.deepEqual(kept, numbered(50).slice(-13));
 });
 
-test("a last edit that is over that bound keeps one version of every file", () => {
+test("a last edit whose undo is over 64 MiB keeps one version of every file", () => {
   const snapshots = new Snapshots(undefined, "");
   for (let count = 0; count < 3; count++) recordEdit(snapshots, numbered(200));
   assert.deepEqual(numbered(200).map((path) => snapshots.undo.historyOf(path).length), Array(200).fill(1));

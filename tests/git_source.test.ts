@@ -51,7 +51,7 @@ function watchingGit(root, use, prelude = "") {
   return withEnv({ PATH: `${root}/../bin:${process.env.PATH}` }, () => use(started));
 }
 
-test("any revision, from a work tree, a folder in it or a bare clone", () =>
+test("any revision can be searched, from a work tree, a folder in it or a bare clone", () =>
   withRepository(hits("d/old"), async (root) => {
     git(root, "tag", "-a", "-m", "one", "v1");
     git(root, "mv", "d/old", "d/new");
@@ -115,7 +115,7 @@ test("a lost or corrupt object is a notice, and nothing that the repository conf
     },
   ));
 
-test("a file with hidden text is hidden whole, since its lines may have moved", () =>
+test("at a revision, a file with hidden text is hidden whole, since its lines may have moved", () =>
   withRepository({ a: "hit\nhit s3cret\n" }, async (root) => {
     const hide = [{ path: "a", lines: [{ start: 1, end: 1 }] }];
     assertAnswer(await grepAt("HEAD", root, { root, hide }), { status: "no_match", kinds: ["redacted"] });
@@ -158,7 +158,7 @@ test("a blob that git has fetched since the last request is searched", () =>
     assertAnswer(await workspace.grep({ pattern: "hit", path: "d/b" }), { paths: ["d/b"], complete: true });
   }));
 
-test("after a pause, so is one in a folder that no request has listed", () =>
+test("after a pause, a newly fetched blob is searched in a folder that no request has listed", () =>
   withRepository(distinct(["d/a", "e/b"]), async (root) => {
     const clone = partialClone(root, "blob:none");
     await using workspace = openWorkspace({ source: gitSource({ rev: "HEAD", folder: clone }) });

@@ -68,15 +68,15 @@ async function assertReads(source, root, paths, atOnce = paths.length) {
 const twoLines = (name) => `hit é ${name} $Id$\nand\ra second line\n`;
 const utf16 = (text) => Buffer.from(text, "utf16le");
 
-for (
-  const [attributes, contentOf] of [
-    ["text eol=crlf", twoLines],
-    ["ident", twoLines],
-    ["working-tree-encoding=UTF-16", (name) => utf16(`\uFEFF${twoLines(name)}`)],
-    ["working-tree-encoding=UTF-16BE", (name) => utf16(twoLines(name)).swap16()],
-    ["working-tree-encoding=UTF-16LE text eol=crlf ident", (name) => utf16(twoLines(name))],
-  ]
-) {
+const CONVERSIONS = [
+  ["text eol=crlf", twoLines],
+  ["ident", twoLines],
+  ["working-tree-encoding=UTF-16", (name) => utf16(`\uFEFF${twoLines(name)}`)],
+  ["working-tree-encoding=UTF-16BE", (name) => utf16(twoLines(name)).swap16()],
+  ["working-tree-encoding=UTF-16LE text eol=crlf ident", (name) => utf16(twoLines(name))],
+];
+
+for (const [attributes, contentOf] of CONVERSIONS) {
   test(`files with ${attributes} are recovered from the archive`, () => {
     const files = distinct(numbered(20), contentOf);
     return onGithub({ ...files, ".gitattributes": `f* ${attributes}\n` }, {}, async ({ github, root, calls }) => {
@@ -272,7 +272,7 @@ test("a truncated tree is fetched in parts, and a folder that cannot be is a not
     assertAnswer(await search(), { paths: ["a/b/c", "e"], kinds: ["skipped"], has: ["a/d/"] });
   }));
 
-test("a moved repository, and a branch whose name needs escaping", () =>
+test("a moved repository is found, at a branch whose name needs escaping", () =>
   onGithub(TWO, {}, async ({ github, root }) => {
     git(root, "branch", "fix/#1%");
     assertAnswer(await searchOn(githubSource({ ...github, repository: "o/old", rev: "fix/#1%" })), {
@@ -294,15 +294,24 @@ test("an unknown repository or revision is a clear error", () =>
   }));
 
 // deno-fmt-ignore
-for (const [name, status, message, headers, words, blobCalls] of [
-  ["the primary rate limit", 403, "API rate limit exceeded", { "x-ratelimit-remaining": "0", "x-ratelimit-reset": inAnHour() }, "rate limit", 1],
-  ["a secondary rate limit", 403, "You have exceeded a secondary rate limit", {}, "rate limit", 1],
-  ["a long Retry-After", 429, "slow down", { "retry-after": "120" }, "rate limit", 1],
-  ["a blob over 100 MB", 403, "The requested blob is too large", {}, "too large", 2],
-  ["a refusal that quotes the token", 401, `Bad credentials: ${TOKEN}`, {}, "401", 2],
-  ["a server that keeps failing", 502, "Bad Gateway", {}, "502", 6],
-  ["an answer of another form", 200, "hello", {}, "documented form", 2],
-]) {
+const FAILURES = [
+  ["the primary rate limit",
+    403, "API rate limit exceeded", { "x-ratelimit-remaining": "0", "x-ratelimit-reset": inAnHour() }, "rate limit", 1],
+  ["a secondary rate limit",
+    403, "You have exceeded a secondary rate limit", {}, "rate limit", 1],
+  ["a long Retry-After",
+    429, "slow down", { "retry-after": "120" }, "rate limit", 1],
+  ["a blob over 100 MB",
+    403, "The requested blob is too large", {}, "too large", 2],
+  ["a refusal that quotes the token",
+    401, `Bad credentials: ${TOKEN}`, {}, "401", 2],
+  ["a server that keeps failing",
+    502, "Bad Gateway", {}, "502", 6],
+  ["an answer of another form",
+    200, "hello", {}, "documented form", 2],
+];
+
+for (const [name, status, message, headers, words, blobCalls] of FAILURES) {
   test(`${name} makes the answer incomplete`, () => {
     const intercept = ({ kind }, response) => kind === "blobs" && send(response, status, { message }, headers);
     return onGithub(TWO, { intercept }, async ({ search, calls }) => {
@@ -321,7 +330,7 @@ test("a short Retry-After is waited out, and a passing fault is retried", () => 
   });
 });
 
-test("a failure is not remembered", () => {
+test("a call that failed is made again by the next request", () => {
   const intercept = (_, response, { length }) => length === 2 && send(response, 404, { message: "Not Found" });
   return onGithub(TWO, { intercept }, async ({ search }) => {
     assertAnswer(await search(), { code: "ESOURCE" });

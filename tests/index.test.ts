@@ -24,7 +24,7 @@ const PATTERNS = [
 ];
 const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
-test("a filter lets through every text that matches, and few others", async () => {
+test("a file's filter lets through every text that matches, and few others", async () => {
   const arena = Arena.take();
   let ruledOut = 0;
   await fc.assert(
@@ -71,13 +71,13 @@ const CHANGES = {
     fs.writeFileSync(path.replace(/[^/]*$/, ".gitignore"), ["*.log", "f00?", "!f001", "e/", ""][text.length % 5]),
 };
 
-for (
-  const [name, tuning] of [["the system's calls", { ...DELEGATING }], ["the plain disk, in small blocks", {
-    directDisk: false,
-    chunkBytes: 16,
-  }]]
-) {
-  test(`amid random changes, each answer equals that with no index, by ${name}`, async () => {
+const DISKS = [
+  ["the system's calls", DELEGATING],
+  ["the plain disk, in small blocks", { directDisk: false, chunkBytes: 16 }],
+];
+
+for (const [name, tuning] of DISKS) {
+  test(`amid random changes, the index changes no answer, using ${name}`, async () => {
     const requests = fc.oneof(
       {
         weight: 4,
@@ -100,10 +100,9 @@ for (
     await withTree(Object.fromEntries(planted), async (root) => {
       await using indexed = tunedWorkspace({ root, index: true, threads: 2 }, { ...tuning, indexMisses: 1 });
       await using plain = openWorkspace({ root, threads: 1 });
-      for (
-        const [at, [change, path, text, other, { tool, ...args }]] of (await fc.sample(steps, runs(1500))).entries()
-      ) {
-        // The first changes come during the build. Later the index gets time to take in files, so that it has some to lose.
+      const sampled = await fc.sample(steps, runs(1500));
+      for (const [at, [change, path, text, other, { tool, ...args }]] of sampled.entries()) {
+        // The first changes come during the build. Later the index gets time to take in files that it can then lose.
         if (at % 150 === 20) await pause(120);
         try {
           CHANGES[change](`${root}/${path}`, text, `${root}/${other}`);

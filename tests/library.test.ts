@@ -16,7 +16,7 @@ function stuckAt(stuck, onStuck = () => {}) {
   return { list: (folder) => or(folder, whole.list(folder)), read: (path) => or(path, whole.read(path)) };
 }
 
-test("a bad request throws a DowseError, and call answers it", async () => {
+test("a bad request throws a DowseError, which call returns as an answer", async () => {
   await assert.rejects(
     grep({ pattern: "(" }, { source }),
     (error) => error instanceof DowseError && error.field === "pattern",
@@ -29,7 +29,7 @@ test("a bad request throws a DowseError, and call answers it", async () => {
   });
 });
 
-test("bad options name the option", () => {
+test("a bad option throws an error that names it", () => {
   assert.throws(() => openWorkspace({ max_bytes: 1 }), { code: "EBADINPUT", message: /maxBytes/ });
   assert.throws(() => openWorkspace({ threads: 0 }), { code: "EBADINPUT", field: "threads" });
   assert.throws(() => openWorkspace({ root: "no/such/folder" }), { code: "ENOENT", field: "root" });
@@ -117,7 +117,7 @@ test("each tool has a description and a closed schema", () => {
   assert.deepEqual(tools[0].input_schema.properties.mode.enum, ["content", "files", "count"]);
 });
 
-test("the version is the same in all three places", () => {
+test("the version is the same in the code, deno.json and package.json", () => {
   const versionIn = (file) => JSON.parse(fs.readFileSync(new URL(`../${file}`, import.meta.url), "utf8")).version;
   assert.deepEqual([versionIn("deno.json"), versionIn("package.json")], [VERSION, VERSION]);
 });

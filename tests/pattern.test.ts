@@ -28,7 +28,7 @@ const DIALECT = [
 ];
 
 for (const [pattern, text, wanted] of DIALECT) {
-  test(`${pattern} in ${JSON.stringify(text)}`, () => {
+  test(`the pattern ${pattern} finds ${JSON.stringify(wanted)} in ${JSON.stringify(text)}`, () => {
     for (const fast of FAST_PATH_MIXES) {
       const found = spansOf(compile(pattern), text, fast).map(([from, to]) =>
         Buffer.from(text).toString("utf8", from, to)
@@ -52,7 +52,7 @@ const REFUSED = [
 ];
 
 for (const [pattern, message] of REFUSED) {
-  test(`refuses ${JSON.stringify(pattern.slice(0, 20))}`, () => {
+  test(`the pattern ${JSON.stringify(pattern.slice(0, 20))} is refused with a reason`, () => {
     assert.throws(() => compile(pattern), { name: "DowseError", code: "EBADINPUT", field: "pattern", message });
   });
 }
@@ -94,7 +94,7 @@ test("each fast path finds what the reference engine finds", () => {
   );
 });
 
-test("the fast paths agree on a text long enough for pauses, lanes and a resting needle", async () => {
+test("the fast paths agree on a text long enough for pauses, lanes and a prefilter that backs off", async () => {
   const text = (await fc.sample(texts(["needle", "neexle"], 100), runs(8000))).join("");
   for (const source of ["nee\\w+e \\d$", "needle\\b", "^\\w{4} \\w{3}", "(?i)(abc|σ_|é1)\\.", "[ab].{9}c$"]) {
     const wanted = lineSpansOf(compile(source), text, PLAIN);
@@ -103,7 +103,7 @@ test("the fast paths agree on a text long enough for pauses, lanes and a resting
   }
 });
 
-test("garbage gives only typed errors", () => {
+test("garbage as a pattern gives only typed errors", () => {
   const garbage = fc.oneof(
     joined([..."()[]{}\\|*+?^$.-:<>=!&~,#PpbxuU019aé ", "(?", "[:", "\\p{", "😀"], 14),
     fc.string({ unit: "binary" }),

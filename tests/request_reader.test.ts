@@ -38,37 +38,35 @@ test("requests are read whole, however they are printed and cut", () => {
   );
 });
 
-test("a whole request needs no newline", () => {
+test("a whole request is read without waiting for a newline", () => {
   assert.deepEqual(new RequestReader().push(Buffer.from('{"a": "}"}')), [{ a: "}" }]);
   assert.deepEqual(new RequestReader().push(Buffer.from('{"a": "}')), []);
 });
 
-test("a malformed request costs only itself", () => {
-  for (
-    const bad of [
-      '{"a": "b',
-      "[1]",
-      "grep x",
-      '{\n  "a": 1,',
-      '{\n  "a": [1,\n}',
-      "[".repeat(300),
-      Buffer.from([0x7b, 0xff, 0x7d]),
-    ]
-  ) {
-    assert.deepEqual(outline(read(Buffer.concat([Buffer.from(bad), Buffer.from('\n{"b": 2}\n')]))), ["EBADINPUT", {
-      b: 2,
-    }]);
+test("the request after a malformed one is still read", () => {
+  const malformed = [
+    '{"a": "b',
+    "[1]",
+    "grep x",
+    '{\n  "a": 1,',
+    '{\n  "a": [1,\n}',
+    "[".repeat(300),
+    Buffer.from([0x7b, 0xff, 0x7d]),
+  ];
+  for (const bad of malformed) {
+    const input = Buffer.concat([Buffer.from(bad), Buffer.from('\n{"b": 2}\n')]);
+    assert.deepEqual(outline(read(input)), ["EBADINPUT", { b: 2 }]);
   }
   assert.match(read('{"pattern": "\\w"}')[0].message, /backslash/);
 });
 
-test("a request over the limit is refused before it ends", () => {
+test("a request over 16 MiB is refused before it ends", () => {
   const reader = new RequestReader();
   assert.match(reader.push(Buffer.from(`{"a": "${"x".repeat(MAX_REQUEST_BYTES)}`))[0].message, /16 MiB/);
   assert.deepEqual(reader.push(Buffer.from('"}\n{"b": 2}\n')), [{ b: 2 }]);
 });
 
-test("garbage gives only typed errors", () => {
+test("garbage as a request gives only typed errors", () => {
   const garbage = fc.oneof(fc.uint8Array(), joined([...'{}[]":,\\\n a1', "null", "{\n"], 30));
   return fc.assert(
     fc.property(garbage, fc.integer({ min: 1, max: 9 }), (input, chunk) => {

@@ -13,9 +13,14 @@ const joined = (paths) => paths.map((path) => fs.readFileSync(path, "utf8")).joi
 
 // deno-fmt-ignore
 testCases([
-  ["an answer that fits is not spilled", { a: ROW }, grep(), { spill: undefined, complete: true }, { spillDir: "$ROOT/../s" }],
-  ["a failed spill is cut inline", { a: ROW.repeat(150), "../s": "" }, grep(), { kinds: ["bytes_reached", "next_page", "spill_failed"], spill: undefined }, { spillDir: "$ROOT/../s" }],
-  ["no other file of the folder may be read", { "../s/notes": "x" }, { tool: "read", path: "$ROOT/../s/notes" }, { code: "EOUTSIDE" }, { spillDir: "$ROOT/../s" }],
+  ["an answer that fits is not spilled",
+    { a: ROW }, grep(), { spill: undefined, complete: true }, { spillDir: "$ROOT/../s" }],
+  ["an answer whose spill fails is cut inline",
+    { a: ROW.repeat(150), "../s": "" }, grep(),
+    { kinds: ["bytes_reached", "next_page", "spill_failed"], spill: undefined }, { spillDir: "$ROOT/../s" }],
+  ["read refuses other files in the spill folder",
+    { "../s/notes": "x" }, { tool: "read", path: "$ROOT/../s/notes" },
+    { code: "EOUTSIDE" }, { spillDir: "$ROOT/../s" }],
 ]);
 
 test("spill files join back to the uncut text", () =>

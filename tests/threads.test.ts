@@ -57,8 +57,8 @@ test("requests at the same time share the workers", () =>
     assert.deepEqual(answers.map((answer) => answer.total_matches), [96, 96, 0]);
   }));
 
-for (const name of ["missing.ts", "dying_worker.ts"]) {
-  test(`one thread does the job when the worker is ${name}`, () =>
+for (const [fault, name] of [["cannot start", "missing.ts"], ["die", "dying_worker.ts"]]) {
+  test(`the main thread finishes the search when the workers ${fault}`, () =>
     withTree(MANY, async (root) => {
       await using workspace = tunedWorkspace(
         { root },

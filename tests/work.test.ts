@@ -52,16 +52,16 @@ test(
 
 const LINES = "some words of hay, and more\n".repeat(20_000);
 
-for (
-  const [name, pattern, text, without] of [
-    ["a needle spares the engines the text that lacks it", "\\w+needle", LINES, { needles: false }],
-    ["lanes spare a step for each line", "\\w{7}\\s\\w{7}", LINES, { lanes: false }],
-    ["the DFA spares the reference engine", "\\w{7}\\s\\w{7}", LINES.slice(0, 99_999), { dfa: false }],
-    ["a long line is searched only around its needles", "\\d+needle", `${LINES.replaceAll("\n", " ")} needle`, {
-      longLineBytes: Infinity,
-    }],
-  ]
-) {
+const SAVINGS = [
+  ["a needle spares the engines the text that lacks it", "\\w+needle", LINES, { needles: false }],
+  ["lanes spare a step for each line", "\\w{7}\\s\\w{7}", LINES, { lanes: false }],
+  ["the DFA spares the reference engine", "\\w{7}\\s\\w{7}", LINES.slice(0, 99_999), { dfa: false }],
+  ["a long line is searched only around its needles", "\\d+needle", `${LINES.replaceAll("\n", " ")} needle`, {
+    longLineBytes: Infinity,
+  }],
+];
+
+for (const [name, pattern, text, without] of SAVINGS) {
   test(name, () => assert.ok(4 * pausesOf(pattern, text) < pausesOf(pattern, text, without)));
 }
 
@@ -87,7 +87,7 @@ function whileSuspended(work) {
   return withReplaced(performance, "now", (now) => () => now() + (lostMs += 10_000), work);
 }
 
-test("a parse that runs out of time is reported, is no proof, and is tried again", async () => {
+test("a parse that runs out of time is reported, leaves a read incomplete, and is tried again", async () => {
   const source = memorySource({ "slow.ts": "function f() {\n  hit;\n}\n" });
   await using workspace = openWorkspace({ source });
   // Unlike read, grep can do without a deadline of its own.

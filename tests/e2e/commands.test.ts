@@ -4,20 +4,33 @@ import { run } from "../support/executable.ts";
 import { hits, withTree } from "../support/trees.ts";
 
 // deno-fmt-ignore
-for (const [args, status, stdout, stderr = /^$/] of [
-  ["glob *.ts", 0, /^a.ts\nd\/b.ts\n$/],
-  ["glob * d --exclude *.md --hidden", 0, /^d\/.h\nd\/b.ts\n$/],
-  ["--root d glob * --limit=1", 0, /^b.ts\n\[1 more/],
-  ["glob *.rs", 1, /^no path matched \*.rs\n$/],
-  ["tree d", 0, /^d\/\n├── b.ts\n└── c.md\n\n0 directories, 2 files\n$/],
-  ["tree --no-include-files", 0, /1 directory, 0 files/],
-  ["tree --include-files=false --max-depth 1", 0, /1 directory, 0 files/],
-  ["tree --help", 0, /--max-depth N +Levels/],
-  ["tree --max-dept 1", 2, /^$/, /nearest is --max-depth/],
-  ["tree e", 2, /^$/, /^dowse tree: path e does not exist/],
-  ["glob", 2, /^$/, /needs the field pattern/],
-]) {
-  test(`dowse ${args}`, () =>
+const COMMANDS = [
+  ["dowse glob prints the paths that match",
+    "glob *.ts", 0, /^a.ts\nd\/b.ts\n$/],
+  ["dowse glob takes a folder, --exclude and --hidden",
+    "glob * d --exclude *.md --hidden", 0, /^d\/.h\nd\/b.ts\n$/],
+  ["dowse glob obeys --root and --limit",
+    "--root d glob * --limit=1", 0, /^b.ts\n\[1 more/],
+  ["dowse glob exits with 1 when no path matches",
+    "glob *.rs", 1, /^no path matched \*.rs\n$/],
+  ["dowse tree draws a folder",
+    "tree d", 0, /^d\/\n├── b.ts\n└── c.md\n\n0 directories, 2 files\n$/],
+  ["a flag is switched off by the prefix --no-",
+    "tree --no-include-files", 0, /1 directory, 0 files/],
+  ["a flag is switched off by the value false",
+    "tree --include-files=false --max-depth 1", 0, /1 directory, 0 files/],
+  ["dowse tree --help describes its flags",
+    "tree --help", 0, /--max-depth N +Levels/],
+  ["an unknown flag of a tool is answered with the nearest known one",
+    "tree --max-dept 1", 2, /^$/, /nearest is --max-depth/],
+  ["dowse tree exits with 2 for a missing path",
+    "tree e", 2, /^$/, /^dowse tree: path e does not exist/],
+  ["dowse glob exits with 2 when it has no pattern",
+    "glob", 2, /^$/, /needs the field pattern/],
+];
+
+for (const [name, args, status, stdout, stderr = /^$/] of COMMANDS) {
+  test(name, () =>
     withTree(hits("a.ts", "d/b.ts", "d/c.md", "d/.h"), (cwd) => {
       const ran = run(args.split(" "), { cwd });
       assert.match(ran.stdout, stdout);

@@ -34,39 +34,71 @@ const FILES = {
 };
 
 // deno-fmt-ignore
-for (const [args, status, stdout, stderr = /^$/, input] of [
-  ["rg hit", 0, /^a.py:3:5:\[A\/m\] {5}hit\n$/],
-  ["grep -rn -B1 hit", 0, /^a.py-2- {2}def m\(self\):\na.py:3:\[A\/m\] {5}hit\n$/],
-  ["rg --json hit a.py", 0, /"symbol":\{"name":"A\/m","kind":"method".*"coverage":null/s],
-  ["--state ../state rg --json hit", 0, /"depth":null.*"coverage":\{"conversation":"default".*"unread":1/s],
-  ["rg again", 0, /^(many.*\n){200}$/, /50 more matching lines withheld.*--head-limit/],
-  ["rg deep", 0, /^long:1:802:\[-\] …é+ deep x+…\n$/, /1 line clipped to 300 bytes/],
-  ["rg early", 0, /^late:1:1:\[-\] early\n$/, /late: binary from byte 200004 on/],
-  ["rg HIT", 1, /^$/, /hint: with -i, 1 file matches/],
-  ["grep built", 1, /^$/, /ignored by .gitignore:1; set --no-ignore/],
-  ["grep -s HIT", 1, /^$/],
-  ["rg -A1 key secret", 0, /^1:1:\[-\] key = \[hidden\]\n2-\[hidden\]\n$/],
-  ["rg -o -r $0 s3.* secret", 1, /^$/, /redacted/],
-  ["rg -v zzz secret", 1, /^$/],
-  ["rg far ../outside", 0, /^..\/outside\/c:1:1:/],
-  ["--root . rg far ../outside", 2, /^$/, /outside the workspace/],
-  ["--root . rg -L far links", 2, /^$/, /links\/away\/: a link that leads outside.*links\/up\/: a loop/s],
-  ["rg --no-symbol -- -x", 0, /^2:1:-x\n$/, /^$/, "a\n-x\n"],
-  ["grep -c -f - many", 0, /^250\n$/, /^$/, "again\n"],
-  ["--root . rg -f ../outside/c", 2, /^$/, /^dowse rg: the pattern file \S+ is outside the workspace \S+\n$/],
-  ["--root . grep -f links/away/c", 2, /^$/, /outside the workspace/],
-  ["--root . --allow ../outside rg -c -f ../outside/c ../outside", 0, /c:1\n$/],
-  ["rg -f secret", 2, /^$/, /^dowse rg: the patterns in secret cannot be read: it has hidden text\n$/],
-  ["rg -f none", 2, /^$/, /none does not exist/],
-  ["rg -L -c --max-filesize 100 again links/big", 1, /^$/, /skipped 1 file over --max-filesize: links\/big\/many/],
-  ["rg -o -r <$0> --no-symbol [=;] keys", 0, /^1:3:<=>\n1:14:<;>\n1:30:<;>\n$/],
-  ["rg -U -v -m2 --no-symbol -N a\\nb", 0, /^1\n2\n3\n$/, /^$/, "1\na\nb\n2\na\nb\n3\n"],
-  ["rg --ignore-cas x", 2, /^$/, /nearest is --ignore-case/],
-  ["rg -iP x", 2, /^$/, /-P is not supported/],
-  ["grep -z x", 2, /^$/, /-z is not supported/],
-  ["grep --help", 0, /--exclude-dir GLOB +No folders/],
-]) {
-  test(`dowse ${args}`, () =>
+const COMMANDS = [
+  ["dowse rg prints the line, column and symbol of a match",
+    "rg hit", 0, /^a.py:3:5:\[A\/m\] {5}hit\n$/],
+  ["dowse grep labels a match, but not its context",
+    "grep -rn -B1 hit", 0, /^a.py-2- {2}def m\(self\):\na.py:3:\[A\/m\] {5}hit\n$/],
+  ["dowse rg --json gives symbols, and no coverage without a state folder",
+    "rg --json hit a.py", 0, /"symbol":\{"name":"A\/m","kind":"method".*"coverage":null/s],
+  ["dowse rg --json gives depth and coverage with a state folder",
+    "--state ../state rg --json hit", 0, /"depth":null.*"coverage":\{"conversation":"default".*"unread":1/s],
+  ["dowse rg prints 200 lines, and says how many it withheld",
+    "rg again", 0, /^(many.*\n){200}$/, /50 more matching lines withheld.*--head-limit/],
+  ["dowse rg clips a long line around its match, and says so",
+    "rg deep", 0, /^long:1:802:\[-\] …é+ deep x+…\n$/, /1 line clipped to 300 bytes/],
+  ["dowse rg stops where a file turns binary, and says so",
+    "rg early", 0, /^late:1:1:\[-\] early\n$/, /late: binary from byte 200004 on/],
+  ["dowse rg hints at -i",
+    "rg HIT", 1, /^$/, /hint: with -i, 1 file matches/],
+  ["dowse grep names the rule that ignores a match",
+    "grep built", 1, /^$/, /ignored by .gitignore:1; set --no-ignore/],
+  ["dowse grep -s gives no hint",
+    "grep -s HIT", 1, /^$/],
+  ["dowse rg prints hidden text as [hidden]",
+    "rg -A1 key secret", 0, /^1:1:\[-\] key = \[hidden\]\n2-\[hidden\]\n$/],
+  ["dowse rg -o -r cannot print hidden text",
+    "rg -o -r $0 s3.* secret", 1, /^$/, /redacted/],
+  ["dowse rg -v cannot print hidden lines",
+    "rg -v zzz secret", 1, /^$/],
+  ["with no --root, dowse rg searches outside its folder",
+    "rg far ../outside", 0, /^..\/outside\/c:1:1:/],
+  ["with --root, dowse rg refuses a path outside it",
+    "--root . rg far ../outside", 2, /^$/, /outside the workspace/],
+  ["dowse rg -L reports a link that leaves the root, and a loop",
+    "--root . rg -L far links", 2, /^$/, /links\/away\/: a link that leads outside.*links\/up\/: a loop/s],
+  ["dowse rg searches stdin for a pattern that follows --",
+    "rg --no-symbol -- -x", 0, /^2:1:-x\n$/, /^$/, "a\n-x\n"],
+  ["dowse grep -f - takes its patterns from stdin",
+    "grep -c -f - many", 0, /^250\n$/, /^$/, "again\n"],
+  ["a pattern file outside the root is refused",
+    "--root . rg -f ../outside/c", 2, /^$/, /^dowse rg: the pattern file \S+ is outside the workspace \S+\n$/],
+  ["a pattern file that a link leads to outside the root is refused",
+    "--root . grep -f links/away/c", 2, /^$/, /outside the workspace/],
+  ["a pattern file in an allowed folder is read",
+    "--root . --allow ../outside rg -c -f ../outside/c ../outside", 0, /c:1\n$/],
+  ["a pattern file with hidden text is refused",
+    "rg -f secret", 2, /^$/, /^dowse rg: the patterns in secret cannot be read: it has hidden text\n$/],
+  ["a missing pattern file is an error",
+    "rg -f none", 2, /^$/, /none does not exist/],
+  ["--max-filesize measures the target of a followed link",
+    "rg -L -c --max-filesize 100 again links/big", 1, /^$/, /skipped 1 file over --max-filesize: links\/big\/many/],
+  ["dowse rg -o -r gives the true columns of matches between hidden spans",
+    "rg -o -r <$0> --no-symbol [=;] keys", 0, /^1:3:<=>\n1:14:<;>\n1:30:<;>\n$/],
+  ["dowse rg -U -v -m2 prints the lines between matches of several lines",
+    "rg -U -v -m2 --no-symbol -N a\\nb", 0, /^1\n2\n3\n$/, /^$/, "1\na\nb\n2\na\nb\n3\n"],
+  ["an unknown flag of dowse rg is answered with the nearest known one",
+    "rg --ignore-cas x", 2, /^$/, /nearest is --ignore-case/],
+  ["dowse rg refuses -P",
+    "rg -iP x", 2, /^$/, /-P is not supported/],
+  ["dowse grep refuses -z",
+    "grep -z x", 2, /^$/, /-z is not supported/],
+  ["dowse grep --help describes its flags",
+    "grep --help", 0, /--exclude-dir GLOB +No folders/],
+];
+
+for (const [name, args, status, stdout, stderr = /^$/, input] of COMMANDS) {
+  test(name, () =>
     withTree(FILES, (cwd) => {
       const ran = run(args.split(" "), { cwd, input });
       assert.match(ran.stdout, stdout);
@@ -89,7 +121,7 @@ test("a front end ends quietly when its reader does", () => {
   assert.deepEqual([stdout, stderr.replace(/^yes:.*\n/, "")], ["1:1:[-] y\n0\n", ""]);
 });
 
-test("lines of a pipe are searched as they come", async () => {
+test("the lines of a pipe are searched as they come", async () => {
   const running = converse(".", ["grep", "--no-symbol", "1"]);
   running.send({ line: 1 });
   assert.deepEqual([await running.next(), await running.end()], [{ line: 1 }, 0]);

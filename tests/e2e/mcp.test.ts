@@ -84,7 +84,7 @@ test("in the home folder with no --root, mcp says so and searches nothing", () =
     assert.equal(resultWith("--root", home).content[0].text, "a:1:hit");
   }));
 
-test("a cancel stops the search", () => {
+test("a cancel over MCP stops the search", () => {
   // No DFA can hold this pattern's states, so the search would take minutes.
   let seed = 1;
   const text = Array.from({ length: 4e6 }, () => "ab"[(seed = seed * 48271 % 2147483647) & 1]).join("");

@@ -23,10 +23,8 @@ const endlessTree = () => {
 test("answers come in order, and the last gives the exit code", () =>
   withTree(hits("a"), (root) => {
     const { status, answers, stderr } = ask(root, [grep({ id: 1 }), { id: "x", tool: "nope" }, glob("*.c")]);
-    assert.deepEqual(answers.map(({ id, status }) => [id, status]), [[1, "ok"], ["x", "error"], [
-      undefined,
-      "no_match",
-    ]]);
+    const outcomes = answers.map(({ id, status }) => [id, status]);
+    assert.deepEqual(outcomes, [[1, "ok"], ["x", "error"], [undefined, "no_match"]]);
     assert.deepEqual([status, stderr], [1, ""]);
     assert.deepEqual([ask(root, [grep()]).status, ask(root, [{}]).status, ask(root, []).status], [0, 2, 0]);
   }));
@@ -54,7 +52,7 @@ test("a cancel stops a request inside one line, or before it starts", () =>
   }));
 
 for (const signal of ["SIGINT", "SIGTERM"]) {
-  test(`${signal} answers with what was found, and ends`, () =>
+  test(`on ${signal}, dowse answers with what it has found, and ends`, () =>
     withTree(endlessTree(), async (root) => {
       const dowse = converse(root);
       dowse.send(grep({ stream: true, ...ENDLESS }));
@@ -66,7 +64,7 @@ for (const signal of ["SIGINT", "SIGTERM"]) {
 }
 
 for (const args of [[], ["mcp"]]) {
-  test(`SIGTERM ends dowse ${args} while nobody reads its answer`, () =>
+  test(`SIGTERM ends ${["dowse", ...args].join(" ")} while nobody reads its answer`, () =>
     withTree({ a: `hit ${"x".repeat(300)}\n`.repeat(20_000) }, async (cwd) => {
       const child = spawn(COMMAND[0], [...COMMAND.slice(1), "--max-bytes=0", ...args], {
         cwd,
@@ -96,7 +94,7 @@ test("a deadline stops a request", () =>
     (root) => assertAnswer(ask(root, [grep({ ...ENDLESS, timeout_ms: 50 })]).answers[0], { kinds: ["timed_out"] }),
   ));
 
-test("threads give the same large answer", () =>
+test("one thread and four give the same large answer", () =>
   withTree(
     Object.fromEntries(
       numbered(60).flatMap((folder) => numbered(50, `${folder}/`)).map((path) => [path, "hit 😀\n".repeat(9)]),
@@ -111,27 +109,28 @@ test("threads give the same large answer", () =>
     },
   ));
 
-test("host flags", () =>
+test("the flags -p, --allow, --ignore-name and --prune set the workspace's options", () =>
   withTree({ ".mine": "b\n", ...hits("a", "b", "vendor/c", "node_modules/d", "../out/e") }, (root) => {
     const flags = ["-p", root, "--allow", `${root}/../out`, "--ignore-name", ".mine", "--prune", "vendor"];
     const { answers } = ask("/", [grep(), grep({ path: "../out" })], flags);
     assert.deepEqual(answers.map(({ total_matches }) => total_matches), [1, 1]);
   }));
 
-test("a bad flag is one error answer", () => {
-  for (
-    const [args, part] of [[["--max-byte", "1"], "--max-bytes"], [["--threads", "x"], "whole number"], [
-      ["--root"],
-      "value",
-    ], [["shema"], "schema"]]
-  ) {
+test("a bad flag gives one error answer", () => {
+  const mistakes = [
+    [["--max-byte", "1"], "--max-bytes"],
+    [["--threads", "x"], "whole number"],
+    [["--root"], "value"],
+    [["shema"], "schema"],
+  ];
+  for (const [args, part] of mistakes) {
     const { status, stdout } = run(args);
     assertAnswer(JSON.parse(stdout), { code: "EBADINPUT", has: [part] });
     assert.equal(status, 2);
   }
 });
 
-test("schema, help and version", () => {
+test("schema, --help and --version print the tools, the flags and the version", () => {
   assert.deepEqual(JSON.parse(run(["schema"]).stdout).slice(0, 2).map(({ name }) => name), ["grep", "glob"]);
   assert.match(run(["--help"]).stdout, /--max-bytes N/);
   assert.match(run(["--version"]).stdout, /^dowse \d+\.\d+\.\d+\n$/);

@@ -18,15 +18,15 @@ function withRg({ version = "15.0.0", search, at = "../rg" }, use) {
 
 const FINDS_NOTHING = "exit 1";
 
-for (
-  const [name, rg, more] of [
-    ["is too old", { version: "13.0.0", search: FINDS_NOTHING }],
-    ["dies midway", { search: `printf '%s\\0' "\${0%/rg}/w/a"; kill -9 $$` }],
-    ["fails", { search: "exit 2" }],
-    ["names files that it was not given", { search: "printf 'other\\0'" }],
-    ["is disabled", { search: FINDS_NOTHING }, { DOWSE_RG_DISABLE: "1" }],
-  ]
-) {
+const FAULTS = [
+  ["is too old", { version: "13.0.0", search: FINDS_NOTHING }],
+  ["dies midway", { search: `printf '%s\\0' "\${0%/rg}/w/a"; kill -9 $$` }],
+  ["fails", { search: "exit 2" }],
+  ["names files that it was not given", { search: "printf 'other\\0'" }],
+  ["is disabled", { search: FINDS_NOTHING }, { DOWSE_RG_DISABLE: "1" }],
+];
+
+for (const [name, rg, more] of FAULTS) {
   test(`the built-in engine answers in full if rg ${name}`, () =>
     withRg(rg, (root, env) => {
       const [answer] = ask(root, [grep()], ["--engine", "ripgrep"], { env: { ...env, ...more } }).answers;

@@ -8,7 +8,7 @@ import { patterns, runs, texts, trees } from "../support/arbitraries.ts";
 import { ask } from "../support/executable.ts";
 import { hits, withTree } from "../support/trees.ts";
 
-test("both engines give the same answer", () => {
+test("the ripgrep engine and the built-in one give the same answer", () => {
   const contents = fc.tuple(texts(), fc.nat(6)).map(([text, form]) =>
     [
       text.replaceAll("\n", "\r\n"),

@@ -37,11 +37,10 @@ function eventsOf(stdout: string) {
 }
 
 test("dowse rg prints what ripgrep prints", () => {
-  const flags =
-    `-F, -i, -s, -S, -w, -x, -v, -U, -A1, -B2, -C1, -o, -r <$1|$0>, -r X, -l, -c, -q, -m1, -m2, -g *.c, -g !d,
-    -g d/**, -g *.{log,md}, --iglob *.C, -t c, -T c, -t md, -n, -N, -H, -I, -0, -a, -u, -uu, -L, -d1, --files-without-match,
-    --count-matches, --hidden, --no-ignore, --crlf, --multiline-dotall, --max-filesize 20, --heading, --no-heading, --column,
-    --no-column, --vimgrep, --color always, --json, --json, -e b, -f patterns`;
+  const flags = `-F, -i, -s, -S, -w, -x, -v, -U, -A1, -B2, -C1, -o, -r <$1|$0>, -r X, -l, -c, -q, -m1, -m2, -g *.c,
+    -g !d, -g d/**, -g *.{log,md}, --iglob *.C, -t c, -T c, -t md, -n, -N, -H, -I, -0, -a, -u, -uu, -L, -d1,
+    --files-without-match, --count-matches, --hidden, --no-ignore, --crlf, --multiline-dotall, --max-filesize 20,
+    --heading, --no-heading, --column, --no-column, --vimgrep, --color always, --json, --json, -e b, -f patterns`;
   const patterns = [
     "a",
     "foo",
@@ -111,12 +110,14 @@ test("dowse rg prints the many matches of a long line as ripgrep does", () =>
 
 test("dowse rg lists the files and the types that ripgrep lists", () =>
   withTree({ "a.c": "", "d/b.md": "", ".h": "", ".ignore": "d\n" }, (cwd) => {
-    for (
-      const args of [["--type-list"], ["--files"], ["--files", "-uu0"], ["--files", "-tc", "d", "."], [
-        "--files",
-        "-gz",
-      ]]
-    ) {
+    const commands = [
+      ["--type-list"],
+      ["--files"],
+      ["--files", "-uu0"],
+      ["--files", "-tc", "d", "."],
+      ["--files", "-gz"],
+    ];
+    for (const args of commands) {
       const [wanted, got] = [rg(cwd, ["--sort=path", ...args]), run(["rg", ...PLAIN, ...args], { cwd })];
       assert.deepEqual([got.stdout, got.status], [String(wanted.stdout), wanted.status]);
     }

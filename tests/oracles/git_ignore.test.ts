@@ -6,7 +6,7 @@ import { ignoreFiles, runs, trees } from "../support/arbitraries.ts";
 import { git } from "../support/oracles.ts";
 import { plant, withTree } from "../support/trees.ts";
 
-test("the same files exist as for git ls-files", () =>
+test("glob lists the files that git ls-files lists", () =>
   fc.assert(
     fc.property(trees(fc.constant(""), [".h"]), ignoreFiles(), ignoreFiles(), (files, exclude, global) =>
       withTree(files, async (root) => {
@@ -15,12 +15,10 @@ test("the same files exist as for git ls-files", () =>
         plant(root, { ".git/info/exclude": exclude, "../global": global });
         const wanted = git(root, "ls-files", "-z", "-o", "--exclude-standard").split("\0").slice(0, -1);
         const { files: found } = await glob({ pattern: "*", hidden: true }, { root });
-        assert.deepEqual(
-          found.map(({ path }) =>
-            path
-          ).sort(),
-          wanted.sort(),
+        const listed = found.map(({ path }) =>
+          path
         );
+        assert.deepEqual(listed.sort(), wanted.sort());
       })),
     runs(400),
   ));

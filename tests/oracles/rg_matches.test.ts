@@ -50,7 +50,7 @@ test("the same lines match, at the same columns, as for ripgrep", () => {
   );
 });
 
-test("the same lines match a pattern that spans lines", () => {
+test("a pattern that spans lines matches the same lines as for ripgrep", () => {
   // After a match, ripgrep's multi-line search forgets what came before, so there `^` and `\b` can hold wrongly.
   const heads = patterns().filter((pattern) => !/(?<!\[)\^|\\[bB<>]/.test(pattern));
   const requests = fc.record({

@@ -76,16 +76,15 @@ test("an answer may gain fields and advice, but may not change or lose anything"
   const then = answerOf([limit, next]);
   const grown = { matches: [{ line: 1, added: 1 }], added: 1 };
   assertSameAnswer(answerOf([["hint", "[try]"], limit, ["next_page", "[reworded]"], ["new", "[new]"]], grown), then);
-  for (
-    const broken of [
-      answerOf([limit]),
-      answerOf([["limit_reached", "[reworded]"], next]),
-      answerOf([limit, next, ["skipped", "[skipped]"]]),
-      answerOf([limit, next], { text: then.text.replace("a:1:x", "a:1: x") }),
-      answerOf([limit, next], { matches: [{ line: "1" }] }),
-      answerOf([limit, next], { matches: [{}] }),
-      answerOf([limit, next], { matches: [{ line: 1 }, { line: 2 }] }),
-      answerOf([limit, next], { next: { offset: 1 } }),
-    ]
-  ) assert.throws(() => assertSameAnswer(broken, then), assert.AssertionError);
+  const changes = [
+    answerOf([limit]),
+    answerOf([["limit_reached", "[reworded]"], next]),
+    answerOf([limit, next, ["skipped", "[skipped]"]]),
+    answerOf([limit, next], { text: then.text.replace("a:1:x", "a:1: x") }),
+    answerOf([limit, next], { matches: [{ line: "1" }] }),
+    answerOf([limit, next], { matches: [{}] }),
+    answerOf([limit, next], { matches: [{ line: 1 }, { line: 2 }] }),
+    answerOf([limit, next], { next: { offset: 1 } }),
+  ];
+  for (const broken of changes) assert.throws(() => assertSameAnswer(broken, then), assert.AssertionError);
 });

@@ -9,7 +9,10 @@ import { type Files, withTree } from "./trees.ts";
 export const grep = (more = {}) => ({ tool: "grep", pattern: "hit", ...more });
 export const glob = (pattern: string | string[], more = {}) => ({ tool: "glob", pattern, ...more });
 
-/** Fields of the answer, and: `paths`, `kinds`, `code`, `field`, `rows` (less notices), `lines` (of `read`), `has`, `lacks`. */
+/**
+ * Compares the given fields of an answer. It also knows `paths`, `kinds` (of notices), `code` and `field` (of an
+ * error), `rows` (the text less notices), `lines` (of `read`), and `has` and `lacks`, which list substrings.
+ */
 export function assertAnswer(answer, { has = [], lacks = [], ...want }) {
   const messages = answer.notices.map(({ message }) => message);
   const lines = answer.text.split("\n");
@@ -35,7 +38,10 @@ export function assertAnswer(answer, { has = [], lacks = [], ...want }) {
 
 export type Case = [name: string, files: Files, request: Record<string, unknown>, want: object, options?: Options];
 
-/** `$ROOT` in a request, an option or what is wanted stands for the tree's folder. */
+/**
+ * `$ROOT` in a request, an option or what is wanted stands for the tree's folder. Tables are laid out by hand, since
+ * `deno fmt` would give each value a line: the name, then the rest, with a break before `want` if it does not fit.
+ */
 export function testCases(cases: Case[], { slow = true } = {}): void {
   for (const [name, files, request, want, options = {}] of cases) {
     test(name, () =>
@@ -48,7 +54,7 @@ export function testCases(cases: Case[], { slow = true } = {}): void {
           answers.push(await workspace.call(tool, args));
         }
         assertAnswer(answers[0], filled(want));
-        assert.deepEqual(answers.at(-1), answers[0]);
+        if (slow) assert.deepEqual(answers[1], answers[0]);
       }));
   }
 }
