@@ -9,6 +9,9 @@ import { type Files, withTree } from "./trees.ts";
 export const grep = (more = {}) => ({ tool: "grep", pattern: "hit", ...more });
 export const glob = (pattern: string | string[], more = {}) => ({ tool: "glob", pattern, ...more });
 
+/** What is wanted of an answer with a single match, which by default is at the start of the file `a`. */
+export const oneMatch = (more) => ({ matches: [{ path: "a", line: 1, column: 1, ...more }] });
+
 /**
  * Compares the given fields of an answer. It also knows `paths`, `kinds` (of notices), `code` and `field` (of an
  * error), `rows` (the text less notices), `lines` (of `read`), and `has` and `lacks`, which list substrings.

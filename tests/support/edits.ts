@@ -32,3 +32,16 @@ export function withProject<Result>(
     return use({ root, stateDir, open, read: (name) => fs.readFileSync(`${root}/${name}`, "utf8") });
   });
 }
+
+export const target = (ops, path = "a", file_hash = "2543") => ({ path, file_hash, ops });
+export const edit = (...targets) => ({ tool: "edit", targets });
+export const WRITE = { write: true };
+
+export const HIDE = { ...WRITE, hide: [{ path: "a", lines: [{ start: 3, end: 3 }] }] };
+
+export function runSteps(steps) {
+  for (let pauses = 0;; pauses++) {
+    const { done, value } = steps.next();
+    if (done) return { value, pauses };
+  }
+}

@@ -73,3 +73,5 @@ export function pausesOf(pattern: string, text: string, without: Partial<FastPat
     return pauses;
   });
 }
+
+export const compile = (pattern: string, more = {}): Pattern => compilePattern({ patterns: [pattern], ...more });

@@ -1,9 +1,10 @@
-// A random file with a rule that hides parts of it. Those parts, and no others, are written in marked characters.
+// Files with text to hide, and rules that hide it.
 import * as fc from "fast-check";
 import { joined } from "./arbitraries.ts";
 
 export const SECRET = /[Ж𝒬]/u;
 
+/** A random file with a rule that hides parts of it. Those parts, and no others, are written in marked characters. */
 export function secretFiles() {
   const lines = fc.array(joined([..."aabé😀 ", "def a():", "class b:", "x".repeat(390)], 6), {
     minLength: 1,
@@ -30,3 +31,9 @@ export function secretFiles() {
     return { text: marked.join(lineEnd), rule };
   });
 }
+
+export const rules = (...hide) => ({ ".dowse.json": JSON.stringify({ hide }) });
+
+export const line = (start, path = "a") => ({ path, lines: [{ start, end: start }] });
+
+export const TWO = { a: "hit\nhit s3cret\n" };

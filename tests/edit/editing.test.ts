@@ -1,0 +1,71 @@
+// Large edits: their work, and what may happen while they run.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+import { assertAnswer } from "../support/cases.ts";
+import { EDITED, editOf, THREE, withProject } from "../support/edits.ts";
+import { withDiskSpy } from "../support/internals.ts";
+import { withFsSpy } from "../support/probes.ts";
+import { numbered } from "../support/trees.ts";
+
+test("an edit lists each folder once, and looks at each file a few times", () =>
+  withProject(numbered(300), { inState: true }, async ({ open }) => {
+    let listings = 0;
+    let looks = 0;
+    const edit = () => withDiskSpy("statOf", () => looks++, () => open().edit(editOf(numbered(300))));
+    await withFsSpy("readdirSync", () => listings++, edit);
+    assert.equal(listings, 3);
+    assert.ok(looks < 20 * 300, `${looks} looks`);
+  }));
+
+const PHASES = {
+  "finding": [withDiskSpy, "realPath"],
+  "locking": [withFsSpy, "writeFileSync"],
+  "reading": [withDiskSpy, "readFile"],
+  "staging": [withFsSpy, "fsyncSync"],
+};
+
+for (const [phase, [spying, method]] of Object.entries(PHASES)) {
+  test(`a cancel while an edit is ${phase} its files stops it at once, and leaves nothing`, () =>
+    withProject(numbered(30), { inState: true }, async ({ root, stateDir, open, read }) => {
+      const workspace = open();
+      const controller = new AbortController();
+      let calls = 0;
+      const edit = () => workspace.edit(editOf(numbered(30)), { signal: controller.signal });
+      const answer = await spying(method, () => ++calls === 10 && controller.abort(), edit);
+      assertAnswer(answer, { status: "incomplete", kinds: ["cancelled"], has: ["before anything was written"] });
+      assert.ok(calls <= 12, `${calls} calls`);
+      assert.deepEqual(fs.readdirSync(root).map(read), Array(30).fill(THREE));
+      assert.deepEqual(fs.existsSync(stateDir) ? fs.readdirSync(`${stateDir}/undo`) : [], []);
+    }));
+}
+
+test("a cancel after the first rename lets the edit finish", () =>
+  withProject(["a", "b"], {}, async ({ open, read }) => {
+    const controller = new AbortController();
+    const edit = () => open().edit(editOf(["a", "b"]), { signal: controller.signal });
+    assertAnswer(await withFsSpy("renameSync", () => controller.abort(), edit), { status: "ok", complete: true });
+    assert.deepEqual([controller.signal.aborted, read("a"), read("b")], [true, EDITED, EDITED]);
+  }));
+
+test("an edit that takes minutes keeps its locks from looking abandoned", () =>
+  withProject(numbered(20), {}, async ({ root, open }) => {
+    const { now } = Date;
+    const ages = [];
+    let skipped = 0;
+    const takeSixSeconds = () => {
+      const locks = fs.readdirSync(root).filter((name) => /^\.dowse-[^.]+$/.test(name));
+      ages.push(...locks.map((name) => Date.now() - fs.statSync(`${root}/${name}`).mtimeMs));
+      skipped += 6000;
+      // Long enough for a pause to be due.
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 6);
+    };
+    Date.now = () => now() + skipped;
+    try {
+      const edit = () => withFsSpy("renameSync", takeSixSeconds, () => open().edit(editOf(numbered(20))));
+      await withFsSpy("fsyncSync", takeSixSeconds, edit);
+    } finally {
+      Date.now = now;
+    }
+    assert.ok(ages.length > 0 && Math.max(...ages) < 20_000);
+  }));

@@ -1,0 +1,243 @@
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import fs from "node:fs";
+import process from "node:process";
+import { test } from "node:test";
+import { gitSource, openWorkspace } from "../../mod.ts";
+import { assertAnswer, grep } from "../support/cases.ts";
+import { ask } from "../support/executable.ts";
+import { commitAll } from "../support/github.ts";
+import { blobCache, blobIdOf, GitTree, webBlobIdOf } from "../support/internals.ts";
+import { git } from "../support/oracles.ts";
+import { hits, numbered, plant, withEnv, withTree } from "../support/trees.ts";
+
+const withRepository = (files, use) => withTree(files, (root) => (commitAll(root), use(root)));
+
+async function grepAt(rev, folder, options = {}) {
+  await using workspace = openWorkspace({ source: gitSource({ rev, folder }), ...options });
+  return await workspace.call("grep", { pattern: "hit" });
+}
+
+const objectFile = (root, name) =>
+  git(root, "rev-parse", `HEAD:${name}`).trim().replace(/../, `${root}/.git/objects/$&/`);
+
+function corrupt(root, name) {
+  const file = objectFile(root, name);
+  const bytes = fs.readFileSync(file).subarray(0, -6);
+  fs.rmSync(file);
+  fs.writeFileSync(file, bytes);
+}
+
+/** Files that each have a blob of their own. */
+const distinct = (names) => Object.fromEntries(names.map((name) => [name, `hit ${name}\n`]));
+
+function partialClone(root, filter) {
+  git(root, "config", "uploadpack.allowFilter", "true");
+  git(root, "clone", "-q", "--no-checkout", `--filter=${filter}`, `file://${root}`, "../partial");
+  return `${root}/../partial`;
+}
+
+/** Gives `use` a function that names the git commands started since it was last called. `prelude` runs before each. */
+function watchingGit(root, use, prelude = "") {
+  const real = execFileSync("sh", ["-c", "command -v git"], { encoding: "utf8" }).trim();
+  const log = `${root}/../started`;
+  plant(root, { "../started": "", "../bin/git": `#!/bin/sh\necho "$*" >>${log}\n${prelude}\nexec ${real} "$@"\n` });
+  fs.chmodSync(`${root}/../bin/git`, 0o755);
+  const started = () => {
+    const commands = fs.readFileSync(log, "utf8").match(/(?<=fsmonitor=false )\S+/g) ?? [];
+    fs.writeFileSync(log, "");
+    return commands;
+  };
+  return withEnv({ PATH: `${root}/../bin:${process.env.PATH}` }, () => use(started));
+}
+
+test("any revision can be searched, from a work tree, a folder in it or a bare clone", () =>
+  withRepository(hits("d/old"), async (root) => {
+    git(root, "tag", "-a", "-m", "one", "v1");
+    git(root, "mv", "d/old", "d/new");
+    git(root, "commit", "-qm", "moved");
+    git(root, "clone", "-q", "--bare", ".", "../bare");
+    for (const rev of ["v1", "HEAD~1", ":/all", "v1^{tree}"]) {
+      assertAnswer(await grepAt(rev, root), { paths: ["d/old"] });
+    }
+    assertAnswer(await grepAt("HEAD", `${root}/d`), { paths: ["new"] });
+    assertAnswer(await grepAt("HEAD", `${root}/../bare`), { paths: ["d/new"] });
+  }));
+
+test("the revision stays the same after the first request", () =>
+  withRepository(hits("a"), async (root) => {
+    await using workspace = openWorkspace({ source: gitSource({ rev: "HEAD", folder: root }) });
+    await workspace.glob({ pattern: "*" });
+    plant(root, hits("b"));
+    commitAll(root);
+    assertAnswer(await workspace.grep({ pattern: "hit" }), { paths: ["a"] });
+  }));
+
+test("links and submodules are not followed", () =>
+  withRepository({ ...hits("a"), link: { link: "hit" } }, async (root) => {
+    git(root, "update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},module`);
+    git(root, "commit", "-qm", "module");
+    assertAnswer(await grepAt("HEAD", root), { paths: ["a"], complete: true });
+  }));
+
+test("what cannot be a revision is a clear error", () =>
+  withRepository({ ...hits("a"), "untracked/": "", "../plain/": "" }, async (root) => {
+    for (const rev of ["nope", "--output=made", "HEAD:a"]) {
+      assertAnswer(await grepAt(rev, root), { code: "ESOURCE", has: [`no revision ${rev}`] });
+    }
+    assertAnswer(await grepAt("HEAD", `${root}/untracked`), { code: "ESOURCE", has: ["has no folder"] });
+    assertAnswer(await grepAt("HEAD", `${root}/../plain`), { code: "ESOURCE", has: ["not a git repository"] });
+    assert.throws(() => gitSource({ rev: "HEAD\nHEAD" }), { code: "EBADINPUT" });
+    const [answer] = ask(root, [grep()], ["--rev", "HEAD"], { env: { PATH: `${root}/untracked` } }).answers;
+    assertAnswer(answer, { code: "ESOURCE", has: ["not installed"] });
+  }));
+
+test("a lost or corrupt object is a notice, and nothing that the repository configures is run", () =>
+  withRepository(
+    { a: "hit 1\n", b: "hit 2\n", c: "hit 3\n", ".gitattributes": "* filter=x diff=x\n" },
+    async (root) => {
+      fs.rmSync(objectFile(root, "a"));
+      corrupt(root, "b");
+      const command = `touch ${root}/ran; false`;
+      const settings = [
+        "core.fsmonitor",
+        "core.pager",
+        "filter.x.smudge",
+        "diff.x.textconv",
+        "remote.origin.uploadpack",
+      ];
+      for (const setting of settings) git(root, "config", setting, command);
+      git(root, "config", "remote.origin.url", root);
+      git(root, "config", "remote.origin.promisor", "true");
+      assertAnswer(await grepAt("HEAD", root), { rows: ["c:1:hit 3"], complete: false });
+      assertAnswer(await grepAt(":c", root), { code: "ESOURCE" });
+      assert.ok(!fs.existsSync(`${root}/ran`));
+    },
+  ));
+
+test("at a revision, a file with hidden text is hidden whole, since its lines may have moved", () =>
+  withRepository({ a: "hit\nhit s3cret\n" }, async (root) => {
+    const hide = [{ path: "a", lines: [{ start: 1, end: 1 }] }];
+    assertAnswer(await grepAt("HEAD", root, { root, hide }), { status: "no_match", kinds: ["redacted"] });
+  }));
+
+test("a whole repository takes two git processes, and its blobs are not read twice", () =>
+  withRepository(distinct(numbered(200)), (root) =>
+    watchingGit(root, async (started) => {
+      const source = gitSource({ rev: "HEAD", folder: root });
+      for (let round = 0; round < 2; round++) {
+        await using workspace = openWorkspace({ source });
+        assertAnswer(await workspace.grep({ pattern: "hit f199" }), { paths: ["f199"], complete: true });
+      }
+      assert.deepEqual(started(), ["cat-file", "ls-tree"]);
+    })));
+
+for (const [kind, prelude] of [["this git", ""], ["a git that ignores GIT_NO_LAZY_FETCH", "unset GIT_NO_LAZY_FETCH"]]) {
+  test(`a blobless clone takes few processes and fetches nothing, with ${kind}`, () =>
+    withRepository(distinct(numbered(300, "d/f")), (root) => {
+      const clone = partialClone(root, "blob:none");
+      plant(clone, { "d/": "" });
+      const present = ["f001", "f150", "f299"];
+      git(clone, "hash-object", "-w", ...present.map((name) => `${root}/d/${name}`));
+      git(clone, "config", "remote.origin.uploadpack", `touch ${root}/ran; git-upload-pack`);
+      return watchingGit(root, async (started) => {
+        const answer = await grepAt("HEAD", `${clone}/d`);
+        assertAnswer(answer, { paths: present, kinds: ["skipped"], has: ["297", "partial clone"] });
+        assert.match(started().join(" "), /^cat-file ls-tree rev-list( cat-file)?$/);
+        assert.ok(!fs.existsSync(`${root}/ran`));
+      }, prelude);
+    }));
+}
+
+test("a blob that git has fetched since the last request is searched", () =>
+  withRepository(distinct(["a", "d/b"]), async (root) => {
+    const clone = partialClone(root, "blob:none");
+    await using workspace = openWorkspace({ source: gitSource({ rev: "HEAD", folder: clone }) });
+    assertAnswer(await workspace.grep({ pattern: "hit" }), { status: "incomplete" });
+    git(clone, "hash-object", "-w", `${root}/d/b`);
+    assertAnswer(await workspace.grep({ pattern: "hit", path: "d/b" }), { paths: ["d/b"], complete: true });
+  }));
+
+test("after a pause, a newly fetched blob is searched in a folder that no request has listed", () =>
+  withRepository(distinct(["d/a", "e/b"]), async (root) => {
+    const clone = partialClone(root, "blob:none");
+    await using workspace = openWorkspace({ source: gitSource({ rev: "HEAD", folder: clone }) });
+    assertAnswer(await workspace.grep({ pattern: "hit", path: "d/a" }), { status: "incomplete" });
+    git(clone, "hash-object", "-w", `${root}/e/b`);
+    await new Promise((resolve) => setTimeout(resolve, 1100));
+    assertAnswer(await workspace.grep({ pattern: "hit", path: "e/b" }), { paths: ["e/b"], complete: true });
+  }));
+
+for (const filter of ["tree:0", "tree:1"]) {
+  test(`a clone with the filter ${filter} is a clear error`, () =>
+    withRepository(hits("d/a"), async (root) => {
+      assertAnswer(await grepAt("HEAD", partialClone(root, filter)), { code: "ESOURCE", has: ["partial clone"] });
+    }));
+}
+
+test("a corrupt blob costs one process, however many files have it", () =>
+  withRepository({ ...hits(...numbered(40)), ...distinct(["a", "g", "h", "z"]) }, (root) => {
+    for (const name of ["f000", "h"]) corrupt(root, name);
+    return watchingGit(root, async (started) => {
+      assertAnswer(await grepAt("HEAD", root), { paths: ["a", "g", "z"], complete: false });
+      assert.deepEqual(started(), ["cat-file", "ls-tree", "rev-list", "cat-file", "cat-file"]);
+    });
+  }));
+
+test("after closing, the reads under way start git once more at most", () =>
+  withRepository(distinct(numbered(20)), (root) => {
+    for (const name of numbered(20)) corrupt(root, name);
+    return watchingGit(root, async (started) => {
+      const source = gitSource({ rev: "HEAD", folder: root });
+      await source.list("");
+      const reads = numbered(20).map((name) => source.read(name));
+      await reads[0].catch(() => source.close());
+      await Promise.allSettled(reads);
+      assert.deepEqual(started(), ["cat-file", "ls-tree", "rev-list", "cat-file"]);
+    });
+  }));
+
+test("a repository that has gone fails the reads under way with one process", () =>
+  withRepository(distinct(numbered(20)), (root) =>
+    watchingGit(root, async (started) => {
+      const source = gitSource({ rev: "HEAD", folder: root });
+      await source.list("");
+      source.close();
+      fs.rmSync(`${root}/.git`, { recursive: true });
+      await Promise.all(numbered(20).map((name) => assert.rejects(source.read(name), /not a git repository/)));
+      assert.deepEqual(started(), ["cat-file", "ls-tree", "cat-file", "rev-list"]);
+    })));
+
+test("names that decode alike are all kept, and stay short", () => {
+  const tree = new GitTree();
+  for (const id of numbered(500)) tree.add("\uFFFD", "100644", id);
+  const names = tree.list("").map(({ name }) => name);
+  assert.deepEqual(names.map((name) => tree.blobOf(name)), numbered(500));
+  assert.ok(names.every((name) => name.length < 10));
+});
+
+test("a small blob does not keep a larger buffer alive", () =>
+  withRepository(hits("a"), async (root) => {
+    const source = gitSource({ rev: "HEAD", folder: root });
+    const { buffer } = await source.read("a");
+    source.close();
+    assert.ok(buffer.byteLength < 100);
+  }));
+
+test("the blob cache counts empty blobs, and the whole buffer of a view", () => {
+  for (const bytes of [new Uint8Array(0), new Uint8Array(8192).subarray(0, 1)]) {
+    const cache = blobCache(10_000);
+    for (const id of numbered(1000)) cache.set(id, bytes);
+    const kept = numbered(1000).filter((id) => cache.get(id)).length;
+    assert.ok(kept > 0 && kept * Math.max(bytes.buffer.byteLength, 100) <= 10_000, `${kept} are kept`);
+  }
+});
+
+for (const format of ["sha1", "sha256"]) {
+  test(`a blob's ${format} id is git's, with Web Crypto too`, () =>
+    withTree({ a: "é\n" }, async (root) => {
+      git(root, "init", "-q", `--object-format=${format}`);
+      const id = git(root, "hash-object", "a").trim();
+      for (const idOf of [blobIdOf, webBlobIdOf]) assert.equal(await idOf(new TextEncoder().encode("é\n"), id), id);
+    }));
+}

@@ -1,0 +1,51 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { test } from "node:test";
+import * as fc from "fast-check";
+import { memorySource } from "../../mod.ts";
+import { patterns, runs, texts } from "../support/arbitraries.ts";
+import { grep, testCases } from "../support/cases.ts";
+import { SLOW, tunedWorkspace } from "../support/internals.ts";
+import { utf16 } from "../support/samples.ts";
+
+const x = (count) => "x".repeat(count);
+
+// deno-fmt-ignore
+testCases([
+  ["a line over 16 MiB ends the search of its file",
+    { a: `hit\n${x(2 ** 24 + 1)}\nhit\n`, b: `${x(2 ** 24)}\nhit` }, grep(),
+    {
+      rows: ["a:1:hit", "b:2:hit"], complete: false,
+      has: ["[stopped partway through a: a match below that point is not here]"],
+    }],
+  ["a file over 64 MiB is too large for a multi-line search",
+    { a: Buffer.alloc(2 ** 26 + 1, "a\n") }, grep({ pattern: "a\\nb" }),
+    { status: "incomplete", kinds: ["skipped"], has: ["64 MiB"] }],
+], { slow: false });
+
+test("the answer does not depend on buffer sizes or fast paths", () => {
+  const requests = fc.record({
+    pattern: patterns(["\\n", "\\r"]),
+    before: fc.nat(3),
+    after: fc.nat(3),
+    limit: fc.nat(4),
+    offset: fc.nat(2),
+  });
+  const contents = fc.tuple(texts(["\r\n", "\r"]), fc.constantFrom((text) => text, (text) => `\uFEFF${text}`, utf16))
+    .map(([text, save]) => save(text));
+  return fc.assert(
+    fc.property(
+      requests,
+      contents,
+      contents,
+      fc.integer({ min: 1, max: 20 }),
+      async (request, a, b, chunkBytes) => {
+        const ask = (tuning) => tunedWorkspace({ source: memorySource({ a, b }) }, tuning).call("grep", request);
+        const wanted = await ask({});
+        assert.deepEqual(await ask({ chunkBytes }), wanted);
+        assert.deepEqual(await ask({ ...SLOW, chunkBytes }), wanted);
+      },
+    ),
+    runs(400),
+  );
+});

@@ -1,0 +1,18 @@
+import assert from "node:assert/strict";
+import os from "node:os";
+import { test } from "node:test";
+import { openWorkspace } from "../../mod.ts";
+import { tunedWorkspace } from "../support/internals.ts";
+import { whenIndexed, whenSettled } from "../support/probes.ts";
+import { numbered, withTree } from "../support/trees.ts";
+
+test("status tells of the index, which is bounded, and is not built for the home folder", () =>
+  withTree(Object.fromEntries(numbered(99).map((name) => [name, `alpha ${name}`])), async (root) => {
+    await whenSettled(root);
+    await using whole = openWorkspace({ root, index: true });
+    await using small = tunedWorkspace({ root, index: true }, { indexBytes: 4096 });
+    await using home = openWorkspace({ root: os.homedir(), index: true });
+    const [all, some, none] = await Promise.all([whole, small, home].map(whenIndexed));
+    assert.ok(all.files === 99 && some.files > 0 && some.files < 20 && some.bytes <= 4096 && none.state === "off");
+    assert.equal((await small.grep({ pattern: "alpha" })).total_matches, 99);
+  }));
