@@ -4,19 +4,26 @@ import fs from "node:fs";
 import path from "node:path";
 import process from "node:process";
 import { test } from "node:test";
+import { fileURLToPath } from "node:url";
 import { openWorkspace } from "../mod.ts";
-import { examplesIn, inSample, PAGES, PROJECT } from "./support/examples.ts";
+import { examplesIn, inSample, PAGES } from "./support/examples.ts";
+import { IS_COMPILED, moduleUrl, PROJECT } from "./support/project.ts";
+
+/** Runs a TypeScript program on this runtime. Deno checks its types too, and Node needs it compiled. */
+function runProgram(text: string, options): void {
+  const file = `${options.cwd}/../example.mts`;
+  const start = (...args: string[]) => execFileSync(process.execPath, args, options);
+  fs.writeFileSync(file, text.replace("@dowse/dowse", fileURLToPath(moduleUrl("mod.ts"))));
+  if (IS_COMPILED) {
+    start(`${PROJECT}node_modules/typescript/bin/tsc`, "--noCheck", "--target", "es2023", "--module", "nodenext", file);
+    start(file.replace(/ts$/, "js"));
+  } else {
+    start(...process.versions.deno ? ["run", "-A", "--check", `--config=${PROJECT}deno.json`] : [], file);
+  }
+}
 
 for (const { name, text } of examplesIn("ts")) {
-  test(`${name} runs`, () =>
-    inSample((options) => {
-      const file = `${options.cwd}/../example.ts`;
-      fs.writeFileSync(file, text.replace("@dowse/dowse", `${PROJECT}mod.ts`));
-      execFileSync(process.execPath, [
-        ...process.versions.deno ? ["run", "-A", "--check", `--config=${PROJECT}deno.json`] : [],
-        file,
-      ], options);
-    }));
+  test(`${name} runs`, () => inSample((options) => runProgram(text, options)));
 }
 
 for (const { name, text } of examplesIn("console")) {

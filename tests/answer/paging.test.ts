@@ -59,23 +59,28 @@ test("following next gives each result exactly once", () => {
   const resultsOf = ({ matches, files }) =>
     matches.length > 0 ? matches.map(({ path, line }) => `${path}:${line}`) : files.map((file) => JSON.stringify(file));
   return fc.assert(
-    fc.property(trees(texts([], 30)), searches, bounds, async (files, search, { maxBytes, maxResults, ...bound }) => {
-      const source = memorySource(files);
-      const whole = await openWorkspace({ source, maxBytes: 0 }).grep({ ...search, limit: 0 });
-      const workspace = openWorkspace({ source, maxBytes, maxResults });
-      // A caller may add `next` to its first request, or to its last.
-      for (const keepsFields of [false, true]) {
-        const pages = await everyPage(workspace, "grep", { ...search, ...bound }, keepsFields);
-        assert.deepEqual(pages.flatMap(resultsOf), resultsOf(whole));
-      }
-    }),
+    fc.asyncProperty(
+      trees(texts([], 30)),
+      searches,
+      bounds,
+      async (files, search, { maxBytes, maxResults, ...bound }) => {
+        const source = memorySource(files);
+        const whole = await openWorkspace({ source, maxBytes: 0 }).grep({ ...search, limit: 0 });
+        const workspace = openWorkspace({ source, maxBytes, maxResults });
+        // A caller may add `next` to its first request, or to its last.
+        for (const keepsFields of [false, true]) {
+          const pages = await everyPage(workspace, "grep", { ...search, ...bound }, keepsFields);
+          assert.deepEqual(pages.flatMap(resultsOf), resultsOf(whole));
+        }
+      },
+    ),
     runs(300),
   );
 });
 
 test("following next gives each path of a glob exactly once", () =>
   fc.assert(
-    fc.property(trees(fc.constant("")), fc.nat(5), fc.constantFrom(0, 40), async (files, limit, maxBytes) => {
+    fc.asyncProperty(trees(fc.constant("")), fc.nat(5), fc.constantFrom(0, 40), async (files, limit, maxBytes) => {
       const source = memorySource(files);
       const pages = await everyPage(openWorkspace({ source, maxBytes }), "glob", { pattern: "*", limit });
       assert.deepEqual(

@@ -27,7 +27,7 @@ test("spill files join back to the uncut text", () =>
   withTree({}, (spillDir) => {
     const requests = fc.constantFrom(grep({ pattern: "a", context: 1 }), grep({ pattern: "b", limit: 5 }), glob("*"));
     return fc.assert(
-      fc.property(trees(texts()), requests, fc.integer({ min: 1, max: 300 }), async (files, request, maxBytes) => {
+      fc.asyncProperty(trees(texts()), requests, fc.integer({ min: 1, max: 300 }), async (files, request, maxBytes) => {
         const { tool, ...args } = request;
         const source = memorySource(files);
         const uncut = await openWorkspace({ source, maxBytes: 0 }).call(tool, args);

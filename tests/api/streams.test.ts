@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { grepStream, memorySource, walk } from "../../mod.ts";
 import { tunedWorkspace } from "../support/internals.ts";
+import { collect } from "../support/streams.ts";
 import { hits, numbered } from "../support/trees.ts";
 
 const source = memorySource({ a: "hit\nq\nhit\n", b: "hit\n" });
@@ -9,21 +10,21 @@ const DONE = { event: "done", status: "ok", complete: true, notices: [] };
 
 test("streams give events in order, then done", async () => {
   const match = (path, line, more) => ({ event: "match", path, line, column: 1, text: "hit", ...more });
-  assert.deepEqual(await Array.fromAsync(grepStream({ pattern: "hit", context: 1 }, { source })), [
+  assert.deepEqual(await collect(grepStream({ pattern: "hit", context: 1 }, { source })), [
     match("a", 1, { after: [{ line: 2, text: "q" }] }),
     match("a", 3),
     match("b", 1),
     DONE,
   ]);
-  const counts = await Array.fromAsync(grepStream({ pattern: "hit", mode: "count", path: "a" }, { source }));
+  const counts = await collect(grepStream({ pattern: "hit", mode: "count", path: "a" }, { source }));
   assert.deepEqual(counts, [{ event: "file", path: "a", count: 2 }, DONE]);
-  assert.deepEqual(await Array.fromAsync(walk({ pattern: "c" }, { source })), [{ ...DONE, status: "no_match" }]);
+  assert.deepEqual(await collect(walk({ pattern: "c" }, { source })), [{ ...DONE, status: "no_match" }]);
 });
 
 test("streams are unbounded unless a limit is set", async () => {
   const options = { source: memorySource({ a: `hit ${"x".repeat(300)}\n`.repeat(500) }) };
-  assert.equal((await Array.fromAsync(grepStream({ pattern: "hit" }, options))).length, 501);
-  const [, done] = await Array.fromAsync(grepStream({ pattern: "hit", limit: 1 }, options));
+  assert.equal((await collect(grepStream({ pattern: "hit" }, options))).length, 501);
+  const [, done] = await collect(grepStream({ pattern: "hit", limit: 1 }, options));
   assert.deepEqual([done.complete, done.notices[0].kind], [false, "limit_reached"]);
 });
 

@@ -7,6 +7,7 @@ import { DowseError, grep, grepStream, memorySource, openWorkspace } from "../..
 import { assertAnswer } from "../support/cases.ts";
 import { DELEGATING, tunedWorkspace } from "../support/internals.ts";
 import { HAYSTACK } from "../support/samples.ts";
+import { collect } from "../support/streams.ts";
 import { withTree } from "../support/trees.ts";
 
 const source = memorySource({ a: "hit\nq\nhit\n", b: "hit\n" });
@@ -16,7 +17,7 @@ test("a bad request throws a DowseError, which call returns as an answer", async
     grep({ pattern: "(" }, { source }),
     (error) => error instanceof DowseError && error.field === "pattern",
   );
-  await assert.rejects(Array.fromAsync(grepStream({ pattern: 1 }, { source })), { code: "EBADINPUT" });
+  await assert.rejects(collect(grepStream({ pattern: 1 }, { source })), { code: "EBADINPUT" });
   assertAnswer(await openWorkspace({ source }).call("grep", "hit"), {
     status: "error",
     complete: false,
@@ -31,18 +32,16 @@ test("a bad option throws an error that names it", () => {
   assert.throws(() => memorySource({ a: "", "a/b": "" }), { code: "EBADINPUT" });
 });
 
-test(
-  "closing a workspace leaves no file or folder open",
-  { skip: process.platform !== "linux" },
-  () =>
-    withTree(HAYSTACK, async (root) => {
-      const targetOf = (name) => fs.existsSync(`/proc/self/fd/${name}`) ? fs.readlinkSync(`/proc/self/fd/${name}`) : "";
-      for (let round = 0; round < 8; round++) {
-        const workspace = tunedWorkspace({ root, threads: 2 }, DELEGATING);
-        for await (const _ of workspace.grepStream({ pattern: "hay" })) break;
-        await workspace.close();
-      }
-      await sleep(10);
-      assert.deepEqual(fs.readdirSync("/proc/self/fd").map(targetOf).filter((path) => path.startsWith(root)), []);
-    }),
-);
+const ON_LINUX = { skip: process.platform !== "linux" && "it reads /proc" };
+
+test("closing a workspace leaves no file or folder open", ON_LINUX, () =>
+  withTree(HAYSTACK, async (root) => {
+    const targetOf = (name) => fs.existsSync(`/proc/self/fd/${name}`) ? fs.readlinkSync(`/proc/self/fd/${name}`) : "";
+    for (let round = 0; round < 8; round++) {
+      const workspace = tunedWorkspace({ root, threads: 2 }, DELEGATING);
+      for await (const _ of workspace.grepStream({ pattern: "hay" })) break;
+      await workspace.close();
+    }
+    await sleep(10);
+    assert.deepEqual(fs.readdirSync("/proc/self/fd").map(targetOf).filter((path) => path.startsWith(root)), []);
+  }));

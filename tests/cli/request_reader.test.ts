@@ -21,7 +21,7 @@ const outline = (requests) => requests.map((request) => request instanceof Dowse
 test("requests are read whole, however they are printed and cut", () => {
   const requests = fc.array(fc.dictionary(fc.string(), fc.jsonValue(), { noNullPrototype: true }), { maxLength: 3 });
   return fc.assert(
-    fc.property(
+    fc.asyncProperty(
       requests,
       fc.nat(2),
       fc.constantFrom("\n", "\r\n"),
@@ -69,7 +69,7 @@ test("a request over 16 MiB is refused before it ends", () => {
 test("garbage as a request gives only typed errors", () => {
   const garbage = fc.oneof(fc.uint8Array(), joined([...'{}[]":,\\\n a1', "null", "{\n"], 30));
   return fc.assert(
-    fc.property(garbage, fc.integer({ min: 1, max: 9 }), (input, chunk) => {
+    fc.asyncProperty(garbage, fc.integer({ min: 1, max: 9 }), (input, chunk) => {
       for (const request of outline(read(input, chunk))) {
         assert.ok(request === "EBADINPUT" || request.constructor === Object);
       }

@@ -136,24 +136,21 @@ test("schema, --help and --version print the tools, the flags and the version", 
   assert.match(run(["--version"]).stdout, /^dowse \d+\.\d+\.\d+\n$/);
 });
 
-// From source, the runtime is started by the user and reads these files itself.
-test(
-  "the executable takes no settings from the folder it runs in",
-  { skip: !process.env.DOWSE_COMMAND },
-  () =>
-    withTree({
-      "bunfig.toml": 'preload = ["./p.js"]\n',
-      "p.js": "process.exit(9)",
-      ".env": "GIT_CONFIG_GLOBAL=config\n",
-      config: "[core]\nexcludesFile=r\n",
-      r: "a\n",
-      ...hits("a"),
-    }, (root) => {
-      assertAnswer(ask(root, [grep()], [], { env: { GIT_CONFIG_GLOBAL: undefined, HOME: root } }).answers[0], {
-        paths: ["a"],
-      });
-    }),
-);
+const COMPILED = { skip: !process.env.DOWSE_COMMAND && "from source, the runtime reads these files itself" };
+
+test("the executable takes no settings from the folder it runs in", COMPILED, () =>
+  withTree({
+    "bunfig.toml": 'preload = ["./p.js"]\n',
+    "p.js": "process.exit(9)",
+    ".env": "GIT_CONFIG_GLOBAL=config\n",
+    config: "[core]\nexcludesFile=r\n",
+    r: "a\n",
+    ...hits("a"),
+  }, (root) => {
+    assertAnswer(ask(root, [grep()], [], { env: { GIT_CONFIG_GLOBAL: undefined, HOME: root } }).answers[0], {
+      paths: ["a"],
+    });
+  }));
 
 test("an unreadable file or folder is a notice", () =>
   withTree(hits("a", "b", "d/c"), (root) => {

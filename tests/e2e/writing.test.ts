@@ -20,7 +20,7 @@ const read = (root) => fs.readFileSync(`${root}/a`, "utf8");
 test("killed at any moment, an edit leaves the file wholly old or wholly new", () =>
   withTree({ a: textOf(0) }, async (root) => {
     // Starting cli.ts takes ten times as long as starting the executable.
-    for (const delay of await fc.sample(fc.nat(20), runs(process.env.DOWSE_COMMAND ? 200 : 10))) {
+    for (const delay of fc.sample(fc.nat(20), runs(process.env.DOWSE_COMMAND ? 200 : 10))) {
       const from = Number.parseInt(read(root));
       const running = converse(root, ["--write"]);
       running.child.stdin.on("error", () => {});

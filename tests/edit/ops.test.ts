@@ -24,7 +24,7 @@ test("random ops give what a simple model gives, and rollback restores every byt
   });
   return withTree({}, (root) =>
     fc.assert(
-      fc.property(files, async ({ lines, bom, isOpen, tail }) => {
+      fc.asyncProperty(files, async ({ lines, bom, isOpen, tail }) => {
         isOpen &&= !!lines.at(-1)?.text;
         if (isOpen) lines.at(-1).ending = lines.at(-2)?.ending ?? "\n";
         const joined = (parts) =>

@@ -75,7 +75,7 @@ test("every tool, bound and error is the same on each source", async () => {
 
 test("random trees give the same answers on each source", () =>
   fc.assert(
-    fc.property(trees(texts(["\r\n"]), [".h", "node_modules"]), async (files) => {
+    fc.asyncProperty(trees(texts(["\r\n"]), [".h", "node_modules"]), async (files) => {
       await assertSourcesAgree(files, [grep({ pattern: "a", context: 1 }), glob("*"), { tool: "tree" }]);
     }),
     runs(8),

@@ -29,7 +29,7 @@ test("the ripgrep engine and the built-in one give the same answer", () => {
   });
   const oddNames = ["-e", "--", "a\nb", "a:1", "\\", "$(x)", "a.png", ".h"];
   return fc.assert(
-    fc.property(trees(contents, oddNames), requests, (files, request) =>
+    fc.asyncProperty(trees(contents, oddNames), requests, (files, request) =>
       withTree(files, async (root) => {
         const builtin = await openWorkspace({ root, engine: "builtin" }).grep(request);
         const ripgrep = await openWorkspace({ root, engine: "ripgrep" }).grep(request);

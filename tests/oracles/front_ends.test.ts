@@ -63,7 +63,7 @@ test("dowse rg prints what ripgrep prints", () => {
   const files = trees(["a.c", "b.md", "d/c.c", "d/e/f", ".h.c", "x.log"], ["\r\n", "%"]);
   const fixed = { ".ignore": "*.log\n", patterns: "foo\n-\n", link: { link: "d" } };
   return fc.assert(
-    fc.property(files, argsOf(flags, patterns, paths), (files, args) =>
+    fc.asyncProperty(files, argsOf(flags, patterns, paths), (files, args) =>
       withTree({ ...files, ...fixed }, (cwd) => {
         const wanted = rg(cwd, ["--sort=path", "-n", "--column", "--no-require-git", ...args], { encoding: "latin1" });
         const got = run(["rg", ...PLAIN, ...args], { cwd, encoding: "latin1" });
@@ -95,7 +95,7 @@ test("dowse rg leaves large files early as ripgrep does, across buffers, pauses 
     fc.constantFrom(true, true, false),
     fc.constantFrom("1", "2", "4"),
   ];
-  return withTree(small, (cwd) => fc.assert(fc.property(...cases, agrees(cwd)), runs(RUNS / 4)));
+  return withTree(small, (cwd) => fc.assert(fc.asyncProperty(...cases, agrees(cwd)), runs(RUNS / 4)));
 });
 
 test("dowse rg prints the many matches of a long line as ripgrep does", () =>
@@ -130,7 +130,7 @@ test("dowse grep prints what GNU grep prints", () => {
   // GNU grep walks in the order of the disk, so each folder has one entry.
   const paths = ["a.c", "a.c b.md", "d", "b.md d ./a.c", "a.c missing", "a.c binary"];
   return fc.assert(
-    fc.property(
+    fc.asyncProperty(
       trees(["a.c", "b.md", "d/e/f.c"], []),
       argsOf(flags, patterns, paths),
       (files, args) =>

@@ -8,7 +8,7 @@ import { plant, withTree } from "../support/trees.ts";
 
 test("glob lists the files that git ls-files lists", () =>
   fc.assert(
-    fc.property(trees(fc.constant(""), [".h"]), ignoreFiles(), ignoreFiles(), (files, exclude, global) =>
+    fc.asyncProperty(trees(fc.constant(""), [".h"]), ignoreFiles(), ignoreFiles(), (files, exclude, global) =>
       withTree(files, async (root) => {
         git(root, "init", "-q", "--template=");
         git(root, "config", "core.excludesFile", `${root}/../global`);

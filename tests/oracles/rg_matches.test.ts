@@ -21,7 +21,7 @@ const contents = fc.record({ a: texts(), b: texts(), c: texts().map((text) => `$
 test("the same lines match, at the same columns, as for ripgrep", () => {
   const requests = fc.record({ pattern: patterns(), ignore_case: fc.boolean(), word: fc.boolean() });
   return fc.assert(
-    fc.property(
+    fc.asyncProperty(
       requests,
       contents,
       fc.integer({ min: 1, max: 16 }),
@@ -58,7 +58,7 @@ test("a pattern that spans lines matches the same lines as for ripgrep", () => {
     multiline: fc.constant(true),
   });
   return fc.assert(
-    fc.property(requests, contents, (request, files) =>
+    fc.asyncProperty(requests, contents, (request, files) =>
       withTree(files, async (root) => {
         const wanted = matchesOfRg(root, request).flatMap(({ path, line_number, lines }) =>
           lines.text.replace(/\n$/, "").split("\n").map((text, at) => `${path.text}:${line_number + at}:${text}`)

@@ -16,7 +16,7 @@ test("each fast path finds what the reference engine finds", () => {
   });
   const lines = texts(["\r\n", "\r", "~", "}"], 120).map(withBrokenBytes);
   return fc.assert(
-    fc.property(patterns(["\\r", "(?-u:[^a])"]), lines, specs, (source, text, spec) => {
+    fc.asyncProperty(patterns(["\\r", "(?-u:[^a])"]), lines, specs, (source, text, spec) => {
       const [byLine, whole] = [compile(source, spec), compile(source, { ...spec, multiline: true })];
       for (const fast of FAST_PATH_MIXES) {
         assert.deepEqual(lineSpansOf(byLine, text, fast), lineSpansOf(byLine, text, PLAIN));
@@ -27,8 +27,8 @@ test("each fast path finds what the reference engine finds", () => {
   );
 });
 
-test("the fast paths agree on a text long enough for pauses, lanes and a prefilter that backs off", async () => {
-  const text = (await fc.sample(texts(["needle", "neexle"], 100), runs(8000))).join("");
+test("the fast paths agree on a text long enough for pauses, lanes and a prefilter that backs off", () => {
+  const text = fc.sample(texts(["needle", "neexle"], 100), runs(8000)).join("");
   for (const source of ["nee\\w+e \\d$", "needle\\b", "^\\w{4} \\w{3}", "(?i)(abc|σ_|é1)\\.", "[ab].{9}c$"]) {
     const wanted = lineSpansOf(compile(source), text, PLAIN);
     assert.ok(wanted.length > 0, source);

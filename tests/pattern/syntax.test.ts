@@ -66,7 +66,7 @@ test("garbage as a pattern gives only typed errors", () => {
     fc.string({ unit: "binary" }),
   );
   return fc.assert(
-    fc.property(garbage, (source) => {
+    fc.asyncProperty(garbage, (source) => {
       try {
         lineSpansOf(compile(source), "a1 é\n");
       } catch (error) {

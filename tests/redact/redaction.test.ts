@@ -50,7 +50,7 @@ test("no hidden character reaches any output", () =>
     });
     const requests = fc.oneof(searches, searches, fc.constant({ tool: "read", path: "a.py" }));
     return fc.assert(
-      fc.property(secretFiles(), requests, fc.constantFrom(0, 60), async ({ text, rule }, request, maxBytes) => {
+      fc.asyncProperty(secretFiles(), requests, fc.constantFrom(0, 60), async ({ text, rule }, request, maxBytes) => {
         const { tool, ...args } = request;
         const options = { source: memorySource({ [rule.path]: text }), hide: [rule], spillDir, maxBytes };
         const answer = await openWorkspace(options).call(tool, args);

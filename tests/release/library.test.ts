@@ -6,17 +6,12 @@ import process from "node:process";
 import { test } from "node:test";
 import * as dowse from "../../mod.ts";
 import { commitAll, withGithub } from "../support/github.ts";
+import { collect } from "../support/streams.ts";
 import { withTree } from "../support/trees.ts";
 import { assertKeeps, assertSameAnswer, FIXTURES, recorded, rowsOf } from "./recorded.ts";
 
 const FILES = { "a.py": "load()\n", "b/c.py": "def load():\n  pass\n" };
 const DONE = { event: "done", status: "ok", complete: true };
-
-async function collect(events) {
-  const all = [];
-  for await (const event of events) all.push(event);
-  return all;
-}
 
 /** `call` runs one of the functions that a workspace also has as a method. */
 async function assertReads(call): Promise<void> {
@@ -35,7 +30,9 @@ async function assertReads(call): Promise<void> {
   assertKeeps(await collect(call("walk")), [...files.map((file) => ({ event: "file", ...file })), DONE]);
 }
 
-test("a program written against the released types still type-checks", { skip: !process.versions.deno }, () => {
+const ON_DENO = { skip: !process.versions.deno && "it runs deno check, and types are the same everywhere" };
+
+test("a program written against the released types still type-checks", ON_DENO, () => {
   const { status, stderr } = spawnSync(process.execPath, ["check", "--quiet", "program.ts"], {
     cwd: FIXTURES,
     encoding: "utf8",

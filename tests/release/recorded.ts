@@ -11,13 +11,13 @@ import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import process from "node:process";
-import { fileURLToPath } from "node:url";
+import { PROJECT } from "../support/project.ts";
 import { withTree } from "../support/trees.ts";
 
 // `engine` must not depend on whether rg is installed.
 process.env.DOWSE_RG_DISABLE = "1";
 
-export const FIXTURES = fileURLToPath(new URL("../../fixtures/release/", import.meta.url));
+export const FIXTURES = `${PROJECT}fixtures/release/`;
 
 /** The notices whose words are promised. */
 const QUOTED = [

@@ -36,7 +36,7 @@ test("garbage in any field gives only typed errors", async () => {
   for (const { name, input_schema: { properties } } of tools) {
     const fields = fc.dictionary(fc.constantFrom("unknown", ...Object.keys(properties)), value, { maxKeys: 2 });
     await fc.assert(
-      fc.property(fields, async (args) => {
+      fc.asyncProperty(fields, async (args) => {
         const answer = await workspace.call(name, {
           ..."pattern" in properties && { pattern: "*.c|hit".slice(name === "glob" ? 0 : 4) },
           ...args,

@@ -34,7 +34,7 @@ test("the answer does not depend on buffer sizes or fast paths", () => {
   const contents = fc.tuple(texts(["\r\n", "\r"]), fc.constantFrom((text) => text, (text) => `\uFEFF${text}`, utf16))
     .map(([text, save]) => save(text));
   return fc.assert(
-    fc.property(
+    fc.asyncProperty(
       requests,
       contents,
       contents,

@@ -33,7 +33,7 @@ testCases([
 
 test("a file gives the same rows however it was saved", () =>
   fc.assert(
-    fc.property(patterns(["\\n"]), texts(), async (pattern, text) => {
+    fc.asyncProperty(patterns(["\\n"]), texts(), async (pattern, text) => {
       const ask = (a) =>
         tunedWorkspace({ source: memorySource({ a }) }, {}).call("grep", { pattern, context: 1, hints: false });
       const crlf = text.replaceAll("\n", "\r\n");

@@ -5,20 +5,18 @@ import * as dowse from "../../mod.ts";
 import { assertAnswer } from "../support/cases.ts";
 import { hits, withTree } from "../support/trees.ts";
 
-test(
-  "a name that is not UTF-8 is reported",
-  { skip: process.platform !== "linux" },
-  () =>
-    withTree({}, async (root) => {
-      execFileSync("sh", ["-c", "echo hit > \"$(printf 'a\\377')\""], { cwd: root });
-      assertAnswer(await dowse.grep({ pattern: "hit" }, { root }), {
-        status: "incomplete",
-        kinds: ["skipped"],
-        has: ["UTF-8"],
-      });
-      execFileSync("sh", ["-c", "rm a*"], { cwd: root });
-    }),
-);
+const ON_LINUX = { skip: process.platform !== "linux" && "other systems refuse such a name" };
+
+test("a name that is not UTF-8 is reported", ON_LINUX, () =>
+  withTree({}, async (root) => {
+    execFileSync("sh", ["-c", "echo hit > \"$(printf 'a\\377')\""], { cwd: root });
+    assertAnswer(await dowse.grep({ pattern: "hit" }, { root }), {
+      status: "incomplete",
+      kinds: ["skipped"],
+      has: ["UTF-8"],
+    });
+    execFileSync("sh", ["-c", "rm a*"], { cwd: root });
+  }));
 
 test("a file or folder that a source cannot read is a notice", async () => {
   const whole = dowse.memorySource(hits("a", "b", "d/c"));

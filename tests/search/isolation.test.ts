@@ -47,7 +47,7 @@ test("a file gives the same among others as alone, in every mode that leaves a f
       for (const field of ["files", "matches"]) assert.deepEqual(got[field], wanted.flatMap((each) => each[field]));
     });
   try {
-    await fc.assert(fc.property(contents, searches, earlyEnds, tunings, agrees), runs(300));
+    await fc.assert(fc.asyncProperty(contents, searches, earlyEnds, tunings, agrees), runs(300));
     assert.ok(pool.finished > 100, `workers finished only ${pool.finished} tasks`);
   } finally {
     await pool.dispose();

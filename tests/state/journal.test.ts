@@ -5,6 +5,7 @@ import { grep as search, grepStream, openWorkspace } from "../../mod.ts";
 import { assertAnswer } from "../support/cases.ts";
 import { withReplaced } from "../support/probes.ts";
 import { CLIENT } from "../support/samples.ts";
+import { collect } from "../support/streams.ts";
 import { withTree } from "../support/trees.ts";
 
 test("the journal tells what each conversation had seen before a search", () =>
@@ -28,7 +29,7 @@ test("the journal tells what each conversation had seen before a search", () =>
     fs.writeFileSync(`${root}/a.ts`, `\n${CLIENT["a.ts"]}`);
     assert.equal(await depth(), "full");
     fs.writeFileSync(`${root}/a.ts`, CLIENT["a.ts"].replace("hit", "hit + 1"));
-    const [event] = await Array.fromAsync(grepStream({ pattern: "hit", symbols: true }, options));
+    const [event] = await collect(grepStream({ pattern: "hit", symbols: true }, options));
     assert.deepEqual([event.symbol.depth, await depth()], [null, "overview"]);
     const { notices, matches } = await search({ pattern: "hit", symbols: true }, { root, stateDir: `${root}/a.ts/x` });
     assert.deepEqual([notices[0].kind, matches.length], ["state_failed", 1]);

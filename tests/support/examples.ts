@@ -1,11 +1,12 @@
 // The fenced examples of the README and the docs.
 import fs from "node:fs";
 import process from "node:process";
-import { fileURLToPath } from "node:url";
 import { COMMAND } from "./executable.ts";
+import { PROJECT } from "./project.ts";
 import { withTree } from "./trees.ts";
 
-export const PROJECT = fileURLToPath(new URL("../../", import.meta.url));
+export { PROJECT };
+
 export const PAGES = ["README.md", ...fs.readdirSync(`${PROJECT}docs`).map((name) => `docs/${name}`)];
 
 export function examplesIn(language: string) {

@@ -5,8 +5,9 @@ import path from "node:path";
 import process from "node:process";
 import readline from "node:readline";
 import { fileURLToPath } from "node:url";
+import { moduleUrl } from "./project.ts";
 
-const CLI = fileURLToPath(new URL("../../cli.ts", import.meta.url));
+const CLI = fileURLToPath(moduleUrl("cli.ts"));
 
 export const COMMAND = process.env.DOWSE_COMMAND
   ? [path.resolve(process.env.DOWSE_COMMAND)]

@@ -58,7 +58,7 @@ testCases([
 
 test("tree shows the files that glob lists, or says how many it left out", () =>
   fc.assert(
-    fc.property(trees(fc.constant("")), fc.nat(40), fc.constantFrom(0, 400), async (files, limit, maxBytes) => {
+    fc.asyncProperty(trees(fc.constant("")), fc.nat(40), fc.constantFrom(0, 400), async (files, limit, maxBytes) => {
       const source = memorySource(files);
       const pathsOf = (entries) => entries.map(({ path }) => path).sort();
       const whole = await openWorkspace({ source }).tree({ max_depth: 50 });

@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { VERSION } from "../support/internals.ts";
+import { PROJECT } from "../support/project.ts";
 
 test("the version is the same in the code, deno.json and package.json", () => {
-  const versionIn = (file) => JSON.parse(fs.readFileSync(new URL(`../../${file}`, import.meta.url), "utf8")).version;
+  const versionIn = (file) => JSON.parse(fs.readFileSync(PROJECT + file, "utf8")).version;
   assert.deepEqual([versionIn("deno.json"), versionIn("package.json")], [VERSION, VERSION]);
 });

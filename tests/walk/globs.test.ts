@@ -84,7 +84,7 @@ testCases([
 
 test("globs match as picomatch's do", () =>
   fc.assert(
-    fc.property(fileSets, wildcardPaths(["{a,out}", "*.{c,log}"]), async (files, pattern) => {
+    fc.asyncProperty(fileSets, wildcardPaths(["{a,out}", "*.{c,log}"]), async (files, pattern) => {
       const spelled = (pattern.includes("/") ? pattern : `**/${pattern}`).replace(/\*\*$/, "**/*");
       const matches = picomatch(spelled, { dot: true, posix: true, strictSlashes: true, fastpaths: false });
       assert.deepEqual(await listed(files, pattern), Object.keys(files).filter((path) => matches(path)).sort());

@@ -75,7 +75,7 @@ test("ignore rules match as those of the ignore package do", () => {
     fc.constantFrom("", "/"),
   );
   return fc.assert(
-    fc.property(
+    fc.asyncProperty(
       fileSets,
       fc.array(rule.map((parts) => parts.join("")), { maxLength: 5 }),
       async (files, rules) => {

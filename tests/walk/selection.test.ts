@@ -7,6 +7,7 @@ import * as fc from "fast-check";
 import * as dowse from "../../mod.ts";
 import { runs, trees } from "../support/arbitraries.ts";
 import { glob, grep, testCases } from "../support/cases.ts";
+import { collect } from "../support/streams.ts";
 import { hits, withTree } from "../support/trees.ts";
 
 const SKIPPED = { ".gitignore": "*.log\n", ...hits("a", "a.log", ".env", ".git/x", "node_modules/m", "__pycache__/p") };
@@ -45,7 +46,7 @@ testCases([
 
 test("grep, glob and walk agree about which files exist, on the disk and in memory", () =>
   fc.assert(
-    fc.property(
+    fc.asyncProperty(
       trees(fc.constant("hit\n"), [".h", "node_modules", "target"]),
       fc.record({ hidden: fc.boolean(), no_ignore: fc.boolean(), exclude: fc.constantFrom(undefined, "a", "*/b") }),
       fc.constantFrom("*", "*.c", "a/**", ".h/**", "**/b/*", "!*.log"),
@@ -57,7 +58,7 @@ test("grep, glob and walk agree about which files exist, on the disk and in memo
             const searched = await dowse.grep({ pattern: "", glob: pattern, mode: "files", ...scope }, options);
             assert.deepEqual(searched.files, found.filter((file) => !isEmpty(file)));
             assert.equal(searched.files_searched, found.length);
-            const walked = await Array.fromAsync(dowse.walk({ pattern, ...scope }, options));
+            const walked = await collect(dowse.walk({ pattern, ...scope }, options));
             assert.deepEqual(walked.slice(0, -1).map(({ path }) => ({ path })), found);
           }
           const keys = found.map(({ path }) => Buffer.from(path.replaceAll("/", "\0")));

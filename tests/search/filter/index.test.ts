@@ -28,7 +28,7 @@ test("a file's filter lets through every text that matches, and few others", asy
   const arena = Arena.take();
   let ruledOut = 0;
   await fc.assert(
-    fc.property(fc.constantFrom(...PATTERNS), joined(WORDS, 5), (source, text) => {
+    fc.asyncProperty(fc.constantFrom(...PATTERNS), joined(WORDS, 5), (source, text) => {
       const pattern = compilePattern({ patterns: [source] });
       const filter = filterOf(arena, TEXT_START, TEXT_START + arena.bytes.write(text, TEXT_START));
       if (passes(queryOf(pattern.factors), filter, 0, filter.length)) return;
@@ -85,11 +85,11 @@ for (const [name, tuning] of DISKS) {
       places,
       requests,
     );
-    const planted = await fc.sample(fc.tuple(places, joined(WORDS, 8)), runs(60));
+    const planted = fc.sample(fc.tuple(places, joined(WORDS, 8)), runs(60));
     await withTree(Object.fromEntries(planted), async (root) => {
       await using indexed = tunedWorkspace({ root, index: true, threads: 2 }, { ...tuning, indexMisses: 1 });
       await using plain = openWorkspace({ root, threads: 1 });
-      const sampled = await fc.sample(steps, runs(1500));
+      const sampled = fc.sample(steps, runs(1500));
       for (const [at, [change, path, text, other, { tool, ...args }]] of sampled.entries()) {
         // The first changes come during the build. Later the index gets time to take in files that it can then lose.
         if (at % 150 === 20) await pause(120);

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { runs, texts, trees } from "../../support/arbitraries.ts";
 import { DELEGATING, Pool, tunedWorkspace, WatchedPool } from "../../support/internals.ts";
+import { moduleUrl } from "../../support/project.ts";
 import { hits, numbered, withTree } from "../../support/trees.ts";
 
 const MANY = hits(...numbered(12, "d").flatMap((folder) => numbered(8, `${folder}/f`)));
@@ -29,7 +30,7 @@ test("the answer is the same at any thread count", async () => {
   });
   try {
     await fc.assert(
-      fc.property(
+      fc.asyncProperty(
         trees(texts(), [".h", "target"]),
         requests,
         tunings,
@@ -60,11 +61,7 @@ test("requests at the same time share the workers", () =>
 for (const [fault, name] of [["cannot start", "missing.ts"], ["die", "dying_worker.ts"]]) {
   test(`the main thread finishes the search when the workers ${fault}`, () =>
     withTree(MANY, async (root) => {
-      await using workspace = tunedWorkspace(
-        { root },
-        DELEGATING,
-        new Pool(2, new URL(`../../../fixtures/${name}`, import.meta.url)),
-      );
+      await using workspace = tunedWorkspace({ root }, DELEGATING, new Pool(2, moduleUrl(`fixtures/${name}`)));
       assert.deepEqual((await workspace.grep({ pattern: "hit" })).files.map(({ path }) => path), Object.keys(MANY));
     }));
 }
