@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { glob, grep, memorySource, openWorkspace } from "../../mod.ts";
-import { assertAnswer, grep } from "../support/cases.ts";
+import { assertAnswer } from "../support/cases.ts";
 import { withReplaced } from "../support/probes.ts";
 import { hits, numbered } from "../support/trees.ts";
 

@@ -15,7 +15,7 @@ test("an edit lists each folder once, and looks at each file a few times", () =>
     const edit = () => withDiskSpy("statOf", () => looks++, () => open().edit(editOf(numbered(300))));
     await withFsSpy("readdirSync", () => listings++, edit);
     assert.equal(listings, 3);
-    assert.ok(looks < 20 * 300, `${looks} looks`);
+    assert.ok(looks >= 300 && looks < 20 * 300, `${looks} looks`);
   }));
 
 const PHASES = {
