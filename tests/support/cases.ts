@@ -3,39 +3,19 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import type { Options } from "../../mod.ts";
-import { Session } from "../../src/api/session.ts";
-import { setUp } from "../../src/api/options.ts";
-import type { Tuning } from "../../src/search/job.ts";
-import type { Pool } from "../../src/search/parallel/pool.ts";
-import { workspaceOver } from "../../src/api/workspace.ts";
-import { PLAIN } from "./matching.ts";
+import { SLOW, tunedWorkspace } from "./internals.ts";
 import { type Files, withTree } from "./trees.ts";
-
-/** No fast path, and buffers and tasks so small that every boundary is crossed. */
-export const SLOW: Partial<Tuning> = {
-  ...PLAIN,
-  directDisk: false,
-  chunkBytes: 7,
-  stepsPerPause: 500,
-  taskEntries: 1,
-  taskWeight: 1,
-  taskOutputBytes: 100,
-};
-
-/** Hands even the smallest job to the workers. */
-export const DELEGATING: Partial<Tuning> = { taskEntries: 2, taskWeight: 3, startThreadsAt: 0, delegates: true };
-
-export function tunedWorkspace(options: Options, tuning: Partial<Tuning>, pool?: Pool) {
-  const setup = setUp(options);
-  return workspaceOver(
-    new Session({ ...setup, settings: { ...setup.settings, tuning: { ...setup.settings.tuning, ...tuning } } }, pool),
-  );
-}
 
 export const grep = (more = {}) => ({ tool: "grep", pattern: "hit", ...more });
 export const glob = (pattern: string | string[], more = {}) => ({ tool: "glob", pattern, ...more });
 
-/** Fields of the answer, and: `paths`, `kinds`, `code`, `field`, `rows` (less notices), `lines` (of `read`), `has`, `lacks`. */
+/** What is wanted of an answer with a single match, which by default is at the start of the file `a`. */
+export const oneMatch = (more) => ({ matches: [{ path: "a", line: 1, column: 1, ...more }] });
+
+/**
+ * Compares the given fields of an answer. It also knows `paths`, `kinds` (of notices), `code` and `field` (of an
+ * error), `rows` (the text less notices), `lines` (of `read`), and `has` and `lacks`, which list substrings.
+ */
 export function assertAnswer(answer, { has = [], lacks = [], ...want }) {
   const messages = answer.notices.map(({ message }) => message);
   const lines = answer.text.split("\n");
@@ -61,7 +41,10 @@ export function assertAnswer(answer, { has = [], lacks = [], ...want }) {
 
 export type Case = [name: string, files: Files, request: Record<string, unknown>, want: object, options?: Options];
 
-/** `$ROOT` in a request, an option or what is wanted stands for the tree's folder. */
+/**
+ * `$ROOT` in a request, an option or what is wanted stands for the tree's folder. Tables are laid out by hand, since
+ * `deno fmt` would give each value a line: the name, then the rest, with a break before `want` if it does not fit.
+ */
 export function testCases(cases: Case[], { slow = true } = {}): void {
   for (const [name, files, request, want, options = {}] of cases) {
     test(name, () =>
@@ -74,7 +57,7 @@ export function testCases(cases: Case[], { slow = true } = {}): void {
           answers.push(await workspace.call(tool, args));
         }
         assertAnswer(answers[0], filled(want));
-        assert.deepEqual(answers.at(-1), answers[0]);
+        if (slow) assert.deepEqual(answers[1], answers[0]);
       }));
   }
 }
