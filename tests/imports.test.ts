@@ -2,37 +2,93 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
-import { PROJECT } from "./support/examples.ts";
+import { PROJECT } from "./support/project.ts";
 
+/** A folder imports from itself and from the rows below its own. */
 const LAYERS = [
   ["cli"],
-  ["workspace.ts", "host.ts", "options.ts"],
+  ["api"],
   ["tools"],
+  ["edit"],
+  ["request"],
   ["answer"],
   ["search"],
-  ["symbols", "edit"],
+  ["symbols"],
+  ["state"],
   ["walk", "scan"],
-  ["source", "pattern"],
-  ["runtime"],
+  ["redact"],
+  ["fs", "pattern"],
+  ["platform", "util"],
 ];
 
+const FILES = fs.readdirSync(`${PROJECT}src`, { recursive: true }).filter((file) => file.endsWith(".ts"));
+const folderOf = (file) => file.split("/")[0];
+const codeOf = (file) => fs.readFileSync(`${PROJECT}src/${file}`, "utf8").replace(/\/\*\*[^]*?\*\/|^\s*\/\/.*/gm, "");
+
 function importsOf(file) {
-  const text = fs.readFileSync(`${PROJECT}src/${file}`, "utf8");
-  return Array.from(text.matchAll(/(?:from |import\()"(\.[^"]+)"/g), ([, other]) => path.join(file, "..", other));
+  return Array.from(
+    codeOf(file).matchAll(/(?:from |import\()"(\.[^"]+)"/g),
+    ([, other]) => path.join(file, "..", other),
+  );
 }
 
-test("imports run down the layers, and never in a circle", () => {
-  // The small helpers at the top of src belong to no layer.
-  const layerOf = (file) => LAYERS.findIndex((names) => names.includes(file.split("/")[0]));
+/** The imports, as "a > b", for which `isWrong` holds. */
+function importsWhere(isWrong) {
+  return FILES.flatMap((file) =>
+    importsOf(file).filter((other) => isWrong(file, other)).map((other) => `${file} > ${other}`)
+  );
+}
+
+const filesWith = (pattern) => FILES.filter((file) => pattern.test(codeOf(file))).sort();
+
+test("every file lies in a layer, and imports only from its own folder and those below", () => {
+  const layerOf = (file) => LAYERS.findIndex((folders) => folders.includes(folderOf(file)));
+  assert.deepEqual(FILES.filter((file) => layerOf(file) < 0), []);
+  assert.deepEqual(importsWhere((file, other) => layerOf(other) < layerOf(file)), []);
+  const isSideways = (file, other) => layerOf(other) === layerOf(file) && folderOf(other) !== folderOf(file);
+  assert.deepEqual(importsWhere((file, other) => isSideways(file, other) && layerOf(file) < LAYERS.length - 1), []);
+});
+
+test("no imports run in a circle", () => {
   const done = new Set();
   const visit = (file, trail) => {
     assert.ok(!trail.includes(file), `a circle: ${[...trail, file].join(" > ")}`);
     if (done.has(file)) return;
-    for (const other of importsOf(file)) {
-      assert.ok(layerOf(other) < 0 || layerOf(other) >= layerOf(file), `${file} imports ${other}`);
-      visit(other, [...trail, file]);
-    }
+    for (const other of importsOf(file)) visit(other, [...trail, file]);
     done.add(file);
   };
-  for (const file of fs.readdirSync(`${PROJECT}src`, { recursive: true })) if (file.endsWith(".ts")) visit(file, []);
+  for (const file of FILES) visit(file, []);
+  assert.ok(done.has("platform/runtime.ts"));
+});
+
+test("only platform/ knows of node:, Buffer, process, Deno or Bun", () => {
+  const users = filesWith(/"node:|\bBuffer\b|(?<![\w/ ]\w* )\bprocess\.\w|\b(Deno|Bun)\??\./);
+  assert.deepEqual([...new Set(users.map(folderOf))], ["platform"]);
+});
+
+test("a node: module is loaded when it is needed, never by an import", () => {
+  assert.deepEqual(filesWith(/^import (?!type )[^;]*"node:/m), []);
+});
+
+test("cli/ reaches the core only through api/ and the search entry", () => {
+  const isAllowed = (other) =>
+    ["cli", "api", "util", "platform"].includes(folderOf(other)) || other === "search/search.ts";
+  assert.deepEqual(importsWhere((file, other) => folderOf(file) === "cli" && !isAllowed(other)), []);
+});
+
+test("nothing passes by the file system to reach the disk", () => {
+  const isDisk = (other) => /^platform\/(files|writes|linux_folder)\.ts$/.test(other);
+  assert.deepEqual(importsWhere((file, other) => isDisk(other) && !["fs", "platform"].includes(folderOf(file))), []);
+});
+
+test("a tool reaches files only through its context, and imports no other tool", () => {
+  const isGuarded = (other) =>
+    ["fs", "redact", "tools"].includes(folderOf(other)) || other === "walk/boundary.ts" ||
+    (folderOf(other) === "search" && other !== "search/search.ts");
+  const isTool = (file) => folderOf(file) === "tools" && file !== "tools/registry.ts";
+  assert.deepEqual(importsWhere((file, other) => isTool(file) && isGuarded(other)), []);
+});
+
+test("unredacted text is used only for parsing and for tags", () => {
+  assert.deepEqual(filesWith(/\bunredacted\b/), ["answer/annotator.ts", "redact/text_file.ts", "symbols/labeller.ts"]);
 });

@@ -18,7 +18,10 @@ export function fileRow({ path, count }: Picked, mode: Mode): string {
 }
 
 /** A match's lines and their context, each after `lead(line, ":")` or `lead(line, "-")`. */
-function rowsOf({ line, text, end_line, before, after }: Match, lead: (line: number, sign: string) => string): string[] {
+function rowsOf(
+  { line, text, end_line, before, after }: Match,
+  lead: (line: number, sign: string) => string,
+): string[] {
   const own = end_line ? text.split("\n").map((text, at) => lead(line + at, ":") + text) : [lead(line, ":") + text];
   const context = (lines: ContextLine[] = []): string[] => lines.map(({ line, text }) => lead(line, "-") + text);
   return before || after ? [...context(before), ...own, ...context(after)] : own;

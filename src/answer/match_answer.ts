@@ -75,7 +75,10 @@ export class MatchAnswer {
     return answer;
   }
 
-  #layOut(maxBytes: number, { notices, totals }: SearchSummary): Layout<Pick<GrepAnswer, "matches" | "files"> & Totals> {
+  #layOut(
+    maxBytes: number,
+    { notices, totals }: SearchSummary,
+  ): Layout<Pick<GrepAnswer, "matches" | "files"> & Totals> {
     const { collector } = this.#setup;
     const laidOut = maxBytes === this.#growing.page.maxBytes ? this.#growing : this.#pageOf(this.#kept, maxBytes);
     const { page, matches, files } = collector.bounds.skip === undefined ? laidOut : this.#wholeFilesOf(laidOut);
@@ -111,7 +114,10 @@ export class MatchAnswer {
 }
 
 /** Says which of the files shown have more matches than one file may show. */
-export function perFileNotices({ matchesByFile, bounds: { perFile, skip } }: MatchCollector, shown: ShownFile[]): Notice[] {
+export function perFileNotices(
+  { matchesByFile, bounds: { perFile, skip } }: MatchCollector,
+  shown: ShownFile[],
+): Notice[] {
   const files = new NameList();
   for (const { path } of shown) {
     const matches = matchesByFile.get(path) ?? 0;

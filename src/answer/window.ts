@@ -186,7 +186,9 @@ export class FileWindow extends PageWindow {
   protected override roomForNext(): number | undefined {
     if (this.#isNewFile) this.#files++;
     const place = this.#files - this.#skip;
-    if (this.#isNewFile && place > 0 && place <= FILES_PER_PAGE + 1) this.#starts.push(Math.max(this.seen, this.offset));
+    if (this.#isNewFile && place > 0 && place <= FILES_PER_PAGE + 1) {
+      this.#starts.push(Math.max(this.seen, this.offset));
+    }
     this.#isNewFile = false;
     if (place <= 0) return undefined;
     return place > FILES_PER_PAGE ? 0 : super.roomForNext();
@@ -232,7 +234,10 @@ export class LineWindow extends PageWindow {
     const first = this.offset + shown + 1;
     if (first > this.seen) return { notices: [] };
     const line_range = `${first}-${this.seen}`;
-    return { next: { line_range }, notices: [notice("next_page", `for the rest, read with line_range "${line_range}"`)] };
+    return {
+      next: { line_range },
+      notices: [notice("next_page", `for the rest, read with line_range "${line_range}"`)],
+    };
   }
 
   protected override pastEnd(): { start: string; total: string } | undefined {

@@ -7,7 +7,7 @@ import { editTool } from "../tools/edit.ts";
 import { rollbackTool } from "../tools/rollback.ts";
 import type { EditAnswer, EditRequest, RollbackRequest } from "../edit/wire.ts";
 import { type GlobRequest, globTool, type WalkRequest, walkStream } from "../tools/glob.ts";
-import { matchStream, grepTool } from "../tools/grep.ts";
+import { grepTool, matchStream } from "../tools/grep.ts";
 import type { GrepRequest } from "../request/search_request.ts";
 import { type ReadAnswer, type ReadRequest, readTool } from "../tools/read.ts";
 import { type StatusAnswer, statusTool } from "../tools/status.ts";

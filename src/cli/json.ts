@@ -61,7 +61,10 @@ export async function serveJson(
   return EXIT_CODES[last ?? "ok"];
 }
 
-async function answer(session: Session, { request, controller: { signal } }: Waiting): Promise<keyof typeof EXIT_CODES> {
+async function answer(
+  session: Session,
+  { request, controller: { signal } }: Waiting,
+): Promise<keyof typeof EXIT_CODES> {
   const { id, tool, stream, ...args } = request instanceof DowseError ? {} as Record<string, unknown> : request;
   const streams = session.readValue(stream) ?? false;
   let result: Answer | ErrorAnswer;

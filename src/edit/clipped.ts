@@ -57,14 +57,18 @@ export function* findClippedRow(text: string, ops: Op[], maxBytes: number): Step
 
 /** By number: the lines long enough to be clipped that the ops take out and do not put in again. */
 function* longLinesRemoved(lines: string[], ops: Op[], cuts: number[]): Steps<Map<number, LongLine>> {
-  const written = new Set(ops.flatMap(({ body }) => body));
+  const written = new Map<string, number>();
+  for (const row of ops.flatMap(({ body }) => body)) written.set(row, (written.get(row) ?? 0) + 1);
   const shortestCut = Math.min(...cuts);
   const removed = new Map<number, LongLine>();
   for (const op of ops) {
     const { from, to } = rangeOf(op, lines.length);
     for (let at = from; at < to; at++) {
-      if (utf8Length(lines[at]) <= shortestCut || written.has(lines[at])) continue;
-      removed.set(at + 1, new LongLine(at + 1, lines[at], cuts));
+      if (utf8Length(lines[at]) <= shortestCut) continue;
+      // Of two equal lines, one may be put in again and the other not.
+      const copies = written.get(lines[at]) ?? 0;
+      if (copies > 0) written.set(lines[at], copies - 1);
+      else removed.set(at + 1, new LongLine(at + 1, lines[at], cuts));
       yield;
     }
   }
@@ -111,6 +115,7 @@ class LongLine {
   readonly number: number;
   readonly pieces: Set<string>;
   readonly #text: string;
+  readonly #clippedRow: string;
   readonly #shortestCut: number;
   /** The sizes, in bytes, at which it may have been cut. */
   readonly #cuts: number[];
@@ -121,7 +126,8 @@ class LongLine {
 
   constructor(number: number, line: string, cuts: number[]) {
     const row = clip(line).text;
-    const clippedEnd = row.slice(-END_LENGTH);
+    const clippedEnd = row.slice(-END_LENGTH).trimStart();
+    this.#clippedRow = row;
     this.number = number;
     this.#text = withoutCr(line).trim();
     this.pieces = new Set(piecesOf(this.#text, PIECE_LENGTH));
@@ -133,6 +139,7 @@ class LongLine {
 
   /** Whether a third of the row or more is from this line. */
   resembles(row: string, rowPieces: string[]): boolean {
+    if (row === this.#clippedRow) return true;
     // A name that is changed throughout leaves few pieces, but a row of full size that opens like the line.
     const isFullSize = utf8Length(row) >= this.#shortestCut;
     if (isFullSize && row.trimStart().startsWith(this.#text.slice(0, OPENING_LENGTH))) return true;

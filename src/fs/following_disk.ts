@@ -29,7 +29,9 @@ export function followingDisk({ within }: Following): DiskReader {
     list(folder) {
       const real = resolved(folder);
       const isLink = disk.kindOf(folder.slice(0, -1)) === "link";
-      if (isLink && foldersAbove(folder).some((above) => realPathOf(above) === real)) throw new Error("a loop of links");
+      if (isLink && foldersAbove(folder).some((above) => realPathOf(above) === real)) {
+        throw new Error("a loop of links");
+      }
       return disk.list(folder).map((entry) => followed(folder, entry));
     },
     sizeOf(path) {

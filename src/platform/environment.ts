@@ -2,8 +2,9 @@
 import { codeOf } from "../util/errors.ts";
 import { builtin, nodeProcess } from "./runtime.ts";
 
+/** A browser has none. */
 export function variables(): Record<string, string | undefined> {
-  return nodeProcess().env;
+  return nodeProcess()?.env ?? {};
 }
 
 export function homeFolder(): string {

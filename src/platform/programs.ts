@@ -84,8 +84,3 @@ export function runProgram(
     }
   });
 }
-
-/** A path to hand to a program, which does not share the working directory. It is in the system's own form. */
-export function absolutePath(path: string): string {
-  return builtin("node:path").resolve(path);
-}

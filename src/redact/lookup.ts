@@ -27,7 +27,9 @@ export function fileIdOf({ device, inode }: FileStat): string {
 export function redactorFor(plan: RedactionPlan, walked: string): Redactor | undefined {
   const real = plan.resolves ? realPathOf(walked) ?? walked : walked;
   const path = composed(real);
-  if (isInAny(plan.folders, path) || (real !== walked && leadsThrough(plan.folders, walked))) return new Redactor(WHOLE_FILE);
+  if (isInAny(plan.folders, path) || (real !== walked && leadsThrough(plan.folders, walked))) {
+    return new Redactor(WHOLE_FILE);
+  }
   const named = plan.byPath.get(path);
   const linked = rangesOfOtherNames(plan, real);
   const ranges = named && linked ? mergeRanges([...named, ...linked]) : named ?? linked;

@@ -58,7 +58,11 @@ export class MatchSearch {
 }
 
 /** Answers with the results as the search finds them. */
-export async function answerInPathOrder(request: GrepRequest, context: Context, defaultLimit: number): Promise<GrepAnswer> {
+export async function answerInPathOrder(
+  request: GrepRequest,
+  context: Context,
+  defaultLimit: number,
+): Promise<GrepAnswer> {
   const { plan, bounds, annotator } = await planSearch(request, context, defaultLimit);
   const { settings, onMatch } = context;
   const collector = new MatchCollector(bounds);

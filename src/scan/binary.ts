@@ -45,7 +45,8 @@ export function startsBinary(buffer: LineBuffer): boolean {
 /** Whether the tools take this file for binary. */
 export function isBinary(path: string, bytes: Uint8Array): boolean {
   const arena = Arena.take();
-  const binary = hasBinaryName(splitPath(path)[1]) || startsBinary(new LineBuffer(openBytes(bytes), arena, SNIFFED_BYTES));
+  const binary = hasBinaryName(splitPath(path)[1]) ||
+    startsBinary(new LineBuffer(openBytes(bytes), arena, SNIFFED_BYTES));
   arena.release();
   return binary;
 }

@@ -57,7 +57,11 @@ export class BlockFinder {
       const end = cursor.lineEnd;
       if (wanted === "all") {
         const spans = new SpanList();
-        yield* eachMatch(cursor, { from: start, to: end, byBytes: this.#isBytewise }, (from, to) => spans.add(from, to));
+        yield* eachMatch(
+          cursor,
+          { from: start, to: end, byBytes: this.#isBytewise },
+          (from, to) => spans.add(from, to),
+        );
         yield { start, end, spans: spans.take() };
       } else yield { start, end, spans: wanted === "first" ? [cursor.start, cursor.end] : [] };
     }

@@ -58,7 +58,9 @@ export function* hintsFor({ job, fileSystem, omissions, idleFilters, wording = F
   if (!job.scan) return ofFiles;
   budget.files += BUDGET.files / 2;
   budget.bytes += BUDGET.bytes / 2;
-  const ofRequest = idleFilters ? [yield* ofFilters(idleFilters, job.scan, inquiry)] : yield* ofPattern(job.scan, inquiry);
+  const ofRequest = idleFilters
+    ? [yield* ofFilters(idleFilters, job.scan, inquiry)]
+    : yield* ofPattern(job.scan, inquiry);
   return [...ofRequest, ...ofFiles];
 }
 

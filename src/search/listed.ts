@@ -57,7 +57,11 @@ async function* groupsOf(job: Job, resources: Resources, maxBytes?: number): Asy
   yield group;
 }
 
-export async function* runListed(job: Job & { scan: ScanPlan }, resources: Resources, filter?: CandidateFilter): Batches {
+export async function* runListed(
+  job: Job & { scan: ScanPlan },
+  resources: Resources,
+  filter?: CandidateFilter,
+): Batches {
   const { fileSystem, deadline } = resources;
   const runner = new TaskRunner(job, fileSystem, filter);
   function* scan(group: Item[], toRead: string[]): Steps<true> {

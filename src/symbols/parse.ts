@@ -1,6 +1,6 @@
 // The definitions of a file, found once for each content.
 import { Lru } from "../util/lru.ts";
-import { splitLines } from "../scan/text_rows.ts";
+import { splitLines } from "../util/strings.ts";
 import { Deadline } from "../util/deadline.ts";
 import type { Definition } from "./definition.ts";
 import { type Language, LANGUAGES, MARKDOWN_FILES } from "./languages.ts";

@@ -22,7 +22,8 @@ const RANKED = { hits: 9999, files: 24 };
 
 export const codeSearchTool: Tool<GrepRequest, GrepAnswer> = {
   name: "code_search",
-  description: "Like grep, but answered for reading: definitions of the matched name first, then its uses, grouped by " +
+  description:
+    "Like grep, but answered for reading: definitions of the matched name first, then its uses, grouped by " +
     "file and by enclosing function or class. Use it to learn where a name is defined and used. " +
     "It takes grep's fields; limit is 50.",
   shape: GREP_SHAPE,

@@ -55,5 +55,8 @@ async function* events(request: GrepRequest, context: Context): AsyncGenerator<G
   }
   page.notices.push(...perFileNotices(collector, boundedFiles));
   const { notices, isStopped } = await search.summary(request);
-  yield doneEvent([...collector.window.bounds(page, isStopped).notices, ...notices, ...annotator.finish()], page.shown > 0);
+  yield doneEvent(
+    [...collector.window.bounds(page, isStopped).notices, ...notices, ...annotator.finish()],
+    page.shown > 0,
+  );
 }

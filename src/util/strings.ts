@@ -52,7 +52,8 @@ export function excerpt(text: string, maxChars = 120): string {
 }
 
 export function listedInWords(texts: string[]): string {
-  return texts.slice(0, MAX_LISTED_NAMES).map((text) => excerpt(text, 200)).join(" or ") + (texts.length > MAX_LISTED_NAMES ? " or …" : "");
+  return texts.slice(0, MAX_LISTED_NAMES).map((text) => excerpt(text, 200)).join(" or ") +
+    (texts.length > MAX_LISTED_NAMES ? " or …" : "");
 }
 
 /** A text's lines, without their ends. */

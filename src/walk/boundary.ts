@@ -120,7 +120,12 @@ export class Boundary {
     return (within(absolute) && within(real)) || await approve?.(real) === true;
   }
 
-  async #missing(absolute: string, { spelled: existing, real, kind }: Existing, subject: string, field: string): Promise<DowseError> {
+  async #missing(
+    absolute: string,
+    { spelled: existing, real, kind }: Existing,
+    subject: string,
+    field: string,
+  ): Promise<DowseError> {
     try {
       this.#fileSystem.realPath(absolute);
       if (!this.policy.onDisk && kind !== "file") await this.#fileSystem.list(asFolder(real));

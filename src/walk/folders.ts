@@ -1,7 +1,6 @@
 // The one place that decides which files exist. A folder's state follows from its path alone, so any thread can
 // take over any part of a walk.
 import { causeOf } from "../util/errors.ts";
-import { realPathOf } from "../fs/disk.ts";
 import { type Entry, entryOf, type FileSystem, kindOfEntry, nameOfEntry, readWhole } from "../fs/file_system.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { FlagSelection } from "./flag_selection.ts";
@@ -93,10 +92,9 @@ export class Folders {
     return { real, shown, depth: 0, ignores, selection, onlyNamed: false, dropsCatchAlls };
   }
 
-  /** The subfolders, and the files that `decideFile` could let in. It is asked first, to spare sorting the rest. */
-  select(folder: Folder, listing: Entry[]): Entry[] {
-    const entries: Entry[] = [];
-    for (let at = 0; at < listing.length; at++) {
+  /** Adds the subfolders, and the files that `decideFile` could let in. This comes first, to spare sorting the rest. */
+  select(folder: Folder, listing: Entry[], { from, to }: { from: number; to: number }, entries: Entry[]): void {
+    for (let at = from; at < Math.min(to, listing.length); at++) {
       const entry = listing[at];
       const kind = kindOfEntry(entry);
       const isWanted = kind === "file"
@@ -104,7 +102,6 @@ export class Folders {
         : kind === "folder";
       if (isWanted) entries.push(entry);
     }
-    return entries;
   }
 
   /** Whether the request names this entry. A subfolder's name ends in `/`. */
@@ -236,10 +233,8 @@ export class Folders {
   *#withExcludes(ignores: IgnoreChain, top: string): Steps<IgnoreChain> {
     if (this.#plan.noIgnore || !this.#plan.onDisk || !this.#plan.ignoreFiles.includes(".gitignore")) return ignores;
     const { global, local } = excludeFilesOf(top);
-    for (const [given, rank] of [[global, GLOBAL_RANK], [local, EXCLUDE_RANK]] as const) {
-      if (!given || !(yield* wait(this.#fileSystem.kindOf(given)))) continue;
-      const path = realPathOf(given);
-      if (!path || (yield* wait(this.#fileSystem.kindOf(path))) !== "file") continue;
+    for (const [path, rank] of [[global, GLOBAL_RANK], [local, EXCLUDE_RANK]] as const) {
+      if (path === undefined) continue;
       try {
         ignores = ignores.with(yield* this.#readRules({ path, from: top, rank, belongsToGit: true }));
       } catch {

@@ -31,10 +31,6 @@ export function parseIgnoreFile(bytes: Uint8Array): RuleCursor {
   return RuleCursor.of(lines.flatMap((line, at) => parseRule(line.replace(/\r$/, ""), at + 1) ?? []));
 }
 
-export function asBytes(text: string): string {
-  return asByteString(text);
-}
-
 export interface IgnoreFile {
   path: string;
   /** The folder from which its rules count. */

@@ -7,7 +7,8 @@
 // one name at a time through rule_cursor.ts, with the patterns of wildcard.ts.
 import { causeOf, DowseError } from "../util/errors.ts";
 import { Lru } from "../util/lru.ts";
-import { type Entry, type FileSystem, kindOfEntry, nameOfEntry, splitPath } from "../fs/file_system.ts";
+import { type Entry, type FileSystem, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
+import { splitPath } from "../fs/path.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { sortByCodePoint } from "../util/strings.ts";
 import { type Folder, Folders, type Omission } from "./folders.ts";
@@ -45,6 +46,7 @@ interface Frame {
   noRuleMatches: boolean;
 }
 
+const ENTRIES_PER_PAUSE = 256;
 const REMEMBERED_FOLDERS = 256;
 
 export function wholeWalk(plan: WalkPlan): WalkRange[] {
@@ -157,7 +159,12 @@ export class Walker {
     const folder = this.#folders.hasOwnRules(found, listing)
       ? yield* this.#folders.withOwnRules(found, listing, visitor.unreadable.bind(visitor))
       : found;
-    const selected = this.#folders.select(folder, listing);
+    const selected: Entry[] = [];
+    for (let from = 0; from < listing.length; from += ENTRIES_PER_PAUSE) {
+      // Each may have to be tried against thousands of globs.
+      if (from > 0) yield;
+      this.#folders.select(folder, listing, { from, to: from + ENTRIES_PER_PAUSE }, selected);
+    }
     // A cached listing is in order already.
     const entries = this.#fileSystem.remember ? selected : sortByCodePoint(selected);
     frames.push({ folder, entries, next: 0, noRuleMatches: this.#folders.noRuleMatches(folder, listing) });

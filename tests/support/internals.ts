@@ -5,7 +5,6 @@ import { setUp } from "../../src/api/options.ts";
 import { Session } from "../../src/api/session.ts";
 import { workspaceOver } from "../../src/api/workspace.ts";
 import { disk } from "../../src/fs/disk.ts";
-import { diskCalls } from "../../src/platform/files.ts";
 import type { Tuning } from "../../src/search/job.ts";
 import { Pool } from "../../src/search/parallel/pool.ts";
 import { PLAIN } from "./matching.ts";
@@ -56,9 +55,9 @@ export async function diskCallsOf(work) {
   return calls;
 }
 
-/** As `withSpy`, for the calls that each runtime makes in its own way. */
-export function withDiskSpy(method: keyof typeof diskCalls, before, work) {
-  return withSpy(diskCalls, method, before, work);
+/** As `withSpy`, for a call of the plain disk. */
+export function withDiskSpy(method: keyof typeof disk, before, work) {
+  return withSpy(disk, method, before, work);
 }
 
 /** Counts the tasks that workers finish. Closing a workspace leaves it running. */

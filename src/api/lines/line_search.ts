@@ -40,7 +40,10 @@ export class LineSearch {
     this.#query = query;
     this.#context = context;
     this.#search = context.newSearch();
-    this.#annotator = new Annotator({ symbols: query.symbols && showsLines(query) && !query.quiet, anchors: false }, context);
+    this.#annotator = new Annotator(
+      { symbols: query.symbols && showsLines(query) && !query.quiet, anchors: false },
+      context,
+    );
     this.#entries = scan && new Entries(query, scan);
   }
 

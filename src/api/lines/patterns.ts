@@ -5,7 +5,7 @@ import { isPipe, readPipe } from "../../platform/stdio.ts";
 import type { FileGate } from "../../request/gate.ts";
 import { contentOf } from "../../util/encoding.ts";
 import { badInput, causeOf, DowseError } from "../../util/errors.ts";
-import { excerpt, splitLines, withoutCr } from "../../util/strings.ts";
+import { excerpt, splitLines } from "../../util/strings.ts";
 import type { LineQuery } from "./query.ts";
 
 export async function readPatterns({ patterns, dialect }: LineQuery, files: FileGate): Promise<string[]> {
@@ -22,7 +22,7 @@ async function patternsIn(file: string, files: FileGate): Promise<string[]> {
   const isStream = file === "-" || isInherited(file) || (files.policy.approve && isPipe(file));
   const path = isStream ? file : await permitted(file, files);
   try {
-    return splitLines(contentOf(isStream ? readPipe(path) : disk.readFile(path)).text).map(withoutCr);
+    return splitLines(contentOf(isStream ? readPipe(path) : disk.readFile(path)).text);
   } catch (error) {
     throw badInput(`the patterns in ${excerpt(file, 300)} cannot be read: ${causeOf(error)}`);
   }

@@ -69,8 +69,9 @@ export class Results {
   async take(reports: Iterable<Report>): Promise<void> {
     for (const report of reports) {
       if (report.kind === "searched") await this.#takeMatches(report);
-      else if (report.kind === "listed") this.#endFile({ path: report.path, count: 1, shown: [] }, undefined, this.#room > 0);
-      else if (report.kind === "skipped") this.errors.push(`${excerpt(report.path, 300)}: ${report.cause}`);
+      else if (report.kind === "listed") {
+        this.#endFile({ path: report.path, count: 1, shown: [] }, undefined, this.#room > 0);
+      } else if (report.kind === "skipped") this.errors.push(`${excerpt(report.path, 300)}: ${report.cause}`);
       else if (report.kind === "partial") {
         this.errors.push(`${excerpt(report.path, 300)}: stopped at a line over 16 MiB: a match below it is not here`);
       }

@@ -61,7 +61,9 @@ export class TextPrinter implements Printer {
     const { fileNames, multiline } = this.#format;
     if (mode === "count" || mode === "countMatches") {
       const total = (mode === "countMatches" || multiline) && !invert ? end?.occurrences : count;
-      this.#writer.write(`${fileNames ? this.#path(path, this.#writer.paint("sign", ":")) : ""}${total}${this.#newline}`);
+      this.#writer.write(
+        `${fileNames ? this.#path(path, this.#writer.paint("sign", ":")) : ""}${total}${this.#newline}`,
+      );
     } else if (mode !== "lines") this.#writer.write(this.#path(path, mode === "files" ? "\n" : this.#newline));
     else if (end?.isBinary && dialect === "rg" && count > 0 && this.#printed !== "this file") {
       const place = fileNames ? `${this.#writer.paint("path", path)}: ` : "";

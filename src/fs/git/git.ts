@@ -2,7 +2,7 @@
 // come from blobs.ts, which caches them (blob_cache.ts) and reads the rest through one long-lived `git cat-file`
 // (cat_file.ts). process.ts starts every git. ../github/ shares tree.ts and blob_cache.ts, and checks what it fetches
 // with blob_id.ts and conversions.ts.
-import { absolutePath } from "../../platform/programs.ts";
+import { disk } from "../disk.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import { GitBlobs } from "./blobs.ts";
@@ -33,7 +33,7 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
   if (typeof rev !== "string" || !/^\P{Cc}+$/u.test(rev)) {
     throw badInput(`rev must be a revision, on one line, but got "${excerpt(String(rev))}"`, "rev");
   }
-  const top = absolutePath(folder);
+  const top = disk.resolve(folder);
   const objects = new CatFile(top);
   const blobs = new GitBlobs(objects, async () => missingObjects(top, (await revision()).rootId, "all"));
   const revision = loadOnce(() => loadRevision(objects, top, rev));

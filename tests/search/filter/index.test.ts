@@ -31,7 +31,7 @@ test("a file's filter lets through every text that matches, and few others", asy
     fc.asyncProperty(fc.constantFrom(...PATTERNS), joined(WORDS, 5), (source, text) => {
       const pattern = compilePattern({ patterns: [source] });
       const filter = filterOf(arena, TEXT_START, TEXT_START + arena.bytes.write(text, TEXT_START));
-      if (passes(queryOf(pattern.factors), filter, 0, filter.length)) return;
+      if (passes(queryOf(pattern.literalSets), filter, 0, filter.length)) return;
       ruledOut++;
       assert.deepEqual(spansOf(pattern, text), []);
     }),
