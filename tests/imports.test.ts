@@ -62,7 +62,7 @@ test("no imports run in a circle", () => {
 });
 
 test("only platform/ knows of node:, Buffer, process, Deno or Bun", () => {
-  const users = filesWith(/"node:|\bBuffer\b|(?<![\w/ ]\w* )\bprocess\.\w|\b(Deno|Bun)\??\./);
+  const users = filesWith(/"node:|\bBuffer\b|(?<![/\w])process\.\w|\b(Deno|Bun)\??\./);
   assert.deepEqual([...new Set(users.map(folderOf))], ["platform"]);
 });
 

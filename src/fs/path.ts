@@ -10,7 +10,7 @@ export function splitPath(path: string): [folder: string, name: string] {
   return [path.slice(0, cut), path.slice(cut)];
 }
 
-/** The names of a path with `.` and `..` worked out. A `..` with nothing before it stays, unless the path is absolute. */
+/** The names of a path with `.` and `..` worked out. A leading `..` stays, unless the path is absolute. */
 export function namesOf(path: string): string[] {
   const names: string[] = [];
   for (const name of path.split("/")) {

@@ -20,7 +20,7 @@ export interface Source {
   read(path: string): Uint8Array | Promise<Uint8Array>;
   /** When a file last changed, in milliseconds since 1970. Without it, `sort: "modified"` is path order. */
   modified?(path: string): number | undefined | Promise<number | undefined>;
-  /** Set it where lines may have moved since the host's redaction rules were written: their files are then hidden whole. */
+  /** Set it where lines may have moved since the redaction rules were written. Their files are then hidden whole. */
   readonly isRevision?: boolean;
   /** Frees what the source holds. It is called when a workspace closes; the source may be used again after it. */
   close?(): void | Promise<void>;

@@ -1,5 +1,5 @@
-// What the system says of a file or folder, by which a change to it is known. Every write call moves the time of change,
-// which no program can put back.
+// What the system says of a file or folder, by which a change to it is known. Every write call moves the time of
+// change, which no program can put back.
 
 /** Device, inode, size, and the times of modification and of change in whole milliseconds. */
 export type Stamp = Float64Array;

@@ -49,7 +49,7 @@ export class Redactor {
     return range !== undefined && range.startLine <= last;
   }
 
-  /** Whether the part of a line from `start` to `end` touches redacted text. Its line end is the place after the text. */
+  /** Whether the part of a line from `start` to `end` touches redacted text. Its line end lies after the text. */
   touches(line: number, text: string, start: number, end: number): boolean {
     const parts = this.#partsOf(line, text);
     const next = partitionPoint(parts.length, (at) => parts[at][1] > start);

@@ -42,7 +42,7 @@ export function relax(shape: Shape<unknown>, input: unknown): unknown {
   return Object.fromEntries(fields);
 }
 
-/** Whether a pattern that parses as an array is more likely a class of a quote and a sign, as `[""]` and `["'"]` are. */
+/** Whether a pattern that parses as an array is more likely a class with a quote in it, such as `[""]`. */
 function looksLikeClass(parsed: unknown): boolean {
   if (!Array.isArray(parsed)) return false;
   const isSign = /^[^\p{L}\p{N}*]$/u.test(String(parsed[0]));

@@ -6,8 +6,9 @@ import { encodeUtf8 } from "../util/bytes.ts";
 import { partitionPoint } from "../util/sorted.ts";
 import type { FileSymbols } from "./file_symbols.ts";
 
-const KEYWORD =
-  /(?:^|\W)(?:def|fn|func|function\*?|class|struct|union|enum|interface|trait|type|mod|module|namespace|define|macro_rules!|const|let|var|record)$/;
+const KEYWORDS = "def|fn|func|function\\*?|class|struct|union|enum|interface|trait|type|mod|module|namespace|define|" +
+  "macro_rules!|const|let|var|record";
+const KEYWORD = new RegExp(`(?:^|\\W)(?:${KEYWORDS})$`);
 const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|from)\b/;
 
 /** 2 after a keyword that defines, 1 in what could be a signature or an assignment, else 0. */

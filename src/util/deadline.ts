@@ -51,7 +51,7 @@ export class Deadline {
     });
   }
 
-  /** Runs the steps, yielding after each turn of the event loop. Returns their result, or nothing if the request stopped first. */
+  /** Runs the steps, yielding after each turn of the event loop. Nothing is returned if the request stops first. */
   async *drive<Result>(steps: Steps<Result>): AsyncGenerator<void, Result | undefined> {
     try {
       let step = steps.next();

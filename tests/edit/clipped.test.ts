@@ -117,3 +117,13 @@ const WRITTEN = [
 for (const [name, lines, ops] of WRITTEN) {
   test(`${name} is not taken for a clipped row`, async () => assertAnswer(await send(lines, ops), { status: "ok" }));
 }
+
+test("a clipped row is refused however deep its line is indented", async () => {
+  for (const depth of [380, 395, 400]) {
+    const line = " ".repeat(depth) + LONG.trim();
+    await assertRefused(send([line], `replace 1:\n+${line.slice(0, 400)}…`));
+  }
+});
+
+test("of two equal long lines, one may not be sent back clipped", () =>
+  assertRefused(send([LONG, LONG], `replace 1..2:\n+${LONG}\n+${CLIPPED}`), 2));

@@ -12,8 +12,8 @@ test("an edit lists each folder once, and looks at each file a few times", () =>
   withProject(numbered(300), { inState: true }, async ({ open }) => {
     let listings = 0;
     let looks = 0;
-    const edit = () => withDiskSpy("statOf", () => looks++, () => open().edit(editOf(numbered(300))));
-    await withFsSpy("readdirSync", () => listings++, edit);
+    const edit = () => withDiskSpy("stat", () => looks++, () => open().edit(editOf(numbered(300))));
+    await withDiskSpy("list", () => listings++, edit);
     assert.equal(listings, 3);
     assert.ok(looks >= 300 && looks < 20 * 300, `${looks} looks`);
   }));

@@ -44,10 +44,20 @@ test("a folder's rule holds for the other names of what it holds", () => {
   return withTree({ ...files, ...rules({ path: "priv" }) }, async (root) => {
     fs.linkSync(`${root}/priv/d/k`, `${root}/twin`);
     const workspace = openWorkspace({ root, write: true });
-    assertAnswer(await workspace.grep({ pattern: "hit" }), { paths: ["b"] });
-    for (const path of ["twin", "priv/l", "data"]) assertAnswer(await workspace.read({ path }), SAFE);
+    assertAnswer(await workspace.grep({ pattern: "hit" }), { paths: ["b", "data"] });
+    for (const path of ["twin", "priv/l"]) assertAnswer(await workspace.read({ path }), SAFE);
     const targets = [{ path: "twin", file_hash: "0000", ops: "delete 1" }];
     assertAnswer(await workspace.call("edit", { targets }), { code: "EDENIED" });
+  });
+});
+
+test("a folder that a hidden folder links to is hidden when it is reached that way", () => {
+  const files = { "priv/l": { link: "../open" }, "open/k": TWO.a, b: "hit\n" };
+  return withTree({ ...files, ...rules({ path: "priv" }) }, async (root) => {
+    const workspace = openWorkspace({ root });
+    assertAnswer(await workspace.grep({ pattern: "hit" }), { paths: ["b", "open/k"] });
+    assertAnswer(await workspace.grep({ pattern: "hit", path: "priv/l" }), { status: "no_match", kinds: ["redacted"] });
+    assertAnswer(await workspace.read({ path: "priv/l/k" }), SAFE);
   });
 });
 

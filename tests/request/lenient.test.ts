@@ -25,6 +25,8 @@ testCases([
     { a: '"\n,\nx\n' }, grep({ pattern: '[","]' }), { total_matches: 2 }, LENIENT],
   ["a pattern that spells a list of operators is taken for an array",
     { a: '->\n=>\n"\n' }, grep({ pattern: '["->", "=>"]' }), { total_matches: 2 }, LENIENT],
+  ["a pattern that spells a list of one operator is taken for an array",
+    { a: '->\n"\n-\n' }, grep({ pattern: '["->"]' }), { total_matches: 1 }, LENIENT],
   ["zeros on both sides leave context as it is",
     LINES, grep({ pattern: "HIT", path: "a.c", context: 1, before: 0, "-A": "0" }),
     { rows: ["a.c-1-one", "a.c:2:HIT", "a.c-3-three"] }, LENIENT],

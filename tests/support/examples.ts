@@ -5,8 +5,6 @@ import { COMMAND } from "./executable.ts";
 import { PROJECT } from "./project.ts";
 import { withTree } from "./trees.ts";
 
-export { PROJECT };
-
 export const PAGES = ["README.md", ...fs.readdirSync(`${PROJECT}docs`).map((name) => `docs/${name}`)];
 
 export function examplesIn(language: string) {

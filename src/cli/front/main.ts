@@ -1,8 +1,8 @@
 // `dowse rg` and `dowse grep`: parse, call, print.
 //
-// rg_flags.ts and grep_flags.ts fill a `Command` (command.ts). A `LineSearch` of the API runs it. results.ts keeps to the
-// head limit and hands the rest to text_printer.ts (with output_rows.ts) or json_printer.ts, which write through
-// color_writer.ts.
+// rg_flags.ts and grep_flags.ts fill a `Command` (command.ts). A `LineSearch` of the API runs it. results.ts keeps to
+// the head limit, and hands what is within it to text_printer.ts (with output_rows.ts) or json_printer.ts. Both write
+// through color_writer.ts.
 import { LineSearch } from "../../api/lines/line_search.ts";
 import { TYPE_LIST } from "../../api/lines/query.ts";
 import { setUp } from "../../api/options.ts";

@@ -30,7 +30,8 @@ test("a file's filter lets through every text that matches, and few others", asy
   await fc.assert(
     fc.asyncProperty(fc.constantFrom(...PATTERNS), joined(WORDS, 5), (source, text) => {
       const pattern = compilePattern({ patterns: [source] });
-      const filter = filterOf(arena, TEXT_START, TEXT_START + arena.bytes.write(text, TEXT_START));
+      const { written } = new TextEncoder().encodeInto(text, arena.bytes.subarray(TEXT_START));
+      const filter = filterOf(arena, TEXT_START, TEXT_START + written);
       if (passes(queryOf(pattern.literalSets), filter, 0, filter.length)) return;
       ruledOut++;
       assert.deepEqual(spansOf(pattern, text), []);
