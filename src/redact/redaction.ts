@@ -7,7 +7,7 @@ import type { Deadline } from "../util/deadline.ts";
 import { badInput, causeOf } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 import type { RedactionPlan } from "./lookup.ts";
-import { planRedaction, type Reached, type RuleTarget } from "./plan.ts";
+import type { Reached, RuleTarget } from "./plan.ts";
 import { type HideRule, readRulesFile, RULES_FILE } from "./rules.ts";
 
 export interface RedactionSettings {
@@ -47,6 +47,7 @@ export class Redaction {
     const { root, target } = this.#settings;
     this.#rules ??= this.#readRules();
     if (this.#rules.length === 0) return undefined;
+    const { planRedaction } = await import("./plan.ts");
     const plan = await this.#deadline.run(planRedaction(this.#rules, { root, target, reached: this.#reached }));
     // A request that stops here must show nothing.
     return plan ?? { byPath: new Map(), byFileId: new Map(), folders: new Set(["/", root ?? "/"]) };

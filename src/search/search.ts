@@ -10,12 +10,11 @@ import { TextFile } from "../redact/text_file.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { Coverage } from "./coverage.ts";
 import type { RipgrepFilter } from "./filter/ripgrep.ts";
-import { hintsFor, type HintWording } from "./hints.ts";
+import type { HintWording } from "./hints.ts";
 import { type Job, NO_BOUNDS, type Quota, type TaskQuota, type Tuning } from "./job.ts";
-import { runListed } from "./listed.ts";
 import type { Pool } from "./parallel/pool.ts";
 import { type Batches, runJob } from "./parallel/run.ts";
-import { type PipeInput, runPiped } from "./piped.ts";
+import type { PipeInput } from "./piped.ts";
 import type { Batch, Report } from "./report.ts";
 
 export type { HintWording, Quota, Report };
@@ -75,6 +74,7 @@ export class Search {
     if (!plan.hints || hasResults || stopped) return [];
     const idleFilters = filesSearched === 0 ? options.idleFilters : undefined;
     const miss = { job: await this.#jobOf(plan), fileSystem, omissions, idleFilters, wording: options.wording };
+    const { hintsFor } = await import("./hints.ts");
     return await deadline.run(hintsFor(miss)) ?? [];
   }
 
@@ -88,14 +88,14 @@ export class Search {
   async #start(job: Job, { pipe, engine }: SearchPlan, quota: () => TaskQuota): Promise<Batches | Iterable<Batch>> {
     const { fileSystem, pool, deadline } = this.#environment;
     const { walk, scan } = job;
-    if (pipe) return runPiped(job, pipe, quota());
+    if (pipe) return (await import("./piped.ts")).runPiped(job, pipe, quota());
     if (engine === "ripgrep" && scan && walk.onDisk) {
       const { RipgrepFilter } = await import("./filter/ripgrep.ts");
       this.#ripgrep = await RipgrepFilter.ifPossible(scan, walk.root, deadline);
     }
     const resources = { fileSystem, pool, deadline, quota };
-    const listsFirst = scan && (this.#ripgrep || !walk.onDisk);
-    return listsFirst ? runListed({ ...job, scan }, resources, this.#ripgrep) : runJob(job, resources);
+    if (!scan || (walk.onDisk && !this.#ripgrep)) return runJob(job, resources);
+    return (await import("./listed.ts")).runListed({ ...job, scan }, resources, this.#ripgrep);
   }
 
   /** Only what the reader takes counts, so that the account does not depend on where batches end. */

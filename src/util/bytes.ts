@@ -32,6 +32,8 @@ export function utf8Length(text: string): number {
 
 /** A byte string has one character for each byte, so that any bytes can be sliced and joined as text. */
 export function toByteString(bytes: Uint8Array, from = 0, to: number = bytes.length): string {
+  const decoded = decodeUtf8(bytes, from, to);
+  if (isAscii(decoded)) return decoded;
   let text = "";
   for (let at = from; at < to; at += CODES_PER_CALL) {
     text += Reflect.apply(String.fromCharCode, undefined, bytes.subarray(at, Math.min(to, at + CODES_PER_CALL)));

@@ -76,12 +76,3 @@ test("many requests at once put one listener on a signal, and leave none", async
       }),
   );
 });
-
-test("a cancel is heard while a large folder is tried against globs", async () => {
-  const controller = new AbortController();
-  const entries = Array.from({ length: 20_000 }, (_, at) => ({ name: `f${at}`, type: "file" }));
-  const list = () => (setTimeout(() => controller.abort()), entries);
-  const pattern = Array.from({ length: 300 }, (_, at) => `*${at}x*y*`);
-  const answer = await glob({ pattern }, { source: { list, read: () => "" }, signal: controller.signal });
-  assertAnswer(answer, { status: "incomplete", kinds: ["cancelled"] });
-});

@@ -24,6 +24,8 @@ export { Snapshots } from "../../src/state/snapshots.ts";
 export { tagOf } from "../../src/state/tag.ts";
 export { parse } from "../../src/symbols/grammars.ts";
 export { VERSION } from "../../src/util/version.ts";
+export { Walker, wholeWalk } from "../../src/walk/walker.ts";
+export { mount } from "../../src/fs/mount.ts";
 export { Pool };
 
 /** No fast path, and buffers and tasks so small that every boundary is crossed. */
