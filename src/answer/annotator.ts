@@ -4,7 +4,7 @@ import type { Journal } from "../state/journal.ts";
 import type { Snapshots } from "../state/snapshots.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
 import { Labeller } from "../symbols/labeller.ts";
-import { MAX_PARSED_BYTES } from "../symbols/parse.ts";
+import { MAX_PARSED_BYTES, type ParseOptions } from "../symbols/parse.ts";
 import { encodeUtf8, toBase64 } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { causeOf } from "../util/errors.ts";
@@ -50,9 +50,9 @@ export class Annotator {
   }
 
   /** Nothing for a file that was not kept, is too large or has no parser. */
-  async symbolsOf(file: TextFile | undefined): Promise<FileSymbols | undefined> {
+  async symbolsOf(file: TextFile | undefined, options?: ParseOptions): Promise<FileSymbols | undefined> {
     if (!this.#wanted.symbols) return undefined;
-    if (file) return file.unredacted.size <= MAX_PARSED_BYTES ? await this.labeller.open(file) : undefined;
+    if (file) return file.unredacted.size <= MAX_PARSED_BYTES ? await this.labeller.open(file, options) : undefined;
     this.labeller.wasStopped ||= this.#context.deadline.reason !== undefined;
     return undefined;
   }

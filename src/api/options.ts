@@ -18,6 +18,7 @@ import type { AccessPolicy, FolderPaths } from "../walk/boundary.ts";
 export const DEFAULT_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".dowseignore"];
 export const DEFAULT_PRUNE = ["node_modules", "__pycache__", "target"];
 const DEFAULT_MAX_BYTES = 30_000;
+const LEAN_MAX_BYTES = 10_000;
 const MAX_DEFAULT_THREADS = 8;
 const SOURCE_TOP: FolderPaths = { spelled: "/", real: "/" };
 
@@ -31,7 +32,7 @@ export interface Options {
   approve?: (path: string) => boolean | Promise<boolean>;
   /** What to search in place of the disk. */
   source?: Source;
-  /** Room for an answer's rows, in UTF-8 bytes. 30000 by default; 0 lifts it. */
+  /** Room for an answer's rows, in UTF-8 bytes. 30000 by default, or with `lean` 10000 but for `read`; 0 lifts it. */
   maxBytes?: number;
   /** A ceiling on a request's `limit`, 0 included. */
   maxResults?: number;
@@ -47,6 +48,8 @@ export interface Options {
   write?: boolean;
   /** Takes other agents' names for fields, and numbers, booleans and arrays written as strings. */
   lenient?: boolean;
+  /** Makes each answer's `text` as short as it can be. It turns `lenient` and `symbols` on, and suits a model best. */
+  lean?: boolean;
   /** What picks the matching files. `auto`, the default, is the built-in engine. */
   engine?: "auto" | "builtin" | "ripgrep";
   /** Builds an index in memory, in the background, that makes searches faster. It suits a workspace that stays open. */
@@ -86,6 +89,7 @@ const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
   conversation: text(),
   write: flag(),
   lenient: flag(),
+  lean: flag(),
   engine: oneOf("auto", "builtin", "ripgrep"),
   index: flag(),
   hide: HIDE_RULES,
@@ -122,7 +126,7 @@ function existingFolder(folder: string, field: string): FolderPaths {
 
 export function setUp(given: unknown): Setup {
   const options = validate(OPTIONS_SHAPE, given, "the options");
-  const { root = ".", allow = [], approve, source, maxBytes = DEFAULT_MAX_BYTES } = options;
+  const { root = ".", allow = [], approve, source, lean = false } = options;
   // Of the disk, a source needs only the rules file. Unless that is sure to be meant, Deno is not made to ask.
   const usesDisk = !source || source.isRevision || options.root !== undefined || isGranted({ name: "read", path: "." });
   const hostRoot = usesDisk ? existingFolder(root, "root") : SOURCE_TOP;
@@ -132,14 +136,16 @@ export function setUp(given: unknown): Setup {
     options,
     settings: {
       root: hostRoot.real,
-      maxBytes: maxBytes || Infinity,
+      maxBytes: (options.maxBytes ?? (lean ? LEAN_MAX_BYTES : DEFAULT_MAX_BYTES)) || Infinity,
+      maxReadBytes: (options.maxBytes ?? DEFAULT_MAX_BYTES) || Infinity,
       maxResults: options.maxResults ?? 0,
       maxTimeoutMs: options.maxTimeoutMs ?? 0,
       ignoreFiles: options.ignoreFiles ?? DEFAULT_IGNORE_FILES,
       prune: options.prune ?? DEFAULT_PRUNE,
       spillDir: options.spillDir && disk.resolve(options.spillDir),
       write: options.write ?? false,
-      lenient: options.lenient ?? false,
+      lenient: options.lenient ?? lean,
+      lean,
       engine: options.engine ?? "auto",
       tuning: DEFAULT_TUNING,
     },

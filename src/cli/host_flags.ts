@@ -38,7 +38,7 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     help: "Read a repository on GitHub. It uses GITHUB_TOKEN and GITHUB_API_URL.",
     set: (args, value) => args.github = value,
   },
-  numeric("--max-bytes", "maxBytes", "Room for an answer's rows. Default 30000; 0 lifts it."),
+  numeric("--max-bytes", "maxBytes", "Room for an answer's rows. Default 30000, or 10000 with --lean; 0 lifts it."),
   numeric("--max-results", "maxResults", "A ceiling on a request's limit."),
   numeric("--max-timeout-ms", "maxTimeoutMs", "A ceiling on a request's timeout_ms."),
   {
@@ -60,6 +60,11 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     set: ({ options }, value) => options.conversation = value,
   },
   { names: "--write", help: "Offer edit and rollback.", set: ({ options }) => options.write = true },
+  {
+    names: "--lean",
+    help: "Make answers as short as they can be. Best for a model.",
+    set: ({ options }) => options.lean = true,
+  },
   {
     names: "--lenient",
     help: "Take other agents' field names, and values in strings.",

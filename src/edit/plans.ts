@@ -10,7 +10,7 @@ import { isBinary } from "../scan/binary.ts";
 import { contentOf } from "../util/encoding.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { countChars, excerpt } from "../util/strings.ts";
-import type { Context } from "../request/context.ts";
+import type { Context, Settings } from "../request/context.ts";
 import { type StaleFile, staleReportOf } from "./report.ts";
 import type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./wire.ts";
 import { Editing, type Plan, type Target } from "./editing.ts";
@@ -23,7 +23,7 @@ interface Edited extends Target {
 
 export function edit({ targets, dry_run: dryRun }: EditRequest, context: Context): Promise<EditAnswer> {
   const editing = new Editing(context, { dryRun });
-  return editing.run("edit", planEdit(targets, editing, context.settings.maxBytes));
+  return editing.run("edit", planEdit(targets, editing, context.settings));
 }
 
 export function rollback(request: RollbackRequest, context: Context): Promise<EditAnswer> {
@@ -31,7 +31,7 @@ export function rollback(request: RollbackRequest, context: Context): Promise<Ed
   return editing.run("rollback", planRollback(request, editing));
 }
 
-function* planEdit(targets: EditTarget[], editing: Editing, maxBytes: number): Steps<Plan[]> {
+function* planEdit(targets: EditTarget[], editing: Editing, { maxBytes, maxReadBytes }: Settings): Steps<Plan[]> {
   const parsed: Op[][] = [];
   for (const { path, ops } of targets) parsed.push(yield* about(path, parseOps([ops].flat().join("\n"))));
   const opened = yield* editing.open(targets.map(({ path }) => path));
@@ -40,7 +40,7 @@ function* planEdit(targets: EditTarget[], editing: Editing, maxBytes: number): S
   const plans: Plan[] = [];
   for (const { real, shown, before, ops, sentTag } of files) {
     const { text, lead } = contentOf(before);
-    const after = encodeUtf8(lead + (yield* about(shown, editedText(text, ops, maxBytes))));
+    const after = encodeUtf8(lead + (yield* about(shown, editedText(text, ops, maxReadBytes))));
     if (after.length > MAX_READ_BYTES) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "ops");
     const history = (): Snapshot[] => [
       ...editing.snapshots.undo.historyOf(real),
@@ -71,9 +71,9 @@ function* checkTags(files: Edited[], editing: Editing, maxBytes: number): Steps 
   throw new DowseError("ESTALE", message, "file_hash");
 }
 
-function* editedText(text: string, ops: Op[], maxBytes: number): Steps<string> {
+function* editedText(text: string, ops: Op[], maxReadBytes: number): Steps<string> {
   const edited = yield* applyOps(text, ops);
-  const clipped = yield* findClippedRow(text, ops, maxBytes);
+  const clipped = yield* findClippedRow(text, ops, maxReadBytes);
   if (!clipped) return edited;
   const words = `"${clipped.op.spelled}" sends back a row that was clipped at its …, which would cut line ` +
     `${clipped.line} (${countChars(clipped.text)} characters) short, so nothing was written. ` +

@@ -25,6 +25,9 @@ export interface Settings extends Room {
   prune: string[];
   write: boolean;
   lenient: boolean;
+  lean: boolean;
+  /** In place of `maxBytes`, for `read`. */
+  maxReadBytes: number;
   engine: Engine | "auto";
   tuning: Tuning;
 }
@@ -49,6 +52,8 @@ export interface Tool<Request, Result extends Answer> {
   description: string;
   /** Requests are checked against it, and its JSON Schema is made from it. */
   shape: Shape<Request>;
+  /** How a lean list tells of it: only these fields, in these words. Without this, it is not in that list. */
+  lean?: { description: string; fields: { [Field in keyof Request]?: string } };
   /** It changes files, so only a host that allows that offers it. */
   writes?: true;
   run(request: Request, context: Context): Promise<Result>;

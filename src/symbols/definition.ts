@@ -35,6 +35,20 @@ export interface Definition extends Extent {
   /** Where those names are written, its own last. */
   spelled: Extent[];
   parent: Definition | undefined;
+  /** Where its body starts, and so where its head ends. Nothing where it has none. */
+  body?: Point;
+  /** It only declares what is defined elsewhere: an overload's signature, a prototype, an abstract method. */
+  isDeclaration?: true;
+}
+
+/** What the parts of a file are. Each list is in order, and its extents do not overlap. */
+export interface Regions {
+  /** Python's docstrings too. */
+  comments: Extent[];
+  /** With their quotes, and without the code that is interpolated in them. */
+  strings: Extent[];
+  /** The last name of what is called or constructed: `load` in `this.store.load()`. */
+  calls: Extent[];
 }
 
 export function comparePoints(a: Point, b: Point): number {

@@ -4,7 +4,7 @@ import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
 import { partitionPoint } from "../util/sorted.ts";
 import { excerpt, placeAfter } from "../util/strings.ts";
 import type { Depth } from "../state/journal.ts";
-import { comparePoints, type Definition, type Extent, type SymbolKind } from "./definition.ts";
+import { comparePoints, type Definition, type Extent, type Regions, type SymbolKind } from "./definition.ts";
 import type { Parsed } from "./parse.ts";
 
 /** The innermost definition that holds a match. */
@@ -37,14 +37,16 @@ export class FileSymbols {
   readonly path: string;
   readonly definitions: Definition[];
   readonly lines: string[];
+  readonly regions: Regions | undefined;
   readonly #redactor: Redactor | undefined;
   #namesByLine: Map<number, NamePlace[]> | undefined;
   /** By first and last line, which all the definitions of a minified file share. */
   readonly #hashes = new Map<string, string>();
 
-  constructor(path: string, { lines, definitions }: Parsed, redactor: Redactor | undefined) {
+  constructor(path: string, { lines, definitions, regions }: Parsed, redactor: Redactor | undefined) {
     this.path = path;
     this.lines = lines;
+    this.regions = regions;
     this.definitions = definitions;
     this.#redactor = redactor;
   }

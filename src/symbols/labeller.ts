@@ -1,7 +1,7 @@
 // Names the symbols of one request's rows, and tells the journal what was shown.
 //
 // parse.ts finds a file's definitions (definition.ts), once for each content: grammars.ts makes a syntax tree, from
-// which extract.ts picks the nodes that languages.ts names; markdown.ts needs no grammar. file_symbols.ts looks them up
+// which extract.ts picks the nodes that languages.ts names; own/ reads the languages that have none. file_symbols.ts looks them up
 // and masks their names, and ranking.ts tells whether a match defines one.
 import { causeOf } from "../util/errors.ts";
 import type { TextFile } from "../redact/text_file.ts";
@@ -10,7 +10,7 @@ import type { Deadline } from "../util/deadline.ts";
 import type { Definition } from "./definition.ts";
 import { FileSymbols, type MatchSymbol } from "./file_symbols.ts";
 import { type Depth, isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
-import { parseFile } from "./parse.ts";
+import { parseFile, type ParseOptions } from "./parse.ts";
 
 export class Labeller {
   /** Why the journal could not be read or written. */
@@ -36,9 +36,12 @@ export class Labeller {
     return this.#journal?.conversation;
   }
 
-  async open({ real, shown, redactor, unredacted }: TextFile): Promise<FileSymbols | undefined> {
+  async open(
+    { real, shown, redactor, unredacted }: TextFile,
+    options?: ParseOptions,
+  ): Promise<FileSymbols | undefined> {
     if (this.tooSlow.has(shown)) return undefined;
-    const parsed = await parseFile(real, unredacted.text, this.#deadline);
+    const parsed = await parseFile(real, unredacted.text, this.#deadline, options);
     if (parsed === "too slow") this.tooSlow.add(shown);
     if (parsed === "stopped") this.wasStopped = true;
     if (typeof parsed === "string") return undefined;

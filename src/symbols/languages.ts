@@ -212,5 +212,3 @@ export const LANGUAGES: Language[] = [
   },
   { grammar: "bash", files: "sh bash zsh ksh bats .bashrc .zshrc", rules: kinds({ function: "function_definition" }) },
 ];
-
-export const MARKDOWN_FILES = "md markdown mdx";

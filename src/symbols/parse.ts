@@ -2,9 +2,9 @@
 import { Lru } from "../util/lru.ts";
 import { splitLines } from "../util/strings.ts";
 import { Deadline } from "../util/deadline.ts";
-import type { Definition } from "./definition.ts";
-import { type Language, LANGUAGES, MARKDOWN_FILES } from "./languages.ts";
-import { sectionsOf } from "./markdown.ts";
+import type { Definition, Regions } from "./definition.ts";
+import { type Language, LANGUAGES } from "./languages.ts";
+import { OWN_LANGUAGES, type OwnLanguage } from "./own/parsers.ts";
 
 export const MAX_PARSED_BYTES = 1 << 20;
 const MAX_PARSE_MS = 3000;
@@ -16,6 +16,8 @@ export interface Parsed {
   text: string;
   lines: string[];
   definitions: Definition[];
+  /** Only where they were asked for, and the language has them. */
+  regions?: Regions;
 }
 
 function bytesOf({ text, lines, definitions }: Parsed): number {
@@ -38,34 +40,57 @@ function extensionOf(name: string, text: string): string | undefined {
 }
 
 /** By a file's extension, or else its whole name. */
-function languageOf(path: string, text: string): Language | "markdown" | undefined {
+function languageOf(path: string, text: string): Language | OwnLanguage | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
   const extension = extensionOf(name, text);
   const isAmong = (files: string): boolean => files.split(" ").includes(extension ?? name);
-  return isAmong(MARKDOWN_FILES) ? "markdown" : LANGUAGES.find(({ files }) => isAmong(files));
+  return [...OWN_LANGUAGES, ...LANGUAGES].find(({ files }) => isAmong(files));
 }
 
 /** Why a file has no definitions to give. The last two say nothing of the file, and so are never remembered. */
 export type Unparsed = "no parser" | "too slow" | "stopped";
 
-export async function parseFile(path: string, text: string, deadline: Deadline): Promise<Parsed | Unparsed> {
+export interface ParseOptions {
+  regions?: boolean;
+}
+
+export async function parseFile(
+  path: string,
+  text: string,
+  deadline: Deadline,
+  _options: ParseOptions = {},
+): Promise<Parsed | Unparsed> {
   const language = languageOf(path, text);
   if (!language) return "no parser";
   const known = cache.get(path);
   if (known?.text === text) return known;
   const lines = splitLines(text);
-  const definitions = language === "markdown"
-    ? sectionsOf(lines)
-    : await byGrammar({ text, lines }, language, deadline);
-  if (definitions) return cache.set(path, { text, lines, definitions });
+  const found =
+    await ("load" in language
+      ? byOwnParser({ text, lines }, language, deadline)
+      : byGrammar({ text, lines }, language, deadline));
+  if (found) return cache.set(path, { text, lines, ...found });
   return deadline.reason ? "stopped" : "too slow";
 }
 
+type Source = Pick<Parsed, "text" | "lines">;
+type Found = Omit<Parsed, keyof Source>;
+
+async function byOwnParser(source: Source, language: OwnLanguage, deadline: Deadline): Promise<Found | undefined> {
+  const parser = await language.load();
+  const budget = new Deadline([deadline.signal], MAX_PARSE_MS);
+  try {
+    return await budget.run(parser(source));
+  } finally {
+    budget.dispose();
+  }
+}
+
 async function byGrammar(
-  { text, lines }: Omit<Parsed, "definitions">,
+  { text, lines }: Source,
   language: Language,
   deadline: Deadline,
-): Promise<Definition[] | undefined> {
+): Promise<Found | undefined> {
   const [{ parse }, { definitionsIn }] = await Promise.all([import("./grammars.ts"), import("./extract.ts")]);
   const budget = new Deadline([deadline.signal], MAX_PARSE_MS);
   let tree: Awaited<ReturnType<typeof parse>>;
@@ -75,7 +100,8 @@ async function byGrammar(
       text,
     );
     tree = await parse(masked, language.grammar, budget);
-    return tree && await budget.run(definitionsIn(tree.rootNode, language, lines));
+    const definitions = tree && await budget.run(definitionsIn(tree.rootNode, language, lines));
+    return definitions && { definitions };
   } finally {
     budget.dispose();
     tree?.delete();

@@ -54,6 +54,10 @@ export const globTool: Tool<GlobRequest, GlobAnswer> = {
     hints: optional(flag(), "After no match, name skipped files that match. Default true."),
     ...WALK_FIELDS,
   }),
+  lean: {
+    description: 'List files by name, e.g. {"pattern":"*retry*"}. With no slash, a glob matches at any depth.',
+    fields: { pattern: "", path: "", offset: "", hidden: "", no_ignore: "" },
+  },
   run: glob,
 };
 

@@ -16,6 +16,23 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
     "Rows are path:line:text. A [bracketed] last line tells of anything left out and how to get it; " +
     '"nothing matched" means all files in scope were searched.',
   shape: GREP_SHAPE,
+  lean: {
+    description:
+      "Search file contents. Rows come under their file and [symbol lines]. One call can answer a question: " +
+      '{"pattern":"retry|backoff","only":"definitions","bodies":true} shows whole functions. ' +
+      '"nothing matched" is proof; a last [row] tells of anything left out.',
+    fields: {
+      pattern: "Rust regex.",
+      path: "Files or folders.",
+      glob: 'E.g. "*.{ts,tsx}"; "!" excludes.',
+      ignore_case: "",
+      context: "Lines around each match.",
+      mode: "",
+      offset: "",
+      hidden: "Include dot files.",
+      no_ignore: "Include git-ignored files.",
+    },
+  },
   run: (request, context) => answerInPathOrder(request, context, DEFAULT_LIMIT),
 };
 

@@ -62,7 +62,7 @@ async function read({ path, line_range, symbol }: ReadRequest, context: Context)
 
   const lines = file.lines();
   const anchor = files.isSpill(path) ? undefined : await annotator.anchorOf(file);
-  const page = new Page(settings.maxBytes);
+  const page = new Page(settings.maxReadBytes);
   page.notices.push(...notices);
   if (anchor?.header) page.put([anchor.header]);
   if (lines.length === 0) page.put([`${printable(file.shown)} is empty`]);
@@ -72,7 +72,7 @@ async function read({ path, line_range, symbol }: ReadRequest, context: Context)
   const window = new LineWindow(wordingOf(range.first, wholeLines, lines.length), range, lines.length);
   return window.answer({
     // The rest of a file is in the file, so nothing is spilled.
-    room: { maxBytes: settings.maxBytes },
+    room: { maxBytes: settings.maxReadBytes },
     layOut: () => ({ page, notices: annotator.finish(), fields: { ...anchor }, found: !window.isPastEnd }),
   });
 }

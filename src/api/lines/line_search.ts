@@ -113,8 +113,7 @@ export class LineSearch {
   hints(wording: HintWording): Promise<string[]> {
     const { globs, types } = this.#query;
     const idleFilters = this.scan && globs.length + types.length > 0 ? "the globs or types" : undefined;
-    const plan = { ...this.#planOf(this.#starts), hints: true };
-    return this.#search.hints(plan, { wording, idleFilters });
+    return this.#search.hints(this.#planOf(this.#starts), { wording, idleFilters });
   }
 
   /** Tells the journal what was shown, and says what could not be done. */
@@ -141,8 +140,7 @@ export class LineSearch {
   #planOf(input: Input): SearchPlan {
     const { dialect, maxFileBytes } = this.#query;
     const walk = walkOf(this.#query, typeof input === "string" ? [] : input, this.#context);
-    // What a walk passes over may be a link that leads outside the root, so no hint may look there.
-    const plan = { walk, scan: this.scan, skipsOverBytes: maxFileBytes, hints: !walk.follows?.within };
+    const plan = { walk, scan: this.scan, skipsOverBytes: maxFileBytes, hints: true };
     if (typeof input !== "string") return plan;
     const stdin = dialect === "rg" ? "<stdin>" : "(standard input)";
     return { ...plan, pipe: { path: input, shown: input === "-" ? stdin : input } };

@@ -1,5 +1,5 @@
 // Markdown's headings, as CommonMark has them. There is no grammar of it at hand.
-import type { Definition } from "./definition.ts";
+import type { Definition } from "../definition.ts";
 
 const FENCE = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})/;
 const HASHES = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
