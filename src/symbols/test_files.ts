@@ -1,0 +1,30 @@
+// Which files are tests, mocks or fixtures, by the conventions of each language.
+
+const FOLDERS = [
+  "_*(tests?|mocks?|fixtures?|snapshots)_+|tests?|mocks?|fixtures?|e2e|cypress",
+  // Go, Node and the like.
+  "test[-_]?(data|cases|suites?|utils?|helpers?|fixtures|support)|(unit|integration|e2e|smoke|self|ui)[-_]?tests?",
+  // Cargo's crates and Gradle's source sets.
+  "[^/]+[-_]tests|(android|common|jvm|js|native|ios|unit|integration)Test",
+];
+
+const NAMES = [
+  "[^/]+[._-](test|tests|spec|mock|mocks|fixture|fixtures|unittest|e2e|cy|test-d|e2e-spec)\\.\\w+",
+  "(test|mock)[_-][^/]+\\.\\w+|(tests?|conftest|mocks?|fixtures?|spec_helper)\\.\\w+",
+  "[^/]+\\.(snap|bats|phpt)",
+];
+
+const ANY_CASE = new RegExp(`(^|/)((${FOLDERS.join("|")})/|(${NAMES.join("|")})$)`, "i");
+
+/** Here the capitals tell `LatestTest` from `Latest`. */
+const BY_CAPITALS = new RegExp(
+  "(^|/)(([^/]*[a-z\\d.]Tests?)/|([^/]*[a-z\\d]|[A-Z]+)(Tests?|TestCase|IT)\\.(java|kt|scala|groovy|cs|php|swift|m|dart)$|" +
+    "[^/]+(Spec|Suite)\\.(scala|groovy)$|(Mock|Fake)[A-Z][^/]*$)",
+);
+
+/** `spec` also holds specifications, so only the languages that keep tests there count. */
+const IN_SPEC = /(^|\/)specs?\/.*\.(rb|lua|[cm]?[jt]sx?|cr)$/;
+
+export function isTestPath(path: string): boolean {
+  return ANY_CASE.test(path) || BY_CAPITALS.test(path) || IN_SPEC.test(path);
+}
