@@ -1,4 +1,4 @@
-// What a request adds to the files that it shows: anchors, and symbols with their depths.
+// What a request adds to the files that it shows: anchors, symbols with their depths, and bodies.
 import type { TextFile } from "../redact/text_file.ts";
 import type { Journal } from "../state/journal.ts";
 import type { Snapshots } from "../state/snapshots.ts";
@@ -9,6 +9,7 @@ import { encodeUtf8, toBase64 } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { causeOf } from "../util/errors.ts";
 import { excerpt, NameList, printable } from "../util/strings.ts";
+import { withBodies } from "./context_lines.ts";
 import type { MatchBounds, Picked } from "./match_collector.ts";
 import { notice } from "./notices.ts";
 import type { Anchor, Match, Notice } from "./wire.ts";
@@ -19,6 +20,7 @@ const ANCHORED_FILES = 20;
 export interface Annotations {
   symbols: boolean;
   anchors: boolean;
+  bodies?: boolean;
 }
 
 /** The part of a request's context that it needs. */
@@ -39,19 +41,23 @@ export class Annotator {
   /** The request has stopped, so no more symbols are named. */
   #isLate = false;
   #files = 0;
-  #current: { path: string; symbols?: FileSymbols } | undefined;
+  #current: { path: string; symbols?: FileSymbols; lines?: string[] } | undefined;
 
   constructor(wanted: Annotations, context: AnnotatorContext) {
     this.#wanted = wanted;
     this.#context = context;
     this.labeller = new Labeller(wanted.symbols ? context.journal : undefined, context.deadline);
-    if (wanted.symbols) this.keeps = { files: Infinity, bytes: MAX_PARSED_BYTES };
+    if (this.#parses) this.keeps = { files: Infinity, bytes: MAX_PARSED_BYTES };
     else if (wanted.anchors) this.keeps = { files: ANCHORED_FILES, bytes: MAX_ANCHORED_BYTES };
+  }
+
+  get #parses(): boolean {
+    return this.#wanted.symbols || this.#wanted.bodies === true;
   }
 
   /** Nothing for a file that was not kept, is too large or has no parser. */
   async symbolsOf(file: TextFile | undefined, options?: ParseOptions): Promise<FileSymbols | undefined> {
-    if (!this.#wanted.symbols) return undefined;
+    if (!this.#parses) return undefined;
     if (file) return file.unredacted.size <= MAX_PARSED_BYTES ? await this.labeller.open(file, options) : undefined;
     this.labeller.wasStopped ||= this.#context.deadline.reason !== undefined;
     return undefined;
@@ -73,11 +79,13 @@ export class Annotator {
   async annotate({ file, ...picked }: Picked): Promise<Picked> {
     if (this.#current?.path !== picked.path) {
       this.#current = { path: picked.path, symbols: picked.hits && await this.symbolsOf(file) };
+      if (this.#wanted.bodies) this.#current.lines = file?.lines();
       this.#files++;
       if (file && this.#wanted.anchors && this.#files <= ANCHORED_FILES) picked.anchor = await this.anchorOf(file);
     }
+    const { symbols, lines } = this.#current;
+    if (picked.hits && symbols && lines) picked.hits = withBodies(picked.hits, symbols, lines);
     if (!this.#wanted.symbols || !picked.hits) return picked;
-    const { symbols } = this.#current;
     const { deadline } = this.#context;
     const hits: Picked["hits"] = [];
     for (const hit of picked.hits) {

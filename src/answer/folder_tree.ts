@@ -23,6 +23,13 @@ export interface Drawing {
   entries: TreeEntry[];
 }
 
+/** What stands before an entry, and before those below it. */
+const BRANCHES = {
+  inner: { branch: "├── ", below: "│   " },
+  last: { branch: "└── ", below: "    " },
+  lean: { branch: " ", below: " " },
+};
+
 function nodeOf(path: string): Node {
   return { path, folders: [], files: [], holds: { folders: 0, files: 0, isPartial: false } };
 }
@@ -39,15 +46,17 @@ export class FolderTree {
   readonly #tops: Node[];
   readonly #maxDepth: number;
   readonly #maxEntries: number;
+  readonly #lean: boolean;
   /** The folders that hold the last entry, outermost first. */
   #open: Node[] = [];
   /** How many entries are kept at each level. Levels below one that overflows can never be shown. */
   readonly #levels: number[] = [];
 
-  constructor(tops: string[], { maxDepth, maxEntries }: { maxDepth: number; maxEntries: number }) {
+  constructor(tops: string[], { maxDepth, maxEntries, lean }: { maxDepth: number; maxEntries: number; lean: boolean }) {
     this.#tops = tops.map(nodeOf);
     this.#maxDepth = maxDepth;
     this.#maxEntries = maxEntries;
+    this.#lean = lean;
   }
 
   get holds(): Node["holds"][] {
@@ -86,16 +95,16 @@ export class FolderTree {
       const children = [...parent.folders, ...parent.files];
       for (const [at, child] of children.entries()) {
         if (entries.length === maxEntries) return;
-        const isLast = at === children.length - 1;
+        const { branch, below } = BRANCHES[this.#lean ? "lean" : at === children.length - 1 ? "last" : "inner"];
         const isFolder = child.path.endsWith("/");
         const path = isFolder ? child.path.slice(0, -1) : child.path;
         const { folders, files, isPartial } = child.holds;
         const isFolded = folders + files > 0 && !unfolded.has(child);
         const fold = isFolded ? ` (${isPartial ? "at least " : ""}${inWords(folders, files)})` : "";
         const name = printable(path.slice(parent.path.length)) + (isFolder ? "/" : "");
-        rows.push(`${indent}${isLast ? "└── " : "├── "}${name}${fold}`);
+        rows.push(`${indent}${branch}${name}${fold}`);
         entries.push({ path, type: isFolder ? "directory" : "file" });
-        if (unfolded.has(child)) drawBelow(child, indent + (isLast ? "    " : "│   "));
+        if (unfolded.has(child)) drawBelow(child, indent + below);
       }
     };
     for (const top of this.#tops) {
@@ -103,7 +112,8 @@ export class FolderTree {
       drawBelow(top, "");
     }
     const folders = entries.filter(({ type }) => type === "directory").length;
-    return { rows: [...rows, "", inWords(folders, entries.length - folders)], entries };
+    if (!this.#lean) rows.push("", inWords(folders, entries.length - folders));
+    return { rows, entries };
   }
 
   /** Whole levels while they fit, and of the next one the smallest folders. */

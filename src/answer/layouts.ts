@@ -1,14 +1,14 @@
 // How matches are written as rows.
 import type { ContextLine } from "../scan/hit.ts";
-import { labelOf } from "../symbols/file_symbols.ts";
+import { labelOf, type MatchSymbol } from "../symbols/file_symbols.ts";
 import { printable } from "../util/strings.ts";
 import type { Mode, Picked } from "./match_collector.ts";
-import type { Match } from "./wire.ts";
+import type { Match, ShownFile } from "./wire.ts";
 
 export interface MatchLayout {
   /** The rows that come before a match; `previous` is the one before it in its file. */
-  heading(picked: Picked, match: Match, previous: Match | undefined): string[];
-  rows(match: Match): string[];
+  heading(file: ShownFile, match: Match, previous: Match | undefined): string[];
+  rows(file: ShownFile, match: Match): string[];
 }
 
 /** The row of a result that is a whole file. */
@@ -29,8 +29,8 @@ function rowsOf(
 
 /** `path:line:text`, with a label for the symbol. */
 export const FLAT_LAYOUT: MatchLayout = {
-  heading: ({ anchor }, _, previous) => anchor?.header && !previous ? [anchor.header] : [],
-  rows(match) {
+  heading: ({ header }, _, previous) => header && !previous ? [header] : [],
+  rows(_, match) {
     const path = printable(match.path);
     const label = match.symbol === undefined ? "" : `${labelOf(match.symbol)} `;
     return rowsOf(match, (line, sign) => `${path}${sign}${line}${sign}${line === match.line ? label : ""}`);
@@ -39,11 +39,31 @@ export const FLAT_LAYOUT: MatchLayout = {
 
 /** Rows under their file, and under their symbol. */
 export const GROUPED_LAYOUT: MatchLayout = {
-  heading({ path, anchor }, { symbol }, previous) {
-    const rows = previous ? [] : [anchor?.header ?? printable(path)];
+  heading({ path, header }, { symbol }, previous) {
+    const rows = previous ? [] : [header ?? printable(path)];
     const place = symbol ? ` ${symbol.kind}, lines ${symbol.start_line}-${symbol.end_line}` : "";
     const isNewSymbol = symbol !== undefined && symbol !== (previous ? previous.symbol : null);
     return isNewSymbol ? [...rows, `  ${labelOf(symbol)}${place}`] : rows;
   },
-  rows: (match) => rowsOf(match, (line, sign) => `    ${line}${sign}`),
+  rows: (_, match) => rowsOf(match, (line, sign) => `    ${line}${sign}`),
 };
+
+/** A path and a symbol each stand once over their rows. Indentation goes, unless the rows may be edited or copied. */
+export function leanLayout({ keepsIndent }: { keepsIndent: boolean }): MatchLayout {
+  return {
+    heading({ path, file_hash }, { symbol }, previous) {
+      const rows = previous ? [] : [printable(path) + (file_hash ? `#${file_hash}` : "")];
+      if ((symbol ?? null) === (previous?.symbol ?? null)) return rows;
+      return [...rows, symbol ? `${labelOf(symbol).slice(0, -1)} ${spanOf(symbol)}]` : labelOf(symbol)];
+    },
+    rows({ file_hash }, match) {
+      const rows = rowsOf(match, (line, sign) => `${line}${sign}`);
+      if (keepsIndent || file_hash) return rows;
+      return rows.map((row) => row.replace(/^(\d+[:-])\s+/, "$1")).filter((row) => !/^\d+-$/.test(row));
+    },
+  };
+}
+
+function spanOf({ start_line, end_line }: MatchSymbol): string {
+  return start_line === end_line ? `${start_line}` : `${start_line}-${end_line}`;
+}

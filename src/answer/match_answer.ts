@@ -8,6 +8,7 @@ import { notice } from "./notices.ts";
 import { type Room, roomFor } from "./spill.ts";
 import type { Layout } from "./window.ts";
 import type { GrepAnswer, Match, Notice, ShownFile } from "./wire.ts";
+import type { ZoomPlan } from "./zoom.ts";
 
 const OVERVIEW_FOLDERS = 5;
 
@@ -29,6 +30,8 @@ export interface MatchAnswerSetup {
   annotator: Annotator;
   layout: MatchLayout;
   room: Room;
+  /** Makes a page zoom out when it is full or, with `atLimit`, at its limit too. */
+  zoom?: { furtherFiles: ZoomPlan["furtherFiles"]; atLimit: boolean };
   /** Hears of each match as soon as it is sure to be in the answer. */
   onMatch?(match: Match): void | Promise<void>;
 }
@@ -46,24 +49,25 @@ export class MatchAnswer {
   }
 
   async add(results: Picked[]): Promise<void> {
-    const { collector, annotator, room } = this.#setup;
-    const { skip } = collector.bounds;
+    const { collector, annotator, room, zoom } = this.#setup;
+    const mayShrink = collector.bounds.skip !== undefined || zoom !== undefined;
     const { page } = this.#growing;
     for (const result of results) {
       if (page.isFull) break;
       const annotated = annotator.keeps ? await annotator.annotate(result) : result;
       this.#growing.add(annotated);
-      if (skip !== undefined || room.spillDir !== undefined) this.#kept.push(annotated);
+      if (mayShrink || room.spillDir !== undefined) this.#kept.push(annotated);
     }
     if (page.isFull) collector.close();
-    if (skip === undefined) await this.#announce(this.#growing.matches);
+    if (!mayShrink) await this.#announce(this.#growing.matches);
   }
 
   async finish(summary: SearchSummary): Promise<GrepAnswer> {
     const { collector, annotator, room } = this.#setup;
+    const zoomed = await this.#zoomedOut();
     const answer = collector.window.answer({
       room,
-      layOut: (maxBytes) => this.#layOut(maxBytes, summary),
+      layOut: (maxBytes) => this.#layOut(maxBytes, summary, zoomed),
       nothing: summary.nothing,
       isStopped: summary.isStopped,
       onShown({ matches }) {
@@ -78,13 +82,25 @@ export class MatchAnswer {
   #layOut(
     maxBytes: number,
     { notices, totals }: SearchSummary,
+    zoomed: MatchPage | undefined,
   ): Layout<Pick<GrepAnswer, "matches" | "files"> & Totals> {
     const { collector } = this.#setup;
-    const laidOut = maxBytes === this.#growing.page.maxBytes ? this.#growing : this.#pageOf(this.#kept, maxBytes);
+    const isAsGrown = maxBytes === this.#growing.page.maxBytes;
+    const laidOut = isAsGrown ? zoomed ?? this.#growing : this.#pageOf(this.#kept, maxBytes);
     const { page, matches, files } = collector.bounds.skip === undefined ? laidOut : this.#wholeFilesOf(laidOut);
     page.notices.push(...perFileNotices(collector, files));
-    const overview = page.isFull || collector.window.hasMore ? overviewOf(collector) : [];
+    const overview = !zoomed && (page.isFull || collector.window.hasMore) ? overviewOf(collector) : [];
     return { page, notices: [...overview, ...notices], fields: { matches, files, ...totals } };
+  }
+
+  async #zoomedOut(): Promise<MatchPage | undefined> {
+    const { collector, zoom } = this.#setup;
+    const full = this.#growing;
+    const isCut = full.page.isFull || (zoom?.atLimit && collector.window.hasMore);
+    if (!zoom || !isCut || full.page.maxBytes === Infinity) return undefined;
+    const { furtherFiles } = zoom;
+    const { zoomedOut } = await import("./zoom.ts");
+    return zoomedOut({ full, layOutWithin: (maxBytes) => this.#pageOf(this.#kept, maxBytes), furtherFiles });
   }
 
   async #announce(matches: Match[]): Promise<void> {

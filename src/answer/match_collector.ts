@@ -21,6 +21,7 @@ export interface MatchBounds {
   skip: number | undefined;
   /** Whether to go on counting once it is known that there is more than the page holds. */
   totals: boolean;
+  lean: boolean;
   /** The content of this many picked files is wanted, if they are no larger than `bytes`. */
   keeps?: { files: number; bytes: number };
 }
@@ -39,14 +40,13 @@ export interface Picked {
 /** Matches of one file, as a search reports them. */
 export type FileMatches = Pick<Searched, "path" | "count" | "hits" | "file"> & { end?: { isBinary: boolean } };
 
-function wordingOf(mode: Mode): BoundWording {
+function wordingOf({ mode, lean }: MatchBounds, isLowerBound: () => boolean): BoundWording {
   const unit: BoundWording["unit"] = mode === "content" ? ["match", "matches"] : ["file", "files"];
-  return {
-    unit,
-    cut: ({ shown, isFull }) => (
-      { extent: `${isFull ? "stopped at" : "showing first"} ${shown} ${unit[1]}`, remedy: "narrow the pattern" }
-    ),
-  };
+  const extentOf = ({ shown, more, isFull }: Parameters<BoundWording["cut"]>[0]): string =>
+    lean
+      ? `${isLowerBound() ? "at least " : ""}${more} more ${unit[more === 1 ? 0 : 1]}`
+      : `${isFull ? "stopped at" : "showing first"} ${shown} ${unit[1]}`;
+  return { unit, cut: (page) => ({ extent: extentOf(page), remedy: "narrow the pattern" }) };
 }
 
 export class MatchCollector {
@@ -68,7 +68,7 @@ export class MatchCollector {
 
   constructor(bounds: MatchBounds) {
     const { mode, offset, limit, perFile, skip, totals } = bounds;
-    const wording = wordingOf(mode);
+    const wording = wordingOf(bounds, () => this.#isSatisfied);
     this.bounds = bounds;
     this.window = skip === undefined ? new PageWindow(wording, bounds) : new FileWindow(wording, { ...bounds, skip });
     const pastPage = offset + limit.value + 1;

@@ -21,6 +21,8 @@ export class MatchPage {
   readonly page: Page;
   readonly matches: Match[] = [];
   readonly files: ShownFile[] = [];
+  /** The room that the first match takes. */
+  firstBytes = 0;
   readonly #mode: Mode;
   readonly #layout: MatchLayout;
   readonly #shownContext = new Set<number>();
@@ -40,35 +42,34 @@ export class MatchPage {
     for (const hit of hits ?? []) {
       const previous = this.files.at(-1)?.path === path ? this.matches.at(-1) : undefined;
       if (!previous && this.#shownContext.size > 0) this.#shownContext.clear();
+      const file = previous ? this.files[this.files.length - 1] : { path, ...anchor };
       const whole = matchOf(path, hit, this.#shownContext);
-      const heading = this.#layout.heading(picked, whole, previous);
+      const heading = this.#layout.heading(file, whole, previous);
+      const rowsOf = (match: Match): string[] => heading.concat(this.#layout.rows(file, match));
       // A first match that is too long would leave every page from there on empty.
-      const isTooLong = page.shown === 0 && !page.isFull && !this.#fits(heading, whole);
-      const match = isTooLong ? this.#shortened(heading, whole) : whole;
-      if (!page.add(heading.concat(this.#layout.rows(match)))) return;
-      if (!previous) this.files.push({ path, ...anchor });
+      const isTooLong = page.shown === 0 && !page.isFull && !page.fits(rowsOf(whole));
+      const match = isTooLong ? this.#shortened(whole, rowsOf) : whole;
+      if (!page.add(rowsOf(match))) return;
+      if (page.shown === 1) this.firstBytes = page.bytes;
+      if (!previous) this.files.push(file);
       this.matches.push(match);
       if (isTooLong) page.isFull = true;
     }
   }
 
-  #fits(heading: string[], match: Match): boolean {
-    return this.page.fits(heading.concat(this.#layout.rows(match)));
-  }
-
   /** Context goes first, then lines. */
-  #shortened(heading: string[], match: Match): Match {
+  #shortened(match: Match, rowsOf: (match: Match) => string[]): Match {
     const { before = [], after = [], ...bare } = match;
     for (let kept = Math.max(before.length, after.length) - 1; kept > 0; kept--) {
       const shorter: Match = { ...bare };
       if (before.length > 0) shorter.before = before.slice(-kept);
       if (after.length > 0) shorter.after = after.slice(0, kept);
-      if (this.#fits(heading, shorter)) return shorter;
+      if (this.page.fits(rowsOf(shorter))) return shorter;
     }
     const trial = new Page(this.page.maxBytes);
-    trial.add(heading);
-    const kept = Math.max(1, this.#layout.rows(bare).filter((row) => trial.add([row])).length);
     const lines = bare.text.split("\n");
+    const lost = rowsOf(bare).filter((row) => !trial.add([row])).length;
+    const kept = Math.max(1, lines.length - lost);
     return kept === lines.length ? bare : { ...bare, text: lines.slice(0, kept).join("\n"), truncated: true };
   }
 }

@@ -18,6 +18,11 @@ export class Page {
     this.maxBytes = maxBytes;
   }
 
+  /** What the rows that were added take. It is counted only where there is a bound. */
+  get bytes(): number {
+    return Math.max(0, this.#bytes);
+  }
+
   fits(rows: string[]): boolean {
     return this.maxBytes === Infinity || this.#bytes + bytesOf(rows) <= this.maxBytes;
   }
@@ -38,6 +43,7 @@ export class Page {
   }
 }
 
-function bytesOf(rows: string[]): number {
+/** With a line end each. */
+export function bytesOf(rows: string[]): number {
   return rows.reduce((sum, row) => sum + utf8Length(row) + 1, 0);
 }

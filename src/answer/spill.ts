@@ -16,6 +16,8 @@ export interface Room {
   /** Infinity where it is lifted. */
   maxBytes: number;
   spillDir?: string;
+  /** Notices are as short as they can be, and name only the fields of a lean list. */
+  lean?: boolean;
 }
 
 /** How many bytes of rows a tool must be ready to lay out. */

@@ -101,18 +101,21 @@ export class PageWindow {
   }
 
   /** Says which bound ended the page, and how to get the rest. */
-  bounds(page: Page, isStopped = false): Bounds {
+  bounds(page: Page, isStopped = false, lean = false): Bounds {
     const isCut = page.isFull || this.hasMore;
-    const onward = isCut ? this.onward(page) : { notices: [] };
+    const onward = isCut ? this.onward(page, lean) : { notices: [] };
     const pastEnd = isCut || isStopped || page.shown > 0 ? undefined : this.pastEnd();
     const last = pastEnd ? [notice("past_end", `${pastEnd.start} is past the end: ${pastEnd.total} in all`)] : [];
-    return { notices: [...this.#cutNotice(page), ...page.notices, ...onward.notices, ...last], next: onward.next };
+    return {
+      notices: [...this.#cutNotice(page, lean), ...page.notices, ...onward.notices, ...last],
+      next: onward.next,
+    };
   }
 
   answer<Fields>({ room, layOut, nothing, isStopped, onShown }: AnswerPlan<Fields>): Answer & Fields {
     const partsOf = (maxBytes: number): AnswerParts & { fields: Fields } => {
       const { page, fields, notices = [], found = page.shown > 0 || page.isFull } = layOut(maxBytes);
-      const bounds = this.bounds(page, isStopped);
+      const bounds = this.bounds(page, isStopped, room.lean);
       return { rows: page.rows, notices: [...bounds.notices, ...notices], next: bounds.next, found, nothing, fields };
     };
     const { fields, notices = [], ...parts } = spilled(partsOf(roomFor(room)), partsOf, room);
@@ -125,11 +128,12 @@ export class PageWindow {
   }
 
   /** The way on from a page that was cut. A result that no page can hold is passed over, and that is said. */
-  protected onward({ shown }: Page): Bounds {
+  protected onward({ shown }: Page, lean: boolean): Bounds {
     const offset = this.offset + Math.max(shown, 1);
     if (offset >= this.seen) return { notices: [] };
     const lead = shown === 0 ? "the next result is too long to show; for those after it" : "for the next page";
-    return { next: { offset }, notices: [notice("next_page", `${lead}, send the same request with offset ${offset}`)] };
+    const words = lean ? `${lead}: offset ${offset}` : `${lead}, send the same request with offset ${offset}`;
+    return { next: { offset }, notices: [notice("next_page", words)] };
   }
 
   /** Of an empty page: where it starts and how much there is, if it starts past that. */
@@ -138,10 +142,11 @@ export class PageWindow {
     return { start: `offset ${this.offset}`, total: counted(this.seen, ...this.wording.unit) };
   }
 
-  #cutNotice({ shown, isFull, maxBytes }: Page): Notice[] {
+  #cutNotice({ shown, isFull, maxBytes }: Page, lean: boolean): Notice[] {
     const isOverLimit = this.hasMore && this.admitted >= this.limit.value;
     if (!isFull && !isOverLimit) return [];
     const { extent, remedy } = this.wording.cut({ shown, more: this.seen - this.offset - shown, isFull });
+    if (lean) return [notice(isFull ? "bytes_reached" : "limit_reached", remedy ? `${extent}: ${remedy}` : extent)];
     if (isFull) {
       const words = `${extent}: the answer was full at ${maxBytes} bytes${remedy ? `, ${remedy}` : ""}`;
       return [notice("bytes_reached", words)];

@@ -9,10 +9,12 @@ import { SpanList, type Spans } from "./spans.ts";
 export type Groups = (number | undefined)[];
 
 export class Locator {
+  readonly isMultiline: boolean;
   readonly #arena = Arena.take();
   readonly #matcher: Matcher;
 
   constructor(pattern: Pattern) {
+    this.isMultiline = pattern.multiline;
     this.#matcher = new Matcher(pattern, this.#arena, ALL_FAST_PATHS);
   }
 

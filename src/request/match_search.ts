@@ -1,20 +1,24 @@
 // What grep, its stream and code_search share: running a search, and accounting for what it found.
-import { FLAT_LAYOUT } from "../answer/layouts.ts";
 import { MatchAnswer, type SearchSummary } from "../answer/match_answer.ts";
 import { MatchCollector, type Picked } from "../answer/match_collector.ts";
 import { coverageNotices, hintNotice, notice } from "../answer/notices.ts";
 import type { GrepAnswer } from "../answer/wire.ts";
-import type { Search } from "../search/search.ts";
+import type { HintWording, Search } from "../search/search.ts";
 import { listOf } from "../util/fields.ts";
 import { listedInWords } from "../util/strings.ts";
 import type { Context } from "./context.ts";
+import type { MatchCriteria, MatchFilter } from "./match_filter.ts";
 import { type GrepRequest, type MatchPlan, planSearch } from "./search_request.ts";
+
+/** A lean list has no field for these. */
+const LEAN_WORDING: Partial<HintWording> = { fixed: "with its signs escaped", multiline: "with \\n in the pattern" };
 
 export class MatchSearch {
   readonly #plan: MatchPlan;
   readonly #collector: MatchCollector;
   readonly #context: Context;
   readonly #search: Search;
+  #filter: MatchFilter | undefined;
 
   constructor(plan: MatchPlan, collector: MatchCollector, context: Context) {
     this.#plan = plan;
@@ -26,9 +30,24 @@ export class MatchSearch {
   /** Runs the search, and gives the results of the page as they are found. */
   async *results(): AsyncGenerator<Picked[], void> {
     const collector = this.#collector;
+    if (this.#plan.criteria) return yield* this.#filteredResults(this.#plan.criteria);
     for await (const reports of this.#search.run(this.#plan, () => collector.quota())) {
       yield collector.take(reports);
       if (collector.isSatisfied) return;
+    }
+  }
+
+  async *#filteredResults(criteria: MatchCriteria): AsyncGenerator<Picked[], void> {
+    const collector = this.#collector;
+    const { MatchFilter } = await import("./match_filter.ts");
+    const filter = new MatchFilter(criteria, this.#plan.scan, this.#context.deadline);
+    this.#filter = filter;
+    for await (const reports of this.#search.run(this.#plan, () => filter.quota)) {
+      for (const report of reports) {
+        const kept = report.kind === "searched" && await filter.apply(report);
+        if (kept) yield collector.take([collector.quota().keepBytes > 0 ? kept : { ...kept, file: undefined }]);
+        if (collector.isSatisfied) return;
+      }
     }
   }
 
@@ -37,11 +56,12 @@ export class MatchSearch {
     const { coverage, engine } = this.#search;
     const { totalMatches, filesWithMatches, isSatisfied } = this.#collector;
     const notices = coverageNotices(coverage, "a match in a file it did not reach is not here");
-    notices.push(...this.#context.files.notices);
+    notices.push(...this.#context.files.notices, ...this.#filter?.notices(totalMatches) ?? []);
     if (totalMatches === 0 && coverage.hasRedactedFiles) {
       notices.push(notice("redacted", "some text in scope is redacted: a match in it is not here"));
     }
-    const hints = await this.#search.hints(this.#plan, { idleFilters: filtersInWords(request) });
+    const wording = this.#context.settings.lean ? LEAN_WORDING : undefined;
+    const hints = await this.#search.hints(this.#plan, { wording, idleFilters: filtersInWords(request) });
     return {
       totals: {
         total_matches: totalMatches,
@@ -63,11 +83,11 @@ export async function answerInPathOrder(
   context: Context,
   defaultLimit: number,
 ): Promise<GrepAnswer> {
-  const { plan, bounds, annotator } = await planSearch(request, context, defaultLimit);
+  const { plan, bounds, annotator, layout } = await planSearch(request, context, defaultLimit);
   const { settings, onMatch } = context;
   const collector = new MatchCollector(bounds);
   const search = new MatchSearch(plan, collector, context);
-  const answer = new MatchAnswer({ collector, annotator, layout: FLAT_LAYOUT, room: settings, onMatch });
+  const answer = new MatchAnswer({ collector, annotator, layout, room: settings, onMatch });
   for await (const picked of search.results()) await answer.add(picked);
   return answer.finish(await search.summary(request));
 }

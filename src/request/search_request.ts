@@ -1,6 +1,7 @@
 // What a search for matches may be asked, and the plan and the page that a request describes.
 import * as v from "valibot";
 import { Annotator } from "../answer/annotator.ts";
+import { FLAT_LAYOUT, leanLayout, type MatchLayout } from "../answer/layouts.ts";
 import type { MatchBounds } from "../answer/match_collector.ts";
 import { limitOf } from "../answer/window.ts";
 import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
@@ -13,6 +14,7 @@ import type { Shape } from "../util/validate.ts";
 import { isFolder, type WalkPlan } from "../walk/plan.ts";
 import type { Context } from "./context.ts";
 import { parseLineRange } from "./line_range.ts";
+import type { MatchCriteria } from "./match_filter.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "./scope.ts";
 
 const MAX_CONTEXT_LINES = 20;
@@ -56,8 +58,17 @@ export interface GrepRequest extends Scope {
   skip?: number;
   /** Matches only in these lines, such as `"10-50"`. Every path must be a file. */
   line_range?: string;
-  /** Names the definition that holds each match. */
+  /** Names the definition that holds each match. On by default with the option `lean`. */
   symbols?: boolean;
+  /**
+   * Keeps only the matches in the name being defined, in the name being called or constructed, outside comments and
+   * strings, in comments, or in strings. Those in a file that cannot be parsed are kept, with a notice.
+   */
+  only?: "definitions" | "calls" | "code" | "comments" | "strings";
+  /** False leaves out tests, mocks and fixtures. */
+  tests?: boolean;
+  /** Shows the whole definition around each match as context. One of over 80 lines shows its head and a part. */
+  bodies?: boolean;
   /** Gives the first 20 files a tag, by which they can be edited. On by default where writing is on. */
   anchors?: boolean;
   /** After no match, says what would have matched. On by default. */
@@ -84,6 +95,9 @@ export const GREP_SHAPE: Shape<GrepRequest> = v.object({
   skip: optional(whole(), "Page by file: show 20 files after this many. Not with limit."),
   line_range: optional(text(), 'Only these lines of the files in path, e.g. "10-50".'),
   symbols: optional(flag(), "Name the definition that holds each match."),
+  only: optional(oneOf("definitions", "calls", "code", "comments", "strings"), "Keep only matches of this kind."),
+  tests: optional(flag(), "False leaves out tests, mocks and fixtures."),
+  bodies: optional(flag(), "Show the whole definition around each match."),
   anchors: optional(flag(), "Give each file's tag, for edit."),
   hints: optional(flag(), "After no match, say what would match. Default true."),
   ...SCOPE_FIELDS,
@@ -91,12 +105,15 @@ export const GREP_SHAPE: Shape<GrepRequest> = v.object({
 
 export interface MatchPlan extends SearchPlan {
   scan: ScanPlan;
+  /** Nothing where every match is kept. */
+  criteria?: MatchCriteria;
 }
 
 export interface PlannedSearch {
   plan: MatchPlan;
   bounds: MatchBounds;
   annotator: Annotator;
+  layout: MatchLayout;
 }
 
 function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest): PatternSpec {
@@ -142,11 +159,15 @@ export async function planSearch(request: GrepRequest, context: Context, default
   const limit = limitOf(request.limit ?? (skip === undefined ? defaultLimit : 0), settings.maxResults);
   const paged = skip === undefined ? Infinity : matchesPerFile(walk);
   const perFile = mode === "content" ? request.max_per_file || paged : Infinity;
-  const symbols = mode === "content" && (request.symbols ?? false);
-  const annotator = new Annotator({ symbols, anchors: request.anchors ?? settings.write }, context);
+  const symbols = mode === "content" && (request.symbols ?? settings.lean);
+  const bodies = mode === "content" && (request.bodies ?? false);
+  const { only, tests = true } = request;
+  const criteria = only || !tests ? { only, dropsTests: !tests } : undefined;
+  const annotator = new Annotator({ symbols, bodies, anchors: request.anchors ?? settings.write }, context);
   return {
-    plan: { walk, scan, hints, engine: settings.engine },
-    bounds: { mode, offset, limit, perFile, skip, totals: true, keeps: annotator.keeps },
+    plan: { walk, scan, criteria, hints, engine: settings.engine },
+    bounds: { mode, offset, limit, perFile, skip, totals: true, lean: settings.lean, keeps: annotator.keeps },
     annotator,
+    layout: settings.lean ? leanLayout({ keepsIndent: bodies }) : FLAT_LAYOUT,
   };
 }

@@ -41,7 +41,7 @@ export interface Miss {
   /** Its filters in words, such as `glob *.rs`, if it had any and they selected no file. */
   idleFilters: string | undefined;
   /** By default, that of a request's fields. */
-  wording: HintWording | undefined;
+  wording: Partial<HintWording> | undefined;
 }
 
 interface Inquiry extends ProbeLimits {
@@ -49,10 +49,10 @@ interface Inquiry extends ProbeLimits {
   wording: HintWording;
 }
 
-export function* hintsFor({ job, fileSystem, omissions, idleFilters, wording = FIELDS }: Miss): Steps<string[]> {
+export function* hintsFor({ job, fileSystem, omissions, idleFilters, wording }: Miss): Steps<string[]> {
   // What was passed over may be a whole node_modules, so it gets half of the budget at most.
   const budget = { files: BUDGET.files / 2, bytes: BUDGET.bytes / 2 };
-  const inquiry = { job, fileSystem, budget, wording };
+  const inquiry = { job, fileSystem, budget, wording: { ...FIELDS, ...wording } };
   // It may also be a link that leads outside the root.
   const ofFiles = job.walk.follows?.within ? [] : yield* ofOmissions(omissions, inquiry);
   if (!job.scan) return ofFiles;

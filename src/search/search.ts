@@ -68,7 +68,10 @@ export class Search {
   }
 
   /** After no match, what would have matched. `idleFilters` names the plan's filters, in case they selected no file. */
-  async hints(plan: SearchPlan, options: { wording?: HintWording; idleFilters?: string } = {}): Promise<string[]> {
+  async hints(
+    plan: SearchPlan,
+    options: { wording?: Partial<HintWording>; idleFilters?: string } = {},
+  ): Promise<string[]> {
     const { fileSystem, deadline } = this.#environment;
     const { hasResults, stopped, filesSearched, omissions } = this.coverage;
     if (!plan.hints || hasResults || stopped) return [];

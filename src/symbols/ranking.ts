@@ -1,19 +1,44 @@
-// Whether a hit is where the matched name is defined: as a guess from its row, and for sure from its file's symbols.
+// Which files matter most to a search: those that define the matched name first, and tests last.
 import type { Locator } from "../pattern/locator.ts";
 import type { Hit } from "../scan/hit.ts";
-import { placesFrom } from "../scan/places.ts";
-import { encodeUtf8 } from "../util/bytes.ts";
-import { partitionPoint } from "../util/sorted.ts";
+import { comparePoints } from "./definition.ts";
 import type { FileSymbols } from "./file_symbols.ts";
+import { matchesIn, namesWithin } from "./roles.ts";
+import { isTestPath } from "./test_files.ts";
 
 const KEYWORDS = "def|fn|func|function\\*?|class|struct|union|enum|interface|trait|type|mod|module|namespace|define|" +
   "macro_rules!|const|let|var|record";
 const KEYWORD = new RegExp(`(?:^|\\W)(?:${KEYWORDS})$`);
 const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|from)\b/;
+const COMMENT = /^\s*(\/\/|\/\*|(\*|#|--)(\s|$))/;
+const PROSE_OR_DATA = /\.(md|mdx|markdown|rst|txt|adoc|po|json[c5]?|ya?ml|toml|lock|csv|svg|map|ipynb)$|\.min\.\w+$/i;
 
-/** 2 after a keyword that defines, 1 in what could be a signature or an assignment, else 0. */
-export function looksLikeDefinition({ text, column, text_column }: Hit): number {
-  if (text_column) return 0;
+/** What a file is to a reader of code, best first. */
+const CLASSES = ["source", "comments", "prose", "test"] as const;
+export type FileClass = typeof CLASSES[number];
+
+/** 2 if a match holds the whole name of a definition; 1 if a part of one, or a name that is only declared; else 0. */
+export type Definedness = number;
+
+export function classOf(path: string, hits: Hit[]): FileClass {
+  if (isTestPath(path)) return "test";
+  if (PROSE_OR_DATA.test(path)) return "prose";
+  return hits.length > 0 && hits.every(({ text }) => COMMENT.test(text)) ? "comments" : "source";
+}
+
+/** Best first, and otherwise in their order. A whole name in a test or a document leads only if no source has one. */
+export function inOrderOfInterest<File extends { fileClass: FileClass; definedness: Definedness }>(
+  files: File[],
+): File[] {
+  const isDefinedInSource = files.some(({ fileClass, definedness }) => fileClass === "source" && definedness === 2);
+  const tierOf = ({ fileClass, definedness }: File): number =>
+    definedness === 2 && !isDefinedInSource && fileClass !== "comments" ? -1 : CLASSES.indexOf(fileClass);
+  return files.toSorted((a, b) => tierOf(a) - tierOf(b) || b.definedness - a.definedness);
+}
+
+/** A guess from a row alone: 2 after a keyword that defines, 1 in what could be a signature or an assignment, else 0. */
+export function looksLikeDefinition({ text, column, text_column }: Hit): Definedness {
+  if (text_column || /^\s*(\/\/|\/?\* )/.test(text)) return 0;
   const matchStart = text.slice(0, column - 1).search(/[\w$]*$/);
   // A pattern may spell the keyword too, as `struct widget` does.
   const [first = ""] = /^\w+ +(?=\w)/.exec(text.slice(matchStart)) ?? [];
@@ -28,18 +53,15 @@ export function looksLikeDefinition({ text, column, text_column }: Hit): number 
   return followsOnlyType && (isSigned || isAssigned) ? 1 : 0;
 }
 
-/** 2 if a match on the line holds the whole name of a definition, 1 if a part of one, else 0. */
-export function definesMatch(file: FileSymbols, line: number, locator: Locator): number {
-  const names = file.namesOn(line);
-  if (names.length === 0) return 0;
-  const bytes = encodeUtf8(file.lines[line - 1]);
-  const spans = locator.spans(bytes).map(placesFrom(bytes, 0));
-  let rank = 0;
-  for (const { from, to } of names) {
-    const next = 2 * partitionPoint(spans.length / 2, (at) => spans[2 * at + 1] > from);
-    if (next === spans.length || spans[next] >= to) continue;
-    if (spans[next] <= from && spans[next + 1] >= to) return 2;
-    rank = 1;
+export function definednessOf(file: FileSymbols, hit: Hit, locator: Locator): Definedness {
+  if (file.namesOn(hit.line).length === 0) return 0;
+  let best = 0;
+  for (const match of matchesIn(file, hit, locator)) {
+    for (const { start, end } of namesWithin(file, match)) {
+      const isWhole = comparePoints(match.start, start) <= 0 && comparePoints(match.end, end) >= 0;
+      if (isWhole && !file.holding(hit.line, hit.column)?.isDeclaration) return 2;
+      best = 1;
+    }
   }
-  return rank;
+  return best;
 }

@@ -1,4 +1,6 @@
-// Which files are tests, mocks or fixtures, by the conventions of each language.
+// Which files and definitions are tests, mocks or fixtures, by the conventions of each language.
+import type { Definition } from "./definition.ts";
+import type { FileSymbols } from "./file_symbols.ts";
 
 const FOLDERS = [
   "_*(tests?|mocks?|fixtures?|snapshots)_+|tests?|mocks?|fixtures?|e2e|cypress",
@@ -27,4 +29,18 @@ const IN_SPEC = /(^|\/)specs?\/.*\.(rb|lua|[cm]?[jt]sx?|cr)$/;
 
 export function isTestPath(path: string): boolean {
   return ANY_CASE.test(path) || BY_CAPITALS.test(path) || IN_SPEC.test(path);
+}
+
+/** Rust keeps unit tests beside the code that they test. */
+export function mayHoldTests(path: string): boolean {
+  return path.endsWith(".rs");
+}
+
+/** Whether a definition, or one that holds it, has an attribute such as `#[test]` or `#[cfg(test)]`. */
+export function isTestCode({ lines }: FileSymbols, innermost: Definition | undefined): boolean {
+  for (let definition = innermost; definition; definition = definition.parent) {
+    const head = lines.slice(definition.start.line - 1, definition.spelled[0]?.start.line ?? definition.start.line);
+    if (head.some((line) => /^\s*#\[(cfg\((all\()?test\b|(\w+::)?test\b)/.test(line))) return true;
+  }
+  return false;
 }

@@ -13,6 +13,7 @@ const DEFAULT_LIMIT = 200;
 export const grepTool: Tool<GrepRequest, GrepAnswer> = {
   name: "grep",
   description: "Search file contents by regex or text, like ripgrep. Skips ignored, hidden and binary files. " +
+    '{"pattern":"retry","only":"definitions","bodies":true} shows whole functions in one call. ' +
     "Rows are path:line:text. A [bracketed] last line tells of anything left out and how to get it; " +
     '"nothing matched" means all files in scope were searched.',
   shape: GREP_SHAPE,
@@ -26,6 +27,9 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
       path: "Files or folders.",
       glob: 'E.g. "*.{ts,tsx}"; "!" excludes.',
       ignore_case: "",
+      only: "",
+      tests: "false leaves out tests.",
+      bodies: "Show the whole definition around each match.",
       context: "Lines around each match.",
       mode: "",
       offset: "",
@@ -33,12 +37,19 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
       no_ignore: "Include git-ignored files.",
     },
   },
-  run: (request, context) => answerInPathOrder(request, context, DEFAULT_LIMIT),
+  run: grep,
 };
 
 type GrepEvent = MatchEvent | FileEvent | DoneEvent;
 
 export const matchStream: Stream<GrepRequest, GrepEvent> = { name: "grep", shape: GREP_SHAPE, events };
+
+async function grep(request: GrepRequest, context: Context): Promise<GrepAnswer> {
+  const { mode = "content", skip } = request;
+  const mayZoomOut = context.settings.lean && mode === "content" && skip === undefined;
+  if (!mayZoomOut) return answerInPathOrder(request, context, DEFAULT_LIMIT);
+  return (await import("../request/lean_search.ts")).answerLean(request, context, DEFAULT_LIMIT);
+}
 
 async function* events(request: GrepRequest, context: Context): AsyncGenerator<GrepEvent, void> {
   const { plan, bounds, annotator } = await planSearch(request, context, 0);

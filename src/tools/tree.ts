@@ -67,7 +67,11 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
   // An entry takes more than a byte.
   limit.value = Math.min(limit.value, roomFor(settings));
   const window = new SinglePageWindow(WORDING, { limit });
-  const folders = new FolderTree(walk.starts.map(({ shown }) => shown), { maxDepth, maxEntries: limit.value });
+  const folders = new FolderTree(walk.starts.map(({ shown }) => shown), {
+    maxDepth,
+    maxEntries: limit.value,
+    lean: settings.lean,
+  });
   const search = context.newSearch();
   for await (const reports of search.run({ walk, details: { folders: true } })) {
     for (const { kind, path } of reports) {

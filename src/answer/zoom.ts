@@ -1,0 +1,81 @@
+// Zooms out of a search that does not fit: fewer rows, then a row for each further file, then counts by folder.
+import { splitPath } from "../fs/path.ts";
+import { utf8Length } from "../util/bytes.ts";
+import { compareCodePoints, counted, excerpt, printable } from "../util/strings.ts";
+import type { MatchPage } from "./match_page.ts";
+import { bytesOf, Page } from "./page.ts";
+
+/** The share of the room that matches keep, however much there is besides. */
+const ROWS_SHARE = 0.55;
+const MAX_FILE_ROWS = 30;
+const MAX_FOLDERS = 8;
+const MAX_SYMBOLS_BYTES = 120;
+const TITLE = "[more matches, by file]";
+
+/** A file with matches that are not shown. */
+export interface FurtherFile {
+  path: string;
+  count: number;
+  /** The names of the symbols that hold them. */
+  symbols(): Promise<string[]>;
+}
+
+export interface ZoomPlan {
+  /** The results as they fill all of the room. */
+  full: MatchPage;
+  layOutWithin(maxBytes: number): MatchPage;
+  /** What comes after so many results of the page, best first. */
+  furtherFiles(shown: number): FurtherFile[];
+}
+
+export async function zoomedOut({ full, layOutWithin, furtherFiles }: ZoomPlan): Promise<MatchPage> {
+  const { maxBytes } = full.page;
+  const least = Math.max(Math.floor(maxBytes * ROWS_SHARE), full.firstBytes);
+  const wanted = await summaryOf(furtherFiles(layOutWithin(least).page.shown), maxBytes - least);
+  const laidOut = layOutWithin(Math.max(least, maxBytes - bytesOf(wanted)));
+  const { page } = laidOut;
+  page.put(await summaryOf(furtherFiles(page.shown), maxBytes - page.bytes));
+  return laidOut;
+}
+
+/** Rows that take `room` at most, with a line end each. */
+async function summaryOf(files: FurtherFile[], room: number): Promise<string[]> {
+  const bare = files.slice(0, MAX_FILE_ROWS).map(({ path, count }) => `${printable(path)} (${count})`);
+  const rowsWith = (listed: number): string[] => [TITLE, ...bare.slice(0, listed), ...folderRow(files.slice(listed))];
+  const page = new Page(room - 1);
+  let listed = bare.length;
+  while (listed > 0 && !page.fits(rowsWith(listed))) listed--;
+  const rows = rowsWith(listed);
+  if (files.length === 0 || !page.fits(rows)) return [];
+  let spare = room - bytesOf(rows);
+  for (let at = 0; at < listed; at++) {
+    const names = within(await files[at].symbols(), Math.min(MAX_SYMBOLS_BYTES, 2 * spare / (listed - at + 1)));
+    rows[at + 1] += names;
+    spare -= utf8Length(names);
+  }
+  return rows;
+}
+
+function within(names: string[], room: number): string {
+  let text = "";
+  for (const [at, name] of names.entries()) {
+    const longer = `${text}${at === 0 ? ": " : ", "}${printable(name)}`;
+    const mark = at === names.length - 1 ? "" : ", …";
+    if (utf8Length(longer + mark) > room) return text && `${text}, …`;
+    text = longer;
+  }
+  return text;
+}
+
+function folderRow(files: FurtherFile[]): string[] {
+  if (files.length === 0) return [];
+  const byFolder = new Map<string, number>();
+  for (const { path, count } of files) {
+    const [folder] = splitPath(path);
+    byFolder.set(folder, (byFolder.get(folder) ?? 0) + count);
+  }
+  const folders = [...byFolder].sort((a, b) => b[1] - a[1] || compareCodePoints(a[0], b[0]));
+  const counts = folders.slice(0, MAX_FOLDERS).map(([folder, count]) => `${excerpt(folder || "./")} (${count})`);
+  if (folders.length > MAX_FOLDERS) counts.push(counted(folders.length - MAX_FOLDERS, "more folder"));
+  return [`and ${counted(files.length, "file")} in ${counts.join(", ")}`];
+}

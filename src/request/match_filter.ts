@@ -1,0 +1,131 @@
+// Stands between a search and its collector, and drops the matches that `only`, `tests` or a name path rule out.
+import { linesOf, withContext } from "../answer/context_lines.ts";
+import { hintNotice, notice } from "../answer/notices.ts";
+import type { Notice } from "../answer/wire.ts";
+import { compilePattern } from "../pattern/compile.ts";
+import { Locator } from "../pattern/locator.ts";
+import type { Hit } from "../scan/hit.ts";
+import type { ScanPlan } from "../scan/plan.ts";
+import { NO_BOUNDS, type Quota } from "../search/job.ts";
+import type { Searched } from "../search/report.ts";
+import type { FileSymbols } from "../symbols/file_symbols.ts";
+import { Labeller } from "../symbols/labeller.ts";
+import { MAX_PARSED_BYTES } from "../symbols/parse.ts";
+import { canTell, hasRole, matchesIn, type Role } from "../symbols/roles.ts";
+import { isTestCode, isTestPath, mayHoldTests } from "../symbols/test_files.ts";
+import type { Deadline } from "../util/deadline.ts";
+import { countChars, counted, NameList } from "../util/strings.ts";
+
+export interface MatchCriteria {
+  only?: Role;
+  dropsTests?: boolean;
+  /** Only the definitions whose name path ends so. */
+  namePath?: string;
+}
+
+export class MatchFilter {
+  /** What will be dropped is not known to the search, so it may not stop early. */
+  readonly quota: Quota = { ...NO_BOUNDS, keepBytes: MAX_PARSED_BYTES };
+  readonly #criteria: MatchCriteria;
+  readonly #scan: ScanPlan;
+  readonly #deadline: Deadline;
+  readonly #labeller: Labeller;
+  readonly #locator: Locator;
+  readonly #untold = new NameList();
+  readonly #droppedTests = new Set<string>();
+  #otherMatches = 0;
+  #lastUntold: string | undefined;
+  /** The parts so far of a file that is judged once it is whole. */
+  #pending: Searched | undefined;
+
+  constructor(criteria: MatchCriteria, scan: ScanPlan, deadline: Deadline) {
+    this.#criteria = criteria;
+    this.#scan = scan;
+    this.#deadline = deadline;
+    this.#labeller = new Labeller(undefined, deadline);
+    this.#locator = new Locator(compilePattern(scan.pattern));
+  }
+
+  /** What is kept of a report. Nothing while more of its file is to come, or if none of it is. */
+  async apply(part: Searched): Promise<Searched | undefined> {
+    const { only, dropsTests } = this.#criteria;
+    if (dropsTests && isTestPath(part.path)) {
+      this.#droppedTests.add(part.path);
+      return undefined;
+    }
+    if (!only && !mayHoldTests(part.path)) return part;
+    const earlier = this.#pending?.path === part.path ? this.#pending : undefined;
+    const report = earlier
+      ? { ...earlier, count: earlier.count + part.count, hits: earlier.hits.concat(part.hits), end: part.end }
+      : part;
+    if (!report.file || report.end?.isBinary) return this.#asUntold(report);
+    this.#pending = report.end ? undefined : report;
+    if (this.#pending) return undefined;
+    const symbols = await this.#labeller.open(report.file, { regions: only !== undefined && only !== "definitions" });
+    const hits = symbols && (!only || canTell(symbols, only)) ? await this.#judge(report, symbols) : undefined;
+    if (!hits) return this.#asUntold(report);
+    return hits.length > 0 ? { ...report, count: hits.length, hits } : undefined;
+  }
+
+  /** `keptMatches` is how many were let through. */
+  notices(keptMatches: number): Notice[] {
+    const { only, namePath } = this.#criteria;
+    const tests = this.#droppedTests.size;
+    const notices: Notice[] = [];
+    if (this.#untold.count > 0) {
+      notices.push(notice("unparsed", `only cannot be told in ${this.#untold}, so all matches there are kept`));
+    }
+    if (tests > 0) notices.push(hintNotice(`tests: false left out matches in ${counted(tests, "file")}`));
+    if (keptMatches === 0 && this.#otherMatches > 0 && namePath === undefined) {
+      notices.push(
+        hintNotice(`without only: "${only}", ${counted(this.#otherMatches, "line matches", "lines match")}`),
+      );
+    }
+    return notices;
+  }
+
+  /** What cannot be judged is kept. Only a symbol has a name path, though. */
+  #asUntold(report: Searched): Searched | undefined {
+    const { only, namePath } = this.#criteria;
+    if (namePath !== undefined) return undefined;
+    if (only && this.#lastUntold !== report.path) this.#untold.add(report.path);
+    this.#lastUntold = report.path;
+    return report;
+  }
+
+  /** Nothing if the request stopped first. */
+  async #judge({ path, hits }: Searched, symbols: FileSymbols): Promise<Hit[] | undefined> {
+    const { dropsTests, namePath } = this.#criteria;
+    const named = namePath === undefined ? undefined : linesNaming(symbols, namePath);
+    const kept: Hit[] = [];
+    for (const hit of hits) {
+      if (this.#deadline.shouldYield) await this.#deadline.yieldToEventLoop();
+      if (this.#deadline.reason) return undefined;
+      const withRole = named?.has(hit.line) === false ? undefined : this.#withRole(hit, symbols);
+      if (!withRole) this.#otherMatches++;
+      else if (dropsTests && mayHoldTests(path) && isTestCode(symbols, symbols.holding(hit.line, withRole.column))) {
+        this.#droppedTests.add(path);
+      } else kept.push(withRole);
+    }
+    const { before, after } = this.#scan;
+    if (kept.length === hits.length || before + after === 0) return kept;
+    // A match that is dropped may be context to one that is kept.
+    const known = linesOf(hits);
+    return withContext(kept, ({ line, end_line = line }) => [[line - before, end_line + after]], (at) => known.get(at));
+  }
+
+  /** The hit, with the column of its first match that has the role. */
+  #withRole(hit: Hit, symbols: FileSymbols): Hit | undefined {
+    const { only } = this.#criteria;
+    if (!only) return hit;
+    const start = matchesIn(symbols, hit, this.#locator).find((match) => hasRole(symbols, match, only))?.start;
+    if (!start) return undefined;
+    if (start.line !== hit.line || hit.truncated) return hit;
+    return { ...hit, column: countChars(symbols.lines[hit.line - 1].slice(0, start.at)) + 1 };
+  }
+}
+
+function linesNaming(symbols: FileSymbols, namePath: string): Set<number | undefined> {
+  const named = symbols.definitions.filter((definition) => `/${symbols.nameOf(definition)}`.endsWith(`/${namePath}`));
+  return new Set(named.map(({ spelled }) => spelled.at(-1)?.end.line));
+}

@@ -1,0 +1,227 @@
+// A search answered for reading, in three steps. `collect` finds the files that match. `rank` searches again, with their
+// content kept, those that seem to define the name, so that only they are parsed. `page` lays out the best first.
+//
+// Every page must see the same order. So only the files that lie wholly within the first hits are ranked, and the rest
+// follow in path order.
+import type { MatchLayout } from "../answer/layouts.ts";
+import { MatchAnswer } from "../answer/match_answer.ts";
+import { MatchCollector, type Picked } from "../answer/match_collector.ts";
+import { roomFor } from "../answer/spill.ts";
+import { FILES_PER_PAGE } from "../answer/window.ts";
+import type { GrepAnswer, Notice } from "../answer/wire.ts";
+import type { FurtherFile } from "../answer/zoom.ts";
+import { compilePattern } from "../pattern/compile.ts";
+import { Locator } from "../pattern/locator.ts";
+import type { Quota, Searched } from "../search/search.ts";
+import {
+  classOf,
+  type Definedness,
+  definednessOf,
+  type FileClass,
+  inOrderOfInterest,
+  looksLikeDefinition,
+} from "../symbols/ranking.ts";
+import type { Context } from "./context.ts";
+import { MatchSearch } from "./match_search.ts";
+import type { GrepRequest, PlannedSearch } from "./search_request.ts";
+
+/** Definitions are sought among this many hits, in this many of their files. */
+const RANKED = { hits: 9999, files: 24 };
+
+export interface PageStyle {
+  layout: MatchLayout;
+  /** Puts the definitions of each file before its other matches. */
+  sortsHits: boolean;
+  zoomsOut: boolean;
+  notices?: Notice[];
+}
+
+/** A file as the first search found it. */
+interface Candidate extends Picked {
+  real: string | undefined;
+  fileClass: FileClass;
+  /** A guess at first, and for sure once it has been searched again. */
+  definedness: Definedness;
+  again?: Promise<Reading | undefined>;
+}
+
+/** A file as it was searched again, with its context and content. */
+interface Reading extends Picked {
+  hits: NonNullable<Picked["hits"]>;
+  /** Of each hit. */
+  definedness: Definedness[];
+}
+
+/** Collects more than a page, and guesses from the text of its hits how likely each file is to define the name. */
+class Pool extends MatchCollector {
+  readonly guesses = new Map<string, Definedness>();
+  readonly realPaths = new Map<string, string>();
+  #judged = 0;
+
+  /** A definition may come after the matches that `max_per_file` lets through. */
+  override quota(): Quota {
+    const quota = super.quota();
+    const unjudged = RANKED.hits - this.#judged;
+    return { ...quota, hits: quota.hits + unjudged, hitsPerFile: Math.max(quota.hitsPerFile, unjudged) };
+  }
+
+  override add(matches: Searched): Picked | undefined {
+    const { path, real, hits } = matches;
+    if (real !== undefined) this.realPaths.set(path, real);
+    for (const hit of hits.slice(0, RANKED.hits - this.#judged)) {
+      this.guesses.set(path, Math.max(this.guesses.get(path) ?? 0, looksLikeDefinition(hit)));
+      this.#judged++;
+    }
+    return super.add(matches);
+  }
+}
+
+export class RankedSearch {
+  readonly #planned: PlannedSearch;
+  readonly #context: Context;
+  readonly #pool: Pool;
+  readonly #search: MatchSearch;
+  readonly #locator: Locator;
+  #files: Candidate[] = [];
+
+  constructor(planned: PlannedSearch, context: Context) {
+    const { plan, bounds } = planned;
+    const { offset, limit, skip, perFile } = bounds;
+    // A row takes two bytes at least.
+    const mostShown = Math.min(limit.value, roomFor(context.settings));
+    const pageEnd = offset + (skip === undefined ? mostShown : (skip + FILES_PER_PAGE + 1) * perFile);
+    const poolLimit = { ...limit, value: Math.max(RANKED.hits, pageEnd + 1) };
+    this.#planned = planned;
+    this.#context = context;
+    this.#pool = new Pool({ ...bounds, offset: 0, limit: poolLimit, skip: undefined, keeps: undefined });
+    const bare = { ...plan, scan: { ...plan.scan, before: 0, after: 0 }, details: { realPaths: true } };
+    this.#search = new MatchSearch(bare, this.#pool, context);
+    this.#locator = new Locator(compilePattern(plan.scan.pattern));
+  }
+
+  /** What has been collected, with no context. */
+  get files(): Picked[] {
+    return this.#files;
+  }
+
+  get totalMatches(): number {
+    return this.#pool.totalMatches;
+  }
+
+  async collect(): Promise<void> {
+    const { guesses, realPaths } = this.#pool;
+    this.#files = (await wholeFilesOf(this.#search)).map((file) => ({
+      ...file,
+      real: realPaths.get(file.path),
+      fileClass: classOf(file.path, file.hits ?? []),
+      definedness: guesses.get(file.path) ?? 0,
+    }));
+  }
+
+  async rank(): Promise<void> {
+    let matches = 0;
+    const head = this.#files.filter((file) => {
+      matches += this.#matchesIn(file);
+      return matches < RANKED.hits;
+    });
+    const likeliest = inOrderOfInterest(head).sort((a, b) => Math.sign(b.definedness) - Math.sign(a.definedness));
+    for (const [at, file] of likeliest.entries()) {
+      const isWorthParsing = at < RANKED.files && (file.definedness > 0 || head.length <= RANKED.files);
+      const again = isWorthParsing ? await this.#readAgain(file) : undefined;
+      file.definedness = again?.definedness.reduce((a, b) => Math.max(a, b)) ?? 0;
+    }
+    this.#files = [...inOrderOfInterest(head), ...this.#files.slice(head.length)];
+  }
+
+  async page(request: GrepRequest, { layout, sortsHits, zoomsOut, notices = [] }: PageStyle): Promise<GrepAnswer> {
+    const { bounds, annotator } = this.#planned;
+    const { settings: room, onMatch } = this.#context;
+    const collector = new MatchCollector(bounds);
+    const furtherFiles = (shown: number): FurtherFile[] => this.#filesAfter(bounds.offset + shown);
+    // A request that sets a limit wants so many matches, and no more words than those.
+    const zoom = zoomsOut ? { furtherFiles, atLimit: request.limit === undefined } : undefined;
+    const answer = new MatchAnswer({ collector, annotator, layout, room, onMatch, zoom });
+    for (const file of this.#files) {
+      const { path, hits = [], isBinary = false } = file;
+      const picked = collector.add({ path, count: this.#matchesIn(file), hits, end: { isBinary } });
+      if (picked) await answer.add([picked.hits ? await this.#withContent(picked, file, sortsHits) : picked]);
+      if (collector.isSatisfied) break;
+    }
+    if (this.#pool.isSatisfied) collector.satisfy();
+    const summary = await this.#search.summary(request);
+    return answer.finish({ ...summary, notices: [...notices, ...summary.notices] });
+  }
+
+  #matchesIn({ path, hits }: Picked): number {
+    return this.#pool.matchesByFile.get(path) ?? hits?.length ?? 1;
+  }
+
+  /** The window has picked by place, and the hits at those places are taken from the second search. */
+  async #withContent({ hits: picked = [], ...rest }: Picked, file: Candidate, sortsHits: boolean): Promise<Picked> {
+    const again = await this.#readAgain(file);
+    if (!again) return { ...rest, hits: picked };
+    const first = file.hits?.indexOf(picked[0]) ?? 0;
+    const places = again.hits.map((_, at) => at);
+    // A file that may have more hits than were read must keep its order from page to page.
+    if (sortsHits && places.length < RANKED.hits) places.sort((a, b) => again.definedness[b] - again.definedness[a]);
+    return { ...rest, file: again.file, hits: places.slice(first, first + picked.length).map((at) => again.hits[at]) };
+  }
+
+  #filesAfter(results: number): FurtherFile[] {
+    let passed = 0;
+    return this.#files.flatMap((file) => {
+      const own = file.hits?.length ?? 1;
+      const from = Math.max(0, results - passed);
+      passed += own;
+      return from < own ? { path: file.path, count: own - from, symbols: () => this.#symbolsIn(file, from) } : [];
+    });
+  }
+
+  /** Those that define the name come first. */
+  async #symbolsIn(file: Candidate, from: number): Promise<string[]> {
+    const again = await this.#readAgain(file);
+    const symbols = again && await this.#planned.annotator.symbolsOf(again.file);
+    if (!symbols) return [];
+    const hits = again.hits.map((hit, at) => ({ hit, definedness: again.definedness[at] })).slice(from);
+    hits.sort((a, b) => b.definedness - a.definedness);
+    const holders = new Set(hits.flatMap(({ hit }) => symbols.holding(hit.line, hit.column) ?? []));
+    return [...new Set(Array.from(holders, (definition) => symbols.nameOf(definition)))];
+  }
+
+  /** Nothing where the file is gone or has lost matches, or the request has stopped. What was collected then stands. */
+  #readAgain(file: Candidate): Promise<Reading | undefined> {
+    return file.again ??= this.#searchAgain(file);
+  }
+
+  async #searchAgain({ path, real, hits }: Candidate): Promise<Reading | undefined> {
+    const { plan: { walk, scan, criteria }, bounds, annotator } = this.#planned;
+    const { deadline } = this.#context;
+    if (!hits || real === undefined || deadline.reason) return undefined;
+    const alone = { ...walk, starts: [{ real, shown: path, rulesFrom: real }], alsoNamed: [] };
+    const limit = { ...bounds.limit, value: Math.max(hits.length, RANKED.hits) };
+    const collector = new MatchCollector({ ...bounds, offset: 0, limit, perFile: Infinity, skip: undefined });
+    const [again] = await wholeFilesOf(new MatchSearch({ walk: alone, scan, criteria }, collector, this.#context));
+    if (!again?.hits || again.hits.length < hits.length) return undefined;
+    const symbols = await annotator.symbolsOf(again.file);
+    const definedness: Definedness[] = [];
+    for (const hit of again.hits) {
+      if (deadline.shouldYield) await deadline.yieldToEventLoop();
+      if (deadline.reason) return undefined;
+      definedness.push(symbols ? definednessOf(symbols, hit, this.#locator) : 0);
+    }
+    return { ...again, hits: again.hits, definedness };
+  }
+}
+
+/** Joins the parts in which a large file comes. */
+async function wholeFilesOf(search: MatchSearch): Promise<Picked[]> {
+  const files: Picked[] = [];
+  for await (const picked of search.results()) {
+    for (const result of picked) {
+      const last = files.at(-1);
+      if (last?.path !== result.path) files.push(result);
+      else for (const hit of result.hits ?? []) last.hits?.push(hit);
+    }
+  }
+  return files;
+}

@@ -1,0 +1,74 @@
+// What a match is, by where it lies in its file's syntax.
+import type { Locator } from "../pattern/locator.ts";
+import { pairsOf } from "../pattern/spans.ts";
+import type { Hit } from "../scan/hit.ts";
+import { placesFrom } from "../scan/places.ts";
+import { encodeUtf8 } from "../util/bytes.ts";
+import { partitionPoint } from "../util/sorted.ts";
+import { comparePoints, type Extent, type Point } from "./definition.ts";
+import type { FileSymbols } from "./file_symbols.ts";
+
+export type Role = "definitions" | "calls" | "code" | "comments" | "strings";
+
+/** Each match on a hit's lines. An empty one stands for the character after it. */
+export function matchesIn({ lines }: FileSymbols, { line, end_line = line }: Hit, locator: Locator): Extent[] {
+  const own = lines.slice(line - 1, end_line);
+  const bytes = encodeUtf8(own.join("\n") + (locator.isMultiline ? "\n" : ""));
+  const placeOf = placesFrom(bytes, 0);
+  let passed = { lines: 0, length: 0 };
+  const pointAt = (byte: number): Point => {
+    const place = placeOf(byte);
+    while (passed.lines < own.length - 1 && place > passed.length + own[passed.lines].length) {
+      passed = { lines: passed.lines + 1, length: passed.length + own[passed.lines].length + 1 };
+    }
+    return { line: line + passed.lines, at: place - passed.length };
+  };
+  return Array.from(pairsOf(locator.spans(bytes)), ([from, to]) => {
+    const start = pointAt(from);
+    return { start, end: from === to ? { line: start.line, at: start.at + 1 } : pointAt(to) };
+  });
+}
+
+export function canTell(file: FileSymbols, role: Role): boolean {
+  return role === "definitions" || file.regions !== undefined;
+}
+
+/** A match may take in more than the name or the comment, as `def load` and `load\(` do, so any overlap counts. */
+export function hasRole(file: FileSymbols, match: Extent, role: Role): boolean {
+  if (role === "definitions") return namesWithin(file, match).length > 0;
+  if (role === "code") return holdsCode(file, match);
+  const region = firstEndingAfter(file.regions?.[role], match.start);
+  return region !== undefined && comparePoints(region.start, match.end) < 0;
+}
+
+/** The names of definitions that a match overlaps. */
+export function namesWithin(file: FileSymbols, { start, end }: Extent): Extent[] {
+  const names: Extent[] = [];
+  for (let line = start.line; line <= end.line; line++) {
+    for (const { from, to } of file.namesOn(line)) {
+      const name = { start: { line, at: from }, end: { line, at: to } };
+      if (comparePoints(name.start, end) < 0 && comparePoints(start, name.end) < 0) names.push(name);
+    }
+  }
+  return names;
+}
+
+function firstEndingAfter(regions: Extent[] = [], point: Point): Extent | undefined {
+  return regions[partitionPoint(regions.length, (at) => comparePoints(regions[at].end, point) > 0)];
+}
+
+/** White space beside a comment or a string is not code, unless the match is nothing else. */
+function holdsCode({ regions, lines }: FileSymbols, { start, end }: Extent): boolean {
+  let point = start;
+  let hasPassedRegion = false;
+  while (comparePoints(point, end) < 0) {
+    const around = [firstEndingAfter(regions?.comments, point), firstEndingAfter(regions?.strings, point)]
+      .find((region) => region && comparePoints(region.start, point) <= 0);
+    const char = lines[point.line - 1]?.[point.at];
+    if (!around && char !== undefined && /\S/.test(char)) return true;
+    hasPassedRegion ||= around !== undefined;
+    const next = char === undefined ? { line: point.line + 1, at: 0 } : { line: point.line, at: point.at + 1 };
+    point = around?.end ?? next;
+  }
+  return !hasPassedRegion;
+}
