@@ -1,8 +1,9 @@
 // Picks the definitions out of a syntax tree, as a language's table says.
 import type { Node } from "web-tree-sitter";
 import type { Steps } from "../util/steps.ts";
-import { comparePoints, type Definition, type Extent, type SymbolKind } from "./definition.ts";
+import { comparePoints, type Definition, type Extent, type Point, type SymbolKind } from "./definition.ts";
 import type { DefinitionRule, Language } from "./languages.ts";
+import { extentOf, innermost } from "./nodes.ts";
 
 const MAX_NAME_CHARS = 500;
 const HOLD_METHODS: SymbolKind[] = ["class", "interface", "struct", "enum", "trait", "impl"];
@@ -20,10 +21,13 @@ export function* definitionsIn(root: Node, language: Language, lines: string[]):
     const isLocal = parent !== undefined && HOLD_LOCALS.includes(parent.kind);
     const rule = language.rules[node.type].find((rule) => !(rule.outerOnly && isLocal) && fits(node, rule));
     const naming = rule && namingOf(node, rule, language);
-    if (!naming) continue;
+    if (!rule || !naming) continue;
     const extent = widened(wholeOf(node, language), lines);
     if (parent && comparePoints(extent.start, parent.start) < 0) extent.start = parent.start;
     const definition: Definition = { kind: kindOf(rule.kind, naming.names, parent), ...naming, ...extent, parent };
+    const { body, start } = bodyOf(node, rule) ?? {};
+    if (start) definition.body = start;
+    if (rule.declares?.(node, body)) definition.isDeclaration = true;
     definitions.push(definition);
     parent = definition;
   }
@@ -35,8 +39,17 @@ function kindOf(kind: SymbolKind, names: string[], parent: Definition | undefine
   return kind === "function" && parent && HOLD_METHODS.includes(parent.kind) ? "method" : kind;
 }
 
-function extentOf({ startPosition: start, endPosition: end }: Node): Extent {
-  return { start: { line: start.row + 1, at: start.column }, end: { line: end.row + 1, at: end.column } };
+/** A name that is bound to a function or a type has the body of that. */
+function bodyOf(node: Node, { needs, body: types }: DefinitionRule): { body: Node; start: Point } | undefined {
+  const holder = needs?.[1] && node.childForFieldName(needs[0]) || node;
+  const body = types ? holder.children.find(({ type }) => types.includes(type)) : holder.childForFieldName("body");
+  if (!body) return undefined;
+  if (body.startPosition.row === holder.startPosition.row) return { body, start: extentOf(body).start };
+  // Where no bracket opens a body, the comments at its top stand before it in the tree.
+  const { children } = holder;
+  let first = children.findIndex(({ id }) => id === body.id);
+  while (children[first - 1]?.type === "comment") first--;
+  return { body, start: extentOf(children[first] ?? body).start };
 }
 
 function fits(node: Node, { needs }: DefinitionRule): boolean {
@@ -53,11 +66,7 @@ function namingOf(
   { toName = {} }: Language,
 ): Pick<Definition, "names" | "spelled"> | undefined {
   const nameIn = (field: string | undefined): Node[] => {
-    let name = field ? node.childForFieldName(field) : null;
-    while (name && Object.hasOwn(toName, name.type)) {
-      const way = toName[name.type];
-      name = typeof way === "string" ? name.childForFieldName(way) : name.namedChildren.at(way) ?? null;
-    }
+    const name = innermost(field ? node.childForFieldName(field) : null, toName);
     return name && !name.type.endsWith("_pattern") ? [name] : [];
   };
   const [own] = (rule.name ?? ["name"]).flatMap(nameIn);

@@ -1,5 +1,7 @@
 // Which nodes of each grammar are definitions, and where their names are.
+import type { Node } from "web-tree-sitter";
 import type { SymbolKind } from "./definition.ts";
+import type { Way } from "./nodes.ts";
 
 export interface DefinitionRule {
   kind: SymbolKind;
@@ -13,6 +15,10 @@ export interface DefinitionRule {
   needs?: [field: string, types?: string[]];
   /** It counts only outside every function and variable. */
   outerOnly?: true;
+  /** The types of the child that starts its body, where that is not the field `body`. */
+  body?: string[];
+  /** Whether it only declares. */
+  declares?(node: Node, body: Node | undefined): boolean;
 }
 
 export interface Language {
@@ -21,8 +27,8 @@ export interface Language {
   files: string;
   /** By node type, the rules to try in order. */
   rules: Record<string, DefinitionRule[]>;
-  /** By node type, the way on to the name inside it: a field, or the place of a named child. */
-  toName?: Record<string, string | number>;
+  /** By node type, the way on to the name inside it. */
+  toName?: Record<string, Way>;
   /** Parents that are part of their only definition, and siblings that are part of the one after them. */
   wrappers?: string[];
   leadingSiblings?: string[];
@@ -38,6 +44,19 @@ function kinds(table: Partial<Record<SymbolKind, string>>, more: Partial<Definit
   );
 }
 
+/** For what declares when it has no body. */
+const SIGNATURE: Partial<DefinitionRule> = { declares: (_, body) => !body };
+
+/** An `@overload`, or a function whose body is `...`, with or without a docstring. */
+function isPythonStub(node: Node, body: Node | undefined): boolean {
+  const isOnly = (type: string, at: number): boolean => body?.namedChild(at)?.firstChild?.type === type;
+  const count = body?.namedChildCount ?? 0;
+  if (count === 1 && isOnly("ellipsis", 0) || count === 2 && isOnly("string", 0) && isOnly("ellipsis", 1)) return true;
+  const outer = count <= 2 ? node.parent : null;
+  return outer?.type === "decorated_definition" &&
+    outer.namedChildren.some((child) => child.type === "decorator" && /^@(?:\w+\.)?overload\b/.test(child.text));
+}
+
 const JS_FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];
 
 function boundTo(value: string, name: string[], kind: SymbolKind): DefinitionRule[] {
@@ -47,14 +66,15 @@ function boundTo(value: string, name: string[], kind: SymbolKind): DefinitionRul
 const JAVASCRIPT: Omit<Language, "grammar" | "files"> = {
   rules: {
     ...kinds({
-      function: "function_declaration generator_function_declaration function_signature",
-      method: "method_definition method_signature abstract_method_signature",
+      function: "function_declaration generator_function_declaration",
+      method: "method_definition",
       class: "class_declaration abstract_class_declaration",
       interface: "interface_declaration",
       enum: "enum_declaration",
       type: "type_alias_declaration",
       module: "internal_module module",
     }),
+    ...kinds({ function: "function_signature", method: "method_signature abstract_method_signature" }, SIGNATURE),
     variable_declarator: [...boundTo("value", ["name"], "function"), { kind: "variable", outerOnly: true }],
     assignment_expression: boundTo("right", ["left"], "function"),
     pair: boundTo("value", ["key"], "method"),
@@ -67,6 +87,8 @@ const JAVASCRIPT: Omit<Language, "grammar" | "files"> = {
   leadingSiblings: ["decorator"],
 };
 
+const CSHARP_ACCESSORS = ["accessor_list", "arrow_expression_clause"];
+
 export const LANGUAGES: Language[] = [
   { grammar: "typescript", files: "ts mts cts", ...JAVASCRIPT },
   { grammar: "tsx", files: "tsx", ...JAVASCRIPT },
@@ -75,7 +97,8 @@ export const LANGUAGES: Language[] = [
     grammar: "python",
     files: "py pyi pyw",
     rules: {
-      ...kinds({ function: "function_definition", class: "class_definition" }),
+      function_definition: [{ kind: "function", declares: isPythonStub }],
+      class_definition: [{ kind: "class" }],
       type_alias_statement: [{ kind: "type", name: ["left"] }],
       assignment: [{ kind: "variable", name: ["left"], needs: ["left", ["identifier"]], outerOnly: true }],
     },
@@ -86,14 +109,14 @@ export const LANGUAGES: Language[] = [
     files: "rs",
     rules: {
       ...kinds({
-        function: "function_item function_signature_item",
+        function: "function_item",
         struct: "struct_item union_item",
         enum: "enum_item",
         trait: "trait_item",
-        type: "type_item associated_type",
-        module: "mod_item",
-        macro: "macro_definition",
+        type: "type_item",
       }),
+      ...kinds({ function: "function_signature_item", type: "associated_type", module: "mod_item" }, SIGNATURE),
+      macro_definition: [{ kind: "macro", body: ["{", "(", "["] }],
       ...kinds({ constant: "const_item static_item" }, { outerOnly: true }),
       impl_item: [{ kind: "impl", name: ["type"] }],
     },
@@ -110,12 +133,13 @@ export const LANGUAGES: Language[] = [
     grammar: "go",
     files: "go",
     rules: {
-      ...kinds({ function: "function_declaration", method: "method_elem", type: "type_alias" }),
+      ...kinds({ function: "function_declaration", method: "method_elem" }, SIGNATURE),
+      type_alias: [{ kind: "type" }],
       ...kinds({ constant: "const_spec", variable: "var_spec" }, { outerOnly: true }),
-      method_declaration: [{ kind: "method", owner: "receiver" }],
+      method_declaration: [{ kind: "method", owner: "receiver", ...SIGNATURE }],
       type_spec: [
-        { kind: "struct", needs: ["type", ["struct_type"]] },
-        { kind: "interface", needs: ["type", ["interface_type"]] },
+        { kind: "struct", needs: ["type", ["struct_type"]], body: ["field_declaration_list"] },
+        { kind: "interface", needs: ["type", ["interface_type"]], body: ["{"] },
         { kind: "type" },
       ],
     },
@@ -125,12 +149,15 @@ export const LANGUAGES: Language[] = [
   {
     grammar: "java",
     files: "java",
-    rules: kinds({
-      method: "method_declaration constructor_declaration compact_constructor_declaration",
-      class: "class_declaration record_declaration",
-      interface: "interface_declaration annotation_type_declaration",
-      enum: "enum_declaration",
-    }),
+    rules: {
+      ...kinds({
+        method: "constructor_declaration compact_constructor_declaration",
+        class: "class_declaration record_declaration",
+        interface: "interface_declaration annotation_type_declaration",
+        enum: "enum_declaration",
+      }),
+      ...kinds({ method: "method_declaration annotation_type_element_declaration" }, SIGNATURE),
+    },
   },
   {
     // There is no grammar of C at hand; that of C++ reads it.
@@ -146,7 +173,8 @@ export const LANGUAGES: Language[] = [
         },
         { needs: ["body"] },
       ),
-      ...kinds({ macro: "preproc_def preproc_function_def", type: "alias_declaration concept_definition" }),
+      ...kinds({ macro: "preproc_def preproc_function_def" }, { body: ["preproc_arg"] }),
+      ...kinds({ type: "alias_declaration concept_definition" }),
       type_definition: [{ kind: "type", name: ["declarator"] }],
       // Inside a function, what looks like another is a macro with a block, as `for_each(x) { … }` is.
       function_definition: [{ kind: "function", name: ["declarator"], outerOnly: true }],
@@ -174,8 +202,6 @@ export const LANGUAGES: Language[] = [
     rules: {
       ...kinds({
         function: "local_function_statement",
-        method: "method_declaration constructor_declaration destructor_declaration",
-        property: "property_declaration event_declaration",
         class: "class_declaration record_declaration",
         struct: "struct_declaration",
         interface: "interface_declaration",
@@ -183,8 +209,10 @@ export const LANGUAGES: Language[] = [
         type: "delegate_declaration",
         module: "namespace_declaration",
       }),
+      ...kinds({ method: "method_declaration constructor_declaration destructor_declaration" }, SIGNATURE),
+      ...kinds({ property: "property_declaration event_declaration" }, { body: CSHARP_ACCESSORS }),
       ...kinds({ method: "operator_declaration conversion_operator_declaration" }, { unnamed: "operator" }),
-      indexer_declaration: [{ kind: "property", unnamed: "this" }],
+      indexer_declaration: [{ kind: "property", unnamed: "this", body: CSHARP_ACCESSORS }],
     },
   },
   {
@@ -201,12 +229,12 @@ export const LANGUAGES: Language[] = [
     rules: {
       ...kinds({
         function: "function_definition",
-        method: "method_declaration",
         class: "class_declaration",
         interface: "interface_declaration",
         trait: "trait_declaration",
         enum: "enum_declaration",
       }),
+      method_declaration: [{ kind: "method", ...SIGNATURE }],
       namespace_definition: [{ kind: "module", needs: ["body"] }],
     },
   },

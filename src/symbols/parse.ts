@@ -10,7 +10,7 @@ export const MAX_PARSED_BYTES = 1 << 20;
 const MAX_PARSE_MS = 3000;
 const CACHED_BYTES = 64 << 20;
 /** Roughly what each part of a parsed file takes. */
-const BYTES_PER = { file: 1000, char: 2, line: 40, definition: 600 };
+const BYTES_PER = { file: 1000, char: 2, line: 40, definition: 650, region: 130 };
 
 export interface Parsed {
   text: string;
@@ -20,9 +20,10 @@ export interface Parsed {
   regions?: Regions;
 }
 
-function bytesOf({ text, lines, definitions }: Parsed): number {
-  const { file, char, line, definition } = BYTES_PER;
-  return file + text.length * char + lines.length * line + definitions.length * definition;
+function bytesOf({ text, lines, definitions, regions }: Parsed): number {
+  const { file, char, line, definition, region } = BYTES_PER;
+  const extents = regions ? regions.comments.length + regions.strings.length + regions.calls.length : 0;
+  return file + text.length * char + lines.length * line + definitions.length * definition + extents * region;
 }
 
 const cache = new Lru<string, Parsed>(CACHED_BYTES, bytesOf);
@@ -58,17 +59,18 @@ export async function parseFile(
   path: string,
   text: string,
   deadline: Deadline,
-  _options: ParseOptions = {},
+  { regions = false }: ParseOptions = {},
 ): Promise<Parsed | Unparsed> {
   const language = languageOf(path, text);
   if (!language) return "no parser";
   const known = cache.get(path);
-  if (known?.text === text) return known;
+  // A parser of our own gives all that it has, asked or not.
+  if (known?.text === text && (!regions || known.regions || "load" in language)) return known;
   const lines = splitLines(text);
   const found =
     await ("load" in language
       ? byOwnParser({ text, lines }, language, deadline)
-      : byGrammar({ text, lines }, language, deadline));
+      : byGrammar({ text, lines }, language, regions, deadline));
   if (found) return cache.set(path, { text, lines, ...found });
   return deadline.reason ? "stopped" : "too slow";
 }
@@ -89,6 +91,7 @@ async function byOwnParser(source: Source, language: OwnLanguage, deadline: Dead
 async function byGrammar(
   { text, lines }: Source,
   language: Language,
+  withRegions: boolean,
   deadline: Deadline,
 ): Promise<Found | undefined> {
   const [{ parse }, { definitionsIn }] = await Promise.all([import("./grammars.ts"), import("./extract.ts")]);
@@ -100,8 +103,12 @@ async function byGrammar(
       text,
     );
     tree = await parse(masked, language.grammar, budget);
-    const definitions = tree && await budget.run(definitionsIn(tree.rootNode, language, lines));
-    return definitions && { definitions };
+    if (!tree) return undefined;
+    const definitions = await budget.run(definitionsIn(tree.rootNode, language, lines));
+    if (!definitions || !withRegions) return definitions && { definitions };
+    const { regionsIn } = await import("./regions.ts");
+    const regions = await budget.run(regionsIn(tree.rootNode, language.grammar, text, []));
+    return regions && { definitions, regions };
   } finally {
     budget.dispose();
     tree?.delete();

@@ -1,0 +1,115 @@
+// Picks the comments, strings and calls out of a syntax tree, as a grammar's rules say.
+import type { Node } from "web-tree-sitter";
+import type { Steps } from "../util/steps.ts";
+import { C_TOKENS, type Span } from "./c_tokens.ts";
+import type { Extent, Point, Regions } from "./definition.ts";
+import { childAt, innermost } from "./nodes.ts";
+import { REGION_RULES } from "./region_rules.ts";
+
+type Spans = Record<keyof Regions, Span[]>;
+
+const NAME_TYPE = /identifier$|^(?:name|constant|word)$/;
+const C_KEYWORD = /^(?:if|for|while|switch|return|sizeof|typeof|defined|do|else|case|void|int|char|long|volatile)$/;
+
+/** `hidden` is code like C's that the parser was not shown. */
+export function* regionsIn(root: Node, grammar: string, text: string, hidden: Span[]): Steps<Regions> {
+  const rules = REGION_RULES[grammar];
+  const [comments, strings, interpolations, unread] = [
+    rules.comments,
+    rules.strings,
+    rules.interpolations,
+    rules.unread,
+  ]
+    .map((types) => new Set(types?.split(" ")));
+  const finders = rules.untoldCalls?.(text) ?? {};
+  const types = [...comments, ...strings, ...interpolations, ...unread, ...Object.keys({ ...rules.calls, ...finders })];
+  const spans: Spans = { comments: [], strings: [], calls: [] };
+  const quoted = new StringCutter(spans.strings);
+  let docstringEnd = 0;
+  for (const node of root.descendantsOfType(rules.docstring ? [...types, rules.docstring] : types)) {
+    yield;
+    // `string` is the type of a keyword too.
+    if (!node.isNamed || node.startIndex < docstringEnd) continue;
+    const { type } = node;
+    if (type === rules.docstring && node.childCount === 1 && strings.has(node.firstChild?.type ?? "")) {
+      spans.comments.push(spanOf(node));
+      docstringEnd = node.endIndex;
+    }
+    if (comments.has(type)) spans.comments.push(spanOf(node));
+    if (strings.has(type) || interpolations.has(type)) quoted.enter(spanOf(node), strings.has(type));
+    if (unread.has(type)) yield* addTokens(text, spanOf(node), spans);
+    const callee = Object.hasOwn(rules.calls, type) && innermost(childAt(node, rules.calls[type]), rules.toCallee);
+    if (callee && NAME_TYPE.test(callee.type)) spans.calls.push(spanOf(callee));
+    if (Object.hasOwn(finders, type)) spans.calls.push(...finders[type](node).map(spanOf));
+  }
+  quoted.leaveUpTo(Infinity);
+  for (const span of hidden) yield* addTokens(text, span, spans);
+  return {
+    comments: yield* extentsOf(spans.comments, text),
+    strings: yield* extentsOf(spans.strings, text),
+    calls: yield* extentsOf(spans.calls, text),
+  };
+}
+
+function spanOf({ startIndex, endIndex }: Node): Span {
+  return { from: startIndex, to: endIndex };
+}
+
+/** Is told of strings and interpolations as they start, and keeps the parts of the strings that are no code. */
+class StringCutter {
+  readonly #parts: Span[];
+  /** Strings and the code in them, by turns. `from` is where a string's present part starts. */
+  readonly #open: (Span & { isString: boolean })[] = [];
+
+  constructor(parts: Span[]) {
+    this.#parts = parts;
+  }
+
+  enter({ from, to }: Span, isString: boolean): void {
+    this.leaveUpTo(from);
+    const outer = this.#open.at(-1);
+    if (isString === (outer?.isString ?? false)) return;
+    if (outer?.isString) {
+      this.#parts.push({ from: outer.from, to: from });
+      outer.from = to;
+    }
+    this.#open.push({ from, to, isString });
+  }
+
+  leaveUpTo(offset: number): void {
+    for (let last = this.#open.at(-1); last && last.to <= offset; last = this.#open.at(-1)) {
+      if (last.isString) this.#parts.push(last);
+      this.#open.pop();
+    }
+  }
+}
+
+function* addTokens(text: string, { from, to }: Span, spans: Spans): Steps {
+  for (const { 0: token, index, groups = {} } of text.slice(from, to).matchAll(C_TOKENS)) {
+    yield;
+    const span = { from: from + index, to: from + index + token.length };
+    if (groups.comment) spans.comments.push(span);
+    else if (groups.string) spans.strings.push(span);
+    else if (groups.called && !C_KEYWORD.test(token)) spans.calls.push(span);
+  }
+}
+
+/** In order, without those that are empty or overlap another. */
+function* extentsOf(spans: Span[], text: string): Steps<Extent[]> {
+  let [line, lineStart, lineEnd] = [1, 0, text.indexOf("\n")];
+  const pointAt = (offset: number): Point => {
+    for (; lineEnd >= 0 && lineEnd < offset; lineEnd = text.indexOf("\n", lineStart)) {
+      [line, lineStart] = [line + 1, lineEnd + 1];
+    }
+    return { line, at: offset - lineStart };
+  };
+  const extents: Extent[] = [];
+  let reached = 0;
+  for (const { from, to } of spans.sort((a, b) => a.from - b.from)) {
+    if (from < reached || from >= to) continue;
+    yield;
+    extents.push({ start: pointAt(from), end: pointAt(to) });
+    reached = to;
+  }
+  return extents;
+}
