@@ -1,13 +1,15 @@
 // Zooms out of a search that does not fit: fewer rows, then a row for each further file, then counts by folder.
 import { splitPath } from "../fs/path.ts";
 import { utf8Length } from "../util/bytes.ts";
+import { partitionPoint } from "../util/sorted.ts";
 import { compareCodePoints, counted, excerpt, printable } from "../util/strings.ts";
 import type { MatchPage } from "./match_page.ts";
-import { bytesOf, Page } from "./page.ts";
+import { bytesOf } from "./page.ts";
 
 /** The share of the room that matches keep, however much there is besides. */
-const ROWS_SHARE = 0.55;
-const MAX_FILE_ROWS = 30;
+const ROWS_SHARE = 0.45;
+/** Each has to be parsed. */
+const MAX_FILES_WITH_SYMBOLS = 30;
 const MAX_FOLDERS = 8;
 const MAX_SYMBOLS_BYTES = 120;
 const TITLE = "[more matches, by file]";
@@ -40,20 +42,20 @@ export async function zoomedOut({ full, layOutWithin, furtherFiles }: ZoomPlan):
 
 /** Rows that take `room` at most, with a line end each. */
 async function summaryOf(files: FurtherFile[], room: number): Promise<string[]> {
-  const bare = files.slice(0, MAX_FILE_ROWS).map(({ path, count }) => `${printable(path)} (${count})`);
-  const rowsWith = (listed: number): string[] => [TITLE, ...bare.slice(0, listed), ...folderRow(files.slice(listed))];
-  const page = new Page(room - 1);
-  let listed = bare.length;
-  while (listed > 0 && !page.fits(rowsWith(listed))) listed--;
-  const rows = rowsWith(listed);
-  if (files.length === 0 || !page.fits(rows)) return [];
-  let spare = room - bytesOf(rows);
-  for (let at = 0; at < listed; at++) {
-    const names = within(await files[at].symbols(), Math.min(MAX_SYMBOLS_BYTES, 2 * spare / (listed - at + 1)));
-    rows[at + 1] += names;
+  const fileRows = files.map(({ path, count }) => `${printable(path)} (${count})`);
+  // Symbols take what the paths leave or, among many files, half of the room.
+  let spare = Math.max(room - bytesOf([TITLE, ...fileRows]), files.length > MAX_FILES_WITH_SYMBOLS ? room / 2 : 0);
+  for (const [at, file] of files.slice(0, MAX_FILES_WITH_SYMBOLS).entries()) {
+    const names = spare > 0 ? within(await file.symbols(), Math.min(MAX_SYMBOLS_BYTES, spare)) : "";
+    fileRows[at] += names;
     spare -= utf8Length(names);
   }
-  return rows;
+  const rowsWith = (
+    listed: number,
+  ): string[] => [TITLE, ...fileRows.slice(0, listed), ...folderRow(files.slice(listed))];
+  const fits = (listed: number): boolean => bytesOf(rowsWith(listed)) <= room;
+  const listed = fits(fileRows.length) ? fileRows.length : partitionPoint(fileRows.length, (at) => !fits(at + 1));
+  return files.length > 0 && fits(listed) ? rowsWith(listed) : [];
 }
 
 function within(names: string[], room: number): string {

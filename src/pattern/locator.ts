@@ -8,14 +8,22 @@ import { SpanList, type Spans } from "./spans.ts";
 /** The start and end of each group of a match, the whole match first. A group that took no part has neither. */
 export type Groups = (number | undefined)[];
 
+let last: { pattern: Pattern; locator: Locator } | undefined;
+
 export class Locator {
   readonly isMultiline: boolean;
   readonly #arena = Arena.take();
   readonly #matcher: Matcher;
 
-  constructor(pattern: Pattern) {
+  private constructor(pattern: Pattern) {
     this.isMultiline = pattern.multiline;
     this.#matcher = new Matcher(pattern, this.#arena, ALL_FAST_PATHS);
+  }
+
+  /** Each has a memory of its own, which is slow to make, and a request asks many times for the same. */
+  static of(pattern: Pattern): Locator {
+    if (last?.pattern !== pattern) last = { pattern, locator: new Locator(pattern) };
+    return last.locator;
   }
 
   /** The matches, in bytes. */

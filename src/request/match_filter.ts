@@ -43,7 +43,7 @@ export class MatchFilter {
     this.#scan = scan;
     this.#deadline = deadline;
     this.#labeller = new Labeller(undefined, deadline);
-    this.#locator = new Locator(compilePattern(scan.pattern));
+    this.#locator = Locator.of(compilePattern(scan.pattern));
   }
 
   /** What is kept of a report. Nothing while more of its file is to come, or if none of it is. */

@@ -1,5 +1,5 @@
-// A search answered for reading, in three steps. `collect` finds the files that match. `rank` searches again, with their
-// content kept, those that seem to define the name, so that only they are parsed. `page` lays out the best first.
+// A search answered for reading, in three steps. `collect` finds the files that match. `rank` searches again, with
+// their content, those that seem to define the name, so that only they are parsed. `page` lays out the best first.
 //
 // Every page must see the same order. So only the files that lie wholly within the first hits are ranked, and the rest
 // follow in path order.
@@ -96,7 +96,7 @@ export class RankedSearch {
     this.#pool = new Pool({ ...bounds, offset: 0, limit: poolLimit, skip: undefined, keeps: undefined });
     const bare = { ...plan, scan: { ...plan.scan, before: 0, after: 0 }, details: { realPaths: true } };
     this.#search = new MatchSearch(bare, this.#pool, context);
-    this.#locator = new Locator(compilePattern(plan.scan.pattern));
+    this.#locator = Locator.of(compilePattern(plan.scan.pattern));
   }
 
   /** What has been collected, with no context. */

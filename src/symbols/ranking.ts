@@ -36,7 +36,7 @@ export function inOrderOfInterest<File extends { fileClass: FileClass; definedne
   return files.toSorted((a, b) => tierOf(a) - tierOf(b) || b.definedness - a.definedness);
 }
 
-/** A guess from a row alone: 2 after a keyword that defines, 1 in what could be a signature or an assignment, else 0. */
+/** A guess from a row alone: 2 after a keyword that defines, 1 in what could be a signature or an assignment. */
 export function looksLikeDefinition({ text, column, text_column }: Hit): Definedness {
   if (text_column || /^\s*(\/\/|\/?\* )/.test(text)) return 0;
   const matchStart = text.slice(0, column - 1).search(/[\w$]*$/);

@@ -86,7 +86,7 @@ export class Entries {
   }
 
   get #locator(): Locator {
-    return this.#madeLocator ??= new Locator(this.#pattern);
+    return this.#madeLocator ??= Locator.of(this.#pattern);
   }
 
   /** ripgrep gives no place for an empty match at the very end of a file. */

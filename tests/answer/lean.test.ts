@@ -1,0 +1,139 @@
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { test } from "node:test";
+import * as fc from "fast-check";
+import { memorySource, openWorkspace } from "../../mod.ts";
+import { runs } from "../support/arbitraries.ts";
+import { assertAnswer, glob, grep, testCases } from "../support/cases.ts";
+import { hits, numbered, withTree } from "../support/trees.ts";
+
+const LEAN = { lean: true };
+const CLASS = "class A {\n  m() {\n    const a = hit;\n\n    return hit;\n  }\n  n() { hit; }\n}\nhit();\n";
+const uses = (count) => `function user() {\n${`  hit("${"x".repeat(60)}");\n`.repeat(count)}}\n`;
+
+// deno-fmt-ignore
+testCases([
+  ["a path and a symbol each stand once, and [-] only leaves a symbol",
+    { "a.ts": CLASS, "b.ts": "hit();\n" }, grep(),
+    { rows: ["a.ts", "[A/m 2-6]", "3:const a = hit;", "5:return hit;", "[A/n 7]", "7:n() { hit; }", "[-]", "9:hit();",
+      "b.ts", "1:hit();"] },
+    LEAN],
+  ["blank context is left out of lean rows, but not out of matches",
+    { "a.ts": CLASS }, grep({ pattern: "return", before: 1, symbols: false }),
+    { text: "a.ts\n5:return hit;",
+      matches: [{ path: "a.ts", line: 5, column: 5, text: "    return hit;", before: [{ line: 4, text: "" }] }] },
+    LEAN],
+  ["a file with an anchor keeps its indentation and its blank context",
+    { a: "\n  hit\n" }, grep({ before: 1 }),
+    { has: ["a#", "\n1-\n2:  hit"], lacks: ["\\n¶"] }, { ...LEAN, write: true }],
+  ["bodies keep every byte under lean",
+    { "a.ts": CLASS }, grep({ pattern: "return", bodies: true }),
+    { text: "a.ts\n[A/m 2-6]\n2-  m() {\n3-    const a = hit;\n4-\n5:    return hit;\n6-  }" }, LEAN],
+  ["lean turns lenient on",
+    hits("a"), { tool: "grep", query: "HIT", "-i": "true" }, { text: "a\n1:hit" }, LEAN],
+  ["a lean search that fits stays in path order",
+    { "a.test.ts": "hit();\n", "z.ts": "function hit() {}\n" }, grep(), { paths: ["a.test.ts", "z.ts"] }, LEAN],
+  ["a lean search that does not fit shows definitions, and names the other files with tests last",
+    { "a.test.ts": uses(5), "b.md": "hit\n", "c.ts": uses(200), "d.ts": uses(2), "z.ts": "function hit() {}\n" },
+    grep(), { paths: ["z.ts", "c.ts"], kinds: ["bytes_reached", "next_page"], total_matches: 209,
+      has: ["\nd.ts (2): user\nb.md (1)\na.test.ts (5): user\n["] }, LEAN],
+  ["files for which there is no room are counted by folder",
+    Object.fromEntries(numbered(60).map((name, at) => [`${at % 3 ? "x" : "y"}/${name}`, "hit\n"])), grep(),
+    { has: ["[more matches, by file]\nx/f", "y/ (20)"], lacks: ["y/f"] }, { ...LEAN, maxBytes: 300 }],
+  ["a limit that the request sets gets no list of further files",
+    hits("a", "b", "c"), grep({ limit: 1 }),
+    { text: "a\n1:hit\n[2 more matches: narrow the pattern]\n[for the next page: offset 1]" }, LEAN],
+  ["a lean hint names no field that a lean list lacks",
+    { a: "a[0]\n" }, grep({ pattern: "a[0]" }), { has: ["signs escaped"], lacks: ["fixed"] }, LEAN],
+  ["a lean glob does not speak of limit",
+    hits(...numbered(201)), glob("*"),
+    { has: ["[1 more: narrow the pattern]\n[for the next page: offset 200]"] }, LEAN],
+  ["a lean tree is drawn by indentation",
+    hits("d/e/a", "b"), { tool: "tree" }, { text: "./\n d/\n  e/\n   a\n b" }, LEAN],
+]);
+
+test("a lean symbol shows its depth where there is a journal", () =>
+  withTree({ "a.ts": CLASS }, async (root) => {
+    await using workspace = openWorkspace({ root, ...LEAN, stateDir: `${root}/../state` });
+    assertAnswer(await workspace.grep({ pattern: "return", bodies: true }), { has: ["[— A/m 2-6]"] });
+    assertAnswer(await workspace.grep({ pattern: "return" }), { has: ["[full A/m 2-6]"] });
+  }));
+
+const LINES = [
+  "hit();",
+  "function hit() {",
+  "function other() {",
+  "}",
+  "",
+  "  // hit",
+  "  miss;",
+  `hit("${"é".repeat(90)}")`,
+];
+const projects = fc.dictionary(
+  fc.constantFrom("a.test.ts", "b.ts", "c/d.ts", "c/e.md", "f.txt", "tests/g.ts", "z.ts"),
+  fc.array(fc.constantFrom(...LINES), { maxLength: 25, size: "max" }).map((lines) => `${lines.join("\n")}\n`),
+);
+const requests = fc.record({
+  context: fc.nat(2),
+  bodies: fc.boolean(),
+  tests: fc.boolean(),
+  only: fc.constantFrom("definitions", "code"),
+}, { requiredKeys: [] });
+
+test("lean and plain answers hold the same matches", () =>
+  fc.assert(
+    fc.asyncProperty(projects, requests, async (files, more) => {
+      const request = { pattern: "hit", symbols: true, ...more };
+      const [lean, plain] = await Promise.all(
+        [true, false].map((lean) => openWorkspace({ source: memorySource(files), lean, maxBytes: 0 }).grep(request)),
+      );
+      assert.deepEqual({ ...lean, text: "" }, { ...plain, text: "" });
+      const numbers = lean.text.split("\n").flatMap((row) => /^(\d+):/.exec(row)?.[1] ?? []);
+      assert.deepEqual(numbers.map(Number), plain.matches.map(({ line }) => line));
+    }),
+    runs(60),
+  ));
+
+async function everyMatch(workspace, tool, request, maxBytes) {
+  const places = [];
+  let zooms = 0;
+  for (let next = {}; next;) {
+    const answer = await workspace.call(tool, { ...request, ...next });
+    const rows = answer.text.split("\n").slice(0, -answer.notices.length || undefined);
+    assert.ok(Buffer.byteLength(rows.join("\n")) <= maxBytes);
+    places.push(...answer.matches.map(({ path, line }) => `${path}:${line}`));
+    if (answer.text.includes("by file]")) zooms++;
+    next = answer.next;
+  }
+  return { places: places.sort(), zooms };
+}
+
+test("after zooming out, next reaches each match once", async () => {
+  let zooms = 0;
+  const bounds = fc.record({ maxBytes: fc.integer({ min: 300, max: 1500 }), maxResults: fc.constantFrom(0, 0, 7) });
+  await fc.assert(
+    fc.asyncProperty(
+      projects,
+      requests,
+      bounds,
+      fc.constantFrom("grep", "code_search"),
+      async (files, more, bound, tool) => {
+        const source = memorySource(files);
+        const request = { pattern: "hit", ...more };
+        const { matches } = await openWorkspace({ source, maxBytes: 0 }).grep(request);
+        const paged = await everyMatch(openWorkspace({ source, ...LEAN, ...bound }), tool, request, bound.maxBytes);
+        assert.deepEqual(paged.places, matches.map(({ path, line }) => `${path}:${line}`).sort());
+        zooms += paged.zooms;
+      },
+    ),
+    runs(30),
+  );
+  assert.ok(zooms > 20, `${zooms} pages zoomed out`);
+});
+
+test("next reaches each match once past the matches that are ranked", async () => {
+  const files = { "a.test.txt": "hit\n".repeat(6000), "b.txt": "hit\n".repeat(6000), "c.txt": "hit\n".repeat(3000) };
+  const workspace = openWorkspace({ source: memorySource({ ...files, "0.txt": "hit\n" }), ...LEAN, maxBytes: 20_000 });
+  const { places } = await everyMatch(workspace, "grep", { pattern: "hit", limit: 0 }, 20_000);
+  assert.deepEqual([places.length, new Set(places).size], [15_001, 15_001]);
+});
