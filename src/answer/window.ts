@@ -4,7 +4,8 @@
 // a `Page` (page.ts), which applies `maxBytes`. `PageWindow.answer` then adds the bound's notice and `next`, spills if
 // need be (spill.ts), and makes the answer (notices.ts, wire.ts). A layout knows nothing of bounds.
 // For matches, match_collector.ts counts, annotator.ts adds symbols and anchors, match_page.ts applies one of
-// layouts.ts, and match_answer.ts joins those. file_collector.ts and folder_tree.ts serve listings.
+// layouts.ts, and match_answer.ts joins those. context_lines.ts adds bodies, and zoom.ts sums up what does not fit.
+// file_collector.ts and folder_tree.ts serve listings.
 import { counted } from "../util/strings.ts";
 import { answerOf, type AnswerParts, notice } from "./notices.ts";
 import type { Page } from "./page.ts";
