@@ -29,7 +29,7 @@ export interface MatchAnswerSetup {
   annotator: Annotator;
   layout: MatchLayout;
   room: Room;
-  /** Hears of each match as soon as it is sure to be in the answer. */
+  /** Hears of each match as soon as it is sure to be in the answer, or in its spill. */
   onMatch?(match: Match): void | Promise<void>;
 }
 

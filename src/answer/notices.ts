@@ -29,7 +29,8 @@ export function hintNotice(hint: string): Notice {
 }
 
 /** What a search could not reach or read. `ifStopped` says what an unfinished walk means for the tool's rows. */
-export function coverageNotices({ partial, morePartial, skipped, stopped }: Coverage, ifStopped: string): Notice[] {
+export function coverageNotices(coverage: Coverage, ifStopped: string, found: boolean = coverage.hasResults): Notice[] {
+  const { partial, morePartial, skipped, stopped, hasRedactedFiles } = coverage;
   const notices: Notice[] = [];
   const cutShort = partial.map((path) => excerpt(path, 300));
   if (morePartial.count > 0) cutShort.push(String(morePartial));
@@ -40,6 +41,9 @@ export function coverageNotices({ partial, morePartial, skipped, stopped }: Cove
     notices.push(notice("skipped", `skipped ${counted(paths.count, "path")}, ${excerpt(cause, 200)}: ${paths}`));
   }
   if (stopped) notices.push(notice(stopped, `stopped before the walk finished: ${ifStopped}`));
+  if (hasRedactedFiles && !found) {
+    notices.push(notice("redacted", "some text in scope is redacted: a match in it is not here"));
+  }
   return notices;
 }
 
@@ -71,6 +75,14 @@ export function answerOf({ rows = [], found, nothing = "", isPartial, next, spil
     ...next && { next },
     ...spill && { spill },
   };
+}
+
+/** The answer with those of some advisory notices that it lacks. */
+export function withAdvice<Result extends Answer>(answer: Result, advice: Notice[]): Result {
+  const lacking = advice.filter(({ kind }) => !answer.notices.some((given) => given.kind === kind));
+  if (lacking.length === 0) return answer;
+  const text = [answer.text, ...lacking.map(({ message }) => message)].join("\n");
+  return { ...answer, text, notices: [...answer.notices, ...lacking] };
 }
 
 /** The answer of a request that was stopped before it had anything. */

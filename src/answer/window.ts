@@ -128,7 +128,7 @@ export class PageWindow {
   protected onward({ shown }: Page): Bounds {
     const offset = this.offset + Math.max(shown, 1);
     if (offset >= this.seen) return { notices: [] };
-    const lead = shown === 0 ? "the next result is too long to show; for those after it" : "for the next page";
+    const lead = leadOf(shown);
     return { next: { offset }, notices: [notice("next_page", `${lead}, send the same request with offset ${offset}`)] };
   }
 
@@ -149,6 +149,10 @@ export class PageWindow {
     const remedies = [...remedy ? [remedy] : [], ...this.limit.isCeiling ? [] : ["raise limit"]];
     return [notice("limit_reached", remedies.length > 0 ? `${extent}: ${remedies.join(" or ")}` : extent)];
   }
+}
+
+function leadOf(shown: number): string {
+  return shown === 0 ? "the next result is too long to show; for those after it" : "for the next page";
 }
 
 /** For a tool that has no `offset`, and so no next page. */
@@ -206,8 +210,8 @@ export class FileWindow extends PageWindow {
     const total = `${this.isLowerBound ? "at least " : ""}${this.#files}`;
     const shownFiles = notice("file_limit_reached", `showing files ${this.#skip + 1}-${last} of ${total}`);
     const fields = Object.entries(next).map((field) => field.join(" ")).join(" and ");
-    const way = notice("next_page", `for the next page, send the same request with ${fields}`);
-    return { next, notices: this.#files > last ? [shownFiles, way] : [way] };
+    const way = notice("next_page", `${leadOf(shown)}, send the same request with ${fields}`);
+    return { next, notices: shown > 0 && this.#files > last ? [shownFiles, way] : [way] };
   }
 
   protected override pastEnd(): { start: string; total: string } | undefined {

@@ -1,8 +1,8 @@
 // A session holds what stays warm between requests, and runs each request with its deadline and its gate to the files.
 //
 // options.ts checks what the host sets. workspace.ts is the library's face on a session, and definitions.ts tells a
-// model's API of the tools. lines/ is the search behind `dowse rg` and `dowse grep`. cli/ comes in through these alone.
-import { errorAnswer } from "../answer/notices.ts";
+// model's API of the tools. lines/ is the search behind `dowse rg` and `dowse grep`.
+import { errorAnswer, withAdvice } from "../answer/notices.ts";
 import { limitOf } from "../answer/window.ts";
 import type { Answer, ErrorAnswer, Match } from "../answer/wire.ts";
 import { disk } from "../fs/disk.ts";
@@ -66,7 +66,8 @@ export class Session {
     const request = this.#requestOf(tool, input);
     const context = this.#contextFor((request as { timeout_ms?: number }).timeout_ms ?? DEFAULT_TIMEOUT_MS, call);
     try {
-      return await tool.run(request, context);
+      // No tool can forget to say that the rules were not applied.
+      return withAdvice(await tool.run(request, context), context.files.notices);
     } catch (error) {
       throw asDowseError(error);
     } finally {

@@ -39,7 +39,7 @@ export interface Context {
   journal: Journal | undefined;
   /** Only where this process or another may edit. */
   snapshots: Snapshots | undefined;
-  /** Hears of each match as soon as it is sure to be in the answer. */
+  /** Hears of each match as soon as it is sure to be in the answer, or in its spill. */
   onMatch?(match: Match): void | Promise<void>;
 }
 

@@ -2,7 +2,7 @@
 import { FLAT_LAYOUT } from "../answer/layouts.ts";
 import { MatchAnswer, type SearchSummary } from "../answer/match_answer.ts";
 import { MatchCollector, type Picked } from "../answer/match_collector.ts";
-import { coverageNotices, hintNotice, notice } from "../answer/notices.ts";
+import { coverageNotices, hintNotice } from "../answer/notices.ts";
 import type { GrepAnswer } from "../answer/wire.ts";
 import type { Search } from "../search/search.ts";
 import { listOf } from "../util/fields.ts";
@@ -36,12 +36,9 @@ export class MatchSearch {
   async summary(request: GrepRequest): Promise<SearchSummary> {
     const { coverage, engine } = this.#search;
     const { totalMatches, filesWithMatches, isSatisfied } = this.#collector;
-    const notices = coverageNotices(coverage, "a match in a file it did not reach is not here");
+    const notices = coverageNotices(coverage, "a match in a file it did not reach is not here", totalMatches > 0);
     notices.push(...this.#context.files.notices);
-    if (totalMatches === 0 && coverage.hasRedactedFiles) {
-      notices.push(notice("redacted", "some text in scope is redacted: a match in it is not here"));
-    }
-    const hints = await this.#search.hints(this.#plan, { idleFilters: filtersInWords(request) });
+    const hints = await this.#search.hints(this.#plan, { filterNames: filtersInWords(request) });
     return {
       totals: {
         total_matches: totalMatches,

@@ -80,7 +80,7 @@ export class Scanner {
     this.#arena.release();
   }
 
-  /** Reads the start of a file. Nothing if that is all of it and no match can be in it, as is so for most. */
+  /** Reads the start of a file. Most files end there and cannot match, and then it gives nothing. */
   begin(file: OpenFile): LineBuffer | undefined {
     const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes);
     const isRuledOut = buffer.exhausted && this.#needsOnlyMatches && !this.#matcher.mayMatch(TEXT_START, buffer.filled);

@@ -39,7 +39,7 @@ export interface Miss {
   /** What it passed over. */
   omissions: Omitted[];
   /** Its filters in words, such as `glob *.rs`, if it had any and they selected no file. */
-  idleFilters: string | undefined;
+  filterNames: string | undefined;
   /** By default, that of a request's fields. */
   wording: HintWording | undefined;
 }
@@ -49,7 +49,7 @@ interface Inquiry extends ProbeLimits {
   wording: HintWording;
 }
 
-export function* hintsFor({ job, fileSystem, omissions, idleFilters, wording = FIELDS }: Miss): Steps<string[]> {
+export function* hintsFor({ job, fileSystem, omissions, filterNames, wording = FIELDS }: Miss): Steps<string[]> {
   // What was passed over may be a whole node_modules, so it gets half of the budget at most.
   const budget = { files: BUDGET.files / 2, bytes: BUDGET.bytes / 2 };
   const inquiry = { job, fileSystem, budget, wording };
@@ -58,8 +58,8 @@ export function* hintsFor({ job, fileSystem, omissions, idleFilters, wording = F
   if (!job.scan) return ofFiles;
   budget.files += BUDGET.files / 2;
   budget.bytes += BUDGET.bytes / 2;
-  const ofRequest = idleFilters
-    ? [yield* ofFilters(idleFilters, job.scan, inquiry)]
+  const ofRequest = filterNames
+    ? [yield* ofFilters(filterNames, job.scan, inquiry)]
     : yield* ofPattern(job.scan, inquiry);
   return [...ofRequest, ...ofFiles];
 }

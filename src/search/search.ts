@@ -67,13 +67,13 @@ export class Search {
     }
   }
 
-  /** After no match, what would have matched. `idleFilters` names the plan's filters, in case they selected no file. */
-  async hints(plan: SearchPlan, options: { wording?: HintWording; idleFilters?: string } = {}): Promise<string[]> {
+  /** After no match, what would have matched. `filterNames` names the plan's filters, in case they selected no file. */
+  async hints(plan: SearchPlan, options: { wording?: HintWording; filterNames?: string } = {}): Promise<string[]> {
     const { fileSystem, deadline } = this.#environment;
     const { hasResults, stopped, filesSearched, omissions } = this.coverage;
     if (!plan.hints || hasResults || stopped) return [];
-    const idleFilters = filesSearched === 0 ? options.idleFilters : undefined;
-    const miss = { job: await this.#jobOf(plan), fileSystem, omissions, idleFilters, wording: options.wording };
+    const filterNames = filesSearched === 0 ? options.filterNames : undefined;
+    const miss = { job: await this.#jobOf(plan), fileSystem, omissions, filterNames, wording: options.wording };
     const { hintsFor } = await import("./hints.ts");
     return await deadline.run(hintsFor(miss)) ?? [];
   }

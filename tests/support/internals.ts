@@ -26,7 +26,7 @@ export { parse } from "../../src/symbols/grammars.ts";
 export { VERSION } from "../../src/util/version.ts";
 export { Walker, wholeWalk } from "../../src/walk/walker.ts";
 export { mount } from "../../src/fs/mount.ts";
-export { Pool };
+export { Pool, Session, setUp };
 
 /** No fast path, and buffers and tasks so small that every boundary is crossed. */
 export const SLOW: Partial<Tuning> = {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { memorySource, openWorkspace } from "../../mod.ts";
+import { codeSearch, memorySource, openWorkspace } from "../../mod.ts";
 import { testCases } from "../support/cases.ts";
 import { CLIENT } from "../support/samples.ts";
 import { numbered, withTree } from "../support/trees.ts";
@@ -61,3 +61,9 @@ test("code_search asks approve once, and names the symbols of all that it allowe
     const { matches } = await workspace.codeSearch({ pattern: "hit", path: "../o" });
     assert.deepEqual([asked, matches.map(({ symbol }) => symbol?.name)], [1, ["Client/timeout", "Client/timeout"]]);
   }));
+
+test("code_search pages a source by file, past the hits that it ranks", async () => {
+  const files = Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`f${at}`, "hit\n".repeat(900)]));
+  const answer = await codeSearch({ pattern: "hit", skip: 0 }, { source: memorySource(files) });
+  assert.deepEqual([answer.matches.length, answer.next], [400, { skip: 20 }]);
+});

@@ -112,9 +112,9 @@ export class LineSearch {
   /** After no match, what would have matched. */
   hints(wording: HintWording): Promise<string[]> {
     const { globs, types } = this.#query;
-    const idleFilters = this.scan && globs.length + types.length > 0 ? "the globs or types" : undefined;
+    const filterNames = this.scan && globs.length + types.length > 0 ? "the globs or types" : undefined;
     const plan = { ...this.#planOf(this.#starts), hints: true };
-    return this.#search.hints(plan, { wording, idleFilters });
+    return this.#search.hints(plan, { wording, filterNames });
   }
 
   /** Tells the journal what was shown, and says what could not be done. */
