@@ -32,7 +32,7 @@ export interface MatchAnswerSetup {
   room: Room;
   /** Makes a page zoom out when it is full or, with `atLimit`, at its limit too. */
   zoom?: { furtherFiles: ZoomPlan["furtherFiles"]; atLimit: boolean };
-  /** Hears of each match as soon as it is sure to be in the answer. */
+  /** Hears of each match as soon as it is sure to be in the answer, or in its spill. */
   onMatch?(match: Match): void | Promise<void>;
 }
 

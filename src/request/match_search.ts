@@ -1,7 +1,7 @@
 // What grep, its stream and code_search share: running a search, and accounting for what it found.
 import { MatchAnswer, type SearchSummary } from "../answer/match_answer.ts";
 import { MatchCollector, type Picked } from "../answer/match_collector.ts";
-import { coverageNotices, hintNotice, notice } from "../answer/notices.ts";
+import { coverageNotices, hintNotice } from "../answer/notices.ts";
 import type { GrepAnswer } from "../answer/wire.ts";
 import type { HintWording, Search } from "../search/search.ts";
 import { listOf } from "../util/fields.ts";
@@ -55,13 +55,10 @@ export class MatchSearch {
   async summary(request: GrepRequest): Promise<SearchSummary> {
     const { coverage, engine } = this.#search;
     const { totalMatches, filesWithMatches, isSatisfied } = this.#collector;
-    const notices = coverageNotices(coverage, "a match in a file it did not reach is not here");
+    const notices = coverageNotices(coverage, "a match in a file it did not reach is not here", totalMatches > 0);
     notices.push(...this.#context.files.notices, ...this.#filter?.notices(totalMatches) ?? []);
-    if (totalMatches === 0 && coverage.hasRedactedFiles) {
-      notices.push(notice("redacted", "some text in scope is redacted: a match in it is not here"));
-    }
     const wording = this.#context.settings.lean ? LEAN_WORDING : undefined;
-    const hints = await this.#search.hints(this.#plan, { wording, idleFilters: filtersInWords(request) });
+    const hints = await this.#search.hints(this.#plan, { wording, filterNames: filtersInWords(request) });
     return {
       totals: {
         total_matches: totalMatches,

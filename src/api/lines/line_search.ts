@@ -112,8 +112,8 @@ export class LineSearch {
   /** After no match, what would have matched. */
   hints(wording: HintWording): Promise<string[]> {
     const { globs, types } = this.#query;
-    const idleFilters = this.scan && globs.length + types.length > 0 ? "the globs or types" : undefined;
-    return this.#search.hints(this.#planOf(this.#starts), { wording, idleFilters });
+    const filterNames = this.scan && globs.length + types.length > 0 ? "the globs or types" : undefined;
+    return this.#search.hints(this.#planOf(this.#starts), { wording, filterNames });
   }
 
   /** Tells the journal what was shown, and says what could not be done. */
