@@ -41,6 +41,8 @@ export type { SymbolKind } from "./src/symbols/definition.ts";
 export type { Depth } from "./src/state/journal.ts";
 export type { MatchSymbol } from "./src/symbols/file_symbols.ts";
 export { type ToolDefinition, tools } from "./src/api/definitions.ts";
+export { type ToolForms, toolsFor, type ToolsOptions } from "./src/api/providers.ts";
+export type { ToolSchema } from "./src/api/schemas.ts";
 export type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./src/edit/wire.ts";
 export type { GlobRequest, WalkRequest } from "./src/tools/glob.ts";
 export type { GrepRequest } from "./src/request/search_request.ts";

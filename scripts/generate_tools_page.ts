@@ -43,8 +43,8 @@ keepCurrent(
 
 # Tools
 
-The descriptions and fields as a model is told them. [Searching](searching.md), [Answers](answers.md) and
-[Editing](editing.md) say more.
+Each tool's description and all its fields. [Models](models.md) says how to give them to a model.
+[Searching](searching.md), [Answers](answers.md) and [Editing](editing.md) say more.
 
 ${sections.join("\n")}`,
 );

@@ -1,7 +1,7 @@
 import { toJsonSchema } from "@valibot/to-json-schema";
 import { TOOLS } from "../tools/registry.ts";
 
-/** A tool, as a model's API wants to be told of it. */
+/** A tool, and all that its request may hold. */
 export interface ToolDefinition {
   /** What to pass to a workspace's `call`. */
   name: string;
@@ -17,7 +17,7 @@ export interface ToolDefinition {
 }
 
 /**
- * Each tool's name, description and JSON Schema. Leave out `edit` and `rollback` unless the workspace has `write`.
+ * Every tool's name, description and JSON Schema, with all that a request may hold. For a model, use `toolsFor`.
  *
  * ```ts
  * import assert from "node:assert/strict";
@@ -30,8 +30,3 @@ export const tools: readonly ToolDefinition[] = TOOLS.map(({ name, description, 
   const { properties = {}, required = [] } = toJsonSchema(shape);
   return { name, description, input_schema: { type: "object", properties, required, additionalProperties: false } };
 });
-
-/** Those that a host offers. */
-export function offeredTools({ write }: { write?: boolean }): ToolDefinition[] {
-  return tools.filter((_, at) => write || !TOOLS[at].writes);
-}

@@ -1,8 +1,8 @@
 // The executable: reads the host's flags, and picks the way in.
 //
 // json.ts serves the JSON protocol, which request_reader.ts splits into requests. The subcommands are mcp.ts,
-// tool_command.ts and front/; each is imported when it is named. All parse with flags.ts and host_flags.ts, call a
-// `Session` of api/, and write through output.ts. interruption.ts hears signals.
+// schema.ts, tool_command.ts and front/; each is imported when it is named. All parse with flags.ts and host_flags.ts,
+// call a `Session` of api/, and write through output.ts. interruption.ts hears signals.
 import { badInput } from "../util/errors.ts";
 import { errorAnswer, Session } from "../api/session.ts";
 import { setUp } from "../api/options.ts";
@@ -48,13 +48,9 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     run: async (args, host) => (await import("./mcp.ts")).serveMcp(args, host),
   },
   schema: {
-    usage: "schema",
+    usage: "schema [--provider P]",
     help: "Print the definitions of the offered tools as a JSON array.",
-    async run(args, host) {
-      parseFlags(args, { table: HOST_FLAGS, state: host });
-      await print(JSON.stringify((await import("../api/definitions.ts")).offeredTools(host.options), null, 2));
-      return 0;
-    },
+    run: async (args, host) => (await import("./schema.ts")).printSchema(args, host),
   },
 };
 

@@ -1,11 +1,12 @@
 // `dowse mcp`: the tools on stdio, through the official SDK.
-import { Server, type Tool as Listed } from "@modelcontextprotocol/server";
+import { ProtocolError, ProtocolErrorCode, Server, type Tool as Listed } from "@modelcontextprotocol/server";
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { badInput } from "../util/errors.ts";
 import { Session, toolNamed } from "../api/session.ts";
 import { isTooWide, setUp } from "../api/options.ts";
 import { excerpt } from "../util/strings.ts";
-import { offeredTools } from "../api/definitions.ts";
+import { type ToolForms, toolsFor } from "../api/providers.ts";
+import { sentencesOf, undescribed } from "../api/schemas.ts";
 import { nodeStreams } from "../platform/stdio.ts";
 import { VERSION } from "../util/version.ts";
 import { helpOf, parseFlags } from "./flags.ts";
@@ -16,20 +17,40 @@ import { print, warn, writeBytes } from "./output.ts";
 /** How long the SDK gets to hand on what it has read, and to send what it has been given. */
 const HANDOVER_MS = 20;
 
-function listOf({ options: { write }, github }: HostArgs): Listed[] {
-  return offeredTools({ write }).map(({ name, description, input_schema }) => {
+type Offered = ToolForms["portable"][];
+
+function listOf(offered: Offered, { github }: HostArgs): Listed[] {
+  const shapes = offered.map(({ name }) => toolNamed(name).shape);
+  return offered.map(({ name, description, input_schema }, at) => {
     const writes = toolNamed(name).writes ?? false;
     const annotations = {
       readOnlyHint: !writes,
       ...writes && { destructiveHint: true },
       openWorldHint: github !== undefined,
     };
-    // The list is in each of the model's prompts, so grep's fields are described only once.
-    const schema = name !== "code_search" ? input_schema : JSON.parse(
-      JSON.stringify(input_schema, (key, value) => key === "description" ? undefined : value),
-    );
-    return { name, description, inputSchema: schema as Listed["inputSchema"], annotations };
+    // The list is in each of the model's prompts, so fields that two tools share are described only once.
+    const schema = shapes.indexOf(shapes[at]) === at ? input_schema : undescribed(input_schema);
+    return { name, description, inputSchema: { ...schema, type: "object" }, annotations };
   });
+}
+
+/** Some hosts show a model only this and the names, until it asks for a tool. */
+function instructionsFor(offered: Offered): string {
+  const uses = offered.map(({ name, description }) => `${name}: ${sentencesOf(description)[0].split(/,? e\.g\./)[0]}`);
+  return ["Use these on the project's files in place of a shell: an answer says what it left out.", ...uses].join("\n");
+}
+
+/** The protocol wants an error of its own for this, where any other fault is a result. A tool may be unlisted. */
+function checkKnown(name: string, offered: Offered): void {
+  try {
+    toolNamed(name);
+  } catch {
+    const names = offered.map((tool) => tool.name).join(", ");
+    throw new ProtocolError(
+      ProtocolErrorCode.InvalidParams,
+      `Unknown tool: ${excerpt(name, 60)}. Use one of ${names}.`,
+    );
+  }
 }
 
 export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<number> {
@@ -53,10 +74,13 @@ export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<numb
   const session = new Session(setup);
   const calls = new Set<Promise<unknown>>();
   const { input, output, ended, flush } = nodeStreams(writeBytes);
+  const offered = toolsFor({ lean: setup.settings.lean, write: setup.settings.write });
+  const instructions = instructionsFor(offered);
   serveStdio(() => {
-    const server = new Server({ name: "dowse", version: VERSION }, { capabilities: { tools: {} } });
-    server.setRequestHandler("tools/list", () => ({ tools: listOf(hostArgs) }));
+    const server = new Server({ name: "dowse", version: VERSION }, { capabilities: { tools: {} }, instructions });
+    server.setRequestHandler("tools/list", () => ({ tools: listOf(offered, hostArgs) }));
     server.setRequestHandler("tools/call", async ({ params }, { mcpReq: { signal } }) => {
+      checkKnown(params.name, offered);
       if (refusal) return { content: [{ type: "text", text: refusal }], isError: true };
       const call = session.call(params.name, params.arguments ?? {}, { signal });
       calls.add(call);

@@ -3,8 +3,8 @@ import type { Tool } from "../request/context.ts";
 import type { EditAnswer, EditRequest } from "../edit/wire.ts";
 import { described, flag, optional, tag, text, texts } from "../util/fields.ts";
 
-const OPS = 'Rows: "replace N..M:", "replace N:", "delete N..M", "delete N", "insert before N:", "insert after N:", ' +
-  '"insert head:", "insert tail:". Each new line is a row that starts with "+". ' +
+const OPS = 'A script of rows: "replace N..M:", "replace N:", "delete N..M", "delete N", "insert before N:", ' +
+  '"insert after N:", "insert head:", "insert tail:". Each new line is a row that starts with "+". ' +
   "Numbers refer to the tagged version and must not overlap.";
 
 export const editTool: Tool<EditRequest, EditAnswer> = {
@@ -29,5 +29,14 @@ export const editTool: Tool<EditRequest, EditAnswer> = {
     ),
     dry_run: optional(flag(), "Only check, and show the diff."),
   }),
+  lean: {
+    description: "Change files by line number, all or none. file_hash is the TAG of a path#TAG row, e.g. " +
+      '{"targets":[{"path":"a.ts","file_hash":"AE23","ops":"replace 4..5:\\n+new line\\ndelete 9"}]}.',
+    fields: {
+      targets: 'ops also takes "insert before N:", "insert after N:", "insert head:", "insert tail:". ' +
+        "Numbers are those of the tagged version.",
+      dry_run: "Only show the diff.",
+    },
+  },
   run: async (request, context) => (await import("../edit/plans.ts")).edit(request, context),
 };

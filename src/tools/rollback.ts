@@ -12,5 +12,9 @@ export const rollbackTool: Tool<RollbackRequest, EditAnswer> = {
     path: described(text(), "The file."),
     file_hash: optional(tag(), "Go back to the version with this tag."),
   }),
+  lean: {
+    description: "Undo a file's last edit; call again to go further back.",
+    fields: { path: "", file_hash: "Go back to this TAG." },
+  },
   run: async (request, context) => (await import("../edit/plans.ts")).rollback(request, context),
 };

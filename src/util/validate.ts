@@ -23,9 +23,32 @@ export function validate<Output>(shape: Shape<Output>, input: unknown, what: str
   const unknown = given.find(([name]) => !Object.hasOwn(shape.entries, name));
   if (unknown) throw unknownField(unknown[0], Object.keys(shape.entries), what);
   const present = given.filter(([name, value]) => value !== "" || shape.entries[name].type !== "optional");
-  const { success, output, issues } = v.safeParse(shape, Object.fromEntries(present), { abortEarly: true });
+  const fields = withoutNulls(shape, Object.fromEntries(present));
+  const { success, output, issues } = v.safeParse(shape, fields, { abortEarly: true });
   if (success) return output;
   throw faultOf(issues[0], what);
+}
+
+/** What valibot's optional, array and object schemas hold. */
+interface Nesting {
+  type: string;
+  wrapped?: Nesting;
+  item?: Nesting;
+  entries?: Record<string, Nesting>;
+}
+
+/** Under a strict schema a model sends `null` for each optional field that it does not mean, at any depth. */
+function withoutNulls({ wrapped, item, entries }: Nesting, value: unknown): unknown {
+  if (wrapped) return withoutNulls(wrapped, value);
+  if (item && Array.isArray(value)) return value.map((each) => withoutNulls(item, each));
+  if (!entries || !isRecord(value)) return value;
+  // A host's object may inherit its fields, which valibot reads too.
+  const names = new Set([...Object.keys(value), ...Object.keys(entries).filter((name) => name in value)]);
+  return Object.fromEntries([...names].flatMap((name) => {
+    if (!Object.hasOwn(entries, name)) return [[name, value[name]]];
+    const isAbsent = value[name] === null && entries[name].type === "optional";
+    return isAbsent ? [] : [[name, withoutNulls(entries[name], value[name])]];
+  }));
 }
 
 function unknownField(name: string, known: string[], what: string): DowseError {

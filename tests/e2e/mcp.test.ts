@@ -6,6 +6,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport as OldTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+import { toolsFor } from "../../mod.ts";
 import { ask, COMMAND, converse } from "../support/executable.ts";
 import { hits, withTree } from "../support/trees.ts";
 
@@ -56,6 +57,9 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
         assert.deepEqual(await call({ query: "hit", head_limit: "5" }), ["a:1:hit", false]);
         assert.deepEqual(await call({ pattern: "none" }), ["nothing matched none", false]);
         assert.deepEqual(await call({}), ["a grep request needs the field pattern", true]);
+        await assert.rejects(client.callTool({ name: "grpe" }), { code: -32602, message: /Unknown tool: grpe.* grep/ });
+        assert.match(client.getInstructions(), /^code_search: /m);
+        assert.deepEqual(tools[0].inputSchema, toolsFor()[0].input_schema);
       })));
 }
 
@@ -68,6 +72,24 @@ test("with --write, mcp offers edit and rollback, as tools that are not read-onl
         "rollback",
       ]);
     })));
+
+test("with --lean, mcp lists and tells of the lean tools only, and still serves the others", () =>
+  withTree(
+    hits("a"),
+    (cwd) =>
+      withClient(CLIENTS["the current protocol"], { cwd, args: ["--lean"] }, async (client) => {
+        const { tools } = await client.listTools();
+        assert.deepEqual(
+          tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
+          toolsFor({ lean: true }),
+        );
+        const instructions = client.getInstructions();
+        assert.deepEqual(instructions.match(/^\w+(?=: )/gm), tools.map(({ name }) => name));
+        assert.ok(instructions.length < 800 && !/code_search|\{/.test(instructions), instructions);
+        const { isError, content } = await client.callTool({ name: "code_search", arguments: { pattern: "hit" } });
+        assert.ok(!isError && content[0].text.includes("hit"));
+      }),
+  ));
 
 const rpc = (method, params, id) => ({ jsonrpc: "2.0", id, method, params });
 const OPENING = [
