@@ -79,7 +79,8 @@ function withOneType(field: ToolSchema, name: string): ToolSchema {
 }
 
 function plain(schema: JsonSchema): ToolSchema {
-  const { $schema: _, ...root } = schema;
+  // The converter hands out a shape's own arrays, and some SDKs change the schemas that they are given.
+  const { $schema: _, ...root } = structuredClone(schema);
   // The field types of util/fields.ts give no other keywords.
   return rewritten(root as ToolSchema, (each) => {
     if (!each.properties) return each;
