@@ -1,9 +1,11 @@
 // Prints the tables of docs/performance.md: deno task bench [SECTION…]
-// It needs Linux, GNU time, ripgrep 15 (on PATH or in DOWSE_RG_PATH), ugrep, and Debian's linux-source-6.1.
+// It needs Linux, GNU time, ripgrep 15 (on PATH or in DOWSE_RG_PATH), ugrep, Universal Ctags, and Debian's
+// linux-source-6.1.
 import { execFileSync } from "node:child_process";
 import os from "node:os";
 import process from "node:process";
 import { bun, DENO, run } from "../programs.ts";
+import { ctags } from "./ctags.ts";
 import { engines, hints, revision } from "./features.ts";
 import { growth } from "./growth.ts";
 import { responsiveness } from "./limits.ts";
@@ -22,6 +24,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   hints,
   revision,
   symbols,
+  ctags,
   index,
 };
 

@@ -6,13 +6,15 @@ export interface Span {
   to: number;
 }
 
-/** Comments, strings, words and brackets. What is never closed still matches, so that nothing is read twice. */
-export const C_TOKENS = new RegExp(
-  [
-    /(?<comment>\/\/.*|\/\*[^]*?(?:\*\/|$))/,
-    /(?<string>R"(?<fence>\w{0,16})\([^]*?(?:\)\k<fence>"|$)|"(?:[^"\\\n]|\\\r?[^])*"?|'(?:[^'\\\n]|\\.){1,10}')/,
-    /(?<called>[A-Za-z_]\w*(?= ?\())/,
-    /\d[\w']*|\w+|[(){}]/,
-  ].map(({ source }) => source).join("|"),
+// What is never closed still matches, so that nothing is read twice.
+const comment = /\/\/[^\r\n]*|\/\*[^]*?(?:\*\/|$)/.source;
+const string =
+  /R"(?<fence>\w{0,16})\([^]*?(?:\)\k<fence>"|$)|"(?:[^"\\\n]|\\\r?[^])*"?|'(?:[^'\\\n]|\\.){1,10}'/.source;
+
+/** The sources of patterns. */
+export const C_TOKENS = { comment, string };
+
+export const C_REGIONS: RegExp = new RegExp(
+  String.raw`(?<comment>${comment})|(?<string>${string})|(?<called>[A-Za-z_]\w*(?= ?\())|\d[\w']*|\w+`,
   "g",
 );

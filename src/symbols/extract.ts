@@ -4,28 +4,39 @@ import type { Steps } from "../util/steps.ts";
 import { comparePoints, type Definition, type Extent, type Point, type SymbolKind } from "./definition.ts";
 import type { DefinitionRule, Language } from "./languages.ts";
 import { extentOf, innermost } from "./nodes.ts";
+import type { Reading } from "./readers.ts";
 
 const MAX_NAME_CHARS = 500;
 const HOLD_METHODS: SymbolKind[] = ["class", "interface", "struct", "enum", "trait", "impl"];
-const HOLD_LOCALS: SymbolKind[] = ["function", "method", "property", "variable", "constant"];
+const HOLD_LOCALS: SymbolKind[] = ["function", "method", "property", "variable", "constant", "test"];
 
-export function* definitionsIn(root: Node, language: Language, lines: string[]): Steps<Definition[]> {
+interface Source {
+  text: string;
+  lines: string[];
+}
+
+export function* definitionsIn(root: Node, language: Language, { text, lines }: Source): Steps<Definition[]> {
   const definitions: Definition[] = [];
+  /** The functions that have been taken as the value of a definition. */
+  const taken = new Set<number>();
   let parent: Definition | undefined;
   for (const node of root.descendantsOfType(Object.keys(language.rules))) {
     yield;
     // Keywords are nodes too, and `class` is the type of one.
-    if (!node.isNamed) continue;
-    const own = extentOf(node);
-    while (parent && comparePoints(parent.end, own.start) <= 0) parent = parent.parent;
+    if (!node.isNamed || taken.has(node.id)) continue;
+    const { row, column } = node.startPosition;
+    while (parent && comparePoints(parent.end, { line: row + 1, at: column }) <= 0) parent = parent.parent;
     const isLocal = parent !== undefined && HOLD_LOCALS.includes(parent.kind);
-    const rule = language.rules[node.type].find((rule) => !(rule.outerOnly && isLocal) && fits(node, rule));
-    const naming = rule && namingOf(node, rule, language);
-    if (!rule || !naming) continue;
+    const [rule, reading] = firstFit(node, language.rules[node.type], isLocal, text) ?? [];
+    if (!rule || !reading) continue;
+    const naming = reading.naming ?? namingOf(node, rule, language, reading.name);
+    if (!naming) continue;
     const extent = widened(wholeOf(node, language), lines);
     if (parent && comparePoints(extent.start, parent.start) < 0) extent.start = parent.start;
-    const definition: Definition = { kind: kindOf(rule.kind, naming.names, parent), ...naming, ...extent, parent };
-    const { body, start } = bodyOf(node, rule) ?? {};
+    const kind = kindOf(reading.kind ?? rule.kind, naming.names, parent);
+    const definition: Definition = { kind, ...naming, ...extent, parent };
+    if (reading.holder) taken.add(reading.holder.id);
+    const { body, start } = bodyOf(reading.holder ?? node, rule) ?? {};
     if (start) definition.body = start;
     if (rule.declares?.(node, body)) definition.isDeclaration = true;
     definitions.push(definition);
@@ -34,12 +45,27 @@ export function* definitionsIn(root: Node, language: Language, lines: string[]):
   return definitions;
 }
 
+function firstFit(
+  node: Node,
+  rules: DefinitionRule[],
+  isLocal: boolean,
+  text: string,
+): [DefinitionRule, Reading] | undefined {
+  for (const rule of rules) {
+    if (rule.opens) rule.opens.lastIndex = node.startIndex;
+    if (rule.outerOnly && isLocal || rule.opens?.test(text) === false || !hasNeeded(node, rule)) continue;
+    const reading = rule.read ? rule.read(node, text) : {};
+    if (reading) return [rule, reading];
+  }
+  return undefined;
+}
+
 function kindOf(kind: SymbolKind, names: string[], parent: Definition | undefined): SymbolKind {
   if (kind === "variable" && /^[A-Z][A-Z\d_]+$/.test(names[names.length - 1])) return "constant";
   return kind === "function" && parent && HOLD_METHODS.includes(parent.kind) ? "method" : kind;
 }
 
-/** A name that is bound to a function or a type has the body of that. */
+/** A name that is bound to a type has the body of that. */
 function bodyOf(node: Node, { needs, body: types }: DefinitionRule): { body: Node; start: Point } | undefined {
   const holder = needs?.[1] && node.childForFieldName(needs[0]) || node;
   const body = types ? holder.children.find(({ type }) => types.includes(type)) : holder.childForFieldName("body");
@@ -52,7 +78,7 @@ function bodyOf(node: Node, { needs, body: types }: DefinitionRule): { body: Nod
   return { body, start: extentOf(children[first] ?? body).start };
 }
 
-function fits(node: Node, { needs }: DefinitionRule): boolean {
+function hasNeeded(node: Node, { needs }: DefinitionRule): boolean {
   if (!needs) return true;
   const [field, types] = needs;
   const child = node.childForFieldName(field);
@@ -64,12 +90,13 @@ function namingOf(
   node: Node,
   rule: DefinitionRule,
   { toName = {} }: Language,
+  known: Node | undefined,
 ): Pick<Definition, "names" | "spelled"> | undefined {
   const nameIn = (field: string | undefined): Node[] => {
     const name = innermost(field ? node.childForFieldName(field) : null, toName);
     return name && !name.type.endsWith("_pattern") ? [name] : [];
   };
-  const [own] = (rule.name ?? ["name"]).flatMap(nameIn);
+  const [own] = known ? [known] : (rule.name ?? ["name"]).flatMap(nameIn);
   if (!own) return rule.unnamed ? { names: [rule.unnamed], spelled: [] } : undefined;
   const nodes = [...nameIn(rule.owner), own];
   const names = nodes.flatMap(({ text }) => namesIn(text));

@@ -1,6 +1,7 @@
 // Parses with tree-sitter. This module, and each grammar, is loaded when a file first needs it.
 import { Language as Grammar, Parser, type Tree } from "web-tree-sitter";
-import { readAsset } from "../platform/assets.ts";
+import { CARRIED, readAsset } from "../platform/assets.ts";
+import { fromBase64 } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
 
 /** The parser copies what it is handed, each time that it looks back. */
@@ -17,18 +18,29 @@ function start(): Promise<void> {
   return Parser.init({ wasmBinary });
 }
 
-async function load(name: string): Promise<Grammar> {
-  started ??= start();
+/** The grammar of C is in the source, since its package costs too much to install. */
+export async function grammarOfC(): Promise<Uint8Array> {
+  const { C_GRAMMAR } = await import("./c_grammar.generated.ts");
+  const packed = new Blob([new Uint8Array(fromBase64(C_GRAMMAR))]).stream();
+  return new Uint8Array(await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+}
+
+async function bytesOf(name: string): Promise<Uint8Array> {
+  const file = `tree-sitter-${name}.wasm`;
+  if (name === "c" && !CARRIED.has(file)) return grammarOfC();
   // From JSR, Deno fetches a package, and so can say where its files are, only if something imports it.
   if (!import.meta.url.startsWith("file:")) {
     await import("@vscode/tree-sitter-wasm/package.json", { with: { type: "json" } });
   }
-  const file = `tree-sitter-${name}.wasm`;
-  const bytes = readAsset(
+  return readAsset(
     file,
     () => new URL(`wasm/${file}`, import.meta.resolve("@vscode/tree-sitter-wasm/package.json")).href,
   );
-  await started;
+}
+
+async function load(name: string): Promise<Grammar> {
+  started ??= start();
+  const [bytes] = await Promise.all([bytesOf(name), started]);
   return Grammar.load(bytes);
 }
 

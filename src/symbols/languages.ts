@@ -1,7 +1,11 @@
 // Which nodes of each grammar are definitions, and where their names are.
 import type { Node } from "web-tree-sitter";
+import { C_MASKER } from "./c_macros.ts";
 import type { SymbolKind } from "./definition.ts";
+import { MARKUP_MASKER } from "./markup_masks.ts";
+import type { Masker } from "./masks.ts";
 import type { Way } from "./nodes.ts";
+import { boundFunction, cFunction, cPrototype, goSubtest, javascriptTest, type Reader, rubyTest } from "./readers.ts";
 
 export interface DefinitionRule {
   kind: SymbolKind;
@@ -13,6 +17,10 @@ export interface DefinitionRule {
   owner?: string;
   /** A field that it must have, and the types of which that must be one. */
   needs?: [field: string, types?: string[]];
+  /** A sticky pattern with which its text must start. That is far cheaper to ask than the tree is. */
+  opens?: RegExp;
+  /** Tells whether it is a definition, and what its fields do not say. */
+  read?: Reader;
   /** It counts only outside every function and variable. */
   outerOnly?: true;
   /** The types of the child that starts its body, where that is not the field `body`. */
@@ -25,6 +33,8 @@ export interface Language {
   grammar: string;
   /** Extensions, and whole names. */
   files: string;
+  /** What such a file must hold. The first language that fits is taken. */
+  when?: RegExp;
   /** By node type, the rules to try in order. */
   rules: Record<string, DefinitionRule[]>;
   /** By node type, the way on to the name inside it. */
@@ -32,8 +42,7 @@ export interface Language {
   /** Parents that are part of their only definition, and siblings that are part of the one after them. */
   wrappers?: string[];
   leadingSiblings?: string[];
-  /** Text that misleads the grammar, and what it is to read in its place, padded to the same length. */
-  masks?: [RegExp, string][];
+  masker?: Masker;
 }
 
 function kinds(table: Partial<Record<SymbolKind, string>>, more: Partial<DefinitionRule> = {}): Language["rules"] {
@@ -57,11 +66,12 @@ function isPythonStub(node: Node, body: Node | undefined): boolean {
     outer.namedChildren.some((child) => child.type === "decorator" && /^@(?:\w+\.)?overload\b/.test(child.text));
 }
 
-const JS_FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];
-
-function boundTo(value: string, name: string[], kind: SymbolKind): DefinitionRule[] {
-  return [{ kind, name, needs: [value, JS_FUNCTIONS] }, { kind: "class", name, needs: [value, ["class"]] }];
+function boundTo(value: string, name: string, kind: SymbolKind): DefinitionRule[] {
+  return [{ kind, name: [name], read: boundFunction(value, name) }];
 }
+
+const JS_TEST = /(?:Deno|t|[fx]?(?:describe|it|test)|suite|context|specify|bench)[.(]/y;
+const RUBY_TEST = /(?:RSpec\.)?(?:[fx]?(?:describe|context|it)|specify|feature|scenario|test|shared_\w+)[ (]/y;
 
 const JAVASCRIPT: Omit<Language, "grammar" | "files"> = {
   rules: {
@@ -75,17 +85,60 @@ const JAVASCRIPT: Omit<Language, "grammar" | "files"> = {
       module: "internal_module module",
     }),
     ...kinds({ function: "function_signature", method: "method_signature abstract_method_signature" }, SIGNATURE),
-    variable_declarator: [...boundTo("value", ["name"], "function"), { kind: "variable", outerOnly: true }],
-    assignment_expression: boundTo("right", ["left"], "function"),
-    pair: boundTo("value", ["key"], "method"),
-    field_definition: boundTo("value", ["property"], "method"),
-    public_field_definition: boundTo("value", ["name"], "method"),
-    export_statement: boundTo("value", [], "function").map((rule) => ({ ...rule, unnamed: "default" })),
+    // Those that have a name, and are bound to none.
+    ...kinds({ function: "function_expression generator_function", class: "class" }),
+    variable_declarator: [...boundTo("value", "name", "function"), { kind: "variable", outerOnly: true }],
+    assignment_expression: boundTo("right", "left", "function"),
+    pair: boundTo("value", "key", "method"),
+    field_definition: boundTo("value", "property", "method"),
+    public_field_definition: boundTo("value", "name", "method"),
+    export_statement: [{ kind: "function", name: [], unnamed: "default", read: boundFunction("value") }],
+    call_expression: [{ kind: "test", opens: JS_TEST, read: javascriptTest }],
   },
   toName: { member_expression: "property", string: 0 },
   wrappers: ["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"],
   leadingSiblings: ["decorator"],
 };
+
+const C: Omit<Language, "grammar" | "files"> = {
+  rules: {
+    ...kinds(
+      {
+        class: "class_specifier",
+        struct: "struct_specifier union_specifier",
+        enum: "enum_specifier",
+        module: "namespace_definition",
+      },
+      { needs: ["body"] },
+    ),
+    ...kinds({ macro: "preproc_def preproc_function_def" }, { body: ["preproc_arg"] }),
+    ...kinds({ type: "alias_declaration concept_definition" }),
+    type_definition: [{ kind: "type", name: ["declarator"] }],
+    // Inside a function, what looks like another is a macro with a block, as `for_each(x) { … }` is.
+    function_definition: [{ kind: "function", name: ["declarator"], outerOnly: true, read: cFunction, ...SIGNATURE }],
+    ...kinds({ function: "declaration field_declaration" }, { outerOnly: true, read: cPrototype, ...SIGNATURE }),
+    init_declarator: [{ kind: "variable", name: ["declarator"], outerOnly: true }],
+  },
+  toName: {
+    function_declarator: "declarator",
+    pointer_declarator: "declarator",
+    array_declarator: "declarator",
+    reference_declarator: 0,
+    parenthesized_declarator: -1,
+    attributed_declarator: 0,
+  },
+  wrappers: ["template_declaration", "declaration"],
+  masker: C_MASKER,
+};
+
+/** On a line that does not look like a comment's. `extern "C"` is no sign: headers of C say it. */
+const ONLY_IN_CPP = new RegExp(
+  String.raw`^[ \t]{0,40}(?:(?:inline )?namespace(?: [\w:]+)?\s{0,4}\{|template ?<|(?:public|protected|private):|` +
+    String
+      .raw`(?:enum )?class \w[\w ]{0,80}(?:[:;{]|\r?$)|using (?:namespace |\w+ =)|constexpr |virtual \w+.{0,80}\(|` +
+    String.raw`#include <[a-z_]+>|struct \w+ ?: ?\w|\w[^\n"/]{0,120}\w::[a-zA-Z_~])`,
+  "m",
+);
 
 const CSHARP_ACCESSORS = ["accessor_list", "arrow_expression_clause"];
 
@@ -93,6 +146,8 @@ export const LANGUAGES: Language[] = [
   { grammar: "typescript", files: "ts mts cts", ...JAVASCRIPT },
   { grammar: "tsx", files: "tsx", ...JAVASCRIPT },
   { grammar: "javascript", files: "js jsx mjs cjs", ...JAVASCRIPT },
+  { grammar: "tsx", files: "vue", when: /\blang=["']?[jt]sx\b/, ...JAVASCRIPT, masker: MARKUP_MASKER },
+  { grammar: "typescript", files: "vue svelte", ...JAVASCRIPT, masker: MARKUP_MASKER },
   {
     grammar: "python",
     files: "py pyi pyw",
@@ -137,6 +192,7 @@ export const LANGUAGES: Language[] = [
       type_alias: [{ kind: "type" }],
       ...kinds({ constant: "const_spec", variable: "var_spec" }, { outerOnly: true }),
       method_declaration: [{ kind: "method", owner: "receiver", ...SIGNATURE }],
+      call_expression: [{ kind: "test", opens: /\w{1,20}\.Run\(/y, read: goSubtest }],
       type_spec: [
         { kind: "struct", needs: ["type", ["struct_type"]], body: ["field_declaration_list"] },
         { kind: "interface", needs: ["type", ["interface_type"]], body: ["{"] },
@@ -159,43 +215,9 @@ export const LANGUAGES: Language[] = [
       ...kinds({ method: "method_declaration annotation_type_element_declaration" }, SIGNATURE),
     },
   },
-  {
-    // There is no grammar of C at hand; that of C++ reads it.
-    grammar: "cpp",
-    files: "c h cc cpp cxx c++ hh hpp hxx h++ inl ipp cu cuh",
-    rules: {
-      ...kinds(
-        {
-          class: "class_specifier",
-          struct: "struct_specifier union_specifier",
-          enum: "enum_specifier",
-          module: "namespace_definition",
-        },
-        { needs: ["body"] },
-      ),
-      ...kinds({ macro: "preproc_def preproc_function_def" }, { body: ["preproc_arg"] }),
-      ...kinds({ type: "alias_declaration concept_definition" }),
-      type_definition: [{ kind: "type", name: ["declarator"] }],
-      // Inside a function, what looks like another is a macro with a block, as `for_each(x) { … }` is.
-      function_definition: [{ kind: "function", name: ["declarator"], outerOnly: true }],
-      init_declarator: [{ kind: "variable", name: ["declarator"], outerOnly: true }],
-    },
-    toName: {
-      function_declarator: "declarator",
-      pointer_declarator: "declarator",
-      array_declarator: "declarator",
-      reference_declarator: 0,
-      parenthesized_declarator: -1,
-      attributed_declarator: 0,
-    },
-    wrappers: ["template_declaration", "declaration"],
-    // Macros: of loops, of export before a class's name, of Qt, and of attributes.
-    masks: [
-      [/(?<=^[ \t]{1,40})\w{0,40}for_?each\w{0,40}(?= ?\()/gim, "if"],
-      [/(?<=\b(?:class|struct) )[A-Z][A-Z\d_]{2,40}(?= \w{1,80}(?: final)?\s{0,4}[:{])/g, ""],
-      [/\bQ_(?:OBJECT|GADGET)\b|\b__(?:init|exit|user|iomem|rcu|percpu|weak|maybe_unused|always_inline)\b/g, ""],
-    ],
-  },
+  { grammar: "cpp", files: "cc cpp cxx c++ hh hpp hxx h++ inl ipp cu cuh", ...C },
+  { grammar: "cpp", files: "h", when: ONLY_IN_CPP, ...C },
+  { grammar: "c", files: "c h", ...C },
   {
     grammar: "c-sharp",
     files: "cs csx",
@@ -221,6 +243,7 @@ export const LANGUAGES: Language[] = [
     rules: {
       ...kinds({ function: "method", method: "singleton_method", class: "class", module: "module" }),
       assignment: [{ kind: "constant", name: ["left"], needs: ["left", ["constant"]], outerOnly: true }],
+      call: [{ kind: "test", opens: RUBY_TEST, read: rubyTest }],
     },
   },
   {

@@ -4,6 +4,7 @@ import { splitLines } from "../util/strings.ts";
 import { Deadline } from "../util/deadline.ts";
 import type { Definition, Regions } from "./definition.ts";
 import { type Language, LANGUAGES } from "./languages.ts";
+import { masked } from "./masks.ts";
 import { OWN_LANGUAGES, type OwnLanguage } from "./own/parsers.ts";
 
 export const MAX_PARSED_BYTES = 1 << 20;
@@ -45,7 +46,8 @@ function languageOf(path: string, text: string): Language | OwnLanguage | undefi
   const name = path.slice(path.lastIndexOf("/") + 1);
   const extension = extensionOf(name, text);
   const isAmong = (files: string): boolean => files.split(" ").includes(extension ?? name);
-  return [...OWN_LANGUAGES, ...LANGUAGES].find(({ files }) => isAmong(files));
+  return OWN_LANGUAGES.find(({ files }) => isAmong(files)) ??
+    LANGUAGES.find(({ files, when }) => isAmong(files) && (when?.test(text) ?? true));
 }
 
 /** Why a file has no definitions to give. The last two say nothing of the file, and so are never remembered. */
@@ -98,16 +100,15 @@ async function byGrammar(
   const budget = new Deadline([deadline.signal], MAX_PARSE_MS);
   let tree: Awaited<ReturnType<typeof parse>>;
   try {
-    const masked = (language.masks ?? []).reduce(
-      (text, [pattern, mask]) => text.replace(pattern, ({ length }) => mask.padEnd(length)),
-      text,
-    );
-    tree = await parse(masked, language.grammar, budget);
+    const masks = language.masker ? await budget.run(language.masker.masksOf(text)) : [];
+    const shown = masks && await budget.run(masked(text, masks));
+    if (!shown) return undefined;
+    tree = await parse(shown.text, language.grammar, budget);
     if (!tree) return undefined;
-    const definitions = await budget.run(definitionsIn(tree.rootNode, language, lines));
+    const definitions = await budget.run(definitionsIn(tree.rootNode, language, { text, lines }));
     if (!definitions || !withRegions) return definitions && { definitions };
     const { regionsIn } = await import("./regions.ts");
-    const regions = await budget.run(regionsIn(tree.rootNode, language.grammar, text, []));
+    const regions = await budget.run(regionsIn(tree.rootNode, language, text, shown.masks));
     return regions && { definitions, regions };
   } finally {
     budget.dispose();

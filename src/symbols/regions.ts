@@ -1,18 +1,20 @@
 // Picks the comments, strings and calls out of a syntax tree, as a grammar's rules say.
 import type { Node } from "web-tree-sitter";
 import type { Steps } from "../util/steps.ts";
-import { C_TOKENS, type Span } from "./c_tokens.ts";
+import { C_REGIONS, type Span } from "./c_tokens.ts";
 import type { Extent, Point, Regions } from "./definition.ts";
+import type { Language } from "./languages.ts";
 import { childAt, innermost } from "./nodes.ts";
 import { REGION_RULES } from "./region_rules.ts";
 
 type Spans = Record<keyof Regions, Span[]>;
 
 const NAME_TYPE = /identifier$|^(?:name|constant|word)$/;
-const C_KEYWORD = /^(?:if|for|while|switch|return|sizeof|typeof|defined|do|else|case|void|int|char|long|volatile)$/;
+const C_KEYWORD =
+  /^(?:if|elif|for|while|switch|return|sizeof|typeof|defined|do|else|case|void|int|char|long|volatile)$/;
 
-/** `hidden` is code like C's that the parser was not shown. */
-export function* regionsIn(root: Node, grammar: string, text: string, hidden: Span[]): Steps<Regions> {
+/** `masks` are what the parser was not shown. */
+export function* regionsIn(root: Node, { grammar, masker }: Language, text: string, masks: Span[]): Steps<Regions> {
   const rules = REGION_RULES[grammar];
   const [comments, strings, interpolations, unread] = [
     rules.comments,
@@ -37,13 +39,13 @@ export function* regionsIn(root: Node, grammar: string, text: string, hidden: Sp
     }
     if (comments.has(type)) spans.comments.push(spanOf(node));
     if (strings.has(type) || interpolations.has(type)) quoted.enter(spanOf(node), strings.has(type));
-    if (unread.has(type)) yield* addTokens(text, spanOf(node), spans);
+    if (unread.has(type)) yield* addTokens(text, spanOf(node), C_REGIONS, spans);
     const callee = Object.hasOwn(rules.calls, type) && innermost(childAt(node, rules.calls[type]), rules.toCallee);
     if (callee && NAME_TYPE.test(callee.type)) spans.calls.push(spanOf(callee));
     if (Object.hasOwn(finders, type)) spans.calls.push(...finders[type](node).map(spanOf));
   }
   quoted.leaveUpTo(Infinity);
-  for (const span of hidden) yield* addTokens(text, span, spans);
+  if (masker) { for (const mask of masks) yield* addTokens(text, mask, masker.tokens, spans); }
   return {
     comments: yield* extentsOf(spans.comments, text),
     strings: yield* extentsOf(spans.strings, text),
@@ -84,8 +86,8 @@ class StringCutter {
   }
 }
 
-function* addTokens(text: string, { from, to }: Span, spans: Spans): Steps {
-  for (const { 0: token, index, groups = {} } of text.slice(from, to).matchAll(C_TOKENS)) {
+function* addTokens(text: string, { from, to }: Span, tokens: RegExp, spans: Spans): Steps {
+  for (const { 0: token, index, groups = {} } of text.slice(from, to).matchAll(tokens)) {
     yield;
     const span = { from: from + index, to: from + index + token.length };
     if (groups.comment) spans.comments.push(span);
