@@ -35,7 +35,11 @@ function functionsIn(folder: string): Tag[] {
     "--output-format=json",
     "--fields=NFnKl",
   ];
-  const output = execFileSync("ctags", [...flags, "-f", "-", folder], { encoding: "utf8", maxBuffer: 1 << 30 });
+  const output = execFileSync("ctags", [...flags, "-f", "-", folder], {
+    encoding: "utf8",
+    maxBuffer: 1 << 30,
+    stdio: "pipe",
+  });
   const tags: Tag[] = output.split("\n").filter((row) => row !== "").map((row) => JSON.parse(row));
   // In Python, ctags calls a method a member.
   const isFunction = ({ kind, language }: Tag) => FUNCTION_KINDS.includes(kind) || language + kind === "Pythonmember";

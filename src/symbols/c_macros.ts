@@ -3,42 +3,66 @@ import { preprocessed } from "./c_conditionals.ts";
 import { C_REGIONS, C_TOKENS, type Span } from "./c_tokens.ts";
 import { type Mask, masked, type Masker } from "./masks.ts";
 
-/** With one level of brackets inside. */
-const ARGUMENTS = String.raw`\((?:[^()]|\([^()]{0,200}\)){0,600}\)`;
+/** With two levels of brackets inside. */
+const ARGUMENTS = String.raw`\((?:[^()"]|"(?:[^"\\]|\\.){0,300}"|\((?:[^()]|\([^()]{0,100}\)){0,200}\)){0,600}\)`;
 const CAPITALS = String.raw`\b_{0,2}[A-Z][A-Z\d_]{2,60}\b`;
 const PREFIXED = String.raw`\b_{0,2}[A-Z][A-Z\d]{0,20}_[A-Z\d_]{1,60}\b`;
 const anyOf = (words: string): string => String.raw`\b(?:${words.trim().split(/\s+/).join("|")})\b`;
+const endingIn = (words: string): string =>
+  String.raw`\b[A-Z][A-Z\d_]{0,40}_(?:${words.replaceAll(" ", "|")})[\d_]{0,2}\b`;
 
 const BUILT_IN_TYPE = anyOf("void bool char short int long float double auto size_t");
 const OPENS_DECLARATION = anyOf(`static extern inline explicit virtual friend constexpr template namespace typedef using
   struct class enum union unsigned signed operator`);
+const SPECIFIERS = "CONSTEXPR CONSTEVAL INLINE API EXPORT EXTERN NODISCARD EXPLICIT DEPRECATED NORETURN";
 const KERNEL_WORDS = anyOf(String.raw`asmlinkage noinline(?:_for_stack)? notrace noinstr nokprobe_inline
   __(?:(?:mem|net_)?(?:init|exit)(?:data|const|_memblock|_or_module)?|user|iomem|rcu|percpu|force|weak|cold|pure|ref|sched)
   __(?:(?:maybe|always)_unused|always_inline|must_check|read_mostly|ro_after_init|packed|visible|noreturn|used|kprobes)
   __(?:latent_entropy|lockfunc|attribute_const__|no_\w{1,30}) _{2,4}cacheline_\w{1,30}`);
-const KERNEL_CALLS = anyOf("__(?:acquires|releases|must_hold|printf|scanf|aligned|section|alloc_size)");
+const KERNEL_CALLS = anyOf(
+  "__(?:acquires|releases|must_hold|printf|scanf|aligned|section|alloc_size|attribute|realloc_size)",
+);
+
+const WRAPPED_HEAD = String.raw`\w[\w *]{0,80}[ *]\w{1,80}\([^()]{0,400}\)\)`;
 
 const TEST_MACRO = String.raw`(?:[A-Z\d]{1,20}_){0,4}(?:TEST|SCENARIO)(?:_[A-Z]{1,20}){0,3}`;
 const FIRST_ARGUMENT = String.raw`\((?=\s{0,40}(?:"|\w{1,200}\s{0,40}[,)]))`;
 /** Unless it is a test's, it starts its line: a loop's macro, or a constructor, is indented. */
-const DEFINING = String.raw`(?:^${CAPITALS}|(?<=^[ \t]{1,16})${TEST_MACRO})(?= ?${FIRST_ARGUMENT})`;
+const DEFINING = String.raw`\b(?=[A-Z_])(?:^${CAPITALS}|(?<=^[ \t]{1,16})${TEST_MACRO})(?= ?${FIRST_ARGUMENT})`;
 /** What a grammar reads in place of a macro that defines. */
 const STAND_IN = "T f()";
 
 /** What misleads, and what is read in its place. */
 const MACROS: [RegExp, string][] = ([
   [String.raw`${DEFINING} ?${ARGUMENTS}(?=\s{0,200}\{)`, STAND_IN],
-  [String.raw`(?<=^[ \t]{1,40})\w{0,40}(?:for_?each|FOR_?EACH|[fF]orEach)\w{0,40} ?\(`, "if("],
+  [String.raw`^[ \t]{1,40}\w{0,40}(?:for_?each|FOR_?EACH|[fF]orEach)\w{0,40} ?\(`, "if("],
+  [String.raw`${endingIn("TRY")}(?=\s{0,80}\{)`, "try"],
+  [String.raw`${endingIn("CATCH")}(?= ?\()`, "catch"],
+  [String.raw`${endingIn("ENABLE_IF REQUIRES")}${ARGUMENTS}(?=[>,])`, "int"],
+  [String.raw`${endingIn(SPECIFIERS)}(?=\s{1,80}[\w~])`, ""],
   // Attributes: before a class's name, before a type, between a type and a name, and after the parameters.
   [String.raw`(?<=\b(?:class|struct) )${CAPITALS}(?:${ARGUMENTS})?(?= \w{1,80}(?: final)?\s{0,4}[:{])`, ""],
   [String.raw`${CAPITALS}(?=\s{1,80}(?:${PREFIXED}\s{1,80}){0,3}(?:${OPENS_DECLARATION}|${BUILT_IN_TYPE}))`, ""],
   [String.raw`${PREFIXED}(?=\s{1,80}(?:const )?[\w:]{1,80}[ *&]{1,4}\w{1,80}\()`, ""],
-  [String.raw`${CAPITALS}(?<=(?:${BUILT_IN_TYPE}[ *]{1,4}|\b(?:BOOL|DWORD) )\w{1,63})(?=\s{1,4}\w{1,80}\()`, ""],
+  [
+    String
+      .raw`(?:${CAPITALS}|\b__[a-z_]{1,40})(?<=(?:${BUILT_IN_TYPE}[ *]{1,4}|\b(?:BOOL|DWORD) )\w{1,63})(?=\s{1,4}\w{1,80}\()`,
+    "",
+  ],
   [String.raw`${PREFIXED}(?<=\)(?: const)?\s{1,40}\w{1,90})(?=\s{0,40}\{)`, ""],
-  [String.raw`${anyOf(String.raw`\w{0,40}(?:LOCKS_(?:REQUIRED|EXCLUDED)|GUARDED_BY|LOCK_FUNCTION)`)}${ARGUMENTS}`, ""],
+  [
+    String.raw`${
+      anyOf(String.raw`\w{0,40}(?:LOCKS_(?:REQUIRED|EXCLUDED)|GUARDED_BY|LOCK_EXCLUDED_|EXCLUSIVE_LOCK|LOCK_FUNCTION)`)
+    }${ARGUMENTS}`,
+    "",
+  ],
   [String.raw`${KERNEL_WORDS}|${KERNEL_CALLS} ?${ARGUMENTS}|${anyOf("Q_OBJECT Q_GADGET")}`, ""],
-  // On a line of its own, with no semicolon: the start or end of a namespace, or of `extern "C"`.
+  // Around a function's whole head: `UNUSED(static void f(int a)) {`.
+  [String.raw`^${CAPITALS}\((?=${WRAPPED_HEAD}\s{0,4}\{)|\)(?=\s{0,4}\{)(?<=^${CAPITALS}\(${WRAPPED_HEAD})`, ""],
+  // On a line of its own, with no semicolon: the start or end of a namespace, any with arguments, or fields.
   [String.raw`^(?=\w{0,40}(?:BEGIN|END)(?:_|\b))${PREFIXED}(?=[ \t]{0,80}\r?$)`, ""],
+  [String.raw`^${PREFIXED}${ARGUMENTS}(?=[ \t]{0,80}\r?\n\s{0,400}\w)`, ""],
+  [String.raw`^[ \t]{1,40}${PREFIXED}(?=[ \t]{0,80}\r?\n\s{0,400}[\w}])`, ""],
 ] as const).map(([source, text]) => [new RegExp(source, "gm"), text]);
 
 export const C_MASKER: Masker = {

@@ -35,7 +35,9 @@ export function* definitionsIn(root: Node, language: Language, { text, lines }: 
     if (parent && comparePoints(extent.start, parent.start) < 0) extent.start = parent.start;
     const kind = kindOf(reading.kind ?? rule.kind, naming.names, parent);
     const definition: Definition = { kind, ...naming, ...extent, parent };
-    if (reading.holder) taken.add(reading.holder.id);
+    // A function that is bound to another name than its own is known by both, one inside the other.
+    const ownName = reading.holder?.childForFieldName("name")?.text;
+    if (reading.holder && ownName === naming.names.at(-1)) taken.add(reading.holder.id);
     const { body, start } = bodyOf(reading.holder ?? node, rule) ?? {};
     if (start) definition.body = start;
     if (rule.declares?.(node, body)) definition.isDeclaration = true;
@@ -100,22 +102,30 @@ function namingOf(
   if (!own) return rule.unnamed ? { names: [rule.unnamed], spelled: [] } : undefined;
   const nodes = [...nameIn(rule.owner), own];
   const names = nodes.flatMap(({ text }) => namesIn(text));
-  return names.length > 0 ? { names, spelled: nodes.map(extentOf) } : undefined;
+  return names.length > 0 ? { names, spelled: nodes.map(spellingOf) } : undefined;
+}
+
+/** Without the parameters that the name of a conversion comes with. */
+function spellingOf(name: Node): Extent {
+  const last = innermost(name, { qualified_identifier: "name" });
+  const [parameters] = last?.type === "operator_cast" ? last.descendantsOfType("parameter_list") : [];
+  return { start: extentOf(name).start, end: parameters ? extentOf(parameters).start : extentOf(name).end };
 }
 
 /** `List<T>::push` gives `List` and `push`. Of words side by side, as after a macro, the last is the name. */
 function namesIn(written: string): string[] {
   const text = written.slice(0, MAX_NAME_CHARS);
   const operatorAt = text.search(/\boperator\b/);
-  const operator = operatorAt < 0 ? "" : text.slice(operatorAt);
-  const bare = withoutTypeArguments(text.slice(0, text.length - operator.length));
+  // The name of a conversion comes with its parameters.
+  const operator = operatorAt < 0 ? "" : text.slice(operatorAt).replace(/(?<=\w\s+\w[^(]*?)\s*\([^]*/, "");
+  const bare = withoutTypeArguments(operatorAt < 0 ? text : text.slice(0, operatorAt));
   const names = bare.split("::").map((name) => name.trim().replace(/^[\w\s*]+[\s*](?=\w+$)/, ""));
   return [...names, operator].map((name) => name.replace(/\s+/g, " ")).filter((name) => name !== "");
 }
 
 /** Each round takes off the innermost ones. */
 function withoutTypeArguments(path: string): string {
-  const bare = path.replace(/<[^<>]*>(?=\s*(?:::|>|,|$))/g, "");
+  const bare = path.replace(/(?<!^)<[^<>]*>(?=\s*(?:::|>|,|$))/g, "");
   return bare === path ? path : withoutTypeArguments(bare);
 }
 

@@ -213,6 +213,7 @@ export const LANGUAGES: Language[] = [
         enum: "enum_declaration",
       }),
       ...kinds({ method: "method_declaration annotation_type_element_declaration" }, SIGNATURE),
+      enum_constant: [{ kind: "constant", needs: ["body"] }],
     },
   },
   { grammar: "cpp", files: "cc cpp cxx c++ hh hpp hxx h++ inl ipp cu cuh", ...C },

@@ -128,7 +128,5 @@ export const cPrototype: Reader = (node) => {
   const ways = { pointer_declarator: "declarator", reference_declarator: 0, attributed_declarator: 0 };
   const declarator = innermost(node.childForFieldName("declarator"), ways);
   const name = declarator?.type === "function_declarator" ? declarator.childForFieldName("declarator") : null;
-  return name && name.type !== "parenthesized_declarator" && !/^[A-Z\d]*_[A-Z\d_]*$/.test(name.text)
-    ? { name }
-    : undefined;
+  return name && !name.type.endsWith("_declarator") && !/^[A-Z\d]*_[A-Z\d_]*$/.test(name.text) ? { name } : undefined;
 };
