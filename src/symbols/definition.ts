@@ -14,6 +14,7 @@ export type SymbolKind =
   | "property"
   | "constant"
   | "variable"
+  | "test"
   | "heading";
 
 /** A place in a text: a line from 1, and an offset in that line's string. */

@@ -1,0 +1,123 @@
+// Finds definitions with no grammar: a language's table knows their heads, and brackets or indentation end them.
+//
+// lexer.ts makes tokens, as syntaxes.ts says, and code.ts pairs their brackets. The tables are in languages/, and
+// heads.ts has what they share. source.ts turns what was found into definitions and regions.
+import type { Steps } from "../../util/steps.ts";
+import type { SymbolKind } from "../definition.ts";
+import { callsIn, type CallStyle } from "./calls.ts";
+import { Code, setOf } from "./code.ts";
+import { lex, type Syntax } from "./lexer.ts";
+import type { OwnParser } from "./parser.ts";
+import { type Draft, MAX_DEPTH, Source } from "./source.ts";
+
+/** Where a statement stands. */
+export interface Scope {
+  /** Of the definition around it. */
+  kind: SymbolKind | undefined;
+  /** At the top of the file, or right in the body of a type or module. */
+  isOuter: boolean;
+  /** In brackets in the head of a type, as a constructor's parameters are. */
+  isInHead: boolean;
+  /** Of the statement's first line. */
+  indent: number;
+}
+
+/** A definition, by the places of its tokens. */
+export interface Found extends Pick<Draft, "kind" | "names" | "isDeclaration"> {
+  last: number;
+  body?: number;
+}
+
+/** Reads the definition at a place, if one is there. It reads far only when there is. */
+export type Rule = (code: Code, at: number, scope: Scope) => Found | undefined;
+
+export interface KeywordLanguage {
+  syntax: Syntax;
+  /** The words that open a block, each with the one that closes it. */
+  blocks?: Record<string, string>;
+  /** The place after the modifier or annotation that starts here; this place, if none does. */
+  afterPrefix(code: Code, at: number): number;
+  /** By the keyword that a definition starts with. */
+  rules: Record<string, Rule>;
+  /** For those that start with none. */
+  otherwise?: Rule;
+  calls: CallStyle;
+}
+
+const BEFORE_STATEMENT = setOf("{ } ( ) ; , => then do else end");
+const HOLD_METHODS: (SymbolKind | undefined)[] = ["class", "interface", "struct", "enum", "trait", "impl"];
+
+interface Open extends Found {
+  first: number;
+  draft: Draft;
+}
+
+function scopeOf(code: Code, first: number, parent: Open | undefined): Scope {
+  const opener = code.opener(first);
+  const { indent } = code.token(first);
+  if (!parent) return { kind: undefined, isOuter: opener < 0, isInHead: false, indent };
+  const { kind, body = Infinity } = parent;
+  const holdsMembers = kind === "module" || HOLD_METHODS.includes(kind);
+  const isOuter = holdsMembers && first >= body && (opener === body || opener < parent.first);
+  return { kind, isOuter, isInHead: holdsMembers && first < body && opener > parent.first, indent };
+}
+
+function kindOf(kind: SymbolKind, name: string, scope: Scope): SymbolKind {
+  const isMember = HOLD_METHODS.includes(scope.kind);
+  if (kind === "function") return isMember ? "method" : kind;
+  if (kind !== "variable") return kind;
+  if (/^[A-Z][A-Z\d_]+$/.test(name)) return "constant";
+  return isMember && scope.isOuter ? "property" : kind;
+}
+
+/** Adds to `notCalled` the offsets of the names that are defined, and of the words in annotations. */
+function* draftsIn(code: Code, text: string, language: KeywordLanguage, notCalled: Set<number>): Steps<Draft[]> {
+  const rules = new Map(Object.entries(language.rules));
+  const drafts: Draft[] = [];
+  const open: Open[] = [];
+  for (let at = 0, count = 0; at < code.tokens.length; at++) {
+    if (++count % 64 === 0) yield;
+    if (!code.token(at).startsLine && !BEFORE_STATEMENT.has(code.text(at - 1))) continue;
+    const first = at;
+    while ((open.at(-1)?.last ?? Infinity) < first) open.pop();
+    if (open.length === MAX_DEPTH) continue;
+    for (let next = language.afterPrefix(code, at); next > at; next = language.afterPrefix(code, at)) {
+      if (++count % 64 === 0) yield;
+      const isAnnotation = code.text(at) === "@";
+      for (; at < next; at++) if (isAnnotation) notCalled.add(code.token(at).from);
+    }
+    const parent = open.at(-1);
+    const scope = scopeOf(code, first, parent);
+    const found = rules.get(code.text(at))?.(code, at, scope) ?? language.otherwise?.(code, at, scope);
+    if (!found || at >= code.tokens.length) continue;
+    const last = Math.min(found.last, parent?.last ?? code.tokens.length - 1);
+    const { from, to } = code.span(first, last);
+    const { names, body, isDeclaration } = found;
+    const own = typeof names === "string" ? undefined : names.at(-1);
+    // In broken code, a name may lie beyond the end of what holds it.
+    if (last < at || (own && (own.to > to || text[own.from] === "\n"))) continue;
+    if (own) notCalled.add(own.from);
+    const kind = kindOf(found.kind, own ? text.slice(own.from, own.to) : "", scope);
+    const draft: Draft = { kind, names, from, to, parent: parent?.draft, isDeclaration };
+    if (body !== undefined && body <= last) draft.body = code.token(body).from;
+    drafts.push(draft);
+    open.push({ ...found, first, last, draft });
+    yield;
+  }
+  return drafts;
+}
+
+export function parserOf(language: KeywordLanguage): OwnParser {
+  return function* ({ lines }) {
+    const source = new Source(lines);
+    const { tokens, embedded, comments, strings } = yield* lex(source, language.syntax);
+    const code = yield* new Code(tokens).pair(language.blocks);
+    const notCalled = new Set<number>();
+    const drafts = yield* draftsIn(code, source.text, language, notCalled);
+    const calls = [
+      ...yield* callsIn(code, language.calls),
+      ...yield* callsIn(yield* new Code(embedded).pair(), language.calls),
+    ].filter(({ from }) => !notCalled.has(from)).sort((a, b) => a.from - b.from);
+    return yield* source.resultOf({ drafts, comments, strings, calls });
+  };
+}

@@ -1,0 +1,42 @@
+// Lua's definitions. The tables that a function is put in are its owners.
+import { setOf } from "../code.ts";
+import { foundOf, pathAt, restOf, testRules } from "../heads.ts";
+import type { KeywordLanguage, Rule } from "../keywords.ts";
+import { LUA } from "../syntaxes.ts";
+
+const declared: Rule = (code, at) => {
+  const naming = pathAt(code, at + 1, ".:");
+  if (!naming) return undefined;
+  const kind = code.text(naming.after - 2) === ":" ? "method" : "function";
+  return { kind, names: naming.names, body: code.next(naming.after), last: code.last(at) };
+};
+
+/** `a.b = …`, `a["b"] = …`, and `["b"] = …` in a table. */
+const assigned: Rule = (code, start, { isOuter, indent }) => {
+  let { names, after } = pathAt(code, start) ?? { names: [], after: start };
+  if (code.text(after) === "[" && code.isString(after + 1) && code.text(after + 2) === "]") {
+    names = [...names, code.name(after + 1)];
+    after += 3;
+  }
+  if (names.length === 0 || code.text(after) !== "=") return undefined;
+  if (code.text(after + 1) === "function") {
+    return { kind: "function", names, body: code.next(after + 2), last: code.last(after + 1) };
+  }
+  const isStatement = code.token(start).startsLine || code.text(start - 1) === "local";
+  // An import defines nothing, and a file has dozens.
+  if (!isOuter || !isStatement || code.text(after + 1) === "require") return undefined;
+  if (code.text(after + 1) === "{") return { kind: "variable", names, body: after + 1, last: code.last(after + 1) };
+  return foundOf("variable", names, restOf(code, after - 1, { indent }));
+};
+
+export const lua: KeywordLanguage = {
+  syntax: LUA,
+  blocks: { function: "end", if: "end", do: "end", repeat: "until" },
+  afterPrefix: (code, at) => code.text(at) === "local" ? at + 1 : at,
+  rules: { function: declared, ...testRules("describe context it test") },
+  otherwise: assigned,
+  calls: {
+    keywords: setOf("function if elseif then else while until do for in return and or not end"),
+    isBareCall: (code, at) => !code.token(at + 1).startsLine && (code.isString(at + 1) || code.text(at + 1) === "{"),
+  },
+};
