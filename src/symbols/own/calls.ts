@@ -10,16 +10,22 @@ export interface CallStyle {
   isBareCall?(code: Code, at: number): boolean;
 }
 
-const BEFORE_NO_CALL = setOf("if guard while for switch catch case class struct enum protocol var func def :");
+const CONDITIONS = setOf("if guard while for switch catch");
+const HEADS = setOf("class struct enum protocol var func def :");
 
 /** `items.forEach { … }`, but not `if ready {` or `fun f(): result {`. */
 export function hasTrailingBlock(code: Code, at: number): boolean {
   if (code.text(at + 1) !== "{" || code.token(at + 1).startsLine) return false;
   if (/^[A-Z]/.test(code.text(at)) && !code.token(at).startsLine && code.text(at - 1) !== "=") return false;
+  let isValue = false;
   for (let before = at - 1; before > at - 32 && !code.token(before + 1).startsLine; before--) {
-    if (code.opener(before) !== code.opener(at) || code.text(before) === "}") continue;
-    if (code.text(before) === "=" && /^(def|var)$/.test(code.text(before - 2))) return true;
-    if (BEFORE_NO_CALL.has(code.text(before))) return false;
+    const text = code.text(before);
+    if (code.opener(before) !== code.opener(at)) continue;
+    if (text === "=>") return true;
+    // A condition in parentheses has ended before the word.
+    if (CONDITIONS.has(text)) return code.text(before + 1) === "(";
+    isValue ||= text === "=";
+    if (!isValue && HEADS.has(text)) return false;
   }
   return true;
 }

@@ -13,6 +13,8 @@ export function setOf(words: string): Set<string> {
 
 export class Code {
   readonly tokens: Token[];
+  /** The last place of the definition that is being read inside. No statement is followed past it. */
+  bound = Infinity;
   /** For what opens a group, the group's last token; for any other token, itself. */
   readonly #lasts: number[] = [];
   readonly #openers: number[] = [];

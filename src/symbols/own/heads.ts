@@ -74,7 +74,7 @@ export function isBraceOrEquals(code: Code, at: number): boolean {
 /** Where the statement ends whose head has been read up to `head`, and where its body starts. */
 export function restOf(code: Code, head: number, ending: Ending): Pick<Found, "last" | "body"> {
   const { indent = -1, endsAtComma, endsWithBlock, opensBody = isBraceOrEquals } = ending;
-  const limit = code.limit(head);
+  const limit = Math.min(code.limit(head), code.bound);
   let last = code.last(head);
   let body: number | undefined;
   for (let at = last + 1; at <= limit; at = last + 1) {

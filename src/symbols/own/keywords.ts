@@ -49,6 +49,8 @@ const HOLD_METHODS: (SymbolKind | undefined)[] = ["class", "interface", "struct"
 
 interface Open extends Found {
   first: number;
+  /** The offset after its name. Nothing else is defined before that. */
+  namedUpTo: number;
   draft: Draft;
 }
 
@@ -70,8 +72,8 @@ function kindOf(kind: SymbolKind, name: string, scope: Scope): SymbolKind {
   return isMember && scope.isOuter ? "property" : kind;
 }
 
-/** Adds to `notCalled` the offsets of the names that are defined, and of the words in annotations. */
-function* draftsIn(code: Code, text: string, language: KeywordLanguage, notCalled: Set<number>): Steps<Draft[]> {
+/** Marks in `notCalled` the offsets of the names that are defined, and of annotations. */
+function* draftsIn(code: Code, text: string, language: KeywordLanguage, notCalled: Uint8Array): Steps<Draft[]> {
   const rules = new Map(Object.entries(language.rules));
   const drafts: Draft[] = [];
   const open: Open[] = [];
@@ -80,28 +82,34 @@ function* draftsIn(code: Code, text: string, language: KeywordLanguage, notCalle
     if (!code.token(at).startsLine && !BEFORE_STATEMENT.has(code.text(at - 1))) continue;
     const first = at;
     while ((open.at(-1)?.last ?? Infinity) < first) open.pop();
-    if (open.length === MAX_DEPTH) continue;
+    const parent = open.at(-1);
+    if (open.length === MAX_DEPTH || (parent && code.token(at).from < parent.namedUpTo)) continue;
+    code.bound = parent?.last ?? code.tokens.length - 1;
     for (let next = language.afterPrefix(code, at); next > at; next = language.afterPrefix(code, at)) {
       if (++count % 64 === 0) yield;
-      const isAnnotation = code.text(at) === "@";
-      for (; at < next; at++) if (isAnnotation) notCalled.add(code.token(at).from);
+      if (code.text(at) === "@") notCalled.fill(1, code.token(at).from, code.token(next - 1).to);
+      at = next;
     }
-    const parent = open.at(-1);
     const scope = scopeOf(code, first, parent);
+    if (at > code.bound) {
+      // What looked like a prefix ended the definition around it.
+      at--;
+      continue;
+    }
     const found = rules.get(code.text(at))?.(code, at, scope) ?? language.otherwise?.(code, at, scope);
-    if (!found || at >= code.tokens.length) continue;
-    const last = Math.min(found.last, parent?.last ?? code.tokens.length - 1);
+    if (!found) continue;
+    const last = Math.min(found.last, code.bound);
     const { from, to } = code.span(first, last);
     const { names, body, isDeclaration } = found;
     const own = typeof names === "string" ? undefined : names.at(-1);
     // In broken code, a name may lie beyond the end of what holds it.
-    if (last < at || (own && (own.to > to || text[own.from] === "\n"))) continue;
-    if (own) notCalled.add(own.from);
+    if (last < at || (own && own.to > to)) continue;
+    if (own) notCalled[own.from] = 1;
     const kind = kindOf(found.kind, own ? text.slice(own.from, own.to) : "", scope);
     const draft: Draft = { kind, names, from, to, parent: parent?.draft, isDeclaration };
     if (body !== undefined && body <= last) draft.body = code.token(body).from;
     drafts.push(draft);
-    open.push({ ...found, first, last, draft });
+    open.push({ ...found, first, last, namedUpTo: own?.to ?? from, draft });
     yield;
   }
   return drafts;
@@ -112,12 +120,12 @@ export function parserOf(language: KeywordLanguage): OwnParser {
     const source = new Source(lines);
     const { tokens, embedded, comments, strings } = yield* lex(source, language.syntax);
     const code = yield* new Code(tokens).pair(language.blocks);
-    const notCalled = new Set<number>();
+    const notCalled = new Uint8Array(source.text.length);
     const drafts = yield* draftsIn(code, source.text, language, notCalled);
     const calls = [
       ...yield* callsIn(code, language.calls),
       ...yield* callsIn(yield* new Code(embedded).pair(), language.calls),
-    ].filter(({ from }) => !notCalled.has(from)).sort((a, b) => a.from - b.from);
+    ].filter(({ from }) => !notCalled[from]).sort((a, b) => a.from - b.from);
     return yield* source.resultOf({ drafts, comments, strings, calls });
   };
 }

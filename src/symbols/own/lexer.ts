@@ -142,7 +142,12 @@ class Lexer {
   }
 
   #close(open: OpenQuote, length: number): void {
-    if (open.token.inner) open.token.inner.to = this.#at;
+    const { text } = this.#source;
+    const { inner } = open.token;
+    if (inner) {
+      if (text[inner.from] === "\n") inner.from += matchAt(SPACE, text, inner.from)?.length ?? 0;
+      inner.to = this.#at;
+    }
     open.token.to = this.#at += length;
     if (open.brackets === 0) this.#endPart(open);
     if (!open.quote.isComment) this.#lastEnd = this.#at;
