@@ -44,7 +44,7 @@ export { type ToolDefinition, tools } from "./src/api/definitions.ts";
 export type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./src/edit/wire.ts";
 export type { GlobRequest, WalkRequest } from "./src/tools/glob.ts";
 export type { GrepRequest } from "./src/request/search_request.ts";
-export type { ReadAnswer, ReadRequest } from "./src/tools/read.ts";
+export type { OutlineAnswer, OutlineRequest, OutlineSymbol, ReadAnswer, ReadRequest } from "./src/request/read_wire.ts";
 export type { HideRule } from "./src/redact/rules.ts";
 export type { Scope } from "./src/request/scope.ts";
 export type { StatusAnswer } from "./src/tools/status.ts";
@@ -56,6 +56,7 @@ export {
   grep,
   grepStream,
   openWorkspace,
+  outline,
   read,
   tree,
   walk,

@@ -214,34 +214,3 @@ export class FileWindow extends PageWindow {
     return this.#files === 0 ? super.pastEnd() : { start: `skip ${this.#skip}`, total: counted(this.#files, "file") };
   }
 }
-
-/** Pages through a range of a file's lines, all of which are admitted. */
-export class LineWindow extends PageWindow {
-  readonly #lineCount: number;
-
-  constructor(wording: BoundWording, { first, last }: { first: number; last: number }, lineCount: number) {
-    super(wording, { offset: first - 1 });
-    this.#lineCount = lineCount;
-    this.admit(Math.min(last, lineCount));
-  }
-
-  /** The first line of an empty file is not. */
-  get isPastEnd(): boolean {
-    return this.offset >= Math.max(this.#lineCount, 1);
-  }
-
-  protected override onward({ shown }: Page): Bounds {
-    const first = this.offset + shown + 1;
-    if (first > this.seen) return { notices: [] };
-    const line_range = `${first}-${this.seen}`;
-    return {
-      next: { line_range },
-      notices: [notice("next_page", `for the rest, read with line_range "${line_range}"`)],
-    };
-  }
-
-  protected override pastEnd(): { start: string; total: string } | undefined {
-    if (!this.isPastEnd) return undefined;
-    return { start: `line ${this.offset + 1}`, total: counted(this.#lineCount, ...this.wording.unit) };
-  }
-}

@@ -49,7 +49,7 @@ export interface Answer {
   /** Each bound, skip and early stop. */
   notices: Notice[];
   /** Add this to the same request for the next page. */
-  next?: { offset?: number; skip?: number; line_range?: string };
+  next?: { offset?: number; skip?: number; line_range?: string; path?: string[]; symbol?: string[] };
   /** The files that hold the whole text, where it was too long and the host has a `spillDir`. */
   spill?: string[];
 }

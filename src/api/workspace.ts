@@ -9,7 +9,9 @@ import type { EditAnswer, EditRequest, RollbackRequest } from "../edit/wire.ts";
 import { type GlobRequest, globTool, type WalkRequest, walkStream } from "../tools/glob.ts";
 import { grepTool, matchStream } from "../tools/grep.ts";
 import type { GrepRequest } from "../request/search_request.ts";
-import { type ReadAnswer, type ReadRequest, readTool } from "../tools/read.ts";
+import type { OutlineAnswer, OutlineRequest, ReadAnswer, ReadRequest } from "../request/read_wire.ts";
+import { outlineTool } from "../tools/outline.ts";
+import { readTool } from "../tools/read.ts";
 import { type StatusAnswer, statusTool } from "../tools/status.ts";
 import { type TreeAnswer, type TreeRequest, treeTool } from "../tools/tree.ts";
 
@@ -29,8 +31,10 @@ export interface Workspace extends AsyncDisposable {
   codeSearch(request: GrepRequest, options?: CallOptions): Promise<GrepAnswer>;
   /** Outlines a folder. */
   tree(request?: TreeRequest, options?: CallOptions): Promise<TreeAnswer>;
-  /** Reads a file. */
+  /** Reads files, lines or definitions. */
   read(request: ReadRequest, options?: CallOptions): Promise<ReadAnswer>;
+  /** Lists the definitions of a file, or the top level of several. */
+  outline(request: OutlineRequest, options?: CallOptions): Promise<OutlineAnswer>;
   /** Changes files by line number, against their tags. It needs the option `write`. */
   edit(request: EditRequest, options?: CallOptions): Promise<EditAnswer>;
   /** Undoes an edit. It needs the option `write`. */
@@ -54,6 +58,7 @@ export function workspaceOver(session: Session): Workspace {
     glob: (request, options) => session.run(globTool, request, only(options)),
     tree: (request = {}, options) => session.run(treeTool, request, only(options)),
     read: (request, options) => session.run(readTool, request, only(options)),
+    outline: (request, options) => session.run(outlineTool, request, only(options)),
     codeSearch: (request, options) => session.run(codeSearchTool, request, only(options)),
     edit: (request, options) => session.run(editTool, request, only(options)),
     rollback: (request, options) => session.run(rollbackTool, request, only(options)),
@@ -167,7 +172,7 @@ export function tree(request?: TreeRequest, options?: Options): Promise<TreeAnsw
 }
 
 /**
- * Reads a text file, or some lines of it.
+ * Reads text files, some lines of them, or definitions by name.
  *
  * ```ts
  * import assert from "node:assert/strict";
@@ -179,6 +184,21 @@ export function tree(request?: TreeRequest, options?: Options): Promise<TreeAnsw
  */
 export function read(request: ReadRequest, options?: Options): Promise<ReadAnswer> {
   return once(options, (workspace) => workspace.read(request));
+}
+
+/**
+ * Lists the definitions of a file, or the top level of each file in a folder.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, outline } from "@dowse/dowse";
+ *
+ * const source = memorySource({ "a.py": "class Box:\n  def put(self):\n    pass\n" });
+ * assert.equal((await outline({ path: "a.py" }, { source })).text, "Box 1-3\n put 2-3");
+ * ```
+ */
+export function outline(request: OutlineRequest, options?: Options): Promise<OutlineAnswer> {
+  return once(options, (workspace) => workspace.outline(request));
 }
 
 /**

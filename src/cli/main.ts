@@ -42,6 +42,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     help: "Show the layout of a folder.",
     run: async (args, host) => (await import("./tool_command.ts")).runTool("tree", ["path"], args, host),
   },
+  outline: {
+    usage: "outline PATH…",
+    help: "List the definitions of a file or a folder.",
+    run: async (args, host) => (await import("./tool_command.ts")).runTool("outline", ["path"], args, host),
+  },
   mcp: {
     usage: "mcp",
     help: "Serve the tools over MCP on stdio.",

@@ -1,4 +1,4 @@
-// `dowse glob` and `dowse tree`: a tool's text for people, with its fields as flags.
+// `dowse glob`, `dowse tree` and `dowse outline`: a tool's text for people, with its fields as flags.
 import * as v from "valibot";
 import { badInput } from "../util/errors.ts";
 import { Session, toolNamed } from "../api/session.ts";

@@ -1,4 +1,5 @@
 // What a file is to hold after an edit or a rollback.
+import { base64MarkIn, isNotebook } from "../answer/notebook.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
 import { findClippedRow } from "./clipped.ts";
 import { applyOps, type Op, parseOps } from "./ops.ts";
@@ -40,6 +41,7 @@ function* planEdit(targets: EditTarget[], editing: Editing, { maxBytes, maxReadB
   const plans: Plan[] = [];
   for (const { real, shown, before, ops, sentTag } of files) {
     const { text, lead } = contentOf(before);
+    if (isNotebook(real)) checkNoBase64Mark(shown, text, ops);
     const after = encodeUtf8(lead + (yield* about(shown, editedText(text, ops, maxReadBytes))));
     if (after.length > MAX_READ_BYTES) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "ops");
     const history = (): Snapshot[] => [
@@ -69,6 +71,17 @@ function* checkTags(files: Edited[], editing: Editing, maxBytes: number): Steps 
   // A file that the message leaves out has not been seen as it is now.
   yield* wait(editing.noteAnchors(stale.slice(0, listed), ({ before }) => before));
   throw new DowseError("ESTALE", message, "file_hash");
+}
+
+/** A row of `read` that gives the size of some data would, written back, take the place of the data. */
+function checkNoBase64Mark(shown: string, text: string, ops: Op[]): void {
+  for (const { body, spelled } of ops) {
+    const mark = body.map(base64MarkIn).find((mark) => mark !== undefined && !text.includes(mark));
+    if (!mark) continue;
+    const words = `"${spelled}" sends back ${mark}, which only stands for the data, so nothing was written. ` +
+      "Leave that line out of the op";
+    throw badInput(`${excerpt(shown, 300)}: ${words}`, "ops");
+  }
 }
 
 function* editedText(text: string, ops: Op[], maxReadBytes: number): Steps<string> {

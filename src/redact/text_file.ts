@@ -1,7 +1,18 @@
 import type { Content } from "../util/encoding.ts";
+import type { Steps } from "../util/steps.ts";
 import { splitLines, withoutCr } from "../util/strings.ts";
 import { type RedactionPlan, redactorFor } from "./lookup.ts";
 import type { Redactor } from "./redactor.ts";
+
+const LINES_PER_STEP = 4096;
+
+/** Takes some lines of a file, in order. */
+export interface LineReader {
+  /** The number of the next line that it wants; `Infinity` when it has all. */
+  readonly wanted: number;
+  /** That line, as it may be shown. */
+  take(text: string, isWhole: boolean): void;
+}
 
 /** A whole file, with its rules. */
 export class TextFile {
@@ -22,5 +33,15 @@ export class TextFile {
   /** Its lines, whole, as they may be shown. */
   lines(): string[] {
     return splitLines(this.unredacted.text).map((text, at) => withoutCr(this.redactor?.mask(at + 1, text) ?? text));
+  }
+
+  /** Gives the reader the lines that it wants. Returns how many the file has. */
+  *readLines(reader: LineReader): Steps<number> {
+    const lines = this.lines();
+    while (reader.wanted <= lines.length) {
+      reader.take(lines[reader.wanted - 1], true);
+      if (reader.wanted % LINES_PER_STEP === 0) yield;
+    }
+    return lines.length;
   }
 }

@@ -3,7 +3,9 @@ import { notice } from "../answer/notices.ts";
 import { isSpillFile, MAX_READ_BYTES } from "../answer/spill.ts";
 import type { Notice } from "../answer/wire.ts";
 import { disk } from "../fs/disk.ts";
-import { type FileSystem, readWhole } from "../fs/file_system.ts";
+import { type FileSystem, fill, readWhole } from "../fs/file_system.ts";
+import { splitPath } from "../fs/path.ts";
+import type { LargeFile } from "../redact/large_file.ts";
 import { type RedactionPlan, redactorFor } from "../redact/lookup.ts";
 import { Redaction, type RedactionSettings } from "../redact/redaction.ts";
 import { TextFile } from "../redact/text_file.ts";
@@ -11,9 +13,13 @@ import { isBinary } from "../scan/binary.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { contentOf } from "../util/encoding.ts";
 import { badInput, causeOf, DowseError } from "../util/errors.ts";
+import { type Steps, wait } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
 import { type AccessPolicy, Boundary } from "../walk/boundary.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
+
+/** Enough to tell whether a file is binary. */
+const START_BYTES = 64 * 1024;
 
 export interface GateSettings {
   policy: AccessPolicy;
@@ -69,21 +75,32 @@ export class FileGate {
     return plan !== undefined && redactorFor(plan, real) !== undefined;
   }
 
-  /** A whole text file of 10 MiB at most; anything else throws. Nothing if the request stopped first. */
-  async read(path: string): Promise<TextFile | undefined> {
-    const isSpill = this.isSpill(path);
-    const place = isSpill ? { real: path, shown: path } : await this.locate(path);
+  /** As `locate`, for reading: the path may also be that of a spill. */
+  async find(path: string): Promise<Place> {
+    return this.isSpill(path) ? { real: path, shown: path } : await this.locate(path);
+  }
+
+  /** A text file, which is read whole if it has 10 MiB at most; anything else throws. Nothing if the request stopped. */
+  async open(place: Place): Promise<TextFile | LargeFile | undefined> {
     const plan = await this.redaction();
     const name = excerpt(place.shown || ".", 300);
     if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file, or list it with tree`, "path");
-    const reading = readWhole(isSpill ? disk : this.#fileSystem, place.real, MAX_READ_BYTES);
-    const bytes = await this.#deadline.run(reading).catch((error) => {
-      throw new DowseError("ESOURCE", `path ${name} cannot be read: ${causeOf(error)}`, "path");
+    const fileSystem = this.isSpill(place.shown) ? disk : this.#fileSystem;
+    const read = await this.#deadline.run(wholeOrStart(fileSystem, place.real)).catch((error) => {
+      throw cannotRead(place, error);
     });
-    if (this.#deadline.reason) return undefined;
-    if (!bytes) throw badInput(`path ${name} is over 10 MiB; grep it with line_range and an empty pattern`, "path");
-    if (isBinary(place.real, bytes)) throw badInput(`path ${name} is a binary file`, "path");
-    return new TextFile(place, contentOf(bytes), plan);
+    if (!read || this.#deadline.reason) return undefined;
+    if (isBinary(place.real, read.bytes)) throw badInput(`path ${name} is a binary file`, "path");
+    if (read.isWhole) return new TextFile(place, contentOf(read.bytes), plan);
+    const { LargeFile } = await import("../redact/large_file.ts");
+    return new LargeFile(fileSystem, place.real, plan && redactorFor(plan, place.real));
+  }
+
+  /** A whole text file of 10 MiB at most; anything else throws. Nothing if the request stopped first. */
+  async read(path: string): Promise<TextFile | undefined> {
+    const file = await this.open(await this.find(path));
+    if (!file || file instanceof TextFile) return file;
+    throw badInput(`path ${excerpt(path, 300)} is over 10 MiB`, "path");
   }
 
   /** Whether it is a file that holds the rest of an earlier answer, which may be read wherever it is. */
@@ -107,5 +124,21 @@ export class FileGate {
   forWriting(): FileGate {
     const policy = { ...this.policy, allowed: [], approve: undefined };
     return new FileGate({ ...this.#settings, policy }, this.#fileSystem, this.#deadline);
+  }
+}
+
+export function cannotRead({ shown }: Place, error: unknown): DowseError {
+  return new DowseError("ESOURCE", `path ${excerpt(shown, 300)} cannot be read: ${causeOf(error)}`, "path");
+}
+
+function* wholeOrStart(fileSystem: FileSystem, path: string): Steps<{ bytes: Uint8Array; isWhole: boolean }> {
+  const whole = yield* readWhole(fileSystem, path, MAX_READ_BYTES);
+  if (whole) return { bytes: whole, isWhole: true };
+  const file = yield* wait(fileSystem.open(...splitPath(path)));
+  try {
+    const bytes = new Uint8Array(START_BYTES);
+    return { bytes: bytes.subarray(0, fill(file, bytes, 0, bytes.length)), isWhole: false };
+  } finally {
+    file.close();
   }
 }

@@ -1,10 +1,11 @@
 // Reads a request as a model meant it: other agents' names for our fields, and values wrapped in strings.
 import * as v from "valibot";
 import { badInput } from "../util/errors.ts";
-import { isRecord, type Shape } from "../util/validate.ts";
+import { describeValue, isRecord, type Shape } from "../util/validate.ts";
 
 const OUR_NAMES = new Map([
   ["query", "pattern"],
+  ["file_path", "path"],
   ["include", "glob"],
   ["output_mode", "mode"],
   ["head_limit", "limit"],
@@ -26,6 +27,8 @@ export function relax(shape: Shape<unknown>, input: unknown): unknown {
     const ours = OUR_NAMES.get(given);
     const name = ours && Object.hasOwn(shape.entries, ours) ? ours : given;
     if (given === NEEDLESS || value === null || value === undefined || (value === "" && fields.has(name))) continue;
+    // The paths of `next` take the place of those first asked for.
+    if (given === "file_path" && Array.isArray(input.path)) continue;
     // Plain text may well look like an array, as `["name"]` does, and so may a class of characters.
     const isLiteral = name === "pattern" && (isFixed || looksLikeClass(parsedJson(value)));
     const read = isLiteral || !Object.hasOwn(shape.entries, name) ? value : unwrapped(value, shape.entries[name]);
@@ -39,7 +42,28 @@ export function relax(shape: Shape<unknown>, input: unknown): unknown {
     fields.delete("before");
     fields.delete("after");
   }
+  if (Object.hasOwn(shape.entries, "line_range") && !Object.hasOwn(shape.entries, "offset")) asLineRange(fields);
   return Object.fromEntries(fields);
+}
+
+/** Other agents give lines as numbers. A `line_range` beside them wins, since `next` adds one to the same request. */
+function asLineRange(fields: Map<string, unknown>): void {
+  const [offset, limit, start, end] = ["offset", "limit", "start_line", "end_line"].map((name) => {
+    const given = fields.get(name) ?? "";
+    const value = given === "" ? 0 : parsedJson(given);
+    fields.delete(name);
+    if (name === "end_line" && value === -1) return 0;
+    if (typeof value === "number" && Number.isSafeInteger(value) && value >= 0) return value;
+    throw badInput(`${name} must be a whole number of 0 or more, but got ${describeValue(given)}`, name);
+  });
+  if (fields.get("line_range") || offset + limit + start + end === 0) return;
+  const first = start || offset || 1;
+  const last = end || (limit && first + limit - 1);
+  if ((start && offset && start !== offset) || (end && limit && end !== first + limit - 1)) {
+    throw badInput("the lines are given twice, in two ways: give line_range alone", "line_range");
+  }
+  if (last && last < first) throw badInput(`end_line is ${last}, before the first line, ${first}`, "end_line");
+  fields.set("line_range", `${first}-${last || ""}`);
 }
 
 /** Whether a pattern that parses as an array is more likely a class with a quote in it, such as `[""]`. */

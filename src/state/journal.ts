@@ -4,6 +4,7 @@ import { splitPath } from "../fs/path.ts";
 import { concatBytes, decodeUtf8 } from "../util/bytes.ts";
 import { isMissing } from "../util/errors.ts";
 import { Lru } from "../util/lru.ts";
+import { type LineRange, spelledRanges, united } from "../util/ranges.ts";
 import type { Steps } from "../util/steps.ts";
 
 /** How much of a symbol a conversation has seen: all its lines, its first line by `read`, or a match in it. */
@@ -19,6 +20,7 @@ const MAX_LINE_BYTES = 4 << 20;
 /** About 100,000 symbols. One that is forgotten counts as unread, which only costs a second reading. */
 const REMEMBERED_BYTES = 32 << 20;
 const ENTRY_OVERHEAD_BYTES = 200;
+const PART_BYTES = 40;
 
 /** A symbol as it was at some time. */
 export interface Subject {
@@ -28,19 +30,42 @@ export interface Subject {
 }
 
 export interface Showing extends Subject {
-  depth: Depth;
+  /** Nothing where only parts that lack its first line were shown. */
+  depth?: Depth;
+  /** Short of `full`: the lines that `read` has shown, counted from its own first. */
+  parts?: LineRange[];
 }
+
+type Seen = Omit<Showing, keyof Subject>;
 
 function keyOf({ path, symbol, hash }: Subject): string {
   return `${path}\0${symbol}\0${hash}`;
 }
 
-export function isDeeper(depth: Depth, than: Depth | undefined): boolean {
-  return DEPTHS.indexOf(depth) > (than ? DEPTHS.indexOf(than) : -1);
+export function isDeeper(depth: Depth | undefined, than: Depth | undefined): boolean {
+  return depth !== undefined && DEPTHS.indexOf(depth) > (than ? DEPTHS.indexOf(than) : -1);
 }
 
-function noDepths(): Lru<string, Depth> {
-  return new Lru(REMEMBERED_BYTES, (_, key) => key.length + ENTRY_OVERHEAD_BYTES);
+function nothingSeen(): Lru<string, Seen> {
+  return new Lru(
+    REMEMBERED_BYTES,
+    ({ parts = [] }, key) => key.length + parts.length * PART_BYTES + ENTRY_OVERHEAD_BYTES,
+  );
+}
+
+/** What has been seen after a showing. Nothing if that is no more than before. */
+function afterShowing(known: Seen = {}, showing: Seen): Seen | undefined {
+  const depth = isDeeper(showing.depth, known.depth) ? showing.depth : known.depth;
+  if (depth === "full") return known.depth === "full" ? undefined : { depth };
+  const added = Array.isArray(showing.parts) ? showing.parts.filter(isRange) : [];
+  const parts = united([...known.parts ?? [], ...added]);
+  const isMore = depth !== known.depth || spelledRanges(parts) !== spelledRanges(known.parts ?? []);
+  return isMore ? { depth, parts } : undefined;
+}
+
+/** A record may be damaged. */
+function isRange(range: LineRange | null): boolean {
+  return Number.isInteger(range?.first) && Number.isInteger(range?.last);
 }
 
 export class Journal {
@@ -48,7 +73,7 @@ export class Journal {
   readonly #folder: string;
   /** As it stands in each of its records, so that those of others need not be parsed. */
   readonly #conversationJson: string;
-  #depths = noDepths();
+  #seen = nothingSeen();
   #inode = -1;
   #readTo = 0;
   /** What follows the last line end: a record that is being written, or a torn one. */
@@ -94,21 +119,25 @@ export class Journal {
   }
 
   depthOf(subject: Subject): Depth | undefined {
-    return this.#depths.get(keyOf(subject));
+    return this.#seen.get(keyOf(subject))?.depth;
   }
 
-  /** Appends those that are deeper than what it knows. */
+  partsOf(subject: Subject): LineRange[] | undefined {
+    return this.#seen.get(keyOf(subject))?.parts;
+  }
+
+  /** Appends those that add to what it knows. */
   record(showings: Showing[]): void {
-    const deeper = showings.filter((showing) => isDeeper(showing.depth, this.depthOf(showing)));
-    if (deeper.length === 0) return;
+    const added = showings.filter((showing) => afterShowing(this.#seen.get(keyOf(showing)), showing));
+    if (added.length === 0) return;
     const { conversation } = this;
-    const lines = deeper.map((showing) => `${JSON.stringify({ version: VERSION, conversation, ...showing })}\n`);
+    const lines = added.map((showing) => `${JSON.stringify({ version: VERSION, conversation, ...showing })}\n`);
     disk.makeFolder(this.#folder);
     disk.append(this.#path, (this.#rest.length > 0 ? "\n" : "") + lines.join(""));
   }
 
   #forget(inode: number): void {
-    this.#depths = noDepths();
+    this.#seen = nothingSeen();
     this.#inode = inode;
     this.#readTo = 0;
     this.#rest = new Uint8Array();
@@ -135,6 +164,7 @@ export class Journal {
     }
     if (record?.version !== VERSION || record.conversation !== this.conversation) return;
     const key = keyOf(record);
-    if (isDeeper(record.depth, this.#depths.get(key))) this.#depths.set(key, record.depth);
+    const seen = afterShowing(this.#seen.get(key), record);
+    if (seen) this.#seen.set(key, seen);
   }
 }

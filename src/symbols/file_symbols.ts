@@ -7,6 +7,8 @@ import type { Depth } from "../state/journal.ts";
 import { comparePoints, type Definition, type Extent, type Regions, type SymbolKind } from "./definition.ts";
 import type { Parsed } from "./parse.ts";
 
+const MAX_HEAD_LENGTH = 1000;
+
 /** The innermost definition that holds a match. */
 export interface MatchSymbol {
   /** Its name, after those of the definitions that hold it, such as `Client/timeout`. */
@@ -63,18 +65,42 @@ export class FileSymbols {
     return definition;
   }
 
-  /** Where on a line definitions spell their own names. An `impl` block only refers to its type. */
+  /** Where on a line definitions spell their own names. An `impl` block only refers to its type, and a test's title is no name. */
   namesOn(line: number): NamePlace[] {
     this.#namesByLine ??= namesByLine(this.definitions);
     return this.#namesByLine.get(line) ?? [];
   }
 
-  nameOf(definition: Definition): string {
+  /** Its name path, or the part of that which follows the name of `within`. */
+  nameOf(definition: Definition, within?: Definition): string {
     const names: string[] = [];
-    for (let each: Definition | undefined = definition; each; each = each.parent) {
-      names.push(each.spelled.some((extent) => this.#isRedacted(extent)) ? REDACTED_MARK : each.names.join("/"));
+    for (let each: Definition | undefined = definition; each && each !== within; each = each.parent) {
+      names.push(this.hasHiddenName(each) ? REDACTED_MARK : each.names.join("/"));
     }
     return names.reverse().join("/");
+  }
+
+  hasHiddenName({ spelled }: Definition): boolean {
+    return spelled.some((extent) => this.#isRedacted(extent));
+  }
+
+  /** Its head on one line, without its decorators. */
+  signatureOf({ start, end, body, spelled, isDeclaration }: Definition): string {
+    const nameLine = Math.max(start.line, spelled.at(-1)?.start.line ?? 0);
+    const isDecorated = /^\s*(@|#?\[)/.test(this.lines[start.line - 1].slice(start.at, start.at + MAX_HEAD_LENGTH));
+    const from = isDecorated && nameLine > start.line ? { line: nameLine, at: 0 } : start;
+    const to = body ?? (isDeclaration || end.line === nameLine ? end : { line: nameLine, at: Infinity });
+    let head = "";
+    for (let line = from.line; line <= to.line && head.length < MAX_HEAD_LENGTH; line++) {
+      const text = this.lines[line - 1] ?? "";
+      const first = line === from.line ? from.at : 0;
+      const last = Math.min(line === to.line ? to.at : text.length, first + MAX_HEAD_LENGTH);
+      const part = (this.#redactor?.maskBetween(line, text, first, last) ?? text.slice(first, last)).trim();
+      // Joined to the next line, a comment would seem to run on over it.
+      head += ` ${line > from.line && /^(\/\/|# )/.test(part) ? "" : part.replace(/(?<=[,(:{])\s+(\/\/|#) .*/, "")}`;
+    }
+    return head.replace(/\s+/g, " ").replace(/\( /g, "(").replace(/,? \)/g, ")").replace(/ ?(=>|[{:;=])? ?$/, "")
+      .trim();
   }
 
   describe(definition: Definition): MatchSymbol {
@@ -110,7 +136,7 @@ function namesByLine(definitions: Definition[]): Map<number, NamePlace[]> {
   const byLine = new Map<number, NamePlace[]>();
   for (const { spelled, names, kind } of definitions) {
     const end = spelled.at(-1)?.end;
-    if (!end || kind === "impl") continue;
+    if (!end || kind === "impl" || kind === "test") continue;
     const places = byLine.get(end.line) ?? [];
     places.push({ from: end.at - names[names.length - 1].length, to: end.at });
     byLine.set(end.line, places);

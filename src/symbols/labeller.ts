@@ -5,12 +5,13 @@
 // and masks their names, and ranking.ts tells whether a match defines one.
 import { causeOf } from "../util/errors.ts";
 import type { TextFile } from "../redact/text_file.ts";
+import { type LineRange, shared, united } from "../util/ranges.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Deadline } from "../util/deadline.ts";
 import type { Definition } from "./definition.ts";
 import { FileSymbols, type MatchSymbol } from "./file_symbols.ts";
 import { type Depth, isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
-import { parseFile, type ParseOptions } from "./parse.ts";
+import { MAX_PARSED_BYTES, parseFile, type ParseOptions } from "./parse.ts";
 
 export class Labeller {
   /** Why the journal could not be read or written. */
@@ -25,6 +26,7 @@ export class Labeller {
   readonly #symbols = new WeakMap<Definition, MatchSymbol>();
   readonly #subjects = new WeakMap<MatchSymbol, Subject>();
   readonly #shown = new Map<Subject, Depth>();
+  readonly #parts = new Map<Subject, LineRange[]>();
 
   constructor(journal: Journal | undefined, deadline: Deadline) {
     this.#journal = journal;
@@ -34,6 +36,10 @@ export class Labeller {
   /** Whose reading the depths tell, where anybody knows. */
   get conversation(): string | undefined {
     return this.#journal?.conversation;
+  }
+
+  isTooLarge({ unredacted }: TextFile): boolean {
+    return unredacted.size > MAX_PARSED_BYTES;
   }
 
   async open(
@@ -76,20 +82,31 @@ export class Labeller {
     if (depth && isDeeper(depth, this.#shown.get(subject))) this.#shown.set(subject, depth);
   }
 
-  /** Notes the definitions that start in the lines that `read` has shown. */
-  *noteRead(file: FileSymbols, isShown: (line: number) => boolean): Steps {
+  /** Notes the definitions that `read` has shown lines of. These add up with the lines that it showed before. */
+  *noteRead(file: FileSymbols, shown: LineRange[]): Steps {
     for (const definition of file.definitions) {
-      const symbol = isShown(definition.start.line) && this.symbolOf(file, definition);
-      if (!symbol) continue;
-      this.noteShown(symbol, isShown, "signature");
+      const { start, end } = definition;
+      const own = shared([{ first: start.line, last: end.line }], shown);
+      const symbol = own.length > 0 && this.symbolOf(file, definition);
+      const subject = symbol && this.#subjects.get(symbol);
+      if (!subject) continue;
+      const added = own.map(({ first, last }) => ({ first: first - start.line + 1, last: last - start.line + 1 }));
+      const parts = united([...this.#journal?.partsOf(subject) ?? [], ...added]);
+      const isWhole = (line: number): boolean => parts[0].first === 1 && line - start.line < parts[0].last;
+      this.noteShown(symbol, isWhole, isWhole(start.line) ? "signature" : undefined);
+      if (this.#shown.get(subject) !== "full") this.#parts.set(subject, parts);
       yield;
     }
   }
 
   /** Writes what was noted. Labels tell the state before the request, so this comes last. */
   commit(): void {
-    const showings = Array.from(this.#shown, ([subject, depth]): Showing => ({ ...subject, depth }));
+    const showings = Array.from(
+      new Set([...this.#shown.keys(), ...this.#parts.keys()]),
+      (subject): Showing => ({ ...subject, depth: this.#shown.get(subject), parts: this.#parts.get(subject) }),
+    );
     this.#shown.clear();
+    this.#parts.clear();
     try {
       this.#journal?.record(showings);
     } catch (error) {

@@ -47,6 +47,11 @@ function languageOf(path: string, text: string): Language | OwnLanguage | undefi
   return [...OWN_LANGUAGES, ...LANGUAGES].find(({ files }) => isAmong(files));
 }
 
+/** By its name alone. One with no extension may prove to be a script. */
+export function mayHaveParser(path: string): boolean {
+  return languageOf(path, "#!/bin/sh") !== undefined;
+}
+
 /** Why a file has no definitions to give. The last two say nothing of the file, and so are never remembered. */
 export type Unparsed = "no parser" | "too slow" | "stopped";
 

@@ -8,6 +8,7 @@ import { codeSearchTool } from "./code_search.ts";
 import { editTool } from "./edit.ts";
 import { globTool } from "./glob.ts";
 import { grepTool } from "./grep.ts";
+import { outlineTool } from "./outline.ts";
 import { readTool } from "./read.ts";
 import { rollbackTool } from "./rollback.ts";
 import { statusTool } from "./status.ts";
@@ -20,6 +21,7 @@ export const TOOLS: Tool<any, Answer>[] = [
   codeSearchTool,
   treeTool,
   readTool,
+  outlineTool,
   editTool,
   rollbackTool,
   statusTool,

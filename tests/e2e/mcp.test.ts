@@ -42,7 +42,15 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
     withTree(hits("a"), (cwd) =>
       withClient(kind, { cwd }, async (client) => {
         const { tools } = await client.listTools();
-        assert.deepEqual(tools.map(({ name }) => name), ["grep", "glob", "code_search", "tree", "read", "status"]);
+        assert.deepEqual(tools.map(({ name }) => name), [
+          "grep",
+          "glob",
+          "code_search",
+          "tree",
+          "read",
+          "outline",
+          "status",
+        ]);
         assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));
         assert.ok(Buffer.byteLength(JSON.stringify({ tools })) < 9000);
         const call = async (args) => {

@@ -1,0 +1,71 @@
+// The rows that `read` has gathered of one file, before it is known how many of them fit.
+import type { LineReader } from "../redact/text_file.ts";
+import { decodeUtf8, encodeUtf8, utf8Length } from "../util/bytes.ts";
+import type { LineRange } from "../util/ranges.ts";
+import { withoutBase64 } from "./notebook.ts";
+
+/** A range that was asked for. */
+export interface Passage extends LineRange {
+  /** Its first lines: all of them, or more than can fit. */
+  rows: string[];
+  bytes: number;
+  /** How many of the rows the answer shows. */
+  shown: number;
+}
+
+export class Excerpt implements LineReader {
+  passages: Passage[];
+  /** `Infinity` where the file was not read to its end. */
+  lineCount = Infinity;
+  /** The first line that was asked for and is not there. */
+  pastEnd: number | undefined;
+  /** The lines of which only the start is given. */
+  readonly cutLines: Set<number> = new Set();
+  readonly #maxBytes: number;
+  readonly #isNotebook: boolean;
+  #at = 0;
+
+  /** The ranges are in order and apart. Each keeps `maxBytes` and one row more. */
+  constructor(ranges: LineRange[], { maxBytes, isNotebook }: { maxBytes: number; isNotebook: boolean }) {
+    this.passages = ranges.map((range) => ({ ...range, rows: [], bytes: 0, shown: 0 }));
+    this.#maxBytes = maxBytes;
+    this.#isNotebook = isNotebook;
+  }
+
+  get wanted(): number {
+    const passage = this.passages.at(this.#at);
+    return passage ? passage.first + passage.rows.length : Infinity;
+  }
+
+  /** The lines that are shown, whole or cut. */
+  get shown(): LineRange[] {
+    return this.passages.flatMap(({ first, shown }) => shown > 0 ? { first, last: first + shown - 1 } : []);
+  }
+
+  /** The lines that were asked for and are not shown. */
+  get rest(): LineRange[] {
+    return this.passages.flatMap(({ first, last, shown }) =>
+      first + shown <= last ? { first: first + shown, last } : []
+    );
+  }
+
+  take(text: string, isWhole: boolean): void {
+    const line = this.wanted;
+    const passage = this.passages[this.#at];
+    let row = `${line}:${this.#isNotebook ? withoutBase64(text) : text}${isWhole ? "" : "…"}`;
+    // A copy, since a slice would keep all of the line alive.
+    if (row.length > this.#maxBytes) row = decodeUtf8(encodeUtf8(row.slice(0, this.#maxBytes + 1)));
+    if (!isWhole) this.cutLines.add(line);
+    passage.rows.push(row);
+    passage.bytes += utf8Length(row) + 1;
+    if (line === passage.last || passage.bytes > this.#maxBytes + 1) this.#at++;
+  }
+
+  end(lineCount: number): void {
+    this.lineCount = lineCount;
+    // The first line of an empty file is not past its end.
+    this.pastEnd = this.passages.find(({ first }) => first > Math.max(lineCount, 1))?.first;
+    this.passages = this.passages.filter(({ first }) => first <= lineCount);
+    for (const passage of this.passages) passage.last = Math.min(passage.last, lineCount);
+  }
+}

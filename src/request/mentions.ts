@@ -1,0 +1,78 @@
+// Which files may define a name: those that hold it as a word, the likeliest first.
+import { coverageNotices, hintNotice } from "../answer/notices.ts";
+import type { Notice } from "../answer/wire.ts";
+import type { Hit } from "../scan/hit.ts";
+import { AS_TEXT } from "../scan/plan.ts";
+import { NO_BOUNDS } from "../search/job.ts";
+import type { HintWording } from "../search/search.ts";
+import { slashed } from "../symbols/lookup.ts";
+import { isTestPath } from "../symbols/test_files.ts";
+import { placeAfter } from "../util/strings.ts";
+import type { Context } from "./context.ts";
+import { planWalk } from "./scope.ts";
+
+const QUOTA = { ...NO_BOUNDS, hitsPerFile: 100, countPerFile: 100 };
+
+// These only put the files in order. The parser says what is a definition.
+const KEYWORD = /\b(class|def|define|enum|fn|fun|func|function|interface|module|struct|trait|type|union)\s+$/;
+const BEFORE_USE = /^\s*(\/\/|\/?\*|# |(import|from|use|return|if|throw)\b)|([=(,!.|?+"']|->|&&|\b(new|await))\s*$/;
+
+const HINT_WORDING: HintWording = {
+  regex: "as a regex",
+  fixed: "as plain text",
+  ignoreCase: "in another case",
+  partOfWord: "inside a longer word",
+  multiline: "across lines",
+  hidden: "grep's hidden",
+  ignored: "grep's no_ignore",
+  named: "name one in path",
+};
+
+export interface Mention {
+  path: string;
+  /** 2 where a line reads like its definition, 0 where all read like uses. */
+  likelihood: number;
+}
+
+export interface Mentions {
+  files: Mention[];
+  /** What the search could not reach. */
+  notices: Notice[];
+  hasRedactedFiles: boolean;
+}
+
+export function wordsOf(name: string): string[] {
+  return name.match(/[\p{L}\p{M}\p{Nd}\p{Pc}]+/gu) ?? [];
+}
+
+export async function findMentions(name: string, paths: string[], context: Context): Promise<Mentions> {
+  // The spaces and signs of a name may be written otherwise in the file, but not its words.
+  const own = slashed(name).split("/").findLast((part) => part !== "") ?? name;
+  const [word] = wordsOf(own).sort((a, b) => b.length - a.length);
+  const pattern = { patterns: [word ?? own.trim()], fixed: true, word: word !== undefined };
+  const walk = await planWalk({ path: paths }, {}, context);
+  const plan = { walk, scan: { ...AS_TEXT, pattern, before: 0, after: 0 }, hints: true };
+  const search = context.newSearch();
+  const likelihoods = new Map<string, number>();
+  for await (const reports of search.run(plan, () => QUOTA)) {
+    for (const report of reports) {
+      if (report.kind !== "searched" || report.count === 0) continue;
+      const known = likelihoods.get(report.path) ?? 0;
+      likelihoods.set(report.path, report.hits.reduce((best, hit) => Math.max(best, likelihoodOf(hit)), known));
+    }
+  }
+  const files = Array.from(likelihoods, ([path, likelihood]) => ({ path, likelihood, isTest: isTestPath(path) }))
+    .sort((a, b) => b.likelihood - a.likelihood || Number(a.isTest) - Number(b.isTest));
+  const notices = coverageNotices(search.coverage, "a definition in a file it did not reach is not here");
+  notices.push(...(await search.hints(plan, { wording: HINT_WORDING })).map(hintNotice));
+  return { files, notices, hasRedactedFiles: search.coverage.hasRedactedFiles };
+}
+
+function likelihoodOf({ text, column, truncated }: Hit): number {
+  if (truncated) return 0;
+  const at = placeAfter(text, column - 1);
+  const before = text.slice(0, at);
+  if (KEYWORD.test(before) && /^\w+\s*([({<:=]|$|extends|implements|struct|interface)/.test(text.slice(at))) return 2;
+  if (BEFORE_USE.test(before) || (/^\s*((const|struct)\s+)*$/.test(before) && /[;,]\s*$/.test(text))) return 0;
+  return /^\S/.test(text) && !/;\s*$/.test(text) && !before.includes("(") ? 2 : 1;
+}
