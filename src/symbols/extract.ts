@@ -1,33 +1,63 @@
 // Picks the definitions out of a syntax tree, as a language's table says.
 import type { Node } from "web-tree-sitter";
 import type { Steps } from "../util/steps.ts";
-import { comparePoints, type Definition, type Extent, type SymbolKind } from "./definition.ts";
+import { comparePoints, type Definition, type Extent, type Point, type SymbolKind } from "./definition.ts";
 import type { DefinitionRule, Language } from "./languages.ts";
+import { extentOf, innermost } from "./nodes.ts";
+import type { Reading } from "./readers.ts";
 
 const MAX_NAME_CHARS = 500;
 const HOLD_METHODS: SymbolKind[] = ["class", "interface", "struct", "enum", "trait", "impl"];
-const HOLD_LOCALS: SymbolKind[] = ["function", "method", "property", "variable", "constant"];
+const HOLD_LOCALS: SymbolKind[] = ["function", "method", "property", "variable", "constant", "test"];
 
-export function* definitionsIn(root: Node, language: Language, lines: string[]): Steps<Definition[]> {
+interface Source {
+  text: string;
+  lines: string[];
+}
+
+export function* definitionsIn(root: Node, language: Language, { text, lines }: Source): Steps<Definition[]> {
   const definitions: Definition[] = [];
+  /** The functions that have been taken as the value of a definition. */
+  const taken = new Set<number>();
   let parent: Definition | undefined;
   for (const node of root.descendantsOfType(Object.keys(language.rules))) {
     yield;
     // Keywords are nodes too, and `class` is the type of one.
-    if (!node.isNamed) continue;
-    const own = extentOf(node);
-    while (parent && comparePoints(parent.end, own.start) <= 0) parent = parent.parent;
+    if (!node.isNamed || taken.has(node.id)) continue;
+    const { row, column } = node.startPosition;
+    while (parent && comparePoints(parent.end, { line: row + 1, at: column }) <= 0) parent = parent.parent;
     const isLocal = parent !== undefined && HOLD_LOCALS.includes(parent.kind);
-    const rule = language.rules[node.type].find((rule) => !(rule.outerOnly && isLocal) && fits(node, rule));
-    const naming = rule && namingOf(node, rule, language);
+    const [rule, reading] = firstFit(node, language.rules[node.type], isLocal, text) ?? [];
+    if (!rule || !reading) continue;
+    const naming = reading.naming ?? namingOf(node, rule, language, reading.name);
     if (!naming) continue;
     const extent = widened(wholeOf(node, language), lines);
     if (parent && comparePoints(extent.start, parent.start) < 0) extent.start = parent.start;
-    const definition: Definition = { kind: kindOf(rule.kind, naming.names, parent), ...naming, ...extent, parent };
+    const kind = kindOf(reading.kind ?? rule.kind, naming.names, parent);
+    const definition: Definition = { kind, ...naming, ...extent, parent };
+    if (reading.holder) taken.add(reading.holder.id);
+    const { body, start } = bodyOf(reading.holder ?? node, rule) ?? {};
+    if (start) definition.body = start;
+    if (rule.declares?.(node, body)) definition.isDeclaration = true;
     definitions.push(definition);
     parent = definition;
   }
   return definitions;
+}
+
+function firstFit(
+  node: Node,
+  rules: DefinitionRule[],
+  isLocal: boolean,
+  text: string,
+): [DefinitionRule, Reading] | undefined {
+  for (const rule of rules) {
+    if (rule.opens) rule.opens.lastIndex = node.startIndex;
+    if (rule.outerOnly && isLocal || rule.opens?.test(text) === false || !hasNeeded(node, rule)) continue;
+    const reading = rule.read ? rule.read(node, text) : {};
+    if (reading) return [rule, reading];
+  }
+  return undefined;
 }
 
 function kindOf(kind: SymbolKind, names: string[], parent: Definition | undefined): SymbolKind {
@@ -35,11 +65,20 @@ function kindOf(kind: SymbolKind, names: string[], parent: Definition | undefine
   return kind === "function" && parent && HOLD_METHODS.includes(parent.kind) ? "method" : kind;
 }
 
-function extentOf({ startPosition: start, endPosition: end }: Node): Extent {
-  return { start: { line: start.row + 1, at: start.column }, end: { line: end.row + 1, at: end.column } };
+/** A name that is bound to a type has the body of that. */
+function bodyOf(node: Node, { needs, body: types }: DefinitionRule): { body: Node; start: Point } | undefined {
+  const holder = needs?.[1] && node.childForFieldName(needs[0]) || node;
+  const body = types ? holder.children.find(({ type }) => types.includes(type)) : holder.childForFieldName("body");
+  if (!body) return undefined;
+  if (body.startPosition.row === holder.startPosition.row) return { body, start: extentOf(body).start };
+  // Where no bracket opens a body, the comments at its top stand before it in the tree.
+  const { children } = holder;
+  let first = children.findIndex(({ id }) => id === body.id);
+  while (children[first - 1]?.type === "comment") first--;
+  return { body, start: extentOf(children[first] ?? body).start };
 }
 
-function fits(node: Node, { needs }: DefinitionRule): boolean {
+function hasNeeded(node: Node, { needs }: DefinitionRule): boolean {
   if (!needs) return true;
   const [field, types] = needs;
   const child = node.childForFieldName(field);
@@ -51,16 +90,13 @@ function namingOf(
   node: Node,
   rule: DefinitionRule,
   { toName = {} }: Language,
+  known: Node | undefined,
 ): Pick<Definition, "names" | "spelled"> | undefined {
   const nameIn = (field: string | undefined): Node[] => {
-    let name = field ? node.childForFieldName(field) : null;
-    while (name && Object.hasOwn(toName, name.type)) {
-      const way = toName[name.type];
-      name = typeof way === "string" ? name.childForFieldName(way) : name.namedChildren.at(way) ?? null;
-    }
+    const name = innermost(field ? node.childForFieldName(field) : null, toName);
     return name && !name.type.endsWith("_pattern") ? [name] : [];
   };
-  const [own] = (rule.name ?? ["name"]).flatMap(nameIn);
+  const [own] = known ? [known] : (rule.name ?? ["name"]).flatMap(nameIn);
   if (!own) return rule.unnamed ? { names: [rule.unnamed], spelled: [] } : undefined;
   const nodes = [...nameIn(rule.owner), own];
   const names = nodes.flatMap(({ text }) => namesIn(text));

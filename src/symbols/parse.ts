@@ -4,13 +4,14 @@ import { splitLines } from "../util/strings.ts";
 import { Deadline } from "../util/deadline.ts";
 import type { Definition, Regions } from "./definition.ts";
 import { type Language, LANGUAGES } from "./languages.ts";
+import { masked } from "./masks.ts";
 import { OWN_LANGUAGES, type OwnLanguage } from "./own/parsers.ts";
 
 export const MAX_PARSED_BYTES = 1 << 20;
 const MAX_PARSE_MS = 3000;
 const CACHED_BYTES = 64 << 20;
 /** Roughly what each part of a parsed file takes. */
-const BYTES_PER = { file: 1000, char: 2, line: 40, definition: 600 };
+const BYTES_PER = { file: 1000, char: 2, line: 40, definition: 650, region: 130 };
 
 export interface Parsed {
   text: string;
@@ -20,9 +21,10 @@ export interface Parsed {
   regions?: Regions;
 }
 
-function bytesOf({ text, lines, definitions }: Parsed): number {
-  const { file, char, line, definition } = BYTES_PER;
-  return file + text.length * char + lines.length * line + definitions.length * definition;
+function bytesOf({ text, lines, definitions, regions }: Parsed): number {
+  const { file, char, line, definition, region } = BYTES_PER;
+  const extents = regions ? regions.comments.length + regions.strings.length + regions.calls.length : 0;
+  return file + text.length * char + lines.length * line + definitions.length * definition + extents * region;
 }
 
 const cache = new Lru<string, Parsed>(CACHED_BYTES, bytesOf);
@@ -44,7 +46,8 @@ function languageOf(path: string, text: string): Language | OwnLanguage | undefi
   const name = path.slice(path.lastIndexOf("/") + 1);
   const extension = extensionOf(name, text);
   const isAmong = (files: string): boolean => files.split(" ").includes(extension ?? name);
-  return [...OWN_LANGUAGES, ...LANGUAGES].find(({ files }) => isAmong(files));
+  return OWN_LANGUAGES.find(({ files }) => isAmong(files)) ??
+    LANGUAGES.find(({ files, when }) => isAmong(files) && (when?.test(text) ?? true));
 }
 
 /** By its name alone. One with no extension may prove to be a script. */
@@ -63,17 +66,18 @@ export async function parseFile(
   path: string,
   text: string,
   deadline: Deadline,
-  _options: ParseOptions = {},
+  { regions = false }: ParseOptions = {},
 ): Promise<Parsed | Unparsed> {
   const language = languageOf(path, text);
   if (!language) return "no parser";
   const known = cache.get(path);
-  if (known?.text === text) return known;
+  // A parser of our own gives all that it has, asked or not.
+  if (known?.text === text && (!regions || known.regions || "load" in language)) return known;
   const lines = splitLines(text);
   const found =
     await ("load" in language
       ? byOwnParser({ text, lines }, language, deadline)
-      : byGrammar({ text, lines }, language, deadline));
+      : byGrammar({ text, lines }, language, regions, deadline));
   if (found) return cache.set(path, { text, lines, ...found });
   return deadline.reason ? "stopped" : "too slow";
 }
@@ -94,19 +98,23 @@ async function byOwnParser(source: Source, language: OwnLanguage, deadline: Dead
 async function byGrammar(
   { text, lines }: Source,
   language: Language,
+  withRegions: boolean,
   deadline: Deadline,
 ): Promise<Found | undefined> {
   const [{ parse }, { definitionsIn }] = await Promise.all([import("./grammars.ts"), import("./extract.ts")]);
   const budget = new Deadline([deadline.signal], MAX_PARSE_MS);
   let tree: Awaited<ReturnType<typeof parse>>;
   try {
-    const masked = (language.masks ?? []).reduce(
-      (text, [pattern, mask]) => text.replace(pattern, ({ length }) => mask.padEnd(length)),
-      text,
-    );
-    tree = await parse(masked, language.grammar, budget);
-    const definitions = tree && await budget.run(definitionsIn(tree.rootNode, language, lines));
-    return definitions && { definitions };
+    const masks = language.masker ? await budget.run(language.masker.masksOf(text)) : [];
+    const shown = masks && await budget.run(masked(text, masks));
+    if (!shown) return undefined;
+    tree = await parse(shown.text, language.grammar, budget);
+    if (!tree) return undefined;
+    const definitions = await budget.run(definitionsIn(tree.rootNode, language, { text, lines }));
+    if (!definitions || !withRegions) return definitions && { definitions };
+    const { regionsIn } = await import("./regions.ts");
+    const regions = await budget.run(regionsIn(tree.rootNode, language, text, shown.masks));
+    return regions && { definitions, regions };
   } finally {
     budget.dispose();
     tree?.delete();

@@ -1,0 +1,20 @@
+// The tokens of C and its kin, for text that no grammar reads.
+
+/** Offsets in a whole text. */
+export interface Span {
+  from: number;
+  to: number;
+}
+
+// What is never closed still matches, so that nothing is read twice.
+const comment = /\/\/[^\r\n]*|\/\*[^]*?(?:\*\/|$)/.source;
+const string =
+  /R"(?<fence>\w{0,16})\([^]*?(?:\)\k<fence>"|$)|"(?:[^"\\\n]|\\\r?[^])*"?|'(?:[^'\\\n]|\\.){1,10}'/.source;
+
+/** The sources of patterns. */
+export const C_TOKENS = { comment, string };
+
+export const C_REGIONS: RegExp = new RegExp(
+  String.raw`(?<comment>${comment})|(?<string>${string})|(?<called>[A-Za-z_]\w*(?= ?\())|\d[\w']*|\w+`,
+  "g",
+);
