@@ -1,5 +1,5 @@
 // A tool's schema with one plain type on every field, and the rewritings of it that providers ask for.
-import { type JsonSchema, toJsonSchema } from "@valibot/to-json-schema";
+import { type JsonSchema, type OverrideSchemaContext, toJsonSchema } from "@valibot/to-json-schema";
 import type { Answer } from "../answer/wire.ts";
 import type { Tool } from "../request/context.ts";
 
@@ -46,9 +46,6 @@ export interface PlainTool {
   schema: ToolSchema;
 }
 
-/** Text in these languages can say several things in one string. */
-const LANGUAGE = /\b(regex|glob|pattern|script)\b/i;
-
 export function sentencesOf(text: string): string[] {
   return text.split(/(?<=\.)(?<!\be\.g\.) /i);
 }
@@ -64,16 +61,17 @@ function rewritten(schema: ToolSchema, change: (schema: ToolSchema) => ToolSchem
   });
 }
 
-/**
- * A field that takes a string or an array becomes an array, which loses nothing. It becomes a string, which is shorter
- * to write, if its name or first sentence says that it holds one regex, glob, pattern or script.
- */
-function withOneType(field: ToolSchema, name: string): ToolSchema {
+/** Leaves a field of `expressions` only its string. */
+function asOffered({ valibotSchema, jsonSchema }: OverrideSchemaContext): JsonSchema | undefined {
+  return "isExpression" in valibotSchema ? { ...jsonSchema, anyOf: [{ type: "string" }] } : undefined;
+}
+
+/** A field that takes a string or an array becomes an array, which loses nothing. */
+function withOneType(field: ToolSchema): ToolSchema {
   const { anyOf, description = "", ...rest } = field;
   if (!anyOf) return field;
   const sentences = sentencesOf(description);
-  const type = LANGUAGE.test(`${name} ${sentences[0]}`) ? "string" : "array";
-  const chosen = anyOf.find((choice) => choice.type === type) ?? anyOf[0];
+  const chosen = anyOf.find(({ type }) => type === "array") ?? anyOf[0];
   const words = sentences.filter((sentence) => chosen.type === "array" || !/\barray\b/.test(sentence)).join(" ");
   return { ...chosen, ...rest, ...words && { description: words } };
 }
@@ -84,7 +82,7 @@ function plain(schema: JsonSchema): ToolSchema {
   // The field types of util/fields.ts give no other keywords.
   return rewritten(root as ToolSchema, (each) => {
     if (!each.properties) return each;
-    const fields = Object.entries(each.properties).map(([name, field]) => [name, withOneType(field, name)]);
+    const fields = Object.entries(each.properties).map(([name, field]) => [name, withOneType(field)]);
     return { ...each, properties: Object.fromEntries(fields) };
   });
 }
@@ -108,7 +106,7 @@ function leanSchema(schema: ToolSchema, words: Record<string, string | undefined
 
 /** With `lean`, a tool that has a lean entry is told by that. */
 export function plainTool(tool: Tool<Record<string, unknown>, Answer>, lean: boolean): PlainTool {
-  const whole = plain(toJsonSchema(tool.shape));
+  const whole = plain(toJsonSchema(tool.shape, { overrideSchema: asOffered }));
   const entry = lean ? tool.lean : undefined;
   const schema = entry ? leanSchema(whole, entry.fields) : closed(whole);
   return { name: tool.name, description: withTrueExamples((entry ?? tool).description, schema), schema };

@@ -8,7 +8,7 @@ import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
 import { AS_TEXT, type ScanPlan } from "../scan/plan.ts";
 import type { SearchPlan } from "../search/search.ts";
 import { badInput } from "../util/errors.ts";
-import { described, flag, oneOf, optional, text, texts, whole } from "../util/fields.ts";
+import { described, expressions, flag, oneOf, optional, text, texts, whole } from "../util/fields.ts";
 import { excerpt } from "../util/strings.ts";
 import type { Shape } from "../util/validate.ts";
 import { isFolder, type WalkPlan } from "../walk/plan.ts";
@@ -76,9 +76,9 @@ export interface GrepRequest extends Scope {
 }
 
 export const GREP_SHAPE: Shape<GrepRequest> = v.object({
-  pattern: described(texts(), "Regex in ripgrep's (Rust) syntax. An array matches any."),
-  glob: optional(texts(), 'Only files that match, e.g. "*.{ts,tsx}" or "src/**".'),
-  exclude: optional(texts(), "Globs of files or folders to leave out."),
+  pattern: described(expressions(), "Regex in ripgrep's (Rust) syntax. An array matches any."),
+  glob: optional(expressions(), 'Only files that match, e.g. "*.{ts,tsx}" or "src/**".'),
+  exclude: optional(expressions(), "Globs of files or folders to leave out."),
   type: optional(texts(), 'File type or extension, e.g. "py".'),
   fixed: optional(flag(), "The pattern is plain text."),
   ignore_case: optional(flag(), "Match either case."),

@@ -31,8 +31,11 @@ const BY_CAPITALS = new RegExp(`(^|/)(${
 /** `spec` also holds specifications, so only the languages that keep tests there count. */
 const IN_SPEC = /(^|\/)specs?\/.*\.(rb|lua|[cm]?[jt]sx?|cr)$/;
 
+/** Go names a package that helps to test another after it, as in `httptest`. */
+const IN_GO_HELPERS = /(^|\/)(?!(la|con|at|pro|grea|fas|shor|smar)test\/)[a-z]+test\/.*\.go$/;
+
 export function isTestPath(path: string): boolean {
-  return ANY_CASE.test(path) || BY_CAPITALS.test(path) || IN_SPEC.test(path);
+  return [ANY_CASE, BY_CAPITALS, IN_SPEC, IN_GO_HELPERS].some((convention) => convention.test(path));
 }
 
 /** Rust keeps unit tests beside the code that they test. */

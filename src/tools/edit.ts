@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Tool } from "../request/context.ts";
 import type { EditAnswer, EditRequest } from "../edit/wire.ts";
-import { described, flag, optional, tag, text, texts } from "../util/fields.ts";
+import { described, expressions, flag, optional, tag, text } from "../util/fields.ts";
 
 const OPS = 'A script of rows: "replace N..M:", "replace N:", "delete N..M", "delete N", "insert before N:", ' +
   '"insert after N:", "insert head:", "insert tail:". Each new line is a row that starts with "+". ' +
@@ -19,7 +19,7 @@ export const editTool: Tool<EditRequest, EditAnswer> = {
           v.strictObject({
             path: text(),
             file_hash: tag(),
-            ops: described(texts(), OPS),
+            ops: described(expressions(), OPS),
           }, "an object"),
           "an array of targets",
         ),

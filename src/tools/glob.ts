@@ -8,7 +8,7 @@ import type { DoneEvent, FileEvent, GlobAnswer } from "../answer/wire.ts";
 import type { Context, Stream, Tool } from "../request/context.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
 import { badInput } from "../util/errors.ts";
-import { described, flag, listOf, oneOf, optional, texts, whole } from "../util/fields.ts";
+import { described, expressions, flag, listOf, oneOf, optional, whole } from "../util/fields.ts";
 import { listedInWords, printable } from "../util/strings.ts";
 import type { WalkPlan } from "../walk/plan.ts";
 
@@ -38,7 +38,7 @@ export interface GlobRequest extends WalkRequest {
 
 const PATTERN = 'Glob, e.g. "*.test.ts" (any depth) or "src/**/*.{js,css}".';
 const WALK_FIELDS = {
-  exclude: optional(texts(), "Globs of files or folders to leave out."),
+  exclude: optional(expressions(), "Globs of files or folders to leave out."),
   limit: optional(whole(), "Default 200; 0 for all."),
   offset: optional(whole(), "Files to pass over."),
   ...SCOPE_FIELDS,
@@ -49,7 +49,7 @@ export const globTool: Tool<GlobRequest, GlobAnswer> = {
   description: "Find files by name or path pattern. One path a row. Skips ignored and hidden files. " +
     "For what files contain, use grep.",
   shape: v.object({
-    pattern: described(texts(), PATTERN),
+    pattern: described(expressions(), PATTERN),
     sort: optional(oneOf("path", "modified"), "modified puts the newest first."),
     hints: optional(flag(), "After no match, name skipped files that match. Default true."),
     ...WALK_FIELDS,
@@ -63,7 +63,7 @@ export const globTool: Tool<GlobRequest, GlobAnswer> = {
 
 export const walkStream: Stream<WalkRequest, FileEvent | DoneEvent> = {
   name: "walk",
-  shape: v.object({ pattern: optional(texts(), PATTERN), ...WALK_FIELDS }),
+  shape: v.object({ pattern: optional(expressions(), PATTERN), ...WALK_FIELDS }),
   events,
 };
 

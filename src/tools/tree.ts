@@ -8,7 +8,7 @@ import type { Answer } from "../answer/wire.ts";
 import type { Context, Tool } from "../request/context.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
 import { badInput } from "../util/errors.ts";
-import { flag, listOf, optional, texts, whole } from "../util/fields.ts";
+import { expressions, flag, listOf, optional, whole } from "../util/fields.ts";
 import { partitionPoint } from "../util/sorted.ts";
 import { excerpt, listedInWords } from "../util/strings.ts";
 import { isFolder } from "../walk/plan.ts";
@@ -46,7 +46,7 @@ export const treeTool: Tool<TreeRequest, TreeAnswer> = {
   shape: v.object({
     max_depth: optional(whole(1, 50), "Levels to show. Default 3."),
     include_files: optional(flag(), "False shows folders only."),
-    pattern: optional(texts(), "Only files that match this glob."),
+    pattern: optional(expressions(), "Only files that match this glob."),
     limit: optional(whole(), "Most entries. Default 500; 0 for all."),
     ...SCOPE_FIELDS,
   }),

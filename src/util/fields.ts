@@ -24,6 +24,11 @@ export function texts(): v.GenericSchema<string | string[]> {
   return v.union([v.string(wanted), v.array(v.string(wanted), wanted)], wanted);
 }
 
+/** As `texts`, in a language such as regex or glob. One string can say several things, so a model is offered that. */
+export function expressions(): v.GenericSchema<string | string[]> {
+  return Object.assign(texts(), { isExpression: true });
+}
+
 export function flag(): v.GenericSchema<boolean> {
   return v.boolean("true or false");
 }

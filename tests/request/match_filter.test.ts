@@ -8,7 +8,7 @@ const RUST =
 const KEPT = ["Latest.java", "attest/a.go", "contest.py", "spec/design.md", "src/testing.py", "testament.c"];
 const TESTS =
   `a_test.go test_a.py conftest.py a.spec.ts a.test.tsx src/test/B.java BTest.kt App.Tests/B.cs __mocks__/a.js
-  tests/a.rs spec/a_spec.rb testdata/a fixtures/a mock_a.go a_unittest.cc test/test-tcp.c`.split(/\s+/);
+  tests/a.rs spec/a_spec.rb testdata/a fixtures/a mock_a.go a_unittest.cc test/test-tcp.c httptest/a.go`.split(/\s+/);
 
 // deno-fmt-ignore
 testCases([
