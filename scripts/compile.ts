@@ -23,7 +23,8 @@ if (process.argv[2] === "deno") {
   const isolation = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
   const grammars = [...new Set(LANGUAGES.map(({ grammar }) => `tree-sitter-${grammar}.wasm`))]
     .map((file) => file === C_GRAMMAR ? `./${file}` : `@vscode/tree-sitter-wasm/wasm/${file}`);
-  // WebAssembly that is imported is compiled with the rest. As a plain asset it would be interpreted, at a third of the speed.
+  // WebAssembly that is imported is compiled with the rest. As a plain asset it would be interpreted, at a third of
+  // the speed.
   const imports = ["web-tree-sitter/web-tree-sitter.wasm", ...grammars].map((file, at) =>
     `import file${at} from "${file}" with { type: "file" };\nCARRIED.set("${path.basename(file)}", file${at});\n`
   );

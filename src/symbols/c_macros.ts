@@ -1,4 +1,5 @@
 // The macros that mislead the grammars of C and C++, and those that define the function that they name.
+import { lostBodies } from "./c_bodies.ts";
 import { preprocessed } from "./c_conditionals.ts";
 import { C_REGIONS, C_TOKENS, type Span } from "./c_tokens.ts";
 import { type Mask, masked, type Masker } from "./masks.ts";
@@ -12,15 +13,17 @@ const endingIn = (words: string): string =>
   String.raw`\b[A-Z][A-Z\d_]{0,40}_(?:${words.replaceAll(" ", "|")})[\d_]{0,2}\b`;
 
 const BUILT_IN_TYPE = anyOf("void bool char short int long float double auto size_t");
+const ANY_TYPE = `(?:${BUILT_IN_TYPE}|${anyOf("BOOL DWORD [a-z]{1,20}_[a-z]{1,20}")})`;
 const OPENS_DECLARATION = anyOf(`static extern inline explicit virtual friend constexpr template namespace typedef using
   struct class enum union unsigned signed operator`);
 const SPECIFIERS = "CONSTEXPR CONSTEVAL INLINE API EXPORT EXTERN NODISCARD EXPLICIT DEPRECATED NORETURN";
+const LOCKING = "LOCKS_REQUIRED EXCLUDED LOCK_FUNCTION UNLOCK_FUNCTION EXCLUSIVE_LOCK";
 const KERNEL_WORDS = anyOf(String.raw`asmlinkage noinline(?:_for_stack)? notrace noinstr nokprobe_inline
-  __(?:(?:mem|net_)?(?:init|exit)(?:data|const|_memblock|_or_module)?|user|iomem|rcu|percpu|force|weak|cold|pure|ref|sched)
+  __(?:(?:mem|net_)?(?:init|exit)(?:data|const|_memblock|_or_module)?|user|iomem|rcu|percpu|force|weak)
   __(?:(?:maybe|always)_unused|always_inline|must_check|read_mostly|ro_after_init|packed|visible|noreturn|used|kprobes)
-  __(?:latent_entropy|lockfunc|attribute_const__|no_\w{1,30}) _{2,4}cacheline_\w{1,30}`);
+  __(?:cold|pure|ref|sched|latent_entropy|lockfunc|attribute_const__|no_\w{1,30}) _{2,4}cacheline_\w{1,30}`);
 const KERNEL_CALLS = anyOf(
-  "__(?:acquires|releases|must_hold|printf|scanf|aligned|section|alloc_size|attribute|realloc_size)",
+  "__(?:acquires|releases|must_hold|printf|scanf|aligned|section|(?:re)?alloc_size|attribute) GUARDED_BY",
 );
 
 const WRAPPED_HEAD = String.raw`\w[\w *]{0,80}[ *]\w{1,80}\([^()]{0,400}\)\)`;
@@ -35,7 +38,7 @@ const STAND_IN = "T f()";
 /** What misleads, and what is read in its place. */
 const MACROS: [RegExp, string][] = ([
   [String.raw`${DEFINING} ?${ARGUMENTS}(?=\s{0,200}\{)`, STAND_IN],
-  [String.raw`^[ \t]{1,40}\w{0,40}(?:for_?each|FOR_?EACH|[fF]orEach)\w{0,40} ?\(`, "if("],
+  [String.raw`^[ \t]{1,40}\w{0,40}(?:for_?each|do_each|FOR_?EACH|[fF]orEach)\w{0,40} ?\(`, "if("],
   [String.raw`${endingIn("TRY")}(?=\s{0,80}\{)`, "try"],
   [String.raw`${endingIn("CATCH")}(?= ?\()`, "catch"],
   [String.raw`${endingIn("ENABLE_IF REQUIRES")}${ARGUMENTS}(?=[>,])`, "int"],
@@ -44,18 +47,9 @@ const MACROS: [RegExp, string][] = ([
   [String.raw`(?<=\b(?:class|struct) )${CAPITALS}(?:${ARGUMENTS})?(?= \w{1,80}(?: final)?\s{0,4}[:{])`, ""],
   [String.raw`${CAPITALS}(?=\s{1,80}(?:${PREFIXED}\s{1,80}){0,3}(?:${OPENS_DECLARATION}|${BUILT_IN_TYPE}))`, ""],
   [String.raw`${PREFIXED}(?=\s{1,80}(?:const )?[\w:]{1,80}[ *&]{1,4}\w{1,80}\()`, ""],
-  [
-    String
-      .raw`(?:${CAPITALS}|\b__[a-z_]{1,40})(?<=(?:${BUILT_IN_TYPE}[ *]{1,4}|\b(?:BOOL|DWORD) )\w{1,63})(?=\s{1,4}\w{1,80}\()`,
-    "",
-  ],
+  [String.raw`(?:${CAPITALS}|\b__[a-z_]{1,40})(?=\s{1,4}\w{1,80}\()(?<=${ANY_TYPE}[ *]{1,4}\w{1,63})`, ""],
   [String.raw`${PREFIXED}(?<=\)(?: const)?\s{1,40}\w{1,90})(?=\s{0,40}\{)`, ""],
-  [
-    String.raw`${
-      anyOf(String.raw`\w{0,40}(?:LOCKS_(?:REQUIRED|EXCLUDED)|GUARDED_BY|LOCK_EXCLUDED_|EXCLUSIVE_LOCK|LOCK_FUNCTION)`)
-    }${ARGUMENTS}`,
-    "",
-  ],
+  [`${endingIn(LOCKING)}${ARGUMENTS}`, ""],
   [String.raw`${KERNEL_WORDS}|${KERNEL_CALLS} ?${ARGUMENTS}|${anyOf("Q_OBJECT Q_GADGET")}`, ""],
   // Around a function's whole head: `UNUSED(static void f(int a)) {`.
   [String.raw`^${CAPITALS}\((?=${WRAPPED_HEAD}\s{0,4}\{)|\)(?=\s{0,4}\{)(?<=^${CAPITALS}\(${WRAPPED_HEAD})`, ""],
@@ -78,6 +72,7 @@ export const C_MASKER: Masker = {
     }
     return masks;
   },
+  moreMasksOf: lostBodies,
   tokens: C_REGIONS,
 };
 
@@ -87,7 +82,7 @@ const HEAD = new RegExp(
 );
 const TEST = new RegExp(`^${TEST_MACRO}$`);
 
-/** What a macro defines, if the function whose name is read at `offset` stands in for one. A test names its suite too. */
+/** What a macro defines, if the function named at `offset` stands in for one. A test names its suite too. */
 export function definedByMacro(text: string, offset: number): { isTest: boolean; names: Span[] } | undefined {
   HEAD.lastIndex = offset - STAND_IN.indexOf("f");
   const match = HEAD.lastIndex >= 0 && /^[A-Z_]{2}|^[A-Z]\d/.test(text.slice(HEAD.lastIndex, offset)) &&

@@ -1,6 +1,7 @@
 // Hides from a grammar the text that would mislead it. Every offset and line stays where it is.
 import type { Steps } from "../util/steps.ts";
 import type { Span } from "./c_tokens.ts";
+import type { Definition } from "./definition.ts";
 
 export interface Mask extends Span {
   /** What the grammar is to read at its start. The rest is blank. */
@@ -9,6 +10,8 @@ export interface Mask extends Span {
 
 export interface Masker {
   masksOf(text: string): Steps<Mask[]>;
+  /** What more to mask for a second try, given the masked text and what was found in it. */
+  moreMasksOf?(text: string, definitions: Definition[]): Steps<Mask[]>;
   /** Finds the regions in what is masked, as the groups `comment`, `string` and `called`. */
   tokens: RegExp;
 }

@@ -1,10 +1,11 @@
 // The definitions of a file, found once for each content.
+import type { Tree } from "web-tree-sitter";
 import { Lru } from "../util/lru.ts";
 import { splitLines } from "../util/strings.ts";
 import { Deadline } from "../util/deadline.ts";
 import type { Definition, Regions } from "./definition.ts";
 import { type Language, LANGUAGES } from "./languages.ts";
-import { masked } from "./masks.ts";
+import { type Mask, masked } from "./masks.ts";
 import { OWN_LANGUAGES, type OwnLanguage } from "./own/parsers.ts";
 
 export const MAX_PARSED_BYTES = 1 << 20;
@@ -91,27 +92,39 @@ async function byOwnParser(source: Source, language: OwnLanguage, deadline: Dead
 }
 
 async function byGrammar(
-  { text, lines }: Source,
+  source: Source,
   language: Language,
   withRegions: boolean,
   deadline: Deadline,
 ): Promise<Found | undefined> {
   const [{ parse }, { definitionsIn }] = await Promise.all([import("./grammars.ts"), import("./extract.ts")]);
+  const { text } = source;
+  const { grammar, masker } = language;
   const budget = new Deadline([deadline.signal], MAX_PARSE_MS);
-  let tree: Awaited<ReturnType<typeof parse>>;
-  try {
-    const masks = language.masker ? await budget.run(language.masker.masksOf(text)) : [];
+  const trees: Tree[] = [];
+  const attempt = async (masks: Mask[] | undefined) => {
     const shown = masks && await budget.run(masked(text, masks));
-    if (!shown) return undefined;
-    tree = await parse(shown.text, language.grammar, budget);
-    if (!tree) return undefined;
-    const definitions = await budget.run(definitionsIn(tree.rootNode, language, { text, lines }));
-    if (!definitions || !withRegions) return definitions && { definitions };
+    const tree = shown && await parse(shown.text, grammar, budget);
+    if (!shown || !tree) return undefined;
+    trees.push(tree);
+    const definitions = await budget.run(definitionsIn(tree.rootNode, language, source));
+    return definitions && { ...shown, root: tree.rootNode, definitions };
+  };
+  try {
+    const first = await attempt(masker ? await budget.run(masker.masksOf(text)) : []);
+    if (!first) return undefined;
+    const mending = first.root.hasError && masker?.moreMasksOf?.(first.text, first.definitions);
+    const more = mending ? await budget.run(mending) : [];
+    const second = more?.length === 0 ? first : await attempt(more && [...first.masks, ...more]);
+    // The first try is not given in its place, or the answer would hang on the machine's speed.
+    if (!second) return undefined;
+    const { root, masks, definitions } = second.definitions.length > first.definitions.length ? second : first;
+    if (!withRegions) return { definitions };
     const { regionsIn } = await import("./regions.ts");
-    const regions = await budget.run(regionsIn(tree.rootNode, language, text, shown.masks));
+    const regions = await budget.run(regionsIn(root, language, text, masks));
     return regions && { definitions, regions };
   } finally {
     budget.dispose();
-    tree?.delete();
+    for (const tree of trees) tree.delete();
   }
 }

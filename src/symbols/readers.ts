@@ -38,7 +38,7 @@ function isFunction(node: Node): boolean {
   return JS_FUNCTIONS.includes(node.type);
 }
 
-/** The function or class that a value is, or wraps. A function that has the name it is bound to is wrapped by any call. */
+/** The function or class that a value is, or wraps. Any call wraps one that has the name to which it is bound. */
 function unwrapped(value: Node | null, boundName: string | undefined): Node | undefined {
   let isKnown = true;
   for (let depth = 0, outer = value; depth <= MAX_WRAPPERS; depth++) {

@@ -20,7 +20,8 @@ const CASES: [what: string, path: string, text: string, definitions: string[]][]
     "module.exports = function foo() {};\nx.onload = function handle() {};\nrun(function step() {}, class K {});",
     ["function foo", "function onload", "function onload/handle", "function step", "class K"]],
   ["test blocks go by their titles", "a.ts",
-    "describe('a b', () => {\n  it.only(`c`, async () => { const local = 1; });\n  test.each([1])('d %s', () => {});\n" +
+    "describe('a b', () => {\n  it.only(`c`, async () => { const local = 1; });\n" +
+    "  test.each([1])('d %s', () => {});\n" +
     "  it('has no body');\n});\nDeno.test({ name: 'e', fn() {} });\nDeno.test(function f() {});\n" +
     "t.map('no', () => {}); test('no', 1).then(() => {});",
     ["test a b", "test a b/c", "test a b/d %s", "test e", "method e/fn", "test f"]],
@@ -47,8 +48,8 @@ const CASES: [what: string, path: string, text: string, definitions: string[]][]
     "class A {\n  A();\n  X_API ~A();\n  int &at(int) const;\n  explicit operator bool() const { }\n  int n;\n};",
     ["class A", "?method A/A", "?method A/~A", "?method A/at", "method A/operator bool"]],
   ["a macro gives the name inside it", "b.c",
-    "SYSCALL_DEFINE2(read, unsigned int, fd,\n\tchar __user *, buf)\n{\n\tLOOP(x) { }\n}\nSYSCALL_DEFINE0(getpid) {}\n" +
-    "UNUSED(static void g(int a)) {}\nAB f(void) {}",
+    "SYSCALL_DEFINE2(read, unsigned int, fd,\n\tchar __user *, buf)\n{\n\tLOOP(x) { }\n}\n" +
+    "SYSCALL_DEFINE0(getpid) {}\nUNUSED(static void g(int a)) {}\nAB f(void) {}",
     ["function read", "function getpid", "function g", "function f"]],
   ["a test's macro gives its suite and name, or its title", "a.cc",
     'namespace {\n  TEST_F(Suite,\n  Name) {}\n}\nTEST_CASE("a (title", "[tag]") {}',
@@ -60,6 +61,9 @@ const CASES: [what: string, path: string, text: string, definitions: string[]][]
     "#ifdef A\nint a(int x)\n#else\nint a(void)\n#endif\n{\n#if B\n  if (x) {\n#else\n  if (y) {\n#endif\n  }\n}\n" +
     "#if C\nint b() {}\n#else\nint b() {}\n#endif\n#define M do { /* c */ \\\n  f(); } while (0)\nint c() {}",
     ["function a", "function b", "function b", "macro M", "function c"]],
+  ["a body that cannot be read hides no function after it", "f.c",
+    "int a(void)\n{\n\tif (x) {\n\tEND_IF;\n}\nint b(void)\n{\n\tdo {\n\tEND_DO;\n}\nint c(void) {\n}\n",
+    ["function a", "function b", "function c"]],
 ];
 
 for (const [what, path, text, wanted] of CASES) {

@@ -6,14 +6,14 @@ import { parsed, textOf } from "./parsed.ts";
 // For each file: its text, its calls, and its strings and comments, which are joined by `|`.
 // deno-fmt-ignore
 const REGIONS: Record<string, [text: string, calls: string, strings: string, comments: string]> = {
-  "a.ts": ["// c()\n@dec class A { @b.opt() m(s: string) { /* 😀 */ this.store.load(`a${f('x')}b`); new n.B<T>(); } }\n" +
-    "await g<T>(/r/); h!(); a().b();",
+  "a.ts": ["// c()\n@dec class A { @b.opt() m(s: string) { /* 😀 */ this.store.load(`a${f('x')}b`);" +
+    " new n.B<T>(); } }\nawait g<T>(/r/); h!(); a().b();",
     "dec opt load f B g h a b", "`a|'x'|b`|/r/", "// c()|/* 😀 */"],
   "a.tsx": ["const a = <ui.Card x='y'><Row />hi</ui.Card>;", "Card Row", "'y'|hi", ""],
   "a.py": ['"""doc"""\n@app.route("/")\n@wraps\ndef f():\n  "more"\n  a.b(f"x{g()}y") # c\n',
     "route wraps b g", '"/"|f"x|y"', '"""doc"""|"more"|# c'],
-  "a.rs": ["#[cfg(all(a))]\nfn f() { a::b::<T>(); x.y(); S { a: 'c' }; /* c */ assert!(g(\"s\"), v![x.h()], n, T { a });\n" +
-    "m! { fn no() {} } }",
+  "a.rs": ["#[cfg(all(a))]\nfn f() { a::b::<T>(); x.y(); S { a: 'c' }; /* c */ assert!(g(\"s\"), v![x.h()], n," +
+    " T { a });\nm! { fn no() {} } }",
     "b y S assert g v h T m", "'c'|\"s\"", "/* c */"],
   "a.go": ["package p\nfunc f() { a.B(`r`); _ = &p.S{}; _ = []int{}; g[int](1) } // c", "B S g", "`r`", "// c"],
   "a.java": ['class A { @Test void m() { a.b("s"); new p.B<T>(); /* c */ } }', "Test b B", '"s"', "/* c */"],
