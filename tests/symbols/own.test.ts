@@ -54,8 +54,8 @@ extension Geo.Box: Shape {
   init?() {}
   static func == (a: Box, b: Box) -> Bool { true }
 }
-`, `interface Shape 2-4, method Shape/area? 3-3, impl Geo/Box 5-16, property Geo/Box/size 6-8, method Geo/Box/make 9-13,
-    method Geo/Box/init 14-14, method Geo/Box/== 15-15`],
+`, `interface Shape 2-4, method Shape/area? 3-3, impl Geo/Box 5-16, property Geo/Box/size 6-8,
+    method Geo/Box/make 9-13, method Geo/Box/init 14-14, method Geo/Box/== 15-15`],
   scala: [code`
 case class Box(size: Int) extends Base {
   private[a] def +:(other: Box) = s"＄{f("}")}" + '}'
@@ -94,8 +94,10 @@ local f = function()
 end
 it("adds up", function()
 end)
+getmetatable("").__mod = function() end
+M[key] = function() end
 `, `variable M 1-3, function M/on key 2-2, method M/a/put 5-8, function f 9-11, function f/inner 10-10,
-    test adds up 12-13`],
+    test adds up 12-13, function __mod 14-14, function M/[key] 15-15`],
   dart: [code`
 import 'a.dart' show b;
 abstract class Box<T> extends Base {
@@ -180,7 +182,8 @@ jobs:
 ---
   url: http://a # no: 1
 `, `property jobs 1-13, property jobs/a: b 2-13, property jobs/a: b/steps 3-7, variable jobs/a: b/steps/run 4-6,
-    variable jobs/a: b/steps/name 7-7, variable jobs/a: b/flow 9-11, variable jobs/a: b/text 12-13, variable url 15-15`],
+    variable jobs/a: b/steps/name 7-7, variable jobs/a: b/flow 9-11, variable jobs/a: b/text 12-13,
+    variable url 15-15`],
   toml: [code`
 a.b = 1979-05-27 07:32:00
 [tool."x.y"]

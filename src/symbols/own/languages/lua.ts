@@ -1,8 +1,10 @@
 // Lua's definitions. The tables that a function is put in are its owners.
-import { setOf } from "../code.ts";
-import { foundOf, pathAt, restOf, testRules } from "../heads.ts";
+import { type Code, setOf } from "../code.ts";
+import { foundOf, type Naming, pathAt, restOf, testRules } from "../heads.ts";
 import type { KeywordLanguage, Rule } from "../keywords.ts";
 import { LUA } from "../syntaxes.ts";
+
+const MAX_STEPS = 8;
 
 const declared: Rule = (code, at) => {
   const naming = pathAt(code, at + 1, ".:");
@@ -11,13 +13,24 @@ const declared: Rule = (code, at) => {
   return { kind, names: naming.names, body: code.next(naming.after), last: code.last(at) };
 };
 
-/** `a.b = …`, `a["b"] = …`, and `["b"] = …` in a table. */
-const assigned: Rule = (code, start, { isOuter, indent }) => {
+/** `a.b`, `a["b"]`, `a[key]`, `f().b`, and `["b"]` in a table. */
+function targetAt(code: Code, start: number): Naming {
   let { names, after } = pathAt(code, start) ?? { names: [], after: start };
-  if (code.text(after) === "[" && code.isString(after + 1) && code.text(after + 2) === "]") {
-    names = [...names, code.name(after + 1)];
-    after += 3;
+  for (let count = 0; count < MAX_STEPS && (after > start || code.text(after) === "["); count++) {
+    const text = code.text(after);
+    if (text === "." && code.isWord(after + 1)) names.push(code.name(++after));
+    else if (text === "[" && code.isString(after + 1) && code.last(after) === after + 2) {
+      names.push(code.name(after + 1));
+    } else if (text === "[") names.push(code.span(after, code.last(after)));
+    else if (text === "(" && code.text(code.next(after)) === ".") names = [];
+    else break;
+    after = code.next(after);
   }
+  return { names, after };
+}
+
+const assigned: Rule = (code, start, { isOuter, indent }) => {
+  const { names, after } = targetAt(code, start);
   if (names.length === 0 || code.text(after) !== "=") return undefined;
   if (code.text(after + 1) === "function") {
     return { kind: "function", names, body: code.next(after + 2), last: code.last(after + 1) };
