@@ -52,10 +52,12 @@ export class Excerpt implements LineReader {
   take(text: string, isWhole: boolean): void {
     const line = this.wanted;
     const passage = this.passages[this.#at];
-    let row = `${line}:${this.#isNotebook ? withoutBase64(text) : text}${isWhole ? "" : "…"}`;
-    // A copy, since a slice would keep all of the line alive.
-    if (row.length > this.#maxBytes) row = decodeUtf8(encodeUtf8(row.slice(0, this.#maxBytes + 1)));
-    if (!isWhole) this.cutLines.add(line);
+    let row = `${line}:${this.#isNotebook ? withoutBase64(text) : text}`;
+    if (!isWhole || row.length > this.#maxBytes) {
+      // A copy, since a slice would keep all of the line alive.
+      row = `${decodeUtf8(encodeUtf8(row.slice(0, this.#maxBytes)))}…`;
+      this.cutLines.add(line);
+    }
     passage.rows.push(row);
     passage.bytes += utf8Length(row) + 1;
     if (line === passage.last || passage.bytes > this.#maxBytes + 1) this.#at++;

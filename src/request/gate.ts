@@ -80,7 +80,7 @@ export class FileGate {
     return this.isSpill(path) ? { real: path, shown: path } : await this.locate(path);
   }
 
-  /** A text file, which is read whole if it has 10 MiB at most; anything else throws. Nothing if the request stopped. */
+  /** A text file, read whole if it has 10 MiB at most; anything else throws. Nothing if the request stopped. */
   async open(place: Place): Promise<TextFile | LargeFile | undefined> {
     const plan = await this.redaction();
     const name = excerpt(place.shown || ".", 300);

@@ -49,7 +49,7 @@ export async function findMentions(name: string, paths: string[], context: Conte
   // The spaces and signs of a name may be written otherwise in the file, but not its words.
   const own = slashed(name).split("/").findLast((part) => part !== "") ?? name;
   const [word] = wordsOf(own).sort((a, b) => b.length - a.length);
-  const pattern = { patterns: [word ?? own.trim()], fixed: true, word: word !== undefined };
+  const pattern = { patterns: [word ?? own], fixed: true, word: word !== undefined };
   const walk = await planWalk({ path: paths }, {}, context);
   const plan = { walk, scan: { ...AS_TEXT, pattern, before: 0, after: 0 }, hints: true };
   const search = context.newSearch();
@@ -74,5 +74,6 @@ function likelihoodOf({ text, column, truncated }: Hit): number {
   const before = text.slice(0, at);
   if (KEYWORD.test(before) && /^\w+\s*([({<:=]|$|extends|implements|struct|interface)/.test(text.slice(at))) return 2;
   if (BEFORE_USE.test(before) || (/^\s*((const|struct)\s+)*$/.test(before) && /[;,]\s*$/.test(text))) return 0;
-  return /^\S/.test(text) && !/;\s*$/.test(text) && !before.includes("(") ? 2 : 1;
+  const opensFunction = /^\w+\(/.test(text.slice(at)) && !/;\s*$/.test(text) && !/^\s|\([^)]*$/.test(before);
+  return opensFunction ? 2 : 1;
 }

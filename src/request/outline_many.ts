@@ -7,7 +7,7 @@ import { type Folded, type Outline, outlineOf } from "../answer/outline.ts";
 import { shareRoom } from "../answer/shares.ts";
 import type { Notice } from "../answer/wire.ts";
 import type { Definition } from "../symbols/definition.ts";
-import { isInTest } from "../symbols/lookup.ts";
+import { isInTest, isProsePath } from "../symbols/lookup.ts";
 import { mayHaveParser } from "../symbols/parse.ts";
 import { isTestPath } from "../symbols/test_files.ts";
 import { utf8Length } from "../util/bytes.ts";
@@ -129,9 +129,8 @@ export class ManyOutlines {
       items.push(item);
       room -= bytesOf(item);
     }
-    // Tests get what the code leaves.
-    for (const isTest of [false, true]) {
-      room = shareRoom(items.filter(({ path }) => isTestPath(path) === isTest), room, {
+    for (const isLater of [false, true]) {
+      room = shareRoom(items.filter(({ path }) => isSecondary(path) === isLater), room, {
         need: ({ outline }) => outline?.fold(Infinity, { indent: 1 }).bytes ?? 0,
         take(item, bytes) {
           item.folded = item.outline?.fold(bytes, { indent: 1 });
@@ -194,6 +193,11 @@ function isTopLevel({ parent }: Definition): boolean {
   return !parent || (parent.kind === "module" && !isInTest(parent) && isTopLevel(parent));
 }
 
+/** These get the room that the code leaves. */
+function isSecondary(path: string): boolean {
+  return isTestPath(path) || isProsePath(path) || /(^|\/)(docs?|documentation|examples?|samples?|\.\w+)\//i.test(path);
+}
+
 function leftOut(outline: Outline | undefined, folded: Folded | undefined): number {
   return (outline?.size ?? 0) - (folded?.rows.length ?? 0);
 }
@@ -208,7 +212,7 @@ function rowsOf({ path, fileCount, outline, folded }: Item): string[] {
   return [`${printable(path)}${more > 0 ? ` +${more}` : ""}`, ...folded?.rows ?? []];
 }
 
-/** Opens folders while their paths fit: the shallow ones first, and tests last. `tops` are open from the start. */
+/** Opens folders while their paths fit: the shallow ones first, and secondary ones last. `tops` are open from the start. */
 function foldedFolders(paths: string[], tops: string[], maxBytes: number): Item[] {
   const entriesOf = (folder: string, inside: string[]): [string, string[]][] => [
     ...Map.groupBy(inside, (path) => path.slice(0, path.indexOf("/", folder.length) + 1) || path),
@@ -219,12 +223,12 @@ function foldedFolders(paths: string[], tops: string[], maxBytes: number): Item[
   const sizeOf = (entries: [string, string[]][]): number => entries.reduce((sum, [path]) => sum + bytesOf({ path }), 0);
   let room = maxBytes - sizeOf(first);
   let count = first.length;
-  const [code, tests] = [[...first], [] as typeof first];
-  for (const queue of [code, tests]) {
+  const [code, later] = [[...first], [] as typeof first];
+  for (const queue of [code, later]) {
     for (const [folder, inside] of queue) {
       if (!folder.endsWith("/")) continue;
-      if (queue === code && isTestPath(folder)) {
-        tests.push([folder, inside]);
+      if (queue === code && isSecondary(folder)) {
+        later.push([folder, inside]);
         continue;
       }
       const entries = entriesOf(folder, inside);

@@ -2,7 +2,15 @@
 import { notice } from "../answer/notices.ts";
 import { spanOf } from "../answer/outline.ts";
 import type { Notice } from "../answer/wire.ts";
-import { chosenOf, closestOf, definitionsNamed, isInTest, type Named, slashed } from "../symbols/lookup.ts";
+import {
+  chosenOf,
+  closestOf,
+  definitionsNamed,
+  isInTest,
+  isProsePath,
+  type Named,
+  slashed,
+} from "../symbols/lookup.ts";
 import { isTestPath } from "../symbols/test_files.ts";
 import { badInput } from "../util/errors.ts";
 import { comparePaths, counted, excerpt, NameList, printable } from "../util/strings.ts";
@@ -13,7 +21,10 @@ import type { Faults } from "./named_paths.ts";
 import { NO_PARSER, noSymbol, type Opened, REDACTED_NAMES, type SymbolFiles, TOO_SLOW } from "./symbol_files.ts";
 
 /** By likelihood: once a definition is known, a file is parsed only while less text than this has been. */
-const PARSED_LENGTHS = [1 << 20, 2 << 20, 8 << 20];
+const PARSED_LENGTHS = [1 << 20, 2 << 20, 4 << 20];
+
+/** Code comes before tests, and both before headings and keys. In each, what only refers to the name comes last. */
+const RANKS = { refers: 1, test: 2, prose: 4 };
 
 export interface Found extends Named {
   opened: Opened;
@@ -90,8 +101,9 @@ export class SymbolFinder {
       if (!opened) continue;
       parsedLength += opened.symbols.lines.reduce((sum, line) => sum + line.length, 0);
       for (const named of await deadline.run(definitionsNamed(opened.symbols, wanted)) ?? []) {
-        places.push({ ...named, path, rank: rankOf(named, path, wanted) });
-        isDefined ||= rankOf(named, "", wanted) === 0;
+        const rank = rankOf(named, path, wanted);
+        places.push({ ...named, path, rank });
+        isDefined ||= rank === 0 || rank === RANKS.test;
       }
     }
     const name = excerpt(wanted);
@@ -160,10 +172,9 @@ function placeInWords(place: Placed): string {
   return `${placeOf(place)} ${excerpt(place.name, 200)}`;
 }
 
-/** Code comes before tests, and both before headings and keys. In each, what only refers to the name comes last. */
 function rankOf({ definition, name }: Named, path: string, wanted: string): number {
   const isConstructor = slashed(name).endsWith(slashed(wanted).repeat(2)) && definition.parent?.kind !== "module";
   const refers = definition.isDeclaration || definition.kind === "impl" || isConstructor;
-  const isProse = definition.kind === "heading" || /\.(json[c5]?|ya?ml|toml)$/i.test(path);
-  return Number(refers) + (isTestPath(path) || isInTest(definition) ? 2 : 0) + (isProse ? 4 : 0);
+  const isTest = isTestPath(path) || isInTest(definition);
+  return (refers ? RANKS.refers : 0) + (isTest ? RANKS.test : 0) + (isProsePath(path) ? RANKS.prose : 0);
 }

@@ -65,7 +65,7 @@ export class FileSymbols {
     return definition;
   }
 
-  /** Where on a line definitions spell their own names. An `impl` block only refers to its type, and a test's title is no name. */
+  /** Where on a line definitions spell their own names. An `impl` block or a test's title only refers to one. */
   namesOn(line: number): NamePlace[] {
     this.#namesByLine ??= namesByLine(this.definitions);
     return this.#namesByLine.get(line) ?? [];

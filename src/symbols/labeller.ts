@@ -1,8 +1,8 @@
 // Names the symbols of one request's rows, and tells the journal what was shown.
 //
 // parse.ts finds a file's definitions (definition.ts), once for each content: grammars.ts makes a syntax tree, from
-// which extract.ts picks the nodes that languages.ts names; own/ reads the languages that have none. file_symbols.ts looks them up
-// and masks their names, and ranking.ts tells whether a match defines one.
+// which extract.ts picks the nodes that languages.ts names; own/ reads the languages that have none. file_symbols.ts
+// looks them up and masks their names, and ranking.ts tells whether a match defines one. lookup.ts finds them by name.
 import { causeOf } from "../util/errors.ts";
 import type { TextFile } from "../redact/text_file.ts";
 import { type LineRange, shared, united } from "../util/ranges.ts";

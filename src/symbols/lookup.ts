@@ -66,3 +66,8 @@ export function isInTest(definition: Definition): boolean {
   }
   return false;
 }
+
+/** Whether a file's definitions are headings or keys, and so no code. */
+export function isProsePath(path: string): boolean {
+  return /\.(md|mdx|markdown|json[c5]?|ya?ml|toml)$/i.test(path);
+}

@@ -19,6 +19,8 @@ const COMMANDS = [
     "tree --no-include-files", 0, /1 directory, 0 files/],
   ["a flag is switched off by the value false",
     "tree --include-files=false --max-depth 1", 0, /1 directory, 0 files/],
+  ["dowse outline lists the files of a folder",
+    "outline d", 0, /^d\/b.ts\nd\/c.md\n$/],
   ["dowse tree --help describes its flags",
     "tree --help", 0, /--max-depth N +Levels/],
   ["an unknown flag of a tool is answered with the nearest known one",

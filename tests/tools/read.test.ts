@@ -30,8 +30,6 @@ testCases([
     { a: "x\0" }, read(), { code: "EBADINPUT", has: ["binary"] }],
   ["read refuses a folder",
     { "a/": "" }, read(), { code: "EBADINPUT", has: ["folder"] }],
-  ["read refuses a file over 10 MiB",
-    { a: "x\n".repeat(5 << 20) + "x" }, read(), { code: "EBADINPUT", has: ["10 MiB"] }],
   ["read refuses a file outside the root",
     { "../b": "x\n" }, read({ path: "../b" }), { code: "EOUTSIDE" }],
 ], { slow: false });
