@@ -33,6 +33,8 @@ export interface ReadPageOptions {
   /** What other rows of the answer have taken of that. */
   takenBytes: number;
   lean: boolean;
+  /** The request gave a list of paths, as `next` may have, which only another list can take the place of. */
+  hasPathList: boolean;
   /** How many ranges a request may hold. */
   maxRanges: number;
   deadline: Deadline;
@@ -154,8 +156,9 @@ function boundsOf(files: ReadFile[], options: ReadPageOptions): Pick<ReadPage, "
   // A single line is written as a range too.
   const line_range = spelledRanges(restOf(cut[0])).replace(/^\d+$/, "$&-$&");
   const path = cut.map((file) => `${file.path}:${spelledRanges(restOf(file))}`);
-  const next = files.length === 1 ? { line_range } : { path, symbol: [] };
-  const way = files.length === 1 ? `line_range "${line_range}"` : `path ${printable(JSON.stringify(path))}`;
+  const isByRange = files.length === 1 && !options.hasPathList;
+  const next = isByRange ? { line_range } : { path, symbol: [] };
+  const way = isByRange ? `line_range "${line_range}"` : `path ${printable(JSON.stringify(path))}`;
   if (lean) return { next, notices: [...notices, notice("bytes_reached", `full; for the rest, read ${way}`)] };
   const { passages, shown, lineCount, cutLines } = cut[0].excerpt;
   const isOneRange = files.length === 1 && passages.length === 1;

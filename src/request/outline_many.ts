@@ -212,7 +212,7 @@ function rowsOf({ path, fileCount, outline, folded }: Item): string[] {
   return [`${printable(path)}${more > 0 ? ` +${more}` : ""}`, ...folded?.rows ?? []];
 }
 
-/** Opens folders while their paths fit: the shallow ones first, and secondary ones last. `tops` are open from the start. */
+/** Opens the folders in `tops` while their paths fit: the shallow ones first, and secondary ones last. */
 function foldedFolders(paths: string[], tops: string[], maxBytes: number): Item[] {
   const entriesOf = (folder: string, inside: string[]): [string, string[]][] => [
     ...Map.groupBy(inside, (path) => path.slice(0, path.indexOf("/", folder.length) + 1) || path),

@@ -47,6 +47,7 @@ class Reading {
   readonly #names: string[];
   readonly #ranges: LineRange[];
   readonly #hasDoc: boolean;
+  readonly #hasPathList: boolean;
   readonly #faults = new Faults();
   readonly #files: SymbolFiles;
   readonly #finder: SymbolFinder;
@@ -57,6 +58,7 @@ class Reading {
     this.#names = itemsOf(symbol, "symbol");
     if (this.#paths.length + this.#names.length === 0) throw badInput("a read request needs path or symbol", "path");
     this.#ranges = line_range === undefined ? [ALL_LINES] : parseLineRanges(line_range);
+    this.#hasPathList = Array.isArray(path);
     this.#hasDoc = doc ?? context.settings.lean;
     this.#files = new SymbolFiles(context);
     this.#finder = new SymbolFinder(this.#files, this.#faults, context);
@@ -79,7 +81,14 @@ class Reading {
 
     const listed = listedPlaces(lists, maxReadBytes * LIST_PART);
     const takenBytes = listed.rows.reduce((sum, row) => sum + utf8Length(row) + 1, 0);
-    const page = await layOutRead(files, { maxBytes: maxReadBytes, takenBytes, lean, maxRanges: MAX_RANGES, deadline });
+    const page = await layOutRead(files, {
+      maxBytes: maxReadBytes,
+      takenBytes,
+      lean,
+      hasPathList: this.#hasPathList,
+      maxRanges: MAX_RANGES,
+      deadline,
+    });
     await this.#tellJournal(page.files);
     const found = lists.length > 0 ||
       files.some(({ excerpt: { passages, pastEnd } }) => passages.length > 0 || pastEnd === undefined);
