@@ -13,7 +13,7 @@ import { table } from "./measure.ts";
 
 const FUNCTION_KINDS = ["function", "func", "method", "singletonMethod", "generator", "getter", "setter"];
 /** The names that ctags makes up for functions that have none. */
-const ANONYMOUS = /^(?:__anon|[aA]nonymousFunction|anonFunc)/;
+const ANONYMOUS = /^(?:__anon|[aA]nonymousFunction|anonFunc|<lambda>)/;
 
 interface Tag {
   name: string;

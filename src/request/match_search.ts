@@ -11,7 +11,11 @@ import type { MatchCriteria, MatchFilter } from "./match_filter.ts";
 import { type GrepRequest, type MatchPlan, planSearch } from "./search_request.ts";
 
 /** A lean list has no field for these. */
-const LEAN_WORDING: Partial<HintWording> = { fixed: "with its signs escaped", multiline: "with \\n in the pattern" };
+const LEAN_WORDING: Partial<HintWording> = {
+  fixed: "with its signs escaped",
+  ignoreCase: "with (?i)",
+  multiline: "with \\n in the pattern",
+};
 
 export class MatchSearch {
   readonly #plan: MatchPlan;

@@ -23,14 +23,14 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
       '{"pattern":"retry|backoff","only":"definitions","bodies":true} shows whole functions. ' +
       '"nothing matched" is proof; a last [row] tells of anything left out.',
     fields: {
-      pattern: "Rust regex.",
+      pattern: "Rust regex; (?i) ignores case.",
       path: "Files or folders.",
       glob: 'E.g. "*.{ts,tsx}"; "!" excludes.',
-      ignore_case: "",
       only: "",
       tests: "false leaves out tests.",
       bodies: "Show the whole definition around each match.",
       context: "Lines around each match.",
+      after: "Lines after each match.",
       mode: "",
       offset: "",
       hidden: "Include dot files.",
