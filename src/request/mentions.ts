@@ -72,7 +72,7 @@ function likelihoodOf({ text, column, truncated }: Hit): number {
   if (truncated) return 0;
   const at = placeAfter(text, column - 1);
   const before = text.slice(0, at);
-  if (KEYWORD.test(before) && /^\w+\s*([({<:=]|$|extends|implements|struct|interface)/.test(text.slice(at))) return 2;
+  if (KEYWORD.test(before) && /^\w+\b\s*([({<:=]|$|extends|implements|struct|interface)/.test(text.slice(at))) return 2;
   if (BEFORE_USE.test(before) || (/^\s*((const|struct)\s+)*$/.test(before) && /[;,]\s*$/.test(text))) return 0;
   const opensFunction = /^\w+\(/.test(text.slice(at)) && !/;\s*$/.test(text) && !/^\s|\([^)]*$/.test(before);
   return opensFunction ? 2 : 1;

@@ -11,6 +11,7 @@ import { isInTest, isProsePath } from "../symbols/lookup.ts";
 import { mayHaveParser } from "../symbols/parse.ts";
 import { isTestPath } from "../symbols/test_files.ts";
 import { utf8Length } from "../util/bytes.ts";
+import { groupedBy } from "../util/groups.ts";
 import { ALL_LINES } from "../util/ranges.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
 import { isFolder } from "../walk/plan.ts";
@@ -109,9 +110,9 @@ export class ManyOutlines {
       this.#hasRedactedFiles = mentions.hasRedactedFiles;
       paths = mentions.files.map(({ path }) => path);
     }
-    const { parsable = [], others = [] } = Object.groupBy(paths, (path) => mayHaveParser(path) ? "parsable" : "others");
-    for (const path of others) files.note(path, NO_PARSER);
-    return parsable;
+    const byParser = groupedBy(paths, mayHaveParser);
+    for (const path of byParser.get(false) ?? []) files.note(path, NO_PARSER);
+    return byParser.get(true) ?? [];
   }
 
   async #overview(paths: string[]): Promise<{ items: Item[]; next?: number }> {
@@ -215,10 +216,10 @@ function rowsOf({ path, fileCount, outline, folded }: Item): string[] {
 /** Opens the folders in `tops` while their paths fit: the shallow ones first, and secondary ones last. */
 function foldedFolders(paths: string[], tops: string[], maxBytes: number): Item[] {
   const entriesOf = (folder: string, inside: string[]): [string, string[]][] => [
-    ...Map.groupBy(inside, (path) => path.slice(0, path.indexOf("/", folder.length) + 1) || path),
+    ...groupedBy(inside, (path) => path.slice(0, path.indexOf("/", folder.length) + 1) || path),
   ];
   const opened = new Map<string, [string, string[]][]>();
-  const byTop = Map.groupBy(paths, (path) => tops.find((top) => path.startsWith(top)) ?? path);
+  const byTop = groupedBy(paths, (path) => tops.find((top) => path.startsWith(top)) ?? path);
   const first = [...byTop].flatMap(([top, inside]) => entriesOf(top, inside));
   const sizeOf = (entries: [string, string[]][]): number => entries.reduce((sum, [path]) => sum + bytesOf({ path }), 0);
   let room = maxBytes - sizeOf(first);

@@ -16,6 +16,7 @@ import type { FileSymbols } from "../symbols/file_symbols.ts";
 import { slashed } from "../symbols/lookup.ts";
 import { utf8Length } from "../util/bytes.ts";
 import { badInput } from "../util/errors.ts";
+import { groupedBy } from "../util/groups.ts";
 import { ALL_LINES, type LineRange, shared, spelledRanges, united } from "../util/ranges.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
@@ -127,7 +128,7 @@ class Reading {
   async #targetsOfNames(named: NamedPath[]): Promise<Target[]> {
     if (named.length > 0 && !named.some(isFolder)) await this.#finder.inFiles(this.#names, named);
     else for (const name of this.#names) await this.#finder.anywhere(name, named.map(({ shown }) => shown || "."));
-    return [...Map.groupBy(this.#finder.found, ({ opened }) => opened.file.shown)].flatMap(([path, found]) => {
+    return [...groupedBy(this.#finder.found, ({ opened }) => opened.file.shown)].flatMap(([path, found]) => {
       const asked = shared(this.#ranges, named.find(({ shown }) => shown === path)?.ranges ?? [ALL_LINES]);
       return this.#narrowed(this.#targetOf(found), asked, `the symbol in ${excerpt(path, 300)}`);
     });

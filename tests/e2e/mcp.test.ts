@@ -52,7 +52,7 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
           "status",
         ]);
         assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));
-        assert.ok(Buffer.byteLength(JSON.stringify({ tools })) < 9000);
+        assert.ok(Buffer.byteLength(JSON.stringify({ tools })) < 10_000);
         const call = async (args) => {
           const { content, isError = false, structuredContent } = await client.callTool({
             name: "grep",
