@@ -1,21 +1,16 @@
 // Which files may define a name: those that hold it as a word, the likeliest first.
 import { coverageNotices, hintNotice } from "../answer/notices.ts";
 import type { Notice } from "../answer/wire.ts";
-import type { Hit } from "../scan/hit.ts";
 import { AS_TEXT } from "../scan/plan.ts";
 import { NO_BOUNDS } from "../search/job.ts";
 import type { HintWording } from "../search/search.ts";
 import { slashed } from "../symbols/lookup.ts";
+import { looksLikeDefinition } from "../symbols/ranking.ts";
 import { isTestPath } from "../symbols/test_files.ts";
-import { placeAfter } from "../util/strings.ts";
 import type { Context } from "./context.ts";
 import { planWalk } from "./scope.ts";
 
 const QUOTA = { ...NO_BOUNDS, hitsPerFile: 100, countPerFile: 100 };
-
-// These only put the files in order. The parser says what is a definition.
-const KEYWORD = /\b(class|def|define|enum|fn|fun|func|function|interface|module|struct|trait|type|union)\s+$/;
-const BEFORE_USE = /^\s*(\/\/|\/?\*|# |(import|from|use|return|if|throw)\b)|([=(,!.|?+"']|->|&&|\b(new|await))\s*$/;
 
 const HINT_WORDING: HintWording = {
   regex: "as a regex",
@@ -58,7 +53,7 @@ export async function findMentions(name: string, paths: string[], context: Conte
     for (const report of reports) {
       if (report.kind !== "searched" || report.count === 0) continue;
       const known = likelihoods.get(report.path) ?? 0;
-      likelihoods.set(report.path, report.hits.reduce((best, hit) => Math.max(best, likelihoodOf(hit)), known));
+      likelihoods.set(report.path, report.hits.reduce((best, hit) => Math.max(best, looksLikeDefinition(hit)), known));
     }
   }
   const files = Array.from(likelihoods, ([path, likelihood]) => ({ path, likelihood, isTest: isTestPath(path) }))
@@ -66,14 +61,4 @@ export async function findMentions(name: string, paths: string[], context: Conte
   const notices = coverageNotices(search.coverage, "a definition in a file it did not reach is not here");
   notices.push(...(await search.hints(plan, { wording: HINT_WORDING })).map(hintNotice));
   return { files, notices, hasRedactedFiles: search.coverage.hasRedactedFiles };
-}
-
-function likelihoodOf({ text, column, truncated }: Hit): number {
-  if (truncated) return 0;
-  const at = placeAfter(text, column - 1);
-  const before = text.slice(0, at);
-  if (KEYWORD.test(before) && /^\w+\b\s*([({<:=]|$|extends|implements|struct|interface)/.test(text.slice(at))) return 2;
-  if (BEFORE_USE.test(before) || (/^\s*((const|struct)\s+)*$/.test(before) && /[;,]\s*$/.test(text))) return 0;
-  const opensFunction = /^\w+\(/.test(text.slice(at)) && !/;\s*$/.test(text) && !/^\s|\([^)]*$/.test(before);
-  return opensFunction ? 2 : 1;
 }

@@ -139,8 +139,14 @@ export class SymbolFinder {
     const chosen = new Set(chosenOf(closest));
     for (const each of chosen) this.found.push({ ...each, opened });
     const others = new NameList();
+    // What lies inside one that is shown, such as a class's constructor, is shown too.
+    const isShown = (place: Placed): boolean =>
+      place.path === path &&
+      [...chosen].some(({ definition: { start, end } }) =>
+        start.line <= place.definition.start.line && place.definition.end.line <= end.line
+      );
     for (const each of places) {
-      if (!chosen.has(each)) others.add(each.name === closest[0].name ? placeOf(each) : placeInWords(each));
+      if (!isShown(each)) others.add(each.name === closest[0].name ? placeOf(each) : placeInWords(each));
     }
     if (others.count > 0) this.notices.push(notice("hint", `also at ${others}`));
   }

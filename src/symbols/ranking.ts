@@ -6,7 +6,8 @@ import type { FileSymbols } from "./file_symbols.ts";
 import { matchesIn, namesWithin } from "./roles.ts";
 import { isTestPath } from "./test_files.ts";
 
-const KEYWORDS = "def|fn|func|function\\*?|class|struct|union|enum|interface|trait|type|mod|module|namespace|define|" +
+const KEYWORDS =
+  "defp?|fn|fun|func|function\\*?|class|struct|union|enum|interface|trait|type|mod|module|namespace|define|" +
   "macro_rules!|const|let|var|record";
 const KEYWORD = new RegExp(`(?:^|\\W)(?:${KEYWORDS})$`);
 const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|from)\b/;
@@ -36,7 +37,7 @@ export function inOrderOfInterest<File extends { fileClass: FileClass; definedne
   return files.toSorted((a, b) => tierOf(a) - tierOf(b) || b.definedness - a.definedness);
 }
 
-/** A guess from a row alone: 2 after a keyword that defines, 1 in what could be a signature or an assignment. */
+/** A guess from a row alone: 2 after a keyword that defines or in a head, 1 in a likely signature or assignment. */
 export function looksLikeDefinition({ text, column, text_column }: Hit): Definedness {
   if (text_column || /^\s*(\/\/|\/?\* )/.test(text)) return 0;
   const matchStart = text.slice(0, column - 1).search(/[\w$]*$/);
@@ -50,7 +51,9 @@ export function looksLikeDefinition({ text, column, text_column }: Hit): Defined
   const isSigned = /^[(<]/.test(rest) && !rest.endsWith(";") && (lead !== "" || !rest.endsWith(")") || nameStart === 0);
   const isAssigned = /^(=[^=]|:.*(=>|function))/.test(rest);
   const followsOnlyType = /^[\w\s*&<>[\],:?#]*$/.test(lead) && !STATEMENT.test(lead);
-  return followsOnlyType && (isSigned || isAssigned) ? 1 : 0;
+  if (!followsOnlyType || !(isSigned || isAssigned)) return 0;
+  // No statement starts in the first column, so this is the head of a function, as in C.
+  return isSigned && /^\w/.test(text) && lead !== "" ? 2 : 1;
 }
 
 export function definednessOf(file: FileSymbols, hit: Hit, locator: Locator): Definedness {

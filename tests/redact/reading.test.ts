@@ -11,6 +11,9 @@ const SAMPLES = {
   "a.ts": "/** xx\n xx */\nclass b<xx> {\n  // xx\n  a(xx = 'xx',\n x) { xx }\n  xx() {}\n}\nit('xx', () => {});\n",
   "a.go": "package xx\n// xx\ntype b struct{ xx x }\n// xx\nfunc (x b) a(xx x) {}\nfunc (x xx) a() {}\nvar xx = 1\n",
   "a.md": "# b\nxx\n## xx\nxx\n### a\nxx\n## x x\n",
+  "a.kt": "// xx\nclass b(xx: x) {\n  fun a(xx: x) { xx() }\n  fun xx.xx() = xx\n}\n",
+  "a.yaml": "b:\n  xx: xx\n  a:\n    xx: xx\nxx:\n  a: xx\n",
+  "a.toml": "[b.xx]\na = 'xx'\n[xx]\nxx.a = 1\n",
   "a.ipynb": `{"xx": "xx",\n"a": "${"aB".repeat(200)}xx"}\n`,
 };
 
