@@ -45,6 +45,7 @@ export { type ToolForms, toolsFor, type ToolsOptions } from "./src/api/providers
 export type { ToolSchema } from "./src/api/schemas.ts";
 export type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./src/edit/wire.ts";
 export type { GlobRequest, WalkRequest } from "./src/tools/glob.ts";
+export type { FindAnswer, FindRequest, FoundFile } from "./src/request/find_wire.ts";
 export type { GrepRequest } from "./src/request/search_request.ts";
 export type { OutlineAnswer, OutlineRequest, OutlineSymbol, ReadAnswer, ReadRequest } from "./src/request/read_wire.ts";
 export type { HideRule } from "./src/redact/rules.ts";
@@ -54,6 +55,7 @@ export type { TreeAnswer, TreeRequest } from "./src/tools/tree.ts";
 export {
   type CallOptions,
   codeSearch,
+  find,
   glob,
   grep,
   grepStream,

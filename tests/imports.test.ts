@@ -13,6 +13,7 @@ const LAYERS = [
   ["request"],
   ["answer"],
   ["search"],
+  ["rank"],
   ["symbols"],
   ["state"],
   ["walk", "scan"],

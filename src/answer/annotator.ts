@@ -9,9 +9,9 @@ import { encodeUtf8, toBase64 } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { causeOf } from "../util/errors.ts";
 import { excerpt, NameList, printable } from "../util/strings.ts";
-import { withBodies } from "./context_lines.ts";
+import { isShownWhole, withBodies } from "./context_lines.ts";
 import type { MatchBounds, Picked } from "./match_collector.ts";
-import { notice } from "./notices.ts";
+import { hintNotice, notice } from "./notices.ts";
 import type { Anchor, Match, Notice } from "./wire.ts";
 
 const MAX_ANCHORED_BYTES = 512 * 1024;
@@ -41,6 +41,9 @@ export class Annotator {
   /** The request has stopped, so no more symbols are named. */
   #isLate = false;
   #files = 0;
+  /** By the line and path of a hit: the definition around it, where that is shown only in part. */
+  readonly #longBodies = new Map<string, string>();
+  readonly #cutBodies = new Set<string>();
   #current: { path: string; symbols?: FileSymbols; lines?: string[] } | undefined;
 
   constructor(wanted: Annotations, context: AnnotatorContext) {
@@ -84,7 +87,15 @@ export class Annotator {
       if (file && this.#wanted.anchors && this.#files <= ANCHORED_FILES) picked.anchor = await this.anchorOf(file);
     }
     const { symbols, lines } = this.#current;
-    if (picked.hits && symbols && lines) picked.hits = withBodies(picked.hits, symbols, lines);
+    if (picked.hits && symbols && lines) {
+      picked.hits = withBodies(picked.hits, symbols, lines);
+      for (const hit of picked.hits) {
+        const definition = symbols.holding(hit.line, hit.column);
+        if (definition && !isShownWhole(definition)) {
+          this.#longBodies.set(`${hit.line}:${picked.path}`, symbols.nameOf(definition));
+        }
+      }
+    }
     if (!this.#wanted.symbols || !picked.hits) return picked;
     const { deadline } = this.#context;
     const hits: Picked["hits"] = [];
@@ -101,6 +112,10 @@ export class Annotator {
   }
 
   noteShown(matches: Match[]): void {
+    for (const { line, path } of this.#longBodies.size > 0 ? matches : []) {
+      const name = this.#longBodies.get(`${line}:${path}`);
+      if (name !== undefined) this.#cutBodies.add(name);
+    }
     if (this.labeller.conversation === undefined) return;
     const whole = new Set<string>();
     for (const { path, line, end_line = line, truncated, before = [], after = [] } of matches) {
@@ -117,10 +132,11 @@ export class Annotator {
     this.labeller.commit();
     const { failure = this.#failure, wasStopped, tooSlow } = this.labeller;
     const { reason } = this.#context.deadline;
-    const unparsed = new NameList();
-    for (const path of tooSlow) unparsed.add(path);
+    const unparsed = NameList.of(tooSlow);
+    const cut = NameList.of(this.#cutBodies);
     const slow = `parsing took too long, so there are no symbols for ${unparsed}: ask again, or go by lines`;
     return [
+      ...cut.count > 0 ? [hintNotice(`too long to show whole, so read by symbol: ${cut}`)] : [],
       ...unparsed.count > 0 ? [notice("unparsed", slow)] : [],
       ...failure ? [notice("state_failed", excerpt(failure, 300))] : [],
       ...wasStopped && reason ? [notice(reason, "stopped before all symbols were named")] : [],

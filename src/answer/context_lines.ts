@@ -35,8 +35,13 @@ export function withBodies<Kind extends Hit>(hits: Kind[], symbols: FileSymbols,
   return withContext(hits, wantedBy, (line) => bodyLines.has(line) ? lines[line - 1] : known.get(line));
 }
 
-function bodyAround({ line, end_line = line }: Hit, { start, end, body, spelled }: Definition): Lines[] {
-  if (end.line - start.line < MAX_BODY_LINES) return [[start.line, end.line]];
+export function isShownWhole({ start, end }: Definition): boolean {
+  return end.line - start.line < MAX_BODY_LINES;
+}
+
+function bodyAround({ line, end_line = line }: Hit, definition: Definition): Lines[] {
+  const { start, end, body, spelled } = definition;
+  if (isShownWhole(definition)) return [[start.line, end.line]];
   const headEnd = Math.min((body ?? spelled.at(-1)?.end ?? start).line, start.line + MAX_HEAD_LINES - 1);
   return [
     [start.line, headEnd],

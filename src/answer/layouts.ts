@@ -54,7 +54,7 @@ export function leanLayout({ keepsIndent }: { keepsIndent: boolean }): MatchLayo
     heading({ path, file_hash }, { symbol }, previous) {
       const rows = previous ? [] : [printable(path) + (file_hash ? `#${file_hash}` : "")];
       if ((symbol ?? null) === (previous?.symbol ?? null)) return rows;
-      return [...rows, symbol ? `${labelOf(symbol).slice(0, -1)} ${spanOf(symbol)}]` : labelOf(symbol)];
+      return [...rows, symbol ? leanLabelOf(symbol) : labelOf(symbol)];
     },
     rows({ file_hash }, match) {
       const rows = rowsOf(match, (line, sign) => `${line}${sign}`);
@@ -64,6 +64,7 @@ export function leanLayout({ keepsIndent }: { keepsIndent: boolean }): MatchLayo
   };
 }
 
-function spanOf({ start_line, end_line }: MatchSymbol): string {
-  return start_line === end_line ? `${start_line}` : `${start_line}-${end_line}`;
+export function leanLabelOf(symbol: MatchSymbol): string {
+  const { start_line, end_line } = symbol;
+  return `${labelOf(symbol).slice(0, -1)} ${start_line}${start_line === end_line ? "" : `-${end_line}`}]`;
 }

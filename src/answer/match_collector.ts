@@ -46,7 +46,11 @@ function wordingOf({ mode, lean }: MatchBounds, isLowerBound: () => boolean): Bo
     lean
       ? `${isLowerBound() ? "at least " : ""}${more} more ${unit[more === 1 ? 0 : 1]}`
       : `${isFull ? "stopped at" : "showing first"} ${shown} ${unit[1]}`;
-  return { unit, cut: (page) => ({ extent: extentOf(page), remedy: "narrow the pattern" }) };
+  const cutShort = { extent: "the last match is shown without all of its lines", remedy: "read them" };
+  return {
+    unit,
+    cut: (page) => lean && page.more === 0 ? cutShort : { extent: extentOf(page), remedy: "narrow the pattern" },
+  };
 }
 
 export class MatchCollector {

@@ -70,6 +70,8 @@ export class PageWindow {
   seen = 0;
   /** A result lies past the page. */
   hasMore = false;
+  /** The order of the results will not be the same again, so no offset leads on. */
+  isUnrepeatable = false;
   protected admitted = 0;
   protected readonly wording: BoundWording;
 
@@ -104,7 +106,7 @@ export class PageWindow {
   /** Says which bound ended the page, and how to get the rest. */
   bounds(page: Page, isStopped = false, lean = false): Bounds {
     const isCut = page.isFull || this.hasMore;
-    const onward = isCut ? this.onward(page, lean) : { notices: [] };
+    const onward = isCut && !this.isUnrepeatable ? this.onward(page, lean) : { notices: [] };
     const pastEnd = isCut || isStopped || page.shown > 0 ? undefined : this.pastEnd();
     const last = pastEnd ? [notice("past_end", `${pastEnd.start} is past the end: ${pastEnd.total} in all`)] : [];
     return {

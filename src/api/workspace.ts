@@ -10,6 +10,8 @@ import { type GlobRequest, globTool, type WalkRequest, walkStream } from "../too
 import { grepTool, matchStream } from "../tools/grep.ts";
 import type { GrepRequest } from "../request/search_request.ts";
 import type { OutlineAnswer, OutlineRequest, ReadAnswer, ReadRequest } from "../request/read_wire.ts";
+import type { FindAnswer, FindRequest } from "../request/find_wire.ts";
+import { findTool } from "../tools/find.ts";
 import { outlineTool } from "../tools/outline.ts";
 import { readTool } from "../tools/read.ts";
 import { type StatusAnswer, statusTool } from "../tools/status.ts";
@@ -35,6 +37,8 @@ export interface Workspace extends AsyncDisposable {
   read(request: ReadRequest, options?: CallOptions): Promise<ReadAnswer>;
   /** Lists the definitions of a file, or the top level of several. */
   outline(request: OutlineRequest, options?: CallOptions): Promise<OutlineAnswer>;
+  /** Ranks files and definitions for plain words, a name or a file name. */
+  find(request: FindRequest, options?: CallOptions): Promise<FindAnswer>;
   /** Changes files by line number, against their tags. It needs the option `write`. */
   edit(request: EditRequest, options?: CallOptions): Promise<EditAnswer>;
   /** Undoes an edit. It needs the option `write`. */
@@ -58,6 +62,7 @@ export function workspaceOver(session: Session): Workspace {
     glob: (request, options) => session.run(globTool, request, only(options)),
     tree: (request = {}, options) => session.run(treeTool, request, only(options)),
     read: (request, options) => session.run(readTool, request, only(options)),
+    find: (request, options) => session.run(findTool, request, only(options)),
     outline: (request, options) => session.run(outlineTool, request, only(options)),
     codeSearch: (request, options) => session.run(codeSearchTool, request, only(options)),
     edit: (request, options) => session.run(editTool, request, only(options)),
@@ -199,6 +204,21 @@ export function read(request: ReadRequest, options?: Options): Promise<ReadAnswe
  */
 export function outline(request: OutlineRequest, options?: Options): Promise<OutlineAnswer> {
   return once(options, (workspace) => workspace.outline(request));
+}
+
+/**
+ * Ranks files and their definitions for plain words, a name, or a file name that may be misspelt.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { find, memorySource } from "@dowse/dowse";
+ *
+ * const source = memorySource({ "a.py": "def parse():\n  pass\n", "b.py": "def retry_later():\n  pass\n" });
+ * assert.equal((await find({ query: "what is retried" }, { source })).files[0].symbols[0].name, "retry_later");
+ * ```
+ */
+export function find(request: FindRequest, options?: Options): Promise<FindAnswer> {
+  return once(options, (workspace) => workspace.find(request));
 }
 
 /**

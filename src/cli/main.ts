@@ -42,6 +42,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     help: "Show the layout of a folder.",
     run: async (args, host) => (await import("./tool_command.ts")).runTool("tree", ["path"], args, host),
   },
+  find: {
+    usage: "find WORDS…",
+    help: "Rank the files and definitions that fit plain words.",
+    run: async (args, host) => (await import("./tool_command.ts")).runTool("find", ["query"], args, host),
+  },
   outline: {
     usage: "outline PATH…",
     help: "List the definitions of a file or a folder.",

@@ -1,4 +1,4 @@
-// `dowse glob`, `dowse tree` and `dowse outline`: a tool's text for people, with its fields as flags.
+// `dowse glob`, `tree`, `outline` and `find`: a tool's text for people, with its fields as flags.
 import * as v from "valibot";
 import { badInput } from "../util/errors.ts";
 import { Session, toolNamed } from "../api/session.ts";
@@ -45,7 +45,8 @@ export async function runTool(name: string, places: string[], args: string[], ho
   const own = Object.entries(tool.shape.entries).flatMap(([field, schema]) => flagsOf(field, schema, request));
   for (const [at, word] of parseFlags(args, { table: [...HOST_FLAGS, ...own], state: hostArgs }).entries()) {
     const field = places[Math.min(at, places.length - 1)];
-    request[field] = [request[field] ?? [], word].flat();
+    const words = [request[field] ?? [], word].flat();
+    request[field] = v.is(tool.shape.entries[field], []) ? words : words.join(" ");
   }
   if (hostArgs.asks) {
     await print(`dowse ${name} [FLAGS] ${places.join(" ").toUpperCase()}…\n\n${tool.description}\n\n${helpOf(own)}`);

@@ -7,14 +7,20 @@ import { type GrepRequest, type PlannedSearch, planSearch } from "./search_reque
 
 /** Roughly what each takes. The true size depends on the journal, which changes from page to page. */
 const BYTES_PER = { symbol: 24, contextLine: 40, body: 700 };
-
 export async function answerLean(request: GrepRequest, context: Context, defaultLimit: number): Promise<GrepAnswer> {
   const planned = await planSearch(request, context, defaultLimit);
   const search = new RankedSearch(planned, context);
   await search.collect();
   const isOverLimit = request.limit === undefined && search.totalMatches > planned.bounds.limit.value;
   const isTooLarge = isOverLimit || estimatedBytes(search, planned, request) > roomFor(context.settings);
-  if (isTooLarge) await search.rank();
+  if (isTooLarge) {
+    const { byRelevance } = await import("../rank/matches.ts");
+    await search.rank((files) => byRelevance(files, planned.plan.scan.pattern));
+    // Matches that `only` could not judge come last, and are left to the list of further files.
+    const { bounds } = planned;
+    const told = search.toldResults - bounds.offset;
+    if (told > 0 && told < bounds.limit.value) bounds.limit = { ...bounds.limit, value: told };
+  }
   return search.page(request, { layout: planned.layout, sortsHits: false, zoomsOut: true });
 }
 

@@ -26,15 +26,15 @@ export interface MatchCriteria {
 export class MatchFilter {
   /** What will be dropped is not known to the search, so it may not stop early. */
   readonly quota: Quota = { ...NO_BOUNDS, keepBytes: MAX_PARSED_BYTES };
+  /** The files whose matches were all kept, because `only` cannot be told in them. */
+  readonly untold: Set<string> = new Set();
   readonly #criteria: MatchCriteria;
   readonly #scan: ScanPlan;
   readonly #deadline: Deadline;
   readonly #labeller: Labeller;
   readonly #locator: Locator;
-  readonly #untold = new NameList();
   readonly #droppedTests = new Set<string>();
   #otherMatches = 0;
-  #lastUntold: string | undefined;
   /** The parts so far of a file that is judged once it is whole. */
   #pending: Searched | undefined;
 
@@ -46,7 +46,7 @@ export class MatchFilter {
     this.#locator = Locator.of(compilePattern(scan.pattern));
   }
 
-  /** What is kept of a report. Nothing while more of its file is to come, or if none of it is. */
+  /** What is kept of a report. Nothing while more of its file is to come, or once the request has stopped. */
   async apply(part: Searched): Promise<Searched | undefined> {
     const { only, dropsTests } = this.#criteria;
     if (dropsTests && isTestPath(part.path)) {
@@ -63,6 +63,7 @@ export class MatchFilter {
     if (this.#pending) return undefined;
     const symbols = await this.#labeller.open(report.file, { regions: only !== undefined && only !== "definitions" });
     const hits = symbols && (!only || canTell(symbols, only)) ? await this.#judge(report, symbols) : undefined;
+    if (this.#deadline.reason) return undefined;
     if (!hits) return this.#asUntold(report);
     return hits.length > 0 ? { ...report, count: hits.length, hits } : undefined;
   }
@@ -72,8 +73,9 @@ export class MatchFilter {
     const { only, namePath } = this.#criteria;
     const tests = this.#droppedTests.size;
     const notices: Notice[] = [];
-    if (this.#untold.count > 0) {
-      notices.push(notice("unparsed", `only cannot be told in ${this.#untold}, so all matches there are kept`));
+    if (this.untold.size > 0) {
+      const names = NameList.of(this.untold);
+      notices.push(notice("unparsed", `only cannot be told in ${names}, so all matches there are kept`));
     }
     if (tests > 0) notices.push(hintNotice(`tests: false left out matches in ${counted(tests, "file")}`));
     if (keptMatches === 0 && this.#otherMatches > 0 && namePath === undefined) {
@@ -88,8 +90,7 @@ export class MatchFilter {
   #asUntold(report: Searched): Searched | undefined {
     const { only, namePath } = this.#criteria;
     if (namePath !== undefined) return undefined;
-    if (only && this.#lastUntold !== report.path) this.#untold.add(report.path);
-    this.#lastUntold = report.path;
+    if (only) this.untold.add(report.path);
     return report;
   }
 
@@ -101,7 +102,7 @@ export class MatchFilter {
     for (const hit of hits) {
       if (this.#deadline.shouldYield) await this.#deadline.yieldToEventLoop();
       if (this.#deadline.reason) return undefined;
-      const withRole = named?.has(hit.line) === false ? undefined : this.#withRole(hit, symbols);
+      const withRole = named ? named.has(hit.line) && hit : this.#withRole(hit, symbols);
       if (!withRole) this.#otherMatches++;
       else if (dropsTests && mayHoldTests(path) && isTestCode(symbols, symbols.holding(hit.line, withRole.column))) {
         this.#droppedTests.add(path);

@@ -50,9 +50,16 @@ export class MatchSearch {
       for (const report of reports) {
         const kept = report.kind === "searched" && await filter.apply(report);
         if (kept) yield collector.take([collector.quota().keepBytes > 0 ? kept : { ...kept, file: undefined }]);
-        if (collector.isSatisfied) return;
+        // The walk may have ended, but the files that it found have not all been judged.
+        this.#search.coverage.stopped ??= kept ? undefined : this.#context.deadline.reason;
+        if (collector.isSatisfied || this.#search.coverage.stopped) return;
       }
     }
+  }
+
+  /** Whether a file's matches were kept without being judged. */
+  isUntold(path: string): boolean {
+    return this.#filter?.untold.has(path) ?? false;
   }
 
   /** Ask once the results have ended. */

@@ -58,7 +58,8 @@ export async function findMentions(name: string, paths: string[], context: Conte
   }
   const files = Array.from(likelihoods, ([path, likelihood]) => ({ path, likelihood, isTest: isTestPath(path) }))
     .sort((a, b) => b.likelihood - a.likelihood || Number(a.isTest) - Number(b.isTest));
-  const notices = coverageNotices(search.coverage, "a definition in a file it did not reach is not here");
+  // Whether redaction hid the definition is for the caller to say, once it has parsed these.
+  const notices = coverageNotices(search.coverage, "a definition in a file it did not reach is not here", true);
   notices.push(...(await search.hints(plan, { wording: HINT_WORDING })).map(hintNotice));
   return { files, notices, hasRedactedFiles: search.coverage.hasRedactedFiles };
 }

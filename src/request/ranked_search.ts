@@ -6,6 +6,7 @@
 import type { MatchLayout } from "../answer/layouts.ts";
 import { MatchAnswer } from "../answer/match_answer.ts";
 import { MatchCollector, type Picked } from "../answer/match_collector.ts";
+import { notice } from "../answer/notices.ts";
 import { roomFor } from "../answer/spill.ts";
 import { FILES_PER_PAGE } from "../answer/window.ts";
 import type { GrepAnswer, Notice } from "../answer/wire.ts";
@@ -21,6 +22,7 @@ import {
   inOrderOfInterest,
   looksLikeDefinition,
 } from "../symbols/ranking.ts";
+import type { StopReason } from "../util/deadline.ts";
 import type { Context } from "./context.ts";
 import { MatchSearch } from "./match_search.ts";
 import type { GrepRequest, PlannedSearch } from "./search_request.ts";
@@ -83,6 +85,8 @@ export class RankedSearch {
   readonly #search: MatchSearch;
   readonly #locator: Locator;
   #files: Candidate[] = [];
+  /** Why the files could not all be ranked. */
+  #stopped: StopReason | undefined;
 
   constructor(planned: PlannedSearch, context: Context) {
     const { plan, bounds } = planned;
@@ -108,22 +112,28 @@ export class RankedSearch {
     return this.#pool.totalMatches;
   }
 
+  /** The results that `only` has judged. */
+  get toldResults(): number {
+    return this.#files.reduce((sum, { fileClass, hits }) => sum + (fileClass === "untold" ? 0 : hits?.length ?? 1), 0);
+  }
+
   async collect(): Promise<void> {
     const { guesses, realPaths } = this.#pool;
     this.#files = (await wholeFilesOf(this.#search)).map((file) => ({
       ...file,
       real: realPaths.get(file.path),
-      fileClass: classOf(file.path, file.hits ?? []),
+      fileClass: this.#search.isUntold(file.path) ? "untold" : classOf(file.path, file.hits ?? []),
       definedness: guesses.get(file.path) ?? 0,
     }));
   }
 
-  async rank(): Promise<void> {
+  /** `byRelevance` orders the files that are otherwise alike, which else stay in path order. */
+  async rank(byRelevance: <File extends Picked>(files: File[]) => File[] = (files) => files): Promise<void> {
     let matches = 0;
-    const head = this.#files.filter((file) => {
+    const head = byRelevance(this.#files.filter((file) => {
       matches += this.#matchesIn(file);
       return matches < RANKED.hits;
-    });
+    }));
     const likeliest = inOrderOfInterest(head).sort((a, b) => Math.sign(b.definedness) - Math.sign(a.definedness));
     for (const [at, file] of likeliest.entries()) {
       const isWorthParsing = at < RANKED.files && (file.definedness > 0 || head.length <= RANKED.files);
@@ -131,6 +141,7 @@ export class RankedSearch {
       file.definedness = again?.definedness.reduce((a, b) => Math.max(a, b)) ?? 0;
     }
     this.#files = [...inOrderOfInterest(head), ...this.#files.slice(head.length)];
+    this.#stopped = this.#context.deadline.reason;
   }
 
   async page(request: GrepRequest, { layout, sortsHits, zoomsOut, notices = [] }: PageStyle): Promise<GrepAnswer> {
@@ -149,7 +160,11 @@ export class RankedSearch {
     }
     if (this.#pool.isSatisfied) collector.satisfy();
     const summary = await this.#search.summary(request);
-    return answer.finish({ ...summary, notices: [...notices, ...summary.notices] });
+    collector.window.isUnrepeatable = this.#stopped !== undefined;
+    const unranked = this.#stopped && !summary.isStopped
+      ? [notice(this.#stopped, "stopped before the files were ranked, so there is no next page: narrow the search")]
+      : [];
+    return answer.finish({ ...summary, notices: [...notices, ...unranked, ...summary.notices] });
   }
 
   #matchesIn({ path, hits }: Picked): number {

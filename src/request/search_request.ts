@@ -4,10 +4,11 @@ import { Annotator } from "../answer/annotator.ts";
 import { FLAT_LAYOUT, leanLayout, type MatchLayout } from "../answer/layouts.ts";
 import type { MatchBounds } from "../answer/match_collector.ts";
 import { limitOf } from "../answer/window.ts";
-import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
+import { compilePattern, type Pattern, type PatternSpec } from "../pattern/compile.ts";
+import { SET_FIXED } from "../pattern/syntax/reader.ts";
 import { AS_TEXT, type ScanPlan } from "../scan/plan.ts";
 import type { SearchPlan } from "../search/search.ts";
-import { badInput } from "../util/errors.ts";
+import { badInput, DowseError } from "../util/errors.ts";
 import { described, expressions, flag, oneOf, optional, text, texts, whole } from "../util/fields.ts";
 import { excerpt } from "../util/strings.ts";
 import type { Shape } from "../util/validate.ts";
@@ -116,11 +117,21 @@ export interface PlannedSearch {
   layout: MatchLayout;
 }
 
-function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest): PatternSpec {
+/** A lean list has no `fixed`. */
+function compiledFor(spec: PatternSpec, lean: boolean): Pattern {
+  try {
+    return compilePattern(spec);
+  } catch (error) {
+    if (!lean || !(error instanceof DowseError)) throw error;
+    throw badInput(error.message.replace(SET_FIXED, "To search for a sign, put \\ before it"), error.field);
+  }
+}
+
+function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest, lean: boolean): PatternSpec {
   const patterns = [pattern].flat();
   if (patterns.length === 0) throw badInput("pattern is an empty array: give at least one pattern", "pattern");
   const spec = { patterns, fixed, ignoreCase: ignore_case, word, multiline };
-  const compiled = compilePattern(spec);
+  const compiled = compiledFor(spec, lean);
   if (compiled.traits.setsDotAll && !compiled.multiline) {
     throw badInput(
       "(?s) lets . match a newline, which needs multiline: set multiline to true, or remove (?s)",
@@ -138,7 +149,7 @@ function matchesPerFile({ starts }: WalkPlan): number {
 export async function planSearch(request: GrepRequest, context: Context, defaultLimit: number): Promise<PlannedSearch> {
   const { settings } = context;
   const { mode = "content", offset = 0, glob, exclude, type, hints = true } = request;
-  const pattern = patternOf(request);
+  const pattern = patternOf(request, settings.lean);
   const lineRange = request.line_range === undefined ? undefined : parseLineRange(request.line_range);
   const walk = await planWalk(request, { globs: { glob, exclude }, types: type }, context);
   const folder = lineRange && walk.starts.find(isFolder);

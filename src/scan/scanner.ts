@@ -39,6 +39,8 @@ export interface Sink {
   /** It comes before the first hit. */
   onContent(content: Content): void;
   onHit(hit: ScannedHit): void;
+  /** Hears of every line that counts, whether or not it becomes a hit. */
+  readonly lines?: { addLine(bytes: Uint8Array, start: number, end: number): void };
 }
 
 export interface Target {
@@ -170,6 +172,7 @@ export class FileScan {
     const isShown = block.start < this.binary.rowsEnd;
     if (totals.count === 0 && isShown) this.#keepContent();
     this.#count(block);
+    this.#sink.lines?.addLine(this.#buffer.arena.bytes, block.start, block.end);
     if (isShown && totals.count <= this.#sink.maxHits) hits.add(block);
     else hits.closeAt(block.start);
     // After the plan's last match, later ones may be context. One that the sink leaves out may not.

@@ -1,4 +1,5 @@
 // Gathers a task's reports, and the hits of the file under way.
+import type { TermCounter } from "../rank/term_counter.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Sink } from "../scan/scanner.ts";
 import type { Content } from "../util/encoding.ts";
@@ -50,6 +51,7 @@ export class FileSink implements Sink {
   readonly maxHits: number;
   readonly maxCount: number;
   readonly keepBytes: number;
+  readonly lines: TermCounter | undefined;
   /** How many hits are in reports. */
   reportedHits = 0;
   readonly #batch: BatchBuilder;
@@ -57,7 +59,10 @@ export class FileSink implements Sink {
   #hits: ScannedHit[] = [];
   #content: Content | undefined;
 
-  constructor(batch: BatchBuilder, file: SearchedFile, quota: Quota) {
+  constructor(batch: BatchBuilder, file: SearchedFile, quota: Quota, counter: TermCounter | undefined) {
+    // A scan that was left unfinished may have left counts.
+    counter?.take();
+    this.lines = counter;
     this.#batch = batch;
     this.#file = file;
     this.maxHits = Math.min(quota.hits, quota.hitsPerFile);

@@ -1,5 +1,6 @@
 // What the threads of one search are given to do. All of it is plain data.
 import { ALL_FAST_PATHS } from "../pattern/engines.ts";
+import type { Term } from "../rank/term_counter.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
 import type { ScanPlan } from "../scan/plan.ts";
 import type { ScanTuning } from "../scan/scanner.ts";
@@ -45,6 +46,8 @@ export interface Job {
   walk: WalkPlan;
   /** Without it, files are only listed. */
   scan?: ScanPlan;
+  /** They are counted in the lines that match. */
+  terms?: Term[];
   /** Larger files are reported and not opened, unless they are named. */
   skipsOverBytes?: number;
   /** What to report besides the paths of files. */

@@ -40,6 +40,8 @@ export interface FileEnd {
   occurrences: number;
   /** How far the file was searched. */
   bytes: number;
+  /** Where the job has terms, and the file holds any. */
+  termCounts?: number[];
 }
 
 /** An entry that the request's filters select, but that is hidden, ignored, pruned or binary. */

@@ -22,7 +22,7 @@ export type { FileEnd, Searched } from "./report.ts";
 
 export type Engine = "builtin" | "ripgrep";
 
-export interface SearchPlan extends Pick<Job, "walk" | "scan" | "skipsOverBytes" | "details"> {
+export interface SearchPlan extends Pick<Job, "walk" | "scan" | "terms" | "skipsOverBytes" | "details"> {
   /** What is to pick the matching files, if it can. `auto` is built-in, which is faster on every kind of query. */
   engine?: Engine | "auto";
   /** Keeps what hints need. */
@@ -81,11 +81,11 @@ export class Search {
     return await deadline.run(hintsFor(miss)) ?? [];
   }
 
-  async #jobOf({ walk, scan, skipsOverBytes, details }: SearchPlan): Promise<Job> {
+  async #jobOf({ walk, scan, terms, skipsOverBytes, details }: SearchPlan): Promise<Job> {
     const { index, tuning } = this.#environment;
     const rules = scan && await this.#environment.redaction();
     const redaction = rules && { ...rules, resolves: walk.follows !== undefined };
-    return { walk, scan, skipsOverBytes, details, redaction, index, tuning };
+    return { walk, scan, terms, skipsOverBytes, details, redaction, index, tuning };
   }
 
   async #start(job: Job, { pipe, engine }: SearchPlan, quota: () => TaskQuota): Promise<Batches | Iterable<Batch>> {

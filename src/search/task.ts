@@ -2,6 +2,7 @@
 import type { DiskReader } from "../fs/disk.ts";
 import type { FileSystem, OpenFile } from "../fs/file_system.ts";
 import { threadDisk } from "../fs/thread_disk.ts";
+import { TermCounter } from "../rank/term_counter.ts";
 import { redactorFor } from "../redact/lookup.ts";
 import type { Redactor } from "../redact/redactor.ts";
 import { isSkippedByName } from "../scan/binary.ts";
@@ -38,6 +39,7 @@ export class TaskRunner implements Visitor {
   readonly #filter: CandidateFilter | undefined;
   readonly #walker: Walker;
   readonly #batch = new BatchBuilder();
+  readonly #counter: TermCounter | undefined;
   #scanner: Scanner | undefined;
   #quota: TaskQuota = { ...NO_BOUNDS, omissions: 0 };
   #streams = false;
@@ -56,6 +58,7 @@ export class TaskRunner implements Visitor {
     this.#disk = disk;
     this.#fileSystem = disk ?? fileSystem;
     this.#filter = filter ?? (disk && index && scan && indexFilter(scan, index, disk));
+    this.#counter = job.terms && new TermCounter(job.terms);
     this.#walker = new Walker(walk, this.#fileSystem);
   }
 
@@ -220,7 +223,7 @@ export class TaskRunner implements Visitor {
   *#scan(found: FoundFile, scanner: Scanner, buffer: LineBuffer, target: Target): Steps<boolean> {
     const batch = this.#batch;
     const file = { path: found.shown, real: found.folder + found.name, reportsReal: !!this.#job.details?.realPaths };
-    const sink = new FileSink(batch, file, this.#quota);
+    const sink = new FileSink(batch, file, this.#quota, this.#counter);
     const scan = new FileScan(scanner, buffer, target, sink);
     let fault: string | undefined;
     // It stays there if the scan is stopped, so that what it has found can still be drained.
@@ -255,7 +258,7 @@ export class TaskRunner implements Visitor {
     const { isBinary, nulAt } = scan.binary;
     if (isBinary && !found.named && count === 0) this.#omitBinary(found);
     if (count > 0 || (this.#job.scan?.reportsAll && !scan.skipped)) {
-      sink.reportEnd(count, { isBinary, nulAt, occurrences, bytes });
+      sink.reportEnd(count, { isBinary, nulAt, occurrences, bytes, termCounts: this.#counter?.take() });
     }
     if (fault !== undefined) this.unreadable(found.shown, fault);
     if (scan.isPartial) this.#batch.add({ kind: "partial", path: found.shown });

@@ -12,10 +12,12 @@ const KEYWORDS =
 const KEYWORD = new RegExp(`(?:^|\\W)(?:${KEYWORDS})$`);
 const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|from)\b/;
 const COMMENT = /^\s*(\/\/|\/\*|(\*|#|--)(\s|$))/;
-const PROSE_OR_DATA = /\.(md|mdx|markdown|rst|txt|adoc|po|json[c5]?|ya?ml|toml|lock|csv|svg|map|ipynb)$|\.min\.\w+$/i;
+const PROSE_OR_DATA = /\.(mdx?|markdown|rst|txt|adoc|po|json[c5]?|ya?ml|toml|lock|csv|svg|map|ipynb|min\.\w+)$/i;
+const NAMED_PROSE =
+  /(^|\/)(AUTHORS|CHANGES|CHANGELOG|ChangeLog|COPYING|CREDITS|LICEN[CS]E|MAINTAINERS|NEWS|README)\b[^/]*$/;
 
-/** What a file is to a reader of code, best first. */
-const CLASSES = ["source", "comments", "prose", "test"] as const;
+/** What a file is to a reader of code, best first. Of the last, `only` could not tell. */
+const CLASSES = ["source", "comments", "prose", "test", "untold"] as const;
 export type FileClass = typeof CLASSES[number];
 
 /** 2 if a match holds the whole name of a definition; 1 if a part of one, or a name that is only declared; else 0. */
@@ -23,7 +25,7 @@ export type Definedness = number;
 
 export function classOf(path: string, hits: Hit[]): FileClass {
   if (isTestPath(path)) return "test";
-  if (PROSE_OR_DATA.test(path)) return "prose";
+  if (PROSE_OR_DATA.test(path) || NAMED_PROSE.test(path)) return "prose";
   return hits.length > 0 && hits.every(({ text }) => COMMENT.test(text)) ? "comments" : "source";
 }
 
@@ -50,7 +52,8 @@ export function looksLikeDefinition({ text, column, text_column }: Hit): Defined
   if (isBound && (KEYWORD.test(lead) || /^func \(.*\)$|^#+$/.test(lead))) return 2;
   const isSigned = /^[(<]/.test(rest) && !rest.endsWith(";") && (lead !== "" || !rest.endsWith(")") || nameStart === 0);
   const isAssigned = /^(=[^=]|:.*(=>|function))/.test(rest);
-  const followsOnlyType = /^[\w\s*&<>[\],:?#]*$/.test(lead) && !STATEMENT.test(lead);
+  // A macro such as `__printf(1, 2)` may stand among the words of a type.
+  const followsOnlyType = /^[\w\s*&<>[\],:?#]*$/.test(lead.replace(/\b__\w+\([^()]*\)/g, "")) && !STATEMENT.test(lead);
   if (!followsOnlyType || !(isSigned || isAssigned)) return 0;
   // No statement starts in the first column, so this is the head of a function, as in C.
   return isSigned && /^\w/.test(text) && lead !== "" ? 2 : 1;

@@ -11,7 +11,8 @@ const FOLDERS = [
 ];
 
 const NAMES = [
-  "[^/]+[._-](test|tests|spec|mock|mocks|fixture|fixtures|unittest|e2e|cy|test-d|e2e-spec)\\.\\w+",
+  "[^/]+[._-](tests?|mocks?|fixtures?|unittest|e2e|test-d)\\.\\w+",
+  "[^/]+(\\.(spec|cy|e2e-spec)\\.[cm]?[jt]sx?|_spec\\.(rb|lua|cr))",
   "(test|mock)[_-][^/]+\\.\\w+|(tests?|conftest|mocks?|fixtures?|spec_helper)\\.\\w+",
   "[^/]+\\.(snap|bats|phpt)",
 ];
@@ -22,7 +23,7 @@ const ANY_CASE = new RegExp(`(^|/)((${FOLDERS.join("|")})/|(${NAMES.join("|")})$
 const BY_CAPITALS = new RegExp(`(^|/)(${
   [
     "[^/]*[a-z\\d.]Tests?/",
-    "([^/]*[a-z\\d]|[A-Z]+)(Tests?|TestCase|IT)\\.(java|kt|scala|groovy|cs|php|swift|m|dart)$",
+    "([^/]*[a-z\\d]IT|[^/]+(Tests?|TestCase))\\.(java|kt|scala|groovy|cs|php|swift|m|dart)$",
     "[^/]+(Spec|Suite)\\.(scala|groovy)$",
     "(Mock|Fake)[A-Z][^/]*$",
   ].join("|")
@@ -31,11 +32,8 @@ const BY_CAPITALS = new RegExp(`(^|/)(${
 /** `spec` also holds specifications, so only the languages that keep tests there count. */
 const IN_SPEC = /(^|\/)specs?\/.*\.(rb|lua|[cm]?[jt]sx?|cr)$/;
 
-/** Go names a package that helps to test another after it, as in `httptest`. */
-const IN_GO_HELPERS = /(^|\/)(?!(la|con|at|pro|grea|fas|shor|smar)test\/)[a-z]+test\/.*\.go$/;
-
 export function isTestPath(path: string): boolean {
-  return [ANY_CASE, BY_CAPITALS, IN_SPEC, IN_GO_HELPERS].some((convention) => convention.test(path));
+  return [ANY_CASE, BY_CAPITALS, IN_SPEC].some((convention) => convention.test(path));
 }
 
 /** Rust keeps unit tests beside the code that they test. */

@@ -5,6 +5,7 @@ import type { Context, Tool } from "../request/context.ts";
 import { answerInPathOrder } from "../request/match_search.ts";
 import type { RankedSearch } from "../request/ranked_search.ts";
 import { GREP_SHAPE, type GrepRequest, type PlannedSearch, planSearch } from "../request/search_request.ts";
+import { DowseError } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 
 const DEFAULT_LIMIT = 50;
@@ -25,15 +26,13 @@ export const codeSearchTool: Tool<GrepRequest, GrepAnswer> = {
 interface Collected {
   planned: PlannedSearch;
   search: RankedSearch;
+  namePath: string | undefined;
 }
 
 async function codeSearch(asked: GrepRequest, context: Context): Promise<GrepAnswer> {
   const request = { max_file_bytes: MAX_FILE_BYTES, symbols: true, ...asked };
   if ((request.mode ?? "content") !== "content") return answerInPathOrder(request, context, DEFAULT_LIMIT);
-  const asText = await collect(request, context);
-  const namePath = asText.search.totalMatches === 0 ? namePathOf(request) : undefined;
-  const asName = namePath === undefined ? undefined : await collectDefinitions(namePath, request, context);
-  const { planned, search } = asName ?? asText;
+  const { planned, search, namePath } = await collectTextOrName(request, context);
 
   const { scan } = planned.plan;
   const asksContext = [request.context, request.before, request.after].some((lines) => lines !== undefined);
@@ -45,8 +44,20 @@ async function codeSearch(asked: GrepRequest, context: Context): Promise<GrepAns
     layout: lean ? planned.layout : GROUPED_LAYOUT,
     sortsHits: !request.bodies,
     zoomsOut: lean && planned.bounds.skip === undefined,
-    notices: asName && [hintNotice(`no text matched, so ${excerpt(namePath ?? "")} was taken as a symbol's name path`)],
+    notices: namePath ? [hintNotice(`no text matched, so ${excerpt(namePath)} was taken as a symbol's name path`)] : [],
   });
+}
+
+async function collectTextOrName(request: GrepRequest, context: Context): Promise<Collected> {
+  // A name such as `List/[]=` is no pattern.
+  const asText = await collect(request, context).catch((error) => {
+    if (error instanceof DowseError && error.field === "pattern") return error;
+    throw error;
+  });
+  const namePath = asText instanceof DowseError || asText.search.totalMatches === 0 ? namePathOf(request) : undefined;
+  const collected = (namePath && await collectDefinitions(namePath, request, context)) || asText;
+  if (collected instanceof DowseError) throw collected;
+  return collected;
 }
 
 async function collect(request: GrepRequest, context: Context, namePath?: string): Promise<Collected> {
@@ -56,7 +67,7 @@ async function collect(request: GrepRequest, context: Context, namePath?: string
   plan.criteria &&= { ...plan.criteria, namePath };
   const search = new RankedSearch(planned, context);
   await search.collect();
-  return { planned, search };
+  return { planned, search, namePath };
 }
 
 /** The pattern, if it could be a name as labels print it. */

@@ -6,6 +6,7 @@ import type { Answer } from "../answer/wire.ts";
 import type { Tool } from "../request/context.ts";
 import { codeSearchTool } from "./code_search.ts";
 import { editTool } from "./edit.ts";
+import { findTool } from "./find.ts";
 import { globTool } from "./glob.ts";
 import { grepTool } from "./grep.ts";
 import { outlineTool } from "./outline.ts";
@@ -22,6 +23,7 @@ export const TOOLS: Tool<any, Answer>[] = [
   treeTool,
   readTool,
   outlineTool,
+  findTool,
   editTool,
   rollbackTool,
   statusTool,

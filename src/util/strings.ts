@@ -87,7 +87,7 @@ export function nearest(word: string, candidates: Iterable<string>, maxEdits = I
 }
 
 /** Insertions, deletions, replacements and swaps of neighbours. */
-function editsBetween(a: string, b: string): number {
+export function editsBetween(a: string, b: string): number {
   const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
   for (let i = 1; i <= a.length; i++) {
     const row = [i];
@@ -104,6 +104,12 @@ function editsBetween(a: string, b: string): number {
 export class NameList {
   count = 0;
   readonly #names: string[] = [];
+
+  static of(names: Iterable<string>): NameList {
+    const list = new NameList();
+    for (const name of names) list.add(name);
+    return list;
+  }
 
   add(name: string): void {
     if (this.count < MAX_LISTED_NAMES) this.#names.push(name);

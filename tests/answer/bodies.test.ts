@@ -17,7 +17,7 @@ testCases([
     { "a.py": "a\nb\nhit\n" }, bodies({ before: 1 }), rows("-2-b", ":3:hit")],
   ["a long definition shows its head and the lines around the match",
     { "a.py": LONG }, bodies(),
-    { has: ["-1-def f(", "-3-):", "-49-", ":54:", "-59-"], lacks: ["-5-", "-48-", "-60-"] }],
+    { has: ["-1-def f(", "-3-):", "-49-", ":54:", "-59-", "read by symbol: f]"], lacks: ["-5-", "-48-", "-60-"] }],
   ["a long line of a body is not clipped",
     { "a.py": `def f():\n  hit\n  ${"x".repeat(500)}\n` }, bodies(), { has: ["x".repeat(500)] }],
   ["a body shows no hidden text",

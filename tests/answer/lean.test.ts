@@ -37,6 +37,8 @@ testCases([
     { "a.test.ts": uses(5), "b.md": "hit\n", "c.ts": uses(200), "d.ts": uses(2), "z.ts": "function hit() {}\n" },
     grep(), { paths: ["z.ts", "c.ts"], kinds: ["bytes_reached", "next_page"], total_matches: 209,
       has: ["\nd.ts (2): user\nb.md (1)\na.test.ts (5): user\n["] }, LEAN],
+  ["among files that are alike, a search that does not fit starts with what find would rank first",
+    { a: "hit\n".repeat(100), b: "hit\n".repeat(101), "z/hit": "hit\n" }, grep(), { paths: ["z/hit", "b", "a"] }, LEAN],
   ["files for which there is no room are counted by folder",
     Object.fromEntries(numbered(60).map((name, at) => [`${at % 3 ? "x" : "y"}/${name}`, "hit\n"])), grep(),
     { has: ["[more matches, by file]\nx/f", "y/ (20)"], lacks: ["y/f"] }, { ...LEAN, maxBytes: 300 }],
@@ -45,6 +47,14 @@ testCases([
     { text: "a\n1:hit\n[2 more matches: narrow the pattern]\n[for the next page: offset 1]" }, LEAN],
   ["a lean hint names no field that a lean list lacks",
     { a: "a[0]\n" }, grep({ pattern: "a[0]" }), { has: ["signs escaped"], lacks: ["fixed"] }, LEAN],
+  ["a lean error names no field that a lean list lacks",
+    hits("a"), grep({ pattern: "f(" }), { code: "EBADINPUT", has: ["put \\ before it"], lacks: ["fixed"] }, LEAN],
+  ["a match that loses lines to the room says so",
+    { "a.ts": uses(5) + "\n" }, grep({ pattern: "user", bodies: true }),
+    { kinds: ["bytes_reached"], has: ["without all of its lines"] }, { ...LEAN, maxBytes: 200 }],
+  ["many matches that only cannot judge are listed by file",
+    { "a.rst": "hit\n".repeat(201), "b.ts": "hit();\n" }, grep({ only: "calls" }),
+    { paths: ["b.ts"], next: { offset: 1 }, has: ["\na.rst (201)\n"] }, LEAN],
   ["a lean glob does not speak of limit",
     hits(...numbered(201)), glob("*"),
     { has: ["[1 more: narrow the pattern]\n[for the next page: offset 200]"] }, LEAN],
@@ -58,6 +68,25 @@ test("a lean symbol shows its depth where there is a journal", () =>
     assertAnswer(await workspace.grep({ pattern: "return", bodies: true }), { has: ["[— A/m 2-6]"] });
     assertAnswer(await workspace.grep({ pattern: "return" }), { has: ["[full A/m 2-6]"] });
   }));
+
+/** Cancels the request at the given read of a file. */
+function cancelledAt(reads, files, request) {
+  const controller = new AbortController();
+  const whole = memorySource(files);
+  const read = (path) => (--reads === 0 && controller.abort(), whole.read(path));
+  return openWorkspace({ source: { ...whole, read }, ...LEAN, maxBytes: 300 }).grep(request, controller);
+}
+
+test("a ranking that was stopped gives no next page", async () => {
+  const answer = await cancelledAt(3, { "a.ts": uses(20), "b.ts": "function hit() {}\n" }, { pattern: "hit" });
+  assertAnswer(answer, { next: undefined, has: ["stopped before the files were ranked"] });
+});
+
+test("what only had no time to judge is not shown as kept", async () => {
+  const files = Object.fromEntries(numbered(60).map((name) => [`${name}.ts`, `// hit ${name}\n`]));
+  const answer = await cancelledAt(50, files, { pattern: "hit", only: "calls" });
+  assertAnswer(answer, { status: "incomplete", total_matches: 0, lacks: ["cannot be told"] });
+});
 
 const LINES = [
   "hit();",

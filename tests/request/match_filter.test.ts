@@ -5,10 +5,11 @@ const LOAD = "// load it\nfunction load() {}\nconst s = 'load';\nload();\nconst 
 const only = (only, more = {}) => grep({ pattern: "load", only, ...more });
 const RUST =
   "fn a() { hit(); }\n#[cfg(test)]\nmod tests {\n    fn b() { hit(); }\n}\n#[tokio::test]\nfn c() { hit(); }\n";
-const KEPT = ["Latest.java", "attest/a.go", "contest.py", "spec/design.md", "src/testing.py", "testament.c"];
+const KEPT = `JIT.java Latest.java api-spec.yaml backtest/a.go contest.py pod_spec.go spec/design.md src/testing.py
+  testament.c`.split(/\s+/);
 const TESTS =
   `a_test.go test_a.py conftest.py a.spec.ts a.test.tsx src/test/B.java BTest.kt App.Tests/B.cs __mocks__/a.js
-  tests/a.rs spec/a_spec.rb testdata/a fixtures/a mock_a.go a_unittest.cc test/test-tcp.c httptest/a.go`.split(/\s+/);
+  tests/a.rs spec/a_spec.rb testdata/a fixtures/a mock_a.go a_unittest.cc test/test-tcp.c`.split(/\s+/);
 
 // deno-fmt-ignore
 testCases([
@@ -51,6 +52,11 @@ testCases([
     { "a.ts": "class A { m() {} }\nclass B {\n  m() {}\n}\nm();\n" },
     { tool: "code_search", pattern: "B/m", context: 0 },
     { total_matches: 1, has: ["3:  m() {}", "name path"] }],
+  ["a name path need not be a pattern that compiles, and may name a test",
+    { "a.ts": 'describe("s", () => {\n  it("does (a", () => {});\n});\n' },
+    { tool: "code_search", pattern: "s/does (a" }, { total_matches: 1, has: ["name path"] }],
+  ["a bad pattern that is no name path is still an error",
+    hits("a"), { tool: "code_search", pattern: "a/b(" }, { code: "EBADINPUT" }],
   ["text that spells a name path wins over the definition",
     { "a.ts": "class B { m() {} }\n", b: "B/m\n" },
     { tool: "code_search", pattern: "B/m" }, { paths: ["b"], kinds: [] }],

@@ -26,6 +26,8 @@ export interface Traits {
 const EXCERPT_CHARS = 20;
 
 /** A place in a pattern's text, with the flags in force there. */
+export const SET_FIXED = "To search for this text as it is, set fixed";
+
 export class Reader {
   readonly chars: string[];
   at = 0;
@@ -91,7 +93,7 @@ export class Reader {
     this.traits.hasUppercase ||= text !== text.toLowerCase();
   }
 
-  error(problem: string, at: number, remedy = "To search for this text as it is, set fixed"): DowseError {
+  error(problem: string, at: number, remedy: string = SET_FIXED): DowseError {
     const place = Math.min(at, this.chars.length - 1);
     const excerpt = this.chars.slice(Math.max(0, place - EXCERPT_CHARS), place + EXCERPT_CHARS).join("");
     return badInput(`bad pattern: ${problem} at character ${place + 1}, in \`${excerpt}\`. ${remedy}.`, "pattern");

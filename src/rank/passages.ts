@@ -1,0 +1,71 @@
+// The places in one file that best answer a query: definitions, each with one telling line.
+import type { Definition } from "../symbols/definition.ts";
+import type { FileSymbols } from "../symbols/file_symbols.ts";
+import { encodeUtf8 } from "../util/bytes.ts";
+import type { Steps } from "../util/steps.ts";
+import type { TermCounter } from "./term_counter.ts";
+
+/** What a term in a definition's own name is worth, over one in its lines. */
+const NAME_WEIGHT = 1.5;
+/** A further passage must be this good, as a share of the best. */
+const LEAST_SHARE = 0.6;
+const COMMENT = /^\s*(\/\/|\/?\*|#|--|@)/;
+const IMPORT = /^\s*(import|from|use|using|require|#\s*include)\b/;
+
+export interface Passage {
+  /** Nothing for lines outside every definition. */
+  definition: Definition | undefined;
+  line: number;
+}
+
+export interface Scoring {
+  counter: TermCounter;
+  weights: number[];
+}
+
+interface Tally extends Passage {
+  terms: number;
+  lines: number;
+  bestLine: number;
+}
+
+/** Best first. `lines` are as they may be shown, so that hidden text counts for nothing. */
+export function* passagesIn(lines: string[], symbols: FileSymbols | undefined, scoring: Scoring): Steps<Passage[]> {
+  const termsIn = (text: string): number => {
+    const bytes = encodeUtf8(text);
+    return scoring.counter.termsIn(bytes, 0, bytes.length);
+  };
+  const worthOf = (terms: number): number =>
+    scoring.weights.reduce((sum, weight, at) => sum + weight * (terms >> at & 1), 0);
+  const bytes = encodeUtf8(`${lines.join("\n")}\n`);
+  const tallies = new Map<Definition | undefined, Tally>();
+  for (let line = 1, start = 0; line <= lines.length; line++) {
+    const end = bytes.indexOf(0x0a, start);
+    const terms = scoring.counter.termsIn(bytes, start, end);
+    start = end + 1;
+    if (terms === 0) continue;
+    const definition = symbols && ownerOf(line, lines, symbols);
+    const tally = tallies.get(definition) ?? { definition, line, terms: 0, lines: 0, bestLine: 0 };
+    const worth = worthOf(terms) * (IMPORT.test(lines[line - 1]) ? 0.1 : 1);
+    if (worth > tally.bestLine) Object.assign(tally, { line, bestLine: worth });
+    tally.terms |= terms;
+    tally.lines++;
+    tallies.set(definition, tally);
+    yield;
+  }
+  const scored = Array.from(tallies.values(), ({ definition, line, terms, lines, bestLine }) => {
+    const name = definition && symbols ? symbols.nameOf(definition).split("/").at(-1) ?? "" : "";
+    const score = worthOf(terms) + NAME_WEIGHT * worthOf(termsIn(name)) + bestLine / 2 + Math.log(lines) / 4;
+    return { definition, line, score: definition && !definition.isDeclaration ? score : score / 2 };
+  }).sort((a, b) => b.score - a.score);
+  return scored.filter(({ score }) => score >= LEAST_SHARE * scored[0].score);
+}
+
+/** A comment belongs to the definition that starts right below it. */
+function ownerOf(line: number, lines: string[], symbols: FileSymbols): Definition | undefined {
+  const holding = (at: number): Definition | undefined => symbols.holding(at, lines[at - 1].search(/\S|$/) + 1);
+  let below = line;
+  while (below < Math.min(lines.length, line + 40) && COMMENT.test(lines[below - 1])) below++;
+  const next = holding(below);
+  return next && next.start.line >= line ? next : holding(line);
+}

@@ -1,0 +1,78 @@
+// Ranks files for a query, with no model: BM25 over their lines, with their names, nearness and definitions.
+//
+// query.ts makes terms of the words. term_counter.ts counts them during a search, and file_names.ts judges each path.
+// passages.ts then picks the best definitions of the few files that are shown. matches.ts ranks a search's files.
+import { comparePaths } from "../util/strings.ts";
+import { type NameFit, priorOf } from "./file_names.ts";
+import type { Query } from "./query.ts";
+import { COUNTED } from "./term_counter.ts";
+
+/** docs/find.md says how these were chosen. */
+export const WEIGHTS = {
+  saturation: 2,
+  length: 0.3,
+  name: 1,
+  folder: 0.45,
+  coverage: 0.1,
+  near: 0.45,
+  definition: 1.5,
+  likeness: 1,
+  spelled: 0.3,
+};
+
+/** A word that every file has still counts a little. */
+const LEAST_WEIGHT = 0.3;
+
+export interface FileEvidence extends NameFit {
+  path: string;
+  counts?: number[];
+  bytes: number;
+}
+
+export interface Ranking<File> {
+  /** Best first. */
+  files: File[];
+  /** Of each term: how telling it is, and how many files have it. */
+  weights: number[];
+  fileCounts: number[];
+}
+
+/** `files` are those that have any term, of `total`. */
+export function rankFiles<File extends FileEvidence>(files: File[], query: Query, total: number): Ranking<File> {
+  const fileCounts = query.terms.map((_, term) =>
+    files.reduce((sum, { counts, inName, inFolders }) => {
+      const hasTerm = (counts?.[term * COUNTED.size] ?? 0) > 0 || ((inName | inFolders) >> term & 1) === 1;
+      return sum + Number(hasTerm);
+    }, 0)
+  );
+  const weights = fileCounts.map((count) => LEAST_WEIGHT + Math.log(1 + (total - count + 0.5) / (count + 0.5)));
+  const counted = files.filter(({ counts }) => counts);
+  const meanBytes = counted.reduce((sum, { bytes }) => sum + bytes, 0) / counted.length || 1;
+  const whole = weights.reduce((sum, weight) => sum + weight, 0) || 1;
+  const scored = files.map((file) => {
+    const ofTerms = scoreOf(file, weights, meanBytes) / whole + WEIGHTS.coverage * file.coverage +
+      WEIGHTS.spelled * Number(file.isSpelled);
+    // A file that is asked for by its name is wanted whatever it is.
+    const prior = priorOf(file.path, query);
+    return { file, score: ofTerms * prior + WEIGHTS.likeness * file.likeness * Math.sqrt(prior) };
+  });
+  scored.sort((a, b) => b.score - a.score || comparePaths(a.file.path, b.file.path));
+  return { files: scored.map(({ file }) => file), weights, fileCounts };
+}
+
+function scoreOf(
+  { counts = [], bytes, inName, inFolders }: FileEvidence,
+  weights: number[],
+  meanBytes: number,
+): number {
+  const half = WEIGHTS.saturation * (1 - WEIGHTS.length + WEIGHTS.length * bytes / meanBytes);
+  const saturated = (count = 0): number => count / (count + half);
+  let score = 0;
+  for (let term = 0; term < weights.length; term++) {
+    const at = term * COUNTED.size;
+    const ofText = saturated(counts[at + COUNTED.lines]) + WEIGHTS.near * saturated(counts[at + COUNTED.nearOthers]) +
+      WEIGHTS.definition * Number(counts[at + COUNTED.defining] > 0);
+    score += weights[term] * (ofText + WEIGHTS.name * (inName >> term & 1) + WEIGHTS.folder * (inFolders >> term & 1));
+  }
+  return score;
+}

@@ -1,0 +1,135 @@
+// Counts a query's terms in the lines that the matcher finds, on whichever thread.
+import { looksLikeDefinition } from "../symbols/ranking.ts";
+import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
+
+export interface Term {
+  spellings: string[];
+  /** A `name` is a whole identifier. A `part` is a whole part of one, or its plural, and a `start` begins a part. */
+  match: "name" | "part" | "start";
+}
+
+/** What is counted of each term, in lines. A file's counts are those of one term after another. */
+export const COUNTED = { lines: 0, nearOthers: 1, defining: 2, size: 3 };
+
+/** A longer line is generated, and its words are not near each other. */
+const MAX_LINE_BYTES = 400;
+
+/** The kinds of bytes. That between DIGIT and WIDE is `_`. */
+const [OTHER, LOWER, UPPER, DIGIT, WIDE] = [0, 1, 2, 3, 5];
+const KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
+  const char = String.fromCharCode(byte);
+  return byte >= 0x80 ? WIDE : 1 + [/[a-z]/, /[A-Z]/, /\d/, /_/].findIndex((kind) => kind.test(char));
+});
+const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => KINDS[byte] === UPPER ? byte + 32 : byte);
+const PLURAL = 0x73;
+
+interface Spelling {
+  term: number;
+  bytes: Uint8Array;
+  match: Term["match"];
+}
+
+/** Only ASCII is folded by the byte, so other letters are listed in each case, composed and not. */
+export function formsOf(spelling: string): string[] {
+  const [first, ...rest] = spelling.toLowerCase();
+  const cases = [spelling, spelling.toLowerCase(), first.toUpperCase() + rest.join(""), spelling.toUpperCase()];
+  const forms = cases.flatMap((form) => [form.normalize("NFC"), form.normalize("NFD")]);
+  return [...new Set(forms.map((form) => form.replace(/[A-Z]/g, (letter) => letter.toLowerCase())))];
+}
+
+export class TermCounter {
+  readonly #termCount: number;
+  readonly #byFirstByte: Spelling[][] = Array.from({ length: 256 }, () => []);
+  readonly #isFirstByte = new Uint8Array(256);
+  #counts: number[] | undefined;
+  /** Of the last line: a bit for each term that it seems to define. */
+  #defined = 0;
+
+  /** There are 31 terms at most. */
+  constructor(terms: Term[]) {
+    this.#termCount = terms.length;
+    for (const [term, { spellings, match }] of terms.entries()) {
+      for (const bytes of spellings.flatMap(formsOf).map(encodeUtf8)) {
+        this.#byFirstByte[bytes[0]].push({ term, bytes, match });
+      }
+    }
+    for (let byte = 0; byte < 256; byte++) this.#isFirstByte[byte] = Number(this.#byFirstByte[FOLDED[byte]].length > 0);
+  }
+
+  /** A bit for each term that a line holds. */
+  termsIn(bytes: Uint8Array, start: number, end: number): number {
+    const isFirstByte = this.#isFirstByte;
+    let found = 0;
+    this.#defined = 0;
+    for (let at = start; at < end; at++) {
+      if (isFirstByte[bytes[at]] !== 0 && startsPart(bytes, start, at)) found |= this.#termsAt(bytes, start, at, end);
+    }
+    return found;
+  }
+
+  addLine(bytes: Uint8Array, start: number, end: number): void {
+    const found = this.termsIn(bytes, start, end);
+    if (found === 0) return;
+    this.#counts ??= Array(this.#termCount * COUNTED.size).fill(0);
+    const counts = this.#counts;
+    const isNearOthers = (found & (found - 1)) !== 0 && end - start <= MAX_LINE_BYTES;
+    for (let left = found; left !== 0; left &= left - 1) {
+      const bit = left & -left;
+      const at = (31 - Math.clz32(bit)) * COUNTED.size;
+      counts[at + COUNTED.lines]++;
+      if (isNearOthers) counts[at + COUNTED.nearOthers]++;
+      if ((this.#defined & bit) !== 0) counts[at + COUNTED.defining]++;
+    }
+  }
+
+  /** The counts since it was last asked. Nothing if no line had a term. */
+  take(): number[] | undefined {
+    const counts = this.#counts;
+    this.#counts = undefined;
+    return counts;
+  }
+
+  #termsAt(bytes: Uint8Array, start: number, at: number, end: number): number {
+    const spellings = this.#byFirstByte[FOLDED[bytes[at]]];
+    let found = 0;
+    for (let place = 0; place < spellings.length; place++) {
+      const { term, bytes: wanted, match } = spellings[place];
+      const after = at + wanted.length;
+      if (after > end) continue;
+      let same = 1;
+      while (same < wanted.length && FOLDED[bytes[at + same]] === wanted[same]) same++;
+      if (same < wanted.length) continue;
+      if (match === "part" && !endsPart(bytes, after, end)) continue;
+      if (match === "name") {
+        if ((at > start && isInName(bytes[at - 1])) || (after < end && isInName(bytes[after]))) continue;
+        if (end - start <= MAX_LINE_BYTES && defines(bytes, start, at, end)) this.#defined |= 1 << term;
+      }
+      found |= 1 << term;
+    }
+    return found;
+  }
+}
+
+function isInName(byte: number): boolean {
+  return KINDS[byte] !== OTHER && KINDS[byte] !== WIDE;
+}
+
+/** Beyond ASCII a term counts anywhere, since not every script marks where words start. */
+function startsPart(bytes: Uint8Array, start: number, at: number): boolean {
+  const kind = KINDS[bytes[at]];
+  if (at === start || kind === WIDE) return true;
+  const before = KINDS[bytes[at - 1]];
+  if (kind === UPPER) return before !== UPPER || KINDS[bytes[at + 1]] === LOWER;
+  return kind === DIGIT ? before !== DIGIT : before !== LOWER && before !== UPPER;
+}
+
+function endsPart(bytes: Uint8Array, after: number, end: number): boolean {
+  const next = after < end && FOLDED[bytes[after]] === PLURAL ? after + 1 : after;
+  const isBoundary = (at: number): boolean =>
+    at >= end || (KINDS[bytes[at]] !== LOWER && KINDS[bytes[at]] !== UPPER) || startsPart(bytes, 0, at);
+  return isBoundary(after) || isBoundary(next);
+}
+
+function defines(bytes: Uint8Array, start: number, at: number, end: number): boolean {
+  return looksLikeDefinition({ line: 0, column: at - start + 1, text: decodeUtf8(bytes, start, end) }) === 2;
+}
