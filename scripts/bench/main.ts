@@ -7,6 +7,7 @@ import process from "node:process";
 import { bun, DENO, run } from "../programs.ts";
 import { ctags } from "./ctags.ts";
 import { engines, hints, revision } from "./features.ts";
+import { find } from "./find.ts";
 import { growth } from "./growth.ts";
 import { responsiveness } from "./limits.ts";
 import { ROUNDS } from "./measure.ts";
@@ -24,6 +25,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   hints,
   revision,
   symbols,
+  find,
   ctags,
   index,
 };

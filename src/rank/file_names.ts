@@ -13,8 +13,7 @@ const EXAMPLE =
 const GENERATED =
   /(^|\/)(vendor|vendored|third[-_]?party|external|deps|dist|generated)\/|[._-](generated|gen|min|pb|pb2|bundle)\.\w+$/i;
 const DECLARATIONS = /\.(d\.[cm]?ts|pyi|h|rbs)$/;
-const NO_CODE =
-  /(^|\/)[^./]+$|\.(html?|xml|css|scss|cfg|ini|in|am|ac|m4|cmake|gradle|properties|pro|png|jpe?g|gif|ico)$/i;
+const NO_CODE = /(^|\/)[^./]+$|\.(html?|xml|s?css|cfg|ini|in|am|ac|m4|cmake|gradle|properties|png|jpe?g|gif|ico)$/i;
 
 /** A query that speaks of tests, documents or examples wants them. */
 export function priorOf(path: string, { text }: Query): number {

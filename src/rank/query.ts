@@ -8,10 +8,10 @@ const MAX_TERMS = 24;
 
 /** English words that carry only grammar. */
 const STOP_WORDS = new Set(
-  `a about after all an and any are as at be been before being between but by can could did do does each for from had has
-  have how i if in into is it its like me my of on onto or our over per should so some such than that the their them then
-  there these they this those through to under up via was we were what when where whether which while who why will with
-  within without would you your`.split(/\s+/),
+  `a about after all an and any are as at be been before being between but by can could did do does each for from had
+  has have how i if in into is it its like me my of on onto or our over per should so some such than that the their them
+  then there these they this those through to under up via was we were what when where whether which while who why will
+  with within without would you your`.split(/\s+/),
 );
 
 const WORD = /[\p{L}\p{M}\p{N}_]+/gu;

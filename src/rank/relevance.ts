@@ -16,6 +16,8 @@ export const WEIGHTS = {
   coverage: 0.1,
   near: 0.45,
   definition: 1.5,
+  /** In its place, where the query is only that name. */
+  soleDefinition: 4,
   likeness: 1,
   spelled: 0.3,
 };
@@ -50,7 +52,8 @@ export function rankFiles<File extends FileEvidence>(files: File[], query: Query
   const meanBytes = counted.reduce((sum, { bytes }) => sum + bytes, 0) / counted.length || 1;
   const whole = weights.reduce((sum, weight) => sum + weight, 0) || 1;
   const scored = files.map((file) => {
-    const ofTerms = scoreOf(file, weights, meanBytes) / whole + WEIGHTS.coverage * file.coverage +
+    const ofTerms = scoreOf(file, { weights, meanBytes, isName: query.isName }) / whole +
+      WEIGHTS.coverage * file.coverage +
       WEIGHTS.spelled * Number(file.isSpelled);
     // A file that is asked for by its name is wanted whatever it is.
     const prior = priorOf(file.path, query);
@@ -62,8 +65,7 @@ export function rankFiles<File extends FileEvidence>(files: File[], query: Query
 
 function scoreOf(
   { counts = [], bytes, inName, inFolders }: FileEvidence,
-  weights: number[],
-  meanBytes: number,
+  { weights, meanBytes, isName }: { weights: number[]; meanBytes: number; isName: boolean },
 ): number {
   const half = WEIGHTS.saturation * (1 - WEIGHTS.length + WEIGHTS.length * bytes / meanBytes);
   const saturated = (count = 0): number => count / (count + half);
@@ -71,7 +73,7 @@ function scoreOf(
   for (let term = 0; term < weights.length; term++) {
     const at = term * COUNTED.size;
     const ofText = saturated(counts[at + COUNTED.lines]) + WEIGHTS.near * saturated(counts[at + COUNTED.nearOthers]) +
-      WEIGHTS.definition * Number(counts[at + COUNTED.defining] > 0);
+      (isName ? WEIGHTS.soleDefinition : WEIGHTS.definition) * Number(counts[at + COUNTED.defining] > 0);
     score += weights[term] * (ofText + WEIGHTS.name * (inName >> term & 1) + WEIGHTS.folder * (inFolders >> term & 1));
   }
   return score;

@@ -30,11 +30,20 @@ interface Spelling {
 }
 
 /** Only ASCII is folded by the byte, so other letters are listed in each case, composed and not. */
-export function formsOf(spelling: string): string[] {
+function formsOf(spelling: string): string[] {
   const [first, ...rest] = spelling.toLowerCase();
   const cases = [spelling, spelling.toLowerCase(), first.toUpperCase() + rest.join(""), spelling.toUpperCase()];
   const forms = cases.flatMap((form) => [form.normalize("NFC"), form.normalize("NFD")]);
   return [...new Set(forms.map((form) => form.replace(/[A-Z]/g, (letter) => letter.toLowerCase())))];
+}
+
+/** Patterns that match every line that holds a term. A spelling has only letters, digits and `_`. */
+export function patternsOf(terms: Term[]): string[] {
+  const forms = [...new Set(terms.flatMap(({ spellings }) => spellings.flatMap(formsOf)))];
+  // Hidden text is known by the matches that touch it, so each form needs its own, though a shorter one finds its line.
+  return forms.sort((a, b) => b.length - a.length).map((form) =>
+    form.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`)
+  );
 }
 
 export class TermCounter {

@@ -9,7 +9,7 @@ import { NameMatcher } from "../rank/file_names.ts";
 import { passagesIn, type Scoring } from "../rank/passages.ts";
 import { parseQuery, type Query } from "../rank/query.ts";
 import { type FileEvidence, rankFiles } from "../rank/relevance.ts";
-import { formsOf, TermCounter } from "../rank/term_counter.ts";
+import { patternsOf, TermCounter } from "../rank/term_counter.ts";
 import { AS_TEXT } from "../scan/plan.ts";
 import type { Coverage } from "../search/coverage.ts";
 import { NO_BOUNDS } from "../search/job.ts";
@@ -90,8 +90,7 @@ export async function gather(query: Query, walk: WalkPlan, context: Context): Pr
     }
   }
   const { terms } = query;
-  const patterns = terms.flatMap(({ spellings }) => spellings.flatMap(formsOf));
-  const scan = { ...AS_TEXT, pattern: { patterns, fixed: true, ignoreCase: true }, before: 0, after: 0 };
+  const scan = { ...AS_TEXT, pattern: { patterns: patternsOf(terms) }, before: 0, after: 0 };
   const search = context.newSearch();
   for await (const reports of search.run({ walk, scan, terms }, () => ({ ...NO_BOUNDS, hits: 0 }))) {
     for (const report of reports) {

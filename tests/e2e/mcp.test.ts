@@ -50,6 +50,7 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
           "tree",
           "read",
           "outline",
+          "find",
           "status",
         ]);
         assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));

@@ -99,7 +99,7 @@ test("the AI SDK takes each portable schema as it is", async () => {
 });
 
 for (const provider of PROVIDERS) {
-  test(`the lean list for ${provider} has at most 24 optional fields and 1,200 tokens, with room for find`, () => {
+  test(`the lean list for ${provider} has at most 24 optional fields and 1,200 tokens`, () => {
     const list = toolsFor({ provider, lean: true });
     const tools = list.map(partsOf);
     const room = tools.some(({ name }) => name === "find") ? { fields: 0, tokens: 0 } : { fields: 2, tokens: 130 };
