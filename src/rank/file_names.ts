@@ -4,14 +4,23 @@ import { classOf } from "../symbols/ranking.ts";
 import { editsBetween } from "../util/strings.ts";
 import { partsOf, type Query, type QueryTerm } from "./query.ts";
 
-export const PRIORS = { test: 0.25, prose: 0.25, example: 0.4, generated: 0.4, declarations: 0.7, other: 0.6 };
+/** How much of its score a file keeps. Source keeps all under `src/` or `lib/`. */
+export const PRIORS = {
+  source: 0.82,
+  declarations: 0.6,
+  other: 0.5,
+  example: 0.35,
+  generated: 0.35,
+  prose: 0.2,
+  test: 0.2,
+};
 
 /** A file of such a name stands for its folder. */
 const FOLDER_FILES = /^(index|mod|__init__|init|lib|main)$/;
-const EXAMPLE =
-  /(^|\/)_?(examples?|samples?|demos?|bench|benches|benchmarks?|docs?(_src)?|playground|tutorials?|website)\//i;
-const GENERATED =
-  /(^|\/)(vendor|vendored|third[-_]?party|external|deps|dist|generated)\/|[._-](generated|gen|min|pb|pb2|bundle)\.\w+$/i;
+const EXAMPLE = /(^|\/)_?(examples?|samples?|demos?|bench(es|marks?)?|docs?(_src)?|playground|tutorials?|website)\//i;
+const VENDORED = /(^|\/)(vendor|vendored|third[-_]?party|external|deps|dist|generated)\//i;
+const GENERATED = /[._-](generated|gen|min|pb|pb2|bundle)\.\w+$/i;
+const IN_SOURCE_FOLDER = /(^|\/)(src|lib)\//;
 const DECLARATIONS = /\.(d\.[cm]?ts|pyi|h|rbs)$/;
 const NO_CODE = /(^|\/)[^./]+$|\.(html?|xml|s?css|cfg|ini|in|am|ac|m4|cmake|gradle|properties|png|jpe?g|gif|ico)$/i;
 
@@ -24,9 +33,10 @@ export function priorOf(path: string, { text }: Query): number {
   }
   if (fileClass === "prose") return isAsked(/\b(docs?|documentation|readme|changelog|guide)\b/i) ? 1 : PRIORS.prose;
   if (EXAMPLE.test(path)) return isAsked(/\b(examples?|samples?|benchmarks?)\b/i) ? 1 : PRIORS.example;
-  if (GENERATED.test(path)) return PRIORS.generated;
+  if (VENDORED.test(path) || GENERATED.test(path)) return PRIORS.generated;
   if (DECLARATIONS.test(path)) return PRIORS.declarations;
-  return NO_CODE.test(path) ? PRIORS.other : 1;
+  if (NO_CODE.test(path)) return PRIORS.other;
+  return IN_SOURCE_FOLDER.test(path) ? 1 : PRIORS.source;
 }
 
 export interface NameFit {

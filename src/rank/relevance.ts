@@ -19,7 +19,7 @@ export const WEIGHTS = {
   /** In its place, where the query is only that name. */
   soleDefinition: 4,
   likeness: 1,
-  spelled: 0.3,
+  spelled: 0.45,
 };
 
 /** A word that every file has still counts a little. */

@@ -4,6 +4,7 @@
 // of gate.ts, and through a `Search` over a walk that scope.ts plans. lenient.ts reads a request as a model meant it.
 // search_request.ts and match_search.ts are what the tools that search for matches share, and match_filter.ts applies
 // `only` and `tests`. ranked_search.ts orders files by interest, for code_search and for lean_search.ts.
+// reading.ts, outlining.ts and finding.ts do the work of those tools, and are loaded when one is called.
 import type { Room } from "../answer/spill.ts";
 import type { Answer, Match } from "../answer/wire.ts";
 import type { IndexStatus } from "../search/filter/indexer.ts";

@@ -102,10 +102,9 @@ for (const provider of PROVIDERS) {
   test(`the lean list for ${provider} has at most 24 optional fields and 1,200 tokens`, () => {
     const list = toolsFor({ provider, lean: true });
     const tools = list.map(partsOf);
-    const room = tools.some(({ name }) => name === "find") ? { fields: 0, tokens: 0 } : { fields: 2, tokens: 130 };
     const fields = tools.flatMap(({ schema }) => optionalIn(schema)).length;
     const tokens = load("gpt-tokenizer/encoding/o200k_base").encode(JSON.stringify(list)).length;
-    assert.ok(fields + room.fields <= 24, `${fields} optional fields`);
-    assert.ok(tokens + room.tokens <= 1200, `${tokens} tokens`);
+    assert.ok(fields <= 24, `${fields} optional fields`);
+    assert.ok(tokens <= 1200, `${tokens} tokens`);
   });
 }
