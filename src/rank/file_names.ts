@@ -47,6 +47,8 @@ export interface NameFit {
   coverage: number;
   /** The name has several parts, and they stand side by side in the query. */
   isSpelled: boolean;
+  /** The query is the end of its path, from the start of a name on. */
+  isExact: boolean;
   /** From 0 to 1: how nearly all of the query spells the name. */
   likeness: number;
 }
@@ -58,6 +60,7 @@ function bare(text: string): string {
 export class NameMatcher {
   readonly #query: Query;
   readonly #bare: string;
+  readonly #ending: string;
   /** By part of a name, a bit for each term that it holds. A tree's names share few parts. */
   readonly #termsByPart = new Map<string, number>();
   #folder = { path: "", terms: 0 };
@@ -65,6 +68,7 @@ export class NameMatcher {
   constructor(query: Query) {
     this.#query = query;
     this.#bare = bare(query.text);
+    this.#ending = `/${query.text.toLowerCase()}`;
   }
 
   fitOf(path: string): NameFit {
@@ -77,7 +81,9 @@ export class NameMatcher {
     const covered = inName === 0 ? 0 : parts.filter((part) => this.#termsOf(part) !== 0).length;
     const likeness = this.#query.isName ? this.#likenessOf(path, file, stem) : 0;
     const isSpelled = covered > 1 && this.#bare.includes(parts.join(""));
+    const isExact = likeness === 1 && /[./]/.test(this.#query.text) && `/${path}`.toLowerCase().endsWith(this.#ending);
     return {
+      isExact,
       isSpelled,
       inName,
       inFolders: this.#folder.terms & ~inName,

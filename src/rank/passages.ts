@@ -1,4 +1,5 @@
 // The places in one file that best answer a query: definitions, each with one telling line.
+import { REDACTED_MARK } from "../redact/redactor.ts";
 import type { Definition } from "../symbols/definition.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
 import { encodeUtf8 } from "../util/bytes.ts";
@@ -32,12 +33,12 @@ interface Tally extends Passage {
 /** Best first. `lines` are as they may be shown, so that hidden text counts for nothing. */
 export function* passagesIn(lines: string[], symbols: FileSymbols | undefined, scoring: Scoring): Steps<Passage[]> {
   const termsIn = (text: string): number => {
-    const bytes = encodeUtf8(text);
+    const bytes = encodeUtf8(text.replaceAll(REDACTED_MARK, " "));
     return scoring.counter.termsIn(bytes, 0, bytes.length);
   };
   const worthOf = (terms: number): number =>
     scoring.weights.reduce((sum, weight, at) => sum + weight * (terms >> at & 1), 0);
-  const bytes = encodeUtf8(`${lines.join("\n")}\n`);
+  const bytes = encodeUtf8(`${lines.join("\n").replaceAll(REDACTED_MARK, " ")}\n`);
   const tallies = new Map<Definition | undefined, Tally>();
   for (let line = 1, start = 0; line <= lines.length; line++) {
     const end = bytes.indexOf(0x0a, start);

@@ -1,5 +1,6 @@
 // Turns plain words into the terms that are counted.
 import { stemmer } from "stemmer";
+import { mayHaveParser } from "../symbols/parse.ts";
 import type { Term } from "./term_counter.ts";
 
 /** A longer stem is cut to this, so that `registration` finds `registry`. */
@@ -24,6 +25,8 @@ export interface Query {
   terms: QueryTerm[];
   /** It is one name or one file name, and no sentence. */
   isName: boolean;
+  /** The first word for whose term there was no room. */
+  unusedFrom: string | undefined;
 }
 
 export interface QueryTerm extends Term {
@@ -38,8 +41,10 @@ export function partsOf(text: string): string[] {
 
 export function parseQuery(given: string): Query {
   const text = given.trim().normalize();
-  const words = text.match(WORD) ?? [];
   const isName = !/\s/.test(text);
+  // A file's extension is no word of its text.
+  const words =
+    (isName && /\w\.\w+$/.test(text) && mayHaveParser(text) ? text.replace(/\.\w+$/, "") : text).match(WORD) ?? [];
   const parts = words.flatMap(partsOf).flatMap(pairsIfUnspaced);
   const telling = parts.filter((part) => !STOP_WORDS.has(part));
   const names = words.filter((word) => partsOf(word).length > 1 || (isName && !UNSPACED.test(word)));
@@ -48,7 +53,8 @@ export function parseQuery(given: string): Query {
     ...(telling.length > 0 && !isName ? telling : parts).map(termOf),
   ];
   const byKey = new Map(all.map((term) => [`${term.match} ${term.spellings[0]}`, term]));
-  return { text, isName, terms: [...byKey.values()].slice(0, MAX_TERMS) };
+  const terms = [...byKey.values()];
+  return { text, isName, terms: terms.slice(0, MAX_TERMS), unusedFrom: terms[MAX_TERMS]?.word };
 }
 
 function pairsIfUnspaced(part: string): string[] {

@@ -59,7 +59,11 @@ export function rankFiles<File extends FileEvidence>(files: File[], query: Query
     const prior = priorOf(file.path, query);
     return { file, score: ofTerms * prior + WEIGHTS.likeness * file.likeness * Math.sqrt(prior) };
   });
-  scored.sort((a, b) => b.score - a.score || comparePaths(a.file.path, b.file.path));
+  // Of the files that have just the name that was asked for, the one nearest the top is meant.
+  const exactnessOf = ({ isExact, path }: File): number => isExact ? 1 / path.split("/").length : 0;
+  scored.sort((a, b) =>
+    exactnessOf(b.file) - exactnessOf(a.file) || b.score - a.score || comparePaths(a.file.path, b.file.path)
+  );
   return { files: scored.map(({ file }) => file), weights, fileCounts };
 }
 

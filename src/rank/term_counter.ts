@@ -40,10 +40,7 @@ function formsOf(spelling: string): string[] {
 /** Patterns that match every line that holds a term. A spelling has only letters, digits and `_`. */
 export function patternsOf(terms: Term[]): string[] {
   const forms = [...new Set(terms.flatMap(({ spellings }) => spellings.flatMap(formsOf)))];
-  // Hidden text is known by the matches that touch it, so each form needs its own, though a shorter one finds its line.
-  return forms.sort((a, b) => b.length - a.length).map((form) =>
-    form.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`)
-  );
+  return forms.map((form) => form.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`));
 }
 
 export class TermCounter {

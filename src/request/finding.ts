@@ -4,7 +4,6 @@ import { leanLabelOf } from "../answer/layouts.ts";
 import { coverageNotices, hintNotice, notice } from "../answer/notices.ts";
 import { Page } from "../answer/page.ts";
 import { type BoundWording, limitOf, SinglePageWindow } from "../answer/window.ts";
-import type { Notice } from "../answer/wire.ts";
 import { NameMatcher } from "../rank/file_names.ts";
 import { passagesIn, type Scoring } from "../rank/passages.ts";
 import { parseQuery, type Query } from "../rank/query.ts";
@@ -16,6 +15,7 @@ import { NO_BOUNDS } from "../search/job.ts";
 import { badInput, DowseError } from "../util/errors.ts";
 import { excerpt, NameList, printable } from "../util/strings.ts";
 import type { WalkPlan } from "../walk/plan.ts";
+import { checkAbsence } from "./absence.ts";
 import type { Context } from "./context.ts";
 import type { FindAnswer, FindRequest, FoundFile } from "./find_wire.ts";
 import { planWalk } from "./scope.ts";
@@ -23,6 +23,7 @@ import { planWalk } from "./scope.ts";
 const DEFAULT_LIMIT = 8;
 const MAX_QUERY_LENGTH = 500;
 const MAX_LINE_CHARS = 100;
+const LEAD_CHARS = 20;
 /** How many passages the first files get. The rest get one. */
 const PASSAGES = [3, 2, 2];
 
@@ -31,7 +32,7 @@ const WORDING: BoundWording = {
   cut: ({ more }) => ({ extent: `${more} more of the best files` }),
 };
 
-export interface Gathered {
+interface Gathered {
   files: FileEvidence[];
   total: number;
   coverage: Coverage;
@@ -44,26 +45,34 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   }
   const query = parseQuery(request.query);
   if (query.terms.length === 0) throw badInput("query has no word: say what to find, or grep for signs", "query");
-  const walk = await planWalk(request, { globs: { glob: request.glob } }, context);
+  // A name that starts with a dot asks for a hidden file.
+  const scope = { hidden: query.isName && query.text.startsWith("."), ...request };
+  const walk = await planWalk(scope, { globs: { glob: request.glob } }, context);
   const { files, total, coverage } = await gather(query, walk, context);
   const ranking = rankFiles(files, query, total);
+  const isFileName = (ranking.files[0]?.likeness ?? 0) > 0;
+  const absence = await checkAbsence(isFileName ? [] : uncountedWords(query, ranking.fileCounts), walk, context);
 
-  const best = ranking.files.slice(0, limitOf(request.limit ?? DEFAULT_LIMIT, settings.maxResults).value);
+  const ranked = ranking.files.length > 0 ? ranking.files : absence.paths.map((path) => ({ path, counts: [] }));
+  const best = ranked.slice(0, limitOf(request.limit ?? DEFAULT_LIMIT, settings.maxResults).value);
   const annotator = new Annotator({ symbols: true, anchors: false }, context);
   const scoring = { counter: new TermCounter(query.terms), weights: ranking.weights };
   const shown: Shown[] = [];
   for (const [at, file] of best.entries()) {
-    shown.push(await show(file, PASSAGES[at] ?? 1, { scoring, annotator }, context));
+    shown.push(await show(file, PASSAGES[at] ?? 1, { query, scoring, annotator }, context));
   }
 
   const notices = coverageNotices(coverage, "these are the best of the files it reached", best.length > 0);
-  if (!coverage.stopped && best.length > 0 && best[0].likeness === 0) {
-    notices.push(...absentWords(query, ranking.fileCounts));
+  if (best.length > 0 && absence.words.length > 0) {
+    notices.push(hintNotice(`no file has ${NameList.of(absence.words)}`));
   }
-  if (total === 0) notices.push(hintNotice("no file is in scope"));
-  if (context.deadline.reason && !coverage.stopped) {
-    notices.push(notice(context.deadline.reason, "stopped before all files had their lines"));
+  notices.push(...absence.hints);
+  if (query.unusedFrom) {
+    notices.push(notice("limit_reached", `too many words: none from ${query.unusedFrom} on was used`));
   }
+  if (total === 0 && !coverage.stopped) notices.push(hintNotice("no file is in scope"));
+  const { reason } = context.deadline;
+  if (reason && !coverage.stopped) notices.push(notice(reason, "stopped before the answer was whole"));
   const window = new SinglePageWindow(WORDING);
   window.admit(shown.length);
   return window.answer({
@@ -72,12 +81,12 @@ export async function find(request: FindRequest, context: Context): Promise<Find
       const page = new Page(maxBytes);
       return { page, notices, fields: { files: shown.filter(({ rows }) => page.add(rows)).map(({ file }) => file) } };
     },
-    nothing: `no file has any word of ${excerpt(query.text)}`,
+    nothing: `no file has any word of ${excerpt(query.text)}, leaving aside hidden and ignored ones`,
   });
 }
 
 /** Lists the names first, since the search may pass over a file without a word. */
-export async function gather(query: Query, walk: WalkPlan, context: Context): Promise<Gathered> {
+async function gather(query: Query, walk: WalkPlan, context: Context): Promise<Gathered> {
   const names = new NameMatcher(query);
   const files = new Map<string, FileEvidence>();
   let total = 0;
@@ -86,7 +95,7 @@ export async function gather(query: Query, walk: WalkPlan, context: Context): Pr
       if (kind !== "listed") continue;
       total++;
       const fit = names.fitOf(path);
-      if (fit.inName !== 0 || fit.likeness > 0) files.set(path, { path, bytes: 0, ...fit });
+      if ((fit.inName | fit.inFolders) !== 0 || fit.likeness > 0) files.set(path, { path, bytes: 0, ...fit });
     }
   }
   const { terms } = query;
@@ -108,9 +117,9 @@ interface Shown {
 }
 
 async function show(
-  { path, counts }: FileEvidence,
+  { path, counts }: Pick<FileEvidence, "path" | "counts">,
   most: number,
-  { scoring, annotator }: { scoring: Scoring; annotator: Annotator },
+  { query, scoring, annotator }: { query: Query; scoring: Scoring; annotator: Annotator },
   { files, deadline }: Context,
 ): Promise<Shown> {
   const shown: Shown = { file: { path, symbols: [] }, rows: [printable(path)] };
@@ -130,12 +139,23 @@ async function show(
       shown.file.symbols.push(symbol);
       shown.rows.push(leanLabelOf(symbol));
     }
-    shown.rows.push(`${line}:${excerpt(lines[line - 1].trim(), MAX_LINE_CHARS)}`);
+    shown.rows.push(`${line}:${excerptOf(lines[line - 1], query)}`);
   }
   return shown;
 }
 
-function absentWords({ terms }: Query, fileCounts: number[]): Notice[] {
-  const absent = NameList.of(new Set(terms.filter((_, at) => fileCounts[at] === 0).map(({ word }) => word)));
-  return absent.count > 0 ? [hintNotice(`no file has ${absent}`)] : [];
+/** The words of which no term was counted in any file. */
+function uncountedWords({ terms }: Query, fileCounts: number[]): string[] {
+  const counted = new Set(terms.filter((_, at) => fileCounts[at] > 0).map(({ word }) => word.toLowerCase()));
+  return [...new Set(terms.map(({ word }) => word))].filter((word) => !counted.has(word.toLowerCase()));
+}
+
+/** The part of a line that holds its first term. */
+function excerptOf(line: string, { terms }: Query): string {
+  const text = line.trim();
+  const lower = text.toLowerCase();
+  const places = terms.map(({ spellings }) => lower.indexOf(spellings[0].toLowerCase())).filter((at) => at >= 0);
+  const from = Math.min(...places) - LEAD_CHARS;
+  const isMoved = places.length > 0 && from > MAX_LINE_CHARS - 2 * LEAD_CHARS;
+  return excerpt(isMoved ? `…${text.slice(from)}` : text, MAX_LINE_CHARS);
 }

@@ -8,7 +8,8 @@ import { Arena, TEXT_START } from "../pattern/arena.ts";
 import { compilePattern } from "../pattern/compile.ts";
 import type { FastPaths } from "../pattern/engines.ts";
 import { Matcher } from "../pattern/matcher.ts";
-import type { Redactor } from "../redact/redactor.ts";
+import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
+import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
 import type { Content } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 import { BinaryDetector } from "./binary.ts";
@@ -39,8 +40,12 @@ export interface Sink {
   /** It comes before the first hit. */
   onContent(content: Content): void;
   onHit(hit: ScannedHit): void;
-  /** Hears of every line that counts, whether or not it becomes a hit. */
-  readonly lines?: { addLine(bytes: Uint8Array, start: number, end: number): void };
+  /** Takes the matching lines as bytes, in place of hits. */
+  readonly lines?: LineSink;
+}
+
+export interface LineSink {
+  addLine(bytes: Uint8Array, start: number, end: number): void;
 }
 
 export interface Target {
@@ -164,6 +169,7 @@ export class FileScan {
   #take(block: Block): boolean {
     const { totals } = this;
     const hits = this.#hits;
+    if (this.#sink.lines) return this.#passLine(block, this.#sink.lines);
     if (this.#isDropped(block)) return true;
     if (this.#hasEnough) {
       hits.closeAt(Math.min(block.start, this.binary.rowsEnd));
@@ -172,13 +178,25 @@ export class FileScan {
     const isShown = block.start < this.binary.rowsEnd;
     if (totals.count === 0 && isShown) this.#keepContent();
     this.#count(block);
-    this.#sink.lines?.addLine(this.#buffer.arena.bytes, block.start, block.end);
     if (isShown && totals.count <= this.#sink.maxHits) hits.add(block);
     else hits.closeAt(block.start);
     // After the plan's last match, later ones may be context. One that the sink leaves out may not.
     const isLast = totals.count >= this.#scanner.blocks.maxBlocks;
     this.#hasEnough = isLast || totals.count >= this.#sink.maxCount;
     return !this.#hasEnough || (!isLast && hits.isWaiting);
+  }
+
+  /** Redacted text is blanked, so that the rest of its line counts as if it were not there. */
+  #passLine(block: Block, lines: LineSink): true {
+    const { redactor } = this.#target;
+    const { bytes } = this.#buffer.arena;
+    this.#count(block);
+    if (redactor) {
+      const text = decodeUtf8(bytes, block.start, block.end).replace(/\r$/, "");
+      const shown = encodeUtf8(redactor.mask(this.#hits.lineAt(block.start), text).replaceAll(REDACTED_MARK, " "));
+      lines.addLine(shown, 0, shown.length);
+    } else lines.addLine(bytes, block.start, block.end);
+    return true;
   }
 
   /** Whether the block is redacted or before the plan's lines. One after those ends the counting. */

@@ -12,7 +12,7 @@ const KEYWORDS =
 const KEYWORD = new RegExp(`(?:^|\\W)(?:${KEYWORDS})$`);
 const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|from)\b/;
 const COMMENT = /^\s*(\/\/|\/\*|(\*|#|--)(\s|$))/;
-const PROSE_OR_DATA = /\.(mdx?|markdown|rst|txt|adoc|po|json[c5]?|ya?ml|toml|lock|csv|svg|map|ipynb|min\.\w+)$/i;
+const PROSE_OR_DATA = /\.(mdx?|markdown|rst|txt|adoc|po|json[c5]?|ya?ml|toml|lock|sum|csv|svg|map|ipynb|min\.\w+)$/i;
 const NAMED_PROSE =
   /(^|\/)(AUTHORS|CHANGES|CHANGELOG|ChangeLog|COPYING|CREDITS|LICEN[CS]E|MAINTAINERS|NEWS|README)\b[^/]*$/;
 

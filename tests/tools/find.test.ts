@@ -10,6 +10,7 @@ import { numbered, withTree } from "../support/trees.ts";
 
 const find = (query, more = {}) => ({ tool: "find", query, ...more });
 const RETRY = "function other() {}\n// Waits longer each time.\nfunction retryWithBackoff() {\n  wait();\n}\n";
+const ZEBRA = { path: "a", spans: [{ start_line: 1, start_column: 1, end_line: 1, end_column: 5 }] };
 const each = (text, ...names) => Object.fromEntries(names.map((name) => [name, text]));
 
 // deno-fmt-ignore
@@ -49,8 +50,25 @@ testCases([
   ["path and glob narrow it",
     each("cookie\n", "a.py", "d/a.py", "d/a.ts"), find("cookie", { path: "d", glob: "*.py" }), { paths: ["d/a.py"] }],
   ["hidden text counts for nothing, and is not shown",
-    { a: "quokka\ncookie\n" }, find("quokka cookie"), { rows: ["a", "2:cookie"], has: ["no file has quokka"] },
+    { a: "quokka\ncookie\n" }, find("quokka cookie"), { text: "a\n2:cookie" },
     { hide: [{ path: "a", lines: [{ start: 1, end: 1 }] }] }],
+  ["a hidden word does not take the rest of its line with it",
+    { a: "zebra token\n" }, find("zebra token hidden"), { text: "a\n1:[hidden] token" }, { hide: [ZEBRA] }],
+  ["a word that occurs only inside another is not said to be absent",
+    { a: "threadpool\n", b: "ВКонтакте\n" }, find("pool вконтакте"), { paths: ["a", "b"], kinds: [] }],
+  ["a word that only a folder has finds its files",
+    { "billing/q.go": "x\n" }, find("billing"), { text: "billing/q.go" }],
+  ["a hint names the hidden file that has the word",
+    { ".github/ci": "quokka\n", a: "x\n" }, find("quokka"), { status: "no_match", has: [".github/ci", "hidden: true"] }],
+  ["a file of just that name comes first, the one nearest the top",
+    { "a.ts": "package json\n".repeat(9), "d/package.json": "package\n", "package.json": "{}\n" },
+    find("package.json"), { paths: ["package.json", "d/package.json", "a.ts"] }],
+  ["a name that starts with a dot finds the hidden file",
+    { ".eslintrc.json": "{}\n" }, find(".eslintrc"), { paths: [".eslintrc.json"] }],
+  ["words for which there is no room are not passed over in silence",
+    { a: "zebra\n" }, find(`${numbered(24, "q").join(" ")} zebra`), { status: "incomplete", has: ["from zebra on"] }],
+  ["a long line is shown where it has the word",
+    { a: `${"x ".repeat(500)}cookie\n` }, find("cookie"), { has: ["1:…x x", "cookie"] }],
   ["files that do not fit are counted",
     each("cookie\n", "a", "b", "c"), find("cookie"), { paths: ["a"], kinds: ["bytes_reached"] }, { maxBytes: 15 }],
   ["a query with no word is refused",
