@@ -1,5 +1,5 @@
 // Counts a query's terms in the lines that the matcher finds, on whichever thread.
-import { looksLikeDefinition } from "../symbols/ranking.ts";
+import { looksLikeDefinition } from "../symbols/guess.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
 
 export interface Term {

@@ -5,7 +5,7 @@ import { AS_TEXT } from "../scan/plan.ts";
 import { NO_BOUNDS } from "../search/job.ts";
 import type { HintWording } from "../search/search.ts";
 import { slashed } from "../symbols/lookup.ts";
-import { looksLikeDefinition } from "../symbols/ranking.ts";
+import { looksLikeDefinition } from "../symbols/guess.ts";
 import { isTestPath } from "../symbols/test_files.ts";
 import type { Context } from "./context.ts";
 import { planWalk } from "./scope.ts";

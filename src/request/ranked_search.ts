@@ -14,14 +14,8 @@ import type { FurtherFile } from "../answer/zoom.ts";
 import { compilePattern } from "../pattern/compile.ts";
 import { Locator } from "../pattern/locator.ts";
 import type { Quota, Searched } from "../search/search.ts";
-import {
-  classOf,
-  type Definedness,
-  definednessOf,
-  type FileClass,
-  inOrderOfInterest,
-  looksLikeDefinition,
-} from "../symbols/ranking.ts";
+import { looksLikeDefinition } from "../symbols/guess.ts";
+import { classOf, type Definedness, definednessOf, type FileClass, inOrderOfInterest } from "../symbols/ranking.ts";
 import type { StopReason } from "../util/deadline.ts";
 import type { Context } from "./context.ts";
 import { MatchSearch } from "./match_search.ts";

@@ -11,7 +11,9 @@ import type { Deadline } from "../util/deadline.ts";
 import type { Definition } from "./definition.ts";
 import { FileSymbols, type MatchSymbol } from "./file_symbols.ts";
 import { type Depth, isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
-import { MAX_PARSED_BYTES, parseFile, type ParseOptions } from "./parse.ts";
+import type { ParseOptions } from "./parse.ts";
+
+export const MAX_PARSED_BYTES = 1 << 20;
 
 export class Labeller {
   /** Why the journal could not be read or written. */
@@ -47,6 +49,7 @@ export class Labeller {
     options?: ParseOptions,
   ): Promise<FileSymbols | undefined> {
     if (this.tooSlow.has(shown)) return undefined;
+    const { parseFile } = await import("./parse.ts");
     const parsed = await parseFile(real, unredacted.text, this.#deadline, options);
     if (parsed === "too slow") this.tooSlow.add(shown);
     if (parsed === "stopped") this.wasStopped = true;

@@ -8,7 +8,6 @@ import { type Language, LANGUAGES } from "./languages.ts";
 import { type Mask, masked } from "./masks.ts";
 import { OWN_LANGUAGES, type OwnLanguage } from "./own/parsers.ts";
 
-export const MAX_PARSED_BYTES = 1 << 20;
 const MAX_PARSE_MS = 3000;
 const CACHED_BYTES = 64 << 20;
 /** Roughly what each part of a parsed file takes. */
