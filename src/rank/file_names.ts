@@ -5,7 +5,7 @@ import { editsBetween } from "../util/strings.ts";
 import { partsOf, type Query, type QueryTerm } from "./query.ts";
 
 /** How much of its score a file keeps. Source keeps all under `src/` or `lib/`. */
-export const PRIORS = {
+const PRIORS = {
   source: 0.82,
   declarations: 0.6,
   other: 0.5,
@@ -45,8 +45,6 @@ export interface NameFit {
   inFolders: number;
   /** The share of the name's parts that the query has. */
   coverage: number;
-  /** The name has several parts, and they stand side by side in the query. */
-  isSpelled: boolean;
   /** The query is the end of its path, from the start of a name on. */
   isExact: boolean;
   /** From 0 to 1: how nearly all of the query spells the name. */
@@ -80,11 +78,9 @@ export class NameMatcher {
     const inName = this.#termsIn(parts);
     const covered = inName === 0 ? 0 : parts.filter((part) => this.#termsOf(part) !== 0).length;
     const likeness = this.#query.isName ? this.#likenessOf(path, file, stem) : 0;
-    const isSpelled = covered > 1 && this.#bare.includes(parts.join(""));
     const isExact = likeness === 1 && /[./]/.test(this.#query.text) && `/${path}`.toLowerCase().endsWith(this.#ending);
     return {
       isExact,
-      isSpelled,
       inName,
       inFolders: this.#folder.terms & ~inName,
       coverage: covered / (parts.length || 1),

@@ -8,18 +8,16 @@ import type { Query } from "./query.ts";
 import { COUNTED } from "./term_counter.ts";
 
 /** docs/find.md says how these were chosen. */
-export const WEIGHTS = {
+const WEIGHTS = {
   saturation: 2,
   length: 0.3,
   name: 1,
   folder: 0.45,
   coverage: 0.1,
   near: 0.45,
-  definition: 1.5,
-  /** In its place, where the query is only that name. */
-  soleDefinition: 4,
+  /** Only where the query is one name. */
+  definition: 4,
   likeness: 1,
-  spelled: 0.45,
 };
 
 /** A word that every file has still counts a little. */
@@ -53,8 +51,7 @@ export function rankFiles<File extends FileEvidence>(files: File[], query: Query
   const whole = weights.reduce((sum, weight) => sum + weight, 0) || 1;
   const scored = files.map((file) => {
     const ofTerms = scoreOf(file, { weights, meanBytes, isName: query.isName }) / whole +
-      WEIGHTS.coverage * file.coverage +
-      WEIGHTS.spelled * Number(file.isSpelled);
+      WEIGHTS.coverage * file.coverage;
     // A file that is asked for by its name is wanted whatever it is.
     const prior = priorOf(file.path, query);
     return { file, score: ofTerms * prior + WEIGHTS.likeness * file.likeness * Math.sqrt(prior) };
@@ -77,7 +74,7 @@ function scoreOf(
   for (let term = 0; term < weights.length; term++) {
     const at = term * COUNTED.size;
     const ofText = saturated(counts[at + COUNTED.lines]) + WEIGHTS.near * saturated(counts[at + COUNTED.nearOthers]) +
-      (isName ? WEIGHTS.soleDefinition : WEIGHTS.definition) * Number(counts[at + COUNTED.defining] > 0);
+      (isName ? WEIGHTS.definition : 0) * Number(counts[at + COUNTED.defining] > 0);
     score += weights[term] * (ofText + WEIGHTS.name * (inName >> term & 1) + WEIGHTS.folder * (inFolders >> term & 1));
   }
   return score;
