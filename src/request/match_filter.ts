@@ -18,6 +18,8 @@ import { countChars, counted, NameList } from "../util/strings.ts";
 export interface MatchCriteria {
   only?: Role;
   dropsTests?: boolean;
+  /** A file comes whole, so that a body is laid out around all of its matches. */
+  joinsParts?: boolean;
   /** Only the definitions whose name path ends so. */
   namePath?: string;
 }
@@ -52,7 +54,8 @@ export class MatchFilter {
       this.#droppedTests.add(part.path);
       return undefined;
     }
-    if (!only && !mayHoldTests(part.path)) return part;
+    const isJudged = only !== undefined || (dropsTests && mayHoldTests(part.path));
+    if (!isJudged && !this.#criteria.joinsParts) return part;
     const earlier = this.#pending?.path === part.path ? this.#pending : undefined;
     const report = earlier
       ? { ...earlier, count: earlier.count + part.count, hits: earlier.hits.concat(part.hits), end: part.end }
@@ -60,6 +63,7 @@ export class MatchFilter {
     if (!report.file || report.end?.isBinary) return this.#asUntold(report);
     this.#pending = report.end ? undefined : report;
     if (this.#pending) return undefined;
+    if (!isJudged) return report;
     const symbols = await this.#labeller.open(report.file, { regions: only !== undefined && only !== "definitions" });
     const hits = symbols && (!only || canTell(symbols, only)) ? await this.#judge(report, symbols) : undefined;
     if (this.#deadline.reason) return undefined;

@@ -173,7 +173,7 @@ export async function planSearch(request: GrepRequest, context: Context, default
   const symbols = mode === "content" && (request.symbols ?? settings.lean);
   const bodies = mode === "content" && (request.bodies ?? false);
   const { only, tests = true } = request;
-  const criteria = only || !tests ? { only, dropsTests: !tests } : undefined;
+  const criteria = only || !tests || bodies ? { only, dropsTests: !tests, joinsParts: bodies } : undefined;
   const annotator = new Annotator({ symbols, bodies, anchors: request.anchors ?? settings.write }, context);
   return {
     plan: { walk, scan, criteria, hints, engine: settings.engine },
