@@ -4,7 +4,7 @@ import { classOf } from "../symbols/ranking.ts";
 import { editsBetween } from "../util/strings.ts";
 import { partsOf, type Query, type QueryTerm } from "./query.ts";
 
-/** How much of its score a file keeps. Source keeps all under `src/` or `lib/`. */
+/** How much of its score each kind of file keeps. */
 const PRIORS = {
   source: 0.82,
   declarations: 0.6,
@@ -15,31 +15,46 @@ const PRIORS = {
   test: 0.2,
 };
 
+/** What a kind keeps instead for a query that speaks of it. */
+const WHEN_ASKED: { [Kind in FileKind]?: { words: RegExp; prior: number } } = {
+  test: { words: /\b(tests?|specs?|mocks?|fixtures?)\b/i, prior: 0.3 },
+  prose: { words: /\b(docs?|documentation|readme|changelog|guide)\b/i, prior: 1 },
+  example: { words: /\b(examples?|samples?|benchmarks?)\b/i, prior: 1 },
+};
+
+const FOLDER_FILE_FACTOR = 1.1;
+
 /** A file of such a name stands for its folder. */
 const FOLDER_FILES = /^(index|mod|__init__|init|lib|main)$/;
 const EXAMPLE = /(^|\/)_?(examples?|samples?|demos?|bench(es|marks?)?|docs?(_src)?|playground|tutorials?|website)\//i;
 const VENDORED = /(^|\/)(vendor|vendored|third[-_]?party|external|deps|dist|generated)\//i;
 const GENERATED = /[._-](generated|gen|min|pb|pb2|bundle)\.\w+$/i;
 const IN_SOURCE_FOLDER = /(^|\/)(src|lib)\//;
-const DECLARATIONS = /\.(d\.[cm]?ts|pyi|h|rbs)$/;
+const MOCK_PREFIX = /\/(Mock|Fake)(?=[A-Z][^/]*$)/;
+const DECLARATIONS = /\.(d\.[cm]?ts|pyi|h|rb[is])$/;
 const NO_CODE = /(^|\/)[^./]+$|\.(html?|xml|s?css|cfg|ini|in|am|ac|m4|cmake|gradle|properties|png|jpe?g|gif|ico)$/i;
 
-/** A query that speaks of tests, documents or examples wants them. */
-export function priorOf(path: string, { text }: Query): number {
-  const fileClass = classOf(path, []);
-  const isAsked = (word: RegExp): boolean => word.test(text);
-  if (fileClass === "test") {
-    return isAsked(/\b(tests?|specs?|mocks?|fixtures?)\b/i) ? 1.5 * PRIORS.test : PRIORS.test;
-  }
-  if (fileClass === "prose") return isAsked(/\b(docs?|documentation|readme|changelog|guide)\b/i) ? 1 : PRIORS.prose;
-  if (EXAMPLE.test(path)) return isAsked(/\b(examples?|samples?|benchmarks?)\b/i) ? 1 : PRIORS.example;
-  if (VENDORED.test(path) || GENERATED.test(path)) return PRIORS.generated;
-  if (DECLARATIONS.test(path)) return PRIORS.declarations;
-  if (NO_CODE.test(path)) return PRIORS.other;
-  return IN_SOURCE_FOLDER.test(path) ? 1 : PRIORS.source;
+type FileKind = keyof typeof PRIORS;
+
+function kindOf(path: string): FileKind {
+  // A mock among the source is one that the project offers to its users.
+  const fileClass = classOf(IN_SOURCE_FOLDER.test(path) ? path.replace(MOCK_PREFIX, "/") : path, []);
+  if (fileClass === "test" || fileClass === "prose") return fileClass;
+  if (EXAMPLE.test(path)) return "example";
+  if (VENDORED.test(path) || GENERATED.test(path)) return "generated";
+  if (DECLARATIONS.test(path)) return "declarations";
+  return NO_CODE.test(path) ? "other" : "source";
+}
+
+export function priorOf(path: string, kind: FileKind, { text }: Query): number {
+  const asked = WHEN_ASKED[kind];
+  if (kind !== "source") return asked?.words.test(text) ? asked.prior : PRIORS[kind];
+  const standsForFolder = FOLDER_FILES.test(stemOf(splitPath(path)[1]));
+  return (IN_SOURCE_FOLDER.test(path) ? 1 : PRIORS.source) * (standsForFolder ? FOLDER_FILE_FACTOR : 1);
 }
 
 export interface NameFit {
+  kind: FileKind;
   /** A bit for each term that the file's name holds, and for each that a folder's does. */
   inName: number;
   inFolders: number;
@@ -49,6 +64,10 @@ export interface NameFit {
   isExact: boolean;
   /** From 0 to 1: how nearly all of the query spells the name. */
   likeness: number;
+}
+
+function stemOf(name: string): string {
+  return name.replace(/(?<=.)\..*/, "");
 }
 
 function bare(text: string): string {
@@ -72,7 +91,7 @@ export class NameMatcher {
   fitOf(path: string): NameFit {
     const [folder, file] = splitPath(path);
     if (this.#folder.path !== folder) this.#folder = { path: folder, terms: this.#termsIn(partsOf(folder)) };
-    const stem = file.replace(/(?<=.)\..*/, "");
+    const stem = stemOf(file);
     const name = FOLDER_FILES.test(stem) && folder !== "" ? splitPath(folder.slice(0, -1))[1] : stem;
     const parts = partsOf(name);
     const inName = this.#termsIn(parts);
@@ -80,6 +99,7 @@ export class NameMatcher {
     const likeness = this.#query.isName ? this.#likenessOf(path, file, stem) : 0;
     const isExact = likeness === 1 && /[./]/.test(this.#query.text) && `/${path}`.toLowerCase().endsWith(this.#ending);
     return {
+      kind: kindOf(path),
       isExact,
       inName,
       inFolders: this.#folder.terms & ~inName,

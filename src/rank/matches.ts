@@ -24,5 +24,5 @@ export function byRelevance<File extends { path: string; hits?: Hit[] }>(files: 
     // The sizes of the files are not known, so all count as alike.
     return { ...names.fitOf(file.path), path: file.path, counts: counter.take(), bytes: 1, file };
   });
-  return rankFiles(evidence, query, files.length).files.map(({ file }) => file);
+  return rankFiles(evidence, query, { total: 0, sourcesByFolder: new Map() }).files.map(({ file }) => file);
 }

@@ -2,6 +2,7 @@
 //
 // query.ts makes terms of the words. term_counter.ts counts them during a search, and file_names.ts judges each path.
 // passages.ts then picks the best definitions of the few files that are shown. matches.ts ranks a search's files.
+import { splitPath } from "../fs/path.ts";
 import { comparePaths } from "../util/strings.ts";
 import { type NameFit, priorOf } from "./file_names.ts";
 import type { Query } from "./query.ts";
@@ -11,14 +12,21 @@ import { COUNTED } from "./term_counter.ts";
 const WEIGHTS = {
   saturation: 2,
   length: 0.3,
-  name: 1,
-  folder: 0.45,
+  name: 0.45,
+  /** More for a name of which the query has every part. */
+  wholeName: 0.65,
+  folder: 1.15,
   coverage: 0.1,
   near: 0.45,
   /** Only where the query is one name. */
   definition: 4,
   likeness: 1,
+  /** The power of the number of source files in its folder: a project's core is seldom in a folder of two. */
+  folderSize: 0.1,
 };
+
+/** Past this, a larger folder is no more likely to be the core. */
+const FULL_FOLDER = 64;
 
 /** A word that every file has still counts a little. */
 const LEAST_WEIGHT = 0.3;
@@ -37,8 +45,15 @@ export interface Ranking<File> {
   fileCounts: number[];
 }
 
-/** `files` are those that have any term, of `total`. */
-export function rankFiles<File extends FileEvidence>(files: File[], query: Query, total: number): Ranking<File> {
+/** The files in scope, with a term or not. */
+export interface Census {
+  total: number;
+  sourcesByFolder: Map<string, number>;
+}
+
+/** `files` are those that have any term. */
+export function rankFiles<File extends FileEvidence>(files: File[], query: Query, census: Census): Ranking<File> {
+  const total = Math.max(census.total, files.length);
   const fileCounts = query.terms.map((_, term) =>
     files.reduce((sum, { counts, inName, inFolders }) => {
       const hasTerm = (counts?.[term * COUNTED.size] ?? 0) > 0 || ((inName | inFolders) >> term & 1) === 1;
@@ -53,8 +68,10 @@ export function rankFiles<File extends FileEvidence>(files: File[], query: Query
     const ofTerms = scoreOf(file, { weights, meanBytes, isName: query.isName }) / whole +
       WEIGHTS.coverage * file.coverage;
     // A file that is asked for by its name is wanted whatever it is.
-    const prior = priorOf(file.path, query);
-    return { file, score: ofTerms * prior + WEIGHTS.likeness * file.likeness * Math.sqrt(prior) };
+    const prior = priorOf(file.path, file.kind, query);
+    const neighbours = Math.min(FULL_FOLDER, census.sourcesByFolder.get(splitPath(file.path)[0]) ?? 0);
+    const ofFolder = (1 + neighbours) ** WEIGHTS.folderSize;
+    return { file, score: ofTerms * prior * ofFolder + WEIGHTS.likeness * file.likeness * Math.sqrt(prior) };
   });
   // Of the files that have just the name that was asked for, the one nearest the top is meant.
   const exactnessOf = ({ isExact, path }: File): number => isExact ? 1 / path.split("/").length : 0;
@@ -65,17 +82,18 @@ export function rankFiles<File extends FileEvidence>(files: File[], query: Query
 }
 
 function scoreOf(
-  { counts = [], bytes, inName, inFolders }: FileEvidence,
+  { counts = [], bytes, inName, inFolders, coverage }: FileEvidence,
   { weights, meanBytes, isName }: { weights: number[]; meanBytes: number; isName: boolean },
 ): number {
   const half = WEIGHTS.saturation * (1 - WEIGHTS.length + WEIGHTS.length * bytes / meanBytes);
   const saturated = (count = 0): number => count / (count + half);
+  const ofName = WEIGHTS.name + (coverage === 1 ? WEIGHTS.wholeName : 0);
   let score = 0;
   for (let term = 0; term < weights.length; term++) {
     const at = term * COUNTED.size;
     const ofText = saturated(counts[at + COUNTED.lines]) + WEIGHTS.near * saturated(counts[at + COUNTED.nearOthers]) +
       (isName ? WEIGHTS.definition : 0) * Number(counts[at + COUNTED.defining] > 0);
-    score += weights[term] * (ofText + WEIGHTS.name * (inName >> term & 1) + WEIGHTS.folder * (inFolders >> term & 1));
+    score += weights[term] * (ofText + ofName * (inName >> term & 1) + WEIGHTS.folder * (inFolders >> term & 1));
   }
   return score;
 }

@@ -4,10 +4,11 @@ import { leanLabelOf } from "../answer/layouts.ts";
 import { coverageNotices, hintNotice, notice } from "../answer/notices.ts";
 import { Page } from "../answer/page.ts";
 import { type BoundWording, limitOf, SinglePageWindow } from "../answer/window.ts";
+import { splitPath } from "../fs/path.ts";
 import { NameMatcher } from "../rank/file_names.ts";
 import { passagesIn, type Scoring } from "../rank/passages.ts";
 import { parseQuery, type Query } from "../rank/query.ts";
-import { type FileEvidence, rankFiles } from "../rank/relevance.ts";
+import { type Census, type FileEvidence, rankFiles } from "../rank/relevance.ts";
 import { patternsOf, TermCounter } from "../rank/term_counter.ts";
 import { AS_TEXT } from "../scan/plan.ts";
 import type { Coverage } from "../search/coverage.ts";
@@ -34,7 +35,7 @@ const WORDING: BoundWording = {
 
 interface Gathered {
   files: FileEvidence[];
-  total: number;
+  census: Census;
   coverage: Coverage;
 }
 
@@ -48,8 +49,8 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   // A name that starts with a dot asks for a hidden file.
   const scope = { hidden: query.isName && query.text.startsWith("."), ...request };
   const walk = await planWalk(scope, { globs: { glob: request.glob } }, context);
-  const { files, total, coverage } = await gather(query, walk, context);
-  const ranking = rankFiles(files, query, total);
+  const { files, census, coverage } = await gather(query, walk, context);
+  const ranking = rankFiles(files, query, census);
   const isFileName = (ranking.files[0]?.likeness ?? 0) > 0;
   const absence = await checkAbsence(isFileName ? [] : uncountedWords(query, ranking.fileCounts), walk, context);
 
@@ -70,7 +71,7 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   if (query.unusedFrom) {
     notices.push(notice("limit_reached", `too many words: none from ${query.unusedFrom} on was used`));
   }
-  if (total === 0 && !coverage.stopped) notices.push(hintNotice("no file is in scope"));
+  if (census.total === 0 && !coverage.stopped) notices.push(hintNotice("no file is in scope"));
   const { reason } = context.deadline;
   if (reason && !coverage.stopped) notices.push(notice(reason, "stopped before the answer was whole"));
   const window = new SinglePageWindow(WORDING);
@@ -89,12 +90,15 @@ export async function find(request: FindRequest, context: Context): Promise<Find
 async function gather(query: Query, walk: WalkPlan, context: Context): Promise<Gathered> {
   const names = new NameMatcher(query);
   const files = new Map<string, FileEvidence>();
-  let total = 0;
+  const sourcesByFolder = new Map<string, number>();
+  const census: Census = { total: 0, sourcesByFolder };
   for await (const reports of context.newSearch().run({ walk })) {
     for (const { kind, path } of reports) {
       if (kind !== "listed") continue;
-      total++;
       const fit = names.fitOf(path);
+      const [folder] = splitPath(path);
+      census.total++;
+      if (fit.kind === "source") sourcesByFolder.set(folder, (sourcesByFolder.get(folder) ?? 0) + 1);
       if ((fit.inName | fit.inFolders) !== 0 || fit.likeness > 0) files.set(path, { path, bytes: 0, ...fit });
     }
   }
@@ -108,7 +112,7 @@ async function gather(query: Query, walk: WalkPlan, context: Context): Promise<G
       files.set(path, { ...files.get(path) ?? names.fitOf(path), path, counts, bytes });
     }
   }
-  return { files: [...files.values()], total: Math.max(total, files.size), coverage: search.coverage };
+  return { files: [...files.values()], census, coverage: search.coverage };
 }
 
 interface Shown {
