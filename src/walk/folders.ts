@@ -1,20 +1,14 @@
 // The one place that decides which files exist. A folder's state follows from its path alone, so any thread can
 // take over any part of a walk.
-import { causeOf } from "../util/errors.ts";
-import { type Entry, entryOf, type FileSystem, kindOfEntry, nameOfEntry, readWhole } from "../fs/file_system.ts";
+import { type Entry, type FileSystem, kindOfEntry } from "../fs/file_system.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { FlagSelection } from "./flag_selection.ts";
-import { excludeFilesOf } from "./git_layout.ts";
-import { IgnoreChain, type IgnoreFile, type IgnoreMatch, nextVersion, parseIgnoreFile } from "./ignore_rules.ts";
+import { IgnoreChain, type IgnoreMatch } from "./ignore_rules.ts";
 import { isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
+import { type OnUnreadable, RuleFiles } from "./rule_files.ts";
 import { type Choice, GlobSelection, type Selection } from "./selection.ts";
 
-const MAX_IGNORE_FILE_BYTES = 16 << 20;
 const BUILD_FILES = ["Cargo.toml", "pom.xml", "build.sbt"];
-const GIT_ENTRIES = [entryOf(".git", "folder"), entryOf(".git", "file"), entryOf(".git", "link")];
-/** Below the ranks of the ignore files in a folder, which count from 0. */
-const GLOBAL_RANK = -2;
-const EXCLUDE_RANK = -1;
 
 /** For each cached listing, what `noRuleMatches` last found, and under which rules. */
 const ruleChecks = new WeakMap<Entry[], { key: string; noRuleMatches: boolean }>();
@@ -40,23 +34,20 @@ export interface Omission {
 /** `true` lets an entry in; `false` leaves it out as the request asked. */
 export type Decision = boolean | Omission;
 
-export type OnUnreadable = (shown: string, cause: string) => void;
-
 export class Folders {
+  readonly rules: RuleFiles;
   readonly #plan: WalkPlan;
   readonly #fileSystem: FileSystem;
   readonly #selection: Selection;
   readonly #named: Set<string>;
   readonly #aboveNamed = new Set<string>();
-  /** The entries that bear on a folder's rules. */
-  readonly #ruleEntries: Entry[];
 
   constructor(plan: WalkPlan, fileSystem: FileSystem) {
     this.#plan = plan;
     this.#fileSystem = fileSystem;
     this.#selection = "globs" in plan.filters ? FlagSelection.of(plan.filters) : GlobSelection.of(plan.filters);
     this.#named = new Set(plan.alsoNamed);
-    this.#ruleEntries = plan.noIgnore ? [] : [...GIT_ENTRIES, ...plan.ignoreFiles];
+    this.rules = new RuleFiles(plan, fileSystem);
     for (const path of plan.alsoNamed) {
       for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) {
         this.#aboveNamed.add(path.slice(0, at + 1));
@@ -75,7 +66,7 @@ export class Folders {
   *start(start: Start, onUnreadable: OnUnreadable): Steps<Folder> {
     const { real, shown, rulesFrom } = start;
     const selection = this.#selectionAt(start.selectedAs ?? shown, start.globsFrom);
-    let ignores = yield* this.#withExcludes(IgnoreChain.EMPTY, rulesFrom);
+    let ignores = yield* this.rules.withExcludes(IgnoreChain.EMPTY, rulesFrom);
     let match: IgnoreMatch | undefined;
     for (let above = rulesFrom; above !== real;) {
       const name = real.slice(above.length, real.indexOf("/", above.length));
@@ -83,7 +74,8 @@ export class Folders {
         real: above,
         shown: above.startsWith(this.#plan.root) ? above.slice(this.#plan.root.length) : above,
       };
-      ignores = yield* this.#withRulesOf(place, { ignores, entries: yield* this.findRuleEntries(above), onUnreadable });
+      const entries = yield* this.rules.findRuleEntries(above);
+      ignores = yield* this.rules.withRulesOf(place, { ignores, entries, onUnreadable });
       match = ignores.match(name, true) ?? match;
       ignores = ignores.into(name);
       above += `${name}/`;
@@ -157,27 +149,16 @@ export class Folders {
 
   /** Whether `withOwnRules` could change the folder. For most it cannot. */
   hasOwnRules(folder: Folder, listing: Entry[]): boolean {
-    for (const entry of this.#ruleEntries) if (listing.includes(entry)) return true;
-    return folder.dropsCatchAlls !== undefined;
+    return this.rules.areIn(listing) || folder.dropsCatchAlls !== undefined;
   }
 
   /** The folder with its own ignore files in force. `entries` is its listing, or what `findRuleEntries` found. */
   *withOwnRules(folder: Folder, entries: Entry[], onUnreadable: OnUnreadable): Steps<Folder> {
-    const ignores = yield* this.#withRulesOf(folder, { ignores: folder.ignores, entries, onUnreadable });
+    const ignores = yield* this.rules.withRulesOf(folder, { ignores: folder.ignores, entries, onUnreadable });
     if (folder.dropsCatchAlls) {
       return { ...folder, ignores: ignores.withoutCatchAlls(folder.dropsCatchAlls.match?.rule) };
     }
     return ignores === folder.ignores ? folder : { ...folder, ignores };
-  }
-
-  /** The entries of a folder that bear on its rules, without listing it. */
-  *findRuleEntries(folder: string): Steps<Entry[]> {
-    const entries: Entry[] = [];
-    for (const name of new Set(this.#ruleEntries.map(nameOfEntry))) {
-      const kind = yield* wait(this.#fileSystem.kindOf(folder + name));
-      if (kind) entries.push(entryOf(name, kind));
-    }
-    return entries;
   }
 
   #isHidden(name: string, match: IgnoreMatch | undefined): boolean {
@@ -204,54 +185,5 @@ export class Folders {
     const into = (from: Selection, path: string): Selection =>
       path.split("/").slice(0, -1).reduce((selection, name) => selection.into(name, false), from);
     return into(into(this.#selection, globsFrom).named(), shown.slice(globsFrom.length));
-  }
-
-  *#withRulesOf(
-    { real, shown }: Place,
-    { ignores, entries, onUnreadable }: { ignores: IgnoreChain; entries: Entry[]; onUnreadable: OnUnreadable },
-  ): Steps<IgnoreChain> {
-    if (this.#plan.noIgnore) return ignores;
-    if (GIT_ENTRIES.some((entry) => entries.includes(entry))) {
-      ignores = yield* this.#withExcludes(ignores.withoutGitRules(), real);
-    }
-    const { ignoreFiles } = this.#plan;
-    for (let rank = 0; rank < ignoreFiles.length; rank++) {
-      const name = ignoreFiles[rank];
-      if (!entries.includes(name)) continue;
-      try {
-        ignores = ignores.with(
-          yield* this.#readRules({ path: real + name, from: real, rank, belongsToGit: name === ".gitignore" }),
-        );
-      } catch (error) {
-        onUnreadable(shown + name, `ignore rules not applied: ${causeOf(error)}`);
-      }
-    }
-    return ignores;
-  }
-
-  /** These two files are usually missing, and like git we take one that cannot be read for missing. */
-  *#withExcludes(ignores: IgnoreChain, top: string): Steps<IgnoreChain> {
-    if (this.#plan.noIgnore || !this.#plan.onDisk || !this.#plan.ignoreFiles.includes(".gitignore")) return ignores;
-    const { global, local } = excludeFilesOf(top);
-    for (const [path, rank] of [[global, GLOBAL_RANK], [local, EXCLUDE_RANK]] as const) {
-      if (path === undefined) continue;
-      try {
-        ignores = ignores.with(yield* this.#readRules({ path, from: top, rank, belongsToGit: true }));
-      } catch {
-        continue;
-      }
-    }
-    return ignores;
-  }
-
-  *#readRules(file: Omit<IgnoreFile, "cursor" | "version">): Steps<IgnoreFile> {
-    const fileSystem = this.#fileSystem;
-    function* read(): Steps<Pick<IgnoreFile, "cursor" | "version">> {
-      const bytes = yield* readWhole(fileSystem, file.path, MAX_IGNORE_FILE_BYTES);
-      if (!bytes) throw new Error("over 16 MiB");
-      return { cursor: parseIgnoreFile(bytes), version: nextVersion() };
-    }
-    const rules = yield* fileSystem.remember?.(file.path, read) ?? read();
-    return { ...file, ...rules };
   }
 }

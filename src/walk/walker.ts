@@ -177,7 +177,7 @@ export class Walker {
     if (known) return known;
     const folder = below === "" ? yield* this.#folders.start(place, () => {}) : yield* this.#childAt(start, below);
     if (!folder) return undefined;
-    const ruleEntries = yield* this.#folders.findRuleEntries(folder.real);
+    const ruleEntries = yield* this.#folders.rules.findRuleEntries(folder.real);
     return this.#entered.set(folder.real, yield* this.#folders.withOwnRules(folder, ruleEntries, () => {}));
   }
 
