@@ -4,11 +4,14 @@
 // its listings, and following_disk.ts follows its links; thread_disk.ts picks among those for a job. mount.ts makes one
 // of a public `Source`: memory.ts, git/, github/ or a user's own. pipe.ts makes one of a stream.
 // Paths have the form of path.ts.
-import type { FileStat, Kind } from "../platform/files.ts";
+import type { FileStat, Kind as DiskKind } from "../platform/files.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
 import { splitPath } from "./path.ts";
 
-export type { FileStat, Kind };
+export type { FileStat };
+
+/** Only a revision has a submodule that is no folder. */
+export type Kind = DiskKind | "submodule";
 
 export interface OpenFile {
   /** Reads on into `bytes` at `at`; 0 means the end. */
@@ -44,7 +47,7 @@ export interface FileSystem {
  */
 export type Entry = string;
 
-const MARKS: Record<Kind, string> = { file: "", folder: "\0d", link: "\0l", other: "\0o" };
+const MARKS: Record<Kind, string> = { file: "", folder: "\0d", link: "\0l", other: "\0o", submodule: "\0s" };
 
 export function entryOf(name: string, kind: Kind): Entry {
   return name + MARKS[kind];
@@ -53,7 +56,8 @@ export function entryOf(name: string, kind: Kind): Entry {
 export function kindOfEntry(entry: Entry): Kind {
   if (entry.length < 3 || entry.charCodeAt(entry.length - 2) !== 0) return "file";
   if (entry.endsWith("d")) return "folder";
-  return entry.endsWith("l") ? "link" : "other";
+  if (entry.endsWith("l")) return "link";
+  return entry.endsWith("s") ? "submodule" : "other";
 }
 
 export function nameOfEntry(entry: Entry): string {

@@ -1,48 +1,40 @@
-// The disk with its symbolic links followed, for `dowse rg -L`.
-import { disk, type DiskReader, realPathOf } from "./disk.ts";
-import { type Entry, entryOf, kindOfEntry, nameOfEntry } from "./file_system.ts";
-import { splitPath } from "./path.ts";
+// The disk for a walk that follows links, whose paths may hold some. None is read that leads outside the boundary.
+import { type DiskReader, realPathOf } from "./disk.ts";
+import { asFolder, splitPath } from "./path.ts";
 
 export interface Following {
   /** The real folders that links may lead into. Without it, they may lead anywhere. */
   within?: string[];
+  /** Each file is reached under one name only, and a link that cannot be followed is left out and no fault. */
+  once?: boolean;
 }
 
-export function followingDisk({ within }: Following): DiskReader {
-  const isWithin = (real: string): boolean => within?.some((folder) => `${real}/`.startsWith(folder)) ?? true;
+export const LINK_FAULTS = {
+  dangling: "a link that leads nowhere",
+  outside: "a link that leads outside the root",
+  loop: "a loop of links",
+};
+
+export function isWithin({ within }: Following, real: string): boolean {
+  return within?.some((folder) => asFolder(real).startsWith(folder)) ?? true;
+}
+
+export function followingDisk(reader: DiskReader, following: Following): DiskReader {
   const resolved = (path: string): string => {
     const real = realPathOf(path);
-    if (real === undefined) throw new Error("a link that leads nowhere");
-    if (!isWithin(real)) {
-      throw new Error("a link that leads outside the root");
-    }
+    if (real === undefined) throw new Error(LINK_FAULTS.dangling);
+    if (!isWithin(following, real)) throw new Error(LINK_FAULTS.outside);
     return real;
   };
-  // A link that leads nowhere passes for a folder, so that listing it reports it whatever the globs select.
-  const followed = (folder: string, entry: Entry): Entry => {
-    if (kindOfEntry(entry) !== "link") return entry;
-    const real = realPathOf(folder + nameOfEntry(entry));
-    return entryOf(nameOfEntry(entry), (real && disk.kindOf(real)) || "folder");
+  const measure = (ask: (real: string) => number | undefined) => (path: string): number | undefined => {
+    const real = realPathOf(path);
+    return real && isWithin(following, real) ? ask(real) : undefined;
   };
   return {
-    ...disk,
-    list(folder) {
-      const real = resolved(folder);
-      const isLink = disk.kindOf(folder.slice(0, -1)) === "link";
-      if (isLink && foldersAbove(folder).some((above) => realPathOf(above) === real)) {
-        throw new Error("a loop of links");
-      }
-      return disk.list(folder).map((entry) => followed(folder, entry));
-    },
-    sizeOf(path) {
-      const real = realPathOf(path);
-      return real && isWithin(real) ? disk.sizeOf(real) : undefined;
-    },
-    open: (folder, name) => disk.open(...splitPath(resolved(folder + name))),
+    ...reader,
+    list: (folder) => reader.list(asFolder(resolved(folder))),
+    sizeOf: measure(reader.sizeOf),
+    modifiedMs: measure(reader.modifiedMs),
+    open: (folder, name) => reader.open(...splitPath(resolved(folder + name))),
   };
-}
-
-function foldersAbove(folder: string): string[] {
-  const names = folder.split("/").slice(0, -2);
-  return names.map((_, at) => `${names.slice(0, at + 1).join("/")}/`);
 }

@@ -9,10 +9,11 @@ const KINDS = { file: "file", directory: "folder", other: "other" } as const;
 export function mount(source: Source): FileSystem {
   const listings = new Map<string, Promise<Entry[]>>();
   const listAfresh = async (folder: string): Promise<Entry[]> =>
-    Array.from(await source.list(folder.slice(1, -1)), ({ name, type }) => {
+    Array.from(await source.list(folder.slice(1, -1)), ({ name, type, standsFor }) => {
       if (BAD_NAME.test(name)) throw new Error(`the source lists an entry named ${JSON.stringify(name)}`);
       if (!Object.hasOwn(KINDS, type)) throw new Error(`the source gives ${name} the unknown type ${type}`);
-      return entryOf(name, KINDS[type]);
+      const isKnown = type === "other" && (standsFor === "link" || standsFor === "submodule");
+      return entryOf(name, isKnown ? standsFor : KINDS[type]);
     });
   const list = (folder: string): Promise<Entry[]> => {
     const listing = listings.get(folder) ?? listAfresh(folder);

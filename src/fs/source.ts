@@ -4,6 +4,8 @@ export interface SourceEntry {
   name: string;
   /** What it is. */
   type: "file" | "directory" | "other";
+  /** What an `other` is, so that an answer can say that it was left out. */
+  standsFor?: "link" | "submodule";
 }
 
 /**

@@ -13,7 +13,7 @@ export interface DiskUse {
 
 /** Release it when the job ends. */
 export function threadDisk({ direct, cached, follows }: DiskUse): DiskReader {
-  if (follows) return followingDisk(follows);
   const reader = (direct ? directDisk() : undefined) ?? disk;
+  if (follows) return followingDisk(reader, follows);
   return cached ? cachedDisk(reader) : reader;
 }

@@ -6,6 +6,7 @@ import { AS_TEXT } from "../scan/plan.ts";
 import { NO_BOUNDS } from "../search/job.ts";
 import type { WalkPlan } from "../walk/plan.ts";
 import type { Context } from "./context.ts";
+import { hintWordingOf } from "./hint_wording.ts";
 
 const MAX_HITS = 200;
 
@@ -39,7 +40,9 @@ export async function checkAbsence(words: string[], walk: WalkPlan, context: Con
       if (room <= 0) return { words: [], paths: [...paths], hints: [] };
     }
   }
-  const hints = (await search.hints(plan)).map(hintNotice);
+  const hints = paths.size > 0
+    ? []
+    : (await search.hints(plan, { wording: hintWordingOf(context.settings) })).map(hintNotice);
   const { isWhole, hasRedactedFiles } = search.coverage;
   const isSure = isExhaustive && isWhole && !hasRedactedFiles;
   return { words: isSure ? unseen : [], paths: [...paths], hints };

@@ -3,19 +3,13 @@ import { MatchAnswer, type SearchSummary } from "../answer/match_answer.ts";
 import { MatchCollector, type Picked } from "../answer/match_collector.ts";
 import { coverageNotices, hintNotice } from "../answer/notices.ts";
 import type { GrepAnswer } from "../answer/wire.ts";
-import type { HintWording, Search } from "../search/search.ts";
+import type { Search } from "../search/search.ts";
 import { listOf } from "../util/fields.ts";
 import { listedInWords } from "../util/strings.ts";
 import type { Context } from "./context.ts";
+import { hintWordingOf } from "./hint_wording.ts";
 import type { MatchCriteria, MatchFilter } from "./match_filter.ts";
 import { type GrepRequest, type MatchPlan, planSearch } from "./search_request.ts";
-
-/** A lean list has no field for these. */
-const LEAN_WORDING: Partial<HintWording> = {
-  fixed: "with its signs escaped",
-  ignoreCase: "with (?i)",
-  multiline: "with \\n in the pattern",
-};
 
 export class MatchSearch {
   readonly #plan: MatchPlan;
@@ -68,7 +62,7 @@ export class MatchSearch {
     const { totalMatches, filesWithMatches, isSatisfied } = this.#collector;
     const notices = coverageNotices(coverage, "a match in a file it did not reach is not here", totalMatches > 0);
     notices.push(...this.#context.files.notices, ...this.#filter?.notices(totalMatches) ?? []);
-    const wording = this.#context.settings.lean ? LEAN_WORDING : undefined;
+    const wording = hintWordingOf(this.#context.settings);
     const hints = await this.#search.hints(this.#plan, { wording, filterNames: filtersInWords(request) });
     return {
       totals: {

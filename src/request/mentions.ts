@@ -20,6 +20,8 @@ const HINT_WORDING: HintWording = {
   multiline: "across lines",
   hidden: "grep's hidden",
   ignored: "grep's no_ignore",
+  follow: undefined,
+  encoding: undefined,
   named: "name one in path",
 };
 
@@ -60,6 +62,6 @@ export async function findMentions(name: string, paths: string[], context: Conte
     .sort((a, b) => b.likelihood - a.likelihood || Number(a.isTest) - Number(b.isTest));
   // Whether redaction hid the definition is for the caller to say, once it has parsed these.
   const notices = coverageNotices(search.coverage, "a definition in a file it did not reach is not here", true);
-  notices.push(...(await search.hints(plan, { wording: HINT_WORDING })).map(hintNotice));
+  if (files.length === 0) notices.push(...(await search.hints(plan, { wording: HINT_WORDING })).map(hintNotice));
   return { files, notices, hasRedactedFiles: search.coverage.hasRedactedFiles };
 }

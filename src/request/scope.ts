@@ -1,7 +1,7 @@
 // The fields that say where to look, which all tools that walk share, and the walk that they describe.
 import type { AccessPolicy } from "../walk/boundary.ts";
 import { type GlobPaths, readGlobs } from "../walk/globs.ts";
-import type { Place, WalkPlan } from "../walk/plan.ts";
+import { isFolder, type Place, type WalkPlan } from "../walk/plan.ts";
 import { arrangeStarts } from "../walk/starts.ts";
 import { globsOfType } from "../walk/types.ts";
 import type { Context, Settings } from "./context.ts";
@@ -15,6 +15,8 @@ export interface Scope {
   hidden?: boolean;
   /** Includes ignored and pruned files and folders, `.git` excepted. */
   no_ignore?: boolean;
+  /** Follows the links that stay inside the workspace. Each file is reached once, under its own name if it can be. */
+  follow?: boolean;
   /** Stops after this long and answers with what it has. 30000 by default; 0 lifts it. */
   timeout_ms?: number;
 }
@@ -23,6 +25,7 @@ export const SCOPE_FIELDS = {
   path: optional(texts(), "Files or folders to look in, even ignored ones. Default: the workspace root."),
   hidden: optional(flag(), "Include dot files."),
   no_ignore: optional(flag(), "Include git-ignored files, node_modules and the like."),
+  follow: optional(flag(), "Follow symbolic links."),
   timeout_ms: optional(whole(), "Default 30000; 0 for none."),
 };
 
@@ -42,8 +45,10 @@ export async function planWalk(scope: Scope, filters: Filters, { files, settings
     readGlobs(listOf(value), field, (glob) => files.locateGlob(glob, field, places))
   );
   const types = listOf(filters.types).flatMap((list) => list.split(",")).flatMap((type) => globsOfType(type.trim()));
+  const plain = plainWalk(places, files.policy, settings);
   return {
-    ...plainWalk(places, files.policy, settings),
+    ...plain,
+    follows: scope.follow && plain.onDisk ? { within: plain.boundary, once: true } : undefined,
     hidden: scope.hidden ?? false,
     noIgnore: scope.no_ignore ?? false,
     filters: {
@@ -60,6 +65,7 @@ export function plainWalk(places: Place[], policy: AccessPolicy, { ignoreFiles, 
   return {
     root: policy.root.real,
     onDisk: policy.onDisk,
+    boundary: [policy.root, ...policy.allowed, ...places.filter(isFolder)].map(({ real }) => real),
     ...arrangeStarts(places, policy),
     hidden: false,
     noIgnore: false,

@@ -72,7 +72,7 @@ export interface GrepRequest extends Scope {
   bodies?: boolean;
   /** Gives the first 20 files a tag, by which they can be edited. On by default where writing is on. */
   anchors?: boolean;
-  /** After no match, says what would have matched. On by default. */
+  /** Says what else would have matched. On by default. */
   hints?: boolean;
 }
 
@@ -100,7 +100,7 @@ export const GREP_SHAPE: Shape<GrepRequest> = v.object({
   tests: optional(flag(), "False leaves out tests, mocks and fixtures."),
   bodies: optional(flag(), "Show the whole definition around each match."),
   anchors: optional(flag(), "Give each file's tag, for edit."),
-  hints: optional(flag(), "After no match, say what would match. Default true."),
+  hints: optional(flag(), "Say what else would match. Default true."),
   ...SCOPE_FIELDS,
 });
 

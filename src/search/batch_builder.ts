@@ -3,6 +3,7 @@ import type { TermCounter } from "../rank/term_counter.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Sink } from "../scan/scanner.ts";
 import type { Content } from "../util/encoding.ts";
+import type { Account } from "../walk/omission.ts";
 import type { Quota } from "./job.ts";
 import type { Batch, FileEnd, Report, Searched } from "./report.ts";
 
@@ -23,6 +24,7 @@ export class BatchBuilder {
   bytes = 0;
   /** The file under way. */
   sink: FileSink | undefined;
+  account: Account = {};
   #reports: Report[] = [];
 
   add(report: Report): void {
@@ -33,10 +35,11 @@ export class BatchBuilder {
   /** Takes all that has been found so far. */
   drain(): Batch {
     this.sink?.reportPart();
-    const batch = { reports: this.#reports, reached: this.reached, bytes: this.bytes };
+    const batch = { reports: this.#reports, reached: this.reached, account: this.account, bytes: this.bytes };
     this.#reports = [];
     this.reached = 0;
     this.bytes = 0;
+    this.account = {};
     return batch;
   }
 }

@@ -1,6 +1,8 @@
 // The account of what a search could not reach or read. Notices and hints are drawn from it.
 import type { StopReason } from "../util/deadline.ts";
 import { NameList } from "../util/strings.ts";
+import { type Account, groupOf } from "../walk/omission.ts";
+import type { TaskQuota } from "./job.ts";
 import type { Omitted, Report } from "./report.ts";
 
 const MAX_OMISSIONS = 2500;
@@ -15,17 +17,22 @@ export class Coverage {
   /** A file matched or, in a search that scans none, was listed. */
   hasResults = false;
   hasRedactedFiles = false;
+  /** How many entries were left out for each cause. */
+  readonly account: Account = {};
+  /** The first of those entries; and of each group that has too many, the one that there was no room for. */
   readonly omissions: Omitted[] = [];
+  readonly firstUnlisted: Omitted[] = [];
   /** By cause. */
   readonly skipped: Map<string, NameList> = new Map();
   readonly oversized: NameList = new NameList();
   /** The first few files that a long line ended, and the others. */
   readonly partial: string[] = [];
   readonly morePartial: NameList = new NameList();
+  readonly #room = { surprising: MAX_OMISSIONS + 1, others: MAX_OMISSIONS + 1 };
 
-  /** How many more omissions hints could use. */
-  get omissionsWanted(): number {
-    return this.hasResults ? 0 : MAX_OMISSIONS - this.omissions.length;
+  /** How many more omissions hints could use. Once there are results, only the surprising ones are of use. */
+  get omissionsWanted(): TaskQuota["omissions"] {
+    return { surprising: this.#room.surprising, others: this.hasResults ? 0 : this.#room.others };
   }
 
   /** Whether all that is in scope has been searched, so far. */
@@ -43,7 +50,7 @@ export class Coverage {
         this.hasResults ||= report.count > 0;
         break;
       case "omitted":
-        if (this.omissions.length < MAX_OMISSIONS) this.omissions.push(report);
+        this.#noteOmitted(report);
         break;
       case "skipped":
         this.#noteSkipped(report.path, report.cause);
@@ -59,6 +66,11 @@ export class Coverage {
         this.hasRedactedFiles = true;
         break;
     }
+  }
+
+  #noteOmitted(report: Omitted): void {
+    const left = --this.#room[groupOf(report.why.cause)];
+    if (left >= 0) (left > 0 ? this.omissions : this.firstUnlisted).push(report);
   }
 
   #noteSkipped(path: string, ownCause: string): void {

@@ -76,8 +76,11 @@ export const NO_BOUNDS: Quota = {
   keepBytes: 0,
 };
 
+export const NO_OMISSIONS: TaskQuota["omissions"] = { surprising: 0, others: 0 };
+
 export interface TaskQuota extends Quota {
-  omissions: number;
+  /** How many more entries that are left out are to be reported. */
+  omissions: { surprising: number; others: number };
 }
 
 /** The unit of work: some milliseconds of a walk, for one thread. */

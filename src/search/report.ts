@@ -1,8 +1,9 @@
 // What a task reports of the entries that it meets, in path order. All of it can cross threads.
+import type { Entry } from "../fs/file_system.ts";
 import type { TextFile } from "../redact/text_file.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Content } from "../util/encoding.ts";
-import type { Omission } from "../walk/folders.ts";
+import type { Account, Omission } from "../walk/omission.ts";
 
 /** A file, in a job that scans none. */
 export interface Listed {
@@ -44,12 +45,13 @@ export interface FileEnd {
   termCounts?: number[];
 }
 
-/** An entry that the request's filters select, but that is hidden, ignored, pruned or binary. */
+/** An entry that was left out, though not by the request's own filters. */
 export interface Omitted {
   kind: "omitted";
   path: string;
   real: string;
-  why: Omission & { binary?: true };
+  why: Omission;
+  entry: Entry;
 }
 
 export type Report =
@@ -71,6 +73,8 @@ export interface Batch {
   reports: Report[];
   /** How many files were reached after the last `searched`. */
   reached: number;
+  /** All that was left out, whether or not it has a report. */
+  account: Account;
   /** Roughly the memory that it takes. */
   bytes: number;
 }

@@ -3,15 +3,17 @@
 // A `SearchPlan` becomes a `Job`, with the request's redaction and the index. parallel/ shares a job among threads as
 // tasks, each of which task.ts does, and gives their reports in path order. listed.ts lists the files first where that
 // pays, and piped.ts reads a stream. filter/ spares reading files that cannot match. coverage.ts keeps the account of
-// what was left out, and after no match hints.ts finds out, through probe.ts, what would have matched.
+// what was left out, and hints/ finds out from it what would have matched.
 import type { FileSystem } from "../fs/file_system.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { Deadline } from "../util/deadline.ts";
+import { addTo, groupOf } from "../walk/omission.ts";
 import { Coverage } from "./coverage.ts";
 import type { RipgrepFilter } from "./filter/ripgrep.ts";
-import type { HintWording } from "./hints.ts";
-import { type Job, NO_BOUNDS, type Quota, type TaskQuota, type Tuning } from "./job.ts";
+import type { Outcome } from "./hints/hints.ts";
+import type { HintWording } from "./hints/wording.ts";
+import { type Job, NO_BOUNDS, NO_OMISSIONS, type Quota, type TaskQuota, type Tuning } from "./job.ts";
 import type { Pool } from "./parallel/pool.ts";
 import { type Batches, runJob } from "./parallel/run.ts";
 import type { PipeInput } from "./piped.ts";
@@ -60,25 +62,29 @@ export class Search {
   /** Gives the reports in path order, some at a time, until the reader leaves. `quota` says what is still wanted. */
   async *run(plan: SearchPlan, quota: () => Quota = () => NO_BOUNDS): AsyncGenerator<Iterable<Report>, void> {
     const job = await this.#jobOf(plan);
-    const taskQuota = (): TaskQuota => ({ ...quota(), omissions: plan.hints ? this.coverage.omissionsWanted : 0 });
+    const taskQuota = (): TaskQuota => ({
+      ...quota(),
+      omissions: plan.hints ? this.coverage.omissionsWanted : NO_OMISSIONS,
+    });
     for await (const batch of await this.#start(job, plan, taskQuota)) {
       if (batch === "stopped") this.coverage.stopped = this.#environment.deadline.reason;
       else yield this.#noted(batch, job);
     }
   }
 
-  /** After no match, what would have matched. `filterNames` names the plan's filters, in case they selected no file. */
-  async hints(
-    plan: SearchPlan,
-    options: { wording?: Partial<HintWording>; filterNames?: string } = {},
-  ): Promise<string[]> {
+  /** What would have matched. `filterNames` names the plan's filters, in case they selected no file. */
+  async hints(plan: SearchPlan, options: Pick<Outcome, "wording" | "filterNames"> = {}): Promise<string[]> {
     const { fileSystem, deadline } = this.#environment;
-    const { hasResults, stopped, filesSearched, omissions } = this.coverage;
-    if (!plan.hints || hasResults || stopped) return [];
-    const filterNames = filesSearched === 0 ? options.filterNames : undefined;
-    const miss = { job: await this.#jobOf(plan), fileSystem, omissions, filterNames, wording: options.wording };
-    const { hintsFor } = await import("./hints.ts");
-    return await deadline.run(hintsFor(miss)) ?? [];
+    const { coverage } = this;
+    const { hasResults, stopped, account } = coverage;
+    const hasSurprises = coverage.omissions.some(({ why }) => groupOf(why.cause) === "surprising");
+    if (!plan.hints || stopped || (hasResults && !hasSurprises)) return [];
+    const filterNames = account.filtered ? options.filterNames : undefined;
+    const outcome = { ...options, filterNames, job: await this.#jobOf(plan), fileSystem, coverage };
+    const steps = hasResults
+      ? (await import("./hints/hints.ts")).hintsBesideMatches(outcome)
+      : (await import("./hints/miss.ts")).hintsAfterMiss(outcome);
+    return await deadline.run(steps) ?? ["stopped before the skipped files were checked"];
   }
 
   async #jobOf({ walk, scan, terms, skipsOverBytes, details }: SearchPlan): Promise<Job> {
@@ -96,13 +102,14 @@ export class Search {
       const { RipgrepFilter } = await import("./filter/ripgrep.ts");
       this.#ripgrep = await RipgrepFilter.ifPossible(scan, walk.root, deadline);
     }
-    const resources = { fileSystem, pool, deadline, quota };
+    // Only one walker can know which files it has reached before.
+    const resources = { fileSystem, pool: walk.follows?.once ? undefined : pool, deadline, quota };
     if (!scan || (walk.onDisk && !this.#ripgrep)) return runJob(job, resources);
     return (await import("./listed.ts")).runListed({ ...job, scan }, resources, this.#ripgrep);
   }
 
   /** Only what the reader takes counts, so that the account does not depend on where batches end. */
-  *#noted({ reports, reached }: Batch, { redaction }: Job): Generator<Report, void> {
+  *#noted({ reports, reached, account }: Batch, { redaction }: Job): Generator<Report, void> {
     for (const report of reports) {
       if (report.kind === "searched" && report.content && report.real !== undefined) {
         report.file = new TextFile({ real: report.real, shown: report.path }, report.content, redaction);
@@ -112,5 +119,6 @@ export class Search {
       yield report;
     }
     this.coverage.filesSearched += reached;
+    addTo(this.coverage.account, account);
   }
 }

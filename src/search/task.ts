@@ -1,6 +1,6 @@
 // Does one task after another of a job, on whichever thread: walks a few ranges, and lists or scans their files.
 import type { DiskReader } from "../fs/disk.ts";
-import type { FileSystem, OpenFile } from "../fs/file_system.ts";
+import type { Entry, FileSystem, OpenFile } from "../fs/file_system.ts";
 import { threadDisk } from "../fs/thread_disk.ts";
 import { TermCounter } from "../rank/term_counter.ts";
 import { redactorFor } from "../redact/lookup.ts";
@@ -12,19 +12,17 @@ import { FileScan, Scanner, type Target } from "../scan/scanner.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { causeOf, codeOf } from "../util/errors.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
+import { type Account, addTo, groupOf, type Omission } from "../walk/omission.ts";
 import type { Place } from "../walk/plan.ts";
-import { causeOfUnreadable, type FoundFile, type Visitor, Walker } from "../walk/walker.ts";
+import { causeOfUnreadable, type FoundFile, stepsOf, type Visit, type Visitor, Walker } from "../walk/walker.ts";
 import { BatchBuilder, FileSink } from "./batch_builder.ts";
 import type { CandidateFilter } from "./filter/filter.ts";
 import { indexFilter } from "./filter/index_filter.ts";
-import { type Job, NO_BOUNDS, type Task, type TaskQuota, type TaskResult } from "./job.ts";
-import type { Batch, Listed, Omitted, Report } from "./report.ts";
+import { type Job, NO_BOUNDS, NO_OMISSIONS, type Task, type TaskQuota, type TaskResult } from "./job.ts";
+import type { Batch, Listed, Report } from "./report.ts";
 
 /** Ruling a file out is so quick that reading the clock after each would show. */
 const SKIPS_BETWEEN_CLOCKS = 32;
-
-/** Whether the file is done with, or the steps that find out. Most files need none, which is far cheaper. */
-type Visit = Steps<boolean> | boolean;
 
 /** Any other error is a fault of ours, which must not pass for an unreadable file. */
 function ofSystem(error: unknown): unknown {
@@ -41,7 +39,7 @@ export class TaskRunner implements Visitor {
   readonly #batch = new BatchBuilder();
   readonly #counter: TermCounter | undefined;
   #scanner: Scanner | undefined;
-  #quota: TaskQuota = { ...NO_BOUNDS, omissions: 0 };
+  #quota: TaskQuota = { ...NO_BOUNDS, omissions: NO_OMISSIONS };
   #streams = false;
   #overflows = false;
   #endMs = 0;
@@ -71,7 +69,7 @@ export class TaskRunner implements Visitor {
 
   /** Readies it for files that the caller visits itself. */
   begin(quota: TaskQuota, streams: boolean): void {
-    this.#quota = { ...quota };
+    this.#quota = { ...quota, omissions: { ...quota.omissions } };
     this.#streams = streams;
     this.#overflows = false;
     this.#endMs = performance.now() + this.#job.tuning.taskMs;
@@ -120,8 +118,15 @@ export class TaskRunner implements Visitor {
     if (this.#job.details?.folders) this.#batch.add({ kind: "folder", path: shown });
   }
 
-  omitted({ shown, real }: Place, why: Omitted["why"]): void {
-    this.passOn({ kind: "omitted", path: shown, real, why });
+  omitted({ shown, real }: Place, why: Omission, entry: Entry): void {
+    const { account } = this.#batch;
+    account[why.cause] = (account[why.cause] ?? 0) + 1;
+    if (why.cause !== "filtered") this.passOn({ kind: "omitted", path: shown, real, why, entry });
+  }
+
+  filtered(count: number): void {
+    const { account } = this.#batch;
+    account.filtered = (account.filtered ?? 0) + count;
   }
 
   unreadable(shown: string, cause: string): void {
@@ -130,10 +135,17 @@ export class TaskRunner implements Visitor {
 
   passOn(report: Report): void {
     if (report.kind === "omitted") {
-      if (this.#quota.omissions <= 0) return;
-      this.#quota.omissions--;
+      const { omissions } = this.#quota;
+      const group = groupOf(report.why.cause);
+      if (omissions[group] <= 0) return;
+      omissions[group]--;
     }
     this.#batch.add(report);
+  }
+
+  /** Takes in the account of a walk that has listed the files that the caller visits. */
+  addToAccount(more: Account): void {
+    addTo(this.#batch.account, more);
   }
 
   *#visitUpTo(maxBytes: number, found: FoundFile): Steps<boolean> {
@@ -153,7 +165,7 @@ export class TaskRunner implements Visitor {
   }
 
   #omitBinary({ folder, name, shown }: FoundFile): void {
-    this.omitted({ real: folder + name, shown }, { binary: true });
+    this.omitted({ real: folder + name, shown }, { cause: "binary" }, name);
   }
 
   #list({ folder, name, shown, named }: FoundFile): Visit {
@@ -266,8 +278,4 @@ export class TaskRunner implements Visitor {
     // A binary file is one result however often it matches.
     this.#quota.count -= isBinary ? Math.min(count, 1) : count;
   }
-}
-
-export function* stepsOf(visit: Visit): Steps<boolean> {
-  return typeof visit === "boolean" ? visit : yield* visit;
 }

@@ -6,6 +6,7 @@ import { roomFor } from "../answer/spill.ts";
 import { limitOf } from "../answer/window.ts";
 import type { DoneEvent, FileEvent, GlobAnswer } from "../answer/wire.ts";
 import type { Context, Stream, Tool } from "../request/context.ts";
+import { hintWordingOf } from "../request/hint_wording.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
 import { badInput } from "../util/errors.ts";
 import { described, expressions, flag, listOf, oneOf, optional, whole } from "../util/fields.ts";
@@ -32,7 +33,7 @@ export interface GlobRequest extends WalkRequest {
   pattern: string | string[];
   /** `path` (the default), or `modified` for the newest first. */
   sort?: "path" | "modified";
-  /** After no match, names the hidden, ignored or pruned files that would have matched. On by default. */
+  /** Names the files that were left out and would have matched, and near misses. On by default. */
   hints?: boolean;
 }
 
@@ -51,7 +52,7 @@ export const globTool: Tool<GlobRequest, GlobAnswer> = {
   shape: v.object({
     pattern: described(expressions(), PATTERN),
     sort: optional(oneOf("path", "modified"), "modified puts the newest first."),
-    hints: optional(flag(), "After no match, name skipped files that match. Default true."),
+    hints: optional(flag(), "Name skipped files that match. Default true."),
     ...WALK_FIELDS,
   }),
   lean: {
@@ -91,7 +92,7 @@ async function glob(request: GlobRequest, context: Context): Promise<GlobAnswer>
   for await (const reports of search.run(plan)) collector.take(reports);
 
   const notices = coverageNotices(search.coverage, ifStopped(newestFirst ? "newest" : "lowest"));
-  notices.push(...(await search.hints(plan)).map(hintNotice));
+  notices.push(...(await search.hints(plan, { wording: hintWordingOf(settings) })).map(hintNotice));
   const paths = collector.drain();
   return collector.window.answer({
     room: settings,

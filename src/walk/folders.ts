@@ -4,6 +4,7 @@ import { type Entry, type FileSystem, kindOfEntry } from "../fs/file_system.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { FlagSelection } from "./flag_selection.ts";
 import { IgnoreChain, type IgnoreMatch } from "./ignore_rules.ts";
+import { FILTERED, type Omission } from "./omission.ts";
 import { isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
 import { type OnUnreadable, RuleFiles } from "./rule_files.ts";
 import { type Choice, GlobSelection, type Selection } from "./selection.ts";
@@ -17,28 +18,20 @@ export interface Folder extends Place {
   depth: number;
   ignores: IgnoreChain;
   selection: Selection;
-  /** It is skipped itself, and entered only on the way to a named place. */
-  onlyNamed: boolean;
+  /** Why it is skipped itself, if it is entered only on the way to a named place. */
+  onlyNamed?: Omission;
   /** It is named, and not the root: rules that would leave it empty are dropped, that of `match` among them. */
   dropsCatchAlls?: { match: IgnoreMatch | undefined };
 }
 
-/** Why an entry that the request's filters select is skipped. */
-export interface Omission {
-  hidden?: boolean;
-  pruned?: boolean;
-  /** The ignore file, by its real path, and the line. */
-  rule?: { path: string; line: number };
-}
-
-/** `true` lets an entry in; `false` leaves it out as the request asked. */
-export type Decision = boolean | Omission;
+export type Decision = true | Omission;
 
 export class Folders {
   readonly rules: RuleFiles;
   readonly #plan: WalkPlan;
   readonly #fileSystem: FileSystem;
   readonly #selection: Selection;
+  readonly #startSelections = new Map<string, Selection>();
   readonly #named: Set<string>;
   readonly #aboveNamed = new Set<string>();
 
@@ -65,7 +58,7 @@ export class Folders {
   /** A named folder, before its own ignore files are read. */
   *start(start: Start, onUnreadable: OnUnreadable): Steps<Folder> {
     const { real, shown, rulesFrom } = start;
-    const selection = this.#selectionAt(start.selectedAs ?? shown, start.globsFrom);
+    const selection = this.#selectionAt(start.selectedAs ?? shown);
     let ignores = yield* this.rules.withExcludes(IgnoreChain.EMPTY, rulesFrom);
     let match: IgnoreMatch | undefined;
     for (let above = rulesFrom; above !== real;) {
@@ -81,18 +74,15 @@ export class Folders {
       above += `${name}/`;
     }
     const dropsCatchAlls = isFolder(start) && real !== this.#plan.root ? { match } : undefined;
-    return { real, shown, depth: 0, ignores, selection, onlyNamed: false, dropsCatchAlls };
+    return { real, shown, depth: 0, ignores, selection, dropsCatchAlls };
   }
 
-  /** Adds the subfolders, and the files that `decideFile` could let in. This comes first, to spare sorting the rest. */
+  /** Adds all but the files that `decideFile` would find filtered. This comes first, to spare sorting the rest. */
   select(folder: Folder, listing: Entry[], { from, to }: { from: number; to: number }, entries: Entry[]): void {
     for (let at = from; at < Math.min(to, listing.length); at++) {
       const entry = listing[at];
-      const kind = kindOfEntry(entry);
-      const isWanted = kind === "file"
-        ? folder.selection.file(entry) !== "unwanted" || this.isNamed(folder, entry)
-        : kind === "folder";
-      if (isWanted) entries.push(entry);
+      const isWanted = kindOfEntry(entry) !== "file" || folder.selection.file(entry) !== "unwanted";
+      if (isWanted || this.isNamed(folder, entry)) entries.push(entry);
     }
   }
 
@@ -115,23 +105,31 @@ export class Folders {
   decideFile(folder: Folder, name: string, noRuleMatches: boolean): Decision {
     const choice = folder.selection.file(name);
     if (this.isNamed(folder, name)) {
-      return !this.#plan.filtersNamedFiles || folder.selection.named().file(name) !== "unwanted";
+      return !this.#plan.filtersNamedFiles || folder.selection.named().file(name) !== "unwanted" || FILTERED;
     }
-    if (folder.onlyNamed) return false;
-    return this.#decide(name, choice, noRuleMatches ? undefined : folder.ignores.match(name, false));
+    return folder.onlyNamed ??
+      this.#decide(name, choice, noRuleMatches ? undefined : folder.ignores.match(name, false));
+  }
+
+  /** Of a link that is not followed, which may stand for a file or a folder. */
+  decideLink(folder: Folder, name: string): Omission {
+    const asFile = folder.selection.file(name);
+    const choice = asFile === "unwanted" ? folder.selection.folder(name) : asFile;
+    const decision = folder.onlyNamed ?? this.#decide(name, choice, folder.ignores.match(name, false));
+    return decision === true ? { cause: "link" } : decision;
   }
 
   /** A subfolder, before its own ignore files are read; or why it is skipped. */
-  *child(parent: Folder, name: string): Steps<Folder | false | Omission> {
+  *child(parent: Folder, name: string): Steps<Folder | Omission> {
     const real = `${parent.real}${name}/`;
     const named = this.isNamed(parent, `${name}/`);
     const choice = parent.selection.folder(name);
     const match = parent.ignores.match(name, true);
-    let decision = named || (!parent.onlyNamed && this.#decide(name, choice, match));
-    const prunable = !named && decision !== false && choice !== "forced" && !this.#plan.noIgnore &&
+    let decision = named || (parent.onlyNamed ?? this.#decide(name, choice, match));
+    const prunable = !named && decision !== FILTERED && choice !== "forced" && !this.#plan.noIgnore &&
       this.#plan.prune.includes(name);
     if (prunable && (name !== "target" || (yield* this.#isBuildOutput(parent)))) {
-      decision = typeof decision === "object" ? { ...decision, pruned: true } : { pruned: true };
+      decision = { ...decision !== true && decision, cause: "pruned" };
     }
     if (decision !== true && !this.#aboveNamed.has(real)) return decision;
     const explicitDotOnly = !named && decision === true && choice === "unhidden" && this.#isHidden(name, match);
@@ -142,7 +140,7 @@ export class Folders {
       depth: parent.depth + 1,
       ignores: parent.ignores.into(name),
       selection: named ? selection.named() : selection,
-      onlyNamed: decision !== true,
+      onlyNamed: decision === true ? undefined : decision,
       dropsCatchAlls: named ? { match } : undefined,
     };
   }
@@ -166,11 +164,14 @@ export class Folders {
   }
 
   #decide(name: string, choice: Choice, match: IgnoreMatch | undefined): Decision {
-    if (choice === "unwanted" || name === ".git") return false;
+    if (name === ".git") return { cause: "git" };
+    if (choice === "unwanted") return FILTERED;
     if (choice === "forced") return true;
     const hidden = choice !== "unhidden" && this.#isHidden(name, match);
-    if (match && !match.rule.negated) return { hidden, rule: { path: match.file.path, line: match.rule.order } };
-    return hidden ? { hidden } : true;
+    if (match && !match.rule.negated) {
+      return { cause: "ignored", hidden, rule: { path: match.file.path, line: match.rule.order } };
+    }
+    return hidden ? { cause: "hidden", hidden } : true;
   }
 
   *#isBuildOutput(parent: Folder): Steps<boolean> {
@@ -181,9 +182,12 @@ export class Folders {
     return false;
   }
 
-  #selectionAt(shown: string, globsFrom = shown): Selection {
-    const into = (from: Selection, path: string): Selection =>
-      path.split("/").slice(0, -1).reduce((selection, name) => selection.into(name, false), from);
-    return into(into(this.#selection, globsFrom).named(), shown.slice(globsFrom.length));
+  /** The same object for the same folder, so that a folder can be told to be walked alike under two names. */
+  #selectionAt(shown: string): Selection {
+    const names = shown.split("/").slice(0, -1);
+    const selection = this.#startSelections.get(shown) ??
+      names.reduce((selection, name) => selection.into(name, false), this.#selection).named();
+    this.#startSelections.set(shown, selection);
+    return selection;
   }
 }

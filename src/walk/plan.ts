@@ -13,8 +13,6 @@ export interface Place {
 export interface Start extends Place {
   /** The folder from which ignore files count on the way down to it. */
   rulesFrom: string;
-  /** The shown folder above it from which globs count, in place of itself. */
-  globsFrom?: string;
   /** The path that globs see, where that is not `shown`. */
   selectedAs?: string;
 }
@@ -33,9 +31,13 @@ export interface WalkPlan {
   ignoreFiles: string[];
   prune: string[];
   filters: GlobFilters | FlagFilters;
+  /** The real folders that a link may lead into for a hint to look there. */
+  boundary: string[];
   follows?: Following;
   /** Whether a named file must pass the filters too. */
   filtersNamedFiles: boolean;
+  /** A folder that the filters would select as a file is visited as one too. */
+  selectsFolders?: boolean;
   /** Entries deeper than this below a start are not visited. */
   maxDepth?: number;
 }

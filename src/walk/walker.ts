@@ -4,14 +4,18 @@
 // A `WalkPlan` (plan.ts) says where to start and with which filters. For each entry the walker asks folders.ts, which
 // weighs the ignore files in force (ignore_rules.ts) against what the request selects: selection.ts for the globs and
 // types of a tool (globs.ts, types.ts), flag_selection.ts for those of the rg and grep front ends. All of them match
-// one name at a time through rule_cursor.ts, with the patterns of wildcard.ts.
+// one name at a time through rule_cursor.ts, with the patterns of wildcard.ts. links.ts says where a link leads.
+//
+// The visitor hears of each entry exactly once: as a file, a folder, unreadable, or left out for a cause (omission.ts).
 import { causeOf, DowseError } from "../util/errors.ts";
-import { Lru } from "../util/lru.ts";
 import { type Entry, type FileSystem, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { sortByCodePoint } from "../util/strings.ts";
-import { type Folder, Folders, type Omission } from "./folders.ts";
+import { EnteredFolders } from "./entered.ts";
+import { type Folder, Folders } from "./folders.ts";
+import { Links } from "./links.ts";
+import type { Omission } from "./omission.ts";
 import { isFolder, type Place, type WalkPlan } from "./plan.ts";
 
 /** Part of a walk: a whole start, or some entries of the folder at `below` under it. */
@@ -31,9 +35,12 @@ export interface FoundFile {
 
 export interface Visitor {
   /** Answers false to leave the file for later, which ends this part of the walk. */
-  file(file: FoundFile): Steps<boolean> | boolean;
+  file(file: FoundFile): Visit;
   folder?(folder: Place): void;
-  omitted(place: Place, why: Omission): void;
+  /** A folder's paths end in `/`, but not those of a link. */
+  omitted(place: Place, why: Omission, entry: Entry): void;
+  /** Files that the filters do not select come as a count, since there may be very many. */
+  filtered?(count: number): void;
   unreadable(shown: string, cause: string): void;
   /** Asked after each entry: whether to stop here. */
   hasEnough(): boolean;
@@ -44,10 +51,19 @@ interface Frame {
   entries: Entry[];
   next: number;
   noRuleMatches: boolean;
+  /** Where the folder really is, if its entries may be repeats. */
+  target: string | undefined;
 }
 
 const ENTRIES_PER_PAUSE = 256;
-const REMEMBERED_FOLDERS = 256;
+const SUBMODULE = "a submodule, whose files are not in this revision";
+
+/** Whether the file is done with, or the steps that find out. Most files need none, which is far cheaper. */
+export type Visit = Steps<boolean> | boolean;
+
+export function* stepsOf(visit: Visit): Steps<boolean> {
+  return typeof visit === "boolean" ? visit : yield* visit;
+}
 
 export function wholeWalk(plan: WalkPlan): WalkRange[] {
   return plan.starts.map((_, start) => ({ start }));
@@ -62,13 +78,15 @@ export class Walker {
   readonly #plan: WalkPlan;
   readonly #fileSystem: FileSystem;
   readonly #folders: Folders;
-  /** Folders with their own rules in force, by real path, from which a range may go on. */
-  readonly #entered = new Lru<string, Folder>(REMEMBERED_FOLDERS);
+  readonly #links: Links | undefined;
+  readonly #entered: EnteredFolders;
 
   constructor(plan: WalkPlan, fileSystem: FileSystem) {
     this.#plan = plan;
     this.#fileSystem = fileSystem;
     this.#folders = new Folders(plan, fileSystem);
+    this.#entered = new EnteredFolders(plan.starts, this.#folders);
+    this.#links = plan.follows && new Links(plan.follows, this.#entered);
   }
 
   /** Visits the ranges in order, until the visitor has enough. Returns what is left. */
@@ -78,22 +96,21 @@ export class Walker {
       const place = this.#plan.starts[start];
       const frames: Frame[] = [];
       if (part) {
-        const folder = yield* this.#folderAt(start, part.below);
-        if (folder) frames.push({ folder, entries: part.entries, next: 0, noRuleMatches: part.noRuleMatches });
+        const folder = yield* this.#entered.at(start, part.below);
+        if (folder) frames.push(this.#frameOf(folder, part.entries, part.noRuleMatches));
         else visitor.unreadable(place.shown + part.below, "its ignore rules changed during the search");
       } else if (isFolder(place)) {
         yield* this.#enter(yield* this.#folders.start(place, visitor.unreadable.bind(visitor)), frames, visitor);
       } else if (this.#folders.admitsStart(place)) {
         const [folder, name] = splitPath(place.real);
-        const visit = visitor.file({ folder, name, shown: place.shown, named: true });
-        const wasVisited = typeof visit === "boolean" ? visit : yield* visit;
+        const wasVisited = yield* stepsOf(visitor.file({ folder, name, shown: place.shown, named: true }));
         if (!wasVisited) return ranges.slice(at);
       }
       yield* this.#descend(frames, visitor);
       if (frames.length === 0 && !visitor.hasEnough()) continue;
       const left = frames.reverse().filter(({ entries, next }) => next < entries.length).map((frame) => {
-        this.#entered.set(frame.folder.real, frame.folder);
         const below = frame.folder.real.slice(place.real.length);
+        this.#entered.remember(start, below, frame.folder);
         return { start, part: { below, entries: frame.entries.slice(frame.next), noRuleMatches: frame.noRuleMatches } };
       });
       return [...left, ...ranges.slice(at + 1)];
@@ -109,8 +126,7 @@ export class Walker {
       if (visit === "enough") return;
       if (visit === "done") frames.pop();
       else {
-        if (visit === "folder") yield* this.#visitFolder(frame, frames, visitor);
-        else if (!(yield* visit)) return;
+        if (!(yield* visit === "other" ? this.#visitEntry(frame, frames, visitor) : visit)) return;
         frame.next++;
         if (visitor.hasEnough()) return;
       }
@@ -118,30 +134,51 @@ export class Walker {
   }
 
   /** Goes on for as long as the entries are files that need no steps. Most are, and a plain loop is far cheaper. */
-  #visitFiles(frame: Frame, visitor: Visitor): Steps<boolean> | "folder" | "enough" | "done" {
+  #visitFiles(frame: Frame, visitor: Visitor): Steps<boolean> | "other" | "enough" | "done" {
     const { folder, entries } = frame;
     while (frame.next < entries.length) {
       const name = entries[frame.next];
-      if (kindOfEntry(name) !== "file") return "folder";
+      if (kindOfEntry(name) !== "file" || frame.target) return "other";
       const decision = this.#folders.decideFile(folder, name, frame.noRuleMatches);
       const shown = folder.shown + name;
       if (decision === true) {
         const visit = visitor.file({ folder: folder.real, name, shown, named: this.#folders.isNamed(folder, name) });
         if (visit !== true) return visit === false ? "enough" : visit;
-      } else if (decision) visitor.omitted({ real: folder.real + name, shown }, decision);
+      } else visitor.omitted({ real: folder.real + name, shown }, decision, name);
       frame.next++;
       if (visitor.hasEnough()) return "enough";
     }
     return "done";
   }
 
-  *#visitFolder({ folder, entries, next }: Frame, frames: Frame[], visitor: Visitor): Steps {
-    const name = nameOfEntry(entries[next]);
-    const child = yield* this.#folders.child(folder, name);
-    if (child && "real" in child) {
-      visitor.folder?.(child);
-      yield* this.#enter(child, frames, visitor);
-    } else if (child) visitor.omitted({ real: `${folder.real}${name}/`, shown: `${folder.shown}${name}/` }, child);
+  /** Any entry that is no plain file. False if it is left for later. */
+  *#visitEntry(frame: Frame, frames: Frame[], visitor: Visitor): Steps<boolean> {
+    const { folder } = frame;
+    const entry = frame.entries[frame.next];
+    const [name, own] = [nameOfEntry(entry), kindOfEntry(entry)];
+    const target = this.#links?.targetOf(folder.real + name, own, frame.target && frame.target + name);
+    const kind = target?.kind ?? own;
+    const end = own === "folder" || own === "submodule" ? "/" : "";
+    const omit = (why: Omission): true => {
+      visitor.omitted({ real: folder.real + name + end, shown: folder.shown + name + end }, why, entry);
+      return true;
+    };
+    if (kind === "link") return omit(this.#folders.decideLink(folder, name));
+    if (kind === "other") return omit({ cause: "special" });
+    const file = { folder: folder.real, name, shown: folder.shown + name + (kind === "file" ? "" : "/"), named: false };
+    const asFile = (kind === "file" || this.#plan.selectsFolders) && this.#folders.decideFile(folder, name, false);
+    if (kind !== "file" && asFile === true && !(yield* stepsOf(visitor.file(file)))) return false;
+    const decision = kind === "file" && asFile ? asFile : yield* this.#folders.child(folder, name);
+    if (decision !== true && "cause" in decision) return omit(decision);
+    const refusal = target && (yield* target.refusal(decision === true ? file.shown : decision));
+    if (typeof refusal === "object") return omit(refusal);
+    if (refusal || kind === "submodule") visitor.unreadable(file.shown, refusal ?? SUBMODULE);
+    else if (decision === true) return yield* stepsOf(visitor.file(file));
+    else {
+      visitor.folder?.(decision);
+      yield* this.#enter(decision, frames, visitor);
+    }
+    return true;
   }
 
   *#enter(found: Folder, frames: Frame[], visitor: Visitor): Steps {
@@ -167,26 +204,11 @@ export class Walker {
     }
     // A cached listing is in order already.
     const entries = this.#fileSystem.remember ? selected : sortByCodePoint(selected);
-    frames.push({ folder, entries, next: 0, noRuleMatches: this.#folders.noRuleMatches(folder, listing) });
+    visitor.filtered?.(listing.length - selected.length);
+    frames.push(this.#frameOf(folder, entries, this.#folders.noRuleMatches(folder, listing)));
   }
 
-  /** A folder that some thread has entered before, and has reported the faults of. */
-  *#folderAt(start: number, below: string): Steps<Folder | undefined> {
-    const place = this.#plan.starts[start];
-    const known = this.#entered.get(place.real + below);
-    if (known) return known;
-    const folder = below === "" ? yield* this.#folders.start(place, () => {}) : yield* this.#childAt(start, below);
-    if (!folder) return undefined;
-    const ruleEntries = yield* this.#folders.rules.findRuleEntries(folder.real);
-    return this.#entered.set(folder.real, yield* this.#folders.withOwnRules(folder, ruleEntries, () => {}));
-  }
-
-  /** The folder at `below` as its parent sees it, before its own ignore files are read. Nothing if it is skipped. */
-  *#childAt(start: number, below: string): Steps<Folder | undefined> {
-    const cut = below.lastIndexOf("/", below.length - 2) + 1;
-    const parent = yield* this.#folderAt(start, below.slice(0, cut));
-    if (!parent) return undefined;
-    const child = yield* this.#folders.child(parent, below.slice(cut, -1));
-    return child && "real" in child ? child : undefined;
+  #frameOf(folder: Folder, entries: Entry[], noRuleMatches: boolean): Frame {
+    return { folder, entries, next: 0, noRuleMatches, target: this.#links?.targetOfFolder(folder) };
   }
 }

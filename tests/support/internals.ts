@@ -26,7 +26,9 @@ export { parse } from "../../src/symbols/grammars.ts";
 export { VERSION } from "../../src/util/version.ts";
 export { Walker, wholeWalk } from "../../src/walk/walker.ts";
 export { mount } from "../../src/fs/mount.ts";
-export { Pool, Session, setUp };
+export { threadDisk } from "../../src/fs/thread_disk.ts";
+export { planWalk } from "../../src/request/scope.ts";
+export { disk, Pool, Session, setUp };
 
 /** No fast path, and buffers and tasks so small that every boundary is crossed. */
 export const SLOW: Partial<Tuning> = {

@@ -61,15 +61,15 @@ export async function startAt(spelled: string, { files }: Context): Promise<Star
 
 export function walkOf(query: LineQuery, starts: Start[], { settings, files: { policy } }: Context): WalkPlan {
   const { dialect, globs, types, unmatched = "wanted" } = query;
-  const within = policy.approve ? undefined : [policy.root, ...policy.allowed].map(({ real }) => real);
+  const plain = plainWalk([], policy, settings);
   return {
-    ...plainWalk([], policy, settings),
+    ...plain,
     starts,
     hidden: query.hidden ?? false,
     noIgnore: query.noIgnore ?? false,
     filters: { globs, types, unmatched, matched: dialect === "rg" ? "forced" : "wanted" },
     filtersNamedFiles: dialect === "grep",
     maxDepth: query.maxDepth,
-    follows: query.follow && policy.onDisk ? { within } : undefined,
+    follows: query.follow && policy.onDisk ? { within: policy.approve ? undefined : plain.boundary } : undefined,
   };
 }

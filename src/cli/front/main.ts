@@ -31,6 +31,8 @@ const HINT_WORDING: HintWording = {
   multiline: "with dowse rg -U",
   hidden: "--hidden",
   ignored: "--no-ignore",
+  follow: "-L of dowse rg",
+  encoding: undefined,
   named: "name one",
 };
 

@@ -1,6 +1,8 @@
 import { Listings } from "../listings.ts";
 import type { SourceEntry } from "../source.ts";
 
+const OTHER_MODES: Record<string, SourceEntry["standsFor"]> = { 120000: "link", 160000: "submodule" };
+
 function typeOfMode(mode: string): SourceEntry["type"] {
   if (mode.startsWith("10")) return "file";
   return Number(mode) === 40000 ? "directory" : "other";
@@ -17,7 +19,7 @@ export class GitTree {
   add(path: string, mode: string, id: string): SourceEntry["type"] {
     const type = typeOfMode(mode);
     const unique = path.includes("\uFFFD") ? this.#unique(path) : path;
-    this.#listings.add(unique, type);
+    this.#listings.add(unique, type, OTHER_MODES[mode]);
     if (type === "file") this.#blobs.set(unique, id);
     return type;
   }

@@ -1,0 +1,71 @@
+// What globs that selected no file come near to: folders, names in another case, or a name that is spelt nearly alike.
+import { splitPath } from "../../fs/path.ts";
+import { groupedBy } from "../../util/groups.ts";
+import type { Steps } from "../../util/steps.ts";
+import { editsBetween, excerpt } from "../../util/strings.ts";
+import { type GlobFilters, GlobSelection } from "../../walk/selection.ts";
+import type { Probe } from "./probe.ts";
+import { countedNames, matchIn } from "./wording.ts";
+
+/** Of the budget of files. A name costs far less than a read. */
+const COST_OF_NAME = 0.2;
+const MAX_FOLDER_GLOBS = 4;
+const LITERAL_NAME = /^\**([^*?[\\]{4,64}?)(\.?\*+)?$/;
+
+export interface NearPaths {
+  hint: string | undefined;
+  isCut: boolean;
+}
+
+export function* nearPaths(filters: GlobFilters, probe: Probe): Steps<NearPaths> {
+  const folders: string[] = [];
+  const inOtherCase: string[] = [];
+  let nearest = { path: "", edits: Infinity };
+  const groups = [...groupedBy(filters.include.map(splitPath), ([folder]) => folder)];
+  let isCut = groups.length > MAX_FOLDER_GLOBS;
+  for (const [folder, globs] of groups.slice(0, MAX_FOLDER_GLOBS)) {
+    const names = globs.map(([, name]) => name);
+    const anyCase = GlobSelection.of({ include: names.map(inEitherCase), exclude: [], types: [] });
+    const literals = names.flatMap((name) => LITERAL_NAME.exec(name)?.[1].toLowerCase() ?? []);
+    const include = [`${inEitherCase(folder)}*`];
+    const left = yield* probe.walk({ ...probe.job.walk, filters: { ...filters, include }, selectsFolders: true }, {
+      file({ name, shown }) {
+        probe.budget.files -= COST_OF_NAME;
+        const isFolder = shown.endsWith("/");
+        if (anyCase.file(name) !== "unwanted") (isFolder ? folders : inOtherCase).push(shown);
+        else if (!isFolder) {
+          const edits = literals.reduce((least, literal) => Math.min(least, editsToName(literal, name)), Infinity);
+          if (edits < nearest.edits) nearest = { path: shown, edits };
+        }
+        return true;
+      },
+    });
+    isCut ||= left.length > 0;
+  }
+  const hints = [
+    inOtherCase.length > 0 && `in another case, ${matchIn(inOtherCase)}`,
+    folders.length > 0 &&
+    `only ${countedNames(folders, "folder matches", "folders match")}; end the glob with /** for the files in there`,
+    nearest.path && `the nearest name is ${excerpt(nearest.path)}`,
+  ];
+  return { hint: hints.find(Boolean) || undefined, isCut };
+}
+
+function inEitherCase(glob: string): string {
+  return glob.replace(/\\.|\[[^\]]+\]|\p{L}/gsu, (part) => {
+    const cases = new Set([part, part.toLowerCase(), part.toUpperCase()].filter(({ length }) => length === 1));
+    return cases.size > 1 ? `[${[...cases].join("")}]` : part;
+  });
+}
+
+/** To the whole name, or else to the part before its extension. `Infinity` if it is not near. */
+function editsToName(literal: string, name: string): number {
+  const whole = name.toLowerCase();
+  const stemOf = (text: string): string => text.replace(/(?<=.)\.[^.]*$/, "");
+  const allowed = Math.min(2, Math.floor(stemOf(literal).length / 4));
+  const edits = (a: string, b: string): number => {
+    const count = Math.abs(a.length - b.length) <= allowed ? editsBetween(a, b) : Infinity;
+    return count <= allowed ? count : Infinity;
+  };
+  return Math.min(edits(literal, whole), edits(stemOf(literal), stemOf(whole)) + 0.5);
+}

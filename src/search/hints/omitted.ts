@@ -1,0 +1,174 @@
+// Looks into what a walk left out, by going on from each such entry as the walk would have with the right field set.
+// What is left out in there is looked into in turn, so a match comes with all that it takes to reach it.
+import { kindOfEntry } from "../../fs/file_system.ts";
+import { splitPath } from "../../fs/path.ts";
+import { isSkippedByName } from "../../scan/binary.ts";
+import { AS_TEXT } from "../../scan/plan.ts";
+import type { Steps } from "../../util/steps.ts";
+import type { Cause, Omission } from "../../walk/omission.ts";
+import { isFolder, type WalkPlan } from "../../walk/plan.ts";
+import type { FoundFile, WalkRange } from "../../walk/walker.ts";
+import type { Coverage } from "../coverage.ts";
+import type { Omitted } from "../report.ts";
+import type { Probe, Sample, Test } from "./probe.ts";
+
+/** A folder gets this much of the budget at a time, so that a huge one leaves some for the others. */
+const FILES_PER_TURN = 100;
+
+/** What stands between the request and a file. */
+export interface Barriers {
+  hidden?: boolean;
+  rule?: Omission["rule"];
+  pruned?: boolean;
+  link?: boolean;
+  binary?: boolean;
+}
+
+/** What each cause puts in the way; or that its entries are only named; or why nothing need be said of them. */
+const TREATMENTS: Record<Cause, Barriers | "named" | "asked for" | "holds no text" | "searched anyway"> = {
+  filtered: "asked for",
+  git: "asked for",
+  special: "holds no text",
+  dangling: "holds no text",
+  repeated: "searched anyway",
+  outside: "named",
+  hidden: { hidden: true },
+  ignored: {},
+  pruned: { pruned: true },
+  link: { link: true },
+  binary: { binary: true },
+};
+
+export function isIgnored({ rule, pruned }: Barriers): boolean {
+  return rule !== undefined || pruned === true;
+}
+
+export interface Barred {
+  path: string;
+  barriers: Barriers;
+}
+
+export interface Findings {
+  matches: Barred[];
+  /** The links that lead outside the boundary, and those of a source, which has no way to follow them. */
+  outside: string[];
+  unfollowed: string[];
+  /** What could not be looked at whole. */
+  unchecked: Barred[];
+}
+
+interface Pending extends Barred {
+  /** A file, or what is left of a folder. */
+  rest: FoundFile | WalkRange[];
+}
+
+export interface Inquiry {
+  /** Leaves alone what is ignored, pruned or binary. */
+  onlySurprising: boolean;
+  /** Is shown each file that is read. */
+  inspect?(sample: Sample): void;
+}
+
+export class OmittedProbe {
+  readonly #findings: Findings = { matches: [], outside: [], unfollowed: [], unchecked: [] };
+  readonly #probe: Probe;
+  readonly #inquiry: Inquiry;
+  readonly #test: Test | undefined;
+  /** The cheapest and likeliest first. */
+  readonly #queues: Pending[][] = [[], [], [], []];
+  readonly #plans = new Map<string, WalkPlan>();
+
+  constructor(probe: Probe, inquiry: Inquiry) {
+    const { scan } = probe.job;
+    this.#probe = probe;
+    this.#inquiry = inquiry;
+    this.#test = scan && probe.testOf(scan.pattern);
+  }
+
+  *run({ omissions, firstUnlisted }: Coverage): Steps<Findings> {
+    for (const omitted of omissions) this.#add(omitted, {});
+    while (!this.#probe.isSpent) {
+      const pending = this.#queues.find((queue) => queue.length > 0)?.shift();
+      if (!pending) break;
+      if (Array.isArray(pending.rest)) yield* this.#walk(pending, pending.rest);
+      else yield* this.#examine(pending.rest, pending.barriers);
+    }
+    for (const omitted of firstUnlisted) this.#add(omitted, {});
+    this.#findings.unchecked = this.#findings.unchecked.concat(...this.#queues);
+    return this.#findings;
+  }
+
+  #add({ path, real, why, entry }: Omit<Omitted, "kind">, above: Barriers): void {
+    const treatment = TREATMENTS[why.cause];
+    const { walk } = this.#probe.job;
+    if (treatment === "named" && !isIgnored(above)) this.#findings.outside.push(path);
+    if (typeof treatment === "string") return;
+    const barriers = { ...above, ...treatment, hidden: above.hidden || why.hidden, rule: above.rule ?? why.rule };
+    if (this.#inquiry.onlySurprising && (isIgnored(barriers) || barriers.binary)) return;
+    const [folder, name] = splitPath(real.replace(/\/$/, ""));
+    if (why.cause === "link" && !walk.onDisk) {
+      if (!isIgnored(barriers)) this.#findings.unfollowed.push(path);
+    } else if (kindOfEntry(entry) === "file") {
+      this.#queue({ path, barriers, rest: { folder, name, shown: path, named: false } });
+    } else {
+      const start = walk.starts.findLastIndex((place) =>
+        isFolder(place) && real.startsWith(place.real) && path === place.shown + real.slice(place.real.length)
+      );
+      const part = { below: folder.slice(walk.starts[start].real.length), entries: [entry], noRuleMatches: false };
+      this.#queue({ path, barriers, rest: [{ start, part }] });
+    }
+  }
+
+  #queue(pending: Pending): void {
+    const { barriers, rest } = pending;
+    const ofFolder = isIgnored(barriers) ? 2 + Number(barriers.pruned ?? false) : 1;
+    this.#queues[Array.isArray(rest) ? ofFolder : barriers.binary ? 2 : 0].push(pending);
+  }
+
+  *#walk(pending: Pending, ranges: WalkRange[]): Steps {
+    const { barriers } = pending;
+    const { budget } = this.#probe;
+    const end = budget.files - FILES_PER_TURN;
+    const rest = yield* this.#probe.walk(this.#planPast(barriers), {
+      file: (found) => this.#examine(found, barriers),
+      omitted: ({ real, shown }, why, entry) => this.#add({ path: shown, real, why, entry }, barriers),
+      unreadable: (path) => this.#findings.unchecked.push({ path, barriers }),
+      hasEnough: () => budget.files <= end,
+    }, ranges);
+    if (rest.length > 0) this.#queue({ ...pending, rest });
+  }
+
+  *#examine(found: FoundFile, barriers: Barriers): Steps<true> {
+    const { onlySurprising, inspect } = this.#inquiry;
+    const path = found.shown;
+    if (!this.#test) {
+      this.#probe.budget.files--;
+      this.#findings.matches.push({ path, barriers });
+      return true;
+    }
+    if (onlySurprising && isSkippedByName(AS_TEXT.binary.walked, found.name)) return true;
+    const sample = yield* this.#probe.read(found, this.#planPast(barriers));
+    if (!sample) {
+      this.#findings.unchecked.push({ path, barriers });
+      return true;
+    }
+    inspect?.(sample);
+    const match = yield* this.#test(sample);
+    if (match === "text") this.#findings.matches.push({ path, barriers });
+    else if (match && !onlySurprising) this.#findings.matches.push({ path, barriers: { ...barriers, binary: true } });
+    return true;
+  }
+
+  #planPast(barriers: Barriers): WalkPlan {
+    const { walk } = this.#probe.job;
+    const lifted = {
+      hidden: walk.hidden || barriers.hidden === true,
+      noIgnore: walk.noIgnore || isIgnored(barriers),
+      follows: walk.follows ?? (barriers.link ? { within: walk.boundary, once: true } : undefined),
+    };
+    const key = [lifted.hidden, lifted.noIgnore, !lifted.follows].join();
+    const plan = this.#plans.get(key) ?? { ...walk, ...lifted };
+    this.#plans.set(key, plan);
+    return plan;
+  }
+}

@@ -1,0 +1,113 @@
+// The small searches behind hints. They run on one thread and stop at a budget of files and bytes, never of time, so
+// that they always give the same hints.
+import type { DiskReader } from "../../fs/disk.ts";
+import { type FileSystem, openBytes, readWhole } from "../../fs/file_system.ts";
+import { threadDisk } from "../../fs/thread_disk.ts";
+import type { PatternSpec } from "../../pattern/compile.ts";
+import { redactorFor } from "../../redact/lookup.ts";
+import { AS_TEXT } from "../../scan/plan.ts";
+import { FileScan, type LineSink, Scanner, type Sink } from "../../scan/scanner.ts";
+import type { Steps } from "../../util/steps.ts";
+import type { WalkPlan } from "../../walk/plan.ts";
+import { type FoundFile, type Visitor, Walker, type WalkRange, wholeWalk } from "../../walk/walker.ts";
+import type { Job } from "../job.ts";
+
+const MAX_FILE_BYTES = 16 << 20;
+
+/** What was left out may be a whole node_modules, so it gets only half of the budget. */
+const HALF_BUDGET = { files: 2500, bytes: 32 << 20 };
+
+const FIRST_MATCH: Sink = { maxHits: 0, maxCount: 1, keepBytes: 0, onContent() {}, onHit() {} };
+
+/** A file that has been read. */
+export interface Sample extends FoundFile {
+  bytes: Uint8Array;
+  walk: WalkPlan;
+}
+
+/** Whether a file matches, and if so as what. With `lines`, each line that matches is passed on. */
+export type Test = (sample: Sample, lines?: LineSink) => Steps<"text" | "binary" | undefined>;
+
+export class Probe {
+  readonly job: Job;
+  readonly budget = { files: 0, bytes: 0 };
+  readonly #source: FileSystem;
+  readonly #disks = new Map<WalkPlan["follows"], DiskReader>();
+  readonly #walkers = new Map<WalkPlan, Walker>();
+  readonly #scanners: Scanner[] = [];
+
+  constructor(job: Job, fileSystem: FileSystem) {
+    this.job = job;
+    this.#source = fileSystem;
+  }
+
+  get isSpent(): boolean {
+    return this.budget.files <= 0 || this.budget.bytes <= 0;
+  }
+
+  grantHalf(): void {
+    this.budget.files += HALF_BUDGET.files;
+    this.budget.bytes += HALF_BUDGET.bytes;
+  }
+
+  /** Walks until the budget is spent or the visitor has enough. Returns what is left. */
+  *walk(plan: WalkPlan, visitor: Partial<Visitor>, ranges: WalkRange[] = wholeWalk(plan)): Steps<WalkRange[]> {
+    if (this.isSpent) return ranges;
+    const walker = this.#walkers.get(plan) ?? new Walker(plan, this.#fileSystemOf(plan));
+    this.#walkers.set(plan, walker);
+    return yield* walker.walk(ranges, {
+      file: () => true,
+      omitted() {},
+      unreadable() {},
+      ...visitor,
+      // Folders count too, or a tree of which the filters select nothing would be walked whole.
+      folder: () => void this.budget.files--,
+      hasEnough: () => this.isSpent || (visitor.hasEnough?.() ?? false),
+    });
+  }
+
+  /** Nothing if it cannot be read, or is too large. */
+  *read(found: FoundFile, walk: WalkPlan): Steps<Sample | undefined> {
+    yield;
+    this.budget.files--;
+    let bytes: Uint8Array | undefined;
+    try {
+      bytes = yield* readWhole(this.#fileSystemOf(walk), found.folder + found.name, MAX_FILE_BYTES);
+    } catch {
+      return undefined;
+    }
+    this.budget.bytes -= bytes?.length ?? 0;
+    return bytes && { ...found, bytes, walk };
+  }
+
+  /** A test for a pattern in place of the job's own. Redacted text counts for nothing, as in the job. */
+  testOf(pattern: PatternSpec): Test {
+    const { scan, redaction, tuning } = this.job;
+    const { lineRange } = scan ?? {};
+    const scanner = new Scanner({ ...AS_TEXT, pattern, lineRange, before: 0, after: 0 }, tuning);
+    this.#scanners.push(scanner);
+    return function* ({ folder, name, bytes, walk }, lines) {
+      const file = openBytes(bytes);
+      const buffer = scanner.begin(file);
+      if (!buffer) return undefined;
+      const redactor = redaction && redactorFor({ ...redaction, resolves: walk.follows !== undefined }, folder + name);
+      const target = { file, name, named: !lines, redactor };
+      const scan = new FileScan(scanner, buffer, target, lines ? { ...FIRST_MATCH, lines } : FIRST_MATCH);
+      yield* scan.run();
+      if (scan.totals.count === 0) return undefined;
+      return scan.binary.isBinary ? "binary" : "text";
+    };
+  }
+
+  release(): void {
+    for (const held of [...this.#scanners, ...this.#disks.values()]) held.release();
+  }
+
+  #fileSystemOf({ onDisk, follows }: WalkPlan): FileSystem {
+    if (!onDisk) return this.#source;
+    const { tuning, index } = this.job;
+    const disk = this.#disks.get(follows) ?? threadDisk({ direct: tuning.directDisk, cached: !!index, follows });
+    this.#disks.set(follows, disk);
+    return disk;
+  }
+}

@@ -1,0 +1,44 @@
+// Why a walk leaves an entry out. Each entry of a folder that it enters is visited, is reported as unreadable, or is
+// left out for exactly one of these causes. search/hints/omitted.ts must say what becomes of each.
+
+export type Cause =
+  /** The request's own globs or types do not select it. */
+  | "filtered"
+  | "git"
+  /** A pipe, socket or device. */
+  | "special"
+  | "pruned"
+  | "ignored"
+  | "hidden"
+  /** A link, in a walk that follows none. */
+  | "link"
+  /** Where links are followed: one that leaves the boundary, or leads nowhere; or what has another name in the walk. */
+  | "outside"
+  | "dangling"
+  | "repeated"
+  /** Only a scan can tell this one. */
+  | "binary";
+
+export interface Omission {
+  cause: Cause;
+  /** Its name would hide it too. */
+  hidden?: boolean;
+  /** The ignore file, by its real path, and the line. */
+  rule?: { path: string; line: number };
+}
+
+export const FILTERED: Omission = { cause: "filtered" };
+
+/** How many entries were left out for each cause. */
+export type Account = Partial<Record<Cause, number>>;
+
+export function addTo(account: Account, more: Account): void {
+  for (const [cause, count] of Object.entries(more) as [Cause, number][]) {
+    account[cause] = (account[cause] ?? 0) + count;
+  }
+}
+
+/** A reader who knows of ignore files might still expect a surprising entry to be searched. */
+export function groupOf(cause: Cause): "surprising" | "others" {
+  return ["hidden", "link", "outside", "dangling", "repeated"].includes(cause) ? "surprising" : "others";
+}
