@@ -5,6 +5,8 @@ import { type NativeWrites, nativeWrites } from "../platform/writes.ts";
 import { type Entry, entryOf, type FileStat, type FileSystem, type Kind, type OpenFile } from "./file_system.ts";
 import type { Stamp } from "./stamp.ts";
 
+const MAX_SETTINGS_BYTES = 16 << 20;
+
 /** A way to read the disk. It never has to wait. */
 export interface DiskReader extends FileSystem {
   list(folder: string): Entry[];
@@ -73,7 +75,8 @@ export function entriesOf(folder: string): Entry[] {
 /** The text of a small settings file, through links; nothing unless it is a regular file that can be read. */
 export function readSettings(path: string): string | undefined {
   const real = statOf(path) && realPathOf(path);
-  if (!real || disk.kindOf(real) !== "file") return undefined;
+  const stat = real ? statOf(real) : undefined;
+  if (!real || stat?.kind !== "file" || stat.size > MAX_SETTINGS_BYTES) return undefined;
   return orNothing(() => new TextDecoder().decode(disk.readFile(real)));
 }
 

@@ -3,6 +3,7 @@ import { asByteString } from "../util/bytes.ts";
 import { parseRule } from "./ignore_rules.ts";
 import { type Rule, RuleCursor } from "./rule_cursor.ts";
 import type { Choice, Selection } from "./selection.ts";
+import { lowered } from "./wildcard.ts";
 
 export interface FlagGlob {
   /** In the syntax of an ignore file, with no braces. A leading `!` leaves out. */
@@ -28,10 +29,6 @@ const GLOB_KINDS = [
   { foldsCase: true, filesOnly: false },
   { foldsCase: false, filesOnly: true },
 ];
-
-function lowered(bytes: string): string {
-  return bytes.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
-}
 
 function cursorOf(globs: FlagGlob[], belongs: (glob: FlagGlob) => boolean = () => true): RuleCursor {
   return RuleCursor.of(globs.flatMap((glob, order) => {

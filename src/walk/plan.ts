@@ -31,6 +31,8 @@ export interface WalkPlan {
   noIgnore: boolean;
   /** Weakest first. */
   ignoreFiles: string[];
+  /** Git's rules match in their exact case whatever `core.ignoreCase` says, as they do in ripgrep. */
+  exactCaseRules?: boolean;
   prune: string[];
   filters: GlobFilters | FlagFilters;
   follows?: Following;

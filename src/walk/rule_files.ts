@@ -2,7 +2,8 @@
 import { type Entry, entryOf, type FileSystem, nameOfEntry, readWhole } from "../fs/file_system.ts";
 import { causeOf } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
-import { excludeFilesOf } from "./git_layout.ts";
+import { GitConfig } from "./git_config.ts";
+import { type IgnoreSettings, ignoreSettingsOf } from "./git_layout.ts";
 import { type IgnoreChain, type IgnoreFile, nextVersion, parseIgnoreFile } from "./ignore_rules.ts";
 import type { Place, WalkPlan } from "./plan.ts";
 
@@ -11,6 +12,16 @@ const GIT_ENTRIES = [entryOf(".git", "folder"), entryOf(".git", "file"), entryOf
 /** Below the ranks of the ignore files in a folder, which count from 0. */
 const GLOBAL_RANK = -2;
 const EXCLUDE_RANK = -1;
+const NO_SETTINGS: IgnoreSettings = { global: undefined, local: undefined, foldsCase: false };
+
+type Rules = Pick<IgnoreFile, "cursor" | "version">;
+
+/** What is cached of an ignore file. `core.ignoreCase` may change while the file does not, so it has room for both. */
+interface Readings {
+  bytes: Uint8Array;
+  exact?: Rules;
+  folded?: Rules;
+}
 
 export type OnUnreadable = (shown: string, cause: string) => void;
 
@@ -19,6 +30,9 @@ export class RuleFiles {
   readonly #fileSystem: FileSystem;
   /** The entries that bear on a folder's rules. */
   readonly #ruleEntries: Entry[];
+  readonly #gitConfig = new GitConfig();
+  /** By top folder. Every start asks for those of the repository around it. */
+  readonly #settings = new Map<string, IgnoreSettings>();
 
   constructor(plan: WalkPlan, fileSystem: FileSystem) {
     this.#plan = plan;
@@ -45,17 +59,14 @@ export class RuleFiles {
     { ignores, entries, onUnreadable }: { ignores: IgnoreChain; entries: Entry[]; onUnreadable: OnUnreadable },
   ): Steps<IgnoreChain> {
     if (this.#plan.noIgnore) return ignores;
-    if (GIT_ENTRIES.some((entry) => entries.includes(entry))) {
-      ignores = yield* this.withExcludes(ignores.withoutGitRules(), real);
-    }
+    if (GIT_ENTRIES.some((entry) => entries.includes(entry))) ignores = yield* this.withExcludes(ignores, real);
     const { ignoreFiles } = this.#plan;
     for (let rank = 0; rank < ignoreFiles.length; rank++) {
       const name = ignoreFiles[rank];
       if (!entries.includes(name)) continue;
+      const belongsToGit = name === ".gitignore";
       try {
-        ignores = ignores.with(
-          yield* this.#readRules({ path: real + name, from: real, rank, belongsToGit: name === ".gitignore" }),
-        );
+        ignores = yield* this.#withFile(ignores, { path: real + name, from: real, rank, belongsToGit });
       } catch (error) {
         onUnreadable(shown + name, `ignore rules not applied: ${causeOf(error)}`);
       }
@@ -63,14 +74,14 @@ export class RuleFiles {
     return ignores;
   }
 
-  /** These two files are usually missing, and like git we take one that cannot be read for missing. */
+  /** Starts git's rules anew. The two files are usually missing, and like git we take an unreadable one for missing. */
   *withExcludes(ignores: IgnoreChain, top: string): Steps<IgnoreChain> {
-    if (this.#plan.noIgnore || !this.#plan.onDisk || !this.#plan.ignoreFiles.includes(".gitignore")) return ignores;
-    const { global, local } = excludeFilesOf(top);
+    const { global, local, foldsCase } = this.#settingsOf(top);
+    ignores = ignores.intoRepository(foldsCase && !this.#plan.exactCaseRules);
     for (const [path, rank] of [[global, GLOBAL_RANK], [local, EXCLUDE_RANK]] as const) {
       if (path === undefined) continue;
       try {
-        ignores = ignores.with(yield* this.#readRules({ path, from: top, rank, belongsToGit: true }));
+        ignores = yield* this.#withFile(ignores, { path, from: top, rank, belongsToGit: true });
       } catch {
         continue;
       }
@@ -78,14 +89,24 @@ export class RuleFiles {
     return ignores;
   }
 
-  *#readRules(file: Omit<IgnoreFile, "cursor" | "version">): Steps<IgnoreFile> {
+  #settingsOf(top: string): IgnoreSettings {
+    if (this.#plan.noIgnore || !this.#plan.onDisk || !this.#plan.ignoreFiles.includes(".gitignore")) return NO_SETTINGS;
+    const settings = this.#settings.get(top) ?? ignoreSettingsOf(top, this.#gitConfig);
+    this.#settings.set(top, settings);
+    return settings;
+  }
+
+  *#withFile(ignores: IgnoreChain, file: Omit<IgnoreFile, keyof Rules | "foldsCase">): Steps<IgnoreChain> {
     const fileSystem = this.#fileSystem;
-    function* read(): Steps<Pick<IgnoreFile, "cursor" | "version">> {
+    function* read(): Steps<Readings> {
       const bytes = yield* readWhole(fileSystem, file.path, MAX_IGNORE_FILE_BYTES);
       if (!bytes) throw new Error("over 16 MiB");
-      return { cursor: parseIgnoreFile(bytes), version: nextVersion() };
+      return { bytes };
     }
-    const rules = yield* fileSystem.remember?.(file.path, read) ?? read();
-    return { ...file, ...rules };
+    const readings = yield* fileSystem.remember?.(file.path, read) ?? read();
+    const foldsCase = file.belongsToGit && ignores.gitFoldsCase;
+    const reading = foldsCase ? "folded" : "exact";
+    readings[reading] ??= { cursor: parseIgnoreFile(readings.bytes, foldsCase), version: nextVersion() };
+    return ignores.with({ ...file, foldsCase, ...readings[reading] });
   }
 }

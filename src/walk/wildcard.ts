@@ -3,15 +3,19 @@
 import {
   type CharSet,
   contains,
+  intersect,
   isPosixName,
   MAX_CHAR,
   normalize,
   posixSet,
   subtract,
 } from "../pattern/syntax/char_set.ts";
+import { isAscii } from "../util/strings.ts";
 
 const STAR = 0;
 const ANY: CharSet = [0, MAX_CHAR];
+const CAPITALS: CharSet = [0x41, 0x5a];
+const TO_SMALL = 0x20;
 
 /** Text to match exactly, a set of which one character must come, or `*`. */
 type Token = string | CharSet | typeof STAR;
@@ -88,27 +92,41 @@ export const GLOBSTAR = "**";
 /** What one name of a path must be: any of these readings. */
 export type Component = Wildcard[] | typeof GLOBSTAR;
 
-/** Reads names parted by `/`. To git, a pattern with an open bracket or a last backslash matches nothing. */
-export function parseComponents(pattern: string): Component[] | undefined {
-  const { components, isWellFormed } = readComponents(pattern, false);
+/** Only ASCII has a case here: the other characters of a byte string are parts of letters. */
+export function lowered(bytes: string): string {
+  return isAscii(bytes) ? bytes.toLowerCase() : bytes.replace(/[A-Z]+/g, (letters) => letters.toLowerCase());
+}
+
+interface Dialect {
+  lenient: boolean;
+  foldsCase: boolean;
+}
+
+/**
+ * Reads names parted by `/`. To git, a pattern with an open bracket or a last backslash matches nothing.
+ * With `foldsCase` it is for `lowered` names. As in git, a capital that is escaped or alone in a set then matches none.
+ */
+export function parseComponents(pattern: string, foldsCase: boolean): Component[] | undefined {
+  const { components, isWellFormed } = readComponents(pattern, { lenient: false, foldsCase });
   return isWellFormed ? components : undefined;
 }
 
 /** Takes an open bracket or a last backslash for a plain character. A name with brackets also matches as written. */
 export function parseLeniently(pattern: string): Component[] {
-  return readComponents(pattern, true).components;
+  return readComponents(pattern, { lenient: true, foldsCase: false }).components;
 }
 
-function readComponents(pattern: string, lenient: boolean): { components: Component[]; isWellFormed: boolean } {
+function readComponents(pattern: string, dialect: Dialect): { components: Component[]; isWellFormed: boolean } {
+  const { lenient } = dialect;
   const chars = Array.from(pattern);
   const components: Component[] = [];
   for (let at = 0; at <= chars.length;) {
-    const name = readName(chars, at, { lenient, sets: true });
+    const name = readName(chars, at, { ...dialect, sets: true });
     if (!lenient && !name.isWellFormed) return { components, isWellFormed: false };
     const written = chars.slice(at, name.end).join("");
     if (!/^\*{2,}$/.test(written)) {
       const readings = [name];
-      if (lenient && written.includes("[")) readings.push(readName(chars, at, { lenient, sets: false }));
+      if (lenient && written.includes("[")) readings.push(readName(chars, at, { ...dialect, sets: false }));
       components.push(readings.map(({ tokens }) => new Wildcard(tokens)));
     } else if (components.at(-1) !== GLOBSTAR) components.push(GLOBSTAR);
     at = name.end + (chars[name.end] === "\\" ? 2 : 1);
@@ -120,14 +138,14 @@ function readComponents(pattern: string, lenient: boolean): { components: Compon
 function readName(
   chars: string[],
   start: number,
-  { lenient, sets }: { lenient: boolean; sets: boolean },
+  { lenient, foldsCase, sets }: Dialect & { sets: boolean },
 ): { tokens: Token[]; end: number; isWellFormed: boolean } {
   let isWellFormed = true;
   const tokens: Token[] = [];
   let at = start;
   for (; at < chars.length && chars[at] !== "/" && !(chars[at] === "\\" && chars[at + 1] === "/"); at++) {
     const char = chars[at];
-    const bracket = char === "[" && sets ? readSet(chars, at + 1, lenient) : undefined;
+    const bracket = char === "[" && sets ? readSet(chars, at + 1, { lenient, foldsCase }) : undefined;
     if (bracket) {
       tokens.push(bracket.set);
       at = bracket.end;
@@ -140,9 +158,10 @@ function readName(
       // Looking again for the end of every later bracket would be quadratic.
       if (char === "[") sets = false;
       if (escapes) at++;
+      const text = foldsCase && !escapes ? lowered(char) : chars[at];
       const last = tokens.at(-1);
-      if (typeof last === "string") tokens[tokens.length - 1] = last + chars[at];
-      else tokens.push(chars[at]);
+      if (typeof last === "string") tokens[tokens.length - 1] = last + text;
+      else tokens.push(text);
     }
   }
   return { tokens, end: at, isWellFormed };
@@ -151,7 +170,10 @@ function readName(
 const LONGEST_POSIX_CLASS = "[:xdigit:]".length;
 
 /** The set that starts after a `[`, and where its `]` is. */
-function readSet(chars: string[], start: number, withinName: boolean): { set: CharSet; end: number } | undefined {
+function readSet(chars: string[], start: number, dialect: Dialect): { set: CharSet; end: number } | undefined {
+  const { lenient: withinName, foldsCase } = dialect;
+  const folded = (set: CharSet): CharSet =>
+    foldsCase ? [...set, ...intersect(set, CAPITALS).map((char) => char + TO_SMALL)] : set;
   const negated = chars[start] === "!" || chars[start] === "^";
   const first = negated ? start + 1 : start;
   const parts: CharSet[] = [];
@@ -164,7 +186,7 @@ function readSet(chars: string[], start: number, withinName: boolean): { set: Ch
     const posix = chars[at] === "[" && /^\[:([^\]]*):\]/.exec(chars.slice(at, at + LONGEST_POSIX_CLASS).join(""));
     if (posix) {
       if (!isPosixName(posix[1])) return undefined;
-      parts.push(posixSet(posix[1]));
+      parts.push(folded(posixSet(posix[1])));
       at += posix[0].length - 1;
       rangeStart = undefined;
       continue;
@@ -173,7 +195,8 @@ function readSet(chars: string[], start: number, withinName: boolean): { set: Ch
     if (low !== undefined) at++;
     if (chars[at] === "\\") at++;
     const char = chars[at]?.codePointAt(0) ?? 0;
-    if ((low ?? char) <= char) parts.push([low ?? char, char]);
+    if (low === undefined) parts.push([char, char]);
+    else if (low <= char) parts.push(folded([low, char]));
     rangeStart = low === undefined ? char : undefined;
   }
   return undefined;

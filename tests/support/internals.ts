@@ -24,9 +24,13 @@ export { Snapshots } from "../../src/state/snapshots.ts";
 export { tagOf } from "../../src/state/tag.ts";
 export { parse } from "../../src/symbols/grammars.ts";
 export { VERSION } from "../../src/util/version.ts";
+export { GitConfig } from "../../src/walk/git_config.ts";
+export { booleanOf, parseConfig } from "../../src/walk/git_config_syntax.ts";
+export { gitFoldersOf } from "../../src/walk/git_folders.ts";
+export { isSparseCheckout, sparsePatternsOf } from "../../src/walk/git_layout.ts";
 export { Walker, wholeWalk } from "../../src/walk/walker.ts";
 export { mount } from "../../src/fs/mount.ts";
-export { Pool, Session, setUp };
+export { disk, Pool, Session, setUp };
 
 /** No fast path, and buffers and tasks so small that every boundary is crossed. */
 export const SLOW: Partial<Tuning> = {

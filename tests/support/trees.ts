@@ -9,6 +9,7 @@ export type Content = string | Uint8Array | { link: string } | { fifo: true } | 
 export type Files = Record<string, Content>;
 
 // Whoever runs the tests may have global git excludes.
+process.env.GIT_CONFIG_NOSYSTEM = "1";
 process.env.GIT_CONFIG_GLOBAL = os.devNull;
 process.env.XDG_CONFIG_HOME = path.join(os.tmpdir(), "dowse-test-no-config");
 
