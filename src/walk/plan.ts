@@ -29,6 +29,8 @@ export interface WalkPlan {
   noIgnore: boolean;
   /** Weakest first. */
   ignoreFiles: string[];
+  /** Git's rules match in their exact case whatever `core.ignoreCase` says, as they do in ripgrep. */
+  exactCaseRules?: boolean;
   prune: string[];
   filters: GlobFilters | FlagFilters;
   /** The real folders that a link may lead into for a hint to look there. */
