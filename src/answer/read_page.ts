@@ -2,6 +2,7 @@
 import type { FileSymbols } from "../symbols/file_symbols.ts";
 import { utf8Length } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
+import type { Decoding } from "../util/encoding.ts";
 import { type LineRange, shared, spelledRanges } from "../util/ranges.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
 import type { Excerpt, Passage } from "./excerpt.ts";
@@ -25,6 +26,8 @@ export interface ReadFile {
   /** Rows that name a symbol, by its first line. */
   labels: Map<number, string>;
   excerpt: Excerpt;
+  /** Only if some of its bytes could not be decoded. */
+  failedDecoding: Decoding | undefined;
   symbols(): Promise<FileSymbols | undefined>;
 }
 

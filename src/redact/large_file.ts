@@ -1,7 +1,7 @@
 // A file too large to hold, read a piece at a time.
 import { type FileSystem, fill } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
-import { bomAt } from "../util/encoding.ts";
+import { bomAt, type Decoding, PieceDecoder } from "../util/encoding.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { withoutCr } from "../util/strings.ts";
 import type { Redactor } from "./redactor.ts";
@@ -10,29 +10,52 @@ import type { LineReader } from "./text_file.ts";
 const PIECE_BYTES = 256 * 1024;
 const MAX_LINE_LENGTH = 16 << 20;
 
+export interface LargeFileSetup {
+  fileSystem: FileSystem;
+  /** Its first bytes. */
+  start: Uint8Array;
+  withoutBom: Decoding;
+  redactor: Redactor | undefined;
+}
+
 export class LargeFile {
+  readonly real: string;
+  /** Only if some of the bytes that were read could not be decoded: how that was tried. */
+  failedDecoding: Decoding | undefined;
   readonly #fileSystem: FileSystem;
-  readonly #real: string;
+  readonly #decoding: Decoding;
+  readonly #bomLength: number;
   readonly #redactor: Redactor | undefined;
 
-  constructor(fileSystem: FileSystem, real: string, redactor: Redactor | undefined) {
+  constructor(real: string, { fileSystem, start, withoutBom, redactor }: LargeFileSetup) {
+    const bom = bomAt(start, 0, start.length);
+    this.real = real;
     this.#fileSystem = fileSystem;
-    this.#real = real;
-    this.#redactor = redactor;
+    this.#decoding = bom ?? withoutBom;
+    this.#bomLength = bom?.length ?? 0;
+    this.#redactor = redactor?.under(this.#decoding);
   }
 
   /** Gives the reader the lines that it wants. Returns how many the file has, or `Infinity` if it stopped short. */
   *readLines(reader: LineReader): Steps<number> {
-    const file = yield* wait(this.#fileSystem.open(...splitPath(this.#real)));
+    const file = yield* wait(this.#fileSystem.open(...splitPath(this.real)));
     try {
       const bytes = new Uint8Array(PIECE_BYTES);
-      let size = fill(file, bytes, 0, bytes.length);
-      const decoder = new TextDecoder(bomAt(bytes, 0, size)?.encoding);
+      fill(file, bytes, 0, this.#bomLength);
+      const fatal = !this.failedDecoding;
+      const decoder = new PieceDecoder(this.#decoding.encoding, { fatal });
       let line = 1;
       let held = "";
       let isInLine = false;
       while (true) {
-        const text = decoder.decode(bytes.subarray(0, size), { stream: size > 0 });
+        const piece = bytes.subarray(0, fill(file, bytes, 0, bytes.length));
+        const isLast = piece.length === 0;
+        const text = fatal ? decoder.tryDecode(piece, isLast) : decoder.decode(piece, isLast);
+        if (text === undefined) {
+          // A decoder cannot go on after a fault. The reader passes over the lines that it has.
+          this.failedDecoding = this.#decoding;
+          return yield* this.readLines(reader);
+        }
         for (let from = 0; from < text.length;) {
           if (reader.wanted === Infinity) return Infinity;
           const end = text.indexOf("\n", from);
@@ -45,9 +68,8 @@ export class LargeFile {
           line++;
           from = end + 1;
         }
-        if (size === 0) break;
+        if (isLast) break;
         yield;
-        size = fill(file, bytes, 0, bytes.length);
       }
       if (!isInLine) return line - 1;
       if (line === reader.wanted) this.#give(reader, held);

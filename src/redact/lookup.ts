@@ -1,11 +1,9 @@
 // Which files have redacted text, under whichever name they are reached.
 import type { FileStat } from "../fs/file_system.ts";
-import { mergeRanges, type RedactedRange, Redactor } from "./redactor.ts";
+import { mergeRanges, type RedactedRange, Redactor, WHOLE_FILE } from "./redactor.ts";
 import { realPathOf, statOf } from "../fs/disk.ts";
 import { asFolder } from "../fs/path.ts";
 import { isAscii } from "../util/strings.ts";
-
-export const WHOLE_FILE: RedactedRange[] = [{ startLine: 1, startColumn: 1, endLine: Infinity, endColumn: Infinity }];
 
 export interface RedactionPlan {
   /** By real path, with composed accents. */

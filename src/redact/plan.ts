@@ -4,8 +4,8 @@ import { type FileStat, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
 import { asFolder, namesOf } from "../fs/path.ts";
 import { isSystem } from "../platform/runtime.ts";
 import type { Steps } from "../util/steps.ts";
-import { fileIdOf, leadsThrough, type RedactionPlan, WHOLE_FILE } from "./lookup.ts";
-import { mergeRanges, type RedactedRange } from "./redactor.ts";
+import { fileIdOf, leadsThrough, type RedactionPlan } from "./lookup.ts";
+import { mergeRanges, type RedactedRange, WHOLE_FILE } from "./redactor.ts";
 import type { HideRule } from "./rules.ts";
 
 /** What the rules are applied to: the disk, a source with the same lines, or a revision, where they may have moved. */

@@ -1,4 +1,5 @@
 // The redacted parts of one file. Lines and columns count from 1, columns in characters; both ends are included.
+import { type Decoding, keepsLines } from "../util/encoding.ts";
 import { partitionPoint } from "../util/sorted.ts";
 import { placeAfter } from "../util/strings.ts";
 
@@ -11,6 +12,8 @@ export interface RedactedRange {
   endLine: number;
   endColumn: number;
 }
+
+export const WHOLE_FILE: RedactedRange[] = [{ startLine: 1, startColumn: 1, endLine: Infinity, endColumn: Infinity }];
 
 /** The same text in ranges that are in order and do not overlap. */
 export function mergeRanges(ranges: RedactedRange[]): RedactedRange[] {
@@ -41,6 +44,16 @@ export class Redactor {
   /** `ranges` come from `mergeRanges`. */
   constructor(ranges: RedactedRange[]) {
     this.#ranges = ranges;
+  }
+
+  /**
+   * For the file as it is decoded. A request's encoding moves columns, so each line that a range touches is redacted
+   * whole; and where it may move lines too, so is the file.
+   */
+  under(decoding: Decoding): Redactor {
+    if (decoding.by !== "request") return this;
+    if (!keepsLines(decoding)) return new Redactor(WHOLE_FILE);
+    return new Redactor(mergeRanges(this.#ranges.map((range) => ({ ...range, startColumn: 1, endColumn: Infinity }))));
   }
 
   /** Whether a range reaches any line from `first` to `last`. */

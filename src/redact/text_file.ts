@@ -1,4 +1,4 @@
-import type { Content } from "../util/encoding.ts";
+import type { Content, Decoding } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 import { splitLines, withoutCr } from "../util/strings.ts";
 import { type RedactionPlan, redactorFor } from "./lookup.ts";
@@ -26,8 +26,13 @@ export class TextFile {
   constructor({ real, shown }: { real: string; shown: string }, content: Content, plan: RedactionPlan | undefined) {
     this.real = real;
     this.shown = shown;
-    this.redactor = plan && redactorFor(plan, real);
+    this.redactor = plan && redactorFor(plan, real)?.under(content.decoding);
     this.unredacted = content;
+  }
+
+  /** Only if some of its bytes could not be decoded: how that was tried. */
+  get failedDecoding(): Decoding | undefined {
+    return this.unredacted.isLossy ? this.unredacted.decoding : undefined;
   }
 
   /** Its lines, whole, as they may be shown. */

@@ -11,7 +11,7 @@ import { Redaction, type RedactionSettings } from "../redact/redaction.ts";
 import { TextFile } from "../redact/text_file.ts";
 import { isBinary } from "../scan/binary.ts";
 import type { Deadline } from "../util/deadline.ts";
-import { contentOf } from "../util/encoding.ts";
+import { BY_DEFAULT, contentOf, type Decoding } from "../util/encoding.ts";
 import { badInput, causeOf, DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
@@ -81,7 +81,7 @@ export class FileGate {
   }
 
   /** A text file, read whole if it has 10 MiB at most; anything else throws. Nothing if the request stopped. */
-  async open(place: Place): Promise<TextFile | LargeFile | undefined> {
+  async open(place: Place, withoutBom: Decoding = BY_DEFAULT): Promise<TextFile | LargeFile | undefined> {
     const plan = await this.redaction();
     const name = excerpt(place.shown || ".", 300);
     if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file, or list it with tree`, "path");
@@ -90,10 +90,11 @@ export class FileGate {
       throw cannotRead(place, error);
     });
     if (!read || this.#deadline.reason) return undefined;
-    if (isBinary(place.real, read.bytes)) throw badInput(`path ${name} is a binary file`, "path");
-    if (read.isWhole) return new TextFile(place, contentOf(read.bytes), plan);
+    if (isBinary(place.real, read.bytes, withoutBom)) throw badInput(`path ${name} is a binary file`, "path");
+    if (read.isWhole) return new TextFile(place, contentOf(read.bytes, withoutBom), plan);
     const { LargeFile } = await import("../redact/large_file.ts");
-    return new LargeFile(fileSystem, place.real, plan && redactorFor(plan, place.real));
+    const redactor = plan && redactorFor(plan, place.real);
+    return new LargeFile(place.real, { fileSystem, start: read.bytes, withoutBom, redactor });
   }
 
   /** A whole text file of 10 MiB at most; anything else throws. Nothing if the request stopped first. */

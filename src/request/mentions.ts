@@ -40,13 +40,18 @@ export function wordsOf(name: string): string[] {
   return name.match(/[\p{L}\p{M}\p{Nd}\p{Pc}]+/gu) ?? [];
 }
 
-export async function findMentions(name: string, paths: string[], context: Context): Promise<Mentions> {
+export async function findMentions(
+  name: string,
+  paths: string[],
+  context: Context,
+  encoding?: string,
+): Promise<Mentions> {
   // The spaces and signs of a name may be written otherwise in the file, but not its words.
   const own = slashed(name).split("/").findLast((part) => part !== "") ?? name;
   const [word] = wordsOf(own).sort((a, b) => b.length - a.length);
   const pattern = { patterns: [word ?? own], fixed: true, word: word !== undefined };
   const walk = await planWalk({ path: paths }, {}, context);
-  const plan = { walk, scan: { ...AS_TEXT, pattern, before: 0, after: 0 }, hints: true };
+  const plan = { walk, scan: { ...AS_TEXT, pattern, encoding, before: 0, after: 0 }, hints: true };
   const search = context.newSearch();
   const likelihoods = new Map<string, number>();
   for await (const reports of search.run(plan, () => QUOTA)) {

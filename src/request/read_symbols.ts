@@ -85,7 +85,7 @@ export class SymbolFinder {
   /** One name, in these files and folders, or else in the whole workspace. */
   async anywhere(wanted: string, paths: string[]): Promise<void> {
     const { deadline } = this.#context;
-    const mentions = await findMentions(wanted, paths, this.#context);
+    const mentions = await findMentions(wanted, paths, this.#context, this.#files.encoding);
     this.notices.push(...mentions.notices);
     const places: Placed[] = [];
     let parsedLength = 0;

@@ -12,6 +12,8 @@ export interface ReadRequest {
   symbol?: string | string[];
   /** Adds the comment above each definition. On by default under `lean`. */
   doc?: boolean;
+  /** The encoding of the files that have no BOM, as a WHATWG label such as `shift_jis`. No file then gets a tag. */
+  encoding?: string;
 }
 
 /** The answer of `read`. It has an anchor of its own where one file was read. */

@@ -2,6 +2,7 @@
 //
 // named_paths.ts finds the paths, and read_symbols.ts the definitions, through mentions.ts where no file is named.
 // answer/excerpt.ts gathers the rows, and answer/read_page.ts shares the room among them.
+import { undecodedNotices } from "../answer/byte_notices.ts";
 import { Excerpt } from "../answer/excerpt.ts";
 import { isNotebook } from "../answer/notebook.ts";
 import { answerOf, notice } from "../answer/notices.ts";
@@ -53,7 +54,7 @@ class Reading {
   readonly #files: SymbolFiles;
   readonly #finder: SymbolFinder;
 
-  constructor({ path, symbol, line_range, doc }: ReadRequest, context: Context) {
+  constructor({ path, symbol, line_range, doc, encoding }: ReadRequest, context: Context) {
     this.#context = context;
     this.#paths = itemsOf(path, "path");
     this.#names = itemsOf(symbol, "symbol");
@@ -61,7 +62,7 @@ class Reading {
     this.#ranges = line_range === undefined ? [ALL_LINES] : parseLineRanges(line_range);
     this.#hasPathList = Array.isArray(path);
     this.#hasDoc = doc ?? context.settings.lean;
-    this.#files = new SymbolFiles(context);
+    this.#files = new SymbolFiles(context, encoding);
     this.#finder = new SymbolFinder(this.#files, this.#faults, context);
   }
 
@@ -101,6 +102,7 @@ class Reading {
       ...listed.notices,
       ...this.#finder.notices,
       ...page.notices,
+      ...undecodedNotices(page.files),
       ...annotator.finish(),
     ];
     if (wasStopped && !notices.some(({ kind }) => kind === wasStopped)) {
@@ -162,9 +164,9 @@ class Reading {
   /** Nothing if the request stopped first. */
   async #gather(target: Target, isOnlyFile: boolean): Promise<ReadFile & { anchor?: Anchor } | undefined> {
     const { settings, files, deadline } = this.#context;
-    const { annotator } = this.#files;
+    const { annotator, encoding, decoding } = this.#files;
     const { real, shown, ranges, labels = new Map() } = target;
-    const file = target.file ?? await files.open(target);
+    const file = target.file ?? await files.open(target, decoding);
     if (!file) return undefined;
     const whole = file instanceof TextFile ? file : undefined;
     // Where the host has lifted the bound, a large file must still not be held whole.
@@ -175,11 +177,15 @@ class Reading {
     });
     if (lineCount === undefined) return undefined;
     excerpt.end(lineCount);
-    const anchor = whole && !files.isSpill(shown) ? await annotator.anchorOf(whole) : undefined;
+    const anchor = whole && encoding === undefined && !files.isSpill(shown)
+      ? await annotator.anchorOf(whole)
+      : undefined;
     const parsable = whole && !annotator.labeller.isTooLarge(whole) ? whole : undefined;
     let symbols: Promise<FileSymbols | undefined> | undefined;
     const title = this.#titleOf(target, anchor, isOnlyFile);
-    return { path: shown, title, labels, excerpt, anchor, symbols: () => symbols ??= annotator.symbolsOf(parsable) };
+    const { failedDecoding } = file;
+    const symbolsOnce = (): Promise<FileSymbols | undefined> => symbols ??= annotator.symbolsOf(parsable);
+    return { path: shown, title, labels, excerpt, anchor, failedDecoding, symbols: symbolsOnce };
   }
 
   #titleOf({ shown }: Place, anchor: Anchor | undefined, isOnlyFile: boolean): string | undefined {

@@ -8,8 +8,9 @@ import { compilePattern, type Pattern, type PatternSpec } from "../pattern/compi
 import { SET_FIXED } from "../pattern/syntax/reader.ts";
 import { AS_TEXT, type ScanPlan } from "../scan/plan.ts";
 import type { SearchPlan } from "../search/search.ts";
+import { decodingOf } from "../util/encoding.ts";
 import { badInput, DowseError } from "../util/errors.ts";
-import { described, expressions, flag, oneOf, optional, text, texts, whole } from "../util/fields.ts";
+import { described, ENCODING_FIELD, expressions, flag, oneOf, optional, text, texts, whole } from "../util/fields.ts";
 import { excerpt } from "../util/strings.ts";
 import type { Shape } from "../util/validate.ts";
 import { isFolder, type WalkPlan } from "../walk/plan.ts";
@@ -39,6 +40,8 @@ export interface GrepRequest extends Scope {
   word?: boolean;
   /** Lets a match span lines. A pattern that spells a newline turns it on. */
   multiline?: boolean;
+  /** The encoding of the files that have no BOM, as a WHATWG label such as `shift_jis`. No file then gets a tag. */
+  encoding?: string;
   /** `content` (the default) shows lines, `files` only paths, `count` the matching lines of each file. */
   mode?: "content" | "files" | "count";
   /** Lines to show on both sides of a match, 20 at most. */
@@ -85,6 +88,7 @@ export const GREP_SHAPE: Shape<GrepRequest> = v.object({
   ignore_case: optional(flag(), "Match either case."),
   word: optional(flag(), "Whole words only."),
   multiline: optional(flag(), "A match may span lines; (?s) lets . match newlines."),
+  encoding: ENCODING_FIELD,
   mode: optional(oneOf("content", "files", "count"), "Lines (default), paths, or counts by file."),
   context: optional(whole(), "Lines around each match, up to 20."),
   before: optional(whole(), "Lines before each match."),
@@ -150,6 +154,7 @@ export async function planSearch(request: GrepRequest, context: Context, default
   const { settings } = context;
   const { mode = "content", offset = 0, glob, exclude, type, hints = true } = request;
   const pattern = patternOf(request, settings.lean);
+  const encoding = request.encoding === undefined ? undefined : decodingOf(request.encoding).encoding;
   const lineRange = request.line_range === undefined ? undefined : parseLineRange(request.line_range);
   const walk = await planWalk(request, { globs: { glob, exclude }, types: type }, context);
   const folder = lineRange && walk.starts.find(isFolder);
@@ -161,6 +166,7 @@ export async function planSearch(request: GrepRequest, context: Context, default
   const scan = {
     ...AS_TEXT,
     pattern,
+    encoding,
     before: lines(request.before),
     after: lines(request.after),
     lineRange,
@@ -174,7 +180,8 @@ export async function planSearch(request: GrepRequest, context: Context, default
   const bodies = mode === "content" && (request.bodies ?? false);
   const { only, tests = true } = request;
   const criteria = only || !tests || bodies ? { only, dropsTests: !tests, joinsParts: bodies } : undefined;
-  const annotator = new Annotator({ symbols, bodies, anchors: request.anchors ?? settings.write }, context);
+  const anchors = encoding === undefined && (request.anchors ?? settings.write);
+  const annotator = new Annotator({ symbols, bodies, anchors }, context);
   return {
     plan: { walk, scan, criteria, hints, engine: settings.engine },
     bounds: { mode, offset, limit, perFile, skip, totals: true, lean: settings.lean, keeps: annotator.keeps },

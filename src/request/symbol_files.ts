@@ -5,6 +5,7 @@ import type { Notice, NoticeKind } from "../answer/wire.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
 import { nearestName } from "../symbols/lookup.ts";
+import { type Decoding, decodingOf } from "../util/encoding.ts";
 import { excerpt, NameList } from "../util/strings.ts";
 import type { Place } from "../walk/plan.ts";
 import type { Context } from "./context.ts";
@@ -25,10 +26,15 @@ export const REDACTED_NAMES: Notice = notice("redacted", "some text is redacted:
 
 export class SymbolFiles {
   readonly annotator: Annotator;
+  /** The request's label, if it has one. */
+  readonly encoding: string | undefined;
+  readonly decoding: Decoding;
   readonly #context: Context;
   readonly #lacking = new Map<Lack, Set<string>>();
 
-  constructor(context: Context) {
+  constructor(context: Context, encoding?: string) {
+    this.encoding = encoding;
+    this.decoding = decodingOf(encoding);
     this.#context = context;
     this.annotator = new Annotator({ symbols: true, anchors: true }, context);
   }
@@ -36,7 +42,7 @@ export class SymbolFiles {
   /** Nothing if the request stopped first. It throws for a file that cannot be read as text. */
   async open(place: Place): Promise<Opened | Lack | undefined> {
     const { files, deadline } = this.#context;
-    const file = await files.open(place);
+    const file = await files.open(place, this.decoding);
     if (!file) return undefined;
     if (!(file instanceof TextFile) || this.annotator.labeller.isTooLarge(file)) return TOO_LARGE;
     const symbols = await this.annotator.symbolsOf(file);

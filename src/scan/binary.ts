@@ -3,6 +3,7 @@ import { openBytes } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
 import { Arena, TEXT_START } from "../pattern/arena.ts";
 import { LF } from "../pattern/syntax/char_set.ts";
+import type { Decoding } from "../util/encoding.ts";
 import { LineBuffer } from "./line_buffer.ts";
 
 const SNIFFED_BYTES = 8 * 1024;
@@ -43,10 +44,10 @@ export function startsBinary(buffer: LineBuffer): boolean {
 }
 
 /** Whether the tools take this file for binary. */
-export function isBinary(path: string, bytes: Uint8Array): boolean {
+export function isBinary(path: string, bytes: Uint8Array, withoutBom?: Decoding): boolean {
   const arena = Arena.take();
   const binary = hasBinaryName(splitPath(path)[1]) ||
-    startsBinary(new LineBuffer(openBytes(bytes), arena, SNIFFED_BYTES));
+    startsBinary(new LineBuffer(openBytes(bytes), arena, SNIFFED_BYTES, withoutBom));
   arena.release();
   return binary;
 }

@@ -2,7 +2,16 @@
 import { fill, type OpenFile } from "../fs/file_system.ts";
 import { type Arena, TEXT_START } from "../pattern/arena.ts";
 import { encodeUtf8 } from "../util/bytes.ts";
-import { bomAt, type Content, contentAfterBom, LONGEST_BOM } from "../util/encoding.ts";
+import {
+  bomAt,
+  BY_DEFAULT,
+  type Content,
+  contentAfterBom,
+  type Decoding,
+  isAsIs,
+  LONGEST_BOM,
+  PieceDecoder,
+} from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 
 export const MAX_LINE_BYTES = 16 << 20;
@@ -10,18 +19,17 @@ export const MAX_MULTILINE_BYTES = 64 << 20;
 
 const TRANSCODED_BYTES = 64 * 1024;
 
-/** The rest of a UTF-16 file, of which `head` has been read, as UTF-8. */
-function transcoded(file: OpenFile, encoding: string, head: Uint8Array): OpenFile {
-  const decoder = new TextDecoder(encoding, { ignoreBOM: true });
-  const piece = new Uint8Array(TRANSCODED_BYTES);
-  let ready = encodeUtf8(decoder.decode(head, { stream: true }));
-  let ended = false;
+/** The rest of a file, of which `head` has been read, as UTF-8. With `ended`, that is all of it. */
+function transcoded(file: OpenFile, encoding: string, head: Uint8Array, ended: boolean): OpenFile {
+  const decoder = new PieceDecoder(encoding);
+  const piece = new Uint8Array(ended ? 0 : TRANSCODED_BYTES);
+  let ready = encodeUtf8(decoder.decode(head, ended));
   return {
     read(bytes, at, length) {
       while (ready.length === 0 && !ended) {
         const got = file.read(piece, 0, piece.length);
         ended = got === 0;
-        ready = encodeUtf8(decoder.decode(piece.subarray(0, got), { stream: !ended }));
+        ready = encodeUtf8(decoder.decode(piece.subarray(0, got), ended));
       }
       const part = ready.subarray(0, length);
       bytes.set(part, at);
@@ -30,6 +38,7 @@ function transcoded(file: OpenFile, encoding: string, head: Uint8Array): OpenFil
     },
     size: () => file.size(),
     close: () => file.close(),
+    isLive: file.isLive,
   };
 }
 
@@ -42,24 +51,24 @@ export class LineBuffer {
   /** How many bytes of text came before those at hand. */
   offset = 0;
   readonly arena: Arena;
+  readonly decoding: Decoding;
   readonly #chunkBytes: number;
-  readonly #encoding: string | undefined;
   #file: OpenFile;
 
   /** Reads the first chunk, without its BOM. */
-  constructor(file: OpenFile, arena: Arena, chunkBytes: number) {
+  constructor(file: OpenFile, arena: Arena, chunkBytes: number, withoutBom: Decoding = BY_DEFAULT) {
     this.#file = file;
     this.arena = arena;
     this.#chunkBytes = chunkBytes;
     this.#read(Math.max(chunkBytes, LONGEST_BOM));
     const bom = bomAt(arena.bytes, TEXT_START, this.filled);
-    this.#encoding = bom?.encoding;
-    if (bom?.encoding === "utf-8") this.#drop(bom.length);
-    else if (bom) {
-      this.#file = transcoded(file, bom.encoding, arena.bytes.subarray(TEXT_START + bom.length, this.filled));
-      this.filled = TEXT_START;
-      this.#read(chunkBytes);
-    }
+    this.decoding = bom ?? withoutBom;
+    if (bom) this.#drop(bom.length);
+    if (isAsIs(this.decoding)) return;
+    const head = arena.bytes.subarray(TEXT_START, this.filled);
+    this.#file = transcoded(file, this.decoding.encoding, head, this.exhausted);
+    this.filled = TEXT_START;
+    this.#read(chunkBytes);
   }
 
   /** Reads on until this many bytes are in, or the file ends. */
@@ -71,7 +80,7 @@ export class LineBuffer {
   content(maxBytes: number): Content | undefined {
     const size = this.#file.size();
     if (!this.exhausted || this.offset > 0 || size > maxBytes) return undefined;
-    return contentAfterBom(this.arena.bytes.subarray(TEXT_START, this.filled), this.#encoding, size);
+    return contentAfterBom(this.arena.bytes.subarray(TEXT_START, this.filled), this.decoding, size);
   }
 
   /** Reads until whole lines are at hand: with `all`, every one. False at a line over the limit. */

@@ -11,6 +11,8 @@ export interface ScanPlan {
   lines: "text" | "bytes";
   /** For a file that the walk finds, and for one that is named. */
   binary: { walked: BinaryPolicy; named: BinaryPolicy };
+  /** The WHATWG label of the files that have no BOM. They are decoded before anything else looks at them. */
+  encoding?: string;
   /** Only matches that start in these lines count. */
   lineRange?: { first: number; last: number };
   /** A larger file is not searched, unless it is binary and so passed over anyway. */

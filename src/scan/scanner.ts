@@ -10,7 +10,7 @@ import type { FastPaths } from "../pattern/engines.ts";
 import { Matcher } from "../pattern/matcher.ts";
 import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
-import type { Content } from "../util/encoding.ts";
+import { type Content, type Decoding, decodingOf } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 import { BinaryDetector } from "./binary.ts";
 import { type Block, BlockFinder, type Detail } from "./blocks.ts";
@@ -23,6 +23,9 @@ import { TextRows, touchesRedacted } from "./text_rows.ts";
 
 /** Where most lines match, the matcher never has to pause, so the loop does. */
 const BLOCKS_BETWEEN_PAUSES = 256;
+
+/** One byte of a file becomes at most this many of UTF-8. */
+const MAX_GROWTH = 3;
 
 const ROW_MAKERS = { text: TextRows, bytes: ByteRows };
 
@@ -70,6 +73,7 @@ export class Scanner {
   readonly blocks: BlockFinder;
   readonly multiline: boolean;
   readonly #chunkBytes: number;
+  readonly #decoding: Decoding;
   readonly #arena = Arena.take();
   readonly #matcher: Matcher;
   readonly #needsOnlyMatches: boolean;
@@ -77,6 +81,7 @@ export class Scanner {
   constructor(plan: ScanPlan, tuning: ScanTuning) {
     this.plan = plan;
     this.#chunkBytes = tuning.chunkBytes;
+    this.#decoding = decodingOf(plan.encoding);
     this.#matcher = new Matcher(compilePattern(plan.pattern), this.#arena, tuning);
     this.#needsOnlyMatches = needsOnlyMatches(plan);
     this.blocks = new BlockFinder(this.#matcher, plan);
@@ -89,7 +94,7 @@ export class Scanner {
 
   /** Reads the start of a file. Most files end there and cannot match, and then it gives nothing. */
   begin(file: OpenFile): LineBuffer | undefined {
-    const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes);
+    const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes, this.#decoding);
     const isRuledOut = buffer.exhausted && this.#needsOnlyMatches && !this.#matcher.mayMatch(TEXT_START, buffer.filled);
     return isRuledOut && !this.#isOverLimit(file) ? undefined : buffer;
   }
@@ -118,6 +123,7 @@ export class FileScan {
   readonly #scanner: Scanner;
   readonly #buffer: LineBuffer;
   readonly #target: Target;
+  readonly #redactor: Redactor | undefined;
   readonly #sink: Sink;
   readonly #hits: HitBuilder;
   /** No more matches count, but the last hit may still lack its context. */
@@ -128,9 +134,10 @@ export class FileScan {
     this.#scanner = scanner;
     this.#buffer = buffer;
     this.#target = target;
+    this.#redactor = target.redactor?.under(buffer.decoding);
     this.#sink = sink;
     this.binary = new BinaryDetector(target.named ? plan.binary.named : plan.binary.walked, buffer);
-    const rows = new ROW_MAKERS[plan.lines](buffer, target.redactor);
+    const rows = new ROW_MAKERS[plan.lines](buffer, this.#redactor);
     this.#hits = new HitBuilder(buffer.arena, rows, plan, sink);
   }
 
@@ -143,7 +150,7 @@ export class FileScan {
     if (this.binary.quits) return;
     this.skipped = this.#scanner.sizeFault(file);
     if (this.skipped) return;
-    if (keepBytes > 0 && !buffer.exhausted && file.size() <= keepBytes) buffer.readAtLeast(2 * keepBytes);
+    if (keepBytes > 0 && !buffer.exhausted && file.size() <= keepBytes) buffer.readAtLeast(MAX_GROWTH * keepBytes + 1);
     while (yield* buffer.nextLines(multiline)) {
       this.binary.inspect();
       let sincePause = 0;
@@ -161,7 +168,7 @@ export class FileScan {
   }
 
   readonly #detail: Detail = () => {
-    if (this.#scanner.plan.allMatches || this.#target.redactor) return "all";
+    if (this.#scanner.plan.allMatches || this.#redactor) return "all";
     return this.totals.count < this.#sink.maxHits && this.binary.rowsEnd > TEXT_START ? "first" : "none";
   };
 
@@ -188,7 +195,7 @@ export class FileScan {
 
   /** Redacted text is blanked, so that the rest of its line counts as if it were not there. */
   #passLine(block: Block, lines: LineSink): true {
-    const { redactor } = this.#target;
+    const redactor = this.#redactor;
     const { bytes } = this.#buffer.arena;
     this.#count(block);
     if (redactor) {
@@ -202,7 +209,7 @@ export class FileScan {
   /** Whether the block is redacted or before the plan's lines. One after those ends the counting. */
   #isDropped(block: Block): boolean {
     const { lineRange, invert } = this.#scanner.plan;
-    const { redactor } = this.#target;
+    const redactor = this.#redactor;
     if (!lineRange && !redactor) return false;
     const line = this.#hits.lineAt(block.start);
     // That a line does not match tells as much of redacted text as that it does.

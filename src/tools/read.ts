@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Tool } from "../request/context.ts";
 import type { ReadAnswer, ReadRequest } from "../request/read_wire.ts";
-import { flag, optional, text, texts } from "../util/fields.ts";
+import { ENCODING_FIELD, flag, optional, text, texts } from "../util/fields.ts";
 
 export const readTool: Tool<ReadRequest, ReadAnswer> = {
   name: "read",
@@ -12,6 +12,7 @@ export const readTool: Tool<ReadRequest, ReadAnswer> = {
     line_range: optional(text(), 'Only these lines, e.g. "10-20,40-60".'),
     symbol: optional(texts(), 'Only these definitions, e.g. "timeout" or "Client/timeout".'),
     doc: optional(flag(), "Add the comment above each definition."),
+    encoding: ENCODING_FIELD,
   }),
   lean: {
     description: "Read definitions, lines or files; ask for all you need at once. " +

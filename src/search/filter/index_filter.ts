@@ -14,7 +14,8 @@ const MAX_WEIGHT = 1000;
 /** Nothing for a search that the index cannot help. */
 export function indexFilter(scan: ScanPlan, memory: SharedArrayBuffer, disk: DiskReader): CandidateFilter | undefined {
   const { literalSets, multiline } = compilePattern(scan.pattern);
-  const query = needsOnlyMatches(scan) ? queryOf(literalSets) : undefined;
+  // The index knows the files as they are read with no `encoding`.
+  const query = needsOnlyMatches(scan) && scan.encoding === undefined ? queryOf(literalSets) : undefined;
   if (!query) return undefined;
   const table = new Table(memory);
   const stamp = new Float64Array(STAMP_LENGTH);

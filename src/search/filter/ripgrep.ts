@@ -69,6 +69,8 @@ export class RipgrepFilter implements CandidateFilter {
 
   /** Nothing where there is no ripgrep outside `root` that can do this scan. */
   static async ifPossible(scan: ScanPlan, root: string, deadline: Deadline): Promise<RipgrepFilter | undefined> {
+    // Its decoders need not agree with this runtime's.
+    if (scan.encoding !== undefined) return undefined;
     const program = findRipgrep(root);
     const flags = flagsOf(scan.pattern);
     if (!program || !flags || (await deadline.race(versionOf(program)) ?? 0) < OLDEST_VERSION) return undefined;
