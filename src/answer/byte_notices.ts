@@ -1,4 +1,6 @@
 // What an answer says of bytes that it could not take for text.
+import type { BinaryFile } from "../scan/binary.ts";
+import type { NamedBinary } from "../search/report.ts";
 import type { Decoding } from "../util/encoding.ts";
 import { groupedBy } from "../util/groups.ts";
 import { NameList } from "../util/strings.ts";
@@ -11,6 +13,20 @@ const REMEDIES: Record<Decoding["by"], string> = {
   request: "try another encoding",
   bom: "encoding cannot override the BOM",
 };
+
+/** To follow the word that a file is binary. */
+export function utf16Advice({ maybeEncoding }: BinaryFile): string {
+  return maybeEncoding ? `, or UTF-16 with no BOM: set encoding "${maybeEncoding}"` : "";
+}
+
+/** With `hasRows`, a row already says of each file that matches that it is binary. */
+export function binaryNotices(files: NamedBinary[], { hasRows }: { hasRows: boolean }): Notice[] {
+  const untold = files.filter(({ matches, maybeEncoding }) => !(hasRows && matches) || maybeEncoding);
+  return Array.from(groupedBy(untold, utf16Advice), ([advice, alike]) => {
+    const names = NameList.of(alike.map(({ path }) => path));
+    return hintNotice(`${names} ${alike.length > 1 ? "are" : "is"} binary${advice}`);
+  });
+}
 
 function showsReplacement({ excerpt }: ReadFile): boolean {
   return excerpt.passages.some(({ rows, shown }) => rows.slice(0, shown).some((row) => row.includes("\uFFFD")));

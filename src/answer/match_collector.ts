@@ -86,6 +86,11 @@ export class MatchCollector {
     return this.#isSatisfied;
   }
 
+  /** Whether a binary file that matches gets a row that says so. A stream, which has no totals, has no rows. */
+  get hasBinaryRows(): boolean {
+    return this.bounds.mode === "content" && this.bounds.totals;
+  }
+
   satisfy(): void {
     this.#isSatisfied = true;
     if (this.window instanceof FileWindow) this.window.isLowerBound = true;

@@ -1,4 +1,5 @@
 // The one way from a path in a request to a file. It checks the boundary, and what it reads comes with its redaction.
+import { utf16Advice } from "../answer/byte_notices.ts";
 import { notice } from "../answer/notices.ts";
 import { isSpillFile, MAX_READ_BYTES } from "../answer/spill.ts";
 import type { Notice } from "../answer/wire.ts";
@@ -9,7 +10,7 @@ import type { LargeFile } from "../redact/large_file.ts";
 import { type RedactionPlan, redactorFor } from "../redact/lookup.ts";
 import { Redaction, type RedactionSettings } from "../redact/redaction.ts";
 import { TextFile } from "../redact/text_file.ts";
-import { isBinary } from "../scan/binary.ts";
+import { asBinary } from "../scan/binary.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { BY_DEFAULT, contentOf, type Decoding } from "../util/encoding.ts";
 import { badInput, causeOf, DowseError } from "../util/errors.ts";
@@ -90,7 +91,8 @@ export class FileGate {
       throw cannotRead(place, error);
     });
     if (!read || this.#deadline.reason) return undefined;
-    if (isBinary(place.real, read.bytes, withoutBom)) throw badInput(`path ${name} is a binary file`, "path");
+    const binary = asBinary(place.real, read.bytes, withoutBom);
+    if (binary) throw badInput(`path ${name} is a binary file${utf16Advice(binary)}`, "path");
     if (read.isWhole) return new TextFile(place, contentOf(read.bytes, withoutBom), plan);
     const { LargeFile } = await import("../redact/large_file.ts");
     const redactor = plan && redactorFor(plan, place.real);

@@ -1,4 +1,5 @@
 // What grep, its stream and code_search share: running a search, and accounting for what it found.
+import { binaryNotices } from "../answer/byte_notices.ts";
 import { MatchAnswer, type SearchSummary } from "../answer/match_answer.ts";
 import { MatchCollector, type Picked } from "../answer/match_collector.ts";
 import { coverageNotices, hintNotice } from "../answer/notices.ts";
@@ -68,6 +69,7 @@ export class MatchSearch {
     const { totalMatches, filesWithMatches, isSatisfied } = this.#collector;
     const notices = coverageNotices(coverage, "a match in a file it did not reach is not here", totalMatches > 0);
     notices.push(...this.#context.files.notices, ...this.#filter?.notices(totalMatches) ?? []);
+    notices.push(...binaryNotices(coverage.namedBinaries, { hasRows: this.#collector.hasBinaryRows }));
     const wording = this.#context.settings.lean ? LEAN_WORDING : undefined;
     const hints = await this.#search.hints(this.#plan, { wording, filterNames: filtersInWords(request) });
     return {

@@ -3,7 +3,7 @@ import { openBytes } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
 import { Arena, TEXT_START } from "../pattern/arena.ts";
 import { LF } from "../pattern/syntax/char_set.ts";
-import type { Decoding } from "../util/encoding.ts";
+import { type Decoding, PieceDecoder } from "../util/encoding.ts";
 import { LineBuffer } from "./line_buffer.ts";
 
 const SNIFFED_BYTES = 8 * 1024;
@@ -43,18 +43,43 @@ export function startsBinary(buffer: LineBuffer): boolean {
   return kernels.findByte(TEXT_START, to, 0) < to || kernels.countControls(TEXT_START, to) * 4 > to - TEXT_START;
 }
 
-/** Whether the tools take this file for binary. */
-export function isBinary(path: string, bytes: Uint8Array, withoutBom?: Decoding): boolean {
+/** What is known of a file that is binary. */
+export interface BinaryFile {
+  /** The label of the byte order in which it may be UTF-16 with no BOM. It only ever serves as advice. */
+  maybeEncoding: string | undefined;
+}
+
+/** Of a file that is binary by its name or its start, which must not have been dropped. */
+function binaryFileIn(buffer: LineBuffer, name: string): BinaryFile {
+  if (hasBinaryName(name) || buffer.decoding.by !== "default") return { maybeEncoding: undefined };
+  const start = buffer.arena.bytes.subarray(TEXT_START, Math.min(buffer.filled, TEXT_START + SNIFFED_BYTES));
+  // The high byte of most characters is small.
+  const small = [0, 0];
+  for (let at = 0; at < start.length; at++) if (start[at] < 0x20) small[at % 2]++;
+  const encoding = small[0] > small[1] ? "utf-16be" : "utf-16le";
+  const text = new PieceDecoder(encoding, { fatal: true }).tryDecode(start, start.length < SNIFFED_BYTES);
+  return { maybeEncoding: text === undefined || text.includes("\0") ? undefined : encoding };
+}
+
+/** Nothing unless the tools take this file for binary. */
+export function asBinary(path: string, bytes: Uint8Array, withoutBom?: Decoding): BinaryFile | undefined {
   const arena = Arena.take();
-  const binary = hasBinaryName(splitPath(path)[1]) ||
-    startsBinary(new LineBuffer(openBytes(bytes), arena, SNIFFED_BYTES, withoutBom));
+  const [, name] = splitPath(path);
+  const buffer = new LineBuffer(openBytes(bytes), arena, SNIFFED_BYTES, withoutBom);
+  const binary = hasBinaryName(name) || startsBinary(buffer) ? binaryFileIn(buffer, name) : undefined;
   arena.release();
   return binary;
+}
+
+export function isBinary(path: string, bytes: Uint8Array): boolean {
+  return asBinary(path, bytes) !== undefined;
 }
 
 /** Applies a policy to one file. */
 export class BinaryDetector {
   isBinary = false;
+  /** Only for a file that is binary from its start, and is searched all the same. */
+  searchedFile: BinaryFile | undefined;
   /** Where in the file a NUL was met, if it is looked for. */
   nulAt: number | undefined;
   /** Of the lines at hand, those from here on give no rows. */
@@ -70,6 +95,7 @@ export class BinaryDetector {
   /** Looks at the file's name and its start. */
   begin(name: string): void {
     this.isBinary = this.#policy.detect === "content" && (startsBinary(this.#buffer) || hasBinaryName(name));
+    if (this.isBinary && !this.quits) this.searchedFile = binaryFileIn(this.#buffer, name);
   }
 
   /** Nothing after the lines at hand is to be searched. */

@@ -92,9 +92,10 @@ export class Scanner {
     this.#arena.release();
   }
 
-  /** Reads the start of a file. Most files end there and cannot match, and then it gives nothing. */
-  begin(file: OpenFile): LineBuffer | undefined {
+  /** Reads the start of a file. Most end there and cannot match, and then it gives nothing, unless `isNamed`. */
+  begin(file: OpenFile, isNamed = false): LineBuffer | undefined {
     const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes, this.#decoding);
+    if (isNamed) return buffer;
     const isRuledOut = buffer.exhausted && this.#needsOnlyMatches && !this.#matcher.mayMatch(TEXT_START, buffer.filled);
     return isRuledOut && !this.#isOverLimit(file) ? undefined : buffer;
   }

@@ -1,7 +1,7 @@
 // The account of what a search could not reach or read. Notices and hints are drawn from it.
 import type { StopReason } from "../util/deadline.ts";
 import { NameList } from "../util/strings.ts";
-import type { Omitted, Report } from "./report.ts";
+import type { NamedBinary, Omitted, Report } from "./report.ts";
 
 const MAX_OMISSIONS = 2500;
 const MAX_CAUSES = 3;
@@ -22,6 +22,7 @@ export class Coverage {
   /** The first few files that a long line ended, and the others. */
   readonly partial: string[] = [];
   readonly morePartial: NameList = new NameList();
+  readonly namedBinaries: NamedBinary[] = [];
 
   /** How many more omissions hints could use. */
   get omissionsWanted(): number {
@@ -54,6 +55,9 @@ export class Coverage {
       case "partial":
         if (this.partial.length < MAX_PARTIAL_FILES) this.partial.push(report.path);
         else this.morePartial.add(report.path);
+        break;
+      case "binary":
+        this.namedBinaries.push(report);
         break;
       case "redacted":
         this.hasRedactedFiles = true;

@@ -1,5 +1,6 @@
 // What a task reports of the entries that it meets, in path order. All of it can cross threads.
 import type { TextFile } from "../redact/text_file.ts";
+import type { BinaryFile } from "../scan/binary.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Content } from "../util/encoding.ts";
 import type { Omission } from "../walk/folders.ts";
@@ -52,10 +53,18 @@ export interface Omitted {
   why: Omission & { binary?: true };
 }
 
+/** A file that was searched only because the request names it. */
+export interface NamedBinary extends BinaryFile {
+  kind: "binary";
+  path: string;
+  matches: boolean;
+}
+
 export type Report =
   | Listed
   | Searched
   | Omitted
+  | NamedBinary
   /** A folder that was entered, where the job asks for those. */
   | { kind: "folder"; path: string }
   /** It could not be read, or not to its end, or is too large for the scan. */

@@ -174,8 +174,8 @@ export class TaskRunner implements Visitor {
   #open(found: FoundFile, plan: ScanPlan): Visit {
     const { redaction } = this.#job;
     const redactor = redaction && redactorFor(redaction, found.folder + found.name);
-    // A redacted file earns a notice, match or not.
-    if (!redactor && this.#filter?.rulesOut(found.folder, found.name)) {
+    // A redacted file earns a notice, match or not, and so does a named one that is binary.
+    if (!redactor && !found.named && this.#filter?.rulesOut(found.folder, found.name)) {
       this.#skippedFiles++;
       return true;
     }
@@ -209,7 +209,7 @@ export class TaskRunner implements Visitor {
 
   #read(found: FoundFile, file: OpenFile, scanner: Scanner, redactor?: Redactor): Visit {
     try {
-      const buffer = scanner.begin(file);
+      const buffer = scanner.begin(file, found.named);
       if (buffer) return this.#scan(found, scanner, buffer, { file, name: found.name, named: found.named, redactor });
     } catch (error) {
       file.close();
@@ -255,8 +255,9 @@ export class TaskRunner implements Visitor {
 
   #reportScan(found: FoundFile, scan: FileScan, sink: FileSink, fault: string | undefined): void {
     const { count, occurrences, bytes } = scan.totals;
-    const { isBinary, nulAt } = scan.binary;
+    const { isBinary, nulAt, searchedFile } = scan.binary;
     if (isBinary && !found.named && count === 0) this.#omitBinary(found);
+    if (searchedFile) this.#batch.add({ kind: "binary", path: found.shown, matches: count > 0, ...searchedFile });
     if (count > 0 || (this.#job.scan?.reportsAll && !scan.skipped)) {
       sink.reportEnd(count, { isBinary, nulAt, occurrences, bytes, termCounts: this.#counter?.take() });
     }
