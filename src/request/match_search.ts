@@ -1,4 +1,5 @@
 // What grep, its stream and code_search share: running a search, and accounting for what it found.
+import { binaryNotices } from "../answer/byte_notices.ts";
 import { MatchAnswer, type SearchSummary } from "../answer/match_answer.ts";
 import { MatchCollector, type Picked } from "../answer/match_collector.ts";
 import { coverageNotices, hintNotice } from "../answer/notices.ts";
@@ -63,6 +64,7 @@ export class MatchSearch {
     const notices = coverageNotices(coverage, "a match in a file it did not reach is not here", totalMatches > 0);
     notices.push(...this.#context.files.notices, ...this.#filter?.notices(totalMatches) ?? []);
     const wording = hintWordingOf(this.#context.settings);
+    notices.push(...binaryNotices(coverage.namedBinaries, { hasRows: this.#collector.hasBinaryRows }));
     const hints = await this.#search.hints(this.#plan, { wording, filterNames: filtersInWords(request) });
     return {
       totals: {

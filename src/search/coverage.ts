@@ -3,7 +3,7 @@ import type { StopReason } from "../util/deadline.ts";
 import { NameList } from "../util/strings.ts";
 import { type Account, groupOf } from "../walk/omission.ts";
 import type { TaskQuota } from "./job.ts";
-import type { Omitted, Report } from "./report.ts";
+import type { NamedBinary, Omitted, Report } from "./report.ts";
 
 const MAX_OMISSIONS = 2500;
 const MAX_CAUSES = 3;
@@ -28,6 +28,7 @@ export class Coverage {
   /** The first few files that a long line ended, and the others. */
   readonly partial: string[] = [];
   readonly morePartial: NameList = new NameList();
+  readonly namedBinaries: NamedBinary[] = [];
   readonly #room = { surprising: MAX_OMISSIONS + 1, others: MAX_OMISSIONS + 1 };
 
   /** How many more omissions hints could use. Once there are results, only the surprising ones are of use. */
@@ -61,6 +62,9 @@ export class Coverage {
       case "partial":
         if (this.partial.length < MAX_PARTIAL_FILES) this.partial.push(report.path);
         else this.morePartial.add(report.path);
+        break;
+      case "binary":
+        this.namedBinaries.push(report);
         break;
       case "redacted":
         this.hasRedactedFiles = true;

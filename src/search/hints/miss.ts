@@ -24,7 +24,7 @@ const CUT = "only the first files were checked for near misses";
 export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...outcome }: Outcome): Steps<string[]> {
   const wording = { ...FIELDS, ...outcome.wording };
   const probe = new Probe(job, fileSystem);
-  const unsearchable = new Unsearchable(job.scan?.pattern);
+  const unsearchable = new Unsearchable(job.scan?.encoding ? undefined : job.scan?.pattern);
   try {
     probe.grantHalf();
     const inquiry = { onlySurprising: false, inspect: (sample: Sample) => unsearchable.noteEncoding(sample) };

@@ -83,8 +83,8 @@ export class Probe {
   /** A test for a pattern in place of the job's own. Redacted text counts for nothing, as in the job. */
   testOf(pattern: PatternSpec): Test {
     const { scan, redaction, tuning } = this.job;
-    const { lineRange } = scan ?? {};
-    const scanner = new Scanner({ ...AS_TEXT, pattern, lineRange, before: 0, after: 0 }, tuning);
+    const { encoding, lineRange } = scan ?? {};
+    const scanner = new Scanner({ ...AS_TEXT, pattern, encoding, lineRange, before: 0, after: 0 }, tuning);
     this.#scanners.push(scanner);
     return function* ({ folder, name, bytes, walk }, lines) {
       const file = openBytes(bytes);
