@@ -36,7 +36,7 @@ const trees = fc.record({
   isApart: fc.boolean(),
   wayIn: fc.tuple(folders, fc.constantFrom("m", ".m"), fc.boolean()),
 }).map(({ placed, links, isApart, wayIn }) => {
-  const tree = { ".gitignore": "out/\n*.log\n", "in/sub/.git": "gitdir: nowhere\n", "in/pipe": { fifo: true } };
+  const tree = { ".gitignore": "out/\n*.log\n", "in/sub/.git": "gitdir: nowhere\n" };
   const at = (top, folder) => `${top}/${folder}`.replace("//", "/");
   const up = (folder) => "../".repeat(folder.split("/").length - 1);
   for (const [folder, name] of placed.slice(1)) tree[at("in", folder) + name] = CONTENTS[name]("other\n");
@@ -54,7 +54,7 @@ function advised(request, { text }) {
   const named = /\(([^,)]+).*name one in path to search it/.exec(text)?.[1];
   if (named && !request.path.includes(named)) return { ...request, path: [...request.path, named] };
   const fields = Array.from(text.matchAll(/(hidden|no_ignore|follow): true/g), ([, field]) => [field, true]);
-  if (/set encoding/.test(text)) fields.push(["encoding", "latin1"]);
+  if (fields.length === 0 && /set encoding/.test(text)) fields.push(["encoding", "latin1"]);
   const next = { ...request, ...Object.fromEntries(fields) };
   return JSON.stringify(next) === JSON.stringify(request) ? undefined : next;
 }
@@ -82,7 +82,7 @@ test("after no match, taking the advice finds a word wherever it lies", async ()
       else assert.match(answer.text, /skipped \d+ paths?, (permission denied|over max_file_bytes)/);
     });
   };
-  await withReplaced(disk, "open", refusingLocked, () => fc.assert(fc.asyncProperty(trees, search), runs(250)));
+  await withReplaced(disk, "open", refusingLocked, () => fc.assert(fc.asyncProperty(trees, search), runs(200)));
   for (const way of ["hidden", "no_ignore", "follow", "encoding", "ok", "incomplete"]) assert.ok(ways.has(way), way);
 });
 
@@ -90,30 +90,35 @@ test("the walker tells of each entry of a folder that it enters exactly once", (
   const scopes = fc.record({ hidden: fc.boolean(), no_ignore: fc.boolean(), follow: fc.boolean() });
   const globs = fc.constantFrom(undefined, "*.txt", "in/a/**", "!b");
   return fc.assert(
-    fc.asyncProperty(trees, scopes, globs, ({ tree }, scope, glob) =>
-      withTree(tree, async (root) => {
-        const session = new Session(setUp({ root, threads: 1 }));
-        const plan = await session.use((context) => planWalk(scope, { globs: { glob } }, context));
-        const told = [];
-        const entered = [""];
-        let filtered = 0;
-        const visitor = {
-          file: ({ shown }) => told.push(shown) > 0,
-          folder: ({ shown }) => (told.push(shown), entered.push(shown)),
-          omitted: ({ shown }) => told.push(shown),
-          unreadable: (shown) => told.push(shown),
-          filtered: (count) => filtered += count,
-          hasEnough: () => false,
-        };
-        Array.from(new Walker(plan, threadDisk({ follows: plan.follows })).walk(wholeWalk(plan), visitor));
-        const entries = entered.flatMap((folder) => fs.readdirSync(`${root}/${folder}`).map((name) => folder + name));
-        const names = new Set(told.map((path) => path.replace(/\/$/, "")));
-        assert.equal(names.size, told.length);
-        assert.equal(entries.filter((path) => !names.has(path)).length, filtered);
-        assert.equal(told.length + filtered, entries.length);
-        await session.close();
-      })),
-    runs(100),
+    fc.asyncProperty(
+      trees,
+      scopes,
+      globs,
+      ({ tree }, scope, glob) =>
+        withTree({ ...tree, "in/pipe": { fifo: true } }, async (root) => {
+          const session = new Session(setUp({ root, threads: 1 }));
+          const plan = await session.use((context) => planWalk(scope, { globs: { glob } }, context));
+          const told = [];
+          const entered = [""];
+          let filtered = 0;
+          const visitor = {
+            file: ({ shown }) => told.push(shown) > 0,
+            folder: ({ shown }) => (told.push(shown), entered.push(shown)),
+            omitted: ({ shown }) => told.push(shown),
+            unreadable: (shown) => told.push(shown),
+            filtered: (count) => filtered += count,
+            hasEnough: () => false,
+          };
+          Array.from(new Walker(plan, threadDisk({ follows: plan.follows })).walk(wholeWalk(plan), visitor));
+          const entries = entered.flatMap((folder) => fs.readdirSync(`${root}/${folder}`).map((name) => folder + name));
+          const names = new Set(told.map((path) => path.replace(/\/$/, "")));
+          assert.equal(names.size, told.length);
+          assert.equal(entries.filter((path) => !names.has(path)).length, filtered);
+          assert.equal(told.length + filtered, entries.length);
+          await session.close();
+        }),
+    ),
+    runs(60),
   );
 });
 

@@ -110,7 +110,7 @@ function* ofGlobs(probe: Probe): Steps<string[]> {
 function* ofFilters(filterNames: string, pattern: PatternSpec, probe: Probe): Steps<string[]> {
   const near = (yield* ofGlobs(probe)).filter((hint) => hint !== CUT);
   const walk = { ...probe.job.walk, filters: { include: [], exclude: [], types: [] } };
-  const test = probe.testOf(pattern);
+  const test = probe.testOf({ pattern });
   const paths: string[] = [];
   const isWhole = yield* readAll(walk, probe, function* (sample) {
     if ((yield* test(sample)) === "text") paths.push(sample.shown);
@@ -128,11 +128,14 @@ interface PatternInquiry {
 }
 
 function* ofPattern(spec: PatternSpec, { probe, wording, unsearchable, isExplained }: PatternInquiry): Steps<string[]> {
-  const trials = variantsOf(spec, wording).map((variant) => (
-    { ...variant, test: probe.testOf(variant.pattern), paths: [] as string[] }
+  const trials = variantsOf(spec, wording).map(({ pattern, ...variant }) => (
+    { ...variant, test: probe.testOf({ pattern }), paths: [] as string[] }
   ));
+  if (probe.job.scan?.encoding) {
+    trials.push({ advice: "read as UTF-8", test: probe.testOf({ pattern: spec, encoding: undefined }), paths: [] });
+  }
   const names = isExplained ? undefined : NearNames.of(spec);
-  const testNames = names && probe.testOf(names.pattern);
+  const testNames = names && probe.testOf({ pattern: names.pattern });
   const isWhole = yield* readAll(probe.job.walk, probe, function* (sample) {
     unsearchable.noteEncoding(sample);
     unsearchable.notePointer(sample);

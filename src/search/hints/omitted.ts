@@ -14,6 +14,7 @@ import type { Probe, Sample, Test } from "./probe.ts";
 
 /** A folder gets this much of the budget at a time, so that a huge one leaves some for the others. */
 const FILES_PER_TURN = 100;
+const USUAL_NAMES = /^\.(git(attributes|modules|keep)|dowse\.json|DS_Store)$/;
 
 /** What stands between the request and a file. */
 export interface Barriers {
@@ -82,7 +83,7 @@ export class OmittedProbe {
     const { scan } = probe.job;
     this.#probe = probe;
     this.#inquiry = inquiry;
-    this.#test = scan && probe.testOf(scan.pattern);
+    this.#test = scan && probe.testOf({ pattern: scan.pattern });
   }
 
   *run({ omissions, firstUnlisted }: Coverage): Steps<Findings> {
@@ -143,7 +144,9 @@ export class OmittedProbe {
     const path = found.shown;
     if (!this.#test) {
       this.#probe.budget.files--;
-      this.#findings.matches.push({ path, barriers });
+      // Every project has these, so a listing surprises nobody by leaving them out.
+      const isUsual = USUAL_NAMES.test(found.name) || this.#probe.job.walk.ignoreFiles.includes(found.name);
+      if (!onlySurprising || !isUsual) this.#findings.matches.push({ path, barriers });
       return true;
     }
     if (onlySurprising && isSkippedByName(AS_TEXT.binary.walked, found.name)) return true;

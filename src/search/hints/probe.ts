@@ -3,9 +3,8 @@
 import type { DiskReader } from "../../fs/disk.ts";
 import { type FileSystem, openBytes, readWhole } from "../../fs/file_system.ts";
 import { threadDisk } from "../../fs/thread_disk.ts";
-import type { PatternSpec } from "../../pattern/compile.ts";
 import { redactorFor } from "../../redact/lookup.ts";
-import { AS_TEXT } from "../../scan/plan.ts";
+import { AS_TEXT, type ScanPlan } from "../../scan/plan.ts";
 import { FileScan, type LineSink, Scanner, type Sink } from "../../scan/scanner.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
@@ -80,11 +79,11 @@ export class Probe {
     return bytes && { ...found, bytes, walk };
   }
 
-  /** A test for a pattern in place of the job's own. Redacted text counts for nothing, as in the job. */
-  testOf(pattern: PatternSpec): Test {
+  /** The job's scan with a change. Redacted text counts for nothing, as in the job. */
+  testOf(change: Pick<ScanPlan, "pattern" | "encoding">): Test {
     const { scan, redaction, tuning } = this.job;
     const { encoding, lineRange } = scan ?? {};
-    const scanner = new Scanner({ ...AS_TEXT, pattern, encoding, lineRange, before: 0, after: 0 }, tuning);
+    const scanner = new Scanner({ ...AS_TEXT, encoding, lineRange, before: 0, after: 0, ...change }, tuning);
     this.#scanners.push(scanner);
     return function* ({ folder, name, bytes, walk }, lines) {
       const file = openBytes(bytes);
