@@ -7,11 +7,12 @@ import { type BoundWording, limitOf, SinglePageWindow } from "../answer/window.t
 import type { Answer } from "../answer/wire.ts";
 import type { Context, Tool } from "../request/context.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
+import type { Report } from "../search/search.ts";
 import { badInput } from "../util/errors.ts";
 import { expressions, flag, listOf, optional, whole } from "../util/fields.ts";
 import { partitionPoint } from "../util/sorted.ts";
-import { excerpt, listedInWords } from "../util/strings.ts";
-import { isFolder } from "../walk/plan.ts";
+import { excerpt, listedInWords, NameList } from "../util/strings.ts";
+import { isFolder, type WalkPlan } from "../walk/plan.ts";
 
 const DEFAULT_DEPTH = 3;
 const DEFAULT_LIMIT = 500;
@@ -70,22 +71,28 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
   const folders = new FolderTree(walk.starts.map(({ shown }) => shown), {
     maxDepth,
     maxEntries: limit.value,
+    includesFiles,
     lean: settings.lean,
   });
   const search = context.newSearch();
   for await (const reports of search.run({ walk, details: { folders: true } })) {
-    for (const { kind, path } of reports) {
-      if (kind !== "folder" && !(kind === "listed" && includesFiles)) continue;
+    for (const report of reports) {
+      if (!isEntry(report, includesFiles)) continue;
       window.admitOne();
-      folders.add(path);
+      folders.add(report.path);
     }
   }
+  const isStopped = search.coverage.stopped !== undefined;
+  folders.endListing({ isStopped });
+  const filesListed = folders.fileCount;
+  const uncounted = folders.isCut && !isStopped ? await countDeeper(folders, { walk, includesFiles }, context) : [];
 
   const notices = coverageNotices(search.coverage, "an entry it did not reach is not here");
   const globs = listedInWords(listOf(pattern));
-  if (globs && folders.holds.every(({ files }) => files === 0) && folders.holds.some(({ isPartial }) => isPartial)) {
+  if (globs && filesListed === 0 && folders.fileCount > 0) {
     notices.push(hintNotice(`no file down to max_depth ${maxDepth} matched ${globs}; glob looks at every depth`));
   }
+  notices.push(...uncounted.map(hintNotice));
   return window.answer({
     room: settings,
     layOut(maxBytes) {
@@ -93,8 +100,37 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
       return { page, notices, fields: { entries }, found: window.seen > 0 || (!globs && search.coverage.isWhole) };
     },
     nothing: `no path matched ${globs}`,
-    isStopped: search.coverage.stopped !== undefined,
+    isStopped,
   });
+}
+
+function isEntry({ kind }: Report, includesFiles: boolean): boolean {
+  return kind === "folder" || (kind === "listed" && includesFiles);
+}
+
+/**
+ * Counts what lies below `maxDepth`, and says what it could not. It is a walk of its own after the listing, so that a
+ * stop or an unreadable folder down there costs no entry, and leaves the answer complete.
+ */
+async function countDeeper(
+  folders: FolderTree,
+  { walk, includesFiles }: { walk: WalkPlan; includesFiles: boolean },
+  context: Context,
+): Promise<string[]> {
+  const search = context.newSearch();
+  const unreadable = new NameList();
+  for await (const reports of search.run({ walk: { ...walk, maxDepth: undefined }, details: { folders: true } })) {
+    for (const report of reports) {
+      if (isEntry(report, includesFiles)) folders.countDeeper(report.path);
+      else if (report.kind === "skipped" && folders.isBelowCut(report.path)) unreadable.add(report.path);
+    }
+  }
+  const isStopped = search.coverage.stopped !== undefined;
+  folders.endCounting({ isStopped });
+  return [
+    ...isStopped ? ["stopped before all below max_depth was counted: give a folder as path"] : [],
+    ...unreadable.count > 0 ? [`the counts are made without what cannot be read: ${unreadable}`] : [],
+  ];
 }
 
 /** Draws `wanted` entries, or as many as fit. A drawing folds to its size, so it cannot simply be cut short. */

@@ -16,6 +16,7 @@ export { applyOps, parseOps } from "../../src/edit/ops.ts";
 export { staleReportOf } from "../../src/edit/report.ts";
 export { blobCache } from "../../src/fs/git/blob_cache.ts";
 export { blobIdOf, webBlobIdOf } from "../../src/fs/git/blob_id.ts";
+export { FolderTree } from "../../src/answer/folder_tree.ts";
 export { GitTree } from "../../src/fs/git/tree.ts";
 export { tunedGithubSource } from "../../src/fs/github/github.ts";
 export { digestOf } from "../../src/platform/hash.ts";

@@ -4,7 +4,8 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { memorySource, openWorkspace } from "../../mod.ts";
 import { runs, trees } from "../support/arbitraries.ts";
-import { testCases } from "../support/cases.ts";
+import { assertAnswer, testCases } from "../support/cases.ts";
+import { FolderTree } from "../support/internals.ts";
 import { hits, numbered } from "../support/trees.ts";
 
 const tree = (more = {}) => ({ tool: "tree", ...more });
@@ -22,7 +23,7 @@ testCases([
   ["tree starts at a given path, and lists its entries as data too",
     SMALL, tree({ path: "z", max_depth: 1 }),
     {
-      text: "z/\n├── y/\n└── b.ts\n\n1 directory, 1 file",
+      text: "z/\n├── y/ (0 directories, 1 file)\n└── b.ts\n\n1 directory, 1 file",
       entries: [{ path: "z/y", type: "directory" }, { path: "z/b.ts", type: "file" }],
     }],
   ["tree shows each of several paths",
@@ -44,8 +45,20 @@ testCases([
     { has: ["│   └── deep/ (0 directories, 30 files)", "│   └── a\n└── top", "30 more"], kinds: ["limit_reached"] }],
   ["deep levels are folded first when the answer is full",
     LARGE, tree(), { has: ["(0 directories, 30 files)", "└── top"], kinds: ["bytes_reached"] }, { maxBytes: 300 }],
-  ["a folded folder's counts do not go past max_depth",
-    LARGE, tree({ limit: 3, max_depth: 2 }), { has: ["big/ (at least 1 directory, 0 files)"] }],
+  ["a folded folder's counts go past max_depth, and those of the notice do not",
+    LARGE, tree({ limit: 3, max_depth: 2 }), { has: ["big/ (1 directory, 30 files)", "[2 more"] }],
+  ["a folder that max_depth cuts says how much it holds, and an empty one says nothing",
+    SMALL, tree({ max_depth: 1 }),
+    { text: "./\n├── e/\n├── z/ (1 directory, 2 files)\n└── a\n\n2 directories, 1 file", complete: true }],
+  ["a cut folder counts only the files that the request would list",
+    { ...hits("d/e/a.ts", "d/e/b.md", "d/.c.ts", "d/x.ts"), "d/.gitignore": "x.ts\n" },
+    tree({ max_depth: 1, pattern: "*.ts" }), { has: ["d/ (1 directory, 1 file)"] }],
+  ["a tree of folders counts only folders",
+    SMALL, tree({ max_depth: 1, include_files: false }), { has: ["z/ (1 directory)\n"] }],
+  ["a lean tree leaves out a count of none",
+    SMALL, tree({ path: "z", max_depth: 1 }), { text: "z/\n y/ (1 file)\n b.ts" }, { lean: true }],
+  ["no hint points below max_depth when nothing there matches",
+    SMALL, tree({ pattern: "*.rs", max_depth: 1 }), { kinds: [] }],
   ["a top level over the limit is cut",
     hits(...numbered(9)), tree({ limit: 2 }), { has: ["├── f001\n\n", "7 more"], complete: false }],
   ["a name with a newline cannot pass for two rows",
@@ -73,3 +86,60 @@ test("tree shows the files that glob lists, or says how many it left out", () =>
     }),
     runs(200),
   ));
+
+test("each folded or cut folder counts what a tree of every depth shows in it", () =>
+  fc.assert(
+    fc.asyncProperty(
+      trees(fc.constant("")),
+      fc.integer({ min: 1, max: 3 }),
+      fc.nat(12),
+      async (files, depth, limit) => {
+        const workspace = openWorkspace({ source: memorySource(files) });
+        const whole = (await workspace.tree({ max_depth: 50 })).entries;
+        const { entries, text, complete } = await workspace.tree({ max_depth: depth, limit });
+        const inReach = whole.filter(({ path }) => path.split("/").length <= depth);
+        assert.equal(complete, entries.length === inReach.length);
+        if (complete) assert.deepEqual(entries, inReach);
+        for (const [at, { path }] of entries.entries()) {
+          const isBelow = (entry) => entry.path.startsWith(`${path}/`);
+          const held = entries.some(isBelow) ? [] : whole.filter(isBelow);
+          const counts = ["directory", "file"].map((kind) => held.filter(({ type }) => type === kind).length);
+          const said = /\/"? \((\d+) director\w+, (\d+) files?\)$/.exec(text.split("\n")[at + 1]);
+          assert.deepEqual(said?.slice(1).map(Number), held.length > 0 ? counts : undefined, text);
+        }
+      },
+    ),
+    runs(200),
+  ));
+
+/** A source that calls `meet` before it lists a folder. */
+function watched(meet: (folder: string) => unknown) {
+  const source = memorySource(hits("a/x/1", "b/1", "b/y/2", "b/z/3", "c/1", "top"));
+  return { ...source, list: async (folder) => (await meet(folder), source.list(folder)) };
+}
+
+test("a stop while counting costs no entry, and no count that it cut short passes for exact", async () => {
+  const stop = new AbortController();
+  const source = watched((folder) => folder === "b/y" && stop.abort());
+  const answer = await openWorkspace({ source }).tree({ max_depth: 1 }, { signal: stop.signal });
+  assertAnswer(answer, { status: "ok", complete: true, kinds: ["hint"], has: ["c/ (not counted)", "└── top"] });
+  assert.match(answer.text, /b\/ \((at least|not counted)/);
+});
+
+test('a count says "at least" only of the folder that the stop came in', () => {
+  const folders = new FolderTree([""], { maxDepth: 1, maxEntries: 9, includesFiles: true, lean: true });
+  for (const path of ["a/", "b/", "c/"]) folders.add(path);
+  folders.endListing({ isStopped: false });
+  for (const path of ["a/", "a/1", "b/", "b/1"]) folders.countDeeper(path);
+  folders.endCounting({ isStopped: true });
+  assert.deepEqual(folders.draw(9).rows, ["./", " a/ (1 file)", " b/ (at least 1 file)", " c/ (not counted)"]);
+});
+
+test("a folder below max_depth that cannot be read is named, and leaves the answer complete", async () => {
+  const source = watched((folder) => folder === "b/y" && Promise.reject(new Error("no")));
+  assertAnswer(await openWorkspace({ source }).tree({ max_depth: 1 }), {
+    complete: true,
+    kinds: ["hint"],
+    has: ["b/ (2 directories, 2 files)", "cannot be read: b/y/"],
+  });
+});
