@@ -14,6 +14,7 @@ import { flag, oneOf, text, whole } from "../util/fields.ts";
 import { excerpt } from "../util/strings.ts";
 import { isRecord, type Shape, validate } from "../util/validate.ts";
 import type { AccessPolicy, FolderPaths } from "../walk/boundary.ts";
+import { OTHER_OPTIONS, OTHER_VALUES } from "./other_names.ts";
 
 export const DEFAULT_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".dowseignore"];
 export const DEFAULT_PRUNE = ["node_modules", "__pycache__", "target"];
@@ -125,7 +126,7 @@ function existingFolder(folder: string, field: string): FolderPaths {
 }
 
 export function setUp(given: unknown): Setup {
-  const options = validate(OPTIONS_SHAPE, given, "the options");
+  const options = validate(OPTIONS_SHAPE, given, "the options object", { fields: OTHER_OPTIONS, values: OTHER_VALUES });
   const { root = ".", allow = [], approve, source, lean = false } = options;
   // Of the disk, a source needs only the rules file. Unless that is sure to be meant, Deno is not made to ask.
   const usesDisk = !source || source.isRevision || options.root !== undefined || isGranted({ name: "read", path: "." });

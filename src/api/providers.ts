@@ -4,6 +4,7 @@ import { TOOLS } from "../tools/registry.ts";
 import { badInput } from "../util/errors.ts";
 import { flag, oneOf } from "../util/fields.ts";
 import { validate } from "../util/validate.ts";
+import { OTHER_VALUES } from "./other_names.ts";
 import {
   allRequired,
   closed,
@@ -133,6 +134,7 @@ export function toolsFor<Provider extends keyof ToolForms = "portable">(
     OPTIONS_SHAPE,
     options,
     "toolsFor's argument",
+    { values: OTHER_VALUES },
   );
   const form = FORMS[provider as Provider][strict ? "strict" : "usual"];
   if (!form) {

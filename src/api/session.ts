@@ -1,7 +1,8 @@
 // A session holds what stays warm between requests, and runs each request with its deadline and its gate to the files.
 //
 // options.ts checks what the host sets. workspace.ts is the library's face on a session, and definitions.ts tells a
-// model's API of the tools. lines/ is the search behind `dowse rg` and `dowse grep`.
+// model's API of the tools. other_names.ts knows what other tools call our fields and options. lines/ is the search
+// behind `dowse rg` and `dowse grep`.
 import { errorAnswer, withAdvice } from "../answer/notices.ts";
 import { limitOf } from "../answer/window.ts";
 import type { Answer, ErrorAnswer, Match } from "../answer/wire.ts";
@@ -19,10 +20,12 @@ import { Snapshots } from "../state/snapshots.ts";
 import { TOOLS } from "../tools/registry.ts";
 import { Deadline } from "../util/deadline.ts";
 import { asDowseError, badInput, DowseError } from "../util/errors.ts";
-import { nearest } from "../util/strings.ts";
-import { describeValue, type Shape, validate } from "../util/validate.ts";
+import { withArticle } from "../util/strings.ts";
+import { suggestionFor } from "../util/suggestions.ts";
+import { describeValue, validate } from "../util/validate.ts";
 import type { WalkPlan } from "../walk/plan.ts";
 import { isTooWide, type Setup } from "./options.ts";
+import { OTHER_FIELDS, OTHER_TOOLS, OTHER_VALUES } from "./other_names.ts";
 
 export { type Answer, type ErrorAnswer, errorAnswer, type Match };
 
@@ -121,8 +124,14 @@ export class Session {
     return this.#setup.settings.lenient ? parsedJson(given) : given;
   }
 
-  #requestOf<Request>({ name, shape }: { name: string; shape: Shape<Request> }, input: unknown): Request {
-    return validate(shape, this.#setup.settings.lenient ? relax(shape, input) : input, `a ${name} request`);
+  #requestOf<Request>(
+    { name, shape, lean }: Pick<Tool<Request, Answer>, "name" | "shape" | "lean">,
+    input: unknown,
+  ): Request {
+    const { settings } = this.#setup;
+    const listed = settings.lean && lean ? Object.keys(lean.fields) : undefined;
+    const words = { fields: OTHER_FIELDS, values: OTHER_VALUES, listed };
+    return validate(shape, settings.lenient ? relax(shape, input) : input, withArticle(`${name} request`), words);
   }
 
   #contextFor(timeoutMs: number, { signal, onMatch }: Call): Context & { end(): void } {
@@ -164,9 +173,7 @@ export function toolNamed(name: unknown): Tool<unknown, Answer> {
   const names = TOOLS.map((tool) => tool.name);
   const tool = TOOLS.find((tool) => tool.name === name);
   if (tool) return tool;
-  const closest = typeof name === "string" && nearest(name, names, 3);
-  const got = name === undefined
-    ? "it is missing"
-    : `got ${describeValue(name)}${closest ? `; the nearest is ${closest}` : ""}`;
+  const suggestion = typeof name === "string" && suggestionFor(name, names, OTHER_TOOLS);
+  const got = name === undefined ? "it is missing" : `got ${describeValue(name)}${suggestion ? `; ${suggestion}` : ""}`;
   throw badInput(`tool must be one of ${names.join(", ")}, but ${got}`, "tool");
 }

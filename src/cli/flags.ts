@@ -1,6 +1,7 @@
 // Flags are defined once, in a table from which both parsing and help come.
-import { badInput } from "../util/errors.ts";
-import { excerpt, nearest } from "../util/strings.ts";
+import { badInput, DowseError } from "../util/errors.ts";
+import { excerpt } from "../util/strings.ts";
+import { type OtherName, suggestionFor } from "../util/suggestions.ts";
 
 export interface Flag<State> {
   /** Its names, dashes included, such as `"-p --root"`. */
@@ -11,6 +12,8 @@ export interface Flag<State> {
   valueIsOptional?: boolean;
   /** Without it, the flag is left out of help. */
   help?: string;
+  /** The option or field that gets its value, by which the core names a bad one. */
+  field?: string;
   set(state: State, value: string, name: string): void;
 }
 
@@ -19,21 +22,23 @@ export interface Parsing<State> {
   state: State;
   /** Whether the first word that is no flag ends the parsing, as a subcommand does. */
   stopsAtWord?: boolean;
+  /** What other tools call these flags. */
+  others?: OtherName[];
 }
 
 /**
  * Applies the flags among `args` in order, and returns the other words. As with getopt, short flags bundle and a
  * value may start with a dash, which `parseArgs` of `node:util` either refuses or leaves unchecked.
  */
-export function parseFlags<State>(args: string[], { table, state, stopsAtWord }: Parsing<State>): string[] {
+export function parseFlags<State>(args: string[], { table, state, stopsAtWord, others }: Parsing<State>): string[] {
   const flags = new Map(table.flatMap((flag) => flag.names.split(" ").map((name) => [name, flag] as const)));
   const words: string[] = [];
   const rest = [...args];
   const flagNamed = (name: string): Flag<State> => {
     const flag = flags.get(name);
     if (flag) return flag;
-    const alike = [...flags.keys()].filter((known) => known.startsWith("--") === name.startsWith("--"));
-    throw badInput(`unknown flag ${excerpt(name, 60)}; the nearest is ${nearest(name, alike) ?? "--help"}`);
+    const suggestion = suggestionFor(name, [...flags.keys()], others) ?? "--help lists the flags";
+    throw badInput(`unknown flag ${excerpt(name, 60)}; ${suggestion}`);
   };
   const apply = (name: string, attached: string | undefined): void => {
     const flag = flagNamed(name);
@@ -58,6 +63,15 @@ export function parseFlags<State>(args: string[], { table, state, stopsAtWord }:
     else words.push(arg);
   }
   return words;
+}
+
+/** The core opens its message about a bad value with the field's name. This puts the flag that was typed there. */
+export function namingFlag<State>(error: unknown, table: Flag<State>[]): unknown {
+  if (!(error instanceof DowseError)) return error;
+  const [subject, field] = /^(\w+)(?:\[\d+\])?(?= )/.exec(error.message) ?? [""];
+  const flag = field && field === error.field && table.find((flag) => flag.field === field);
+  if (!flag) return error;
+  return new DowseError(error.code, flag.names.split(" ").at(-1) + error.message.slice(subject.length), error.field);
 }
 
 export function wholeNumber(value: string, flag: string): number {

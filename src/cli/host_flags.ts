@@ -15,12 +15,15 @@ function numeric(
   option: "maxBytes" | "maxResults" | "maxTimeoutMs" | "threads",
   help: string,
 ): Flag<HostArgs> {
-  return { names, value: "N", help, set: ({ options }, value, name) => options[option] = wholeNumber(value, name) };
+  const set = ({ options }: HostArgs, value: string, name: string): number =>
+    options[option] = wholeNumber(value, name);
+  return { names, value: "N", help, field: option, set };
 }
 
 export const HOST_FLAGS: Flag<HostArgs>[] = [
   {
     names: "-p --root",
+    field: "root",
     value: "DIR",
     help: "The workspace. Default: the working directory.",
     set: ({ options }, value) => options.root = value,
@@ -31,7 +34,13 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     help: "A folder outside the root that may be read. Repeats.",
     set: ({ options }, value) => (options.allow ??= []).push(value),
   },
-  { names: "--rev", value: "REV", help: "Read this git revision of the root.", set: (args, value) => args.rev = value },
+  {
+    names: "--rev",
+    field: "rev",
+    value: "REV",
+    help: "Read this git revision of the root.",
+    set: (args, value) => args.rev = value,
+  },
   {
     names: "--github",
     value: "OWNER/REPO@REV",
@@ -72,6 +81,7 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   },
   {
     names: "--engine",
+    field: "engine",
     value: "NAME",
     help: "auto, builtin or ripgrep.",
     set: ({ options }, value) => options.engine = value as Options["engine"],
@@ -90,12 +100,14 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   numeric("--threads", "threads", "Default: the cores, 8 at most. 1 starts no worker."),
   {
     names: "--ignore-name",
+    field: "ignoreFiles",
     value: "NAME",
     help: "One more name for ignore files. Repeats.",
     set: ({ options }, value) => (options.ignoreFiles ??= [...DEFAULT_IGNORE_FILES]).push(value),
   },
   {
     names: "--prune",
+    field: "prune",
     value: "NAME",
     help: "One more folder name to skip everywhere. Repeats.",
     set: ({ options }, value) => (options.prune ??= [...DEFAULT_PRUNE]).push(value),

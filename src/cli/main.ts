@@ -6,10 +6,12 @@
 import { badInput } from "../util/errors.ts";
 import { errorAnswer, Session } from "../api/session.ts";
 import { setUp } from "../api/options.ts";
+import { OTHER_COMMANDS, OTHER_OPTIONS } from "../api/other_names.ts";
 import { isTerminal, standardInput } from "../platform/stdio.ts";
-import { excerpt, nearest } from "../util/strings.ts";
+import { excerpt } from "../util/strings.ts";
+import { suggestionFor } from "../util/suggestions.ts";
 import { VERSION } from "../util/version.ts";
-import { helpOf, parseFlags } from "./flags.ts";
+import { helpOf, namingFlag, parseFlags } from "./flags.ts";
 import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
 import { interruption } from "./interruption.ts";
 import { EXIT_CODES, serveJson } from "./json.ts";
@@ -82,7 +84,12 @@ Exit code, from the last answer: 0 ok, 1 no match, 2 error, 3 incomplete.`;
 
 async function dispatch(argv: string[]): Promise<number> {
   const args: HostArgs = { options: {} };
-  const [name, ...rest] = parseFlags(argv, { table: HOST_FLAGS, state: args, stopsAtWord: true });
+  const [name, ...rest] = parseFlags(argv, {
+    table: HOST_FLAGS,
+    state: args,
+    stopsAtWord: true,
+    others: OTHER_OPTIONS,
+  });
   if (args.asks || (name === undefined && isTerminal("stdin"))) {
     await print(args.asks === "version" ? `dowse ${VERSION}` : help());
     return 0;
@@ -92,13 +99,15 @@ async function dispatch(argv: string[]): Promise<number> {
     return serveJson(new Session(setUp({ ...await optionsOf(args), signal })), standardInput(), signal);
   }
   if (!Object.hasOwn(SUBCOMMANDS, name)) {
-    throw badInput(`unknown command ${excerpt(name, 60)}; the nearest is ${nearest(name, Object.keys(SUBCOMMANDS))}`);
+    const names = Object.keys(SUBCOMMANDS);
+    const suggestion = suggestionFor(name, names, OTHER_COMMANDS) ?? `the commands are ${names.join(", ")}`;
+    throw badInput(`unknown command ${excerpt(name, 60)}; ${suggestion}`);
   }
   try {
     return await SUBCOMMANDS[name].run(rest, args);
   } catch (error) {
     if (error instanceof ReaderGone) throw error;
-    await warn(`dowse ${name}: ${errorAnswer(error).text}`);
+    await warn(`dowse ${name}: ${errorAnswer(namingFlag(error, HOST_FLAGS)).text}`);
     return EXIT_CODES.error;
   }
 }
@@ -109,7 +118,7 @@ export async function main(argv: string[]): Promise<number> {
     return await dispatch(argv);
   } catch (error) {
     if (error instanceof ReaderGone) return 0;
-    await printJson(errorAnswer(error)).catch(() => {});
+    await printJson(errorAnswer(namingFlag(error, HOST_FLAGS))).catch(() => {});
     return EXIT_CODES.error;
   }
 }

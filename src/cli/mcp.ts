@@ -5,6 +5,8 @@ import { badInput } from "../util/errors.ts";
 import { Session, toolNamed } from "../api/session.ts";
 import { isTooWide, setUp } from "../api/options.ts";
 import { excerpt } from "../util/strings.ts";
+import { suggestionFor } from "../util/suggestions.ts";
+import { OTHER_OPTIONS, OTHER_TOOLS } from "../api/other_names.ts";
 import { type ToolForms, toolsFor } from "../api/providers.ts";
 import { sentencesOf, undescribed } from "../api/schemas.ts";
 import { nodeStreams } from "../platform/stdio.ts";
@@ -45,16 +47,17 @@ function checkKnown(name: string, offered: Offered): void {
   try {
     toolNamed(name);
   } catch {
-    const names = offered.map((tool) => tool.name).join(", ");
+    const names = offered.map((tool) => tool.name);
+    const suggestion = suggestionFor(name, names, OTHER_TOOLS);
     throw new ProtocolError(
       ProtocolErrorCode.InvalidParams,
-      `Unknown tool: ${excerpt(name, 60)}. Use one of ${names}.`,
+      `Unknown tool: ${excerpt(name, 60)}${suggestion ? `; ${suggestion}` : ""}. Use one of ${names.join(", ")}.`,
     );
   }
 }
 
 export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<number> {
-  const [word] = parseFlags(args, { table: HOST_FLAGS, state: hostArgs });
+  const [word] = parseFlags(args, { table: HOST_FLAGS, state: hostArgs, others: OTHER_OPTIONS });
   if (word !== undefined) throw badInput(`${excerpt(word)} is not a flag: give the workspace as --root DIR`);
   if (hostArgs.asks) {
     await print(

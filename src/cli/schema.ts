@@ -2,7 +2,7 @@
 import { PROVIDERS, toolsFor, type ToolsOptions } from "../api/providers.ts";
 import { badInput } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
-import { type Flag, helpOf, parseFlags } from "./flags.ts";
+import { type Flag, helpOf, namingFlag, parseFlags } from "./flags.ts";
 import { HOST_FLAGS, type HostArgs } from "./host_flags.ts";
 import { print } from "./output.ts";
 
@@ -11,6 +11,7 @@ export async function printSchema(args: string[], host: HostArgs): Promise<numbe
   const own: Flag<HostArgs>[] = [
     {
       names: "--provider",
+      field: "provider",
       value: "P",
       help: `${PROVIDERS.join(", ")}. Default: portable.`,
       set: (_, value) => form.provider = value as ToolsOptions["provider"],
@@ -24,6 +25,10 @@ export async function printSchema(args: string[], host: HostArgs): Promise<numbe
     return 0;
   }
   const { lean, write } = host.options;
-  await print(JSON.stringify(toolsFor({ ...form, lean, write }), null, 2));
+  try {
+    await print(JSON.stringify(toolsFor({ ...form, lean, write }), null, 2));
+  } catch (error) {
+    throw namingFlag(error, own);
+  }
   return 0;
 }

@@ -3,8 +3,9 @@ import * as v from "valibot";
 import { badInput } from "../util/errors.ts";
 import { Session, toolNamed } from "../api/session.ts";
 import { setUp } from "../api/options.ts";
-import { excerpt } from "../util/strings.ts";
-import { type Flag, helpOf, parseFlags, wholeNumber } from "./flags.ts";
+import { OTHER_FIELDS, OTHER_OPTIONS, OTHER_TOOL_FLAGS } from "../api/other_names.ts";
+import { excerpt, withArticle } from "../util/strings.ts";
+import { type Flag, helpOf, namingFlag, parseFlags, wholeNumber } from "./flags.ts";
 import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
 import { interruption } from "./interruption.ts";
 import { EXIT_CODES } from "./json.ts";
@@ -29,13 +30,13 @@ function flagsOf(field: string, schema: v.GenericSchema, request: Request): Flag
     const set = (_: unknown, value: string): void => {
       request[field] = wholeNumber(value, names);
     };
-    return [{ names, value: "N", help, set }];
+    return [{ names, value: "N", help, field, set }];
   }
   const isList = v.is(schema, []);
   const set = (_: unknown, value: string): void => {
     request[field] = isList ? [request[field] ?? [], value].flat() : value;
   };
-  return [{ names, value: "TEXT", help, set }];
+  return [{ names, value: "TEXT", help, field, set }];
 }
 
 /** The words that are no flag fill the fields named in `places`, of which the last takes the rest. */
@@ -43,17 +44,23 @@ export async function runTool(name: string, places: string[], args: string[], ho
   const tool = toolNamed(name);
   const request: Request = {};
   const own = Object.entries(tool.shape.entries).flatMap(([field, schema]) => flagsOf(field, schema, request));
-  for (const [at, word] of parseFlags(args, { table: [...HOST_FLAGS, ...own], state: hostArgs }).entries()) {
+  const others = [...OTHER_TOOL_FLAGS, ...OTHER_FIELDS, ...OTHER_OPTIONS];
+  for (const [at, word] of parseFlags(args, { table: [...HOST_FLAGS, ...own], state: hostArgs, others }).entries()) {
     const field = places[Math.min(at, places.length - 1)];
     const words = [request[field] ?? [], word].flat();
     request[field] = v.is(tool.shape.entries[field], []) ? words : words.join(" ");
   }
+  const usage = `dowse ${name} [FLAGS] ${places.join(" ").toUpperCase()}…`;
   if (hostArgs.asks) {
-    await print(`dowse ${name} [FLAGS] ${places.join(" ").toUpperCase()}…\n\n${tool.description}\n\n${helpOf(own)}`);
+    await print(`${usage}\n\n${tool.description}\n\n${helpOf(own)}`);
     return 0;
   }
+  const missing = places.find((field) => !v.is(tool.shape.entries[field], request[field]));
+  if (missing) throw badInput(`${withArticle(missing)} is needed: ${usage}`);
   const session = new Session(setUp({ ...await optionsOf(hostArgs), signal: interruption() }));
-  const { text, status } = await session.run(tool, request);
+  const { text, status } = await session.run(tool, request).catch((error) => {
+    throw namingFlag(error, own.filter(({ field }) => !places.includes(field ?? "")));
+  });
   await print(text);
   return EXIT_CODES[status];
 }

@@ -3,7 +3,7 @@ import * as v from "valibot";
 import { badInput } from "../util/errors.ts";
 import { describeValue, isRecord, type Shape } from "../util/validate.ts";
 
-const OUR_NAMES = new Map([
+export const OUR_NAMES: Map<string, string> = new Map([
   ["query", "pattern"],
   ["file_path", "path"],
   ["include", "glob"],

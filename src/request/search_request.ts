@@ -5,10 +5,10 @@ import { FLAT_LAYOUT, leanLayout, type MatchLayout } from "../answer/layouts.ts"
 import type { MatchBounds } from "../answer/match_collector.ts";
 import { limitOf } from "../answer/window.ts";
 import { compilePattern, type Pattern, type PatternSpec } from "../pattern/compile.ts";
-import { SET_FIXED } from "../pattern/syntax/reader.ts";
+import { withRemedy } from "../pattern/syntax/reader.ts";
 import { AS_TEXT, type ScanPlan } from "../scan/plan.ts";
 import type { SearchPlan } from "../search/search.ts";
-import { badInput, DowseError } from "../util/errors.ts";
+import { badInput } from "../util/errors.ts";
 import { described, expressions, flag, oneOf, optional, text, texts, whole } from "../util/fields.ts";
 import { excerpt } from "../util/strings.ts";
 import type { Shape } from "../util/validate.ts";
@@ -119,12 +119,7 @@ export interface PlannedSearch {
 
 /** A lean list has no `fixed`. */
 function compiledFor(spec: PatternSpec, lean: boolean): Pattern {
-  try {
-    return compilePattern(spec);
-  } catch (error) {
-    if (!lean || !(error instanceof DowseError)) throw error;
-    throw badInput(error.message.replace(SET_FIXED, "To search for a sign, put \\ before it"), error.field);
-  }
+  return lean ? withRemedy("To search for a sign, put \\ before it", () => compilePattern(spec)) : compilePattern(spec);
 }
 
 function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest, lean: boolean): PatternSpec {

@@ -48,6 +48,7 @@ const CAUSES: Record<string, string> = {
   EPERM: "permission denied",
   ENOENT: "gone since it was listed",
   ENAMETOOLONG: "path too long",
+  EISDIR: "it is a folder",
   ELOOP: "a loop of links",
   EIO: "disk error",
   ENOSPC: "no space left on the disk",

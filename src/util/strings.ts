@@ -72,6 +72,11 @@ export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
 
+/** A noun, such as a tool's name, after "a" or "an". */
+export function withArticle(noun: string): string {
+  return `${/^[aeiou]/i.test(noun) ? "an" : "a"} ${noun}`;
+}
+
 /** The candidate that is fewest edits away from `word`, if within `maxEdits`. */
 export function nearest(word: string, candidates: Iterable<string>, maxEdits = Infinity): string | undefined {
   const fold = (text: string): string => text.slice(0, 64).normalize().toLowerCase();

@@ -1,9 +1,20 @@
 // Checks a request or the host's options against a schema, and words the first fault.
 import * as v from "valibot";
 import { badInput, type DowseError } from "./errors.ts";
-import { excerpt, nearest } from "./strings.ts";
+import { excerpt } from "./strings.ts";
+import { type OtherName, suggestionFor } from "./suggestions.ts";
+
+const MAX_NAMED_FIELDS = 4;
 
 export type Shape<Output> = v.GenericSchema<Output> & { entries: Record<string, v.GenericSchema> };
+
+/** What helps to answer a name that is not known. */
+export interface Vocabulary {
+  fields?: OtherName[];
+  values?: OtherName[];
+  /** The fields to list where none is near. By default, all. */
+  listed?: string[];
+}
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === "object" && value !== null && !Array.isArray(value);
@@ -17,24 +28,27 @@ export function describeValue(value: unknown): string {
 }
 
 /** `null`, and `""` in an optional field, mean absent. `what` names the whole, such as "a grep request". */
-export function validate<Output>(shape: Shape<Output>, input: unknown, what: string): Output {
+export function validate<Output>(shape: Shape<Output>, input: unknown, what: string, words: Vocabulary = {}): Output {
   if (!isRecord(input)) throw badInput(`${what} must be an object, but got ${describeValue(input)}`);
   const given = Object.entries(input).filter(([, value]) => value !== null && value !== undefined);
-  const unknown = given.find(([name]) => !Object.hasOwn(shape.entries, name));
-  if (unknown) throw unknownField(unknown[0], Object.keys(shape.entries), what);
+  const unknown = given.map(([name]) => name).filter((name) => !Object.hasOwn(shape.entries, name));
+  if (unknown.length > 0) {
+    throw badInput(`${what} has no field ${unknownFields(unknown, shape, words)}`, excerpt(unknown[0], 60));
+  }
   const present = given.filter(([name, value]) => value !== "" || shape.entries[name].type !== "optional");
   const fields = withoutNulls(shape, Object.fromEntries(present));
   const { success, output, issues } = v.safeParse(shape, fields, { abortEarly: true });
   if (success) return output;
-  throw faultOf(issues[0], what);
+  throw faultOf(issues[0], { shape, what, words });
 }
 
-/** What valibot's optional, array and object schemas hold. */
+/** What valibot's optional, array, object and picklist schemas hold. */
 interface Nesting {
   type: string;
   wrapped?: Nesting;
   item?: Nesting;
   entries?: Record<string, Nesting>;
+  options?: unknown[];
 }
 
 /** Under a strict schema a model sends `null` for each optional field that it does not mean, at any depth. */
@@ -51,21 +65,43 @@ function withoutNulls({ wrapped, item, entries }: Nesting, value: unknown): unkn
   }));
 }
 
-function unknownField(name: string, known: string[], what: string): DowseError {
-  const closest = nearest(name, known);
-  return badInput(
-    `${what} has no field ${excerpt(name, 60)}${closest ? `; the nearest is ${closest}` : ""}`,
-    excerpt(name, 60),
-  );
+/** Several are named at once, since a request in another tool's words has more than one, and each try costs a turn. */
+function unknownFields(names: string[], { entries = {} }: Nesting, { fields, listed }: Vocabulary): string {
+  const known = Object.keys(entries);
+  const named = names.slice(0, MAX_NAMED_FIELDS);
+  const suggestions = named.map((name) => suggestionFor(name, known, fields));
+  const faults = named.map((name, at) => excerpt(name, 60) + (suggestions[at] ? `; ${suggestions[at]}` : ""));
+  const list = known.length === 0 ? ". It takes none" : `. It takes ${(listed ?? known).join(", ")}`;
+  return faults.join(". Nor ") + (suggestions.includes(undefined) ? list : "");
 }
 
-function faultOf(issue: v.GenericIssue, what: string): DowseError {
+function schemaAt(schema: Nesting, keys: unknown[]): Nesting {
+  if (schema.wrapped) return schemaAt(schema.wrapped, keys);
+  const inner = keys.length > 0 ? schema.item ?? schema.entries?.[String(keys[0])] : undefined;
+  return inner ? schemaAt(inner, keys.slice(1)) : schema;
+}
+
+/** Such as `targets[0].path`. */
+export function placeOf(keys: unknown[]): string {
+  return keys.map((key, at) => typeof key === "number" ? `[${key}]` : `${at > 0 ? "." : ""}${key}`).join("");
+}
+
+function faultOf(
+  issue: v.GenericIssue,
+  { shape, what, words }: { shape: Nesting; what: string; words: Vocabulary },
+): DowseError {
   const inner = issue.issues?.find(({ path }) => path);
   const keys = [...issue.path ?? [], ...inner?.path ?? []].map(({ key }) => key);
-  const place = keys.map((key, at) => typeof key === "number" ? `[${key}]` : `${at > 0 ? "." : ""}${key}`).join("");
   const { input } = inner ?? issue;
   const field = String(keys[0]);
-  if (issue.expected === "never") return badInput(`${what} has no field ${excerpt(place)}`, field);
-  if (input === undefined) return badInput(`${what} needs the field ${place}`, field);
-  return badInput(`${place} must be ${issue.message}, but got ${describeValue(input)}`, field);
+  if (issue.expected === "never") {
+    const holder = keys.slice(0, -1);
+    const fault = unknownFields([String(keys.at(-1))], schemaAt(shape, holder), { fields: words.fields });
+    return badInput(`${what} has no field ${placeOf(holder)}.${fault}`, field);
+  }
+  if (input === undefined) return badInput(`${what} needs the field ${placeOf(keys)}`, field);
+  const choices = issue.type === "picklist" ? schemaAt(shape, keys).options?.map(String) : undefined;
+  const suggestion = choices && typeof input === "string" && suggestionFor(input, choices, words.values);
+  const got = describeValue(input) + (suggestion ? `; ${suggestion}` : "");
+  return badInput(`${placeOf(keys)} must be ${issue.message}, but got ${got}`, field);
 }

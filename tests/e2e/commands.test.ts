@@ -28,7 +28,21 @@ const COMMANDS = [
   ["dowse tree exits with 2 for a missing path",
     "tree e", 2, /^$/, /^dowse tree: path e does not exist/],
   ["dowse glob exits with 2 when it has no pattern",
-    "glob", 2, /^$/, /needs the field pattern/],
+    "glob", 2, /^$/, /a pattern is needed: dowse glob/],
+  ["a bad value of a tool's flag is told by the flag's name",
+    "tree --max-depth 51", 2, /^$/, /^dowse tree: --max-depth must be a whole number from 1 to 50/],
+  ["another tool's name for a flag is answered with ours",
+    "tree -L 2", 2, /^$/, /nearest is --max-depth/],
+  ["a host's flag that is near to none is answered with --help",
+    "--passthru", 2, /"unknown flag --passthru; --help lists the flags"/],
+  ["an option's name is answered with its flag",
+    "--spill-dir x", 2, /nearest is --spill"/],
+  ["a bad value of a host's flag is told by the flag's name",
+    "--threads 0", 2, /"--threads must be .*"field":"threads"/],
+  ["another tool's name for a command is answered with ours",
+    "ls", 2, /nearest is tree"/],
+  ["a command that is near to none is answered with them all",
+    "build", 2, /unknown command build; the commands are rg, grep/],
 ];
 
 for (const [name, args, status, stdout, stderr = /^$/] of COMMANDS) {

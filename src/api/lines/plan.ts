@@ -1,15 +1,18 @@
 // The plan of the search that a query describes.
 import { asFolder } from "../../fs/path.ts";
 import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
+import { withRemedy } from "../../pattern/syntax/reader.ts";
 import type { Context } from "../../request/context.ts";
 import { plainWalk } from "../../request/scope.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
+import { excerpt } from "../../util/strings.ts";
 import { isFolder, type Start, type WalkPlan } from "../../walk/plan.ts";
 import { startOf } from "../../walk/starts.ts";
 import { type LineQuery, ON_NUL, showsLines } from "./query.ts";
 
 const MATCHES_NOTHING = "[a&&b]";
+const USE_FIXED = "To search for this text as it is, use -F";
 
 function patternOf(query: LineQuery, patterns: string[]): PatternSpec {
   const { letterCase, boundary, crlf, multiline } = query;
@@ -22,7 +25,7 @@ function patternOf(query: LineQuery, patterns: string[]): PatternSpec {
     lineEnds: crlf ? "crlf" : "lf",
     multiline,
   };
-  const { traits, touchesLineEnds } = compilePattern(spec);
+  const { traits, touchesLineEnds } = withRemedy(USE_FIXED, () => compilePattern(spec));
   if (traits.spellsNewline && !multiline) {
     throw badInput("the pattern holds a newline, which only dowse rg -U can match");
   }
@@ -53,7 +56,10 @@ export function scanOf(query: LineQuery, patterns: string[], locatesAll: boolean
 /** A path is shown as it was spelled. Globs see it from the root. */
 export async function startAt(spelled: string, { files }: Context): Promise<Start> {
   const place = await files.locate(spelled || ".").catch((error) => {
-    throw error instanceof DowseError ? new DowseError(error.code, error.message.replace(/^path /, "")) : error;
+    if (!(error instanceof DowseError)) throw error;
+    // As in grep, a message opens with the path itself, where it quotes one.
+    const quotes = error.message.startsWith(`path ${excerpt(spelled || ".", 300)} `);
+    throw new DowseError(error.code, error.message.replace(/^path /, quotes ? "" : "a path "));
   });
   const shown = spelled && isFolder(place) ? asFolder(spelled) : spelled;
   return { ...startOf(place, files.policy), shown, selectedAs: place.shown };

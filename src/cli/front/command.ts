@@ -2,6 +2,7 @@
 import { type LineQuery, ON_NUL } from "../../api/lines/query.ts";
 import { badInput } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
+import { suggestionFor } from "../../util/suggestions.ts";
 import { type Flag, wholeNumber } from "../flags.ts";
 
 /** A query, and how to print it. What is left out is off, or is decided by the paths and the terminal. */
@@ -47,7 +48,9 @@ export function refuses(names: string, why: string): Flag<Command> {
 export function setColor(command: Command, value: string, name: string): void {
   const when = { "": "auto", tty: "auto", ansi: "always", yes: "always", no: "never" }[value] ?? value;
   if (when !== "auto" && when !== "always" && when !== "never") {
-    throw badInput(`the flag ${name} takes auto, always or never, but got "${excerpt(value, 60)}"`);
+    const suggestion = suggestionFor(value, ["auto", "always", "never"]);
+    const got = `"${excerpt(value, 60)}"${suggestion ? `; ${suggestion}` : ""}`;
+    throw badInput(`the flag ${name} takes auto, always or never, but got ${got}`);
   }
   command.color = when;
 }

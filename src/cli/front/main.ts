@@ -2,7 +2,7 @@
 //
 // rg_flags.ts and grep_flags.ts fill a `Command` (command.ts). A `LineSearch` of the API runs it. results.ts keeps to
 // the head limit, and hands what is within it to text_printer.ts (with output_rows.ts) or json_printer.ts. Both write
-// through color_writer.ts.
+// through color_writer.ts. other_flags.ts knows what to say of a flag that only another tool has.
 import { LineSearch } from "../../api/lines/line_search.ts";
 import { TYPE_LIST } from "../../api/lines/query.ts";
 import { setUp } from "../../api/options.ts";
@@ -17,6 +17,7 @@ import { ColorWriter } from "./color_writer.ts";
 import { type Command, commandOf } from "./command.ts";
 import { GREP_FLAGS, withContextFlags } from "./grep_flags.ts";
 import { JsonPrinter } from "./json_printer.ts";
+import { OTHER_FLAGS } from "./other_flags.ts";
 import { Results } from "./results.ts";
 import { RG_FLAGS } from "./rg_flags.ts";
 import { TextPrinter } from "./text_printer.ts";
@@ -44,6 +45,7 @@ export async function runFrontEnd(dialect: Command["dialect"], args: string[], h
   const words = parseFlags(dialect === "grep" ? withContextFlags(args) : args, {
     table: [...hosts, ...own],
     state: command,
+    others: OTHER_FLAGS,
   });
   const usage = `dowse ${dialect} [FLAGS] PATTERN [PATH…]`;
   const { mode, patterns } = command;

@@ -1,4 +1,4 @@
-import { badInput, type DowseError } from "../../util/errors.ts";
+import { badInput, DowseError } from "../../util/errors.ts";
 
 export const MAX_NESTING = 250;
 
@@ -25,9 +25,18 @@ export interface Traits {
 
 const EXCERPT_CHARS = 20;
 
-/** A place in a pattern's text, with the flags in force there. */
-export const SET_FIXED = "To search for this text as it is, set fixed";
+const SET_FIXED = "To search for this text as it is, set fixed";
 
+/** For a reader who has no field `fixed`: a syntax error of `compile` gives this remedy in place of that. */
+export function withRemedy<Result>(remedy: string, compile: () => Result): Result {
+  try {
+    return compile();
+  } catch (error) {
+    throw error instanceof DowseError ? badInput(error.message.replace(SET_FIXED, remedy), error.field) : error;
+  }
+}
+
+/** A place in a pattern's text, with the flags in force there. */
 export class Reader {
   readonly chars: string[];
   at = 0;
