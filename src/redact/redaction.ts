@@ -1,9 +1,10 @@
 // Keeps the text that the host's rules hide out of every answer.
 //
-// This file holds one request's rules. rules.ts reads them, and plan.ts turns them into plain data that threads share.
-// lookup.ts finds a file's `Redactor` in that, and redactor.ts masks its lines. Text leaves a file in only two ways,
-// and both mask it: as the rows of scan/, and as the lines of a `TextFile`.
+// This file holds one request's rules. rules.ts and rules_file.ts read them, and plan.ts turns them into plain data
+// that threads share. lookup.ts finds a file's `Redactor` in that, and redactor.ts masks its lines. Text leaves a file
+// in only two ways, and both mask it: as the rows of scan/, and as the lines of a `TextFile`.
 import type { Deadline } from "../util/deadline.ts";
+import type { Content } from "../util/encoding.ts";
 import { badInput, causeOf } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 import type { RedactionPlan } from "./lookup.ts";
@@ -19,12 +20,12 @@ export interface RedactionSettings {
 }
 
 export class Redaction {
-  /** Why the rules file was not applied. It is known once a plan has been asked for. */
+  /** What of the rules file was not applied, and why. It is known once a plan has been asked for. */
   failure: string | undefined;
   readonly #settings: RedactionSettings;
   readonly #deadline: Deadline;
   readonly #reached: Reached[] = [];
-  #rules: HideRule[] | undefined;
+  #rules: Promise<HideRule[]> | undefined;
   #plan: Promise<RedactionPlan | undefined> | undefined;
 
   constructor(settings: RedactionSettings, deadline: Deadline) {
@@ -45,22 +46,33 @@ export class Redaction {
 
   async #makePlan(): Promise<RedactionPlan | undefined> {
     const { root, target } = this.#settings;
-    this.#rules ??= this.#readRules();
-    if (this.#rules.length === 0) return undefined;
+    const rules = await (this.#rules ??= this.#readRules());
+    if (rules.length === 0) return undefined;
     const { planRedaction } = await import("./plan.ts");
-    const plan = await this.#deadline.run(planRedaction(this.#rules, { root, target, reached: this.#reached }));
+    const plan = await this.#deadline.run(planRedaction(rules, { root, target, reached: this.#reached }));
     // A request that stops here must show nothing.
     return plan ?? { byPath: new Map(), byFileId: new Map(), folders: new Set(["/", root ?? "/"]) };
   }
 
-  #readRules(): HideRule[] {
-    const { root, hide, strict } = this.#settings;
+  async #readRules(): Promise<HideRule[]> {
+    const { root, hide } = this.#settings;
+    let content: Content | undefined;
     try {
-      return root === undefined ? hide : [...hide, ...readRulesFile(root + RULES_FILE)];
+      content = root === undefined ? undefined : readRulesFile(root + RULES_FILE);
     } catch (error) {
-      this.failure = `${RULES_FILE} cannot be read: ${excerpt(causeOf(error), 300)}`;
-      if (strict) throw badInput(this.failure);
-      return hide;
+      this.#noteFault(excerpt(causeOf(error), 300), []);
     }
+    if (!content) return hide;
+    // A parser that fails to load fails the request: that is no fault of the file, and must not turn its rules off.
+    const { rules, fault } = (await import("./rules_file.ts")).rulesIn(content);
+    if (fault) this.#noteFault(fault, rules);
+    return [...hide, ...rules];
+  }
+
+  #noteFault(fault: string, kept: HideRule[]): void {
+    if (this.#settings.strict) throw badInput(`${RULES_FILE} cannot be read: ${fault}`);
+    this.failure = kept.length === 0
+      ? `${RULES_FILE} cannot be read: ${fault}; none of its rules is applied`
+      : `part of ${RULES_FILE} cannot be read: ${fault}; only the rest is applied`;
   }
 }

@@ -49,7 +49,7 @@ export class FileGate {
   /** What an answer must say of the rules, once anything has been read or searched. */
   get notices(): Notice[] {
     const { failure } = this.#redaction;
-    return failure ? [notice("rules_unreadable", `${failure}; none of its rules is applied`)] : [];
+    return failure ? [notice("rules_unreadable", failure)] : [];
   }
 
   /** The file or folder that a path names. It throws if there is none, or if the host does not allow it. */
