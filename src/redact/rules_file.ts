@@ -104,10 +104,10 @@ function asTyped(path: string): string {
 class RulesReader {
   first: { keys: JSONPath; words: string } | undefined;
   faults = 0;
-  readonly #isUtf8: boolean;
+  readonly #isLossy: boolean;
 
-  constructor({ lead }: Content) {
-    this.#isUtf8 = lead !== undefined;
+  constructor({ isLossy = false }: Content) {
+    this.#isLossy = isLossy;
   }
 
   file(top: unknown): HideRule[] {
@@ -127,7 +127,7 @@ class RulesReader {
     if (!isRecord(rule)) return this.#note(keys, `${placeOf(keys)} must be an object with a path`);
     const [path] = this.#checked(RULE_PATH, rule.path, [...keys, "path"]);
     if (path === undefined) return [];
-    if (path.includes("\uFFFD") && !this.#isUtf8) {
+    if (path.includes("\uFFFD") && this.#isLossy) {
       return this.#note([...keys, "path"], "a path is in another encoding: save the file as UTF-8");
     }
     const ranges = <Range>(field: string, schema: v.GenericSchema<Range>): Range[] | undefined => {
