@@ -1,13 +1,14 @@
 // What a request adds to the files that it shows: anchors, symbols with their depths, and bodies.
-import type { TextFile } from "../redact/text_file.ts";
+import type { FileHead, TextFile } from "../redact/text_file.ts";
 import type { Journal } from "../state/journal.ts";
 import type { Snapshots } from "../state/snapshots.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
-import { Labeller, MAX_PARSED_BYTES } from "../symbols/labeller.ts";
+import { Labeller, MAX_PARSED_BYTES, type ParseFault } from "../symbols/labeller.ts";
 import type { ParseOptions } from "../symbols/parse.ts";
 import { encodeUtf8, toBase64 } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { causeOf } from "../util/errors.ts";
+import { groupedBy } from "../util/groups.ts";
 import { excerpt, NameList, printable } from "../util/strings.ts";
 import { isShownWhole, withBodies } from "./context_lines.ts";
 import type { MatchBounds, Picked } from "./match_collector.ts";
@@ -16,6 +17,11 @@ import type { Anchor, Match, Notice } from "./wire.ts";
 
 const MAX_ANCHORED_BYTES = 512 * 1024;
 const ANCHORED_FILES = 20;
+
+const PARSE_FAULTS: Record<ParseFault, string> = {
+  "too large": "too large to parse (over 1 MiB)",
+  "too slow": "too slow to parse",
+};
 
 export interface Annotations {
   symbols: boolean;
@@ -58,10 +64,10 @@ export class Annotator {
     return this.#wanted.symbols || this.#wanted.bodies === true;
   }
 
-  /** Nothing for a file that was not kept, is too large or has no parser. */
-  async symbolsOf(file: TextFile | undefined, options?: ParseOptions): Promise<FileSymbols | undefined> {
+  /** Nothing for a file that was not kept, has no parser, or could not be parsed. The last is noted. */
+  async symbolsOf(file: TextFile | FileHead | undefined, options?: ParseOptions): Promise<FileSymbols | undefined> {
     if (!this.#parses) return undefined;
-    if (file) return file.unredacted.size <= MAX_PARSED_BYTES ? await this.labeller.open(file, options) : undefined;
+    if (file) return await this.labeller.open(file, options);
     this.labeller.wasStopped ||= this.#context.deadline.reason !== undefined;
     return undefined;
   }
@@ -79,9 +85,9 @@ export class Annotator {
   }
 
   /** Takes the results in the order in which they are shown. */
-  async annotate({ file, ...picked }: Picked): Promise<Picked> {
+  async annotate({ file, large, ...picked }: Picked): Promise<Picked> {
     if (this.#current?.path !== picked.path) {
-      this.#current = { path: picked.path, symbols: picked.hits && await this.symbolsOf(file) };
+      this.#current = { path: picked.path, symbols: picked.hits && await this.symbolsOf(file ?? large) };
       if (this.#wanted.bodies) this.#current.lines = file?.lines();
       this.#files++;
       if (file && this.#wanted.anchors && this.#files <= ANCHORED_FILES) picked.anchor = await this.anchorOf(file);
@@ -127,17 +133,23 @@ export class Annotator {
     }
   }
 
+  /** Names the files that could not be parsed. `outcome` says what that means for the answer. */
+  unparsedNotices(outcome = "no symbols there, so go by lines"): Notice[] {
+    return Array.from(
+      groupedBy([...this.labeller.unparsed], ([, fault]) => PARSE_FAULTS[fault]),
+      ([fault, files]) => notice("unparsed", `${fault}: ${NameList.of(files.map(([path]) => path))}; ${outcome}`),
+    );
+  }
+
   /** Tells the journal what was shown, and says what could not be done. */
-  finish(): Notice[] {
+  finish(ifUnparsed?: string): Notice[] {
     this.labeller.commit();
-    const { failure = this.#failure, wasStopped, tooSlow } = this.labeller;
+    const { failure = this.#failure, wasStopped } = this.labeller;
     const { reason } = this.#context.deadline;
-    const unparsed = NameList.of(tooSlow);
     const cut = NameList.of(this.#cutBodies);
-    const slow = `parsing took too long, so there are no symbols for ${unparsed}: ask again, or go by lines`;
     return [
       ...cut.count > 0 ? [hintNotice(`too long to show whole, so read by symbol: ${cut}`)] : [],
-      ...unparsed.count > 0 ? [notice("unparsed", slow)] : [],
+      ...this.unparsedNotices(ifUnparsed),
       ...failure ? [notice("state_failed", excerpt(failure, 300))] : [],
       ...wasStopped && reason ? [notice(reason, "stopped before all symbols were named")] : [],
     ];

@@ -21,7 +21,7 @@ export function utf16Advice({ maybeEncoding }: BinaryFile): string {
 
 /** With `hasRows`, a row already says of each file that matches that it is binary. */
 export function binaryNotices(files: NamedBinary[], { hasRows }: { hasRows: boolean }): Notice[] {
-  const untold = files.filter(({ matches, maybeEncoding }) => !(hasRows && matches) || maybeEncoding);
+  const untold = files.filter(({ matches }) => !(hasRows && matches));
   return Array.from(groupedBy(untold, utf16Advice), ([advice, alike]) => {
     const names = NameList.of(alike.map(({ path }) => path));
     return hintNotice(`${names} ${alike.length > 1 ? "are" : "is"} binary${advice}`);

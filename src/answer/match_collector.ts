@@ -1,6 +1,6 @@
 // Counts a search's matches in path order, and picks those of the page that was asked for.
 import { splitPath } from "../fs/path.ts";
-import type { TextFile } from "../redact/text_file.ts";
+import type { FileHead, TextFile } from "../redact/text_file.ts";
 import type { Quota } from "../search/job.ts";
 import type { Report, Searched } from "../search/report.ts";
 import { type BoundWording, FileWindow, type Limit, PageWindow } from "./window.ts";
@@ -34,11 +34,15 @@ export interface Picked {
   isBinary?: boolean;
   /** The file as it was searched, with its first results. */
   file?: TextFile;
+  /** In its place, if it is too large to keep. */
+  large?: FileHead;
   anchor?: Anchor;
 }
 
 /** Matches of one file, as a search reports them. */
-export type FileMatches = Pick<Searched, "path" | "count" | "hits" | "file"> & { end?: { isBinary: boolean } };
+export type FileMatches = Pick<Searched, "path" | "count" | "hits" | "file" | "large"> & {
+  end?: { isBinary: boolean };
+};
 
 function wordingOf({ mode, lean }: MatchBounds, isLowerBound: () => boolean): BoundWording {
   const unit: BoundWording["unit"] = mode === "content" ? ["match", "matches"] : ["file", "files"];
@@ -68,7 +72,7 @@ export class MatchCollector {
   #isSatisfied = false;
   #isClosed = false;
   #pickedFiles = 0;
-  #current: { path: string; matches: number; isPicked: boolean; file?: TextFile } | undefined;
+  #current: { path: string; matches: number; isPicked: boolean } & Pick<Picked, "file" | "large"> | undefined;
 
   constructor(bounds: MatchBounds) {
     const { mode, offset, limit, perFile, skip, totals } = bounds;
@@ -134,11 +138,11 @@ export class MatchCollector {
     return picked;
   }
 
-  #count({ path, count, hits, file, end }: FileMatches): Picked | undefined {
+  #count({ path, count, hits, file, large, end }: FileMatches): Picked | undefined {
     const { window } = this;
     const { mode, perFile } = this.bounds;
     if (this.#current?.path !== path) {
-      this.#current = { path, matches: 0, isPicked: false, file };
+      this.#current = { path, matches: 0, isPicked: false, file, large };
       this.filesWithMatches++;
       if (window instanceof FileWindow) window.startFile();
     }
@@ -161,7 +165,7 @@ export class MatchCollector {
     current.isPicked ||= to > from;
     if (current.isPicked && perFile < Infinity) this.matchesByFile.set(path, current.matches);
     if (to === from || this.#isClosed) return undefined;
-    const picked = { path, count, file: current.file };
+    const picked = { path, count, file: current.file, large: current.large };
     current.file = undefined;
     return isOneResult ? { ...picked, isBinary } : { ...picked, hits: hits.slice(from, to) };
   }

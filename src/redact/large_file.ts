@@ -1,11 +1,11 @@
 // A file too large to hold, read a piece at a time.
 import { type FileSystem, fill } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
-import { bomAt, type Decoding, PieceDecoder } from "../util/encoding.ts";
+import { bomAt, contentOf, type Decoding, HEAD_BYTES, PieceDecoder } from "../util/encoding.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { withoutCr } from "../util/strings.ts";
 import type { Redactor } from "./redactor.ts";
-import type { LineReader } from "./text_file.ts";
+import type { FileHead, LineReader } from "./text_file.ts";
 
 const PIECE_BYTES = 256 * 1024;
 const MAX_LINE_LENGTH = 16 << 20;
@@ -18,8 +18,10 @@ export interface LargeFileSetup {
   redactor: Redactor | undefined;
 }
 
-export class LargeFile {
+export class LargeFile implements FileHead {
   readonly real: string;
+  readonly shown: string;
+  readonly head: string;
   /** Only if some of the bytes that were read could not be decoded: how that was tried. */
   failedDecoding: Decoding | undefined;
   readonly #fileSystem: FileSystem;
@@ -27,9 +29,14 @@ export class LargeFile {
   readonly #bomLength: number;
   readonly #redactor: Redactor | undefined;
 
-  constructor(real: string, { fileSystem, start, withoutBom, redactor }: LargeFileSetup) {
+  constructor(
+    { real, shown }: { real: string; shown: string },
+    { fileSystem, start, withoutBom, redactor }: LargeFileSetup,
+  ) {
     const bom = bomAt(start, 0, start.length);
     this.real = real;
+    this.shown = shown;
+    this.head = contentOf(start.subarray(0, HEAD_BYTES), withoutBom).text;
     this.#fileSystem = fileSystem;
     this.#decoding = bom ?? withoutBom;
     this.#bomLength = bom?.length ?? 0;

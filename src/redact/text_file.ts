@@ -14,6 +14,14 @@ export interface LineReader {
   take(text: string, isWhole: boolean): void;
 }
 
+/** A file too large to hold, as far as it takes to tell its language. */
+export interface FileHead {
+  readonly real: string;
+  readonly shown: string;
+  /** Its first characters, which are not redacted and may not be shown. */
+  readonly head: string;
+}
+
 /** A whole file, with its rules. */
 export class TextFile {
   readonly real: string;

@@ -10,6 +10,7 @@ import { passagesIn, type Scoring } from "../rank/passages.ts";
 import { parseQuery, type Query } from "../rank/query.ts";
 import { type Census, type FileEvidence, rankFiles } from "../rank/relevance.ts";
 import { patternsOf, TermCounter } from "../rank/term_counter.ts";
+import { TextFile } from "../redact/text_file.ts";
 import { AS_TEXT } from "../scan/plan.ts";
 import type { Coverage } from "../search/coverage.ts";
 import { NO_BOUNDS } from "../search/job.ts";
@@ -67,7 +68,7 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   if (best.length > 0 && absence.words.length > 0) {
     notices.push(hintNotice(`no file has ${NameList.of(absence.words)}`));
   }
-  notices.push(...absence.hints);
+  notices.push(...absence.hints, ...annotator.unparsedNotices());
   if (query.unusedFrom) {
     notices.push(notice("limit_reached", `too many words: none from ${query.unusedFrom} on was used`));
   }
@@ -128,12 +129,14 @@ async function show(
 ): Promise<Shown> {
   const shown: Shown = { file: { path, symbols: [] }, rows: [printable(path)] };
   // A file that is binary, too large or gone is still named.
-  const file = !counts || deadline.reason ? undefined : await files.read(path).catch((error) => {
-    if (!(error instanceof DowseError)) throw error;
+  if (!counts || deadline.reason) return shown;
+  const file = await files.find(path).then((place) => files.open(place)).catch((error) => {
+    if (error instanceof DowseError) return undefined;
+    throw error;
   });
-  if (!file) return shown;
-  const lines = file.lines();
   const symbols = await annotator.symbolsOf(file);
+  if (!(file instanceof TextFile)) return shown;
+  const lines = file.lines();
   const passages = await deadline.run(passagesIn(lines, symbols, scoring)) ?? [];
   // A line under no symbol's row would seem to belong to the one before it.
   const chosen = passages.slice(0, most).sort((a, b) => Number(!!a.definition) - Number(!!b.definition));

@@ -96,7 +96,7 @@ export class FileGate {
     if (read.isWhole) return new TextFile(place, contentOf(read.bytes, withoutBom), plan);
     const { LargeFile } = await import("../redact/large_file.ts");
     const redactor = plan && redactorFor(plan, place.real);
-    return new LargeFile(place.real, { fileSystem, start: read.bytes, withoutBom, redactor });
+    return new LargeFile(place, { fileSystem, start: read.bytes, withoutBom, redactor });
   }
 
   /** A whole text file of 10 MiB at most; anything else throws. Nothing if the request stopped first. */

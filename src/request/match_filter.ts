@@ -22,6 +22,8 @@ export interface MatchCriteria {
   joinsParts?: boolean;
   /** Only the definitions whose name path ends so. */
   namePath?: string;
+  /** The answer's own, where that must tell of the files that could not be parsed. */
+  labeller?: Labeller;
 }
 
 export class MatchFilter {
@@ -43,7 +45,7 @@ export class MatchFilter {
     this.#criteria = criteria;
     this.#scan = scan;
     this.#deadline = deadline;
-    this.#labeller = new Labeller(undefined, deadline);
+    this.#labeller = criteria.labeller ?? new Labeller(undefined, deadline);
     this.#locator = Locator.of(compilePattern(scan.pattern));
   }
 
@@ -60,6 +62,7 @@ export class MatchFilter {
     const report = earlier
       ? { ...earlier, count: earlier.count + part.count, hits: earlier.hits.concat(part.hits), end: part.end }
       : part;
+    if (report.large && isJudged) await this.#labeller.open(report.large);
     if (!report.file || report.end?.isBinary) return this.#asUntold(report);
     this.#pending = report.end ? undefined : report;
     if (this.#pending) return undefined;

@@ -9,7 +9,7 @@ import { listOf } from "../util/fields.ts";
 import { listedInWords } from "../util/strings.ts";
 import type { Context } from "./context.ts";
 import type { MatchCriteria, MatchFilter } from "./match_filter.ts";
-import { type GrepRequest, type MatchPlan, planSearch } from "./search_request.ts";
+import { type GrepRequest, type MatchPlan, planSearch, type SearchRequest } from "./search_request.ts";
 
 /** A lean list has no field for these. */
 const LEAN_WORDING: Partial<HintWording> = {
@@ -89,7 +89,7 @@ export class MatchSearch {
 
 /** Answers with the results as the search finds them. */
 export async function answerInPathOrder(
-  request: GrepRequest,
+  request: SearchRequest,
   context: Context,
   defaultLimit: number,
 ): Promise<GrepAnswer> {

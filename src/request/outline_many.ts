@@ -21,7 +21,7 @@ import type { Faults, NamedPath } from "./named_paths.ts";
 import { selectionOf, symbolsOf } from "./outline_selection.ts";
 import type { OutlineAnswer, OutlineRequest } from "./read_wire.ts";
 import { planWalk } from "./scope.ts";
-import { NO_PARSER, REDACTED_NAMES, type SymbolFiles } from "./symbol_files.ts";
+import { REDACTED_NAMES, type SymbolFiles } from "./symbol_files.ts";
 
 /** Paths may take this part of the room; the rest is for definitions. */
 const PATH_PART = 0.3;
@@ -69,7 +69,7 @@ export class ManyOutlines {
     if (next !== undefined && !settings.lean) {
       notices.push(notice("next_page", `for ${next > 0 ? "the next page" : "all, by pages"}, send offset ${next}`));
     }
-    const unparsed = files.takeNotices("unparsed", "use grep or read");
+    const unparsed = files.lackNotices();
     notices.push(...faults.notices, ...unparsed, ...gate.notices, ...this.#hasRedactedFiles ? [REDACTED_NAMES] : []);
     const { reason } = deadline;
     if (reason && !notices.some(({ kind }) => kind === reason)) {
@@ -111,7 +111,7 @@ export class ManyOutlines {
       paths = mentions.files.map(({ path }) => path);
     }
     const byParser = groupedBy(paths, mayHaveParser);
-    for (const path of byParser.get(false) ?? []) files.note(path, NO_PARSER);
+    for (const path of byParser.get(false) ?? []) files.withoutParser.add(path);
     return byParser.get(true) ?? [];
   }
 

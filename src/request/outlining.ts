@@ -10,7 +10,7 @@ import { Faults, findPaths, itemsOf, type NamedPath } from "./named_paths.ts";
 import { ManyOutlines } from "./outline_many.ts";
 import { selectionOf, symbolsOf } from "./outline_selection.ts";
 import type { OutlineAnswer, OutlineRequest } from "./read_wire.ts";
-import { noSymbol, REDACTED_NAMES, SymbolFiles } from "./symbol_files.ts";
+import { NO_PARSER, noSymbol, REDACTED_NAMES, SymbolFiles } from "./symbol_files.ts";
 
 export async function outline(request: OutlineRequest, context: Context): Promise<OutlineAnswer> {
   const paths = itemsOf(request.path, "path");
@@ -36,9 +36,8 @@ async function outlineFile(
   const opened = await files.open(path);
   if (!opened) return stopped();
   if (typeof opened === "string") {
-    files.note(path.shown, opened);
-    const notices = files.takeNotices("unparsed", "use grep or read");
-    return { ...answerOf({ notices, found: false, isPartial: true }), symbols: [] };
+    if (opened === NO_PARSER) files.withoutParser.add(path.shown);
+    return { ...answerOf({ notices: files.lackNotices(), found: false, isPartial: true }), symbols: [] };
   }
   const includes = await deadline.run(selectionOf(opened.symbols, { symbol, ranges: path.ranges }));
   const keyDepth = symbol === undefined ? 0 : 1;

@@ -211,7 +211,7 @@ export class RankedSearch {
     const collector = new MatchCollector({ ...bounds, offset: 0, limit, perFile: Infinity, skip: undefined });
     const [again] = await wholeFilesOf(new MatchSearch({ walk: alone, scan, criteria }, collector, this.#context));
     if (!again?.hits || again.hits.length < hits.length) return undefined;
-    const symbols = await annotator.symbolsOf(again.file);
+    const symbols = await annotator.symbolsOf(again.file ?? again.large);
     const definedness: Definedness[] = [];
     for (const hit of again.hits) {
       if (deadline.shouldYield) await deadline.yieldToEventLoop();

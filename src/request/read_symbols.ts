@@ -18,7 +18,7 @@ import type { Place } from "../walk/plan.ts";
 import type { Context } from "./context.ts";
 import { findMentions } from "./mentions.ts";
 import type { Faults } from "./named_paths.ts";
-import { NO_PARSER, noSymbol, type Opened, REDACTED_NAMES, type SymbolFiles, TOO_SLOW } from "./symbol_files.ts";
+import { NO_PARSER, noSymbol, type Opened, REDACTED_NAMES, type SymbolFiles } from "./symbol_files.ts";
 
 /** By likelihood: once a definition is known, a file is parsed only while less text than this has been. */
 const PARSED_LENGTHS = [1 << 20, 2 << 20, 4 << 20];
@@ -62,8 +62,8 @@ export class SymbolFinder {
     for (const place of places) {
       const opened = await this.#faults.attempt(this.#files.open(place));
       if (typeof opened === "object") parsed.push(opened);
-      else if (opened && opened !== TOO_SLOW) {
-        const words = `${excerpt(place.shown, 300)} has no parser, or is over 1 MiB: read it by line_range`;
+      else if (opened === NO_PARSER) {
+        const words = `${excerpt(place.shown, 300)} has no parser: read it by line_range`;
         this.#faults.add(badInput(words, "symbol"));
       }
     }
@@ -87,6 +87,7 @@ export class SymbolFinder {
     const { deadline } = this.#context;
     const mentions = await findMentions(wanted, paths, this.#context, this.#files.encoding);
     this.notices.push(...mentions.notices);
+    this.#files.withoutParser.clear();
     const places: Placed[] = [];
     let parsedLength = 0;
     let passedOver = 0;
@@ -108,7 +109,7 @@ export class SymbolFinder {
     }
     const name = excerpt(wanted);
     if (places.length === 0) {
-      this.notices.push(...this.#files.takeNotices("skipped", `grep for ${name} there`));
+      this.notices.push(...this.#files.noParserNotices("skipped", `grep for ${name} there`));
       if (mentions.hasRedactedFiles) this.notices.push(REDACTED_NAMES);
       const uses = mentions.files.length > 0
         ? `; grep finds the word in ${counted(mentions.files.length, "file")}`
@@ -116,7 +117,6 @@ export class SymbolFinder {
       if (!deadline.reason) this.missing.push(`no definition of ${name} was found${uses}`);
       return;
     }
-    this.notices.push(...this.#files.takeNotices("unparsed", `${name} may be defined there too`, NO_PARSER));
     if (passedOver > 0) {
       const words = `not parsed: ${
         counted(passedOver, "more file")

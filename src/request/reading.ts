@@ -32,6 +32,8 @@ import { SymbolFiles } from "./symbol_files.ts";
 /** Lists of places may take this part of the room. */
 const LIST_PART = 0.2;
 
+const IF_UNPARSED = "a definition there is not here: grep for it, and read by line_range";
+
 /** Some lines of a file. */
 interface Target extends NamedPath {
   /** Where it has been read already. */
@@ -79,7 +81,8 @@ class Reading {
     }
     const wasStopped = deadline.reason;
     const { lists, missing } = this.#finder;
-    if (files.length + lists.length + missing.length === 0 && !wasStopped) this.#faults.throwAny();
+    const isPartial = this.#names.length > 0 && annotator.labeller.unparsed.size > 0;
+    if (files.length + lists.length + missing.length === 0 && !wasStopped && !isPartial) this.#faults.throwAny();
 
     const listed = listedPlaces(lists, maxReadBytes * LIST_PART);
     const takenBytes = listed.rows.reduce((sum, row) => sum + utf8Length(row) + 1, 0);
@@ -103,7 +106,7 @@ class Reading {
       ...this.#finder.notices,
       ...page.notices,
       ...undecodedNotices(page.files),
-      ...annotator.finish(),
+      ...annotator.finish(isPartial ? IF_UNPARSED : undefined),
     ];
     if (wasStopped && !notices.some(({ kind }) => kind === wasStopped)) {
       notices.push(notice(wasStopped, `stopped before ${isOnlyFile ? "the file" : "all"} was read`));
@@ -115,7 +118,7 @@ class Reading {
         notices: [...new Map(notices.map((each) => [each.message, each])).values()],
         found,
         nothing: missing.join("\n"),
-        isPartial: this.#names.length > 0 && annotator.labeller.tooSlow.size > 0,
+        isPartial,
         next: page.next,
       }),
       ...files.length === 1 && files[0].anchor,

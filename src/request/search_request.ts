@@ -56,7 +56,7 @@ export interface GrepRequest extends Scope {
   offset?: number;
   /** The most matches to show of one file. */
   max_per_file?: number;
-  /** Skips larger files, and says so. */
+  /** Skips larger files, and says so. Without it, `code_search` skips those over 1 MiB, and names any that match. */
   max_file_bytes?: number;
   /** Pages by file: shows 20 files after passing over this many. Setting `limit` turns it off. */
   skip?: number;
@@ -108,6 +108,9 @@ export const GREP_SHAPE: Shape<GrepRequest> = v.object({
   ...SCOPE_FIELDS,
 });
 
+/** A request, with what its tool adds. */
+export type SearchRequest = GrepRequest & Pick<ScanPlan, "maxShownBytes">;
+
 export interface MatchPlan extends SearchPlan {
   scan: ScanPlan;
   /** Nothing where every match is kept. */
@@ -150,7 +153,11 @@ function matchesPerFile({ starts }: WalkPlan): number {
   return starts.length === 1 && !isFolder(starts[0]) ? PAGED_MATCHES.ofOnlyFile : PAGED_MATCHES.perFile;
 }
 
-export async function planSearch(request: GrepRequest, context: Context, defaultLimit: number): Promise<PlannedSearch> {
+export async function planSearch(
+  request: SearchRequest,
+  context: Context,
+  defaultLimit: number,
+): Promise<PlannedSearch> {
   const { settings } = context;
   const { mode = "content", offset = 0, glob, exclude, type, hints = true } = request;
   const pattern = patternOf(request, settings.lean);
@@ -171,6 +178,7 @@ export async function planSearch(request: GrepRequest, context: Context, default
     after: lines(request.after),
     lineRange,
     maxFileBytes: request.max_file_bytes || undefined,
+    maxShownBytes: request.maxShownBytes,
   };
   const skip = request.limit === undefined ? request.skip : undefined;
   const limit = limitOf(request.limit ?? (skip === undefined ? defaultLimit : 0), settings.maxResults);

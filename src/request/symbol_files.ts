@@ -4,6 +4,7 @@ import { notice } from "../answer/notices.ts";
 import type { Notice, NoticeKind } from "../answer/wire.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
+import type { ParseFault } from "../symbols/labeller.ts";
 import { nearestName } from "../symbols/lookup.ts";
 import { type Decoding, decodingOf } from "../util/encoding.ts";
 import { excerpt, NameList } from "../util/strings.ts";
@@ -11,11 +12,9 @@ import type { Place } from "../walk/plan.ts";
 import type { Context } from "./context.ts";
 
 export const NO_PARSER = "no parser";
-const TOO_LARGE = "too large to parse (over 1 MiB)";
-export const TOO_SLOW = "too slow to parse";
 
 /** Why a file has no definitions to give. */
-export type Lack = typeof NO_PARSER | typeof TOO_LARGE | typeof TOO_SLOW;
+export type Lack = typeof NO_PARSER | ParseFault;
 
 export interface Opened {
   file: TextFile;
@@ -29,8 +28,9 @@ export class SymbolFiles {
   /** The request's label, if it has one. */
   readonly encoding: string | undefined;
   readonly decoding: Decoding;
+  /** Those that could not be parsed are in the annotator's account. */
+  readonly withoutParser: Set<string> = new Set();
   readonly #context: Context;
-  readonly #lacking = new Map<Lack, Set<string>>();
 
   constructor(context: Context, encoding?: string) {
     this.encoding = encoding;
@@ -44,33 +44,28 @@ export class SymbolFiles {
     const { files, deadline } = this.#context;
     const file = await files.open(place, this.decoding);
     if (!file) return undefined;
-    if (!(file instanceof TextFile) || this.annotator.labeller.isTooLarge(file)) return TOO_LARGE;
     const symbols = await this.annotator.symbolsOf(file);
-    if (symbols) return { file, symbols };
-    if (deadline.reason) return undefined;
-    return this.annotator.labeller.tooSlow.has(file.shown) ? TOO_SLOW : NO_PARSER;
+    if (symbols && file instanceof TextFile) return { file, symbols };
+    return deadline.reason ? undefined : this.annotator.labeller.unparsed.get(file.shown) ?? NO_PARSER;
   }
 
-  /** As `open`, for one file of many: what it lacks is noted. */
+  /** As `open`, for one file of many: that it has no parser is noted. */
   async openOneOfMany(path: string): Promise<Opened | undefined> {
     const opened = await this.open(await this.#context.files.find(path));
-    if (typeof opened !== "string") return opened;
-    this.note(path, opened);
+    if (opened === NO_PARSER) this.withoutParser.add(path);
+    return typeof opened === "string" ? undefined : opened;
   }
 
-  note(path: string, lack: Lack): void {
-    this.#lacking.set(lack, (this.#lacking.get(lack) ?? new Set<string>()).add(path));
+  /** Names the files that have no parser, if any. */
+  noParserNotices(kind: NoticeKind, remedy: string): Notice[] {
+    const paths = this.withoutParser;
+    return paths.size > 0 ? [notice(kind, `${NO_PARSER}: ${NameList.of(paths)}; ${remedy}`)] : [];
   }
 
-  /** Names the files that were noted, and forgets them. */
-  takeNotices(kind: NoticeKind, remedy: string, except?: Lack): Notice[] {
-    const lacking = [...this.#lacking].filter(([lack]) => lack !== except);
-    this.#lacking.clear();
-    return lacking.map(([lack, paths]) => {
-      const names = new NameList();
-      for (const path of paths) names.add(path);
-      return notice(kind, `${lack}: ${names}; ${remedy}`);
-    });
+  /** For an outline: names all the files that had no definitions to give. */
+  lackNotices(): Notice[] {
+    const remedy = "use grep or read";
+    return [...this.noParserNotices("unparsed", remedy), ...this.annotator.unparsedNotices(remedy)];
   }
 }
 

@@ -58,7 +58,9 @@ function binaryFileIn(buffer: LineBuffer, name: string): BinaryFile {
   for (let at = 0; at < start.length; at++) if (start[at] < 0x20) small[at % 2]++;
   const encoding = small[0] > small[1] ? "utf-16be" : "utf-16le";
   const text = new PieceDecoder(encoding, { fatal: true }).tryDecode(start, start.length < SNIFFED_BYTES);
-  return { maybeEncoding: text === undefined || text.includes("\0") ? undefined : encoding };
+  // Other text with a stray NUL decodes too, but loses its lines.
+  const isText = text !== undefined && !text.includes("\0") && text.includes("\n") === start.includes(LF);
+  return { maybeEncoding: isText ? encoding : undefined };
 }
 
 /** Nothing unless the tools take this file for binary. */

@@ -17,6 +17,8 @@ export interface ScanPlan {
   lineRange?: { first: number; last: number };
   /** A larger file is not searched, unless it is binary and so passed over anyway. */
   maxFileBytes?: number;
+  /** A larger file is searched only up to its first match, and counts as skipped if it has one. */
+  maxShownBytes?: number;
   /** The lines that do not match are wanted. */
   invert?: boolean;
   /** Every match of a line is wanted, and not only the first. */

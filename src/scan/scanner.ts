@@ -10,7 +10,7 @@ import type { FastPaths } from "../pattern/engines.ts";
 import { Matcher } from "../pattern/matcher.ts";
 import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
-import { type Content, type Decoding, decodingOf } from "../util/encoding.ts";
+import { type Content, type Decoding, decodingOf, HEAD_BYTES } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 import { BinaryDetector } from "./binary.ts";
 import { type Block, BlockFinder, type Detail } from "./blocks.ts";
@@ -42,6 +42,8 @@ export interface Sink {
   readonly keepBytes: number;
   /** It comes before the first hit. */
   onContent(content: Content): void;
+  /** It comes in place of the content, for a larger file. */
+  onHead?(head: string): void;
   onHit(hit: ScannedHit): void;
   /** Takes the matching lines as bytes, in place of hits. */
   readonly lines?: LineSink;
@@ -129,6 +131,8 @@ export class FileScan {
   readonly #hits: HitBuilder;
   /** No more matches count, but the last hit may still lack its context. */
   #hasEnough = false;
+  /** Only of a file that is too large for the sink to keep. */
+  #head: string | undefined;
 
   constructor(scanner: Scanner, buffer: LineBuffer, target: Target, sink: Sink) {
     const { plan } = scanner;
@@ -145,13 +149,12 @@ export class FileScan {
   *run(): Steps {
     const buffer = this.#buffer;
     const { file } = this.#target;
-    const { keepBytes } = this.#sink;
     const { blocks, multiline } = this.#scanner;
     this.binary.begin(this.#target.name);
     if (this.binary.quits) return;
     this.skipped = this.#scanner.sizeFault(file);
     if (this.skipped) return;
-    if (keepBytes > 0 && !buffer.exhausted && file.size() <= keepBytes) buffer.readAtLeast(MAX_GROWTH * keepBytes + 1);
+    if (this.#sink.keepBytes > 0 && !buffer.exhausted) this.#readWhatIsKept();
     while (yield* buffer.nextLines(multiline)) {
       this.binary.inspect();
       let sincePause = 0;
@@ -183,6 +186,7 @@ export class FileScan {
       hits.closeAt(Math.min(block.start, this.binary.rowsEnd));
       return false;
     }
+    if (totals.count === 0 && this.#isTooLargeToShow()) return false;
     const isShown = block.start < this.binary.rowsEnd;
     if (totals.count === 0 && isShown) this.#keepContent();
     this.#count(block);
@@ -192,6 +196,15 @@ export class FileScan {
     const isLast = totals.count >= this.#scanner.blocks.maxBlocks;
     this.#hasEnough = isLast || totals.count >= this.#sink.maxCount;
     return !this.#hasEnough || (!isLast && hits.isWaiting);
+  }
+
+  /** Asked at the first match, where the search of such a file ends. */
+  #isTooLargeToShow(): boolean {
+    const { maxShownBytes } = this.#scanner.plan;
+    if (maxShownBytes === undefined || this.#target.file.size() <= maxShownBytes) return false;
+    this.skipped = `matching but over max_file_bytes (${maxShownBytes})`;
+    this.#hasEnough = true;
+    return true;
   }
 
   /** Redacted text is blanked, so that the rest of its line counts as if it were not there. */
@@ -231,10 +244,20 @@ export class FileScan {
     totals.occurrences += Math.max(1, spans.length / 2 - Number(endsEmpty));
   }
 
+  /** Before any line is dropped. */
+  #readWhatIsKept(): void {
+    const buffer = this.#buffer;
+    const { keepBytes } = this.#sink;
+    if (this.#target.file.size() <= keepBytes) return buffer.readAtLeast(MAX_GROWTH * keepBytes + 1);
+    buffer.readAtLeast(HEAD_BYTES);
+    this.#head = decodeUtf8(buffer.arena.bytes, TEXT_START, Math.min(buffer.filled, TEXT_START + HEAD_BYTES));
+  }
+
   #keepContent(): void {
     const { keepBytes } = this.#sink;
     const content = keepBytes > 0 && this.#buffer.content(keepBytes);
     if (content) this.#sink.onContent(content);
+    else if (this.#head !== undefined) this.#sink.onHead?.(this.#head);
   }
 
   /** Ends the lines at hand, and says whether to read on. */

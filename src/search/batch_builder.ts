@@ -58,6 +58,7 @@ export class FileSink implements Sink {
   readonly #file: SearchedFile;
   #hits: ScannedHit[] = [];
   #content: Content | undefined;
+  #head: string | undefined;
 
   constructor(batch: BatchBuilder, file: SearchedFile, quota: Quota, counter: TermCounter | undefined) {
     // A scan that was left unfinished may have left counts.
@@ -72,6 +73,10 @@ export class FileSink implements Sink {
 
   onContent(content: Content): void {
     this.#content = content;
+  }
+
+  onHead(head: string): void {
+    this.#head = head;
   }
 
   onHit(hit: ScannedHit): void {
@@ -95,11 +100,12 @@ export class FileSink implements Sink {
     const report: Searched = { kind: "searched", path, reached: batch.reached, count, hits: this.#hits, end };
     if (content || reportsReal) report.real = real;
     if (content) report.content = content;
+    if (this.#head !== undefined) report.large = { real, shown: path, head: this.#head };
     batch.add(report);
     batch.reached = 0;
     batch.bytes += content?.text.length ?? 0;
     this.reportedHits += this.#hits.length;
     this.#hits = [];
-    this.#content = undefined;
+    this.#content = this.#head = undefined;
   }
 }

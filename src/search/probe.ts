@@ -39,8 +39,11 @@ class Probe implements Visitor {
     this.#job = job;
     this.#fileSystem = fileSystem;
     this.#budget = budget;
-    this.#scanners = scans.map(({ pattern, encoding, lineRange, maxFileBytes }) =>
-      new Scanner({ ...AS_TEXT, pattern, encoding, lineRange, maxFileBytes, before: 0, after: 0 }, job.tuning)
+    this.#scanners = scans.map(({ pattern, encoding, lineRange, maxFileBytes, maxShownBytes }) =>
+      new Scanner(
+        { ...AS_TEXT, pattern, encoding, lineRange, maxFileBytes, maxShownBytes, before: 0, after: 0 },
+        job.tuning,
+      )
     );
     this.matching = Array.from({ length: scans.length || 1 }, () => []);
   }

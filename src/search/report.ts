@@ -1,5 +1,5 @@
 // What a task reports of the entries that it meets, in path order. All of it can cross threads.
-import type { TextFile } from "../redact/text_file.ts";
+import type { FileHead, TextFile } from "../redact/text_file.ts";
 import type { BinaryFile } from "../scan/binary.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Content } from "../util/encoding.ts";
@@ -29,6 +29,8 @@ export interface Searched {
   /** With the first part, where the quota asks for it. The search entry puts `file` in its place. */
   content?: Content;
   file?: TextFile;
+  /** In place of those, where the file is larger than the quota keeps. */
+  large?: FileHead;
   /** With the last part. */
   end?: FileEnd;
 }

@@ -4,7 +4,7 @@
 // which extract.ts picks the nodes that languages.ts names; own/ reads the languages that have none. file_symbols.ts
 // looks them up and masks their names, and ranking.ts tells whether a match defines one. lookup.ts finds them by name.
 import { causeOf } from "../util/errors.ts";
-import type { TextFile } from "../redact/text_file.ts";
+import { type FileHead, TextFile } from "../redact/text_file.ts";
 import { type LineRange, shared, united } from "../util/ranges.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Deadline } from "../util/deadline.ts";
@@ -15,13 +15,16 @@ import type { ParseOptions } from "./parse.ts";
 
 export const MAX_PARSED_BYTES = 1 << 20;
 
+/** Why a file that has a parser was not parsed. */
+export type ParseFault = "too large" | "too slow";
+
 export class Labeller {
   /** Why the journal could not be read or written. */
   failure: string | undefined;
   /** The request stopped before some file was parsed. */
   wasStopped = false;
-  /** The files whose parse ran out of time. None is tried twice. */
-  readonly tooSlow: Set<string> = new Set();
+  /** By the file's shown path. None is tried twice. */
+  readonly unparsed: Map<string, ParseFault> = new Map();
   readonly #deadline: Deadline;
   #hasCaughtUp = false;
   #journal: Journal | undefined;
@@ -44,18 +47,21 @@ export class Labeller {
     return unredacted.size > MAX_PARSED_BYTES;
   }
 
-  async open(
-    { real, shown, redactor, unredacted }: TextFile,
-    options?: ParseOptions,
-  ): Promise<FileSymbols | undefined> {
-    if (this.tooSlow.has(shown)) return undefined;
-    const { parseFile } = await import("./parse.ts");
-    const parsed = await parseFile(real, unredacted.text, this.#deadline, options);
-    if (parsed === "too slow") this.tooSlow.add(shown);
+  async open(file: TextFile | FileHead, options?: ParseOptions): Promise<FileSymbols | undefined> {
+    const { real, shown } = file;
+    if (this.unparsed.has(shown)) return undefined;
+    const { hasParser, parseFile } = await import("./parse.ts");
+    if (!(file instanceof TextFile) || this.isTooLarge(file)) {
+      const head = file instanceof TextFile ? file.unredacted.text : file.head;
+      if (hasParser(real, head)) this.unparsed.set(shown, "too large");
+      return undefined;
+    }
+    const parsed = await parseFile(real, file.unredacted.text, this.#deadline, options);
+    if (parsed === "too slow") this.unparsed.set(shown, parsed);
     if (parsed === "stopped") this.wasStopped = true;
     if (typeof parsed === "string") return undefined;
     this.#hasCaughtUp ||= await this.#catchUp();
-    if (this.#hasCaughtUp) return new FileSymbols(real, parsed, redactor);
+    if (this.#hasCaughtUp) return new FileSymbols(real, parsed, file.redactor);
     // With a part of the journal, depths would be wrong.
     this.wasStopped = true;
     return undefined;

@@ -50,9 +50,14 @@ function languageOf(path: string, text: string): Language | OwnLanguage | undefi
     LANGUAGES.find(({ files, when }) => isAmong(files) && (when?.test(text) ?? true));
 }
 
+/** `head` is the start of its text. */
+export function hasParser(path: string, head: string): boolean {
+  return languageOf(path, head) !== undefined;
+}
+
 /** By its name alone. One with no extension may prove to be a script. */
 export function mayHaveParser(path: string): boolean {
-  return languageOf(path, "#!/bin/sh") !== undefined;
+  return hasParser(path, "#!/bin/sh");
 }
 
 /** Why a file has no definitions to give. The last two say nothing of the file, and so are never remembered. */

@@ -1,10 +1,16 @@
 import { GROUPED_LAYOUT } from "../answer/layouts.ts";
 import { hintNotice } from "../answer/notices.ts";
-import type { GrepAnswer } from "../answer/wire.ts";
+import type { GrepAnswer, Notice } from "../answer/wire.ts";
 import type { Context, Tool } from "../request/context.ts";
 import { answerInPathOrder } from "../request/match_search.ts";
 import type { RankedSearch } from "../request/ranked_search.ts";
-import { GREP_SHAPE, type GrepRequest, type PlannedSearch, planSearch } from "../request/search_request.ts";
+import {
+  GREP_SHAPE,
+  type GrepRequest,
+  type PlannedSearch,
+  planSearch,
+  type SearchRequest,
+} from "../request/search_request.ts";
 import { DowseError } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 
@@ -26,13 +32,14 @@ export const codeSearchTool: Tool<GrepRequest, GrepAnswer> = {
 interface Collected {
   planned: PlannedSearch;
   search: RankedSearch;
-  namePath: string | undefined;
+  notices: Notice[];
 }
 
 async function codeSearch(asked: GrepRequest, context: Context): Promise<GrepAnswer> {
-  const request = { max_file_bytes: MAX_FILE_BYTES, symbols: true, ...asked };
+  const maxShownBytes = asked.max_file_bytes === undefined ? MAX_FILE_BYTES : undefined;
+  const request = { symbols: true, ...asked, maxShownBytes };
   if ((request.mode ?? "content") !== "content") return answerInPathOrder(request, context, DEFAULT_LIMIT);
-  const { planned, search, namePath } = await collectTextOrName(request, context);
+  const { planned, search, notices } = await collectTextOrName(request, context);
 
   const { scan } = planned.plan;
   const asksContext = [request.context, request.before, request.after].some((lines) => lines !== undefined);
@@ -44,30 +51,31 @@ async function codeSearch(asked: GrepRequest, context: Context): Promise<GrepAns
     layout: lean ? planned.layout : GROUPED_LAYOUT,
     sortsHits: !request.bodies,
     zoomsOut: lean && planned.bounds.skip === undefined,
-    notices: namePath ? [hintNotice(`no text matched, so ${excerpt(namePath)} was taken as a symbol's name path`)] : [],
+    notices,
   });
 }
 
-async function collectTextOrName(request: GrepRequest, context: Context): Promise<Collected> {
+async function collectTextOrName(request: SearchRequest, context: Context): Promise<Collected> {
   // A name such as `List/[]=` is no pattern.
   const asText = await collect(request, context).catch((error) => {
     if (error instanceof DowseError && error.field === "pattern") return error;
     throw error;
   });
   const namePath = asText instanceof DowseError || asText.search.totalMatches === 0 ? namePathOf(request) : undefined;
-  const collected = (namePath && await collectDefinitions(namePath, request, context)) || asText;
-  if (collected instanceof DowseError) throw collected;
-  return collected;
+  const asName = namePath === undefined ? undefined : await collectDefinitions(namePath, request, context);
+  if (asName && asName.search.totalMatches > 0) return asName;
+  if (asText instanceof DowseError) throw asText;
+  return { ...asText, notices: asName?.planned.annotator.unparsedNotices("it may be defined there") ?? [] };
 }
 
-async function collect(request: GrepRequest, context: Context, namePath?: string): Promise<Collected> {
+async function collect(request: SearchRequest, context: Context, namePath?: string): Promise<Collected> {
   const { RankedSearch } = await import("../request/ranked_search.ts");
   const planned = await planSearch(request, context, DEFAULT_LIMIT);
   const { plan } = planned;
-  plan.criteria &&= { ...plan.criteria, namePath };
+  if (namePath !== undefined) plan.criteria = { ...plan.criteria, namePath, labeller: planned.annotator.labeller };
   const search = new RankedSearch(planned, context);
   await search.collect();
-  return { planned, search, namePath };
+  return { planned, search, notices: [] };
 }
 
 /** The pattern, if it could be a name as labels print it. */
@@ -76,14 +84,11 @@ function namePathOf({ pattern, only = "definitions" }: GrepRequest): string | un
   return only === "definitions" && others.length === 0 && /^[^/\n]+(\/[^/\n]+)+$/.test(first) ? first : undefined;
 }
 
-/** Nothing if no definition has that name. */
-async function collectDefinitions(
-  namePath: string,
-  request: GrepRequest,
-  context: Context,
-): Promise<Collected | undefined> {
+async function collectDefinitions(namePath: string, request: SearchRequest, context: Context): Promise<Collected> {
   const pattern = namePath.slice(namePath.lastIndexOf("/") + 1);
   const ofName = { ...request, pattern, fixed: true, word: false, ignore_case: false, only: "definitions" as const };
-  const collected = await collect(ofName, context, namePath);
-  return collected.search.totalMatches > 0 ? collected : undefined;
+  // A large file can define the name only if it has a parser, and is then told of as unparsed.
+  const collected = await collect({ ...ofName, maxShownBytes: undefined }, context, namePath);
+  const hint = hintNotice(`no text matched, so ${excerpt(namePath)} was taken as a symbol's name path`);
+  return { ...collected, notices: [hint] };
 }

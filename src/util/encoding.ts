@@ -5,6 +5,8 @@ import { badInput } from "./errors.ts";
 import { excerpt } from "./strings.ts";
 
 export const LONGEST_BOM = 3;
+/** Enough of a file to hold its `#!` line. */
+export const HEAD_BYTES = 256;
 
 /** An encoding, by its name in the WHATWG standard, and what chose it. */
 export interface Decoding {

@@ -28,7 +28,22 @@ testCases([
     { a: `hit\n${x(8192)}\0` }, grep(), { text: "a:1:hit" }],
   ["a named binary file is said to match, and no line of it is shown",
     { a: "hit\0\nhit", "b.png": "hit", c: "\0" }, grep({ path: ["a", "b.png", "c"] }),
-    { text: "binary file a matches\nbinary file b.png matches", matches: [] }],
+    { text: "binary file a matches\nbinary file b.png matches\n[hint: c is binary]", matches: [] }],
+  ["a named binary file that does not match is said to be binary",
+    { a: "\0\0\0\0", "b.png": "text", c: "text", d: "a\0b\n" }, grep({ path: ["a", "b.png", "c", "d"] }),
+    { status: "no_match", text: "nothing matched hit\n[hint: a, b.png, d are binary]" }],
+  ["a named file that may be UTF-16 is given its byte order",
+    { a: utf16("hit\n").subarray(2), b: utf16("привет hit").swap16().subarray(2) }, grep({ path: ["a", "b"] }),
+    { has: ['a is binary, or UTF-16 with no BOM: set encoding "utf-16le"', 'no BOM: set encoding "utf-16be"'] }],
+  ["a named binary file is said to be so where its row does not",
+    { a: "hit\0\0\0" }, grep({ path: "a", mode: "count" }), { text: "a:1\n[hint: a is binary]" }],
+  ["a named binary file is said to be so beside its folder",
+    { "d/a": "\0", "d/b": "\0", "d/c": "hit" }, grep({ path: ["d", "d/a"] }),
+    { text: "d/c:1:hit\n[hint: d/a is binary]" }],
+  ["a named binary file is said to be so under lean",
+    { a: "\0" }, grep({ path: "a" }), { has: ["a is binary"] }, { lean: true }],
+  ["a named binary file is said to be so with the ripgrep engine",
+    { a: "\0" }, grep({ path: "a" }), { has: ["a is binary"] }, { engine: "ripgrep" }],
 ]);
 
 test("a file gives the same rows however it was saved", () =>

@@ -9,6 +9,8 @@ const code = (more = {}) => ({ tool: "code_search", pattern: "load", ...more });
 const USES = Object.fromEntries(numbered(30).map((name) => [`${name}.ts`, "load();\nload();\n"]));
 const DEFINED = { "y.ts": "function loadAll() {}\n", "z.ts": "load();\nfunction load() {}\n" };
 
+const LARGE = `${"x".repeat(99)}\n`.repeat(11_000);
+
 // deno-fmt-ignore
 testCases([
   ["code_search groups hits by file and symbol, with the context that is asked for",
@@ -39,6 +41,19 @@ testCases([
     USES, code(), { has: ["showing first 50 matches"] }],
   ["code_search skips files over 1 MiB, and says so",
     { a: "load\n".repeat(300_000) }, code(), { status: "incomplete", kinds: ["skipped"] }],
+  ["a file over 1 MiB that does not match is not left out",
+    { a: LARGE }, code(), { status: "no_match", kinds: [], totals_exact: true }],
+  ["only the files over 1 MiB that match are named, however late the match",
+    { a: LARGE, b: `${LARGE}load`, c: "load" }, code({ mode: "count" }),
+    { text: "c:1\n[skipped 1 path, matching but over max_file_bytes (1048576): b]", complete: false }],
+  ["a file over 1 MiB does not match by a line out of range",
+    { a: `${LARGE}load` }, code({ path: "a", line_range: "1-9" }), { status: "no_match" }],
+  ["a file over 1 MiB does not match by hidden text",
+    { a: `load\n${LARGE}` }, code(), { kinds: ["redacted"] }, { hide: [{ path: "a", lines: [{ start: 1, end: 1 }] }] }],
+  ["a max_file_bytes that is given leaves a file out, match or not",
+    { a: LARGE }, code({ max_file_bytes: 1 << 20 }), { status: "incomplete", kinds: ["skipped"] }],
+  ["max_file_bytes: 0 lifts the bound",
+    { a: `${LARGE}load` }, code({ max_file_bytes: 0 }), { paths: ["a"], complete: true }],
 ]);
 
 test("the pages of code_search hold each match once", async () => {

@@ -90,8 +90,8 @@ export class LineSearch {
   }
 
   /** Comes before the entries of a file. */
-  async startFile({ file }: Searched): Promise<void> {
-    this.#symbols = await this.#annotator.symbolsOf(file);
+  async startFile({ file, large }: Searched): Promise<void> {
+    this.#symbols = await this.#annotator.symbolsOf(file ?? large);
   }
 
   entriesOf(hit: Searched["hits"][number]): Entry[] {
