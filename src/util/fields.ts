@@ -48,7 +48,7 @@ export function listOf(value: string | string[] | undefined): string[] {
   return [value ?? []].flat().filter((each) => each !== "");
 }
 
-export const ENCODING_FIELD = optional(text(), 'Of files with no BOM, e.g. "shift_jis" or "latin1". Default UTF-8.');
+export const ENCODING_FIELD = optional(text(), "E.g. latin1 or shift_jis.");
 
 export function tag(): v.GenericSchema<string> {
   return v.pipe(text(), v.regex(/^#?[0-9A-Fa-f]{4}$/, "a tag of four hex digits, as after the # of a header"));
