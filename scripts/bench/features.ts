@@ -19,13 +19,15 @@ export async function engines(): Promise<void> {
 }
 
 export async function hints(): Promise<void> {
-  const row = table("Hints, after no match in the Linux tree", ["Pattern", "Without, ms", "With"]);
-  for (const pattern of ["no_such_name", "no_such_call\\(x\\)\\|other.name", "struct\\s+no_such_name"]) {
+  const row = table("Hints", ["Pattern, in the Linux tree", "Status", "Without, ms", "With"]);
+  const patterns = ["PM_RESUME", "suspend_ops", "no_such_name", "no_such_call\\(x\\)\\|other.name", "int no_such_name"];
+  for (const pattern of patterns) {
+    const status = pattern.includes("no_such") ? "no_match" : "ok";
     const contenders = [false, true].map((hints) => byDowse(linux(), ON_BUN, { tool: "grep", pattern, hints }));
     const [without, hinted] = await race(contenders, (outputs) => {
-      if (!outputs.every((output) => JSON.parse(output).status === "no_match")) throw new Error(`${pattern} matched`);
+      if (outputs.some((output) => JSON.parse(output).status !== status)) throw new Error(`${pattern}: not ${status}`);
     });
-    row(`\`${pattern}\``, without.ms, ratio(hinted, without));
+    row(`\`${pattern}\``, status, without.ms, ratio(hinted, without));
   }
 }
 

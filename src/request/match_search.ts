@@ -10,7 +10,7 @@ import { listedInWords } from "../util/strings.ts";
 import type { Context } from "./context.ts";
 import { hintWordingOf } from "./hint_wording.ts";
 import type { MatchCriteria, MatchFilter } from "./match_filter.ts";
-import { type GrepRequest, type MatchPlan, planSearch } from "./search_request.ts";
+import { type GrepRequest, type MatchPlan, planSearch, type SearchRequest } from "./search_request.ts";
 
 export class MatchSearch {
   readonly #plan: MatchPlan;
@@ -83,7 +83,7 @@ export class MatchSearch {
 
 /** Answers with the results as the search finds them. */
 export async function answerInPathOrder(
-  request: GrepRequest,
+  request: SearchRequest,
   context: Context,
   defaultLimit: number,
 ): Promise<GrepAnswer> {

@@ -128,8 +128,10 @@ interface PatternInquiry {
 }
 
 function* ofPattern(spec: PatternSpec, { probe, wording, unsearchable, isExplained }: PatternInquiry): Steps<string[]> {
+  // A file that was skipped for its size may match as it is, and is no near miss.
+  const limits = { maxFileBytes: probe.job.scan?.maxFileBytes, maxShownBytes: probe.job.scan?.maxShownBytes };
   const trials = variantsOf(spec, wording).map(({ pattern, ...variant }) => (
-    { ...variant, test: probe.testOf({ pattern }), paths: [] as string[] }
+    { ...variant, test: probe.testOf({ ...limits, pattern }), paths: [] as string[] }
   ));
   if (probe.job.scan?.encoding) {
     trials.push({ advice: "read as UTF-8", test: probe.testOf({ pattern: spec, encoding: undefined }), paths: [] });

@@ -80,7 +80,7 @@ export class Probe {
   }
 
   /** The job's scan with a change. Redacted text counts for nothing, as in the job. */
-  testOf(change: Pick<ScanPlan, "pattern" | "encoding">): Test {
+  testOf(change: Pick<ScanPlan, "pattern" | "encoding" | "maxFileBytes" | "maxShownBytes">): Test {
     const { scan, redaction, tuning } = this.job;
     const { encoding, lineRange } = scan ?? {};
     const scanner = new Scanner({ ...AS_TEXT, encoding, lineRange, before: 0, after: 0, ...change }, tuning);
