@@ -60,16 +60,16 @@ function ofOmitted({ matches, outside, unfollowed }: Findings, { job }: Probe, w
 
 /** The files whose text a search cannot match, though it reads them. */
 class Unsearchable {
-  readonly #checksEncoding: boolean;
+  readonly checksEncoding: boolean;
   readonly #notUtf8: string[] = [];
   readonly #pointers: string[] = [];
 
   constructor(pattern: PatternSpec | undefined) {
-    this.#checksEncoding = pattern?.patterns.some((text) => BEYOND_ASCII.test(text)) ?? false;
+    this.checksEncoding = pattern?.patterns.some((text) => BEYOND_ASCII.test(text)) ?? false;
   }
 
   noteEncoding({ bytes, name, shown }: Sample): void {
-    if (!this.#checksEncoding || bomAt(bytes, 0, bytes.length) || decodeExactUtf8(bytes) !== undefined) return;
+    if (!this.checksEncoding || bomAt(bytes, 0, bytes.length) || decodeExactUtf8(bytes) !== undefined) return;
     if (!isBinary(name, bytes)) this.#notUtf8.push(shown);
   }
 
@@ -150,5 +150,6 @@ function* ofPattern(spec: PatternSpec, { probe, wording, unsearchable, isExplain
     return !isWhole && advice === MEANT_AS_OR ? `${advice}, it may match` : [];
   });
   if (hints.length > 0) return hints;
-  return [...names?.nearest ? [`the nearest name is ${names.nearest}`] : [], ...isWhole ? [] : [CUT]];
+  const cut = unsearchable.checksEncoding ? `${CUT} and other encodings` : CUT;
+  return [...names?.nearest ? [`the nearest name is ${names.nearest}`] : [], ...isWhole ? [] : [cut]];
 }
