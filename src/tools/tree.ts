@@ -5,16 +5,14 @@ import { Page } from "../answer/page.ts";
 import { roomFor } from "../answer/spill.ts";
 import { type BoundWording, limitOf, SinglePageWindow } from "../answer/window.ts";
 import type { Answer } from "../answer/wire.ts";
-import { kindOfEntry } from "../fs/file_system.ts";
-import type { Context, Settings, Tool } from "../request/context.ts";
+import type { Context, Tool } from "../request/context.ts";
+import { linksLeftOut } from "../request/hint_wording.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
-import { countedNames } from "../search/hints/wording.ts";
-import type { Report, Search } from "../search/search.ts";
+import type { Report } from "../search/search.ts";
 import { badInput } from "../util/errors.ts";
 import { expressions, flag, listOf, optional, whole } from "../util/fields.ts";
 import { partitionPoint } from "../util/sorted.ts";
 import { excerpt, listedInWords, NameList } from "../util/strings.ts";
-import { groupOf } from "../walk/omission.ts";
 import { isFolder, type WalkPlan } from "../walk/plan.ts";
 
 const DEFAULT_DEPTH = 3;
@@ -105,15 +103,6 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
     nothing: `no path matched ${globs}`,
     isStopped,
   });
-}
-
-function linksLeftOut({ omissions }: Search["coverage"], { follows, onDisk }: WalkPlan, { lean }: Settings): string[] {
-  const links = omissions.filter(({ entry, why }) =>
-    kindOfEntry(entry) === "link" && groupOf(why.cause) === "surprising" && !why.hidden
-  );
-  if (links.length === 0) return [];
-  const names = countedNames(links.map(({ path }) => path), "link is not shown", "links are not shown");
-  return [follows || lean || !onDisk ? names : `${names}; set follow: true`];
 }
 
 function isEntry({ kind }: Report, includesFiles: boolean): boolean {

@@ -77,7 +77,7 @@ test("links and submodules are not followed", () =>
   withRepository({ ...hits("a"), link: { link: "hit" } }, async (root) => {
     git(root, "update-index", "--add", "--cacheinfo", `160000,${"1".repeat(40)},module`);
     git(root, "commit", "-qm", "module");
-    assertAnswer(await grepAt("HEAD", root), { paths: ["a"], complete: true });
+    assertAnswer(await grepAt("HEAD", root), { paths: ["a"], complete: false, has: ["a submodule", "module/"] });
   }));
 
 test("what cannot be a revision is a clear error", () =>
