@@ -55,6 +55,8 @@ export interface Options {
   engine?: "auto" | "builtin" | "ripgrep";
   /** Builds an index in memory, in the background, that makes searches faster. It suits a workspace that stays open. */
   index?: boolean;
+  /** How the index learns of changes. `events`, the default, falls back on `stat` wherever it cannot be had. */
+  freshness?: "events" | "stat";
   /** Text to hide, besides that which `.dowse.json` in the root names. */
   hide?: HideRule[];
   /** Makes a `.dowse.json` that cannot be read an error, where it would be a notice. */
@@ -93,6 +95,7 @@ const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
   lean: flag(),
   engine: oneOf("auto", "builtin", "ripgrep"),
   index: flag(),
+  freshness: oneOf("events", "stat"),
   hide: HIDE_RULES,
   strictRules: flag(),
   threads: whole(1, 256),

@@ -12,7 +12,7 @@ import type { Context, Stream, Tool } from "../request/context.ts";
 import { FileGate } from "../request/gate.ts";
 import { parsedJson, relax } from "../request/lenient.ts";
 import { plainWalk } from "../request/scope.ts";
-import { Indexer } from "../search/filter/indexer.ts";
+import type { Indexer } from "../search/index/indexer.ts";
 import { Pool } from "../search/parallel/pool.ts";
 import { Search } from "../search/search.ts";
 import { Journal } from "../state/journal.ts";
@@ -40,17 +40,15 @@ export class Session {
   readonly #setup: Setup;
   readonly #pool: Pool;
   readonly #state: Pick<Context, "journal" | "snapshots">;
-  readonly #index: Indexer | undefined;
   readonly #closing = new AbortController();
+  readonly #indexLoading: Promise<void> | undefined;
+  #index: Indexer | undefined;
 
   constructor(setup: Setup, pool: Pool = new Pool(setup.threads - 1)) {
     this.#setup = setup;
     this.#pool = pool;
     const { stateDir, conversation = "default", write, source } = setup.options;
-    const { policy, settings } = setup;
-    const wholeRoot = (): WalkPlan => plainWalk([{ real: policy.root.real, shown: "" }], policy, settings);
-    const isIndexed = setup.options.index && !source && !isTooWide(policy.root);
-    this.#index = isIndexed ? new Indexer(wholeRoot, settings.tuning) : undefined;
+    if (setup.options.index && !source && !isTooWide(setup.policy.root)) this.#indexLoading = this.#startIndex();
     const folder = stateDir && disk.resolve(stateDir);
     this.#state = {
       journal: folder ? new Journal(folder, conversation) : undefined,
@@ -124,6 +122,17 @@ export class Session {
     return this.#setup.settings.lenient ? parsedJson(given) : given;
   }
 
+  async #startIndex(): Promise<void> {
+    const { Indexer } = await import("../search/index/indexer.ts");
+    if (this.#closing.signal.aborted) return;
+    const { policy, settings, options } = this.#setup;
+    const root = policy.root.real;
+    // Hidden files are read for hints, and so are worth their filters too.
+    const plan = (): WalkPlan => ({ ...plainWalk([{ real: root, shown: "" }], policy, settings), hidden: true });
+    const usesEvents = options.freshness !== "stat";
+    this.#index = new Indexer({ root, plan, pool: this.#pool, tuning: settings.tuning, usesEvents });
+  }
+
   #requestOf<Request>(
     { name, shape, lean }: Pick<Tool<Request, Answer>, "name" | "shape" | "lean">,
     input: unknown,
@@ -148,7 +157,7 @@ export class Session {
     const environment = {
       fileSystem,
       pool: options.source ? undefined : this.#pool,
-      index: this.#index?.table.memory,
+      index: this.#index,
       deadline,
       tuning: settings.tuning,
       redaction: () => files.redaction(),
@@ -158,7 +167,7 @@ export class Session {
       deadline,
       files,
       newSearch: () => new Search(environment),
-      index: this.#index?.status,
+      indexStatus: async () => (await this.#indexLoading, this.#index?.status),
       ...this.#state,
       onMatch,
       end() {

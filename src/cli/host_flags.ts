@@ -93,6 +93,12 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   },
   { names: "--no-index", help: "Keep none, even for mcp.", set: ({ options }) => options.index = false },
   {
+    names: "--freshness",
+    value: "HOW",
+    help: "events, or stat to have the index check each file at each request.",
+    set: ({ options }, value) => options.freshness = value as Options["freshness"],
+  },
+  {
     names: "--strict-rules",
     help: "Fail when .dowse.json cannot be read.",
     set: ({ options }) => options.strictRules = true,

@@ -6,7 +6,7 @@ import { sortByCodePoint } from "../util/strings.ts";
 import type { DiskReader } from "./disk.ts";
 import type { Entry } from "./file_system.ts";
 import { splitPath } from "./path.ts";
-import { isSettled, isStampAt, SIZE, type Stamp, STAMP_LENGTH } from "./stamp.ts";
+import { isSettled, isStampAt, newStamp, SIZE, type Stamp } from "./stamp.ts";
 
 /** In entries, of which each takes about 50 bytes. */
 const CAPACITY = 500_000;
@@ -31,7 +31,7 @@ export function forgetCachedDisk(): void {
 export function cachedDisk(reader: DiskReader): DiskReader {
   threadCache ??= new Lru<string, Cached>(CAPACITY, ({ weight }) => weight + RECORD_WEIGHT);
   const cache = threadCache;
-  const stamp = new Float64Array(STAMP_LENGTH);
+  const stamp = newStamp();
   const lookUp = (path: string, folder: string, name: string): Cached | Store => {
     const nowMs = Date.now();
     if (!reader.stamp(folder, name, stamp)) return () => {};

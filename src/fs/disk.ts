@@ -43,7 +43,7 @@ export const disk: Disk = {
   sizeOf: (path) => statOf(path)?.size,
   stamp(folder, name, into) {
     const stat = statOf(folder + name);
-    if (stat) into.set([stat.device, stat.inode, stat.size, stat.modifiedMs, stat.changedMs]);
+    if (stat) into.set([stat.device, stat.inode, stat.size, stat.modifiedMs, stat.changedMs, stat.links]);
     return stat !== undefined;
   },
   release() {},

@@ -39,6 +39,8 @@ export interface FileSystem {
   sizeOf(path: string): Awaitable<number | undefined>;
   /** Only where it has a cache: what `make` gave for this file before, unless the file has changed since. */
   remember?<Value>(path: string, make: () => Steps<Value>): Steps<Value>;
+  /** Only where a walk's outcome is kept: tells it of an answer that the walk has had from elsewhere. */
+  dependsOn?(ask: () => unknown, answer: unknown): void;
 }
 
 /**

@@ -1,10 +1,14 @@
 // What the system says of a file or folder, by which a change to it is known. Every write call moves the time of
 // change, which no program can put back.
 
-/** Device, inode, size, and the times of modification and of change in whole milliseconds. */
+/** Device, inode, size, the times of modification and of change in whole milliseconds, and the number of names. */
 export type Stamp = Float64Array;
-export const STAMP_LENGTH = 5;
-export const [INODE, SIZE, CHANGED] = [1, 2, 4];
+export const STAMP_LENGTH = 6;
+export const [DEVICE, INODE, SIZE, CHANGED, LINKS] = [0, 1, 2, 4, 5];
+
+export function newStamp(): Stamp {
+  return new Float64Array(STAMP_LENGTH);
+}
 
 export function isStampAt(stamp: Stamp, others: Float64Array, at: number): boolean {
   for (let field = 0; field < STAMP_LENGTH; field++) if (stamp[field] !== others[at + field]) return false;

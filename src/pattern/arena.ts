@@ -16,7 +16,7 @@ interface Kernels {
   findLowNibbles(from: number, to: number): number;
   runLanes(a: number, b: number, c: number, d: number, length: number): number;
   markGrams(from: number, to: number, mask: number): void;
-  countBits(from: number, to: number): number;
+  packGrams(length: number): number;
   findByte(from: number, to: number, byte: number): number;
   lineStart(floor: number, at: number): number;
   countLines(from: number, to: number): number;

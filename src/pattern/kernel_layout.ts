@@ -28,12 +28,13 @@ export const LANE_COLUMNS_AT = LANE_ROWS_AT + 4 * 4;
 /** Rows of cells, up to the text: the address of the next row, or 0. */
 export const LANE_CELLS_AT = LANE_COLUMNS_AT + 256 * 4;
 
-/** The bits that `markGrams` sets for grams.ts. They overwrite the cells, so no matcher may be using the arena. */
+/** The 128 KiB that `markGrams` sets for grams.ts. They overwrite the cells, so no matcher may be using the arena. */
 export const GRAM_BITS_AT = LANE_CELLS_AT;
 
-/** A gram's hash is `(gram | GRAM_CASE_BITS) * GRAM_HASH_MULTIPLIER >>> GRAM_HASH_SHIFT`, in 32 bits. */
+/** A gram's hash is the sum of its first four bytes and its last four, each folded and multiplied, then shifted. */
 export const GRAM_CASE_BITS = 0x20202020;
-export const GRAM_HASH_MULTIPLIER = 0x9e3779b1;
+export const GRAM_HEAD_MULTIPLIER = 0x9e3779b1;
+export const GRAM_TAIL_MULTIPLIER = 0x85ebca6b;
 export const GRAM_HASH_SHIFT = 15;
 
 export const PAGE_BYTES = 65_536;

@@ -198,27 +198,52 @@
     (i32.store (i32.const {LANE_ROWS_AT + 12}) (local.get $rowD))
     (i32.or (i32.shl (local.get $step) (i32.const 2)) (local.get $next)))
 
-  ;; For each four bytes in a row, sets a bit among the $mask + 1 from GRAM_BITS_AT on, by the gram hash.
+  ;; Fills $mask + 1 bytes at GRAM_BITS_AT with 0, and with all ones where a gram of the text hashes to. A byte is
+  ;; quicker to set than a bit, since it need not be read first. A gram that grams.ts leaves out hashes to 0.
+  ;; It takes in up to 19 bytes past $to, which can only set more.
   (func (export "markGrams") (param $at i32) (param $to i32) (param $mask i32)
-    (local $bit i32) (local $word i32)
-    (local.set $to (i32.sub (local.get $to) (i32.const 3)))
-    (if (i32.ge_s (local.get $at) (local.get $to)) (then (return)))
-    (loop $next
-      (local.set $bit (i32.and (local.get $mask) (i32.shr_u
-        (i32.mul (i32.or (i32.load (local.get $at)) (i32.const {GRAM_CASE_BITS})) (i32.const {GRAM_HASH_MULTIPLIER}))
-        (i32.const {GRAM_HASH_SHIFT}))))
-      (local.set $word (i32.shl (i32.shr_u (local.get $bit) (i32.const 5)) (i32.const 2)))
-      (i32.store offset={GRAM_BITS_AT} (local.get $word)
-        (i32.or (i32.load offset={GRAM_BITS_AT} (local.get $word)) (i32.shl (i32.const 1) (local.get $bit))))
-      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 1))) (local.get $to)))))
+    (local $head v128) (local $tail v128) (local $places v128) (local $end i32)
+    (local $masks v128) (local $cases v128) (local $ofHead v128) (local $ofTail v128) (local $zeros v128)
+    (local $leastHead v128) (local $leastTail v128)
+    (memory.fill (i32.const {GRAM_BITS_AT}) (i32.const 0) (i32.add (local.get $mask) (i32.const 1)))
+    (local.set $masks (i32x4.splat (local.get $mask)))
+    (local.set $cases (i32x4.splat (i32.const {GRAM_CASE_BITS})))
+    (local.set $ofHead (i32x4.splat (i32.const {GRAM_HEAD_MULTIPLIER})))
+    (local.set $ofTail (i32x4.splat (i32.const {GRAM_TAIL_MULTIPLIER})))
+    (local.set $leastHead (i32x4.splat (i32.const 0x21202121)))
+    (local.set $leastTail (i32x4.splat (i32.const 0x21000000)))
+    ;; Four rounds, a byte apart, take sixteen grams in a row.
+    (loop $blocks (if (i32.lt_u (local.get $at) (local.get $to)) (then
+      (local.set $end (i32.add (local.get $at) (i32.const 4)))
+      (loop $next
+        (local.set $head (v128.load (local.get $at)))
+        (local.set $tail (v128.load offset=1 (local.get $at)))
+        (local.set $places (v128.and
+          (i32x4.eq (local.get $zeros) (v128.or
+            (i8x16.sub_sat_u (local.get $leastHead) (local.get $head))
+            (i8x16.sub_sat_u (local.get $leastTail) (local.get $tail))))
+          (v128.and (local.get $masks) (i32x4.shr_u (i32x4.add
+            (i32x4.mul (v128.or (local.get $head) (local.get $cases)) (local.get $ofHead))
+            (i32x4.mul (v128.or (local.get $tail) (local.get $cases)) (local.get $ofTail)))
+            (i32.const {GRAM_HASH_SHIFT})))))
+        (i32.store8 offset={GRAM_BITS_AT} (i32x4.extract_lane 0 (local.get $places)) (i32.const -1))
+        (i32.store8 offset={GRAM_BITS_AT} (i32x4.extract_lane 1 (local.get $places)) (i32.const -1))
+        (i32.store8 offset={GRAM_BITS_AT} (i32x4.extract_lane 2 (local.get $places)) (i32.const -1))
+        (i32.store8 offset={GRAM_BITS_AT} (i32x4.extract_lane 3 (local.get $places)) (i32.const -1))
+        (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 1))) (local.get $end))))
+      (local.set $at (i32.add (local.get $at) (i32.const 12)))
+      (br $blocks)))))
 
-  ;; How many bits are set in whole words of eight bytes.
-  (func (export "countBits") (param $at i32) (param $to i32) (result i32)
-    (local $total i64)
+  ;; Turns those bytes into a bit each, in place, and gives how many are set. $length is a multiple of 32.
+  (func (export "packGrams") (param $length i32) (result i32)
+    (local $at i32) (local $bits i32) (local $total i32)
     (loop $next
-      (local.set $total (i64.add (local.get $total) (i64.popcnt (i64.load (local.get $at)))))
-      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 8))) (local.get $to))))
-    (i32.wrap_i64 (local.get $total)))
+      (local.set $bits (i32.or (i8x16.bitmask (v128.load offset={GRAM_BITS_AT} (local.get $at))) (i32.shl
+        (i8x16.bitmask (v128.load offset={GRAM_BITS_AT} (i32.add (local.get $at) (i32.const 16)))) (i32.const 16))))
+      (i32.store offset={GRAM_BITS_AT} (i32.shr_u (local.get $at) (i32.const 3)) (local.get $bits))
+      (local.set $total (i32.add (local.get $total) (i32.popcnt (local.get $bits))))
+      (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 32))) (local.get $length))))
+    (local.get $total))
 
   ;; The first place of $byte, or $to.
   (func (export "findByte") (param $at i32) (param $to i32) (param $byte i32) (result i32)

@@ -9,3 +9,11 @@ export async function turnEventLoop(): Promise<void> {
   const soon = (globalThis as { setImmediate?: (callback: () => void) => unknown }).setImmediate ?? setTimeout;
   for (let round = 0; round < ROUNDS; round++) await new Promise<void>((resolve) => soon(resolve));
 }
+
+/** A timer that does not keep the process alive. The function that it gives cancels it. */
+export function backgroundTimer(callback: () => void, ms: number): () => void {
+  const timer = setTimeout(callback, ms) as unknown as number | { unref(): void };
+  if (typeof timer === "object") timer.unref();
+  else (globalThis as { Deno?: { unrefTimer(timer: number): void } }).Deno?.unrefTimer(timer);
+  return () => clearTimeout(timer as number);
+}

@@ -1,25 +1,60 @@
-// Six system calls of Linux, through the foreign function interface of Bun or Deno. They go through glibc's `syscall`,
-// which spares the bookkeeping that its named functions do in a process with threads.
+// A few system calls of Linux, through the foreign function interface of Bun or Deno. They go through glibc's
+// `syscall`, which spares the bookkeeping that its named functions do in a process with threads.
 import { isGranted, isSystem, nodeProcess, RUNTIME } from "./runtime.ts";
 
 /** Each gives a negative number when it fails. A path ends with a NUL. */
 export interface Libc {
+  readonly abi: Abi;
   openat(folder: number, path: Uint8Array, flags: number): number;
   read(file: number, into: Uint8Array, length: number): number;
   close(file: number): number;
   getdents64(folder: number, into: Uint8Array, length: number): number;
   fstatfs(file: number, into: Uint8Array): number;
   fstatat(folder: number, path: Uint8Array, into: Uint8Array, flags: number): number;
+  inotifyInit(flags: number): number;
+  inotifyAddWatch(queue: number, path: Uint8Array, mask: number): number;
+  inotifyRemoveWatch(queue: number, watch: number): number;
+  ppoll(polled: Uint8Array, count: number, timeout: Uint8Array): number;
 }
 
-type SystemCall = (call: number, descriptor: number, ...rest: (Uint8Array | number | null)[]) => number;
+/** What differs between processors: two flags of `open`, and the word of struct stat that counts the links. */
+const ABIS = {
+  x64: {
+    calls: { read: 0, close: 3, fstatfs: 138, getdents64: 217, openat: 257, fstatat: 262 },
+    watchCalls: { init: 294, add: 254, remove: 255, ppoll: 271 },
+    O_DIRECTORY: 0o200000,
+    O_NOFOLLOW: 0o400000,
+    linksAt: 4,
+  },
+  arm64: {
+    calls: { read: 63, close: 57, fstatfs: 44, getdents64: 61, openat: 56, fstatat: 79 },
+    watchCalls: { init: 26, add: 27, remove: 28, ppoll: 73 },
+    O_DIRECTORY: 0o40000,
+    O_NOFOLLOW: 0o100000,
+    linksAt: 5,
+  },
+};
+
+export type Abi = typeof ABIS.x64;
+
+export const [AT_FDCWD, O_NONBLOCK, O_CLOEXEC] = [-100, 0o4000, 0o2000000];
+
+/** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, F2FS and ZFS, by the numbers of statfs(2). */
+const LOCAL_FILE_SYSTEMS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0xf2f52010, 0x2fc12fc1]);
+const statfs = new Uint32Array(32);
+const statfsBytes = new Uint8Array(statfs.buffer);
+
+/** Whether an open file lies on a file system to which only this kernel writes. */
+export function isLocal(calls: Libc, file: number): boolean {
+  return calls.fstatfs(file, statfsBytes) === 0 && LOCAL_FILE_SYSTEMS.has(statfs[0]);
+}
+
+type SystemCall = (call: number, ...rest: (Uint8Array | number | null)[]) => number;
+type Parameter = "i32" | "u32" | "buffer";
 
 interface Loader {
   dlopen(library: string, calls: object): { symbols: { syscall: SystemCall } };
 }
-
-/** The calls' numbers on x86-64. */
-const [READ, CLOSE, FSTATFS, GETDENTS64, OPENAT, FSTATAT] = [0, 3, 138, 217, 257, 262];
 
 let loaded: { calls: Libc | undefined } | undefined;
 
@@ -30,32 +65,39 @@ export function libc(): Libc | undefined {
 }
 
 function load(): Libc | undefined {
-  if (RUNTIME === "node" || !isSystem("linux") || nodeProcess().arch !== "x64") return undefined;
-  if (!isGranted({ name: "ffi" })) return undefined;
+  if (RUNTIME === "node" || !isSystem("linux") || !isGranted({ name: "ffi" })) return undefined;
+  const abi = (ABIS as Record<string, Abi | undefined>)[nodeProcess().arch];
+  if (!abi) return undefined;
   let syscall: SystemCall;
   try {
-    syscall = openSyscall(1);
+    syscall = openSyscall("i32", "buffer", "u32");
   } catch {
     return undefined;
   }
-  let withTwoBuffers: SystemCall | undefined;
+  const { calls: { read, close, fstatfs, getdents64, openat, fstatat }, watchCalls } = abi;
+  // Each further form takes time to prepare, and most runs need none.
+  let [stat, plain, poll]: (SystemCall | undefined)[] = [];
   return {
-    fstatat(folder, path, into, flags) {
-      withTwoBuffers ??= openSyscall(2);
-      return withTwoBuffers(FSTATAT, folder, path, into, flags);
-    },
-    openat: (folder, path, flags) => syscall(OPENAT, folder, path, flags),
-    read: (file, into, length) => syscall(READ, file, into, length),
-    close: (file) => syscall(CLOSE, file, null, 0),
-    getdents64: (folder, into, length) => syscall(GETDENTS64, folder, into, length),
-    fstatfs: (file, into) => syscall(FSTATFS, file, into, 0),
+    abi,
+    openat: (folder, path, flags) => syscall(openat, folder, path, flags),
+    read: (file, into, length) => syscall(read, file, into, length),
+    close: (file) => syscall(close, file, null, 0),
+    getdents64: (folder, into, length) => syscall(getdents64, folder, into, length),
+    fstatfs: (file, into) => syscall(fstatfs, file, into, 0),
+    fstatat: (folder, path, into, flags) =>
+      (stat ??= openSyscall("i32", "buffer", "buffer", "u32"))(fstatat, folder, path, into, flags),
+    inotifyInit: (flags) => syscall(watchCalls.init, flags, null, 0),
+    inotifyAddWatch: (queue, path, mask) => syscall(watchCalls.add, queue, path, mask),
+    inotifyRemoveWatch: (queue, watch) => (plain ??= openSyscall("i32", "i32"))(watchCalls.remove, queue, watch),
+    ppoll: (polled, count, timeout) =>
+      (poll ??= openSyscall("buffer", "u32", "buffer", "buffer"))(watchCalls.ppoll, polled, count, timeout, null),
   };
 }
 
-function openSyscall(buffers: number): SystemCall {
+function openSyscall(...parameters: Parameter[]): SystemCall {
   const { Bun, Deno } = globalThis as unknown as { Bun: { FFI: Loader }; Deno?: Loader };
   const syscall = Deno
-    ? { parameters: ["u32", "i32", ...Array(buffers).fill("buffer"), "u32"], result: "i32" }
-    : { args: ["u32", "i32", ...Array(buffers).fill("ptr"), "u32"], returns: "i32" };
+    ? { parameters: ["u32", ...parameters], result: "i32" }
+    : { args: ["u32", ...parameters.map((type) => type === "buffer" ? "ptr" : type)], returns: "i32" };
   return (Deno ?? Bun.FFI).dlopen("libc.so.6", { syscall }).symbols.syscall;
 }

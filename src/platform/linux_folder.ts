@@ -3,15 +3,11 @@
 // A call that fails gives nothing, and leaves it to the plain way to say why.
 import type { Buffer } from "node:buffer";
 import { type Kind, nativeReads } from "./files.ts";
-import { type Libc, libc } from "./libc.ts";
+import { AT_FDCWD, isLocal, type Libc, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
 import { builtin } from "./runtime.ts";
 
-const [O_NONBLOCK, O_DIRECTORY, O_NOFOLLOW, O_CLOEXEC] = [0o4000, 0o200000, 0o400000, 0o2000000];
-const [AT_FDCWD, AT_SYMLINK_NOFOLLOW] = [-100, 0x100];
+const AT_SYMLINK_NOFOLLOW = 0x100;
 const MAX_PATH_BYTES = 4096;
-
-/** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, F2FS and ZFS, by the numbers of statfs(2). */
-const LOCAL_FILE_SYSTEMS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0xf2f52010, 0x2fc12fc1]);
 
 /** A disk error also cuts a read short, but only at the end of a sector. */
 const SECTOR_BYTES = 512;
@@ -113,14 +109,13 @@ export class LinuxFolder {
   open(folder: string, name: string): LinuxFile | undefined {
     if (!this.#aimAt(folder, name)) return undefined;
     const calls = this.#calls;
-    const descriptor = calls.openat(this.#descriptor, this.#pathBytes, O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
+    const descriptor = calls.openat(this.#descriptor, this.#pathBytes, O_NONBLOCK | calls.abi.O_NOFOLLOW | O_CLOEXEC);
     if (descriptor < 0) return undefined;
-    this.#isLocal ??= calls.fstatfs(descriptor, this.#records) === 0 &&
-      LOCAL_FILE_SYSTEMS.has(this.#records.readUInt32LE(0));
+    this.#isLocal ??= isLocal(calls, descriptor);
     return new LinuxFile(calls, descriptor, folder + name, this.#isLocal);
   }
 
-  /** Writes the device, inode, size, and times of modification and of change. False if the entry cannot be seen. */
+  /** Writes a stamp (fs/stamp.ts). False if the entry cannot be seen. */
   stat(folder: string, name: string, into: Float64Array): boolean {
     if (!this.#aimAt(folder, name)) return false;
     if (this.#calls.fstatat(this.#descriptor, this.#pathBytes, statBytes, AT_SYMLINK_NOFOLLOW) < 0) return false;
@@ -129,6 +124,7 @@ export class LinuxFolder {
     into[2] = wideAt(SIZE_AT);
     into[3] = timeAt(MODIFIED_AT);
     into[4] = timeAt(CHANGED_AT);
+    into[5] = statWords[this.#calls.abi.linksAt];
     return true;
   }
 
@@ -149,7 +145,7 @@ export class LinuxFolder {
     this.#folder = folder;
     this.#isLocal = undefined;
     if (this.#setPath(folder)) {
-      this.#descriptor = this.#calls.openat(AT_FDCWD, this.#pathBytes, O_DIRECTORY | O_CLOEXEC);
+      this.#descriptor = this.#calls.openat(AT_FDCWD, this.#pathBytes, this.#calls.abi.O_DIRECTORY | O_CLOEXEC);
     }
   }
 

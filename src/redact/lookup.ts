@@ -48,7 +48,7 @@ function composed(path: string): string {
   return isAscii(path) ? path : path.normalize();
 }
 
-function isInAny(folders: Set<string>, path: string): boolean {
+export function isInAny(folders: Set<string>, path: string): boolean {
   if (folders.size === 0) return false;
   for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1)) {
     if (folders.has(path.slice(0, slash + 1))) return true;

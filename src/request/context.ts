@@ -7,7 +7,7 @@
 // reading.ts, outlining.ts and finding.ts do the work of those tools, and are loaded when one is called.
 import type { Room } from "../answer/spill.ts";
 import type { Answer, Match } from "../answer/wire.ts";
-import type { IndexStatus } from "../search/filter/indexer.ts";
+import type { IndexStatus } from "../search/index/indexer.ts";
 import type { Tuning } from "../search/job.ts";
 import type { Engine, Search } from "../search/search.ts";
 import type { Journal } from "../state/journal.ts";
@@ -40,7 +40,7 @@ export interface Context {
   files: FileGate;
   newSearch(): Search;
   /** Nothing where there is no index. */
-  index: IndexStatus | undefined;
+  indexStatus(): Promise<IndexStatus | undefined>;
   journal: Journal | undefined;
   /** Only where this process or another may edit. */
   snapshots: Snapshots | undefined;

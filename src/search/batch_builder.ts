@@ -5,7 +5,7 @@ import type { Sink } from "../scan/scanner.ts";
 import type { Content } from "../util/encoding.ts";
 import type { Account } from "../walk/omission.ts";
 import type { Quota } from "./job.ts";
-import type { Batch, FileEnd, Report, Searched } from "./report.ts";
+import type { Batch, FileEnd, Indexed, Report, Searched } from "./report.ts";
 
 const ROW_OVERHEAD_BYTES = 64;
 const BYTES_PER_SPAN_END = 8;
@@ -26,16 +26,24 @@ export class BatchBuilder {
   sink: FileSink | undefined;
   account: Account = {};
   #reports: Report[] = [];
+  #indexed: Indexed[] | undefined;
 
   add(report: Report): void {
     this.bytes += ROW_OVERHEAD_BYTES + report.path.length;
     this.#reports.push(report);
   }
 
+  addIndexed(indexed: Indexed): void {
+    for (const { byteLength } of indexed.filters) this.bytes += byteLength;
+    (this.#indexed ??= []).push(indexed);
+  }
+
   /** Takes all that has been found so far. */
   drain(): Batch {
     this.sink?.reportPart();
-    const batch = { reports: this.#reports, reached: this.reached, account: this.account, bytes: this.bytes };
+    const { reached, account, bytes } = this;
+    const batch = { reports: this.#reports, indexed: this.#indexed, reached, account, bytes };
+    this.#indexed = undefined;
     this.#reports = [];
     this.reached = 0;
     this.bytes = 0;

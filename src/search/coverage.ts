@@ -5,7 +5,8 @@ import { type Account, groupOf } from "../walk/omission.ts";
 import type { TaskQuota } from "./job.ts";
 import type { NamedBinary, Omitted, Report } from "./report.ts";
 
-const MAX_OMISSIONS = 2500;
+/** Of each group. The last is only named, as what there was no room for. */
+export const OMISSIONS_WANTED = 2501;
 const MAX_CAUSES = 3;
 const MAX_PARTIAL_FILES = 3;
 
@@ -29,7 +30,7 @@ export class Coverage {
   readonly partial: string[] = [];
   readonly morePartial: NameList = new NameList();
   readonly namedBinaries: NamedBinary[] = [];
-  readonly #room = { surprising: MAX_OMISSIONS + 1, others: MAX_OMISSIONS + 1 };
+  readonly #room = { surprising: OMISSIONS_WANTED, others: OMISSIONS_WANTED };
 
   /** How many more omissions hints could use. Once there are results, only the surprising ones are of use. */
   get omissionsWanted(): TaskQuota["omissions"] {

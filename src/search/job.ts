@@ -1,4 +1,5 @@
 // What the threads of one search are given to do. All of it is plain data.
+import type { WatchLimits } from "../fs/watched_tree.ts";
 import { ALL_FAST_PATHS } from "../pattern/engines.ts";
 import type { Term } from "../rank/term_counter.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
@@ -6,10 +7,11 @@ import type { ScanPlan } from "../scan/plan.ts";
 import type { ScanTuning } from "../scan/scanner.ts";
 import type { WalkPlan } from "../walk/plan.ts";
 import type { WalkRange } from "../walk/walker.ts";
+import type { ItemRange } from "./items.ts";
 import type { Batch } from "./report.ts";
 
 /** Sizes that bear on speed alone. Tests shrink them, so that a small tree takes the paths of a large one. */
-export interface Tuning extends ScanTuning {
+export interface Tuning extends ScanTuning, WatchLimits {
   /** Uses the system's own calls where they can be had. */
   directDisk: boolean;
   /** A task ends after this long, or after this many entries. */
@@ -26,6 +28,9 @@ export interface Tuning extends ScanTuning {
   /** The most that an index may take, and how much searches must miss in it before it is brought up to date. */
   indexBytes: number;
   indexMisses: number;
+  /** How long after one sweep of the index the next may come. */
+  minSweepMs: number;
+  maxSweepMs: number;
 }
 
 export const DEFAULT_TUNING: Tuning = {
@@ -40,7 +45,19 @@ export const DEFAULT_TUNING: Tuning = {
   delegates: false,
   indexBytes: 256 << 20,
   indexMisses: 200,
+  minSweepMs: 15_000,
+  maxSweepMs: 60_000,
+  maxWatches: Infinity,
+  maxChanges: 20_000,
 };
+
+/** What the threads share of a workspace's index. */
+export interface IndexView {
+  records: SharedArrayBuffer;
+  /** By record. Nothing for a job that the index cannot help but by keeping listings. */
+  verdicts: Uint8Array | undefined;
+  missed: Int32Array;
+}
 
 export interface Job {
   walk: WalkPlan;
@@ -53,8 +70,9 @@ export interface Job {
   /** What to report besides the paths of files. */
   details?: { times?: boolean; folders?: boolean; realPaths?: boolean };
   redaction?: RedactionPlan;
-  /** The memory of the workspace's index. */
-  index?: SharedArrayBuffer;
+  index?: IndexView;
+  /** Files are neither listed nor scanned, but have their filters made. */
+  buildsIndex?: boolean;
   tuning: Tuning;
 }
 
@@ -83,15 +101,18 @@ export interface TaskQuota extends Quota {
   omissions: { surprising: number; others: number };
 }
 
+/** A job has ranges of one kind only. */
+export type WorkRange = WalkRange | ItemRange;
+
 /** The unit of work: some milliseconds of a walk, for one thread. */
 export interface Task {
-  ranges: WalkRange[];
+  ranges: WorkRange[];
   quota: TaskQuota;
 }
 
 export interface TaskResult {
   batch: Batch;
-  left: WalkRange[];
+  left: WorkRange[];
   /** The first file of `left` gives too much output for a task, and must be streamed. */
   overflows: boolean;
 }

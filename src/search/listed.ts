@@ -4,9 +4,9 @@ import { splitPath } from "../fs/path.ts";
 import { isSkippedByName } from "../scan/binary.ts";
 import type { ScanPlan } from "../scan/plan.ts";
 import type { Steps } from "../util/steps.ts";
-import type { Account } from "../walk/omission.ts";
 import { type FoundFile, stepsOf } from "../walk/walker.ts";
 import type { CandidateFilter } from "./filter/filter.ts";
+import type { Tally } from "./items.ts";
 import { type Job, NO_BOUNDS, type TaskQuota } from "./job.ts";
 import { type Batches, type Resources, runJob } from "./parallel/run.ts";
 import type { Report } from "./report.ts";
@@ -16,7 +16,7 @@ const READ_AHEAD_FILES = 128;
 const FIRST_GROUP_BYTES = 8000;
 
 /** A file to scan, or a report of the walk to pass on. */
-type Item = FoundFile | Report | { kind: "account"; account: Account };
+type Item = FoundFile | Report | Tally;
 
 function itemOf(report: Report): Item {
   if (report.kind !== "listed" || report.real === undefined) return report;
@@ -53,7 +53,7 @@ async function* groupsOf(job: Job, resources: Resources, maxBytes?: number): Asy
       bytes = 0;
       room = Math.min(room * 4, maxBytes ?? Infinity);
     }
-    group.push({ kind: "account", account: batch.account });
+    group.push({ kind: "tally", passed: 0, account: batch.account });
     if (maxBytes === undefined) yield group.splice(0);
   }
   yield group;
@@ -73,11 +73,11 @@ export async function* runListed(
       for (; fileSystem.prefetch && fetched < Math.min(read + READ_AHEAD_FILES, toRead.length); fetched++) {
         fileSystem.prefetch(toRead[fetched]);
       }
-      if (!("kind" in item)) {
+      if ("kind" in item) runner.passOn(item);
+      else {
         if (item.folder + item.name === toRead[read]) read++;
         yield* stepsOf(runner.file(item));
-      } else if (item.kind === "account") runner.addToAccount(item.account);
-      else runner.passOn(item);
+      }
       yield;
     }
     return true;

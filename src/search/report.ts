@@ -1,5 +1,6 @@
 // What a task reports of the entries that it meets, in path order. All of it can cross threads.
 import type { Entry } from "../fs/file_system.ts";
+import type { Stamp } from "../fs/stamp.ts";
 import type { FileHead, TextFile } from "../redact/text_file.ts";
 import type { BinaryFile } from "../scan/binary.ts";
 import type { ScannedHit } from "../scan/hit.ts";
@@ -80,7 +81,15 @@ export type Report =
   /** It was searched, and has redacted text. */
   | { kind: "redacted"; path: string };
 
+/** The filters of a file. There is no stamp if it has changed too lately to be trusted. */
+export interface Indexed {
+  stamp?: Stamp;
+  filters: Int32Array[];
+}
+
 export interface Batch {
+  /** Only in a job that builds an index. */
+  indexed?: Indexed[];
   reports: Report[];
   /** How many files were reached after the last `searched`. */
   reached: number;

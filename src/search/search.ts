@@ -1,8 +1,8 @@
 // The one way to walk and search files, for the tools and the front ends alike.
 //
-// A `SearchPlan` becomes a `Job`, with the request's redaction and the index. parallel/ shares a job among threads as
+// A `SearchPlan` becomes a `Job`, with the request's redaction. parallel/ shares a job among threads as
 // tasks, each of which task.ts does, and gives their reports in path order. listed.ts lists the files first where that
-// pays, and piped.ts reads a stream. filter/ spares reading files that cannot match. coverage.ts keeps the account of
+// pays, and piped.ts reads a stream. index/ and filter/ spare reading files that cannot match. coverage.ts keeps the account of
 // what was left out, and hints/ finds out from it what would have matched.
 import type { FileSystem } from "../fs/file_system.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
@@ -13,6 +13,7 @@ import { Coverage } from "./coverage.ts";
 import type { RipgrepFilter } from "./filter/ripgrep.ts";
 import type { Outcome } from "./hints/hints.ts";
 import type { HintWording } from "./hints/wording.ts";
+import type { FileIndex } from "./index/criteria.ts";
 import { type Job, NO_BOUNDS, NO_OMISSIONS, type Quota, type TaskQuota, type Tuning } from "./job.ts";
 import type { Pool } from "./parallel/pool.ts";
 import { type Batches, runJob } from "./parallel/run.ts";
@@ -38,7 +39,7 @@ export interface SearchEnvironment {
   fileSystem: FileSystem;
   /** Only the disk can be shared among threads. */
   pool: Pool | undefined;
-  index: SharedArrayBuffer | undefined;
+  index: FileIndex | undefined;
   deadline: Deadline;
   tuning: Tuning;
   redaction(): Promise<RedactionPlan | undefined>;
@@ -88,14 +89,18 @@ export class Search {
   }
 
   async #jobOf({ walk, scan, terms, skipsOverBytes, details }: SearchPlan): Promise<Job> {
-    const { index, tuning } = this.#environment;
+    const { tuning } = this.#environment;
     const rules = scan && await this.#environment.redaction();
     const redaction = rules && { ...rules, resolves: walk.follows !== undefined };
-    return { walk, scan, terms, skipsOverBytes, details, redaction, index, tuning };
+    return { walk, scan, terms, skipsOverBytes, details, redaction, tuning };
   }
 
-  async #start(job: Job, { pipe, engine }: SearchPlan, quota: () => TaskQuota): Promise<Batches | Iterable<Batch>> {
-    const { fileSystem, pool, deadline } = this.#environment;
+  async #start(
+    job: Job,
+    { pipe, engine, hints = false }: SearchPlan,
+    quota: () => TaskQuota,
+  ): Promise<Batches | Iterable<Batch>> {
+    const { fileSystem, pool, deadline, index } = this.#environment;
     const { walk, scan } = job;
     if (pipe) return (await import("./piped.ts")).runPiped(job, pipe, quota());
     if (engine === "ripgrep" && scan && walk.onDisk) {
@@ -104,8 +109,17 @@ export class Search {
     }
     // Only one walker can know which files it has reached before.
     const resources = { fileSystem, pool: walk.follows?.once ? undefined : pool, deadline, quota };
-    if (!scan || (walk.onDisk && !this.#ripgrep)) return runJob(job, resources);
-    return (await import("./listed.ts")).runListed({ ...job, scan }, resources, this.#ripgrep);
+    if (scan && (!walk.onDisk || this.#ripgrep)) {
+      return (await import("./listed.ts")).runListed({ ...job, scan }, resources, this.#ripgrep);
+    }
+    if (!index) return runJob(job, resources);
+    const { criteriaOf, questionOf } = await import("./index/criteria.ts");
+    const criteria = criteriaOf(job);
+    const question = questionOf(job, criteria, hints);
+    const items = question && await index.select(question, deadline);
+    if (!items) return runJob({ ...job, index: index.viewFor?.(criteria) }, resources);
+    // Names that are at hand are listed sooner than they are sent to a thread.
+    return runJob(job, scan || job.details?.times ? resources : { ...resources, pool: undefined }, items);
   }
 
   /** Only what the reader takes counts, so that the account does not depend on where batches end. */

@@ -12,13 +12,23 @@ import { FileScan, Scanner, type Target } from "../scan/scanner.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { causeOf, codeOf } from "../util/errors.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
-import { type Account, addTo, groupOf, type Omission } from "../walk/omission.ts";
+import { addTo, groupOf, type Omission } from "../walk/omission.ts";
 import type { Place } from "../walk/plan.ts";
 import { causeOfUnreadable, type FoundFile, stepsOf, type Visit, type Visitor, Walker } from "../walk/walker.ts";
 import { BatchBuilder, FileSink } from "./batch_builder.ts";
 import type { CandidateFilter } from "./filter/filter.ts";
-import { indexFilter } from "./filter/index_filter.ts";
-import { type Job, NO_BOUNDS, NO_OMISSIONS, type Task, type TaskQuota, type TaskResult } from "./job.ts";
+import { FilterBuilder } from "./index/builder.ts";
+import { stampFilter } from "./index/stamp_filter.ts";
+import { type Tally, visitItems } from "./items.ts";
+import {
+  type Job,
+  NO_BOUNDS,
+  NO_OMISSIONS,
+  type Task,
+  type TaskQuota,
+  type TaskResult,
+  type WorkRange,
+} from "./job.ts";
 import type { Batch, Listed, Report } from "./report.ts";
 
 /** Ruling a file out is so quick that reading the clock after each would show. */
@@ -35,9 +45,10 @@ export class TaskRunner implements Visitor {
   readonly #disk: DiskReader | undefined;
   readonly #fileSystem: FileSystem;
   readonly #filter: CandidateFilter | undefined;
-  readonly #walker: Walker;
+  readonly #builder: FilterBuilder | undefined;
   readonly #batch = new BatchBuilder();
   readonly #counter: TermCounter | undefined;
+  #walker: Walker | undefined;
   #scanner: Scanner | undefined;
   #quota: TaskQuota = { ...NO_BOUNDS, omissions: NO_OMISSIONS };
   #streams = false;
@@ -55,16 +66,24 @@ export class TaskRunner implements Visitor {
     this.#job = job;
     this.#disk = disk;
     this.#fileSystem = disk ?? fileSystem;
-    this.#filter = filter ?? (disk && index && scan && indexFilter(scan, index, disk));
+    this.#filter = filter ?? (disk && index && scan && stampFilter(index, disk));
+    this.#builder = disk && job.buildsIndex ? new FilterBuilder(disk, tuning.chunkBytes) : undefined;
     this.#counter = job.terms && new TermCounter(job.terms);
-    this.#walker = new Walker(walk, this.#fileSystem);
   }
 
   /** With `streams`, the caller drains the reports at pauses, so that no file's are too many. */
   *run({ ranges, quota }: Task, streams: boolean): Steps<TaskResult> {
     this.begin(quota, streams);
-    const left = yield* this.#walker.walk(ranges, this);
+    const left = yield* this.#visitRanges(ranges);
     return { batch: this.drain(), left, overflows: this.#overflows };
+  }
+
+  *#visitRanges(ranges: WorkRange[]): Steps<WorkRange[]> {
+    if (ranges.every((range) => "start" in range)) {
+      return yield* (this.#walker ??= new Walker(this.#job.walk, this.#fileSystem)).walk(ranges, this);
+    }
+    const items = yield* visitItems(ranges.flatMap((range) => "items" in range ? range.items : []), this);
+    return items.length > 0 ? [{ items }] : [];
   }
 
   /** Readies it for files that the caller visits itself. */
@@ -97,6 +116,7 @@ export class TaskRunner implements Visitor {
 
   release(): void {
     this.#disk?.release();
+    this.#builder?.release();
     this.#scanner?.release();
     this.#scanner = undefined;
   }
@@ -110,6 +130,7 @@ export class TaskRunner implements Visitor {
 
   file(found: FoundFile): Visit {
     const { skipsOverBytes } = this.#job;
+    if (this.#builder) return this.#builder.file(found, this.#batch);
     return skipsOverBytes === undefined || found.named ? this.#visit(found) : this.#visitUpTo(skipsOverBytes, found);
   }
 
@@ -133,7 +154,12 @@ export class TaskRunner implements Visitor {
     this.#batch.add({ kind: "skipped", path: shown, cause });
   }
 
-  passOn(report: Report): void {
+  passOn(report: Report | Tally): void {
+    if (report.kind === "tally") {
+      this.#batch.reached += report.passed;
+      if (report.account) addTo(this.#batch.account, report.account);
+      return;
+    }
     if (report.kind === "omitted") {
       const { omissions } = this.#quota;
       const group = groupOf(report.why.cause);
@@ -141,11 +167,6 @@ export class TaskRunner implements Visitor {
       omissions[group]--;
     }
     this.#batch.add(report);
-  }
-
-  /** Takes in the account of a walk that has listed the files that the caller visits. */
-  addToAccount(more: Account): void {
-    addTo(this.#batch.account, more);
   }
 
   *#visitUpTo(maxBytes: number, found: FoundFile): Steps<boolean> {

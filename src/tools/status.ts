@@ -15,20 +15,27 @@ export interface StatusAnswer extends Answer {
   /** The workspace. */
   root: string;
   /** How far the index is, and what it holds. */
-  index: { state: "off" | "building" | "ready"; files: number; bytes: number };
+  index: {
+    state: "off" | "building" | "ready";
+    files: number;
+    bytes: number;
+    /** Unless it is off: whether the kernel tells it of changes, or each request checks each file. */
+    freshness?: "events" | "stat";
+  };
 }
 
 export const statusTool: Tool<Record<string, never>, StatusAnswer> = {
   name: "status",
   description: "Show the workspace's root, the version and the state of the index. Searches never need to wait for it.",
   shape: v.object({}),
-  run: (_, context) => Promise.resolve(statusOf(context)),
+  run: (_, context) => statusOf(context),
 };
 
-function statusOf({ index: kept, settings }: Context): StatusAnswer {
+async function statusOf({ indexStatus, settings }: Context): Promise<StatusAnswer> {
+  const kept = await indexStatus();
   const root = settings.root.slice(0, -1) || "/";
   const index = kept ?? { state: "off" as const, files: 0, bytes: 0 };
-  const size = kept ? `, ${counted(index.files, "file")} in ${index.bytes} bytes` : "";
+  const size = kept ? `, ${counted(index.files, "file")} in ${index.bytes} bytes, fresh by ${kept.freshness}` : "";
   const rows = [`dowse ${VERSION} on ${runtimeVersion()}`, `root: ${printable(root)}`, `index: ${index.state}${size}`];
   return {
     ...answerOf({ rows, found: true }),

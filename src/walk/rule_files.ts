@@ -91,7 +91,10 @@ export class RuleFiles {
 
   #settingsOf(top: string): IgnoreSettings {
     if (this.#plan.noIgnore || !this.#plan.onDisk || !this.#plan.ignoreFiles.includes(".gitignore")) return NO_SETTINGS;
-    const settings = this.#settings.get(top) ?? ignoreSettingsOf(top, this.#gitConfig);
+    const known = this.#settings.get(top);
+    if (known) return known;
+    const settings = ignoreSettingsOf(top, this.#gitConfig);
+    this.#fileSystem.dependsOn?.(askAfresh(top), settings);
     this.#settings.set(top, settings);
     return settings;
   }
@@ -109,4 +112,8 @@ export class RuleFiles {
     readings[reading] ??= { cursor: parseIgnoreFile(readings.bytes, foldsCase), version: nextVersion() };
     return ignores.with({ ...file, foldsCase, ...readings[reading] });
   }
+}
+
+function askAfresh(top: string): () => IgnoreSettings {
+  return () => ignoreSettingsOf(top, new GitConfig());
 }

@@ -20,7 +20,7 @@ export { FolderTree } from "../../src/answer/folder_tree.ts";
 export { GitTree } from "../../src/fs/git/tree.ts";
 export { tunedGithubSource } from "../../src/fs/github/github.ts";
 export { digestOf } from "../../src/platform/hash.ts";
-export { filterOf, passes, queryOf } from "../../src/search/filter/grams.ts";
+export { filterOf, passes, queryOf } from "../../src/search/index/grams.ts";
 export { Snapshots } from "../../src/state/snapshots.ts";
 export { tagOf } from "../../src/state/tag.ts";
 export { parse } from "../../src/symbols/grammars.ts";

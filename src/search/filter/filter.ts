@@ -1,8 +1,7 @@
 // Ways to spare a search the files that cannot match. A filter only rules out: the usual scan makes every row, so no
 // filter can change an answer.
 //
-// index_filter.ts asks the workspace's index, on any thread: indexer.ts keeps that, index_builder.ts fills it, and
-// index_table.ts holds the bits of grams.ts. ripgrep.ts asks the rg that find_ripgrep.ts finds.
+// ripgrep.ts asks the rg that find_ripgrep.ts finds, and ../index/stamp_filter.ts the index.
 
 export interface CandidateFilter {
   /** True only if a scan of the file would have nothing to report. */

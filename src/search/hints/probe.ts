@@ -104,8 +104,7 @@ export class Probe {
 
   #fileSystemOf({ onDisk, follows }: WalkPlan): FileSystem {
     if (!onDisk) return this.#source;
-    const { tuning, index } = this.job;
-    const disk = this.#disks.get(follows) ?? threadDisk({ direct: tuning.directDisk, cached: !!index, follows });
+    const disk = this.#disks.get(follows) ?? threadDisk({ direct: this.job.tuning.directDisk, cached: false, follows });
     this.#disks.set(follows, disk);
     return disk;
   }

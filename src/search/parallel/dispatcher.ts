@@ -122,7 +122,7 @@ export class WorkerDispatcher implements PoolListener {
     this.#addLoad(worker, -1);
     this.#freeCells.push(cell);
     if (task && "result" in reply) {
-      const result: TaskResult = JSON.parse(reply.result);
+      const result: TaskResult = typeof reply.result === "string" ? JSON.parse(reply.result) : reply.result;
       // What a stopped task did not reach stays in the queue, so that nothing after it passes for contiguous.
       this.#queue.finish(task, reply.type === "done" ? result : { ...result, left: rangesOf(task) });
     } else if (task) this.#queue.giveBack(task);

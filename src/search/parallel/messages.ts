@@ -1,5 +1,5 @@
 // Between the calling thread and a worker.
-import type { Job, Task } from "../job.ts";
+import type { Job, Task, TaskResult } from "../job.ts";
 
 /** A job's shared cells: the first is set when it stops; each of the others holds the id of an unclaimed task. */
 export const STOP_CELL = 0;
@@ -15,9 +15,9 @@ export type ToWorker =
   | { type: "end"; jobId: number }
   | { type: "close" };
 
-/** A result comes as JSON, which crosses threads several times faster than its objects would. */
+/** A result comes as JSON, which crosses threads several times faster than its objects would, unless it holds filters. */
 export type TaskReply =
-  | { type: "done" | "stopped"; taskId: number; result: string }
+  | { type: "done" | "stopped"; taskId: number; result: string | TaskResult }
   | { type: "unclaimed" | "failed"; taskId: number };
 
 export type FromWorker = { type: "ready" } | { type: "closed" } | TaskReply;

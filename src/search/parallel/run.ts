@@ -6,6 +6,7 @@
 import type { FileSystem } from "../../fs/file_system.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import { wholeWalk } from "../../walk/walker.ts";
+import type { Item } from "../items.ts";
 import type { Job, TaskQuota } from "../job.ts";
 import type { Batch } from "../report.ts";
 import { TaskRunner } from "../task.ts";
@@ -30,10 +31,12 @@ export interface Resources {
 /** Batches that together are a prefix of all there is. The last is `"stopped"` if the stop left the rest unreached. */
 export type Batches = AsyncGenerator<Batch | "stopped", void>;
 
-export async function* runJob(job: Job, resources: Resources): Batches {
+/** With `items`, it goes through those and does not walk. */
+export async function* runJob(job: Job, resources: Resources, items?: Item[]): Batches {
   const { fileSystem, pool, deadline, quota } = resources;
   const { tuning } = job;
-  const queue = new OrderedWorkQueue(wholeWalk(job.walk), tuning.taskWeight * (job.index ? INDEXED_WEIGHT_FACTOR : 1));
+  const weightFactor = job.index ? INDEXED_WEIGHT_FACTOR : 1;
+  const queue = new OrderedWorkQueue(items ? [{ items }] : wholeWalk(job.walk), tuning.taskWeight * weightFactor);
   const runner = new TaskRunner(job, fileSystem);
   let dispatcher: WorkerDispatcher | undefined;
   try {

@@ -1,7 +1,7 @@
 // A job's work in path order: what waits, what some thread has taken, and what is done but not yet first.
 import { kindOfEntry } from "../../fs/file_system.ts";
-import type { WalkRange } from "../../walk/walker.ts";
-import type { TaskResult } from "../job.ts";
+import { weightOf } from "../items.ts";
+import type { TaskResult, WorkRange } from "../job.ts";
 import type { Batch } from "../report.ts";
 
 /** What a folder is guessed to weigh before it is listed, where a file weighs 1. */
@@ -9,7 +9,7 @@ const FOLDER_WEIGHT = 16;
 const RANGES_PER_TASK = 8;
 
 interface WeighedRange {
-  range: WalkRange;
+  range: WorkRange;
   weight: number;
 }
 
@@ -22,7 +22,7 @@ export interface QueuedTask {
   batch?: Batch;
 }
 
-export function rangesOf(task: QueuedTask): WalkRange[] {
+export function rangesOf(task: QueuedTask): WorkRange[] {
   return task.ranges.map(({ range }) => range);
 }
 
@@ -34,7 +34,7 @@ export class OrderedWorkQueue {
   readonly #tasks: QueuedTask[];
   readonly #taskWeight: number;
 
-  constructor(ranges: WalkRange[], taskWeight: number) {
+  constructor(ranges: WorkRange[], taskWeight: number) {
     this.#taskWeight = taskWeight;
     this.#tasks = this.#tasksOf(ranges, false);
   }
@@ -80,23 +80,29 @@ export class OrderedWorkQueue {
     this.#tasks.splice(this.#tasks.indexOf(task) + 1, 0, ...this.#tasksOf(left, overflows));
   }
 
-  #tasksOf(left: WalkRange[], reservesFirst: boolean): QueuedTask[] {
+  #tasksOf(left: WorkRange[], reservesFirst: boolean): QueuedTask[] {
     const ranges = left.flatMap((range) => this.#split(range));
     for (const { weight } of ranges) this.waitingWeight += weight;
     const first = { ranges: ranges.splice(0, reservesFirst ? 1 : 0), taken: false, reserved: true };
     return [first, { ranges, taken: false, reserved: false }].filter((task) => task.ranges.length > 0);
   }
 
-  #split({ start, part }: WalkRange): WeighedRange[] {
-    if (!part) return [{ range: { start }, weight: 1 }];
-    const { entries } = part;
+  #split(range: WorkRange): WeighedRange[] {
+    if ("items" in range) return this.#cut(range.items, weightOf, (items) => ({ items }));
+    const { start, part } = range;
+    if (!part) return [{ range, weight: 1 }];
+    const weigh = (entry: string): number => kindOfEntry(entry) === "file" ? 1 : FOLDER_WEIGHT;
+    return this.#cut(part.entries, weigh, (entries) => ({ start, part: { ...part, entries } }));
+  }
+
+  #cut<Unit>(units: Unit[], weigh: (unit: Unit) => number, rangeOf: (units: Unit[]) => WorkRange): WeighedRange[] {
     const ranges: WeighedRange[] = [];
     let from = 0;
     let weight = 0;
-    for (let at = 0; at < entries.length; at++) {
-      weight += kindOfEntry(entries[at]) === "file" ? 1 : FOLDER_WEIGHT;
-      if (at + 1 < entries.length && weight < this.#taskWeight / RANGES_PER_TASK) continue;
-      ranges.push({ range: { start, part: { ...part, entries: entries.slice(from, at + 1) } }, weight });
+    for (let at = 0; at < units.length; at++) {
+      weight += weigh(units[at]);
+      if (at + 1 < units.length && weight < this.#taskWeight / RANGES_PER_TASK) continue;
+      ranges.push({ range: rangeOf(units.slice(from, at + 1)), weight });
       from = at + 1;
       weight = 0;
     }

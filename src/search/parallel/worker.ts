@@ -1,6 +1,7 @@
 // The entry point of a worker thread.
 import { disk } from "../../fs/disk.ts";
 import { joinParent } from "../../platform/threads.ts";
+import type { TaskResult } from "../job.ts";
 import { TaskRunner } from "../task.ts";
 import { claimTask, type FromWorker, STOP_CELL, type TaskReply, type ToWorker } from "./messages.ts";
 
@@ -14,11 +15,15 @@ function doTask({ jobId, taskId, cell, task }: ToWorker & { type: "task" }): Tas
   const steps = job.runner.run(task, false);
   do {
     const step = steps.next();
-    if (step.done) return { type: "done", taskId, result: JSON.stringify(step.value) };
+    if (step.done) return { type: "done", taskId, result: packed(step.value) };
   } while (!isStopped());
   const result = { batch: job.runner.drain(), left: [], overflows: false };
   steps.return(result);
-  return { type: "stopped", taskId, result: JSON.stringify(result) };
+  return { type: "stopped", taskId, result: packed(result) };
+}
+
+function packed(result: TaskResult): string | TaskResult {
+  return result.batch.indexed ? result : JSON.stringify(result);
 }
 
 function endJob(jobId: number): void {

@@ -123,7 +123,7 @@ test("the index trusts no file or folder that has only just changed", () =>
     const changedMs = Math.floor(fs.statSync(root).ctimeMs);
     // With the clock held there, a second write could leave each stamp as it is.
     await withReplaced(Date, "now", () => () => changedMs, async () => {
-      await using indexed = tunedWorkspace({ root, threads: 1, index: true }, { directDisk: false });
+      await using indexed = tunedWorkspace({ root, threads: 1, index: true, freshness: "stat" }, { directDisk: false });
       await whenIndexed(indexed);
       assert.deepEqual(await diskCallsOf(() => indexed.grep(NEEDLE)), { open: 41, list: 5 });
     });

@@ -1,50 +1,46 @@
-// One pass over a tree, which puts the grams of each file in the table, unless they are there and current.
+// Makes the filters of one file after another, on whichever thread.
 import type { DiskReader } from "../../fs/disk.ts";
 import type { OpenFile } from "../../fs/file_system.ts";
-import { isSettled, isStampAt, SIZE, STAMP_LENGTH } from "../../fs/stamp.ts";
+import { isSettled, isStampAt, newStamp, SIZE } from "../../fs/stamp.ts";
 import { Arena, TEXT_START } from "../../pattern/arena.ts";
 import { hasBinaryName, startsBinary } from "../../scan/binary.ts";
 import { LineBuffer } from "../../scan/line_buffer.ts";
 import type { Steps } from "../../util/steps.ts";
-import type { FoundFile, Visitor } from "../../walk/walker.ts";
+import type { FoundFile } from "../../walk/walker.ts";
+import type { BatchBuilder } from "../batch_builder.ts";
 import { filterOf } from "./grams.ts";
-import type { Table } from "./index_table.ts";
 
 /** So that one huge file cannot take the room of a whole tree. */
 const MAX_FILE_BYTES = 256 << 20;
 
-export class IndexBuilder implements Visitor {
-  /** Some file had changed too lately to be trusted. */
-  hasLeftFiles = false;
-  isFull = false;
-  readonly #table: Table;
+export class FilterBuilder {
   readonly #disk: DiskReader;
   readonly #blockBytes: number;
   readonly #arena = Arena.take();
+  readonly #before = newStamp();
+  readonly #after = newStamp();
 
-  constructor(table: Table, disk: DiskReader, blockBytes: number) {
-    this.#table = table;
+  constructor(disk: DiskReader, blockBytes: number) {
     this.#disk = disk;
     this.#blockBytes = blockBytes;
   }
 
-  *file({ folder, name }: FoundFile): Steps<boolean> {
-    yield;
-    const disk = this.#disk;
-    const nowMs = Date.now();
-    const stamp = new Float64Array(STAMP_LENGTH);
-    if (hasBinaryName(name) || !disk.stamp(folder, name, stamp) || this.#table.find(stamp) !== 0) return true;
-    if (!isSettled(stamp, nowMs)) {
-      this.hasLeftFiles = true;
-      return true;
-    }
+  /** A file that has changed too lately to be trusted gets a report with no stamp. */
+  *file({ folder, name }: FoundFile, batch: BatchBuilder): Steps<true> {
+    const [disk, stamp, nowMs] = [this.#disk, this.#before, Date.now()];
+    if (!disk.stamp(folder, name, stamp)) return true;
     // Files that the system makes up as they are read have no size, and keep their stamps.
-    const isIndexed = stamp[SIZE] > 0 && stamp[SIZE] <= MAX_FILE_BYTES;
-    const filters = isIndexed ? yield* this.#read(folder, name) : [];
+    const isRead = isSettled(stamp, nowMs) && stamp[SIZE] > 0 && stamp[SIZE] <= MAX_FILE_BYTES && !hasBinaryName(name);
+    const filters = isRead ? yield* this.#read(folder, name) : [];
     // Another file may have taken its name before it was opened.
-    const after = new Float64Array(STAMP_LENGTH);
-    if (disk.stamp(folder, name, after) && isStampAt(stamp, after, 0)) this.isFull = !this.#table.add(stamp, filters);
+    const isTrusted = isSettled(stamp, nowMs) && disk.stamp(folder, name, this.#after) &&
+      isStampAt(stamp, this.#after, 0);
+    batch.addIndexed(isTrusted ? { stamp: stamp.slice(), filters } : { filters: [] });
     return true;
+  }
+
+  release(): void {
+    this.#arena.release();
   }
 
   /** None for a file of which a search has something to say, match or not. */
@@ -68,13 +64,5 @@ export class IndexBuilder implements Visitor {
     } finally {
       file?.close();
     }
-  }
-
-  omitted(): void {}
-
-  unreadable(): void {}
-
-  hasEnough(): boolean {
-    return this.isFull;
   }
 }

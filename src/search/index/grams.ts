@@ -1,15 +1,25 @@
-// A text's filter has a bit for each four bytes in a row that it holds, whatever their case. A pattern whose literals
-// ask for a bit that is not set cannot match there.
+// A text's filter has a bit for each five bytes in a row that it holds, whatever their case. A pattern whose literals
+// ask for a bit that is not set cannot match there. Five let through a third of what four do, in the same memory.
 import type { Arena } from "../../pattern/arena.ts";
-import { GRAM_BITS_AT, GRAM_CASE_BITS, GRAM_HASH_MULTIPLIER, GRAM_HASH_SHIFT } from "../../pattern/kernel_layout.ts";
+import {
+  GRAM_BITS_AT,
+  GRAM_CASE_BITS,
+  GRAM_HASH_SHIFT,
+  GRAM_HEAD_MULTIPLIER,
+  GRAM_TAIL_MULTIPLIER,
+} from "../../pattern/kernel_layout.ts";
 import type { Literal, LiteralSet } from "../../pattern/literals.ts";
 
-const GRAM_BYTES = 4;
+const GRAM_BYTES = 5;
 const CASE_BIT = GRAM_CASE_BITS & 0xff;
 const MIN_WORDS = 2;
 const MAX_WORDS = 4096;
-/** At least this many; the size is then rounded up to a power of two. */
-const BITS_PER_GRAM = 3.5;
+/** A filter has at least so many bits, rounded up to a power of two. A long text costs more to read in vain. */
+const BITS_PER = { gram: 2.6, byte: 0.1 };
+/** What it starts from, before the grams are counted. Few texts have one for every third byte. */
+const FIRST_BITS = { perByte: 0.6, more: 2000 };
+/** A gram is left out if it has a control byte, or a space anywhere but in its middle. That is half of them. */
+const LEAST_BYTES = [0x21, 0x21, 0x20, 0x21, 0x21];
 const MAX_VARIANTS = 4;
 const MAX_LITERAL_SETS = 6;
 
@@ -19,11 +29,12 @@ function powerOfTwoFrom(least: number): number {
 
 /** The filter of some of an arena's text. It is valid until the arena's next use. */
 export function filterOf({ words, kernels }: Arena, from: number, to: number): Int32Array {
-  const most = powerOfTwoFrom((to - from) * BITS_PER_GRAM / 32);
-  const bits = words.subarray(GRAM_BITS_AT / 4, GRAM_BITS_AT / 4 + most).fill(0);
+  const most = powerOfTwoFrom(((to - from) * FIRST_BITS.perByte + FIRST_BITS.more) / 32);
+  const bits = words.subarray(GRAM_BITS_AT / 4, GRAM_BITS_AT / 4 + most);
   kernels.markGrams(from, to, most * 32 - 1);
-  const load = kernels.countBits(GRAM_BITS_AT, GRAM_BITS_AT + 4 * most) / (most * 32);
-  const size = Math.min(most, powerOfTwoFrom(-most * Math.log(1 - load) * BITS_PER_GRAM));
+  const load = kernels.packGrams(most * 32) / (most * 32);
+  const grams = -most * 32 * Math.log(1 - load);
+  const size = Math.min(most, powerOfTwoFrom((grams * BITS_PER.gram + (to - from) * BITS_PER.byte) / 32));
   for (let at = size; at < most; at++) bits[at & (size - 1)] |= bits[at];
   return bits.subarray(0, size);
 }
@@ -32,19 +43,26 @@ export function filterOf({ words, kernels }: Arena, from: number, to: number): I
 export type Query = number[][][][];
 
 function gramsOf(literal: Literal): number[][] {
-  const folded = literal.map((bytes) => [...new Set(bytes.map((byte) => byte | CASE_BIT))]);
-  return folded.slice(GRAM_BYTES - 1).flatMap((_, at) => {
-    const places = folded.slice(at, at + GRAM_BYTES);
+  return literal.slice(GRAM_BYTES - 1).flatMap((_, at) => {
+    const own = literal.slice(at, at + GRAM_BYTES);
+    if (own.some((bytes, place) => bytes.some((byte) => byte < LEAST_BYTES[place]))) return [];
+    const places = own.map((bytes) => [...new Set(bytes.map((byte) => byte | CASE_BIT))]);
     if (places.reduce((product, { length }) => product * length, 1) > MAX_VARIANTS) return [];
-    const variants = places.reduce(
-      (heads, bytes, place) => heads.flatMap((head) => bytes.map((byte) => head | (byte << (8 * place)))),
-      [0],
+    const variants = places.reduce<number[][]>(
+      (starts, bytes) => starts.flatMap((start) => bytes.map((byte) => [...start, byte])),
+      [[]],
     );
-    return [variants.map((gram) => Math.imul(gram, GRAM_HASH_MULTIPLIER) >>> GRAM_HASH_SHIFT)];
+    return [variants.map(hashOf)];
   });
 }
 
-/** Nothing for a pattern with no literal of four bytes. */
+function hashOf([first, b, c, d, last]: number[]): number {
+  const middle = b | c << 8 | d << 16;
+  const [head, tail] = [first | middle << 8, middle | last << 24];
+  return (Math.imul(head, GRAM_HEAD_MULTIPLIER) + Math.imul(tail, GRAM_TAIL_MULTIPLIER)) >>> GRAM_HASH_SHIFT;
+}
+
+/** Nothing for a pattern with no literal of five bytes. */
 export function queryOf(literalSets: LiteralSet[]): Query | undefined {
   const strength = (literalSet: Query[number]): number => Math.min(...literalSet.map(({ length }) => length));
   const query = literalSets.map((literalSet) => literalSet.map(gramsOf)).filter((literalSet) =>

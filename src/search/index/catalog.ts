@@ -1,0 +1,205 @@
+// The outcome of one walk, kept for as long as the walk would go the same way. A query goes through its files in
+// memory, and asks the disk only about those for which no watch vouches.
+import type { DiskReader } from "../../fs/disk.ts";
+import type { Entry } from "../../fs/file_system.ts";
+import type { Dependencies, RecordingDisk } from "../../fs/recording_disk.ts";
+import { newStamp, type Stamp } from "../../fs/stamp.ts";
+import { isHeardOf, type Listing, placeOf } from "../../fs/watched_tree.ts";
+import { isInAny } from "../../redact/lookup.ts";
+import type { Steps } from "../../util/steps.ts";
+import { isAscii } from "../../util/strings.ts";
+import { type Account, groupOf, type Omission } from "../../walk/omission.ts";
+import type { Place, WalkPlan } from "../../walk/plan.ts";
+import { type FoundFile, type Visitor, Walker, wholeWalk } from "../../walk/walker.ts";
+import { OMISSIONS_WANTED } from "../coverage.ts";
+import type { Files, Item } from "../items.ts";
+import type { Report } from "../report.ts";
+import type { Criteria, Question } from "./criteria.ts";
+import { type Records, RULED_OUT, UNKNOWN } from "./records.ts";
+
+/** An item is the least that a task can be given. */
+const FILES_PER_ITEM = 16;
+const FILES_PER_PAUSE = 1000;
+
+/** Files of one folder that the walk met in a row. */
+interface Run {
+  kind: "run";
+  folder: string;
+  shown: string;
+  listing: Listing;
+  /** Where in the listing they are. */
+  places: number[];
+}
+
+/** How to tell the files that need not be read. */
+export interface Judge {
+  records: Records;
+  verdicts: Uint8Array;
+  disk: DiskReader;
+  /** Hears of each record that is found by its stamp, and of each file that has none. */
+  onFound(record: number): void;
+  onMissed(stamp: Stamp): void;
+}
+
+export class Catalog implements Visitor {
+  /** How many entries it holds. */
+  size = 0;
+  readonly dependencies: Dependencies;
+  readonly #listings: Map<string, Listing>;
+  readonly #parts: (Run | Files | Report)[] = [];
+  readonly #account: Account = {};
+  readonly #room = { surprising: OMISSIONS_WANTED, others: OMISSIONS_WANTED };
+
+  private constructor({ dependencies, listings }: RecordingDisk) {
+    this.dependencies = dependencies;
+    this.#listings = listings;
+  }
+
+  static *of(plan: WalkPlan, disk: RecordingDisk): Steps<Catalog> {
+    const catalog = new Catalog(disk);
+    const walker = new Walker(plan, disk);
+    for (let left = wholeWalk(plan); left.length > 0; yield) left = yield* walker.walk(left, catalog);
+    disk.listings.clear();
+    return catalog;
+  }
+
+  *select({ criteria, folders, omissions }: Omit<Question, "walk">, judge: Judge | undefined): Steps<Item[]> {
+    const selected = new Selected(judge);
+    const isRedacted = redactedFolders(criteria);
+    let sincePause = 0;
+    for (const part of this.#parts) {
+      if (part.kind !== "run") {
+        if (part.kind === "folder" ? folders : part.kind !== "omitted" || omissions) selected.addItem(part);
+        continue;
+      }
+      sincePause += selected.addRun(part, isRedacted?.(part.folder) ?? false);
+      if (sincePause < FILES_PER_PAUSE) continue;
+      sincePause = 0;
+      yield;
+    }
+    selected.addItem({ kind: "tally", passed: 0, account: this.#account });
+    return selected.items;
+  }
+
+  file({ folder, name, shown, named }: FoundFile): true {
+    this.size++;
+    const last = this.#parts.at(-1);
+    const run = last?.kind === "run" && last.folder === folder && last.places.length < FILES_PER_PAUSE
+      ? last
+      : undefined;
+    const listing = run?.listing ?? this.#listings.get(folder);
+    if (named || !listing) this.#parts.push({ kind: "files", folder, names: [name], shown, isWholePath: true, named });
+    else if (run) run.places.push(listing.entries.indexOf(name, run.places[run.places.length - 1]));
+    else {this.#parts.push({
+        kind: "run",
+        folder,
+        shown: shown.slice(0, -name.length),
+        listing,
+        places: [placeOf(name, listing)],
+      });}
+    return true;
+  }
+
+  folder({ shown }: Place): void {
+    this.size++;
+    this.#parts.push({ kind: "folder", path: shown });
+  }
+
+  omitted({ real, shown }: Place, why: Omission, entry: Entry): void {
+    this.#account[why.cause] = (this.#account[why.cause] ?? 0) + 1;
+    if (why.cause === "filtered" || this.#room[groupOf(why.cause)]-- <= 0) return;
+    this.size++;
+    this.#parts.push({ kind: "omitted", path: shown, real, why, entry });
+  }
+
+  filtered(count: number): void {
+    this.#account.filtered = (this.#account.filtered ?? 0) + count;
+  }
+
+  unreadable(path: string, cause: string): void {
+    this.#parts.push({ kind: "skipped", path, cause });
+  }
+
+  hasEnough(): boolean {
+    return false;
+  }
+}
+
+/** The items of one selection, as they are made. */
+class Selected {
+  readonly items: Item[] = [];
+  readonly #judge: Judge | undefined;
+  readonly #stamp = newStamp();
+  #passed = 0;
+
+  constructor(judge: Judge | undefined) {
+    this.#judge = judge;
+  }
+
+  addItem(item: Item): void {
+    if (this.#passed > 0) this.items.push({ kind: "tally", passed: this.#passed });
+    this.#passed = 0;
+    this.items.push(item);
+  }
+
+  /** Returns how many files it had to take or to ask the disk about. */
+  addRun({ folder, shown, listing, places }: Run, takesAll: boolean): number {
+    const judge = takesAll ? undefined : this.#judge;
+    const verdicts = judge?.verdicts;
+    const { entries, notes } = listing;
+    let files: Required<Pick<Files, "names" | "passed">> | undefined;
+    let passed = this.#passed;
+    let work = 0;
+    for (let each = 0; each < places.length; each++) {
+      if (verdicts && notes) {
+        const next = nextNotRuledOut(places, each, notes, verdicts);
+        passed += next - each;
+        each = next;
+        if (each === places.length) break;
+      }
+      const at = places[each];
+      let verdict = verdicts && notes ? verdicts[notes[at]] : UNKNOWN;
+      work++;
+      if (judge && verdict === UNKNOWN) verdict = this.#lookUp(folder, listing, at, judge);
+      if (verdict === RULED_OUT) {
+        passed++;
+        continue;
+      }
+      if (!files || files.names.length === FILES_PER_ITEM) {
+        files = { names: [], passed: [] };
+        this.items.push({ kind: "files", folder, shown, ...files });
+      }
+      files.names.push(entries[at]);
+      files.passed.push(passed);
+      passed = 0;
+    }
+    this.#passed = passed;
+    return work;
+  }
+
+  #lookUp(folder: string, listing: Listing, at: number, judge: Judge): number {
+    const stamp = this.#stamp;
+    if (!judge.disk.stamp(folder, listing.entries[at], stamp)) return UNKNOWN;
+    const record = judge.records.find(stamp);
+    const verdict = judge.verdicts[record];
+    if (verdict === UNKNOWN) judge.onMissed(stamp);
+    else judge.onFound(record);
+    if (listing.notes) listing.notes[at] = verdict !== UNKNOWN && isHeardOf(stamp, listing) ? record : 0;
+    return verdict;
+  }
+}
+
+function nextNotRuledOut(places: number[], from: number, notes: Int32Array, verdicts: Uint8Array): number {
+  while (from < places.length && verdicts[notes[places[from]]] === RULED_OUT) from++;
+  return from;
+}
+
+/** Tells the folders that may hold a redacted file. */
+function redactedFolders(criteria: Criteria | undefined): ((folder: string) => boolean) | undefined {
+  if (!criteria?.redacted) return undefined;
+  const [holders, tops] = [new Set(criteria.redacted.holders), new Set(criteria.redacted.whole)];
+  return (folder) => {
+    const path = isAscii(folder) ? folder : folder.normalize();
+    return holders.has(path) || isInAny(tops, path);
+  };
+}

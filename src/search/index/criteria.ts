@@ -1,0 +1,58 @@
+// What a search asks of an index, as plain data that can be sent to a daemon.
+import { splitPath } from "../../fs/path.ts";
+import { compilePattern } from "../../pattern/compile.ts";
+import { MAX_MULTILINE_BYTES } from "../../scan/line_buffer.ts";
+import { needsOnlyMatches } from "../../scan/plan.ts";
+import type { Deadline } from "../../util/deadline.ts";
+import { isFolder, type WalkPlan } from "../../walk/plan.ts";
+import type { Item } from "../items.ts";
+import type { IndexView, Job } from "../job.ts";
+import { type Query, queryOf } from "./grams.ts";
+
+/** Which files must be read. */
+export interface Criteria {
+  query: Query;
+  /** A match may lie in two blocks. */
+  spansLines: boolean;
+  /** A larger file earns a notice, match or not. */
+  maxBytes?: number;
+  /** So does a redacted one. These are the folders that hold one, and those that are redacted whole. */
+  redacted?: { holders: string[]; whole: string[] };
+}
+
+export interface Question {
+  walk: WalkPlan;
+  /** Without them, every file is wanted. */
+  criteria?: Criteria;
+  /** Whether reports are wanted of the folders that are entered, and of the entries that are left out. */
+  folders: boolean;
+  omissions: boolean;
+}
+
+/** The index of this process, or of a daemon. It only ever spares work, and may decline any question. */
+export interface FileIndex {
+  /** What a walk would meet now, in its order, with only a count in place of the files that cannot match. */
+  select(question: Question, deadline: Deadline): Promise<Item[] | undefined>;
+  /** For a search that walks by itself after all. Only an index in this process has it. */
+  viewFor?(criteria: Criteria | undefined): IndexView;
+}
+
+/** Nothing for a scan that an index cannot help. */
+export function criteriaOf({ scan, skipsOverBytes = Infinity }: Job): Criteria | undefined {
+  if (!scan || scan.encoding || !needsOnlyMatches(scan)) return undefined;
+  const { literalSets, multiline } = compilePattern(scan.pattern);
+  const query = queryOf(literalSets);
+  const maxBytes = Math.min(scan.maxFileBytes ?? Infinity, skipsOverBytes, multiline ? MAX_MULTILINE_BYTES : Infinity);
+  return query && { query, spansLines: multiline, ...maxBytes < Infinity && { maxBytes } };
+}
+
+/** Nothing for a job that gains no more from `select` than from walking on its threads. */
+export function questionOf(job: Job, criteria: Criteria | undefined, omissions: boolean): Question | undefined {
+  const { walk, scan, redaction, details } = job;
+  if (walk.follows || !walk.starts.some(isFolder) || (scan && !criteria)) return undefined;
+  // A redacted file with other names could lie anywhere.
+  if (redaction && redaction.byFileId.size > 0) return undefined;
+  const redacted = redaction &&
+    { holders: Array.from(redaction.byPath.keys(), (path) => splitPath(path)[0]), whole: [...redaction.folders] };
+  return { walk, criteria: criteria && { ...criteria, redacted }, folders: details?.folders ?? false, omissions };
+}

@@ -1,0 +1,127 @@
+// Filters, laid out so that a query touches little memory. Each 32 filters of one size make a slab, turned on its
+// side: it has a word for each bit, and in that a bit for each filter. So one word answers a gram for 32 files.
+import { passes, type Query } from "./grams.ts";
+
+const LANES = 32;
+
+interface Slab {
+  words: Int32Array;
+  /** Whose filter is in each lane. */
+  owners: Int32Array;
+}
+
+/** The filters of one size. */
+interface Group {
+  slabs: Slab[];
+  /** The next slab, which has its filters one after another until it is full. */
+  open: Slab;
+  filled: number;
+}
+
+export class Slabs {
+  bytes = 0;
+  /** By the size of a filter, in words. */
+  readonly #groups = new Map<number, Group>();
+
+  add(owner: number, filter: Int32Array): void {
+    const size = filter.length;
+    const group = this.#groups.get(size) ?? { slabs: [], open: this.#newSlab(size), filled: 0 };
+    this.#groups.set(size, group);
+    const { open } = group;
+    open.words.set(filter, group.filled * size);
+    open.owners[group.filled] = owner;
+    if (++group.filled < LANES) return;
+    const slab = this.#newSlab(size);
+    slab.owners.set(open.owners);
+    transpose(open.words, { word: 1, lane: size }, slab.words, { word: LANES, lane: 1 });
+    group.slabs.push(slab);
+    group.filled = 0;
+  }
+
+  /** Tells of the owner of each filter that lets the query through. */
+  forEachPassing(query: Query, onPass: (owner: number) => void): void {
+    for (const [size, { slabs, open, filled }] of this.#groups) {
+      for (let lane = 0; lane < filled; lane++) {
+        if (passes(query, open.words, lane * size, size)) onPass(open.owners[lane]);
+      }
+      for (const { words, owners } of slabs) {
+        for (let lanes = lanesPassing(query, words); lanes !== 0; lanes &= lanes - 1) {
+          onPass(owners[31 - Math.clz32(lanes & -lanes)]);
+        }
+      }
+    }
+  }
+
+  /** Disowns the filters of those that are gone, and takes apart the slabs that are thus half empty. */
+  dropWhere(isGone: (owner: number) => boolean): void {
+    for (const [size, group] of this.#groups) {
+      for (const { owners } of [group.open, ...group.slabs]) {
+        owners.set(owners.map((owner) => isGone(owner) ? 0 : owner));
+      }
+      const isSparse = ({ owners }: Slab): boolean => owners.filter((owner) => owner !== 0).length <= LANES / 2;
+      const sparse = group.slabs.filter(isSparse);
+      group.slabs = group.slabs.filter((slab) => !isSparse(slab));
+      for (const { words, owners } of sparse) {
+        const filters = new Int32Array(words.length);
+        transpose(words, { word: LANES, lane: 1 }, filters, { word: 1, lane: size });
+        this.bytes -= words.byteLength;
+        for (const [lane, owner] of owners.entries()) {
+          if (owner !== 0) this.add(owner, filters.subarray(lane * size, (lane + 1) * size));
+        }
+      }
+    }
+  }
+
+  #newSlab(size: number): Slab {
+    this.bytes += 4 * LANES * size;
+    return { words: new Int32Array(LANES * size), owners: new Int32Array(LANES) };
+  }
+}
+
+/** As `passes`, for all the filters of a slab at once. */
+function lanesPassing(query: Query, words: Int32Array): number {
+  const mask = words.length - 1;
+  let all = -1;
+  for (let literalSet = 0; literalSet < query.length && all !== 0; literalSet++) {
+    const literals = query[literalSet];
+    let any = 0;
+    for (let literal = 0; literal < literals.length; literal++) {
+      const grams = literals[literal];
+      let lanes = all & ~any;
+      for (let gram = 0; gram < grams.length && lanes !== 0; gram++) {
+        const bits = grams[gram];
+        let found = 0;
+        for (let each = 0; each < bits.length; each++) found |= words[bits[each] & mask];
+        lanes &= found;
+      }
+      any |= lanes;
+    }
+    all = any;
+  }
+  return all;
+}
+
+/** How far apart in an array neighbouring squares of 32 by 32 bits lie, and neighbouring rows of one. */
+interface Strides {
+  word: number;
+  lane: number;
+}
+
+const square = new Int32Array(LANES);
+
+/** Mirrors each square in its diagonal, by swapping ever smaller quarters. */
+function transpose(from: Int32Array, read: Strides, to: Int32Array, written: Strides): void {
+  const [rows, readLane, writtenLane] = [square, read.lane, written.lane];
+  for (let word = 0; word < from.length / LANES; word++) {
+    const [source, target] = [word * read.word, word * written.word];
+    for (let lane = 0; lane < LANES; lane++) rows[lane] = from[source + lane * readLane];
+    for (let half = 16, low = 0xffff; half !== 0; half >>= 1, low ^= low << half) {
+      for (let row = 0; row < LANES; row = (row + half + 1) & ~half) {
+        const swapped = ((rows[row] >>> half) ^ rows[row + half]) & low;
+        rows[row] ^= swapped << half;
+        rows[row + half] ^= swapped;
+      }
+    }
+    for (let lane = 0; lane < LANES; lane++) to[target + lane * writtenLane] = rows[lane];
+  }
+}

@@ -1,0 +1,102 @@
+// What the index knows of each file: its record, and a filter for each block of its lines. Only the calling thread
+// writes to it, and adds or renumbers records only between requests.
+import { SIZE, type Stamp, STAMP_LENGTH } from "../../fs/stamp.ts";
+import type { Criteria } from "./criteria.ts";
+import { BYTES_PER_RECORD, Records, RULED_OUT, TO_READ, UNKNOWN } from "./records.ts";
+import { Slabs } from "./slabs.ts";
+
+const FIRST_CAPACITY = 16;
+
+/** What a record is, and so is said of it at first. With no filter, a search has something to say, match or not. */
+const [GONE, FILTERED, NO_FILTER] = [UNKNOWN, RULED_OUT, TO_READ];
+
+export class Table {
+  records: Records = Records.withRoomFor(FIRST_CAPACITY);
+  files = 0;
+  readonly #maxBytes: number;
+  readonly #slabs = new Slabs();
+  /** The records that have several filters. */
+  readonly #inBlocks = new Set<number>();
+  #kinds = new Uint8Array(FIRST_CAPACITY);
+  /** The next number that has never been used, and those that may be used again. */
+  #end = 1;
+  #free: number[] = [];
+
+  constructor(maxBytes: number) {
+    this.#maxBytes = maxBytes;
+  }
+
+  get bytes(): number {
+    return this.#slabs.bytes + this.records.capacity * BYTES_PER_RECORD;
+  }
+
+  /** By record, what the criteria make of it. With none, all that is known is ruled out. */
+  verdicts(criteria: Criteria | undefined): Uint8Array {
+    const verdicts = this.#kinds.slice(0, this.#end);
+    if (!criteria) return verdicts.map((kind) => kind === GONE ? UNKNOWN : RULED_OUT);
+    const { query, spansLines, maxBytes } = criteria;
+    const mustRead = (record: number): void => {
+      if (verdicts[record] !== UNKNOWN) verdicts[record] = TO_READ;
+    };
+    this.#slabs.forEachPassing(query, mustRead);
+    if (spansLines) this.#inBlocks.forEach(mustRead);
+    const { stamps } = this.records;
+    for (let record = 1; maxBytes !== undefined && record < verdicts.length; record++) {
+      if (stamps[record * STAMP_LENGTH + SIZE] > maxBytes) mustRead(record);
+    }
+    return verdicts;
+  }
+
+  /** False if there is no room. */
+  add(stamp: Stamp, filters: Int32Array[]): boolean {
+    const bytes = filters.reduce((sum, { byteLength }) => sum + byteLength, 0);
+    if (this.bytes + bytes > this.#maxBytes) return false;
+    this.retire(stamp);
+    if (this.#free.length === 0 && this.#end === this.records.capacity) this.#rehash(2 * this.records.capacity);
+    const record = this.#free.pop() ?? this.#end++;
+    this.records.set(record, stamp);
+    this.#kinds[record] = filters.length === 0 ? NO_FILTER : FILTERED;
+    if (filters.length > 1) this.#inBlocks.add(record);
+    for (const filter of filters) this.#slabs.add(record, filter);
+    this.files++;
+    return true;
+  }
+
+  /** Trusts no more what it has of a file, even if the stamp is the same, as after a write through a memory map. */
+  retire(stamp: Stamp): boolean {
+    return this.#drop(this.records.latestOf(stamp));
+  }
+
+  /** Frees the other records, whose numbers may then be given out again. Nobody may hold one of those. */
+  keepOnly(isKept: Uint8Array): void {
+    const kinds = this.#kinds;
+    const free: number[] = [];
+    for (let record = 1; record < this.#end; record++) {
+      if (isKept[record]) continue;
+      this.#drop(record);
+      free.push(record);
+    }
+    if (free.length === this.#free.length) return;
+    this.#free = free;
+    this.#slabs.dropWhere((record) => kinds[record] === GONE);
+    this.#rehash(this.records.capacity);
+  }
+
+  #drop(record: number): boolean {
+    if (this.#kinds[record] === GONE) return false;
+    this.files--;
+    this.#inBlocks.delete(record);
+    this.#kinds[record] = GONE;
+    return true;
+  }
+
+  #rehash(capacity: number): void {
+    const [old, kinds] = [this.records, this.#kinds];
+    this.records = Records.withRoomFor(capacity);
+    this.#kinds = new Uint8Array(capacity);
+    this.#kinds.set(kinds);
+    for (let record = 1; record < this.#end; record++) {
+      if (kinds[record] !== GONE) this.records.set(record, old.stampOf(record));
+    }
+  }
+}

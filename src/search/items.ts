@@ -1,0 +1,68 @@
+// A walk that has been made already, by an index. Tasks go through its items in place of the folders.
+import type { Steps } from "../util/steps.ts";
+import type { Account } from "../walk/omission.ts";
+import type { Visitor } from "../walk/walker.ts";
+import type { Report } from "./report.ts";
+
+/** Some files of one folder, or one file that the request names. */
+export interface Files {
+  kind: "files";
+  /** Where the file system has the folder. */
+  folder: string;
+  names: string[];
+  /** How answers spell the folder; or, with `isWholePath`, the one file. */
+  shown: string;
+  isWholePath?: boolean;
+  named?: boolean;
+  /** For each, how many files came just before it that need not be read. */
+  passed?: number[];
+}
+
+/** Files that need not be read, and entries that were left out. */
+export interface Tally {
+  kind: "tally";
+  passed: number;
+  account?: Account;
+}
+
+export type Item = Files | Tally | Report;
+
+/** Part of a job's work. */
+export interface ItemRange {
+  items: Item[];
+}
+
+export function weightOf(item: Item): number {
+  return item.kind === "files" ? item.names.length : 0;
+}
+
+export interface ItemVisitor extends Pick<Visitor, "file" | "hasEnough"> {
+  passOn(item: Report | Tally): void;
+}
+
+/** Visits the items in order, until the visitor has enough. Returns what is left. */
+export function* visitItems(items: Item[], visitor: ItemVisitor): Steps<Item[]> {
+  for (let at = 0; at < items.length; at++) {
+    const item = items[at];
+    if (item.kind !== "files") {
+      visitor.passOn(item);
+      continue;
+    }
+    const { folder, names, shown, isWholePath, named = false, passed = [] } = item;
+    for (let each = 0; each < names.length; each++) {
+      const name = names[each];
+      if (passed[each] > 0) visitor.passOn({ kind: "tally", passed: passed[each] });
+      const visit = visitor.file({ folder, name, shown: isWholePath ? shown : shown + name, named });
+      const isDone = typeof visit === "boolean" ? visit : yield* visit;
+      if (isDone && !visitor.hasEnough()) continue;
+      const from = isDone ? each + 1 : each;
+      const rest = {
+        ...item,
+        names: names.slice(from),
+        passed: [isDone ? passed[from] ?? 0 : 0, ...passed.slice(from + 1)],
+      };
+      return [...from < names.length ? [rest] : [], ...items.slice(at + 1)];
+    }
+  }
+  return [];
+}
