@@ -4,7 +4,7 @@ import type { Notice } from "../answer/wire.ts";
 import { AS_TEXT } from "../scan/plan.ts";
 import { NO_BOUNDS } from "../search/job.ts";
 import type { HintWording } from "../search/search.ts";
-import { slashed } from "../symbols/lookup.ts";
+import { ownPartOf } from "../symbols/lookup.ts";
 import { looksLikeDefinition } from "../symbols/guess.ts";
 import { isTestPath } from "../symbols/test_files.ts";
 import type { Context } from "./context.ts";
@@ -49,7 +49,7 @@ export async function findMentions(
   encoding?: string,
 ): Promise<Mentions> {
   // The spaces and signs of a name may be written otherwise in the file, but not its words.
-  const own = slashed(name).split("/").findLast((part) => part !== "") ?? name;
+  const own = ownPartOf(name);
   const [word] = wordsOf(own).sort((a, b) => b.length - a.length);
   const pattern = { patterns: [word ?? own], fixed: true, word: word !== undefined };
   const walk = await planWalk({ path: paths }, {}, context);

@@ -51,12 +51,20 @@ export function ownerIn(name: string, wanted: string): string | undefined {
   return at < 0 ? undefined : path.slice(0, at + part.length - 1);
 }
 
+/** A third of its own name may be misspelt. If `wanted` names an owner, so does the answer, which may be another. */
 export function nearestName(files: FileSymbols[], wanted: string): string | undefined {
   const names = files.flatMap((file) =>
     file.definitions.slice(0, MAX_COMPARED_NAMES / 2).map((each) => ({ file, each }))
   )
     .slice(0, MAX_COMPARED_NAMES / 2).map(({ file, each }) => file.nameOf(each));
-  return nearest(wanted, names.flatMap((name) => [name, name.slice(name.lastIndexOf("/") + 1)]));
+  const own = ownPartOf(wanted);
+  const meant = nearest(own, names.map(ownPartOf), Math.max(1, Math.floor(own.length / 3)));
+  const alike = names.filter((name) => ownPartOf(name) === meant);
+  return own === wanted && alike.some((name) => name.endsWith(`/${meant}`)) ? meant : nearest(wanted, alike);
+}
+
+export function ownPartOf(name: string): string {
+  return slashed(name).split("/").findLast((part) => part !== "") ?? name;
 }
 
 /** Whether it is, or lies in, a test block or a module of tests. */
