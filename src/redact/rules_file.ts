@@ -2,7 +2,7 @@
 //
 // A rule or a range that cannot be read is passed over, and the others hold: one slip must not show every secret. A
 // fault is told by its place and never by its text, since the file may be a link to one that must not be read.
-import { findNodeAtLocation, type JSONPath, parse, parseTree, printParseErrorCode, visit } from "jsonc-parser";
+import { findNodeAtLocation, type JSONPath, type Node, parseTree, printParseErrorCode, visit } from "jsonc-parser";
 import * as v from "valibot";
 import type { Content } from "../util/encoding.ts";
 import { countChars, counted } from "../util/strings.ts";
@@ -14,6 +14,10 @@ const MAX_NESTING = 250;
 const SYNTAX = { allowTrailingComma: true };
 const FIELDS = ["version", "hide", "$schema"];
 const OTHER_FIELDS = [sameAs("hide", "rules hidden redact")];
+const RULE_FIELDS = ["path", "lines", "spans"];
+const OTHER_RULE_FIELDS = [sameAs("lines", "ranges rows")];
+const RANGE_FIELDS = ["start", "end", "start_line", "start_column", "end_line", "end_column"];
+const KNOWN_FIELDS = new Set([...FIELDS, ...RULE_FIELDS, ...RANGE_FIELDS]);
 
 const SYNTAX_FAULTS: Partial<Record<ReturnType<typeof printParseErrorCode>, string>> = {
   InvalidSymbol: "this is not JSON: names and paths need straight double quotes, and comments start with //",
@@ -41,10 +45,10 @@ export function rulesIn(content: Content): FileRules {
   const broken = syntaxFaultIn(text);
   if (broken) return { rules: [], fault: broken };
   const reader = new RulesReader(content);
-  const rules = reader.file(parse(text, [], SYNTAX));
+  const rules = reader.file();
   if (!reader.first) return { rules };
   const more = reader.faults > 1 ? `, and ${counted(reader.faults - 1, "more fault")}` : "";
-  return { rules, fault: `${placeIn(text, offsetOf(text, reader.first.keys))}, ${reader.first.words}${more}` };
+  return { rules, fault: `${placeIn(text, reader.first.offset)}, ${reader.first.words}${more}` };
 }
 
 /** The parser would guess its way past a fault, and a wrong guess could move a rule to another file. */
@@ -73,8 +77,7 @@ function syntaxFaultIn(text: string): string | undefined {
 }
 
 /** Of the value at `keys`, or of what should hold it. */
-function offsetOf(text: string, keys: JSONPath): number {
-  const top = parseTree(text, [], SYNTAX);
+function offsetOf(top: Node | undefined, keys: JSONPath): number {
   for (let depth = keys.length; top && depth >= 0; depth--) {
     const node = findNodeAtLocation(top, keys.slice(0, depth));
     if (node) return node.parent?.type === "property" ? node.parent.offset : node.offset;
@@ -102,15 +105,18 @@ function asTyped(path: string): string {
 }
 
 class RulesReader {
-  first: { keys: JSONPath; words: string } | undefined;
+  first: { offset: number; words: string } | undefined;
   faults = 0;
+  readonly #tree: Node | undefined;
   readonly #isLossy: boolean;
 
-  constructor({ isLossy = false }: Content) {
+  constructor({ text, isLossy = false }: Content) {
+    this.#tree = parseTree(text, [], SYNTAX);
     this.#isLossy = isLossy;
   }
 
-  file(top: unknown): HideRule[] {
+  file(): HideRule[] {
+    const top = this.#tree && this.#valueOf(this.#tree);
     if (!isRecord(top)) return this.#note([], 'it must be an object such as {"hide": […]}');
     // The rules of another version may mean something else.
     const version = unquoted(top.version ?? "");
@@ -123,8 +129,28 @@ class RulesReader {
     return this.#items(top.hide === "" ? [] : top.hide ?? [], ["hide"], (rule, keys) => this.#rule(rule, keys));
   }
 
+  /** Of a field that is given twice JSON keeps the last, which would drop rules. Two lists are joined instead. */
+  #valueOf({ type, value, children = [] }: Node): unknown {
+    if (type === "array") return children.map((child) => this.#valueOf(child));
+    if (type !== "object") return value;
+    const fields = new Map<string, unknown>();
+    for (const { offset, children: [{ value: name }, child] = [] } of children) {
+      // Remarks are often written as several fields named "//".
+      if (fields.has(name) && KNOWN_FIELDS.has(name)) this.#noteAt(() => offset, `${name} is given twice`);
+      const [old, own] = [fields.get(name), this.#valueOf(child)];
+      fields.set(name, Array.isArray(old) ? old.concat(own ?? []) : own);
+    }
+    return Object.fromEntries(fields);
+  }
+
   #rule(rule: unknown, keys: JSONPath): HideRule[] {
     if (!isRecord(rule)) return this.#note(keys, `${placeOf(keys)} must be an object with a path`);
+    for (const [name, value] of Object.entries(rule)) {
+      if (value === null || RULE_FIELDS.includes(name)) continue;
+      // One that is near none of ours is a remark, such as "reason".
+      const suggestion = suggestionFor(name, RULE_FIELDS, OTHER_RULE_FIELDS);
+      if (suggestion) this.#note([...keys, name], `a rule has no such field (${suggestion})`);
+    }
     const [path] = this.#checked(RULE_PATH, rule.path, [...keys, "path"]);
     if (path === undefined) return [];
     if (path.includes("\uFFFD") && this.#isLossy) {
@@ -154,7 +180,11 @@ class RulesReader {
 
   /** What is at fault counts as nothing. */
   #note(keys: JSONPath, words: string): never[] {
-    this.first ??= { keys, words };
+    return this.#noteAt(() => offsetOf(this.#tree, keys), words);
+  }
+
+  #noteAt(offset: () => number, words: string): never[] {
+    this.first ??= { offset: offset(), words };
     this.faults++;
     return [];
   }
