@@ -32,7 +32,7 @@ export function* hintsBesideMatches({ job, fileSystem, coverage, ...outcome }: O
     const { matches, unchecked } = yield* new OmittedProbe(probe, { onlySurprising: true }).run(coverage);
     const more = countedNames(pathsOf(matches), "more file matches", "more files match");
     const parts = [
-      matches.length > 0 && `${more}, skipped as ${reasonOf(joined(matches), job, wording)}`,
+      matches.length > 0 && `${more}, skipped as ${reasonOf(matches, job, wording)}`,
       uncheckedHint(unchecked, wording),
     ];
     return parts.some(Boolean) ? [parts.filter(Boolean).join("; ")] : [];
@@ -53,8 +53,8 @@ function joined(files: Barred[]): Barriers {
 }
 
 /** Such as `hidden; set hidden: true, or name one in path`. */
-export function reasonOf(barriers: Barriers, { walk: { root } }: Job, wording: HintWording): string {
-  const { hidden, pruned, rule, link, binary } = barriers;
+export function reasonOf(files: Barred[], { walk: { root } }: Job, wording: HintWording): string {
+  const { hidden, pruned, rule, link, binary } = joined(files);
   const file = rule && excerpt(rule.path.startsWith(root) ? rule.path.slice(root.length) : rule.path, 200);
   const states = [
     hidden && "hidden",
@@ -63,10 +63,10 @@ export function reasonOf(barriers: Barriers, { walk: { root } }: Job, wording: H
     link && "behind a link",
     binary && "binary",
   ];
-  const needsNaming = binary || (link && !wording.follow);
-  const remedy = needsNaming
+  const reachable = files.filter(({ barriers }) => !barriers.binary && (!barriers.link || wording.follow));
+  const remedy = reachable.length === 0
     ? `${wording.named} to search it`
-    : `set ${fieldsPast(barriers, wording)}, or ${wording.named}`;
+    : `set ${fieldsPast(joined(reachable), wording)}, or ${wording.named}`;
   return `${states.filter(Boolean).join(" and ")}; ${remedy}`;
 }
 

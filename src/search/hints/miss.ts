@@ -18,6 +18,8 @@ import { countedNames, FIELDS, type HintWording, matchIn } from "./wording.ts";
 
 const MAX_REASONS = 4;
 const BEYOND_ASCII = /[^\0-\x7f]|\\[pu]|\\x[{89a-f]/i;
+/** Lower bytes are in no text, whatever its encoding, but are in compressed data that has no NUL. */
+const FIRST_IN_TEXT = 7;
 const LFS_POINTER = { start: "version https://git-lfs.github.com/spec/", maxBytes: 1024 };
 const CUT = "only the first files were checked for near misses";
 
@@ -31,9 +33,9 @@ export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...out
     const findings = yield* new OmittedProbe(probe, inquiry).run(coverage);
     probe.grantHalf();
     const ofRequest = !job.scan
-      ? yield* ofGlobs(probe)
+      ? yield* ofGlobs(probe, findings)
       : filterNames && coverage.filesSearched === 0
-      ? yield* ofFilters(filterNames, job.scan.pattern, probe)
+      ? yield* ofFilters(filterNames, job.scan.pattern, probe, findings)
       : yield* ofPattern(job.scan.pattern, { probe, wording, unsearchable, isExplained: findings.matches.length > 0 });
     return [
       ...ofRequest,
@@ -48,7 +50,7 @@ export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...out
 }
 
 function ofOmitted({ matches, outside, unfollowed }: Findings, { job }: Probe, wording: HintWording): string[] {
-  const byReason = groupedBy(matches, ({ barriers }) => reasonOf(barriers, job, wording));
+  const byReason = groupedBy(matches, (file) => reasonOf([file], job, wording));
   const links = (paths: string[], why: string): string[] =>
     paths.length > 0 ? [`${countedNames(paths, "link was not read", "links were not read")}: ${why}`] : [];
   return [
@@ -70,7 +72,7 @@ class Unsearchable {
 
   noteEncoding({ bytes, name, shown }: Sample): void {
     if (!this.checksEncoding || bomAt(bytes, 0, bytes.length) || decodeExactUtf8(bytes) !== undefined) return;
-    if (!isBinary(name, bytes)) this.#notUtf8.push(shown);
+    if (!isBinary(name, bytes) && !bytes.some((byte) => byte < FIRST_IN_TEXT)) this.#notUtf8.push(shown);
   }
 
   notePointer({ bytes, shown }: Sample): void {
@@ -100,15 +102,15 @@ function* readAll(walk: WalkPlan, probe: Probe, examine: (sample: Sample) => Ste
   return left.length === 0;
 }
 
-function* ofGlobs(probe: Probe): Steps<string[]> {
+function* ofGlobs(probe: Probe, { matches }: Findings): Steps<string[]> {
   const { filters } = probe.job.walk;
   if (!("include" in filters)) return [];
-  const { hint, isCut } = yield* nearPaths(filters, probe);
+  const { hint, isCut } = yield* nearPaths(filters, probe, pathsOf(matches));
   return hint ? [hint] : isCut ? [CUT] : [];
 }
 
-function* ofFilters(filterNames: string, pattern: PatternSpec, probe: Probe): Steps<string[]> {
-  const near = (yield* ofGlobs(probe)).filter((hint) => hint !== CUT);
+function* ofFilters(filterNames: string, pattern: PatternSpec, probe: Probe, findings: Findings): Steps<string[]> {
+  const near = (yield* ofGlobs(probe, findings)).filter((hint) => hint !== CUT);
   const walk = { ...probe.job.walk, filters: { include: [], exclude: [], types: [] } };
   const test = probe.testOf({ pattern });
   const paths: string[] = [];

@@ -1,4 +1,5 @@
-// What globs that selected no file come near to: folders, names in another case, or a name that is spelt nearly alike.
+// What globs that selected no file come near to: folders, links, names in another case, or one spelt nearly alike.
+import { nameOfEntry } from "../../fs/file_system.ts";
 import { splitPath } from "../../fs/path.ts";
 import { groupedBy } from "../../util/groups.ts";
 import type { Steps } from "../../util/steps.ts";
@@ -17,7 +18,9 @@ export interface NearPaths {
   isCut: boolean;
 }
 
-export function* nearPaths(filters: GlobFilters, probe: Probe): Steps<NearPaths> {
+/** `skipped` are the files that match and were left out, of which another hint tells. */
+export function* nearPaths(filters: GlobFilters, probe: Probe, skipped: string[]): Steps<NearPaths> {
+  const links: string[] = [];
   const folders: string[] = [];
   const inOtherCase: string[] = [];
   let nearest = { path: "", edits: Infinity };
@@ -39,6 +42,10 @@ export function* nearPaths(filters: GlobFilters, probe: Probe): Steps<NearPaths>
         }
         return true;
       },
+      omitted({ shown }, { cause }, entry) {
+        if (cause !== "link" || anyCase.file(nameOfEntry(entry)) === "unwanted") return;
+        if (!skipped.includes(shown)) links.push(shown);
+      },
     });
     isCut ||= left.length > 0;
   }
@@ -46,7 +53,8 @@ export function* nearPaths(filters: GlobFilters, probe: Probe): Steps<NearPaths>
     inOtherCase.length > 0 && `in another case, ${matchIn(inOtherCase)}`,
     folders.length > 0 &&
     `only ${countedNames(folders, "folder matches", "folders match")}; end the glob with /** for the files in there`,
-    nearest.path && `the nearest name is ${excerpt(nearest.path)}`,
+    links.length > 0 && `only ${countedNames(links, "link matches", "links match")}`,
+    skipped.length === 0 && nearest.path && `the nearest name is ${excerpt(nearest.path)}`,
   ];
   return { hint: hints.find(Boolean) || undefined, isCut };
 }

@@ -1,5 +1,6 @@
 // Looks into what a walk left out, by going on from each such entry as the walk would have with the right field set.
 // What is left out in there is looked into in turn, so a match comes with all that it takes to reach it.
+import { realPathOf } from "../../fs/disk.ts";
 import { kindOfEntry } from "../../fs/file_system.ts";
 import { splitPath } from "../../fs/path.ts";
 import { isSkippedByName } from "../../scan/binary.ts";
@@ -71,7 +72,9 @@ export interface Inquiry {
 }
 
 export class OmittedProbe {
-  readonly #findings: Findings = { matches: [], outside: [], unfollowed: [], unchecked: [] };
+  readonly #findings: Omit<Findings, "matches"> = { outside: [], unfollowed: [], unchecked: [] };
+  /** By real path. */
+  readonly #matches = new Map<string, Barred>();
   readonly #probe: Probe;
   readonly #inquiry: Inquiry;
   readonly #test: Test | undefined;
@@ -96,7 +99,7 @@ export class OmittedProbe {
     }
     for (const omitted of firstUnlisted) this.#add(omitted, {});
     this.#findings.unchecked = this.#findings.unchecked.concat(...this.#queues);
-    return this.#findings;
+    return { ...this.#findings, matches: [...this.#matches.values()] };
   }
 
   #add({ path, real, why, entry }: Omit<Omitted, "kind">, above: Barriers): void {
@@ -146,7 +149,7 @@ export class OmittedProbe {
       this.#probe.budget.files--;
       // Every project has these, so a listing surprises nobody by leaving them out.
       const isUsual = USUAL_NAMES.test(found.name) || this.#probe.job.walk.ignoreFiles.includes(found.name);
-      if (!onlySurprising || !isUsual) this.#findings.matches.push({ path, barriers });
+      if (!onlySurprising || !isUsual) this.#noteMatch(found, barriers);
       return true;
     }
     if (onlySurprising && isSkippedByName(AS_TEXT.binary.walked, found.name)) return true;
@@ -157,9 +160,16 @@ export class OmittedProbe {
     }
     inspect?.(sample);
     const match = yield* this.#test(sample);
-    if (match === "text") this.#findings.matches.push({ path, barriers });
-    else if (match && !onlySurprising) this.#findings.matches.push({ path, barriers: { ...barriers, binary: true } });
+    if (match === "text") this.#noteMatch(found, barriers);
+    else if (match && !onlySurprising) this.#noteMatch(found, { ...barriers, binary: true });
     return true;
+  }
+
+  /** A file that links lead to counts once, and under its own name if that is met. */
+  #noteMatch({ folder, name, shown }: FoundFile, barriers: Barriers): void {
+    const own = folder + name;
+    const real = this.#planPast(barriers).follows && realPathOf(own) || own;
+    if (real === own || !this.#matches.has(real)) this.#matches.set(real, { path: shown, barriers });
   }
 
   #planPast(barriers: Barriers): WalkPlan {
