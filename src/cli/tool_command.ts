@@ -57,7 +57,8 @@ export async function runTool(name: string, places: string[], args: string[], ho
   }
   const missing = places.find((field) => !v.is(tool.shape.entries[field], request[field]));
   if (missing) throw badInput(`${withArticle(missing)} is needed: ${usage}`);
-  const session = new Session(setUp({ ...await optionsOf(hostArgs), signal: interruption() }));
+  const setup = setUp({ ...await optionsOf(hostArgs), signal: interruption() });
+  const session = new Session({ ...setup, settings: { ...setup.settings, speaksOfFlags: true } });
   const { text, status } = await session.run(tool, request).catch((error) => {
     throw namingFlag(error, own.filter(({ field }) => !places.includes(field ?? "")));
   });

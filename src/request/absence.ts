@@ -19,6 +19,14 @@ export interface Absence {
   hints: Notice[];
 }
 
+/** Of the hidden files and links that have just this name, which a ranking of the others would not betray. */
+export async function hintsOfFileName(name: string, walk: WalkPlan, context: Context): Promise<Notice[]> {
+  const plan = { walk: { ...walk, filters: { include: [`**/${name}`], exclude: [], types: [] } }, hints: true };
+  const search = context.newSearch();
+  for await (const reports of search.run(plan)) Array.from(reports);
+  return (await search.hints(plan, { wording: hintWordingOf(context.settings), hasResults: true })).map(hintNotice);
+}
+
 export async function checkAbsence(words: string[], walk: WalkPlan, context: Context): Promise<Absence> {
   if (words.length === 0) return { words, paths: [], hints: [] };
   const pattern = { patterns: words, fixed: true, ignoreCase: true };
@@ -40,9 +48,8 @@ export async function checkAbsence(words: string[], walk: WalkPlan, context: Con
       if (room <= 0) return { words: [], paths: [...paths], hints: [] };
     }
   }
-  const hints = paths.size > 0
-    ? []
-    : (await search.hints(plan, { wording: hintWordingOf(context.settings) })).map(hintNotice);
+  const wording = { encoding: "grep's encoding", ...hintWordingOf(context.settings) };
+  const hints = paths.size > 0 ? [] : (await search.hints(plan, { wording })).map(hintNotice);
   const { isWhole, hasRedactedFiles } = search.coverage;
   const isSure = isExhaustive && isWhole && !hasRedactedFiles;
   return { words: isSure ? unseen : [], paths: [...paths], hints };

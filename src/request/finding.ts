@@ -17,7 +17,7 @@ import { NO_BOUNDS } from "../search/job.ts";
 import { badInput, DowseError } from "../util/errors.ts";
 import { excerpt, NameList, printable } from "../util/strings.ts";
 import type { WalkPlan } from "../walk/plan.ts";
-import { checkAbsence } from "./absence.ts";
+import { checkAbsence, hintsOfFileName } from "./absence.ts";
 import type { Context } from "./context.ts";
 import type { FindAnswer, FindRequest, FoundFile } from "./find_wire.ts";
 import { planWalk } from "./scope.ts";
@@ -26,6 +26,7 @@ const DEFAULT_LIMIT = 8;
 const MAX_QUERY_LENGTH = 500;
 const MAX_LINE_CHARS = 100;
 const LEAD_CHARS = 20;
+const FILE_NAME = /^(?:\S*\/)?([\p{L}\p{N}_.-]+\.\w+)$/u;
 /** How many passages the first files get. The rest get one. */
 const PASSAGES = [3, 2, 2];
 
@@ -67,6 +68,10 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   const notices = coverageNotices(coverage, "these are the best of the files it reached", best.length > 0);
   if (best.length > 0 && absence.words.length > 0) {
     notices.push(hintNotice(`no file has ${NameList.of(absence.words)}`));
+  }
+  const name = request.glob === undefined ? FILE_NAME.exec(query.text)?.[1] : undefined;
+  if (name && !files.some(({ path }) => splitPath(path)[1] === name)) {
+    notices.push(...await hintsOfFileName(name, walk, context));
   }
   notices.push(...absence.hints, ...annotator.unparsedNotices());
   if (query.unusedFrom) {

@@ -10,6 +10,14 @@ const LEAN_WORDING: Partial<HintWording> = {
   encoding: undefined,
 };
 
-export function hintWordingOf({ lean }: Settings): Partial<HintWording> | undefined {
-  return lean ? LEAN_WORDING : undefined;
+const FLAG_WORDING: Partial<HintWording> = {
+  hidden: "--hidden",
+  ignored: "--no-ignore",
+  follow: "--follow",
+  encoding: undefined,
+  named: "name one",
+};
+
+export function hintWordingOf({ lean, speaksOfFlags }: Settings): Partial<HintWording> | undefined {
+  return speaksOfFlags ? FLAG_WORDING : lean ? LEAN_WORDING : undefined;
 }

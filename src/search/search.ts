@@ -33,6 +33,11 @@ export interface SearchPlan extends Pick<Job, "walk" | "scan" | "terms" | "skips
   pipe?: PipeInput;
 }
 
+interface HintOptions extends Pick<Outcome, "wording" | "filterNames"> {
+  /** Whether the answer has any, where that is not this search's to say. */
+  hasResults?: boolean;
+}
+
 /** What a request's searches run on. */
 export interface SearchEnvironment {
   fileSystem: FileSystem;
@@ -73,10 +78,11 @@ export class Search {
   }
 
   /** What would have matched. `filterNames` names the plan's filters, in case they selected no file. */
-  async hints(plan: SearchPlan, options: Pick<Outcome, "wording" | "filterNames"> = {}): Promise<string[]> {
+  async hints(plan: SearchPlan, options: HintOptions = {}): Promise<string[]> {
     const { fileSystem, deadline } = this.#environment;
     const { coverage } = this;
-    const { hasResults, stopped, account } = coverage;
+    const { stopped, account } = coverage;
+    const { hasResults = coverage.hasResults } = options;
     const hasSurprises = coverage.omissions.some(({ why }) => groupOf(why.cause) === "surprising");
     if (!plan.hints || stopped || (hasResults && !hasSurprises)) return [];
     const filterNames = account.filtered ? options.filterNames : undefined;

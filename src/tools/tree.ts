@@ -7,8 +7,9 @@ import { type BoundWording, limitOf, SinglePageWindow } from "../answer/window.t
 import type { Answer } from "../answer/wire.ts";
 import { kindOfEntry } from "../fs/file_system.ts";
 import type { Context, Settings, Tool } from "../request/context.ts";
+import { hintWordingOf } from "../request/hint_wording.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
-import { countedNames } from "../search/hints/wording.ts";
+import { countedNames, FIELDS } from "../search/hints/wording.ts";
 import type { Report, Search } from "../search/search.ts";
 import { badInput } from "../util/errors.ts";
 import { expressions, flag, listOf, optional, whole } from "../util/fields.ts";
@@ -78,7 +79,8 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
     lean: settings.lean,
   });
   const search = context.newSearch();
-  for await (const reports of search.run({ walk, details: { folders: true }, hints: true })) {
+  const plan = { walk, details: { folders: true }, hints: true };
+  for await (const reports of search.run(plan)) {
     for (const report of reports) {
       if (!isEntry(report, includesFiles)) continue;
       window.admitOne();
@@ -93,9 +95,13 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
   const notices = coverageNotices(search.coverage, "an entry it did not reach is not here");
   const globs = listedInWords(listOf(pattern));
   if (globs && filesListed === 0 && folders.fileCount > 0) {
-    notices.push(hintNotice(`no file down to max_depth ${maxDepth} matched ${globs}; glob looks at every depth`));
+    const depth = `${depthName(settings)} ${maxDepth}`;
+    notices.push(hintNotice(`no file down to ${depth} matched ${globs}; glob looks at every depth`));
   }
-  notices.push(...[...linksLeftOut(search.coverage, walk, settings), ...uncounted].map(hintNotice));
+  const leftOut = globs
+    ? await search.hints(plan, { wording: hintWordingOf(settings), hasResults: folders.fileCount > 0 })
+    : linksLeftOut(search.coverage, walk, settings);
+  notices.push(...[...leftOut, ...uncounted].map(hintNotice));
   return window.answer({
     room: settings,
     layOut(maxBytes) {
@@ -107,13 +113,18 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
   });
 }
 
-function linksLeftOut({ omissions }: Search["coverage"], { follows, onDisk }: WalkPlan, { lean }: Settings): string[] {
+function depthName({ speaksOfFlags }: Settings): string {
+  return speaksOfFlags ? "--max-depth" : "max_depth";
+}
+
+function linksLeftOut({ omissions }: Search["coverage"], { follows, onDisk }: WalkPlan, settings: Settings): string[] {
   const links = omissions.filter(({ entry, why }) =>
     kindOfEntry(entry) === "link" && groupOf(why.cause) === "surprising" && !why.hidden
   );
   if (links.length === 0) return [];
   const names = countedNames(links.map(({ path }) => path), "link is not shown", "links are not shown");
-  return [follows || lean || !onDisk ? names : `${names}; set follow: true`];
+  const { follow } = { ...FIELDS, ...hintWordingOf(settings) };
+  return [follows || !follow || !onDisk ? names : `${names}; set ${follow}`];
 }
 
 function isEntry({ kind }: Report, includesFiles: boolean): boolean {
@@ -140,7 +151,7 @@ async function countDeeper(
   const isStopped = search.coverage.stopped !== undefined;
   folders.endCounting({ isStopped });
   return [
-    ...isStopped ? ["stopped before all below max_depth was counted: give a folder as path"] : [],
+    ...isStopped ? [`stopped before all below ${depthName(context.settings)} was counted: give a folder as path`] : [],
     ...unreadable.count > 0 ? [`the counts are made without what cannot be read: ${unreadable}`] : [],
   ];
 }

@@ -143,3 +143,12 @@ test("a folder below max_depth that cannot be read is named, and leaves the answ
     has: ["b/ (2 directories, 2 files)", "cannot be read: b/y/"],
   });
 });
+
+// deno-fmt-ignore
+testCases([
+  ["a tree with a pattern names the hidden files that match",
+    hits("d/a", ".github/ci.yml"), tree({ pattern: "*.yml" }), { has: ["1 file matches (.github/ci.yml)"] }],
+  ["it does so beside other files too, and names no link that does not match",
+    { ...hits("a.yml", "b", ".github/ci.yml"), l: { link: "b" } }, tree({ pattern: "*.yml" }),
+    { has: ["1 more file matches (.github/ci.yml)"], lacks: ["link"] }],
+]);
