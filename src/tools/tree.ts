@@ -5,17 +5,15 @@ import { Page } from "../answer/page.ts";
 import { roomFor } from "../answer/spill.ts";
 import { type BoundWording, limitOf, SinglePageWindow } from "../answer/window.ts";
 import type { Answer } from "../answer/wire.ts";
-import { kindOfEntry } from "../fs/file_system.ts";
 import type { Context, Settings, Tool } from "../request/context.ts";
 import { hintWordingOf } from "../request/hint_wording.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
-import { countedNames, FIELDS } from "../search/hints/wording.ts";
-import type { Report, Search } from "../search/search.ts";
+import { unshownLinks } from "../request/unshown_links.ts";
+import type { Report } from "../search/search.ts";
 import { badInput } from "../util/errors.ts";
 import { expressions, flag, listOf, optional, whole } from "../util/fields.ts";
 import { partitionPoint } from "../util/sorted.ts";
 import { excerpt, listedInWords, NameList } from "../util/strings.ts";
-import { groupOf } from "../walk/omission.ts";
 import { isFolder, type WalkPlan } from "../walk/plan.ts";
 
 const DEFAULT_DEPTH = 3;
@@ -100,7 +98,7 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
   }
   const leftOut = globs
     ? await search.hints(plan, { wording: hintWordingOf(settings), hasResults: folders.fileCount > 0 })
-    : linksLeftOut(search.coverage, walk, settings);
+    : unshownLinks(search.coverage, walk, settings);
   notices.push(...[...leftOut, ...uncounted].map(hintNotice));
   return window.answer({
     room: settings,
@@ -115,16 +113,6 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
 
 function depthName({ speaksOfFlags }: Settings): string {
   return speaksOfFlags ? "--max-depth" : "max_depth";
-}
-
-function linksLeftOut({ omissions }: Search["coverage"], { follows, onDisk }: WalkPlan, settings: Settings): string[] {
-  const links = omissions.filter(({ entry, why }) =>
-    kindOfEntry(entry) === "link" && groupOf(why.cause) === "surprising" && !why.hidden
-  );
-  if (links.length === 0) return [];
-  const names = countedNames(links.map(({ path }) => path), "link is not shown", "links are not shown");
-  const { follow } = { ...FIELDS, ...hintWordingOf(settings) };
-  return [follows || !follow || !onDisk ? names : `${names}; set ${follow}`];
 }
 
 function isEntry({ kind }: Report, includesFiles: boolean): boolean {
