@@ -18,6 +18,8 @@ export interface Room {
   spillDir?: string;
   /** Notices are as short as they can be, and name only the fields of a lean list. */
   lean?: boolean;
+  /** The reader is at a shell, and gives flags where a request has fields. */
+  speaksOfFlags?: boolean;
 }
 
 /** How many bytes of rows a tool must be ready to lay out. */

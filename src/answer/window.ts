@@ -35,6 +35,8 @@ export interface BoundWording {
   cut(page: { shown: number; more: number; isFull: boolean }): { extent: string; remedy?: string };
 }
 
+type Style = Pick<Room, "lean" | "speaksOfFlags">;
+
 export interface Bounds {
   notices: Notice[];
   next?: Answer["next"];
@@ -104,13 +106,13 @@ export class PageWindow {
   }
 
   /** Says which bound ended the page, and how to get the rest. */
-  bounds(page: Page, isStopped = false, lean = false): Bounds {
+  bounds(page: Page, isStopped = false, style: Style = {}): Bounds {
     const isCut = page.isFull || this.hasMore;
-    const onward = isCut && !this.isUnrepeatable ? this.onward(page, lean) : { notices: [] };
+    const onward = isCut && !this.isUnrepeatable ? this.onward(page, style) : { notices: [] };
     const pastEnd = isCut || isStopped || page.shown > 0 ? undefined : this.pastEnd();
     const last = pastEnd ? [notice("past_end", `${pastEnd.start} is past the end: ${pastEnd.total} in all`)] : [];
     return {
-      notices: [...this.#cutNotice(page, lean), ...page.notices, ...onward.notices, ...last],
+      notices: [...this.#cutNotice(page, style), ...page.notices, ...onward.notices, ...last],
       next: onward.next,
     };
   }
@@ -118,7 +120,7 @@ export class PageWindow {
   answer<Fields>({ room, layOut, nothing, isStopped, onShown }: AnswerPlan<Fields>): Answer & Fields {
     const partsOf = (maxBytes: number): AnswerParts & { fields: Fields } => {
       const { page, fields, notices = [], found = page.shown > 0 || page.isFull } = layOut(maxBytes);
-      const bounds = this.bounds(page, isStopped, room.lean);
+      const bounds = this.bounds(page, isStopped, room);
       return { rows: page.rows, notices: [...bounds.notices, ...notices], next: bounds.next, found, nothing, fields };
     };
     const { fields, notices = [], ...parts } = spilled(partsOf(roomFor(room)), partsOf, room);
@@ -131,12 +133,12 @@ export class PageWindow {
   }
 
   /** The way on from a page that was cut. A result that no page can hold is passed over, and that is said. */
-  protected onward({ shown }: Page, lean: boolean): Bounds {
+  protected onward({ shown }: Page, { lean, speaksOfFlags }: Style): Bounds {
     const offset = this.offset + Math.max(shown, 1);
     if (offset >= this.seen) return { notices: [] };
     const lead = leadOf(shown);
-    const words = lean ? `${lead}: offset ${offset}` : `${lead}, send the same request with offset ${offset}`;
-    return { next: { offset }, notices: [notice("next_page", words)] };
+    const way = speaksOfFlags ? ": --offset" : lean ? ": offset" : ", send the same request with offset";
+    return { next: { offset }, notices: [notice("next_page", `${lead}${way} ${offset}`)] };
   }
 
   /** Of an empty page: where it starts and how much there is, if it starts past that. */
@@ -145,7 +147,7 @@ export class PageWindow {
     return { start: `offset ${this.offset}`, total: counted(this.seen, ...this.wording.unit) };
   }
 
-  #cutNotice({ shown, isFull, maxBytes }: Page, lean: boolean): Notice[] {
+  #cutNotice({ shown, isFull, maxBytes }: Page, { lean }: Style): Notice[] {
     const isOverLimit = this.hasMore && this.admitted >= this.limit.value;
     if (!isFull && !isOverLimit) return [];
     const { extent, remedy } = this.wording.cut({ shown, more: this.seen - this.offset - shown, isFull });

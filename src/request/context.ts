@@ -28,8 +28,6 @@ export interface Settings extends Room {
   write: boolean;
   lenient: boolean;
   lean: boolean;
-  /** The reader is at a shell, and gives flags where a request has fields. */
-  speaksOfFlags?: boolean;
   /** In place of `maxBytes`, for `read`. */
   maxReadBytes: number;
   engine: Engine | "auto";

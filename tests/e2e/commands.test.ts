@@ -17,6 +17,8 @@ const COMMANDS = [
     "glob *h", 1, /\(d\/.h\), skipped as hidden; set --hidden, or name one\]/],
   ["a hint of dowse tree names flags",
     "tree --pattern *.md --max-depth 1", 0, /no file down to --max-depth 1/],
+  ["so does the way to the next page",
+    "glob * --limit 1", 0, /\[for the next page: --offset 1\]/],
   ["dowse tree draws a folder",
     "tree d", 0, /^d\/\n├── b.ts\n└── c.md\n\n0 directories, 2 files\n$/],
   ["a flag is switched off by the prefix --no-",
