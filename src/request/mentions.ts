@@ -36,6 +36,8 @@ export interface Mentions {
   /** What the search could not reach. */
   notices: Notice[];
   hasRedactedFiles: boolean;
+  /** For when none of the files defines it. */
+  hints(): Promise<Notice[]>;
 }
 
 export function wordsOf(name: string): string[] {
@@ -67,6 +69,6 @@ export async function findMentions(
     .sort((a, b) => b.likelihood - a.likelihood || Number(a.isTest) - Number(b.isTest));
   // Whether redaction hid the definition is for the caller to say, once it has parsed these.
   const notices = coverageNotices(search.coverage, "a definition in a file it did not reach is not here", true);
-  if (files.length === 0) notices.push(...(await search.hints(plan, { wording: HINT_WORDING })).map(hintNotice));
-  return { files, notices, hasRedactedFiles: search.coverage.hasRedactedFiles };
+  const hints = async (): Promise<Notice[]> => (await search.hints(plan, { wording: HINT_WORDING })).map(hintNotice);
+  return { files, notices, hasRedactedFiles: search.coverage.hasRedactedFiles, hints };
 }

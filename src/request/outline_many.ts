@@ -16,7 +16,7 @@ import { ALL_LINES } from "../util/ranges.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
 import { isFolder } from "../walk/plan.ts";
 import type { Context } from "./context.ts";
-import { findMentions } from "./mentions.ts";
+import { findMentions, type Mentions } from "./mentions.ts";
 import type { Faults, NamedPath } from "./named_paths.ts";
 import { selectionOf, symbolsOf } from "./outline_selection.ts";
 import type { OutlineAnswer, OutlineRequest } from "./read_wire.ts";
@@ -50,6 +50,7 @@ export class ManyOutlines {
   readonly #context: Context;
   readonly #notices: Notice[] = [];
   #hasRedactedFiles = false;
+  #mentions: Mentions | undefined;
 
   constructor(parts: Parts, context: Context) {
     this.#parts = parts;
@@ -76,6 +77,7 @@ export class ManyOutlines {
       notices.push(notice(reason, "stopped before all files were parsed"));
     }
     const found = items.length > 0;
+    if (!found && !offset && next === undefined) notices.push(...await this.#mentions?.hints() ?? []);
     return {
       ...answerOf({
         rows: items.flatMap(rowsOf),
@@ -106,6 +108,7 @@ export class ManyOutlines {
       if (paths.length === 0) this.#notices.push(hintNotice("hidden and ignored files count only if path names them"));
     } else {
       const mentions = await findMentions(symbol, path, this.#context);
+      this.#mentions = mentions;
       this.#notices.push(...mentions.notices);
       this.#hasRedactedFiles = mentions.hasRedactedFiles;
       paths = mentions.files.map(({ path }) => path);

@@ -111,6 +111,7 @@ export class SymbolFinder {
     if (places.length === 0) {
       this.notices.push(...this.#files.noParserNotices("skipped", `grep for ${name} there`));
       if (mentions.hasRedactedFiles) this.notices.push(REDACTED_NAMES);
+      this.notices.push(...await mentions.hints());
       const uses = mentions.files.length > 0
         ? `; grep finds the word in ${counted(mentions.files.length, "file")}`
         : "";

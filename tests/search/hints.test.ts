@@ -113,6 +113,10 @@ testCases([
   ["a lean hint names hidden though another file is behind a link",
     { ...hits("app/a", "app/.b", "x/c"), "app/l": link("../x") }, grep({ path: "app" }),
     { has: ["2 more files match", "set hidden: true, or name one"] }, { lean: true }],
+  ...["read", "outline"].map((tool): Case => [
+    `${tool} names a hidden file that may define a symbol which others only use`,
+    { "a.py": "deploy()\n", ".ci/b.py": "def deploy(): pass\n" }, { tool, path: ".", symbol: "deploy" },
+    { status: "no_match", has: ["(.ci/b.py)"] }]),
   ["glob names them too", hits("a.yml", ".github/ci.yml"), glob("*.yml"), { has: ["(.github/ci.yml)"] }],
   ["glob does not name the dot files that every project has",
     hits("a", ".gitignore", ".gitattributes"), glob("*"), { text: "a" }],
@@ -124,6 +128,7 @@ testCases([
     { ...hits("a", "d/b"), l: link("a"), m: link("d"), "d/up": link("..") }, grep(), { kinds: [] }],
   ["nor does a link that leaves the workspace",
     { ...hits("a", "../out/b"), l: link("../out") }, grep(), { kinds: [] }],
+  ["nor do the copies that Subversion keeps", hits("a", ".svn/pristine/a.svn-base"), grep(), { kinds: [] }],
   ["nor does hidden text", hits("a", ".b"), grep(), { kinds: [] }, { hide: [{ path: ".b" }] }],
   ["nor does anything when hints are switched off", hits("a", ".b"), grep({ hints: false }), { kinds: [] }],
 ]);

@@ -16,9 +16,11 @@ const each = (text, ...names) => Object.fromEntries(names.map((name) => [name, t
 // deno-fmt-ignore
 testCases([
   ["a hidden file of just that name is told of beside the ranking",
-    each("ci\n", "a.md", ".github/ci.yml"), find("ci.yml"), { status: "ok", has: ["(.github/ci.yml)", "hidden: true"] }],
+    each("ci\n", "a.md", ".github/ci.yml"), find("ci.yml"),
+    { status: "ok", has: ["(.github/ci.yml)", "hidden: true"] }],
   ["so is a link of that name",
-    { "AGENTS.md": "", "CLAUDE.md": { link: "AGENTS.md" } }, find("CLAUDE.md"), { has: ["(CLAUDE.md)", "follow: true"] }],
+    { "AGENTS.md": "", "CLAUDE.md": { link: "AGENTS.md" } }, find("CLAUDE.md"),
+    { has: ["(CLAUDE.md)", "follow: true"] }],
   ["find sends the reader to grep for an encoding",
     { a: Uint8Array.of(0x63, 0x61, 0x66, 0xe9) }, find("café"), { has: ["set grep's encoding"] }],
   ["plain words find a definition by the parts of its name, in other forms",

@@ -16,6 +16,8 @@ import type { Probe, Sample, Test } from "./probe.ts";
 /** A folder gets this much of the budget at a time, so that a huge one leaves some for the others. */
 const FILES_PER_TURN = 100;
 const USUAL_NAMES = /^\.(git(attributes|modules|keep)|dowse\.json|DS_Store)$/;
+/** Where other version control keeps its copies. They would earn a word beside every match. */
+const OTHER_HISTORIES = new Set([".svn", ".hg", ".jj", ".bzr", ".sl"]);
 
 /** What stands between the request and a file. */
 export interface Barriers {
@@ -110,6 +112,7 @@ export class OmittedProbe {
     const barriers = { ...above, ...treatment, hidden: above.hidden || why.hidden, rule: above.rule ?? why.rule };
     if (this.#inquiry.onlySurprising && (isIgnored(barriers) || barriers.binary)) return;
     const [folder, name] = splitPath(real.replace(/\/$/, ""));
+    if (this.#inquiry.onlySurprising && OTHER_HISTORIES.has(name)) return;
     if (why.cause === "link" && !walk.onDisk) {
       if (!isIgnored(barriers)) this.#findings.unfollowed.push(path);
     } else if (kindOfEntry(entry) === "file") {
