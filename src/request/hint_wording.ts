@@ -1,8 +1,4 @@
-import { kindOfEntry } from "../fs/file_system.ts";
-import type { Coverage } from "../search/coverage.ts";
-import { countedNames, type HintWording } from "../search/hints/wording.ts";
-import { groupOf } from "../walk/omission.ts";
-import type { WalkPlan } from "../walk/plan.ts";
+import type { HintWording } from "../search/search.ts";
 import type { Settings } from "./context.ts";
 
 /** A lean list has no field for these. */
@@ -14,16 +10,14 @@ const LEAN_WORDING: Partial<HintWording> = {
   encoding: undefined,
 };
 
-export function hintWordingOf({ lean }: Settings): Partial<HintWording> | undefined {
-  return lean ? LEAN_WORDING : undefined;
-}
+const FLAG_WORDING: Partial<HintWording> = {
+  hidden: "--hidden",
+  ignored: "--no-ignore",
+  follow: "--follow",
+  encoding: undefined,
+  named: "name one",
+};
 
-/** Names the links that a walk met, and that are neither hidden nor ignored. */
-export function linksLeftOut({ omissions }: Coverage, { follows, onDisk }: WalkPlan, { lean }: Settings): string[] {
-  const links = omissions.filter(({ entry, why }) =>
-    kindOfEntry(entry) === "link" && groupOf(why.cause) === "surprising" && !why.hidden
-  );
-  if (links.length === 0) return [];
-  const names = countedNames(links.map(({ path }) => path), "link is not shown", "links are not shown");
-  return [follows || lean || !onDisk ? names : `${names}; set follow: true`];
+export function hintWordingOf({ lean, speaksOfFlags }: Settings): Partial<HintWording> | undefined {
+  return speaksOfFlags ? FLAG_WORDING : lean ? LEAN_WORDING : undefined;
 }

@@ -4,7 +4,7 @@ import type { Notice } from "../answer/wire.ts";
 import { AS_TEXT } from "../scan/plan.ts";
 import { NO_BOUNDS } from "../search/job.ts";
 import type { HintWording } from "../search/search.ts";
-import { slashed } from "../symbols/lookup.ts";
+import { ownPartOf } from "../symbols/lookup.ts";
 import { looksLikeDefinition } from "../symbols/guess.ts";
 import { isTestPath } from "../symbols/test_files.ts";
 import type { Context } from "./context.ts";
@@ -36,6 +36,8 @@ export interface Mentions {
   /** What the search could not reach. */
   notices: Notice[];
   hasRedactedFiles: boolean;
+  /** For when none of the files defines it. */
+  hints(): Promise<Notice[]>;
 }
 
 export function wordsOf(name: string): string[] {
@@ -49,7 +51,7 @@ export async function findMentions(
   encoding?: string,
 ): Promise<Mentions> {
   // The spaces and signs of a name may be written otherwise in the file, but not its words.
-  const own = slashed(name).split("/").findLast((part) => part !== "") ?? name;
+  const own = ownPartOf(name);
   const [word] = wordsOf(own).sort((a, b) => b.length - a.length);
   const pattern = { patterns: [word ?? own], fixed: true, word: word !== undefined };
   const walk = await planWalk({ path: paths }, {}, context);
@@ -67,6 +69,6 @@ export async function findMentions(
     .sort((a, b) => b.likelihood - a.likelihood || Number(a.isTest) - Number(b.isTest));
   // Whether redaction hid the definition is for the caller to say, once it has parsed these.
   const notices = coverageNotices(search.coverage, "a definition in a file it did not reach is not here", true);
-  if (files.length === 0) notices.push(...(await search.hints(plan, { wording: HINT_WORDING })).map(hintNotice));
-  return { files, notices, hasRedactedFiles: search.coverage.hasRedactedFiles };
+  const hints = async (): Promise<Notice[]> => (await search.hints(plan, { wording: HINT_WORDING })).map(hintNotice);
+  return { files, notices, hasRedactedFiles: search.coverage.hasRedactedFiles, hints };
 }

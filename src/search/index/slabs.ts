@@ -18,6 +18,12 @@ interface Group {
   filled: number;
 }
 
+/** The most by which these can make the slabs grow: any one of them may start a slab. */
+export function mostBytesFor(filters: Int32Array[]): number {
+  const sizes = filters.map(({ byteLength }) => byteLength);
+  return [...sizes, ...Array.from(new Set(sizes), (size) => LANES * size)].reduce((sum, bytes) => sum + bytes, 0);
+}
+
 export class Slabs {
   bytes = 0;
   /** By the size of a filter, in words. */

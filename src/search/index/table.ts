@@ -3,7 +3,7 @@
 import { SIZE, type Stamp, STAMP_LENGTH } from "../../fs/stamp.ts";
 import type { Criteria } from "./criteria.ts";
 import { BYTES_PER_RECORD, Records, RULED_OUT, TO_READ, UNKNOWN } from "./records.ts";
-import { Slabs } from "./slabs.ts";
+import { mostBytesFor, Slabs } from "./slabs.ts";
 
 const FIRST_CAPACITY = 16;
 
@@ -49,10 +49,11 @@ export class Table {
 
   /** False if there is no room. */
   add(stamp: Stamp, filters: Int32Array[]): boolean {
-    const bytes = filters.reduce((sum, { byteLength }) => sum + byteLength, 0);
-    if (this.bytes + bytes > this.#maxBytes) return false;
+    const mustGrow = this.#free.length === 0 && this.#end === this.records.capacity;
+    const growth = mustGrow ? this.records.memory.byteLength : 0;
+    if (this.bytes + growth + mostBytesFor(filters) > this.#maxBytes) return false;
     this.retire(stamp);
-    if (this.#free.length === 0 && this.#end === this.records.capacity) this.#rehash(2 * this.records.capacity);
+    if (mustGrow) this.#rehash(2 * this.records.capacity);
     const record = this.#free.pop() ?? this.#end++;
     this.records.set(record, stamp);
     this.#kinds[record] = filters.length === 0 ? NO_FILTER : FILTERED;
