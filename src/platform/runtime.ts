@@ -7,7 +7,7 @@
 import type * as NodeProcess from "node:process";
 
 interface Globals {
-  Bun?: unknown;
+  Bun?: { gc(waits: boolean): void };
   Deno?: { permissions: { querySync(permission: object): { state: string } } };
   process: typeof NodeProcess;
 }
@@ -34,4 +34,9 @@ export function isSystem(name: "linux" | "win32"): boolean {
 /** Only Deno asks for permissions. It is not made to prompt for one. */
 export function isGranted(permission: { name: "ffi" } | { name: "read"; path: string }): boolean {
   return !globals.Deno || globals.Deno.permissions.querySync(permission).state === "granted";
+}
+
+/** Asks for a collection in the background, where the runtime takes such a request. */
+export function collectGarbage(): void {
+  globals.Bun?.gc(false);
 }

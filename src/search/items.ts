@@ -1,7 +1,8 @@
 // A walk that has been made already, by an index. Tasks go through its items in place of the folders.
 import type { Steps } from "../util/steps.ts";
 import type { Account } from "../walk/omission.ts";
-import type { Visitor } from "../walk/walker.ts";
+import type { FoundFile, Visit, Visitor } from "../walk/walker.ts";
+import type { Block } from "./index/gaps.ts";
 import type { Report } from "./report.ts";
 
 /** Some files of one folder, or one file that the request names. */
@@ -16,6 +17,8 @@ export interface Files {
   named?: boolean;
   /** For each, how many files came just before it that need not be read. */
   passed?: number[];
+  /** For one large file: the blocks that cannot hold a match. */
+  gaps?: Block[];
 }
 
 /** Files that need not be read, and entries that were left out. */
@@ -36,7 +39,12 @@ export function weightOf(item: Item): number {
   return item.kind === "files" ? item.names.length : 0;
 }
 
-export interface ItemVisitor extends Pick<Visitor, "file" | "hasEnough"> {
+export interface ItemFile extends FoundFile {
+  gaps?: Block[];
+}
+
+export interface ItemVisitor extends Pick<Visitor, "hasEnough"> {
+  file(file: ItemFile): Visit;
   passOn(item: Report | Tally): void;
 }
 
@@ -48,11 +56,11 @@ export function* visitItems(items: Item[], visitor: ItemVisitor): Steps<Item[]> 
       visitor.passOn(item);
       continue;
     }
-    const { folder, names, shown, isWholePath, named = false, passed = [] } = item;
+    const { folder, names, shown, isWholePath, named = false, passed = [], gaps } = item;
     for (let each = 0; each < names.length; each++) {
       const name = names[each];
       if (passed[each] > 0) visitor.passOn({ kind: "tally", passed: passed[each] });
-      const visit = visitor.file({ folder, name, shown: isWholePath ? shown : shown + name, named });
+      const visit = visitor.file({ folder, name, shown: isWholePath ? shown : shown + name, named, gaps });
       const isDone = typeof visit === "boolean" ? visit : yield* visit;
       if (isDone && !visitor.hasEnough()) continue;
       const from = isDone ? each + 1 : each;

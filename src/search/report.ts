@@ -5,6 +5,7 @@ import type { FileHead, TextFile } from "../redact/text_file.ts";
 import type { BinaryFile } from "../scan/binary.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Content } from "../util/encoding.ts";
+import type { Block } from "./index/gaps.ts";
 import type { Account, Omission } from "../walk/omission.ts";
 
 /** A file, in a job that scans none. */
@@ -84,7 +85,10 @@ export type Report =
 /** The filters of a file. There is no stamp if it has changed too lately to be trusted. */
 export interface Indexed {
   stamp?: Stamp;
+  /** One for each block of lines. */
   filters: Int32Array[];
+  /** Only for a large file of which some may be left unread. */
+  blocks?: Block[];
 }
 
 export interface Batch {

@@ -1,8 +1,8 @@
 // The one way to walk and search files, for the tools and the front ends alike.
 //
-// A `SearchPlan` becomes a `Job`, with the request's redaction. parallel/ shares a job among threads as
-// tasks, each of which task.ts does, and gives their reports in path order. listed.ts lists the files first where that
-// pays, and piped.ts reads a stream. index/ and filter/ spare reading files that cannot match. coverage.ts keeps the account of
+// A `SearchPlan` becomes a `Job`, with the request's redaction. parallel/ shares a job among threads as tasks, each of
+// which task.ts does, and gives their reports in path order. listed.ts lists the files first where that pays, and
+// piped.ts reads a stream. index/ and filter/ spare reading files that cannot match. coverage.ts keeps the account of
 // what was left out, and hints/ finds out from it what would have matched.
 import type { FileSystem } from "../fs/file_system.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";

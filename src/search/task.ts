@@ -18,8 +18,9 @@ import { causeOfUnreadable, type FoundFile, stepsOf, type Visit, type Visitor, W
 import { BatchBuilder, FileSink } from "./batch_builder.ts";
 import type { CandidateFilter } from "./filter/filter.ts";
 import { FilterBuilder } from "./index/builder.ts";
+import { openWithGaps } from "./index/gaps.ts";
 import { stampFilter } from "./index/stamp_filter.ts";
-import { type Tally, visitItems } from "./items.ts";
+import { type ItemFile, type Tally, visitItems } from "./items.ts";
 import {
   type Job,
   NO_BOUNDS,
@@ -204,7 +205,7 @@ export class TaskRunner implements Visitor {
     return true;
   }
 
-  #open(found: FoundFile, plan: ScanPlan): Visit {
+  #open(found: ItemFile, plan: ScanPlan): Visit {
     const { redaction } = this.#job;
     const redactor = redaction && redactorFor(redaction, found.folder + found.name);
     // A redacted file earns a notice, match or not, and so does a named one that is binary.
@@ -217,7 +218,10 @@ export class TaskRunner implements Visitor {
     const scanner = this.#scanner;
     let opening: Awaitable<OpenFile>;
     try {
-      opening = this.#fileSystem.open(found.folder, found.name);
+      const { folder, name, gaps } = found;
+      // Context may lie in a gap, and so would part of a content that is kept.
+      const skipsGaps = gaps && plan.before + plan.after === 0 && (gaps.at(-1)?.end ?? 0) > this.#quota.keepBytes;
+      opening = skipsGaps ? openWithGaps(folder, name, gaps) : this.#fileSystem.open(folder, name);
     } catch (error) {
       return this.#skip(found, error);
     }

@@ -15,6 +15,7 @@ import { OMISSIONS_WANTED } from "../coverage.ts";
 import type { Files, Item } from "../items.ts";
 import type { Report } from "../report.ts";
 import type { Criteria, Question } from "./criteria.ts";
+import type { Verdicts } from "./table.ts";
 import { type Records, RULED_OUT, UNKNOWN } from "./records.ts";
 
 /** An item is the least that a task can be given. */
@@ -32,9 +33,8 @@ interface Run {
 }
 
 /** How to tell the files that need not be read. */
-export interface Judge {
+export interface Judge extends Verdicts {
   records: Records;
-  verdicts: Uint8Array;
   disk: DiskReader;
   /** Hears of each record that is found by its stamp, and of each file that has none. */
   onFound(record: number): void;
@@ -147,7 +147,7 @@ class Selected {
     const judge = takesAll ? undefined : this.#judge;
     const verdicts = judge?.verdicts;
     const { entries, notes } = listing;
-    let files: Required<Pick<Files, "names" | "passed">> | undefined;
+    let files: Files & { passed: number[] } | undefined;
     let passed = this.#passed;
     let work = 0;
     for (let each = 0; each < places.length; each++) {
@@ -165,9 +165,10 @@ class Selected {
         passed++;
         continue;
       }
-      if (!files || files.names.length === FILES_PER_ITEM) {
-        files = { names: [], passed: [] };
-        this.items.push({ kind: "files", folder, shown, ...files });
+      const gaps = notes && judge?.gapsOf(notes[at]);
+      if (!files || files.gaps || gaps || files.names.length === FILES_PER_ITEM) {
+        files = { kind: "files", folder, shown, names: [], passed: [], gaps };
+        this.items.push(files);
       }
       files.names.push(entries[at]);
       files.passed.push(passed);

@@ -13,6 +13,7 @@ import { LINKS, SETTLING_MS } from "../../fs/stamp.ts";
 import { threadDisk } from "../../fs/thread_disk.ts";
 import { WatchedTree } from "../../fs/watched_tree.ts";
 import { backgroundTimer, turnEventLoop } from "../../platform/event_loop.ts";
+import { collectGarbage } from "../../platform/runtime.ts";
 import { Deadline } from "../../util/deadline.ts";
 import { Lru } from "../../util/lru.ts";
 import type { Steps } from "../../util/steps.ts";
@@ -32,6 +33,8 @@ const REST_FACTOR = 5;
 const SWEEP_FACTOR = 400;
 /** Sweeps end when nothing has been asked for this long. */
 const IDLE_MS = 30 * 60_000;
+/** A collector lets garbage grow with the memory in use, which the filters make large, so it is told when to run. */
+const GARBAGE_BYTES = 8 << 20;
 /** In entries, of all the catalogs; each takes about 20 bytes. */
 const CATALOGS = { capacity: 1_000_000, least: 30_000 };
 
@@ -92,6 +95,7 @@ export class Indexer implements FileIndex {
       this.#requests--;
       if (this.#requests > 0) return;
       this.#wake?.();
+      if (this.#table.bytes > GARBAGE_BYTES) backgroundTimer(collectGarbage, 0);
       const isDue = this.#missed[0] >= this.#settings.tuning.indexMisses;
       if (isDue && performance.now() >= this.#restUntil) this.#update();
     };
@@ -114,7 +118,9 @@ export class Indexer implements FileIndex {
 
   viewFor(criteria: Criteria | undefined): IndexView {
     if (criteria) this.#withDisk((disk) => this.#tree.refresh(disk));
-    const verdicts = criteria && this.#table.verdicts(criteria);
+    const own = criteria && this.#table.verdicts(criteria).verdicts;
+    const verdicts = own && new Uint8Array(new SharedArrayBuffer(own.length));
+    if (own) verdicts?.set(own);
     return { records: this.#table.records.memory, verdicts, missed: this.#missed };
   }
 
@@ -168,7 +174,7 @@ export class Indexer implements FileIndex {
     let hasMetNewLink = false;
     const items = yield* catalog.select(question, {
       records: table.records,
-      verdicts: table.verdicts(question.criteria),
+      ...table.verdicts(question.criteria),
       disk,
       onFound: (record) => this.#isInUse[record] = 1,
       onMissed: (stamp) => {
@@ -253,12 +259,16 @@ export class Indexer implements FileIndex {
       quota: () => ({ ...NO_BOUNDS, omissions: NO_OMISSIONS }),
     };
     let hasLeftFiles = false;
+    let collectedAt = this.#table.bytes;
     try {
       for await (const batch of runJob({ walk: plan(), tuning, buildsIndex: true }, resources, items)) {
         const indexed = batch === "stopped" ? [] : batch.indexed ?? [];
         hasLeftFiles ||= indexed.some(({ stamp }) => !stamp);
-        const add = (): boolean => indexed.every(({ stamp, filters }) => !stamp || this.#table.add(stamp, filters));
+        const add = (): boolean => indexed.every((file) => !file.stamp || this.#table.add(file.stamp, file));
         if (!await this.#whenIdle(add)) return false;
+        if (this.#table.bytes - collectedAt < GARBAGE_BYTES) continue;
+        collectedAt = this.#table.bytes;
+        collectGarbage();
       }
     } finally {
       deadline.dispose();

@@ -6,8 +6,9 @@ const LANES = 32;
 
 interface Slab {
   words: Int32Array;
-  /** Whose filter is in each lane. */
+  /** Whose filter is in each lane, and of which of its blocks. */
   owners: Int32Array;
+  blocks: Int32Array;
 }
 
 /** The filters of one size. */
@@ -29,30 +30,33 @@ export class Slabs {
   /** By the size of a filter, in words. */
   readonly #groups = new Map<number, Group>();
 
-  add(owner: number, filter: Int32Array): void {
+  add(owner: number, block: number, filter: Int32Array): void {
     const size = filter.length;
     const group = this.#groups.get(size) ?? { slabs: [], open: this.#newSlab(size), filled: 0 };
     this.#groups.set(size, group);
     const { open } = group;
     open.words.set(filter, group.filled * size);
     open.owners[group.filled] = owner;
+    open.blocks[group.filled] = block;
     if (++group.filled < LANES) return;
     const slab = this.#newSlab(size);
     slab.owners.set(open.owners);
+    slab.blocks.set(open.blocks);
     transpose(open.words, { word: 1, lane: size }, slab.words, { word: LANES, lane: 1 });
     group.slabs.push(slab);
     group.filled = 0;
   }
 
   /** Tells of the owner of each filter that lets the query through. */
-  forEachPassing(query: Query, onPass: (owner: number) => void): void {
+  forEachPassing(query: Query, onPass: (owner: number, block: number) => void): void {
     for (const [size, { slabs, open, filled }] of this.#groups) {
       for (let lane = 0; lane < filled; lane++) {
-        if (passes(query, open.words, lane * size, size)) onPass(open.owners[lane]);
+        if (passes(query, open.words, lane * size, size)) onPass(open.owners[lane], open.blocks[lane]);
       }
-      for (const { words, owners } of slabs) {
+      for (const { words, owners, blocks } of slabs) {
         for (let lanes = lanesPassing(query, words); lanes !== 0; lanes &= lanes - 1) {
-          onPass(owners[31 - Math.clz32(lanes & -lanes)]);
+          const lane = 31 - Math.clz32(lanes & -lanes);
+          onPass(owners[lane], blocks[lane]);
         }
       }
     }
@@ -67,12 +71,12 @@ export class Slabs {
       const isSparse = ({ owners }: Slab): boolean => owners.filter((owner) => owner !== 0).length <= LANES / 2;
       const sparse = group.slabs.filter(isSparse);
       group.slabs = group.slabs.filter((slab) => !isSparse(slab));
-      for (const { words, owners } of sparse) {
+      for (const { words, owners, blocks } of sparse) {
         const filters = new Int32Array(words.length);
         transpose(words, { word: LANES, lane: 1 }, filters, { word: 1, lane: size });
         this.bytes -= words.byteLength;
         for (const [lane, owner] of owners.entries()) {
-          if (owner !== 0) this.add(owner, filters.subarray(lane * size, (lane + 1) * size));
+          if (owner !== 0) this.add(owner, blocks[lane], filters.subarray(lane * size, (lane + 1) * size));
         }
       }
     }
@@ -80,7 +84,7 @@ export class Slabs {
 
   #newSlab(size: number): Slab {
     this.bytes += 4 * LANES * size;
-    return { words: new Int32Array(LANES * size), owners: new Int32Array(LANES) };
+    return { words: new Int32Array(LANES * size), owners: new Int32Array(LANES), blocks: new Int32Array(LANES) };
   }
 }
 

@@ -1,7 +1,9 @@
 // What the index knows of each file: its record, and a filter for each block of its lines. Only the calling thread
 // writes to it, and adds or renumbers records only between requests.
 import { SIZE, type Stamp, STAMP_LENGTH } from "../../fs/stamp.ts";
+import type { Indexed } from "../report.ts";
 import type { Criteria } from "./criteria.ts";
+import type { Block } from "./gaps.ts";
 import { BYTES_PER_RECORD, Records, RULED_OUT, TO_READ, UNKNOWN } from "./records.ts";
 import { mostBytesFor, Slabs } from "./slabs.ts";
 
@@ -10,13 +12,20 @@ const FIRST_CAPACITY = 16;
 /** What a record is, and so is said of it at first. With no filter, a search has something to say, match or not. */
 const [GONE, FILTERED, NO_FILTER] = [UNKNOWN, RULED_OUT, TO_READ];
 
+export interface Verdicts {
+  /** By record. */
+  verdicts: Uint8Array;
+  /** For a large file that must be read: the blocks that cannot hold a match. */
+  gapsOf(record: number): Block[] | undefined;
+}
+
 export class Table {
   records: Records = Records.withRoomFor(FIRST_CAPACITY);
   files = 0;
   readonly #maxBytes: number;
   readonly #slabs = new Slabs();
-  /** The records that have several filters. */
-  readonly #inBlocks = new Set<number>();
+  /** For the records that have several filters: their blocks, if those may be left unread. */
+  readonly #inBlocks = new Map<number, Block[] | undefined>();
   #kinds = new Uint8Array(FIRST_CAPACITY);
   /** The next number that has never been used, and those that may be used again. */
   #end = 1;
@@ -30,25 +39,34 @@ export class Table {
     return this.#slabs.bytes + this.records.capacity * BYTES_PER_RECORD;
   }
 
-  /** By record, what the criteria make of it. With none, all that is known is ruled out. */
-  verdicts(criteria: Criteria | undefined): Uint8Array {
+  /** What the criteria make of each record. With none, all that is known is ruled out. */
+  verdicts(criteria: Criteria | undefined): Verdicts {
     const verdicts = this.#kinds.slice(0, this.#end);
-    if (!criteria) return verdicts.map((kind) => kind === GONE ? UNKNOWN : RULED_OUT);
+    const passing = new Map<number, Set<number>>();
+    const gapsOf = (record: number): Block[] | undefined => {
+      const blocks = passing.get(record);
+      // The first tells whether the file is text.
+      return blocks && this.#inBlocks.get(record)?.filter((_, block) => block > 0 && !blocks.has(block));
+    };
+    if (!criteria) return { verdicts: verdicts.map((kind) => kind === GONE ? UNKNOWN : RULED_OUT), gapsOf };
     const { query, spansLines, maxBytes } = criteria;
     const mustRead = (record: number): void => {
       if (verdicts[record] !== UNKNOWN) verdicts[record] = TO_READ;
     };
-    this.#slabs.forEachPassing(query, mustRead);
-    if (spansLines) this.#inBlocks.forEach(mustRead);
+    this.#slabs.forEachPassing(query, (record, block) => {
+      mustRead(record);
+      if (!spansLines && this.#inBlocks.get(record)) passing.set(record, (passing.get(record) ?? new Set()).add(block));
+    });
+    if (spansLines) { for (const record of this.#inBlocks.keys()) mustRead(record); }
     const { stamps } = this.records;
     for (let record = 1; maxBytes !== undefined && record < verdicts.length; record++) {
       if (stamps[record * STAMP_LENGTH + SIZE] > maxBytes) mustRead(record);
     }
-    return verdicts;
+    return { verdicts, gapsOf };
   }
 
   /** False if there is no room. */
-  add(stamp: Stamp, filters: Int32Array[]): boolean {
+  add(stamp: Stamp, { filters, blocks }: Indexed): boolean {
     const mustGrow = this.#free.length === 0 && this.#end === this.records.capacity;
     const growth = mustGrow ? this.records.memory.byteLength : 0;
     if (this.bytes + growth + mostBytesFor(filters) > this.#maxBytes) return false;
@@ -57,8 +75,8 @@ export class Table {
     const record = this.#free.pop() ?? this.#end++;
     this.records.set(record, stamp);
     this.#kinds[record] = filters.length === 0 ? NO_FILTER : FILTERED;
-    if (filters.length > 1) this.#inBlocks.add(record);
-    for (const filter of filters) this.#slabs.add(record, filter);
+    if (filters.length > 1) this.#inBlocks.set(record, blocks);
+    for (const [block, filter] of filters.entries()) this.#slabs.add(record, block, filter);
     this.files++;
     return true;
   }

@@ -15,7 +15,7 @@ export type ToWorker =
   | { type: "end"; jobId: number }
   | { type: "close" };
 
-/** A result comes as JSON, which crosses threads several times faster than its objects would, unless it holds filters. */
+/** A result with no filters comes as JSON, which crosses threads several times faster than its objects would. */
 export type TaskReply =
   | { type: "done" | "stopped"; taskId: number; result: string | TaskResult }
   | { type: "unclaimed" | "failed"; taskId: number };

@@ -1,0 +1,37 @@
+// Most blocks of a large file are ruled out even when the file matches. Those are not read: the scan gets blank lines
+// of the same number and length in their place, so that line numbers and offsets stay true.
+import { disk } from "../../fs/disk.ts";
+import type { OpenFile } from "../../fs/file_system.ts";
+import { LF } from "../../pattern/syntax/char_set.ts";
+
+const SPACE = 0x20;
+
+/** A block of whole lines. */
+export interface Block {
+  start: number;
+  end: number;
+  lines: number;
+}
+
+/** `gaps` are in order. */
+export function openWithGaps(folder: string, name: string, gaps: Block[]): OpenFile {
+  const file = disk.open(folder, name);
+  let position = 0;
+  let next = 0;
+  return {
+    read(bytes, at, length) {
+      if (position === gaps[next]?.end) next++;
+      const { start = Infinity, end = Infinity, lines = 0 } = gaps[next] ?? {};
+      let got = Math.min(length, (position < start ? start : end) - position);
+      if (position < start) got = file.read(bytes, at, got, position);
+      else {
+        const spaces = Math.min(got, Math.max(0, end - lines - position));
+        bytes.fill(SPACE, at, at + spaces).fill(LF, at + spaces, at + got);
+      }
+      position += got;
+      return got;
+    },
+    size: () => file.size(),
+    close: () => file.close(),
+  };
+}
