@@ -18,6 +18,8 @@ import { OTHER_OPTIONS, OTHER_VALUES } from "./other_names.ts";
 
 export const DEFAULT_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".dowseignore"];
 export const DEFAULT_PRUNE = ["node_modules", "__pycache__", "target"];
+/** The first argument of a daemon's process. */
+export const AS_DAEMON = "--as-daemon";
 const DEFAULT_MAX_BYTES = 30_000;
 const LEAN_MAX_BYTES = 10_000;
 const MAX_DEFAULT_THREADS = 8;
@@ -111,6 +113,8 @@ export interface Setup {
   diskPolicy: AccessPolicy;
   redaction: RedactionSettings;
   threads: number;
+  /** Only the command sets it, since a daemon is that same program started again. */
+  usesDaemon?: boolean;
 }
 
 function folderPathsOf(folder: string): FolderPaths {

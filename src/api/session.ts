@@ -2,7 +2,7 @@
 //
 // options.ts checks what the host sets. workspace.ts is the library's face on a session, and definitions.ts tells a
 // model's API of the tools. other_names.ts knows what other tools call our fields and options. lines/ is the search
-// behind `dowse rg` and `dowse grep`.
+// behind `dowse rg` and `dowse grep`, and daemon/ shares one index among processes.
 import { errorAnswer, withAdvice } from "../answer/notices.ts";
 import { limitOf } from "../answer/window.ts";
 import type { Answer, ErrorAnswer, Match } from "../answer/wire.ts";
@@ -12,6 +12,7 @@ import type { Context, Stream, Tool } from "../request/context.ts";
 import { FileGate } from "../request/gate.ts";
 import { parsedJson, relax } from "../request/lenient.ts";
 import { plainWalk } from "../request/scope.ts";
+import type { FileIndex } from "../search/index/criteria.ts";
 import type { Indexer } from "../search/index/indexer.ts";
 import { Pool } from "../search/parallel/pool.ts";
 import { Search } from "../search/search.ts";
@@ -24,6 +25,7 @@ import { withArticle } from "../util/strings.ts";
 import { suggestionFor } from "../util/suggestions.ts";
 import { describeValue, validate } from "../util/validate.ts";
 import type { WalkPlan } from "../walk/plan.ts";
+import type { DaemonClient } from "./daemon/client.ts";
 import { isTooWide, type Setup } from "./options.ts";
 import { OTHER_FIELDS, OTHER_TOOLS, OTHER_VALUES } from "./other_names.ts";
 
@@ -43,12 +45,16 @@ export class Session {
   readonly #closing = new AbortController();
   readonly #indexLoading: Promise<void> | undefined;
   #index: Indexer | undefined;
+  readonly #daemon: Promise<DaemonClient> | undefined;
 
   constructor(setup: Setup, pool: Pool = new Pool(setup.threads - 1)) {
     this.#setup = setup;
     this.#pool = pool;
     const { stateDir, conversation = "default", write, source } = setup.options;
     if (setup.options.index && !source && !isTooWide(setup.policy.root)) this.#indexLoading = this.#startIndex();
+    if (setup.usesDaemon && setup.options.index === undefined && !source) {
+      this.#daemon = import("./daemon/client.ts").then(({ DaemonClient }) => new DaemonClient(setup));
+    }
     const folder = stateDir && disk.resolve(stateDir);
     this.#state = {
       journal: folder ? new Journal(folder, conversation) : undefined,
@@ -111,6 +117,12 @@ export class Session {
     }
   }
 
+  /** Its own, if it keeps one. */
+  async index(): Promise<Indexer | undefined> {
+    await this.#indexLoading;
+    return this.#index;
+  }
+
   async close(): Promise<void> {
     this.#closing.abort();
     this.#index?.close();
@@ -127,8 +139,7 @@ export class Session {
     if (this.#closing.signal.aborted) return;
     const { policy, settings, options } = this.#setup;
     const root = policy.root.real;
-    // Hidden files are read for hints, and so are worth their filters too.
-    const plan = (): WalkPlan => ({ ...plainWalk([{ real: root, shown: "" }], policy, settings), hidden: true });
+    const plan = (): WalkPlan => indexedWalk(this.#setup);
     const usesEvents = options.freshness !== "stat";
     this.#index = new Indexer({ root, plan, pool: this.#pool, tuning: settings.tuning, usesEvents });
   }
@@ -157,7 +168,7 @@ export class Session {
     const environment = {
       fileSystem,
       pool: options.source ? undefined : this.#pool,
-      index: this.#index,
+      index: this.#daemon ? onceLoaded(this.#daemon) : this.#index,
       deadline,
       tuning: settings.tuning,
       redaction: () => files.redaction(),
@@ -167,7 +178,7 @@ export class Session {
       deadline,
       files,
       newSearch: () => new Search(environment),
-      indexStatus: async () => (await this.#indexLoading, this.#index?.status),
+      indexStatus: async () => this.#daemon ? (await this.#daemon).status(deadline) : (await this.index())?.status,
       ...this.#state,
       onMatch,
       end() {
@@ -176,6 +187,18 @@ export class Session {
       },
     };
   }
+}
+
+/** Hidden files are read for hints, and so are worth their filters too. */
+export function indexedWalk({ policy, settings }: Setup): WalkPlan {
+  return { ...plainWalk([{ real: policy.root.real, shown: "" }], policy, settings), hidden: true };
+}
+
+function onceLoaded(client: Promise<DaemonClient>): FileIndex {
+  return {
+    select: async (question, deadline) => (await client).select(question, deadline),
+    prepare: async (walk, deadline) => (await client).prepare(walk, deadline),
+  };
 }
 
 export function toolNamed(name: unknown): Tool<unknown, Answer> {

@@ -1,3 +1,4 @@
+import { variables } from "../platform/environment.ts";
 import { badInput } from "../util/errors.ts";
 import { DEFAULT_IGNORE_FILES, DEFAULT_PRUNE, type Options } from "../api/options.ts";
 import { type Flag, wholeNumber } from "./flags.ts";
@@ -7,6 +8,7 @@ export interface HostArgs {
   /** Which revision to read in place of the disk. */
   rev?: string;
   github?: string;
+  daemon?: boolean;
   asks?: "help" | "version";
 }
 
@@ -93,6 +95,12 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   },
   { names: "--no-index", help: "Keep none, even for mcp.", set: ({ options }) => options.index = false },
   {
+    names: "--daemon",
+    help: "Use an index that a background process keeps. So does DOWSE_DAEMON=1.",
+    set: (args) => args.daemon = true,
+  },
+  { names: "--no-daemon", help: "Use none, whatever DOWSE_DAEMON says.", set: (args) => args.daemon = false },
+  {
     names: "--freshness",
     value: "HOW",
     help: "events, or stat to have the index check each file at each request.",
@@ -121,6 +129,10 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   { names: "-h --help", help: "Show this help.", set: (args) => args.asks = "help" },
   { names: "-V --version", help: "Show the version.", set: (args) => args.asks = "version" },
 ];
+
+export function wantsDaemon({ daemon }: HostArgs): boolean {
+  return daemon ?? variables().DOWSE_DAEMON === "1";
+}
 
 /** The options, with the source that the flags name. */
 export async function optionsOf({ options, rev, github }: HostArgs): Promise<Options> {

@@ -1,18 +1,18 @@
 // The executable: reads the host's flags, and picks the way in.
 //
 // json.ts serves the JSON protocol, which request_reader.ts splits into requests. The subcommands are mcp.ts,
-// schema.ts, tool_command.ts and front/; each is imported when it is named. All parse with flags.ts and host_flags.ts,
-// call a `Session` of api/, and write through output.ts. interruption.ts hears signals.
+// schema.ts, daemon.ts, tool_command.ts and front/; each is imported when it is named. All parse with flags.ts and
+// host_flags.ts, call a `Session` of api/, and write through output.ts. interruption.ts hears signals.
 import { badInput } from "../util/errors.ts";
 import { errorAnswer, Session } from "../api/session.ts";
-import { setUp } from "../api/options.ts";
+import { AS_DAEMON, setUp } from "../api/options.ts";
 import { OTHER_COMMANDS, OTHER_OPTIONS } from "../api/other_names.ts";
 import { isTerminal, standardInput } from "../platform/stdio.ts";
 import { excerpt } from "../util/strings.ts";
 import { suggestionFor } from "../util/suggestions.ts";
 import { VERSION } from "../util/version.ts";
 import { helpOf, namingFlag, parseFlags } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
+import { HOST_FLAGS, type HostArgs, optionsOf, wantsDaemon } from "./host_flags.ts";
 import { interruption } from "./interruption.ts";
 import { EXIT_CODES, serveJson } from "./json.ts";
 import { print, printJson, ReaderGone, warn } from "./output.ts";
@@ -59,6 +59,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     help: "Serve the tools over MCP on stdio.",
     run: async (args, host) => (await import("./mcp.ts")).serveMcp(args, host),
   },
+  daemon: {
+    usage: "daemon status|stop",
+    help: "Ask after the process that --daemon starts, or end it.",
+    run: async (args, host) => (await import("./daemon.ts")).runDaemonCommand(args, host),
+  },
   schema: {
     usage: "schema [--provider P]",
     help: "Print the definitions of the offered tools as a JSON array.",
@@ -96,7 +101,8 @@ async function dispatch(argv: string[]): Promise<number> {
   }
   if (name === undefined) {
     const signal = interruption();
-    return serveJson(new Session(setUp({ ...await optionsOf(args), signal })), standardInput(), signal);
+    const setup = setUp({ ...await optionsOf(args), signal });
+    return serveJson(new Session({ ...setup, usesDaemon: wantsDaemon(args) }), standardInput(), signal);
   }
   if (!Object.hasOwn(SUBCOMMANDS, name)) {
     const names = Object.keys(SUBCOMMANDS);
@@ -115,6 +121,8 @@ async function dispatch(argv: string[]): Promise<number> {
 /** Runs the executable, and gives its exit code. */
 export async function main(argv: string[]): Promise<number> {
   try {
+    // This comes first, so that it holds under whatever name the program is started.
+    if (argv[0] === AS_DAEMON) return await (await import("./daemon.ts")).runAsDaemon(argv.slice(1));
     return await dispatch(argv);
   } catch (error) {
     if (error instanceof ReaderGone) return 0;

@@ -34,13 +34,18 @@ export interface Settings extends Room {
   tuning: Tuning;
 }
 
+/** A daemon that has only just been started has no `freshness` or `pid` yet. */
+export interface KeptIndex extends Omit<IndexStatus, "freshness">, Partial<Pick<IndexStatus, "freshness">> {
+  daemon?: { pid?: number; answers: number };
+}
+
 export interface Context {
   settings: Settings;
   deadline: Deadline;
   files: FileGate;
   newSearch(): Search;
   /** Nothing where there is no index. */
-  indexStatus(): Promise<IndexStatus | undefined>;
+  indexStatus(): Promise<KeptIndex | undefined>;
   journal: Journal | undefined;
   /** Only where this process or another may edit. */
   snapshots: Snapshots | undefined;

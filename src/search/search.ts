@@ -122,7 +122,7 @@ export class Search {
     const { criteriaOf, questionOf } = await import("./index/criteria.ts");
     const criteria = criteriaOf(job);
     const question = questionOf(job, criteria, hints);
-    const items = question && await index.select(question, deadline);
+    const items = await (question ? index.select(question, deadline) : index.prepare?.(walk, deadline));
     if (!items) return runJob({ ...job, index: index.viewFor?.(criteria) }, resources);
     // Names that are at hand are listed sooner than they are sent to a thread.
     return runJob(job, scan || job.details?.times ? resources : { ...resources, pool: undefined }, items);

@@ -21,6 +21,11 @@ export interface StatusAnswer extends Answer {
     bytes: number;
     /** Unless it is off: whether the kernel tells it of changes, or each request checks each file. */
     freshness?: "events" | "stat";
+    /**
+     * Only where a daemon keeps it: its process, and how many of this process's searches it has answered. `files` and
+     * `bytes` are 0 if it is the daemon of a folder above the root.
+     */
+    daemon?: { pid?: number; answers: number };
   };
 }
 
@@ -35,8 +40,13 @@ async function statusOf({ indexStatus, settings }: Context): Promise<StatusAnswe
   const kept = await indexStatus();
   const root = settings.root.slice(0, -1) || "/";
   const index = kept ?? { state: "off" as const, files: 0, bytes: 0 };
-  const size = kept ? `, ${counted(index.files, "file")} in ${index.bytes} bytes, fresh by ${kept.freshness}` : "";
-  const rows = [`dowse ${VERSION} on ${runtimeVersion()}`, `root: ${printable(root)}`, `index: ${index.state}${size}`];
+  const facts = [
+    index.state,
+    kept && (!kept.daemon || kept.files > 0) && `${counted(kept.files, "file")} in ${kept.bytes} bytes`,
+    kept?.freshness && `fresh by ${kept.freshness}`,
+    kept?.daemon && "kept by a daemon",
+  ].filter(Boolean);
+  const rows = [`dowse ${VERSION} on ${runtimeVersion()}`, `root: ${printable(root)}`, `index: ${facts.join(", ")}`];
   return {
     ...answerOf({ rows, found: true }),
     version: VERSION,

@@ -77,7 +77,7 @@ function filesOfHost(): (string | undefined)[] {
   ];
 }
 
-function settingsOfEnvironment(): Setting[] {
+export function settingsOfEnvironment(): Setting[] {
   const all = variables();
   const settings: Setting[] = [];
   for (let at = 0; at < Number(all.GIT_CONFIG_COUNT); at++) {

@@ -11,7 +11,7 @@ import type { HintWording } from "../../search/search.ts";
 import { badInput } from "../../util/errors.ts";
 import { VERSION } from "../../util/version.ts";
 import { type Flag, helpOf, parseFlags } from "../flags.ts";
-import { HOST_FLAGS, type HostArgs, optionsOf } from "../host_flags.ts";
+import { HOST_FLAGS, type HostArgs, optionsOf, wantsDaemon } from "../host_flags.ts";
 import { print, warn } from "../output.ts";
 import { ColorWriter } from "./color_writer.ts";
 import { type Command, commandOf } from "./command.ts";
@@ -63,7 +63,8 @@ export async function runFrontEnd(dialect: Command["dialect"], args: string[], h
   if (dialect === "rg" && mode === "countMatches" && command.invert) command.mode = "count";
   if (dialect === "rg" && mode === "count" && command.onlyMatching && !command.invert) command.mode = "countMatches";
   const options = await optionsOf(hostArgs);
-  const session = new Session(setUp(options.root === undefined ? { ...options, approve: () => true } : options));
+  const setup = setUp(options.root === undefined ? { ...options, approve: () => true } : options);
+  const session = new Session({ ...setup, usesDaemon: wantsDaemon(hostArgs) });
   return session.use(async (context) => {
     const writer = new ColorWriter(command);
     const search = await LineSearch.of(command, { locatesAll: writer.hasColors }, context);

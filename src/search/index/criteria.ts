@@ -33,6 +33,8 @@ export interface Question {
 export interface FileIndex {
   /** What a walk would meet now, in its order, with only a count in place of the files that cannot match. */
   select(question: Question, deadline: Deadline): Promise<Item[] | undefined>;
+  /** Hears of a walk about which there is no question, since a daemon starts on first use. */
+  prepare?(walk: WalkPlan, deadline: Deadline): Promise<undefined>;
   /** For a search that walks by itself after all. Only an index in this process has it. */
   viewFor?(criteria: Criteria | undefined): IndexView;
 }

@@ -1,0 +1,41 @@
+// The program that is running: where its code lies, and how to start it once more.
+import { builtin, isGranted, nodeProcess, RUNTIME } from "./runtime.ts";
+
+const { Bun, Deno } = globalThis as {
+  Bun?: { isStandaloneExecutable?: boolean };
+  Deno?: { build: { standalone?: boolean } };
+};
+
+function isExecutable(): boolean {
+  return (Bun?.isStandaloneExecutable ?? Deno?.build.standalone) === true;
+}
+
+function pathOrUrl(relative: string): string {
+  const url = new URL(relative, import.meta.url);
+  return url.protocol === "file:" ? builtin("node:url").fileURLToPath(url) : url.href;
+}
+
+/** The executable, or the folder of the modules with a `/` at its end, or the address from which they came. */
+export function placeOfCode(): string {
+  return isExecutable() ? nodeProcess().execPath : pathOrUrl("../");
+}
+
+function argumentsOfRuntime(): string[] {
+  if (isExecutable()) return [];
+  const entry = pathOrUrl(import.meta.url.endsWith(".ts") ? "../../cli.ts" : "../../cli.js");
+  if (RUNTIME !== "deno") return [entry];
+  // The system's own calls can do anything, so with them there is nothing to withhold.
+  const permissions = isGranted({ name: "ffi" }) ? ["all"] : ["read", "write", "env", "net", "sys"];
+  return ["run", "--quiet", ...permissions.map((name) => `--allow-${name}`), entry];
+}
+
+/** Starts it in `/` and in a session of its own, with only these variables and none of this process's streams. */
+export function startDetached(args: string[], variables: Record<string, string>): void {
+  const options = { cwd: "/", env: variables, detached: true, stdio: "ignore" } as const;
+  const child = builtin("node:child_process").spawn(
+    nodeProcess().execPath,
+    [...argumentsOfRuntime(), ...args],
+    options,
+  );
+  child.on("error", () => {}).unref();
+}

@@ -1,0 +1,40 @@
+// Whose process this is, and what it may see. None of it holds on Windows.
+import { nodeFs } from "./files.ts";
+import { nodeProcess } from "./runtime.ts";
+
+const [FOR_OTHERS, WRITABLE_BY_OTHERS, STICKY] = [0o077, 0o022, 0o1000];
+
+export function userId(): number | undefined {
+  return nodeProcess().geteuid?.();
+}
+
+/** Whether it is a folder, through links, in which no other user can rename what this one has made. */
+export function keepsOwnEntries(folder: string): boolean {
+  try {
+    const stats = nodeFs().statSync(folder);
+    const isSticky = (stats.mode & STICKY) !== 0;
+    if (!stats.isDirectory() || ((stats.mode & WRITABLE_BY_OTHERS) !== 0 && !isSticky)) return false;
+    return stats.uid === userId() || (stats.uid === 0 && isSticky);
+  } catch {
+    return false;
+  }
+}
+
+/** Why it is not a folder that only this user can enter. Nothing if it is one, or is missing. */
+export function whyNotPrivate(folder: string): string | undefined {
+  const stats = nodeFs().lstatSync(folder, { throwIfNoEntry: false });
+  if (!stats) return undefined;
+  if (!stats.isDirectory()) return stats.isSymbolicLink() ? "is a link" : "is not a folder";
+  if (stats.uid !== userId()) return "is another user's";
+  return (stats.mode & FOR_OTHERS) === 0 ? undefined : "is open to others";
+}
+
+/** Its groups, capabilities and mounts, in which two processes of one user may differ. Only Linux tells. */
+export function accessOfProcess(): string | undefined {
+  try {
+    const rights = nodeFs().readFileSync("/proc/self/status", "latin1").match(/^(Gid|Groups|CapEff):.*/gm);
+    return [rights, nodeFs().readlinkSync("/proc/self/ns/mnt")].join();
+  } catch {
+    return undefined;
+  }
+}
