@@ -6,6 +6,7 @@ import os from "node:os";
 import process from "node:process";
 import { bun, DENO, run } from "../programs.ts";
 import { ctags } from "./ctags.ts";
+import { daemon } from "./daemon.ts";
 import { engines, hints, revision } from "./features.ts";
 import { find } from "./find.ts";
 import { growth } from "./growth.ts";
@@ -28,6 +29,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   find,
   ctags,
   index,
+  daemon,
 };
 
 function versionOf([program, ...args]: string[]): string {

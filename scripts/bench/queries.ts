@@ -53,7 +53,7 @@ export function byDowse(cwd: string, command: string[], request: object): Conten
   return wholeProcess(cwd, command, JSON.stringify(request));
 }
 
-function flagsOf({ ignore_case, word, mode, context }: Query): string[] {
+export function flagsOf({ ignore_case, word, mode, context }: Query): string[] {
   return [ignore_case && "-i", word && "-w", mode ? "-l" : "-nH", context && `-C${context}`].filter((flag) =>
     typeof flag === "string"
   );

@@ -10,6 +10,7 @@ import { Pool } from "../../src/search/parallel/pool.ts";
 import { PLAIN } from "./matching.ts";
 import { withReplaced, withSpy } from "./probes.ts";
 
+export { serveDaemon } from "../../src/api/daemon/server.ts";
 export { MAX_REQUEST_BYTES, RequestReader } from "../../src/cli/request_reader.ts";
 export { diffOf } from "../../src/edit/diff.ts";
 export { applyOps, parseOps } from "../../src/edit/ops.ts";
