@@ -88,7 +88,7 @@ test("every answer through the daemon equals that without one, also just after a
       { ...GREP, glob: "*.ts", mode: "files" },
       { ...GREP, pattern: "needle logged" },
       { tool: "glob", pattern: "**/*.txt" },
-      { tool: "tree" },
+      { tool: "tree", glob: "*.ts" },
       { tool: "find", query: "needle one" },
     ];
     for (const change of [{}, { "b.txt": "needle is new\n", "new/n.ts": "needle\n", ".gitignore": "deep/\n" }]) {
@@ -100,7 +100,11 @@ test("every answer through the daemon equals that without one, also just after a
 
 test("the front ends and the tools' commands use the daemon's answer, and print what they would without it", () =>
   inDaemon(async ({ root, ...daemon }) => {
-    const commands = [["rg", "-n", "needle", "."], ["grep", "-r", "needle", "src/"], ["glob", "*.ts"], ["tree"]];
+    const commands = [["rg", "-n", "needle", "."], ["grep", "-r", "needle", "src/"], ["glob", "*.ts"], [
+      "rg",
+      "--files",
+      "-tts",
+    ]];
     for (const args of commands) {
       const expected = command(root, {}, ...args);
       assert.deepEqual(command(root, { ...daemon.env, DOWSE_DAEMON: "1" }, ...args), expected);

@@ -29,6 +29,11 @@ export interface Found {
   outcome: Outcome;
 }
 
+/** Walking gives them sooner than the socket does. */
+function wantsEveryName({ criteria, walk: { filters } }: Question): boolean {
+  return !criteria && filters.types.length === 0 && ("globs" in filters ? filters.globs : filters.include).length === 0;
+}
+
 export class DaemonClient implements FileIndex {
   readonly #setup: Setup;
   readonly #build = currentBuild();
@@ -41,7 +46,7 @@ export class DaemonClient implements FileIndex {
   }
 
   async select(question: Question, deadline: Deadline): Promise<Item[] | undefined> {
-    if (!this.#isInRoot(question.walk)) return undefined;
+    if (!this.#isInRoot(question.walk) || wantsEveryName(question)) return this.prepare(question.walk, deadline);
     const outcome = await this.#ask({ question }, deadline);
     const items = typeof outcome === "object" ? checkedItems(outcome.items, question.walk) : undefined;
     if (items) this.#answers++;
