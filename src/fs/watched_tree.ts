@@ -11,6 +11,9 @@ import { DEVICE, INODE, LINKS, newStamp, type Stamp } from "./stamp.ts";
 /** The user's editor needs watches too. */
 const SHARE_OF_WATCHES = 1 / 4;
 
+/** The note of a file that is being read. No real note has this number. */
+export const EXPECTED = 1;
+
 export interface WatchLimits {
   maxWatches: number;
   /** More at once count as an overflow. */
@@ -117,6 +120,24 @@ export class WatchedTree {
     }
     folder.isListingStale = false;
     return folder.listing = { entries, notes, device: folder.device };
+  }
+
+  /** Begins to keep track of some files that are about to be read. */
+  expect(path: string, names: string[]): void {
+    const listing = this.#byPath.get(path)?.listing;
+    if (!listing?.notes) return;
+    let at = 0;
+    for (const name of names) {
+      at = listing.entries[at + 1] === name ? at + 1 : placeOf(name, listing);
+      if (at >= 0) listing.notes[at] = EXPECTED;
+    }
+  }
+
+  /** Sets the note of such a file, unless it may have changed since. */
+  settle(path: string, name: string, stamp: Stamp, note: number): void {
+    const listing = this.#byPath.get(path)?.listing;
+    const at = listing ? placeOf(name, listing) : -1;
+    if (listing?.notes?.[at] === EXPECTED) listing.notes[at] = isHeardOf(stamp, listing) ? note : 0;
   }
 
   /** From now on a change to this file moves `version` on. False if that cannot be promised. */

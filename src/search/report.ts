@@ -84,6 +84,8 @@ export type Report =
 
 /** The filters of a file. There is no stamp if it has changed too lately to be trusted. */
 export interface Indexed {
+  folder: string;
+  name: string;
   stamp?: Stamp;
   /** One for each block of lines. */
   filters: Int32Array[];

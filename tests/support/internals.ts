@@ -21,6 +21,7 @@ export { GitTree } from "../../src/fs/git/tree.ts";
 export { tunedGithubSource } from "../../src/fs/github/github.ts";
 export { digestOf } from "../../src/platform/hash.ts";
 export { filterOf, passes, queryOf } from "../../src/search/index/grams.ts";
+export { Slabs } from "../../src/search/index/slabs.ts";
 export { Snapshots } from "../../src/state/snapshots.ts";
 export { tagOf } from "../../src/state/tag.ts";
 export { parse } from "../../src/symbols/grammars.ts";

@@ -16,7 +16,9 @@ import { filterOf } from "./grams.ts";
 /** So that one huge file cannot take the room of a whole tree. */
 const MAX_FILE_BYTES = 256 << 20;
 
-const NO_FILTERS: Indexed = { filters: [] };
+type Filters = Pick<Indexed, "filters" | "blocks">;
+
+const NO_FILTERS: Filters = { filters: [] };
 
 export class FilterBuilder {
   readonly #disk: DiskReader;
@@ -40,7 +42,7 @@ export class FilterBuilder {
     // Another file may have taken its name before it was opened.
     const isTrusted = isSettled(stamp, nowMs) && disk.stamp(folder, name, this.#after) &&
       isStampAt(stamp, this.#after, 0);
-    batch.addIndexed(isTrusted ? { ...indexed, stamp: stamp.slice() } : NO_FILTERS);
+    batch.addIndexed(isTrusted ? { folder, name, stamp: stamp.slice(), ...indexed } : { folder, name, ...NO_FILTERS });
     return true;
   }
 
@@ -49,7 +51,7 @@ export class FilterBuilder {
   }
 
   /** None for a file of which a search has something to say, match or not. */
-  *#read(folder: string, name: string): Steps<Indexed> {
+  *#read(folder: string, name: string): Steps<Filters> {
     let file: OpenFile | undefined;
     try {
       file = this.#disk.open(folder, name);

@@ -22,6 +22,7 @@ import type { Item } from "../items.ts";
 import { type IndexView, NO_BOUNDS, NO_OMISSIONS, type Tuning } from "../job.ts";
 import type { Pool } from "../parallel/pool.ts";
 import { runJob } from "../parallel/run.ts";
+import type { Indexed } from "../report.ts";
 import { Catalog } from "./catalog.ts";
 import type { Criteria, FileIndex, Question } from "./criteria.ts";
 import { noteMissed } from "./stamp_filter.ts";
@@ -34,7 +35,7 @@ const SWEEP_FACTOR = 400;
 /** Sweeps end when nothing has been asked for this long. */
 const IDLE_MS = 30 * 60_000;
 /** A collector lets garbage grow with the memory in use, which the filters make large, so it is told when to run. */
-const GARBAGE_BYTES = 8 << 20;
+const GARBAGE = { bytes: 4 << 20, busyMs: 60 };
 /** In entries, of all the catalogs; each takes about 20 bytes. */
 const CATALOGS = { capacity: 1_000_000, least: 30_000 };
 
@@ -67,6 +68,7 @@ export class Indexer implements FileIndex {
   /** The records that have been tied to a file since a pass began. */
   #isInUse = new Uint8Array();
   #requests = 0;
+  #busyMs = 0;
   #wake: (() => void) | undefined;
   #cancelSweep: (() => void) | undefined;
   #restUntil = Infinity;
@@ -90,12 +92,13 @@ export class Indexer implements FileIndex {
 
   /** No record is added or renumbered until the function that this gives is called. */
   hold(): () => void {
+    const began = performance.now();
     this.#requests++;
     return () => {
       this.#requests--;
       if (this.#requests > 0) return;
       this.#wake?.();
-      if (this.#table.bytes > GARBAGE_BYTES) backgroundTimer(collectGarbage, 0);
+      this.#collectAfter(performance.now() - began);
       const isDue = this.#missed[0] >= this.#settings.tuning.indexMisses;
       if (isDue && performance.now() >= this.#restUntil) this.#update();
     };
@@ -130,6 +133,13 @@ export class Indexer implements FileIndex {
     this.#wake?.();
     this.#tree.stop();
     forgetCachedDisk();
+  }
+
+  #collectAfter(busyMs: number): void {
+    this.#busyMs += busyMs;
+    if (this.#busyMs < GARBAGE.busyMs || this.#table.bytes < GARBAGE.bytes) return;
+    this.#busyMs = 0;
+    backgroundTimer(collectGarbage, 0);
   }
 
   #disk(): DiskReader {
@@ -203,8 +213,6 @@ export class Indexer implements FileIndex {
         await new Promise((resolve) => setTimeout(resolve, 2 * SETTLING_MS));
         await this.#build(await this.#lacking());
       }
-      // This ties the new records to their files, so that no request has to.
-      await this.#lacking();
     } catch {
       // The index is only ever faster. What it lacks is scanned, and any fault is then reported.
     }
@@ -260,13 +268,13 @@ export class Indexer implements FileIndex {
     };
     let hasLeftFiles = false;
     let collectedAt = this.#table.bytes;
+    for (const item of items) if (item.kind === "files") this.#tree.expect(item.folder, item.names);
     try {
       for await (const batch of runJob({ walk: plan(), tuning, buildsIndex: true }, resources, items)) {
         const indexed = batch === "stopped" ? [] : batch.indexed ?? [];
         hasLeftFiles ||= indexed.some(({ stamp }) => !stamp);
-        const add = (): boolean => indexed.every((file) => !file.stamp || this.#table.add(file.stamp, file));
-        if (!await this.#whenIdle(add)) return false;
-        if (this.#table.bytes - collectedAt < GARBAGE_BYTES) continue;
+        if (!await this.#whenIdle(() => indexed.every((file) => this.#add(file)))) return false;
+        if (this.#table.bytes - collectedAt < GARBAGE.bytes) continue;
         collectedAt = this.#table.bytes;
         collectGarbage();
       }
@@ -274,6 +282,14 @@ export class Indexer implements FileIndex {
       deadline.dispose();
     }
     return hasLeftFiles;
+  }
+
+  /** False if there is no room. */
+  #add(file: Indexed): boolean {
+    if (!file.stamp) return true;
+    const record = this.#table.add(file.stamp, file);
+    this.#tree.settle(file.folder, file.name, file.stamp, record);
+    return record !== 0;
   }
 
   /** It throws once the index is closed. */

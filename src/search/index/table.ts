@@ -1,6 +1,7 @@
 // What the index knows of each file: its record, and a filter for each block of its lines. Only the calling thread
 // writes to it, and adds or renumbers records only between requests.
 import { SIZE, type Stamp, STAMP_LENGTH } from "../../fs/stamp.ts";
+import { EXPECTED } from "../../fs/watched_tree.ts";
 import type { Indexed } from "../report.ts";
 import type { Criteria } from "./criteria.ts";
 import type { Block } from "./gaps.ts";
@@ -8,6 +9,8 @@ import { BYTES_PER_RECORD, Records, RULED_OUT, TO_READ, UNKNOWN } from "./record
 import { mostBytesFor, Slabs } from "./slabs.ts";
 
 const FIRST_CAPACITY = 16;
+/** Records are the notes of watched files, and the numbers below this stand for none. */
+const FIRST_RECORD = EXPECTED + 1;
 
 /** What a record is, and so is said of it at first. With no filter, a search has something to say, match or not. */
 const [GONE, FILTERED, NO_FILTER] = [UNKNOWN, RULED_OUT, TO_READ];
@@ -28,7 +31,7 @@ export class Table {
   readonly #inBlocks = new Map<number, Block[] | undefined>();
   #kinds = new Uint8Array(FIRST_CAPACITY);
   /** The next number that has never been used, and those that may be used again. */
-  #end = 1;
+  #end = FIRST_RECORD;
   #free: number[] = [];
 
   constructor(maxBytes: number) {
@@ -59,17 +62,17 @@ export class Table {
     });
     if (spansLines) { for (const record of this.#inBlocks.keys()) mustRead(record); }
     const { stamps } = this.records;
-    for (let record = 1; maxBytes !== undefined && record < verdicts.length; record++) {
+    for (let record = FIRST_RECORD; maxBytes !== undefined && record < verdicts.length; record++) {
       if (stamps[record * STAMP_LENGTH + SIZE] > maxBytes) mustRead(record);
     }
     return { verdicts, gapsOf };
   }
 
-  /** False if there is no room. */
-  add(stamp: Stamp, { filters, blocks }: Indexed): boolean {
+  /** Gives the record, or 0 if there is no room. */
+  add(stamp: Stamp, { filters, blocks }: Indexed): number {
     const mustGrow = this.#free.length === 0 && this.#end === this.records.capacity;
     const growth = mustGrow ? this.records.memory.byteLength : 0;
-    if (this.bytes + growth + mostBytesFor(filters) > this.#maxBytes) return false;
+    if (this.bytes + growth + mostBytesFor(filters) > this.#maxBytes) return 0;
     this.retire(stamp);
     if (mustGrow) this.#rehash(2 * this.records.capacity);
     const record = this.#free.pop() ?? this.#end++;
@@ -78,7 +81,7 @@ export class Table {
     if (filters.length > 1) this.#inBlocks.set(record, blocks);
     for (const [block, filter] of filters.entries()) this.#slabs.add(record, block, filter);
     this.files++;
-    return true;
+    return record;
   }
 
   /** Trusts no more what it has of a file, even if the stamp is the same, as after a write through a memory map. */
@@ -90,7 +93,7 @@ export class Table {
   keepOnly(isKept: Uint8Array): void {
     const kinds = this.#kinds;
     const free: number[] = [];
-    for (let record = 1; record < this.#end; record++) {
+    for (let record = FIRST_RECORD; record < this.#end; record++) {
       if (isKept[record]) continue;
       this.#drop(record);
       free.push(record);
@@ -114,7 +117,7 @@ export class Table {
     this.records = Records.withRoomFor(capacity);
     this.#kinds = new Uint8Array(capacity);
     this.#kinds.set(kinds);
-    for (let record = 1; record < this.#end; record++) {
+    for (let record = FIRST_RECORD; record < this.#end; record++) {
       if (kinds[record] !== GONE) this.records.set(record, old.stampOf(record));
     }
   }

@@ -1,0 +1,119 @@
+// Every change that has finished is in the next answer.
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import process from "node:process";
+import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { assertFreshAmidChanges, withBranches } from "../../support/changes.ts";
+import { DELEGATING, disk, tunedWorkspace } from "../../support/internals.ts";
+import { whenIndexed, whenSettled, withReplaced, withSpy } from "../../support/probes.ts";
+import { HAYSTACK } from "../../support/samples.ts";
+import { withTree } from "../../support/trees.ts";
+
+const HAS_EVENTS = process.platform === "linux" && Boolean(process.versions.bun ?? process.versions.deno);
+const WITH_EVENTS = { skip: !HAS_EVENTS && "only Bun and Deno on Linux can read the kernel's queue" };
+
+for (
+  const [name, count, options, tuning] of [
+    ["by events, on threads", 1500, {}, DELEGATING],
+    ["with no watches left, in small blocks", 700, {}, { maxWatches: 3, directDisk: false, chunkBytes: 16 }],
+    ["by stat", 500, { freshness: "stat" }, DELEGATING],
+  ]
+) {
+  test(`amid random changes by another process, the index changes no answer: ${name}`, () =>
+    withBranches(async (root) => {
+      await using indexed = tunedWorkspace({ root, index: true, threads: 2, ...options }, {
+        ...tuning,
+        indexMisses: 1,
+      });
+      const made = await assertFreshAmidChanges(root, (tool, args) => indexed.call(tool, args), count);
+      if (count > 1000) assert.deepEqual(Object.keys(made).filter((kind) => made[kind] === 0), []);
+      const { files, freshness } = await whenIndexed(indexed);
+      assert.ok(files > 10);
+      assert.equal(freshness, HAS_EVENTS && !options.freshness ? "events" : "stat");
+    }));
+}
+
+/** An index of a tree that has settled, on the plain disk, where calls can be counted. */
+function withIndex(files, tuning, use) {
+  return withTree(files, async (root) => {
+    await whenSettled(root);
+    await using indexed = tunedWorkspace({ root, threads: 1, index: true }, { directDisk: false, ...tuning });
+    await whenIndexed(indexed);
+    const needles = async () => (await indexed.grep({ pattern: "needle" })).total_matches;
+    await use({ root, indexed, needles });
+  });
+}
+
+async function stampedNames(work) {
+  const names = [];
+  await withSpy(disk, "stamp", (_, name) => names.push(name), work);
+  return names.filter((name) => name !== ".");
+}
+
+test(
+  "with events, a request asks the disk only about the files that have changed",
+  WITH_EVENTS,
+  () =>
+    withIndex({ ...HAYSTACK, changing: "hay\n" }, {}, async ({ root, needles }) => {
+      assert.deepEqual(await stampedNames(needles), []);
+      fs.writeFileSync(`${root}/changing`, "needle\n");
+      assert.deepEqual(
+        new Set(await stampedNames(async () => assert.equal(await needles(), 2))),
+        new Set(["changing"]),
+      );
+    }),
+);
+
+test(
+  "a sweep catches a write through a link that was made elsewhere",
+  WITH_EVENTS,
+  () =>
+    withIndex({ a: "hay hay\n" }, { minSweepMs: 50, maxSweepMs: 60_000 }, async ({ root, needles }) => {
+      fs.linkSync(`${root}/a`, `${root}/../other`);
+      fs.writeFileSync(`${root}/../other`, "needle\n");
+      while (await needles() === 0) await sleep(20);
+      // From then on it is known to have another name.
+      await sleep(200);
+      fs.appendFileSync(`${root}/../other`, "needle\n");
+      assert.equal(await needles(), 2);
+    }),
+);
+
+test(
+  "events are not trusted for longer than two sweeps, even if none could run",
+  WITH_EVENTS,
+  () =>
+    withIndex({ a: "hay hay\n" }, { minSweepMs: 20, maxSweepMs: 20 }, async ({ root, needles }) => {
+      fs.linkSync(`${root}/a`, `${root}/../other`);
+      fs.writeFileSync(`${root}/../other`, "needle\n");
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 50);
+      assert.equal(await needles(), 1);
+    }),
+);
+
+test("the blocks of a large file that cannot match are not read, and its lines keep their numbers", WITH_EVENTS, () => {
+  const hay = "some hay here\n".repeat(300);
+  return withIndex({ a: `${hay}a needle\n${hay}needle` }, { chunkBytes: 256 }, async ({ indexed }) => {
+    let bytes = 0;
+    const counting = (open) => (...path) => {
+      const file = open(...path);
+      const read = file.read.bind(file);
+      return Object.assign(file, { read: (...args) => ((got) => (bytes += got, got))(read(...args)) });
+    };
+    const { text } = await withReplaced(disk, "open", counting, () => indexed.grep({ pattern: "needle" }));
+    assert.equal(text, "a:301:a needle\na:602:needle");
+    assert.ok(bytes > 0 && bytes < hay.length / 2, `${bytes} bytes were read`);
+  });
+});
+
+test("the records of files that are gone are given up", () =>
+  withIndex(HAYSTACK, { indexMisses: 1 }, async ({ root, indexed, needles }) => {
+    for (const name of fs.readdirSync(root)) fs.rmSync(`${root}/${name}`, { recursive: true });
+    fs.writeFileSync(`${root}/new`, "needle\n");
+    while ((await indexed.status()).index.files !== 1) {
+      assert.equal(await needles(), 1);
+      await sleep(20);
+    }
+    assert.equal(await needles(), 1);
+  }));
