@@ -1,5 +1,5 @@
 import { fromBase64 } from "../util/bytes.ts";
-import { PADDING_BYTES, PAGE_BYTES } from "./kernel_layout.ts";
+import { PADDING_BYTES, PAGE_BYTES, WORD_TABLES_AT } from "./kernel_layout.ts";
 import { KERNELS } from "./kernels.generated.ts";
 import type { Prefilter } from "./prefilter.ts";
 import { LF } from "./syntax/char_set.ts";
@@ -8,12 +8,17 @@ export { TEXT_START } from "./kernel_layout.ts";
 
 const MAX_IDLE_BYTES = 2 << 20;
 const MAX_IDLE_ARENAS = 4;
+const FIRST_STRETCH_BYTES = 256;
+
+type Find = (from: number, to: number) => number;
 
 interface Kernels {
   memory: WebAssembly.Memory;
   findPair(from: number, to: number): number;
   findNibbles(from: number, to: number): number;
   findLowNibbles(from: number, to: number): number;
+  findRun(from: number, to: number): number;
+  findWords(from: number, to: number): number;
   runLanes(a: number, b: number, c: number, d: number, length: number): number;
   markGrams(from: number, to: number, mask: number): void;
   countBits(from: number, to: number): number;
@@ -59,13 +64,25 @@ export class Arena {
   }
 
   /** Loads the prefilter's tables and gives its search: a place in the first literal, or `to`. */
-  load(prefilter: Prefilter): (from: number, to: number) => number {
-    this.bytes.set(prefilter.tables);
-    return this.kernels[prefilter.kernel];
+  load({ kernel, tables, rest }: Prefilter): Find {
+    this.bytes.set(tables, kernel === "findWords" ? WORD_TABLES_AT : 0);
+    return rest ? firstOfBoth(this.load(rest), this.kernels[kernel]) : this.kernels[kernel];
   }
 
   /** The first LF from `at` on, or `to`. */
   lineEnd(at: number, to: number): number {
     return this.kernels.findByte(at, to, LF);
   }
+}
+
+/** It goes by stretches that double, so that neither search reads far past what the other finds. */
+function firstOfBoth(one: Find, other: Find): Find {
+  return (from, to) => {
+    for (let at = from, length = FIRST_STRETCH_BYTES; at < to; length *= 2) {
+      const stop = Math.min(at + length, to);
+      at = other(at, one(at, stop));
+      if (at < stop) return at;
+    }
+    return to;
+  };
 }

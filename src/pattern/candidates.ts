@@ -2,6 +2,7 @@
 import type { Arena } from "./arena.ts";
 import type { StepBudget } from "./engine.ts";
 import type { Lanes } from "./lanes.ts";
+import type { Prefilter } from "./prefilter.ts";
 import { LF } from "./syntax/char_set.ts";
 import type { Text } from "./text.ts";
 
@@ -20,9 +21,15 @@ export class PrefilterState {
   wastedBytes = 0;
   /** How much text lanes are still to search before the prefilter is tried again. */
   offForBytes = 0;
+  readonly #staysOn: boolean;
+
+  constructor(prefilter: Prefilter | undefined) {
+    // The DFA of a long list of words is too large for lanes.
+    this.#staysOn = prefilter?.kernel === "findWords";
+  }
 
   noteFalsePositive(lineBytes: number): void {
-    if (this.offForBytes > 0) return;
+    if (this.offForBytes > 0 || this.#staysOn) return;
     this.wastedBytes += Math.min(FALSE_POSITIVE_BYTES + lineBytes * FALSE_POSITIVE_COST_PER_BYTE, MAX_WASTED_BYTES / 8);
     if (this.wastedBytes <= MAX_WASTED_BYTES) return;
     this.wastedBytes = 0;

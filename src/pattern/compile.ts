@@ -3,7 +3,8 @@ import { badInput } from "../util/errors.ts";
 import { Lru } from "../util/lru.ts";
 import { confineToLines, encodeAsBytes, pairCrlf, sharePrefixes } from "./lower.ts";
 import { type LiteralSet, requiredLiteralSets } from "./literals.ts";
-import { buildPrefilter, cheapestLiteralSet, type Prefilter } from "./prefilter.ts";
+import { cheapestLiteralSet, type Prefilter } from "./prefilter.ts";
+import { choosePrefilter } from "./prefilter_choice.ts";
 import { buildProgram, checkSize, type Program } from "./program.ts";
 import { childrenOf, concat, look, type Node, someNode } from "./syntax/ast.ts";
 import { type CharSet, contains, LF } from "./syntax/char_set.ts";
@@ -53,7 +54,7 @@ export class Pattern {
     this.touchesLineEnds = someNode(root, touchesLineEnd);
     this.decoding = { byteUnits: someNode(node, (part) => part.kind === "set" && !!part.bytes), pairsCr: !lineEnds };
     this.literalSets = requiredLiteralSets(node, cheapestLiteralSet);
-    this.prefilter = buildPrefilter(this.literalSets);
+    this.prefilter = choosePrefilter(node, this.literalSets);
     if (this.decoding.byteUnits) {
       node = encodeAsBytes(node);
       checkSize(node);
@@ -71,7 +72,7 @@ export class Pattern {
   /** Roughly the memory that it holds. */
   get bytes(): number {
     const parts = new Set<Node | CharSet>([this.#node]);
-    let bytes = this.program.ops.length * BYTES_PER.instruction;
+    let bytes = this.program.ops.length * BYTES_PER.instruction + (this.prefilter?.tables.length ?? 0);
     for (const part of parts) {
       if (!("kind" in part)) bytes += part.length * BYTES_PER.bound;
       else {

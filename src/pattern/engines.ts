@@ -41,7 +41,7 @@ export class Engines {
   readonly usesLanes: boolean;
   /** A place in the first literal, or `to`. */
   readonly findLiteral: ((from: number, to: number) => number) | undefined;
-  readonly prefilterState: PrefilterState = new PrefilterState();
+  readonly prefilterState: PrefilterState;
   #forward: DfaTable | undefined;
   #backward: DfaTable | undefined;
   #lanes: Lanes | undefined;
@@ -56,6 +56,7 @@ export class Engines {
     this.usesDfa = fast.dfa && pattern.suitsDfa;
     this.usesLanes = this.usesDfa && fast.lanes;
     this.findLiteral = fast.needles && pattern.prefilter ? arena.load(pattern.prefilter) : undefined;
+    this.prefilterState = new PrefilterState(pattern.prefilter);
   }
 
   get forward(): DfaTable {

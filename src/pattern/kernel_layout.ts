@@ -19,14 +19,26 @@ export const NIBBLES_AT = 32;
 /** For each verified byte, 256 bucket masks. */
 export const ACCEPTS_AT = 256;
 
+// The tables of `findRun`, which runs.ts writes in place of those.
+
+/** A word: how many bytes in a row are needed. */
+export const RUN_LENGTH_AT = 0;
+/** 0x80 if the bytes above ASCII belong to the run. */
+export const RUN_HIGH_AT = 4;
+/** Six shifts, a byte each, that add up to one less than the length, or to 63. */
+export const RUN_SHIFTS_AT = 9;
+/** By low nibble, a bit for each high nibble of the run's ASCII bytes; then, by high nibble, that bit. */
+export const RUN_NIBBLES_AT = 32;
+
 // The copy of a DFA, which lanes.ts writes. Each item is a word of four bytes.
 
 /** For each of four lanes, the address of its row. */
 export const LANE_ROWS_AT = 16_384;
 /** For each byte, the offset of its column in a row. */
 export const LANE_COLUMNS_AT = LANE_ROWS_AT + 4 * 4;
-/** Rows of cells, up to the text: the address of the next row, or 0. */
+/** Rows of cells, up to `LANE_CELLS_END`: the address of the next row, or 0. */
 export const LANE_CELLS_AT = LANE_COLUMNS_AT + 256 * 4;
+export const LANE_CELLS_END = 262_144;
 
 /** The bits that `markGrams` sets for grams.ts. They overwrite the cells, so no matcher may be using the arena. */
 export const GRAM_BITS_AT = LANE_CELLS_AT;
@@ -36,9 +48,27 @@ export const GRAM_CASE_BITS = 0x20202020;
 export const GRAM_HASH_MULTIPLIER = 0x9e3779b1;
 export const GRAM_HASH_SHIFT = 15;
 
+// The tables of `findWords`, which word_list.ts writes. A quad is four bytes in a row.
+
+export const WORD_TABLES_AT = LANE_CELLS_END;
+/** By the top 15 bits of a quad's hash, 16 bits: the places that the quad has in the heads of words. */
+export const QUAD_PLACES_AT = WORD_TABLES_AT;
+/** By the top 13 bits of a quad's hash, 32 bits: bit n says that a word of n + 1 bytes starts with it. */
+export const WORD_LENGTHS_AT = QUAD_PLACES_AT + 2 * 2 ** 15;
+/** By the top 15 bits of a word's hash, or in the next free slot of 32 bits: that hash, made odd. */
+export const WORD_HASHES_AT = WORD_LENGTHS_AT + 4 * 2 ** 13;
+/** A byte of bits that are set in each byte of a word before it is hashed. */
+export const WORD_CASE_BIT_AT = WORD_HASHES_AT + 4 * 2 ** 15;
+export const WORD_TABLES_END = WORD_CASE_BIT_AT + 1;
+/** A head has 1, 2, 4 or 8 quads. The places of one with n quads are the n bits from bit n - 1 on. */
+export const FIRST_QUAD_PLACES = 0b1000_1011;
+export const LAST_QUAD_PLACES = 0b100_0000_0100_0101;
+export const QUAD_CASE_BITS = 0x20202020;
+export const WORD_HASH_MULTIPLIER = 0x2c1b3c6d;
+
 export const PAGE_BYTES = 65_536;
 /** Where text starts in an arena; the tables lie before it. */
-export const TEXT_START = 4 * PAGE_BYTES;
+export const TEXT_START = 8 * PAGE_BYTES;
 export const INITIAL_PAGES = TEXT_START / PAGE_BYTES + 1;
 /** Loops read up to this far past either end of their range, so the arena leaves that room. */
 export const PADDING_BYTES = 128;

@@ -164,6 +164,120 @@
       (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
     (local.get $found))
 
+  ;; Whether the hash of the bytes from $at on is that of a word.
+  (func $isWord (param $at i32) (result i32)
+    (local $lengths i32) (local $hash i32) (local $slot i32) (local $stored i32)
+    (local.set $lengths (i32.load offset={WORD_LENGTHS_AT} (i32.shl (i32.shr_u
+      (i32.mul (i32.or (i32.load (local.get $at)) (i32.const {QUAD_CASE_BITS})) (i32.const {WORD_HASH_MULTIPLIER}))
+      (i32.const 19)) (i32.const 2))))
+    (loop $next
+      (local.set $hash (i32.mul (i32.const {WORD_HASH_MULTIPLIER}) (i32.add (local.get $hash)
+        (i32.or (i32.load8_u (local.get $at)) (i32.load8_u (i32.const {WORD_CASE_BIT_AT}))))))
+      (if (i32.and (local.get $lengths) (i32.const 1)) (then
+        (local.set $slot (i32.shr_u (local.get $hash) (i32.const 17)))
+        (loop $probe
+          (local.set $stored (i32.load offset={WORD_HASHES_AT} (i32.shl (local.get $slot) (i32.const 2))))
+          (if (i32.eq (local.get $stored) (i32.or (local.get $hash) (i32.const 1))) (then (return (i32.const 1))))
+          (local.set $slot (i32.and (i32.add (local.get $slot) (i32.const 1)) (i32.const 0x7fff)))
+          (br_if $probe (local.get $stored)))))
+      (local.set $at (i32.add (local.get $at) (i32.const 1)))
+      (br_if $next (local.tee $lengths (i32.shr_u (local.get $lengths) (i32.const 1)))))
+    (i32.const 0))
+
+  ;; A place in the first word that starts before $to, or $to. $places has a bit for each place in a head up to which
+  ;; the last quads fit, as in the shift-and algorithm.
+  (func (export "findWords") (param $at i32) (param $to i32) (result i32)
+    (local $places i32) (local $ended i32) (local $start i32) (local $stop i32)
+    (local.set $stop (i32.add (local.get $to) (i32.const 7)))
+    (loop $resume
+      (block $head
+        (loop $next
+          (local.set $places (i32.and
+            (i32.or (i32.shl (local.get $places) (i32.const 1)) (i32.const {FIRST_QUAD_PLACES}))
+            (i32.load16_u offset={QUAD_PLACES_AT} (i32.shl (i32.shr_u
+              (i32.mul
+                (i32.or (i32.load (local.get $at)) (i32.const {QUAD_CASE_BITS})) (i32.const {WORD_HASH_MULTIPLIER}))
+              (i32.const 17)) (i32.const 1)))))
+          (local.set $at (i32.add (local.get $at) (i32.const 1)))
+          (br_if $head (i32.and (local.get $places) (i32.const {LAST_QUAD_PLACES})))
+          (br_if $next (i32.lt_u (local.get $at) (local.get $stop))))
+        (return (local.get $to)))
+      (local.set $ended (i32.and (local.get $places) (i32.const {LAST_QUAD_PLACES})))
+      (loop $each
+        ;; The last place of a head with n quads is bit 2n - 2.
+        (local.set $start (i32.sub (local.get $at)
+          (i32.add (i32.shr_u (i32.ctz (local.get $ended)) (i32.const 1)) (i32.const 1))))
+        (if (i32.lt_u (local.get $start) (local.get $to)) (then
+          (if (call $isWord (local.get $start)) (then (return (local.get $start))))))
+        (br_if $each (local.tee $ended (i32.and (local.get $ended) (i32.sub (local.get $ended) (i32.const 1))))))
+      (br_if $resume (i32.lt_u (local.get $at) (local.get $stop))))
+    (local.get $to))
+
+  ;; The start of the first run that is long enough, or $to. $others has a bit for each of 64 bytes that ends a run.
+  (func (export "findRun") (param $at i32) (param $to i32) (result i32)
+    (local $byLow v128) (local $byHigh v128) (local $high v128) (local $nibble v128) (local $zero v128)
+    (local $bytes v128) (local $others i64) (local $spread i64) (local $start i32)
+    (local.set $byLow (v128.load (i32.const {RUN_NIBBLES_AT})))
+    (local.set $byHigh (v128.load (i32.const {RUN_NIBBLES_AT + 16})))
+    (local.set $high (v128.load8_splat (i32.const {RUN_HIGH_AT})))
+    (local.set $nibble (v128.load8_splat (i32.const {NIBBLE_MASK_AT})))
+    (local.set $zero (v128.load8_splat (i32.const {RUN_HIGH_AT + 1})))
+    (local.set $start (local.get $at))
+    (block $found
+      (loop $next
+        (local.set $others (i64.const 0))
+        (local.set $bytes (v128.load offset=0 (local.get $at)))
+        (local.set $others (i64.or (local.get $others) (i64.shl (i64.extend_i32_u (i8x16.bitmask
+          (i8x16.eq (local.get $zero) (v128.or (v128.and (local.get $bytes) (local.get $high)) (v128.and
+            (i8x16.swizzle (local.get $byLow) (v128.and (local.get $nibble) (local.get $bytes)))
+            (i8x16.swizzle (local.get $byHigh)
+              (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))))) (i64.const 0))))
+        (local.set $bytes (v128.load offset=16 (local.get $at)))
+        (local.set $others (i64.or (local.get $others) (i64.shl (i64.extend_i32_u (i8x16.bitmask
+          (i8x16.eq (local.get $zero) (v128.or (v128.and (local.get $bytes) (local.get $high)) (v128.and
+            (i8x16.swizzle (local.get $byLow) (v128.and (local.get $nibble) (local.get $bytes)))
+            (i8x16.swizzle (local.get $byHigh)
+              (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))))) (i64.const 16))))
+        (local.set $bytes (v128.load offset=32 (local.get $at)))
+        (local.set $others (i64.or (local.get $others) (i64.shl (i64.extend_i32_u (i8x16.bitmask
+          (i8x16.eq (local.get $zero) (v128.or (v128.and (local.get $bytes) (local.get $high)) (v128.and
+            (i8x16.swizzle (local.get $byLow) (v128.and (local.get $nibble) (local.get $bytes)))
+            (i8x16.swizzle (local.get $byHigh)
+              (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))))) (i64.const 32))))
+        (local.set $bytes (v128.load offset=48 (local.get $at)))
+        (local.set $others (i64.or (local.get $others) (i64.shl (i64.extend_i32_u (i8x16.bitmask
+          (i8x16.eq (local.get $zero) (v128.or (v128.and (local.get $bytes) (local.get $high)) (v128.and
+            (i8x16.swizzle (local.get $byLow) (v128.and (local.get $nibble) (local.get $bytes)))
+            (i8x16.swizzle (local.get $byHigh)
+              (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))))) (i64.const 48))))
+        (br_if $found (i32.ge_u
+          (i32.sub (i32.add (local.get $at) (i32.wrap_i64 (i64.ctz (local.get $others)))) (local.get $start))
+          (i32.load (i32.const {RUN_LENGTH_AT}))))
+        ;; A bit of $spread stays set where a whole run starts within these bytes.
+        (local.set $spread (i64.xor (local.get $others) (i64.const -1)))
+        (local.set $spread (i64.and (local.get $spread)
+          (i64.shr_u (local.get $spread) (i64.load8_u (i32.const {RUN_SHIFTS_AT})))))
+        (local.set $spread (i64.and (local.get $spread)
+          (i64.shr_u (local.get $spread) (i64.load8_u (i32.const {RUN_SHIFTS_AT + 1})))))
+        (local.set $spread (i64.and (local.get $spread)
+          (i64.shr_u (local.get $spread) (i64.load8_u (i32.const {RUN_SHIFTS_AT + 2})))))
+        (local.set $spread (i64.and (local.get $spread)
+          (i64.shr_u (local.get $spread) (i64.load8_u (i32.const {RUN_SHIFTS_AT + 3})))))
+        (local.set $spread (i64.and (local.get $spread)
+          (i64.shr_u (local.get $spread) (i64.load8_u (i32.const {RUN_SHIFTS_AT + 4})))))
+        (local.set $spread (i64.and (local.get $spread)
+          (i64.shr_u (local.get $spread) (i64.load8_u (i32.const {RUN_SHIFTS_AT + 5})))))
+        (if (i64.ne (local.get $spread) (i64.const 0)) (then
+          (if (i32.lt_u (i32.load (i32.const {RUN_LENGTH_AT})) (i32.const 64)) (then
+            (local.set $start (i32.add (local.get $at) (i32.wrap_i64 (i64.ctz (local.get $spread)))))
+            (br $found)))))
+        (local.set $at (i32.add (local.get $at) (i32.const 64)))
+        (local.set $start (select (local.get $start)
+          (i32.sub (local.get $at) (i32.wrap_i64 (i64.clz (local.get $others)))) (i64.eqz (local.get $others))))
+        (br_if $next (i32.lt_u (local.get $at) (local.get $to))))
+      (return (local.get $to)))
+    (select (local.get $start) (local.get $to) (i32.lt_u (local.get $start) (local.get $to))))
+
   ;; Runs a DFA from four places at once, for $length bytes or until a lane meets a cell of 0.
   (func (export "runLanes") (param $a i32) (param $b i32) (param $c i32) (param $d i32) (param $length i32) (result i32)
     (local $rowA i32) (local $rowB i32) (local $rowC i32) (local $rowD i32) (local $next i32) (local $step i32)

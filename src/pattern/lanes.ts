@@ -3,7 +3,7 @@
 import type { Arena } from "./arena.ts";
 import { type DfaTable, UNKNOWN } from "./dfa_table.ts";
 import type { StepBudget } from "./engine.ts";
-import { LANE_CELLS_AT, LANE_COLUMNS_AT, LANE_ROWS_AT, TEXT_START } from "./kernel_layout.ts";
+import { LANE_CELLS_AT, LANE_CELLS_END, LANE_COLUMNS_AT, LANE_ROWS_AT } from "./kernel_layout.ts";
 import { LF } from "./syntax/char_set.ts";
 import { sideOf, symbolOf, type Text, widthOf } from "./text.ts";
 
@@ -16,7 +16,7 @@ const MAX_STEPS_OVER_BUDGET = 300_000;
 const ROWS_WORD = LANE_ROWS_AT / 4;
 const COLUMNS_WORD = LANE_COLUMNS_AT / 4;
 const CELLS_WORD = LANE_CELLS_AT / 4;
-const MAX_CELLS = TEXT_START / 4 - CELLS_WORD;
+const MAX_CELLS = LANE_CELLS_END / 4 - CELLS_WORD;
 
 interface Lane {
   at: number;

@@ -11,7 +11,7 @@ export type Literal = number[][];
 export type LiteralSet = Literal[];
 
 export const MAX_LITERAL_BYTES = 20;
-const MAX_LITERALS = 64;
+export const MAX_LITERALS = 64;
 const MAX_CLASS_BYTES = 64;
 const MAX_WIDE_CHARS = 4;
 const MAX_COPIES = 8;

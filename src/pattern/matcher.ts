@@ -2,8 +2,8 @@
 //
 // compile.ts makes a `Pattern`: syntax/ parses it, lower.ts rewrites the tree, program.ts builds the NFA, and
 // literals.ts finds the bytes that every match must hold. A search then narrows in stages. candidates.ts picks lines,
-// by the literals (prefilter.ts) or by four DFA runs at once (lanes.ts); both run in kernels.wat, over the memory of
-// arena.ts. match_window.ts cuts a long line down. dfa.ts finds the match. reference.ts is the plain engine, which
+// by a prefilter (prefilter_choice.ts) or by four DFA runs at once (lanes.ts); both run in kernels.wat, over the memory
+// of arena.ts. match_window.ts cuts a long line down. dfa.ts finds the match. reference.ts is the plain engine, which
 // gives the groups, and the same matches when the fast paths are off.
 //
 // A `Matcher` lasts from file to file, and knows of no place in any text. A `Cursor` is one pass over one text, and

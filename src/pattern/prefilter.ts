@@ -1,5 +1,4 @@
-// Chooses which literals to search for, and writes the tables that the kernels in kernels.wat read.
-// It applies whenever that is estimated to be cheaper than running the DFA over every byte.
+// Chooses which of a few literals to search for, and writes the tables that the kernels in kernels.wat read.
 import {
   ACCEPTS_AT,
   FIRST_TEST_AT,
@@ -25,27 +24,33 @@ const CONTROL_COUNTS: Record<number, number> = { 9: 140, 10: 288, 13: 30 };
 const PAIR_COST_PER_BYTE = 0.2;
 const LOW_NIBBLE_COST_PER_BYTE = 0.4;
 const NIBBLE_COST_PER_BYTE = 0.9;
-const DFA_COST_PER_BYTE = 3;
 const VERIFY_COST = 60;
-const CONFIRM_COST = 400;
+export const CONFIRM_COST = 400;
 /** Letters of words go together, so a literal is far more common than its bytes' odds multiplied. */
-const CLUSTERING = 0.7;
+export const CLUSTERING = 0.7;
 
 /** Literals share this many buckets, one for each bit of a mask. */
 const BUCKETS = 8;
 /** How many neighbouring bytes have tables of nibbles. */
 const WINDOW = 4;
 
+type LiteralKernel = "findPair" | "findNibbles" | "findLowNibbles";
+
+/** A search for something that every match holds. */
 export interface Prefilter {
-  kernel: "findPair" | "findNibbles" | "findLowNibbles";
+  kernel: LiteralKernel | "findRun" | "findWords";
   tables: Uint8Array;
+  /** In cycles for each byte of text. */
+  cost: number;
+  /** Finds the matches that the kernel does not. */
+  rest?: Prefilter;
 }
 
 function oddsOfByte(byte: number): number {
   return (PRINTABLE_COUNTS[byte - 0x20] ?? CONTROL_COUNTS[byte] ?? 0.5) / 10_000;
 }
 
-function oddsOf(bytes: number[]): number {
+export function oddsOf(bytes: number[]): number {
   return bytes.reduce((sum, byte) => sum + oddsOfByte(byte), 0);
 }
 
@@ -82,7 +87,7 @@ const ODDS_OF_LOW_NIBBLE = Array.from(
 );
 
 /** The part of a literal at which a kernel of nibbles would stop least often. */
-function rarestWindow(literal: Literal, kernel: Prefilter["kernel"]): { at: number; odds: number } {
+function rarestWindow(literal: Literal, kernel: LiteralKernel): { at: number; odds: number } {
   const byLow = kernel === "findLowNibbles";
   const width = byLow ? WINDOW : WINDOW - 1;
   const odds = literal.map((bytes) =>
@@ -104,11 +109,11 @@ const NIBBLE_KERNELS = [
   { kernel: "findNibbles", perByte: NIBBLE_COST_PER_BYTE },
 ] as const;
 
-function estimate(literalSet: LiteralSet): { kernel: Prefilter["kernel"]; cost: number } {
+function estimate(literalSet: LiteralSet): { kernel: LiteralKernel; cost: number } {
   const crowding = Math.max(1, literalSet.length / BUCKETS) ** 2;
   const sum = (odds: (literal: Literal) => number): number =>
     literalSet.reduce((total, literal) => total + odds(literal), 0);
-  const costs = new Map<Prefilter["kernel"], number>();
+  const costs = new Map<LiteralKernel, number>();
   if (literalSet.length === 1) {
     const [first, second] = rarestPair(literalSet[0]);
     costs.set("findPair", PAIR_COST_PER_BYTE + first.odds * (first === second ? 1 : second.odds) * VERIFY_COST);
@@ -126,11 +131,8 @@ export function cheapestLiteralSet(literalSets: LiteralSet[]): LiteralSet | unde
   return literalSets[costs.indexOf(costs.reduce((a, b) => Math.min(a, b), Infinity))];
 }
 
-export function buildPrefilter(literalSets: LiteralSet[]): Prefilter | undefined {
-  const literalSet = cheapestLiteralSet(literalSets);
-  if (!literalSet) return undefined;
+export function literalPrefilter(literalSet: LiteralSet): Prefilter {
   const { kernel, cost } = estimate(literalSet);
-  if (cost > DFA_COST_PER_BYTE) return undefined;
 
   // Literals are lined up on the place where the kernel stops; `lead` bytes of the longest lie before it.
   const anchors = literalSet.map((literal) => kernel === "findPair" ? 0 : rarestWindow(literal, kernel).at);
@@ -160,5 +162,5 @@ export function buildPrefilter(literalSets: LiteralSet[]): Prefilter | undefined
       }
     }
   });
-  return { kernel, tables };
+  return { kernel, tables, cost };
 }
