@@ -37,6 +37,21 @@ function sourcesIn(folder: string): string[] {
   return names.filter((name) => /\.[ch]$/.test(name)).sort().map((name) => path.join(folder, name));
 }
 
+/** Names of static functions, spread evenly over `drivers`. They are so short that 4,000 fit in one pattern. */
+export function functionNames(count: number): string[] {
+  const names = [
+    ...new Set(
+      sourcesIn("drivers").flatMap((name) =>
+        Array.from(
+          fs.readFileSync(path.join(linux(), name), "latin1").matchAll(/^static \w+ (\w{8,16})\(/gm),
+          ([, name]) => name,
+        )
+      ),
+    ),
+  ];
+  return Array.from({ length: count }, (_, at) => names[Math.floor(at * names.length / count)]);
+}
+
 /** The first C files of Linux's `drivers`, in their folders. */
 export function sampleTree(count: number): string {
   return prepared(`tree-${count}`, (folder) => {

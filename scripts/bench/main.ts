@@ -12,11 +12,12 @@ import { growth } from "./growth.ts";
 import { responsiveness } from "./limits.ts";
 import { ROUNDS } from "./measure.ts";
 import { RG } from "./queries.ts";
-import { otherSizes, shortRequests, wholeTree } from "./races.ts";
+import { largePatterns, otherSizes, shortRequests, wholeTree } from "./races.ts";
 import { index, symbols } from "./warm.ts";
 
 const SECTIONS: Record<string, () => Promise<void>> = {
   tree: wholeTree,
+  patterns: largePatterns,
   sizes: otherSizes,
   short: shortRequests,
   growth,

@@ -13,10 +13,11 @@ export const UNCAPPED = ["--max-bytes", "0"];
 
 export interface Query {
   name: string;
-  pattern: string;
+  pattern: string | string[];
+  fixed?: boolean;
   ignore_case?: boolean;
   word?: boolean;
-  mode?: "files";
+  mode?: "files" | "count";
   type?: string;
   context?: number;
 }
@@ -45,6 +46,31 @@ export const QUERIES: Query[] = [
   { name: "type filter", pattern: "PM_RESUME", type: "c" },
 ];
 
+/** The first two match millions of lines, more than the benchmark can hold, so they are counted in each file. */
+export const COUNTED_REPEATS: Query[] = [
+  ...["\\w{30}", "[\\w\\s]{100}"].map((pattern): Query => ({
+    name: `\`${pattern}\`, counted`,
+    pattern,
+    mode: "count",
+  })),
+  ...["\\w{80}", "\\p{L}{20,40}", ".{200}", "(\\w+\\s+){8}\\w{12}"].map((pattern) => ({
+    name: `\`${pattern}\``,
+    pattern,
+  })),
+];
+
+/** `present` names occur in the tree. Spelt backwards, next to none does. */
+export function manyLiterals(present: string[]): Query[] {
+  const absent = present.map((name) => [...name].reverse().join(""));
+  const many = present.length.toLocaleString("en");
+  return [
+    { name: `${many} names`, pattern: present },
+    { name: `${many} names, as one alternation`, pattern: present.join("|") },
+    { name: `${many} names, case-blind`, pattern: present, ignore_case: true },
+    { name: `${many} names, backwards`, pattern: absent, fixed: true },
+  ];
+}
+
 export function requestOf({ name: _, ...fields }: Query, more: object = {}): object {
   return { tool: "grep", ...fields, limit: 0, hints: false, timeout_ms: 0, ...more };
 }
@@ -53,15 +79,15 @@ export function byDowse(cwd: string, command: string[], request: object): Conten
   return wholeProcess(cwd, command, JSON.stringify(request));
 }
 
-function flagsOf({ ignore_case, word, mode, context }: Query): string[] {
-  return [ignore_case && "-i", word && "-w", mode ? "-l" : "-nH", context && `-C${context}`].filter((flag) =>
-    typeof flag === "string"
-  );
+function flagsOf({ pattern, fixed, ignore_case, word, mode, context }: Query): string[] {
+  const output = mode ? { files: "-l", count: "-c" }[mode] : "-nH";
+  const flags = [fixed && "-F", ignore_case && "-i", word && "-w", output, context && `-C${context}`];
+  return [...flags.filter((flag) => typeof flag === "string"), ...[pattern].flat().flatMap((each) => ["-e", each])];
 }
 
 export function byRg(cwd: string, query: Query): Contender {
   const type = query.type ? ["-t", query.type] : [];
-  return wholeProcess(cwd, [RG, "--no-config", "--no-require-git", ...flagsOf(query), ...type, "-e", query.pattern]);
+  return wholeProcess(cwd, [RG, "--no-config", "--no-require-git", ...flagsOf(query), ...type]);
 }
 
 export function byUgrep(cwd: string, query: Query): Contender {
@@ -74,20 +100,22 @@ export function byUgrep(cwd: string, query: Query): Contender {
     "--ignore-files",
     ...flagsOf(query),
     ...type,
-    "-e",
-    query.pattern,
   ]);
 }
 
-/** The `path:line` of each matching line, or each path, from dowse's answer or a grep's output. */
+/** The `path:line` of each matching line, or each path or `path:count`, from dowse's answer or a grep's output. */
 export function linesOf(output: string): string[] {
   if (!output.startsWith("{")) {
-    return output.split("\n").flatMap((row) => /^[^:\s]+(:\d+(?=:)|$)/.exec(row)?.[0] ?? []).filter((row) =>
+    return output.split("\n").flatMap((row) => /^[^:\s]+(:\d+(?=:|$)|$)/.exec(row)?.[0] ?? []).filter((row) =>
       !/^--$|\.log-\d+-/.test(row)
     ).sort();
   }
-  const { matches = [], files } = JSON.parse(output) as Record<string, { path: string; line?: number }[]>;
-  return (matches.length > 0 ? matches : files).map(({ path, line }) => line ? `${path}:${line}` : path).sort();
+  const { matches = [], files } = JSON.parse(output) as Record<
+    string,
+    { path: string; line?: number; count?: number }[]
+  >;
+  const results = matches.length > 0 ? matches : files;
+  return results.map(({ path, line, count }) => line ?? count ? `${path}:${line ?? count}` : path).sort();
 }
 
 export function sameLines(a: string, b: string): boolean {

@@ -1,12 +1,16 @@
 // dowse against ripgrep and ugrep, as whole processes.
-import { bigFile, linux, sampleTree } from "./corpus.ts";
+import fs from "node:fs";
+import path from "node:path";
+import { bigFile, functionNames, HOME, linux, sampleTree } from "./corpus.ts";
 import { type Contender, geometricMean, race, ratio, ROUNDS, session, table, wholeProcess } from "./measure.ts";
 import {
   assertSameLines,
   byDowse,
   byRg,
   byUgrep,
+  COUNTED_REPEATS,
   linesOf,
+  manyLiterals,
   NO_LITERAL,
   ON_BUN,
   ON_DENO,
@@ -75,6 +79,37 @@ export async function wholeTree(): Promise<void> {
   ]];
   const request = { tool: "glob", pattern: "*.rs", limit: 0 };
   await compare(row, "glob", listers.map((command) => wholeProcess(cwd, command)), { cwd, request });
+}
+
+export async function largePatterns(): Promise<void> {
+  const cwd = linux();
+  const row = table("Many literals, and counted repeats", ["Query", "Results", "rg, ms", "dowse, Bun", "MB"]);
+  const run = async (name: string, contenders: Contender[]): Promise<void> => {
+    const [base, bun] = await race(contenders, assertSameLines);
+    row(name, linesOf(base.output).length, base.ms, ratio(bun, base), bun.megabytes);
+  };
+  const runQuery = (query: Query): Promise<void> =>
+    run(query.name, [byRg(cwd, query), byDowse(cwd, [...ON_BUN, ...BUILTIN], requestOf(query))]);
+  for (const names of [1000, 4000].map(functionNames)) {
+    for (const query of manyLiterals(names)) await runQuery(query);
+    const list = path.join(HOME, "names");
+    fs.writeFileSync(list, `${names.join("\n")}\n`);
+    const commands = [[RG, "--no-config", "--no-require-git"], [
+      ...ON_BUN,
+      ...BUILTIN,
+      "rg",
+      "--no-symbol",
+      "--head-limit",
+      "0",
+      "-M",
+      "0",
+    ]];
+    await run(
+      `${names.length.toLocaleString("en")} names, by \`rg -F -f\``,
+      commands.map((command) => wholeProcess(cwd, [...command, "-nH", "--no-heading", "-F", "-f", list])),
+    );
+  }
+  for (const query of COUNTED_REPEATS) await runQuery(query);
 }
 
 export async function otherSizes(): Promise<void> {

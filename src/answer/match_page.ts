@@ -7,6 +7,7 @@ import type { Match, ShownFile } from "./wire.ts";
 /** The hit as a match, without the lines of context in `shown`, to which it adds its own. */
 export function matchOf(path: string, hit: Omit<Match, "path">, shown: Set<number>): Match {
   const match = { path, ...hit };
+  if (!hit.before && !hit.after) return match;
   for (const side of ["before", "after"] as const) {
     const unseen = hit[side]?.filter(({ line }) => !shown.has(line));
     if (!unseen) continue;
@@ -39,22 +40,29 @@ export class MatchPage {
     if (!hits && page.add([fileRow(picked, this.#mode)])) {
       this.files.push({ path, ...this.#mode === "count" && { count }, ...anchor });
     }
-    for (const hit of hits ?? []) {
-      const previous = this.files.at(-1)?.path === path ? this.matches.at(-1) : undefined;
-      if (!previous && this.#shownContext.size > 0) this.#shownContext.clear();
-      const file = previous ? this.files[this.files.length - 1] : { path, ...anchor };
+    if (!hits) return;
+    let previous = this.files.at(-1)?.path === path ? this.matches.at(-1) : undefined;
+    if (!previous && this.#shownContext.size > 0) this.#shownContext.clear();
+    const file = previous ? this.files[this.files.length - 1] : { path, ...anchor };
+    for (const hit of hits) {
       const whole = matchOf(path, hit, this.#shownContext);
       const heading = this.#layout.heading(file, whole, previous);
-      const rowsOf = (match: Match): string[] => heading.concat(this.#layout.rows(file, match));
+      const rows = this.#rowsOf(heading, file, whole);
       // A first match that is too long would leave every page from there on empty.
-      const isTooLong = page.shown === 0 && !page.isFull && !page.fits(rowsOf(whole));
-      const match = isTooLong ? this.#shortened(whole, rowsOf) : whole;
-      if (!page.add(rowsOf(match))) return;
+      const isTooLong = page.shown === 0 && !page.isFull && !page.fits(rows);
+      const match = isTooLong ? this.#shortened(whole, (match) => this.#rowsOf(heading, file, match)) : whole;
+      if (!page.add(isTooLong ? this.#rowsOf(heading, file, match) : rows)) return;
       if (page.shown === 1) this.firstBytes = page.bytes;
       if (!previous) this.files.push(file);
       this.matches.push(match);
+      previous = match;
       if (isTooLong) page.isFull = true;
     }
+  }
+
+  #rowsOf(heading: string[], file: ShownFile, match: Match): string[] {
+    const rows = this.#layout.rows(file, match);
+    return heading.length > 0 ? heading.concat(rows) : rows;
   }
 
   /** Context goes first, then lines. */

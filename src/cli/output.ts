@@ -55,12 +55,17 @@ export function warn(text: string): Promise<void> {
 /** Writes an object as one line of JSON, a piece at a time, so that a large answer is never in memory twice. */
 export async function printJson(object: object): Promise<void> {
   let pending = "";
+  // The next piece is made while the last is being written.
+  let writing: Promise<void> | undefined;
   for (const piece of jsonPieces(object)) {
     pending += piece;
     if (pending.length < FLUSH_AT_CHARS) continue;
-    await writeBytes(encodeUtf8(pending));
+    const bytes = encodeUtf8(pending);
     pending = "";
+    await writing;
+    writing = writeBytes(bytes);
   }
+  await writing;
   await print(pending);
 }
 

@@ -24,8 +24,7 @@ export class PrefilterState {
   readonly #staysOn: boolean;
 
   constructor(prefilter: Prefilter | undefined) {
-    // The DFA of a long list of words is too large for lanes.
-    this.#staysOn = prefilter?.kernel === "findWords";
+    this.#staysOn = prefilter?.staysOn ?? false;
   }
 
   noteFalsePositive(lineBytes: number): void {

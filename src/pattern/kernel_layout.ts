@@ -51,7 +51,10 @@ export const GRAM_HASH_SHIFT = 15;
 // The tables of `findWords`, which word_list.ts writes. A quad is four bytes in a row.
 
 export const WORD_TABLES_AT = LANE_CELLS_END;
-/** By the top 15 bits of a quad's hash, 16 bits: the places that the quad has in the heads of words. */
+/**
+ * By the top 15 bits of a quad's hash, 16 bits: the places that the quad has in the heads of words. A head has 1, 2, 4
+ * or 8 quads, and the places of one with n are the n bits from bit n - 1 on.
+ */
 export const QUAD_PLACES_AT = WORD_TABLES_AT;
 /** By the top 13 bits of a quad's hash, 32 bits: bit n says that a word of n + 1 bytes starts with it. */
 export const WORD_LENGTHS_AT = QUAD_PLACES_AT + 2 * 2 ** 15;
@@ -59,10 +62,12 @@ export const WORD_LENGTHS_AT = QUAD_PLACES_AT + 2 * 2 ** 15;
 export const WORD_HASHES_AT = WORD_LENGTHS_AT + 4 * 2 ** 13;
 /** A byte of bits that are set in each byte of a word before it is hashed. */
 export const WORD_CASE_BIT_AT = WORD_HASHES_AT + 4 * 2 ** 15;
-export const WORD_TABLES_END = WORD_CASE_BIT_AT + 1;
-/** A head has 1, 2, 4 or 8 quads. The places of one with n quads are the n bits from bit n - 1 on. */
-export const FIRST_QUAD_PLACES = 0b1000_1011;
-export const LAST_QUAD_PLACES = 0b100_0000_0100_0101;
+/** A byte: the kernel reads every quad, or every second. */
+export const QUAD_STRIDE_AT = WORD_CASE_BIT_AT + 1;
+/** 16 bits each: the places in heads at which it may first meet a word, and last. */
+export const FIRST_PLACES_AT = WORD_CASE_BIT_AT + 2;
+export const LAST_PLACES_AT = WORD_CASE_BIT_AT + 4;
+export const WORD_TABLES_END = LAST_PLACES_AT + 2;
 export const QUAD_CASE_BITS = 0x20202020;
 export const WORD_HASH_MULTIPLIER = 0x2c1b3c6d;
 

@@ -69,11 +69,48 @@
       (br_if $next (i32.lt_u (local.tee $first (i32.add (local.get $first) (i32.const 64))) (local.get $stop))))
     (local.get $to))
 
+  ;; As $skipToPair, where both masks are 0. That spares a third of the work.
+  (func $skipToExactPair (param $at i32) (param $to i32) (result i32)
+    (local $first i32) (local $second i32) (local $stop i32)
+    (local $firstValue v128) (local $secondValue v128)
+    (local $block0 v128) (local $block1 v128) (local $block2 v128) (local $block3 v128)
+    (local.set $first (i32.add (local.get $at) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
+    (local.set $stop (i32.add (local.get $to) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
+    (local.set $firstValue (v128.load8_splat (i32.const {FIRST_TEST_AT + 2})))
+    (local.set $second (i32.add (local.get $at) (i32.load8_u (i32.const {SECOND_TEST_AT}))))
+    (local.set $secondValue (v128.load8_splat (i32.const {SECOND_TEST_AT + 2})))
+    (loop $next
+      (local.set $block0 (v128.and
+        (i8x16.eq (local.get $firstValue) (v128.load offset=0 (local.get $first)))
+        (i8x16.eq (local.get $secondValue) (v128.load offset=0 (local.get $second)))))
+      (local.set $block1 (v128.and
+        (i8x16.eq (local.get $firstValue) (v128.load offset=16 (local.get $first)))
+        (i8x16.eq (local.get $secondValue) (v128.load offset=16 (local.get $second)))))
+      (local.set $block2 (v128.and
+        (i8x16.eq (local.get $firstValue) (v128.load offset=32 (local.get $first)))
+        (i8x16.eq (local.get $secondValue) (v128.load offset=32 (local.get $second)))))
+      (local.set $block3 (v128.and
+        (i8x16.eq (local.get $firstValue) (v128.load offset=48 (local.get $first)))
+        (i8x16.eq (local.get $secondValue) (v128.load offset=48 (local.get $second)))))
+      (if (i8x16.bitmask (v128.or
+        (v128.or (local.get $block0) (local.get $block1)) (v128.or (local.get $block2) (local.get $block3)))) (then
+        (i32.store16 (i32.const {CANDIDATES_AT}) (i8x16.bitmask (local.get $block0)))
+        (i32.store16 (i32.const {CANDIDATES_AT + 2}) (i8x16.bitmask (local.get $block1)))
+        (i32.store16 (i32.const {CANDIDATES_AT + 4}) (i8x16.bitmask (local.get $block2)))
+        (i32.store16 (i32.const {CANDIDATES_AT + 6}) (i8x16.bitmask (local.get $block3)))
+        (return (i32.sub (local.get $first) (i32.load8_u (i32.const {FIRST_TEST_AT}))))))
+      (local.set $second (i32.add (local.get $second) (i32.const 64)))
+      (br_if $next (i32.lt_u (local.tee $first (i32.add (local.get $first) (i32.const 64))) (local.get $stop))))
+    (local.get $to))
+
   ;; The first place where the one literal starts, or $to.
   (func (export "findPair") (param $at i32) (param $to i32) (result i32)
     (local $found i32)
     (loop $next
-      (local.set $at (call $skipToPair (local.get $at) (local.get $to)))
+      (local.set $at (if (result i32)
+        (i32.or (i32.load8_u (i32.const {FIRST_TEST_AT + 1})) (i32.load8_u (i32.const {SECOND_TEST_AT + 1})))
+        (then (call $skipToPair (local.get $at) (local.get $to)))
+        (else (call $skipToExactPair (local.get $at) (local.get $to)))))
       (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
       (local.set $found (call $firstVerified (local.get $at) (local.get $to)))
       (local.set $at (i32.add (local.get $at) (i32.const 64)))
@@ -187,31 +224,34 @@
   ;; A place in the first word that starts before $to, or $to. $places has a bit for each place in a head up to which
   ;; the last quads fit, as in the shift-and algorithm.
   (func (export "findWords") (param $at i32) (param $to i32) (result i32)
-    (local $places i32) (local $ended i32) (local $start i32) (local $stop i32)
+    (local $stride i32) (local $first i32) (local $last i32) (local $stop i32)
+    (local $places i32) (local $ended i32) (local $bit i32) (local $start i32)
+    (local.set $stride (i32.load8_u (i32.const {QUAD_STRIDE_AT})))
+    (local.set $first (i32.load16_u (i32.const {FIRST_PLACES_AT})))
+    (local.set $last (i32.load16_u (i32.const {LAST_PLACES_AT})))
     (local.set $stop (i32.add (local.get $to) (i32.const 7)))
+    (local.set $at (i32.sub (local.get $at) (i32.const 1)))
     (loop $resume
-      (block $head
-        (loop $next
-          (local.set $places (i32.and
-            (i32.or (i32.shl (local.get $places) (i32.const 1)) (i32.const {FIRST_QUAD_PLACES}))
-            (i32.load16_u offset={QUAD_PLACES_AT} (i32.shl (i32.shr_u
-              (i32.mul
-                (i32.or (i32.load (local.get $at)) (i32.const {QUAD_CASE_BITS})) (i32.const {WORD_HASH_MULTIPLIER}))
-              (i32.const 17)) (i32.const 1)))))
-          (local.set $at (i32.add (local.get $at) (i32.const 1)))
-          (br_if $head (i32.and (local.get $places) (i32.const {LAST_QUAD_PLACES})))
-          (br_if $next (i32.lt_u (local.get $at) (local.get $stop))))
-        (return (local.get $to)))
-      (local.set $ended (i32.and (local.get $places) (i32.const {LAST_QUAD_PLACES})))
+      (loop $next
+        (if (i32.ge_u (local.tee $at (i32.add (local.get $at) (local.get $stride))) (local.get $stop))
+          (then (return (local.get $to))))
+        (local.set $places (i32.and
+          (i32.or (i32.shl (local.get $places) (local.get $stride)) (local.get $first))
+          (i32.load16_u offset={QUAD_PLACES_AT} (i32.shl (i32.shr_u
+            (i32.mul (i32.or (i32.load (local.get $at)) (i32.const {QUAD_CASE_BITS})) (i32.const {WORD_HASH_MULTIPLIER}))
+            (i32.const 17)) (i32.const 1)))))
+        (br_if $next (i32.eqz (i32.and (local.get $places) (local.get $last)))))
+      (local.set $ended (i32.and (local.get $places) (local.get $last)))
       (loop $each
-        ;; The last place of a head with n quads is bit 2n - 2.
+        ;; Counted from 1, a bit's number is its head's size, a power of two, plus its place in the head.
+        (local.set $bit (i32.add (i32.ctz (local.get $ended)) (i32.const 1)))
         (local.set $start (i32.sub (local.get $at)
-          (i32.add (i32.shr_u (i32.ctz (local.get $ended)) (i32.const 1)) (i32.const 1))))
+          (i32.sub (local.get $bit) (i32.shr_u (i32.const 0x80000000) (i32.clz (local.get $bit))))))
         (if (i32.lt_u (local.get $start) (local.get $to)) (then
           (if (call $isWord (local.get $start)) (then (return (local.get $start))))))
         (br_if $each (local.tee $ended (i32.and (local.get $ended) (i32.sub (local.get $ended) (i32.const 1))))))
-      (br_if $resume (i32.lt_u (local.get $at) (local.get $stop))))
-    (local.get $to))
+      (br $resume))
+    (unreachable))
 
   ;; The start of the first run that is long enough, or $to. $others has a bit for each of 64 bytes that ends a run.
   (func (export "findRun") (param $at i32) (param $to i32) (result i32)

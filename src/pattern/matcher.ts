@@ -29,8 +29,15 @@ export class Matcher {
 
   /** False only if nothing from `from` to `to` can match. */
   mayMatch(from: number, to: number): boolean {
+    return this.firstCandidate(from, to) !== NONE;
+  }
+
+  /** A place before whose line no line matches, or `NONE` if nothing does. */
+  firstCandidate(from: number, to: number): number {
     const { findLiteral } = this.#engines;
-    return !findLiteral || findLiteral(from, to) < to;
+    if (!findLiteral) return from;
+    const at = findLiteral(from, to);
+    return at < to ? at : NONE;
   }
 
   /** A pass over the arena's bytes from `start` to `end`. It is valid until those change, or another pass begins. */

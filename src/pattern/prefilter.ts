@@ -44,6 +44,8 @@ export interface Prefilter {
   cost: number;
   /** Finds the matches that the kernel does not. */
   rest?: Prefilter;
+  /** The pattern's DFA is too large for lanes, so they are no way out however often this stops in vain. */
+  staysOn?: boolean;
 }
 
 function oddsOfByte(byte: number): number {

@@ -1,9 +1,12 @@
 // A prefilter for an alternation of more literals than the kernels of prefilter.ts can tell apart. Each branch gives a
-// word that its matches hold. The kernel hashes every four bytes of the text to follow the heads of all words at once,
+// word that its matches hold. The kernel follows the heads of all words at once, by hashes of four bytes of the text,
 // and where a head fits it looks up the hash of the whole word. So its speed hardly depends on their number.
 import {
+  FIRST_PLACES_AT,
+  LAST_PLACES_AT,
   QUAD_CASE_BITS,
   QUAD_PLACES_AT,
+  QUAD_STRIDE_AT,
   WORD_CASE_BIT_AT,
   WORD_HASH_MULTIPLIER,
   WORD_HASHES_AT,
@@ -17,7 +20,7 @@ import { cheapestLiteralSet, literalPrefilter, type Prefilter } from "./prefilte
 import { childrenOf, type Node } from "./syntax/ast.ts";
 import { type CharSet, contains, membersOf, PAIRED_CR, sizeOf } from "./syntax/char_set.ts";
 
-export const WORDS_COST_PER_BYTE = 2;
+export const WORDS_COST_PER_BYTE = 1.5;
 
 const QUAD_BYTES = 4;
 const MAX_WORD_BYTES = 32;
@@ -52,12 +55,14 @@ export function wordsPrefilter(root: Node): Prefilter | undefined {
   const wideCases = new Set([...letters].flatMap((letter) => letter.wideCases));
   const others = [...list.others, ...[...wideCases].map((char) => utf8Of(char).map((byte) => [byte]))];
   if (others.length > MAX_LITERALS) return undefined;
+  const rest = others.length > 0 ? literalPrefilter(others) : undefined;
+  const staysOn = list.words.length > MAX_LITERALS;
   return {
     kernel: "findWords",
     tables: tablesOf(list.words, [...letters].some((letter) => letter.isCaseBlind) ? CASE_BIT : 0),
-    // The rest is not counted: however often it stops, the DFA of so many words costs more.
-    cost: WORDS_COST_PER_BYTE,
-    rest: others.length > 0 ? literalPrefilter(others) : undefined,
+    cost: WORDS_COST_PER_BYTE + (rest && !staysOn ? rest.cost : 0),
+    rest,
+    staysOn,
   };
 }
 
@@ -137,10 +142,12 @@ function tablesOf(words: Letter[][], caseBit: number): Uint8Array {
   const lengths = new Int32Array(tables.buffer, WORD_LENGTHS_AT - WORD_TABLES_AT, 2 ** 13);
   const hashes = new Int32Array(tables.buffer, WORD_HASHES_AT - WORD_TABLES_AT, HASH_SLOTS);
   tables[WORD_CASE_BIT_AT - WORD_TABLES_AT] = caseBit;
+  let stride = 2;
   for (const word of words) {
     const bytes = word.flatMap((letter) => letter.bytes).slice(0, MAX_WORD_BYTES);
     let quads = MAX_HEAD_QUADS;
     while (quads + QUAD_BYTES - 1 > bytes.length) quads /= 2;
+    stride = Math.min(stride, quads);
     for (let at = 0; at < quads; at++) places[quadHash(bytes, at) >>> 17] |= 1 << (quads - 1 + at);
     lengths[quadHash(bytes, 0) >>> 19] |= 1 << (bytes.length - 1);
     const hash = bytes.reduce((sum, byte) => Math.imul(sum + (byte | caseBit), WORD_HASH_MULTIPLIER), 0);
@@ -148,5 +155,15 @@ function tablesOf(words: Letter[][], caseBit: number): Uint8Array {
     while (hashes[slot] !== 0 && hashes[slot] !== (hash | 1)) slot = (slot + 1) % HASH_SLOTS;
     hashes[slot] = hash | 1;
   }
+  const view = new DataView(tables.buffer);
+  let first = 0;
+  let last = 0;
+  for (let quads = stride; quads <= MAX_HEAD_QUADS; quads *= 2) {
+    first |= (2 ** stride - 1) << (quads - 1);
+    last |= (2 ** stride - 1) << (2 * quads - 1 - stride);
+  }
+  view.setUint8(QUAD_STRIDE_AT - WORD_TABLES_AT, stride);
+  view.setUint16(FIRST_PLACES_AT - WORD_TABLES_AT, first, true);
+  view.setUint16(LAST_PLACES_AT - WORD_TABLES_AT, last, true);
   return tables;
 }

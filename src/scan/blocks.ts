@@ -44,9 +44,9 @@ export class BlockFinder {
     return multiline ? this.#matchingRuns(buffer) : this.#matchingLines(buffer, detail);
   }
 
-  *#matchingLines({ end: to }: LineBuffer, detail: Detail): Blocks {
+  *#matchingLines({ firstCandidate, end: to }: LineBuffer, detail: Detail): Blocks {
     const cursor = this.#matcher.cursor(TEXT_START, to);
-    for (let at = TEXT_START; at < to; at = cursor.lineEnd + 1) {
+    for (let at = firstCandidate; at < to; at = cursor.lineEnd + 1) {
       const wanted = detail();
       let start = cursor.findLine(at, wanted === "first");
       while (start === PAUSED) {

@@ -19,6 +19,12 @@ export const MAX_MULTILINE_BYTES = 64 << 20;
 
 const TRANSCODED_BYTES = 64 * 1024;
 
+// On AMD's Zen 3 and later, the kernel copies five times more slowly to a place that lies a few bytes further into its
+// page than the source does. A read after a short unfinished line goes to such a place, so it makes a detour.
+const SYSTEM_PAGE_BYTES = 4096;
+const SLOW_SKEW_BYTES = 32;
+const DETOUR_BYTES = SYSTEM_PAGE_BYTES / 2;
+
 /** The rest of a file, of which `head` has been read, as UTF-8. With `ended`, that is all of it. */
 function transcoded(file: OpenFile, encoding: string, head: Uint8Array, ended: boolean): OpenFile {
   const decoder = new PieceDecoder(encoding);
@@ -50,6 +56,8 @@ export class LineBuffer {
   exhausted = false;
   /** How many bytes of text came before those at hand. */
   offset = 0;
+  /** Of the lines at hand, those before this one are known not to match. */
+  firstCandidate = TEXT_START;
   readonly arena: Arena;
   readonly decoding: Decoding;
   readonly #chunkBytes: number;
@@ -113,7 +121,7 @@ export class LineBuffer {
   dropLines(): void {
     this.offset += this.end - TEXT_START;
     this.#drop(this.end - TEXT_START);
-    this.end = TEXT_START;
+    this.end = this.firstCandidate = TEXT_START;
   }
 
   #drop(length: number): void {
@@ -122,10 +130,13 @@ export class LineBuffer {
   }
 
   #read(length: number): void {
-    this.arena.reserve(this.filled + length);
+    const isSkewed = this.offset % SYSTEM_PAGE_BYTES > SYSTEM_PAGE_BYTES - SLOW_SKEW_BYTES;
+    const at = this.filled + (isSkewed ? DETOUR_BYTES : 0);
+    this.arena.reserve(at + length);
     const file = this.#file;
     const { bytes } = this.arena;
-    const got = file.isLive ? file.read(bytes, this.filled, length) : fill(file, bytes, this.filled, length);
+    const got = file.isLive ? file.read(bytes, at, length) : fill(file, bytes, at, length);
+    if (isSkewed) bytes.copyWithin(this.filled, at, at + got);
     this.filled += got;
     this.exhausted = file.isLive ? got === 0 : got < length;
   }

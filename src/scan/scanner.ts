@@ -6,6 +6,7 @@
 import type { OpenFile } from "../fs/file_system.ts";
 import { Arena, TEXT_START } from "../pattern/arena.ts";
 import { compilePattern } from "../pattern/compile.ts";
+import { NONE } from "../pattern/engine.ts";
 import type { FastPaths } from "../pattern/engines.ts";
 import { Matcher } from "../pattern/matcher.ts";
 import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
@@ -26,8 +27,6 @@ const BLOCKS_BETWEEN_PAUSES = 256;
 
 /** One byte of a file becomes at most this many of UTF-8. */
 const MAX_GROWTH = 3;
-
-const ROW_MAKERS = { text: TextRows, bytes: ByteRows };
 
 export interface ScanTuning extends FastPaths {
   chunkBytes: number;
@@ -97,9 +96,11 @@ export class Scanner {
   /** Reads the start of a file. Most end there and cannot match, and then it gives nothing, unless `isNamed`. */
   begin(file: OpenFile, isNamed = false): LineBuffer | undefined {
     const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes, this.#decoding);
-    if (isNamed) return buffer;
-    const isRuledOut = buffer.exhausted && this.#needsOnlyMatches && !this.#matcher.mayMatch(TEXT_START, buffer.filled);
-    return isRuledOut && !this.#isOverLimit(file) ? undefined : buffer;
+    if (isNamed || !buffer.exhausted || !this.#needsOnlyMatches) return buffer;
+    const candidate = this.#matcher.firstCandidate(TEXT_START, buffer.filled);
+    if (candidate === NONE) return this.#isOverLimit(file) ? buffer : undefined;
+    buffer.firstCandidate = this.#arena.kernels.lineStart(TEXT_START, candidate);
+    return buffer;
   }
 
   /** Why the file is too large to search, if it is. */
@@ -142,7 +143,7 @@ export class FileScan {
     this.#redactor = target.redactor?.under(buffer.decoding);
     this.#sink = sink;
     this.binary = new BinaryDetector(target.named ? plan.binary.named : plan.binary.walked, buffer);
-    const rows = new ROW_MAKERS[plan.lines](buffer, this.#redactor);
+    const rows = plan.lines === "text" ? new TextRows(buffer, this.#redactor) : new ByteRows(buffer, this.#redactor);
     this.#hits = new HitBuilder(buffer.arena, rows, plan, sink);
   }
 

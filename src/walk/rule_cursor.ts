@@ -1,6 +1,6 @@
 // A list of path rules as seen from one folder. Going into a subfolder gives another cursor, so a name is only ever
 // matched against the last component of the rules that can end there, and never as part of a whole path.
-import { type Component, GLOBSTAR, type Wildcard } from "./wildcard.ts";
+import { type Component, GLOBSTAR, pairBitsOf, type Wildcard } from "./wildcard.ts";
 
 export interface Rule {
   /** At least one. The last is never `GLOBSTAR`. */
@@ -49,10 +49,11 @@ class LeafIndex {
 
   /** The latest rule that matches, if it is later than `best`. */
   latest(name: string, isFolder: boolean, best: Rule | undefined): Rule | undefined {
-    if (this.#byName.size > 0) best = latestOf(this.#byName.get(name), name, isFolder, best);
-    best = latestOf(this.#byLastUnit[name.charCodeAt(name.length - 1) & 127], name, isFolder, best);
-    best = latestOf(this.#byFirstUnit[name.charCodeAt(0) & 127], name, isFolder, best);
-    return latestOf(this.#others, name, isFolder, best);
+    const asked = { name, isFolder, lackedBits: ~pairBitsOf(name) };
+    if (this.#byName.size > 0) best = latestOf(this.#byName.get(name), asked, best);
+    best = latestOf(this.#byLastUnit[name.charCodeAt(name.length - 1) & 127], asked, best);
+    best = latestOf(this.#byFirstUnit[name.charCodeAt(0) & 127], asked, best);
+    return latestOf(this.#others, asked, best);
   }
 }
 
@@ -61,11 +62,19 @@ function bucketAt(buckets: Leaf[][], unit: number): Leaf[] {
   return buckets[unit];
 }
 
-function latestOf(leaves: Leaf[] | undefined, name: string, isFolder: boolean, best?: Rule): Rule | undefined {
+interface Asked {
+  name: string;
+  isFolder: boolean;
+  /** Those of `pairBitsOf` that the name does not have. */
+  lackedBits: number;
+}
+
+function latestOf(leaves: Leaf[] | undefined, { name, isFolder, lackedBits }: Asked, best?: Rule): Rule | undefined {
   if (!leaves) return best;
   for (let at = 0; at < leaves.length; at++) {
     const { rule, wildcard } = leaves[at];
     if (best && best.order >= rule.order) break;
+    if ((wildcard.pairBits & lackedBits) !== 0) continue;
     if ((isFolder || !rule.foldersOnly) && wildcard.matches(name)) return rule;
   }
   return best;

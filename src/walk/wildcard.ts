@@ -20,6 +20,13 @@ const TO_SMALL = 0x20;
 /** Text to match exactly, a set of which one character must come, or `*`. */
 type Token = string | CharSet | typeof STAR;
 
+/** One of 32 bits for each two neighbouring characters. A name has all the bits of any text that it holds. */
+export function pairBitsOf(text: string): number {
+  let bits = 0;
+  for (let at = 1; at < text.length; at++) bits |= 1 << (text.charCodeAt(at - 1) * 5 + text.charCodeAt(at));
+  return bits;
+}
+
 /** One name's pattern. */
 export class Wildcard {
   /** What every matching name starts and ends with. */
@@ -27,6 +34,8 @@ export class Wildcard {
   readonly suffix: string;
   readonly isLiteral: boolean;
   readonly matchesAll: boolean;
+  /** The `pairBitsOf` that every matching name has. */
+  readonly pairBits: number;
   readonly #tokens: Token[];
   /** Its longest text, which is a cheap way to rule a name out. */
   readonly #longest: string;
@@ -35,6 +44,7 @@ export class Wildcard {
     const textOf = (token: Token | undefined): string => typeof token === "string" ? token : "";
     this.#tokens = tokens;
     this.#longest = tokens.map(textOf).reduce((a, b) => b.length > a.length ? b : a, "");
+    this.pairBits = tokens.reduce<number>((bits, token) => bits | pairBitsOf(textOf(token)), 0);
     this.prefix = textOf(tokens[0]);
     this.suffix = textOf(tokens.at(-1));
     this.isLiteral = tokens.length === (this.prefix ? 1 : 0);

@@ -5,7 +5,8 @@ import * as fc from "fast-check";
 import { memorySource } from "../../mod.ts";
 import { patterns, runs, texts } from "../support/arbitraries.ts";
 import { grep, testCases } from "../support/cases.ts";
-import { SLOW, tunedWorkspace } from "../support/internals.ts";
+import { LineBuffer, openBytes, SLOW, tunedWorkspace } from "../support/internals.ts";
+import { Arena, TEXT_START } from "../support/matching.ts";
 import { utf16 } from "../support/samples.ts";
 
 const x = (count) => "x".repeat(count);
@@ -48,4 +49,26 @@ test("the answer does not depend on buffer sizes or fast paths", () => {
     ),
     runs(400),
   );
+});
+
+test("a read never lands a few bytes further into its page than its source, and the lines come whole", () => {
+  const content = Buffer.from(Array.from({ length: 9000 }, (_, line) => `${line}${x(line % 40)}\n`).join(""));
+  const file = openBytes(content);
+  const skews = [];
+  let position = 0;
+  const read = (bytes, at, length) => {
+    const got = file.read(bytes, at, length);
+    if (got > 0) skews.push((at - position) & 4095);
+    position += got;
+    return got;
+  };
+  const buffer = new LineBuffer({ ...file, read }, Arena.take(), 4096);
+  const parts = [];
+  do {
+    Array.from(buffer.nextLines(false));
+    parts.push(buffer.arena.bytes.slice(TEXT_START, buffer.end));
+    buffer.dropLines();
+  } while (!buffer.exhausted);
+  assert.deepEqual(Buffer.concat(parts), content);
+  assert.deepEqual(skews.filter((skew) => skew > 0 && skew < 32), []);
 });

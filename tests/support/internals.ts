@@ -20,6 +20,8 @@ export { FolderTree } from "../../src/answer/folder_tree.ts";
 export { GitTree } from "../../src/fs/git/tree.ts";
 export { tunedGithubSource } from "../../src/fs/github/github.ts";
 export { digestOf } from "../../src/platform/hash.ts";
+export { LineBuffer } from "../../src/scan/line_buffer.ts";
+export { openBytes } from "../../src/fs/file_system.ts";
 export { filterOf, passes, queryOf } from "../../src/search/filter/grams.ts";
 export { Snapshots } from "../../src/state/snapshots.ts";
 export { tagOf } from "../../src/state/tag.ts";
