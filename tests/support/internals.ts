@@ -22,6 +22,8 @@ export { tunedGithubSource } from "../../src/fs/github/github.ts";
 export { digestOf } from "../../src/platform/hash.ts";
 export { filterOf, passes, queryOf } from "../../src/search/index/grams.ts";
 export { Slabs } from "../../src/search/index/slabs.ts";
+export { LineBuffer } from "../../src/scan/line_buffer.ts";
+export { openBytes } from "../../src/fs/file_system.ts";
 export { Snapshots } from "../../src/state/snapshots.ts";
 export { tagOf } from "../../src/state/tag.ts";
 export { parse } from "../../src/symbols/grammars.ts";
