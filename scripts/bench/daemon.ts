@@ -25,7 +25,7 @@ export async function daemon(): Promise<void> {
     ]);
     const gains: number[][] = [];
     for (const query of SELECTIVE) {
-      const front = [...client, "rg", "--head-limit", "0", ...flagsOf(query), "-e", query.pattern];
+      const front = [...client, "rg", "--head-limit", "0", ...flagsOf(query)];
       const [rg, ...own] = await race([
         byRg(cwd, query),
         byDowse(cwd, [...client, ...UNCAPPED], requestOf(query)),

@@ -2,8 +2,8 @@
 //
 // compile.ts makes a `Pattern`: syntax/ parses it, lower.ts rewrites the tree, program.ts builds the NFA, and
 // literals.ts finds the bytes that every match must hold. A search then narrows in stages. candidates.ts picks lines,
-// by the literals (prefilter.ts) or by four DFA runs at once (lanes.ts); both run in kernels.wat, over the memory of
-// arena.ts. match_window.ts cuts a long line down. dfa.ts finds the match. reference.ts is the plain engine, which
+// by a prefilter (prefilter_choice.ts) or by four DFA runs at once (lanes.ts); both run in kernels.wat, over the memory
+// of arena.ts. match_window.ts cuts a long line down. dfa.ts finds the match. reference.ts is the plain engine, which
 // gives the groups, and the same matches when the fast paths are off.
 //
 // A `Matcher` lasts from file to file, and knows of no place in any text. A `Cursor` is one pass over one text, and
@@ -29,8 +29,15 @@ export class Matcher {
 
   /** False only if nothing from `from` to `to` can match. */
   mayMatch(from: number, to: number): boolean {
+    return this.firstCandidate(from, to) !== NONE;
+  }
+
+  /** A place before whose line no line matches, or `NONE` if nothing does. */
+  firstCandidate(from: number, to: number): number {
     const { findLiteral } = this.#engines;
-    return !findLiteral || findLiteral(from, to) < to;
+    if (!findLiteral) return from;
+    const at = findLiteral(from, to);
+    return at < to ? at : NONE;
   }
 
   /** A pass over the arena's bytes from `start` to `end`. It is valid until those change, or another pass begins. */

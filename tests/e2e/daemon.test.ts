@@ -41,7 +41,7 @@ const inDaemon = (use, options) =>
   withTree(FILES, (root) => withDaemon(root, (daemon) => use({ root, ...daemon }), options));
 const inRuntime = (use) => withTree(FILES, (root) => withRuntime((runtime) => use({ root, ...runtime })));
 
-/** On a busy machine a client may give a daemon up, so it is asked until it has answered. Every answer must be right. */
+/** On a busy machine a client may give a daemon up, so it is asked until it answers. Each answer must be right. */
 async function assertServed(client, request, expected) {
   const before = await client.answered();
   for (let tries = 0; tries < 5; tries++) {
@@ -88,7 +88,7 @@ test("every answer through the daemon equals that without one, also just after a
       { ...GREP, glob: "*.ts", mode: "files" },
       { ...GREP, pattern: "needle logged" },
       { tool: "glob", pattern: "**/*.txt" },
-      { tool: "tree", glob: "*.ts" },
+      { tool: "tree", pattern: "*.ts" },
       { tool: "find", query: "needle one" },
     ];
     for (const change of [{}, { "b.txt": "needle is new\n", "new/n.ts": "needle\n", ".gitignore": "deep/\n" }]) {
@@ -460,7 +460,7 @@ test("client and daemon refuse a folder that is a link, is open to others or is 
   }
 });
 
-test("a runtime folder that is too long for a socket, or that others can write, gives way to the temporary one", async () => {
+test("a runtime folder that is too long for a socket, or that others can write, gives way to TMPDIR", async () => {
   for (const [name, mode] of [["x".repeat(100), 0o700], ["open", 0o777]]) {
     await inRuntime(async ({ root, runtime, sockets }) => {
       const env = { XDG_RUNTIME_DIR: path.join(runtime, name), TMPDIR: runtime };
