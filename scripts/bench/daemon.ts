@@ -17,7 +17,7 @@ export async function daemon(): Promise<void> {
       if (Date.now() > end) throw new Error("no daemon became ready: see dowse daemon status");
       await new Promise((resolve) => setTimeout(resolve, 100));
     }
-    const columns = ["JSON", "`dowse rg --no-symbol`", "`dowse rg`"];
+    const columns = ["JSON", "`dowse rg --no-symbol`", "`dowse rg`, 200 lines at most"];
     const row = table("A whole process with the daemon, on the Linux tree: times faster than rg", [
       "Query",
       "rg, ms",
@@ -25,13 +25,13 @@ export async function daemon(): Promise<void> {
     ]);
     const gains: number[][] = [];
     for (const query of SELECTIVE) {
-      const front = [...client, "rg", "--head-limit", "0", ...flagsOf(query)];
+      const front = [...client, "rg", ...flagsOf(query)];
       const [rg, ...own] = await race([
         byRg(cwd, query),
         byDowse(cwd, [...client, ...UNCAPPED], requestOf(query)),
-        wholeProcess(cwd, [...front, "--no-symbol"]),
+        wholeProcess(cwd, [...front, "--no-symbol", "--head-limit", "0"]),
         wholeProcess(cwd, front),
-      ], assertSameLines);
+      ], (outputs) => assertSameLines(outputs.slice(0, -1)));
       gains.push(own.map(({ ms }) => rg.ms / ms));
       row(query.name, rg.ms, ...own.map(({ ms }) => (rg.ms / ms).toFixed(1)));
     }

@@ -89,7 +89,7 @@ test("every answer through the daemon equals that without one, also just after a
       { ...GREP, pattern: "needle logged" },
       { tool: "glob", pattern: "**/*.txt" },
       { tool: "tree", pattern: "*.ts" },
-      { tool: "find", query: "needle one" },
+      { tool: "find", query: "needle export" },
     ];
     for (const change of [{}, { "b.txt": "needle is new\n", "new/n.ts": "needle\n", ".gitignore": "deep/\n" }]) {
       plant(root, change);
