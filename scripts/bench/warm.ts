@@ -1,6 +1,9 @@
 // What a process that stays running gains: the index, and the cache of symbols.
+import path from "node:path";
+import process from "node:process";
+import { bun } from "../programs.ts";
 import { linux, sampleTree } from "./corpus.ts";
-import { geometricMean, race, ratio, ROUNDS, type Session, session, table } from "./measure.ts";
+import { geometricMean, race, ratio, ROUNDS, type Session, session, table, wholeProcess } from "./measure.ts";
 import {
   assertSameLines,
   byDowse,
@@ -8,52 +11,79 @@ import {
   linesOf,
   ON_BUN,
   ON_DENO,
-  QUERIES,
   requestOf,
+  RG,
+  sameLines,
   SELECTIVE,
   UNCAPPED,
 } from "./queries.ts";
 
-async function indexed(command: string[]): Promise<{ running: Session; readyMs: number; megabytes: number }> {
+interface Indexed {
+  running: Session;
+  readyMs: number;
+  megabytes: number;
+  /** Peak memory of the process when it was ready. */
+  peak: number;
+}
+
+async function whenReady(command: string[]): Promise<Indexed> {
   const began = performance.now();
-  const running = session(linux(), [...command, ...UNCAPPED, "--index"]);
+  const running = session(linux(), command);
   while (true) {
-    const { index } = JSON.parse((await running.ask({ tool: "status" })).output);
-    if (index.state === "ready") return { running, readyMs: performance.now() - began, megabytes: index.bytes / 1e6 };
+    const { output, megabytes: peak } = await running.ask({ tool: "status" });
+    const { index } = JSON.parse(output);
+    const readyMs = performance.now() - began;
+    if (index.state === "ready") return { running, readyMs, megabytes: index.bytes / 1e6, peak };
     await new Promise((resolve) => setTimeout(resolve, 50));
   }
 }
 
+function fffCommand(): string[] {
+  const folder = process.env.DOWSE_FFF;
+  if (!folder) throw new Error("set DOWSE_FFF to a folder in which npm has installed @ff-labs/fff-node");
+  return [...bun(), path.resolve("scripts/bench/fff.ts"), folder];
+}
+
 export async function index(): Promise<void> {
   const [one] = await race([byRg(linux(), SELECTIVE[0])], () => {});
-  const both = [await indexed(ON_BUN), await indexed(ON_DENO)];
-  const plain = [ON_BUN, ON_DENO].map((command) => session(linux(), [...command, ...UNCAPPED]));
-  const sessions = [both[0].running, plain[0], both[1].running, plain[1]];
-  const row = table("The index, on the Linux tree", [
-    "Query",
-    "rg, ms",
-    "Bun",
-    "Bun, over no index",
-    "Deno",
-    "Deno, over no index",
-  ]);
-  const ratios: number[][] = [];
-  for (const query of QUERIES) {
-    const asks = sessions.map((running) => () => running.ask(requestOf(query)));
-    const [rg, bun, bunPlain, deno, denoPlain] = await race([byRg(linux(), query), ...asks], assertSameLines);
-    row(query.name, rg.ms, ratio(bun, rg), ratio(bun, bunPlain), ratio(deno, rg), ratio(deno, denoPlain));
-    if (SELECTIVE.includes(query)) ratios.push([bun.ms / rg.ms, deno.ms / rg.ms]);
+  const all: Indexed[] = [];
+  for (const command of [ON_BUN, ON_DENO, [...ON_BUN, "--freshness", "stat"]]) {
+    all.push(await whenReady([...command, ...UNCAPPED, "--index"]));
   }
-  const [bun, deno] = [0, 1].map((at) => `**${geometricMean(ratios.map((pair) => pair[at])).toFixed(2)}**`);
-  row(`**geometric mean of the first ${SELECTIVE.length}**`, "", bun, "", deno, "");
-  const globs = await race(
-    sessions.map((running) => () => running.ask({ tool: "glob", pattern: "*.rs" })),
-    assertSameLines,
-  );
-  row("glob", "", "", ratio(globs[0], globs[1]), "", ratio(globs[2], globs[3]));
-  row("time until ready", one.ms, (both[0].readyMs / one.ms).toFixed(1), "", (both[1].readyMs / one.ms).toFixed(1), "");
-  row("size, MB", "", both[0].megabytes, "", both[1].megabytes, "");
-  for (const running of sessions) running.end();
+  all.push(await whenReady(fffCommand()));
+  const columns = ["Query", "rg, ms", "Bun", "Deno", "Bun, by stat", "fff"];
+  const row = table("The index, on the Linux tree: how many times faster than rg", columns);
+  const gains: number[][] = [];
+  for (const query of SELECTIVE) {
+    const asks = all.map(({ running }) => () => running.ask(requestOf(query)));
+    let isFffSame = true;
+    const [rg, ...others] = await race([byRg(linux(), query), ...asks], (outputs) => {
+      assertSameLines(outputs.slice(0, -1));
+      isFffSame = sameLines(outputs[0], outputs[4]);
+    });
+    gains.push(others.map(({ ms }) => rg.ms / ms));
+    const cells = gains[gains.length - 1].map((gain) => gain.toFixed(1));
+    row(query.name, rg.ms, ...cells.slice(0, -1), `${cells.at(-1)}${isFffSame ? "" : " (other lines)"}`);
+  }
+  row("**geometric mean**", "", ...all.map((_, at) => `**${geometricMean(gains.map((of) => of[at])).toFixed(1)}**`));
+  const peaks: number[] = [];
+  for (const { running } of all) peaks.push((await running.ask({ tool: "status" })).megabytes);
+  const others: [string, object, string[]][] = [
+    ["rare literal, with hints", { tool: "grep", pattern: "PM_RESUME" }, ["PM_RESUME"]],
+    ["common literal", requestOf({ name: "", pattern: "mutex_lock" }), ["mutex_lock"]],
+    ["glob", { tool: "glob", pattern: "*.rs" }, ["--files", "-g", "*.rs"]],
+  ];
+  for (const [name, request, flags] of others) {
+    const asks = all.slice(0, -1).map(({ running }) => () => running.ask(request));
+    const byFlags = wholeProcess(linux(), [RG, "--no-config", "--no-require-git", "-n", ...flags]);
+    const [rg, ...ours] = await race([byFlags, ...asks], assertSameLines);
+    row(name, rg.ms, ...ours.map(({ ms }) => (rg.ms / ms).toFixed(1)), "");
+  }
+  row("searches by rg until it is ready", one.ms, ...all.map(({ readyMs }) => (readyMs / one.ms).toFixed(1)));
+  row("MB of the index", "", ...all.map(({ megabytes }) => megabytes || ""));
+  row("MB of the process, when ready", "", ...all.map(({ peak }) => peak));
+  row("MB of the process, after the seven", "", ...peaks);
+  for (const { running } of all) running.end();
 }
 
 export async function symbols(): Promise<void> {

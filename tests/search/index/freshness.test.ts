@@ -93,7 +93,7 @@ test(
 );
 
 test("the blocks of a large file that cannot match are not read, and its lines keep their numbers", WITH_EVENTS, () => {
-  const hay = "some hay here\n".repeat(300);
+  const hay = "some hay here\n".repeat(3000);
   return withIndex({ a: `${hay}a needle\n${hay}needle` }, { chunkBytes: 256 }, async ({ indexed }) => {
     let bytes = 0;
     const counting = (open) => (...path) => {
@@ -102,7 +102,7 @@ test("the blocks of a large file that cannot match are not read, and its lines k
       return Object.assign(file, { read: (...args) => ((got) => (bytes += got, got))(read(...args)) });
     };
     const { text } = await withReplaced(disk, "open", counting, () => indexed.grep({ pattern: "needle" }));
-    assert.equal(text, "a:301:a needle\na:602:needle");
+    assert.equal(text, "a:3001:a needle\na:6002:needle");
     assert.ok(bytes > 0 && bytes < hay.length / 2, `${bytes} bytes were read`);
   });
 });
