@@ -1,10 +1,17 @@
-// Reads objects through one `git cat-file --batch`. Names go to its input, where none can pass for an option.
+// Reads objects through `git cat-file --batch`. Names go to its input, where none can pass for an option.
+import { coreCount } from "../../platform/environment.ts";
 import type { RunningProgram } from "../../platform/programs.ts";
 import { toByteString } from "../../util/bytes.ts";
 import { DowseError } from "../../util/errors.ts";
 import { failureOf, startGit } from "./process.ts";
 
 const LF = 0x0a;
+
+/** One git unpacks on one core. With more than this many, the thread that searches cannot keep up. */
+const MAX_PROCESSES = 4;
+/** Another git is worth starting once this much has been read, and each has this many reads waiting. */
+const SHARES_AFTER_BYTES = 1 << 20;
+const BUSY_READS = 16;
 
 export interface GitObject {
   id: string;
@@ -19,10 +26,10 @@ interface PendingRead {
   reject(error: Error): void;
 }
 
-/** Starts git when it is needed, and again if it has ended. */
+/** Starts git when it is needed, again if it has ended, and several times over for many reads. */
 export class CatFile {
   readonly #folder: string;
-  #batch: BatchProcess | undefined;
+  #batches: BatchProcess[] = [];
 
   constructor(folder: string) {
     this.#folder = folder;
@@ -30,20 +37,28 @@ export class CatFile {
 
   /** Nothing if git says that the repository has no such object. */
   read(name: string): Promise<GitObject | undefined> {
-    if (!this.#batch || this.#batch.hasEnded) this.#batch = new BatchProcess(this.#folder);
-    return this.#batch.read(name);
+    this.#batches = this.#batches.filter(({ hasEnded }) => !hasEnded);
+    if (this.#needsAnother) this.#batches.push(new BatchProcess(this.#folder));
+    return this.#batches.reduce((least, each) => each.waiting < least.waiting ? each : least).read(name);
   }
 
   /** The reads under way are still answered. */
   close(): void {
-    this.#batch?.close();
-    this.#batch = undefined;
+    for (const batch of this.#batches.splice(0)) batch.close();
+  }
+
+  get #needsAnother(): boolean {
+    const batches = this.#batches;
+    if (batches.length === 0) return true;
+    return batches[0].bytesRead >= SHARES_AFTER_BYTES && batches.every(({ waiting }) => waiting >= BUSY_READS) &&
+      batches.length < Math.min(coreCount(), MAX_PROCESSES);
   }
 }
 
 /** One process, which answers in the order that it is asked. */
 class BatchProcess {
   hasEnded = false;
+  bytesRead = 0;
   readonly #git: RunningProgram;
   /** By their place in that order. */
   readonly #pending = new Map<number, PendingRead>();
@@ -56,6 +71,10 @@ class BatchProcess {
     this.#git.exit.then((exit) => this.#fail(failureOf(exit) ?? new DowseError("ESOURCE", "git ended early")));
     // Any git that works answers the empty name, which tells a broken repository from a broken first object.
     this.read("").catch(() => {});
+  }
+
+  get waiting(): number {
+    return this.#pending.size;
   }
 
   read(name: string): Promise<GitObject | undefined> {
@@ -82,6 +101,7 @@ class BatchProcess {
     this.#pending.get(this.#answered)?.resolve(object);
     this.#pending.delete(this.#answered);
     this.#answered++;
+    this.bytesRead += object?.bytes.length ?? 0;
     // An idle git does not keep the process alive.
     if (this.#pending.size === 0) this.#git.setKeepsAlive(false);
   }

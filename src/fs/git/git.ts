@@ -1,5 +1,5 @@
 // A git revision as a source. Its whole tree is listed once, by `git ls-tree`, into a `GitTree` (tree.ts). Contents
-// come from blobs.ts, which caches them (blob_cache.ts) and reads the rest through one long-lived `git cat-file`
+// come from blobs.ts, which caches them (blob_cache.ts) and reads the rest through long-lived `git cat-file`s
 // (cat_file.ts). process.ts starts every git. ../github/ shares tree.ts and blob_cache.ts, and checks what it fetches
 // with blob_id.ts and conversions.ts.
 import { disk } from "../disk.ts";
