@@ -27,13 +27,24 @@ interface WebWorker extends Port {
   unref?(): void;
 }
 
-/** Bun's web workers start sooner than its Node ones, and only Deno's web workers load from an https address. */
-function usesWebWorkers(): boolean {
-  return RUNTIME === "bun" || (RUNTIME === "deno" && !import.meta.url.startsWith("file:"));
+/** On Bun and Deno they start in under half the time of Node's kind, and the thread that starts one waits for that. */
+const USES_WEB_WORKERS = RUNTIME !== "node";
+
+/** Deno has `ref` and `unref` only as one method under a nameless symbol, which counts its calls. */
+function holderOf(worker: WebWorker): Thread["hold"] {
+  if (worker.ref) return (held) => held ? worker.ref?.() : worker.unref?.();
+  const key = Object.getOwnPropertySymbols(Worker.prototype).find(({ description }) => description === undefined);
+  const count = key && Reflect.get(worker, key);
+  if (typeof count !== "function" || count.length !== 1) return undefined;
+  let isHeld = true;
+  return (held) => {
+    if (held !== isHeld) count.call(worker, held);
+    isHeld = held;
+  };
 }
 
 export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents): Promise<Thread> {
-  if (usesWebWorkers()) {
+  if (USES_WEB_WORKERS) {
     const worker = new Worker(url.href, { type: "module" }) as unknown as WebWorker;
     worker.onmessage = (event) => onMessage(event.data);
     worker.onerror = (event) => {
@@ -43,7 +54,7 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
     worker.addEventListener("close", onLost);
     return {
       post: (message) => worker.postMessage(message),
-      hold: worker.ref && ((held) => held ? worker.ref?.() : worker.unref?.()),
+      hold: holderOf(worker),
       end: () => Promise.resolve(worker.terminate()),
     };
   }
@@ -57,7 +68,7 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
     async end() {
       worker.ref();
       // Node leaves open for good the files of the modules that a thread was loading when it was ended.
-      if (RUNTIME === "node") await loaded;
+      await loaded;
       await worker.terminate();
     },
   };
@@ -65,7 +76,7 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
 
 /** Inside a thread: listens to the one that started it, and gives the way to answer. */
 export async function joinParent(onMessage: (message: unknown) => void): Promise<(message: unknown) => void> {
-  const port = usesWebWorkers() ? globalThis as unknown as Port : undefined;
+  const port = USES_WEB_WORKERS ? globalThis as unknown as Port : undefined;
   if (port) {
     port.onmessage = (event) => onMessage(event.data);
     return (message) => port.postMessage(message);

@@ -1,5 +1,6 @@
 // A workspace's worker threads. They start when a job first needs them and stay until the workspace closes, without
 // keeping the process alive. One that cannot start or dies is not replaced: the others do its work.
+import { turnEventLoop } from "../../platform/event_loop.ts";
 import { startThread, type Thread } from "../../platform/threads.ts";
 import type { FromWorker, TaskReply, ToWorker } from "./messages.ts";
 
@@ -46,7 +47,7 @@ export class Pool {
   start(): void {
     if (this.#generation) return;
     this.#generation = { starting: this.size };
-    for (let count = 0; count < this.size; count++) this.#startOne(this.#generation);
+    this.#startAll(this.#generation);
   }
 
   /** While anyone listens, the workers keep the process alive. */
@@ -69,6 +70,15 @@ export class Pool {
     this.ready.clear();
     this.#changed();
     await Promise.all(closing);
+  }
+
+  /** Starting a thread may hold the event loop for longer than a task does, so each has a turn to itself. */
+  async #startAll(generation: { starting: number }): Promise<void> {
+    for (let count = 0; count < this.size; count++) {
+      await turnEventLoop();
+      if (generation !== this.#generation) return;
+      await this.#startOne(generation);
+    }
   }
 
   async #startOne(generation: { starting: number }): Promise<void> {
