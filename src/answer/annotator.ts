@@ -1,9 +1,11 @@
 // What a request adds to the files that it shows: anchors, symbols with their depths, and bodies.
 import type { FileHead, TextFile } from "../redact/text_file.ts";
+import type { Tuning } from "../search/job.ts";
+import type { Pool } from "../search/parallel/pool.ts";
 import type { Journal } from "../state/journal.ts";
 import type { Snapshots } from "../state/snapshots.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
-import { Labeller, MAX_PARSED_BYTES, type ParseFault } from "../symbols/labeller.ts";
+import { Labeller, MAX_PARSED_BYTES, type ParseFault, type Upcoming } from "../symbols/labeller.ts";
 import type { ParseOptions } from "../symbols/parse.ts";
 import { encodeUtf8, toBase64 } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
@@ -32,6 +34,8 @@ export interface Annotations {
 /** The part of a request's context that it needs. */
 export interface AnnotatorContext {
   deadline: Deadline;
+  pool: Pool | undefined;
+  settings: { tuning: Tuning };
   journal: Journal | undefined;
   snapshots: Snapshots | undefined;
   files: { absolutePathOf(shown: string): string };
@@ -62,6 +66,16 @@ export class Annotator {
 
   get #parses(): boolean {
     return this.#wanted.symbols || this.#wanted.bodies === true;
+  }
+
+  /** Parses, on all threads, files whose symbols are about to be asked for. */
+  async parseAhead(upcoming: Upcoming[]): Promise<void> {
+    const { pool, settings, deadline } = this.#context;
+    const jobs = await this.labeller.jobsFor(upcoming);
+    if (pool && jobs.length > 1) {
+      const { shareParsing } = await import("../search/parallel/parsing.ts");
+      await shareParsing(jobs, pool, settings.tuning.sharesParsingAt, deadline);
+    } else for (const job of jobs) await job.run();
   }
 
   /** Nothing for a file that was not kept, has no parser, or could not be parsed. The last is noted. */

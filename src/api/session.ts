@@ -158,6 +158,7 @@ export class Session {
       deadline,
       files,
       newSearch: () => new Search(environment),
+      pool: environment.pool,
       index: this.#index?.status,
       ...this.#state,
       onMatch,

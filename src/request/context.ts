@@ -9,6 +9,7 @@ import type { Room } from "../answer/spill.ts";
 import type { Answer, Match } from "../answer/wire.ts";
 import type { IndexStatus } from "../search/filter/indexer.ts";
 import type { Tuning } from "../search/job.ts";
+import type { Pool } from "../search/parallel/pool.ts";
 import type { Engine, Search } from "../search/search.ts";
 import type { Journal } from "../state/journal.ts";
 import type { Snapshots } from "../state/snapshots.ts";
@@ -39,6 +40,8 @@ export interface Context {
   deadline: Deadline;
   files: FileGate;
   newSearch(): Search;
+  /** Nothing where the files are a source's. */
+  pool: Pool | undefined;
   /** Nothing where there is no index. */
   index: IndexStatus | undefined;
   journal: Journal | undefined;

@@ -10,7 +10,7 @@ import { passagesIn, type Scoring } from "../rank/passages.ts";
 import { parseQuery, type Query } from "../rank/query.ts";
 import { type Census, type FileEvidence, rankFiles } from "../rank/relevance.ts";
 import { patternsOf, TermCounter } from "../rank/term_counter.ts";
-import { TextFile } from "../redact/text_file.ts";
+import { type FileHead, TextFile } from "../redact/text_file.ts";
 import { AS_TEXT } from "../scan/plan.ts";
 import type { Coverage } from "../search/coverage.ts";
 import { NO_BOUNDS } from "../search/job.ts";
@@ -26,6 +26,8 @@ const DEFAULT_LIMIT = 8;
 const MAX_QUERY_LENGTH = 500;
 const MAX_LINE_CHARS = 100;
 const LEAD_CHARS = 20;
+/** How many files are held at once, to be parsed side by side. */
+const GROUP_FILES = 16;
 /** How many passages the first files get. The rest get one. */
 const PASSAGES = [3, 2, 2];
 
@@ -60,8 +62,13 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   const annotator = new Annotator({ symbols: true, anchors: false }, context);
   const scoring = { counter: new TermCounter(query.terms), weights: ranking.weights };
   const shown: Shown[] = [];
-  for (const [at, file] of best.entries()) {
-    shown.push(await show(file, PASSAGES[at] ?? 1, { query, scoring, annotator }, context));
+  while (shown.length < best.length) {
+    const group: Opened[] = [];
+    for (const file of best.slice(shown.length, shown.length + GROUP_FILES)) group.push(await open(file, context));
+    await annotator.parseAhead(group.flatMap(({ file }) => file instanceof TextFile ? { file } : []));
+    for (const opened of group) {
+      shown.push(await show(opened, PASSAGES[shown.length] ?? 1, { query, scoring, annotator }, context));
+    }
   }
 
   const notices = coverageNotices(coverage, "these are the best of the files it reached", best.length > 0);
@@ -121,19 +128,30 @@ interface Shown {
   rows: string[];
 }
 
-async function show(
-  { path, counts }: Pick<FileEvidence, "path" | "counts">,
-  most: number,
-  { query, scoring, annotator }: { query: Query; scoring: Scoring; annotator: Annotator },
-  { files, deadline }: Context,
-): Promise<Shown> {
-  const shown: Shown = { file: { path, symbols: [] }, rows: [printable(path)] };
-  // A file that is binary, too large or gone is still named.
-  if (!counts || deadline.reason) return shown;
+interface Opened {
+  path: string;
+  file?: TextFile | FileHead;
+}
+
+async function open({ path, counts }: Pick<FileEvidence, "path" | "counts">, context: Context): Promise<Opened> {
+  const { files, deadline } = context;
+  if (!counts || deadline.reason) return { path };
   const file = await files.find(path).then((place) => files.open(place)).catch((error) => {
     if (error instanceof DowseError) return undefined;
     throw error;
   });
+  return { path, file };
+}
+
+async function show(
+  { path, file }: Opened,
+  most: number,
+  { query, scoring, annotator }: { query: Query; scoring: Scoring; annotator: Annotator },
+  { deadline }: Context,
+): Promise<Shown> {
+  const shown: Shown = { file: { path, symbols: [] }, rows: [printable(path)] };
+  // A file that is binary, too large or gone is still named.
+  if (!file || deadline.reason) return shown;
   const symbols = await annotator.symbolsOf(file);
   if (!(file instanceof TextFile)) return shown;
   const lines = file.lines();

@@ -21,6 +21,8 @@ export interface Tuning extends ScanTuning {
   taskOutputBytes: number;
   /** Threads are started once this much work is known to be waiting. */
   startThreadsAt: number;
+  /** A worker parses a file only while this many characters wait to be parsed. */
+  sharesParsingAt: number;
   /** Leaves to the other threads all that they can do. */
   delegates: boolean;
   /** The most that an index may take, and how much searches must miss in it before it is brought up to date. */
@@ -37,6 +39,7 @@ export const DEFAULT_TUNING: Tuning = {
   taskWeight: 400,
   taskOutputBytes: 1 << 20,
   startThreadsAt: 300,
+  sharesParsingAt: 32_000,
   delegates: false,
   indexBytes: 256 << 20,
   indexMisses: 200,

@@ -6,8 +6,6 @@ import type { Definition } from "./definition.ts";
 /** Of a line. A brace alone opens a function, as does one after a head that starts at the margin. */
 const OPENS = /^(?:\w.*\) ?)?\{\s*$/;
 const CLOSES = /^\}\s*$/;
-/** A single one is not worth a second parse: it hides no other. */
-const MIN_LOST = 2;
 
 /** The insides of the blocks at the margin with which no definition ends. */
 export function* lostBodies(text: string, definitions: Definition[]): Steps<Span[]> {
@@ -22,5 +20,5 @@ export function* lostBodies(text: string, definitions: Definition[]): Steps<Span
     if (line.startsWith("}")) from = undefined;
     else if (line.length < 500 && OPENS.test(line)) from = offset;
   }
-  return lost.length >= MIN_LOST ? lost : [];
+  return lost;
 }

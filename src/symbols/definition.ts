@@ -52,6 +52,21 @@ export interface Regions {
   calls: Extent[];
 }
 
+/** What is asked of a file. */
+export interface Wanted {
+  regions?: boolean;
+  /** Only which definitions hold the places on these lines, which are sorted. */
+  onLines?: number[];
+}
+
+export interface Found {
+  definitions: Definition[];
+  /** Only where they were asked for, and the language has them. */
+  regions?: Regions;
+  /** Definitions away from `onLines` may be missing. */
+  isPartial?: true;
+}
+
 export function comparePoints(a: Point, b: Point): number {
   return a.line - b.line || a.at - b.at;
 }

@@ -10,17 +10,18 @@ const MAX_NAME_CHARS = 500;
 const HOLD_METHODS: SymbolKind[] = ["class", "interface", "struct", "enum", "trait", "impl"];
 const HOLD_LOCALS: SymbolKind[] = ["function", "method", "property", "variable", "constant", "test"];
 
-interface Source {
+export interface Source {
   text: string;
   lines: string[];
 }
 
-export function* definitionsIn(root: Node, language: Language, { text, lines }: Source): Steps<Definition[]> {
+/** `nodes` have types that the rules name, and are in the order of the text. */
+export function* definitionsIn(nodes: Node[], language: Language, { text, lines }: Source): Steps<Definition[]> {
   const definitions: Definition[] = [];
   /** The functions that have been taken as the value of a definition. */
   const taken = new Set<number>();
   let parent: Definition | undefined;
-  for (const node of root.descendantsOfType(Object.keys(language.rules))) {
+  for (const node of nodes) {
     yield;
     // Keywords are nodes too, and `class` is the type of one.
     if (!node.isNamed || taken.has(node.id)) continue;

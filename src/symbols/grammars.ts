@@ -1,11 +1,11 @@
 // Parses with tree-sitter. This module, and each grammar, is loaded when a file first needs it.
-import { Language as Grammar, Parser, type Tree } from "web-tree-sitter";
+import { Language as Grammar, Parser, type ParseState, type Tree } from "web-tree-sitter";
 import { CARRIED, readAsset } from "../platform/assets.ts";
 import { fromBase64 } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
 
 /** The parser copies what it is handed, each time that it looks back. */
-const PIECE_CHARS = 4096;
+const PIECE_CHARS = 1024;
 
 let started: Promise<void> | undefined;
 const grammars = new Map<string, Promise<Grammar>>();
@@ -44,20 +44,31 @@ async function load(name: string): Promise<Grammar> {
   return Grammar.load(bytes);
 }
 
-/** Nothing if it is stopped. The caller deletes the tree. */
-export async function parse(text: string, grammar: string, deadline: Deadline): Promise<Tree | undefined> {
+/** Nothing if it is stopped. The caller deletes the tree. The text ends at `cut`, unless an error is seen before. */
+export async function parse(
+  text: string,
+  grammar: string,
+  deadline: Deadline,
+  cut = Infinity,
+): Promise<Tree | undefined> {
   const loading = grammars.get(grammar) ?? load(grammar);
   grammars.set(grammar, loading);
   const loaded = await loading;
   const parser = new Parser().setLanguage(loaded);
+  let hasEnded = false;
+  const progressCallback = ({ hasError }: ParseState): boolean => {
+    if (hasError && !hasEnded) cut = Infinity;
+    return deadline.shouldYield;
+  };
   const pieceAt = (at: number): string => {
-    const end = at + PIECE_CHARS;
+    hasEnded ||= at >= cut;
+    const end = Math.min(at + PIECE_CHARS, cut);
     return text.slice(at, text.charCodeAt(end) >> 10 === 0x37 ? end + 1 : end);
   };
   try {
     // A parse that its callback halts goes on from there when it is asked for again.
     for (; !deadline.reason; await deadline.yieldToEventLoop()) {
-      const tree = parser.parse(pieceAt, null, { progressCallback: () => deadline.shouldYield });
+      const tree = parser.parse(pieceAt, null, { progressCallback });
       if (tree) return tree;
     }
     return undefined;

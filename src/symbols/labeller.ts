@@ -1,8 +1,9 @@
 // Names the symbols of one request's rows, and tells the journal what was shown.
 //
-// parse.ts finds a file's definitions (definition.ts), once for each content: grammars.ts makes a syntax tree, from
-// which extract.ts picks the nodes that languages.ts names; own/ reads the languages that have none. file_symbols.ts
-// looks them up and masks their names, and ranking.ts tells whether a match defines one. lookup.ts finds them by name.
+// parse.ts finds a file's definitions (definition.ts), once for each content. by_grammar.ts has grammars.ts make a
+// syntax tree, from which extract.ts picks the nodes that languages.ts names, or those that near_lines.ts leaves of
+// them; own/ reads the languages that have no grammar. file_symbols.ts looks definitions up and masks their names, and
+// ranking.ts tells whether a match defines one. lookup.ts finds them by name.
 import { causeOf } from "../util/errors.ts";
 import { type FileHead, TextFile } from "../redact/text_file.ts";
 import { type LineRange, shared, united } from "../util/ranges.ts";
@@ -11,12 +12,23 @@ import type { Deadline } from "../util/deadline.ts";
 import type { Definition } from "./definition.ts";
 import { FileSymbols, type MatchSymbol } from "./file_symbols.ts";
 import { type Depth, isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
-import type { ParseOptions } from "./parse.ts";
+import type { Finder, Parsed, ParseOptions, Unparsed } from "./parse.ts";
 
 export const MAX_PARSED_BYTES = 1 << 20;
 
 /** Why a file that has a parser was not parsed. */
 export type ParseFault = "too large" | "too slow";
+
+/** A file that is about to be opened. With `onLines`, only the symbols that hold places on those will be asked for. */
+export interface Upcoming {
+  file: TextFile;
+  onLines?: number[];
+}
+
+export interface ParseJob {
+  chars: number;
+  run(elsewhere?: Finder): Promise<void>;
+}
 
 export class Labeller {
   /** Why the journal could not be read or written. */
@@ -28,6 +40,7 @@ export class Labeller {
   readonly #deadline: Deadline;
   #hasCaughtUp = false;
   #journal: Journal | undefined;
+  readonly #parsedAhead = new WeakMap<TextFile, Parsed | Unparsed>();
   readonly #symbols = new WeakMap<Definition, MatchSymbol>();
   readonly #subjects = new WeakMap<MatchSymbol, Subject>();
   readonly #shown = new Map<Subject, Depth>();
@@ -47,6 +60,19 @@ export class Labeller {
     return unredacted.size > MAX_PARSED_BYTES;
   }
 
+  /** The parsing that `open` would do with no options. The jobs may run in any order, or not at all. */
+  async jobsFor(upcoming: Upcoming[]): Promise<ParseJob[]> {
+    const { hasParser, parseFile } = await import("./parse.ts");
+    return upcoming.flatMap(({ file, onLines }) => {
+      const { real, shown, unredacted: { text } } = file;
+      if (this.unparsed.has(shown) || this.isTooLarge(file) || !hasParser(real, text)) return [];
+      const run = async (elsewhere?: Finder): Promise<void> => {
+        this.#parsedAhead.set(file, await parseFile(real, text, this.#deadline, { onLines }, elsewhere));
+      };
+      return { chars: text.length, run };
+    });
+  }
+
   async open(file: TextFile | FileHead, options?: ParseOptions): Promise<FileSymbols | undefined> {
     const { real, shown } = file;
     if (this.unparsed.has(shown)) return undefined;
@@ -56,7 +82,7 @@ export class Labeller {
       if (hasParser(real, head)) this.unparsed.set(shown, "too large");
       return undefined;
     }
-    const parsed = await parseFile(real, file.unredacted.text, this.#deadline, options);
+    const parsed = this.#parsedAhead.get(file) ?? await parseFile(real, file.unredacted.text, this.#deadline, options);
     if (parsed === "too slow") this.unparsed.set(shown, parsed);
     if (parsed === "stopped") this.wasStopped = true;
     if (typeof parsed === "string") return undefined;

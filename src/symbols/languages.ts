@@ -43,6 +43,8 @@ export interface Language {
   wrappers?: string[];
   leadingSiblings?: string[];
   masker?: Masker;
+  /** Its files are many items that start at the margin, so the parser can often stop at the end of one. */
+  mayBeCut?: true;
 }
 
 function kinds(table: Partial<Record<SymbolKind, string>>, more: Partial<DefinitionRule> = {}): Language["rules"] {
@@ -98,6 +100,7 @@ const JAVASCRIPT: Omit<Language, "grammar" | "files"> = {
   toName: { member_expression: "property", string: 0 },
   wrappers: ["export_statement", "lexical_declaration", "variable_declaration", "ambient_declaration"],
   leadingSiblings: ["decorator"],
+  mayBeCut: true,
 };
 
 const C: Omit<Language, "grammar" | "files"> = {
@@ -158,6 +161,7 @@ export const LANGUAGES: Language[] = [
       assignment: [{ kind: "variable", name: ["left"], needs: ["left", ["identifier"]], outerOnly: true }],
     },
     wrappers: ["decorated_definition"],
+    mayBeCut: true,
   },
   {
     grammar: "rust",
@@ -183,6 +187,7 @@ export const LANGUAGES: Language[] = [
       scoped_type_identifier: "name",
     },
     leadingSiblings: ["attribute_item"],
+    mayBeCut: true,
   },
   {
     grammar: "go",
@@ -201,6 +206,7 @@ export const LANGUAGES: Language[] = [
     },
     toName: { parameter_list: 0, parameter_declaration: "type", pointer_type: 0, generic_type: "type" },
     wrappers: ["type_declaration", "const_declaration", "var_declaration"],
+    mayBeCut: true,
   },
   {
     grammar: "java",
@@ -218,7 +224,7 @@ export const LANGUAGES: Language[] = [
   },
   { grammar: "cpp", files: "cc cpp cxx c++ hh hpp hxx h++ inl ipp cu cuh", ...C },
   { grammar: "cpp", files: "h", when: ONLY_IN_CPP, ...C },
-  { grammar: "c", files: "c h", ...C },
+  { grammar: "c", files: "c h", ...C, mayBeCut: true },
   {
     grammar: "c-sharp",
     files: "cs csx",

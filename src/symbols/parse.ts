@@ -1,11 +1,10 @@
 // The definitions of a file, found once for each content.
-import type { Tree } from "web-tree-sitter";
 import { Lru } from "../util/lru.ts";
 import { splitLines } from "../util/strings.ts";
 import { Deadline } from "../util/deadline.ts";
-import type { Definition, Regions } from "./definition.ts";
+import type { Found, Wanted } from "./definition.ts";
+import type { Source } from "./extract.ts";
 import { type Language, LANGUAGES } from "./languages.ts";
-import { type Mask, masked } from "./masks.ts";
 import { OWN_LANGUAGES, type OwnLanguage } from "./own/parsers.ts";
 
 const MAX_PARSE_MS = 3000;
@@ -13,13 +12,7 @@ const CACHED_BYTES = 64 << 20;
 /** Roughly what each part of a parsed file takes. */
 const BYTES_PER = { file: 1000, char: 2, line: 40, definition: 650, region: 130 };
 
-export interface Parsed {
-  text: string;
-  lines: string[];
-  definitions: Definition[];
-  /** Only where they were asked for, and the language has them. */
-  regions?: Regions;
-}
+export type Parsed = Source & Found;
 
 function bytesOf({ text, lines, definitions, regions }: Parsed): number {
   const { file, char, line, definition, region } = BYTES_PER;
@@ -63,77 +56,56 @@ export function mayHaveParser(path: string): boolean {
 /** Why a file has no definitions to give. The last two say nothing of the file, and so are never remembered. */
 export type Unparsed = "no parser" | "too slow" | "stopped";
 
-export interface ParseOptions {
-  regions?: boolean;
-}
+export type ParseOptions = Pick<Wanted, "regions">;
+
+/** Finds definitions on another thread. Nothing if that fails, for whatever cause. */
+export type Finder = (path: string, text: string, wanted: Wanted) => Promise<Found | undefined>;
 
 export async function parseFile(
   path: string,
   text: string,
   deadline: Deadline,
-  { regions = false }: ParseOptions = {},
+  { regions, onLines }: Wanted = {},
+  elsewhere?: Finder,
 ): Promise<Parsed | Unparsed> {
   const language = languageOf(path, text);
   if (!language) return "no parser";
-  const known = cache.get(path);
+  const cached = cache.get(path);
+  const known = cached?.text === text ? cached : undefined;
   // A parser of our own gives all that it has, asked or not.
-  if (known?.text === text && (!regions || known.regions || "load" in language)) return known;
-  const lines = splitLines(text);
-  const found =
-    await ("load" in language
-      ? byOwnParser({ text, lines }, language, deadline)
-      : byGrammar({ text, lines }, language, regions, deadline));
-  if (found) return cache.set(path, { text, lines, ...found });
+  if (known && !known.isPartial && (!regions || known.regions || "load" in language)) return known;
+  // A file that is asked for twice is likely to be asked for again.
+  const wanted = { regions, onLines: known ? undefined : onLines };
+  const source = { text, lines: splitLines(text) };
+  const found = await elsewhere?.(path, text, wanted) ?? await findIn(source, language, wanted, deadline);
+  if (found) return cache.set(path, { ...source, ...found });
   return deadline.reason ? "stopped" : "too slow";
 }
 
-type Source = Pick<Parsed, "text" | "lines">;
-type Found = Omit<Parsed, keyof Source>;
+/** What a worker does for a `Finder`. It remembers nothing. */
+export const findHere: Finder = async (path, text, wanted) => {
+  const language = languageOf(path, text);
+  return language && await findIn({ text, lines: splitLines(text) }, language, wanted);
+};
 
-async function byOwnParser(source: Source, language: OwnLanguage, deadline: Deadline): Promise<Found | undefined> {
-  const parser = await language.load();
-  const budget = new Deadline([deadline.signal], MAX_PARSE_MS);
-  try {
-    return await budget.run(parser(source));
-  } finally {
-    budget.dispose();
-  }
-}
-
-async function byGrammar(
+async function findIn(
   source: Source,
-  language: Language,
-  withRegions: boolean,
-  deadline: Deadline,
+  language: Language | OwnLanguage,
+  wanted: Wanted,
+  deadline?: Deadline,
 ): Promise<Found | undefined> {
-  const [{ parse }, { definitionsIn }] = await Promise.all([import("./grammars.ts"), import("./extract.ts")]);
-  const { text } = source;
-  const { grammar, masker } = language;
-  const budget = new Deadline([deadline.signal], MAX_PARSE_MS);
-  const trees: Tree[] = [];
-  const attempt = async (masks: Mask[] | undefined) => {
-    const shown = masks && await budget.run(masked(text, masks));
-    const tree = shown && await parse(shown.text, grammar, budget);
-    if (!shown || !tree) return undefined;
-    trees.push(tree);
-    const definitions = await budget.run(definitionsIn(tree.rootNode, language, source));
-    return definitions && { ...shown, root: tree.rootNode, definitions };
+  const withBudget = async (find: (budget: Deadline) => Promise<Found | undefined>): Promise<Found | undefined> => {
+    const budget = new Deadline([deadline?.signal], MAX_PARSE_MS);
+    try {
+      return await find(budget);
+    } finally {
+      budget.dispose();
+    }
   };
-  try {
-    const first = await attempt(masker ? await budget.run(masker.masksOf(text)) : []);
-    if (!first) return undefined;
-    const mending = first.root.hasError && masker?.moreMasksOf?.(first.text, first.definitions);
-    const more = mending ? await budget.run(mending) : [];
-    const second = more?.length === 0 ? first : await attempt(more && [...first.masks, ...more]);
-    // The first try is not given in its place, or the answer would hang on the machine's speed.
-    if (!second) return undefined;
-    const { root, masks, definitions } = second.definitions.length > first.definitions.length ? second : first;
-    if (!withRegions) return { definitions };
-    const { regionsIn } = await import("./regions.ts");
-    const regions = await budget.run(regionsIn(root, language, text, masks));
-    return regions && { definitions, regions };
-  } finally {
-    budget.dispose();
-    for (const tree of trees) tree.delete();
+  if ("load" in language) {
+    const parser = await language.load();
+    return withBudget((budget) => budget.run(parser(source)));
   }
+  const { byGrammar } = await import("./by_grammar.ts");
+  return withBudget((budget) => byGrammar(source, language, wanted, budget));
 }

@@ -1,7 +1,7 @@
 // The search behind `dowse rg` and `dowse grep`, which gives whole lines as byte strings for them to print.
 //
 // query.ts is what it may be asked, patterns.ts reads `-f` files, and plan.ts makes the plan for the search entry.
-// entries.ts orders a file's hits and context, and replace.ts applies `--replace`.
+// groups.ts gathers files to parse, entries.ts orders a file's hits and context, and replace.ts applies `--replace`.
 import { Annotator } from "../../answer/annotator.ts";
 import type { Match } from "../../answer/wire.ts";
 import { hasPipedInput, isPipe } from "../../platform/stdio.ts";
@@ -15,6 +15,7 @@ import { DowseError } from "../../util/errors.ts";
 import { countChars } from "../../util/strings.ts";
 import { isFolder, type Start } from "../../walk/plan.ts";
 import { Entries, type Entry } from "./entries.ts";
+import { inGroups } from "./groups.ts";
 import { readPatterns } from "./patterns.ts";
 import { scanOf, startAt, walkOf } from "./plan.ts";
 import { type LineQuery, showsLines } from "./query.ts";
@@ -86,7 +87,11 @@ export class LineSearch {
       const wanted = quota();
       return { ...wanted, keepBytes: wanted.hits > 0 ? this.#annotator.keeps?.bytes ?? 0 : 0 };
     };
-    for (const input of this.#inputs) yield* this.#search.run(this.#planOf(input), withSymbols);
+    for (const input of this.#inputs) {
+      const batches = this.#search.run(this.#planOf(input), withSymbols);
+      if (typeof input === "string" || !this.#annotator.keeps) yield* batches;
+      else yield* inGroups(batches, () => quota().hits, (group) => this.#parseAhead(group));
+    }
   }
 
   /** Comes before the entries of a file. */
@@ -123,6 +128,14 @@ export class LineSearch {
 
   get #starts(): Start[] {
     return this.#inputs.flatMap((input) => typeof input === "string" ? [] : input);
+  }
+
+  #parseAhead(reports: Report[]): Promise<void> {
+    return this.#annotator.parseAhead(reports.flatMap((report) => {
+      if (report.kind !== "searched" || !report.file) return [];
+      // A file that comes in parts may have more hits.
+      return { file: report.file, onLines: report.end && report.hits.map(({ line }) => line) };
+    }));
   }
 
   async #addStart(path: string): Promise<void> {

@@ -1,4 +1,5 @@
 // Between the calling thread and a worker.
+import type { Found, Wanted } from "../../symbols/definition.ts";
 import type { Job, Task } from "../job.ts";
 
 /** A job's shared cells: the first is set when it stops; each of the others holds the id of an unclaimed task. */
@@ -13,6 +14,8 @@ export type ToWorker =
   | { type: "job"; jobId: number; job: Job; cells: Int32Array }
   | { type: "task"; jobId: number; taskId: number; cell: number; task: Task }
   | { type: "end"; jobId: number }
+  /** Only the calling thread knows where the executable has its grammars. */
+  | { type: "parse"; parseId: number; path: string; text: string; wanted: Wanted; carried: Map<string, string> }
   | { type: "close" };
 
 /** A result comes as JSON, which crosses threads several times faster than its objects would. */
@@ -20,4 +23,10 @@ export type TaskReply =
   | { type: "done" | "stopped"; taskId: number; result: string }
   | { type: "unclaimed" | "failed"; taskId: number };
 
-export type FromWorker = { type: "ready" } | { type: "closed" } | TaskReply;
+export interface ParseReply {
+  type: "parsed";
+  parseId: number;
+  found: Found | undefined;
+}
+
+export type FromWorker = { type: "ready" } | { type: "closed" } | TaskReply | ParseReply;

@@ -2,7 +2,7 @@
 // keeping the process alive. One that cannot start or dies is not replaced: the others do its work.
 import { turnEventLoop } from "../../platform/event_loop.ts";
 import { startThread, type Thread } from "../../platform/threads.ts";
-import type { FromWorker, TaskReply, ToWorker } from "./messages.ts";
+import type { FromWorker, ParseReply, TaskReply, ToWorker } from "./messages.ts";
 
 /** How long a thread may idle where it cannot be told to let the process end. */
 const MAX_HELD_IDLE_MS = 500;
@@ -17,6 +17,7 @@ export interface PoolListener {
   /** A worker is ready, or is gone. */
   onChange(): void;
   onReply(reply: TaskReply): void;
+  onParsed?(reply: ParseReply): void;
 }
 
 export class Pool {
@@ -96,6 +97,7 @@ export class Pool {
     const onMessage = (message: FromWorker): void => {
       if (message.type === "ready") settle(true);
       else if (message.type === "closed") onClosed();
+      else if (message.type === "parsed") this.#listeners.forEach((listener) => listener.onParsed?.(message));
       else for (const listener of this.#listeners) listener.onReply(message);
     };
     try {

@@ -1,5 +1,6 @@
 // The entry point of a worker thread.
 import { disk } from "../../fs/disk.ts";
+import { CARRIED } from "../../platform/assets.ts";
 import { joinParent } from "../../platform/threads.ts";
 import { TaskRunner } from "../task.ts";
 import { claimTask, type FromWorker, STOP_CELL, type TaskReply, type ToWorker } from "./messages.ts";
@@ -21,6 +22,17 @@ function doTask({ jobId, taskId, cell, task }: ToWorker & { type: "task" }): Tas
   return { type: "stopped", taskId, result: JSON.stringify(result) };
 }
 
+async function doParse({ parseId, path, text, wanted, carried }: ToWorker & { type: "parse" }): Promise<void> {
+  for (const [name, file] of carried) CARRIED.set(name, file);
+  try {
+    const { findHere } = await import("../../symbols/parse.ts");
+    reply({ type: "parsed", parseId, found: await findHere(path, text, wanted) });
+  } catch {
+    // As with a task, the calling thread does it again.
+    reply({ type: "parsed", parseId, found: undefined });
+  }
+}
+
 function endJob(jobId: number): void {
   jobs.get(jobId)?.runner.release();
   jobs.delete(jobId);
@@ -38,6 +50,9 @@ function receive(message: ToWorker): void {
         // The calling thread does the task again, and so meets the error where it can be reported.
         reply({ type: "failed", taskId: message.taskId });
       }
+      break;
+    case "parse":
+      doParse(message);
       break;
     case "end":
       endJob(message.jobId);
