@@ -1,3 +1,4 @@
+import type { Awaitable } from "../util/steps.ts";
 import type { Source } from "./source.ts";
 import { type Entry, entryOf, type FileSystem, kindOfEntry, nameOfEntry, openBytes } from "./file_system.ts";
 import { namesOf, splitPath } from "./path.ts";
@@ -20,7 +21,8 @@ export function mount(source: Source): FileSystem {
     listings.set(folder, listing);
     return listing;
   };
-  const fetched = new Map<string, Promise<Uint8Array>>();
+  /** A file that has come is opened at once, which costs far less than waiting for a promise. */
+  const fetched = new Map<string, Awaitable<Uint8Array>>();
   const read = async (path: string): Promise<Uint8Array> => {
     const bytes = await source.read(path.slice(1));
     if (!(bytes instanceof Uint8Array)) throw new Error("the source's read gave no Uint8Array");
@@ -28,7 +30,7 @@ export function mount(source: Source): FileSystem {
   };
   /** A source tells a size only by reading the file, which is likely to be opened next. */
   let measured: { path: string; bytes: Promise<Uint8Array> } | undefined;
-  const take = (path: string): Promise<Uint8Array> => {
+  const take = (path: string): Awaitable<Uint8Array> => {
     const bytes = measured?.path === path ? measured.bytes : fetched.get(path) ?? read(path);
     fetched.delete(path);
     return bytes;
@@ -39,18 +41,21 @@ export function mount(source: Source): FileSystem {
     list,
     prefetch(path) {
       const bytes = read(path);
-      // A failure is met when the file is opened, if it ever is.
-      bytes.catch(() => {});
       fetched.set(path, bytes);
+      // A failure is met when the file is opened, if it ever is.
+      bytes.then((come) => fetched.get(path) === bytes && fetched.set(path, come), () => {});
     },
     async kindOf(path) {
       const [folder, name] = splitPath(path);
       const entry = (await list(folder).catch(() => [])).find((entry) => nameOfEntry(entry) === name);
       return entry === undefined ? undefined : kindOfEntry(entry);
     },
-    open: (folder, name) => take(folder + name).then(openBytes),
+    open(folder, name) {
+      const bytes = take(folder + name);
+      return bytes instanceof Promise ? bytes.then(openBytes) : openBytes(bytes);
+    },
     sizeOf(path) {
-      measured = { path, bytes: take(path) };
+      measured = { path, bytes: Promise.resolve(take(path)) };
       return measured.bytes.then(({ length }) => length, () => undefined);
     },
     async modifiedMs(path) {
