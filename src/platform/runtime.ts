@@ -3,7 +3,7 @@
 // This file names the runtime and loads built-in modules. Each is loaded when a feature first needs it, so that a
 // search of files in memory needs no module and no permission. files.ts, writes.ts and linux_folder.ts are the disk,
 // for fs/ alone to use; paths leave them with `/` on every system. threads.ts, programs.ts, stdio.ts, environment.ts,
-// event_loop.ts, hash.ts and assets.ts each wrap one further service.
+// event_loop.ts, hash.ts, zlib.ts and assets.ts each wrap one further service.
 import type * as NodeProcess from "node:process";
 
 interface Globals {

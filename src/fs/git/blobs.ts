@@ -2,9 +2,13 @@
 // clone lacks. So at the first failure all the missing blobs are listed, and git is not asked for those.
 import { blobCache } from "./blob_cache.ts";
 import { type CatFile, Interrupted } from "./cat_file.ts";
+import type { Packs } from "./packs.ts";
 
 /** Nearly all of a search's time goes to git's unpacking, which later requests are spared. */
 const CACHE_BYTES = 128 << 20;
+
+/** The packs are opened once git has been asked for this many blobs: it takes a process to find them. */
+const PACKS_AFTER_READS = 400;
 
 /** Reads that are further apart than this are taken for those of two requests. */
 const REQUEST_GAP_MS = 1000;
@@ -14,6 +18,11 @@ const MISSING = "the repository lacks its content (a partial clone? nothing is f
 export class GitBlobs {
   readonly #objects: CatFile;
   readonly #listMissing: () => Promise<Set<string>>;
+  readonly #openPacks: () => Promise<Packs>;
+  #packs: Promise<Packs> | undefined;
+  /** The blobs that the packs have given. */
+  readonly #unpacked = new Set<string>();
+  #asked = 0;
   readonly #cache = blobCache(CACHE_BYTES);
   #missing: Promise<Set<string>> | undefined;
   /** Why each blob that is present could not be read. */
@@ -23,9 +32,10 @@ export class GitBlobs {
   #lastReadAt = 0;
   #isClosed = false;
 
-  constructor(objects: CatFile, listMissing: () => Promise<Set<string>>) {
+  constructor(objects: CatFile, listMissing: () => Promise<Set<string>>, openPacks: () => Promise<Packs>) {
     this.#objects = objects;
     this.#listMissing = listMissing;
+    this.#openPacks = openPacks;
   }
 
   async read(id: string): Promise<Uint8Array> {
@@ -35,11 +45,18 @@ export class GitBlobs {
     this.#isClosed = false;
     this.#reads++;
     try {
-      return this.#cache.set(id, await this.#readFromGit(id));
+      if (++this.#asked > PACKS_AFTER_READS) this.#packs ??= this.#openPacks();
+      const unpacked = this.#packs && await (await this.#packs).read(id);
+      // Filling the cache costs half as much as unpacking, so such a blob is kept only once it is wanted again.
+      if (unpacked && !this.#unpacked.has(id)) {
+        this.#unpacked.add(id);
+        return unpacked;
+      }
+      return this.#cache.set(id, unpacked ?? await this.#readFromGit(id));
     } finally {
       this.#reads--;
       this.#lastReadAt = Date.now();
-      if (this.#isClosed && this.#reads === 0) this.#objects.close();
+      if (this.#isClosed && this.#reads === 0) this.close();
     }
   }
 
@@ -56,6 +73,9 @@ export class GitBlobs {
   close(): void {
     this.#isClosed = true;
     this.#objects.close();
+    this.#packs?.then((packs) => packs.close());
+    this.#packs = undefined;
+    this.#asked = 0;
   }
 
   /** git may have fetched or repaired objects since the last request. */

@@ -1,7 +1,7 @@
 // A git revision as a source. Its whole tree is listed once, by `git ls-tree`, into a `GitTree` (tree.ts). Contents
 // come from blobs.ts, which caches them (blob_cache.ts) and reads the rest through long-lived `git cat-file`s
-// (cat_file.ts). process.ts starts every git. ../github/ shares tree.ts and blob_cache.ts, and checks what it fetches
-// with blob_id.ts and conversions.ts.
+// (cat_file.ts), or straight from the packs (packs.ts). process.ts starts every git. ../github/ shares tree.ts and
+// blob_cache.ts, and checks what it fetches with blob_id.ts and conversions.ts.
 import { disk } from "../disk.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
@@ -35,7 +35,11 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
   }
   const top = disk.resolve(folder);
   const objects = new CatFile(top);
-  const blobs = new GitBlobs(objects, async () => missingObjects(top, (await revision()).rootId, "all"));
+  const blobs = new GitBlobs(
+    objects,
+    async () => missingObjects(top, (await revision()).rootId, "all"),
+    async () => (await import("./packs.ts")).Packs.of(top),
+  );
   const revision = loadOnce(() => loadRevision(objects, top, rev));
   return {
     isRevision: true,
