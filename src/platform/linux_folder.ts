@@ -11,10 +11,18 @@ const [AT_FDCWD, AT_SYMLINK_NOFOLLOW] = [-100, 0x100];
 const MAX_PATH_BYTES = 4096;
 
 /** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, F2FS and ZFS, by the numbers of statfs(2). */
-const LOCAL_FILE_SYSTEMS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0xf2f52010, 0x2fc12fc1]);
+export const LOCAL_FILE_SYSTEMS: Set<number> = new Set([
+  0xef53,
+  0x58465342,
+  0x9123683e,
+  0x01021994,
+  0x794c7630,
+  0xf2f52010,
+  0x2fc12fc1,
+]);
 
 /** A disk error also cuts a read short, but only at the end of a sector. */
-const SECTOR_BYTES = 512;
+export const SECTOR_BYTES = 512;
 
 // The layout of struct linux_dirent64, and its types.
 const [LENGTH_AT, TYPE_AT, NAME_AT] = [16, 18, 19];
