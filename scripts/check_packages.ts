@@ -15,16 +15,20 @@ const tree = path.join(home, "tree");
 const REQUEST = { pattern: "needle", symbols: true };
 const WANTED = "z.py:2:[found]   needle";
 /** Searches until a worker thread has done some of the work, since without one the answer is the same. */
-const CLIENT = (library: string, pool: string): string => `
+const CLIENT = (library: string): string => `
 import { openWorkspace } from "${library}";
-import { Pool } from "${pool}";
+import { Worker as NodeWorker } from "node:worker_threads";
 let helped = false;
-const { listen } = Pool.prototype;
-Pool.prototype.listen = function (listener) {
-  listen.call(this, listener);
-  const { onReply } = listener;
-  listener.onReply = (reply) => (helped ||= reply.type === "done", onReply.call(listener, reply));
-};
+const heard = new WeakSet();
+for (const { prototype } of [NodeWorker, globalThis.Worker].filter(Boolean)) {
+  const { postMessage } = prototype;
+  prototype.postMessage = function (message) {
+    const hear = (reply) => helped ||= (reply.data ?? reply).type === "done";
+    if (!heard.has(this)) this.on ? this.on("message", hear) : this.addEventListener("message", hear);
+    heard.add(this);
+    postMessage.call(this, message);
+  };
+}
 const workspace = openWorkspace({ root: ${JSON.stringify(tree)}, threads: 2 });
 let answer;
 for (const end = Date.now() + 30000; !helped && Date.now() < end;) answer = await workspace.grep(${
@@ -58,7 +62,7 @@ async function checkCommand(cwd: string, command: string[]): Promise<void> {
 async function checkInstall(name: string, source: string): Promise<void> {
   const cwd = folderWith(name, {
     "package.json": '{"type": "module"}',
-    "client.js": CLIENT("dowse", "./node_modules/dowse/lib/src/search/parallel/pool.js"),
+    "client.js": CLIENT("dowse"),
     "typed.ts":
       'import { grep } from "dowse";\n// @ts-expect-error: a limit is a number\ngrep({ pattern: "", limit: "" });',
   });
@@ -100,7 +104,7 @@ async function checkJsr(): Promise<void> {
   await new Promise<void>((resolve) => server.listen(0, "127.0.0.1", resolve));
   try {
     const base = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-    const cwd = folderWith("jsr", { "client.js": CLIENT(`${base}/mod.ts`, `${base}/src/search/parallel/pool.ts`) });
+    const cwd = folderWith("jsr", { "client.js": CLIENT(`${base}/mod.ts`) });
     const deno = [...DENO, "run", "-A", `--reload=${base}`];
     assert.equal(await output(cwd, [...deno, "client.js"]), WANTED);
     await checkCommand(cwd, [...deno, `${base}/cli.ts`]);

@@ -1,8 +1,8 @@
 // What the optional parts cost.
 import { execFileSync } from "node:child_process";
-import { linux, repository } from "./corpus.ts";
+import { linux, repository, sampleTree } from "./corpus.ts";
 import { race, ratio, session, table, wholeProcess } from "./measure.ts";
-import { assertSameLines, byDowse, ON_BUN, ON_DENO, QUERIES, requestOf, UNCAPPED } from "./queries.ts";
+import { assertSameLines, byDowse, byRg, linesOf, ON_BUN, ON_DENO, QUERIES, requestOf, UNCAPPED } from "./queries.ts";
 
 export async function engines(): Promise<void> {
   const row = table("The ripgrep engine", ["Query", "Built-in, ms", "Through rg"]);
@@ -28,6 +28,24 @@ export async function hints(): Promise<void> {
       if (outputs.some((output) => JSON.parse(output).status !== status)) throw new Error(`${pattern}: not ${status}`);
     });
     row(`\`${pattern}\``, status, without.ms, ratio(hinted, without));
+  }
+}
+
+/** The time goes with the size of the files that are shown, so the patterns range from one file to many. */
+export async function labels(): Promise<void> {
+  const row = table("dowse rg on 500 files", ["Pattern", "Lines", "Files", "rg, ms", "Without symbols", "With"]);
+  const cwd = sampleTree(500);
+  for (const pattern of ["acpi_lid_open", "acpi_bus_get_status", "acpi_evaluate_integer"]) {
+    const byFrontEnd = [["--no-symbol"], []].map((flags) =>
+      wholeProcess(cwd, [...ON_BUN, "rg", "-n", ...flags, pattern])
+    );
+    const [rg, ...others] = await race([byRg(cwd, { name: "", pattern }), ...byFrontEnd], (outputs) => {
+      assertSameLines(outputs);
+      if (!/:\[\w+\] /.test(outputs[2])) throw new Error("no line has a symbol");
+    });
+    const lines = linesOf(rg.output);
+    const files = new Set(lines.map((line) => line.split(":")[0]));
+    row(`\`${pattern}\``, lines.length, files.size, rg.ms, ...others.map((sample) => ratio(sample, rg)));
   }
 }
 

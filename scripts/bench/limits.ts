@@ -1,9 +1,8 @@
 // How soon dowse lets go of the processor.
-import path from "node:path";
 import { bun, DENO } from "../programs.ts";
 import { bigFile, linux } from "./corpus.ts";
 import { ROUNDS, session, table, wholeProcess } from "./measure.ts";
-import { NO_LITERAL, ON_BUN, ON_DENO } from "./queries.ts";
+import { NO_LITERAL, ON_BUN, ON_DENO, ON_NODE, QUERIES } from "./queries.ts";
 
 const STOP_AFTER_MS = 150;
 
@@ -30,18 +29,26 @@ async function slowestStop(cwd: string, command: string[], byDeadline: boolean):
 }
 
 export async function responsiveness(): Promise<void> {
-  const row = table("The longest waits", ["Wait, in ms", "Bun", "Deno"]);
+  const row = table("The longest waits", ["Wait, in ms", "Bun", "Deno", "Node"]);
   for (const [place, cwd] of [["the Linux tree", linux()], ["one 2 GB file", bigFile(2000)]]) {
     for (const byDeadline of [false, true]) {
-      const times = [await slowestStop(cwd, ON_BUN, byDeadline), await slowestStop(cwd, ON_DENO, byDeadline)];
+      const times: number[] = [];
+      for (const command of [ON_BUN, ON_DENO, ON_NODE]) times.push(await slowestStop(cwd, command, byDeadline));
       row(`From a ${byDeadline ? "deadline" : "cancel"} to its answer, in ${place}`, ...times);
     }
   }
   const held: number[] = [];
-  for (const runtime of [bun(), [...DENO, "run", "-A"]]) {
-    held.push(
-      Number((await wholeProcess(".", [...runtime, path.resolve("scripts/bench/event_loop.ts"), linux()])()).output),
-    );
+  const requests = JSON.stringify(QUERIES.map(({ name: _, ...request }) => request));
+  const hosts: [string[], string][] = [[bun(), "mod.ts"], [[...DENO, "run", "-A"], "mod.ts"], [["node"], "lib/mod.js"]];
+  for (const [runtime, library] of hosts) {
+    const { output } = await wholeProcess(".", [
+      ...runtime,
+      "scripts/bench/event_loop.js",
+      library,
+      linux(),
+      requests,
+    ])();
+    held.push(Number(output));
   }
   row("The host's event loop, while the library searches the Linux tree", ...held);
 }

@@ -1,12 +1,12 @@
 // Prints the tables of docs/performance.md: deno task bench [SECTION…]
-// It needs Linux, GNU time, ripgrep 15 (on PATH or in DOWSE_RG_PATH), ugrep, Universal Ctags, and Debian's
-// linux-source-6.1.
+// It needs Linux, GNU time, Node, ripgrep 15 (on PATH or in DOWSE_RG_PATH), ugrep, Universal Ctags, and
+// Debian's linux-source-6.1.
 import { execFileSync } from "node:child_process";
 import os from "node:os";
 import process from "node:process";
 import { bun, DENO, run } from "../programs.ts";
 import { ctags } from "./ctags.ts";
-import { engines, hints, revision } from "./features.ts";
+import { engines, hints, labels, revision } from "./features.ts";
 import { find } from "./find.ts";
 import { growth } from "./growth.ts";
 import { responsiveness } from "./limits.ts";
@@ -24,6 +24,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   engines,
   hints,
   revision,
+  labels,
   symbols,
   find,
   ctags,
@@ -40,8 +41,10 @@ if (unknown) throw new Error(`there is no section ${unknown}; choose from ${Obje
 if (!versionOf([RG]).startsWith("15.")) throw new Error(`${RG} is not ripgrep 15: set DOWSE_RG_PATH`);
 
 run([...DENO, "task", "--quiet", "compile:bun"], { stdio: "ignore" });
+run(["npm", "run", "--silent", "prepare"]);
 console.log(
   `${os.cpus()[0].model}, ${os.availableParallelism()} cores; Bun ${versionOf(bun())}, Deno ${versionOf(DENO)}, ` +
-    `ripgrep ${versionOf([RG])}, ugrep ${versionOf(["ugrep"])}; medians of ${ROUNDS} rounds.`,
+    `Node ${versionOf(["node"])}, ripgrep ${versionOf([RG])}, ugrep ${versionOf(["ugrep"])}; ` +
+    `medians of ${ROUNDS} rounds.`,
 );
 for (const name of wanted) await SECTIONS[name]();

@@ -7,6 +7,7 @@ import { type Contender, wholeProcess } from "./measure.ts";
 export const RG: string = process.env.DOWSE_RG_PATH ?? "rg";
 export const ON_BUN: string[] = [path.resolve("dist/dowse")];
 export const ON_DENO: string[] = [...DENO, "run", "-A", path.resolve("cli.ts")];
+export const ON_NODE: string[] = ["node", path.resolve("lib/cli.js")];
 /** On some queries ugrep takes minutes; it is not waited for. */
 export const UGREP_SECONDS = 5;
 export const UNCAPPED = ["--max-bytes", "0"];

@@ -1,6 +1,6 @@
 // dowse against ripgrep and ugrep, as whole processes.
 import { bigFile, linux, sampleTree } from "./corpus.ts";
-import { type Contender, geometricMean, race, ratio, ROUNDS, session, table, wholeProcess } from "./measure.ts";
+import { type Contender, geometricMean, median, race, ratio, ROUNDS, session, table, wholeProcess } from "./measure.ts";
 import {
   assertSameLines,
   byDowse,
@@ -10,6 +10,7 @@ import {
   NO_LITERAL,
   ON_BUN,
   ON_DENO,
+  ON_NODE,
   QUERIES,
   type Query,
   requestOf,
@@ -19,23 +20,24 @@ import {
   UNCAPPED,
 } from "./queries.ts";
 
-const COLUMNS = ["Query", "Results", "rg, ms", "ugrep", "dowse, Bun", "MB", "dowse, Deno", "MB"];
+const COLUMNS = ["Query", "Results", "rg, ms", "ugrep", "dowse, Bun", "MB", "dowse, Deno", "MB", "dowse, Node", "MB"];
 const BUILTIN = [...UNCAPPED, "--engine", "builtin"];
 const RARE_IN_SAMPLE: Query = { name: "rare literal", pattern: "pm_wakeup_event" };
 
 type Row = ReturnType<typeof table>;
 
-/** Prints one row, and gives the ratios of Bun and Deno. ugrep has rules of its own, so it may find other lines. */
+/** Prints one row, and gives the ratios of the runtimes. ugrep has rules of its own, so it may find other lines. */
 async function compare(
   row: Row,
   name: string,
   [rg, ugrep]: Contender[],
   ask: { cwd: string; request: object },
 ): Promise<number[]> {
-  const dowse = [ON_BUN, ON_DENO].map((command) => byDowse(ask.cwd, [...command, ...BUILTIN], ask.request));
+  const dowse = [ON_BUN, ON_DENO, ON_NODE].map((command) => byDowse(ask.cwd, [...command, ...BUILTIN], ask.request));
   const finishes = (await ugrep()).ms < Infinity;
   const contenders = [rg, ...dowse, ...finishes ? [ugrep] : []];
-  const [base, bun, deno, other] = await race(contenders, (outputs) => assertSameLines(outputs.slice(0, 3)));
+  const [base, bun, deno, node, other] = await race(contenders, (outputs) => assertSameLines(outputs.slice(0, 4)));
+  const samples = [bun, deno, node];
   const ofUgrep = !finishes
     ? `over ${UGREP_SECONDS} s`
     : ratio(other, base) + (sameLines(base.output, other.output) ? "" : ` (${linesOf(other.output).length} results)`);
@@ -44,12 +46,9 @@ async function compare(
     linesOf(base.output).length,
     base.ms,
     ofUgrep,
-    ratio(bun, base),
-    bun.megabytes,
-    ratio(deno, base),
-    deno.megabytes,
+    ...samples.flatMap((sample) => [ratio(sample, base), sample.megabytes]),
   );
-  return [bun.ms / base.ms, deno.ms / base.ms];
+  return samples.map(({ ms }) => ms / base.ms);
 }
 
 function compareGrep(row: Row, cwd: string, query: Query): Promise<number[]> {
@@ -61,8 +60,11 @@ export async function wholeTree(): Promise<void> {
   const row = table("The Linux tree", COLUMNS);
   const ratios: number[][] = [];
   for (const query of QUERIES) ratios.push(await compareGrep(row, cwd, query));
-  const [bun, deno] = [0, 1].map((at) => geometricMean(ratios.map((pair) => pair[at])).toFixed(2));
-  row("**geometric mean**", "", "", "", `**${bun}**`, "", `**${deno}**`, "");
+  const byRuntime = ratios[0].map((_, at) => ratios.map((ofQuery) => ofQuery[at]));
+  const summaries = { "geometric mean": geometricMean, median, "worst query": (all: number[]) => Math.max(...all) };
+  for (const [name, summarize] of Object.entries(summaries)) {
+    row(`**${name}**`, "", "", "", ...byRuntime.flatMap((all) => [`**${summarize(all).toFixed(2)}**`, ""]));
+  }
   const listers = [[RG, "--no-config", "--no-require-git", "--files", "-g", "*.rs"], [
     "timeout",
     String(UGREP_SECONDS),

@@ -4,7 +4,8 @@ import process from "node:process";
 import { test } from "node:test";
 import { openWorkspace } from "../../mod.ts";
 import { assertAnswer } from "../support/cases.ts";
-import { diskCallsOf } from "../support/internals.ts";
+import { diskCallsOf, tunedWorkspace } from "../support/internals.ts";
+import { withFsSpy } from "../support/probes.ts";
 import { HAYSTACK } from "../support/samples.ts";
 import { withTree } from "../support/trees.ts";
 
@@ -20,4 +21,19 @@ test("the system's own calls stand in for the plain disk", WITH_FFI, () =>
     await using workspace = openWorkspace({ root, threads: 1 });
     const calls = await diskCallsOf(async () => assertAnswer(await workspace.grep(NEEDLE), { files_searched: 41 }));
     assert.deepEqual(calls, { open: 0, list: 0 });
+  }));
+
+const ON_NODE = { skip: !!(process.versions.deno || process.versions.bun) || process.platform !== "linux" };
+
+test("on Node, a small local file takes one read", ON_NODE, () =>
+  withTree(HAYSTACK, async (root) => {
+    const search = async (directDisk) => {
+      await using workspace = tunedWorkspace({ root, threads: 1 }, { directDisk });
+      let reads = 0;
+      return { answer: await withFsSpy("readSync", () => reads++, () => workspace.grep(NEEDLE)), reads };
+    };
+    const plain = await search(false);
+    const direct = await search(true);
+    assert.deepEqual(direct.answer, plain.answer);
+    assert.ok(direct.reads <= plain.reads - 41, `${direct.reads} reads, against ${plain.reads}`);
   }));

@@ -1,13 +1,14 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
+import os from "node:os";
 import process from "node:process";
 import { test } from "node:test";
 import { gitSource, openWorkspace } from "../../mod.ts";
 import { assertAnswer, grep } from "../support/cases.ts";
 import { ask } from "../support/executable.ts";
 import { commitAll } from "../support/github.ts";
-import { blobCache, blobIdOf, GitTree, webBlobIdOf } from "../support/internals.ts";
+import { blobCache, blobIdOf, GitTree, Packs, webBlobIdOf } from "../support/internals.ts";
 import { git } from "../support/oracles.ts";
 import { hits, numbered, plant, withEnv, withTree } from "../support/trees.ts";
 
@@ -207,6 +208,93 @@ test("a repository that has gone fails the reads under way with one process", ()
       await Promise.all(numbered(20).map((name) => assert.rejects(source.read(name), /not a git repository/)));
       assert.deepEqual(started(), ["cat-file", "ls-tree", "cat-file", "rev-list"]);
     })));
+
+/** Text that no other file is much like, so that git stores it whole. */
+const unlike = (seed, lines) =>
+  Array.from({ length: lines }, (_, at) => `${seed} hit ${Math.imul(seed + 7, at * at + 99991) >>> 12} hay hay\n`).join(
+    "",
+  );
+const UNLIKE = Object.fromEntries(numbered(600).map((name, at) => [name, unlike(at, at % 50 === 0 ? 3000 : at % 9)]));
+const blobIds = (root) => git(root, "ls-tree", "-r", "--object-only", "HEAD").trim().split("\n");
+const repack = (root) => git(root, "repack", "-adfq", "--window=0");
+const packFile = (root, extension) =>
+  `${root}/.git/objects/pack/${fs.readdirSync(`${root}/.git/objects/pack`).find((name) => name.endsWith(extension))}`;
+
+async function countsAt(root) {
+  await using workspace = openWorkspace({ source: gitSource({ rev: "HEAD", folder: root }), maxBytes: 0 });
+  return await workspace.grep({ pattern: "hit", mode: "count", limit: 0 });
+}
+
+test(
+  "many large blobs are shared among several processes",
+  { skip: os.availableParallelism() < 2 },
+  () =>
+    withRepository(
+      Object.fromEntries(numbered(300).map((name, at) => [name, unlike(at, 1000)])),
+      (root) =>
+        watchingGit(root, async (started) => {
+          assertAnswer(await countsAt(root), { total_matches: 300_000, complete: true });
+          const { length } = started().filter((command) => command === "cat-file");
+          assert.ok(length >= 2 && length <= 4, `${length} were started`);
+        }),
+    ),
+);
+
+for (const [format, index] of [["sha1", "2"], ["sha256", "2"], ["sha1", "2,64"]]) {
+  test(`the packs give each whole blob, with ${format} ids and the index format ${index}`, () =>
+    withTree({ ...UNLIKE, "d/": "" }, async (root) => {
+      git(root, "init", "-q", `--object-format=${format}`);
+      git(root, "add", ".");
+      git(root, "-c", "user.name=a", "-c", "user.email=a@example.com", "commit", "-qm", "all");
+      repack(root);
+      fs.rmSync(packFile(root, ".idx"));
+      // The second number is the offset from which on offsets take eight bytes.
+      git(root, "index-pack", `--index-version=${index}`, packFile(root, ".pack"));
+      const packs = await Packs.of(`${root}/d`);
+      const ids = blobIds(root);
+      const read = await Promise.all(ids.map((id) => packs.read(id)));
+      assert.equal(await packs.read("f".repeat(ids[0].length)), undefined);
+      packs.close();
+      assert.deepEqual(read.map((bytes) => bytes && new TextDecoder().decode(bytes)), Object.values(UNLIKE));
+    }));
+}
+
+test("a packed repository gives the answer of a loose one, and git is not asked for its last blobs", () =>
+  withRepository(UNLIKE, async (root) => {
+    const loose = await countsAt(root);
+    git(root, "repack", "-adq");
+    assert.deepEqual(await countsAt(root), loose);
+    repack(root);
+    const asked = `${root}/../asked`;
+    const prelude = `case "$*" in *cat-file*) [ -z "$TEED" ] && { tee -a ${asked} | TEED=1 "$0" "$@"; exit; };; esac`;
+    await watchingGit(root, async () => assert.deepEqual(await countsAt(root), loose), prelude);
+    assert.ok(!fs.readFileSync(asked, "utf8").includes(blobIds(root).at(-1)));
+  }));
+
+test("a blob that is damaged in its pack is a notice, and the others are searched", () =>
+  withRepository(UNLIKE, async (root) => {
+    const { total_matches } = await countsAt(root);
+    repack(root);
+    const places = git(root, "verify-pack", "-v", packFile(root, ".idx"));
+    const bytes = fs.readFileSync(packFile(root, ".pack"));
+    for (const at of [550, 557]) {
+      const [, , , packed, offset] = places.split("\n").find((row) => row.startsWith(blobIds(root)[at])).split(/ +/);
+      bytes[Number(offset) + Number(packed) - 1] ^= 0xff;
+    }
+    fs.chmodSync(packFile(root, ".pack"), 0o644);
+    fs.writeFileSync(packFile(root, ".pack"), bytes);
+    const wanted = { total_matches: total_matches - 3000 - 557 % 9, complete: false, has: ["f550", "f557"] };
+    assertAnswer(await countsAt(root), wanted);
+  }));
+
+test("a blob that git replaces with another is not read from its pack", () =>
+  withRepository(UNLIKE, async (root) => {
+    const { total_matches } = await countsAt(root);
+    repack(root);
+    const ids = blobIds(root);
+    git(root, "replace", ids[550], ids[1]);
+    assertAnswer(await countsAt(root), { total_matches: total_matches - 2999, complete: true });
+  }));
 
 test("names that decode alike are all kept, and stay short", () => {
   const tree = new GitTree();

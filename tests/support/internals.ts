@@ -10,6 +10,7 @@ import { Pool } from "../../src/search/parallel/pool.ts";
 import { PLAIN } from "./matching.ts";
 import { withReplaced, withSpy } from "./probes.ts";
 
+export { inGroups } from "../../src/api/lines/groups.ts";
 export { MAX_REQUEST_BYTES, RequestReader } from "../../src/cli/request_reader.ts";
 export { diffOf } from "../../src/edit/diff.ts";
 export { applyOps, parseOps } from "../../src/edit/ops.ts";
@@ -19,11 +20,14 @@ export { blobIdOf, webBlobIdOf } from "../../src/fs/git/blob_id.ts";
 export { FolderTree } from "../../src/answer/folder_tree.ts";
 export { GitTree } from "../../src/fs/git/tree.ts";
 export { tunedGithubSource } from "../../src/fs/github/github.ts";
+export { Packs } from "../../src/fs/git/packs.ts";
 export { digestOf } from "../../src/platform/hash.ts";
 export { filterOf, passes, queryOf } from "../../src/search/filter/grams.ts";
 export { Snapshots } from "../../src/state/snapshots.ts";
 export { tagOf } from "../../src/state/tag.ts";
 export { parse } from "../../src/symbols/grammars.ts";
+export { FileSymbols } from "../../src/symbols/file_symbols.ts";
+export { findHere } from "../../src/symbols/parse.ts";
 export { VERSION } from "../../src/util/version.ts";
 export { GitConfig } from "../../src/walk/git_config.ts";
 export { booleanOf, parseConfig } from "../../src/walk/git_config_syntax.ts";
@@ -72,6 +76,7 @@ export function withDiskSpy(method: keyof typeof disk, before, work) {
 /** Counts the tasks that workers finish. Closing a workspace leaves it running. */
 export class WatchedPool extends Pool {
   finished = 0;
+  parsed = 0;
   #answered = 0;
   #posted = 0;
   readonly #watched = new Set();
@@ -84,6 +89,7 @@ export class WatchedPool extends Pool {
         this.#answered++;
         if (type === "done") this.finished++;
       },
+      onParsed: ({ found }) => void (found && this.parsed++),
     });
   }
 
