@@ -1,6 +1,7 @@
 // The part of linux_folder.ts that Node can have: on a local file system a short read is known to be the last.
 import { NativeFile, nodeFs } from "./files.ts";
-import { LOCAL_FILE_SYSTEMS, SECTOR_BYTES } from "./linux_folder.ts";
+import { LOCAL_FILE_SYSTEMS } from "./libc.ts";
+import { SECTOR_BYTES } from "./linux_folder.ts";
 import { isSystem, RUNTIME } from "./runtime.ts";
 
 class LocalFile extends NativeFile {

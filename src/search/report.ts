@@ -1,9 +1,11 @@
 // What a task reports of the entries that it meets, in path order. All of it can cross threads.
 import type { Entry } from "../fs/file_system.ts";
+import type { Stamp } from "../fs/stamp.ts";
 import type { FileHead, TextFile } from "../redact/text_file.ts";
 import type { BinaryFile } from "../scan/binary.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Content } from "../util/encoding.ts";
+import type { Block } from "./index/gaps.ts";
 import type { Account, Omission } from "../walk/omission.ts";
 
 /** A file, in a job that scans none. */
@@ -80,7 +82,18 @@ export type Report =
   /** It was searched, and has redacted text. */
   | { kind: "redacted"; path: string };
 
+/** The filters of a file. There is no stamp if it has changed too lately to be trusted. */
+export interface Indexed {
+  stamp?: Stamp;
+  /** One for each block of lines. */
+  filters: Int32Array[];
+  /** Only for a large file of which some may be left unread. */
+  blocks?: Block[];
+}
+
 export interface Batch {
+  /** Only in a job that builds an index. */
+  indexed?: Indexed[];
   reports: Report[];
   /** How many files were reached after the last `searched`. */
   reached: number;

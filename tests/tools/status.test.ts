@@ -10,9 +10,9 @@ test("status tells of the index, which is bounded, and is not built for the home
   withTree(Object.fromEntries(numbered(99).map((name) => [name, `alpha ${name}`])), async (root) => {
     await whenSettled(root);
     await using whole = openWorkspace({ root, index: true });
-    await using small = tunedWorkspace({ root, index: true }, { indexBytes: 4096 });
+    await using small = tunedWorkspace({ root, index: true }, { indexBytes: 1500 });
     await using home = openWorkspace({ root: os.homedir(), index: true });
     const [all, some, none] = await Promise.all([whole, small, home].map(whenIndexed));
-    assert.ok(all.files === 99 && some.files > 0 && some.files < 20 && some.bytes <= 4096 && none.state === "off");
+    assert.ok(all.files === 99 && some.files > 0 && some.files < 20 && some.bytes <= 1500 && none.state === "off");
     assert.equal((await small.grep({ pattern: "alpha" })).total_matches, 99);
   }));

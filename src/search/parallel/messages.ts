@@ -1,6 +1,6 @@
 // Between the calling thread and a worker.
 import type { Found, Wanted } from "../../symbols/definition.ts";
-import type { Job, Task } from "../job.ts";
+import type { Job, Task, TaskResult } from "../job.ts";
 
 /** A job's shared cells: the first is set when it stops; each of the others holds the id of an unclaimed task. */
 export const STOP_CELL = 0;
@@ -18,9 +18,9 @@ export type ToWorker =
   | { type: "parse"; parseId: number; path: string; text: string; wanted: Wanted; carried: Map<string, string> }
   | { type: "close" };
 
-/** A result comes as JSON, which crosses threads several times faster than its objects would. */
+/** A result with no filters comes as JSON, which crosses threads several times faster than its objects would. */
 export type TaskReply =
-  | { type: "done" | "stopped"; taskId: number; result: string }
+  | { type: "done" | "stopped"; taskId: number; result: string | TaskResult }
   | { type: "unclaimed" | "failed"; taskId: number };
 
 export interface ParseReply {
