@@ -74,7 +74,10 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
   };
 }
 
-/** Inside a thread: listens to the one that started it, and gives the way to answer. */
+/**
+ * Inside a thread: listens to the one that started it, and gives the way to answer. Do not await it at the top level of
+ * a module: Deno then now and again fails to deliver the first messages.
+ */
 export async function joinParent(onMessage: (message: unknown) => void): Promise<(message: unknown) => void> {
   const port = USES_WEB_WORKERS ? globalThis as unknown as Port : undefined;
   if (port) {

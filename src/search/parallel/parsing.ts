@@ -7,6 +7,9 @@ import type { Deadline } from "../../util/deadline.ts";
 import type { ParseReply } from "./messages.ts";
 import type { Pool, PoolListener, Worker } from "./pool.ts";
 
+/** Longer than a parse may take. The front ends have no deadline, and must not wait for a worker for ever. */
+const MAX_WAIT_MS = 4000;
+
 let lastId = 0;
 
 /** A worker may first have to start the parser, so it takes a file only while `minChars` of them are waiting. */
@@ -74,12 +77,17 @@ class Sharing implements PoolListener {
   #finderOn(worker: Worker): Finder {
     return (path, text, wanted) => {
       const parseId = ++lastId;
+      let timer: ReturnType<typeof setTimeout> | undefined;
       const reply = new Promise<Found | undefined>((answer) => {
         if (!this.#pool.ready.has(worker)) return answer(undefined);
         this.#asked.set(parseId, { worker, answer });
+        timer = setTimeout(answer, MAX_WAIT_MS, undefined);
         worker.post({ type: "parse", parseId, path, text, wanted, carried: CARRIED });
       });
-      return this.#deadline.race(reply).finally(() => this.#asked.delete(parseId));
+      return this.#deadline.race(reply).finally(() => {
+        clearTimeout(timer);
+        this.#asked.delete(parseId);
+      });
     };
   }
 }
