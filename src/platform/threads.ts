@@ -27,24 +27,13 @@ interface WebWorker extends Port {
   unref?(): void;
 }
 
-/** On Bun and Deno they start in under half the time of Node's kind, and the thread that starts one waits for that. */
-const USES_WEB_WORKERS = RUNTIME !== "node";
-
-/** Deno has `ref` and `unref` only as one method under a nameless symbol, which counts its calls. */
-function holderOf(worker: WebWorker): Thread["hold"] {
-  if (worker.ref) return (held) => held ? worker.ref?.() : worker.unref?.();
-  const key = Object.getOwnPropertySymbols(Worker.prototype).find(({ description }) => description === undefined);
-  const count = key && Reflect.get(worker, key);
-  if (typeof count !== "function" || count.length !== 1) return undefined;
-  let isHeld = true;
-  return (held) => {
-    if (held !== isHeld) count.call(worker, held);
-    isHeld = held;
-  };
+/** Bun's web workers start sooner than its Node ones, and only Deno's web workers load from an https address. */
+function usesWebWorkers(): boolean {
+  return RUNTIME === "bun" || (RUNTIME === "deno" && !import.meta.url.startsWith("file:"));
 }
 
 export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents): Promise<Thread> {
-  if (USES_WEB_WORKERS) {
+  if (usesWebWorkers()) {
     const worker = new Worker(url.href, { type: "module" }) as unknown as WebWorker;
     worker.onmessage = (event) => onMessage(event.data);
     worker.onerror = (event) => {
@@ -54,7 +43,7 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
     worker.addEventListener("close", onLost);
     return {
       post: (message) => worker.postMessage(message),
-      hold: holderOf(worker),
+      hold: worker.ref && ((held) => held ? worker.ref?.() : worker.unref?.()),
       end: () => Promise.resolve(worker.terminate()),
     };
   }
@@ -68,18 +57,15 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
     async end() {
       worker.ref();
       // Node leaves open for good the files of the modules that a thread was loading when it was ended.
-      await loaded;
+      if (RUNTIME === "node") await loaded;
       await worker.terminate();
     },
   };
 }
 
-/**
- * Inside a thread: listens to the one that started it, and gives the way to answer. Do not await it at the top level of
- * a module: Deno then now and again fails to deliver the first messages.
- */
+/** Inside a thread: listens to the one that started it, and gives the way to answer. */
 export async function joinParent(onMessage: (message: unknown) => void): Promise<(message: unknown) => void> {
-  const port = USES_WEB_WORKERS ? globalThis as unknown as Port : undefined;
+  const port = usesWebWorkers() ? globalThis as unknown as Port : undefined;
   if (port) {
     port.onmessage = (event) => onMessage(event.data);
     return (message) => port.postMessage(message);
