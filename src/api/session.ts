@@ -178,6 +178,7 @@ export class Session {
       deadline,
       files,
       newSearch: () => new Search(environment),
+      pool: environment.pool,
       indexStatus: async () => this.#daemon ? (await this.#daemon).status(deadline) : (await this.index())?.status,
       ...this.#state,
       onMatch,

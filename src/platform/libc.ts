@@ -40,7 +40,15 @@ export type Abi = typeof ABIS.x64;
 export const [AT_FDCWD, O_NONBLOCK, O_CLOEXEC] = [-100, 0o4000, 0o2000000];
 
 /** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, F2FS and ZFS, by the numbers of statfs(2). */
-const LOCAL_FILE_SYSTEMS = new Set([0xef53, 0x58465342, 0x9123683e, 0x01021994, 0x794c7630, 0xf2f52010, 0x2fc12fc1]);
+export const LOCAL_FILE_SYSTEMS: Set<number> = new Set([
+  0xef53,
+  0x58465342,
+  0x9123683e,
+  0x01021994,
+  0x794c7630,
+  0xf2f52010,
+  0x2fc12fc1,
+]);
 const statfs = new Uint32Array(32);
 const statfsBytes = new Uint8Array(statfs.buffer);
 

@@ -96,6 +96,8 @@ export class OmittedProbe {
     while (!this.#probe.isSpent) {
       const pending = this.#queues.find((queue) => queue.length > 0)?.shift();
       if (!pending) break;
+      // Each may be a link that leads to no file, and there may be many.
+      yield;
       if (Array.isArray(pending.rest)) yield* this.#walk(pending, pending.rest);
       else yield* this.#examine(pending.rest, pending.barriers);
     }
