@@ -2,6 +2,7 @@
 import { disk } from "../../fs/disk.ts";
 import { nameOfEntry } from "../../fs/file_system.ts";
 import { splitPath } from "../../fs/path.ts";
+import type { Block } from "../../search/index/gaps.ts";
 import type { Files, Item } from "../../search/items.ts";
 import type { Omitted } from "../../search/report.ts";
 import type { Cause } from "../../walk/omission.ts";
@@ -74,7 +75,10 @@ class ItemCheck {
     }
   }
 
-  #areFiles({ folder, names, shown, isWholePath, named, passed = [] }: Files): boolean {
+  #areFiles({ folder, names, shown, isWholePath, named, passed = [], gaps = [] }: Files): boolean {
+    const isGap = ({ start, end, lines }: Block, at: number): boolean =>
+      [start, end, lines].every(isCount) && start >= (gaps[at - 1]?.end ?? 0) && start < end && lines <= end - start;
+    if (!gaps.every(isGap)) return false;
     if (!folder.endsWith("/") || !names.every(isName) || !passed.every(isCount)) return false;
     if (!isWholePath) return !named && this.#isPlace(folder, shown);
     const real = folder + names[0];

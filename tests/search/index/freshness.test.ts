@@ -5,6 +5,7 @@ import process from "node:process";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { assertFreshAmidChanges, withBranches } from "../../support/changes.ts";
+import { withDaemon } from "../../support/daemon.ts";
 import { DELEGATING, disk, tunedWorkspace } from "../../support/internals.ts";
 import { whenIndexed, whenSettled, withReplaced, withSpy } from "../../support/probes.ts";
 import { HAYSTACK } from "../../support/samples.ts";
@@ -33,6 +34,19 @@ for (
       assert.equal(freshness, HAS_EVENTS && !options.freshness ? "events" : "stat");
     }));
 }
+
+test(
+  "amid random changes by another process, a daemon changes no answer",
+  { skip: process.platform === "win32" },
+  () =>
+    withBranches((root) =>
+      withDaemon(root, async ({ ask, answered }) => {
+        // A daemon ends with its root.
+        await assertFreshAmidChanges(root, (tool, args) => ask({ tool, ...args }), 1000, { without: ["replaceRoot"] });
+        assert.ok(await answered() > 500);
+      })
+    ),
+);
 
 /** An index of a tree that has settled, on the plain disk, where calls can be counted. */
 function withIndex(files, tuning, use) {
