@@ -2,7 +2,7 @@
 import type { Steps } from "../util/steps.ts";
 import type { Account } from "../walk/omission.ts";
 import type { FoundFile, Visit, Visitor } from "../walk/walker.ts";
-import type { Block } from "./index/gaps.ts";
+import type { Gaps } from "./index/gaps.ts";
 import type { Report } from "./report.ts";
 
 /** Some files of one folder, or one file that the request names. */
@@ -18,7 +18,7 @@ export interface Files {
   /** For each, how many files came just before it that need not be read. */
   passed?: number[];
   /** For one large file: the blocks that cannot hold a match. */
-  gaps?: Block[];
+  gaps?: Gaps;
 }
 
 /** Files that need not be read, and entries that were left out. */
@@ -40,7 +40,7 @@ export function weightOf(item: Item): number {
 }
 
 export interface ItemFile extends FoundFile {
-  gaps?: Block[];
+  gaps?: Gaps;
 }
 
 export interface ItemVisitor extends Pick<Visitor, "hasEnough"> {

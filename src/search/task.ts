@@ -221,7 +221,7 @@ export class TaskRunner implements Visitor {
       const { folder, name, gaps } = found;
       // Context may lie in a gap, and so would part of a content that is kept.
       const skipsGaps = gaps && !redactor && plan.before + plan.after === 0 &&
-        (gaps.at(-1)?.end ?? 0) > this.#quota.keepBytes;
+        (gaps.blocks.at(-1)?.end ?? 0) > this.#quota.keepBytes;
       opening = skipsGaps ? openWithGaps(folder, name, gaps) : this.#fileSystem.open(folder, name);
     } catch (error) {
       return this.#skip(found, error);

@@ -75,10 +75,11 @@ class ItemCheck {
     }
   }
 
-  #areFiles({ folder, names, shown, isWholePath, named, passed = [], gaps = [] }: Files): boolean {
+  #areFiles({ folder, names, shown, isWholePath, named, passed = [], gaps }: Files): boolean {
+    const blocks = gaps ? gaps.blocks : [];
     const isGap = ({ start, end, lines }: Block, at: number): boolean =>
-      [start, end, lines].every(isCount) && start >= (gaps[at - 1]?.end ?? 0) && start < end && lines <= end - start;
-    if (!gaps.every(isGap)) return false;
+      [start, end, lines].every(isCount) && start >= (blocks[at - 1]?.end ?? 0) && start < end && lines <= end - start;
+    if (!blocks.every(isGap) || (gaps && !gaps.stamp.every(Number.isFinite))) return false;
     if (!folder.endsWith("/") || !names.every(isName) || !passed.every(isCount)) return false;
     if (!isWholePath) return !named && this.#isPlace(folder, shown);
     const real = folder + names[0];

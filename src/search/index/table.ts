@@ -4,7 +4,7 @@ import { SIZE, type Stamp, STAMP_LENGTH } from "../../fs/stamp.ts";
 import { EXPECTED } from "../../fs/watched_tree.ts";
 import type { Indexed } from "../report.ts";
 import type { Criteria } from "./criteria.ts";
-import type { Block } from "./gaps.ts";
+import type { Block, Gaps } from "./gaps.ts";
 import { BYTES_PER_RECORD, Records, RULED_OUT, TO_READ, UNKNOWN } from "./records.ts";
 import { mostBytesFor, Slabs } from "./slabs.ts";
 
@@ -19,7 +19,7 @@ export interface Verdicts {
   /** By record. */
   verdicts: Uint8Array;
   /** For a large file that must be read: the blocks that cannot hold a match. */
-  gapsOf(record: number): Block[] | undefined;
+  gapsOf(record: number): Gaps | undefined;
 }
 
 export class Table {
@@ -46,10 +46,11 @@ export class Table {
   verdicts(criteria: Criteria | undefined): Verdicts {
     const verdicts = this.#kinds.slice(0, this.#end);
     const passing = new Map<number, Set<number>>();
-    const gapsOf = (record: number): Block[] | undefined => {
-      const blocks = passing.get(record);
+    const gapsOf = (record: number): Gaps | undefined => {
+      const toRead = passing.get(record);
       // The first tells whether the file is text.
-      return blocks && this.#inBlocks.get(record)?.filter((_, block) => block > 0 && !blocks.has(block));
+      const blocks = toRead && this.#inBlocks.get(record)?.filter((_, block) => block > 0 && !toRead.has(block));
+      return blocks && { stamp: Array.from(this.records.stampOf(record)), blocks };
     };
     if (!criteria) return { verdicts: verdicts.map((kind) => kind === GONE ? UNKNOWN : RULED_OUT), gapsOf };
     const { query, spansLines, maxBytes } = criteria;

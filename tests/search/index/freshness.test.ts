@@ -121,6 +121,19 @@ test("the blocks of a large file that cannot match are not read, and its lines k
   });
 });
 
+test("a large file that is saved while a stream waits for its reader is read whole", WITH_EVENTS, () => {
+  const hay = "some hay here\n".repeat(3000);
+  const files = { a: "needle\n".repeat(20_000), z: `${hay}needle\n${hay}` };
+  return withIndex(files, { chunkBytes: 256 }, async ({ root, indexed }) => {
+    const lines = [];
+    for await (const { path, line } of indexed.grepStream({ pattern: "needle" })) {
+      if (path === "a" && line === 1) fs.writeFileSync(`${root}/z`, `${"more hay\n".repeat(1000)}${files.z}`);
+      if (path === "z") lines.push(line);
+    }
+    assert.deepEqual(lines, [4001]);
+  });
+});
+
 test("the records of files that are gone are given up", () =>
   withIndex(HAYSTACK, { indexMisses: 1 }, async ({ root, indexed, needles }) => {
     for (const name of fs.readdirSync(root)) fs.rmSync(`${root}/${name}`, { recursive: true });
