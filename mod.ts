@@ -43,7 +43,18 @@ export type { MatchSymbol } from "./src/symbols/file_symbols.ts";
 export { type ToolDefinition, tools } from "./src/api/definitions.ts";
 export { type ToolForms, toolsFor, type ToolsOptions } from "./src/api/providers.ts";
 export type { ToolSchema } from "./src/api/schemas.ts";
-export type { EditAnswer, EditRequest, EditTarget, RollbackRequest } from "./src/edit/wire.ts";
+export type {
+  ChangeRequest,
+  CreateTarget,
+  EditAnswer,
+  EditRequest,
+  EditTarget,
+  RemoveTarget,
+  ReplaceAnswer,
+  ReplaceRequest,
+  RollbackRequest,
+  TextTarget,
+} from "./src/edit/wire.ts";
 export type { GlobRequest, WalkRequest } from "./src/tools/glob.ts";
 export type { FindAnswer, FindRequest, FoundFile } from "./src/request/find_wire.ts";
 export type { GrepRequest } from "./src/request/search_request.ts";

@@ -18,6 +18,7 @@ const ADVISORY: NoticeKind[] = [
   "next_page",
   "state_failed",
   "unparsed",
+  "syntax",
 ];
 
 export function notice(kind: NoticeKind, words: string): Notice {

@@ -28,7 +28,8 @@ export type NoticeKind =
   | "redacted"
   | "rules_unreadable"
   | "state_failed"
-  | "unparsed";
+  | "unparsed"
+  | "syntax";
 
 /** Something that an answer left out, or that the reader should know, with its remedy. */
 export interface Notice {

@@ -45,7 +45,7 @@ export interface Options {
   stateDir?: string;
   /** Whose reading the journal tells. `default` by default. */
   conversation?: string;
-  /** Offers `edit` and `rollback`. */
+  /** Offers `edit`, `replace` and `rollback`. */
   write?: boolean;
   /** Takes other agents' names for fields, and numbers, booleans and arrays written as strings. */
   lenient?: boolean;

@@ -52,7 +52,7 @@ export class Session {
     const folder = stateDir && disk.resolve(stateDir);
     this.#state = {
       journal: folder ? new Journal(folder, conversation) : undefined,
-      snapshots: (write || folder) && !source ? new Snapshots(folder, conversation) : undefined,
+      snapshots: (write || folder) && !source ? new Snapshots(folder, conversation, setup.settings.root) : undefined,
     };
   }
 

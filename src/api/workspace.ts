@@ -4,8 +4,9 @@ import { Session } from "./session.ts";
 import { type Options, setUp } from "./options.ts";
 import { codeSearchTool } from "../tools/code_search.ts";
 import { editTool } from "../tools/edit.ts";
+import { replaceTool } from "../tools/replace.ts";
 import { rollbackTool } from "../tools/rollback.ts";
-import type { EditAnswer, EditRequest, RollbackRequest } from "../edit/wire.ts";
+import type { ChangeRequest, EditAnswer, ReplaceAnswer, ReplaceRequest, RollbackRequest } from "../edit/wire.ts";
 import { type GlobRequest, globTool, type WalkRequest, walkStream } from "../tools/glob.ts";
 import { grepTool, matchStream } from "../tools/grep.ts";
 import type { GrepRequest } from "../request/search_request.ts";
@@ -40,9 +41,11 @@ export interface Workspace extends AsyncDisposable {
   /** Ranks files and definitions for plain words, a name or a file name. */
   find(request: FindRequest, options?: CallOptions): Promise<FindAnswer>;
   /** Changes files by line number, against their tags. It needs the option `write`. */
-  edit(request: EditRequest, options?: CallOptions): Promise<EditAnswer>;
-  /** Undoes an edit. It needs the option `write`. */
-  rollback(request: RollbackRequest, options?: CallOptions): Promise<EditAnswer>;
+  edit(request: ChangeRequest, options?: CallOptions): Promise<EditAnswer>;
+  /** Replaces every match in every file, or none. It needs the option `write`. */
+  replace(request: ReplaceRequest, options?: CallOptions): Promise<ReplaceAnswer>;
+  /** Undoes the last edit: of one file, or with no `path` all of it. It needs the option `write`. */
+  rollback(request?: Partial<RollbackRequest>, options?: CallOptions): Promise<EditAnswer>;
   /** Tells the version, the root and the state of the index. */
   status(request?: Record<string, never>, options?: CallOptions): Promise<StatusAnswer>;
   /** Gives each match as it is found. */
@@ -66,7 +69,8 @@ export function workspaceOver(session: Session): Workspace {
     outline: (request, options) => session.run(outlineTool, request, only(options)),
     codeSearch: (request, options) => session.run(codeSearchTool, request, only(options)),
     edit: (request, options) => session.run(editTool, request, only(options)),
-    rollback: (request, options) => session.run(rollbackTool, request, only(options)),
+    replace: (request, options) => session.run(replaceTool, request, only(options)),
+    rollback: (request = {}, options) => session.run(rollbackTool, request, only(options)),
     status: (request = {}, options) => session.run(statusTool, request, only(options)),
     grepStream: (request, options) => session.stream(matchStream, request, only(options)),
     walk: (request = {}, options) => session.stream(walkStream, request, only(options)),

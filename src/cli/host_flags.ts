@@ -68,7 +68,7 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     help: "Whose reading the journal tells.",
     set: ({ options }, value) => options.conversation = value,
   },
-  { names: "--write", help: "Offer edit and rollback.", set: ({ options }) => options.write = true },
+  { names: "--write", help: "Offer edit, replace and rollback.", set: ({ options }) => options.write = true },
   {
     names: "--lean",
     help: "Make answers as short as they can be. Best for a model.",

@@ -13,17 +13,43 @@ function countLineEnds(text: string): number {
   return count;
 }
 
-/** The rows of a unified diff. Line ends are not shown. */
-export function diffOf(path: string, before: string, after: string): string[] {
-  const [older, newer] = [before, after].map((text) => text.replaceAll("\r\n", "\n"));
-  const comparedLines = Math.min(countLineEnds(older), countLineEnds(newer)) + 1;
-  const maxEditLength = Math.min(MAX_CHANGED_LINES, Math.floor(MAX_COMPARISONS / comparedLines));
+export function maxEditLengthFor(comparedLines: number): number {
+  return Math.min(MAX_CHANGED_LINES, Math.floor(MAX_COMPARISONS / (comparedLines + 1)));
+}
+
+/** The rows of a unified diff. Line ends are not shown. A file that does not exist has no text. */
+export function diffOf(path: string, before: string | undefined, after: string | undefined): string[] {
+  const [older, newer] = [before ?? "", after ?? ""].map((text) => text.replaceAll("\r\n", "\n"));
+  const maxEditLength = maxEditLengthFor(Math.min(countLineEnds(older), countLineEnds(newer)));
   const hunks = structuredPatch("", "", older, newer, "", "", { context: 2, maxEditLength })?.hunks;
   if (hunks?.length === 0) return [];
   const rows = hunks?.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [
     `@@ -${oldStart - Number(oldLines === 0)},${oldLines} +${newStart - Number(newLines === 0)},${newLines} @@`,
     ...lines.map(withoutCr),
   ]);
-  const head = [`--- ${printable(`a/${path}`)}`, `+++ ${printable(`b/${path}`)}`];
+  const nameOf = (side: string, text: string | undefined): string =>
+    text === undefined ? "/dev/null" : printable(`${side}/${path}`);
+  const head = [`--- ${nameOf("a", before)}`, `+++ ${nameOf("b", after)}`];
   return head.concat(rows ?? `@@ over ${maxEditLength} lines differ: read the file @@`);
+}
+
+/** Where the changes of such a diff are in the new text, such as `4-5` or `cut after 8`. */
+export function placesIn(diff: string[]): string[] {
+  const places: string[] = [];
+  let line = 0;
+  let run: { first: number } | undefined;
+  for (const row of [...diff.slice(2), " "]) {
+    if (row[0] === "+" || row[0] === "-") {
+      run ??= { first: line };
+      line += Number(row[0] === "+");
+    } else if (row[0] !== "\\") {
+      const last = line - 1;
+      if (run && run.first > last) places.push(last > 0 ? `cut after ${last}` : "cut at the top");
+      else if (run) places.push(run.first === last ? `${last}` : `${run.first}-${last}`);
+      run = undefined;
+      const [, start, count] = /^@@ .* \+(\d+),(\d+)/.exec(row) ?? [];
+      line = start === undefined ? line + 1 : Number(start) + Number(count === "0");
+    }
+  }
+  return places;
 }

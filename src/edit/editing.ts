@@ -1,8 +1,9 @@
-// What edit and rollback share: which files may be written, and the order of locking, planning and writing them.
+// What edit, replace and rollback share: which files may be written, and the order of locking, planning and writing.
 //
-// plans.ts works out what each file is to hold, from the ops of ops.ts, and clipped.ts refuses rows that would cut a
-// line short. locks.ts keeps other dowse processes off, and write.ts replaces the files. report.ts and diff.ts make the
-// answer, whose types are in wire.ts.
+// targets.ts works out what each file of an edit is to hold: by the ops of ops.ts, which rebase.ts may move and
+// clipped.ts may refuse, or by old_text.ts. replacing.ts and rolling_back.ts do that for the other two tools. locks.ts
+// keeps other dowse processes off, intent.ts records what is about to happen, and write.ts changes the files.
+// report.ts, diff.ts and syntax_check.ts make the answer, whose types are in wire.ts.
 import { Annotator } from "../answer/annotator.ts";
 import { answerOf, stoppedAnswer } from "../answer/notices.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
@@ -14,66 +15,81 @@ import type { Context } from "../request/context.ts";
 import type { FileGate } from "../request/gate.ts";
 import { ANCHORS, type Snapshots } from "../state/snapshots.ts";
 import type { Operation, UndoTransaction } from "../state/undo.ts";
-import { equalBytes } from "../util/bytes.ts";
+import { toBase64 } from "../util/bytes.ts";
 import { contentOf } from "../util/encoding.ts";
 import { badInput, causeOf, DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
+import { Intent } from "./intent.ts";
 import { FileLocks } from "./locks.ts";
-import { type Outcome, type Report, reportOf } from "./report.ts";
+import type { Report } from "./report.ts";
 import type { EditAnswer } from "./wire.ts";
-import { type Change, commitAll, stageAll } from "./write.ts";
+import { type Change, commitAll, isSame, PartlyWritten, stageAll } from "./write.ts";
 
 /** The most that one edit may change, as all of it is kept to undo it. */
-const MAX_TARGETS = 10_000;
+export const MAX_TARGETS = 10_000;
 const MAX_TOTAL_BYTES = 128 * 1024 * 1024;
 
-export interface Target extends Place {
-  before: Uint8Array;
+export interface Wanted {
+  path: string;
+  /** The field of the request that names it. */
+  field?: string;
+  mayBeMissing?: boolean;
+  /** The name itself is to go, which of a link would take the wrong file. */
+  isToGo?: boolean;
 }
+
+export type Target = Place & Pick<Change, "before" | "beforeInBase64">;
 
 /** What a file is to hold, and its history from then on. */
 export interface Plan extends Change {
   /** Rows for the answer. */
   remarks?: string[];
+  /** The two halves of a move. */
+  movedTo?: string;
+  movedFrom?: string;
 }
 
-interface Prepared {
+/** What a request comes to. All that takes time belongs in making it, so that it can be stopped. */
+export interface Planned {
   plans: Plan[];
-  /** The plans that are staged. */
-  changes: Change[];
   report: Report;
 }
 
 /** One request that writes. */
 export class Editing {
   readonly snapshots: Snapshots;
+  readonly isDryRun: boolean;
+  readonly #operation: Operation;
   readonly #context: Context;
   readonly #files: FileGate;
   readonly #locks = new FileLocks();
+  readonly #intent: Intent;
   readonly #annotator: Annotator;
   /** Gives tags without keeping snapshots, which must wait until it is known what the answer shows. */
   readonly #tagger: Annotator;
-  readonly #isDryRun: boolean;
 
-  constructor(context: Context, { dryRun = false }: { dryRun?: boolean } = {}) {
+  constructor(operation: Operation, context: Context, { dryRun = false }: { dryRun?: boolean } = {}) {
     const { files, snapshots } = context;
     if (!files.policy.onDisk || !snapshots) throw new DowseError("EDENIED", "only files on the disk can be written");
     this.snapshots = snapshots;
+    this.isDryRun = dryRun;
+    this.#operation = operation;
     this.#context = context;
-    this.#isDryRun = dryRun;
     this.#files = files.forWriting();
+    this.#intent = new Intent(operation === "edit" ? snapshots.edits : undefined);
     const wanted = { symbols: false, anchors: true };
     this.#annotator = new Annotator(wanted, context);
     this.#tagger = new Annotator(wanted, { ...context, snapshots: undefined });
   }
 
   /** Writes what `planning` comes to, unless the request is stopped before the first file changes. */
-  async run(operation: Operation, planning: Steps<Plan[]>): Promise<EditAnswer> {
+  async run(planning: Steps<Planned>): Promise<EditAnswer> {
     const { deadline } = this.#context;
-    const undo = this.snapshots.undo.begin(operation);
-    let prepared: Prepared | undefined;
+    const undo = this.snapshots.undo.begin(this.#operation);
+    let prepared: Planned & { changes: Change[] } | undefined;
+    let hasChanged = false;
     try {
       prepared = await this.#drive(this.#prepare(planning, undo));
       // A cancel may be waiting to be delivered.
@@ -82,66 +98,88 @@ export class Editing {
         return { ...stoppedAnswer(deadline.reason, "stopped before anything was written"), files: [], diff: "" };
       }
       commitAll(prepared.changes, this.#locks, undo);
+      hasChanged = prepared.changes.length > 0;
+    } catch (error) {
+      hasChanged = error instanceof PartlyWritten;
+      throw error;
     } finally {
       undo.end();
       this.#locks.release();
+      this.#intent.end({ hasChanged });
     }
-    const { rows, cut, files, diff } = prepared.report;
-    await this.noteAnchors(prepared.plans, (plan) => this.#bytesShown(plan));
-    const notices = [...cut, ...this.#files.notices, ...this.#annotator.finish()];
+    const { rows, notices: own, files, diff } = prepared.report;
+    const tagged = new Set(files.flatMap(({ path, file_hash }) => file_hash ? path : []));
+    await this.noteAnchors(prepared.plans.filter(({ shown }) => tagged.has(shown)), (plan) => this.bytesShown(plan));
+    const notices = [...own, ...this.#files.notices, ...this.#annotator.finish()];
     return { ...answerOf({ rows, notices, found: true }), files, diff };
   }
 
   /** Finds and reads the files. No other dowse writes them until `run` ends. */
-  *open(paths: string[]): Steps<Target[]> {
-    if (paths.length > MAX_TARGETS) throw tooLarge(`${MAX_TARGETS} files`);
+  *open(wanted: Wanted[]): Steps<Target[]> {
+    if (wanted.length > MAX_TARGETS) throw tooLarge(`${MAX_TARGETS} files`);
     const places = new Map<string, Place>();
-    for (const path of paths) {
-      const place = yield* wait(this.#files.locate(path));
+    for (const each of wanted) {
+      const place = yield* this.locate(each);
       if (places.has(place.real)) {
         throw badInput(`${excerpt(place.shown, 300)} is named twice: give all its ops in one target`, "targets");
       }
       places.set(place.real, place);
     }
-    const rulesFile = realPathOf(this.#files.policy.root.real + RULES_FILE);
-    for (const place of places.values()) yield* this.#checkWritable(place, rulesFile);
-    if (!this.#isDryRun) yield* this.#locks.acquire([...places.values()]);
+    const rulesFile = this.#files.policy.root.real + RULES_FILE;
+    const rules = { path: rulesFile, real: realPathOf(rulesFile) };
+    for (const place of places.values()) yield* this.#checkWritable(place, rules);
+    checkNoneIsAFolder(places);
+    if (!this.isDryRun) {
+      this.#intent.begin([...places.values()]);
+      yield* this.#locks.acquire([...places.values()]);
+    }
     const targets: Target[] = [];
     let totalBytes = 0;
-    for (const place of places.values()) {
-      const before = bytesOf(place);
-      totalBytes += before.length;
+    for (const [at, place] of [...places.values()].entries()) {
+      const before = bytesOf(place, wanted[at]);
+      totalBytes += before?.length ?? 0;
       if (totalBytes > MAX_TOTAL_BYTES) throw tooLarge(`${MAX_TOTAL_BYTES / 1024 / 1024} MiB of files`);
-      targets.push({ ...place, before });
+      let base64: string | undefined;
+      targets.push({ ...place, before, beforeInBase64: () => base64 ??= toBase64(before ?? new Uint8Array()) });
       yield;
     }
     return targets;
   }
 
-  anchorOf(place: Place, bytes: Uint8Array): Steps<Anchor | undefined> {
-    return wait(this.#tagger.anchorOf(textFileOf(place, bytes)));
+  *locate({ path, field, mayBeMissing, isToGo }: Wanted): Steps<Place> {
+    const place = yield* wait(this.#files.locate(path, field, { mayBeMissing }));
+    if (isToGo && disk.kindOf(this.#files.absolutePathOf(path)) === "link") {
+      throw badInput(`${excerpt(path, 300)} is a link, which is neither deleted nor moved; name its file`, "path");
+    }
+    return place;
+  }
+
+  anchorOf(place: Place, bytes: Uint8Array | undefined): Steps<Anchor | undefined> {
+    return wait(bytes && this.#tagger.anchorOf(textFileOf(place, bytes)));
   }
 
   /** Keeps what the files' tags stand for. More than the store holds would only push the first out again. */
-  noteAnchors<File extends Place>(files: File[], bytesShown: (file: File) => Uint8Array): Promise<void> {
+  noteAnchors<File extends Place>(files: File[], bytesShown: (file: File) => Uint8Array | undefined): Promise<void> {
     const { deadline } = this.#context;
     return this.snapshots.batchAnchors(async () => {
       for (const file of files.slice(0, ANCHORS.files).reverse()) {
-        await this.#annotator.anchorOf(textFileOf(file, bytesShown(file)));
+        const bytes = bytesShown(file);
+        if (bytes) await this.#annotator.anchorOf(textFileOf(file, bytes));
         if (deadline.shouldYield) await deadline.yieldToEventLoop();
       }
     });
   }
 
-  /** All that takes time, the diff included, comes before the first file changes and so can be stopped. */
-  *#prepare(planning: Steps<Plan[]>, undo: UndoTransaction): Steps<Prepared> {
-    const plans = yield* planning;
-    const anchored: Outcome[] = [];
-    for (const plan of plans) anchored.push({ ...plan, anchor: yield* this.anchorOf(plan, this.#bytesShown(plan)) });
-    const report = yield* reportOf(anchored, { isDryRun: this.#isDryRun, maxBytes: this.#context.settings.maxBytes });
-    const changes = this.#isDryRun ? [] : plans.filter(({ before, after }) => !equalBytes(before, after));
+  bytesShown({ before, after }: Plan): Uint8Array | undefined {
+    return this.isDryRun ? before : after;
+  }
+
+  *#prepare(planning: Steps<Planned>, undo: UndoTransaction): Steps<Planned & { changes: Change[] }> {
+    const planned = yield* planning;
+    const changes = this.isDryRun ? [] : planned.plans.filter(({ before, after }) => !isSame(before, after));
     yield* stageAll(changes, this.#locks, undo);
-    return { plans, changes, report };
+    yield* this.#intent.plan(changes);
+    return { ...planned, changes };
   }
 
   async #drive<Result>(steps: Steps<Result>): Promise<Result | undefined> {
@@ -153,36 +191,47 @@ export class Editing {
     }
   }
 
-  #bytesShown({ before, after }: Plan): Uint8Array {
-    return this.#isDryRun ? before : after;
-  }
-
-  *#checkWritable(place: Place, rulesFile: string | undefined): Steps {
+  *#checkWritable(place: Place, rules: { path: string; real: string | undefined }): Steps {
     const name = excerpt(place.shown || ".", 300);
     const refuse = (why: string): DowseError => new DowseError("EDENIED", `${name} cannot be edited: ${why}`, "path");
     if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file`, "path");
     if ([place.real, place.shown].some((path) => /(^|\/)\.git(\/|$)/i.test(path))) throw refuse("it belongs to git");
-    if (rulesFile && isSameFile(place.real, rulesFile)) throw refuse("it holds the rules of what is hidden");
+    const isRules = place.real.toLowerCase() === rules.path.toLowerCase() || isSameFile(place.real, rules.real);
+    if (isRules) throw refuse("it holds the rules of what is hidden");
     if (yield* wait(this.#files.isRedacted(place))) throw refuse("it has hidden text");
   }
 }
 
 /** Of a file that is known to have no redacted text. */
-function textFileOf(place: Place, bytes: Uint8Array): TextFile {
+export function textFileOf(place: Place, bytes: Uint8Array): TextFile {
   return new TextFile(place, contentOf(bytes), undefined);
 }
 
-function tooLarge(limit: string): DowseError {
+export function tooLarge(limit: string): DowseError {
   return badInput(`one edit may change ${limit} at most, so that it can be undone whole: send it in parts`, "targets");
 }
 
-function isSameFile(real: string, other: string): boolean {
-  return other === real || statOf(other)?.inode === statOf(real)?.inode;
+function isSameFile(real: string, other: string | undefined): boolean {
+  return other !== undefined && (other === real || statOf(other)?.inode === statOf(real)?.inode);
 }
 
-function bytesOf({ real, shown }: Place): Uint8Array {
+function checkNoneIsAFolder(places: Map<string, Place>): void {
+  for (const { real, shown } of places.values()) {
+    for (let slash = real.indexOf("/"); slash >= 0; slash = real.indexOf("/", slash + 1)) {
+      const above = places.get(real.slice(0, slash));
+      if (above) {
+        throw badInput(`${excerpt(above.shown, 300)} cannot both be a file and hold ${excerpt(shown)}`, "targets");
+      }
+    }
+  }
+}
+
+function bytesOf({ real, shown }: Place, { mayBeMissing }: Wanted): Uint8Array | undefined {
   const name = excerpt(shown, 300);
-  if ((statOf(real)?.size ?? 0) > MAX_READ_BYTES) throw badInput(`path ${name} is over 10 MiB`, "path");
+  const stat = statOf(real);
+  if (!stat && mayBeMissing) return undefined;
+  if (stat?.kind === "link") throw new DowseError("ESTALE", `${name} is a link that leads nowhere`, "path");
+  if ((stat?.size ?? 0) > MAX_READ_BYTES) throw badInput(`path ${name} is over 10 MiB`, "path");
   try {
     return disk.readFile(real);
   } catch (error) {

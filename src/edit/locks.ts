@@ -13,8 +13,8 @@ const ABANDONED_AFTER_MS = 20_000;
 const RENEW_AFTER_MS = 5_000;
 const MIN_BACKOFF_MS = 20;
 
-/** What follows the name of a lock file: in its own name, and in those of its holder's temporary files. */
-const ENDINGS = [".new", ".old", ""];
+/** What follows the name of a lock file in those of its holder's temporary files. */
+const ENDING = /\.(new|old)$/;
 
 /** The start of the names of all locks on a file. */
 function stemOf(name: string): string {
@@ -29,12 +29,15 @@ export class FileLocks {
   readonly #owner = `${this.#host}-${processId()}-${crypto.randomUUID().slice(0, 8)}`;
   /** The lock files that exist. */
   readonly #held = new Set<string>();
+  readonly #temporary = new Set<string>();
+  readonly #paths = new Map<string, string>();
   #renewedAt = Date.now();
 
-  /** Where the lock on a file is. Its temporary files are named by adding `.new` or `.old`. */
-  pathOf(real: string): string {
-    const [folder, name] = splitPath(real);
-    return folder + stemOf(name) + this.#owner;
+  /** The name for a temporary file beside a locked one. It is removed with the lock. */
+  temporaryOf(real: string, ending: ".new" | ".old"): string {
+    const path = this.#pathOf(real) + ending;
+    this.#temporary.add(path);
+    return path;
   }
 
   /** Waits until no other writer holds any of the files. It holds none meanwhile, so two never wait for each other. */
@@ -63,27 +66,31 @@ export class FileLocks {
   renew(): void {
     if (Date.now() - this.#renewedAt < RENEW_AFTER_MS) return;
     this.#renewedAt = Date.now();
-    for (const path of this.#files()) {
+    for (const path of this.#held) {
       try {
         disk.touch(path);
       } catch {
-        // Not staged yet. If the lock itself is gone, the check before each rename still finds another's write.
+        // If the lock is gone, the check before each rename still finds another's write.
       }
     }
   }
 
   release(): void {
-    for (const path of this.#files()) removeQuietly(path);
+    for (const path of [...this.#temporary, ...this.#held]) removeQuietly(path);
+    this.#temporary.clear();
     this.#held.clear();
   }
 
-  #files(): string[] {
-    return [...this.#held].flatMap((lock) => ENDINGS.map((ending) => lock + ending));
+  #pathOf(real: string): string {
+    const [folder, name] = splitPath(real);
+    const path = this.#paths.get(real) ?? folder + stemOf(name) + this.#owner;
+    this.#paths.set(real, path);
+    return path;
   }
 
   *#create(places: Place[]): Steps {
     for (const { real, shown } of places) {
-      const lock = this.pathOf(real);
+      const lock = this.#pathOf(real);
       try {
         disk.create(lock, "");
       } catch (error) {
@@ -117,7 +124,7 @@ export class FileLocks {
 
   #isLive(folder: string, name: string): boolean {
     const [host, pid] = name.slice(STEM_LENGTH).split("-");
-    const age = Date.now() - (disk.modifiedMs(folder + name) ?? 0);
+    const age = Date.now() - (disk.modifiedMs(folder + name.replace(ENDING, "")) ?? 0);
     return age < ABANDONED_AFTER_MS && (host !== this.#host || isRunning(Number(pid)));
   }
 }

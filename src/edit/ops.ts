@@ -3,7 +3,7 @@ import { badInput, type DowseError } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import { counted, excerpt } from "../util/strings.ts";
 
-const HEAD = /^(?:(replace|delete) +(\d+)(?: *\.\. *(\d+))?|insert +(?:(before|after) +(\d+)|(head|tail))) *:?$/;
+const HEAD = /^(?:(replace|delete) +(\d+)(?: *(?:\.\.|-) *(\d+))?|insert +(?:(before|after) +(\d+)|(head|tail))) *:?$/;
 const FORMS = "replace N..M:, replace N:, delete N..M, delete N, insert before N:, insert after N:, insert head: " +
   "or insert tail:, with each new line after a +";
 /** The order of ops that start between the same two lines. */
@@ -23,10 +23,13 @@ function bad(words: string): DowseError {
   return badInput(words, "ops");
 }
 
+export function checkIsText(text: string, field: string): string {
+  if (text.isWellFormed() && !text.includes("\0")) return text;
+  throw badInput(`${field} holds a NUL or half of a surrogate pair, which is not text`, field);
+}
+
 export function* parseOps(text: string): Steps<Op[]> {
-  if (!text.isWellFormed() || text.includes("\0")) {
-    throw bad("ops holds a NUL or half of a surrogate pair, which is not text");
-  }
+  checkIsText(text, "ops");
   const ops: Op[] = [];
   const rows = text.split(/\r?\n/);
   for (const [at, row] of rows.entries()) {

@@ -2,63 +2,100 @@
 import { notice } from "../answer/notices.ts";
 import { Page } from "../answer/page.ts";
 import type { Anchor, Notice, ShownFile } from "../answer/wire.ts";
-import { diffOf } from "./diff.ts";
+import { diffOf, placesIn } from "./diff.ts";
+import type { Editing, Plan } from "./editing.ts";
 import type { Op } from "./ops.ts";
+import { isSame } from "./write.ts";
 import { clip } from "../scan/clip.ts";
 import { contentOf } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
-import { equalBytes } from "../util/bytes.ts";
 import { counted, excerpt, printable, splitLines } from "../util/strings.ts";
 
 const STALE = { context: 3, rows: 60 };
-
-export interface Outcome {
-  shown: string;
-  before: Uint8Array;
-  after: Uint8Array;
-  anchor: Anchor | undefined;
-  remarks?: string[];
-}
+const MAX_PLACES = 12;
 
 export interface Report {
   rows: string[];
-  /** Says what did not fit. */
-  cut: Notice[];
+  notices: Notice[];
   files: ShownFile[];
   diff: string;
 }
 
-/** The headers come first, as the next edit needs their tags, and the diff has the room that is left. */
-export function* reportOf(
-  outcomes: Outcome[],
-  { isDryRun, maxBytes }: { isDryRun: boolean; maxBytes: number },
-): Steps<Report> {
-  const files = outcomes.map(({ shown, anchor }) => ({ path: shown, ...anchor }));
-  const page = new Page(maxBytes);
-  if (isDryRun) page.add(["dry run: nothing was written"]);
-  const listed = outcomes.filter((outcome) => page.add(headOf(outcome))).length;
-  if (page.isFull) {
-    const done = isDryRun ? "all was checked and nothing was written" : "all was written";
-    const words = `${done}, but this lists ${listed} of ${counted(files.length, "file")} and no diff: ` +
-      `the answer was full at ${maxBytes} bytes, read a file for its tag`;
-    return { rows: page.rows, cut: [notice("bytes_reached", words)], files, diff: "" };
-  }
-  const headRows = page.rows.length;
-  let diffRows = 0;
-  for (const { shown, before, after } of outcomes) {
-    const diff = diffOf(shown, contentOf(before).text, contentOf(after).text);
-    for (const row of diff) page.add([row]);
-    diffRows += diff.length;
-    yield;
-  }
-  const diff = page.rows.slice(headRows);
-  const words = `only the diff is cut, at row ${diff.length} of ${diffRows}: read the files for the rest`;
-  return { rows: page.rows, cut: page.isFull ? [notice("bytes_reached", words)] : [], files, diff: diff.join("\n") };
+export interface Layout {
+  lean: boolean;
+  maxBytes: number;
+  /** Further files are only counted. */
+  maxFiles?: number;
 }
 
-function headOf({ shown, before, after, anchor, remarks = [] }: Outcome): string[] {
-  const name = anchor?.header ?? printable(shown);
-  return [equalBytes(before, after) ? `${name} is unchanged` : name, ...remarks];
+/** The tags come first, as the next edit needs them, and the diff has the room that is left. */
+export function* reportOf(plans: Plan[], editing: Editing, { lean, maxBytes, maxFiles }: Layout): Steps<Report> {
+  const { isDryRun } = editing;
+  const named = plans.slice(0, maxFiles);
+  const files: ShownFile[] = [];
+  const page = new Page(maxBytes);
+  if (isDryRun) page.add(["dry run: nothing was written"]);
+  let listed = 0;
+  for (const plan of named) {
+    const anchor = yield* editing.anchorOf(plan, editing.bytesShown(plan));
+    files.push({ path: plan.shown, ...anchor });
+    if (!page.isFull) listed += Number(page.add(headOf(plan, anchor, lean ? isDryRun ? "tag" : "places" : "header")));
+  }
+  if (named.length < plans.length) page.add([`and ${counted(plans.length - named.length, "more file")}`]);
+  if (page.isFull) {
+    const done = isDryRun ? "all was checked and nothing was written" : "all was written";
+    const words = `${done}, but this lists ${listed} of ${counted(plans.length, "file")} and no diff: ` +
+      `the answer was full at ${maxBytes} bytes, read a file for its tag`;
+    return { rows: page.rows, notices: [notice("bytes_reached", words)], files, diff: "" };
+  }
+  const isInText = !lean || isDryRun;
+  const diff = yield* diffPage(plans, isInText ? page : new Page(maxBytes), { countsAll: isInText });
+  return { rows: page.rows, notices: isInText ? diff.notices : [], files, diff: diff.rows.join("\n") };
+}
+
+/** Adds as much of the diffs as fits, and gives those rows. A file that is only moved has none. */
+export function* diffPage(
+  plans: Plan[],
+  page: Page,
+  { countsAll }: { countsAll: boolean },
+): Steps<Pick<Report, "rows" | "notices">> {
+  const first = page.rows.length;
+  let total = 0;
+  for (const plan of plans) {
+    if (page.isFull && !countsAll) break;
+    const diff = diffOfPlan(plan);
+    for (const row of diff) page.add([row]);
+    total += diff.length;
+    yield;
+  }
+  const rows = page.rows.slice(first);
+  const words = `only the diff is cut, at row ${rows.length}${
+    countsAll ? ` of ${total}` : ""
+  }: read the files for the rest`;
+  return { rows, notices: page.isFull ? [notice("bytes_reached", words)] : [] };
+}
+
+const diffs = new WeakMap<Plan, string[]>();
+
+function diffOfPlan(plan: Plan): string[] {
+  const { shown, before, after, movedTo, movedFrom } = plan;
+  if (movedTo ?? movedFrom) return [];
+  const diff = diffs.get(plan) ?? diffOf(shown, before && contentOf(before).text, after && contentOf(after).text);
+  diffs.set(plan, diff);
+  return diff;
+}
+
+function headOf(plan: Plan, anchor: Anchor | undefined, form: "header" | "tag" | "places"): string[] {
+  const { shown, before, after, movedTo, movedFrom, remarks = [] } = plan;
+  if (movedTo) return [];
+  const short = printable(shown) + (anchor ? `#${anchor.file_hash}` : "");
+  const name = form === "header" ? anchor?.header ?? short : short;
+  if (isSame(before, after)) return [`${name} is unchanged`, ...remarks];
+  if (movedFrom) return [`${name} is moved from ${printable(movedFrom)}`];
+  if (!before || !after) return [`${name} is ${after ? "created" : "deleted"}`, ...remarks];
+  const places = form === "places" ? placesIn(diffOfPlan(plan)) : [];
+  const more = places.length > MAX_PLACES ? ` and ${places.length - MAX_PLACES} more` : "";
+  return [places.length > 0 ? `${name} changed: ${places.slice(0, MAX_PLACES).join(", ")}${more}` : name, ...remarks];
 }
 
 export interface StaleFile {

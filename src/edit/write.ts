@@ -1,5 +1,5 @@
-// The only code that writes users' files. Each is replaced whole, by a rename, and several are replaced all or none.
-import { disk } from "../fs/disk.ts";
+// The only code that writes users' files. Each is replaced whole, by a rename, and several are changed all or none.
+import { disk, statOf } from "../fs/disk.ts";
 import type { Snapshot } from "../state/snapshot.ts";
 import type { UndoTransaction } from "../state/undo.ts";
 import { equalBytes } from "../util/bytes.ts";
@@ -11,63 +11,84 @@ import type { FileLocks } from "./locks.ts";
 export interface Change {
   real: string;
   shown: string;
-  before: Uint8Array;
-  after: Uint8Array;
-  /** The file's history from then on. It is read when needed, as those of all files may not fit in memory. */
-  history(): Snapshot[];
+  /** Nothing where there is no file. */
+  before: Uint8Array | undefined;
+  after: Uint8Array | undefined;
+  /** Made once, for all who keep it. */
+  beforeInBase64(): string;
+  /** Of a new file. By default, what the system gives. */
+  mode?: number;
+  /** The file's history from then on, if that changes. It is read when needed, as all may not fit in memory. */
+  history?(): Snapshot[];
+}
+
+export function isSame(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return a && b ? equalBytes(a, b) : a === b;
 }
 
 /** Does all that needs time or room on the disk. No file changes, so it may be given up at any step. */
 export function* stageAll(changes: Change[], locks: FileLocks, undo: UndoTransaction): Steps {
   for (const change of changes) {
-    const { real, shown, before, after } = change;
+    const { real, shown, before, after, mode, history } = change;
     try {
-      disk.checkWritable(real);
-      const lock = locks.pathOf(real);
-      disk.createLike(`${lock}.new`, after, real);
+      if (before) disk.checkWritable(real);
+      if (after && before) disk.createLike(locks.temporaryOf(real, ".new"), after, real);
+      else if (after) disk.createUsersFile(locks.temporaryOf(real, ".new"), after, mode);
       // Putting a file back must not need room on the disk.
-      if (change !== changes.at(-1)) disk.createLike(`${lock}.old`, before, real);
+      if (before && changes.length > 1) disk.duplicate(real, locks.temporaryOf(real, ".old"));
     } catch (error) {
       throw cannotWrite(shown, error);
     }
-    undo.stage(real, change.history());
+    if (history) undo.stage(real, history());
     yield;
   }
 }
 
-/** Replaces the files by those staged. It never pauses: once one has changed, all must. */
+/** Some files have changed, and could not be put back. */
+export class PartlyWritten extends DowseError {}
+
+/** Puts the staged files in place. It never pauses: once one has changed, all must. */
 export function commitAll(changes: Change[], locks: FileLocks, undo: UndoTransaction): void {
-  for (const [at, change] of changes.entries()) {
+  // So that a kill in the middle of a move leaves the file twice, and never nowhere.
+  const ordered = changes.toSorted((a, b) => Number(!a.after) - Number(!b.after));
+  for (const [at, change] of ordered.entries()) {
     try {
       locks.renew();
       // First, so that a kill never leaves a file edited with no undo.
-      undo.commit(change.real);
-      replace(change, locks);
+      if (change.history) undo.commit(change.real);
+      commit(change, locks);
     } catch (error) {
       undo.revert(change.real);
       const stuck = new NameList();
-      for (const { real, shown } of changes.slice(0, at)) {
-        if (putBack(real, locks)) undo.revert(real);
-        else stuck.add(shown);
+      for (const done of ordered.slice(0, at)) {
+        if (putBack(done, locks)) undo.revert(done.real);
+        else stuck.add(done.shown);
       }
       if (stuck.count === 0) throw cannotWrite(change.shown, error);
-      throw cannotWrite(change.shown, causeOf(error), `${stuck} could not be put back: use rollback`);
+      const { code, message } = cannotWrite(
+        change.shown,
+        causeOf(error),
+        `${stuck} could not be put back: use rollback`,
+      );
+      throw new PartlyWritten(code, message);
     }
   }
 }
 
-function replace({ real, shown, before }: Change, locks: FileLocks): void {
+function commit({ real, shown, before, after }: Change, locks: FileLocks): void {
   // Locks hold off only other dowse processes.
-  if (!equalBytes(before, disk.readFile(real))) {
+  if (before ? !equalBytes(before, disk.readFile(real)) : statOf(real)) {
     throw new DowseError("ESTALE", `${excerpt(shown, 300)} was changed by another program just now: read it again`);
   }
-  disk.rename(`${locks.pathOf(real)}.new`, real);
+  if (after) disk.rename(locks.temporaryOf(real, ".new"), real);
+  else disk.remove(real);
 }
 
-function putBack(real: string, locks: FileLocks): boolean {
+function putBack({ real, before }: Change, locks: FileLocks): boolean {
   try {
     locks.renew();
-    disk.rename(`${locks.pathOf(real)}.old`, real);
+    if (before) disk.rename(locks.temporaryOf(real, ".old"), real);
+    else disk.remove(real);
     return true;
   } catch {
     return false;

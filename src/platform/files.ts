@@ -12,6 +12,7 @@ export interface FileStat {
   inode: number;
   /** How many names it has. */
   links: number;
+  mode: number;
   /** Whole milliseconds, which every runtime can give. */
   modifiedMs: number;
   changedMs: number;
@@ -78,6 +79,7 @@ interface DenoStat extends DenoKind {
   dev: number;
   ino: number | null;
   nlink: number | null;
+  mode: number | null;
   mtime: Date | null;
   ctime: Date | null;
 }
@@ -107,6 +109,7 @@ function readsOnDeno(deno: DenoReads): NativeReads {
           device: info.dev,
           inode: info.ino ?? 0,
           links: info.nlink ?? 1,
+          mode: info.mode ?? 0,
           modifiedMs: Number(info.mtime ?? NaN),
           changedMs: Number(info.ctime ?? NaN),
         };
@@ -137,6 +140,7 @@ const READS_ON_NODE: NativeReads = {
       device: stats.dev,
       inode: stats.ino,
       links: stats.nlink,
+      mode: stats.mode,
       modifiedMs: Math.floor(stats.mtimeMs),
       changedMs: Math.floor(stats.ctimeMs),
     };

@@ -12,7 +12,7 @@ export function nativeHash(algorithm: "sha1" | "sha256"): Hash | undefined {
   return builtin("node:crypto").createHash(algorithm);
 }
 
-/** A short name for a text. */
-export function digestOf(text: string): string {
+/** A short name for a text or some bytes. */
+export function digestOf(text: string | Uint8Array): string {
   return builtin("node:crypto").createHash("sha256").update(text).digest("hex").slice(0, 24);
 }

@@ -10,6 +10,11 @@ export interface NativeWrites {
   create(path: string, content: string | Uint8Array): void;
   /** Creates a file to take the place of `like`, with its mode and, as far as that is allowed, its owner. */
   createLike(path: string, content: Uint8Array, like: string): void;
+  /** With the mode that is given, or else that which the system gives a new file. */
+  createUsersFile(path: string, content: Uint8Array, mode: number | undefined): void;
+  /** With the mode that the system gives. One that exists is no error. */
+  makeUsersFolder(path: string): void;
+  removeEmptyFolder(path: string): void;
   /** In one write, which the system does not interleave with another's. */
   append(path: string, text: string): void;
   rename(from: string, to: string): void;
@@ -22,9 +27,14 @@ export interface NativeWrites {
   checkWritable(path: string): void;
 }
 
-function create(path: string, content: string | Uint8Array, finish?: (descriptor: number) => void): void {
+function create(
+  path: string,
+  content: string | Uint8Array,
+  finish?: (descriptor: number) => void,
+  mode = PRIVATE_FILE,
+): void {
   const fs = nodeFs();
-  const descriptor = fs.openSync(path, "wx", PRIVATE_FILE);
+  const descriptor = fs.openSync(path, "wx", mode);
   try {
     try {
       fs.writeFileSync(descriptor, content);
@@ -59,6 +69,15 @@ export const nativeWrites: NativeWrites = {
   makeFolder: (path) => nodeFs().mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER }),
   create: (path, content) => create(path, content),
   createLike,
+  createUsersFile(path, content, mode) {
+    const finish = (descriptor: number): void => {
+      if (mode !== undefined) nodeFs().fchmodSync(descriptor, mode & 0o7777);
+      nodeFs().fsyncSync(descriptor);
+    };
+    create(path, content, finish, mode === undefined ? 0o666 : PRIVATE_FILE);
+  },
+  makeUsersFolder: (path) => void nodeFs().mkdirSync(path, { recursive: true }),
+  removeEmptyFolder: (path) => nodeFs().rmdirSync(path),
   append: (path, text) => nodeFs().appendFileSync(path, text, { mode: PRIVATE_FILE }),
   rename: (from, to) => nodeFs().renameSync(from, to),
   duplicate(path, copy) {

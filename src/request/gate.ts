@@ -54,8 +54,8 @@ export class FileGate {
   }
 
   /** The file or folder that a path names. It throws if there is none, or if the host does not allow it. */
-  async locate(path: string, field = "path"): Promise<Place> {
-    const place = await this.#boundary.locate(path, field);
+  async locate(path: string, field = "path", options?: { mayBeMissing?: boolean }): Promise<Place> {
+    const place = await this.#boundary.locate(path, field, options);
     const spelled = this.#fileSystem.resolve(this.policy.root.spelled, path);
     this.#redaction.reach({ spelled: isFolder(place) ? `${spelled}/` : spelled, real: place.real });
     return place;

@@ -21,6 +21,7 @@ const NEEDLESS = "-n";
 
 export function relax(shape: Shape<unknown>, input: unknown): unknown {
   if (!isRecord(input)) return input;
+  if (Object.hasOwn(shape.entries, "targets") && input.old_string != null) return relax(shape, asTargets(input));
   const fields = new Map<string, unknown>();
   const isFixed = [input.fixed, input.literal].some((value) => parsedJson(value) === true);
   for (const [given, value] of Object.entries(input)) {
@@ -44,6 +45,16 @@ export function relax(shape: Shape<unknown>, input: unknown): unknown {
   }
   if (Object.hasOwn(shape.entries, "line_range") && !Object.hasOwn(shape.entries, "offset")) asLineRange(fields);
   return Object.fromEntries(fields);
+}
+
+/** Other agents' edit tools take one change, by its old text. Where that is empty, they create the file. */
+function asTargets(
+  { file_path, path, old_string, new_string, replace_all, ...rest }: Record<string, unknown>,
+): unknown {
+  if (parsedJson(replace_all)) throw badInput("edit takes text that occurs once; replace changes all", "replace_all");
+  if (rest.targets != null) throw badInput("give targets, or old_string, but not both", "old_string");
+  const change = old_string === "" ? { create: new_string } : { old: old_string, new: new_string };
+  return { ...rest, targets: [{ path: file_path ?? path, ...change }] };
 }
 
 /** Other agents give lines as numbers. A `line_range` beside them wins, since `next` adds one to the same request. */

@@ -52,6 +52,10 @@ export class MatchSearch {
     }
   }
 
+  get hasRedactedFiles(): boolean {
+    return this.#search.coverage.hasRedactedFiles;
+  }
+
   /** Whether a file's matches were kept without being judged. */
   isUntold(path: string): boolean {
     return this.#filter?.untold.has(path) ?? false;

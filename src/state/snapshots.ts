@@ -3,8 +3,11 @@
 //
 // This folder is what lasts between requests and, with a state folder, between processes. Anchors are kept here and
 // the history of edits in undo.ts, both as lists of snapshot.ts, on the disk through snapshot_folder.ts. tag.ts names
-// a version. journal.ts records the symbols that have been shown.
+// a version. edit_log.ts has each edit as a whole, and line_history.ts the lines that it changed. journal.ts records
+// the symbols that have been shown.
 import { Lru } from "../util/lru.ts";
+import { type EditLog, FolderEditLog, MemoryEditLog } from "./edit_log.ts";
+import { LineHistory } from "./line_history.ts";
 import { type Capacity, type Snapshot, weightOf } from "./snapshot.ts";
 import { SnapshotFolder } from "./snapshot_folder.ts";
 import { FolderUndoStore, MemoryUndoStore, type UndoStore } from "./undo.ts";
@@ -15,15 +18,18 @@ const MAX_ANCHOR_VERSIONS = 4;
 
 export class Snapshots {
   readonly undo: UndoStore;
+  readonly edits: EditLog;
+  readonly lines: LineHistory = new LineHistory();
   readonly #ownAnchors = new Lru<string, Snapshot[]>(ANCHORS.bytes, (anchors) => weightOf(anchors, ANCHORS));
   readonly #sharedAnchors: SnapshotFolder | undefined;
   readonly #conversation: string;
   #openBatches = 0;
 
-  constructor(stateDir: string | undefined, conversation: string) {
+  constructor(stateDir: string | undefined, conversation: string, root = "") {
     this.#conversation = conversation;
     this.#sharedAnchors = stateDir ? new SnapshotFolder(`${stateDir}/anchors`) : undefined;
     this.undo = stateDir ? new FolderUndoStore(`${stateDir}/undo`) : new MemoryUndoStore();
+    this.edits = stateDir ? new FolderEditLog(`${stateDir}/edits`, `${conversation}:${root}`) : new MemoryEditLog();
   }
 
   noteAnchor(path: string, snapshot: Snapshot): void {

@@ -1,4 +1,6 @@
 import { xxHash32 } from "js-xxhash";
+import { contentOf } from "../util/encoding.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 function trimmed(line: string): string {
   let end = line.length;
@@ -10,4 +12,14 @@ function trimmed(line: string): string {
 export function tagOf(text: string): string {
   const plain = new TextEncoder().encode(text.split(/\r?\n/).map(trimmed).join("\n"));
   return (xxHash32(plain, 0) & 0xffff).toString(16).toUpperCase().padStart(4, "0");
+}
+
+/** As a request may spell it. */
+export function tagIn(spelled: string): string {
+  return spelled.slice(-4).toUpperCase();
+}
+
+export function snapshotOf(bytes: Uint8Array, base64: string): Snapshot {
+  const { text, lead } = contentOf(bytes);
+  return { tag: lead === undefined ? undefined : tagOf(text), base64 };
 }

@@ -42,7 +42,7 @@ function extensionOf(name: string, text: string): string | undefined {
 }
 
 /** By a file's extension, or else its whole name. */
-function languageOf(path: string, text: string): Language | OwnLanguage | undefined {
+export function languageOf(path: string, text: string): Language | OwnLanguage | undefined {
   const name = path.slice(path.lastIndexOf("/") + 1);
   const extension = extensionOf(name, text);
   const isAmong = (files: string): boolean => files.split(" ").includes(extension ?? name);

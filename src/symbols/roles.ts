@@ -1,6 +1,7 @@
 // What a match is, by where it lies in its file's syntax.
 import type { Locator } from "../pattern/locator.ts";
 import { pairsOf } from "../pattern/spans.ts";
+import { LF } from "../pattern/syntax/char_set.ts";
 import type { Hit } from "../scan/hit.ts";
 import { placesFrom } from "../scan/places.ts";
 import { encodeUtf8 } from "../util/bytes.ts";
@@ -14,19 +15,26 @@ export type Role = "definitions" | "calls" | "code" | "comments" | "strings";
 export function matchesIn({ lines }: FileSymbols, { line, end_line = line }: Hit, locator: Locator): Extent[] {
   const own = lines.slice(line - 1, end_line);
   const bytes = encodeUtf8(own.join("\n") + (locator.isMultiline ? "\n" : ""));
-  const placeOf = placesFrom(bytes, 0);
-  let passed = { lines: 0, length: 0 };
+  const extentOf = extentsIn(bytes, line);
+  return Array.from(pairsOf(locator.spans(bytes)), extentOf);
+}
+
+/** Gives the extents of spans of some lines, which must be asked in order. */
+export function extentsIn(bytes: Uint8Array, firstLine = 1): (span: [number, number]) => Extent {
+  const endOf = (start: number): number => bytes.indexOf(LF, start) >>> 0;
+  let line = { number: firstLine, end: endOf(0), placeOf: placesFrom(bytes, 0) };
   const pointAt = (byte: number): Point => {
-    const place = placeOf(byte);
-    while (passed.lines < own.length - 1 && place > passed.length + own[passed.lines].length) {
-      passed = { lines: passed.lines + 1, length: passed.length + own[passed.lines].length + 1 };
+    // What follows the last line end is no line.
+    while (byte > line.end && line.end + 1 < bytes.length) {
+      const start = line.end + 1;
+      line = { number: line.number + 1, end: endOf(start), placeOf: placesFrom(bytes, start) };
     }
-    return { line: line + passed.lines, at: place - passed.length };
+    return { line: line.number, at: line.placeOf(byte) };
   };
-  return Array.from(pairsOf(locator.spans(bytes)), ([from, to]) => {
+  return ([from, to]) => {
     const start = pointAt(from);
     return { start, end: from === to ? { line: start.line, at: start.at + 1 } : pointAt(to) };
-  });
+  };
 }
 
 export function canTell(file: FileSymbols, role: Role): boolean {

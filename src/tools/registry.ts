@@ -11,6 +11,7 @@ import { globTool } from "./glob.ts";
 import { grepTool } from "./grep.ts";
 import { outlineTool } from "./outline.ts";
 import { readTool } from "./read.ts";
+import { replaceTool } from "./replace.ts";
 import { rollbackTool } from "./rollback.ts";
 import { statusTool } from "./status.ts";
 import { treeTool } from "./tree.ts";
@@ -25,6 +26,7 @@ export const TOOLS: Tool<any, Answer>[] = [
   outlineTool,
   findTool,
   editTool,
+  replaceTool,
   rollbackTool,
   statusTool,
 ];

@@ -1,20 +1,21 @@
 import * as v from "valibot";
 import type { EditAnswer, RollbackRequest } from "../edit/wire.ts";
 import type { Tool } from "../request/context.ts";
-import { described, optional, tag, text } from "../util/fields.ts";
+import { optional, tag, text } from "../util/fields.ts";
 
-export const rollbackTool: Tool<RollbackRequest, EditAnswer> = {
+export const rollbackTool: Tool<Partial<RollbackRequest>, EditAnswer> = {
   name: "rollback",
   description:
-    "Undo the last edit of a file; call it again to go further back. What it replaces can be restored by its tag.",
+    "Undo the whole of the last edit or replace, or one file's last edit; call it again to go further back. " +
+    "What it replaces can be restored by its tag.",
   writes: true,
   shape: v.object({
-    path: described(text(), "The file."),
+    path: optional(text(), "Only this file."),
     file_hash: optional(tag(), "Go back to the version with this tag."),
   }),
   lean: {
-    description: "Undo a file's last edit; call again to go further back.",
-    fields: { path: "", file_hash: "Go back to this TAG." },
+    description: "Undo the last edit or replace; call again to go further back.",
+    fields: { path: "Only this file." },
   },
-  run: async (request, context) => (await import("../edit/plans.ts")).rollback(request, context),
+  run: async (request, context) => (await import("../edit/rolling_back.ts")).rollback(request, context),
 };

@@ -51,8 +51,8 @@ export class Boundary {
     return top === undefined ? undefined : absolute.slice(top.length);
   }
 
-  /** The file or folder that a request's path names. */
-  async locate(spelled: string, field = "path"): Promise<Place> {
+  /** The file or folder that a request's path names; or, where that `mayBeMissing`, the place for a new file. */
+  async locate(spelled: string, field = "path", { mayBeMissing = false } = {}): Promise<Place> {
     const quoted = excerpt(spelled, 300);
     if (URL_START.test(spelled)) throw badInput(`${field} ${quoted} is a URL; give a path in the workspace`, field);
     if (spelled.includes("\0")) throw badInput(`${field} ${quoted} holds a NUL, which no name can`, field);
@@ -69,8 +69,13 @@ export class Boundary {
       const message = `${field} ${quoted} ${how} outside the workspace${onDisk ? ` ${root.real}` : ""}`;
       throw new DowseError("EOUTSIDE", message, field);
     }
-    if (existing.spelled !== absolute) throw await this.#missing(absolute, existing, `${field} ${quoted}`, field);
     const shown = this.relative(absolute) ?? absolute;
+    if (existing.spelled !== absolute) {
+      if (!mayBeMissing) throw await this.#missing(absolute, existing, `${field} ${quoted}`, field);
+      if (kind === "folder" && !spelled.endsWith("/")) return { real: target, shown };
+      const why = kind === "folder" ? "ends in /" : "lies under something that is no folder";
+      throw badInput(`${field} ${quoted} ${why}; give the name of a file`, field);
+    }
     if (kind === "file") return { real, shown };
     if (kind === "folder") return { real: asFolder(real), shown: shown && asFolder(shown) };
     const what = onDisk ? "a pipe, socket or device" : "a link or submodule";

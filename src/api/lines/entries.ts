@@ -2,12 +2,13 @@
 import { compilePattern, type Pattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
 import type { Spans } from "../../pattern/spans.ts";
+import { parseTemplate, type Template } from "../../pattern/template.ts";
 import type { ByteHit } from "../../scan/hit.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
 import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import { asByteString, fromByteString } from "../../util/bytes.ts";
 import type { LineQuery } from "./query.ts";
-import { parseTemplate, replaced, type Spanned, type Template } from "./replace.ts";
+import { replaced, type Spanned } from "./replace.ts";
 
 export { pairsOf } from "../../pattern/spans.ts";
 export { labelOf } from "../../symbols/file_symbols.ts";
@@ -42,7 +43,9 @@ export class Entries {
     this.#query = query;
     this.#pattern = compilePattern(scan.pattern);
     if (query.replacement !== undefined) {
-      this.#template = parseTemplate(asByteString(query.replacement), this.#pattern.traits.groupNames);
+      const { groupNames } = this.#pattern.traits;
+      const groupOf = (name: string): number | string => /^\d+$/.test(name) ? Number(name) : groupNames.get(name) ?? "";
+      this.#template = parseTemplate(asByteString(query.replacement), groupOf);
     }
   }
 

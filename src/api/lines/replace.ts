@@ -1,6 +1,7 @@
 // ripgrep's `--replace`. Texts are byte strings.
 import type { Groups, Locator } from "../../pattern/locator.ts";
 import { pairsOf, SpanList, type Spans } from "../../pattern/spans.ts";
+import { needsGroups, type Template } from "../../pattern/template.ts";
 import { fromByteString, toByteString } from "../../util/bytes.ts";
 
 export interface Spanned {
@@ -8,22 +9,9 @@ export interface Spanned {
   spans: Spans;
 }
 
-/** Text to write as it is, and the numbers of the groups to write between. */
-export type Template = (string | number)[];
-
-export function parseTemplate(template: string, groupNames: Map<string, number>): Template {
-  return template.split(/(\$(?:\$|\w+|\{\w+\}))/).map((part, at) => {
-    if (at % 2 === 0) return part;
-    const name = part.replace(/^\$\{?|\}$/g, "");
-    if (name === "$") return name;
-    return /^\d+$/.test(name) ? Number(name) : groupNames.get(name) ?? "";
-  });
-}
-
 /** The text with each match replaced, and where the replacements are. */
 export function replaced({ text, spans }: Spanned, template: Template, locator: Locator): Spanned {
-  const needsGroups = template.some((part) => typeof part === "number" && part > 0);
-  const groupsOf = needsGroups ? locator.groupsIn(fromByteString(text)) : (...whole: Groups): Groups => whole;
+  const groupsOf = needsGroups(template) ? locator.groupsIn(fromByteString(text)) : (...whole: Groups): Groups => whole;
   const result = new TextBuilder();
   const places = new SpanList();
   let done = 0;

@@ -1,0 +1,67 @@
+// Replaces a text that occurs exactly once, whatever the file's line ends.
+import { clip } from "../scan/clip.ts";
+import { badInput } from "../util/errors.ts";
+import { partitionPoint } from "../util/sorted.ts";
+import { splitLines } from "../util/strings.ts";
+
+const MAX_PLACES = 10;
+const MAX_NEAR_ROWS = 12;
+/** The share of its words that the nearest text must have. */
+const LEAST_LIKENESS = 0.5;
+
+export function withOldReplaced(text: string, oldText: string, newText: string): string {
+  const [plain, wanted] = [text, oldText].map((each) => each.replaceAll("\r\n", "\n"));
+  const places: number[] = [];
+  for (let at = plain.indexOf(wanted); at >= 0 && places.length <= MAX_PLACES; at = plain.indexOf(wanted, at + 1)) {
+    places.push(at);
+  }
+  if (places.length === 0) throw badInput(`old does not occur${nearestIn(plain, wanted)}`, "old");
+  if (places.length > 1) {
+    const lines = new Set(places.slice(0, MAX_PLACES).map((at) => plain.slice(0, at).split("\n").length));
+    const more = places.length > MAX_PLACES ? " and more" : "";
+    const where = `on line${lines.size > 1 ? "s" : ""} ${[...lines].join(", ")}${more}`;
+    throw badInput(`old occurs more than once, ${where}: add some of the text around it`, "old");
+  }
+  // Where each CR would stand in the plain text.
+  const dropped = Array.from(text.matchAll(/\r\n/g), ({ index }, earlier) => index - earlier);
+  const inText = (at: number): number => at + partitionPoint(dropped.length, (each) => dropped[each] >= at);
+  const [from, to] = [inText(places[0]), inText(places[0] + wanted.length)];
+  return text.slice(0, from) + newText.replace(/\r?\n/g, lineEndAt(text, from)) + text.slice(to);
+}
+
+/** That of the line at a place, or else of the line before. */
+export function lineEndAt(text: string, at: number): string {
+  const next = text.indexOf("\n", at);
+  return text[(next >= 0 ? next : text.lastIndexOf("\n")) - 1] === "\r" ? "\r\n" : "\n";
+}
+
+/** The run of as many lines that has most of the words of `wanted`. */
+function nearestIn(text: string, wanted: string): string {
+  const wordsOf = (line: string): string[] => line.match(/[\p{L}\p{N}_]+|\S/gu) ?? [];
+  const lines = splitLines(text);
+  const height = Math.max(1, splitLines(wanted).length);
+  const words = wordsOf(wanted);
+  const lacking = new Map<string, number>();
+  for (const word of words) lacking.set(word, (lacking.get(word) ?? 0) + 1);
+  let [shared, size] = [0, 0];
+  const slide = (line: string | undefined, by: 1 | -1): void => {
+    for (const word of wordsOf(line ?? "")) {
+      size += by;
+      const count = lacking.get(word);
+      if (count === undefined) continue;
+      if (Math.max(count, count - by) > 0) shared += by;
+      lacking.set(word, count - by);
+    }
+  };
+  let best = { last: 0, shared: 0, size: 0 };
+  for (const [at, line] of lines.entries()) {
+    slide(line, 1);
+    slide(lines[at - height], -1);
+    if (shared > best.shared || (shared === best.shared && size < best.size)) best = { last: at + 1, shared, size };
+  }
+  if (best.shared < Math.max(1, LEAST_LIKENESS * words.length)) return ", nor anything like it: read the file";
+  const first = Math.max(0, best.last - height);
+  const rows = lines.slice(first, best.last).map((line, at) => `${first + at + 1}:${clip(line).text}`);
+  const cut = rows.length > MAX_NEAR_ROWS ? [`[and on to line ${best.last}]`] : [];
+  return [". The nearest text is:", ...rows.slice(0, MAX_NEAR_ROWS), ...cut].join("\n");
+}

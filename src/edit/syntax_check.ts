@@ -1,0 +1,37 @@
+// Tells of the syntax errors that a write adds to files that had none.
+import { hintNotice, notice } from "../answer/notices.ts";
+import type { Notice } from "../answer/wire.ts";
+import { MAX_PARSED_BYTES } from "../symbols/labeller.ts";
+import type { Deadline } from "../util/deadline.ts";
+import { contentOf } from "../util/encoding.ts";
+import { counted, excerpt } from "../util/strings.ts";
+import type { Plan } from "./editing.ts";
+import { isSame } from "./write.ts";
+
+/** About a second of parsing. */
+const MAX_CHECKED_BYTES = 2 << 20;
+const MAX_NAMED = 5;
+
+export async function syntaxNotices(plans: Plan[], deadline: Deadline): Promise<Notice[]> {
+  const { canCheck, firstErrorLine } = await import("../symbols/syntax_errors.ts");
+  const broken: string[] = [];
+  let room = MAX_CHECKED_BYTES;
+  let unchecked = 0;
+  for (const { real, shown, before, after } of plans) {
+    if (!after || isSame(before, after) || after.length > MAX_PARSED_BYTES) continue;
+    const { text } = contentOf(after);
+    if (!canCheck(real, text, { isNew: !before })) continue;
+    room -= after.length;
+    if (room < 0) unchecked++;
+    const line = room < 0 ? undefined : await firstErrorLine(real, text, deadline);
+    if (line === undefined || (before && await firstErrorLine(real, contentOf(before).text, deadline))) continue;
+    broken.push(`${excerpt(shown)}:${line}`);
+  }
+  const more = broken.length > MAX_NAMED ? ` and ${counted(broken.length - MAX_NAMED, "more file")}` : "";
+  return [
+    ...broken.length > 0
+      ? [notice("syntax", `this adds a syntax error at ${broken.slice(0, MAX_NAMED).join(", ")}${more}`)]
+      : [],
+    ...unchecked > 0 ? [hintNotice(`the syntax of the last ${counted(unchecked, "file")} was not checked`)] : [],
+  ];
+}

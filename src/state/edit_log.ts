@@ -1,0 +1,189 @@
+// The edits that can be undone whole, each with all that its files held. An edit is recorded before it changes
+// anything, so that one that was killed can be undone too.
+import { disk, entriesOf, removeQuietly, statOf } from "../fs/disk.ts";
+import { nameOfEntry } from "../fs/file_system.ts";
+import { digestOf } from "../platform/hash.ts";
+import { decodeUtf8 } from "../util/bytes.ts";
+import { cannotWrite, causeOf, DowseError, isMissing } from "../util/errors.ts";
+import { isRecord } from "../util/validate.ts";
+
+const FORMAT_VERSION = 1;
+/** Besides the last edit, which is always kept. */
+const EARLIER = { edits: 100, bytes: 128 << 20 };
+const RECORD_NAME = /^(\d{12})-([\da-f]{24})-[\da-f]{8}\.json$/;
+/** A temporary file this old was left by a process that was killed. */
+const LEFTOVER_AFTER_MS = 600_000;
+
+export interface EditedFile {
+  /** Its real path. */
+  path: string;
+  /** Absent where the edit creates it. */
+  before?: { base64: string; digest: string; mode: number };
+  /** The digest of what the edit writes. Absent where it deletes the file. */
+  after?: string;
+}
+
+export interface EditRecord {
+  /** Until the edit is planned, these have only their paths, and nothing has changed. */
+  isPlanned: boolean;
+  files: EditedFile[];
+  /** Those that it creates, outermost first. */
+  folders: string[];
+}
+
+export interface EditLog {
+  /** That of an edit that is later than all there are. */
+  newId(): string;
+  lastId(): string | undefined;
+  get(id: string): EditRecord | undefined;
+  set(id: string, record: EditRecord): void;
+  remove(id: string): void;
+  /** Makes room, after an edit has succeeded. */
+  trim(): void;
+}
+
+/** Of some records, oldest first: those that there is no room for. */
+function surplus<Id>(ids: Id[], sizeOf: (id: Id) => number): Id[] {
+  let bytes = 0;
+  const cut = ids.slice(0, -1).findLastIndex((id, at) =>
+    (bytes += sizeOf(id)) > EARLIER.bytes || ids.length - 1 - at > EARLIER.edits
+  );
+  return ids.slice(0, cut + 1);
+}
+
+export class MemoryEditLog implements EditLog {
+  readonly #records = new Map<string, EditRecord>();
+  #edits = 0;
+
+  newId(): string {
+    return String(this.#edits++);
+  }
+
+  lastId(): string | undefined {
+    return [...this.#records.keys()].at(-1);
+  }
+
+  get(id: string): EditRecord | undefined {
+    return this.#records.get(id);
+  }
+
+  set(id: string, record: EditRecord): void {
+    this.#records.set(id, record);
+  }
+
+  remove(id: string): void {
+    this.#records.delete(id);
+  }
+
+  trim(): void {
+    const sizeOf = ([, { files }]: [string, EditRecord]): number =>
+      files.reduce((sum, { before }) => sum + (before?.base64.length ?? 0), 0);
+    for (const [id] of surplus([...this.#records], sizeOf)) this.remove(id);
+  }
+}
+
+/** A record is a file, named for its place in order and for whose edit it is. */
+export class FolderEditLog implements EditLog {
+  readonly #folder: string;
+  readonly #owner: string;
+
+  /** Each `owner` has a last edit of its own. */
+  constructor(folder: string, owner: string) {
+    this.#folder = folder;
+    this.#owner = owner;
+  }
+
+  newId(): string {
+    const place = String(Number(this.#ids().at(-1)?.slice(0, 12) ?? 0) + 1).padStart(12, "0");
+    return `${place}-${digestOf(this.#owner)}-${crypto.randomUUID().slice(0, 8)}.json`;
+  }
+
+  lastId(): string | undefined {
+    const owner = digestOf(this.#owner);
+    return this.#ids().findLast((id) => RECORD_NAME.exec(id)?.[2] === owner);
+  }
+
+  /** One that is damaged is dropped with an error, since passing over it would undo another edit than was meant. */
+  get(id: string): EditRecord | undefined {
+    const stored = this.#read(id);
+    if (!stored) return undefined;
+    if (isLater(stored)) {
+      throw new DowseError("ESOURCE", `${this.#pathOf(id)} is in format ${stored.version}, which needs a later dowse`);
+    }
+    if (stored.version === FORMAT_VERSION && isEditRecord(stored)) return stored;
+    this.remove(id);
+    throw new DowseError("ESOURCE", "the record of the last edit is damaged, so nothing was written; give a path");
+  }
+
+  set(id: string, record: EditRecord): void {
+    const temporary = `${this.#pathOf(id)}.new`;
+    try {
+      disk.makeFolder(this.#folder);
+      disk.create(temporary, JSON.stringify({ version: FORMAT_VERSION, ...record }));
+      disk.rename(temporary, this.#pathOf(id));
+    } catch (error) {
+      removeQuietly(temporary);
+      throw cannotWrite("the state folder", error);
+    }
+  }
+
+  remove(id: string): void {
+    for (const ending of ["", ".new"]) removeQuietly(this.#pathOf(id) + ending);
+  }
+
+  trim(): void {
+    for (const name of this.#names().filter((name) => name.endsWith(".new"))) {
+      const path = this.#pathOf(name);
+      if (Date.now() - (statOf(path)?.modifiedMs ?? Infinity) > LEFTOVER_AFTER_MS) removeQuietly(path);
+    }
+    for (const id of surplus(this.#ids(), (id) => statOf(this.#pathOf(id))?.size ?? 0)) {
+      try {
+        if (!isLater(this.#read(id) ?? {})) this.remove(id);
+      } catch {
+        // What cannot be read waits for the next time.
+      }
+    }
+  }
+
+  #read(id: string): Record<string, unknown> | undefined {
+    const path = this.#pathOf(id);
+    try {
+      // Opening a pipe would wait for ever.
+      const kind = disk.stat(path)?.kind;
+      const stored = kind === "file" ? JSON.parse(decodeUtf8(disk.readFile(path))) : {};
+      return kind && (isRecord(stored) ? stored : {});
+    } catch (error) {
+      if (error instanceof SyntaxError) return {};
+      if (isMissing(error)) return undefined;
+      throw new DowseError("ESOURCE", `${path} cannot be read: ${causeOf(error)}`);
+    }
+  }
+
+  #names(): string[] {
+    return entriesOf(`${this.#folder}/`).map(nameOfEntry);
+  }
+
+  #ids(): string[] {
+    return this.#names().filter((name) => RECORD_NAME.test(name)).sort();
+  }
+
+  #pathOf(name: string): string {
+    return `${this.#folder}/${name}`;
+  }
+}
+
+function isLater({ version }: Record<string, unknown>): boolean {
+  return Number.isInteger(version) && Number(version) > FORMAT_VERSION;
+}
+
+function isEditRecord(stored: object): stored is EditRecord {
+  const { isPlanned, files, folders } = stored as Record<string, unknown>;
+  const isBefore = (before: unknown): boolean =>
+    isRecord(before) && typeof before.base64 === "string" && typeof before.digest === "string" &&
+    Number.isInteger(before.mode);
+  const isFile = (file: unknown): boolean =>
+    isRecord(file) && typeof file.path === "string" && (file.before === undefined || isBefore(file.before)) &&
+    (file.after === undefined || typeof file.after === "string");
+  return typeof isPlanned === "boolean" && Array.isArray(files) && files.every(isFile) && Array.isArray(folders) &&
+    folders.every((folder) => typeof folder === "string");
+}
