@@ -7,6 +7,7 @@ import { type Contender, wholeProcess } from "./measure.ts";
 export const RG: string = process.env.DOWSE_RG_PATH ?? "rg";
 export const ON_BUN: string[] = [path.resolve("dist/dowse")];
 export const ON_DENO: string[] = [...DENO, "run", "-A", path.resolve("cli.ts")];
+export const ON_NODE: string[] = ["node", path.resolve("lib/cli.js")];
 /** On some queries ugrep takes minutes; it is not waited for. */
 export const UGREP_SECONDS = 5;
 export const UNCAPPED = ["--max-bytes", "0"];
@@ -79,7 +80,7 @@ export function byDowse(cwd: string, command: string[], request: object): Conten
   return wholeProcess(cwd, command, JSON.stringify(request));
 }
 
-function flagsOf({ pattern, fixed, ignore_case, word, mode, context }: Query): string[] {
+export function flagsOf({ pattern, fixed, ignore_case, word, mode, context }: Query): string[] {
   const output = mode ? { files: "-l", count: "-c" }[mode] : "-nH";
   const flags = [fixed && "-F", ignore_case && "-i", word && "-w", output, context && `-C${context}`];
   return [...flags.filter((flag) => typeof flag === "string"), ...[pattern].flat().flatMap((each) => ["-e", each])];

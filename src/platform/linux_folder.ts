@@ -10,7 +10,7 @@ const AT_SYMLINK_NOFOLLOW = 0x100;
 const MAX_PATH_BYTES = 4096;
 
 /** A disk error also cuts a read short, but only at the end of a sector. */
-const SECTOR_BYTES = 512;
+export const SECTOR_BYTES = 512;
 
 // The layout of struct linux_dirent64, and its types.
 const [LENGTH_AT, TYPE_AT, NAME_AT] = [16, 18, 19];

@@ -1,7 +1,8 @@
 // A workspace's worker threads. They start when a job first needs them and stay until the workspace closes, without
 // keeping the process alive. One that cannot start or dies is not replaced: the others do its work.
+import { turnEventLoop } from "../../platform/event_loop.ts";
 import { startThread, type Thread } from "../../platform/threads.ts";
-import type { FromWorker, TaskReply, ToWorker } from "./messages.ts";
+import type { FromWorker, ParseReply, TaskReply, ToWorker } from "./messages.ts";
 
 /** How long a thread may idle where it cannot be told to let the process end. */
 const MAX_HELD_IDLE_MS = 500;
@@ -16,6 +17,7 @@ export interface PoolListener {
   /** A worker is ready, or is gone. */
   onChange(): void;
   onReply(reply: TaskReply): void;
+  onParsed?(reply: ParseReply): void;
 }
 
 export class Pool {
@@ -46,7 +48,7 @@ export class Pool {
   start(): void {
     if (this.#generation) return;
     this.#generation = { starting: this.size };
-    for (let count = 0; count < this.size; count++) this.#startOne(this.#generation);
+    this.#startAll(this.#generation);
   }
 
   /** While anyone listens, the workers keep the process alive. */
@@ -71,6 +73,15 @@ export class Pool {
     await Promise.all(closing);
   }
 
+  /** Starting a thread may hold the event loop for longer than a task does, so each has a turn to itself. */
+  async #startAll(generation: { starting: number }): Promise<void> {
+    for (let count = 0; count < this.size; count++) {
+      await turnEventLoop();
+      if (generation !== this.#generation) return;
+      await this.#startOne(generation);
+    }
+  }
+
   async #startOne(generation: { starting: number }): Promise<void> {
     let thread: Thread | undefined;
     let starting = true;
@@ -86,6 +97,7 @@ export class Pool {
     const onMessage = (message: FromWorker): void => {
       if (message.type === "ready") settle(true);
       else if (message.type === "closed") onClosed();
+      else if (message.type === "parsed") this.#listeners.forEach((listener) => listener.onParsed?.(message));
       else for (const listener of this.#listeners) listener.onReply(message);
     };
     try {
