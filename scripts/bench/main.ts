@@ -14,6 +14,7 @@ import { responsiveness } from "./limits.ts";
 import { ROUNDS } from "./measure.ts";
 import { RG } from "./queries.ts";
 import { largePatterns, otherSizes, shortRequests, wholeTree } from "./races.ts";
+import { replace } from "./replace.ts";
 import { index, symbols } from "./warm.ts";
 
 const SECTIONS: Record<string, () => Promise<void>> = {
@@ -29,6 +30,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   labels,
   symbols,
   find,
+  replace,
   ctags,
   index,
   daemon,

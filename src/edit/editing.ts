@@ -23,6 +23,7 @@ import { excerpt } from "../util/strings.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
 import { Intent } from "./intent.ts";
 import { FileLocks } from "./locks.ts";
+import type { Plan, Tagger } from "./plan.ts";
 import type { Report } from "./report.ts";
 import type { EditAnswer } from "./wire.ts";
 import { type Change, commitAll, isSame, PartlyWritten, stageAll } from "./write.ts";
@@ -42,15 +43,6 @@ export interface Wanted {
 
 export type Target = Place & Pick<Change, "before" | "beforeInBase64">;
 
-/** What a file is to hold, and its history from then on. */
-export interface Plan extends Change {
-  /** Rows for the answer. */
-  remarks?: string[];
-  /** The two halves of a move. */
-  movedTo?: string;
-  movedFrom?: string;
-}
-
 /** What a request comes to. All that takes time belongs in making it, so that it can be stopped. */
 export interface Planned {
   plans: Plan[];
@@ -58,7 +50,7 @@ export interface Planned {
 }
 
 /** One request that writes. */
-export class Editing {
+export class Editing implements Tagger {
   readonly snapshots: Snapshots;
   readonly isDryRun: boolean;
   readonly #operation: Operation;
@@ -109,7 +101,7 @@ export class Editing {
     }
     const { rows, notices: own, files, diff } = prepared.report;
     const tagged = new Set(files.flatMap(({ path, file_hash }) => file_hash ? path : []));
-    await this.noteAnchors(prepared.plans.filter(({ shown }) => tagged.has(shown)), (plan) => this.bytesShown(plan));
+    await this.noteAnchors(prepared.plans.filter(({ shown }) => tagged.has(shown)), (plan) => this.#bytesShown(plan));
     const notices = [...own, ...this.#files.notices, ...this.#annotator.finish()];
     return { ...answerOf({ rows, notices, found: true }), files, diff };
   }
@@ -170,7 +162,11 @@ export class Editing {
     });
   }
 
-  bytesShown({ before, after }: Plan): Uint8Array | undefined {
+  anchorAfter(plan: Plan): Steps<Anchor | undefined> {
+    return this.anchorOf(plan, this.#bytesShown(plan));
+  }
+
+  #bytesShown({ before, after }: Plan): Uint8Array | undefined {
     return this.isDryRun ? before : after;
   }
 

@@ -6,7 +6,7 @@ import type { Settings } from "../request/context.ts";
 import { decodeUtf8 } from "../util/bytes.ts";
 import type { Steps } from "../util/steps.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
-import type { Editing, Plan } from "./editing.ts";
+import type { Plan, Tagger } from "./plan.ts";
 import { diffPage, type Report } from "./report.ts";
 
 /** How many files are listed and tagged, and the room for their rows. The rest are counted. */
@@ -20,7 +20,7 @@ export interface Replaced extends Plan {
   firstAt: number;
 }
 
-export function* replacementReport(plans: Replaced[], editing: Editing, { lean, maxBytes }: Settings): Steps<Report> {
+export function* replacementReport(plans: Replaced[], tagger: Tagger, { lean, maxBytes }: Settings): Steps<Report> {
   const listed = LISTED[lean ? "lean" : "plain"];
   const sum = (some: Replaced[]): number => some.reduce((total, { count }) => total + count, 0);
   const extent = (some: Replaced[]): string =>
@@ -28,19 +28,19 @@ export function* replacementReport(plans: Replaced[], editing: Editing, { lean, 
   const page = new Page(Math.min(maxBytes, listed.bytes));
   const files: ShownFile[] = [];
   for (const plan of plans.slice(0, listed.files)) {
-    const anchor = yield* editing.anchorOf(plan, editing.bytesShown(plan));
+    const anchor = yield* tagger.anchorAfter(plan);
     const row = `${printable(plan.shown)}${anchor ? `#${anchor.file_hash}` : ""} ${plan.count}`;
-    const showsLine = files.length < FILES_WITH_A_LINE && !editing.isDryRun;
+    const showsLine = files.length < FILES_WITH_A_LINE && !tagger.isDryRun;
     if (!page.add(showsLine ? [row, changedLine(plan)] : [row])) break;
     files.push({ path: plan.shown, count: plan.count, ...anchor });
   }
   const rows = [
-    editing.isDryRun ? `dry run: nothing was written; it would replace ${extent(plans)}` : `replaced ${extent(plans)}`,
+    tagger.isDryRun ? `dry run: nothing was written; it would replace ${extent(plans)}` : `replaced ${extent(plans)}`,
     ...page.rows,
     ...files.length < plans.length ? [`and ${extent(plans.slice(files.length))}`] : [],
   ];
   const diff = yield* diffPage(plans, new Page(maxBytes), { countsAll: false });
-  if (!editing.isDryRun) return { rows, notices: [], files, diff: diff.rows.join("\n") };
+  if (!tagger.isDryRun) return { rows, notices: [], files, diff: diff.rows.join("\n") };
   return { rows: [...rows, ...diff.rows], notices: diff.notices, files, diff: diff.rows.join("\n") };
 }
 

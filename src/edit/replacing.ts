@@ -105,7 +105,7 @@ function* wanted(spans: Span[], { file, bytes }: { file: Target; bytes: Uint8Arr
   if ((!only && !dropsTests) || !file.before || file.before.length > MAX_PARSED_BYTES) return spans;
   const regions = only !== undefined && only !== "definitions";
   const symbols = yield* wait(job.labeller.open(textFileOf(file, file.before), { regions }));
-  if (job.labeller.tooSlow.has(file.shown)) {
+  if (job.labeller.unparsed.has(file.shown)) {
     throw new DowseError("ESOURCE", `${excerpt(file.shown, 300)} took too long to parse, so nothing was written`);
   }
   if (!symbols || (only && !canTell(symbols, only))) return spans;

@@ -3,7 +3,7 @@ import { notice } from "../answer/notices.ts";
 import { Page } from "../answer/page.ts";
 import type { Anchor, Notice, ShownFile } from "../answer/wire.ts";
 import { diffOf, placesIn } from "./diff.ts";
-import type { Editing, Plan } from "./editing.ts";
+import type { Plan, Tagger } from "./plan.ts";
 import type { Op } from "./ops.ts";
 import { isSame } from "./write.ts";
 import { clip } from "../scan/clip.ts";
@@ -29,15 +29,15 @@ export interface Layout {
 }
 
 /** The tags come first, as the next edit needs them, and the diff has the room that is left. */
-export function* reportOf(plans: Plan[], editing: Editing, { lean, maxBytes, maxFiles }: Layout): Steps<Report> {
-  const { isDryRun } = editing;
+export function* reportOf(plans: Plan[], tagger: Tagger, { lean, maxBytes, maxFiles }: Layout): Steps<Report> {
+  const { isDryRun } = tagger;
   const named = plans.slice(0, maxFiles);
   const files: ShownFile[] = [];
   const page = new Page(maxBytes);
   if (isDryRun) page.add(["dry run: nothing was written"]);
   let listed = 0;
   for (const plan of named) {
-    const anchor = yield* editing.anchorOf(plan, editing.bytesShown(plan));
+    const anchor = yield* tagger.anchorAfter(plan);
     files.push({ path: plan.shown, ...anchor });
     if (!page.isFull) listed += Number(page.add(headOf(plan, anchor, lean ? isDryRun ? "tag" : "places" : "header")));
   }

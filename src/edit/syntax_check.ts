@@ -5,7 +5,7 @@ import { MAX_PARSED_BYTES } from "../symbols/labeller.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { contentOf } from "../util/encoding.ts";
 import { counted, excerpt } from "../util/strings.ts";
-import type { Plan } from "./editing.ts";
+import type { Plan } from "./plan.ts";
 import { isSame } from "./write.ts";
 
 /** About a second of parsing. */

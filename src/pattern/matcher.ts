@@ -169,16 +169,21 @@ export function* eachMatch(
   { from, to, byBytes }: { from: number; to: number; byBytes?: boolean },
   visit: (start: number, end: number) => boolean | void,
 ): Generator<undefined, void> {
-  for (let at = from, lastEnd = NONE; at <= to;) {
+  for (let at = from, lastEnd = NONE, charEnd = from; at <= to;) {
     const start = cursor.find(at, to);
-    if (start === NONE) return;
     if (start === PAUSED) {
       yield;
       continue;
     }
+    // A search from inside a character takes its rest for bytes that are no letter, and so misjudges what follows.
+    if (at < charEnd && start !== at) {
+      at++;
+      continue;
+    }
+    if (start === NONE) return;
     const { end } = cursor;
-    if (start < end) at = end;
-    else at = byBytes ? end + 1 : cursor.afterChar(end);
+    if (start === end) charEnd = Math.max(charEnd, cursor.afterChar(end));
+    at = start < end ? end : byBytes ? end + 1 : charEnd;
     if (end !== lastEnd && visit(start, end) === false) return;
     lastEnd = end;
   }

@@ -10,7 +10,8 @@ const OPS = 'A script of rows: "replace N..M:", "replace N:", "delete N..M", "de
 export const editTool: Tool<AnyChange, EditAnswer> = {
   name: "edit",
   description: "Change files by line number, against the tag in a ¶path#TAG row of grep, code_search or read. " +
-    "Or replace old text by new, or create, delete or move a file. All targets are written or none. A stale tag is refused, with the current tag and lines.",
+    "Or replace old text by new, or create, delete or move a file. " +
+    "All targets are written or none. A stale tag is refused, with the current tag and lines.",
   writes: true,
   shape: v.object({
     targets: described(

@@ -72,12 +72,13 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
       })));
 }
 
-test("with --write, mcp offers edit and rollback, as tools that are not read-only", () =>
+test("with --write, mcp offers edit, replace and rollback, as destructive tools", () =>
   withTree({}, (cwd) =>
     withClient(CLIENTS["the 1.x SDK"], { cwd, args: ["--write"] }, async (client) => {
       const { tools } = await client.listTools();
-      assert.deepEqual(tools.filter(({ annotations }) => !annotations.readOnlyHint).map(({ name }) => name), [
+      assert.deepEqual(tools.filter(({ annotations }) => annotations.destructiveHint).map(({ name }) => name), [
         "edit",
+        "replace",
         "rollback",
       ]);
     })));

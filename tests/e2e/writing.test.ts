@@ -5,6 +5,7 @@ import process from "node:process";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { runs } from "../support/arbitraries.ts";
+import { contentsOf } from "../support/edits.ts";
 import { ask, COMMAND, converse } from "../support/executable.ts";
 import { tagOf } from "../support/internals.ts";
 import { numbered, withTree } from "../support/trees.ts";
@@ -15,7 +16,7 @@ const edit = (from, to) => ({
   tool: "edit",
   targets: [{ path: "a", file_hash: tagOf(textOf(from)), ops: `replace 1:\n+${to}` }],
 });
-const read = (root) => fs.readFileSync(`${root}/a`, "utf8");
+const read = (root, name = "a") => fs.readFileSync(`${root}/${name}`, "utf8");
 
 test("killed at any moment, an edit leaves the file wholly old or wholly new", () =>
   withTree({ a: textOf(0) }, async (root) => {
@@ -34,6 +35,45 @@ test("killed at any moment, an edit leaves the file wholly old or wholly new", (
     const [last] = ask(root, [edit(Number.parseInt(read(root)), 0)], ["--write"]).answers;
     assert.deepEqual([last.status, fs.readdirSync(root)], ["ok", ["a"]]);
   }));
+
+test("killed at any moment, a change of 50 files leaves each wholly old or new, and one rollback restores all", () => {
+  const names = numbered(46, "d/");
+  return withTree(
+    Object.fromEntries([...names, "gone", "from"].map((name) => [name, `old ${name}\n`])),
+    async (root) => {
+      const flags = ["--write", "--state", "../state"];
+      const targets = [
+        { path: "new/deep/file", create: "new\n" },
+        ...names.map((path) => ({ path, old: "old", new: "new" })),
+        { path: "gone", file_hash: tagOf("old gone\n"), delete: true },
+        { path: "from", file_hash: tagOf("old from\n"), move_to: "to" },
+      ];
+      const first = contentsOf(root);
+      const isNew = (name) => fs.readFileSync(`${root}/${name}`, "utf8") === `new ${name}\n`;
+      // Most of an edit is over before its first rename, so most kills wait for some file to change.
+      const moments = fc.oneof(fc.record({ delay: fc.nat(150) }), ...Array(3).fill(fc.record({ file: fc.nat(30) })));
+      let halfway = 0;
+      for (const { delay, file } of fc.sample(moments, runs(process.env.DOWSE_COMMAND ? 200 : 10))) {
+        const running = converse(root, flags);
+        running.child.stdin.on("error", () => {});
+        running.send({ tool: "status" });
+        await running.next();
+        running.send({ tool: "edit", targets });
+        await new Promise((resolve) => setTimeout(resolve, delay ?? 1));
+        for (const end = Date.now() + 20_000; file !== undefined && !isNew(names[file]);) assert.ok(Date.now() < end);
+        running.child.kill("SIGKILL");
+        await running.exited;
+        const changed = names.filter(isNew);
+        for (const name of names) assert.ok(changed.includes(name) || read(root, name) === `old ${name}\n`);
+        assert.ok(fs.existsSync(`${root}/from`) || read(root, "to") === "old from\n");
+        halfway += Number(changed.length > 0 && changed.length < names.length);
+        ask(root, [{ tool: "rollback" }], flags);
+        assert.deepEqual(contentsOf(root), first);
+      }
+      if (process.env.DOWSE_COMMAND) assert.ok(halfway > 0);
+    },
+  );
+});
 
 test("a folder that is read-only, or has no room, leaves the file untouched", () =>
   withTree({ a: textOf(0) }, (root) => {

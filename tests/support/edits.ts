@@ -1,6 +1,9 @@
 // What the tests of edit and rollback share.
+import assert from "node:assert/strict";
 import fs from "node:fs";
+import { test } from "node:test";
 import { openWorkspace, type Options, type Workspace } from "../../mod.ts";
+import { assertAnswer } from "./cases.ts";
 import { withTree } from "./trees.ts";
 
 export const THREE = "one\ntwo\nthree\n";
@@ -43,5 +46,34 @@ export function runSteps(steps) {
   for (let pauses = 0;; pauses++) {
     const { done, value } = steps.next();
     if (done) return { value, pauses };
+  }
+}
+
+/** Every entry under a folder: a file's bytes and mode, or what else it is. */
+export function contentsOf(root: string) {
+  return Object.fromEntries(
+    fs.readdirSync(root, { recursive: true }).sort().map((name) => {
+      const stat = fs.lstatSync(`${root}/${name}`);
+      return [name, stat.isFile() ? [fs.readFileSync(`${root}/${name}`, "latin1"), stat.mode] : stat.isDirectory()];
+    }),
+  );
+}
+
+/** A case is a tree, requests in turn, and what is wanted of the last. Without `disk`, that must change nothing. */
+export function testWrites(cases) {
+  for (const [name, files, requests, { disk, ...want }, options] of cases) {
+    test(name, () =>
+      withTree(files, async (root) => {
+        await using workspace = openWorkspace({ root, write: true, threads: 1, ...options });
+        let before, answer;
+        for (const { tool, ...args } of [requests].flat()) {
+          before = contentsOf(root);
+          answer = await workspace.call(tool, args);
+        }
+        assertAnswer(answer, want);
+        if (!disk) assert.deepEqual(contentsOf(root), before);
+        const textOf = (path) => fs.existsSync(`${root}/${path}`) ? fs.readFileSync(`${root}/${path}`, "utf8") : null;
+        for (const [path, text] of Object.entries(disk ?? {})) assert.equal(textOf(path), text, path);
+      }));
   }
 }

@@ -1,0 +1,18 @@
+// What a file is to hold, and how the answer tells of it.
+import type { Anchor } from "../answer/wire.ts";
+import type { Steps } from "../util/steps.ts";
+import type { Change } from "./write.ts";
+
+export interface Plan extends Change {
+  /** Rows for the answer. */
+  remarks?: string[];
+  /** The two halves of a move. */
+  movedTo?: string;
+  movedFrom?: string;
+}
+
+export interface Tagger {
+  readonly isDryRun: boolean;
+  /** That of the file as the request leaves it. */
+  anchorAfter(plan: Plan): Steps<Anchor | undefined>;
+}
