@@ -15,7 +15,6 @@ import type { Context } from "../request/context.ts";
 import type { FileGate } from "../request/gate.ts";
 import { ANCHORS, type Snapshots } from "../state/snapshots.ts";
 import type { Operation, UndoTransaction } from "../state/undo.ts";
-import { toBase64 } from "../util/bytes.ts";
 import { contentOf } from "../util/encoding.ts";
 import { badInput, causeOf, DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
@@ -41,7 +40,7 @@ export interface Wanted {
   isToGo?: boolean;
 }
 
-export type Target = Place & Pick<Change, "before" | "beforeInBase64">;
+export type Target = Place & Pick<Change, "before" | "mode">;
 
 /** What a request comes to. All that takes time belongs in making it, so that it can be stopped. */
 export interface Planned {
@@ -128,11 +127,10 @@ export class Editing implements Tagger {
     const targets: Target[] = [];
     let totalBytes = 0;
     for (const [at, place] of [...places.values()].entries()) {
-      const before = bytesOf(place, wanted[at]);
-      totalBytes += before?.length ?? 0;
+      const target = read(place, wanted[at]);
+      totalBytes += target.before?.length ?? 0;
       if (totalBytes > MAX_TOTAL_BYTES) throw tooLarge(`${MAX_TOTAL_BYTES / 1024 / 1024} MiB of files`);
-      let base64: string | undefined;
-      targets.push({ ...place, before, beforeInBase64: () => base64 ??= toBase64(before ?? new Uint8Array()) });
+      targets.push(target);
       yield;
     }
     return targets;
@@ -222,14 +220,14 @@ function checkNoneIsAFolder(places: Map<string, Place>): void {
   }
 }
 
-function bytesOf({ real, shown }: Place, { mayBeMissing }: Wanted): Uint8Array | undefined {
+function read({ real, shown }: Place, { mayBeMissing }: Wanted): Target {
   const name = excerpt(shown, 300);
   const stat = statOf(real);
-  if (!stat && mayBeMissing) return undefined;
+  if (!stat && mayBeMissing) return { real, shown, before: undefined };
   if (stat?.kind === "link") throw new DowseError("ESTALE", `${name} is a link that leads nowhere`, "path");
   if ((stat?.size ?? 0) > MAX_READ_BYTES) throw badInput(`path ${name} is over 10 MiB`, "path");
   try {
-    return disk.readFile(real);
+    return { real, shown, before: disk.readFile(real), mode: stat?.mode };
   } catch (error) {
     throw new DowseError("ESOURCE", `path ${name} cannot be read: ${causeOf(error)}`, "path");
   }

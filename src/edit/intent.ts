@@ -2,13 +2,12 @@
 import { disk, statOf } from "../fs/disk.ts";
 import { splitPath } from "../fs/path.ts";
 import { digestOf } from "../platform/hash.ts";
-import type { EditedFile, EditLog } from "../state/edit_log.ts";
+import type { EditLog } from "../state/edit_log.ts";
+import type { EditedFile } from "../state/edit_record.ts";
 import { cannotWrite } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
 import type { Change } from "./write.ts";
-
-const PERMISSIONS = 0o7777;
 
 export class Intent {
   /** Nothing for a rollback, which goes by the record of its edit. */
@@ -23,7 +22,8 @@ export class Intent {
   /** Comes before the locks, so that a rollback can clear whatever a kill leaves. */
   begin(places: Place[]): void {
     const missing = new Map<string, Place>();
-    for (const place of places) for (const folder of missingFolders(place.real)) missing.set(folder, place);
+    const byFolder = new Map(places.map((place) => [splitPath(place.real)[0], place]));
+    for (const place of byFolder.values()) for (const folder of missingFolders(place.real)) missing.set(folder, place);
     this.#folders = [...missing.keys()];
     this.#id = this.#log?.newId();
     this.#record(false, places.map(({ real }) => ({ path: real })));
@@ -39,10 +39,8 @@ export class Intent {
   *plan(changes: Change[]): Steps {
     if (!this.#log || changes.length === 0) return;
     const files: EditedFile[] = [];
-    for (const { real, before, beforeInBase64, after } of changes) {
-      const mode = (statOf(real)?.mode ?? 0) & PERMISSIONS;
-      const kept = before && { base64: beforeInBase64(), digest: digestOf(before), mode };
-      files.push({ path: real, before: kept, after: after && digestOf(after) });
+    for (const { real, before, after, mode = 0 } of changes) {
+      files.push({ path: real, before: before && { bytes: before, mode }, after: after && digestOf(after) });
       yield;
     }
     this.#record(true, files);

@@ -1,6 +1,6 @@
 // Keeps two writers from one file. Each leaves a lock file of its own beside it and then looks for others', so that
 // the lock of one that was killed can be cleared with no race.
-import { disk, removeQuietly } from "../fs/disk.ts";
+import { disk, unlinkQuietly } from "../fs/disk.ts";
 import { nameOfEntry } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
 import { hostName, isRunning, processId } from "../platform/environment.ts";
@@ -40,6 +40,13 @@ export class FileLocks {
     return path;
   }
 
+  /** Puts a temporary file in the place of the locked one. */
+  putInPlace(real: string, ending: ".new" | ".old"): void {
+    const path = this.#pathOf(real) + ending;
+    disk.rename(path, real);
+    this.#temporary.delete(path);
+  }
+
   /** Waits until no other writer holds any of the files. It holds none meanwhile, so two never wait for each other. */
   *acquire(places: Place[]): Steps {
     const folders = new Map<string, Map<string, Place>>();
@@ -76,7 +83,7 @@ export class FileLocks {
   }
 
   release(): void {
-    for (const path of [...this.#temporary, ...this.#held]) removeQuietly(path);
+    for (const path of [...this.#temporary, ...this.#held]) unlinkQuietly(path);
     this.#temporary.clear();
     this.#held.clear();
   }

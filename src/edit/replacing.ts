@@ -36,7 +36,11 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
   const { replacement, dry_run: dryRun, ...query } = request;
   const editing = new Editing("edit", context, { dryRun });
   const { plan, bounds } = await planSearch({ ...query, mode: "files", anchors: false }, context, 0);
-  const substitution = new Substitution(plan.scan.pattern, checkIsText(replacement, "replacement"));
+  const substitution = new Substitution(
+    plan.scan.pattern,
+    checkIsText(replacement, "replacement"),
+    context.settings.tuning,
+  );
   const collector = new MatchCollector({ ...bounds, limit: { ...bounds.limit, value: Infinity } });
   const search = new MatchSearch(plan, collector, context);
   const paths = new Set<string>();
@@ -75,11 +79,13 @@ function* planReplace(
     const { before = new Uint8Array(), shown } = file;
     const start = utf8Length(textOf(file).lead);
     const bytes = before.subarray(start);
-    const spans = yield* wanted(substitution.spansIn(bytes), { file, bytes }, job);
+    const spans = yield* wanted(yield* substitution.spansIn(before, bytes), { file, bytes }, job);
     if (spans.length === 0) continue;
     const body = substitution.apply(bytes, spans, MAX_READ_BYTES);
     if (!body) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "replacement");
-    if (decodeExactUtf8(body) === undefined) throw badInput(`${excerpt(shown, 300)} would not be UTF-8`, "pattern");
+    if (substitution.matchesBytes && decodeExactUtf8(body) === undefined) {
+      throw badInput(`${excerpt(shown, 300)} would not be UTF-8`, "pattern");
+    }
     const after = start > 0 ? concatBytes([before.subarray(0, start), body]) : body;
     const plan = { ...planOf(file, after, editing), count: spans.length, firstAt: start + spans[0][0] };
     replaced.push(plan);

@@ -1,10 +1,10 @@
 // What files are to hold after a rollback: of one file, or of the whole of the last edit.
 import { digestOf } from "../platform/hash.ts";
 import type { Context, Settings } from "../request/context.ts";
-import type { EditedFile, EditRecord } from "../state/edit_log.ts";
+import type { EditedFile, EditRecord } from "../state/edit_record.ts";
 import { type Snapshot, withoutDamaged } from "../state/snapshot.ts";
 import { snapshotOf, tagIn } from "../state/tag.ts";
-import { fromBase64 } from "../util/bytes.ts";
+import { fromBase64, toBase64 } from "../util/bytes.ts";
 import { badInput, DowseError } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import { counted, excerpt, NameList } from "../util/strings.ts";
@@ -13,6 +13,7 @@ import type { Plan } from "./plan.ts";
 import { removeIfEmpty } from "./intent.ts";
 import { reportOf } from "./report.ts";
 import type { EditAnswer, RollbackRequest } from "./wire.ts";
+import { isSame } from "./write.ts";
 
 /** Of a whole rollback, under `lean`. */
 const LISTED_FILES = 10;
@@ -48,9 +49,9 @@ function* planForEdit(
   const plans: Plan[] = [];
   for (const file of record.isPlanned ? record.files : []) {
     const target = byPath.get(file.path);
-    const digest = target?.before && digestOf(target.before);
-    if (target && digest === file.after) plans.push(restoring(file, target, editing));
-    else if (!target || digest !== file.before?.digest) changed.add(target?.shown ?? file.path);
+    if (target && (target.before && digestOf(target.before)) === file.after) {
+      plans.push(restoring(file, target, editing));
+    } else if (!target || !isSame(target.before, file.before?.bytes)) changed.add(target?.shown ?? file.path);
     yield;
   }
   if (changed.count > 0) {
@@ -66,23 +67,14 @@ function* planForEdit(
 }
 
 function restoring({ before }: EditedFile, target: Target, { snapshots }: Editing): Plan {
-  const after = before && bytesIn(before, target);
+  const after = before?.bytes;
   const history = (): Snapshot[] => {
     const known = snapshots.undo.historyOf(target.real);
-    const undone = known.findLast(({ base64, isUndo }) => isUndo && base64 === before?.base64);
+    const base64 = after && toBase64(after);
+    const undone = known.findLast((each) => each.isUndo && each.base64 === base64);
     return historyAfter(known, undone, target, false);
   };
   return { ...target, after, mode: before?.mode, history };
-}
-
-function bytesIn({ base64, digest }: { base64: string; digest: string }, { shown }: Target): Uint8Array {
-  try {
-    const bytes = fromBase64(base64);
-    if (digestOf(bytes) === digest) return bytes;
-  } catch {
-    // It is not even base64.
-  }
-  throw new DowseError("ESOURCE", `what is kept of ${excerpt(shown, 300)} is damaged, so nothing was written`);
 }
 
 /** Going back undoes the later edits too. Going to any other version is an edit, which can be undone in turn. */
@@ -96,7 +88,7 @@ function historyAfter(
   const kept = history.flatMap((each, at) =>
     each === restored ? [] : { ...each, isUndo: each.isUndo && at < undoneFrom }
   );
-  return target.before ? [...kept, { ...snapshotOf(target.before, target.beforeInBase64()), isUndo: isEdit }] : kept;
+  return target.before ? [...kept, snapshotOf(target.before, isEdit)] : kept;
 }
 
 function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing, settings: Settings): Steps<Planned> {
@@ -104,7 +96,7 @@ function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing, se
   const { real } = yield* editing.locate({ path, mayBeMissing: true });
   // Only a file of which something is kept can be brought back.
   const [target] = yield* editing.open([{ path, mayBeMissing: snapshots.undo.historyOf(real).length > 0 }]);
-  const current = target.before && snapshotOf(target.before, target.beforeInBase64());
+  const current = target.before && { ...snapshotOf(target.before) };
   const history = withoutDamaged(snapshots.undo.historyOf(real), matchesItsTag);
   const anchors = snapshots.anchorsOf(real).filter(matchesItsTag);
   const known = [...history.toReversed(), ...anchors].filter(({ base64 }) => base64 !== current?.base64);
@@ -142,5 +134,5 @@ function modeInLastEdit(real: string, { snapshots: { edits } }: Editing): number
 
 /** The tag serves as a checksum of bytes that are about to be restored. */
 function matchesItsTag(snapshot: Snapshot): snapshot is Snapshot {
-  return snapshotOf(fromBase64(snapshot.base64), snapshot.base64).tag === snapshot.tag;
+  return snapshotOf(fromBase64(snapshot.base64)).tag === snapshot.tag;
 }

@@ -1,25 +1,40 @@
 // Replaces the matches of a pattern in one text, as bytes.
+import { openBytes } from "../fs/file_system.ts";
 import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
 import { type Groups, Locator } from "../pattern/locator.ts";
 import { pairsOf } from "../pattern/spans.ts";
 import { CR, LF } from "../pattern/syntax/char_set.ts";
 import { needsGroups, parseTemplate, type Template } from "../pattern/template.ts";
+import type { ByteHit, ScannedHit } from "../scan/hit.ts";
+import { FileScan, Scanner, type ScanTuning } from "../scan/scanner.ts";
 import { concatBytes, encodeUtf8 } from "../util/bytes.ts";
 import { badInput } from "../util/errors.ts";
+import type { Steps } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
+
+const AS_IT_IS = { detect: "never", then: "count" } as const;
 
 export type Span = [from: number, to: number];
 
 export class Substitution {
+  /** A match may be part of a character. */
+  readonly matchesBytes: boolean;
+  readonly #scanner: Scanner;
   readonly #locator: Locator;
   readonly #template: Template;
   /** For a line that ends in LF, and for one in CRLF. */
   readonly #parts: (Uint8Array | number)[][];
 
   /** Where ripgrep would write nothing for a group that does not exist, this refuses: `$this` is seldom meant so. */
-  constructor(spec: PatternSpec, replacement: string) {
+  constructor(spec: PatternSpec, replacement: string, tuning: ScanTuning) {
     const pattern = compilePattern(spec);
     const { groupNames, groupCount } = pattern.traits;
+    const binary = { walked: AS_IT_IS, named: AS_IT_IS };
+    this.matchesBytes = pattern.decoding.byteUnits;
+    this.#scanner = new Scanner(
+      { pattern: spec, lines: "bytes", allMatches: true, binary, before: 0, after: 0 },
+      tuning,
+    );
     this.#locator = Locator.of(pattern);
     this.#template = spec.fixed ? [replacement] : parseTemplate(replacement, (name) => {
       const group = /^\d+$/.test(name) ? Number(name) : groupNames.get(name);
@@ -32,13 +47,26 @@ export class Substitution {
     );
   }
 
-  /** An empty match counts only between characters, and on a line. */
-  spansIn(bytes: Uint8Array): Span[] {
+  /** Those of a whole file, counted from after its BOM. An empty match counts only between characters. */
+  *spansIn(content: Uint8Array, text: Uint8Array): Steps<Span[]> {
+    const spans: Span[] = [];
     const isOnLine = (at: number): boolean =>
-      at === bytes.length
-        ? at > 0 && bytes[at - 1] !== LF
-        : (bytes[at] & 0xc0) !== 0x80 && !(bytes[at] === LF && bytes[at - 1] === CR);
-    return Array.from(pairsOf(this.#locator.spans(bytes))).filter(([from, to]) => from < to || isOnLine(from));
+      at === text.length
+        ? text[at - 1] !== LF
+        : (text[at] & 0xc0) !== 0x80 && !(text[at] === LF && text[at - 1] === CR);
+    const onHit = (hit: ScannedHit): void => {
+      const { offset, spans: own } = hit as ByteHit;
+      for (const [from, to] of pairsOf(own)) {
+        if (from < to || isOnLine(offset + from)) spans.push([offset + from, offset + to]);
+      }
+    };
+    const file = openBytes(content);
+    const buffer = this.#scanner.begin(file);
+    const sink = { maxHits: Infinity, maxCount: Infinity, keepBytes: 0, onContent() {}, onHit };
+    if (buffer) {
+      yield* new FileScan(this.#scanner, buffer, { file, name: "", named: true, redactor: undefined }, sink).run();
+    }
+    return spans;
   }
 
   /** Nothing if that would be over `maxBytes`. */

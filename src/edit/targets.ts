@@ -1,13 +1,12 @@
 // What each file of an edit is to hold.
 import { base64MarkIn, isNotebook } from "../answer/notebook.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
-import { statOf } from "../fs/disk.ts";
 import { digestOf } from "../platform/hash.ts";
 import type { Context, Settings } from "../request/context.ts";
 import { isBinary } from "../scan/binary.ts";
 import type { Step } from "../state/line_history.ts";
 import { snapshotOf, tagIn } from "../state/tag.ts";
-import { encodeUtf8, fromBase64 } from "../util/bytes.ts";
+import { encodeUtf8, fromBase64, toBase64 } from "../util/bytes.ts";
 import { contentOf } from "../util/encoding.ts";
 import { badInput, DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
@@ -56,7 +55,7 @@ function* planEdit(
     const place = places.get(task);
     plans.push(plan);
     if (place) {
-      plans.push({ ...place, after: file.before, mode: statOf(file.real)?.mode, movedFrom: file.shown });
+      plans.push({ ...place, after: file.before, mode: file.mode, movedFrom: file.shown });
       plan.movedTo = place.shown;
     } else written.push(plan);
     if (task.kind === "ops" && file.before && plan.after) {
@@ -72,10 +71,10 @@ function* planEdit(
 
 /** A file's change, after which a rollback of that file gives back what it holds now. */
 export function planOf(file: Target, after: Uint8Array | undefined, { snapshots }: Editing): Plan {
-  const { real, shown, before, beforeInBase64 } = file;
+  const { real, shown, before } = file;
   if (after && after.length > MAX_READ_BYTES) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "ops");
   const history = before &&
-    (() => [...snapshots.undo.historyOf(real), { ...snapshotOf(before, beforeInBase64()), isUndo: true }]);
+    (() => [...snapshots.undo.historyOf(real), snapshotOf(before, true)]);
   return { ...file, after, history };
 }
 
@@ -117,7 +116,7 @@ function* checkTags(
       throw badInput(`${excerpt(file.shown, 300)} cannot be edited: only UTF-8 text of 512 KiB or less can`, "path");
     }
     const seen = editing.snapshots.anchorsOf(file.real).find(({ tag }) => tag === sentTag);
-    if (anchor.file_hash === sentTag && (!seen || seen.base64 === file.beforeInBase64())) continue;
+    if (anchor.file_hash === sentTag && (!seen || seen.base64 === toBase64(before))) continue;
     const ops = task.kind === "ops" ? task.ops : [];
     const older = seen ?? editing.snapshots.undo.historyOf(file.real).findLast(({ tag }) => tag === sentTag);
     const moved = rebases && older && ops.length > 0 &&

@@ -14,9 +14,7 @@ export interface Change {
   /** Nothing where there is no file. */
   before: Uint8Array | undefined;
   after: Uint8Array | undefined;
-  /** Made once, for all who keep it. */
-  beforeInBase64(): string;
-  /** Of a new file. By default, what the system gives. */
+  /** That which it has, or which a new file is to have. By default that is what the system gives. */
   mode?: number;
   /** The file's history from then on, if that changes. It is read when needed, as all may not fit in memory. */
   history?(): Snapshot[];
@@ -80,15 +78,15 @@ function commit({ real, shown, before, after }: Change, locks: FileLocks): void 
   if (before ? !equalBytes(before, disk.readFile(real)) : statOf(real)) {
     throw new DowseError("ESTALE", `${excerpt(shown, 300)} was changed by another program just now: read it again`);
   }
-  if (after) disk.rename(locks.temporaryOf(real, ".new"), real);
-  else disk.remove(real);
+  if (after) locks.putInPlace(real, ".new");
+  else disk.unlink(real);
 }
 
 function putBack({ real, before }: Change, locks: FileLocks): boolean {
   try {
     locks.renew();
-    if (before) disk.rename(locks.temporaryOf(real, ".old"), real);
-    else disk.remove(real);
+    if (before) locks.putInPlace(real, ".old");
+    else disk.unlink(real);
     return true;
   } catch {
     return false;

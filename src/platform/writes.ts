@@ -15,6 +15,8 @@ export interface NativeWrites {
   /** With the mode that the system gives. One that exists is no error. */
   makeUsersFolder(path: string): void;
   removeEmptyFolder(path: string): void;
+  /** Never a folder. */
+  unlink(path: string): void;
   /** In one write, which the system does not interleave with another's. */
   append(path: string, text: string): void;
   rename(from: string, to: string): void;
@@ -78,6 +80,7 @@ export const nativeWrites: NativeWrites = {
   },
   makeUsersFolder: (path) => void nodeFs().mkdirSync(path, { recursive: true }),
   removeEmptyFolder: (path) => nodeFs().rmdirSync(path),
+  unlink: (path) => nodeFs().unlinkSync(path),
   append: (path, text) => nodeFs().appendFileSync(path, text, { mode: PRIVATE_FILE }),
   rename: (from, to) => nodeFs().renameSync(from, to),
   duplicate(path, copy) {

@@ -3,33 +3,14 @@
 import { disk, entriesOf, removeQuietly, statOf } from "../fs/disk.ts";
 import { nameOfEntry } from "../fs/file_system.ts";
 import { digestOf } from "../platform/hash.ts";
-import { decodeUtf8 } from "../util/bytes.ts";
 import { cannotWrite, causeOf, DowseError, isMissing } from "../util/errors.ts";
-import { isRecord } from "../util/validate.ts";
+import { decodeRecord, type EditRecord, encodeRecord, laterVersionOf } from "./edit_record.ts";
 
-const FORMAT_VERSION = 1;
 /** Besides the last edit, which is always kept. */
 const EARLIER = { edits: 100, bytes: 128 << 20 };
-const RECORD_NAME = /^(\d{12})-([\da-f]{24})-[\da-f]{8}\.json$/;
+const RECORD_NAME = /^(\d{12})-([\da-f]{24})-[\da-f]{8}\.edit$/;
 /** A temporary file this old was left by a process that was killed. */
 const LEFTOVER_AFTER_MS = 600_000;
-
-export interface EditedFile {
-  /** Its real path. */
-  path: string;
-  /** Absent where the edit creates it. */
-  before?: { base64: string; digest: string; mode: number };
-  /** The digest of what the edit writes. Absent where it deletes the file. */
-  after?: string;
-}
-
-export interface EditRecord {
-  /** Until the edit is planned, these have only their paths, and nothing has changed. */
-  isPlanned: boolean;
-  files: EditedFile[];
-  /** Those that it creates, outermost first. */
-  folders: string[];
-}
 
 export interface EditLog {
   /** That of an edit that is later than all there are. */
@@ -77,7 +58,7 @@ export class MemoryEditLog implements EditLog {
 
   trim(): void {
     const sizeOf = ([, { files }]: [string, EditRecord]): number =>
-      files.reduce((sum, { before }) => sum + (before?.base64.length ?? 0), 0);
+      files.reduce((sum, { before }) => sum + (before?.bytes.length ?? 0), 0);
     for (const [id] of surplus([...this.#records], sizeOf)) this.remove(id);
   }
 }
@@ -95,7 +76,7 @@ export class FolderEditLog implements EditLog {
 
   newId(): string {
     const place = String(Number(this.#ids().at(-1)?.slice(0, 12) ?? 0) + 1).padStart(12, "0");
-    return `${place}-${digestOf(this.#owner)}-${crypto.randomUUID().slice(0, 8)}.json`;
+    return `${place}-${digestOf(this.#owner)}-${crypto.randomUUID().slice(0, 8)}.edit`;
   }
 
   lastId(): string | undefined {
@@ -105,12 +86,12 @@ export class FolderEditLog implements EditLog {
 
   /** One that is damaged is dropped with an error, since passing over it would undo another edit than was meant. */
   get(id: string): EditRecord | undefined {
-    const stored = this.#read(id);
-    if (!stored) return undefined;
-    if (isLater(stored)) {
-      throw new DowseError("ESOURCE", `${this.#pathOf(id)} is in format ${stored.version}, which needs a later dowse`);
-    }
-    if (stored.version === FORMAT_VERSION && isEditRecord(stored)) return stored;
+    const bytes = this.#read(id);
+    if (!bytes) return undefined;
+    const later = laterVersionOf(bytes);
+    if (later) throw new DowseError("ESOURCE", `${this.#pathOf(id)} is in format ${later}, which needs a later dowse`);
+    const record = decodeRecord(bytes);
+    if (record) return record;
     this.remove(id);
     throw new DowseError("ESOURCE", "the record of the last edit is damaged, so nothing was written; give a path");
   }
@@ -119,7 +100,7 @@ export class FolderEditLog implements EditLog {
     const temporary = `${this.#pathOf(id)}.new`;
     try {
       disk.makeFolder(this.#folder);
-      disk.create(temporary, JSON.stringify({ version: FORMAT_VERSION, ...record }));
+      disk.create(temporary, encodeRecord(record));
       disk.rename(temporary, this.#pathOf(id));
     } catch (error) {
       removeQuietly(temporary);
@@ -138,22 +119,20 @@ export class FolderEditLog implements EditLog {
     }
     for (const id of surplus(this.#ids(), (id) => statOf(this.#pathOf(id))?.size ?? 0)) {
       try {
-        if (!isLater(this.#read(id) ?? {})) this.remove(id);
+        if (!laterVersionOf(this.#read(id) ?? new Uint8Array())) this.remove(id);
       } catch {
         // What cannot be read waits for the next time.
       }
     }
   }
 
-  #read(id: string): Record<string, unknown> | undefined {
+  #read(id: string): Uint8Array | undefined {
     const path = this.#pathOf(id);
     try {
       // Opening a pipe would wait for ever.
       const kind = disk.stat(path)?.kind;
-      const stored = kind === "file" ? JSON.parse(decodeUtf8(disk.readFile(path))) : {};
-      return kind && (isRecord(stored) ? stored : {});
+      return kind && (kind === "file" ? disk.readFile(path) : new Uint8Array());
     } catch (error) {
-      if (error instanceof SyntaxError) return {};
       if (isMissing(error)) return undefined;
       throw new DowseError("ESOURCE", `${path} cannot be read: ${causeOf(error)}`);
     }
@@ -170,20 +149,4 @@ export class FolderEditLog implements EditLog {
   #pathOf(name: string): string {
     return `${this.#folder}/${name}`;
   }
-}
-
-function isLater({ version }: Record<string, unknown>): boolean {
-  return Number.isInteger(version) && Number(version) > FORMAT_VERSION;
-}
-
-function isEditRecord(stored: object): stored is EditRecord {
-  const { isPlanned, files, folders } = stored as Record<string, unknown>;
-  const isBefore = (before: unknown): boolean =>
-    isRecord(before) && typeof before.base64 === "string" && typeof before.digest === "string" &&
-    Number.isInteger(before.mode);
-  const isFile = (file: unknown): boolean =>
-    isRecord(file) && typeof file.path === "string" && (file.before === undefined || isBefore(file.before)) &&
-    (file.after === undefined || typeof file.after === "string");
-  return typeof isPlanned === "boolean" && Array.isArray(files) && files.every(isFile) && Array.isArray(folders) &&
-    folders.every((folder) => typeof folder === "string");
 }

@@ -7,6 +7,8 @@ export interface Snapshot {
   base64: string;
   /** An edit replaced it, and has not been undone. */
   isUndo?: boolean;
+  /** The length of `base64`, where that is made only when it is asked for. It is not stored. */
+  readonly size?: number;
 }
 
 /** What a store may hold. */
@@ -16,7 +18,7 @@ export interface Capacity {
 }
 
 export function sizeOf(snapshots: Snapshot[]): number {
-  return snapshots.reduce((sum, { base64 }) => sum + base64.length, 0);
+  return snapshots.reduce((sum, snapshot) => sum + (snapshot.size ?? snapshot.base64.length), 0);
 }
 
 /** A file's weight in an `Lru` of `bytes`. None weighs less than an even share, which bounds their number too. */

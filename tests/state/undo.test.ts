@@ -169,7 +169,7 @@ test("the state folder holds one owner-only record of each kind for a file that 
     await workspace.edit({ targets: [target("delete 1")] });
     await workspace.rollback({ path: "a" });
     const names = fs.readdirSync(stateDir, { recursive: true }).sort();
-    const kinds = names.map((name) => name.replace(/[\w-]+\.json$/, "*"));
+    const kinds = names.map((name) => name.replace(/[\w-]+\.(json|edit)$/, "*"));
     assert.deepEqual(kinds, ["anchors", "anchors/*", "edits", "edits/*", "undo", "undo/*"]);
     assert.deepEqual(names.filter((name) => fs.statSync(`${stateDir}/${name}`).mode & 0o077), []);
   }));
