@@ -1,4 +1,7 @@
 import { xxHash32 } from "js-xxhash";
+import { toBase64 } from "../util/bytes.ts";
+import { contentOf } from "../util/encoding.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 function trimmed(line: string): string {
   let end = line.length;
@@ -10,4 +13,24 @@ function trimmed(line: string): string {
 export function tagOf(text: string): string {
   const plain = new TextEncoder().encode(text.split(/\r?\n/).map(trimmed).join("\n"));
   return (xxHash32(plain, 0) & 0xffff).toString(16).toUpperCase().padStart(4, "0");
+}
+
+/** As a request may spell it. */
+export function tagIn(spelled: string): string {
+  return spelled.slice(-4).toUpperCase();
+}
+
+/** Most are never asked for again, so its tag and its base64 are made only when they are. */
+export function snapshotOf(bytes: Uint8Array, isUndo?: boolean): Snapshot {
+  const snapshot = {
+    get tag(): string | undefined {
+      const { text, lead } = contentOf(bytes);
+      return lead === undefined ? undefined : tagOf(text);
+    },
+    get base64(): string {
+      return toBase64(bytes);
+    },
+    isUndo,
+  };
+  return Object.defineProperty(snapshot, "size", { value: 4 * Math.ceil(bytes.length / 3) });
 }
