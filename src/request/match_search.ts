@@ -69,7 +69,11 @@ export class MatchSearch {
     notices.push(...this.#context.files.notices, ...this.#filter?.notices(totalMatches) ?? []);
     const wording = hintWordingOf(this.#context.settings);
     notices.push(...binaryNotices(coverage.namedBinaries, { hasRows: this.#collector.hasBinaryRows }));
-    const hints = await this.#search.hints(this.#plan, { wording, filterNames: filtersInWords(request) });
+    const hints = await this.#search.hints(this.#plan, {
+      wording,
+      filterNames: filtersInWords(request),
+      keptNone: totalMatches === 0,
+    });
     return {
       totals: {
         total_matches: totalMatches,

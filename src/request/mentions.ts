@@ -69,6 +69,7 @@ export async function findMentions(
     .sort((a, b) => b.likelihood - a.likelihood || Number(a.isTest) - Number(b.isTest));
   // Whether redaction hid the definition is for the caller to say, once it has parsed these.
   const notices = coverageNotices(search.coverage, "a definition in a file it did not reach is not here", true);
-  const hints = async (): Promise<Notice[]> => (await search.hints(plan, { wording: HINT_WORDING })).map(hintNotice);
+  const hints = async (): Promise<Notice[]> =>
+    (await search.hints(plan, { wording: HINT_WORDING, keptNone: true })).map(hintNotice);
   return { files, notices, hasRedactedFiles: search.coverage.hasRedactedFiles, hints };
 }

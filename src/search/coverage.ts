@@ -32,9 +32,9 @@ export class Coverage {
   readonly namedBinaries: NamedBinary[] = [];
   readonly #room = { surprising: OMISSIONS_WANTED, others: OMISSIONS_WANTED };
 
-  /** How many more omissions hints could use. Once there are results, only the surprising ones are of use. */
+  /** How many more omissions hints could use. */
   get omissionsWanted(): TaskQuota["omissions"] {
-    return { surprising: this.#room.surprising, others: this.hasResults ? 0 : this.#room.others };
+    return { ...this.#room };
   }
 
   /** Whether all that is in scope has been searched, so far. */

@@ -34,7 +34,7 @@ export interface SearchPlan extends Pick<Job, "walk" | "scan" | "terms" | "skips
   pipe?: PipeInput;
 }
 
-interface HintOptions extends Pick<Outcome, "wording" | "filterNames"> {
+interface HintOptions extends Pick<Outcome, "wording" | "filterNames" | "keptNone"> {
   /** Whether the answer has any, where that is not this search's to say. */
   hasResults?: boolean;
 }
@@ -85,7 +85,7 @@ export class Search {
     const { stopped, account } = coverage;
     const { hasResults = coverage.hasResults } = options;
     const hasSurprises = coverage.omissions.some(({ why }) => groupOf(why.cause) === "surprising");
-    if (!plan.hints || stopped || (hasResults && !hasSurprises)) return [];
+    if (!plan.hints || stopped || (hasResults && !hasSurprises && !options.keptNone)) return [];
     const filterNames = account.filtered ? options.filterNames : undefined;
     const outcome = { ...options, filterNames, job: await this.#jobOf(plan), fileSystem, coverage };
     const steps = hasResults

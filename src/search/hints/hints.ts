@@ -21,6 +21,8 @@ export interface Outcome {
   filterNames?: string;
   /** By default, that of a request's fields. */
   wording?: Partial<HintWording>;
+  /** The caller has kept none of the matches, so those in ignored files are worth a word too. */
+  keptNone?: boolean;
 }
 
 /** One row at most, of the hidden files and links that would have matched too. */
@@ -29,7 +31,7 @@ export function* hintsBesideMatches({ job, fileSystem, coverage, ...outcome }: O
   const probe = new Probe(job, fileSystem);
   try {
     probe.grantHalf();
-    const { matches, unchecked } = yield* new OmittedProbe(probe, { onlySurprising: true }).run(coverage);
+    const { matches, unchecked } = yield* new OmittedProbe(probe, { onlySurprising: !outcome.keptNone }).run(coverage);
     const more = countedNames(pathsOf(matches), "more file matches", "more files match");
     const parts = [
       matches.length > 0 && `${more}, skipped as ${reasonOf(matches, job, wording)}`,

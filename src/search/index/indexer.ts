@@ -73,6 +73,7 @@ export class Indexer implements FileIndex {
   #cancelSweep: (() => void) | undefined;
   #restUntil = Infinity;
   #lastAskedAt = Date.now();
+  #lastWalk: WalkPlan | undefined;
   /** Since when it has relied on events. The wall clock, which goes on while the machine sleeps. */
   #watchedSince = Date.now();
 
@@ -114,6 +115,7 @@ export class Indexer implements FileIndex {
     const { root, tuning } = this.#settings;
     if (this.#state === "building" || !question.walk.starts.some(({ real }) => real.startsWith(root))) return undefined;
     this.#lastAskedAt = Date.now();
+    this.#lastWalk = question.walk;
     if (Math.abs(Date.now() - this.#watchedSince) > 2 * tuning.maxSweepMs) this.#watchAfresh();
     this.#cancelSweep ??= this.#sweepIn(tuning.maxSweepMs);
     return await deadline.run(this.#select(question, question.criteria !== undefined));
@@ -213,6 +215,8 @@ export class Indexer implements FileIndex {
         await new Promise((resolve) => setTimeout(resolve, 2 * SETTLING_MS));
         await this.#build(await this.#lacking());
       }
+      // A pass outdates every catalog, and the next request is likely to want the same one as the last.
+      if (this.#lastWalk) await this.#selectWhileIdle(this.#lastWalk, false);
     } catch {
       // The index is only ever faster. What it lacks is scanned, and any fault is then reported.
     }
@@ -238,8 +242,12 @@ export class Indexer implements FileIndex {
     return this.#build(lacking);
   }
 
-  async #lacking({ judges } = { judges: true }): Promise<Item[]> {
-    const steps = this.#select({ walk: this.#settings.plan(), folders: false, omissions: false }, judges);
+  #lacking({ judges } = { judges: true }): Promise<Item[]> {
+    return this.#selectWhileIdle(this.#settings.plan(), judges);
+  }
+
+  async #selectWhileIdle(walk: WalkPlan, judges: boolean): Promise<Item[]> {
+    const steps = this.#select({ walk, folders: false, omissions: false }, judges);
     const slice = (): IteratorResult<unknown, Item[]> => {
       const end = performance.now() + this.#settings.tuning.taskMs;
       let step = steps.next();
