@@ -5,6 +5,8 @@
  * @module
  */
 import { main } from "./src/cli/main.ts";
+import { takeOverProcess } from "./src/platform/runtime.ts";
 import { commandArguments, exit } from "./src/platform/stdio.ts";
 
+takeOverProcess();
 main(commandArguments()).then(exit);

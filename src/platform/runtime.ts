@@ -36,7 +36,14 @@ export function isGranted(permission: { name: "ffi" } | { name: "read"; path: st
   return !globals.Deno || globals.Deno.permissions.querySync(permission).state === "granted";
 }
 
-/** Asks for a collection in the background, where the runtime takes such a request. */
+let ownsProcess = false;
+
+/** The executable says so. A library must leave its host's heap alone. */
+export function takeOverProcess(): void {
+  ownsProcess = true;
+}
+
+/** It takes some 10 ms, and does nothing where the runtime takes no such request. */
 export function collectGarbage(): void {
-  globals.Bun?.gc(false);
+  if (ownsProcess) globals.Bun?.gc(true);
 }

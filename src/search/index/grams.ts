@@ -15,7 +15,7 @@ const CASE_BIT = GRAM_CASE_BITS & 0xff;
 const MIN_WORDS = 2;
 const MAX_WORDS = 4096;
 /** A filter has at least so many bits, rounded up to a power of two. A long text costs more to read in vain. */
-const BITS_PER = { gram: 2.6, byte: 0.1 };
+const BITS_PER = { gram: 2.45, byte: 0.08 };
 /** What it starts from, before the grams are counted. Few texts have one for every third byte. */
 const FIRST_BITS = { perByte: 0.6, more: 2000 };
 /** A gram is left out if it has a control byte, or a space anywhere but in its middle. That is half of them. */

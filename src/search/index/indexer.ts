@@ -35,7 +35,7 @@ const SWEEP_FACTOR = 400;
 /** Sweeps end when nothing has been asked for this long. */
 const IDLE_MS = 30 * 60_000;
 /** A collector lets garbage grow with the memory in use, which the filters make large, so it is told when to run. */
-const GARBAGE = { bytes: 4 << 20, busyMs: 60 };
+const GARBAGE = { bytes: 8 << 20, busyMs: 70 };
 /** In entries, of all the catalogs; each takes about 20 bytes. */
 const CATALOGS = { capacity: 1_000_000, least: 30_000 };
 
