@@ -26,11 +26,15 @@ export function withOldReplaced(text: string, oldText: string, newText: string):
   const dropped = Array.from(text.matchAll(/\r\n/g), ({ index }, earlier) => index - earlier);
   const inText = (at: number): number => at + partitionPoint(dropped.length, (each) => dropped[each] >= at);
   const [from, to] = [inText(places[0]), inText(places[0] + wanted.length)];
-  return text.slice(0, from) + newText.replace(/\r?\n/g, lineEndAt(text, from)) + text.slice(to);
+  // As with ops, a new line ends like the one that it replaces or follows.
+  const ends = text.slice(from, to).match(/\r?\n/g) ?? [lineEndAt(text, from)];
+  let line = 0;
+  const fresh = newText.replace(/\r?\n/g, () => ends[Math.min(line++, ends.length - 1)]);
+  return text.slice(0, from) + fresh + text.slice(to);
 }
 
 /** That of the line at a place, or else of the line before. */
-export function lineEndAt(text: string, at: number): string {
+function lineEndAt(text: string, at: number): string {
   const next = text.indexOf("\n", at);
   return text[(next >= 0 ? next : text.lastIndexOf("\n")) - 1] === "\r" ? "\r\n" : "\n";
 }

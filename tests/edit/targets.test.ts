@@ -47,6 +47,8 @@ testWrites([
   ["fields that a model fills with nothing are absent",
     A, edit({ ...text("one", "1"), file_hash: "", ops: "", create: "", delete: false, move_to: null }),
     { disk: { a: "1\ntwo\nthree\n" } }],
+  ["where line ends are mixed, old keeps that of each line",
+    { a: "a\r\nb\nc\r\nd\n" }, edit(text("a\nb\nc\n", "A\nb\nc\nnew\n")), { disk: { a: "A\r\nb\nc\r\nnew\r\nd\n" } }],
   ["old takes the file's line ends, and keeps its BOM",
     { a: "\uFEFFz\r\none\r\ntwo\r\nend" }, edit(text("one\ntwo\n", "1\n$&\n")),
     { disk: { a: "\uFEFFz\r\n1\r\n$&\r\nend" } }],
