@@ -23,7 +23,7 @@ export async function rollback({ path, file_hash }: Partial<RollbackRequest>, co
   if (path !== undefined) return editing.run(planForFile({ path, file_hash }, editing, context.settings));
   if (file_hash !== undefined) throw badInput("file_hash needs the path of its file", "path");
   const { edits } = editing.snapshots;
-  const id = edits.lastId();
+  const id = edits.ids().at(-1);
   const record = id === undefined ? undefined : edits.get(id);
   if (id === undefined || !record) throw badInput("there is no edit to undo; a path may still have one", "path");
   const answer = await editing.run(planForEdit({ id, record }, editing, context.settings));
@@ -103,6 +103,11 @@ function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing, se
   const wanted = file_hash === undefined
     ? known.find(({ isUndo }) => isUndo)
     : [...known, ...current ? [current] : []].find(({ tag }) => tag === tagIn(file_hash));
+  if (file_hash === undefined && isAsCreated(target, editing)) {
+    // Its history, if it has one, is that of another file that had this name.
+    const words = "was made by its last edit: a rollback with no path undoes that edit, or edit can delete the file";
+    throw badInput(`${excerpt(target.shown, 300)} ${words}`, "path");
+  }
   if (!wanted) {
     const lack = file_hash === undefined ? "no edit to undo" : `no snapshot #${tagIn(file_hash)}`;
     const tags = [...new Set(known.flatMap(({ tag }) => tag ?? []))].join(", ");
@@ -116,7 +121,7 @@ function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing, se
     ...file_hash && twins.size > 1 ? [`${twins.size} versions have that tag: this is the latest`] : [],
   ];
   const after = fromBase64(wanted.base64);
-  const mode = current ? undefined : modeInLastEdit(real, editing);
+  const mode = current ? undefined : snapshots.edits.lastChangeOf(real)?.before?.mode;
   const plans = [{
     ...target,
     remarks,
@@ -127,9 +132,9 @@ function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing, se
   return { plans, report: yield* reportOf(plans, editing, settings) };
 }
 
-function modeInLastEdit(real: string, { snapshots: { edits } }: Editing): number | undefined {
-  const id = edits.lastId();
-  return (id === undefined ? undefined : edits.get(id))?.files.find(({ path }) => path === real)?.before?.mode;
+function isAsCreated({ real, before }: Target, { snapshots }: Editing): boolean {
+  const change = before && snapshots.edits.lastChangeOf(real);
+  return change !== undefined && !change.before && change.after === (before && digestOf(before));
 }
 
 /** The tag serves as a checksum of bytes that are about to be restored. */

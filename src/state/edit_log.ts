@@ -4,7 +4,7 @@ import { disk, entriesOf, removeQuietly, statOf } from "../fs/disk.ts";
 import { nameOfEntry } from "../fs/file_system.ts";
 import { digestOf } from "../platform/hash.ts";
 import { cannotWrite, causeOf, DowseError, isMissing } from "../util/errors.ts";
-import { decodeRecord, type EditRecord, encodeRecord, laterVersionOf } from "./edit_record.ts";
+import { decodeRecord, type EditedFile, type EditRecord, encodeRecord, laterVersionOf } from "./edit_record.ts";
 
 /** Besides the last edit, which is always kept. */
 const EARLIER = { edits: 100, bytes: 128 << 20 };
@@ -15,8 +15,11 @@ const LEFTOVER_AFTER_MS = 600_000;
 export interface EditLog {
   /** That of an edit that is later than all there are. */
   newId(): string;
-  lastId(): string | undefined;
+  /** Those of its own edits, oldest first. */
+  ids(): string[];
   get(id: string): EditRecord | undefined;
+  /** What the latest of its own edits that changed a file did to it. Damaged records are passed over. */
+  lastChangeOf(path: string): EditedFile | undefined;
   set(id: string, record: EditRecord): void;
   remove(id: string): void;
   /** Makes room, after an edit has succeeded. */
@@ -32,6 +35,10 @@ function surplus<Id>(ids: Id[], sizeOf: (id: Id) => number): Id[] {
   return ids.slice(0, cut + 1);
 }
 
+function changeIn(record: EditRecord | undefined, path: string): EditedFile | undefined {
+  return record?.isPlanned ? record.files.find((file) => file.path === path) : undefined;
+}
+
 export class MemoryEditLog implements EditLog {
   readonly #records = new Map<string, EditRecord>();
   #edits = 0;
@@ -40,12 +47,16 @@ export class MemoryEditLog implements EditLog {
     return String(this.#edits++);
   }
 
-  lastId(): string | undefined {
-    return [...this.#records.keys()].at(-1);
+  ids(): string[] {
+    return [...this.#records.keys()];
   }
 
   get(id: string): EditRecord | undefined {
     return this.#records.get(id);
+  }
+
+  lastChangeOf(path: string): EditedFile | undefined {
+    return [...this.#records.values()].flatMap((record) => changeIn(record, path) ?? []).at(-1);
   }
 
   set(id: string, record: EditRecord): void {
@@ -75,13 +86,13 @@ export class FolderEditLog implements EditLog {
   }
 
   newId(): string {
-    const place = String(Number(this.#ids().at(-1)?.slice(0, 12) ?? 0) + 1).padStart(12, "0");
+    const place = String(Number(this.#allIds().at(-1)?.slice(0, 12) ?? 0) + 1).padStart(12, "0");
     return `${place}-${digestOf(this.#owner)}-${crypto.randomUUID().slice(0, 8)}.edit`;
   }
 
-  lastId(): string | undefined {
+  ids(): string[] {
     const owner = digestOf(this.#owner);
-    return this.#ids().findLast((id) => RECORD_NAME.exec(id)?.[2] === owner);
+    return this.#allIds().filter((id) => RECORD_NAME.exec(id)?.[2] === owner);
   }
 
   /** One that is damaged is dropped with an error, since passing over it would undo another edit than was meant. */
@@ -94,6 +105,14 @@ export class FolderEditLog implements EditLog {
     if (record) return record;
     this.remove(id);
     throw new DowseError("ESOURCE", "the record of the last edit is damaged, so nothing was written; give a path");
+  }
+
+  lastChangeOf(path: string): EditedFile | undefined {
+    for (const id of this.ids().toReversed()) {
+      const change = changeIn(decodeRecord(this.#read(id) ?? new Uint8Array()), path);
+      if (change) return change;
+    }
+    return undefined;
   }
 
   set(id: string, record: EditRecord): void {
@@ -117,7 +136,7 @@ export class FolderEditLog implements EditLog {
       const path = this.#pathOf(name);
       if (Date.now() - (statOf(path)?.modifiedMs ?? Infinity) > LEFTOVER_AFTER_MS) removeQuietly(path);
     }
-    for (const id of surplus(this.#ids(), (id) => statOf(this.#pathOf(id))?.size ?? 0)) {
+    for (const id of surplus(this.#allIds(), (id) => statOf(this.#pathOf(id))?.size ?? 0)) {
       try {
         if (!laterVersionOf(this.#read(id) ?? new Uint8Array())) this.remove(id);
       } catch {
@@ -142,7 +161,7 @@ export class FolderEditLog implements EditLog {
     return entriesOf(`${this.#folder}/`).map(nameOfEntry);
   }
 
-  #ids(): string[] {
+  #allIds(): string[] {
     return this.#names().filter((name) => RECORD_NAME.test(name)).sort();
   }
 

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { openWorkspace } from "../../mod.ts";
 import { runs } from "../support/arbitraries.ts";
-import { contentsOf, edit, target, testWrites, THREE } from "../support/edits.ts";
+import { contentsOf, edit, target, testWrites, THREE, withProject } from "../support/edits.ts";
 import { tagOf } from "../support/internals.ts";
 import { withTree } from "../support/trees.ts";
 
@@ -86,7 +86,23 @@ testWrites([
   ["an edit that failed is not the last edit",
     A, [edit(text("one", "1")), edit(text("nine", "9")), undo], { disk: A }],
   ["a deleted file comes back by its path", A, [edit(tagged({ delete: true })), { ...undo, path: "a" }], { disk: A }],
+  ["the path of a new file does not bring back an earlier one of that name",
+    A, [edit(tagged({ delete: true })), edit({ path: "a", create: "new" }), { ...undo, path: "a" }],
+    { code: "EBADINPUT", has: ["no path"] }],
 ]);
+
+test("a deleted file comes back with its mode, also after other edits", async () => {
+  for (const inState of [false, true]) {
+    await withProject(["a", "b"], { inState }, async ({ root, open }) => {
+      fs.chmodSync(`${root}/a`, 0o700);
+      const before = contentsOf(root).a;
+      await open().edit({ targets: [tagged({ delete: true })] });
+      await open().edit({ targets: [text("one", "1", "b")] });
+      await open().rollback({ path: "a" });
+      assert.deepEqual(contentsOf(root).a, before);
+    });
+  }
+});
 
 test("a whole rollback writes nothing if a file has changed since", () =>
   withTree({ ...A, b: "x" }, async (root) => {
