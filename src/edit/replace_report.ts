@@ -8,6 +8,7 @@ import type { Steps } from "../util/steps.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
 import type { Plan, Tagger } from "./plan.ts";
 import { diffPage, type Report } from "./report.ts";
+import { isSame } from "./write.ts";
 
 /** How many files are listed and tagged, and the room for their rows. The rest are counted. */
 const LISTED = { plain: { files: 20, bytes: Infinity }, lean: { files: 8, bytes: 640 } };
@@ -33,6 +34,11 @@ export function* replacementReport(plans: Replaced[], tagger: Tagger, { lean, ma
     const showsLine = files.length < FILES_WITH_A_LINE && !tagger.isDryRun;
     if (!page.add(showsLine ? [row, changedLine(plan)] : [row])) break;
     files.push({ path: plan.shown, count: plan.count, ...anchor });
+  }
+  if (plans.every(({ before, after }) => isSame(before, after))) {
+    // Told as a change, it would invite a rollback, which would undo the edit before it.
+    const words = `nothing changed, and there is nothing to undo: the text stays the same for ${extent(plans)}`;
+    return { rows: [words], notices: [], files, diff: "" };
   }
   const rows = [
     tagger.isDryRun ? `dry run: nothing was written; it would replace ${extent(plans)}` : `replaced ${extent(plans)}`,

@@ -49,6 +49,8 @@ testWrites([
   ["a host's ceiling on results does not cut it short",
     TWO, replace("get", "put"), { files_with_matches: 2, disk: { b: "put(y) put(z) forput(z)\n" } }, { maxResults: 1 }],
   ["it tells of syntax that it breaks", CODE, replace("\\{\\}", "{"), { kinds: ["syntax"], disk: {} }],
+  ["one that changes nothing says so",
+    { a: "a\r\n" }, replace("\\r\\n", "\n"), { has: ["nothing changed"], lacks: ["replaced"] }],
   ["one rollback undoes it", TWO, [replace("get", "put"), { tool: "rollback" }], { disk: TWO }],
 ]);
 
