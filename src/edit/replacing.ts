@@ -48,7 +48,7 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
     for (const { path } of picked) paths.add(path);
     if (paths.size > MAX_TARGETS) throw tooLarge(`${MAX_TARGETS} files`);
   }
-  const { notices, nothing } = await search.summary(query);
+  const { notices, nothing } = await search.summary(query, "replaced");
   const none = { files: [], diff: "", total_matches: 0, files_with_matches: 0 };
   const searched = answerOf({ notices, nothing, found: false });
   if (!searched.complete) {

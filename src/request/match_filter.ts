@@ -74,14 +74,14 @@ export class MatchFilter {
     return hits.length > 0 ? { ...report, count: hits.length, hits } : undefined;
   }
 
-  /** `keptMatches` is how many were let through. */
-  notices(keptMatches: number): Notice[] {
+  /** `keptMatches` is how many were let through, and `fate` is what becomes of them. */
+  notices(keptMatches: number, fate = "kept"): Notice[] {
     const { only, namePath } = this.#criteria;
     const tests = this.#droppedTests.size;
     const notices: Notice[] = [];
     if (this.untold.size > 0) {
       const names = NameList.of(this.untold);
-      notices.push(notice("unparsed", `only cannot be told in ${names}, so all matches there are kept`));
+      notices.push(notice("unparsed", `only cannot be told in ${names}, so all matches there are ${fate}`));
     }
     if (tests > 0) notices.push(hintNotice(`tests: false left out matches in ${counted(tests, "file")}`));
     if (keptMatches === 0 && this.#otherMatches > 0 && namePath === undefined) {
