@@ -2,27 +2,38 @@
 import type { Node } from "web-tree-sitter";
 import type { Deadline } from "../util/deadline.ts";
 import { splitLines } from "../util/strings.ts";
+import { masked } from "./masks.ts";
 import { languageOf } from "./parse.ts";
 
 const JSON_FILE = /\.jsonc?$/i;
+const LOOSE_JSON_FILE = /(\.jsonc|\/[jt]sconfig[^/]*\.json|\/\.vscode\/[^/]*)$/i;
+/** These are read by the grammar of Bash. */
+const OTHER_SHELL = { file: /\.(zsh|zshrc|ksh|bats)$/i, firstLine: /^#!.*\b[zk]sh\b/ };
 
-/** Macros make sound C look broken, which only the file's earlier version can show. */
+/** Macros and dialects make sound code look broken, which only the file's earlier version can show. */
 export function canCheck(path: string, text: string, { isNew }: { isNew: boolean }): boolean {
+  if (JSON_FILE.test(path)) return true;
   const language = languageOf(path, text);
-  return JSON_FILE.test(path) || (language !== undefined && "grammar" in language && !(isNew && language.masker));
+  if (!language || !("grammar" in language)) return false;
+  return !isNew || !(language.masker || OTHER_SHELL.file.test(path) || OTHER_SHELL.firstLine.test(text));
 }
 
 /** Nothing if it has none, or if the request stops first. */
 export async function firstErrorLine(path: string, text: string, deadline: Deadline): Promise<number | undefined> {
-  if (JSON_FILE.test(path)) return firstErrorInJson(text);
+  if (JSON_FILE.test(path)) return firstErrorInJson(text, LOOSE_JSON_FILE.test(path));
   const language = languageOf(path, text);
   if (!language || !("grammar" in language)) return undefined;
-  const tree = await (await import("./grammars.ts")).parse(text, language.grammar, deadline);
+  const masks = language.masker ? await deadline.run(language.masker.masksOf(text)) : [];
+  const shown = masks && await deadline.run(masked(text, masks));
+  const tree = shown && await (await import("./grammars.ts")).parse(shown.text, language.grammar, deadline);
+  if (!tree) return undefined;
   try {
-    const row = tree?.rootNode.hasError ? innermostError(tree.rootNode).startPosition.row : undefined;
+    const root = tree.rootNode;
+    const error = root.hasError ? innermostError(root) : language.grammar === "python" ? misindented(root) : undefined;
+    const row = error?.startPosition.row;
     return row === undefined ? undefined : Math.max(1, Math.min(row + 1, splitLines(text).length));
   } finally {
-    tree?.delete();
+    tree.delete();
   }
 }
 
@@ -32,8 +43,21 @@ function innermostError(root: Node): Node {
   return node;
 }
 
-/** Many files of settings have comments and last commas, so those count only in a file that has none. */
-async function firstErrorInJson(text: string): Promise<number | undefined> {
+/** Python's grammar lets an empty block pass, and a statement that is out of line with its block. */
+function misindented(root: Node): Node | undefined {
+  const faults = [root, ...root.descendantsOfType("block")].flatMap((block) => {
+    const statements = block.namedChildren.filter(({ isExtra }) => !isExtra);
+    if (statements.length === 0) return block === root ? [] : block;
+    const margin = block === root ? 0 : statements[0].startPosition.column;
+    return statements.find(({ startPosition: { row, column } }, at) =>
+      column !== margin && row !== statements[at - 1]?.endPosition.row
+    ) ?? [];
+  });
+  return faults.sort((a, b) => a.startIndex - b.startIndex)[0];
+}
+
+/** Many files of settings have comments and last commas, so a last comma counts only in a file with no sign of that. */
+async function firstErrorInJson(text: string, isLoose: boolean): Promise<number | undefined> {
   const { visit } = await import("jsonc-parser");
   let line: number | undefined;
   let hasComments = false;
@@ -44,5 +68,5 @@ async function firstErrorInJson(text: string): Promise<number | undefined> {
     return line;
   };
   const strict = lineWith(false);
-  return hasComments ? lineWith(true) : strict;
+  return isLoose || hasComments ? lineWith(true) : strict;
 }

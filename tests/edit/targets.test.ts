@@ -14,6 +14,7 @@ const text = (old, fresh, path = "a") => ({ path, old, new: fresh });
 const read = { tool: "read", path: "a" };
 const undo = { tool: "rollback" };
 const LEAN = { lean: true };
+const PYTHON = { "a.py": "def f():\n    x = 1; y = 2\n  # note\n    return x\n" };
 const BRACES = { "a.ts": "function f() {\n  g();\n}\n" };
 
 // deno-fmt-ignore
@@ -77,6 +78,16 @@ testWrites([
     BRACES, edit(text("}", "", "a.ts")), { complete: true, kinds: ["syntax"], has: ["a.ts:"], disk: {} }],
   ["a file that was broken before earns none",
     { "a.ts": "f(;\ng();\n" }, edit(text("g", "h", "a.ts")), { kinds: [], disk: {} }],
+  ["a statement of Python that is out of line earns one",
+    PYTHON, edit(text("    return", "      return", "a.py")), { has: ["error at a.py:4"], disk: {} }],
+  ["as does a block that is left empty",
+    PYTHON, edit(text("    x = 1", "x = 1", "a.py")), { has: ["error at a.py:1"], disk: {} }],
+  ["the script of a component is checked, and its markup is not",
+    { "a.vue": "<template><b>it's</b></template>\n<script>\ng(1)\n</script>\n" }, edit(text("1)", "1", "a.vue")),
+    { has: ["error at a.vue:3"], disk: {} }],
+  ["a new file in a dialect that the parser does not know earns none",
+    {}, edit({ path: "a.zsh", create: 'x=( ${(f)"$(ls)"} )\n' }, { path: "tsconfig.json", create: '{"a": 1,}' }),
+    { kinds: [], disk: {} }],
   ["JSON is checked too",
     { "a.json": '{\n"a": 1\n}' }, edit(text("1", "1,", "a.json")), { has: ["a.json:3"], disk: {} }],
   ["one rollback undoes a whole edit",
