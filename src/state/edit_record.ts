@@ -1,9 +1,11 @@
-// One edit as it is stored: a line of JSON, and then what its files held, one after another.
+// One edit as it is stored: its version, a line of JSON, and then what its files held, one after another.
 import * as v from "valibot";
 import { digestOf } from "../platform/hash.ts";
 import { concatBytes, decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
 
 const FORMAT_VERSION = 1;
+/** The NUL makes it binary, so that grep and replace pass over it where the state folder lies in the root. */
+const OPENING = `{"version":${FORMAT_VERSION}}\0`;
 const LF = 0x0a;
 
 export interface EditedFile {
@@ -25,7 +27,6 @@ export interface EditRecord {
 
 const COUNT = v.pipe(v.number(), v.integer(), v.minValue(0));
 const HEAD = v.object({
-  version: v.literal(FORMAT_VERSION),
   isPlanned: v.boolean(),
   folders: v.array(v.string()),
   files: v.array(v.object({
@@ -39,15 +40,16 @@ export function encodeRecord(record: EditRecord): Uint8Array {
   const files = record.files.map(({ before, ...file }) => (
     { ...file, before: before && { size: before.bytes.length, digest: digestOf(before.bytes), mode: before.mode } }
   ));
-  const head = encodeUtf8(`${JSON.stringify({ version: FORMAT_VERSION, ...record, files })}\n`);
+  const head = encodeUtf8(`${OPENING}${JSON.stringify({ ...record, files })}\n`);
   return concatBytes([head, ...record.files.flatMap(({ before }) => before ? [before.bytes] : [])]);
 }
 
 /** Nothing if any of it is damaged. */
 export function decodeRecord(stored: Uint8Array): EditRecord | undefined {
   let at = stored.indexOf(LF) + 1;
-  const { success, output: head } = v.safeParse(HEAD, jsonIn(decodeUtf8(stored, 0, at)));
-  if (!success) return undefined;
+  const line = decodeUtf8(stored, 0, at);
+  const { success, output: head } = v.safeParse(HEAD, jsonIn(line.slice(OPENING.length)));
+  if (!success || !line.startsWith(OPENING)) return undefined;
   const files: EditedFile[] = [];
   for (const { before, ...file } of head.files) {
     const bytes = stored.subarray(at, at += before?.size ?? 0);

@@ -57,6 +57,14 @@ testWrites([
   ["one rollback undoes it", TWO, [replace("get", "put"), { tool: "rollback" }], { disk: TWO }],
 ]);
 
+test("what a state folder in the root keeps of an edit is neither found nor replaced", () =>
+  withTree({ a: "get(1)\n" }, async (root) => {
+    await using workspace = openWorkspace({ root, write: true, stateDir: `${root}/state` });
+    await workspace.replace({ pattern: "1", replacement: "2" });
+    assert.equal((await workspace.grep({ pattern: "get\\(1" })).status, "no_match");
+    assert.equal((await workspace.replace({ pattern: "get\\(", replacement: "put(" })).files_with_matches, 1);
+  }));
+
 test("the lean answers to a large rename and to its rollback stay short", () => {
   const line = `${"long ".repeat(40)}getUser(${"long ".repeat(40)})\n`;
   const names = numbered(300, `${"folder/".repeat(9)}file`);
