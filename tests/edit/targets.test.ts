@@ -4,7 +4,7 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { openWorkspace } from "../../mod.ts";
 import { runs } from "../support/arbitraries.ts";
-import { contentsOf, edit, target, testWrites, THREE } from "../support/edits.ts";
+import { contentsOf, edit, target, testWrites, THREE, withProject } from "../support/edits.ts";
 import { tagOf } from "../support/internals.ts";
 import { withTree } from "../support/trees.ts";
 
@@ -14,6 +14,7 @@ const text = (old, fresh, path = "a") => ({ path, old, new: fresh });
 const read = { tool: "read", path: "a" };
 const undo = { tool: "rollback" };
 const LEAN = { lean: true };
+const PYTHON = { "a.py": "def f():\n    x = 1; y = 2\n  # note\n    return x\n" };
 const BRACES = { "a.ts": "function f() {\n  g();\n}\n" };
 
 // deno-fmt-ignore
@@ -47,6 +48,8 @@ testWrites([
   ["fields that a model fills with nothing are absent",
     A, edit({ ...text("one", "1"), file_hash: "", ops: "", create: "", delete: false, move_to: null }),
     { disk: { a: "1\ntwo\nthree\n" } }],
+  ["where line ends are mixed, old keeps that of each line",
+    { a: "a\r\nb\nc\r\nd\n" }, edit(text("a\nb\nc\n", "A\nb\nc\nnew\n")), { disk: { a: "A\r\nb\nc\r\nnew\r\nd\n" } }],
   ["old takes the file's line ends, and keeps its BOM",
     { a: "\uFEFFz\r\none\r\ntwo\r\nend" }, edit(text("one\ntwo\n", "1\n$&\n")),
     { disk: { a: "\uFEFFz\r\n1\r\n$&\r\nend" } }],
@@ -75,6 +78,16 @@ testWrites([
     BRACES, edit(text("}", "", "a.ts")), { complete: true, kinds: ["syntax"], has: ["a.ts:"], disk: {} }],
   ["a file that was broken before earns none",
     { "a.ts": "f(;\ng();\n" }, edit(text("g", "h", "a.ts")), { kinds: [], disk: {} }],
+  ["a statement of Python that is out of line earns one",
+    PYTHON, edit(text("    return", "      return", "a.py")), { has: ["error at a.py:4"], disk: {} }],
+  ["as does a block that is left empty",
+    PYTHON, edit(text("    x = 1", "x = 1", "a.py")), { has: ["error at a.py:1"], disk: {} }],
+  ["the script of a component is checked, and its markup is not",
+    { "a.vue": "<template><b>it's</b></template>\n<script>\ng(1)\n</script>\n" }, edit(text("1)", "1", "a.vue")),
+    { has: ["error at a.vue:3"], disk: {} }],
+  ["a new file in a dialect that the parser does not know earns none",
+    {}, edit({ path: "a.zsh", create: 'x=( ${(f)"$(ls)"} )\n' }, { path: "tsconfig.json", create: '{"a": 1,}' }),
+    { kinds: [], disk: {} }],
   ["JSON is checked too",
     { "a.json": '{\n"a": 1\n}' }, edit(text("1", "1,", "a.json")), { has: ["a.json:3"], disk: {} }],
   ["one rollback undoes a whole edit",
@@ -84,7 +97,23 @@ testWrites([
   ["an edit that failed is not the last edit",
     A, [edit(text("one", "1")), edit(text("nine", "9")), undo], { disk: A }],
   ["a deleted file comes back by its path", A, [edit(tagged({ delete: true })), { ...undo, path: "a" }], { disk: A }],
+  ["the path of a new file does not bring back an earlier one of that name",
+    A, [edit(tagged({ delete: true })), edit({ path: "a", create: "new" }), { ...undo, path: "a" }],
+    { code: "EBADINPUT", has: ["no path"] }],
 ]);
+
+test("a deleted file comes back with its mode, also after other edits", async () => {
+  for (const inState of [false, true]) {
+    await withProject(["a", "b"], { inState }, async ({ root, open }) => {
+      fs.chmodSync(`${root}/a`, 0o700);
+      const before = contentsOf(root).a;
+      await open().edit({ targets: [tagged({ delete: true })] });
+      await open().edit({ targets: [text("one", "1", "b")] });
+      await open().rollback({ path: "a" });
+      assert.deepEqual(contentsOf(root).a, before);
+    });
+  }
+});
 
 test("a whole rollback writes nothing if a file has changed since", () =>
   withTree({ ...A, b: "x" }, async (root) => {

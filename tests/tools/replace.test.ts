@@ -26,6 +26,9 @@ testWrites([
   ["only is judged match by match",
     CODE, replace("get", "put", { only: "code" }),
     { disk: { "a.ts": 'function put() {} // get\nput("get é", put());\n' } }],
+  ["where only cannot be told, the answer says that all is replaced",
+    { "a.txt": "get\n" }, replace("get", "put", { only: "code" }),
+    { has: ["a.txt, so all matches there are replaced"], disk: { "a.txt": "put\n" } }],
   ["tests: false spares test code beside other code",
     { "a.rs": "fn get() {}\n#[test]\nfn t() { get(); }\n", "tests/b.rs": "get\n" },
     replace("get", "put", { tests: false }),
@@ -49,8 +52,18 @@ testWrites([
   ["a host's ceiling on results does not cut it short",
     TWO, replace("get", "put"), { files_with_matches: 2, disk: { b: "put(y) put(z) forput(z)\n" } }, { maxResults: 1 }],
   ["it tells of syntax that it breaks", CODE, replace("\\{\\}", "{"), { kinds: ["syntax"], disk: {} }],
+  ["one that changes nothing says so",
+    { a: "a\r\n" }, replace("\\r\\n", "\n"), { has: ["nothing changed"], lacks: ["replaced"] }],
   ["one rollback undoes it", TWO, [replace("get", "put"), { tool: "rollback" }], { disk: TWO }],
 ]);
+
+test("what a state folder in the root keeps of an edit is neither found nor replaced", () =>
+  withTree({ a: "get(1)\n" }, async (root) => {
+    await using workspace = openWorkspace({ root, write: true, stateDir: `${root}/state` });
+    await workspace.replace({ pattern: "1", replacement: "2" });
+    assert.equal((await workspace.grep({ pattern: "get\\(1" })).status, "no_match");
+    assert.equal((await workspace.replace({ pattern: "get\\(", replacement: "put(" })).files_with_matches, 1);
+  }));
 
 test("the lean answers to a large rename and to its rollback stay short", () => {
   const line = `${"long ".repeat(40)}getUser(${"long ".repeat(40)})\n`;
