@@ -113,7 +113,8 @@ test("in the home folder with no --root, mcp says so and searches nothing", () =
     const resultWith = (...args) =>
       ask(home, [...OPENING, search({ pattern: "hit" })], ["mcp", ...args], { env: { HOME: home } }).answers[1].result;
     assert.match(resultWith().content[0].text, /no --root/);
-    assert.equal(resultWith("--root", home).content[0].text, "a:1:hit");
+    // Deno keeps its cache in the home folder, which earns a hint.
+    assert.equal(resultWith("--root", home).content[0].text.split("\n")[0], "a:1:hit");
   }));
 
 test("a cancel over MCP stops the search", () => {

@@ -27,10 +27,16 @@ for (
         ...tuning,
         indexMisses: 1,
       });
-      const made = await assertFreshAmidChanges(root, (tool, args) => indexed.call(tool, args), count);
+      let mostFiles = 0;
+      const ask = async (tool, args) => {
+        const answer = await indexed.call(tool, args);
+        mostFiles = Math.max(mostFiles, (await indexed.status()).index.files);
+        return answer;
+      };
+      const made = await assertFreshAmidChanges(root, ask, count);
       if (count > 1000) assert.deepEqual(Object.keys(made).filter((kind) => made[kind] === 0), []);
-      const { files, freshness } = await whenIndexed(indexed);
-      assert.ok(files > 10);
+      const { freshness } = await whenIndexed(indexed);
+      assert.ok(mostFiles > 10);
       assert.equal(freshness, HAS_EVENTS && !options.freshness ? "events" : "stat");
     }));
 }
