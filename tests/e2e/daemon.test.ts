@@ -219,6 +219,8 @@ test("a stopped daemon is given up, and stop removes it", () =>
 test("a daemon that works on and on is given up, and holds up no cancel or deadline", () =>
   inDaemon(async ({ root, ...daemon }) => {
     const dawdle = (_, connection) => {
+      // A client that was cancelled has gone already.
+      if (connection.destroyed) return;
       const heartbeat = setInterval(() => connection.write("\n"), 20);
       connection.on("close", () => clearInterval(heartbeat));
     };
