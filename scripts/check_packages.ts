@@ -72,6 +72,8 @@ async function checkInstall(name: string, source: string): Promise<void> {
   }
   await checkCommand(cwd, ["node_modules/.bin/dowse"]);
   await checkCommand(cwd, [...bun(), "node_modules/.bin/dowse"]);
+  fs.symlinkSync("node_modules/.bin/dowse", path.join(cwd, "grep"));
+  assert.equal(await output(cwd, ["./grep", "-rh", "ne\\+dle", tree]), "needle");
   await output(cwd, [
     path.join(home, "source/node_modules/.bin/tsc"),
     "--noEmit",

@@ -24,19 +24,29 @@ export interface Parsing<State> {
   stopsAtWord?: boolean;
   /** What other tools call these flags. */
   others?: OtherName[];
+  /** The flag whose value `-3` gives. */
+  digitsMean?: string;
+  /** The long names that may be cut short, for as long as only one flag starts so. */
+  abbreviates?: string[];
+  /** Whether `-A=3` is `-A3`. */
+  shortTakesEquals?: boolean;
 }
 
 /**
  * Applies the flags among `args` in order, and returns the other words. As with getopt, short flags bundle and a
  * value may start with a dash, which `parseArgs` of `node:util` either refuses or leaves unchecked.
  */
-export function parseFlags<State>(args: string[], { table, state, stopsAtWord, others }: Parsing<State>): string[] {
+export function parseFlags<State>(args: string[], parsing: Parsing<State>): string[] {
+  const { table, state, stopsAtWord, others, digitsMean, abbreviates = [], shortTakesEquals } = parsing;
   const flags = new Map(table.flatMap((flag) => flag.names.split(" ").map((name) => [name, flag] as const)));
   const words: string[] = [];
   const rest = [...args];
   const flagNamed = (name: string): Flag<State> => {
-    const flag = flags.get(name);
-    if (flag) return flag;
+    const meant = flags.has(name) || !name.startsWith("--")
+      ? [name]
+      : abbreviates.filter((own) => own.startsWith(name));
+    const [flag, another] = new Set(meant.map((own) => flags.get(own)));
+    if (flag && !another) return flag;
     const suggestion = suggestionFor(name, [...flags.keys()], others) ?? "--help lists the flags";
     throw badInput(`unknown flag ${excerpt(name, 60)}; ${suggestion}`);
   };
@@ -55,8 +65,15 @@ export function parseFlags<State>(args: string[], { table, state, stopsAtWord, o
       else apply(arg.slice(0, cut), arg.slice(cut + 1));
     } else if (arg.length > 1 && arg.startsWith("-")) {
       for (let at = 1; at < arg.length; at++) {
+        const [digits] = /^\d*/.exec(arg.slice(at)) ?? [""];
+        if (digitsMean && digits) {
+          apply(digitsMean, digits);
+          at += digits.length - 1;
+          continue;
+        }
         const takesValue = flagNamed(`-${arg[at]}`).value !== undefined;
-        apply(`-${arg[at]}`, takesValue && at + 1 < arg.length ? arg.slice(at + 1) : undefined);
+        const valueAt = at + 1 + Number(shortTakesEquals === true && arg[at + 1] === "=");
+        apply(`-${arg[at]}`, takesValue && at + 1 < arg.length ? arg.slice(valueAt) : undefined);
         if (takesValue) break;
       }
     } else if (stopsAtWord) return [arg, ...rest];

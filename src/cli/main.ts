@@ -7,11 +7,12 @@ import { badInput } from "../util/errors.ts";
 import { errorAnswer, Session } from "../api/session.ts";
 import { AS_DAEMON, setUp } from "../api/options.ts";
 import { OTHER_COMMANDS, OTHER_OPTIONS } from "../api/other_names.ts";
+import { startedName } from "../platform/own_program.ts";
 import { isTerminal, standardInput } from "../platform/stdio.ts";
 import { excerpt } from "../util/strings.ts";
 import { suggestionFor } from "../util/suggestions.ts";
 import { VERSION } from "../util/version.ts";
-import { helpOf, namingFlag, parseFlags } from "./flags.ts";
+import { type Flag, helpOf, namingFlag, parseFlags } from "./flags.ts";
 import { HOST_FLAGS, type HostArgs, optionsOf, wantsDaemon } from "./host_flags.ts";
 import { interruption } from "./interruption.ts";
 import { EXIT_CODES, serveJson } from "./json.ts";
@@ -71,6 +72,19 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   },
 };
 
+interface MainArgs extends HostArgs {
+  compat?: boolean;
+}
+
+const FLAGS: Flag<MainArgs>[] = [
+  ...HOST_FLAGS,
+  {
+    names: "--compat",
+    help: "Make rg or grep behave as its namesake does. So does starting dowse under that name.",
+    set: (args) => args.compat = true,
+  },
+];
+
 function help(): string {
   const commands = Object.values(SUBCOMMANDS).map(({ usage, help }) => `  dowse [FLAGS] ${usage.padEnd(22)} ${help}`);
   return `dowse ${VERSION}: the search tool that coding agents call.
@@ -82,15 +96,15 @@ For example:
   echo '{"tool": "grep", "pattern": "TODO", "glob": "*.ts"}' | dowse
 
 Flags:
-${helpOf(HOST_FLAGS)}
+${helpOf(FLAGS)}
 
 Exit code, from the last answer: 0 ok, 1 no match, 2 error, 3 incomplete.`;
 }
 
 async function dispatch(argv: string[]): Promise<number> {
-  const args: HostArgs = { options: {} };
+  const args: MainArgs = { options: {} };
   const [name, ...rest] = parseFlags(argv, {
-    table: HOST_FLAGS,
+    table: FLAGS,
     state: args,
     stopsAtWord: true,
     others: OTHER_OPTIONS,
@@ -99,6 +113,7 @@ async function dispatch(argv: string[]): Promise<number> {
     await print(args.asks === "version" ? `dowse ${VERSION}` : help());
     return 0;
   }
+  if (args.compat && name !== "rg" && name !== "grep") throw badInput("--compat is only for rg and grep");
   if (name === undefined) {
     const signal = interruption();
     const setup = setUp({ ...await optionsOf(args), signal });
@@ -110,7 +125,7 @@ async function dispatch(argv: string[]): Promise<number> {
     throw badInput(`unknown command ${excerpt(name, 60)}; ${suggestion}`);
   }
   try {
-    return await SUBCOMMANDS[name].run(rest, args);
+    return await SUBCOMMANDS[name].run(args.compat ? ["--compat", ...rest] : rest, args);
   } catch (error) {
     if (error instanceof ReaderGone) throw error;
     await warn(`dowse ${name}: ${errorAnswer(namingFlag(error, HOST_FLAGS)).text}`);
@@ -123,7 +138,8 @@ export async function main(argv: string[]): Promise<number> {
   try {
     // This comes first, so that it holds under whatever name the program is started.
     if (argv[0] === AS_DAEMON) return await (await import("./daemon.ts")).runAsDaemon(argv.slice(1));
-    return await dispatch(argv);
+    const name = startedName();
+    return await dispatch(name === "rg" || name === "grep" ? ["--compat", name, ...argv] : argv);
   } catch (error) {
     if (error instanceof ReaderGone) return 0;
     await printJson(errorAnswer(namingFlag(error, HOST_FLAGS))).catch(() => {});

@@ -1,6 +1,6 @@
 // The disk, by each runtime's plain calls. Besides a workspace it holds what is the host's whatever the source: the
 // state folder, spill files, the rules file and git's settings.
-import { absolutePath, NativeFile, nativeReads } from "../platform/files.ts";
+import { absolutePath, fileTime, NativeFile, nativeReads } from "../platform/files.ts";
 import { type NativeWrites, nativeWrites } from "../platform/writes.ts";
 import { type Entry, entryOf, type FileStat, type FileSystem, type Kind, type OpenFile } from "./file_system.ts";
 import type { Stamp } from "./stamp.ts";
@@ -65,6 +65,11 @@ export function statOf(path: string): FileStat | undefined {
 /** The path with every link resolved; nothing if it leads nowhere. */
 export function realPathOf(path: string): string | undefined {
   return orNothing(() => nativeReads.realPath(path));
+}
+
+/** Through links. Nothing if the file cannot be seen. */
+export function timeOf(...asked: Parameters<typeof fileTime>): number | undefined {
+  return orNothing(() => fileTime(...asked));
 }
 
 /** Empty if the folder cannot be listed. */

@@ -7,6 +7,8 @@ export interface Following {
   within?: string[];
   /** Each file is reached under one name only, and a link that cannot be followed is left out and no fault. */
   once?: boolean;
+  /** Where a link that cannot be followed is a fault: even if it is left out anyway, or only if it passes as a file. */
+  faults?: "always" | "as a file";
 }
 
 export const LINK_FAULTS = {

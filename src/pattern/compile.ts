@@ -6,9 +6,10 @@ import { type LiteralSet, requiredLiteralSets } from "./literals.ts";
 import { cheapestLiteralSet, type Prefilter } from "./prefilter.ts";
 import { choosePrefilter } from "./prefilter_choice.ts";
 import { buildProgram, checkSize, type Program } from "./program.ts";
-import { childrenOf, concat, look, type Node, someNode } from "./syntax/ast.ts";
+import { alternate, childrenOf, concat, look, type Node, someNode } from "./syntax/ast.ts";
 import { type CharSet, contains, LF } from "./syntax/char_set.ts";
-import { parse } from "./syntax/parser.ts";
+import { parse, type Parsed } from "./syntax/parser.ts";
+import type { PosixSyntax } from "./syntax/posix.ts";
 import type { Traits } from "./syntax/reader.ts";
 import type { Decoding } from "./text.ts";
 
@@ -28,11 +29,17 @@ export interface PatternSpec {
   dotAll?: boolean;
   /** Absent, CRLF is one line end. `lf` takes CR for text, as ripgrep does; `crlf` is ripgrep's `--crlf`. */
   lineEnds?: "lf" | "crlf";
+  /** GNU grep's syntax, in which the longest of the leftmost matches wins. */
+  posix?: PosixSyntax;
+  /** Classes, words and case are those of ASCII, and `.` is a byte. A `posix` pattern is then a byte string. */
+  noUnicode?: boolean;
 }
 
 /** A compiled pattern. It never changes, so any number of searches can share it. */
 export class Pattern {
   readonly multiline: boolean;
+  /** Of the matches that start first, the longest wins, and not the one that the pattern names first. */
+  readonly prefersLongest: boolean;
   readonly traits: Traits;
   readonly decoding: Decoding;
   readonly literalSets: LiteralSet[];
@@ -45,11 +52,12 @@ export class Pattern {
   readonly #node: Node;
   #reversed: Program | undefined;
 
-  constructor(root: Node, traits: Traits, { multiline, lineEnds }: Pick<PatternSpec, "multiline" | "lineEnds">) {
+  constructor(root: Node, traits: Traits, { multiline, lineEnds, posix }: Omit<PatternSpec, "patterns">) {
     checkSize(root);
     let node = multiline ? root : confineToLines(root, lineEnds === "crlf");
     if (!lineEnds) node = pairCrlf(node);
     this.multiline = multiline ?? false;
+    this.prefersLongest = posix !== undefined && someNode(root, hasChoice);
     this.traits = traits;
     this.touchesLineEnds = someNode(root, touchesLineEnd);
     this.decoding = { byteUnits: someNode(node, (part) => part.kind === "set" && !!part.bytes), pairsCr: !lineEnds };
@@ -85,6 +93,10 @@ export class Pattern {
   }
 }
 
+function hasChoice({ kind }: Node): boolean {
+  return kind === "alternate" || kind === "repeat";
+}
+
 function touchesLineEnd(node: Node): boolean {
   if (node.kind === "set") return contains(node.set, LF);
   // Only the looks of words have a colon in their names.
@@ -107,28 +119,40 @@ export function compilePattern(spec: PatternSpec): Pattern {
   return cache.get(key) ?? cache.set(key, build(spec));
 }
 
-function keyOf({ patterns, fixed, ignoreCase, word, wholeLine, multiline, dotAll, lineEnds }: PatternSpec): string {
+function keyOf(spec: PatternSpec): string {
+  const { patterns, fixed, ignoreCase, word, wholeLine, multiline, dotAll, lineEnds, posix, noUnicode } = spec;
   const folded = patterns.map((pattern) => {
-    const inline = !fixed && pattern.startsWith("(?i)");
+    const inline = !fixed && !posix && pattern.startsWith("(?i)");
     return [inline || !!ignoreCase, inline ? pattern.slice(4) : pattern];
   });
-  return JSON.stringify([folded, [fixed, word, wholeLine, multiline, dotAll].map(Boolean), lineEnds]);
+  return JSON.stringify([folded, [fixed, word, wholeLine, multiline, dotAll, noUnicode].map(Boolean), lineEnds, posix]);
+}
+
+/** The tree of the patterns alone, without what `word` and `wholeLine` put around it. */
+export function parseSpec({ patterns, fixed, posix, ignoreCase, dotAll, noUnicode, lineEnds }: PatternSpec): Parsed {
+  if (!patterns.every((pattern) => pattern.isWellFormed())) {
+    throw badInput("the pattern holds half of a surrogate pair, which no text can match", "pattern");
+  }
+  const flags = { ignoreCase: !!ignoreCase, dotAll: !!dotAll, unicode: !noUnicode, crlf: lineEnds === "crlf" };
+  return parse(patterns, { ...flags, multiLine: true, fixed, posix });
 }
 
 function build(spec: PatternSpec): Pattern {
-  if (!spec.patterns.every((pattern) => pattern.isWellFormed())) {
-    throw badInput("the pattern holds half of a surrogate pair, which no text can match", "pattern");
-  }
-  const crlf = spec.lineEnds === "crlf";
-  const flags = { fixed: spec.fixed, ignoreCase: !!spec.ignoreCase, dotAll: !!spec.dotAll, multiLine: true, crlf };
-  const { node, traits } = parse(spec.patterns, flags);
-  const multiline = spec.multiline || traits.spellsNewline;
-  return new Pattern(withBoundaries(node, spec), traits, { multiline, lineEnds: spec.lineEnds });
+  const { node, traits } = parseSpec(spec);
+  return new Pattern(withBoundaries(node, spec), traits, {
+    ...spec,
+    multiline: spec.multiline || traits.spellsNewline,
+  });
 }
 
-function withBoundaries(node: Node, { wholeLine, word, lineEnds }: PatternSpec): Node {
+function withBoundaries(node: Node, { wholeLine, word, lineEnds, posix, noUnicode }: PatternSpec): Node {
   if (wholeLine && lineEnds === "crlf") return concat([look("crlfStart"), node, look("crlfEnd")]);
   if (wholeLine) return concat([look("lineStart"), node, look("lineEnd")]);
-  if (word) return concat([look("unicode:startHalf"), node, look("unicode:endHalf")]);
-  return node;
+  if (!word) return node;
+  const edge = (side: "start" | "end"): Node => {
+    const half = look(`${noUnicode ? "ascii" : "unicode"}:${side}Half`);
+    // To GNU grep a word also ends at a byte that is not UTF-8, where half a boundary never holds.
+    return posix && !noUnicode ? alternate([half, look(`unicode:${side}`)]) : half;
+  };
+  return concat([edge("start"), node, edge("end")]);
 }

@@ -18,7 +18,7 @@ export class Dfa {
     this.#budget = budget;
   }
 
-  /** The end of the leftmost-first match within `from` to `to`; with `earliest`, of whichever match ends first. */
+  /** The end that the table seeks, within `from` to `to`; with `earliest`, of whichever match ends first. */
   findEnd(from: number, to: number, earliest: boolean): number {
     const { table } = this;
     const text = this.#text;

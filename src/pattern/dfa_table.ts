@@ -33,8 +33,8 @@ interface State {
 
 export interface DfaOptions {
   decoding: Decoding;
-  /** Runs backwards from a known end and looks for the longest match. Otherwise it seeks the leftmost-first one. */
-  reversed: boolean;
+  /** The end of the leftmost-first match; or, of the longest, the start from a known end or the end from a start. */
+  seeks: "first end" | "longest start" | "longest end";
   cacheBytes: number;
   budget: StepBudget;
 }
@@ -67,12 +67,9 @@ export class DfaTable {
 
   /** The row to start from, where `side` lies behind. */
   startRow(side: number): number {
-    const { reversed } = this.#options;
-    this.#startRows[side] ??= this.#rowOf(
-      reversed ? [this.#program.start] : [],
-      this.alphabet.alikeSides[side],
-      !reversed,
-    );
+    const unanchored = this.#options.seeks === "first end";
+    const threads = unanchored ? [] : [this.#program.start];
+    this.#startRows[side] ??= this.#rowOf(threads, this.alphabet.alikeSides[side], unanchored);
     return this.#startRows[side];
   }
 
@@ -131,10 +128,11 @@ export class DfaTable {
     return matched ? MATCHED - row : row;
   }
 
-  /** Takes the state's empty steps. Going forwards, a match cuts off the threads of lower priority. */
+  /** Takes the state's empty steps. Where the first is sought, a match cuts off the threads of lower priority. */
   #follow(state: State, ahead: number): { consumers: number[]; matched: boolean } {
     const { ops, args, nexts, looks, start } = this.#program;
-    const { reversed, budget } = this.#options;
+    const { seeks, budget } = this.#options;
+    const reversed = seeks === "longest start";
     const holding = looks.map((look) => reversed ? holds(look, ahead, state.side) : holds(look, state.side, ahead));
     this.#step++;
     const step = this.#step;
@@ -142,7 +140,7 @@ export class DfaTable {
     const consumers: number[] = [];
     let matched = false;
     budget.left -= STEPS_PER_STATE;
-    for (let pc = stack.pop(); pc !== undefined && (reversed || !matched); pc = stack.pop()) {
+    for (let pc = stack.pop(); pc !== undefined && (seeks !== "first end" || !matched); pc = stack.pop()) {
       if (this.#visitedAt[pc] === step) continue;
       this.#visitedAt[pc] = step;
       budget.left -= STEPS_PER_INSTRUCTION;

@@ -3,7 +3,7 @@
 import type { Arena } from "./arena.ts";
 import { PrefilterState } from "./candidates.ts";
 import type { Pattern } from "./compile.ts";
-import { DfaTable } from "./dfa_table.ts";
+import { type DfaOptions, DfaTable } from "./dfa_table.ts";
 import type { StepBudget } from "./engine.ts";
 import { Lanes } from "./lanes.ts";
 import { barrierBytesOf } from "./match_window.ts";
@@ -44,6 +44,7 @@ export class Engines {
   readonly prefilterState: PrefilterState;
   #forward: DfaTable | undefined;
   #backward: DfaTable | undefined;
+  #longest: DfaTable | undefined;
   #lanes: Lanes | undefined;
   #barrierBytes: Uint8Array | undefined;
   #visited: VisitedSet | undefined;
@@ -60,13 +61,18 @@ export class Engines {
   }
 
   get forward(): DfaTable {
-    this.#forward ??= this.#newTable(false);
+    this.#forward ??= this.#newTable("first end");
     return this.#forward;
   }
 
   get backward(): DfaTable {
-    this.#backward ??= this.#newTable(true);
+    this.#backward ??= this.#newTable("longest start");
     return this.#backward;
+  }
+
+  get longest(): DfaTable {
+    this.#longest ??= this.#newTable("longest end");
+    return this.#longest;
   }
 
   get lanes(): Lanes {
@@ -84,9 +90,9 @@ export class Engines {
     return this.#visited;
   }
 
-  #newTable(reversed: boolean): DfaTable {
+  #newTable(seeks: DfaOptions["seeks"]): DfaTable {
     const { pattern, budget, fast } = this;
-    const options = { decoding: pattern.decoding, reversed, cacheBytes: fast.dfaCacheBytes, budget };
-    return new DfaTable(reversed ? pattern.reversed : pattern.program, options);
+    const options = { decoding: pattern.decoding, seeks, cacheBytes: fast.dfaCacheBytes, budget };
+    return new DfaTable(seeks === "longest start" ? pattern.reversed : pattern.program, options);
   }
 }

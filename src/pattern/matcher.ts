@@ -59,11 +59,14 @@ export class Cursor {
   readonly #window: MatchWindow;
   #forward: Dfa | undefined;
   #backward: Dfa | undefined;
+  #longest: Dfa | undefined;
   #reference: ReferenceEngine | undefined;
   /** Where a paused search stands: the line to go on from, the line in an engine, the end whose start is sought. */
   #pausedFrom = NONE;
   #pausedLine = NONE;
   #pausedEnd = NONE;
+  /** The start whose longest match is sought. */
+  #pausedStart = NONE;
 
   constructor(engines: Engines, text: Text) {
     this.#engines = engines;
@@ -106,8 +109,18 @@ export class Cursor {
     }
   }
 
-  /** The start of the leftmost-first match within `from` to `to`. */
+  /** The start of the leftmost match within `from` to `to`. */
   find(from: number, to: number): number {
+    const start = this.#pausedStart === NONE ? this.#findFirst(from, to) : this.#pausedStart;
+    const engines = this.#engines;
+    if (start < 0 || !engines.pattern.prefersLongest || !engines.usesDfa) return start;
+    this.#longest ??= new Dfa(engines.longest, this.#text, engines.budget);
+    this.end = this.#longest.findEnd(start, to, false);
+    this.#pausedStart = this.end === PAUSED ? start : NONE;
+    return this.end === PAUSED ? this.#pause() : start;
+  }
+
+  #findFirst(from: number, to: number): number {
     const end = this.#pausedEnd === NONE ? this.#findEnd(from, to, false) : this.#pausedEnd;
     this.#pausedEnd = NONE;
     if (end < 0) return end === PAUSED ? this.#pause() : NONE;
@@ -154,7 +167,7 @@ export class Cursor {
 
   #referenceEngine(): ReferenceEngine {
     const { pattern, budget, visited } = this.#engines;
-    this.#reference ??= new ReferenceEngine(pattern.program, this.#text, { budget, visited });
+    this.#reference ??= new ReferenceEngine(pattern, this.#text, { budget, visited });
     return this.#reference;
   }
 }

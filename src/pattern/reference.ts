@@ -38,19 +38,25 @@ export class ReferenceEngine {
   /** The slots of the last match found. */
   slots: number[] = [];
   readonly #program: Program;
+  readonly #prefersLongest: boolean;
   readonly #text: Text;
   readonly #budget: StepBudget;
   readonly #visited: VisitedSet;
   #paused: { at: number; threads: Thread[]; best: number[] | undefined } | undefined;
 
-  constructor(program: Program, text: Text, { budget, visited }: { budget: StepBudget; visited: VisitedSet }) {
+  constructor(
+    { program, prefersLongest }: { program: Program; prefersLongest: boolean },
+    text: Text,
+    { budget, visited }: { budget: StepBudget; visited: VisitedSet },
+  ) {
     this.#program = program;
+    this.#prefersLongest = prefersLongest;
     this.#text = text;
     this.#budget = budget;
     this.#visited = visited;
   }
 
-  /** The end of the leftmost-first match within `from` to `to`. */
+  /** The end of the leftmost match within `from` to `to`. */
   find(from: number, to: number, withGroups: boolean): number {
     const { ops, args, nexts, sets, start } = this.#program;
     let { at, threads, best } = this.#paused ?? { at: from, threads: [], best: undefined };
@@ -60,11 +66,14 @@ export class ReferenceEngine {
       const unit = at < to ? this.#text.unitAt(at) : undefined;
       const survivors: Thread[] = [];
       for (const { pc, slots } of this.#follow(threads, at, withGroups)) {
+        // Threads that started earlier come first.
+        if (best && slots[0] > best[0]) break;
         if (ops[pc] === MATCH) {
           best = withSlot(slots, 1, at);
-          break;
+          if (!this.#prefersLongest) break;
+        } else if (unit !== undefined && contains(sets[args[pc]], symbolOf(unit))) {
+          survivors.push({ pc: nexts[pc], slots });
         }
-        if (unit !== undefined && contains(sets[args[pc]], symbolOf(unit))) survivors.push({ pc: nexts[pc], slots });
       }
       threads = survivors;
       if (unit === undefined || (best && threads.length === 0)) break;

@@ -41,6 +41,13 @@ export function absolutePath(...parts: string[]): string {
   return withSlashes(builtin("node:path").resolve(...parts));
 }
 
+const TIME_FIELDS = { modified: "mtimeMs", accessed: "atimeMs", created: "birthtimeMs" } as const;
+
+/** In milliseconds, as finely as the runtime tells it. Links are followed. */
+export function fileTime(path: string, which: keyof typeof TIME_FIELDS): number {
+  return nodeFs().statSync(path)[TIME_FIELDS[which]];
+}
+
 export class NativeFile {
   readonly #descriptor: number;
 

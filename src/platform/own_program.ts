@@ -10,6 +10,12 @@ function isExecutable(): boolean {
   return (Bun?.isStandaloneExecutable ?? Deno?.build.standalone) === true;
 }
 
+/** The name under which it was started, which may be that of a link, without an extension. */
+export function startedName(): string {
+  const { argv, argv0 } = nodeProcess();
+  return (isExecutable() ? argv0 : argv[1] ?? "").replace(/^.*[\\/]|\.\w+$/g, "");
+}
+
 function pathOrUrl(relative: string): string {
   const url = new URL(relative, import.meta.url);
   return url.protocol === "file:" ? builtin("node:url").fileURLToPath(url) : url.href;

@@ -1,8 +1,9 @@
 // The process's arguments, streams, signals and exit.
 import type { Readable, Writable } from "node:stream";
+import { decodeExactUtf8 } from "../util/bytes.ts";
 import { codeOf } from "../util/errors.ts";
 import { nodeFs } from "./files.ts";
-import { builtin, nodeProcess } from "./runtime.ts";
+import { builtin, isSystem, nodeProcess } from "./runtime.ts";
 
 export type OutputStream = "stdout" | "stderr";
 export type StopSignal = "SIGINT" | "SIGTERM";
@@ -24,6 +25,12 @@ const { Bun, Deno } = globalThis as Globals;
 
 export function commandArguments(): string[] {
   return nodeProcess().argv.slice(2);
+}
+
+/** A runtime gives U+FFFD for bytes of an argument that are not UTF-8. Only Linux can tell that from a real one. */
+export function hasBrokenArgument(): boolean {
+  if (!isSystem("linux") || !commandArguments().some((word) => word.includes("\uFFFD"))) return false;
+  return decodeExactUtf8(nodeFs().readFileSync("/proc/self/cmdline")) === undefined;
 }
 
 export function exit(code: number): never {
@@ -90,6 +97,16 @@ export function hasPipedInput(): boolean {
   } catch {
     return false;
   }
+}
+
+/** Where standard output goes to a regular file: whether a path is that file. */
+export function outputFileTest(): ((path: string) => boolean) | undefined {
+  const output = nodeFs().fstatSync(DESCRIPTORS.stdout, { bigint: true });
+  if (!output.isFile()) return undefined;
+  return (path) => {
+    const file = nodeFs().statSync(path, { bigint: true, throwIfNoEntry: false });
+    return file?.ino === output.ino && file.dev === output.dev;
+  };
 }
 
 /** Such as the path that a shell makes of `<(command)`. */

@@ -7,7 +7,7 @@ import { type Decoding, PieceDecoder } from "../util/encoding.ts";
 import { LineBuffer } from "./line_buffer.ts";
 
 const SNIFFED_BYTES = 8 * 1024;
-/** ripgrep reads this much at a time, and shows nothing of a read that holds a NUL. */
+/** As much as ripgrep reads at a time. */
 const NUL_BLOCK_BYTES = 64 * 1024;
 const DOT = 0x2e;
 
@@ -18,10 +18,14 @@ const NEVER_TEXT = new Set(
 );
 
 export interface BinaryPolicy {
-  /** By a file's name and its first bytes; by a NUL anywhere in it; or not at all. */
-  detect: "content" | "nul" | "never";
-  /** From there on it is not searched; or its matches are only counted; or that, with each NUL ending a line. */
-  then: "quit" | "count" | "split";
+  /** By a file's name and its first bytes; by a NUL anywhere in it, or in its first block; or not at all. */
+  detect: "content" | "nul" | "first block" | "never";
+  /** From there on it is not searched; or its matches are only counted; or they are shown all the same. */
+  then: "quit" | "count" | "show";
+  /** From there on, each NUL ends a line. */
+  splits?: boolean;
+  /** A file turns binary at the start of the block that holds its first NUL. */
+  blockBytes?: number;
 }
 
 export function hasBinaryName(name: string): boolean {
@@ -108,21 +112,24 @@ export class BinaryDetector {
   /** Looks at the lines at hand, which it may cut short or split. */
   inspect(): void {
     if (this.isBinary) this.rowsEnd = TEXT_START;
-    else if (this.#policy.detect === "nul") this.#findNul();
-    if (!this.isBinary) return;
+    else if (this.nulAt === undefined) this.#findNul();
     const buffer = this.#buffer;
-    if (this.#policy.then === "quit") buffer.end = this.rowsEnd;
-    if (this.#policy.then !== "split") return;
+    if (this.quits) buffer.end = this.rowsEnd;
+    if (this.nulAt === undefined || !this.#policy.splits) return;
     const { bytes } = buffer.arena;
     for (let at = TEXT_START; at < buffer.filled; at++) if (bytes[at] === 0) bytes[at] = LF;
   }
 
   #findNul(): void {
     const { arena: { kernels }, filled, offset } = this.#buffer;
-    const nul = kernels.findByte(TEXT_START, filled, 0);
-    if (nul >= filled) return;
-    this.isBinary = true;
+    const { detect, then, blockBytes = NUL_BLOCK_BYTES } = this.#policy;
+    const reach = detect === "nul" ? Infinity : detect === "first block" ? blockBytes : 0;
+    const to = Math.min(filled, TEXT_START + reach - offset);
+    const nul = to > TEXT_START ? kernels.findByte(TEXT_START, to, 0) : to;
+    if (nul >= to) return;
     this.nulAt = offset + nul - TEXT_START;
-    this.rowsEnd = kernels.lineStart(TEXT_START, Math.max(TEXT_START, nul - this.nulAt % NUL_BLOCK_BYTES));
+    if (then === "show") return;
+    this.isBinary = true;
+    this.rowsEnd = kernels.lineStart(TEXT_START, Math.max(TEXT_START, nul - this.nulAt % blockBytes));
   }
 }

@@ -69,7 +69,7 @@ export class LineBuffer {
     this.arena = arena;
     this.#chunkBytes = chunkBytes;
     this.#read(Math.max(chunkBytes, LONGEST_BOM));
-    const bom = bomAt(arena.bytes, TEXT_START, this.filled);
+    const bom = withoutBom.keepsBom ? undefined : bomAt(arena.bytes, TEXT_START, this.filled);
     this.decoding = bom ?? withoutBom;
     if (bom) this.#drop(bom.length);
     if (isAsIs(this.decoding)) return;

@@ -13,6 +13,8 @@ export interface ScanPlan {
   binary: { walked: BinaryPolicy; named: BinaryPolicy };
   /** The WHATWG label of the files that have no BOM. They are decoded before anything else looks at them. */
   encoding?: string;
+  /** A BOM is text like any other, and selects no encoding. Not in a redacted file, whose rules count characters. */
+  keepsBom?: boolean;
   /** Only matches that start in these lines count. */
   lineRange?: { first: number; last: number };
   /** A larger file is not searched, unless it is binary and so passed over anyway. */
@@ -25,8 +27,8 @@ export interface ScanPlan {
   allMatches?: boolean;
   /** A file's search ends at this many matches, as if there were no more. */
   maxMatches?: number;
-  /** Files are reported even where nothing matched. */
-  reportsAll?: boolean;
+  /** Files are reported even where nothing matched: all, or all but those that an index rules out. */
+  reports?: "all" | "read";
 }
 
 /** The policies of the tools. */
@@ -36,6 +38,6 @@ export const AS_TEXT: Pick<ScanPlan, "lines" | "binary"> = {
 };
 
 /** Whether a file in which the pattern does not occur may be left unread. */
-export function needsOnlyMatches({ invert, reportsAll }: ScanPlan): boolean {
-  return !invert && !reportsAll;
+export function needsOnlyMatches({ invert, reports }: ScanPlan): boolean {
+  return !invert && reports !== "all";
 }

@@ -11,7 +11,7 @@ import type { FastPaths } from "../pattern/engines.ts";
 import { Matcher } from "../pattern/matcher.ts";
 import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
-import { type Content, type Decoding, decodingOf, HEAD_BYTES } from "../util/encoding.ts";
+import { AS_BYTES, type Content, type Decoding, decodingOf, HEAD_BYTES } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 import { BinaryDetector } from "./binary.ts";
 import { type Block, BlockFinder, type Detail } from "./blocks.ts";
@@ -84,7 +84,7 @@ export class Scanner {
     this.#chunkBytes = tuning.chunkBytes;
     this.#decoding = decodingOf(plan.encoding);
     this.#matcher = new Matcher(compilePattern(plan.pattern), this.#arena, tuning);
-    this.#needsOnlyMatches = needsOnlyMatches(plan);
+    this.#needsOnlyMatches = needsOnlyMatches(plan) && !plan.reports;
     this.blocks = new BlockFinder(this.#matcher, plan);
     this.multiline = this.#matcher.pattern.multiline;
   }
@@ -94,8 +94,9 @@ export class Scanner {
   }
 
   /** Reads the start of a file. Most end there and cannot match, and then it gives nothing, unless `isNamed`. */
-  begin(file: OpenFile, isNamed = false): LineBuffer | undefined {
-    const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes, this.#decoding);
+  begin(file: OpenFile, isNamed = false, isRedacted = false): LineBuffer | undefined {
+    const decoding = this.plan.keepsBom && !isRedacted ? AS_BYTES : this.#decoding;
+    const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes, decoding);
     if (isNamed || !buffer.exhausted || !this.#needsOnlyMatches) return buffer;
     const candidate = this.#matcher.firstCandidate(TEXT_START, buffer.filled);
     if (candidate === NONE) return this.#isOverLimit(file) ? buffer : undefined;

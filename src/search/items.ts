@@ -1,7 +1,7 @@
 // A walk that has been made already, by an index. Tasks go through its items in place of the folders.
 import type { Steps } from "../util/steps.ts";
 import type { Account } from "../walk/omission.ts";
-import type { FoundFile, Visit, Visitor } from "../walk/walker.ts";
+import type { FoundFile, Visit, Visitor, WalkRange } from "../walk/walker.ts";
 import type { Gaps } from "./index/gaps.ts";
 import type { Report } from "./report.ts";
 
@@ -28,7 +28,13 @@ export interface Tally {
   account?: Account;
 }
 
-export type Item = Files | Tally | Report;
+/** What the index has not walked: a link, and what lies behind it. */
+export interface Unwalked {
+  kind: "unwalked";
+  ranges: WalkRange[];
+}
+
+export type Item = Files | Tally | Unwalked | Report;
 
 /** Part of a job's work. */
 export interface ItemRange {
@@ -36,7 +42,7 @@ export interface ItemRange {
 }
 
 export function weightOf(item: Item): number {
-  return item.kind === "files" ? item.names.length : 0;
+  return item.kind === "files" ? item.names.length : Number(item.kind === "unwalked");
 }
 
 export interface ItemFile extends FoundFile {
@@ -46,12 +52,20 @@ export interface ItemFile extends FoundFile {
 export interface ItemVisitor extends Pick<Visitor, "hasEnough"> {
   file(file: ItemFile): Visit;
   passOn(item: Report | Tally): void;
+  /** Returns what is left. */
+  walk(ranges: WalkRange[]): Steps<WalkRange[]>;
 }
 
 /** Visits the items in order, until the visitor has enough. Returns what is left. */
 export function* visitItems(items: Item[], visitor: ItemVisitor): Steps<Item[]> {
   for (let at = 0; at < items.length; at++) {
     const item = items[at];
+    if (item.kind === "unwalked") {
+      const ranges = yield* visitor.walk(item.ranges);
+      if (ranges.length > 0) return [{ ...item, ranges }, ...items.slice(at + 1)];
+      if (visitor.hasEnough()) return items.slice(at + 1);
+      continue;
+    }
     if (item.kind !== "files") {
       visitor.passOn(item);
       continue;

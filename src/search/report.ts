@@ -40,6 +40,8 @@ export interface Searched {
 
 export interface FileEnd {
   isBinary: boolean;
+  /** The request names it, so that the other binary policy held. */
+  named: boolean;
   /** Where a NUL was met, under a policy that looks for one. */
   nulAt?: number;
   /** Single matches, as far as they were located. */

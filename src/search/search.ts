@@ -2,8 +2,8 @@
 //
 // A `SearchPlan` becomes a `Job`, with the request's redaction. parallel/ shares a job among threads as tasks, each of
 // which task.ts does, and gives their reports in path order. listed.ts lists the files first where that pays, and
-// piped.ts reads a stream. index/ and filter/ spare reading files that cannot match. coverage.ts keeps the account of
-// what was left out, and hints/ finds out from it what would have matched.
+// piped.ts reads a stream, and ordered.ts sorts files by time. index/ and filter/ spare reading files that cannot
+// match. coverage.ts keeps the account of what was left out, and hints/ finds out from it what would have matched.
 import type { FileSystem } from "../fs/file_system.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
 import { TextFile } from "../redact/text_file.ts";
@@ -13,14 +13,16 @@ import { Coverage } from "./coverage.ts";
 import type { RipgrepFilter } from "./filter/ripgrep.ts";
 import type { Outcome } from "./hints/hints.ts";
 import type { HintWording } from "./hints/wording.ts";
-import type { FileIndex } from "./index/criteria.ts";
+import type { Criteria, FileIndex } from "./index/criteria.ts";
+import type { Item } from "./items.ts";
 import { type Job, NO_BOUNDS, NO_OMISSIONS, type Quota, type TaskQuota, type Tuning } from "./job.ts";
+import type { FileOrder } from "./ordered.ts";
 import type { Pool } from "./parallel/pool.ts";
 import { type Batches, runJob } from "./parallel/run.ts";
 import type { PipeInput } from "./piped.ts";
 import type { Batch, Report } from "./report.ts";
 
-export type { HintWording, Quota, Report };
+export type { FileOrder, HintWording, Quota, Report };
 export type { FileEnd, Searched } from "./report.ts";
 
 export type Engine = "builtin" | "ripgrep";
@@ -32,6 +34,8 @@ export interface SearchPlan extends Pick<Job, "walk" | "scan" | "terms" | "skips
   hints?: boolean;
   /** A stream to search in place of the walk's starts. */
   pipe?: PipeInput;
+  /** The order of the files, where it is not that of the walk. */
+  order?: FileOrder;
 }
 
 interface HintOptions extends Pick<Outcome, "wording" | "filterNames" | "keptNone"> {
@@ -103,9 +107,9 @@ export class Search {
 
   async #start(
     job: Job,
-    { pipe, engine, hints = false }: SearchPlan,
+    { pipe, engine, order, hints = false }: SearchPlan,
     quota: () => TaskQuota,
-  ): Promise<Batches | Iterable<Batch>> {
+  ): Promise<Batches | Iterable<Batch | "stopped">> {
     const { fileSystem, pool, deadline, index } = this.#environment;
     const { walk, scan } = job;
     if (pipe) return (await import("./piped.ts")).runPiped(job, pipe, quota());
@@ -115,17 +119,30 @@ export class Search {
     }
     // Only one walker can know which files it has reached before.
     const resources = { fileSystem, pool: walk.follows?.once ? undefined : pool, deadline, quota };
+    if (order) {
+      const { inOrder, walkedItems } = await import("./ordered.ts");
+      const known = (await this.#askIndex(job, hints)).items;
+      const found = known?.every(({ kind }) => kind !== "unwalked") ? known : await walkedItems(job, resources, known);
+      const items = found && await deadline.run(inOrder(found, order, walk.onDisk));
+      return items ? runJob(job, resources, items) : ["stopped"];
+    }
     if (scan && (!walk.onDisk || this.#ripgrep)) {
       return (await import("./listed.ts")).runListed({ ...job, scan }, resources, this.#ripgrep);
     }
-    if (!index) return runJob(job, resources);
-    const { criteriaOf, questionOf } = await import("./index/criteria.ts");
-    const criteria = criteriaOf(job);
-    const question = questionOf(job, criteria, hints);
-    const items = await (question ? index.select(question, deadline) : index.prepare?.(walk, deadline));
-    if (!items) return runJob({ ...job, index: index.viewFor?.(criteria) }, resources);
+    const { items, criteria } = await this.#askIndex(job, hints);
+    if (!items) return runJob({ ...job, index: index?.viewFor?.(criteria) }, resources);
     // Names that are at hand are listed sooner than they are sent to a thread.
     return runJob(job, scan || job.details?.times ? resources : { ...resources, pool: undefined }, items);
+  }
+
+  async #askIndex(job: Job, omissions: boolean): Promise<{ items?: Item[]; criteria?: Criteria }> {
+    const { index, deadline } = this.#environment;
+    if (!index) return {};
+    const { criteriaOf, questionOf, withLinksFollowed } = await import("./index/criteria.ts");
+    const criteria = criteriaOf(job);
+    const question = questionOf(job, criteria, omissions);
+    const items = await (question ? index.select(question, deadline) : index.prepare?.(job.walk, deadline));
+    return { criteria, items: items && question?.links ? withLinksFollowed(items, job.walk) : items };
   }
 
   /** Only what the reader takes counts, so that the account does not depend on where batches end. */

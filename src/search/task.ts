@@ -14,7 +14,15 @@ import { causeOf, codeOf } from "../util/errors.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
 import { addTo, groupOf, type Omission } from "../walk/omission.ts";
 import type { Place } from "../walk/plan.ts";
-import { causeOfUnreadable, type FoundFile, stepsOf, type Visit, type Visitor, Walker } from "../walk/walker.ts";
+import {
+  causeOfUnreadable,
+  type FoundFile,
+  stepsOf,
+  type Visit,
+  type Visitor,
+  Walker,
+  type WalkRange,
+} from "../walk/walker.ts";
 import { BatchBuilder, FileSink } from "./batch_builder.ts";
 import type { CandidateFilter } from "./filter/filter.ts";
 import { FilterBuilder } from "./index/builder.ts";
@@ -80,11 +88,13 @@ export class TaskRunner implements Visitor {
   }
 
   *#visitRanges(ranges: WorkRange[]): Steps<WorkRange[]> {
-    if (ranges.every((range) => "start" in range)) {
-      return yield* (this.#walker ??= new Walker(this.#job.walk, this.#fileSystem)).walk(ranges, this);
-    }
+    if (ranges.every((range) => "start" in range)) return yield* this.walk(ranges);
     const items = yield* visitItems(ranges.flatMap((range) => "items" in range ? range.items : []), this);
     return items.length > 0 ? [{ items }] : [];
+  }
+
+  walk(ranges: WalkRange[]): Steps<WalkRange[]> {
+    return (this.#walker ??= new Walker(this.#job.walk, this.#fileSystem)).walk(ranges, this);
   }
 
   /** Readies it for files that the caller visits itself. */
@@ -247,7 +257,7 @@ export class TaskRunner implements Visitor {
 
   #read(found: FoundFile, file: OpenFile, scanner: Scanner, redactor?: Redactor): Visit {
     try {
-      const buffer = scanner.begin(file, found.named);
+      const buffer = scanner.begin(file, found.named, redactor !== undefined);
       if (buffer) return this.#scan(found, scanner, buffer, { file, name: found.name, named: found.named, redactor });
     } catch (error) {
       file.close();
@@ -296,8 +306,15 @@ export class TaskRunner implements Visitor {
     const { isBinary, nulAt, searchedFile } = scan.binary;
     if (isBinary && !found.named && count === 0) this.#omitBinary(found);
     if (searchedFile) this.#batch.add({ kind: "binary", path: found.shown, matches: count > 0, ...searchedFile });
-    if (count > 0 || (this.#job.scan?.reportsAll && !scan.skipped)) {
-      sink.reportEnd(count, { isBinary, nulAt, occurrences, bytes, termCounts: this.#counter?.take() });
+    if (count > 0 || (this.#job.scan?.reports && !scan.skipped)) {
+      sink.reportEnd(count, {
+        isBinary,
+        named: found.named,
+        nulAt,
+        occurrences,
+        bytes,
+        termCounts: this.#counter?.take(),
+      });
     }
     if (fault !== undefined) this.unreadable(found.shown, fault);
     if (scan.isPartial) this.#batch.add({ kind: "partial", path: found.shown });

@@ -12,9 +12,13 @@ export const HEAD_BYTES = 256;
 export interface Decoding {
   encoding: string;
   by: "bom" | "request" | "default";
+  /** Not even a BOM overrules it. */
+  keepsBom?: boolean;
 }
 
 export const BY_DEFAULT: Decoding = { encoding: "utf-8", by: "default" };
+
+export const AS_BYTES: Decoding = { ...BY_DEFAULT, keepsBom: true };
 
 /** That of the files with no BOM, given a request's label. It throws for a label that cannot be decoded. */
 export function decodingOf(label: string | undefined): Decoding {

@@ -3,7 +3,7 @@
 import { type Entry, type FileSystem, kindOfEntry } from "../fs/file_system.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { FlagSelection } from "./flag_selection.ts";
-import { IgnoreChain, type IgnoreMatch } from "./ignore_rules.ts";
+import type { IgnoreChain, IgnoreMatch } from "./ignore_rules.ts";
 import { FILTERED, type Omission } from "./omission.ts";
 import { isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
 import { type OnUnreadable, RuleFiles } from "./rule_files.ts";
@@ -59,7 +59,7 @@ export class Folders {
   *start(start: Start, onUnreadable: OnUnreadable): Steps<Folder> {
     const { real, shown, rulesFrom } = start;
     const selection = this.#selectionAt(start.selectedAs ?? shown);
-    let ignores = yield* this.rules.withExcludes(IgnoreChain.EMPTY, rulesFrom);
+    let ignores = yield* this.rules.firstRules(start);
     let match: IgnoreMatch | undefined;
     for (let above = rulesFrom; above !== real;) {
       const name = real.slice(above.length, real.indexOf("/", above.length));
@@ -68,12 +68,14 @@ export class Folders {
         shown: above.startsWith(this.#plan.root) ? above.slice(this.#plan.root.length) : above,
       };
       const entries = yield* this.rules.findRuleEntries(above);
-      ignores = yield* this.rules.withRulesOf(place, { ignores, entries, onUnreadable });
+      ignores = yield* this.rules.withRulesOf(place, { ignores, entries, onUnreadable, isAbove: true });
       match = ignores.match(name, true) ?? match;
       ignores = ignores.into(name);
       above += `${name}/`;
     }
-    const dropsCatchAlls = isFolder(start) && real !== this.#plan.root ? { match } : undefined;
+    ignores = yield* this.rules.withRulesOfRoot(ignores, (start.selectedAs ?? shown).split("/").slice(0, -1));
+    const keepsAllRules = !isFolder(start) || real === this.#plan.root || this.#plan.ignorePolicy?.likeRipgrep;
+    const dropsCatchAlls = keepsAllRules ? undefined : { match };
     return { real, shown, depth: 0, ignores, selection, dropsCatchAlls };
   }
 
@@ -164,7 +166,7 @@ export class Folders {
   }
 
   #decide(name: string, choice: Choice, match: IgnoreMatch | undefined): Decision {
-    if (name === ".git") return { cause: "git" };
+    if (name === ".git" && !this.#plan.reachesGit) return { cause: "git" };
     if (choice === "unwanted") return FILTERED;
     if (choice === "forced") return true;
     const hidden = choice !== "unhidden" && this.#isHidden(name, match);

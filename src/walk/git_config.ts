@@ -7,7 +7,7 @@ import { type Circumstances, holds } from "./git_conditions.ts";
 import { booleanOf, isOn, normalKey, parseConfig, type Setting } from "./git_config_syntax.ts";
 import { type GitFolders, gitHome, usersGitFile, withHome } from "./git_folders.ts";
 
-const SYSTEM_FILE = "/etc/gitconfig";
+export const SYSTEM_FILE = "/etc/gitconfig";
 /** Git's own limit. */
 const MAX_INCLUDE_DEPTH = 10;
 /** Depth alone is no bound: a file that includes itself ten times would be read ten billion times. */

@@ -1,7 +1,8 @@
 // What a repository's layout and configuration say about its files. Only the disk has any.
 import { disk, readSettings, realPathOf } from "../fs/disk.ts";
 import { asFolder } from "../fs/path.ts";
-import { GitConfig } from "./git_config.ts";
+import { variables } from "../platform/environment.ts";
+import { GitConfig, SYSTEM_FILE } from "./git_config.ts";
 import { isOn } from "./git_config_syntax.ts";
 import { gitFoldersOf, usersGitFile, withHome } from "./git_folders.ts";
 
@@ -33,7 +34,19 @@ export function ignoreSettingsOf(top: string, config: GitConfig): IgnoreSettings
   };
 }
 
-function realFileAt(path: string): string | undefined {
+/** ripgrep takes the first `excludesFile` in the user's files or the system's, and follows no include. */
+export function globalIgnoreOfRipgrep(): string | undefined {
+  const { GIT_CONFIG_GLOBAL, GIT_CONFIG_SYSTEM } = variables();
+  const files = [GIT_CONFIG_GLOBAL, withHome("~/.gitconfig"), usersGitFile("config"), GIT_CONFIG_SYSTEM || SYSTEM_FILE];
+  const named = files.map((file) =>
+    file && /^[ \t]*excludesfile *= *"?([^\s"]+)"?\s*$/im.exec(readSettings(file) ?? "")?.[1]
+  );
+  const path = named.find(Boolean) ?? usersGitFile("ignore");
+  return path && realFileAt(disk.resolve(withHome(path)));
+}
+
+/** Through links. Nothing unless it is a regular file. */
+export function realFileAt(path: string): string | undefined {
   const real = disk.kindOf(path) && realPathOf(path);
   return real && disk.kindOf(real) === "file" ? real : undefined;
 }

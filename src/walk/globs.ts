@@ -53,8 +53,11 @@ export function splitList(glob: string, field: string): string[] {
   return parts.length > 1 && filled.length > 0 && filled.every((part) => /^[*!]/.test(part)) ? filled : [glob];
 }
 
-/** `{a,b}` gives each choice, `{1..3}` each number, and `{a}` both `a` and itself. */
-export function expandBraces(glob: string, field: string): string[] {
+/**
+ * `{a,b}` gives each choice, `{1..3}` each number, and `{a}` both `a` and itself. With `onlyChoices`, as in ripgrep,
+ * there is only the first of those rules, and an empty choice beside others is none.
+ */
+export function expandBraces(glob: string, field: string, { onlyChoices = false } = {}): string[] {
   const braces = bracesOf(glob, field);
   const check = (count: number): void => {
     if (count > MAX_EXPANSIONS) {
@@ -64,7 +67,7 @@ export function expandBraces(glob: string, field: string): string[] {
   };
   const choicesAt = (start: number, { end, commas }: BracePair): string[] => {
     const [, first, last] = /^(\d{1,9})\.\.(\d{1,9})$/.exec(glob.slice(start + 1, end)) ?? [];
-    if (first) {
+    if (first && !onlyChoices) {
       const length = Math.abs(Number(last) - Number(first)) + 1;
       check(length);
       const low = Math.min(Number(first), Number(last));
@@ -75,6 +78,7 @@ export function expandBraces(glob: string, field: string): string[] {
       choices.push(...expand(cut + 1, commas[at] ?? end));
       check(choices.length);
     });
+    if (onlyChoices) return choices.some(Boolean) ? choices.filter(Boolean) : [""];
     return commas.length > 0 ? choices : [...new Set([...choices, ...choices.map((choice) => `{${choice}}`)])];
   };
   const expand = (from: number, to: number): string[] => {

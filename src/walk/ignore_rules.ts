@@ -1,5 +1,6 @@
 // Ignore files, and the immutable chain of those in force in a folder. Like git, they match a name's bytes.
-import { asByteString, toByteString } from "../util/bytes.ts";
+import { asByteString } from "../util/bytes.ts";
+import { ripgrepRules } from "./ripgrep_globs.ts";
 import { type Rule, RuleCursor } from "./rule_cursor.ts";
 import { GLOBSTAR, lowered, parseComponents } from "./wildcard.ts";
 
@@ -26,9 +27,22 @@ function trimUnescapedSpaces(text: string): string {
   return text.slice(0, end);
 }
 
-export function parseIgnoreFile(bytes: Uint8Array, foldsCase: boolean): RuleCursor {
-  const lines = toByteString(bytes).replace(/^\xef\xbb\xbf/, "").split("\n");
-  return RuleCursor.of(lines.flatMap((line, at) => parseRule(line.replace(/\r$/, ""), at + 1, foldsCase) ?? []));
+/** ripgrep passes over a line that is no glob. */
+function linesForRipgrep(line: string): string[] {
+  try {
+    return ripgrepRules(line, { flag: "an ignore file", inFile: true });
+  } catch {
+    return [];
+  }
+}
+
+/** `text` is a byte string. */
+export function parseIgnoreFile(text: string, { foldsCase = false, likeRipgrep = false } = {}): RuleCursor {
+  const lines = text.replace(/^\xef\xbb\xbf/, "").split(/\r?\n|\r$/);
+  return RuleCursor.of(lines.flatMap((line, at) => {
+    const meant = likeRipgrep ? linesForRipgrep(foldsCase ? lowered(line) : line) : [line];
+    return meant.flatMap((each) => parseRule(each, at + 1, foldsCase) ?? []);
+  }));
 }
 
 export interface IgnoreFile {
@@ -39,6 +53,8 @@ export interface IgnoreFile {
   rank: number;
   /** Git's rules stop at a nested repository. */
   belongsToGit: boolean;
+  /** It has no effect outside a repository. */
+  needsRepository: boolean;
   /** Its cursor is for `lowered` names. */
   foldsCase: boolean;
   cursor: RuleCursor;
@@ -58,37 +74,44 @@ export interface IgnoreMatch {
   rule: Rule;
 }
 
+/** What a chain knows of the repository that its folder is in. */
+export interface GitScope {
+  isRepository: boolean;
+  /** Whether git's rules ignore case there. */
+  foldsCase: boolean;
+}
+
 export class IgnoreChain {
-  static readonly EMPTY: IgnoreChain = new IgnoreChain([], false);
-  /** Whether git's rules ignore case in the repository that the folder is in. */
-  readonly gitFoldsCase: boolean;
+  static readonly EMPTY: IgnoreChain = new IgnoreChain([], { isRepository: false, foldsCase: false });
+  readonly git: GitScope;
   /** Strongest first. */
   readonly #files: IgnoreFile[];
 
-  private constructor(files: IgnoreFile[], gitFoldsCase: boolean) {
-    this.gitFoldsCase = gitFoldsCase;
+  private constructor(files: IgnoreFile[], git: GitScope) {
+    this.git = git;
     this.#files = files;
   }
 
   /** In one folder, chains with the same key give the same matches. */
   get key(): string {
-    return this.#files.map(({ version, from }) => `${version}:${from}`).join();
+    return this.git.isRepository +
+      this.#files.map((file) => `${file.version}:${file.needsRepository}${file.from}`).join();
   }
 
   with(file: IgnoreFile): IgnoreChain {
-    return new IgnoreChain([file, ...this.#files].sort((a, b) => b.rank - a.rank), this.gitFoldsCase);
+    return new IgnoreChain([file, ...this.#files].sort((a, b) => b.rank - a.rank), this.git);
   }
 
   /** At a repository's top, where the git rules from above end. */
-  intoRepository(gitFoldsCase: boolean): IgnoreChain {
-    return new IgnoreChain(this.#files.filter((file) => !file.belongsToGit), gitFoldsCase);
+  intoRepository(git: GitScope): IgnoreChain {
+    return new IgnoreChain(this.#files.filter((file) => !file.belongsToGit), git);
   }
 
   /** For a folder that a request names: a rule that would leave it empty cannot be what was meant. */
   withoutCatchAlls(also: Rule | undefined): IgnoreChain {
     return new IgnoreChain(
       this.#files.map((file) => ({ ...file, cursor: file.cursor.withoutCatchAlls(also), version: nextVersion() })),
-      this.gitFoldsCase,
+      this.git,
     );
   }
 
@@ -101,7 +124,7 @@ export class IgnoreChain {
       changed ||= cursor !== file.cursor;
       if (!cursor.isEmpty) files.push(cursor === file.cursor ? file : { ...file, cursor });
     }
-    return changed ? new IgnoreChain(files, this.gitFoldsCase) : this;
+    return changed ? new IgnoreChain(files, this.git) : this;
   }
 
   /** The rule that decides about an entry of the folder; a negated one lets it in. */
@@ -109,10 +132,11 @@ export class IgnoreChain {
     const files = this.#files;
     if (files.length === 0) return undefined;
     const bytes = asByteString(name);
-    const folded = this.gitFoldsCase ? lowered(bytes) : bytes;
+    let folded: string | undefined;
     for (let at = 0; at < files.length; at++) {
-      const rule = files[at].cursor.match(files[at].foldsCase ? folded : bytes, isFolder);
-      if (rule) return { file: files[at], rule };
+      const file = files[at];
+      const rule = file.cursor.match(file.foldsCase ? folded ??= lowered(bytes) : bytes, isFolder);
+      if (rule && (this.git.isRepository || !file.needsRepository)) return { file, rule };
     }
     return undefined;
   }

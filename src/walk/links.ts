@@ -12,6 +12,8 @@ import type { Selection } from "./selection.ts";
 /** What an entry is once links are resolved. */
 export interface Target {
   kind: Kind;
+  /** A fault to report whatever the filters and rules say of the link. */
+  fault?: string;
   /**
    * Why the walk does not go there, given the file's shown path or the folder; a string is a fault. It may be asked
    * again of the same file, since a visitor may leave one for later.
@@ -43,14 +45,16 @@ export class Links {
     const real = realPathOf(path);
     const kind = real === undefined ? undefined : disk.kindOf(real);
     // A link that leads nowhere passes for a folder, so that it is reported whatever files the globs select.
-    if (real === undefined || !kind) return this.#target(path, "folder", "dangling");
+    const danglingKind = this.#following.faults === "as a file" ? "file" : "folder";
+    if (real === undefined || !kind) return this.#target(path, danglingKind, "dangling");
     if (!isWithin(this.#following, real)) return this.#target(real, kind, "outside");
     const isLoop = kind === "folder" && foldersAbove(path).some((above) => realPathOf(above) === real);
     return this.#target(real, kind, isLoop ? "loop" : undefined);
   }
 
   #target(real: string, kind: Kind, fault?: keyof typeof LINK_FAULTS): Target {
-    return { kind, refusal: (as) => this.#refusal(real, as, fault) };
+    const isAlways = fault && fault !== "outside" && this.#following.faults === "always";
+    return { kind, fault: isAlways ? LINK_FAULTS[fault] : undefined, refusal: (as) => this.#refusal(real, as, fault) };
   }
 
   *#refusal(real: string, as: string | Folder, fault?: keyof typeof LINK_FAULTS): Steps<Omission | string | undefined> {

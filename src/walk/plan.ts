@@ -17,6 +17,21 @@ export interface Start extends Place {
   selectedAs?: string;
 }
 
+/** How ignore rules differ from those of the tools. */
+export interface IgnorePolicy {
+  /** The files, their globs and git's settings are read as ripgrep reads them, and not as git does. */
+  likeRipgrep?: boolean;
+  /** Git's rules count only inside a repository. */
+  requiresGit?: boolean;
+  /** The user's global excludes; a repository's `info/exclude`; the ignore files above a start. */
+  skipsGlobal?: boolean;
+  skipsExclude?: boolean;
+  skipsParents?: boolean;
+  foldsCase?: boolean;
+  /** Further rules, weaker than all others, which count from the root even with `noIgnore`. Each is a byte string. */
+  extraFiles?: { path: string; text: string }[];
+}
+
 /** What to walk, as plain data that can be sent to a thread. */
 export interface WalkPlan {
   root: string;
@@ -29,8 +44,9 @@ export interface WalkPlan {
   noIgnore: boolean;
   /** Weakest first. */
   ignoreFiles: string[];
-  /** Git's rules match in their exact case whatever `core.ignoreCase` says, as they do in ripgrep. */
-  exactCaseRules?: boolean;
+  ignorePolicy?: IgnorePolicy;
+  /** `.git` is hidden by its name alone, like any other. */
+  reachesGit?: boolean;
   prune: string[];
   filters: GlobFilters | FlagFilters;
   /** The real folders that a link may lead into for a hint to look there. */

@@ -1,43 +1,67 @@
 // Reads the ignore files of a folder, and git's excludes where it is a repository's top.
-import { type Entry, entryOf, type FileSystem, nameOfEntry, readWhole } from "../fs/file_system.ts";
+import { type Entry, entryOf, type FileSystem, type Kind, nameOfEntry, readWhole } from "../fs/file_system.ts";
+import { asByteString, toByteString } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { GitConfig } from "./git_config.ts";
-import { type IgnoreSettings, ignoreSettingsOf } from "./git_layout.ts";
-import { type IgnoreChain, type IgnoreFile, nextVersion, parseIgnoreFile } from "./ignore_rules.ts";
-import type { Place, WalkPlan } from "./plan.ts";
+import { globalIgnoreOfRipgrep, type IgnoreSettings, ignoreSettingsOf, realFileAt } from "./git_layout.ts";
+import { IgnoreChain, type IgnoreFile, nextVersion, parseIgnoreFile } from "./ignore_rules.ts";
+import type { IgnorePolicy, Place, Start, WalkPlan } from "./plan.ts";
+import { lowered } from "./wildcard.ts";
 
 const MAX_IGNORE_FILE_BYTES = 16 << 20;
-const GIT_ENTRIES = [entryOf(".git", "folder"), entryOf(".git", "file"), entryOf(".git", "link")];
+const KINDS: Kind[] = ["folder", "file", "link"];
 /** Below the ranks of the ignore files in a folder, which count from 0. */
+const EXTRA_RANK = -3;
 const GLOBAL_RANK = -2;
 const EXCLUDE_RANK = -1;
 const NO_SETTINGS: IgnoreSettings = { global: undefined, local: undefined, foldsCase: false };
 
-type Rules = Pick<IgnoreFile, "cursor" | "version">;
+type Rules = Pick<IgnoreFile, "cursor" | "version" | "foldsCase">;
+type RuleSource = Pick<IgnoreFile, "path" | "from" | "rank" | "belongsToGit">;
 
-/** What is cached of an ignore file. `core.ignoreCase` may change while the file does not, so it has room for both. */
+/** What is cached of an ignore file. How it is read may change while the file does not, so it has room for each way. */
 interface Readings {
-  bytes: Uint8Array;
-  exact?: Rules;
-  folded?: Rules;
+  text: string;
+  byWay: Map<string, Rules>;
 }
 
 export type OnUnreadable = (shown: string, cause: string) => void;
 
+/** A folder's entries that bear on its rules, and the rules so far. */
+interface Arrival {
+  ignores: IgnoreChain;
+  entries: Entry[];
+  onUnreadable: OnUnreadable;
+  /** It lies on the way down to a start. */
+  isAbove?: boolean;
+}
+
 export class RuleFiles {
   readonly #plan: WalkPlan;
+  readonly #policy: IgnorePolicy;
   readonly #fileSystem: FileSystem;
-  /** The entries that bear on a folder's rules. */
+  /** The entries that make a folder a repository's top, and all that bear on its rules. */
+  readonly #topEntries: Entry[];
   readonly #ruleEntries: Entry[];
   readonly #gitConfig = new GitConfig();
   /** By top folder. Every start asks for those of the repository around it. */
   readonly #settings = new Map<string, IgnoreSettings>();
+  readonly #extraFiles: IgnoreFile[];
 
   constructor(plan: WalkPlan, fileSystem: FileSystem) {
     this.#plan = plan;
+    this.#policy = plan.ignorePolicy ?? {};
     this.#fileSystem = fileSystem;
-    this.#ruleEntries = plan.noIgnore ? [] : [...GIT_ENTRIES, ...plan.ignoreFiles];
+    const { likeRipgrep, extraFiles = [] } = this.#policy;
+    const tops = likeRipgrep ? [".git", ".jj"] : [".git"];
+    this.#topEntries = tops.flatMap((name) => KINDS.map((kind) => entryOf(name, kind)));
+    const links = likeRipgrep && plan.onDisk ? plan.ignoreFiles.map((name) => entryOf(name, "link")) : [];
+    this.#ruleEntries = plan.noIgnore ? [] : [...this.#topEntries, ...plan.ignoreFiles, ...links];
+    this.#extraFiles = extraFiles.map(({ path, text }) => ({
+      ...{ path, from: plan.root, rank: EXTRA_RANK, belongsToGit: false, needsRepository: false },
+      ...this.#rulesOf({ text, byWay: new Map() }, false),
+    }));
   }
 
   areIn(listing: Entry[]): boolean {
@@ -54,19 +78,41 @@ export class RuleFiles {
     return entries;
   }
 
-  *withRulesOf(
-    { real, shown }: Place,
-    { ignores, entries, onUnreadable }: { ignores: IgnoreChain; entries: Entry[]; onUnreadable: OnUnreadable },
-  ): Steps<IgnoreChain> {
+  /** The rules in force before any folder's own are read. Git's global ones count outside a repository too. */
+  *firstRules({ rulesFrom }: Start): Steps<IgnoreChain> {
+    if (this.#policy.likeRipgrep) return IgnoreChain.EMPTY;
+    return yield* this.#withExcludes(IgnoreChain.EMPTY, rulesFrom, { isRepository: false, skipsLocal: true });
+  }
+
+  /** Adds the files whose rules count from the root, at a start that is reached from there by these names. */
+  *withRulesOfRoot(ignores: IgnoreChain, names: string[]): Steps<IgnoreChain> {
+    const files = [...this.#extraFiles];
+    const { likeRipgrep, skipsGlobal, requiresGit = false } = this.#policy;
+    const path = likeRipgrep && !skipsGlobal && this.#readsGitSettings && this.#asked(globalIgnoreOfRipgrep);
+    const global = path && (yield* this.#excludesAt({ path, from: this.#plan.root, rank: GLOBAL_RANK }, ignores));
+    if (global) files.push({ ...global, belongsToGit: false, needsRepository: requiresGit });
+    return files.reduce((chain, file) => {
+      const bytes = names.map((name) => file.foldsCase ? lowered(asByteString(name)) : asByteString(name));
+      const cursor = bytes.reduce((above, name) => above.into(name), file.cursor);
+      return chain.with({ ...file, cursor, from: file.from + names.join("/") });
+    }, ignores);
+  }
+
+  *withRulesOf({ real, shown }: Place, { ignores, entries, onUnreadable, isAbove }: Arrival): Steps<IgnoreChain> {
     if (this.#plan.noIgnore) return ignores;
-    if (GIT_ENTRIES.some((entry) => entries.includes(entry))) ignores = yield* this.withExcludes(ignores, real);
-    const { ignoreFiles } = this.#plan;
-    for (let rank = 0; rank < ignoreFiles.length; rank++) {
-      const name = ignoreFiles[rank];
-      if (!entries.includes(name)) continue;
-      const belongsToGit = name === ".gitignore";
+    const skipsOwn = isAbove && this.#policy.skipsParents;
+    if (this.#topEntries.some((entry) => entries.includes(entry))) {
+      ignores = yield* this.#withExcludes(ignores, real, { isRepository: true, skipsLocal: skipsOwn });
+    }
+    for (const [rank, name] of skipsOwn ? [] : this.#plan.ignoreFiles.entries()) {
+      const link = entryOf(name, "link");
+      const isLinked = entries.includes(link) && this.#ruleEntries.includes(link);
+      const path = isLinked ? this.#asked(targetOf(real + name)) : entries.includes(name) && real + name;
+      if (!path) continue;
       try {
-        ignores = yield* this.#withFile(ignores, { path: real + name, from: real, rank, belongsToGit });
+        ignores = ignores.with(
+          yield* this.#read({ path, from: real, rank, belongsToGit: name === ".gitignore" }, ignores),
+        );
       } catch (error) {
         onUnreadable(shown + name, `ignore rules not applied: ${causeOf(error)}`);
       }
@@ -74,23 +120,43 @@ export class RuleFiles {
     return ignores;
   }
 
-  /** Starts git's rules anew. The two files are usually missing, and like git we take an unreadable one for missing. */
-  *withExcludes(ignores: IgnoreChain, top: string): Steps<IgnoreChain> {
+  /** Starts git's rules anew, but for ripgrep's way of not requiring git, which knows of no repository. */
+  *#withExcludes(
+    ignores: IgnoreChain,
+    top: string,
+    { isRepository, skipsLocal }: { isRepository: boolean; skipsLocal: boolean | undefined },
+  ): Steps<IgnoreChain> {
+    const { likeRipgrep, requiresGit, skipsGlobal, skipsExclude } = this.#policy;
     const { global, local, foldsCase } = this.#settingsOf(top);
-    ignores = ignores.intoRepository(foldsCase && !this.#plan.exactCaseRules);
-    for (const [path, rank] of [[global, GLOBAL_RANK], [local, EXCLUDE_RANK]] as const) {
-      if (path === undefined) continue;
-      try {
-        ignores = yield* this.#withFile(ignores, { path, from: top, rank, belongsToGit: true });
-      } catch {
-        continue;
-      }
+    if (requiresGit || !likeRipgrep) {
+      ignores = ignores.intoRepository({ isRepository, foldsCase: foldsCase && !likeRipgrep });
+    }
+    const sources = [
+      { path: skipsGlobal || likeRipgrep ? undefined : global, rank: GLOBAL_RANK },
+      { path: skipsExclude || skipsLocal ? undefined : local, rank: EXCLUDE_RANK },
+    ];
+    for (const { path, rank } of sources) {
+      const file = path && (yield* this.#excludesAt({ path, from: top, rank }, ignores));
+      if (file) ignores = ignores.with(file);
     }
     return ignores;
   }
 
+  /** Such a file is usually missing, and like git we take an unreadable one for missing. */
+  *#excludesAt(source: Omit<RuleSource, "belongsToGit">, ignores: IgnoreChain): Steps<IgnoreFile | undefined> {
+    try {
+      return yield* this.#read({ ...source, belongsToGit: true }, ignores);
+    } catch {
+      return undefined;
+    }
+  }
+
+  get #readsGitSettings(): boolean {
+    return !this.#plan.noIgnore && this.#plan.onDisk && this.#plan.ignoreFiles.includes(".gitignore");
+  }
+
   #settingsOf(top: string): IgnoreSettings {
-    if (this.#plan.noIgnore || !this.#plan.onDisk || !this.#plan.ignoreFiles.includes(".gitignore")) return NO_SETTINGS;
+    if (!this.#readsGitSettings) return NO_SETTINGS;
     const known = this.#settings.get(top);
     if (known) return known;
     const settings = ignoreSettingsOf(top, this.#gitConfig);
@@ -99,21 +165,44 @@ export class RuleFiles {
     return settings;
   }
 
-  *#withFile(ignores: IgnoreChain, file: Omit<IgnoreFile, keyof Rules | "foldsCase">): Steps<IgnoreChain> {
+  /** An answer from outside the walk's file system, on which a kept walk depends. */
+  #asked<Answer>(ask: () => Answer): Answer {
+    const answer = ask();
+    this.#fileSystem.dependsOn?.(ask, answer);
+    return answer;
+  }
+
+  *#read(source: RuleSource, { git }: IgnoreChain): Steps<IgnoreFile> {
     const fileSystem = this.#fileSystem;
     function* read(): Steps<Readings> {
-      const bytes = yield* readWhole(fileSystem, file.path, MAX_IGNORE_FILE_BYTES);
+      const bytes = yield* readWhole(fileSystem, source.path, MAX_IGNORE_FILE_BYTES);
       if (!bytes) throw new Error("over 16 MiB");
-      return { bytes };
+      return { text: toByteString(bytes), byWay: new Map() };
     }
-    const readings = yield* fileSystem.remember?.(file.path, read) ?? read();
-    const foldsCase = file.belongsToGit && ignores.gitFoldsCase;
-    const reading = foldsCase ? "folded" : "exact";
-    readings[reading] ??= { cursor: parseIgnoreFile(readings.bytes, foldsCase), version: nextVersion() };
-    return ignores.with({ ...file, foldsCase, ...readings[reading] });
+    const readings = yield* fileSystem.remember?.(source.path, read) ?? read();
+    const { belongsToGit } = source;
+    const foldsCase = this.#policy.foldsCase || (belongsToGit && git.foldsCase);
+    return {
+      ...source,
+      needsRepository: belongsToGit && !!this.#policy.requiresGit,
+      ...this.#rulesOf(readings, foldsCase),
+    };
+  }
+
+  #rulesOf({ text, byWay }: Readings, foldsCase: boolean): Rules {
+    const way = { foldsCase, likeRipgrep: this.#policy.likeRipgrep };
+    const key = JSON.stringify(way);
+    const rules = byWay.get(key) ?? { cursor: parseIgnoreFile(text, way), version: nextVersion(), foldsCase };
+    byWay.set(key, rules);
+    return rules;
   }
 }
 
+// These are kept with a walk's outcome, so they must not hold on to the walk.
 function askAfresh(top: string): () => IgnoreSettings {
   return () => ignoreSettingsOf(top, new GitConfig());
+}
+
+function targetOf(link: string): () => string | undefined {
+  return () => realFileAt(link);
 }

@@ -163,6 +163,10 @@ export class Walker {
       visitor.omitted({ real: folder.real + name + end, shown: folder.shown + name + end }, why, entry);
       return true;
     };
+    if (target?.fault) {
+      visitor.unreadable(folder.shown + name, target.fault);
+      return true;
+    }
     if (kind === "link") return omit(this.#folders.decideLink(folder, name));
     if (kind === "other") return omit({ cause: "special" });
     const file = { folder: folder.real, name, shown: folder.shown + name + (kind === "file" ? "" : "/"), named: false };

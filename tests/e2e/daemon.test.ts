@@ -105,6 +105,8 @@ test("the front ends and the tools' commands use the daemon's answer, and print 
       "--files",
       "-tts",
     ]];
+    const standIns = ["rg needle", "rg -L --sortr=modified -l needle", "grep -R needle src"];
+    commands.push(...standIns.map((line) => ["--compat", ...line.split(" ")]));
     for (const args of commands) {
       const expected = command(root, {}, ...args);
       assert.deepEqual(command(root, { ...daemon.env, DOWSE_DAEMON: "1" }, ...args), expected);
@@ -114,6 +116,22 @@ test("the front ends and the tools' commands use the daemon's answer, and print 
           const { stdout } = await commandMeanwhile(root, env, "--daemon", ...args);
           return stdout !== expected.stdout;
         }));
+    }
+  }));
+
+test("through the daemon, -L follows each link as it is now", () =>
+  inDaemon(({ root, env }) => {
+    plant(root, { "../far/a": "needle\n", "src/far": { link: "../../far" }, ".odd": { link: "nowhere" } });
+    plant(root, { "src/loop": { link: ".." }, "z": { link: "../far/a" } });
+    for (const change of [{}, { "../far/b/c": "needle\n" }, { "../far/a": "none\n" }]) {
+      plant(root, change);
+      for (
+        const line of ["--compat rg -L needle", "--compat rg -L --sortr path --files", "rg -L needle", "rg -L NEEDLE"]
+      ) {
+        const expected = command(root, {}, ...line.split(" "));
+        assert.match(expected.stdout + expected.stderr, /far|-i/);
+        assert.deepEqual(command(root, { ...env, DOWSE_DAEMON: "1" }, ...line.split(" ")), expected);
+      }
     }
   }));
 

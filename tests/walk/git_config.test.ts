@@ -138,14 +138,14 @@ test("a walk reads each configuration file once, however many starts and reposit
 
 test("a plan can keep git's rules in their exact case", () =>
   withTree({ ...TREE, ".git/config": FOLDS }, (root) => {
-    const walked = (exactCaseRules) => {
+    const walked = (likeRipgrep) => {
       const plan = {
         root: `${root}/`,
         onDisk: true,
         starts: [{ real: `${root}/`, shown: "", rulesFrom: `${root}/` }],
         alsoNamed: [],
         ignoreFiles: [".gitignore"],
-        exactCaseRules,
+        ignorePolicy: { likeRipgrep, extraFiles: [] },
         prune: [],
         filters: { include: [], exclude: [], types: [] },
       };

@@ -3,10 +3,10 @@ import { compilePattern, type Pattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
 import type { Spans } from "../../pattern/spans.ts";
 import { parseTemplate, type Template } from "../../pattern/template.ts";
-import type { ByteHit } from "../../scan/hit.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
 import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import { asByteString, fromByteString } from "../../util/bytes.ts";
+import type { PassedHit } from "./passthru.ts";
 import type { LineQuery } from "./query.ts";
 import { replaced, type Spanned } from "./replace.ts";
 
@@ -54,7 +54,7 @@ export class Entries {
     this.#hits = 0;
   }
 
-  of({ line, text, spans, offset, before = [], after = [] }: ByteHit, symbol: Entry["symbol"]): Entry[] {
+  of({ line, text, spans, offset, before = [], after = [], isPassed }: PassedHit, symbol: Entry["symbol"]): Entry[] {
     const { invert = false, dialect, maxCount } = this.#query;
     // Past the last match that -m allows, ripgrep still prints a line of context that matches as a match.
     const mayMatch = ++this.#hits === maxCount && dialect === "rg" && !(invert && this.#pattern.multiline);
@@ -82,7 +82,14 @@ export class Entries {
       at += text.length;
     };
     for (const context of before) addContext(context.line, context.text, false);
-    add({ isMatch: true, line, text, spans: this.#withoutLast(spans, text), offset, symbol }, own);
+    add({
+      isMatch: !isPassed,
+      line,
+      text,
+      spans: this.#withoutLast(spans, text),
+      offset,
+      symbol: isPassed ? undefined : symbol,
+    }, own);
     at += text.length;
     for (const [place, context] of after.entries()) addContext(line + own + place, context.text, true);
     return entries;

@@ -1,57 +1,125 @@
 // The search behind `dowse rg` and `dowse grep`, which gives whole lines as byte strings for them to print.
 //
-// query.ts is what it may be asked, patterns.ts reads `-f` files, and plan.ts makes the plan for the search entry.
-// groups.ts gathers files to parse, entries.ts orders a file's hits and context, and replace.ts applies `--replace`.
+// query.ts is what it may be asked. patterns.ts and scan_plan.ts say what to look for; inputs.ts, globs.ts,
+// file_types.ts and walk_plan.ts say where; side_files.ts reads the files that flags name. Of the reports that come
+// back, passthru.ts and late_nul.ts rewrite some as ripgrep would have them, groups.ts gathers files to parse,
+// entries.ts orders a file's hits and context, and replace.ts applies `--replace`.
 import { Annotator } from "../../answer/annotator.ts";
 import type { Match } from "../../answer/wire.ts";
-import { hasPipedInput, isPipe } from "../../platform/stdio.ts";
+import { LINK_FAULTS } from "../../fs/following_disk.ts";
+import type { PatternSpec } from "../../pattern/compile.ts";
+import { outputFileTest } from "../../platform/stdio.ts";
 import type { Context } from "../../request/context.ts";
 import type { ByteHit } from "../../scan/hit.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
 import type { HintWording, Quota, Report, Search, Searched, SearchPlan } from "../../search/search.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { decodeUtf8, fromByteString } from "../../util/bytes.ts";
-import { DowseError } from "../../util/errors.ts";
-import { countChars } from "../../util/strings.ts";
-import { isFolder, type Start } from "../../walk/plan.ts";
+import { countChars, excerpt } from "../../util/strings.ts";
+import { isFolder, type Start, type WalkPlan } from "../../walk/plan.ts";
 import { Entries, type Entry } from "./entries.ts";
+import { readGlobs } from "./globs.ts";
 import { inGroups } from "./groups.ts";
-import { readPatterns } from "./patterns.ts";
-import { scanOf, startAt, walkOf } from "./plan.ts";
-import { type LineQuery, showsLines } from "./query.ts";
+import { type Input, type Inputs, inputsOf } from "./inputs.ts";
+import { LateNul } from "./late_nul.ts";
+import { Passthru } from "./passthru.ts";
+import { misreadPattern, patternOf, readPatterns, selectsNothing } from "./patterns.ts";
+import { type LineQuery, listsMisses, showsLines } from "./query.ts";
+import { scanOf } from "./scan_plan.ts";
+import { readIgnoreFiles, walkOf } from "./walk_plan.ts";
 
-/** A run of files and folders, or the path of a pipe. */
-type Input = Start[] | string;
+export { typeListOf } from "./file_types.ts";
+
+/** ripgrep maps files into memory when it is given no more than this many, and nothing else. */
+const MAX_MAPPED_FILES = 10;
+
+interface Parts extends Inputs {
+  patterns: string[];
+  /** Nothing where files are only listed. */
+  pattern: PatternSpec | undefined;
+  walk: WalkPlan;
+  warnings: string[];
+  locatesAll: boolean;
+}
 
 export class LineSearch {
-  /** Nothing where files are only listed. */
   readonly scan: ScanPlan | undefined;
   /** Why some of the paths cannot be searched. */
-  readonly errors: string[] = [];
+  readonly errors: string[];
+  /** What the namesake takes for no error, such as an ignore file that cannot be read. */
+  readonly warnings: string[];
   readonly #query: LineQuery;
+  readonly #parts: Parts;
   readonly #context: Context;
   readonly #search: Search;
   readonly #annotator: Annotator;
   readonly #entries: Entries | undefined;
-  readonly #inputs: Input[] = [];
+  readonly #passthru: Passthru | undefined;
+  readonly #lateNul: LateNul | undefined;
+  /** A search that read its own output might never end. */
+  readonly #isOutput: ((real: string) => boolean) | undefined;
   #symbols: FileSymbols | undefined;
 
-  private constructor(query: LineQuery, scan: ScanPlan | undefined, context: Context) {
-    this.scan = scan;
+  private constructor(query: LineQuery, parts: Parts, context: Context) {
+    const { pattern, inputs, errors, locatesAll } = parts;
+    this.errors = errors;
+    this.warnings = parts.warnings;
     this.#query = query;
+    this.#parts = parts;
     this.#context = context;
     this.#search = context.newSearch();
     this.#annotator = new Annotator(
       { symbols: query.symbols && showsLines(query) && !query.quiet, anchors: false },
       context,
     );
+    const isMapped = inputs.every((input) => "starts" in input) &&
+      (query.maps ?? (errors.length === 0 && !this.hasFolder && this.#starts.length <= MAX_MAPPED_FILES));
+    const scan = pattern && scanOf(query, pattern, { locatesAll, readsWhole: isMapped || !!pattern.multiline });
+    this.scan = scan;
     this.#entries = scan && new Entries(query, scan);
+    this.#passthru = scan && query.passthru && showsLines(query) && !query.quiet ? new Passthru(scan) : undefined;
+    this.#lateNul = scan?.binary.named.detect === "first block" ? new LateNul(scan.binary.named) : undefined;
+    this.#isOutput = scan && context.files.policy.onDisk ? outputFileTest() : undefined;
   }
 
-  /** Reads and checks the patterns. `locatesAll` asks for the place of every match, as colours need. */
-  static async of(query: LineQuery, { locatesAll }: { locatesAll: boolean }, context: Context): Promise<LineSearch> {
-    if (query.mode === "files") return new LineSearch(query, undefined, context);
-    return new LineSearch(query, scanOf(query, await readPatterns(query, context.files), locatesAll), context);
+  /** Reads and checks all that the query names. `locatesAll` asks for the place of every match, as colours need. */
+  static async of(
+    query: LineQuery,
+    { paths, locatesAll }: { paths: string[]; locatesAll: boolean },
+    context: Context,
+  ): Promise<LineSearch> {
+    const { files } = context;
+    const patterns = query.mode === "files" ? [] : await readPatterns(query, files);
+    const warnings: string[] = [];
+    // A namesake that has nothing to look for does not read the pattern.
+    const isUnread = query.mode === "files" || (query.compat && selectsNothing(query, patterns));
+    const pattern = isUnread ? undefined : patternOf(query, patterns);
+    const globs = await readGlobs(query, files);
+    const extraFiles = await readIgnoreFiles(
+      query,
+      context,
+      (message) => query.silentOnIgnoreFiles || warnings.push(message),
+    );
+    const walk = walkOf(query, { globs, extraFiles }, context);
+    const inputs = await inputsOf(paths, query, globs, context);
+    // With strict rules, a rules file that cannot be read is an error even where nothing is searched.
+    await files.redaction();
+    return new LineSearch(query, { ...inputs, patterns, pattern, walk, warnings, locatesAll }, context);
+  }
+
+  /** The namesake sees that no line can be selected, and ends before it opens a file. */
+  get isFutile(): boolean {
+    return selectsNothing(this.#query, this.#parts.patterns);
+  }
+
+  /** A pattern that would mean something else to GNU grep. */
+  get misreadPattern(): string | undefined {
+    return misreadPattern(this.#query, this.#parts.patterns);
+  }
+
+  get readsOnlyStdin(): boolean {
+    const [first, ...others] = this.#parts.inputs;
+    return others.length === 0 && first !== undefined && "pipe" in first && first.pipe === "-";
   }
 
   get coverage(): Search["coverage"] {
@@ -67,30 +135,45 @@ export class LineSearch {
     return this.#annotator.labeller.conversation;
   }
 
-  /** Takes the paths to search, in order. With none, it is standard input if that is piped, or else the root. */
-  async locate(paths: string[]): Promise<void> {
-    const { files } = this.#context;
-    const takesPatterns = this.#query.patterns.some((given) => typeof given !== "string" && given.file === "-");
-    const readsStdin = (): boolean => this.scan !== undefined && !takesPatterns && hasPipedInput();
-    for (const path of paths.length > 0 ? paths : [readsStdin() ? "-" : ""]) {
-      const isStream = path === "-" || (files.policy.approve && files.policy.onDisk && isPipe(path));
-      if (isStream) this.#inputs.push(path);
-      else await this.#addStart(path);
-    }
-    // With strict rules, a rules file that cannot be read is an error even where nothing is searched.
-    await files.redaction();
-  }
-
   /** Hits are wanted with their symbols for as long as `quota` wants any. */
   async *run(quota: () => Omit<Quota, "keepBytes">): AsyncGenerator<Iterable<Report>, void> {
+    const needsAll = this.#passthru !== undefined || this.#query.stats === true;
     const withSymbols = (): Quota => {
       const wanted = quota();
-      return { ...wanted, keepBytes: wanted.hits > 0 ? this.#annotator.keeps?.bytes ?? 0 : 0 };
+      const keepBytes = wanted.hits > 0 ? this.#annotator.keeps?.bytes ?? 0 : 0;
+      return { ...wanted, keepBytes, ...needsAll && { hits: Infinity, count: Infinity } };
     };
-    for (const input of this.#inputs) {
+    for (const input of this.#parts.inputs) {
+      if ("unread" in input) {
+        const end = { isBinary: false, named: true, occurrences: 0, bytes: 0 };
+        if (listsMisses(this.#query)) {
+          yield [{ kind: "searched", path: input.unread, reached: 0, count: 0, hits: [], end }];
+        }
+        continue;
+      }
       const batches = this.#search.run(this.#planOf(input), withSymbols);
-      if (typeof input === "string" || !this.#annotator.keeps) yield* batches;
-      else yield* inGroups(batches, () => quota().hits, (group) => this.#parseAhead(group));
+      const parsesAhead = "starts" in input && this.#annotator.keeps;
+      const groups = parsesAhead ? inGroups(batches, () => quota().hits, (group) => this.#parseAhead(group)) : batches;
+      for await (const reports of groups) yield this.#rewritten(reports);
+    }
+  }
+
+  *#rewritten(reports: Iterable<Report>): Generator<Report, void> {
+    for (let report of reports) {
+      if (report.kind === "skipped" && report.cause === LINK_FAULTS.loop && this.#query.dialect === "grep") {
+        this.warnings.push(`${excerpt(report.path, 300)}: ${report.cause}`);
+        continue;
+      }
+      if (report.kind === "searched") {
+        if (report.real !== undefined && this.#isOutput?.(report.real)) {
+          const isFault = this.#query.dialect === "grep" && showsLines(this.#query) && report.end;
+          if (isFault) this.errors.push(`${excerpt(report.path, 300)} is also the output`);
+          continue;
+        }
+        report = this.#passthru?.sorted(report) ?? report;
+        report = this.#lateNul?.applied(report) ?? report;
+      }
+      yield report;
     }
   }
 
@@ -118,7 +201,7 @@ export class LineSearch {
   hints(wording: HintWording): Promise<string[]> {
     const { globs, types } = this.#query;
     const filterNames = this.scan && globs.length + types.length > 0 ? "the globs or types" : undefined;
-    return this.#search.hints(this.#planOf(this.#starts), { wording, filterNames });
+    return this.#search.hints(this.#planOf({ starts: this.#starts }), { wording, filterNames });
   }
 
   /** Tells the journal what was shown, and says what could not be done. */
@@ -127,7 +210,7 @@ export class LineSearch {
   }
 
   get #starts(): Start[] {
-    return this.#inputs.flatMap((input) => typeof input === "string" ? [] : input);
+    return this.#parts.inputs.flatMap((input) => "starts" in input ? input.starts : []);
   }
 
   #parseAhead(reports: Report[]): Promise<void> {
@@ -138,24 +221,13 @@ export class LineSearch {
     }));
   }
 
-  async #addStart(path: string): Promise<void> {
-    try {
-      const start = await startAt(path, this.#context);
-      const last = this.#inputs.at(-1);
-      if (Array.isArray(last)) last.push(start);
-      else this.#inputs.push([start]);
-    } catch (error) {
-      if (!(error instanceof DowseError)) throw error;
-      this.errors.push(error.message);
-    }
-  }
-
-  #planOf(input: Input): SearchPlan {
-    const { dialect, maxFileBytes } = this.#query;
-    const walk = walkOf(this.#query, typeof input === "string" ? [] : input, this.#context);
-    const plan = { walk, scan: this.scan, skipsOverBytes: maxFileBytes, hints: true };
-    if (typeof input !== "string") return plan;
-    const stdin = dialect === "rg" ? "<stdin>" : "(standard input)";
-    return { ...plan, pipe: { path: input, shown: input === "-" ? stdin : input } };
+  #planOf(input: Exclude<Input, { unread: string }>): SearchPlan {
+    const { dialect, compat, maxFileBytes, order, label } = this.#query;
+    const walk = { ...this.#parts.walk, starts: "starts" in input ? input.starts : [] };
+    const scan = this.scan && this.#passthru ? Passthru.everyLine(this.scan) : this.scan;
+    const plan = { walk, scan, skipsOverBytes: maxFileBytes, hints: !compat && !this.#passthru };
+    if ("starts" in input) return { ...plan, order, details: this.#isOutput && { realPaths: true } };
+    const stdin = label ?? (dialect === "rg" ? "<stdin>" : "(standard input)");
+    return { ...plan, pipe: { path: input.pipe, shown: input.pipe === "-" ? stdin : input.pipe } };
   }
 }

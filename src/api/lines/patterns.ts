@@ -1,43 +1,145 @@
-// The patterns of a command line, with those of its -f files. An error may quote a pattern, so such a file is under
-// the same boundary and rules as one that is searched.
-import { disk } from "../../fs/disk.ts";
-import { isPipe, readPipe } from "../../platform/stdio.ts";
+// The pattern of a command line, in the syntax that its flags select.
+import { compilePattern, parseSpec, type PatternSpec } from "../../pattern/compile.ts";
+import type { Node } from "../../pattern/syntax/ast.ts";
+import { CR, intersect } from "../../pattern/syntax/char_set.ts";
+import { fromPerl } from "../../pattern/syntax/perl.ts";
+import { withRemedy } from "../../pattern/syntax/reader.ts";
 import type { FileGate } from "../../request/gate.ts";
+import { asByteString, decodeExactUtf8, toByteString } from "../../util/bytes.ts";
 import { contentOf } from "../../util/encoding.ts";
-import { badInput, causeOf, DowseError } from "../../util/errors.ts";
+import { badInput, DowseError } from "../../util/errors.ts";
 import { excerpt, splitLines } from "../../util/strings.ts";
 import type { LineQuery } from "./query.ts";
+import { readSideFile } from "./side_files.ts";
 
-export async function readPatterns({ patterns, dialect }: LineQuery, files: FileGate): Promise<string[]> {
+const MATCHES_NOTHING = "[a&&b]";
+const USE_FIXED = "To search for this text as it is, use -F";
+const USE_COMPAT = "To read it as GNU grep does, use --compat; to search for this text as it is, use -F";
+
+function isGnu({ dialect, compat }: LineQuery): boolean {
+  return dialect === "grep" && compat;
+}
+
+/** Whether patterns are byte strings, as to GNU grep in the C locale and to PCRE2 without Unicode. */
+function readsBytes(query: LineQuery): boolean {
+  return query.noUnicode === true && (isGnu(query) || (query.syntax === "perl" && !query.fixed));
+}
+
+export async function readPatterns(query: LineQuery, files: FileGate): Promise<string[]> {
+  const asRead = (text: string): string => readsBytes(query) ? asByteString(text) : text;
   const lists: string[][] = [];
-  for (const given of patterns) {
-    if (typeof given !== "string") lists.push(await patternsIn(given.file, files.onDisk()));
-    else lists.push(dialect === "grep" ? given.split("\n") : [given]);
+  for (const given of query.patterns) {
+    if (typeof given === "string") {
+      lists.push(query.dialect === "grep" ? asRead(given).split("\n") : [asRead(given)]);
+      continue;
+    }
+    const bytes = await readSideFile(given.file, "pattern", files);
+    if (!isGnu(query)) lists.push(splitLines(asRead(contentOf(bytes).text)));
+    else {
+      // To GNU grep, a BOM and a CR are part of the pattern.
+      const text = readsBytes(query) ? toByteString(bytes) : decodeExactUtf8(bytes);
+      if (text === undefined) throw badInput(`the patterns in ${excerpt(given.file, 300)} are not UTF-8: set LC_ALL=C`);
+      lists.push(text === "" ? [] : text.replace(/\n$/, "").split("\n"));
+    }
   }
-  return lists.flat();
+  return [...new Set(lists.flat())];
 }
 
-/** Such a file lies on the disk whatever the source. */
-async function patternsIn(file: string, files: FileGate): Promise<string[]> {
-  const isStream = file === "-" || isInherited(file) || (files.policy.approve && isPipe(file));
-  const path = isStream ? file : await permitted(file, files);
-  try {
-    return splitLines(contentOf(isStream ? readPipe(path) : disk.readFile(path)).text);
-  } catch (error) {
-    throw badInput(`the patterns in ${excerpt(file, 300)} cannot be read: ${causeOf(error)}`);
-  }
+/** Whether the namesake sees at once that it has nothing to print. */
+export function selectsNothing(query: LineQuery, patterns: string[]): boolean {
+  const { dialect, mode, quiet, maxCount, invert, boundary, compat } = query;
+  if (mode === "files" || (dialect === "grep" && mode === "notMatching" && !quiet)) return false;
+  const matchesAll = dialect === "grep" && !boundary && patterns.length === 1 && patterns[0] === "";
+  return maxCount === 0 || (compat && (invert ? matchesAll : patterns.length === 0));
 }
 
-/** A pipe that the caller handed over, as a shell does for `<(command)`. */
-function isInherited(file: string): boolean {
-  return /^\/(dev\/(null|stdin|fd\/\d+)|proc\/self\/fd\/\d+)$/.test(file) && isPipe(file);
+export function patternOf(query: LineQuery, patterns: string[]): PatternSpec {
+  const { dialect, compat, syntax } = query;
+  const compile = (query: LineQuery): PatternSpec => checked(query, specOf(query, patterns));
+  return withRemedy(dialect === "grep" && !compat && syntax !== "perl" ? USE_COMPAT : USE_FIXED, () => {
+    try {
+      return compile(query);
+    } catch (error) {
+      if (syntax !== "either" || !(error instanceof DowseError) || !error.field) throw error;
+      return compile({ ...query, syntax: "perl" });
+    }
+  });
 }
 
-/** Its path counts from the working directory. */
-async function permitted(file: string, files: FileGate): Promise<string> {
-  const place = await files.locate(disk.resolve(file), "the pattern file");
-  if (await files.isRedacted(place)) {
-    throw new DowseError("EDENIED", `the patterns in ${excerpt(file, 300)} cannot be read: it has hidden text`);
+function specOf(query: LineQuery, patterns: string[]): PatternSpec {
+  const { letterCase, boundary, crlf, multiline, noUnicode, syntax, fixed, dialect } = query;
+  const spec: PatternSpec = {
+    patterns,
+    fixed,
+    ignoreCase: letterCase === "ignore",
+    word: boundary === "word",
+    wholeLine: boundary === "line",
+    dotAll: multiline && query.dotAll,
+    lineEnds: crlf ? "crlf" : "lf",
+    multiline,
+    noUnicode,
+  };
+  if (patterns.length === 0) return { ...spec, patterns: [MATCHES_NOTHING], fixed: false };
+  if (syntax !== "perl" || fixed) return isGnu(query) ? { ...spec, posix: posixSyntaxOf(query) } : spec;
+  const wideClasses = dialect === "rg" && !noUnicode;
+  if (dialect === "grep" && patterns.length > 1) throw badInput("-P takes only one pattern: join them with |");
+  const own = patterns.map((pattern) => fromPerl(pattern, { wideClasses, unicode: !noUnicode }));
+  if (!spec.word || wideClasses) return { ...spec, patterns: own };
+  return { ...spec, word: false, patterns: own.map((each) => `(?-u:\\b{start-half})(?:${each})(?-u:\\b{end-half})`) };
+}
+
+function posixSyntaxOf({ syntax }: LineQuery): PatternSpec["posix"] {
+  return syntax === "extended" ? "extended" : "basic";
+}
+
+/** Refuses what could never match, and settles what depends on the pattern. */
+function checked(query: LineQuery, spec: PatternSpec): PatternSpec {
+  const { letterCase, multiline, crlf, compat, dialect, binary, syntax } = query;
+  const { traits, touchesLineEnds } = compilePattern(spec);
+  if (traits.spellsNewline && !multiline) {
+    throw badInput(`the pattern holds a newline, which only ${compat ? "" : "dowse "}rg -U can match`);
   }
-  return place.real;
+  if (compat && dialect === "rg" && syntax !== "perl") {
+    if (traits.controls.has(0) && binary !== "text") throw badInput("the pattern holds a NUL, which only -a can match");
+    if (traits.controls.has(CR) && crlf && !multiline) throw badInput("the pattern holds a CR, which --crlf cuts off");
+  }
+  return {
+    ...spec,
+    ignoreCase: spec.ignoreCase || (letterCase === "smart" && traits.hasLiteral && !traits.hasUppercase),
+    // As in ripgrep, -U changes nothing for a pattern that has no use for it.
+    multiline: multiline && (touchesLineEnds || syntax === "perl"),
+  };
+}
+
+/** The first pattern that `dowse grep` reads otherwise than GNU grep would with the same flags. */
+export function misreadPattern(query: LineQuery, patterns: string[]): string | undefined {
+  if (query.dialect !== "grep" || query.compat || query.fixed || query.syntax === "perl") return undefined;
+  return patterns.find((pattern) => {
+    const shape = (posix: PatternSpec["posix"]): string => shapeOf(parseSpec({ patterns: [pattern], posix }).node);
+    try {
+      return shape(undefined) !== shape(posixSyntaxOf(query));
+    } catch (error) {
+      // What GNU grep refuses was not written for it.
+      if (error instanceof DowseError) return false;
+      throw error;
+    }
+  });
+}
+
+/** The same for trees that differ only in their groups, or in how far their classes reach beyond ASCII. */
+function shapeOf(node: Node): string {
+  switch (node.kind) {
+    case "set":
+      return `[${intersect(node.set, [0, 0x7f])}]`;
+    case "look":
+      return `<${node.look}>`;
+    case "capture":
+      return shapeOf(node.node);
+    case "repeat":
+      return `(${shapeOf(node.node)}){${node.min},${node.max},${node.greedy}}`;
+    case "concat":
+      return node.nodes.map(shapeOf).join("");
+    case "alternate":
+      return `(${node.nodes.map(shapeOf).join("|")})`;
+  }
 }

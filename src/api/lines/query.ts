@@ -1,11 +1,5 @@
-// What a search in the manner of ripgrep or GNU grep may be asked.
-import type { BinaryPolicy } from "../../scan/binary.ts";
-import type { ScanPlan } from "../../scan/plan.ts";
-import type { FlagFilters, FlagGlob } from "../../walk/flag_selection.ts";
-
-export { expandBraces } from "../../walk/globs.ts";
-export { TYPE_LIST } from "../../walk/types.generated.ts";
-export { fileTypes, globsOfType } from "../../walk/types.ts";
+// What a search in the manner of ripgrep or GNU grep may be asked. It says what the flags say, in their order.
+import type { FileOrder } from "../../search/search.ts";
 
 export type Mode =
   | "lines"
@@ -19,20 +13,38 @@ export type Mode =
   | "help"
   | "version";
 
-/** What a NUL does to a file. */
-export const ON_NUL = {
-  quit: { detect: "nul", then: "quit" },
-  count: { detect: "nul", then: "count" },
-  split: { detect: "nul", then: "split" },
-  nothing: { detect: "never", then: "split" },
-} satisfies Record<string, BinaryPolicy>;
+export interface GivenGlob {
+  flag: "--glob" | "--iglob" | "--include" | "--exclude" | "--exclude-from" | "--exclude-dir";
+  /** The glob, or the file that holds some. */
+  value: string;
+}
+
+export interface TypeChange {
+  flag: "--type" | "--type-not" | "--type-add" | "--type-clear";
+  value: string;
+}
+
+/** The sources of ignore rules that are turned off. */
+export interface NoIgnore {
+  /** `.ignore` and its like; all of git's; git's global excludes; `info/exclude`; those above a path. */
+  noIgnoreDot?: boolean;
+  noIgnoreVcs?: boolean;
+  noIgnoreGlobal?: boolean;
+  noIgnoreExclude?: boolean;
+  noIgnoreParent?: boolean;
+}
 
 /** What is left out is off. */
-export interface LineQuery {
+export interface LineQuery extends NoIgnore {
   dialect: "rg" | "grep";
+  /** It stands in for the namesake, and drops each deliberate difference. */
+  compat: boolean;
   mode: Mode;
   /** Those of `-e` and `-f`. With none, the first word is the pattern. */
   patterns: (string | { file: string })[];
+  /** `either` is ours, or else Perl's. */
+  syntax?: "basic" | "extended" | "perl" | "either";
+  noUnicode?: boolean;
   letterCase?: "ignore" | "smart";
   boundary?: "word" | "line";
   fixed?: boolean;
@@ -40,28 +52,57 @@ export interface LineQuery {
   multiline?: boolean;
   dotAll?: boolean;
   crlf?: boolean;
+  /** A WHATWG label, or `none` for bytes as they are. */
+  encoding?: string;
   before?: number;
   after?: number;
   context?: number;
+  /** Every line is context. */
+  passthru?: boolean;
   maxCount?: number;
-  binary: ScanPlan["binary"];
+  /** Binary files are shown like text; or searched even where a walk finds them; or never searched. */
+  binary?: "text" | "search" | "skip";
+  /** Whether ripgrep would map files into memory, and so look less far for a NUL. By default the paths decide. */
+  maps?: boolean;
 
-  globs: FlagGlob[];
-  unmatched?: FlagFilters["unmatched"];
-  types: string[];
+  globs: GivenGlob[];
+  globsFoldCase?: boolean;
+  types: TypeChange[];
   hidden?: boolean;
-  noIgnore?: boolean;
+  ignoreFiles: string[];
+  noIgnoreFiles?: boolean;
+  silentOnIgnoreFiles?: boolean;
+  ignoreFoldsCase?: boolean;
+  requiresGit?: boolean;
   follow?: boolean;
   maxDepth?: number;
   maxFileBytes?: number;
+  /** What becomes of a named folder. To read one is an error. */
+  folders: "recurse" | "read" | "skip";
+  skipsPipes?: boolean;
+  order?: FileOrder;
+  /** The name of standard input. */
+  label?: string;
 
   quiet?: boolean;
   onlyMatching?: boolean;
   replacement?: string;
   vimgrep?: boolean;
+  includeZero?: boolean;
+  stats?: boolean;
   symbols: boolean;
 }
 
 export function showsLines({ mode, quiet }: LineQuery): boolean {
   return (mode === "lines" && !quiet) || mode === "json";
+}
+
+export function hasStats({ mode, stats }: LineQuery): boolean {
+  return mode === "json" || (stats === true && mode !== "files");
+}
+
+/** Whether a file with no match gets a row. */
+export function listsMisses({ mode, dialect, includeZero }: LineQuery): boolean {
+  const counts = mode === "count" || mode === "countMatches";
+  return mode === "notMatching" || (counts && (dialect === "grep" || includeZero === true));
 }

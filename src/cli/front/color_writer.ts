@@ -2,32 +2,12 @@
 import { variables } from "../../platform/environment.ts";
 import { isTerminal } from "../../platform/stdio.ts";
 import { fromByteString } from "../../util/bytes.ts";
+import { badInput } from "../../util/errors.ts";
 import { writeBytes } from "../output.ts";
+import { grepPalette, type Palette, type Part, ripgrepPalette, standsOut } from "./colors.ts";
 import type { Command } from "./command.ts";
 
-export type Part = "path" | "line" | "column" | "sign" | "match" | "symbol";
-
 const FLUSH_AT_BYTES = 64 * 1024;
-const ESC = "\x1b[";
-
-function colorsOf(
-  codes: Partial<Record<Part, string>>,
-  frame: (code: string) => [string, string],
-): Map<string, [string, string]> {
-  return new Map(Object.entries(codes).map(([part, code]) => [part, frame(code)]));
-}
-
-/** Those of each namesake. */
-const COLORS = {
-  rg: colorsOf(
-    { path: "0 35", line: "0 32", column: "0", match: "0 1 31", symbol: "0 36" },
-    (codes) => [codes.split(" ").map((code) => `${ESC}${code}m`).join(""), `${ESC}0m`],
-  ),
-  grep: colorsOf(
-    { path: "35", line: "32", column: "32", sign: "36", match: "01;31", symbol: "36" },
-    (code) => [`${ESC}${code}m${ESC}K`, `${ESC}m${ESC}K`],
-  ),
-};
 
 /** Control characters other than tab, as bytes of UTF-8. */
 const CONTROL = /[^\t -~\x80-\xff]|\xc2[\x80-\x9f]/g;
@@ -35,28 +15,27 @@ const CONTROL = /[^\t -~\x80-\xff]|\xc2[\x80-\x9f]/g;
 /** Its texts are byte strings. */
 export class ColorWriter {
   readonly isTerminal: boolean = isTerminal("stdout");
+  /** Whether control characters are shown as `\x1b` and the like. */
+  readonly escapes: boolean;
   readonly hasColors: boolean;
-  /** The bytes written so far. */
+  /** The bytes written so far, but for the codes of colours. */
   written = 0;
-  readonly #colors: Map<string, [string, string]>;
+  readonly #palette: Palette;
   #pending = "";
 
-  constructor({ color, dialect, vimgrep }: Command) {
+  constructor({ color, dialect, compat, vimgrep, styles, hyperlinks }: Command) {
     const { NO_COLOR, TERM } = variables();
+    const isWanted = compat ? TERM !== undefined && (dialect === "grep" || NO_COLOR === undefined) : !NO_COLOR;
     this.hasColors = color === "always" ||
-      (color === "auto" && this.isTerminal && !vimgrep && !NO_COLOR && TERM !== "dumb");
-    this.#colors = COLORS[dialect];
+      (color === "auto" && this.isTerminal && !vimgrep && isWanted && TERM !== "dumb");
+    this.escapes = this.isTerminal && !compat;
+    const palette = dialect === "rg" ? ripgrepPalette(styles) : grepPalette();
+    this.#palette = this.hasColors ? palette : { opens: {}, reset: "" };
+    if (hyperlinks && this.hasColors) throw badInput("--hyperlink-format is not supported: leave it out, or give none");
   }
 
-  /** Text from a file or a name, made harmless where a terminal would obey it. */
-  safe(text: string): string {
-    if (!this.isTerminal) return text;
-    return text.replace(CONTROL, (char) => `\\x${char.charCodeAt(char.length - 1).toString(16).padStart(2, "0")}`);
-  }
-
-  paint(part: Part, text: string): string {
-    const frame = this.hasColors && this.#colors.get(part);
-    return frame ? frame[0] + this.safe(text) + frame[1] : this.safe(text);
+  standsOut(part: Part): boolean {
+    return standsOut(this.#palette, part);
   }
 
   /** Enough is waiting that it should be flushed before more is written. */
@@ -64,9 +43,29 @@ export class ColorWriter {
     return this.#pending.length >= FLUSH_AT_BYTES;
   }
 
+  /** Our own text, as it is. */
   write(text: string): void {
     this.#pending += text;
     this.written += text.length;
+  }
+
+  /** Text from a file or a name, made harmless where a terminal would obey it. */
+  show(text: string): void {
+    const escaped = (char: string): string => `\\x${char.charCodeAt(char.length - 1).toString(16).padStart(2, "0")}`;
+    this.write(this.escapes ? text.replace(CONTROL, escaped) : text);
+  }
+
+  /** Shows `text` in the colour of `part`, and goes back to that of `then`. */
+  paint(part: Part, text: string, then?: Part): void {
+    if (this.#palette.opens[part] === undefined) return this.show(text);
+    this.switchTo(part);
+    this.show(text);
+    this.switchTo(then);
+  }
+
+  /** Without a part, to plain text. */
+  switchTo(part?: Part): void {
+    this.#pending += (part && this.#palette.opens[part]) ?? this.#palette.reset;
   }
 
   /** With `holdsEnd`, the last byte waits for the next flush. */

@@ -1,41 +1,108 @@
-// What a command line of `dowse rg` or `dowse grep` asks for, and the flags that the two share.
-import { type LineQuery, ON_NUL } from "../../api/lines/query.ts";
+// What a command line of `dowse rg` or `dowse grep` asks for, and the kinds of flag that fill it.
+import type { GivenGlob, LineQuery, Mode } from "../../api/lines/query.ts";
+import { variables } from "../../platform/environment.ts";
 import { badInput } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import { suggestionFor } from "../../util/suggestions.ts";
 import { type Flag, wholeNumber } from "../flags.ts";
+import type { HostArgs } from "../host_flags.ts";
 
 /** A query, and how to print it. What is left out is off, or is decided by the paths and the terminal. */
 export interface Command extends LineQuery {
+  host: HostArgs;
   /** How often `-u` was given. */
   unrestricted?: number;
+  /** The one of `-E`, `-F`, `-G` and `-P` that was given to GNU grep. */
+  syntaxFlag?: string;
   /** No word of files that cannot be read, and no hints. */
   silent?: boolean;
+
   lineNumbers?: boolean;
   columns?: boolean;
+  byteOffsets?: boolean;
   fileNames?: boolean;
   headings?: boolean;
   nulAfterPath?: boolean;
+  /** These four are byte strings. With `null`, nothing parts groups of lines. */
+  groupSeparator?: string | null;
+  matchSeparator?: string;
+  contextSeparator?: string;
+  pathSeparator?: string;
+  trim?: boolean;
   color: "auto" | "always" | "never";
+  /** Those of `--colors`. */
+  styles: string[];
+  hyperlinks?: boolean;
   headLimit: number;
   maxColumns: number;
+  previewsLongLines?: boolean;
 }
 
-export function commandOf(dialect: Command["dialect"]): Command {
-  const { quit, count, split } = ON_NUL;
-  const binary = dialect === "rg" ? { walked: quit, named: count } : { walked: split, named: split };
-  const lists = { patterns: [], globs: [], types: [] };
-  return { dialect, mode: "lines", ...lists, binary, color: "auto", symbols: true, headLimit: 200, maxColumns: 300 };
+export const NO_IGNORE: Partial<Command> = ignoring(true);
+
+/** All the sources of ignore rules but `--ignore-file`. */
+export function ignoring(off: boolean): Partial<Command> {
+  return { noIgnoreDot: off, noIgnoreVcs: off, noIgnoreGlobal: off, noIgnoreExclude: off, noIgnoreParent: off };
 }
+
+/** As it is before any flag. */
+export function commandOf(dialect: Command["dialect"], compat: boolean, host: HostArgs): Command {
+  const lists = { patterns: [], globs: [], types: [], ignoreFiles: [], styles: [] };
+  const shared = { dialect, compat, host, mode: "lines", folders: "recurse", color: "auto", ...lists } as const;
+  if (!compat) return { ...shared, symbols: true, headLimit: 200, maxColumns: 300 };
+  const plain = { ...shared, symbols: false, headLimit: 0, maxColumns: 0 };
+  if (dialect === "rg") return { ...plain, requiresGit: true };
+  const { LC_ALL, LC_CTYPE, LANG } = variables();
+  const noUnicode = !/\.utf-?8\b|^utf-8$/i.test(LC_ALL || LC_CTYPE || LANG || "");
+  return { ...plain, ...NO_IGNORE, hidden: true, folders: "read", color: "never", noUnicode };
+}
+
+type Field<Value> = { [Name in keyof Command]-?: Value extends Command[Name] ? Name : never }[keyof Command];
 
 export function sets(names: string, change: Partial<Command>, help?: string): Flag<Command> {
   return { names, help, set: (command) => Object.assign(command, change) };
 }
 
-type Counted = "before" | "after" | "context" | "maxCount" | "maxDepth" | "headLimit" | "maxColumns";
+/** A flag, and the one that undoes it: its last name with `no-` put in or taken out. */
+export function toggles(names: string, change: Field<boolean> | Partial<Command>, help?: string): Flag<Command>[] {
+  const on = typeof change === "string" ? { [change]: true } : change;
+  const off = Object.fromEntries(
+    Object.entries(on).map(([field, value]) => [field, value === true ? false : undefined]),
+  );
+  const long = names.slice(names.lastIndexOf("--") + 2);
+  return [sets(names, on, help), sets(long.startsWith("no-") ? `--${long.slice(3)}` : `--no-${long}`, off)];
+}
 
-export function counts(names: string, field: Counted, help?: string): Flag<Command> {
+export function counts(names: string, field: Field<number>, help?: string): Flag<Command> {
   return { names, value: "N", help, set: (command, value, name) => command[field] = wholeNumber(value, name) };
+}
+
+/** A flag whose value is one of a few words. */
+export function chooses(names: string, choices: Record<string, Partial<Command>>, help?: string): Flag<Command> {
+  const set = (command: Command, value: string, name: string): Command =>
+    Object.assign(command, choices[oneOf(Object.keys(choices), value, name)]);
+  return { names, value: "WHAT", help, set };
+}
+
+export function oneOf<Word extends string>(words: readonly Word[], value: string, flag: string): Word {
+  const word = words.find((word) => word === value);
+  if (word !== undefined) return word;
+  const suggestion = suggestionFor(value, [...words]);
+  const got = `"${excerpt(value, 60)}"${suggestion ? `; ${suggestion}` : ""}`;
+  throw badInput(`the flag ${flag} takes ${words.slice(0, -1).join(", ")} or ${words.at(-1)}, but got ${got}`);
+}
+
+/** The last mode counts, but none takes the place of help or the version. */
+export function selects(names: string, mode: Mode, help?: string): Flag<Command> {
+  const set = (command: Command): void => {
+    if (command.mode !== "help" && command.mode !== "version") command.mode = mode;
+  };
+  return { names, help, set };
+}
+
+export function globs(names: string, flag: GivenGlob["flag"], help?: string): Flag<Command> {
+  const value = flag === "--exclude-from" ? "FILE" : "GLOB";
+  return { names, value, help, set: ({ globs }, value) => globs.push({ flag, value }) };
 }
 
 export function refuses(names: string, why: string): Flag<Command> {
@@ -44,53 +111,3 @@ export function refuses(names: string, why: string): Flag<Command> {
   };
   return { names, value: "[=VALUE]", valueIsOptional: true, set };
 }
-
-export function setColor(command: Command, value: string, name: string): void {
-  const when = { "": "auto", tty: "auto", ansi: "always", yes: "always", no: "never" }[value] ?? value;
-  if (when !== "auto" && when !== "always" && when !== "never") {
-    const suggestion = suggestionFor(value, ["auto", "always", "never"]);
-    const got = `"${excerpt(value, 60)}"${suggestion ? `; ${suggestion}` : ""}`;
-    throw badInput(`the flag ${name} takes auto, always or never, but got ${got}`);
-  }
-  command.color = when;
-}
-
-export const NO_PCRE = "there is no look-around or backreference; match the neighbouring text, or search twice";
-
-export const SHARED_FLAGS: Flag<Command>[] = [
-  {
-    names: "-e --regexp",
-    value: "PATTERN",
-    help: "A pattern. Repeats.",
-    set: ({ patterns }, value) => patterns.push(value),
-  },
-  {
-    names: "-f --file",
-    value: "FILE",
-    help: "Patterns, one a line; - is stdin.",
-    set: ({ patterns }, file) => patterns.push({ file }),
-  },
-  sets("-F --fixed-strings", { fixed: true }, "Patterns are plain text."),
-  sets("-i --ignore-case", { letterCase: "ignore" }, "Match either case."),
-  sets("-x --line-regexp", { boundary: "line" }, "Whole lines only."),
-  sets("-v --invert-match", { invert: true }, "Select the lines that do not match."),
-  counts("-A --after-context", "after", "Lines after each match."),
-  counts("-B --before-context", "before", "Lines before each match."),
-  counts("-C --context", "context", "Lines around each match."),
-  counts("-m --max-count", "maxCount", "Matching lines of each file."),
-  sets("-a --text", { binary: { walked: ON_NUL.nothing, named: ON_NUL.nothing } }, "Search binary files as text."),
-  sets("-o --only-matching", { onlyMatching: true }, "Print each match alone."),
-  sets("-l --files-with-matches", { mode: "matching" }, "Print the paths that match."),
-  sets("-q --quiet", { quiet: true }, "Print nothing, and stop at the first match."),
-  sets("-n --line-number", { lineNumbers: true }, "Print line numbers."),
-  sets("-H --with-filename", { fileNames: true }, "Print paths, even for one file."),
-  sets("--column", { columns: true }, "Print columns, in bytes."),
-  sets("--hidden", { hidden: true }, "Search hidden files too."),
-  sets("--no-ignore", { noIgnore: true }, "Search ignored and pruned files too."),
-  sets("--no-symbol", { symbols: false }, "Leave out the enclosing [symbol]."),
-  counts("--head-limit", "headLimit", "Matching lines or paths to print. Default 200; 0 lifts it."),
-  counts("-M --max-columns", "maxColumns", "Clip longer lines, in bytes. Default 300; 0 lifts it."),
-  sets("--line-buffered", {}),
-  sets("-V --version", { mode: "version" }),
-  refuses("--null-data", "lines end in a newline"),
-];

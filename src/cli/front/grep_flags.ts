@@ -1,48 +1,85 @@
-import { ON_NUL } from "../../api/lines/query.ts";
+// GNU grep's flags.
+import { asByteString } from "../../util/bytes.ts";
+import { badInput } from "../../util/errors.ts";
 import { type Flag, wholeNumber } from "../flags.ts";
-import { type Command, NO_PCRE, refuses, setColor, sets, SHARED_FLAGS } from "./command.ts";
+import { chooses, type Command, globs, refuses, selects, sets } from "./command.ts";
+import { setColor, SHARED_FLAGS } from "./shared_flags.ts";
 
-function names(flag: string, rule: (glob: string) => string, help: string): Flag<Command> {
-  const set = (command: Command, value: string): void => {
-    const filesOnly = flag !== "--exclude-dir";
-    // A file that no glob matches is searched, unless the first of them is an --include.
-    if (filesOnly) command.unmatched ??= flag === "--include" ? "unwanted" : "wanted";
-    command.globs.push({ line: rule(value.replace(/^[!#]/, "\\$&")), filesOnly });
+function syntax(names: string, change: Partial<Command>, help: string): Flag<Command> {
+  const [own] = names.split(" ");
+  const set = (command: Command): void => {
+    const other = command.syntaxFlag ?? own;
+    if (command.compat && other !== own) throw badInput(`${other} and ${own} cannot be given together`);
+    Object.assign(command, change, { syntaxFlag: own });
   };
-  return { names: flag, value: "GLOB", help, set };
+  return { names, help, set };
 }
 
-/** `-3` is `-C 3`. */
-export function withContextFlags(args: string[]): string[] {
-  const end = args.includes("--") ? args.indexOf("--") : args.length;
-  const isValue = (at: number): boolean => /^-\w*[efABCmM]$|^--regexp$/.test(args[at - 1] ?? "");
-  return args.map((arg, at) =>
-    at < end && /^-\d+$/.test(arg) && !isValue(at) ? `-C${wholeNumber(arg.slice(1), arg)}` : arg
-  );
-}
-
+/** Those that GNU grep has, which may be cut short as it allows. */
 export const GREP_FLAGS: Flag<Command>[] = [
   ...SHARED_FLAGS,
+  syntax("-F --fixed-strings", { fixed: true }, "Patterns are plain text."),
+  syntax("-E --extended-regexp", { syntax: "extended" }, "With --compat, patterns are POSIX extended ones."),
+  syntax("-G --basic-regexp", { syntax: "basic" }, "With --compat, they are basic ones. Without it, ripgrep's."),
+  syntax("-P --perl-regexp", { syntax: "perl" }, "Patterns are Perl's, without look-around and backreferences."),
   { names: "-w --word-regexp", help: "Whole words only.", set: (command) => command.boundary ??= "word" },
+  sets("-y", { letterCase: "ignore" }),
   sets("--no-ignore-case", { letterCase: undefined }),
-  names("--include", (glob) => glob, "Only files whose names match. Repeats."),
-  names("--exclude", (glob) => `!${glob}`, "No files whose names match. Repeats."),
-  names("--exclude-dir", (glob) => `!${glob.replace(/\/*$/, "/")}`, "No folders whose names match. Repeats."),
-  sets("-I", { binary: { walked: ON_NUL.quit, named: ON_NUL.quit } }, "Skip binary files."),
+  sets("-v --invert-match", { invert: true }, "Select the lines that do not match."),
+  {
+    names: "-m --max-count",
+    value: "N",
+    help: "Matching lines of each file.",
+    set: (command, value, name) =>
+      command.maxCount = /^-0*[1-9]\d*$/.test(value) ? undefined : wholeNumber(value, name),
+  },
+
+  sets("-r --recursive", { folders: "recurse" }, "Search folders. Without --compat they always are."),
+  {
+    names: "-R --dereference-recursive",
+    help: "With --compat, follow symbolic links too.",
+    set: (command) => Object.assign(command, { folders: "recurse", follow: command.compat }),
+  },
+  chooses("-d --directories", {
+    read: { folders: "read" },
+    recurse: { folders: "recurse" },
+    skip: { folders: "skip" },
+  }),
+  chooses("-D --devices", { read: { skipsPipes: false }, skip: { skipsPipes: true } }),
+  globs("--include", "--include", "Only files whose names match. Repeats."),
+  globs("--exclude", "--exclude", "No files whose names match. Repeats."),
+  globs("--exclude-from", "--exclude-from", "The same for each glob in this file."),
+  globs("--exclude-dir", "--exclude-dir", "No folders whose names match. Repeats."),
+  sets("-a --text", { binary: "text" }, "Search binary files as text."),
+  sets("-I", { binary: "skip" }, "Skip binary files."),
+  chooses(
+    "--binary-files",
+    { binary: { binary: undefined }, text: { binary: "text" }, "without-match": { binary: "skip" } },
+    "binary, text as -a, or without-match as -I.",
+  ),
+  sets("-U --binary", {}),
+
   {
     names: "-c --count",
     help: "Print each file's number of matching lines.",
     set: (command) => command.mode = command.mode === "lines" ? "count" : command.mode,
   },
-  sets("-L --files-without-match", { mode: "notMatching" }, "Print the paths that do not match."),
+  selects("-L --files-without-match", "notMatching", "Print the paths that do not match."),
+  sets("-b --byte-offset", { byteOffsets: true }, "Print offsets in the file, in bytes."),
   sets("-h --no-filename", { fileNames: false }, "No paths."),
+  { names: "--label", value: "NAME", help: "What to call stdin.", set: (command, value) => command.label = value },
   sets("-Z --null", { nulAfterPath: true }, "A NUL after each path."),
+  {
+    names: "--group-separator",
+    value: "TEXT",
+    help: "Between groups of lines. Default --.",
+    set: (command, value) => command.groupSeparator = asByteString(value),
+  },
+  sets("--no-group-separator", { groupSeparator: null }, "Nothing between them."),
   sets("-s --no-messages", { silent: true }, "No word of unreadable files, and no hints."),
   sets("--silent", { quiet: true }),
   { names: "--color --colour", value: "[=WHEN]", valueIsOptional: true, help: "auto, always or never.", set: setColor },
-  sets("-r -R -E -G", {}, "Change nothing: folders are always searched, and patterns are ripgrep's."),
-  sets("--recursive --dereference-recursive --extended-regexp --basic-regexp", {}),
-  sets("--help", { mode: "help" }, "Show this help."),
-  refuses("-P --perl-regexp", NO_PCRE),
+  selects("--help", "help", "Show this help."),
   refuses("-z", "lines end in a newline"),
+  refuses("-T --initial-tab", "fields are not lined up; leave it out"),
 ];

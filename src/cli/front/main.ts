@@ -1,91 +1,74 @@
 // `dowse rg` and `dowse grep`: parse, call, print.
 //
-// rg_flags.ts and grep_flags.ts fill a `Command` (command.ts). A `LineSearch` of the API runs it. results.ts keeps to
-// the head limit, and hands what is within it to text_printer.ts (with output_rows.ts) or json_printer.ts. Both write
-// through color_writer.ts. other_flags.ts knows what to say of a flag that only another tool has.
-import { LineSearch } from "../../api/lines/line_search.ts";
-import { TYPE_LIST } from "../../api/lines/query.ts";
+// command_line.ts fills a `Command` (command.ts) by the tables of rg_flags.ts, grep_flags.ts and shared_flags.ts;
+// other_flags.ts knows what to say of a flag that only another tool has. A `LineSearch` of the API runs the command.
+// results.ts keeps to the head limit, counts in stats.ts, and hands entries to json_printer.ts or to text_printer.ts,
+// which has layout.ts, output_rows.ts and long_lines.ts. Both write through color_writer.ts, with colors.ts.
+import { LineSearch, typeListOf } from "../../api/lines/line_search.ts";
 import { setUp } from "../../api/options.ts";
 import { Session } from "../../api/session.ts";
 import type { HintWording } from "../../search/search.ts";
-import { badInput } from "../../util/errors.ts";
+import { excerpt } from "../../util/strings.ts";
 import { VERSION } from "../../util/version.ts";
-import { type Flag, helpOf, parseFlags } from "../flags.ts";
-import { HOST_FLAGS, type HostArgs, optionsOf, wantsDaemon } from "../host_flags.ts";
+import { type HostArgs, optionsOf, wantsDaemon } from "../host_flags.ts";
 import { print, warn } from "../output.ts";
 import { ColorWriter } from "./color_writer.ts";
-import { type Command, commandOf } from "./command.ts";
-import { GREP_FLAGS, withContextFlags } from "./grep_flags.ts";
+import type { Command } from "./command.ts";
+import { type CommandLine, helpFor, parseCommandLine } from "./command_line.ts";
 import { JsonPrinter } from "./json_printer.ts";
-import { OTHER_FLAGS } from "./other_flags.ts";
+import { knowsMatches, layoutOf } from "./layout.ts";
 import { Results } from "./results.ts";
-import { RG_FLAGS } from "./rg_flags.ts";
 import { TextPrinter } from "./text_printer.ts";
 
 const READER_LEAVES_MS = 10;
 
-const HINT_WORDING: HintWording = {
-  regex: "without -F",
-  fixed: "with -F",
-  ignoreCase: "with -i",
-  partOfWord: "without -w",
-  multiline: "with dowse rg -U",
-  hidden: "--hidden",
-  ignored: "--no-ignore",
-  follow: "-L of dowse rg",
-  encoding: undefined,
-  named: "name one",
-};
+/** Programs read these to learn which flags they may use. */
+const NAMESAKES = { rg: "ripgrep 15.2.0", grep: "grep (GNU grep) 3.8" };
 
-export async function runFrontEnd(dialect: Command["dialect"], args: string[], hostArgs: HostArgs): Promise<number> {
-  const own = dialect === "rg" ? RG_FLAGS : GREP_FLAGS;
-  // The host's long flags may also come after the subcommand. Where a name is in both tables, the later one counts.
-  const hosts = HOST_FLAGS.map((flag): Flag<Command> => (
-    { ...flag, names: flag.names.replace(/^-\w /, ""), set: (_, value, name) => flag.set(hostArgs, value, name) }
-  ));
-  const command = commandOf(dialect);
-  const words = parseFlags(dialect === "grep" ? withContextFlags(args) : args, {
-    table: [...hosts, ...own],
-    state: command,
-    others: OTHER_FLAGS,
-  });
-  const usage = `dowse ${dialect} [FLAGS] PATTERN [PATH…]`;
-  const { mode, patterns } = command;
-  if (mode === "help" || mode === "version" || mode === "types") {
-    await print({ help: `${usage}\n\n${helpOf(own)}`, version: `dowse ${VERSION}`, types: TYPE_LIST }[mode]);
-    return 0;
-  }
-  if (mode !== "files" && patterns.length === 0) {
-    const pattern = words.shift();
-    if (pattern === undefined) throw badInput(`a pattern is needed: ${usage}`);
-    patterns.push(pattern);
-  }
-  if (dialect === "rg" && mode === "countMatches" && command.invert) command.mode = "count";
-  if (dialect === "rg" && mode === "count" && command.onlyMatching && !command.invert) command.mode = "countMatches";
-  const options = await optionsOf(hostArgs);
+function hintWordingOf({ ignoreFiles, noIgnoreFiles }: Command): HintWording {
+  return {
+    regex: "without -F",
+    fixed: "with -F",
+    ignoreCase: "with -i",
+    partOfWord: "without -w",
+    multiline: "with dowse rg -U",
+    hidden: "--hidden",
+    ignored: ignoreFiles.length > 0 && !noIgnoreFiles ? "--no-ignore --no-ignore-files" : "--no-ignore",
+    follow: "-L of dowse rg",
+    encoding: "-E of dowse rg",
+    named: "name one",
+  };
+}
+
+/** What a command prints that searches nothing. */
+function fixedTextOf(command: Command): string | undefined {
+  const { mode, dialect, compat } = command;
+  if (mode === "version") return compat ? `${NAMESAKES[dialect]} (dowse ${VERSION})` : `dowse ${VERSION}`;
+  return mode === "help" ? helpFor(dialect) : mode === "types" ? typeListOf(command) : undefined;
+}
+
+export async function runFrontEnd(dialect: Command["dialect"], args: string[], host: HostArgs): Promise<number> {
+  const line = parseCommandLine(dialect, args, host);
+  const { command, paths } = line;
+  const text = fixedTextOf(command);
+  if (text !== undefined) return print(text).then(() => 0);
+  const writer = new ColorWriter(command);
+  const countsOmitted = command.compat && command.maxColumns > 0 && knowsMatches(command, writer);
+  const options = await optionsOf(host);
   const setup = setUp(options.root === undefined ? { ...options, approve: () => true } : options);
-  const session = new Session({ ...setup, usesDaemon: wantsDaemon(hostArgs) });
+  const session = new Session({ ...setup, usesDaemon: wantsDaemon(host) });
   return session.use(async (context) => {
-    const writer = new ColorWriter(command);
-    const search = await LineSearch.of(command, { locatesAll: writer.hasColors }, context);
-    if (command.maxCount === 0 && (dialect === "rg" || mode !== "notMatching")) return 1;
-    await search.locate(words);
-    const results = await printResults(search, { command, writer, pathCount: words.length });
-    return conclude(search, { command, results, pathCount: words.length });
+    const search = await LineSearch.of(command, { paths, locatesAll: writer.hasColors || countsOmitted }, context);
+    if (search.isFutile) return 1;
+    return conclude(line, search, await printResults(line, search, writer));
   });
 }
 
-async function printResults(
-  search: LineSearch,
-  { command, writer, pathCount }: { command: Command; writer: ColorWriter; pathCount: number },
-): Promise<Results> {
-  const { dialect, mode, before, after, context, vimgrep = false } = command;
-  const { scan } = search;
-  const printer = mode === "json" ? new JsonPrinter(command, writer) : new TextPrinter(command, writer, {
-    fileNames: command.fileNames ?? (pathCount > 1 || search.hasFolder || vimgrep),
-    hasGroups: dialect === "grep" ? (before ?? after ?? context) !== undefined : !!(scan?.before || scan?.after),
-    multiline: scan?.pattern.multiline ?? false,
-  });
+async function printResults(line: CommandLine, search: LineSearch, writer: ColorWriter): Promise<Results> {
+  const { command, paths } = line;
+  const printer = command.mode === "json"
+    ? new JsonPrinter(command, writer, search.conversation)
+    : new TextPrinter(layoutOf(command, search, writer, paths.length), writer);
   const results = new Results(command, search, { printer, writer });
   for await (const reports of search.run(() => results.quota())) {
     await results.take(reports);
@@ -94,31 +77,38 @@ async function printResults(
   }
   // Only a write shows that a reader such as `head` has gone, and with it the need to say what was withheld.
   if (results.isAtLimit) await new Promise((resolve) => setTimeout(resolve, READER_LEAVES_MS));
-  results.finish(printer instanceof TextPrinter ? printer.clipped : 0);
-  if (printer instanceof JsonPrinter) printer.summarize(search.conversation);
+  results.finish();
   await writer.flush();
   return results;
 }
 
+function warningsOf({ warnings }: CommandLine, search: LineSearch): string[] {
+  const { misreadPattern } = search;
+  const misread = misreadPattern === undefined ? [] : [
+    `GNU grep would read the pattern ${excerpt(misreadPattern, 60)} otherwise: ` +
+    "this is ripgrep's syntax, and --compat selects GNU grep's",
+  ];
+  return [...warnings, ...search.warnings, ...misread];
+}
+
 /** Says on stderr what was left out, and gives the exit code. */
-async function conclude(
-  search: LineSearch,
-  { command, results, pathCount }: { command: Command; results: Results; pathCount: number },
-): Promise<number> {
-  const { dialect, mode, quiet, silent, invert } = command;
+async function conclude(line: CommandLine, search: LineSearch, results: Results): Promise<number> {
+  const { command, paths } = line;
+  const { dialect, compat, mode, quiet, silent, invert } = command;
   const { stopped, hasRedactedFiles, filesSearched } = search.coverage;
+  const { succeeded } = results;
   const errors = [...search.errors, ...results.errors];
   if (stopped) errors.push("stopped before the walk finished: a match in a file it did not reach is not here");
-  const lines = [...silent ? [] : errors, ...quiet ? [] : results.notes];
-  const explainsMiss = !results.found && !quiet && !silent && !invert && mode !== "notMatching";
+  // ripgrep takes it for an error that filters left nothing of the working directory.
+  const searchedNothing = dialect === "rg" && mode !== "files" && paths.length === 0 && filesSearched === 0;
+  if (searchedNothing && compat) errors.push("no files were searched: the filters and ignore rules left none");
+  const lines = [...silent ? [] : [...warningsOf(line, search), ...errors], ...quiet ? [] : results.notes];
+  const explainsMiss = !succeeded && !quiet && !silent && !invert && mode !== "notMatching";
   if (explainsMiss && hasRedactedFiles) lines.push("some text in scope is redacted: a match in it is not here");
   lines.push(...search.finish());
-  if (explainsMiss) lines.push(...(await search.hints(HINT_WORDING)).map((hint) => `hint: ${hint}`));
-  for (const line of lines) await warn(`dowse ${dialect}: ${line}`);
+  const hints = explainsMiss && !compat ? await search.hints(hintWordingOf(command)) : [];
+  for (const text of [...lines, ...hints.map((hint) => `hint: ${hint}`)]) await warn(`dowse ${dialect}: ${text}`);
 
-  const succeeded = mode === "notMatching" && dialect === "rg" ? results.listed > 0 : results.found;
-  // ripgrep takes it for an error that filters left nothing of the working directory.
-  const searchedNothing = dialect === "rg" && mode !== "files" && pathCount === 0 && filesSearched === 0;
   if (succeeded && quiet) return 0;
   if (errors.length > 0 || searchedNothing) return 2;
   return succeeded ? 0 : 1;

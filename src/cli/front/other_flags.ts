@@ -5,20 +5,18 @@ import { lacking, oppositeOf, type OtherName, sameAs } from "../../util/suggesti
 export const OTHER_FLAGS: OtherName[] = [
   sameAs("--regexp", "--pattern --query"),
   sameAs("--fixed-strings", "--literal"),
-  sameAs("--ignore-case", "--case-insensitive -y"),
+  sameAs("--ignore-case", "--case-insensitive"),
   sameAs("--word-regexp", "--whole-word"),
   sameAs("--head-limit", "--limit"),
   sameAs("--max-count", "--max-per-file"),
   sameAs("--max-filesize", "--max-file-bytes"),
   sameAs("--max-depth", "--depth"),
   sameAs("--quiet", "--silent"),
-  lacking("--stats", "dowse rg --json ends with a summary"),
   lacking("--path", "give paths after the pattern"),
 
   // In dowse rg.
   sameAs("--glob", "--include"),
   sameAs("--glob", "--exclude --exclude-dir", "with ! before the glob"),
-  sameAs("--iglob", "--glob-case-insensitive"),
   sameAs("--null", "-Z"),
   lacking("--recursive -R", "leave it out: folders are always searched"),
   lacking("--extended-regexp", "leave it out: patterns are always extended"),
@@ -30,7 +28,7 @@ export const OTHER_FLAGS: OtherName[] = [
   sameAs("--null", "-0"),
   oppositeOf("--ignore-case", "--case-sensitive"),
   lacking(
-    "--multiline --smart-case -S --json --files --replace --follow --max-depth --max-filesize --vimgrep",
+    "--multiline --smart-case -S --json --files --replace --follow --max-depth --max-filesize --vimgrep --stats",
     "dowse rg can do that",
   ),
 

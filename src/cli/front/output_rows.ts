@@ -2,7 +2,7 @@
 // may have millions, so they are made one at a time.
 import { type Entry, pairsOf, type Spans } from "../../api/lines/entries.ts";
 import { partitionPoint } from "../../util/sorted.ts";
-import type { Command } from "./command.ts";
+import type { Layout } from "./layout.ts";
 
 /** Texts are byte strings. */
 export interface Row {
@@ -11,15 +11,12 @@ export interface Row {
   spans: Spans;
   line: number;
   column: number | undefined;
+  offset: number;
+  /** What ended it in the file, and what is printed in the place of that. */
+  terminator: string;
   ending: string;
-}
-
-export interface RowSettings {
-  command: Command;
-  multiline: boolean;
-  hasColors: boolean;
-  isTerminal: boolean;
-  newline: string;
+  /** How many blanks `--trim` took from its start. */
+  trimmed: number;
 }
 
 /** A line of an entry, and where it lies in that. */
@@ -28,36 +25,50 @@ interface Line extends Row {
   to: number;
 }
 
-export function* rowsOf(entry: Entry, settings: RowSettings): Generator<Row, void> {
-  const { onlyMatching, vimgrep, dialect, invert = false } = settings.command;
+export function* rowsOf(entry: Entry, layout: Layout): Generator<Row, void> {
+  const { onlyMatching, vimgrep, dialect, trim, invert = false } = layout.command;
   const { spans } = entry.replacement ?? entry;
   const isByMatch = (onlyMatching || vimgrep) && (spans.length > 0 || dialect === "grep");
-  if (!isByMatch) yield* linesOf(entry, settings);
-  else if (dialect === "grep" && entry.isMatch === invert) return;
-  else yield* onlyMatching ? matchesAlone(entry, settings) : lineForEachMatch(entry, settings);
+  if (isByMatch && dialect === "grep" && entry.isMatch === invert) return;
+  const cut = !isByMatch ? linesOf : onlyMatching ? matchesAlone : lineForEachMatch;
+  if (!trim || (cut === matchesAlone && isSpread(entry, layout))) yield* cut(entry, layout);
+  else for (const row of cut(entry, layout)) yield trimmed(row, layout);
 }
 
-function isSpread(entry: Entry, { multiline }: RowSettings): boolean {
+/** Whether its lines are printed one by one. */
+export function isSpread(entry: Entry, { multiline }: Layout): boolean {
   return multiline && entry.isMatch;
 }
 
-function* linesOf(entry: Entry, settings: RowSettings): Generator<Line, void> {
+function blanksOf(text: string, { command }: Layout): number {
+  return command.trim ? text.search(command.crlf ? /[^\t\v\f ]|$/ : /[^\t\v\f\r ]|$/) : 0;
+}
+
+function trimmed(row: Row, layout: Layout): Row {
+  const blanks = blanksOf(row.text, layout);
+  return { ...row, text: row.text.slice(blanks), spans: Array.from(row.spans, (at) => at - blanks), trimmed: blanks };
+}
+
+function* linesOf(entry: Entry, layout: Layout): Generator<Line, void> {
   const { text, spans } = entry.replacement ?? entry;
-  const spread = isSpread(entry, settings);
+  const spread = isSpread(entry, layout);
   const column = spans.length > 0 ? spans[0] + 1 : undefined;
-  const keepsEnding = spans.length === 0 || !(spread || settings.hasColors);
+  const keepsEnding = spans.length === 0 || !layout.knowsMatches || !(spread || layout.paintsMatches);
   let from = 0;
   let line = entry.line;
   do {
     const to = (spread && text.indexOf("\n", from) + 1) || text.length;
     const whole = text.slice(from, to);
-    const ending = endingOf(whole, settings);
+    const terminator = terminatorOf(whole, layout);
     yield {
-      text: whole.slice(0, whole.length - ending.length),
+      text: whole.slice(0, whole.length - terminator.length),
       spans: spread ? spansWithin(spans, from, to) : spans,
       line: line++,
       column,
-      ending: ending && keepsEnding ? ending : settings.newline,
+      offset: entry.offset + from,
+      terminator,
+      ending: terminator && keepsEnding ? terminator : layout.newline,
+      trimmed: 0,
       from,
       to,
     };
@@ -65,9 +76,9 @@ function* linesOf(entry: Entry, settings: RowSettings): Generator<Line, void> {
   } while (from < text.length);
 }
 
-function endingOf(line: string, { command, isTerminal }: RowSettings): string {
+export function terminatorOf(line: string, { endsInCrlf }: Layout): string {
   if (!line.endsWith("\n")) return "";
-  return (command.crlf || isTerminal) && line.endsWith("\r\n") ? "\r\n" : "\n";
+  return endsInCrlf && line.endsWith("\r\n") ? "\r\n" : "\n";
 }
 
 /** Those that reach from `from` to `to`, counted from `from`. */
@@ -80,26 +91,38 @@ function spansWithin(spans: Spans, from: number, to: number): Spans {
   return within;
 }
 
-function* lineForEachMatch(entry: Entry, settings: RowSettings): Generator<Row, void> {
-  const spread = isSpread(entry, settings);
-  for (const line of linesOf(entry, settings)) {
+function* lineForEachMatch(entry: Entry, layout: Layout): Generator<Row, void> {
+  const spread = isSpread(entry, layout);
+  for (const line of linesOf(entry, layout)) {
     for (const [from, to] of pairsOf(line.spans)) {
       const startsHere = from >= 0 && from < line.to - line.from && to > 0;
-      if (!spread || startsHere) yield { ...line, spans: [from, to], column: from + 1 };
+      const row = { ...line, spans: [from, to], column: from + 1 };
+      if (!spread) yield { ...row, offset: line.offset + from };
+      else if (startsHere) yield { ...row, terminator: "" };
     }
   }
 }
 
-function* matchesAlone(entry: Entry, settings: RowSettings): Generator<Row, void> {
-  const spread = isSpread(entry, settings);
-  const showsEmpty = settings.command.dialect === "rg" && !spread;
-  for (const line of linesOf(entry, settings)) {
-    const text = spread ? line.text : (entry.replacement ?? entry).text;
-    for (const [from, to] of pairsOf(line.spans)) {
-      const part = text.slice(Math.max(from, 0), Math.max(to, 0));
+function* matchesAlone(entry: Entry, layout: Layout): Generator<Row, void> {
+  const spread = isSpread(entry, layout);
+  const showsEmpty = layout.command.dialect === "rg" && !spread;
+  for (const { line, offset, ...whole } of linesOf(entry, layout)) {
+    const text = spread ? whole.text : (entry.replacement ?? entry).text;
+    const first = spread ? blanksOf(text, layout) : 0;
+    for (const [from, to] of pairsOf(whole.spans)) {
+      const part = text.slice(Math.max(from, first), Math.max(to, 0));
       if (part === "" && !showsEmpty) continue;
-      const ending = part.endsWith("\n") ? "" : settings.newline;
-      yield { text: part, spans: [0, part.length], line: line.line, column: line.from + from + 1, ending };
+      const terminator = terminatorOf(part, layout);
+      yield {
+        text: part.slice(0, part.length - terminator.length),
+        spans: [0, part.length],
+        line,
+        column: whole.from + from + 1,
+        offset: offset + from,
+        terminator,
+        ending: terminator && !layout.paintsMatches ? terminator : layout.newline,
+        trimmed: 0,
+      };
     }
   }
 }

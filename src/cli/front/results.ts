@@ -1,7 +1,7 @@
 // Takes a search's reports in order: prints those within the head limit, and accounts for all that is not printed.
 import { countLines, type Entry } from "../../api/lines/entries.ts";
 import type { LineSearch } from "../../api/lines/line_search.ts";
-import { ON_NUL, showsLines } from "../../api/lines/query.ts";
+import { hasStats, listsMisses, showsLines } from "../../api/lines/query.ts";
 import type { Match } from "../../api/session.ts";
 import type { FileEnd, Quota, Report, Searched } from "../../search/search.ts";
 import { asByteString } from "../../util/bytes.ts";
@@ -9,6 +9,7 @@ import { counted, excerpt } from "../../util/strings.ts";
 import type { ColorWriter } from "./color_writer.ts";
 import type { Command } from "./command.ts";
 import type { Printer } from "./printer.ts";
+import { Stats } from "./stats.ts";
 
 /** What is withheld is counted this far. */
 const COUNTED = 10_000;
@@ -18,20 +19,23 @@ interface CurrentFile {
   count: number;
   /** Its entries as the journal wants them; with no journal, only the first. */
   shown: Match[];
+  stats: Stats;
+  /** How much had been written before it. */
+  from: number;
 }
 
 export class Results {
   /** For stderr: what could not be searched, and what was withheld. */
   readonly errors: string[] = [];
   readonly notes: string[] = [];
-  /** Whether there is a match, or in `--files` a file. */
-  found = false;
-  listed = 0;
+  /** Whether the exit code is that of success, errors aside. */
+  succeeded = false;
   readonly #command: Command;
   readonly #search: LineSearch;
   readonly #printer: Printer;
   readonly #writer: ColorWriter;
   readonly #limit: number;
+  readonly #total = new Stats();
   #results = 0;
   #file: CurrentFile | undefined;
 
@@ -48,15 +52,15 @@ export class Results {
   }
 
   get isDone(): boolean {
-    const { quiet, mode, dialect } = this.#command;
-    if (quiet && mode !== "json") return mode === "notMatching" && dialect === "rg" ? this.listed > 0 : this.found;
-    return this.#results >= this.#limit + COUNTED;
+    const command = this.#command;
+    if (command.stats && hasStats(command)) return false;
+    return command.quiet && !hasStats(command) ? this.succeeded : this.#results >= this.#limit + COUNTED;
   }
 
   quota(): Omit<Quota, "keepBytes"> {
     const { mode, quiet } = this.#command;
     const hasLines = showsLines(this.#command);
-    const needsOne = mode === "matching" || mode === "notMatching" || (quiet && mode !== "json");
+    const needsOne = (mode === "matching" || mode === "notMatching" || quiet) && !hasStats(this.#command);
     return {
       hits: hasLines ? this.#room : 0,
       count: hasLines ? this.#limit + COUNTED - this.#results : Infinity,
@@ -70,7 +74,7 @@ export class Results {
     for (const report of reports) {
       if (report.kind === "searched") await this.#takeMatches(report);
       else if (report.kind === "listed") {
-        this.#endFile({ path: report.path, count: 1, shown: [] }, undefined, this.#room > 0);
+        this.#endFile({ ...this.#newFile(report.path), count: 1 }, undefined, this.#room > 0);
       } else if (report.kind === "skipped") this.errors.push(`${excerpt(report.path, 300)}: ${report.cause}`);
       else if (report.kind === "partial") {
         this.errors.push(`${excerpt(report.path, 300)}: stopped at a line over 16 MiB: a match below it is not here`);
@@ -79,24 +83,22 @@ export class Results {
     }
   }
 
-  /** Ends a file that the search stopped in, and says what was withheld. */
-  finish(clipped: number): void {
+  /** Ends a file that the search stopped in, and the output, and says what was withheld. */
+  finish(): void {
+    const { compat, passthru } = this.#command;
     if (this.#file && this.#file.shown.length > 0) this.#endFile(this.#file, undefined, true);
-    const withheld = Math.min(this.#results - this.#limit, COUNTED);
-    const unit = showsLines(this.#command) ? "more matching line" : "more file";
+    const withheld = Math.min(this.#results - this.#limit, this.isDone ? COUNTED : Infinity);
+    const unit = !showsLines(this.#command) ? "more file" : passthru ? "more line" : "more matching line";
     if (withheld > 0) {
       const amount = `${this.isDone ? "at least " : ""}${counted(withheld, unit)}`;
       this.notes.push(
         `${amount} withheld after the first ${this.#limit}: narrow the search, or lift --head-limit with 0`,
       );
     }
-    if (clipped > 0) {
-      this.notes.push(
-        `${counted(clipped, "line")} clipped to ${this.#command.maxColumns} bytes: lift -M (--max-columns) with 0`,
-      );
-    }
-    const { oversized } = this.#search.coverage;
-    if (oversized.count > 0) {
+    const { oversized, filesSearched } = this.#search.coverage;
+    this.#total.figures.searches = filesSearched;
+    this.notes.push(...this.#printer.finish(this.#total));
+    if (oversized.count > 0 && !compat) {
       this.notes.push(`skipped ${counted(oversized.count, "file")} over --max-filesize: ${oversized}`);
     }
   }
@@ -105,16 +107,26 @@ export class Results {
     return Math.max(0, this.#limit - this.#results);
   }
 
+  #newFile(path: string): CurrentFile {
+    return { path, count: 0, shown: [], stats: new Stats(), from: this.#writer.written };
+  }
+
   async #takeMatches(report: Searched): Promise<void> {
     const { path, count, hits, end } = report;
+    const { quiet, passthru } = this.#command;
     const room = this.#room;
+    const hasLines = showsLines(this.#command);
     if (!this.#file && room > 0) await this.#search.startFile(report);
-    const file = this.#file ??= { path, count: 0, shown: [] };
-    for (const hit of hits.slice(0, room)) {
-      for (const _ of this.#print(file, this.#search.entriesOf(hit))) await this.#writer.flush({ holdsEnd: true });
+    const file = this.#file ??= this.#newFile(path);
+    const counts = hasStats(this.#command);
+    for (const [place, hit] of (this.#command.stats ? hits : hits.slice(0, room)).entries()) {
+      const entries = this.#search.entriesOf(hit);
+      if (counts) { for (const entry of entries) file.stats.count(entry, hasLines && !quiet); }
+      if (!hasLines || place >= room) continue;
+      for (const _ of this.#print(file, entries)) await this.#writer.flush({ holdsEnd: true });
     }
     file.count += count;
-    if (showsLines(this.#command)) this.#results += end?.isBinary ? Math.min(count, hits.length + 1) : count;
+    if (hasLines) this.#results += passthru ? hits.length : end?.isBinary ? Math.min(count, hits.length + 1) : count;
     if (end) this.#endFile(file, end, room > 0);
   }
 
@@ -141,22 +153,49 @@ export class Results {
     };
   }
 
-  #endFile({ path, count, shown }: CurrentFile, end: FileEnd | undefined, hasRoom: boolean): void {
-    const { mode, dialect, quiet, binary } = this.#command;
+  #endFile(file: CurrentFile, end: FileEnd | undefined, hasRoom: boolean): void {
+    const command = this.#command;
+    const { mode, dialect, quiet, binary } = command;
+    const { path, shown, stats, from } = file;
     this.#file = undefined;
     this.#search.endFile(shown);
-    this.found ||= count > 0;
-    const quitsAtNul = dialect === "rg" && binary.walked === ON_NUL.quit;
-    const isSkipped = quitsAtNul && end?.isBinary && end.bytes === 0;
-    const isListed = mode === "notMatching"
-      ? count === 0 && !isSkipped
-      : count > 0 || (mode === "count" && dialect === "grep");
-    if (isListed && !showsLines(this.#command)) this.#results++;
-    if (isListed) this.listed++;
-    if (mode === "json" || (hasRoom && isListed && !quiet)) this.#printer.endFile(asByteString(path), count, end);
-    if (!end?.isBinary || count === 0 || quiet || mode === "matching" || mode === "notMatching") return;
+    const wasCutShort = dialect === "rg" && end?.isBinary === true && !end.named && binary !== "search";
+    const isDropped = wasCutShort && this.#dropsBinary(file, end);
+    const count = isDropped ? 0 : file.count;
+    const hasLines = showsLines(command);
+    const isListed = !isDropped && (count > 0 ? mode !== "notMatching" : listsMisses(command));
+    this.succeeded ||= mode === "notMatching" && dialect === "rg" ? count === 0 : count > 0;
+    if (isListed && !hasLines) this.#results++;
+
+    const printed = (): number => hasLines ? this.#writer.written - from : 0;
+    const found = { searches: 1, searches_with_match: Number(file.count > 0), bytes_searched: end?.bytes ?? 0 };
+    Object.assign(stats.figures, found, { bytes_printed: printed() });
+    if (hasLines ? hasRoom || shown.length > 0 : hasRoom && isListed && !quiet) {
+      this.#printer.endFile(asByteString(path), { count, end, wasCutShort, stats });
+    }
+    if (mode === "lines") stats.figures.bytes_printed = printed();
+    this.#total.add(stats);
+    if (end?.isBinary && file.count > 0 && !quiet) this.#noteBinary(file, end, wasCutShort);
+  }
+
+  /** Whether a file that turned out binary is left out of counts and lists, as if it had not been searched. */
+  #dropsBinary({ count }: CurrentFile, end: FileEnd): boolean {
+    const { mode, compat, quiet, maxCount } = this.#command;
+    if (!compat || count === 0) return end.bytes === 0 || (compat && !showsLines(this.#command));
+    // ripgrep meets the NUL only if it reads on.
+    const readsOn = hasStats(this.#command) || ((mode === "count" || mode === "countMatches") && !quiet);
+    return !showsLines(this.#command) && readsOn && count !== maxCount;
+  }
+
+  #noteBinary({ path, shown }: CurrentFile, end: FileEnd, wasCutShort: boolean): void {
+    const { mode, dialect, compat } = this.#command;
+    const isCounted = mode === "count" || mode === "countMatches";
+    // With --compat, stdout itself says so among lines.
+    const isUnsaid = compat
+      ? isCounted && wasCutShort
+      : shown.length > 0 || (mode === "json" || isCounted) && wasCutShort;
     if (dialect === "grep" && mode === "lines") this.notes.push(`${excerpt(path, 300)}: binary file matches`);
-    else if (dialect === "rg" && (shown.length > 0 || (mode !== "lines" && quitsAtNul))) {
+    else if (dialect === "rg" && isUnsaid) {
       this.notes.push(`${excerpt(path, 300)}: binary from byte ${end.nulAt} on: -a shows the matches after it`);
     }
   }

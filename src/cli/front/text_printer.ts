@@ -1,127 +1,148 @@
 // Prints lines, counts and paths as ripgrep and GNU grep do. Texts are byte strings.
 import { type Entry, labelOf, type Spanned } from "../../api/lines/entries.ts";
-import type { FileEnd } from "../../search/search.ts";
-import { asByteString } from "../../util/bytes.ts";
+import { hasStats } from "../../api/lines/query.ts";
+import { asByteString, decodeExactUtf8, decodeUtf8, fromByteString } from "../../util/bytes.ts";
+import { counted, excerpt, isAscii } from "../../util/strings.ts";
 import type { ColorWriter } from "./color_writer.ts";
-import type { Command } from "./command.ts";
-import { type RowSettings, rowsOf } from "./output_rows.ts";
-import type { Printer } from "./printer.ts";
-
-const ELLIPSIS = asByteString("…");
-
-export interface TextFormat {
-  fileNames: boolean;
-  /** Whether there is context, and so `--` between groups of lines. */
-  hasGroups: boolean;
-  multiline: boolean;
-}
+import type { Part } from "./colors.ts";
+import type { Layout } from "./layout.ts";
+import { clipped, omitted } from "./long_lines.ts";
+import { isSpread, type Row, rowsOf } from "./output_rows.ts";
+import type { FileResult, Printer } from "./printer.ts";
+import type { Stats } from "./stats.ts";
 
 export class TextPrinter implements Printer {
-  /** How many lines were clipped. */
-  clipped = 0;
-  readonly #command: Command;
+  readonly #layout: Layout;
   readonly #writer: ColorWriter;
-  readonly #format: TextFormat;
-  readonly #headings: boolean;
-  readonly #newline: string;
-  readonly #rowSettings: RowSettings;
+  /** In a UTF-8 locale, GNU grep takes a line that is not UTF-8 for binary. */
+  readonly #printsOnlyUtf8: boolean;
+  readonly #notUtf8 = new Set<string>();
+  #clipped = 0;
   #printed: "nothing" | "other files" | "this file" = "nothing";
 
-  constructor(command: Command, writer: ColorWriter, format: TextFormat) {
-    this.#command = command;
+  constructor(layout: Layout, writer: ColorWriter) {
+    const { dialect, compat, noUnicode, binary } = layout.command;
+    this.#layout = layout;
     this.#writer = writer;
-    this.#format = format;
-    this.#headings = !command.vimgrep && (command.headings ?? (writer.isTerminal && command.dialect === "rg"));
-    this.#newline = command.crlf ? "\r\n" : "\n";
-    const { hasColors, isTerminal } = writer;
-    this.#rowSettings = { command, multiline: format.multiline, hasColors, isTerminal, newline: this.#newline };
+    this.#printsOnlyUtf8 = dialect === "grep" && compat && !noUnicode && binary !== "text";
   }
 
   *entry(path: string, entry: Entry): Generator<void, void> {
-    const { dialect, lineNumbers = dialect === "rg", columns = dialect === "rg" } = this.#command;
+    const layout = this.#layout;
+    const { compat, maxColumns, onlyMatching, vimgrep } = layout.command;
     const writer = this.#writer;
+    const spread = isSpread(entry, layout);
+    const isPainted = spread ? writer.hasColors && layout.knowsMatches : layout.paintsMatches;
+    const highlight = entry.isMatch && writer.standsOut("highlight") ? "highlight" : undefined;
     this.#begin(path, entry.followsGap);
-    const sign = writer.paint("sign", entry.isMatch ? ":" : "-");
-    const place = this.#format.fileNames && !this.#headings ? this.#path(path, sign) : "";
-    const label = entry.symbol === undefined ? "" : `${writer.paint("symbol", asByteString(labelOf(entry.symbol)))} `;
-    for (const row of rowsOf(entry, this.#rowSettings)) {
-      const line = lineNumbers ? writer.paint("line", String(row.line)) + sign : "";
-      const column = columns && row.column ? writer.paint("column", String(row.column)) + sign : "";
-      const clipped = this.#clip(row);
-      writer.write(place + line + column + label);
-      if (writer.hasColors) yield* this.#writePainted(clipped);
-      else writer.write(writer.safe(clipped.text));
-      writer.write(row.ending);
+    for (const row of rowsOf(entry, layout)) {
+      if (this.#printsOnlyUtf8 && !isAscii(row.text) && decodeExactUtf8(fromByteString(row.text)) === undefined) {
+        this.#notUtf8.add(path);
+        return;
+      }
+      this.#fields(path, entry, row);
+      const short = maxColumns === 0 ? undefined : compat ? omitted(row, entry, layout) : clipped(row, maxColumns);
+      if (short && !compat) this.#clipped++;
+      const isOneMatch = spread && (onlyMatching || vimgrep) && !short;
+      if (isPainted || (short?.remark && writer.hasColors)) {
+        yield* this.#paint(short ?? row, isOneMatch ? undefined : highlight);
+      } else writer.show((short ?? row).text);
+      writer.write(short?.remark ? short.remark + layout.newline : row.ending);
       if (writer.isFull) yield;
     }
   }
 
-  endFile(path: string, count: number, end: FileEnd | undefined): void {
-    const { mode, dialect, invert } = this.#command;
-    const { fileNames, multiline } = this.#format;
+  endFile(path: string, result: FileResult): void {
+    const { command: { mode, invert }, fileNames, multiline, newline } = this.#layout;
     if (mode === "count" || mode === "countMatches") {
-      const total = (mode === "countMatches" || multiline) && !invert ? end?.occurrences : count;
-      this.#writer.write(
-        `${fileNames ? this.#path(path, this.#writer.paint("sign", ":")) : ""}${total}${this.#newline}`,
-      );
-    } else if (mode !== "lines") this.#writer.write(this.#path(path, mode === "files" ? "\n" : this.#newline));
-    else if (end?.isBinary && dialect === "rg" && count > 0 && this.#printed !== "this file") {
-      const place = fileNames ? `${this.#writer.paint("path", path)}: ` : "";
-      this.#writer.write(`${place}binary file matches (found "\\0" byte around offset ${end.nulAt})\n`);
-      this.#printed = "this file";
-    }
+      const total = (mode === "countMatches" || multiline) && !invert ? result.end?.occurrences : result.count;
+      if (fileNames) this.#path(path, ":", "sign");
+      this.#writer.write(`${total}${newline}`);
+    } else if (mode === "lines") this.#remarkOnBinary(path, result);
+    else this.#path(path, mode === "files" ? "\n" : newline);
     if (this.#printed === "this file") this.#printed = "other files";
   }
 
-  #path(path: string, after: string): string {
-    return this.#writer.paint("path", path) + (this.#command.nulAfterPath ? "\0" : after);
+  finish(total: Stats): string[] {
+    const { command } = this.#layout;
+    if (hasStats(command)) this.#writer.write(total.toText());
+    const lines = counted(this.#clipped, "line");
+    return [
+      ...this.#clipped > 0 ? [`${lines} clipped to ${command.maxColumns} bytes: lift -M (--max-columns) with 0`] : [],
+      ...[...this.#notUtf8].map((path) => `${excerpt(decodeUtf8(fromByteString(path)), 300)}: binary file matches`),
+    ];
   }
 
-  #begin(path: string, followsGap: boolean): void {
-    const isNext = this.#printed === "other files";
-    if (isNext && this.#headings) this.#writer.write(this.#newline);
-    else if ((isNext || followsGap) && this.#format.hasGroups) {
-      this.#writer.write(this.#writer.paint("sign", "--") + this.#newline);
-    }
-    if (this.#printed !== "this file" && this.#headings && this.#format.fileNames) {
-      this.#writer.write(this.#path(path, this.#newline));
-    }
+  #remarkOnBinary(path: string, { count, end, wasCutShort }: FileResult): void {
+    const { command: { dialect, compat }, fileNames } = this.#layout;
+    if (!end?.isBinary || dialect !== "rg" || count === 0 || (!compat && this.#printed === "this file")) return;
+    const what = wasCutShort ? "WARNING: stopped searching binary file after match" : "binary file matches";
+    if (this.#printed === "this file" && !wasCutShort) this.#begin(path, true);
+    if (fileNames) this.#writer.paint("path", this.#spelled(path));
+    this.#writer.write(`${fileNames ? ": " : ""}${what} (found "\\0" byte around offset ${end.nulAt})\n`);
     this.#printed = "this file";
   }
 
-  /** Keeps a window that holds the first match, cut between characters. */
-  #clip({ text, spans }: Spanned): Spanned {
-    const { maxColumns } = this.#command;
-    if (maxColumns === 0 || text.length <= maxColumns) return { text, spans };
-    const whole = (at: number): number => {
-      for (let back = 0; back < 3 && at > 0 && (text.charCodeAt(at) & 0xc0) === 0x80; back++) at--;
-      return at;
-    };
-    const start = spans[0] ?? 0;
-    const end = spans[1] ?? 0;
-    const from = end <= maxColumns ? 0 : whole(Math.max(0, start - (maxColumns >> 2)));
-    const to = whole(from + maxColumns);
-    const lead = from > 0 ? ELLIPSIS : "";
-    this.clipped++;
-    return {
-      text: lead + text.slice(from, to) + (to < text.length ? ELLIPSIS : ""),
-      spans: spans.map((at) => Math.min(Math.max(at, from), to) - from + lead.length),
-    };
+  #spelled(path: string): string {
+    const { pathSeparator } = this.#layout.command;
+    return pathSeparator === undefined ? path : path.split("/").join(pathSeparator);
   }
 
-  *#writePainted({ text, spans }: Spanned): Generator<void, void> {
+  #path(path: string, after: string, part?: Part): void {
+    this.#writer.paint("path", this.#spelled(path));
+    if (this.#layout.command.nulAfterPath) this.#writer.write("\0");
+    else if (part) this.#writer.paint(part, after);
+    else this.#writer.write(after);
+  }
+
+  #begin(path: string, followsGap: boolean): void {
+    const { headings, fileNames, groupSeparator, newline } = this.#layout;
+    const isNext = this.#printed === "other files";
+    if (isNext && headings) this.#writer.write(newline);
+    else if ((isNext || followsGap) && groupSeparator !== undefined) {
+      this.#writer.paint("sign", groupSeparator);
+      this.#writer.write(newline);
+    }
+    if (this.#printed !== "this file" && headings && fileNames) this.#path(path, newline);
+    this.#printed = "this file";
+  }
+
+  /** All that stands before the text. */
+  #fields(path: string, { isMatch, symbol }: Entry, { line, column, offset }: Row): void {
+    const { command, fileNames, headings, lineNumbers, columns } = this.#layout;
+    const sign = isMatch ? command.matchSeparator ?? ":" : command.contextSeparator ?? "-";
+    if (fileNames && !headings) this.#path(path, sign, "sign");
+    if (lineNumbers) this.#number("line", line, sign);
+    if (columns && column) this.#number("column", column, sign);
+    if (command.byteOffsets) this.#number("column", offset, sign);
+    if (symbol === undefined) return;
+    this.#writer.paint("symbol", asByteString(labelOf(symbol)));
+    this.#writer.write(" ");
+  }
+
+  #number(part: Part, value: number, sign: string): void {
+    this.#writer.paint(part, String(value));
+    this.#writer.paint("sign", sign);
+  }
+
+  /** `rest` is the colour of all but the matches. */
+  *#paint({ text, spans }: Spanned, rest: Part | undefined): Generator<void, void> {
     const writer = this.#writer;
+    if (spans.length === 0) return writer.show(text);
+    if (rest) writer.switchTo(rest);
     let done = 0;
     for (let at = 0; at < spans.length; at += 2) {
       const from = Math.max(spans[at], 0);
       // ripgrep colours matches that touch as one.
-      while (this.#command.dialect === "rg" && spans[at + 2] === spans[at + 1]) at += 2;
+      while (this.#layout.command.dialect === "rg" && spans[at + 2] === spans[at + 1]) at += 2;
       const to = Math.min(spans[at + 1], text.length);
       if (from >= to) continue;
-      writer.write(writer.safe(text.slice(done, from)) + writer.paint("match", text.slice(from, to)));
+      writer.show(text.slice(done, from));
+      writer.paint("match", text.slice(from, to), rest);
       done = to;
       if (writer.isFull) yield;
     }
-    writer.write(writer.safe(text.slice(done)));
+    writer.show(text.slice(done));
+    if (rest) writer.switchTo();
   }
 }

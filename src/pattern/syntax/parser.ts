@@ -1,8 +1,10 @@
-// The syntax of Rust's `regex` crate, which is ripgrep's dialect.
+// The syntax of Rust's `regex` crate, which is ripgrep's dialect. posix.ts has that of GNU grep.
 import { alternate, concat, look, type Node } from "./ast.ts";
 import { type CharSet, codePointOf, contains, CR, LF, PAIRED_CR, subtract } from "./char_set.ts";
 import { readClass, setOfChar } from "./classes.ts";
-import { applyCase, negate, readEscape } from "./escapes.ts";
+import { negate, readEscape } from "./escapes.ts";
+import { charNode, setNode } from "./leaves.ts";
+import { posixChar, PosixParser, type PosixSyntax } from "./posix.ts";
 import { type Flags, Reader, type Traits } from "./reader.ts";
 
 const DEFAULT_FLAGS: Flags = {
@@ -28,27 +30,35 @@ const FLAG_LETTERS: Record<string, keyof Flags> = {
 const SIMPLE_REPEATS: Record<string, [number, number]> = { "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] };
 const LINE_END_CHARS = [LF, LF, CR, CR, PAIRED_CR, PAIRED_CR];
 
-/** By character and flags. A long pattern is mostly these, and a node for each would take a hundred times its size. */
-const asciiNodes: Node[] = [];
-
 export interface Parsed {
   node: Node;
   traits: Traits;
 }
 
-/** Parses patterns into one tree that matches any of them. With `fixed`, each is plain text. */
-export function parse(patterns: readonly string[], options: Partial<Flags> & { fixed?: boolean } = {}): Parsed {
+export interface ParseOptions extends Partial<Flags> {
+  /** Each pattern is plain text. */
+  fixed?: boolean;
+  /** With Unicode off, such a pattern is a byte string. */
+  posix?: PosixSyntax;
+}
+
+/** Parses patterns into one tree that matches any of them. */
+export function parse(patterns: readonly string[], options: ParseOptions = {}): Parsed {
   const traits: Traits = {
     spellsNewline: false,
     setsDotAll: false,
     hasLiteral: false,
     hasUppercase: false,
+    controls: new Set(),
     groupCount: 0,
     groupNames: new Map(),
   };
   const nodes = patterns.map((pattern) => {
     const reader = new Reader(pattern, { ...DEFAULT_FLAGS, ...options }, traits);
-    if (options.fixed) return concat(reader.chars.map((char) => charNode(reader, codePointOf(char))));
+    const { fixed, posix } = options;
+    const plain = (char: string): Node => posix ? posixChar(reader, char) : charNode(reader, codePointOf(char));
+    if (fixed) return concat(reader.chars.map(plain));
+    if (posix) return new PosixParser(reader, posix).alternation();
     const node = readAlternation(reader);
     if (reader.peek() === ")") throw reader.error("a ) closes nothing", reader.at);
     return node;
@@ -100,22 +110,6 @@ function readAtom(reader: Reader): Node | undefined {
 function dotSet(flags: Flags): CharSet {
   if (flags.dotAll) return negate([], flags);
   return negate(flags.crlf ? LINE_END_CHARS : [LF, LF], flags);
-}
-
-function setNode(set: CharSet, flags: Flags): Node {
-  const bytes = !flags.unicode && set.some((bound) => bound > 0x7f && bound !== PAIRED_CR);
-  return { kind: "set", set, bytes };
-}
-
-function charNode(reader: Reader, char: number): Node {
-  reader.noteLiteral(char);
-  reader.traits.spellsNewline ||= char === LF;
-  const { ignoreCase, unicode } = reader.flags;
-  const make = (): Node => ({ kind: "set", set: applyCase(setOfChar(char), reader.flags) });
-  if (char >= 0x80) return make();
-  const key = char * 4 + (ignoreCase ? 2 : 0) + (unicode ? 1 : 0);
-  asciiNodes[key] ??= make();
-  return asciiNodes[key];
 }
 
 function readRepeats(reader: Reader, atom: Node): Node {

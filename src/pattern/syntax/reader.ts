@@ -19,6 +19,8 @@ export interface Traits {
   setsDotAll: boolean;
   hasLiteral: boolean;
   hasUppercase: boolean;
+  /** The control characters that are written out, outside any class. */
+  controls: Set<number>;
   groupCount: number;
   groupNames: Map<string, number>;
 }

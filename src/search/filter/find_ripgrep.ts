@@ -4,6 +4,9 @@ import { nameOfEntry } from "../../fs/file_system.ts";
 import { homeFolder, programFolders, variables } from "../../platform/environment.ts";
 import { isSystem } from "../../platform/runtime.ts";
 
+/** Where a link named `rg` leads, if dowse stands in for it. */
+const IS_OURS = /\/(dowse[^/]*|cli\.[jt]s)$/;
+
 let installed: string[] | undefined;
 
 function pathsIn(folder: string): string[] {
@@ -39,7 +42,9 @@ function lookUp(): string[] {
   const program = isSystem("win32") ? "rg.exe" : "rg";
   const candidates = [...onPath, ...bundledFolders(onPath)].map((folder) => `${folder}/${program}`);
   return [...DOWSE_RG_PATH ? [DOWSE_RG_PATH] : [], ...candidates]
-    .flatMap((candidate) => realPathOf(candidate) ?? []).filter((real) => disk.kindOf(real) === "file");
+    .flatMap((candidate) => realPathOf(candidate) ?? []).filter((real) =>
+      disk.kindOf(real) === "file" && !IS_OURS.test(real)
+    );
 }
 
 /** The first ripgrep outside the folder `root`. The look-up is made once a process. */

@@ -25,7 +25,8 @@ async function outputOf(program: string, args: string[], signal: AbortSignal): P
 
 async function askVersion(program: string): Promise<number> {
   const output = await outputOf(program, ["--no-config", "--version"], AbortSignal.timeout(VERSION_TIMEOUT_MS));
-  return Number(/^ripgrep (\d+)/.exec(output ?? "")?.[1] ?? 0);
+  // A copy of dowse that stands in for it says so.
+  return Number(/^ripgrep (\d+)(?!.*dowse)/.exec(output ?? "")?.[1] ?? 0);
 }
 
 function versionOf(program: string): Promise<number> {

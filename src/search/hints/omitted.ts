@@ -184,8 +184,9 @@ export class OmittedProbe {
       noIgnore: walk.noIgnore || isIgnored(barriers),
       follows: walk.follows ?? (barriers.link ? { within: walk.boundary, once: true } : undefined),
     };
-    const key = [lifted.hidden, lifted.noIgnore, !lifted.follows].join();
-    const plan = this.#plans.get(key) ?? { ...walk, ...lifted };
+    const key = [lifted.hidden, isIgnored(barriers), !lifted.follows].join();
+    const ignorePolicy = isIgnored(barriers) ? undefined : walk.ignorePolicy;
+    const plan = this.#plans.get(key) ?? { ...walk, ...lifted, ignorePolicy };
     this.#plans.set(key, plan);
     return plan;
   }

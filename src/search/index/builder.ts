@@ -5,7 +5,7 @@ import { isSettled, isStampAt, newStamp, SIZE } from "../../fs/stamp.ts";
 import { Arena, TEXT_START } from "../../pattern/arena.ts";
 import { hasBinaryName, startsBinary } from "../../scan/binary.ts";
 import { LineBuffer } from "../../scan/line_buffer.ts";
-import { BY_DEFAULT } from "../../util/encoding.ts";
+import { BY_DEFAULT, isAsIs } from "../../util/encoding.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { FoundFile } from "../../walk/walker.ts";
 import type { BatchBuilder } from "../batch_builder.ts";
@@ -56,7 +56,8 @@ export class FilterBuilder {
     try {
       file = this.#disk.open(folder, name);
       const buffer = new LineBuffer(file, this.#arena, this.#blockBytes);
-      if (startsBinary(buffer)) return NO_FILTERS;
+      // UTF-16 has other bytes than its text, and a scan may ask for either.
+      if (!isAsIs(buffer.decoding) || startsBinary(buffer)) return NO_FILTERS;
       const filters: Int32Array[] = [];
       // A block's place is its place in the file only with no BOM. A NUL anywhere makes it binary to the front ends.
       let blocks: Block[] | undefined = buffer.decoding === BY_DEFAULT && !buffer.exhausted ? [] : undefined;

@@ -1,7 +1,7 @@
 // The outcome of one walk, kept for as long as the walk would go the same way. A query goes through its files in
 // memory, and asks the disk only about those for which no watch vouches.
 import type { DiskReader } from "../../fs/disk.ts";
-import type { Entry } from "../../fs/file_system.ts";
+import { type Entry, kindOfEntry } from "../../fs/file_system.ts";
 import type { Dependencies, RecordingDisk } from "../../fs/recording_disk.ts";
 import { newStamp, type Stamp } from "../../fs/stamp.ts";
 import { isHeardOf, type Listing, placeOf } from "../../fs/watched_tree.ts";
@@ -13,7 +13,7 @@ import type { Place, WalkPlan } from "../../walk/plan.ts";
 import { type FoundFile, type Visitor, Walker, wholeWalk } from "../../walk/walker.ts";
 import { OMISSIONS_WANTED } from "../coverage.ts";
 import type { Files, Item } from "../items.ts";
-import type { Report } from "../report.ts";
+import type { Omitted, Report } from "../report.ts";
 import type { Criteria, Question } from "./criteria.ts";
 import type { Verdicts } from "./table.ts";
 import { type Records, RULED_OUT, UNKNOWN } from "./records.ts";
@@ -47,6 +47,8 @@ export class Catalog implements Visitor {
   readonly dependencies: Dependencies;
   readonly #listings: Map<string, Listing>;
   readonly #parts: (Run | Files | Report)[] = [];
+  /** The links among those parts that are there only for who asks for all links. */
+  readonly #unlisted = new Set<Report>();
   readonly #account: Account = {};
   readonly #room = { surprising: OMISSIONS_WANTED, others: OMISSIONS_WANTED };
 
@@ -63,13 +65,15 @@ export class Catalog implements Visitor {
     return catalog;
   }
 
-  *select({ criteria, folders, omissions }: Omit<Question, "walk">, judge: Judge | undefined): Steps<Item[]> {
+  *select({ criteria, folders, omissions, links }: Omit<Question, "walk">, judge: Judge | undefined): Steps<Item[]> {
     const selected = new Selected(judge);
     const isRedacted = redactedFolders(criteria);
+    const isWanted = (part: Omitted): boolean =>
+      (links && kindOfEntry(part.entry) === "link") || (omissions && !this.#unlisted.has(part));
     let sincePause = 0;
     for (const part of this.#parts) {
       if (part.kind !== "run") {
-        if (part.kind === "folder" ? folders : part.kind !== "omitted" || omissions) selected.addItem(part);
+        if (part.kind === "folder" ? folders : part.kind !== "omitted" || isWanted(part)) selected.addItem(part);
         continue;
       }
       sincePause += selected.addRun(part, isRedacted?.(part.folder) ?? false);
@@ -107,9 +111,12 @@ export class Catalog implements Visitor {
 
   omitted({ real, shown }: Place, why: Omission, entry: Entry): void {
     this.#account[why.cause] = (this.#account[why.cause] ?? 0) + 1;
-    if (why.cause === "filtered" || this.#room[groupOf(why.cause)]-- <= 0) return;
+    const isListed = why.cause !== "filtered" && this.#room[groupOf(why.cause)]-- > 0;
+    if (!isListed && kindOfEntry(entry) !== "link") return;
+    const report: Omitted = { kind: "omitted", path: shown, real, why, entry };
     this.size++;
-    this.#parts.push({ kind: "omitted", path: shown, real, why, entry });
+    this.#parts.push(report);
+    if (!isListed) this.#unlisted.add(report);
   }
 
   filtered(count: number): void {

@@ -1,4 +1,5 @@
 // What a search asks of an index, as plain data that can be sent to a daemon.
+import { kindOfEntry } from "../../fs/file_system.ts";
 import { splitPath } from "../../fs/path.ts";
 import { compilePattern } from "../../pattern/compile.ts";
 import { MAX_MULTILINE_BYTES } from "../../scan/line_buffer.ts";
@@ -8,6 +9,8 @@ import { isFolder, type WalkPlan } from "../../walk/plan.ts";
 import type { Item } from "../items.ts";
 import type { IndexView, Job } from "../job.ts";
 import { type Query, queryOf } from "./grams.ts";
+
+const BOM = [0xef, 0xbb, 0xbf];
 
 /** Which files must be read. */
 export interface Criteria {
@@ -27,6 +30,8 @@ export interface Question {
   /** Whether reports are wanted of the folders that are entered, and of the entries that are left out. */
   folders: boolean;
   omissions: boolean;
+  /** Whether every link is wanted, as an omission, for the asker to follow by itself. */
+  links?: boolean;
 }
 
 /** The index of this process, or of a daemon. It only ever spares work, and may decline any question. */
@@ -43,6 +48,10 @@ export interface FileIndex {
 export function criteriaOf({ scan, skipsOverBytes = Infinity }: Job): Criteria | undefined {
   if (!scan || scan.encoding || !needsOnlyMatches(scan)) return undefined;
   const { literalSets, multiline } = compilePattern(scan.pattern);
+  // Filters are made of what follows a BOM.
+  if (scan.keepsBom && literalSets.flat().some(([first]) => first?.some((byte) => BOM.includes(byte)))) {
+    return undefined;
+  }
   const query = queryOf(literalSets);
   const maxBytes = Math.min(scan.maxFileBytes ?? Infinity, skipsOverBytes, multiline ? MAX_MULTILINE_BYTES : Infinity);
   return query && { query, spansLines: multiline, ...maxBytes < Infinity && { maxBytes } };
@@ -51,10 +60,33 @@ export function criteriaOf({ scan, skipsOverBytes = Infinity }: Job): Criteria |
 /** Nothing for a job that gains no more from `select` than from walking on its threads. */
 export function questionOf(job: Job, criteria: Criteria | undefined, omissions: boolean): Question | undefined {
   const { walk, scan, redaction, details } = job;
-  if (walk.follows || !walk.starts.some(isFolder) || (scan && !criteria)) return undefined;
+  if (walk.follows?.once || !walk.starts.some(isFolder) || (scan && !criteria)) return undefined;
   // A redacted file with other names could lie anywhere.
   if (redaction && redaction.byFileId.size > 0) return undefined;
   const redacted = redaction &&
     { holders: Array.from(redaction.byPath.keys(), (path) => splitPath(path)[0]), whole: [...redaction.folders] };
-  return { walk, criteria: criteria && { ...criteria, redacted }, folders: details?.folders ?? false, omissions };
+  return {
+    walk: { ...walk, follows: undefined },
+    criteria: criteria && { ...criteria, redacted },
+    folders: details?.folders ?? false,
+    omissions,
+    links: walk.follows !== undefined,
+  };
+}
+
+/** The index follows no link, since it would not hear of changes behind one. So each is left for a task to walk. */
+export function withLinksFollowed(items: Item[], { starts }: WalkPlan): Item[] {
+  return items.flatMap((item): Item[] => {
+    if (item.kind !== "omitted" || kindOfEntry(item.entry) !== "link") return [item];
+    const [folder, name] = splitPath(item.real);
+    const start = starts.findIndex((place) =>
+      isFolder(place) && folder.startsWith(place.real) &&
+      item.path === place.shown + folder.slice(place.real.length) + name
+    );
+    const part = { below: folder.slice(starts[start].real.length), entries: [item.entry], noRuleMatches: false };
+    return [{ kind: "tally", passed: 0, account: { [item.why.cause]: -1 } }, {
+      kind: "unwalked",
+      ranges: [{ start, part }],
+    }];
+  });
 }

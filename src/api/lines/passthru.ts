@@ -1,0 +1,85 @@
+// ripgrep's `--passthru`. The scan is asked for every line, so that a pipe still streams, and the matches are found
+// among them here. Texts are byte strings.
+import { compilePattern } from "../../pattern/compile.ts";
+import { Locator } from "../../pattern/locator.ts";
+import { pairsOf } from "../../pattern/spans.ts";
+import type { ByteHit } from "../../scan/hit.ts";
+import type { ScanPlan } from "../../scan/plan.ts";
+import type { Searched } from "../../search/search.ts";
+import { fromByteString } from "../../util/bytes.ts";
+
+export interface PassedHit extends ByteHit {
+  /** It is only context. */
+  isPassed?: boolean;
+}
+
+export class Passthru {
+  readonly #scan: ScanPlan;
+  /** The lines of a file so far, where a match may span some. */
+  #held: ByteHit[] = [];
+  #matches = 0;
+
+  constructor(scan: ScanPlan) {
+    this.#scan = scan;
+  }
+
+  static everyLine(scan: ScanPlan): ScanPlan {
+    const pattern = { patterns: ["^"], lineEnds: "lf" as const };
+    return { ...scan, pattern, invert: false, allMatches: false, maxMatches: undefined };
+  }
+
+  /** A report of every line becomes one of matches and context. What a binary file does not show is not counted. */
+  sorted(report: Searched): Searched {
+    const lines = report.hits as ByteHit[];
+    const { multiline } = this.#scan.pattern;
+    if (multiline) this.#held = this.#held.concat(lines);
+    const units = multiline
+      ? (report.end ? this.#runs(this.#held.splice(0)) : [])
+      : lines.map((hit) => this.#line(hit));
+    if (report.end) this.#matches = 0;
+    return { ...report, hits: units, count: units.filter(({ isPassed }) => !isPassed).length };
+  }
+
+  #spansIn(text: string): ByteHit["spans"] {
+    return Locator.of(compilePattern(this.#scan.pattern)).spans(fromByteString(text));
+  }
+
+  /** Past the limit nothing matches, which inverted selects every line. */
+  #line(hit: ByteHit): PassedHit {
+    const { invert = false, maxMatches = Infinity, pattern } = this.#scan;
+    const spans = this.#spansIn(hit.text.replace(pattern.lineEnds === "crlf" ? /\r?\n$/ : /\n$/, ""));
+    const isPassed = (spans.length > 0 && this.#matches < maxMatches) === invert;
+    if (!isPassed) this.#matches++;
+    return { ...hit, spans: isPassed && !invert ? [] : spans, isPassed };
+  }
+
+  /** Matches on the same or neighbouring lines are one hit. */
+  #runs(lines: ByteHit[]): PassedHit[] {
+    const { invert = false, maxMatches = Infinity } = this.#scan;
+    const matches = [...pairsOf(this.#spansIn(lines.map(({ text }) => text).join("")))].slice(0, maxMatches);
+    const hits: PassedHit[] = [];
+    let run: PassedHit & { spans: number[] } | undefined;
+    let [from, next, reach, runStart] = [0, 0, 0, 0];
+    for (const line of lines) {
+      const to = from + line.text.length;
+      const first = next;
+      while (matches[next]?.[0] < to + Number(!line.text.endsWith("\n"))) {
+        reach = Math.max(matches[next++][1], from + 1);
+      }
+      const isMatched = from < reach;
+      if (!isMatched || invert) {
+        run = undefined;
+        hits.push({ ...line, spans: [], isPassed: isMatched === invert });
+      } else {
+        if (!run) {
+          [run, runStart] = [{ ...line, text: "", spans: [] }, from];
+          hits.push(run);
+        }
+        run.text += line.text;
+        for (const [start, end] of matches.slice(first, next)) run.spans.push(start - runStart, end - runStart);
+      }
+      from = to;
+    }
+    return hits;
+  }
+}

@@ -1,0 +1,90 @@
+// `--compat` and the names `rg` and `grep`, with no namesake at hand. tests/oracles/stand_in.test.ts has those.
+import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import process from "node:process";
+import { test } from "node:test";
+import { COMMAND, run } from "../support/executable.ts";
+import { withTree } from "../support/trees.ts";
+
+const FILES = {
+  "a.ts": "function f() {\n  return a+b;\n}\naab\n",
+  ".hidden": "a+b\n",
+  "node_modules/m": "a+b\n",
+  "keys": "token=a+b\n",
+  "many": "x\n".repeat(300),
+  "../outside": "a+b\n",
+  ".dowse.json": JSON.stringify({ version: 1, hide: [{ path: "keys", lines: [{ start: 1, end: 1 }] }] }),
+};
+
+// deno-fmt-ignore
+const COMMANDS = [
+  ["--compat drops symbols, numbers and pruning",
+    "rg --compat -F a+b", 0, "a.ts:  return a+b;\nnode_modules/m:a+b\n"],
+  ["--compat may come before the subcommand",
+    "--compat rg -F a+b a.ts", 0, "  return a+b;\n"],
+  ["--compat lifts the cap",
+    "rg --compat x many", 0, "x\n".repeat(300)],
+  ["--compat gives no hint",
+    "rg --compat AAB a.ts", 1, ""],
+  ["--compat says that text is redacted",
+    "rg --compat token", 1, "", /redacted/],
+  ["--compat keeps to --root",
+    "rg --compat --root . a ../outside", 2, "", /outside/],
+  ["--compat is refused elsewhere",
+    "--compat glob a", 2, /only for rg and grep/],
+  ["grep --compat reads basic patterns, and every file",
+    "grep --compat -rl a+b", 0, ".hidden\na.ts\nnode_modules/m\n"],
+  ["grep --compat -o gives the longest match",
+    "grep --compat -oE a|aa|aab a.ts", 0, "a\naab\n"],
+  ["grep --compat takes a flag that is cut short",
+    "grep --compat --line-n aab a.ts", 0, "4:aab\n"],
+  ["grep --compat refuses one that may be either of two",
+    "grep --compat --line aab a.ts", 2, "", /unknown flag --line;/],
+  ["grep --compat refuses a backreference",
+    "grep --compat \\(a\\)\\1 a.ts", 2, "", /backreference/],
+  ["grep --compat takes braces with nothing before them for text",
+    "grep --compat -cE {}|^{ a.ts", 1, "0\n"],
+  ["grep --compat refuses two syntaxes",
+    "grep --compat -EF a a.ts", 2, "", /-E and -F/],
+  ["dowse grep says when GNU grep would read a pattern otherwise",
+    "grep --no-symbol a+b a.ts", 0, "aab\n", /^dowse grep: GNU grep would read .*a\+b.* --compat/],
+  ["dowse grep says nothing of a pattern that means the same",
+    "grep --no-symbol -E a+b a.ts", 0, "aab\n"],
+  ["-P is taken without --compat",
+    "rg -oP --no-symbol \\Qa+\\E\\w a.ts", 0, "2:10:a+b\n"],
+  ["-P refuses what cannot be rewritten",
+    "rg -P a\\Kb", 2, "", /\\K is not supported/],
+  ["a bad glob is an error",
+    "rg -g [ a", 2, "", /glob/],
+  ["--stats counts past the head limit",
+    "rg --stats --head-limit 1 x many", 0, /^1:1:\[-\] x\n\n300 matches\n/, /299 more matching lines/],
+  ["--passthru keeps to the head limit",
+    "rg --passthru --head-limit 2 --no-symbol aab a.ts", 0, "1-function f() {\n2-  return a+b;\n", /2 more lines/],
+  ["a bad --colors is refused",
+    "rg --colors match:fg:pink a", 2, "", /--colors takes/],
+  ["hyperlinks are refused where they would show",
+    "rg --color always --hyperlink-format default a", 2, "", /--hyperlink-format is not supported/],
+];
+
+for (const [name, args, status, stdout, stderr = /^$/] of COMMANDS) {
+  test(name, () =>
+    withTree(FILES, (cwd) => {
+      const ran = run(args.split(" "), { cwd });
+      if (typeof stdout === "string") assert.equal(ran.stdout, stdout);
+      else assert.match(ran.stdout, stdout);
+      assert.match(ran.stderr, stderr);
+      assert.equal(ran.status, status);
+    }));
+}
+
+// Deno and Bun resolve a link to a script before they name it. scripts/check_packages.ts tries the npm command.
+test("a link named rg or grep stands in for it", { skip: !process.env.DOWSE_COMMAND }, () =>
+  withTree(FILES, (cwd) => {
+    const printed = (name, ...args) => {
+      fs.symlinkSync(COMMAND[0], `${cwd}/../${name}`);
+      return spawnSync(name, args, { cwd, env: { PATH: `${cwd}/..` }, encoding: "utf8" }).stdout;
+    };
+    assert.equal(printed("rg", "a+b", "a.ts"), "aab\n");
+    assert.equal(printed("grep", "a+b", "a.ts"), "  return a+b;\n");
+  }));
