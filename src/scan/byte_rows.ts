@@ -23,7 +23,9 @@ export class ByteRows implements RowMaker {
 
   hit(block: Block, line: number): ByteHit {
     const text = this.#shown(block, line);
-    return { line, column: 0, text, spans: block.spans, offset: this.#buffer.offset + block.start - TEXT_START };
+    const offset = this.#buffer.offset + block.start - TEXT_START;
+    const hit = { line, column: 0, text, spans: block.spans, offset };
+    return this.#redactor?.reaches(line, line) ? { ...hit, isRedacted: true } : hit;
   }
 
   /** The block's text as it may be shown. Its spans become places in that. */

@@ -35,6 +35,8 @@ export interface ByteHit extends Hit {
   spans: Spans;
   /** Where `text` starts in the file. */
   offset: number;
+  /** Its first line has redacted text. */
+  isRedacted?: boolean;
 }
 
 export type ScannedHit = Hit | ByteHit;

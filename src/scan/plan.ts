@@ -23,6 +23,8 @@ export interface ScanPlan {
   maxShownBytes?: number;
   /** The lines that do not match are wanted. */
   invert?: boolean;
+  /** A match counts even if it touches redacted text. Only for a pattern that every line matches. */
+  keepsRedacted?: boolean;
   /** Every match of a line is wanted, and not only the first. */
   allMatches?: boolean;
   /** A file's search ends at this many matches, as if there were no more. */

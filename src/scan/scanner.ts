@@ -143,7 +143,9 @@ export class FileScan {
     this.#target = target;
     this.#redactor = target.redactor?.under(buffer.decoding);
     this.#sink = sink;
-    this.binary = new BinaryDetector(target.named ? plan.binary.named : plan.binary.walked, buffer);
+    const policy = target.named ? plan.binary.named : plan.binary.walked;
+    // Rules count a file's own lines.
+    this.binary = new BinaryDetector(target.redactor ? { ...policy, splits: false } : policy, buffer);
     const rows = plan.lines === "text" ? new TextRows(buffer, this.#redactor) : new ByteRows(buffer, this.#redactor);
     this.#hits = new HitBuilder(buffer.arena, rows, plan, sink);
   }
@@ -224,8 +226,8 @@ export class FileScan {
 
   /** Whether the block is redacted or before the plan's lines. One after those ends the counting. */
   #isDropped(block: Block): boolean {
-    const { lineRange, invert } = this.#scanner.plan;
-    const redactor = this.#redactor;
+    const { lineRange, invert, keepsRedacted } = this.#scanner.plan;
+    const redactor = keepsRedacted ? undefined : this.#redactor;
     if (!lineRange && !redactor) return false;
     const line = this.#hits.lineAt(block.start);
     // That a line does not match tells as much of redacted text as that it does.

@@ -12,6 +12,7 @@ export interface FileOrder {
   descending: boolean;
 }
 
+const ONE_FILE = { kind: "files", isWholePath: true } as const;
 const FILES_PER_PAUSE = 256;
 
 /** What a walk meets, as an index would give it, or what `known` leads to. Nothing if the request stops first. */
@@ -27,14 +28,7 @@ export async function walkedItems(
     for (const report of batch.reports) {
       const [folder, name] = report.kind === "listed" ? splitPath(report.real ?? "") : [];
       if (report.kind !== "listed" || !folder || !name) items.push(report);
-      else {items.push({
-          kind: "files",
-          folder,
-          names: [name],
-          shown: report.path,
-          isWholePath: true,
-          named: report.named,
-        });}
+      else items.push({ ...ONE_FILE, folder, names: [name], shown: report.path, named: report.named });
     }
     const passed = batch.reached - batch.reports.filter(({ kind }) => kind === "listed").length;
     items.push({ kind: "tally", passed, account: batch.account });

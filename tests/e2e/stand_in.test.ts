@@ -13,8 +13,15 @@ const FILES = {
   "node_modules/m": "a+b\n",
   "keys": "token=a+b\n",
   "many": "x\n".repeat(300),
+  "parts": "aa\nSECRET\nbb\n",
+  "blob": "a\0b\0c\nSECRET\nvisible\n",
+  "../.ignore": "above\n",
+  "above": "kept\n",
   "../outside": "a+b\n",
-  ".dowse.json": JSON.stringify({ version: 1, hide: [{ path: "keys", lines: [{ start: 1, end: 1 }] }] }),
+  ".dowse.json": JSON.stringify({
+    version: 1,
+    hide: [["keys", 1], ["parts", 2], ["blob", 2]].map(([path, start]) => ({ path, lines: [{ start, end: start }] })),
+  }),
 };
 
 // deno-fmt-ignore
@@ -31,6 +38,20 @@ const COMMANDS = [
     "rg --compat token", 1, "", /redacted/],
   ["--compat keeps to --root",
     "rg --compat --root . a ../outside", 2, "", /outside/],
+  ["--compat reads the ignore files above",
+    "rg --compat kept", 1, "", /redacted/],
+  ["--compat reads none above --root",
+    "rg --compat --root . kept", 0, "above:kept\n"],
+  ["a NUL does not move the lines that are redacted",
+    "rg --json -B1 SECRET|visible blob node_modules", 0, /^(?![^]*SECRET)[^]*hidden[^]*visible/],
+  ["nor does it for the count of grep",
+    "grep -c SECRET blob", 1, "0\n", /redacted/],
+  ["--passthru shows a redacted line as its mark, which matches nothing",
+    "rg --compat -n --passthru aa|hidden parts", 0, "1:aa\n2-[hidden]\n3-bb\n"],
+  ["--passthru -U matches nothing across a redacted line",
+    "rg --compat -nU --passthru aa\\n(.*\\n)?bb parts", 1, "1-aa\n2-[hidden]\n3-bb\n", /redacted/],
+  ["-P refuses look-behind by name, and quotes what was typed",
+    "grep --compat -oP (?<=a)\\w a.ts", 2, "", /look-around is not supported .*\(\?<=a\)\\w/],
   ["--compat is refused elsewhere",
     "--compat glob a", 2, /only for rg and grep/],
   ["grep --compat reads basic patterns, and every file",
@@ -51,7 +72,9 @@ const COMMANDS = [
     "grep --no-symbol a+b a.ts", 0, "aab\n", /^dowse grep: GNU grep would read .*a\+b.* --compat/],
   ["dowse grep says nothing of a pattern that means the same",
     "grep --no-symbol -E a+b a.ts", 0, "aab\n"],
-  ["-P is taken without --compat",
+  ["dowse grep takes -P only with --compat",
+    "grep -P a", 2, "", /-P is not supported without --compat/],
+  ["dowse rg takes -P without --compat",
     "rg -oP --no-symbol \\Qa+\\E\\w a.ts", 0, "2:10:a+b\n"],
   ["-P refuses what cannot be rewritten",
     "rg -P a\\Kb", 2, "", /\\K is not supported/],
@@ -77,6 +100,18 @@ for (const [name, args, status, stdout, stderr = /^$/] of COMMANDS) {
       assert.equal(ran.status, status);
     }));
 }
+
+test("the file that takes the output is left out only where the namesake leaves it out", () =>
+  withTree({ log: "hit\n" }, (cwd) => {
+    const statusOf = (line) => {
+      const log = fs.openSync(`${cwd}/log`, "a");
+      const { status } = run(["--compat", ...line.split(" ")], { cwd, stdio: ["ignore", log, "ignore"] });
+      fs.closeSync(log);
+      return status;
+    };
+    const lines = ["grep -q hit log", "grep -c hit log", "grep hit log", "rg -l hit log", "rg hit ."];
+    assert.deepEqual(lines.map(statusOf), [0, 0, 2, 0, 1]);
+  }));
 
 // Deno and Bun resolve a link to a script before they name it. scripts/check_packages.ts tries the npm command.
 test("a link named rg or grep stands in for it", { skip: !process.env.DOWSE_COMMAND }, () =>

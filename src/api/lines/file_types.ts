@@ -23,12 +23,8 @@ function applied({ types }: LineQuery): { table: Table; selected: { name: string
   const selected = types.flatMap(({ flag, value }) => {
     if (flag === "--type-add") define(table, value);
     else if (flag === "--type-clear") table.delete(value);
-    else {return (value === "all" ? [...table.keys()] : [value]).map((name) => ({
-        name,
-        sign: flag === "--type" ? "" : "!",
-      })
-      );}
-    return [];
+    const names = flag !== "--type" && flag !== "--type-not" ? [] : value === "all" ? [...table.keys()] : [value];
+    return names.map((name) => ({ name, sign: flag === "--type" ? "" : "!" }));
   });
   return { table, selected };
 }

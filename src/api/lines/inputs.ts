@@ -5,7 +5,7 @@ import { DowseError } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import { isFolder, type Start } from "../../walk/plan.ts";
 import { grepTakesPath } from "./globs.ts";
-import type { GivenGlob, LineQuery } from "./query.ts";
+import { type GivenGlob, isGnu, type LineQuery } from "./query.ts";
 import { startAt } from "./walk_plan.ts";
 
 /** A run of files and folders; a pipe, where `-` is standard input; or a folder that was to be read as a file. */
@@ -19,8 +19,9 @@ export interface Inputs {
 }
 
 /** Whether, with no path, it is standard input that is searched, and not the root. */
-function readsStdin({ mode, dialect, compat, folders, patterns }: LineQuery): boolean {
-  if (dialect === "grep" && compat) return folders !== "recurse";
+function readsStdin(query: LineQuery): boolean {
+  const { mode, folders, patterns } = query;
+  if (isGnu(query)) return folders !== "recurse";
   const takesPatterns = patterns.some((given) => typeof given !== "string" && given.file === "-");
   return mode !== "files" && !takesPatterns && hasPipedInput();
 }
@@ -35,8 +36,7 @@ export async function inputsOf(
   const inputs: Input[] = [];
   const errors: string[] = [];
   const add = (start: Start, path: string | undefined): void => {
-    const isGnu = query.dialect === "grep" && query.compat;
-    if (isGnu && path !== undefined && !grepTakesPath(globs, path, isFolder(start))) return;
+    if (isGnu(query) && path !== undefined && !grepTakesPath(globs, path, isFolder(start))) return;
     const last = inputs.at(-1);
     if (!isFolder(start) || query.folders === "recurse" || path === undefined) {
       if (last && "starts" in last) last.starts.push(start);

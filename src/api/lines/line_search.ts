@@ -56,7 +56,6 @@ export class LineSearch {
   readonly #entries: Entries | undefined;
   readonly #passthru: Passthru | undefined;
   readonly #lateNul: LateNul | undefined;
-  /** A search that read its own output might never end. */
   readonly #isOutput: ((real: string) => boolean) | undefined;
   #symbols: FileSymbols | undefined;
 
@@ -165,16 +164,25 @@ export class LineSearch {
         continue;
       }
       if (report.kind === "searched") {
-        if (report.real !== undefined && this.#isOutput?.(report.real)) {
-          const isFault = this.#query.dialect === "grep" && showsLines(this.#query) && report.end;
-          if (isFault) this.errors.push(`${excerpt(report.path, 300)} is also the output`);
+        if (this.#isOwnOutput(report)) {
+          if (this.#query.dialect === "grep" && report.end) {
+            this.errors.push(`${excerpt(report.path, 300)} is also the output`);
+          }
           continue;
         }
-        report = this.#passthru?.sorted(report) ?? report;
+        report = this.#passthru?.withMatchesFound(report) ?? report;
         report = this.#lateNul?.applied(report) ?? report;
       }
       yield report;
     }
+  }
+
+  /** A search that read its own output might never end. Each namesake leaves that file out in its own cases. */
+  #isOwnOutput({ real }: Searched): boolean {
+    if (real === undefined || !this.#isOutput?.(real)) return false;
+    const query = this.#query;
+    if (query.dialect === "grep") return showsLines(query) && query.maxCount !== 1;
+    return !this.#starts.some((start) => start.real === real);
   }
 
   /** Comes before the entries of a file. */

@@ -3,6 +3,7 @@
 import { compilePattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
 import { pairsOf } from "../../pattern/spans.ts";
+import { REDACTED_MARK } from "../../redact/redactor.ts";
 import type { ByteHit } from "../../scan/hit.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
 import type { Searched } from "../../search/search.ts";
@@ -11,6 +12,21 @@ import { fromByteString } from "../../util/bytes.ts";
 export interface PassedHit extends ByteHit {
   /** It is only context. */
   isPassed?: boolean;
+}
+
+/** Where, in the text of all the lines, redacted text has left its mark. No match may touch one. */
+function marksIn(lines: ByteHit[]): number[] {
+  const marks: number[] = [];
+  let from = 0;
+  for (const { text, isRedacted } of lines) {
+    for (let at = -1; isRedacted && (at = text.indexOf(REDACTED_MARK, at + 1)) >= 0;) marks.push(from + at);
+    from += text.length;
+  }
+  return marks;
+}
+
+function touches([start, end]: [number, number], marks: number[]): boolean {
+  return marks.some((mark) => mark < Math.max(end, start + 1) && start < mark + REDACTED_MARK.length);
 }
 
 export class Passthru {
@@ -25,11 +41,11 @@ export class Passthru {
 
   static everyLine(scan: ScanPlan): ScanPlan {
     const pattern = { patterns: ["^"], lineEnds: "lf" as const };
-    return { ...scan, pattern, invert: false, allMatches: false, maxMatches: undefined };
+    return { ...scan, pattern, invert: false, allMatches: false, maxMatches: undefined, keepsRedacted: true };
   }
 
   /** A report of every line becomes one of matches and context. What a binary file does not show is not counted. */
-  sorted(report: Searched): Searched {
+  withMatchesFound(report: Searched): Searched {
     const lines = report.hits as ByteHit[];
     const { multiline } = this.#scan.pattern;
     if (multiline) this.#held = this.#held.concat(lines);
@@ -48,6 +64,9 @@ export class Passthru {
   #line(hit: ByteHit): PassedHit {
     const { invert = false, maxMatches = Infinity, pattern } = this.#scan;
     const spans = this.#spansIn(hit.text.replace(pattern.lineEnds === "crlf" ? /\r?\n$/ : /\n$/, ""));
+    const marks = marksIn([hit]);
+    const isDropped = marks.length > 0 && (invert || [...pairsOf(spans)].some((span) => touches(span, marks)));
+    if (isDropped) return { ...hit, spans: [], isPassed: true };
     const isPassed = (spans.length > 0 && this.#matches < maxMatches) === invert;
     if (!isPassed) this.#matches++;
     return { ...hit, spans: isPassed && !invert ? [] : spans, isPassed };
@@ -56,7 +75,9 @@ export class Passthru {
   /** Matches on the same or neighbouring lines are one hit. */
   #runs(lines: ByteHit[]): PassedHit[] {
     const { invert = false, maxMatches = Infinity } = this.#scan;
-    const matches = [...pairsOf(this.#spansIn(lines.map(({ text }) => text).join("")))].slice(0, maxMatches);
+    const marks = marksIn(lines);
+    const matches = [...pairsOf(this.#spansIn(lines.map(({ text }) => text).join("")))]
+      .filter((span) => !touches(span, marks)).slice(0, maxMatches);
     const hits: PassedHit[] = [];
     let run: PassedHit & { spans: number[] } | undefined;
     let [from, next, reach, runStart] = [0, 0, 0, 0];
@@ -69,7 +90,7 @@ export class Passthru {
       const isMatched = from < reach;
       if (!isMatched || invert) {
         run = undefined;
-        hits.push({ ...line, spans: [], isPassed: isMatched === invert });
+        hits.push({ ...line, spans: [], isPassed: isMatched === invert || line.isRedacted });
       } else {
         if (!run) {
           [run, runStart] = [{ ...line, text: "", spans: [] }, from];

@@ -9,16 +9,12 @@ import { asByteString, decodeExactUtf8, toByteString } from "../../util/bytes.ts
 import { contentOf } from "../../util/encoding.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
 import { excerpt, splitLines } from "../../util/strings.ts";
-import type { LineQuery } from "./query.ts";
+import { isGnu, type LineQuery } from "./query.ts";
 import { readSideFile } from "./side_files.ts";
 
 const MATCHES_NOTHING = "[a&&b]";
 const USE_FIXED = "To search for this text as it is, use -F";
 const USE_COMPAT = "To read it as GNU grep does, use --compat; to search for this text as it is, use -F";
-
-function isGnu({ dialect, compat }: LineQuery): boolean {
-  return dialect === "grep" && compat;
-}
 
 /** Whether patterns are byte strings, as to GNU grep in the C locale and to PCRE2 without Unicode. */
 function readsBytes(query: LineQuery): boolean {
@@ -56,7 +52,7 @@ export function selectsNothing(query: LineQuery, patterns: string[]): boolean {
 export function patternOf(query: LineQuery, patterns: string[]): PatternSpec {
   const { dialect, compat, syntax } = query;
   const compile = (query: LineQuery): PatternSpec => checked(query, specOf(query, patterns));
-  return withRemedy(dialect === "grep" && !compat && syntax !== "perl" ? USE_COMPAT : USE_FIXED, () => {
+  return withRemedy(dialect === "grep" && !compat ? USE_COMPAT : USE_FIXED, () => {
     try {
       return compile(query);
     } catch (error) {
@@ -97,7 +93,8 @@ function checked(query: LineQuery, spec: PatternSpec): PatternSpec {
   const { letterCase, multiline, crlf, compat, dialect, binary, syntax } = query;
   const { traits, touchesLineEnds } = compilePattern(spec);
   if (traits.spellsNewline && !multiline) {
-    throw badInput(`the pattern holds a newline, which only ${compat ? "" : "dowse "}rg -U can match`);
+    const who = isGnu(query) ? "no line holds" : `only ${compat ? "" : "dowse "}rg -U can match`;
+    throw badInput(`the pattern holds a newline, which ${who}`);
   }
   if (compat && dialect === "rg" && syntax !== "perl") {
     if (traits.controls.has(0) && binary !== "text") throw badInput("the pattern holds a NUL, which only -a can match");
@@ -113,7 +110,7 @@ function checked(query: LineQuery, spec: PatternSpec): PatternSpec {
 
 /** The first pattern that `dowse grep` reads otherwise than GNU grep would with the same flags. */
 export function misreadPattern(query: LineQuery, patterns: string[]): string | undefined {
-  if (query.dialect !== "grep" || query.compat || query.fixed || query.syntax === "perl") return undefined;
+  if (query.dialect !== "grep" || query.compat || query.fixed) return undefined;
   return patterns.find((pattern) => {
     const shape = (posix: PatternSpec["posix"]): string => shapeOf(parseSpec({ patterns: [pattern], posix }).node);
     try {

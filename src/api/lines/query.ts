@@ -93,6 +93,10 @@ export interface LineQuery extends NoIgnore {
   symbols: boolean;
 }
 
+export function isGnu({ dialect, compat }: LineQuery): boolean {
+  return dialect === "grep" && compat;
+}
+
 export function showsLines({ mode, quiet }: LineQuery): boolean {
   return (mode === "lines" && !quiet) || mode === "json";
 }

@@ -3,7 +3,7 @@ import type { PatternSpec } from "../../pattern/compile.ts";
 import type { BinaryPolicy } from "../../scan/binary.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
 import { decodingOf } from "../../util/encoding.ts";
-import { hasStats, type LineQuery, listsMisses, showsLines } from "./query.ts";
+import { hasStats, isGnu, type LineQuery, listsMisses, showsLines } from "./query.ts";
 
 /** As much as GNU grep reads at a time. */
 const GREP_BLOCK_BYTES = 96 * 1024;
@@ -35,10 +35,10 @@ function binaryOf(query: LineQuery, readsWhole: boolean): ScanPlan["binary"] {
 }
 
 export function scanOf(query: LineQuery, pattern: PatternSpec, { locatesAll, readsWhole }: ScanNeeds): ScanPlan {
-  const { mode, dialect, compat, encoding, onlyMatching, vimgrep, replacement, context = 0 } = query;
+  const { mode, encoding, onlyMatching, vimgrep, replacement, context = 0 } = query;
   const needsEvery = locatesAll || onlyMatching === true || vimgrep === true || replacement !== undefined;
   const hasContext = showsLines(query) && !query.quiet;
-  const keepsBom = encoding === "none" || (compat && dialect === "grep");
+  const keepsBom = encoding === "none" || isGnu(query);
   return {
     pattern,
     before: hasContext ? query.before ?? context : 0,

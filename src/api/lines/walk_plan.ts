@@ -33,8 +33,10 @@ export async function startAt(spelled: string | undefined, query: LineQuery, { f
     ...start,
     shown,
     selectedAs: isSeenAsSpelled ? shown.replace(/^(\.\/+)+/, "") : place.shown,
-    // ripgrep reads the ignore files of every folder above.
-    rulesFrom: query.compat ? place.real.slice(0, place.real.indexOf("/") + 1) : start.rulesFrom,
+    // ripgrep reads the ignore files of every folder above, which a boundary does not allow.
+    rulesFrom: query.compat && files.policy.approve
+      ? place.real.slice(0, place.real.indexOf("/") + 1)
+      : start.rulesFrom,
   };
 }
 

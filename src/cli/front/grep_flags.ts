@@ -8,6 +8,9 @@ import { setColor, SHARED_FLAGS } from "./shared_flags.ts";
 function syntax(names: string, change: Partial<Command>, help: string): Flag<Command> {
   const [own] = names.split(" ");
   const set = (command: Command): void => {
+    if (own === "-P" && !command.compat) {
+      throw badInput("-P is not supported without --compat: leave it out, since patterns are ripgrep's");
+    }
     const other = command.syntaxFlag ?? own;
     if (command.compat && other !== own) throw badInput(`${other} and ${own} cannot be given together`);
     Object.assign(command, change, { syntaxFlag: own });
@@ -21,7 +24,7 @@ export const GREP_FLAGS: Flag<Command>[] = [
   syntax("-F --fixed-strings", { fixed: true }, "Patterns are plain text."),
   syntax("-E --extended-regexp", { syntax: "extended" }, "With --compat, patterns are POSIX extended ones."),
   syntax("-G --basic-regexp", { syntax: "basic" }, "With --compat, they are basic ones. Without it, ripgrep's."),
-  syntax("-P --perl-regexp", { syntax: "perl" }, "Patterns are Perl's, without look-around and backreferences."),
+  syntax("-P --perl-regexp", { syntax: "perl" }, "With --compat, Perl's, without look-around and backreferences."),
   { names: "-w --word-regexp", help: "Whole words only.", set: (command) => command.boundary ??= "word" },
   sets("-y", { letterCase: "ignore" }),
   sets("--no-ignore-case", { letterCase: undefined }),

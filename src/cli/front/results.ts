@@ -121,7 +121,7 @@ export class Results {
     const counts = hasStats(this.#command);
     for (const [place, hit] of (this.#command.stats ? hits : hits.slice(0, room)).entries()) {
       const entries = this.#search.entriesOf(hit);
-      if (counts) { for (const entry of entries) file.stats.count(entry, hasLines && !quiet); }
+      for (const entry of counts ? entries : []) file.stats.count(entry, hasLines && !quiet);
       if (!hasLines || place >= room) continue;
       for (const _ of this.#print(file, entries)) await this.#writer.flush({ holdsEnd: true });
     }
@@ -181,10 +181,11 @@ export class Results {
   /** Whether a file that turned out binary is left out of counts and lists, as if it had not been searched. */
   #dropsBinary({ count }: CurrentFile, end: FileEnd): boolean {
     const { mode, compat, quiet, maxCount } = this.#command;
-    if (!compat || count === 0) return end.bytes === 0 || (compat && !showsLines(this.#command));
+    if (end.bytes === 0) return true;
+    if (!compat || showsLines(this.#command)) return false;
     // ripgrep meets the NUL only if it reads on.
     const readsOn = hasStats(this.#command) || ((mode === "count" || mode === "countMatches") && !quiet);
-    return !showsLines(this.#command) && readsOn && count !== maxCount;
+    return count === 0 || (readsOn && count !== maxCount);
   }
 
   #noteBinary({ path, shown }: CurrentFile, end: FileEnd, wasCutShort: boolean): void {

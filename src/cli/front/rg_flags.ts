@@ -185,7 +185,7 @@ const PRINTING: Flag<Command>[] = [
   ...toggles("--no-ignore-messages", "silentOnIgnoreFiles"),
 ];
 
-/** They steer only ripgrep's insides, or undo what is refused. */
+/** They steer only ripgrep's insides, or turn off what is never on. */
 const WITHOUT_EFFECT: Flag<Command>[] = [
   takes("--dfa-size-limit --regex-size-limit", "SIZE", (_, value, name) => sizeOf(value, name)),
   takes("--pre-glob --hostname-bin", "TEXT", () => {}),

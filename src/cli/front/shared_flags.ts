@@ -9,7 +9,8 @@ const OTHER_WHENS = new Map([
 ]);
 
 export function setColor(command: Command, value: string, name: string): void {
-  command.color = OTHER_WHENS.get(value) ?? oneOf(["auto", "always", "never"], value, name);
+  const when = command.dialect === "grep" ? value.toLowerCase() : value;
+  command.color = OTHER_WHENS.get(when) ?? oneOf(["auto", "always", "never"], when, name);
 }
 
 function context(names: string, field: "before" | "after" | "context", help: string): Flag<Command> {

@@ -1,6 +1,6 @@
 // Prints lines, counts and paths as ripgrep and GNU grep do. Texts are byte strings.
 import { type Entry, labelOf, type Spanned } from "../../api/lines/entries.ts";
-import { hasStats } from "../../api/lines/query.ts";
+import { hasStats, isGnu } from "../../api/lines/query.ts";
 import { asByteString, decodeExactUtf8, decodeUtf8, fromByteString } from "../../util/bytes.ts";
 import { counted, excerpt, isAscii } from "../../util/strings.ts";
 import type { ColorWriter } from "./color_writer.ts";
@@ -21,10 +21,10 @@ export class TextPrinter implements Printer {
   #printed: "nothing" | "other files" | "this file" = "nothing";
 
   constructor(layout: Layout, writer: ColorWriter) {
-    const { dialect, compat, noUnicode, binary } = layout.command;
+    const { noUnicode, binary } = layout.command;
     this.#layout = layout;
     this.#writer = writer;
-    this.#printsOnlyUtf8 = dialect === "grep" && compat && !noUnicode && binary !== "text";
+    this.#printsOnlyUtf8 = isGnu(layout.command) && !noUnicode && binary !== "text";
   }
 
   *entry(path: string, entry: Entry): Generator<void, void> {

@@ -1,5 +1,5 @@
 // Rewrites a PCRE2 pattern in our own syntax. The two are mostly the same, so this deals only with what one spells
-// otherwise, and refuses what ours cannot say. Look-around and backreferences pass, for the parser to refuse.
+// otherwise, and refuses what ours cannot say. Backreferences pass, for the parser to refuse.
 import { badInput } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 
@@ -15,11 +15,12 @@ const ESCAPE = String.raw`\\(?:[xpP]\{[^}]*\}|x[\da-fA-F]{1,2}|0[0-7]{0,2}|[^])`
 const NAMED_CLASS = String.raw`\[:\^?[a-z]+:\]`;
 const CLASS = String.raw`\[\^?\]?(?:${QUOTED}|\\[^]|${NAMED_CLASS}|[^\]\\])*\]`;
 const REPEAT = String.raw`(?:[*+?]|\{(?:\d+,?\d*|,\d+)\})[+?]?`;
-const GROUP = String.raw`\(\*[A-Z]|\(\?(?:[a-zA-Z-]*[:)]|P?<|[^])`;
+const GROUP = String.raw`\(\*[A-Z]|\(\?(?:[a-zA-Z-]*[:)]|<[=!]|P?<|[^])`;
 const TOKENS = new RegExp([QUOTED, ESCAPE, CLASS, GROUP, REPEAT, "[^]"].join("|"), "gu");
 const CLASS_TOKENS = new RegExp([QUOTED, ESCAPE, NAMED_CLASS, "[^]"].join("|"), "gu");
 
-const SAME_GROUPS = /^\(\?(?:[imsU-]*[:)]|P?<|[=!])$/;
+const SAME_GROUPS = /^\(\?(?:[imsU-]*[:)]|P?<)$/;
+const LOOK_AROUND = /^\(\?<?[=!]$/;
 const SAME_ESCAPES = /^\\([1-9AabBdDfgknpPrsStwWz]|x[\da-fA-F]{2}|[xpP]\{.*)$/;
 
 const NARROW_CLASSES: Record<string, string> = { w: "[:word:]", d: "[:digit:]", s: "[:space:]" };
@@ -39,8 +40,11 @@ const WIDE_CLASSES: Record<string, string> = {
 };
 
 export function fromPerl(pattern: string, settings: PerlSettings): string {
-  const refuse = (what: string): never => {
-    throw badInput(`bad pattern: ${what} is not supported under -P, in \`${excerpt(pattern, 60)}\``, "pattern");
+  const refuse = (what: string, remedy = ""): never => {
+    throw badInput(
+      `bad pattern: ${what} is not supported under -P, in \`${excerpt(pattern, 60)}\`${remedy}`,
+      "pattern",
+    );
   };
   const hex = (code: number): string => `\\x${code.toString(16).padStart(2, "0")}`;
   const plain = (char: string): string => {
@@ -71,6 +75,7 @@ export function fromPerl(pattern: string, settings: PerlSettings): string {
     if (token.length === 1) return "^$.|()[*+?\\".includes(token) ? token : plain(token);
     if (/^\\[bB]$/.test(token)) return settings.wideClasses ? `(?:${token})` : `(?-u:${token})`;
     if (token.startsWith("\\")) return escape(token);
+    if (LOOK_AROUND.test(token)) return refuse("look-around", "; match the neighbouring text, and cut it off after");
     if (token.startsWith("(")) return SAME_GROUPS.test(token) ? token : refuse(token);
     if (/^[*+?{]/.test(token)) return token.endsWith("+") ? refuse(`the possessive repeat ${token}`) : token;
     if (!token.startsWith("[")) return token;
