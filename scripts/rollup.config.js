@@ -1,10 +1,60 @@
-// Bundles what tsc has made into lib/, the npm package. Node takes longer to load the modules one by one than to
-// search a repository.
+// Bundles what tsc has made into lib/, the npm package, which depends on no other. It takes from each library only what
+// dowse uses, and Node would take longer to load the modules one by one than to search a repository.
+import fs from "node:fs";
+import { nodeResolve } from "@rollup/plugin-node-resolve";
+import { grammarFiles } from "../.cache/npm/src/api/asset_copy.js";
+import { KERNELS } from "../.cache/npm/src/pattern/kernels.generated.js";
+import { WORKER } from "../.cache/npm/src/platform/dowse_home.js";
+import { VERSIONS } from "../.cache/npm/src/platform/dependencies.js";
+import { fromBase64 } from "../.cache/npm/src/util/bytes.js";
+
 const BUILT = ".cache/npm";
+/** It keeps its path, by which it knows that it is in no bundle. */
+const HOME = "src/platform/dowse_home";
+
+/** workerd compiles WebAssembly only where it is imported. */
+fs.writeFileSync(
+  `${BUILT}/workerd.js`,
+  `import kernels from "./kernels.wasm";
+import { useCompiledKernels } from "./src/pattern/arena.js";
+useCompiledKernels(kernels);
+export * from "./mod.js";
+`,
+);
+
+/** `folders` are those of packages. */
+function licencesOf(folders) {
+  const texts = [...new Set(folders)].map((folder) => {
+    const { name, version } = JSON.parse(fs.readFileSync(`${folder}/package.json`, "utf8"));
+    const file = fs.readdirSync(folder).find((file) => /^licen[cs]e/i.test(file));
+    return `${name} ${version}\n\n${fs.readFileSync(`${folder}/${file}`, "utf8").trim()}\n`;
+  });
+  return texts.sort().join(`\n${"-".repeat(80)}\n\n`);
+}
+
+const ownFiles = {
+  name: "dowse",
+  load: (id) => /platform[\\/]dependencies\.js$/.test(id) ? "export const DEPENDENCIES = undefined;" : null,
+  async generateBundle() {
+    const bundled = [...this.getModuleIds()].flatMap((id) =>
+      /^.*node_modules[\\/](@.*?[\\/])?[^\\/]+/.exec(id)?.[0] ?? []
+    );
+    const files = new Map([
+      ...await grammarFiles(),
+      ["kernels.wasm", fromBase64(KERNELS)],
+      ["LICENSES.txt", licencesOf([...bundled, ...Object.keys(VERSIONS).map((name) => `node_modules/${name}`)])],
+    ]);
+    for (const [fileName, source] of files) this.emitFile({ type: "asset", fileName, source });
+  },
+};
 
 export default {
-  input: [`${BUILT}/mod.js`, `${BUILT}/cli.js`, `${BUILT}/src/search/parallel/worker.js`],
-  external: (name, importer) => importer !== undefined && /^[@\w]/.test(name) && !/^\w:/.test(name),
-  // All files lie side by side, since the pool looks for worker.js beside its own.
-  output: { dir: "lib", chunkFileNames: "part-[name].js", importAttributesKey: "with" },
+  input: Object.fromEntries(["mod", "cli", "workerd", WORKER].map((name) => [name, `${BUILT}/${name}.js`])),
+  external: (name) => name.endsWith("kernels.wasm"),
+  plugins: [ownFiles, nodeResolve({ exportConditions: ["node"] })],
+  output: {
+    dir: "lib",
+    manualChunks: (id) => id.endsWith("dowse_home.js") ? "home" : undefined,
+    chunkFileNames: ({ name }) => name === "home" ? `${HOME}.js` : "src/part-[name].js",
+  },
 };

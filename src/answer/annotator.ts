@@ -23,6 +23,7 @@ const ANCHORED_FILES = 20;
 const PARSE_FAULTS: Record<ParseFault, string> = {
   "too large": "too large to parse (over 1 MiB)",
   "too slow": "too slow to parse",
+  "no grammar": "not parsed, since dowse's grammars are missing (status says why)",
 };
 
 export interface Annotations {

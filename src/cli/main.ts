@@ -1,8 +1,8 @@
 // The executable: reads the host's flags, and picks the way in.
 //
 // json.ts serves the JSON protocol, which request_reader.ts splits into requests. The subcommands are mcp.ts,
-// schema.ts, daemon.ts, tool_command.ts and front/; each is imported when it is named. All parse with flags.ts and
-// host_flags.ts, call a `Session` of api/, and write through output.ts. interruption.ts hears signals.
+// schema.ts, assets.ts, daemon.ts, tool_command.ts and front/; each is imported when it is named. All parse with
+// flags.ts and host_flags.ts, call a `Session` of api/, and write through output.ts. interruption.ts hears signals.
 import { badInput } from "../util/errors.ts";
 import { errorAnswer, Session } from "../api/session.ts";
 import { AS_DAEMON, setUp } from "../api/options.ts";
@@ -64,6 +64,11 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     usage: "daemon status|stop",
     help: "Ask after the process that --daemon starts, or end it.",
     run: async (args, host) => (await import("./daemon.ts")).runDaemonCommand(args, host),
+  },
+  assets: {
+    usage: "assets FOLDER",
+    help: "Give a bundle in that folder dowse's threads and grammars.",
+    run: async (args, host) => (await import("./assets.ts")).runAssetsCommand(args, host),
   },
   schema: {
     usage: "schema [--provider P]",

@@ -14,13 +14,18 @@ const MAX_NAMED = 5;
 
 export async function syntaxNotices(plans: Plan[], deadline: Deadline): Promise<Notice[]> {
   const { canCheck, firstErrorLine } = await import("../symbols/syntax_errors.ts");
+  const { lacksGrammar, languageOf } = await import("../symbols/parse.ts");
   const broken: string[] = [];
   let room = MAX_CHECKED_BYTES;
-  let unchecked = 0;
+  let [unchecked, lacking] = [0, 0];
   for (const { real, shown, before, after } of plans) {
     if (!after || isSame(before, after) || after.length > MAX_PARSED_BYTES) continue;
     const { text } = contentOf(after);
     if (!canCheck(real, text, { isNew: !before })) continue;
+    if (await lacksGrammar(languageOf(real, text))) {
+      lacking++;
+      continue;
+    }
     room -= after.length;
     if (room < 0) unchecked++;
     const line = room < 0 ? undefined : await firstErrorLine(real, text, deadline);
@@ -33,5 +38,6 @@ export async function syntaxNotices(plans: Plan[], deadline: Deadline): Promise<
       ? [notice("syntax", `this adds a syntax error at ${broken.slice(0, MAX_NAMED).join(", ")}${more}`)]
       : [],
     ...unchecked > 0 ? [hintNotice(`the syntax of the last ${counted(unchecked, "file")} was not checked`)] : [],
+    ...lacking > 0 ? [hintNotice(`with no grammars, the syntax of ${counted(lacking, "file")} was not checked`)] : [],
   ];
 }

@@ -31,6 +31,11 @@ interface Kernels {
 let compiled: WebAssembly.Module | undefined;
 const idle: Arena[] = [];
 
+/** For a runtime that compiles WebAssembly only when it is imported. */
+export function useCompiledKernels(kernels: WebAssembly.Module): void {
+  compiled = kernels;
+}
+
 /** WebAssembly memory that files are read straight into, with the SIMD kernels that search it. */
 export class Arena {
   /** All of the memory, in two views that are replaced when it grows. */

@@ -1,16 +1,46 @@
-// Files of other packages that are read as bytes. Bun's executable carries them; elsewhere they are installed.
-import { causeOf, DowseError } from "../util/errors.ts";
+// What dowse loads as it runs: the code of its threads, the parser and the grammars. Bun's executable carries them.
+// Otherwise they lie in its home (dowse_home.ts), or for want of a build step in other packages (dependencies.ts).
+import type * as TreeSitter from "web-tree-sitter";
+import { gunzip } from "../util/bytes.ts";
+import { DEPENDENCIES, type Dependencies } from "./dependencies.ts";
+import { findHome, pathOrUrl, WORKER } from "./dowse_home.ts";
 import { nativeReads } from "./files.ts";
-import { builtin } from "./runtime.ts";
+
+export const PARSER = "web-tree-sitter";
+export const GRAMMARS_FOLDER = "grammars/";
+/** With `.gz`, some web servers would have the browser unpack it. */
+export const PACKED = ".gzip";
 
 /** By name, where the executable has them. Its entry point, which scripts/compile.ts writes, fills this. */
 export const CARRIED: Map<string, string> = new Map();
 
-/** `resolve` gives the URL of the installed file. */
-export function readAsset(name: string, resolve: () => string): Uint8Array {
-  try {
-    return nativeReads.readFile(CARRIED.get(name) ?? builtin("node:url").fileURLToPath(resolve()));
-  } catch (error) {
-    throw new DowseError("ESOURCE", `symbols need the installed file ${name}, which cannot be read: ${causeOf(error)}`);
-  }
+export function workerUrl(): URL {
+  const carried = CARRIED.get(WORKER);
+  if (carried) return new URL(carried);
+  const { url, extension } = findHome();
+  return new URL(url + WORKER + extension);
+}
+
+function dependencies(): Dependencies | undefined {
+  return CARRIED.size === 0 && findHome().isCopy ? undefined : DEPENDENCIES;
+}
+
+export function importParser(): Promise<typeof TreeSitter> {
+  return dependencies()?.importParser() ??
+    import(/* @vite-ignore */ /* webpackIgnore: true */ `${findHome().url}${GRAMMARS_FOLDER}${PARSER}.js`);
+}
+
+/** The parser's own `.wasm` file, or that of a grammar. */
+export async function readWasm(file: string): Promise<Uint8Array> {
+  const carried = CARRIED.get(file);
+  if (carried) return nativeReads.readFile(carried);
+  const installed = await dependencies()?.locate(file);
+  return installed ? readUrl(installed) : gunzip(await readUrl(findHome().url + GRAMMARS_FOLDER + file + PACKED));
+}
+
+export async function readUrl(url: string): Promise<Uint8Array> {
+  if (url.startsWith("file:")) return nativeReads.readFile(pathOrUrl(url));
+  const response = await fetch(url);
+  if (!response.ok) throw new Error(`${url} gave status ${response.status}`);
+  return new Uint8Array(await response.arrayBuffer());
 }

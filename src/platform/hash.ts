@@ -1,5 +1,5 @@
 // Hashing by `node:crypto`, which is slow to load, and which most requests never need.
-import { builtin, nodeProcess } from "./runtime.ts";
+import { builtin, RUNTIME } from "./runtime.ts";
 
 export interface Hash {
   update(data: string | Uint8Array): Hash;
@@ -8,7 +8,7 @@ export interface Hash {
 
 /** Nothing on a runtime that has only Web Crypto. */
 export function nativeHash(algorithm: "sha1" | "sha256"): Hash | undefined {
-  if (typeof nodeProcess()?.getBuiltinModule !== "function") return undefined;
+  if (RUNTIME === "web") return undefined;
   return builtin("node:crypto").createHash(algorithm);
 }
 

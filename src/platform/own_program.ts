@@ -1,14 +1,6 @@
 // The program that is running: where its code lies, and how to start it once more.
-import { builtin, isGranted, nodeProcess, RUNTIME } from "./runtime.ts";
-
-const { Bun, Deno } = globalThis as {
-  Bun?: { isStandaloneExecutable?: boolean };
-  Deno?: { build: { standalone?: boolean } };
-};
-
-function isExecutable(): boolean {
-  return (Bun?.isStandaloneExecutable ?? Deno?.build.standalone) === true;
-}
+import { findHome, pathOrUrl } from "./dowse_home.ts";
+import { builtin, isExecutable, isGranted, nodeProcess, RUNTIME } from "./runtime.ts";
 
 /** The name under which it was started, which may be that of a link, without an extension. */
 export function startedName(): string {
@@ -16,19 +8,15 @@ export function startedName(): string {
   return (isExecutable() ? argv0 : argv[1] ?? "").replace(/^.*[\\/]|\.\w+$/g, "");
 }
 
-function pathOrUrl(relative: string): string {
-  const url = new URL(relative, import.meta.url);
-  return url.protocol === "file:" ? builtin("node:url").fileURLToPath(url) : url.href;
-}
-
 /** The executable, or the folder of the modules with a `/` at its end, or the address from which they came. */
 export function placeOfCode(): string {
-  return isExecutable() ? nodeProcess().execPath : pathOrUrl("../");
+  return isExecutable() ? nodeProcess().execPath : pathOrUrl(`${findHome().url}src/`);
 }
 
 function argumentsOfRuntime(): string[] {
   if (isExecutable()) return [];
-  const entry = pathOrUrl(import.meta.url.endsWith(".ts") ? "../../cli.ts" : "../../cli.js");
+  const { url, extension } = findHome();
+  const entry = pathOrUrl(`${url}cli${extension}`);
   if (RUNTIME !== "deno") return [entry];
   // The system's own calls can do anything, so with them there is nothing to withhold.
   const permissions = isGranted({ name: "ffi" }) ? ["all"] : ["read", "write", "env", "net", "sys"];

@@ -1,5 +1,6 @@
 // One way to start a thread and talk to it, over web workers and `node:worker_threads`.
-import { RUNTIME } from "./runtime.ts";
+import { causeOf } from "../util/errors.ts";
+import { builtin, RUNTIME } from "./runtime.ts";
 
 export interface Thread {
   post(message: unknown): void;
@@ -11,7 +12,7 @@ export interface Thread {
 export interface ThreadEvents {
   onMessage(message: unknown): void;
   /** It could not start, or it died. */
-  onLost(): void;
+  onLost(cause: string): void;
 }
 
 interface Port {
@@ -20,7 +21,7 @@ interface Port {
 }
 
 interface WebWorker extends Port {
-  onerror: ((event: Event) => void) | null;
+  onerror: ((event: ErrorEvent) => void) | null;
   addEventListener(type: "close", listener: () => void): void;
   terminate(): void;
   ref?(): void;
@@ -29,27 +30,26 @@ interface WebWorker extends Port {
 
 /** Bun's web workers start sooner than its Node ones, and only Deno's web workers load from an https address. */
 function usesWebWorkers(): boolean {
-  return RUNTIME === "bun" || (RUNTIME === "deno" && !import.meta.url.startsWith("file:"));
+  return RUNTIME === "bun" || (RUNTIME === "deno" && import.meta.url?.startsWith("http"));
 }
 
-export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents): Promise<Thread> {
+export function startThread(url: URL, { onMessage, onLost }: ThreadEvents): Thread {
   if (usesWebWorkers()) {
     const worker = new Worker(url.href, { type: "module" }) as unknown as WebWorker;
     worker.onmessage = (event) => onMessage(event.data);
     worker.onerror = (event) => {
       event.preventDefault();
-      onLost();
+      onLost(event.message);
     };
-    worker.addEventListener("close", onLost);
+    worker.addEventListener("close", () => onLost("it ended"));
     return {
       post: (message) => worker.postMessage(message),
       hold: worker.ref && ((held) => held ? worker.ref?.() : worker.unref?.()),
       end: () => Promise.resolve(worker.terminate()),
     };
   }
-  const threads = await import("node:worker_threads");
-  const worker = new threads.Worker(url);
-  worker.on("message", onMessage).on("error", onLost).on("exit", onLost);
+  const worker = new (builtin("node:worker_threads").Worker)(url);
+  worker.on("message", onMessage).on("error", (error) => onLost(causeOf(error))).on("exit", () => onLost("it ended"));
   const loaded = new Promise((resolve) => worker.once("message", resolve).once("exit", resolve));
   return {
     post: (message) => worker.postMessage(message),
@@ -64,13 +64,13 @@ export async function startThread(url: URL, { onMessage, onLost }: ThreadEvents)
 }
 
 /** Inside a thread: listens to the one that started it, and gives the way to answer. */
-export async function joinParent(onMessage: (message: unknown) => void): Promise<(message: unknown) => void> {
+export function joinParent(onMessage: (message: unknown) => void): (message: unknown) => void {
   const port = usesWebWorkers() ? globalThis as unknown as Port : undefined;
   if (port) {
     port.onmessage = (event) => onMessage(event.data);
     return (message) => port.postMessage(message);
   }
-  const parent = (await import("node:worker_threads")).parentPort;
+  const parent = builtin("node:worker_threads").parentPort;
   if (!parent) throw new Error("this file is the entry point of a thread, and cannot be run by itself");
   parent.on("message", onMessage);
   return (message) => parent.postMessage(message);

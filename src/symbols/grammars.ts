@@ -1,47 +1,57 @@
 // Parses with tree-sitter. This module, and each grammar, is loaded when a file first needs it.
-import { Language as Grammar, Parser, type ParseState, type Tree } from "web-tree-sitter";
-import { CARRIED, readAsset } from "../platform/assets.ts";
-import { fromBase64 } from "../util/bytes.ts";
+import type * as TreeSitter from "web-tree-sitter";
+import { CARRIED, importParser, PARSER, readWasm } from "../platform/assets.ts";
+import { fromBase64, gunzip } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
+import { causeOf } from "../util/errors.ts";
+import { LANGUAGES } from "./languages.ts";
 
 /** The parser copies what it is handed, each time that it looks back. */
 const PIECE_CHARS = 1024;
 
-let started: Promise<void> | undefined;
-const grammars = new Map<string, Promise<Grammar>>();
-
-function start(): Promise<void> {
-  const wasmBinary = readAsset(
-    "web-tree-sitter.wasm",
-    () => import.meta.resolve("web-tree-sitter/web-tree-sitter.wasm"),
-  );
-  return Parser.init({ wasmBinary });
-}
+const fileOf = (grammar: string): string => `tree-sitter-${grammar}.wasm`;
 
 /** The grammar of C is in the source, since its package costs too much to install. */
+export const C_FILE: string = fileOf("c");
+
+/** All the others. */
+export const GRAMMAR_FILES: string[] = [...new Set(LANGUAGES.map(({ grammar }) => fileOf(grammar)))]
+  .filter((file) => file !== C_FILE);
+
+let started: Promise<typeof TreeSitter> | undefined;
+const grammars = new Map<string, Promise<() => TreeSitter.Parser>>();
+
+async function start(): Promise<typeof TreeSitter> {
+  const [treeSitter, wasmBinary] = await Promise.all([importParser(), readWasm(`${PARSER}.wasm`)]);
+  await treeSitter.Parser.init({ wasmBinary });
+  return treeSitter;
+}
+
 export async function grammarOfC(): Promise<Uint8Array> {
-  const { C_GRAMMAR } = await import("./c_grammar.generated.ts");
-  const packed = new Blob([new Uint8Array(fromBase64(C_GRAMMAR))]).stream();
-  return new Uint8Array(await new Response(packed.pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+  return gunzip(fromBase64((await import("./c_grammar.generated.ts")).C_GRAMMAR));
 }
 
-async function bytesOf(name: string): Promise<Uint8Array> {
-  const file = `tree-sitter-${name}.wasm`;
-  if (name === "c" && !CARRIED.has(file)) return grammarOfC();
-  // From JSR, Deno fetches a package, and so can say where its files are, only if something imports it.
-  if (!import.meta.url.startsWith("file:")) {
-    await import("@vscode/tree-sitter-wasm/package.json", { with: { type: "json" } });
+/** Gives the way to make a parser for it. */
+async function load(file: string): Promise<() => TreeSitter.Parser> {
+  const reading = file === C_FILE && !CARRIED.has(file) ? grammarOfC() : readWasm(file);
+  const [{ Language, Parser }, bytes] = await Promise.all([started ??= start(), reading]);
+  const language = await Language.load(bytes);
+  return () => new Parser().setLanguage(language);
+}
+
+function loaded(grammar: string): Promise<() => TreeSitter.Parser> {
+  const loading = grammars.get(grammar) ?? load(fileOf(grammar));
+  grammars.set(grammar, loading);
+  return loading;
+}
+
+/** Why it cannot be loaded, if so. */
+export async function faultOfGrammar(grammar: string): Promise<string | undefined> {
+  try {
+    return void await loaded(grammar);
+  } catch (error) {
+    return causeOf(error);
   }
-  return readAsset(
-    file,
-    () => new URL(`wasm/${file}`, import.meta.resolve("@vscode/tree-sitter-wasm/package.json")).href,
-  );
-}
-
-async function load(name: string): Promise<Grammar> {
-  started ??= start();
-  const [bytes] = await Promise.all([bytesOf(name), started]);
-  return Grammar.load(bytes);
 }
 
 /** Nothing if it is stopped. The caller deletes the tree. The text ends at `cut`, unless an error is seen before. */
@@ -50,13 +60,10 @@ export async function parse(
   grammar: string,
   deadline: Deadline,
   cut = Infinity,
-): Promise<Tree | undefined> {
-  const loading = grammars.get(grammar) ?? load(grammar);
-  grammars.set(grammar, loading);
-  const loaded = await loading;
-  const parser = new Parser().setLanguage(loaded);
+): Promise<TreeSitter.Tree | undefined> {
+  const parser = (await loaded(grammar))();
   let hasEnded = false;
-  const progressCallback = ({ hasError }: ParseState): boolean => {
+  const progressCallback = ({ hasError }: TreeSitter.ParseState): boolean => {
     if (hasError && !hasEnded) cut = Infinity;
     return deadline.shouldYield;
   };

@@ -17,7 +17,7 @@ import type { Finder, Parsed, ParseOptions, Unparsed } from "./parse.ts";
 export const MAX_PARSED_BYTES = 1 << 20;
 
 /** Why a file that has a parser was not parsed. */
-export type ParseFault = "too large" | "too slow";
+export type ParseFault = "too large" | "too slow" | "no grammar";
 
 /** A file that is about to be opened. With `onLines`, only the symbols that hold places on those will be asked for. */
 export interface Upcoming {
@@ -83,7 +83,7 @@ export class Labeller {
       return undefined;
     }
     const parsed = this.#parsedAhead.get(file) ?? await parseFile(real, file.unredacted.text, this.#deadline, options);
-    if (parsed === "too slow") this.unparsed.set(shown, parsed);
+    if (parsed === "too slow" || parsed === "no grammar") this.unparsed.set(shown, parsed);
     if (parsed === "stopped") this.wasStopped = true;
     if (typeof parsed === "string") return undefined;
     this.#hasCaughtUp ||= await this.#catchUp();

@@ -53,8 +53,8 @@ export function mayHaveParser(path: string): boolean {
   return hasParser(path, "#!/bin/sh");
 }
 
-/** Why a file has no definitions to give. The last two say nothing of the file, and so are never remembered. */
-export type Unparsed = "no parser" | "too slow" | "stopped";
+/** Why a file has no definitions to give. The last three say nothing of the file, and so are never remembered. */
+export type Unparsed = "no parser" | "no grammar" | "too slow" | "stopped";
 
 export type ParseOptions = Pick<Wanted, "regions">;
 
@@ -77,9 +77,17 @@ export async function parseFile(
   // A file that is asked for twice is likely to be asked for again.
   const wanted = { regions, onLines: known ? undefined : onLines };
   const source = { text, lines: splitLines(text) };
-  const found = await elsewhere?.(path, text, wanted) ?? await findIn(source, language, wanted, deadline);
+  const given = await elsewhere?.(path, text, wanted);
+  if (!given && await lacksGrammar(language)) return "no grammar";
+  const found = given ?? await findIn(source, language, wanted, deadline);
   if (found) return cache.set(path, { ...source, ...found });
   return deadline.reason ? "stopped" : "too slow";
+}
+
+/** As in a bundle that was given no assets. */
+export async function lacksGrammar(language: Language | OwnLanguage | undefined): Promise<boolean> {
+  if (!language || !("grammar" in language)) return false;
+  return await (await import("./grammars.ts")).faultOfGrammar(language.grammar) !== undefined;
 }
 
 /** What a worker does for a `Finder`. It remembers nothing. */

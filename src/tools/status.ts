@@ -2,9 +2,11 @@ import * as v from "valibot";
 import { answerOf } from "../answer/notices.ts";
 import type { Answer } from "../answer/wire.ts";
 import { runtimeVersion } from "../platform/runtime.ts";
-import { counted, printable } from "../util/strings.ts";
+import { counted, excerpt, printable } from "../util/strings.ts";
 import { VERSION } from "../util/version.ts";
 import type { Context, Tool } from "../request/context.ts";
+
+const SMALLEST_GRAMMAR = "go";
 
 /** The answer of `status`. */
 export interface StatusAnswer extends Answer {
@@ -27,6 +29,10 @@ export interface StatusAnswer extends Answer {
      */
     daemon?: { pid?: number; answers: number };
   };
+  /** How many threads a large search runs on, the calling one included. */
+  threads: number;
+  /** Only where something cannot be loaded, as in a bundle with no assets: why not, and what to do. */
+  missing?: { threads?: string; grammars?: string };
 }
 
 export const statusTool: Tool<Record<string, never>, StatusAnswer> = {
@@ -36,7 +42,11 @@ export const statusTool: Tool<Record<string, never>, StatusAnswer> = {
   run: (_, context) => statusOf(context),
 };
 
-async function statusOf({ indexStatus, settings }: Context): Promise<StatusAnswer> {
+async function statusOf({ indexStatus, settings, pool, deadline }: Context): Promise<StatusAnswer> {
+  const { faultOfGrammar } = await import("../symbols/grammars.ts");
+  // Only trying them tells that they work.
+  const [grammars] = await Promise.all([faultOfGrammar(SMALLEST_GRAMMAR), pool?.settle(deadline)]);
+  const faults = Object.entries({ threads: pool?.fault, grammars }).filter(([, fault]) => fault !== undefined);
   const kept = await indexStatus();
   const root = settings.root.slice(0, -1) || "/";
   const index = kept ?? { state: "off" as const, files: 0, bytes: 0 };
@@ -47,11 +57,14 @@ async function statusOf({ indexStatus, settings }: Context): Promise<StatusAnswe
     kept?.daemon && "kept by a daemon",
   ].filter(Boolean);
   const rows = [`dowse ${VERSION} on ${runtimeVersion()}`, `root: ${printable(root)}`, `index: ${facts.join(", ")}`];
+  rows.push(...faults.map(([what, fault]) => `missing: ${what}: ${excerpt(fault ?? "", 500)}`));
   return {
     ...answerOf({ rows, found: true }),
     version: VERSION,
     runtime: runtimeVersion(),
     root,
     index,
+    threads: 1 + (pool?.ready.size ?? 0),
+    ...faults.length > 0 && { missing: Object.fromEntries(faults) },
   };
 }

@@ -2,7 +2,7 @@
 import { disk, entriesOf, realPathOf } from "../../fs/disk.ts";
 import { nameOfEntry } from "../../fs/file_system.ts";
 import { homeFolder, programFolders, variables } from "../../platform/environment.ts";
-import { isSystem } from "../../platform/runtime.ts";
+import { isSystem, machineName } from "../../platform/runtime.ts";
 
 /** Where a link named `rg` leads, if dowse stands in for it. */
 const IS_OURS = /\/(dowse[^/]*|cli\.[jt]s)$/;
@@ -24,12 +24,16 @@ function bundledFolders(onPath: string[]): string[] {
     ...["Microsoft VS Code", "cursor"].map((app) => `${programs}/${app}/resources/app`),
     ...[".vscode-server", ".cursor-server"].flatMap((server) => pathsIn(`${home}/${server}/bin`)),
   ];
+  const machine = machineName();
+  const inVsCode = [`ripgrep-universal/bin/${machine}`, `ripgrep-${machine}/bin`, "ripgrep/bin"];
   const codexPrograms = onPath.flatMap((folder) => realPathOf(`${folder}/codex`) ?? []);
   const codexPackages = codexPrograms.map((codex) => disk.resolve(codex, "../.."));
   const codexVendors = codexPackages.flatMap((top) => [top, ...pathsIn(`${top}/node_modules/@openai`)]);
   return [
     ...editors.flatMap((app) =>
-      ["node_modules", "node_modules.asar.unpacked"].map((modules) => `${app}/${modules}/@vscode/ripgrep/bin`)
+      ["node_modules", "node_modules.asar.unpacked"].flatMap((modules) =>
+        inVsCode.map((folder) => `${app}/${modules}/@vscode/${folder}`)
+      )
     ),
     ...codexVendors.flatMap((top) => pathsIn(`${top}/vendor`)).map((target) => `${target}/path`),
     "/Applications/Codex.app/Contents/Resources",

@@ -1,7 +1,10 @@
 // A workspace's worker threads. They start when a job first needs them and stay until the workspace closes, without
 // keeping the process alive. One that cannot start or dies is not replaced: the others do its work.
+import { workerUrl } from "../../platform/assets.ts";
 import { turnEventLoop } from "../../platform/event_loop.ts";
 import { startThread, type Thread } from "../../platform/threads.ts";
+import type { Deadline } from "../../util/deadline.ts";
+import { causeOf } from "../../util/errors.ts";
 import type { FromWorker, ParseReply, TaskReply, ToWorker } from "./messages.ts";
 
 /** How long a thread may idle where it cannot be told to let the process end. */
@@ -24,7 +27,9 @@ export class Pool {
   /** How many workers there may be, besides the calling thread. */
   readonly size: number;
   readonly ready: Set<Worker> = new Set();
-  readonly #url: URL;
+  /** Why the first one that was lost is gone. */
+  fault: string | undefined;
+  readonly #url: URL | undefined;
   /** Each with the way to close it. */
   readonly #threads = new Map<Thread, () => Promise<unknown>>();
   readonly #listeners = new Set<PoolListener>();
@@ -34,7 +39,7 @@ export class Pool {
 
   constructor(size: number, url?: URL) {
     this.size = size;
-    this.#url = url ?? new URL(import.meta.url.endsWith(".ts") ? "./worker.ts" : "./worker.js", import.meta.url);
+    this.#url = url;
   }
 
   get isStarting(): boolean {
@@ -49,6 +54,16 @@ export class Pool {
     if (this.#generation) return;
     this.#generation = { starting: this.size };
     this.#startAll(this.#generation);
+  }
+
+  /** Starts the workers, and waits until each is ready or lost. */
+  async settle(deadline: Deadline): Promise<void> {
+    let wake = (): void => {};
+    const listener = { onChange: () => wake(), onReply() {} };
+    this.listen(listener);
+    this.start();
+    while (this.isStarting && !deadline.reason) await deadline.race(new Promise<void>((resolve) => wake = resolve));
+    this.unlisten(listener);
   }
 
   /** While anyone listens, the workers keep the process alive. */
@@ -78,11 +93,11 @@ export class Pool {
     for (let count = 0; count < this.size; count++) {
       await turnEventLoop();
       if (generation !== this.#generation) return;
-      await this.#startOne(generation);
+      this.#startOne(generation);
     }
   }
 
-  async #startOne(generation: { starting: number }): Promise<void> {
+  #startOne(generation: { starting: number }): void {
     let thread: Thread | undefined;
     let starting = true;
     let onClosed = (): void => {};
@@ -100,16 +115,15 @@ export class Pool {
       else if (message.type === "parsed") this.#listeners.forEach((listener) => listener.onParsed?.(message));
       else for (const listener of this.#listeners) listener.onReply(message);
     };
+    const onLost = (cause: string): void => {
+      if (generation === this.#generation) this.fault ??= cause;
+      settle(false);
+      onClosed();
+    };
     try {
-      thread = await startThread(this.#url, {
-        onMessage: (data) => onMessage(data as FromWorker),
-        onLost() {
-          settle(false);
-          onClosed();
-        },
-      });
-    } catch {
-      return settle(false);
+      thread = startThread(this.#url ?? workerUrl(), { onMessage: (data) => onMessage(data as FromWorker), onLost });
+    } catch (error) {
+      return onLost(causeOf(error));
     }
     const started = thread;
     const close = async (): Promise<unknown> => {
@@ -125,7 +139,6 @@ export class Pool {
       }
       return started.end();
     };
-    if (generation !== this.#generation) return void close();
     this.#threads.set(started, close);
     this.#hold();
   }

@@ -7,7 +7,7 @@ import { TaskRunner } from "../task.ts";
 import { claimTask, type FromWorker, STOP_CELL, type TaskReply, type ToWorker } from "./messages.ts";
 
 const jobs = new Map<number, { runner: TaskRunner; cells: Int32Array }>();
-let reply: (message: FromWorker) => void;
+const reply: (message: FromWorker) => void = joinParent((message) => receive(message as ToWorker));
 
 function doTask({ jobId, taskId, cell, task }: ToWorker & { type: "task" }): TaskReply {
   const job = jobs.get(jobId);
@@ -69,7 +69,4 @@ function receive(message: ToWorker): void {
   }
 }
 
-joinParent((message) => receive(message as ToWorker)).then((post) => {
-  reply = post;
-  reply({ type: "ready" });
-});
+reply({ type: "ready" });
