@@ -3,7 +3,7 @@ import { contains, CR, PAIRED_CR } from "./syntax/char_set.ts";
 import { type Decoding, holds, OTHER, SIDE_COUNT, sideOf } from "./text.ts";
 
 /** The column of a byte that is not a unit by itself. Its cells are never filled, so a tight loop stops there. */
-export const DECODE_COLUMN = 0;
+const DECODE_COLUMN = 0;
 
 /**
  * Groups the symbols that a program cannot tell apart into classes. ASCII is sorted at once and gets the columns of

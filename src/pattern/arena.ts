@@ -10,7 +10,8 @@ const MAX_IDLE_BYTES = 2 << 20;
 const MAX_IDLE_ARENAS = 4;
 const FIRST_STRETCH_BYTES = 256;
 
-type Find = (from: number, to: number) => number;
+/** A prefilter's search: a place in the first literal, or `to`. */
+export type FindLiteral = (from: number, to: number) => number;
 
 interface Kernels {
   memory: WebAssembly.Memory;
@@ -31,7 +32,7 @@ interface Kernels {
 let compiled: WebAssembly.Module | undefined;
 const idle: Arena[] = [];
 
-/** For a runtime that compiles WebAssembly only when it is imported. */
+/** For a runtime that compiles WebAssembly only when it is imported. scripts/rollup.config.js writes the call. */
 export function useCompiledKernels(kernels: WebAssembly.Module): void {
   compiled = kernels;
 }
@@ -68,8 +69,8 @@ export class Arena {
     this.words = new Int32Array(this.kernels.memory.buffer);
   }
 
-  /** Loads the prefilter's tables and gives its search: a place in the first literal, or `to`. */
-  load({ kernel, tables, rest }: Prefilter): Find {
+  /** Loads the prefilter's tables and gives its search. */
+  load({ kernel, tables, rest }: Prefilter): FindLiteral {
     this.bytes.set(tables, kernel === "findWords" ? WORD_TABLES_AT : 0);
     return rest ? firstOfBoth(this.load(rest), this.kernels[kernel]) : this.kernels[kernel];
   }
@@ -81,7 +82,7 @@ export class Arena {
 }
 
 /** It goes by stretches that double, so that neither search reads far past what the other finds. */
-function firstOfBoth(one: Find, other: Find): Find {
+function firstOfBoth(one: FindLiteral, other: FindLiteral): FindLiteral {
   return (from, to) => {
     for (let at = from, length = FIRST_STRETCH_BYTES; at < to; length *= 2) {
       const stop = Math.min(at + length, to);

@@ -1,5 +1,5 @@
 // Narrows a line-by-line search to the lines worth running an engine on.
-import type { Arena } from "./arena.ts";
+import type { Arena, FindLiteral } from "./arena.ts";
 import type { StepBudget } from "./engine.ts";
 import type { Lanes } from "./lanes.ts";
 import type { Prefilter } from "./prefilter.ts";
@@ -39,7 +39,7 @@ export class PrefilterState {
 export interface CandidateEngines {
   readonly arena: Arena;
   readonly budget: StepBudget;
-  readonly findLiteral: ((from: number, to: number) => number) | undefined;
+  readonly findLiteral: FindLiteral | undefined;
   readonly prefilterState: PrefilterState;
   readonly usesLanes: boolean;
   readonly lanes: Lanes;

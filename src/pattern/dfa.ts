@@ -1,9 +1,8 @@
 // Runs a lazy DFA over the text: forwards to find where a match ends, then backwards to find where it starts.
 import { DEAD, type DfaTable, LAST_MATCH, MATCHED, UNKNOWN } from "./dfa_table.ts";
-import { NONE, PAUSED, type StepBudget } from "./engine.ts";
+import { NONE, PAUSED, type StepBudget, STEPS_PER_DECODED_UNIT } from "./engine.ts";
 import { symbolOf, type Text, widthOf } from "./text.ts";
 
-const STEPS_PER_DECODED_UNIT = 8;
 const STEPS_PER_BACKWARD_UNIT = 2;
 
 export class Dfa {

@@ -1,3 +1,5 @@
+// What the engines have in common: two answers that are no place, and a budget.
+
 /** No match. */
 export const NONE = -1;
 
@@ -8,3 +10,6 @@ export const PAUSED = -2;
 export interface StepBudget {
   left: number;
 }
+
+/** What a DFA spends on a unit that it must decode. */
+export const STEPS_PER_DECODED_UNIT = 8;

@@ -1,6 +1,6 @@
 // What a matcher keeps from one text to the next: tables and counters that bear on speed alone. Whatever refers to a
 // place in a text belongs to a `Cursor`, and goes with it.
-import type { Arena } from "./arena.ts";
+import type { Arena, FindLiteral } from "./arena.ts";
 import { PrefilterState } from "./candidates.ts";
 import type { Pattern } from "./compile.ts";
 import { type DfaOptions, DfaTable } from "./dfa_table.ts";
@@ -39,8 +39,7 @@ export class Engines {
   readonly budget: StepBudget;
   readonly usesDfa: boolean;
   readonly usesLanes: boolean;
-  /** A place in the first literal, or `to`. */
-  readonly findLiteral: ((from: number, to: number) => number) | undefined;
+  readonly findLiteral: FindLiteral | undefined;
   readonly prefilterState: PrefilterState;
   #forward: DfaTable | undefined;
   #backward: DfaTable | undefined;

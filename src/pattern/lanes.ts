@@ -2,13 +2,12 @@
 // ranges of lines wait at the same time, which is more than twice as fast.
 import type { Arena } from "./arena.ts";
 import { type DfaTable, UNKNOWN } from "./dfa_table.ts";
-import type { StepBudget } from "./engine.ts";
+import { type StepBudget, STEPS_PER_DECODED_UNIT } from "./engine.ts";
 import { LANE_CELLS_AT, LANE_CELLS_END, LANE_COLUMNS_AT, LANE_ROWS_AT } from "./kernel_layout.ts";
 import { LF } from "./syntax/char_set.ts";
 import { sideOf, symbolOf, type Text, widthOf } from "./text.ts";
 
 const LANE_COUNT = 4;
-const STEPS_PER_DECODED_UNIT = 8;
 /** Building states for longer than this means that the DFA is mostly unbuilt or thrashing, and lanes save nothing. */
 const MAX_STEPS_OVER_BUDGET = 300_000;
 

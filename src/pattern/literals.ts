@@ -10,7 +10,7 @@ export type Literal = number[][];
 /** Literals of which every match holds at least one. */
 export type LiteralSet = Literal[];
 
-export const MAX_LITERAL_BYTES = 20;
+const MAX_LITERAL_BYTES = 20;
 export const MAX_LITERALS = 64;
 const MAX_CLASS_BYTES = 64;
 const MAX_WIDE_CHARS = 4;

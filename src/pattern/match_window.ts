@@ -1,6 +1,6 @@
 // Applies to a long line, where a pattern has a literal and there are characters that it cannot match. A match then
 // lies between two of those barriers, around a literal, so the engines need not read the rest of the line.
-import type { Arena } from "./arena.ts";
+import type { Arena, FindLiteral } from "./arena.ts";
 import type { Program } from "./program.ts";
 import { contains, CR, LF } from "./syntax/char_set.ts";
 
@@ -9,7 +9,7 @@ const MAX_BARRIER_DISTANCE = 4096;
 
 export interface WindowEngines {
   readonly arena: Arena;
-  readonly findLiteral: ((from: number, to: number) => number) | undefined;
+  readonly findLiteral: FindLiteral | undefined;
   readonly barrierBytes: Uint8Array;
   readonly fast: { longLineBytes: number };
 }

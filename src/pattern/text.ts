@@ -5,9 +5,9 @@ import { CR, LF, PAIRED_CR } from "./syntax/char_set.ts";
 import { isWordChar } from "./syntax/unicode.ts";
 
 /** A byte that is not UTF-8. No set holds it. */
-export const INVALID = PAIRED_CR + 1;
+const INVALID = PAIRED_CR + 1;
 
-export const EDGE = 0;
+const EDGE = 0;
 const NEWLINE = 1;
 const LONE_CR = 2;
 const CR_OF_CRLF = 3;

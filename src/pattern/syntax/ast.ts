@@ -23,6 +23,9 @@ export type Node =
   | { kind: "concat"; nodes: Node[] }
   | { kind: "alternate"; nodes: Node[] };
 
+/** The least and the most counts that each operator allows. */
+export const REPEATS: Record<string, [number, number]> = { "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] };
+
 export function concat(nodes: Node[]): Node {
   return nodes.length === 1 ? nodes[0] : { kind: "concat", nodes };
 }

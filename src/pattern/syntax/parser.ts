@@ -1,5 +1,5 @@
 // The syntax of Rust's `regex` crate, which is ripgrep's dialect. posix.ts has that of GNU grep.
-import { alternate, concat, look, type Node } from "./ast.ts";
+import { alternate, concat, look, type Node, REPEATS } from "./ast.ts";
 import { type CharSet, codePointOf, contains, CR, LF, PAIRED_CR, subtract } from "./char_set.ts";
 import { readClass, setOfChar } from "./classes.ts";
 import { negate, readEscape } from "./escapes.ts";
@@ -27,7 +27,6 @@ const FLAG_LETTERS: Record<string, keyof Flags> = {
   R: "crlf",
 };
 
-const SIMPLE_REPEATS: Record<string, [number, number]> = { "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] };
 const LINE_END_CHARS = [LF, LF, CR, CR, PAIRED_CR, PAIRED_CR];
 
 export interface Parsed {
@@ -116,9 +115,9 @@ function readRepeats(reader: Reader, atom: Node): Node {
   for (let node = atom, depth = 1;; depth++) {
     reader.skipTrivia();
     const char = reader.peek();
-    if (char !== "{" && !(char in SIMPLE_REPEATS)) return node;
+    if (char !== "{" && !(char in REPEATS)) return node;
     reader.checkNesting(depth);
-    const [min, max] = char === "{" ? readCounts(reader) : SIMPLE_REPEATS[reader.next()];
+    const [min, max] = char === "{" ? readCounts(reader) : REPEATS[reader.next()];
     node = { kind: "repeat", node, min, max, greedy: reader.eat("?") === reader.flags.swapGreed };
   }
 }

@@ -1,16 +1,15 @@
 // POSIX basic and extended patterns, as GNU grep reads them.
-import { alternate, concat, type Look, look, type Node, type WordLook } from "./ast.ts";
+import { alternate, concat, type Look, look, type Node, REPEATS, type WordLook } from "./ast.ts";
 import { codePointOf, LF } from "./char_set.ts";
 import { negate } from "./escapes.ts";
 import { charNode, setNode } from "./leaves.ts";
-import { classSet, readBracket, wordSet } from "./posix_brackets.ts";
+import { classSet, readBracket } from "./posix_brackets.ts";
 import type { Reader } from "./reader.ts";
 
 export type PosixSyntax = "basic" | "extended";
 
 const NOTHING = concat([]);
 const MAX_COUNT = 32767;
-const REPEATS: Record<string, [number, number]> = { "*": [0, Infinity], "+": [1, Infinity], "?": [0, 1] };
 const WORD_LOOKS: Record<string, WordLook> = { b: "boundary", B: "notBoundary", "<": "start", ">": "end" };
 const LINE_LOOKS: Record<string, Look> = { "`": "lineStart", "'": "lineEnd" };
 
@@ -98,7 +97,7 @@ export class PosixParser {
     if (char in WORD_LOOKS) return look(`${flags.unicode ? "unicode" : "ascii"}:${WORD_LOOKS[char]}`);
     if (char in LINE_LOOKS) return look(LINE_LOOKS[char]);
     if (!"wWsS".includes(char)) return posixChar(reader, char);
-    const set = "wW".includes(char) ? wordSet(flags) : classSet("space", flags);
+    const set = classSet("wW".includes(char) ? "word" : "space", flags);
     return setNode("ws".includes(char) ? set : negate(set, flags), flags);
   }
 

@@ -52,10 +52,6 @@ export function classSet(name: PosixName, { unicode, ignoreCase }: Flags): CharS
   return unicode ? wide(meant) : posixSet(meant);
 }
 
-export function wordSet(flags: Flags): CharSet {
-  return classSet("word", flags);
-}
-
 /** Reads the bracket expression whose `[` comes next. */
 export function readBracket(reader: Reader): CharSet {
   const start = reader.at++;

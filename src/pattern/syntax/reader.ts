@@ -1,6 +1,6 @@
 import { badInput, DowseError } from "../../util/errors.ts";
 
-export const MAX_NESTING = 250;
+const MAX_NESTING = 250;
 
 export interface Flags {
   ignoreCase: boolean;
