@@ -1,7 +1,6 @@
 // One statement that a grammar of C cannot read may cost it every function that follows. The layout still shows them.
 import type { Steps } from "../util/steps.ts";
-import type { Span } from "./c_tokens.ts";
-import type { Definition } from "./definition.ts";
+import type { Definition, Span } from "./definition.ts";
 
 /** Of a line. A brace alone opens a function, as does one after a head that starts at the margin. */
 const OPENS = /^(?:\w.*\) ?)?\{\s*$/;

@@ -1,6 +1,7 @@
 // Makes one text that a grammar can read out of the branches of C's `#if`.
 import type { Steps } from "../util/steps.ts";
-import { C_TOKENS, type Span } from "./c_tokens.ts";
+import { C_TOKENS } from "./c_tokens.ts";
+import type { Span } from "./definition.ts";
 
 const { comment, string } = C_TOKENS;
 const DIRECTIVE = String.raw`(?<![^\n])[ \t]*#[ \t]*(?<directive>\w*)(?:\\\r?\n|${comment}|"[^"\n]{0,500}"|[^\n])*`;

@@ -1,7 +1,8 @@
 // The macros that mislead the grammars of C and C++, and those that define the function that they name.
 import { lostBodies } from "./c_bodies.ts";
 import { preprocessed } from "./c_conditionals.ts";
-import { C_REGIONS, C_TOKENS, type Span } from "./c_tokens.ts";
+import { C_REGIONS, C_TOKENS } from "./c_tokens.ts";
+import type { Span } from "./definition.ts";
 import { type Mask, masked, type Masker } from "./masks.ts";
 
 /** With two levels of brackets inside. */

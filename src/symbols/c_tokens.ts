@@ -1,11 +1,5 @@
 // The tokens of C and its kin, for text that no grammar reads.
 
-/** Offsets in a whole text. */
-export interface Span {
-  from: number;
-  to: number;
-}
-
 // What is never closed still matches, so that nothing is read twice.
 const comment = /\/\/[^\r\n]*|\/\*[^]*?(?:\*\/|$)/.source;
 const string =

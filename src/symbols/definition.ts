@@ -1,3 +1,5 @@
+// What every parser gives: a file's definitions and regions, and the places that they are made of.
+
 /** What a definition defines. Later releases may add kinds. */
 export type SymbolKind =
   | "function"
@@ -16,6 +18,12 @@ export type SymbolKind =
   | "variable"
   | "test"
   | "heading";
+
+/** Offsets in a string. */
+export interface Span {
+  from: number;
+  to: number;
+}
 
 /** A place in a text: a line from 1, and an offset in that line's string. */
 export interface Point {
@@ -65,6 +73,18 @@ export interface Found {
   regions?: Regions;
   /** Definitions away from `onLines` may be missing. */
   isPartial?: true;
+}
+
+const KINDS_WITH_METHODS: (SymbolKind | undefined)[] = ["class", "interface", "struct", "enum", "trait", "impl"];
+
+/** Whether a function right inside a definition of this kind is a method. */
+export function holdsMethods(kind: SymbolKind | undefined): boolean {
+  return KINDS_WITH_METHODS.includes(kind);
+}
+
+/** Whether a variable of this name counts as a constant. */
+export function isConstantName(name: string): boolean {
+  return /^[A-Z][A-Z\d_]+$/.test(name);
 }
 
 export function comparePoints(a: Point, b: Point): number {

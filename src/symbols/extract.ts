@@ -1,13 +1,20 @@
 // Picks the definitions out of a syntax tree, as a language's table says.
 import type { Node } from "web-tree-sitter";
 import type { Steps } from "../util/steps.ts";
-import { comparePoints, type Definition, type Extent, type Point, type SymbolKind } from "./definition.ts";
+import {
+  comparePoints,
+  type Definition,
+  type Extent,
+  holdsMethods,
+  isConstantName,
+  type Point,
+  type SymbolKind,
+} from "./definition.ts";
 import type { DefinitionRule, Language } from "./languages.ts";
 import { extentOf, innermost } from "./nodes.ts";
 import type { Reading } from "./readers.ts";
 
 const MAX_NAME_CHARS = 500;
-const HOLD_METHODS: SymbolKind[] = ["class", "interface", "struct", "enum", "trait", "impl"];
 const HOLD_LOCALS: SymbolKind[] = ["function", "method", "property", "variable", "constant", "test"];
 
 export interface Source {
@@ -64,8 +71,8 @@ function firstFit(
 }
 
 function kindOf(kind: SymbolKind, names: string[], parent: Definition | undefined): SymbolKind {
-  if (kind === "variable" && /^[A-Z][A-Z\d_]+$/.test(names[names.length - 1])) return "constant";
-  return kind === "function" && parent && HOLD_METHODS.includes(parent.kind) ? "method" : kind;
+  if (kind === "variable" && isConstantName(names[names.length - 1])) return "constant";
+  return kind === "function" && holdsMethods(parent?.kind) ? "method" : kind;
 }
 
 /** A name that is bound to a type has the body of that. */

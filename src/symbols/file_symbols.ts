@@ -4,7 +4,7 @@ import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
 import { partitionPoint } from "../util/sorted.ts";
 import { excerpt, placeAfter } from "../util/strings.ts";
 import type { Depth } from "../state/journal.ts";
-import { comparePoints, type Definition, type Extent, type Regions, type SymbolKind } from "./definition.ts";
+import { comparePoints, type Definition, type Extent, type Regions, type Span, type SymbolKind } from "./definition.ts";
 import type { Parsed } from "./parse.ts";
 
 const MAX_HEAD_LENGTH = 1000;
@@ -28,12 +28,6 @@ export function labelOf(symbol: MatchSymbol | null | undefined): string {
   return `[${symbol.depth === undefined ? "" : `${symbol.depth ?? "—"} `}${excerpt(symbol.name, 200)}]`;
 }
 
-/** Where in its line a name is spelled. */
-export interface NamePlace {
-  from: number;
-  to: number;
-}
-
 export class FileSymbols {
   /** The file's real path. */
   readonly path: string;
@@ -41,7 +35,7 @@ export class FileSymbols {
   readonly lines: string[];
   readonly regions: Regions | undefined;
   readonly #redactor: Redactor | undefined;
-  #namesByLine: Map<number, NamePlace[]> | undefined;
+  #namesByLine: Map<number, Span[]> | undefined;
   /** By first and last line, which all the definitions of a minified file share. */
   readonly #hashes = new Map<string, string>();
 
@@ -66,7 +60,7 @@ export class FileSymbols {
   }
 
   /** Where on a line definitions spell their own names. An `impl` block or a test's title only refers to one. */
-  namesOn(line: number): NamePlace[] {
+  namesOn(line: number): Span[] {
     this.#namesByLine ??= namesByLine(this.definitions);
     return this.#namesByLine.get(line) ?? [];
   }
@@ -132,8 +126,8 @@ export class FileSymbols {
   }
 }
 
-function namesByLine(definitions: Definition[]): Map<number, NamePlace[]> {
-  const byLine = new Map<number, NamePlace[]>();
+function namesByLine(definitions: Definition[]): Map<number, Span[]> {
+  const byLine = new Map<number, Span[]>();
   for (const { spelled, names, kind } of definitions) {
     const end = spelled.at(-1)?.end;
     if (!end || kind === "impl" || kind === "test") continue;

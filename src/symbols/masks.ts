@@ -1,7 +1,6 @@
 // Hides from a grammar the text that would mislead it. Every offset and line stays where it is.
 import type { Steps } from "../util/steps.ts";
-import type { Span } from "./c_tokens.ts";
-import type { Definition } from "./definition.ts";
+import type { Definition, Span } from "./definition.ts";
 
 export interface Mask extends Span {
   /** What the grammar is to read at its start. The rest is blank. */

@@ -1,8 +1,8 @@
 // Picks the comments, strings and calls out of a syntax tree, as a grammar's rules say.
 import type { Node } from "web-tree-sitter";
 import type { Steps } from "../util/steps.ts";
-import { C_REGIONS, type Span } from "./c_tokens.ts";
-import type { Extent, Point, Regions } from "./definition.ts";
+import { C_REGIONS } from "./c_tokens.ts";
+import type { Extent, Point, Regions, Span } from "./definition.ts";
 import type { Language } from "./languages.ts";
 import { childAt, innermost } from "./nodes.ts";
 import { REGION_RULES } from "./region_rules.ts";

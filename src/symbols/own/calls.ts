@@ -1,7 +1,7 @@
 // Which words are the names of what is called, told by the tokens beside them.
 import type { Steps } from "../../util/steps.ts";
+import type { Span } from "../definition.ts";
 import { type Code, setOf } from "./code.ts";
-import type { Span } from "./source.ts";
 
 export interface CallStyle {
   /** The words that may stand where a called name does. After a dot they are names all the same. */

@@ -1,7 +1,7 @@
 // A file's tokens with their brackets paired, and the ways to move over them. A place is the index of a token.
 import type { Steps } from "../../util/steps.ts";
+import type { Span } from "../definition.ts";
 import type { Token } from "./lexer.ts";
-import type { Span } from "./source.ts";
 
 /** How many tokens a guess may read. As it may fail at every token, this keeps a parse linear. */
 export const MAX_LOOKAHEAD = 64;

@@ -1,8 +1,7 @@
 // What the tables of several languages share: how names are written, where a statement ends, and the usual rules.
-import type { SymbolKind } from "../definition.ts";
+import type { Span, SymbolKind } from "../definition.ts";
 import { type Code, setOf } from "./code.ts";
 import type { Found, KeywordLanguage, Rule } from "./keywords.ts";
-import type { Span } from "./source.ts";
 
 const MAX_NAME_PARTS = 16;
 /** A line that starts with one of these goes on with the statement above, however it is indented. */

@@ -1,9 +1,10 @@
 // The keys of JSON and TOML. The items of a list add nothing to a path.
 import type { Steps } from "../../util/steps.ts";
+import type { Span } from "../definition.ts";
 import { Code } from "./code.ts";
 import { lex, type Syntax } from "./lexer.ts";
 import type { OwnParser } from "./parser.ts";
-import { type Draft, MAX_DEPTH, Source, type Span } from "./source.ts";
+import { type Draft, MAX_DEPTH, Source } from "./source.ts";
 import { JSON_SYNTAX, TOML } from "./syntaxes.ts";
 
 /** A row shows all of a block up to this size, if it is on one line, and so it needs no label of its own. */

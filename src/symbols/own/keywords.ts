@@ -3,7 +3,7 @@
 // lexer.ts makes tokens, as syntaxes.ts says, and code.ts pairs their brackets. The tables are in languages/, and
 // heads.ts has what they share. source.ts turns what was found into definitions and regions.
 import type { Steps } from "../../util/steps.ts";
-import type { SymbolKind } from "../definition.ts";
+import { holdsMethods, isConstantName, type SymbolKind } from "../definition.ts";
 import { callsIn, type CallStyle } from "./calls.ts";
 import { Code, setOf } from "./code.ts";
 import { lex, type Syntax } from "./lexer.ts";
@@ -45,7 +45,6 @@ export interface KeywordLanguage {
 }
 
 const BEFORE_STATEMENT = setOf("{ } ( ) ; , => then do else end");
-const HOLD_METHODS: (SymbolKind | undefined)[] = ["class", "interface", "struct", "enum", "trait", "impl"];
 
 interface Open extends Found {
   first: number;
@@ -59,16 +58,16 @@ function scopeOf(code: Code, first: number, parent: Open | undefined): Scope {
   const { indent } = code.token(first);
   if (!parent) return { kind: undefined, isOuter: opener < 0, isInHead: false, indent };
   const { kind, body = Infinity } = parent;
-  const holdsMembers = kind === "module" || HOLD_METHODS.includes(kind);
+  const holdsMembers = kind === "module" || holdsMethods(kind);
   const isOuter = holdsMembers && first >= body && (opener === body || opener < parent.first);
   return { kind, isOuter, isInHead: holdsMembers && first < body && opener > parent.first, indent };
 }
 
 function kindOf(kind: SymbolKind, name: string, scope: Scope): SymbolKind {
-  const isMember = HOLD_METHODS.includes(scope.kind);
+  const isMember = holdsMethods(scope.kind);
   if (kind === "function") return isMember ? "method" : kind;
   if (kind !== "variable") return kind;
-  if (/^[A-Z][A-Z\d_]+$/.test(name)) return "constant";
+  if (isConstantName(name)) return "constant";
   return isMember && scope.isOuter ? "property" : kind;
 }
 

@@ -1,6 +1,7 @@
 // Cuts a text into words, marks and strings, and sets its comments aside.
 import type { Steps } from "../../util/steps.ts";
-import type { Source, Span } from "./source.ts";
+import type { Span } from "../definition.ts";
+import type { Source } from "./source.ts";
 
 /** How a string or a comment goes on, once it has opened. */
 export interface Quote {

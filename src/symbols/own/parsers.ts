@@ -2,8 +2,6 @@
 import type { KeywordLanguage } from "./keywords.ts";
 import type { OwnParser } from "./parser.ts";
 
-export type { OwnParser };
-
 export interface OwnLanguage {
   /** Extensions, and whole names. */
   files: string;

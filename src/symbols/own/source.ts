@@ -1,17 +1,12 @@
 // A file as one string, in which parsers count offsets, and the way from those to lines and definitions.
 import { partitionPoint } from "../../util/sorted.ts";
 import type { Steps } from "../../util/steps.ts";
-import { comparePoints, type Definition, type Extent, type Point, type Regions } from "../definition.ts";
+import { comparePoints, type Definition, type Extent, type Point, type Regions, type Span } from "../definition.ts";
 
 /** What lies deeper is not looked for. That bounds a name path, and how often a token is read. */
 export const MAX_DEPTH = 32;
 const MAX_NAME_CHARS = 200;
 const ENDS_LINE = /^[\s;,]*($|\/\/|\/\*|#|--)/;
-
-export interface Span {
-  from: number;
-  to: number;
-}
 
 /** A definition, by offsets. */
 export interface Draft extends Span, Pick<Definition, "kind" | "isDeclaration"> {

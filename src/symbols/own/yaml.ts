@@ -1,7 +1,8 @@
 // The keys of YAML's block mappings, by their indentation. The items of a list add nothing to a path.
+import type { Span } from "../definition.ts";
 import { matchAt } from "./lexer.ts";
 import type { OwnParser } from "./parser.ts";
-import { type Draft, type Findings, MAX_DEPTH, Source, type Span } from "./source.ts";
+import { type Draft, type Findings, MAX_DEPTH, Source } from "./source.ts";
 
 const DOCUMENT_MARK = /^(?:---|\.\.\.)(?:\s|$)/;
 const DASH = /-(?:\s+|$)/y;
