@@ -5,13 +5,12 @@ import { comparePoints, type Definition, type Found, type Wanted } from "./defin
 import { definitionsIn, type Source } from "./extract.ts";
 import { parse } from "./grammars.ts";
 import type { Language } from "./languages.ts";
-import { type Mask, masked } from "./masks.ts";
+import { type Masked, masked, maskedBy } from "./masks.ts";
 import { cutBelow, isSoundCut, nodesNear } from "./near_lines.ts";
 
-/** A text as the grammar is to see it. */
-interface Shown {
-  text: string;
-  masks: Mask[];
+interface Attempt extends Masked {
+  root: Node;
+  definitions: Definition[];
 }
 
 /** Nothing if the deadline comes first. */
@@ -23,10 +22,10 @@ export async function byGrammar(
 ): Promise<Found | undefined> {
   const parsing = new Parsing(source, language, deadline);
   try {
-    const shown = await parsing.show(language.masker ? await deadline.run(language.masker.masksOf(source.text)) : []);
-    if (!shown) return undefined;
-    if (onLines && !regions) return await parsing.near(onLines, shown);
-    return await parsing.whole(shown, await parsing.rootOf(shown), regions);
+    const input = await deadline.run(maskedBy(language.masker, source.text));
+    if (!input) return undefined;
+    if (onLines && !regions) return await parsing.near(onLines, input);
+    return await parsing.whole(input, await parsing.rootOf(input), regions);
   } finally {
     parsing.release();
   }
@@ -44,25 +43,17 @@ class Parsing {
     this.#deadline = deadline;
   }
 
-  async show(masks: Mask[] | undefined): Promise<Shown | undefined> {
-    return masks && await this.#deadline.run(masked(this.#source.text, masks));
-  }
-
-  async rootOf({ text }: Shown, cut?: number): Promise<Node | undefined> {
+  async rootOf({ text }: Masked, cut?: number): Promise<Node | undefined> {
     const tree = await parse(text, this.#language.grammar, this.#deadline, cut);
     if (tree) this.#trees.push(tree);
     return tree?.rootNode;
   }
 
-  async whole(shown: Shown, firstRoot: Node | undefined, withRegions = false): Promise<Found | undefined> {
-    const first = await this.#attempt(shown, firstRoot);
+  async whole(input: Masked, firstRoot: Node | undefined, withRegions = false): Promise<Found | undefined> {
+    const first = await this.#attempt(input, firstRoot);
     if (!first) return undefined;
-    const mending = first.root.hasError && this.#language.masker?.moreMasksOf?.(first.text, first.definitions);
-    const more = mending ? await this.#deadline.run(mending) : [];
-    // A single one is not worth a second parse: it hides no other.
-    const again = more && more.length > 1 ? await this.show([...first.masks, ...more]) : undefined;
-    const second = more && more.length <= 1 ? first : again && await this.#attempt(again, await this.rootOf(again));
-    // The first try is not given in its place, or the answer would hang on the machine's speed.
+    const second = await this.#retry(first);
+    // The first try is not given in its place, or the answer would depend on the machine's speed.
     if (!second) return undefined;
     const { root, masks, definitions } = second.definitions.length > first.definitions.length ? second : first;
     if (!withRegions) return { definitions };
@@ -71,19 +62,19 @@ class Parsing {
     return regions && { definitions, regions };
   }
 
-  async near(lines: number[], shown: Shown): Promise<Found | undefined> {
+  async near(lines: number[], input: Masked): Promise<Found | undefined> {
     const language = this.#language;
     const lastLine = lines.at(-1) ?? 0;
-    const cut = language.mayBeCut ? cutBelow(shown.text, lastLine) : undefined;
-    let root = await this.rootOf(shown, cut);
+    const cut = language.mayBeCut ? cutBelow(input.text, lastLine) : undefined;
+    let root = await this.rootOf(input, cut);
     if (root && cut !== undefined && root.endIndex <= cut) {
-      const found = isSoundCut(root, lastLine, language) && await this.#aboveCut(root, lines, shown.text.slice(0, cut));
+      const found = isSoundCut(root, lastLine, language) && await this.#aboveCut(root, lines, input.text.slice(0, cut));
       if (found) return found;
-      root = await this.rootOf(shown);
+      root = await this.rootOf(input);
     }
     // Whether a second try is made and taken depends on all the definitions.
     const mayTryAgain = root?.hasError && language.masker?.moreMasksOf;
-    return root && !mayTryAgain && await this.#partOf(root, lines) || await this.whole(shown, root);
+    return root && !mayTryAgain && await this.#partOf(root, lines) || await this.whole(input, root);
   }
 
   release(): void {
@@ -103,12 +94,21 @@ class Parsing {
     return asPart(await this.#definitionsOf(root, nodesNear(root, lines, this.#language)));
   }
 
-  async #attempt(
-    shown: Shown,
-    root: Node | undefined,
-  ): Promise<Shown & { root: Node; definitions: Definition[] } | undefined> {
+  /** A second try, with more masked; the first again where that cannot help. Nothing if the deadline comes first. */
+  async #retry(first: Attempt): Promise<Attempt | undefined> {
+    const moreMasksOf = this.#language.masker?.moreMasksOf;
+    if (!first.root.hasError || !moreMasksOf) return first;
+    const more = await this.#deadline.run(moreMasksOf(first.text, first.definitions));
+    if (!more) return undefined;
+    // A single one is not worth a second parse: it hides no other.
+    if (more.length <= 1) return first;
+    const input = await this.#deadline.run(masked(this.#source.text, [...first.masks, ...more]));
+    return input && await this.#attempt(input, await this.rootOf(input));
+  }
+
+  async #attempt(input: Masked, root: Node | undefined): Promise<Attempt | undefined> {
     const definitions = root && await this.#definitionsOf(root);
-    return root && definitions && { ...shown, root, definitions };
+    return root && definitions && { ...input, root, definitions };
   }
 
   #definitionsOf(root: Node, nodes?: Node[]): Promise<Definition[] | undefined> {

@@ -15,8 +15,18 @@ export interface Masker {
   tokens: RegExp;
 }
 
+/** A text as the grammar is to see it. */
+export interface Masked {
+  text: string;
+  masks: Mask[];
+}
+
+export function* maskedBy(masker: Masker | undefined, text: string): Steps<Masked> {
+  return yield* masked(text, masker ? yield* masker.masksOf(text) : []);
+}
+
 /** Sorts the masks, and drops those that start inside another. */
-export function* masked(text: string, masks: Mask[]): Steps<{ text: string; masks: Mask[] }> {
+export function* masked(text: string, masks: Mask[]): Steps<Masked> {
   const parts: string[] = [];
   const kept: Mask[] = [];
   let reached = 0;

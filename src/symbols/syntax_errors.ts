@@ -2,7 +2,7 @@
 import type { Node } from "web-tree-sitter";
 import type { Deadline } from "../util/deadline.ts";
 import { splitLines } from "../util/strings.ts";
-import { masked } from "./masks.ts";
+import { maskedBy } from "./masks.ts";
 import { languageOf } from "./parse.ts";
 
 const JSON_FILE = /\.jsonc?$/i;
@@ -23,9 +23,8 @@ export async function firstErrorLine(path: string, text: string, deadline: Deadl
   if (JSON_FILE.test(path)) return firstErrorInJson(text, LOOSE_JSON_FILE.test(path));
   const language = languageOf(path, text);
   if (!language || !("grammar" in language)) return undefined;
-  const masks = language.masker ? await deadline.run(language.masker.masksOf(text)) : [];
-  const shown = masks && await deadline.run(masked(text, masks));
-  const tree = shown && await (await import("./grammars.ts")).parse(shown.text, language.grammar, deadline);
+  const input = await deadline.run(maskedBy(language.masker, text));
+  const tree = input && await (await import("./grammars.ts")).parse(input.text, language.grammar, deadline);
   if (!tree) return undefined;
   try {
     const root = tree.rootNode;
@@ -59,11 +58,12 @@ function misindented(root: Node): Node | undefined {
 /** Many files of settings have comments and last commas, so a last comma counts only in a file with no sign of that. */
 async function firstErrorInJson(text: string, isLoose: boolean): Promise<number | undefined> {
   const { visit } = await import("jsonc-parser");
-  let line: number | undefined;
   let hasComments = false;
   const lineWith = (allowTrailingComma: boolean): number | undefined => {
-    line = undefined;
-    const onError = (_error: number, _offset: number, _length: number, row: number): void => void (line ??= row + 1);
+    let line: number | undefined;
+    const onError = (_error: number, _offset: number, _length: number, row: number): void => {
+      line ??= row + 1;
+    };
     visit(text, { onError, onComment: () => hasComments = true }, { allowTrailingComma, allowEmptyContent: true });
     return line;
   };
