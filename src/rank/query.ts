@@ -43,8 +43,8 @@ export function parseQuery(given: string): Query {
   const text = given.trim().normalize();
   const isName = !/\s/.test(text);
   // A file's extension is no word of its text.
-  const words =
-    (isName && /\w\.\w+$/.test(text) && mayHaveParser(text) ? text.replace(/\.\w+$/, "") : text).match(WORD) ?? [];
+  const hasExtension = isName && /\w\.\w+$/.test(text) && mayHaveParser(text);
+  const words = (hasExtension ? text.replace(/\.\w+$/, "") : text).match(WORD) ?? [];
   const parts = words.flatMap(partsOf).flatMap(pairsIfUnspaced);
   const telling = parts.filter((part) => !STOP_WORDS.has(part));
   const names = words.filter((word) => partsOf(word).length > 1 || (isName && !UNSPACED.test(word)));

@@ -14,11 +14,15 @@ export const COUNTED = { lines: 0, nearOthers: 1, defining: 2, size: 3 };
 /** A longer line is generated, and its words are not near each other. */
 const MAX_LINE_BYTES = 400;
 
-/** The kinds of bytes. That between DIGIT and WIDE is `_`. */
-const [OTHER, LOWER, UPPER, DIGIT, WIDE] = [0, 1, 2, 3, 5];
+/** The kinds of bytes. */
+const [OTHER, LOWER, UPPER, DIGIT, UNDERSCORE, WIDE] = [0, 1, 2, 3, 4, 5];
 const KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
   const char = String.fromCharCode(byte);
-  return byte >= 0x80 ? WIDE : 1 + [/[a-z]/, /[A-Z]/, /\d/, /_/].findIndex((kind) => kind.test(char));
+  if (/[a-z]/.test(char)) return LOWER;
+  if (/[A-Z]/.test(char)) return UPPER;
+  if (/\d/.test(char)) return DIGIT;
+  if (char === "_") return UNDERSCORE;
+  return byte >= 0x80 ? WIDE : OTHER;
 });
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => KINDS[byte] === UPPER ? byte + 32 : byte);
 const PLURAL = 0x73;

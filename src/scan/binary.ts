@@ -11,11 +11,10 @@ const SNIFFED_BYTES = 8 * 1024;
 const NUL_BLOCK_BYTES = 64 * 1024;
 const DOT = 0x2e;
 
-const NEVER_TEXT = new Set(
-  "png jpg jpeg gif webp ico pdf zip jar gz bz2 xz zst 7z exe dll dylib pyc rlib wasm woff woff2 ttf mp3 mp4".split(
-    " ",
-  ),
-);
+const NEVER_TEXT = new Set([
+  ..."png jpg jpeg gif webp ico pdf woff woff2 ttf mp3 mp4".split(" "),
+  ..."zip jar gz bz2 xz zst 7z exe dll dylib pyc rlib wasm".split(" "),
+]);
 
 export interface BinaryPolicy {
   /** By a file's name and its first bytes; by a NUL anywhere in it, or in its first block; or not at all. */

@@ -28,7 +28,8 @@ export interface Preprocessed {
  * twice or give a body two heads, only the first branch is kept.
  */
 export function* preprocessed(text: string): Steps<Preprocessed> {
-  const [hidden, inert]: Span[][] = [[], []];
+  const hidden: Span[] = [];
+  const inert: Span[] = [];
   const open: Branch[][] = [];
   const addDepth = (depth: number): void => {
     const branch = open.at(-1)?.at(-1);
@@ -42,7 +43,9 @@ export function* preprocessed(text: string): Steps<Preprocessed> {
     yield;
     const span = { from, to: from + token.length };
     if (comment || directive !== undefined) inert.push(span);
-    if (directive === "define") { for (const inner of commentsInside(token, from)) hidden.push(inner); }
+    if (directive === "define") {
+      for (const inner of commentsInside(token, from)) hidden.push(inner);
+    }
     if (!/^(?:if|el|endif)/.test(directive ?? "")) continue;
     hidden.push(span);
     if (directive.startsWith("if")) open.push([]);

@@ -116,11 +116,9 @@ export class FileSymbols {
   #isRedacted({ start, end }: Extent): boolean {
     for (let line = start.line; this.#redactor && line <= end.line; line++) {
       const text = this.lines[line - 1] ?? "";
-      if (
-        this.#redactor.touches(line, text, line === start.line ? start.at : 0, line === end.line ? end.at : text.length)
-      ) {
-        return true;
-      }
+      const from = line === start.line ? start.at : 0;
+      const to = line === end.line ? end.at : text.length;
+      if (this.#redactor.touches(line, text, from, to)) return true;
     }
     return false;
   }

@@ -137,9 +137,8 @@ const C: Omit<Language, "grammar" | "files"> = {
 /** On a line that does not look like a comment's. `extern "C"` is no sign: headers of C say it. */
 const ONLY_IN_CPP = new RegExp(
   String.raw`^[ \t]{0,40}(?:(?:inline )?namespace(?: [\w:]+)?\s{0,4}\{|template ?<|(?:public|protected|private):|` +
-    String
-      .raw`(?:enum )?class \w[\w ]{0,80}(?:[:;{]|\r?$)|using (?:namespace |\w+ =)|constexpr |virtual \w+.{0,80}\(|` +
-    String.raw`#include <[a-z_]+>|struct \w+ ?: ?\w|\w[^\n"/]{0,120}\w::[a-zA-Z_~])`,
+    String.raw`(?:enum )?class \w[\w ]{0,80}(?:[:;{]|\r?$)|using (?:namespace |\w+ =)|constexpr |` +
+    String.raw`virtual \w+.{0,80}\(|#include <[a-z_]+>|struct \w+ ?: ?\w|\w[^\n"/]{0,120}\w::[a-zA-Z_~])`,
   "m",
 );
 

@@ -4,7 +4,7 @@ import { nearest } from "../util/strings.ts";
 import type { Definition } from "./definition.ts";
 import type { FileSymbols } from "./file_symbols.ts";
 
-const MAX_COMPARED_NAMES = 4000;
+const MAX_COMPARED_NAMES = 2000;
 
 export interface Named {
   definition: Definition;
@@ -53,10 +53,10 @@ export function ownerIn(name: string, wanted: string): string | undefined {
 
 /** A third of its own name may be misspelt. If `wanted` names an owner, so does the answer, which may be another. */
 export function nearestName(files: FileSymbols[], wanted: string): string | undefined {
-  const names = files.flatMap((file) =>
-    file.definitions.slice(0, MAX_COMPARED_NAMES / 2).map((each) => ({ file, each }))
-  )
-    .slice(0, MAX_COMPARED_NAMES / 2).map(({ file, each }) => file.nameOf(each));
+  const names: string[] = [];
+  for (const file of files) {
+    for (const each of file.definitions.slice(0, MAX_COMPARED_NAMES - names.length)) names.push(file.nameOf(each));
+  }
   const own = ownPartOf(wanted);
   const meant = nearest(own, names.map(ownPartOf), Math.max(1, Math.floor(own.length / 3)));
   const alike = names.filter((name) => ownPartOf(name) === meant);

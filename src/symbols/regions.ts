@@ -16,13 +16,10 @@ const C_KEYWORD =
 /** `masks` are what the parser was not shown. */
 export function* regionsIn(root: Node, { grammar, masker }: Language, text: string, masks: Span[]): Steps<Regions> {
   const rules = REGION_RULES[grammar];
-  const [comments, strings, interpolations, unread] = [
-    rules.comments,
-    rules.strings,
-    rules.interpolations,
-    rules.unread,
-  ]
-    .map((types) => new Set(types?.split(" ")));
+  const comments = new Set(rules.comments.split(" "));
+  const strings = new Set(rules.strings.split(" "));
+  const interpolations = new Set(rules.interpolations?.split(" "));
+  const unread = new Set(rules.unread?.split(" "));
   const finders = rules.untoldCalls?.(text) ?? {};
   const types = [...comments, ...strings, ...interpolations, ...unread, ...Object.keys({ ...rules.calls, ...finders })];
   const spans: Spans = { comments: [], strings: [], calls: [] };
@@ -45,7 +42,9 @@ export function* regionsIn(root: Node, { grammar, masker }: Language, text: stri
     if (Object.hasOwn(finders, type)) spans.calls.push(...finders[type](node).map(spanOf));
   }
   quoted.leaveUpTo(Infinity);
-  if (masker) { for (const mask of masks) yield* addTokens(text, mask, masker.tokens, spans); }
+  if (masker) {
+    for (const mask of masks) yield* addTokens(text, mask, masker.tokens, spans);
+  }
   return {
     comments: yield* extentsOf(spans.comments, text),
     strings: yield* extentsOf(spans.strings, text),
@@ -98,10 +97,13 @@ function* addTokens(text: string, { from, to }: Span, tokens: RegExp, spans: Spa
 
 /** In order, without those that are empty or overlap another. */
 function* extentsOf(spans: Span[], text: string): Steps<Extent[]> {
-  let [line, lineStart, lineEnd] = [1, 0, text.indexOf("\n")];
+  let line = 1;
+  let lineStart = 0;
+  let lineEnd = text.indexOf("\n");
   const pointAt = (offset: number): Point => {
     for (; lineEnd >= 0 && lineEnd < offset; lineEnd = text.indexOf("\n", lineStart)) {
-      [line, lineStart] = [line + 1, lineEnd + 1];
+      line++;
+      lineStart = lineEnd + 1;
     }
     return { line, at: offset - lineStart };
   };

@@ -20,14 +20,14 @@ const NAMES = [
 const ANY_CASE = new RegExp(`(^|/)((${FOLDERS.join("|")})/|(${NAMES.join("|")})$)`, "i");
 
 /** Here the capitals tell `LatestTest` from `Latest`. */
-const BY_CAPITALS = new RegExp(`(^|/)(${
-  [
-    "[^/]*[a-z\\d.]Tests?/",
-    "([^/]*[a-z\\d]IT|[^/]+(Tests?|TestCase))\\.(java|kt|scala|groovy|cs|php|swift|m|dart)$",
-    "[^/]+(Spec|Suite)\\.(scala|groovy)$",
-    "(Mock|Fake)[A-Z][^/]*$",
-  ].join("|")
-})`);
+const CAPITALIZED = [
+  "[^/]*[a-z\\d.]Tests?/",
+  "([^/]*[a-z\\d]IT|[^/]+(Tests?|TestCase))\\.(java|kt|scala|groovy|cs|php|swift|m|dart)$",
+  "[^/]+(Spec|Suite)\\.(scala|groovy)$",
+  "(Mock|Fake)[A-Z][^/]*$",
+];
+
+const BY_CAPITALS = new RegExp(`(^|/)(${CAPITALIZED.join("|")})`);
 
 /** `spec` also holds specifications, so only the languages that keep tests there count. */
 const IN_SPEC = /(^|\/)specs?\/.*\.(rb|lua|[cm]?[jt]sx?|cr)$/;

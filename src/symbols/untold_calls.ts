@@ -12,10 +12,19 @@ const RUST_DEFINING = /(?:\b(?:fn|struct|enum|union|impl|for|trait) |-> |\$)$/;
 export function rustMacroCalls(text: string): CallFinders {
   let attributeEnd = 0;
   let treeEnd = 0;
-  const follows = (pattern: RegExp, at: number): boolean => (pattern.lastIndex = at, pattern.test(text));
+  const follows = (pattern: RegExp, at: number): boolean => {
+    pattern.lastIndex = at;
+    return pattern.test(text);
+  };
   return {
-    attribute: (node) => (attributeEnd = node.endIndex, []),
-    token_tree: (node) => (treeEnd = Math.max(treeEnd, node.endIndex), []),
+    attribute(node) {
+      attributeEnd = node.endIndex;
+      return [];
+    },
+    token_tree(node) {
+      treeEnd = Math.max(treeEnd, node.endIndex);
+      return [];
+    },
     identifier(node) {
       const start = node.startIndex;
       if (start >= treeEnd || start < attributeEnd) return [];
