@@ -25,12 +25,15 @@ export interface Scoring {
 }
 
 interface Tally extends Passage {
+  /** A bit for each term that it holds. */
   terms: number;
+  /** How many of its lines hold any. */
   lines: number;
-  bestLine: number;
+  /** That of `line`, which is its best. */
+  lineWorth: number;
 }
 
-/** Best first. `lines` are as they may be shown, so that hidden text counts for nothing. */
+/** Best first. `lines` are as they may be shown, so that redacted text counts for nothing. */
 export function* passagesIn(lines: string[], symbols: FileSymbols | undefined, scoring: Scoring): Steps<Passage[]> {
   const termsIn = (text: string): number => {
     const bytes = encodeUtf8(text.replaceAll(REDACTED_MARK, " "));
@@ -46,17 +49,17 @@ export function* passagesIn(lines: string[], symbols: FileSymbols | undefined, s
     start = end + 1;
     if (terms === 0) continue;
     const definition = symbols && ownerOf(line, lines, symbols);
-    const tally = tallies.get(definition) ?? { definition, line, terms: 0, lines: 0, bestLine: 0 };
+    const tally = tallies.get(definition) ?? { definition, line, terms: 0, lines: 0, lineWorth: 0 };
     const worth = worthOf(terms) * (IMPORT.test(lines[line - 1]) ? 0.1 : 1);
-    if (worth > tally.bestLine) Object.assign(tally, { line, bestLine: worth });
+    if (worth > tally.lineWorth) Object.assign(tally, { line, lineWorth: worth });
     tally.terms |= terms;
     tally.lines++;
     tallies.set(definition, tally);
     yield;
   }
-  const scored = Array.from(tallies.values(), ({ definition, line, terms, lines, bestLine }) => {
+  const scored = Array.from(tallies.values(), ({ definition, line, terms, lines, lineWorth }) => {
     const name = definition && symbols ? symbols.nameOf(definition).split("/").at(-1) ?? "" : "";
-    const score = worthOf(terms) + NAME_WEIGHT * worthOf(termsIn(name)) + bestLine / 2 + Math.log(lines) / 4;
+    const score = worthOf(terms) + NAME_WEIGHT * worthOf(termsIn(name)) + lineWorth / 2 + Math.log(lines) / 4;
     return { definition, line, score: definition && !definition.isDeclaration ? score : score / 2 };
   }).sort((a, b) => b.score - a.score);
   return scored.filter(({ score }) => score >= LEAST_SHARE * scored[0].score);

@@ -19,7 +19,7 @@ import { ByteRows } from "./byte_rows.ts";
 import type { ScannedHit } from "./hit.ts";
 import { HitBuilder } from "./hit_builder.ts";
 import { LineBuffer, MAX_MULTILINE_BYTES } from "./line_buffer.ts";
-import { needsOnlyMatches, type ScanPlan } from "./plan.ts";
+import type { ScanPlan } from "./plan.ts";
 import { TextRows, touchesRedacted } from "./text_rows.ts";
 
 /** Where most lines match, the matcher never has to pause, so the loop does. */
@@ -77,14 +77,15 @@ export class Scanner {
   readonly #decoding: Decoding;
   readonly #arena = Arena.take();
   readonly #matcher: Matcher;
-  readonly #needsOnlyMatches: boolean;
+  /** Nothing is to be said of a file with no match. */
+  readonly #ignoresMisses: boolean;
 
   constructor(plan: ScanPlan, tuning: ScanTuning) {
     this.plan = plan;
     this.#chunkBytes = tuning.chunkBytes;
     this.#decoding = decodingOf(plan.encoding);
     this.#matcher = new Matcher(compilePattern(plan.pattern), this.#arena, tuning);
-    this.#needsOnlyMatches = needsOnlyMatches(plan) && !plan.reports;
+    this.#ignoresMisses = !plan.invert && !plan.reports;
     this.blocks = new BlockFinder(this.#matcher, plan);
     this.multiline = this.#matcher.pattern.multiline;
   }
@@ -97,7 +98,7 @@ export class Scanner {
   begin(file: OpenFile, isNamed = false, isRedacted = false): LineBuffer | undefined {
     const decoding = this.plan.keepsBom && !isRedacted ? AS_BYTES : this.#decoding;
     const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes, decoding);
-    if (isNamed || !buffer.exhausted || !this.#needsOnlyMatches) return buffer;
+    if (isNamed || !buffer.exhausted || !this.#ignoresMisses) return buffer;
     const candidate = this.#matcher.firstCandidate(TEXT_START, buffer.filled);
     if (candidate === NONE) return this.#isOverLimit(file) ? buffer : undefined;
     buffer.firstCandidate = this.#arena.kernels.lineStart(TEXT_START, candidate);

@@ -1,6 +1,6 @@
 // Which nodes of each grammar are comments, strings and calls. Lists of node types are written as words.
+import { type CallFinders, rubyBareCalls, rustMacroCalls } from "./bare_calls.ts";
 import type { Way } from "./nodes.ts";
-import { type CallFinders, rubyBareCalls, rustMacroCalls } from "./untold_calls.ts";
 
 export interface RegionRules {
   comments: string;
@@ -14,8 +14,8 @@ export interface RegionRules {
   /** By node type, the way to what it calls, and from there on to the last name. */
   calls: Record<string, Way>;
   toCallee: Record<string, Way>;
-  /** Makes, for one file, the finders of calls that the grammar does not tell. */
-  untoldCalls?(text: string): CallFinders;
+  /** Makes, for one file, the finders of calls that the grammar leaves as bare names. */
+  bareCalls?(text: string): CallFinders;
 }
 
 const JAVASCRIPT: RegionRules = {
@@ -82,7 +82,7 @@ export const REGION_RULES: Record<string, RegionRules> = {
       generic_type_with_turbofish: "type",
       parenthesized_expression: 0,
     },
-    untoldCalls: rustMacroCalls,
+    bareCalls: rustMacroCalls,
   },
   go: {
     comments: "comment",
@@ -131,7 +131,7 @@ export const REGION_RULES: Record<string, RegionRules> = {
     interpolations: "interpolation",
     calls: { call: "method" },
     toCallee: {},
-    untoldCalls: rubyBareCalls,
+    bareCalls: rubyBareCalls,
   },
   php: {
     comments: "comment",

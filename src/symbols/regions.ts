@@ -20,7 +20,7 @@ export function* regionsIn(root: Node, { grammar, masker }: Language, text: stri
   const strings = new Set(rules.strings.split(" "));
   const interpolations = new Set(rules.interpolations?.split(" "));
   const unread = new Set(rules.unread?.split(" "));
-  const finders = rules.untoldCalls?.(text) ?? {};
+  const finders = rules.bareCalls?.(text) ?? {};
   const types = [...comments, ...strings, ...interpolations, ...unread, ...Object.keys({ ...rules.calls, ...finders })];
   const spans: Spans = { comments: [], strings: [], calls: [] };
   const quoted = new StringCutter(spans.strings);
