@@ -7,7 +7,10 @@
 // gives the groups, and the same matches when the fast paths are off.
 //
 // A `Matcher` lasts from file to file, and knows of no place in any text. A `Cursor` is one pass over one text, and
-// holds all that a pause must remember: dropping it leaves nothing behind.
+// holds all that a pause must remember: dropping it leaves nothing behind. What lasts is kept in engines.ts.
+//
+// For callers, locator.ts searches a text that is already in memory, spans.ts lists the places of matches, and
+// template.ts reads what they are to be replaced by.
 import type { Arena } from "./arena.ts";
 import { Candidates } from "./candidates.ts";
 import type { Pattern } from "./compile.ts";

@@ -67,10 +67,10 @@ export function rankFiles<File extends FileEvidence>(files: File[], query: Query
   const scored = files.map((file) => {
     const ofTerms = scoreOf(file, { weights, meanBytes, isName: query.isName }) / whole +
       WEIGHTS.coverage * file.coverage;
-    // A file that is asked for by its name is wanted whatever it is.
     const prior = priorOf(file.path, file.kind, query);
     const neighbours = Math.min(FULL_FOLDER, census.sourcesByFolder.get(splitPath(file.path)[0]) ?? 0);
     const ofFolder = (1 + neighbours) ** WEIGHTS.folderSize;
+    // A file that is asked for by its name is wanted whatever it is, so there its kind counts for less.
     return { file, score: ofTerms * prior * ofFolder + WEIGHTS.likeness * file.likeness * Math.sqrt(prior) };
   });
   // Of the files that have just the name that was asked for, the one nearest the top is meant.

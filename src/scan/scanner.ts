@@ -1,8 +1,8 @@
 // Searches one file after another for one pattern, in bounded memory whatever a file's size.
 //
 // There is one loop, in `FileScan`. line_buffer.ts streams a file's lines, binary.ts may cut them short, and blocks.ts
-// finds those that the plan selects. hit_builder.ts numbers them and adds their context, in the rows that text_rows.ts
-// or byte_rows.ts make and mask. The hits go to a `Sink`, which also says when it has enough.
+// finds those that the plan (plan.ts) selects. hit_builder.ts numbers them and adds their context, in the rows that
+// text_rows.ts or byte_rows.ts make and mask. The hits (hit.ts) go to a `Sink`, which also says when it has enough.
 import type { OpenFile } from "../fs/file_system.ts";
 import { Arena, TEXT_START } from "../pattern/arena.ts";
 import { compilePattern } from "../pattern/compile.ts";

@@ -1,9 +1,13 @@
 // Names the symbols of one request's rows, and tells the journal what was shown.
 //
-// parse.ts finds a file's definitions (definition.ts), once for each content. by_grammar.ts has grammars.ts make a
-// syntax tree, from which extract.ts picks the nodes that languages.ts names, or those that near_lines.ts leaves of
-// them; own/ reads the languages that have no grammar. file_symbols.ts looks definitions up and masks their names, and
-// ranking.ts tells whether a match defines one. lookup.ts finds them by name.
+// parse.ts finds a file's definitions (definition.ts), once for each content. by_grammar.ts hides what would mislead a
+// grammar (masks.ts, c_macros.ts, markup_masks.ts), and has grammars.ts make a syntax tree. From that, extract.ts picks
+// the nodes that languages.ts names, or those that near_lines.ts leaves of them, and regions.ts picks the comments,
+// strings and calls. own/ reads the languages that have no grammar.
+//
+// file_symbols.ts looks definitions up by place and redacts their names; lookup.ts finds them by name. roles.ts tells
+// what a match is, guess.ts guesses that with no parser, and ranking.ts orders files by it. test_files.ts knows tests,
+// doc_comment.ts finds the comment above a definition, and syntax_errors.ts checks an edit.
 import { causeOf } from "../util/errors.ts";
 import { type FileHead, TextFile } from "../redact/text_file.ts";
 import { type LineRange, shared, united } from "../util/ranges.ts";

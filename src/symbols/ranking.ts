@@ -11,7 +11,7 @@ const PROSE_OR_DATA = /\.(mdx?|markdown|rst|txt|adoc|po|json[c5]?|ya?ml|toml|loc
 const NAMED_PROSE =
   /(^|\/)(AUTHORS|CHANGES|CHANGELOG|ChangeLog|COPYING|CREDITS|LICEN[CS]E|MAINTAINERS|NEWS|README)\b[^/]*$/;
 
-/** What a file is to a reader of code, best first. Of the last, `only` could not tell. */
+/** What a file is to a reader of code, best first. `untold` is one in which a request's `only` could not be applied. */
 const CLASSES = ["source", "comments", "prose", "test", "untold"] as const;
 export type FileClass = typeof CLASSES[number];
 

@@ -1,7 +1,7 @@
 // Finds definitions with no grammar: a language's table knows their heads, and brackets or indentation end them.
 //
 // lexer.ts makes tokens, as syntaxes.ts says, and code.ts pairs their brackets. The tables are in languages/, and
-// heads.ts has what they share. source.ts turns what was found into definitions and regions.
+// heads.ts has what they share. calls.ts finds the calls, and source.ts turns it all into definitions and regions.
 import type { Steps } from "../../util/steps.ts";
 import { holdsMethods, isConstantName, type SymbolKind } from "../definition.ts";
 import { callsIn, type CallStyle } from "./calls.ts";
