@@ -1,8 +1,8 @@
 // The tools, in the order in which they are offered.
 //
-// Each file of this folder is one tool: its description, its shape and its `run`. A tool with much to do loads that from
-// request/ or edit/ when it is first called. The JSON protocol, MCP, the schemas and the tools page all follow from
-// this list. No tool imports another.
+// Each file of this folder is one tool: its description, its shape and its `run`. A tool with much to do loads that
+// from request/ or edit/ when it is first called. The JSON protocol, MCP, the schemas and the tools page all follow
+// from this list. No tool imports another.
 import type { Answer } from "../answer/wire.ts";
 import type { Tool } from "../request/context.ts";
 import { codeSearchTool } from "./code_search.ts";
