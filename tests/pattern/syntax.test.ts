@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { DowseError } from "../../mod.ts";
+import { fromPerl } from "../../src/pattern/syntax/perl.ts";
 import { joined, runs } from "../support/arbitraries.ts";
 import { compile, FAST_PATH_MIXES, lineSpansOf, spansOf } from "../support/matching.ts";
 
@@ -75,4 +76,8 @@ test("garbage as a pattern gives only typed errors", () => {
     }),
     runs(4000),
   );
+});
+
+test("under -P, an unknown class is left as it is, even one named like a member of every object", () => {
+  assert.equal(fromPerl("[[:constructor:]]", { wideClasses: true, unicode: true }), "[[:constructor:]]");
 });

@@ -65,7 +65,8 @@ export function fromPerl(pattern: string, settings: PerlSettings): string {
   const inClass = (token: string, at: number, all: string[]): string => {
     if (token.startsWith("\\")) return token === "\\b" ? hex(8) : escape(token);
     const [, negation, name] = /^\[:(\^?)(\w+):\]$/.exec(token) ?? [];
-    if (name) return settings.wideClasses && name in WIDE_CLASSES ? `[${negation}${WIDE_CLASSES[name]}]` : token;
+    if (name && settings.wideClasses && Object.hasOwn(WIDE_CLASSES, name)) return `[${negation}${WIDE_CLASSES[name]}]`;
+    if (name) return token;
     // A dash makes a range unless it is first or last, or ends one, or follows one.
     const isPlainDash = at === 0 || at === all.length - 1 || (at > 1 && all[at - 1] === "-") ||
       (at > 2 && all[at - 2] === "-");
