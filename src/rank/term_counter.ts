@@ -1,6 +1,7 @@
 // Counts a query's terms in the lines that the matcher finds, on whichever thread.
 import { looksLikeDefinition } from "../symbols/guess.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
+import { countChars } from "../util/strings.ts";
 
 export interface Term {
   spellings: string[];
@@ -141,5 +142,8 @@ function endsPart(bytes: Uint8Array, after: number, end: number): boolean {
 }
 
 function defines(bytes: Uint8Array, start: number, at: number, end: number): boolean {
-  return looksLikeDefinition({ line: 0, column: at - start + 1, text: decodeUtf8(bytes, start, end) }) === 2;
+  const text = decodeUtf8(bytes, start, end);
+  // Where each byte is one character, nothing needs decoding twice.
+  const before = text.length === end - start ? at - start : countChars(decodeUtf8(bytes, start, at));
+  return looksLikeDefinition({ line: 0, column: before + 1, text }) === 2;
 }

@@ -1,5 +1,6 @@
 // Whether a hit is where a name is defined, as far as its row can tell with no parser.
 import type { Hit } from "../scan/hit.ts";
+import { placeAfter } from "../util/strings.ts";
 
 const KEYWORDS =
   "defp?|fn|fun|func|function\\*?|class|struct|union|enum|interface|trait|type|mod|module|namespace|define|" +
@@ -10,7 +11,7 @@ const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|f
 /** 2 after a keyword that defines or in a head, 1 in a likely signature or assignment, else 0. */
 export function looksLikeDefinition({ text, column, text_column }: Hit): number {
   if (text_column || /^\s*(\/\/|\/?\* )/.test(text)) return 0;
-  const matchStart = text.slice(0, column - 1).search(/[\w$]*$/);
+  const matchStart = text.slice(0, placeAfter(text, column - 1)).search(/[\w$]*$/);
   // A pattern may spell the keyword too, as `struct widget` does.
   const [first = ""] = /^\w+ +(?=\w)/.exec(text.slice(matchStart)) ?? [];
   const nameStart = matchStart + (KEYWORD.test(first.trim()) ? first.length : 0);
