@@ -1,0 +1,164 @@
+// Opens and scans one file after another for a task, and adds what became of each to the task's batch.
+import type { FileSystem, OpenFile } from "../fs/file_system.ts";
+import { TermCounter } from "../rank/term_counter.ts";
+import type { Redactor } from "../redact/redactor.ts";
+import { isSkippedByName } from "../scan/binary.ts";
+import type { LineBuffer } from "../scan/line_buffer.ts";
+import type { ScanPlan } from "../scan/plan.ts";
+import { FileScan, Scanner, type Target } from "../scan/scanner.ts";
+import { causeOf, codeOf } from "../util/errors.ts";
+import { type Awaitable, type Steps, wait } from "../util/steps.ts";
+import { causeOfUnreadable, type FoundFile, stepsOf, type Visit, type Visitor } from "../walk/walker.ts";
+import { type BatchBuilder, FileSink } from "./batch_builder.ts";
+import { openWithGaps } from "./index/gaps.ts";
+import type { ItemFile } from "./items.ts";
+import { type Job, NO_BOUNDS, type Quota } from "./job.ts";
+
+/** Hears of the files that are left out or cannot be read, as it does from the walk. */
+type Listener = Pick<Visitor, "omitted" | "unreadable">;
+
+/** Any other error is a fault of ours, which must not pass for an unreadable file. */
+function systemErrorOrThrow(error: unknown): unknown {
+  if (codeOf(error) === undefined) throw error;
+  return error;
+}
+
+export class FileSearcher {
+  /** The last file gave too much output for a task, and must be searched again as a stream. */
+  overflows = false;
+  readonly #job: Job;
+  readonly #plan: ScanPlan;
+  readonly #fileSystem: FileSystem;
+  readonly #batch: BatchBuilder;
+  readonly #listener: Listener;
+  readonly #counter: TermCounter | undefined;
+  #scanner: Scanner | undefined;
+  #quota: Quota = { ...NO_BOUNDS };
+  #streams = false;
+
+  constructor(job: Job, plan: ScanPlan, fileSystem: FileSystem, batch: BatchBuilder, listener: Listener) {
+    this.#job = job;
+    this.#plan = plan;
+    this.#fileSystem = fileSystem;
+    this.#batch = batch;
+    this.#listener = listener;
+    this.#counter = job.terms && new TermCounter(job.terms);
+  }
+
+  /** Starts a task. What is found is taken off `quota`. */
+  begin(quota: Quota, streams: boolean): void {
+    this.#quota = quota;
+    this.#streams = streams;
+    this.overflows = false;
+  }
+
+  /** Reports a file whose name says that it is binary, and tells whether this is one. */
+  omitsByName(found: FoundFile): boolean {
+    if (found.named || !isSkippedByName(this.#plan.binary.walked, found.name)) return false;
+    this.#omitBinary(found);
+    return true;
+  }
+
+  search(found: ItemFile, redactor: Redactor | undefined): Visit {
+    const plan = this.#plan;
+    const scanner = this.#scanner ??= new Scanner(plan, this.#job.tuning);
+    let opening: Awaitable<OpenFile>;
+    try {
+      const { folder, name, gaps } = found;
+      // Context may lie in a gap, and so would part of a content that is kept.
+      const skipsGaps = gaps && !redactor && plan.before + plan.after === 0 &&
+        (gaps.blocks.at(-1)?.end ?? 0) > this.#quota.keepBytes;
+      opening = skipsGaps ? openWithGaps(folder, name, gaps) : this.#fileSystem.open(folder, name);
+    } catch (error) {
+      return this.#skip(found, error);
+    }
+    if (opening instanceof Promise) return this.#whenOpen(found, opening, scanner, redactor);
+    return this.#read(found, opening, scanner, redactor);
+  }
+
+  release(): void {
+    this.#scanner?.release();
+    this.#scanner = undefined;
+  }
+
+  #omitBinary({ folder, name, shown }: FoundFile): void {
+    this.#listener.omitted({ real: folder + name, shown }, { cause: "binary" }, name);
+  }
+
+  *#whenOpen(found: FoundFile, opening: Promise<OpenFile>, scanner: Scanner, redactor?: Redactor): Steps<boolean> {
+    let file: OpenFile;
+    try {
+      file = yield* wait(opening);
+    } catch (error) {
+      return this.#skip(found, error);
+    }
+    return yield* stepsOf(this.#read(found, file, scanner, redactor));
+  }
+
+  #skip({ shown }: FoundFile, error: unknown): true {
+    this.#listener.unreadable(shown, causeOfUnreadable(shown, error));
+    return true;
+  }
+
+  #read(found: FoundFile, file: OpenFile, scanner: Scanner, redactor?: Redactor): Visit {
+    try {
+      const buffer = scanner.begin(file, found.named, redactor !== undefined);
+      if (buffer) return this.#scan(found, scanner, buffer, { file, name: found.name, named: found.named, redactor });
+    } catch (error) {
+      file.close();
+      return this.#skip(found, systemErrorOrThrow(error));
+    }
+    file.close();
+    if (redactor) this.#batch.add({ kind: "redacted", path: found.shown });
+    return true;
+  }
+
+  *#scan(found: FoundFile, scanner: Scanner, buffer: LineBuffer, target: Target): Steps<boolean> {
+    const batch = this.#batch;
+    const file = { path: found.shown, real: found.folder + found.name, reportsReal: !!this.#job.details?.realPaths };
+    const sink = new FileSink(batch, file, this.#quota, this.#counter);
+    const scan = new FileScan(scanner, buffer, target, sink);
+    let fault: string | undefined;
+    // It stays there if the scan is stopped, so that what it has found can still be drained.
+    batch.sink = sink;
+    try {
+      for (const pause of scan.run()) {
+        if (this.#isOverflowing) break;
+        yield pause;
+      }
+    } catch (error) {
+      fault = causeOf(systemErrorOrThrow(error));
+    } finally {
+      target.file.close();
+    }
+    batch.sink = undefined;
+    if (this.#isOverflowing) {
+      batch.reached--;
+      this.overflows = true;
+      return false;
+    }
+    this.#reportScan(found, scan, sink, fault ?? scan.skipped);
+    if (target.redactor && (found.named || !scan.binary.isBinary)) batch.add({ kind: "redacted", path: found.shown });
+    return true;
+  }
+
+  get #isOverflowing(): boolean {
+    return !this.#streams && this.#batch.bytes > 2 * this.#job.tuning.taskOutputBytes;
+  }
+
+  #reportScan(found: FoundFile, scan: FileScan, sink: FileSink, fault: string | undefined): void {
+    const { count, occurrences, bytes } = scan.totals;
+    const { isBinary, nulAt, searchedFile } = scan.binary;
+    if (isBinary && !found.named && count === 0) this.#omitBinary(found);
+    if (searchedFile) this.#batch.add({ kind: "binary", path: found.shown, matches: count > 0, ...searchedFile });
+    if (count > 0 || (this.#plan.reports && !scan.skipped)) {
+      const termCounts = this.#counter?.take();
+      sink.reportEnd(count, { isBinary, named: found.named, nulAt, occurrences, bytes, termCounts });
+    }
+    if (fault !== undefined) this.#listener.unreadable(found.shown, fault);
+    if (scan.isPartial) this.#batch.add({ kind: "partial", path: found.shown });
+    this.#quota.hits -= sink.reportedHits;
+    // A binary file is one result however often it matches.
+    this.#quota.count -= isBinary ? Math.min(count, 1) : count;
+  }
+}
