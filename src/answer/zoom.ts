@@ -50,9 +50,7 @@ async function summaryOf(files: FurtherFile[], room: number): Promise<string[]> 
     fileRows[at] += names;
     spare -= utf8Length(names);
   }
-  const rowsWith = (
-    listed: number,
-  ): string[] => [TITLE, ...fileRows.slice(0, listed), ...folderRow(files.slice(listed))];
+  const rowsWith = (count: number): string[] => [TITLE].concat(fileRows.slice(0, count), folderRow(files.slice(count)));
   const fits = (listed: number): boolean => bytesOf(rowsWith(listed)) <= room;
   const listed = fits(fileRows.length) ? fileRows.length : partitionPoint(fileRows.length, (at) => !fits(at + 1));
   return files.length > 0 && fits(listed) ? rowsWith(listed) : [];

@@ -94,11 +94,8 @@ export class LineSearch {
     const isUnread = query.mode === "files" || (query.compat && selectsNothing(query, patterns));
     const pattern = isUnread ? undefined : patternOf(query, patterns);
     const globs = await readGlobs(query, files);
-    const extraFiles = await readIgnoreFiles(
-      query,
-      context,
-      (message) => query.silentOnIgnoreFiles || warnings.push(message),
-    );
+    const warn = (message: string): unknown => query.silentOnIgnoreFiles || warnings.push(message);
+    const extraFiles = await readIgnoreFiles(query, context, warn);
     const walk = walkOf(query, { globs, extraFiles }, context);
     const inputs = await inputsOf(paths, query, globs, context);
     // With strict rules, a rules file that cannot be read is an error even where nothing is searched.

@@ -92,15 +92,14 @@ export class Catalog implements Visitor {
       ? last
       : undefined;
     const listing = run?.listing ?? this.#listings.get(folder);
-    if (named || !listing) this.#parts.push({ kind: "files", folder, names: [name], shown, isWholePath: true, named });
-    else if (run) run.places.push(listing.entries.indexOf(name, run.places[run.places.length - 1]));
-    else {this.#parts.push({
-        kind: "run",
-        folder,
-        shown: shown.slice(0, -name.length),
-        listing,
-        places: [placeOf(name, listing)],
-      });}
+    if (named || !listing) {
+      this.#parts.push({ kind: "files", folder, names: [name], shown, isWholePath: true, named });
+    } else if (run) {
+      run.places.push(listing.entries.indexOf(name, run.places[run.places.length - 1]));
+    } else {
+      const places = [placeOf(name, listing)];
+      this.#parts.push({ kind: "run", folder, shown: shown.slice(0, -name.length), listing, places });
+    }
     return true;
   }
 

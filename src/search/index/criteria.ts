@@ -84,9 +84,8 @@ export function withLinksFollowed(items: Item[], { starts }: WalkPlan): Item[] {
       item.path === place.shown + folder.slice(place.real.length) + name
     );
     const part = { below: folder.slice(starts[start].real.length), entries: [item.entry], noRuleMatches: false };
-    return [{ kind: "tally", passed: 0, account: { [item.why.cause]: -1 } }, {
-      kind: "unwalked",
-      ranges: [{ start, part }],
-    }];
+    // The catalog has counted it as left out.
+    const uncounted: Item = { kind: "tally", passed: 0, account: { [item.why.cause]: -1 } };
+    return [uncounted, { kind: "unwalked", ranges: [{ start, part }] }];
   });
 }

@@ -65,9 +65,7 @@ function hashOf([first, b, c, d, last]: number[]): number {
 /** Nothing for a pattern with no literal of five bytes. */
 export function queryOf(literalSets: LiteralSet[]): Query | undefined {
   const strength = (literalSet: Query[number]): number => Math.min(...literalSet.map(({ length }) => length));
-  const query = literalSets.map((literalSet) => literalSet.map(gramsOf)).filter((literalSet) =>
-    strength(literalSet) > 0
-  );
+  const query = literalSets.map((literals) => literals.map(gramsOf)).filter((literals) => strength(literals) > 0);
   return query.length > 0 ? query.sort((a, b) => strength(b) - strength(a)).slice(0, MAX_LITERAL_SETS) : undefined;
 }
 

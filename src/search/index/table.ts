@@ -61,7 +61,9 @@ export class Table {
       mustRead(record);
       if (!spansLines && this.#inBlocks.get(record)) passing.set(record, (passing.get(record) ?? new Set()).add(block));
     });
-    if (spansLines) { for (const record of this.#inBlocks.keys()) mustRead(record); }
+    if (spansLines) {
+      for (const record of this.#inBlocks.keys()) mustRead(record);
+    }
     const { stamps } = this.records;
     for (let record = FIRST_RECORD; maxBytes !== undefined && record < verdicts.length; record++) {
       if (stamps[record * STAMP_LENGTH + SIZE] > maxBytes) mustRead(record);
