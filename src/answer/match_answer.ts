@@ -1,6 +1,7 @@
 // Makes the answer of a search for matches from the results that a collector picks.
-import { compareCodePoints, counted, excerpt, NameList } from "../util/strings.ts";
+import { counted, NameList } from "../util/strings.ts";
 import type { Annotator } from "./annotator.ts";
+import { topFolders } from "./folder_counts.ts";
 import type { MatchLayout } from "./layouts.ts";
 import type { MatchCollector, Picked } from "./match_collector.ts";
 import { MatchPage } from "./match_page.ts";
@@ -64,7 +65,7 @@ export class MatchAnswer {
 
   async finish(summary: SearchSummary): Promise<GrepAnswer> {
     const { collector, annotator, room } = this.#setup;
-    const zoomed = await this.#zoomedOut();
+    const zoomed = await this.#zoomOutIfCut();
     const answer = collector.window.answer({
       room,
       layOut: (maxBytes) => this.#layOut(maxBytes, summary, zoomed),
@@ -93,7 +94,7 @@ export class MatchAnswer {
     return { page, notices: [...overview, ...notices], fields: { matches, files, ...totals } };
   }
 
-  async #zoomedOut(): Promise<MatchPage | undefined> {
+  async #zoomOutIfCut(): Promise<MatchPage | undefined> {
     const { collector, zoom } = this.#setup;
     const full = this.#growing;
     const isCut = full.page.isFull || (zoom?.atLimit && collector.window.hasMore);
@@ -147,9 +148,9 @@ export function perFileNotices(
 
 function overviewOf({ matchesByFolder, isSatisfied, bounds, totalMatches }: MatchCollector): Notice[] {
   if (matchesByFolder.size < 2) return [];
-  const folders = [...matchesByFolder].sort((a, b) => b[1] - a[1] || compareCodePoints(a[0], b[0]));
-  const counts = folders.slice(0, OVERVIEW_FOLDERS).map(([folder, count]) => `${excerpt(folder || "./")} ${count}`);
-  if (folders.length > counts.length) counts.push(`and ${counted(folders.length - counts.length, "more folder")}`);
+  const { top, others } = topFolders(matchesByFolder, OVERVIEW_FOLDERS);
+  const counts = top.map(([folder, count]) => `${folder} ${count}`);
+  if (others > 0) counts.push(`and ${counted(others, "more folder")}`);
   const what = `${isSatisfied ? "first " : ""}${totalMatches} ${bounds.mode === "files" ? "files" : "matches"}`;
   return [notice("overview", `where the ${what} are: ${counts.join(", ")}`)];
 }

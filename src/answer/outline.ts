@@ -1,11 +1,11 @@
 // A file's definitions as rows, folded to fit.
 import type { Definition, SymbolKind } from "../symbols/definition.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
-import { utf8Length } from "../util/bytes.ts";
 import { spelledRanges } from "../util/ranges.ts";
 import { partitionPoint } from "../util/sorted.ts";
 import type { Steps } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
+import { bytesOf } from "./page.ts";
 
 const MAX_NAME_CHARS = 200;
 const MAX_SIGNATURE_CHARS = 300;
@@ -123,7 +123,7 @@ export class Outline {
     return {
       rows,
       definitions: entries.map(({ definition }) => definition),
-      bytes: rows.reduce((sum, row) => sum + utf8Length(row) + 1, 0),
+      bytes: bytesOf(rows),
       hasCounts,
       rest: this.#entries.slice(to, outermost).map(({ definition }) => definition),
     };

@@ -8,6 +8,7 @@ import { counted, excerpt, printable } from "../util/strings.ts";
 import type { Excerpt, Passage } from "./excerpt.ts";
 import { notice } from "./notices.ts";
 import { outlineOf } from "./outline.ts";
+import { bytesOf } from "./page.ts";
 import { shareRoom } from "./shares.ts";
 import { MAX_READ_BYTES } from "./spill.ts";
 import type { Answer, Notice } from "./wire.ts";
@@ -88,10 +89,6 @@ export async function layOutRead(files: ReadFile[], options: ReadPageOptions): P
     else page.rows = page.rows.concat(OUTLINE_TITLE, outline);
   }
   return page;
-}
-
-function bytesOf(rows: string[]): number {
-  return rows.reduce((sum, row) => sum + utf8Length(row) + 1, 0);
 }
 
 /** Settles how many rows of each are shown. Returns the room that is left. */

@@ -2,7 +2,8 @@
 import { splitPath } from "../fs/path.ts";
 import { utf8Length } from "../util/bytes.ts";
 import { partitionPoint } from "../util/sorted.ts";
-import { compareCodePoints, counted, excerpt, printable } from "../util/strings.ts";
+import { counted, printable } from "../util/strings.ts";
+import { topFolders } from "./folder_counts.ts";
 import type { MatchPage } from "./match_page.ts";
 import { bytesOf } from "./page.ts";
 
@@ -46,7 +47,7 @@ async function summaryOf(files: FurtherFile[], room: number): Promise<string[]> 
   // Symbols take what the paths leave or, among many files, half of the room.
   let spare = Math.max(room - bytesOf([TITLE, ...fileRows]), files.length > MAX_FILES_WITH_SYMBOLS ? room / 2 : 0);
   for (const [at, file] of files.slice(0, MAX_FILES_WITH_SYMBOLS).entries()) {
-    const names = spare > 0 ? within(await file.symbols(), Math.min(MAX_SYMBOLS_BYTES, spare)) : "";
+    const names = spare > 0 ? symbolsWithin(await file.symbols(), Math.min(MAX_SYMBOLS_BYTES, spare)) : "";
     fileRows[at] += names;
     spare -= utf8Length(names);
   }
@@ -56,7 +57,7 @@ async function summaryOf(files: FurtherFile[], room: number): Promise<string[]> 
   return files.length > 0 && fits(listed) ? rowsWith(listed) : [];
 }
 
-function within(names: string[], room: number): string {
+function symbolsWithin(names: string[], room: number): string {
   let text = "";
   for (const [at, name] of names.entries()) {
     const longer = `${text}${at === 0 ? ": " : ", "}${printable(name)}`;
@@ -74,8 +75,8 @@ function folderRow(files: FurtherFile[]): string[] {
     const [folder] = splitPath(path);
     byFolder.set(folder, (byFolder.get(folder) ?? 0) + count);
   }
-  const folders = [...byFolder].sort((a, b) => b[1] - a[1] || compareCodePoints(a[0], b[0]));
-  const counts = folders.slice(0, MAX_FOLDERS).map(([folder, count]) => `${excerpt(folder || "./")} (${count})`);
-  if (folders.length > MAX_FOLDERS) counts.push(counted(folders.length - MAX_FOLDERS, "more folder"));
+  const { top, others } = topFolders(byFolder, MAX_FOLDERS);
+  const counts = top.map(([folder, count]) => `${folder} (${count})`);
+  if (others > 0) counts.push(counted(others, "more folder"));
   return [`and ${counted(files.length, "file")} in ${counts.join(", ")}`];
 }

@@ -24,7 +24,7 @@ import { type Input, type Inputs, inputsOf } from "./inputs.ts";
 import { LateNul } from "./late_nul.ts";
 import { Passthru } from "./passthru.ts";
 import { misreadPattern, patternOf, readPatterns, selectsNothing } from "./patterns.ts";
-import { type LineQuery, listsMisses, showsLines } from "./query.ts";
+import { type LineQuery, listsMisses, printsLines, showsLines } from "./query.ts";
 import { scanOf } from "./scan_plan.ts";
 import { readIgnoreFiles, walkOf } from "./walk_plan.ts";
 
@@ -67,16 +67,13 @@ export class LineSearch {
     this.#parts = parts;
     this.#context = context;
     this.#search = context.newSearch();
-    this.#annotator = new Annotator(
-      { symbols: query.symbols && showsLines(query) && !query.quiet, anchors: false },
-      context,
-    );
+    this.#annotator = new Annotator({ symbols: query.symbols && printsLines(query), anchors: false }, context);
     const isMapped = inputs.every((input) => "starts" in input) &&
       (query.maps ?? (errors.length === 0 && !this.hasFolder && this.#starts.length <= MAX_MAPPED_FILES));
     const scan = pattern && scanOf(query, pattern, { locatesAll, readsWhole: isMapped || !!pattern.multiline });
     this.scan = scan;
     this.#entries = scan && new Entries(query, scan);
-    this.#passthru = scan && query.passthru && showsLines(query) && !query.quiet ? new Passthru(scan) : undefined;
+    this.#passthru = scan && query.passthru && printsLines(query) ? new Passthru(scan) : undefined;
     this.#lateNul = scan?.binary.named.detect === "first block" ? new LateNul(scan.binary.named) : undefined;
     this.#isOutput = scan && context.files.policy.onDisk ? outputFileTest() : undefined;
   }

@@ -101,12 +101,21 @@ export function showsLines({ mode, quiet }: LineQuery): boolean {
   return (mode === "lines" && !quiet) || mode === "json";
 }
 
+/** With `--json --quiet`, the matches are gathered for the summary and not printed. */
+export function printsLines(query: LineQuery): boolean {
+  return showsLines(query) && !query.quiet;
+}
+
+export function isCounting({ mode }: LineQuery): boolean {
+  return mode === "count" || mode === "countMatches";
+}
+
 export function hasStats({ mode, stats }: LineQuery): boolean {
   return mode === "json" || (stats === true && mode !== "files");
 }
 
 /** Whether a file with no match gets a row. */
-export function listsMisses({ mode, dialect, includeZero }: LineQuery): boolean {
-  const counts = mode === "count" || mode === "countMatches";
-  return mode === "notMatching" || (counts && (dialect === "grep" || includeZero === true));
+export function listsMisses(query: LineQuery): boolean {
+  const { mode, dialect, includeZero } = query;
+  return mode === "notMatching" || (isCounting(query) && (dialect === "grep" || includeZero === true));
 }

@@ -3,7 +3,7 @@ import type { PatternSpec } from "../../pattern/compile.ts";
 import type { BinaryPolicy } from "../../scan/binary.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
 import { decodingOf } from "../../util/encoding.ts";
-import { hasStats, isGnu, type LineQuery, listsMisses, showsLines } from "./query.ts";
+import { hasStats, isGnu, type LineQuery, listsMisses, printsLines, showsLines } from "./query.ts";
 
 /** As much as GNU grep reads at a time. */
 const GREP_BLOCK_BYTES = 96 * 1024;
@@ -37,7 +37,7 @@ function binaryOf(query: LineQuery, readsWhole: boolean): ScanPlan["binary"] {
 export function scanOf(query: LineQuery, pattern: PatternSpec, { locatesAll, readsWhole }: ScanNeeds): ScanPlan {
   const { mode, encoding, onlyMatching, vimgrep, replacement, context = 0 } = query;
   const needsEvery = locatesAll || onlyMatching === true || vimgrep === true || replacement !== undefined;
-  const hasContext = showsLines(query) && !query.quiet;
+  const hasContext = printsLines(query);
   const keepsBom = encoding === "none" || isGnu(query);
   return {
     pattern,

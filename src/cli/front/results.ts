@@ -1,7 +1,7 @@
 // Takes a search's reports in order: prints those within the head limit, and accounts for all that is not printed.
 import { countLines, type Entry } from "../../api/lines/entries.ts";
 import type { LineSearch } from "../../api/lines/line_search.ts";
-import { hasStats, listsMisses, showsLines } from "../../api/lines/query.ts";
+import { hasStats, isCounting, listsMisses, printsLines, showsLines } from "../../api/lines/query.ts";
 import type { Match } from "../../api/session.ts";
 import type { FileEnd, Quota, Report, Searched } from "../../search/search.ts";
 import { asByteString } from "../../util/bytes.ts";
@@ -113,7 +113,7 @@ export class Results {
 
   async #takeMatches(report: Searched): Promise<void> {
     const { path, count, hits, end } = report;
-    const { quiet, passthru } = this.#command;
+    const { passthru } = this.#command;
     const room = this.#room;
     const hasLines = showsLines(this.#command);
     if (!this.#file && room > 0) await this.#search.startFile(report);
@@ -121,7 +121,7 @@ export class Results {
     const counts = hasStats(this.#command);
     for (const [place, hit] of (this.#command.stats ? hits : hits.slice(0, room)).entries()) {
       const entries = this.#search.entriesOf(hit);
-      for (const entry of counts ? entries : []) file.stats.count(entry, hasLines && !quiet);
+      for (const entry of counts ? entries : []) file.stats.count(entry, printsLines(this.#command));
       if (!hasLines || place >= room) continue;
       for (const _ of this.#print(file, entries)) await this.#writer.flush({ holdsEnd: true });
     }
@@ -180,17 +180,17 @@ export class Results {
 
   /** Whether a file that turned out binary is left out of counts and lists, as if it had not been searched. */
   #dropsBinary({ count }: CurrentFile, end: FileEnd): boolean {
-    const { mode, compat, quiet, maxCount } = this.#command;
+    const { compat, quiet, maxCount } = this.#command;
     if (end.bytes === 0) return true;
     if (!compat || showsLines(this.#command)) return false;
     // ripgrep meets the NUL only if it reads on.
-    const readsOn = hasStats(this.#command) || ((mode === "count" || mode === "countMatches") && !quiet);
+    const readsOn = hasStats(this.#command) || (isCounting(this.#command) && !quiet);
     return count === 0 || (readsOn && count !== maxCount);
   }
 
   #noteBinary({ path, shown }: CurrentFile, end: FileEnd, wasCutShort: boolean): void {
     const { mode, dialect, compat } = this.#command;
-    const isCounted = mode === "count" || mode === "countMatches";
+    const isCounted = isCounting(this.#command);
     // With --compat, stdout itself says so among lines.
     const isUnsaid = compat
       ? isCounted && wasCutShort

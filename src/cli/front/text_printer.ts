@@ -1,6 +1,6 @@
 // Prints lines, counts and paths as ripgrep and GNU grep do. Texts are byte strings.
 import { type Entry, labelOf, type Spanned } from "../../api/lines/entries.ts";
-import { hasStats, isGnu } from "../../api/lines/query.ts";
+import { hasStats, isCounting, isGnu } from "../../api/lines/query.ts";
 import { asByteString, decodeExactUtf8, decodeUtf8, fromByteString } from "../../util/bytes.ts";
 import { counted, excerpt, isAscii } from "../../util/strings.ts";
 import type { ColorWriter } from "./color_writer.ts";
@@ -54,7 +54,7 @@ export class TextPrinter implements Printer {
 
   endFile(path: string, result: FileResult): void {
     const { command: { mode, invert }, fileNames, multiline, newline } = this.#layout;
-    if (mode === "count" || mode === "countMatches") {
+    if (isCounting(this.#layout.command)) {
       const total = (mode === "countMatches" || multiline) && !invert ? result.end?.occurrences : result.count;
       if (fileNames) this.#path(path, ":", "sign");
       this.#writer.write(`${total}${newline}`);
