@@ -6,7 +6,6 @@ import type { Journal } from "../state/journal.ts";
 import type { Snapshots } from "../state/snapshots.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
 import { Labeller, MAX_PARSED_BYTES, type ParseFault, type Upcoming } from "../symbols/labeller.ts";
-import type { ParseOptions } from "../symbols/parse.ts";
 import { encodeUtf8, toBase64 } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { causeOf } from "../util/errors.ts";
@@ -80,9 +79,9 @@ export class Annotator {
   }
 
   /** Nothing for a file that was not kept, has no parser, or could not be parsed. The last is noted. */
-  async symbolsOf(file: TextFile | FileHead | undefined, options?: ParseOptions): Promise<FileSymbols | undefined> {
+  async symbolsOf(file: TextFile | FileHead | undefined): Promise<FileSymbols | undefined> {
     if (!this.#parses) return undefined;
-    if (file) return await this.labeller.open(file, options);
+    if (file) return await this.labeller.open(file);
     this.labeller.wasStopped ||= this.#context.deadline.reason !== undefined;
     return undefined;
   }

@@ -20,7 +20,7 @@ export interface Limit {
   isCeiling: boolean;
 }
 
-export const NO_LIMIT: Limit = { value: Infinity, isCeiling: false };
+const NO_LIMIT: Limit = { value: Infinity, isCeiling: false };
 
 /** A request's limit under the host's ceiling. In both, 0 means none. */
 export function limitOf(asked: number, ceiling: number): Limit {
