@@ -59,22 +59,23 @@ export interface Workspace extends AsyncDisposable {
 }
 
 export function workspaceOver(session: Session): Workspace {
-  const only = (options?: CallOptions): CallOptions => ({ signal: options?.signal });
+  // A caller's other fields must not reach the session, which takes more than `CallOptions`.
+  const signalOf = (options?: CallOptions): CallOptions => ({ signal: options?.signal });
   return {
-    grep: (request, options) => session.run(grepTool, request, only(options)),
-    glob: (request, options) => session.run(globTool, request, only(options)),
-    tree: (request = {}, options) => session.run(treeTool, request, only(options)),
-    read: (request, options) => session.run(readTool, request, only(options)),
-    find: (request, options) => session.run(findTool, request, only(options)),
-    outline: (request, options) => session.run(outlineTool, request, only(options)),
-    codeSearch: (request, options) => session.run(codeSearchTool, request, only(options)),
-    edit: (request, options) => session.run(editTool, request, only(options)),
-    replace: (request, options) => session.run(replaceTool, request, only(options)),
-    rollback: (request = {}, options) => session.run(rollbackTool, request, only(options)),
-    status: (request = {}, options) => session.run(statusTool, request, only(options)),
-    grepStream: (request, options) => session.stream(matchStream, request, only(options)),
-    walk: (request = {}, options) => session.stream(walkStream, request, only(options)),
-    call: (tool, args, options) => session.call(tool, args ?? {}, only(options)),
+    grep: (request, options) => session.run(grepTool, request, signalOf(options)),
+    glob: (request, options) => session.run(globTool, request, signalOf(options)),
+    tree: (request = {}, options) => session.run(treeTool, request, signalOf(options)),
+    read: (request, options) => session.run(readTool, request, signalOf(options)),
+    find: (request, options) => session.run(findTool, request, signalOf(options)),
+    outline: (request, options) => session.run(outlineTool, request, signalOf(options)),
+    codeSearch: (request, options) => session.run(codeSearchTool, request, signalOf(options)),
+    edit: (request, options) => session.run(editTool, request, signalOf(options)),
+    replace: (request, options) => session.run(replaceTool, request, signalOf(options)),
+    rollback: (request = {}, options) => session.run(rollbackTool, request, signalOf(options)),
+    status: (request = {}, options) => session.run(statusTool, request, signalOf(options)),
+    grepStream: (request, options) => session.stream(matchStream, request, signalOf(options)),
+    walk: (request = {}, options) => session.stream(walkStream, request, signalOf(options)),
+    call: (tool, args, options) => session.call(tool, args ?? {}, signalOf(options)),
     close: () => session.close(),
     [Symbol.asyncDispose]: () => session.close(),
   };

@@ -16,17 +16,17 @@ const READ_AHEAD_FILES = 128;
 const FIRST_GROUP_BYTES = 8000;
 
 /** A file to scan, or a report of the walk to pass on. */
-type Item = FoundFile | Report | Tally;
+type ListingEntry = FoundFile | Report | Tally;
 
-function itemOf(report: Report): Item {
+function entryOf(report: Report): ListingEntry {
   if (report.kind !== "listed" || report.real === undefined) return report;
   const [folder, name] = splitPath(report.real);
   return { folder, name, shown: report.path, named: report.named ?? false };
 }
 
-function pathsToRead(group: Item[], { binary }: ScanPlan): string[] {
-  return group.flatMap((item) =>
-    "kind" in item || (!item.named && isSkippedByName(binary.walked, item.name)) ? [] : item.folder + item.name
+function pathsToRead(group: ListingEntry[], { binary }: ScanPlan): string[] {
+  return group.flatMap((entry) =>
+    "kind" in entry || (!entry.named && isSkippedByName(binary.walked, entry.name)) ? [] : entry.folder + entry.name
   );
 }
 
@@ -34,10 +34,14 @@ function pathsToRead(group: Item[], { binary }: ScanPlan): string[] {
  * The job's listing, in groups of up to `maxBytes` of paths. They start small, since the first may already fill the
  * page. With no `maxBytes`, each batch is a group.
  */
-async function* groupsOf(job: Job, resources: Resources, maxBytes?: number): AsyncGenerator<Item[] | "stopped", void> {
+async function* groupsOf(
+  job: Job,
+  resources: Resources,
+  maxBytes?: number,
+): AsyncGenerator<ListingEntry[] | "stopped", void> {
   const listing = { walk: job.walk, tuning: job.tuning, index: job.index, details: { realPaths: true } };
   const quota = (): TaskQuota => ({ ...NO_BOUNDS, omissions: resources.quota().omissions });
-  const group: Item[] = [];
+  const group: ListingEntry[] = [];
   let room = maxBytes === undefined ? Infinity : Math.min(FIRST_GROUP_BYTES, maxBytes);
   let bytes = 0;
   for await (const batch of runJob(listing, { ...resources, quota })) {
@@ -45,9 +49,9 @@ async function* groupsOf(job: Job, resources: Resources, maxBytes?: number): Asy
       yield batch;
       return;
     }
-    for (const item of batch.reports.map(itemOf)) {
-      group.push(item);
-      bytes += "kind" in item ? 0 : item.folder.length + item.name.length;
+    for (const entry of batch.reports.map(entryOf)) {
+      group.push(entry);
+      bytes += "kind" in entry ? 0 : entry.folder.length + entry.name.length;
       if (bytes < room) continue;
       yield group.splice(0);
       bytes = 0;
@@ -66,17 +70,17 @@ export async function* runListed(
 ): Batches {
   const { fileSystem, deadline } = resources;
   const runner = new TaskRunner(job, fileSystem, filter);
-  function* scan(group: Item[], toRead: string[]): Steps<true> {
+  function* scan(group: ListingEntry[], toRead: string[]): Steps<true> {
     let read = 0;
     let fetched = 0;
-    for (const item of group) {
+    for (const entry of group) {
       for (; fileSystem.prefetch && fetched < Math.min(read + READ_AHEAD_FILES, toRead.length); fetched++) {
         fileSystem.prefetch(toRead[fetched]);
       }
-      if ("kind" in item) runner.passOn(item);
+      if ("kind" in entry) runner.passOn(entry);
       else {
-        if (item.folder + item.name === toRead[read]) read++;
-        yield* stepsOf(runner.file(item));
+        if (entry.folder + entry.name === toRead[read]) read++;
+        yield* stepsOf(runner.file(entry));
       }
       yield;
     }

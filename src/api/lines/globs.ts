@@ -9,7 +9,7 @@ import { GLOBSTAR, parseLeniently } from "../../walk/wildcard.ts";
 import type { GivenGlob, LineQuery } from "./query.ts";
 import { readSideFile } from "./side_files.ts";
 
-export type GlobFilters = Omit<FlagFilters, "types">;
+type FlagGlobFilters = Omit<FlagFilters, "types">;
 
 /** With the globs of each `--exclude-from` in its place. */
 export async function readGlobs({ globs }: LineQuery, files: FileGate): Promise<GivenGlob[]> {
@@ -22,7 +22,7 @@ export async function readGlobs({ globs }: LineQuery, files: FileGate): Promise<
   return lists.flat();
 }
 
-export function ripgrepFilters(given: GivenGlob[], { compat, globsFoldCase }: LineQuery): GlobFilters {
+export function ripgrepFilters(given: GivenGlob[], { compat, globsFoldCase }: LineQuery): FlagGlobFilters {
   // Those of --iglob come last, and so win.
   const ordered = [...given.filter(({ flag }) => flag === "--glob"), ...given.filter(({ flag }) => flag === "--iglob")];
   const globs = ordered.flatMap(({ flag, value }): FlagGlob[] => {
@@ -34,7 +34,7 @@ export function ripgrepFilters(given: GivenGlob[], { compat, globsFoldCase }: Li
   return { globs, matched: "forced", unmatched: globs.some(({ line }) => line[0] !== "!") ? "unwanted" : "wanted" };
 }
 
-export function grepFilters(given: GivenGlob[], { compat }: LineQuery): GlobFilters {
+export function grepFilters(given: GivenGlob[], { compat }: LineQuery): FlagGlobFilters {
   const globs = given.flatMap(({ flag, value }): FlagGlob[] => {
     const filesOnly = flag !== "--exclude-dir";
     const glob = filesOnly ? value : value.replace(/\/+$/, "");

@@ -101,7 +101,7 @@ export class LineSearch {
   }
 
   /** The namesake sees that no line can be selected, and ends before it opens a file. */
-  get isFutile(): boolean {
+  get selectsNothing(): boolean {
     return selectsNothing(this.#query, this.#parts.patterns);
   }
 

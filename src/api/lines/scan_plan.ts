@@ -7,7 +7,7 @@ import { hasStats, isGnu, type LineQuery, listsMisses, printsLines, showsLines }
 
 /** As much as GNU grep reads at a time. */
 const GREP_BLOCK_BYTES = 96 * 1024;
-const AS_TEXT: BinaryPolicy = { detect: "never", then: "show" };
+const NEVER_BINARY: BinaryPolicy = { detect: "never", then: "show" };
 
 /** What a scan is to do besides its query. */
 export interface ScanNeeds {
@@ -19,7 +19,7 @@ export interface ScanNeeds {
 
 function binaryOf(query: LineQuery, readsWhole: boolean): ScanPlan["binary"] {
   const { dialect, binary, mode } = query;
-  if (binary === "text") return { walked: AS_TEXT, named: AS_TEXT };
+  if (binary === "text") return { walked: NEVER_BINARY, named: NEVER_BINARY };
   if (dialect === "grep") {
     const then = binary === "skip" ? "quit" : "count";
     const policy: BinaryPolicy = { detect: "nul", then, splits: true, blockBytes: GREP_BLOCK_BYTES };

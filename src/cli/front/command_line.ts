@@ -15,7 +15,7 @@ type Dialect = Command["dialect"];
 const TABLES = { rg: RG_FLAGS, grep: [...GREP_FLAGS, ...OWN_FLAGS] };
 
 /** The host's long flags may also come after the subcommand. Where a name is in both tables, the later one counts. */
-const HOSTS = HOST_FLAGS.map((flag): Flag<Command> => (
+const LONG_HOST_FLAGS = HOST_FLAGS.map((flag): Flag<Command> => (
   { ...flag, names: flag.names.replace(/^-\w /, ""), set: ({ host }, value, name) => flag.set(host, value, name) }
 ));
 
@@ -34,17 +34,17 @@ export function helpFor(dialect: Dialect): string {
   return `${usageOf(dialect)}\n\n${helpOf(TABLES[dialect])}`;
 }
 
-function habitsOf(dialect: Dialect, compat: boolean): Partial<Parsing<never>> {
+function flagSyntaxOf(dialect: Dialect, compat: boolean): Partial<Parsing<never>> {
   if (dialect === "rg") return { shortTakesEquals: compat };
   return { digitsMean: "-C", abbreviates: compat ? GREP_FLAGS.flatMap(({ names }) => names.split(" ")) : [] };
 }
 
 /** The names of the flags among `args`. Two of them decide how all the others are read. */
 function namesIn(dialect: Dialect, args: string[]): Set<string> {
-  const table = [...HOSTS, ...TABLES[dialect]]
+  const table = [...LONG_HOST_FLAGS, ...TABLES[dialect]]
     .map((flag): Flag<Set<string>> => ({ ...flag, set: (names, _, name) => names.add(name) }));
   const names = new Set<string>();
-  parseFlags(args, { ...habitsOf(dialect, true), table, state: names, others: OTHER_FLAGS });
+  parseFlags(args, { ...flagSyntaxOf(dialect, true), table, state: names, others: OTHER_FLAGS });
   return names;
 }
 
@@ -56,8 +56,8 @@ export function parseCommandLine(dialect: Dialect, args: string[], host: HostArg
   const readsConfig = dialect === "rg" && compat && !given.has("--no-config");
   const configured = readsConfig ? configArguments((message) => warnings.push(message)) : [];
   const command = commandOf(dialect, compat, host);
-  const table = [...HOSTS, ...TABLES[dialect]];
-  const parsing = { ...habitsOf(dialect, compat), table, state: command, others: OTHER_FLAGS };
+  const table = [...LONG_HOST_FLAGS, ...TABLES[dialect]];
+  const parsing = { ...flagSyntaxOf(dialect, compat), table, state: command, others: OTHER_FLAGS };
   const paths = parseFlags([...configured, ...args], parsing);
 
   const { mode, patterns, invert, onlyMatching } = command;

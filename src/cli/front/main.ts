@@ -59,7 +59,7 @@ export async function runFrontEnd(dialect: Command["dialect"], args: string[], h
   const session = new Session({ ...setup, usesDaemon: wantsDaemon(host) });
   return session.use(async (context) => {
     const search = await LineSearch.of(command, { paths, locatesAll: writer.hasColors || countsOmitted }, context);
-    if (search.isFutile) return 1;
+    if (search.selectsNothing) return 1;
     return conclude(line, search, await printResults(line, search, writer));
   });
 }

@@ -33,7 +33,7 @@ interface Run {
 }
 
 /** How to tell the files that need not be read. */
-export interface Judge extends Verdicts {
+export interface RecordLookup extends Verdicts {
   records: Records;
   disk: DiskReader;
   /** Hears of each record that is found by its stamp, and of each file that has none. */
@@ -65,8 +65,11 @@ export class Catalog implements Visitor {
     return catalog;
   }
 
-  *select({ criteria, folders, omissions, links }: Omit<Question, "walk">, judge: Judge | undefined): Steps<Item[]> {
-    const selected = new Selected(judge);
+  *select(
+    { criteria, folders, omissions, links }: Omit<Question, "walk">,
+    lookup: RecordLookup | undefined,
+  ): Steps<Item[]> {
+    const selected = new Selected(lookup);
     const isRedacted = redactedFolders(criteria);
     const isWanted = (part: Omitted): boolean =>
       (links && kindOfEntry(part.entry) === "link") || (omissions && !this.#unlisted.has(part));
@@ -134,12 +137,12 @@ export class Catalog implements Visitor {
 /** The items of one selection, as they are made. */
 class Selected {
   readonly items: Item[] = [];
-  readonly #judge: Judge | undefined;
+  readonly #lookup: RecordLookup | undefined;
   readonly #stamp = newStamp();
   #passed = 0;
 
-  constructor(judge: Judge | undefined) {
-    this.#judge = judge;
+  constructor(lookup: RecordLookup | undefined) {
+    this.#lookup = lookup;
   }
 
   addItem(item: Item): void {
@@ -150,8 +153,8 @@ class Selected {
 
   /** Returns how many files it had to take or to ask the disk about. */
   addRun({ folder, shown, listing, places }: Run, takesAll: boolean): number {
-    const judge = takesAll ? undefined : this.#judge;
-    const verdicts = judge?.verdicts;
+    const lookup = takesAll ? undefined : this.#lookup;
+    const verdicts = lookup?.verdicts;
     const { entries, notes } = listing;
     let files: Files & { passed: number[] } | undefined;
     let passed = this.#passed;
@@ -166,12 +169,12 @@ class Selected {
       const at = places[each];
       let verdict = verdicts && notes ? verdicts[notes[at]] : UNKNOWN;
       work++;
-      if (judge && verdict === UNKNOWN) verdict = this.#lookUp(folder, listing, at, judge);
+      if (lookup && verdict === UNKNOWN) verdict = this.#verdictByStamp(folder, listing, at, lookup);
       if (verdict === RULED_OUT) {
         passed++;
         continue;
       }
-      const gaps = notes && judge?.gapsOf(notes[at]);
+      const gaps = notes && lookup?.gapsOf(notes[at]);
       if (!files || files.gaps || gaps || files.names.length === FILES_PER_ITEM) {
         files = { kind: "files", folder, shown, names: [], passed: [], gaps };
         this.items.push(files);
@@ -184,13 +187,13 @@ class Selected {
     return work;
   }
 
-  #lookUp(folder: string, listing: Listing, at: number, judge: Judge): number {
+  #verdictByStamp(folder: string, listing: Listing, at: number, lookup: RecordLookup): number {
     const stamp = this.#stamp;
-    if (!judge.disk.stamp(folder, listing.entries[at], stamp)) return UNKNOWN;
-    const record = judge.records.find(stamp);
-    const verdict = judge.verdicts[record];
-    if (verdict === UNKNOWN) judge.onMissed(stamp);
-    else judge.onFound(record);
+    if (!lookup.disk.stamp(folder, listing.entries[at], stamp)) return UNKNOWN;
+    const record = lookup.records.find(stamp);
+    const verdict = lookup.verdicts[record];
+    if (verdict === UNKNOWN) lookup.onMissed(stamp);
+    else lookup.onFound(record);
     if (listing.notes) listing.notes[at] = verdict !== UNKNOWN && isHeardOf(stamp, listing) ? record : 0;
     return verdict;
   }
