@@ -3,9 +3,13 @@
 // A tool counts each result with `PageWindow.admit`, which applies `offset` and `limit`, and lays those admitted out on
 // a `Page` (page.ts), which applies `maxBytes`. `PageWindow.answer` then adds the bound's notice and `next`, spills if
 // need be (spill.ts), and makes the answer (notices.ts, wire.ts). A layout knows nothing of bounds.
+//
 // For matches, match_collector.ts counts, annotator.ts adds symbols and anchors, match_page.ts applies one of
-// layouts.ts, and match_answer.ts joins those. context_lines.ts adds bodies, and zoom.ts sums up what does not fit.
-// file_collector.ts and folder_tree.ts serve listings.
+// layouts.ts, and match_answer.ts joins those. context_lines.ts adds bodies, and zoom.ts and folder_counts.ts sum up
+// what does not fit. file_collector.ts and folder_tree.ts serve listings.
+//
+// `read` has no window: excerpt.ts gathers a file's rows (notebook.ts), and read_page.ts shares the room among them
+// (shares.ts) and outlines the rest (outline.ts). byte_notices.ts tells of bytes that are not text.
 import { counted } from "../util/strings.ts";
 import { answerOf, type AnswerParts, notice } from "./notices.ts";
 import type { Page } from "./page.ts";

@@ -1,8 +1,9 @@
 // A session holds what stays warm between requests, and runs each request with its deadline and its gate to the files.
 //
-// options.ts checks what the host sets. workspace.ts is the library's face on a session, and definitions.ts tells a
-// model's API of the tools. other_names.ts knows what other tools call our fields and options. lines/ is the search
-// behind `dowse rg` and `dowse grep`, and daemon/ shares one index among processes.
+// options.ts checks what the host sets, and sources.ts has the sources that it may name. workspace.ts is the library's
+// face on a session. definitions.ts and providers.ts tell a model's API of the tools, the latter through schemas.ts.
+// other_names.ts knows what other tools call our fields and options. lines/ is the search behind `dowse rg` and
+// `dowse grep`, daemon/ shares one index among processes, and asset_copy.ts completes a bundle.
 import { errorAnswer, withAdvice } from "../answer/notices.ts";
 import { limitOf } from "../answer/window.ts";
 import type { Answer, ErrorAnswer, Match } from "../answer/wire.ts";

@@ -84,6 +84,7 @@ function* jsonPieces(object: object): Generator<string, void> {
     yield isText ? '"' : "[";
     for (let from = 0, to = 0; from < value.length; from = to) {
       to = from + step;
+      // A surrogate pair stays in one piece.
       if (isText && value.charCodeAt(to) >> 10 === 0x37) to++;
       yield (from > 0 && !isText ? "," : "") + JSON.stringify(value.slice(from, to)).slice(1, -1);
     }

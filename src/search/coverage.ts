@@ -5,7 +5,7 @@ import { type Account, groupOf } from "../walk/omission.ts";
 import type { TaskQuota } from "./job.ts";
 import type { NamedBinary, Omitted, Report } from "./report.ts";
 
-/** Of each group. The last is only named, as what there was no room for. */
+/** How many omissions of each group are reported. Hints look into all but the last, which they only name. */
 export const OMISSIONS_WANTED = 2501;
 const MAX_CAUSES = 3;
 const MAX_PARTIAL_FILES = 3;

@@ -1,9 +1,12 @@
 // The one way to walk and search files, for the tools and the front ends alike.
 //
-// A `SearchPlan` becomes a `Job`, with the request's redaction. parallel/ shares a job among threads as tasks, each of
-// which task.ts does, and gives their reports in path order. listed.ts lists the files first where that pays, and
-// piped.ts reads a stream, and ordered.ts sorts files by time. index/ and filter/ spare reading files that cannot
-// match. coverage.ts keeps the account of what was left out, and hints/ finds out from it what would have matched.
+// A `SearchPlan` becomes a `Job` (job.ts), with the request's redaction. parallel/ shares a job among threads as tasks,
+// and gives their reports (report.ts) in path order. task.ts does each task: it walks, or goes through the items.ts of
+// a walk made before, has file_searcher.ts scan the files, and gathers reports in batch_builder.ts.
+//
+// listed.ts lists the files first where that pays, piped.ts reads a stream, and ordered.ts sorts the files. index/ and
+// filter/ spare reading files that cannot match. coverage.ts keeps the account of what was left out, and hints/ finds
+// out from it what would have matched.
 import type { FileSystem } from "../fs/file_system.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
 import { TextFile } from "../redact/text_file.ts";
@@ -82,7 +85,7 @@ export class Search {
     }
   }
 
-  /** What would have matched. `filterNames` names the plan's filters, in case they selected no file. */
+  /** What would have matched. */
   async hints(plan: SearchPlan, options: HintOptions = {}): Promise<string[]> {
     const { fileSystem, deadline } = this.#environment;
     const { coverage } = this;

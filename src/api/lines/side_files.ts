@@ -1,5 +1,6 @@
 // The files that a command line names for what they say: patterns, globs and ignore rules. An error may quote them,
-// so they are under the same boundary and rules as a file that is searched. And ripgrep's configuration file.
+// so they are under the same boundary and rules as a file that is searched. ripgrep's configuration file is read here
+// too, but is the host's.
 import { disk } from "../../fs/disk.ts";
 import { variables } from "../../platform/environment.ts";
 import { isPipe, readPipe } from "../../platform/stdio.ts";
@@ -27,7 +28,7 @@ function isInherited(file: string): boolean {
   return /^\/(dev\/(null|stdin|fd\/\d+)|proc\/self\/fd\/\d+)$/.test(file) && isPipe(file);
 }
 
-/** Those in the file that `RIPGREP_CONFIG_PATH` names: one a line. It is the host's, and so under no boundary. */
+/** Those in the file that `RIPGREP_CONFIG_PATH` names, one a line. It may lie outside the boundary. */
 export function configArguments(warn: (message: string) => void): string[] {
   const path = variables().RIPGREP_CONFIG_PATH;
   if (!path) return [];

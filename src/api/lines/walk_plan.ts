@@ -14,7 +14,7 @@ import { readSideFile } from "./side_files.ts";
 
 const RIPGREPS_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore"];
 
-/** A path is shown as it was spelled. Globs see it from the root, or in ripgrep as spelled. None is the root. */
+/** With no path, the root. A path is shown as spelled. Globs see it from the root, or with `compat` as spelled. */
 export async function startAt(spelled: string | undefined, query: LineQuery, { files }: Context): Promise<Start> {
   const quoted = excerpt(spelled || ".", 300);
   if (spelled === "" && query.compat) throw new DowseError("ENOENT", "a path is empty");

@@ -2,8 +2,8 @@
 //
 // command_line.ts fills a `Command` (command.ts) by the tables of rg_flags.ts, grep_flags.ts and shared_flags.ts;
 // other_flags.ts knows what to say of a flag that only another tool has. A `LineSearch` of the API runs the command.
-// results.ts keeps to the head limit, counts in stats.ts, and hands entries to json_printer.ts or to text_printer.ts,
-// which has layout.ts, output_rows.ts and long_lines.ts. Both write through color_writer.ts, with colors.ts.
+// results.ts keeps to the head limit, counts in stats.ts, and hands entries to a printer.ts: json_printer.ts, or
+// text_printer.ts with its layout.ts, output_rows.ts and long_lines.ts. Both write through color_writer.ts (colors.ts).
 import { LineSearch, typeListOf } from "../../api/lines/line_search.ts";
 import { setUp } from "../../api/options.ts";
 import { Session } from "../../api/session.ts";

@@ -3,6 +3,7 @@
 // omitted.ts looks into what the walk left out, which is all that is done beside matches. After no match, miss.ts also
 // tries the files in scope with the patterns of near_patterns.ts and near_names.ts, or their paths by near_paths.ts,
 // and checkout.ts tells what the checkout lacks. probe.ts walks and reads for all of them, within one budget.
+// wording.ts has the words that they share.
 import type { FileSystem } from "../../fs/file_system.ts";
 import type { Steps } from "../../util/steps.ts";
 import { comparePaths, excerpt } from "../../util/strings.ts";

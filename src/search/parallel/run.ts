@@ -2,7 +2,8 @@
 // with no pool it does them all.
 //
 // work_queue.ts cuts the walk into tasks and puts their results back in order. dispatcher.ts hands tasks to the
-// workers of pool.ts, in the form of messages.ts; worker.ts is their entry point.
+// workers of pool.ts, in the form of messages.ts; worker.ts is their entry point. parsing.ts has the same workers
+// parse files for their symbols.
 import type { FileSystem } from "../../fs/file_system.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import { wholeWalk } from "../../walk/walker.ts";
