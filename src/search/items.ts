@@ -1,9 +1,11 @@
 // A walk that has been made already, by an index. Tasks go through its items in place of the folders.
+import { splitPath } from "../fs/path.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Account } from "../walk/omission.ts";
+import { isFolder, type Start } from "../walk/plan.ts";
 import type { FoundFile, Visit, Visitor, WalkRange } from "../walk/walker.ts";
 import type { Gaps } from "./index/gaps.ts";
-import type { Report } from "./report.ts";
+import type { Omitted, Report } from "./report.ts";
 
 /** Some files of one folder, or one file that the request names. */
 export interface Files {
@@ -43,6 +45,18 @@ export interface ItemRange {
 
 export function weightOf(item: Item): number {
   return item.kind === "files" ? item.names.length : Number(item.kind === "unwalked");
+}
+
+/** The part of a walk that is just this entry. Of starts that lie in one another, the innermost is sure to reach it. */
+export function walkRangeOf({ path, real, entry }: Omit<Omitted, "kind">, starts: Start[]): WalkRange {
+  const [folder] = splitPath(real.replace(/\/$/, ""));
+  let start = -1;
+  for (const [at, place] of starts.entries()) {
+    const holds = isFolder(place) && folder.startsWith(place.real) &&
+      path === place.shown + real.slice(place.real.length);
+    if (holds && (start < 0 || place.real.length > starts[start].real.length)) start = at;
+  }
+  return { start, part: { below: folder.slice(starts[start].real.length), entries: [entry], noRuleMatches: false } };
 }
 
 export interface ItemFile extends FoundFile {

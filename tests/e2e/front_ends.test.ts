@@ -134,6 +134,15 @@ test("--max-filesize measures the files of a revision", () =>
     assert.deepEqual([printed("-c", "hit"), printed("--files")], ["small:1\n", "small\n"]);
   }));
 
+test("hints look into a folder that is named beside one that ignores it, in either order", () =>
+  withTree({ ".gitignore": "out/\n", "a": "hay\n", "out/.cache/b": "needle\n" }, (cwd) => {
+    for (const paths of [[".", "./out"], ["./out", "."]]) {
+      const { stderr } = run(["rg", "needle", ...paths], { cwd });
+      assert.match(stderr, /1 file matches \(\.\/out\/\.cache\/b\)/);
+      assert.doesNotMatch(stderr, /not all skipped/);
+    }
+  }));
+
 test("a front end ends quietly when its reader does", () => {
   const script = 'yes | "$@" rg --head-limit 0 y | head -1; echo ${PIPESTATUS[1]}';
   const { stdout, stderr } = spawnSync("bash", ["-c", script, "bash", ...COMMAND], { encoding: "utf8" });

@@ -7,9 +7,10 @@ import { isSkippedByName } from "../../scan/binary.ts";
 import { AS_TEXT } from "../../scan/plan.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { Cause, Omission } from "../../walk/omission.ts";
-import { isFolder, type WalkPlan } from "../../walk/plan.ts";
+import type { WalkPlan } from "../../walk/plan.ts";
 import type { FoundFile, WalkRange } from "../../walk/walker.ts";
 import type { Coverage } from "../coverage.ts";
+import { walkRangeOf } from "../items.ts";
 import type { Omitted } from "../report.ts";
 import type { Probe, Sample, Test } from "./probe.ts";
 
@@ -106,7 +107,8 @@ export class OmittedProbe {
     return { ...this.#findings, matches: [...this.#matches.values()] };
   }
 
-  #add({ path, real, why, entry }: Omit<Omitted, "kind">, above: Barriers): void {
+  #add(omitted: Omit<Omitted, "kind">, above: Barriers): void {
+    const { path, real, why, entry } = omitted;
     const treatment = TREATMENTS[why.cause];
     const { walk } = this.#probe.job;
     if (treatment === "named" && !isIgnored(above)) this.#findings.outside.push(path);
@@ -120,11 +122,7 @@ export class OmittedProbe {
     } else if (kindOfEntry(entry) === "file") {
       this.#queue({ path, barriers, rest: { folder, name, shown: path, named: false } });
     } else {
-      const start = walk.starts.findLastIndex((place) =>
-        isFolder(place) && real.startsWith(place.real) && path === place.shown + real.slice(place.real.length)
-      );
-      const part = { below: folder.slice(walk.starts[start].real.length), entries: [entry], noRuleMatches: false };
-      this.#queue({ path, barriers, rest: [{ start, part }] });
+      this.#queue({ path, barriers, rest: [walkRangeOf(omitted, walk.starts)] });
     }
   }
 

@@ -6,7 +6,7 @@ import { MAX_MULTILINE_BYTES } from "../../scan/line_buffer.ts";
 import { needsOnlyMatches } from "../../scan/plan.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import { isFolder, type WalkPlan } from "../../walk/plan.ts";
-import type { Item } from "../items.ts";
+import { type Item, walkRangeOf } from "../items.ts";
 import type { IndexView, Job } from "../job.ts";
 import { type Query, queryOf } from "./grams.ts";
 
@@ -78,14 +78,8 @@ export function questionOf(job: Job, criteria: Criteria | undefined, omissions: 
 export function withLinksFollowed(items: Item[], { starts }: WalkPlan): Item[] {
   return items.flatMap((item): Item[] => {
     if (item.kind !== "omitted" || kindOfEntry(item.entry) !== "link") return [item];
-    const [folder, name] = splitPath(item.real);
-    const start = starts.findIndex((place) =>
-      isFolder(place) && folder.startsWith(place.real) &&
-      item.path === place.shown + folder.slice(place.real.length) + name
-    );
-    const part = { below: folder.slice(starts[start].real.length), entries: [item.entry], noRuleMatches: false };
     // The catalog has counted it as left out.
     const uncounted: Item = { kind: "tally", passed: 0, account: { [item.why.cause]: -1 } };
-    return [uncounted, { kind: "unwalked", ranges: [{ start, part }] }];
+    return [uncounted, { kind: "unwalked", ranges: [walkRangeOf(item, starts)] }];
   });
 }
