@@ -135,6 +135,16 @@ test("through the daemon, -L follows each link as it is now", () =>
     }
   }));
 
+test("through the daemon, -L follows a link by the depth and rules of each named folder that holds it", () =>
+  inDaemon(({ root, env }) => {
+    plant(root, { "build/to": { link: "../a.ts" }, "src/to": { link: "deep" } });
+    for (const line of ["rg -L -d 2 needle . ./src", "--compat rg -L needle . ./build"]) {
+      const expected = command(root, {}, ...line.split(" "));
+      assert.match(expected.stdout, /\/to\b/);
+      assert.deepEqual(command(root, { ...env, DOWSE_DAEMON: "1" }, ...line.split(" ")), expected);
+    }
+  }));
+
 test("it starts on first use, tells its status, and stops when it is told to", () =>
   inRuntime(async ({ root, env, daemons, sockets, folder }) => {
     const none = { stdout: "", stderr: "dowse daemon: there is none for this root\n" };

@@ -61,6 +61,8 @@ export function criteriaOf({ scan, skipsOverBytes = Infinity }: Job): Criteria |
 export function questionOf(job: Job, criteria: Criteria | undefined, omissions: boolean): Question | undefined {
   const { walk, scan, redaction, details } = job;
   if (walk.follows?.once || !walk.starts.some(isFolder) || (scan && !criteria)) return undefined;
+  // A link in two starts is followed by the depth and the rules of each, and its item does not say whose it is.
+  if (walk.follows && hasNestedStarts(walk)) return undefined;
   // A redacted file with other names could lie anywhere.
   if (redaction && redaction.byFileId.size > 0) return undefined;
   const redacted = redaction &&
@@ -72,6 +74,11 @@ export function questionOf(job: Job, criteria: Criteria | undefined, omissions: 
     omissions,
     links: walk.follows !== undefined,
   };
+}
+
+function hasNestedStarts({ starts }: WalkPlan): boolean {
+  const folders = [...new Set(starts.filter(isFolder).map(({ real }) => real))].sort();
+  return folders.some((folder, at) => at > 0 && folder.startsWith(folders[at - 1]));
 }
 
 /** The index follows no link, since it would not hear of changes behind one. So each is left for a task to walk. */
