@@ -102,6 +102,7 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   { names: "--no-daemon", help: "Use none, whatever DOWSE_DAEMON says.", set: (args) => args.daemon = false },
   {
     names: "--freshness",
+    field: "freshness",
     value: "HOW",
     help: "events, or stat to have the index check each file at each request.",
     set: ({ options }, value) => options.freshness = value as Options["freshness"],

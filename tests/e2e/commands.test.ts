@@ -45,6 +45,8 @@ const COMMANDS = [
     "--spill-dir x", 2, /nearest is --spill"/],
   ["a bad value of a host's flag is told by the flag's name",
     "--threads 0", 2, /"--threads must be .*"field":"threads"/],
+  ["a bad value of --freshness is too",
+    "--freshness x", 2, /"--freshness must be /],
   ["another tool's name for a command is answered with ours",
     "ls", 2, /nearest is tree"/],
   ["a command that is near to none is answered with them all",
