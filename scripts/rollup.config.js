@@ -1,6 +1,7 @@
 // Bundles what tsc has made into lib/, the npm package, which depends on no other. It takes from each library only what
 // dowse uses, and Node would take longer to load the modules one by one than to search a repository.
 import fs from "node:fs";
+import { posix } from "node:path";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
 import { grammarFiles } from "../.cache/npm/src/api/asset_copy.js";
 import { KERNELS } from "../.cache/npm/src/pattern/kernels.generated.js";
@@ -32,14 +33,31 @@ function licencesOf(folders) {
   return texts.sort().join(`\n${"-".repeat(80)}\n\n`);
 }
 
+/** By path, those that mod.ts reaches. */
+function declarations() {
+  const files = new Map();
+  const reached = new Set(["mod.d.ts"]);
+  for (const file of reached) {
+    const text = fs.readFileSync(`${BUILT}/${file}`, "utf8");
+    const names = Array.from(text.matchAll(/(?:^(?:import|export) .* from |\bimport\()"(.+?)"/gm), ([, name]) => name);
+    const own = names.filter((name) => name.startsWith("."));
+    for (const name of own) reached.add(posix.join(file, "..", name.replace(/\.ts$/, ".d.ts")));
+    // Only what mod.ts does not export has types from other packages, and those are not installed.
+    files.set(file, own.length < names.length ? `// @ts-nocheck\n${text}` : text);
+  }
+  return files;
+}
+
 const ownFiles = {
   name: "dowse",
   load: (id) => /platform[\\/]dependencies\.js$/.test(id) ? "export const DEPENDENCIES = undefined;" : null,
+  buildStart: () => fs.rmSync("lib", { recursive: true, force: true }),
   async generateBundle() {
     const bundled = [...this.getModuleIds()].flatMap((id) =>
       /^.*node_modules[\\/](@.*?[\\/])?[^\\/]+/.exec(id)?.[0] ?? []
     );
     const files = new Map([
+      ...declarations(),
       ...await grammarFiles(),
       ["kernels.wasm", fromBase64(KERNELS)],
       ["LICENSES.txt", licencesOf([...bundled, ...Object.keys(VERSIONS).map((name) => `node_modules/${name}`)])],

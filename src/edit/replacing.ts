@@ -1,4 +1,5 @@
 // replace: a search names the files, and their matches are found again, and replaced, once they are locked.
+import { PARSE_FAULTS } from "../answer/annotator.ts";
 import { MatchCollector } from "../answer/match_collector.ts";
 import { answerOf, notice } from "../answer/notices.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
@@ -111,8 +112,9 @@ function* wanted(spans: Span[], { file, bytes }: { file: Target; bytes: Uint8Arr
   if ((!only && !dropsTests) || !file.before || file.before.length > MAX_PARSED_BYTES) return spans;
   const regions = only !== undefined && only !== "definitions";
   const symbols = yield* wait(job.labeller.open(textFileOf(file, file.before), { regions }));
-  if (job.labeller.unparsed.has(file.shown)) {
-    throw new DowseError("ESOURCE", `${excerpt(file.shown, 300)} took too long to parse, so nothing was written`);
+  const fault = job.labeller.unparsed.get(file.shown);
+  if (fault) {
+    throw new DowseError("ESOURCE", `${excerpt(file.shown, 300)} is ${PARSE_FAULTS[fault]}, so nothing was written`);
   }
   if (!symbols || (only && !canTell(symbols, only))) return spans;
   const extentOf = extentsIn(bytes);

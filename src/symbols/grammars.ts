@@ -3,7 +3,7 @@ import type * as TreeSitter from "web-tree-sitter";
 import { CARRIED, importParser, PARSER, readWasm } from "../platform/assets.ts";
 import { fromBase64, gunzip } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
-import { causeOf } from "../util/errors.ts";
+import { messageOf } from "../util/errors.ts";
 import { LANGUAGES } from "./languages.ts";
 
 /** The parser copies what it is handed, each time that it looks back. */
@@ -50,7 +50,7 @@ export async function faultOfGrammar(grammar: string): Promise<string | undefine
   try {
     return void await loaded(grammar);
   } catch (error) {
-    return causeOf(error);
+    return messageOf(error);
   }
 }
 

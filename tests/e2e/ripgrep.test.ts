@@ -16,6 +16,8 @@ function withRg({ version = "15.0.0", search, at = "../rg" }, use) {
   });
 }
 
+const withoutRg = () => process.env.PATH.split(":").filter((folder) => !fs.existsSync(`${folder}/rg`)).join(":");
+
 const FINDS_NOTHING = "exit 1";
 
 const FAULTS = [
@@ -39,6 +41,16 @@ test("an rg inside the workspace is never run", () =>
     const onPath = { ...env, PATH: `${root}/bin:${process.env.PATH}` };
     assert.equal(ask(root, [grep()], ["--engine", "ripgrep"], { env: onPath }).answers[0].total_matches, 2);
   }));
+
+for (const folder of [`ripgrep-universal/bin/${process.platform}-${process.arch}`, "ripgrep/bin"]) {
+  const at = `../home/.vscode-server/bin/1/node_modules/@vscode/${folder}/rg`;
+  test(`VS Code's rg is found in ${folder}`, () =>
+    withRg({ search: `: > "$0.ran"; ${FINDS_NOTHING}`, at }, (root) => {
+      const env = { HOME: `${root}/../home`, PATH: withoutRg(), DOWSE_RG_PATH: "" };
+      ask(root, [grep()], ["--engine", "ripgrep"], { env });
+      assert.ok(fs.existsSync(`${root}/${at}.ran`));
+    }));
+}
 
 test("a cancel kills rg", () =>
   withRg({ search: 'echo $$ > "$0.part"; mv "$0.part" "$0.pid"; exec sleep 600' }, async (root, env) => {

@@ -22,6 +22,8 @@ export { FolderTree } from "../../src/answer/folder_tree.ts";
 export { GitTree } from "../../src/fs/git/tree.ts";
 export { tunedGithubSource } from "../../src/fs/github/github.ts";
 export { Packs } from "../../src/fs/git/packs.ts";
+export { CARRIED } from "../../src/platform/assets.ts";
+export { VERSIONS } from "../../src/platform/dependencies.ts";
 export { digestOf } from "../../src/platform/hash.ts";
 export { filterOf, passes, queryOf } from "../../src/search/index/grams.ts";
 export { Slabs } from "../../src/search/index/slabs.ts";
