@@ -1,6 +1,6 @@
 // Installs dowse in each way outside the checkout, and searches with threads and symbols through each:
 //   deno run -A scripts/check_packages.ts [PART OF A CHECK'S NAME…]
-// It needs Linux, Node, npm, git, Chromium and dist/dowse.
+// It needs Linux on x64, Node, npm, git, dist/dowse, and the Debian packages that .ci/run installs.
 import fs from "node:fs";
 import path from "node:path";
 import process from "node:process";
@@ -8,7 +8,7 @@ import { BUNDLERS, checkBundle, type Installed } from "./packages/bundles.ts";
 import { checkClient, checkCommand, checkWorkerReads, clientOf } from "./packages/client.ts";
 import { installNpmLayer, JSR_NAME, publishToJsr } from "./packages/jsr.ts";
 import { checkDaemon, checkInstall, installGitUrl, installTarball } from "./packages/npm.ts";
-import { folderWith, SCRATCH } from "./packages/scratch.ts";
+import { folderWith, output, SCRATCH } from "./packages/scratch.ts";
 import { checkChromium, checkWorkerd } from "./packages/web.ts";
 import { bun, DENO } from "./programs.ts";
 
@@ -19,11 +19,11 @@ const SOURCES: Record<string, () => Promise<Installed>> = {
   JSR: async () => ({ cwd: await installNpmLayer(), name: JSR_NAME, cli: `node_modules/${JSR_NAME}/cli.js` }),
 };
 
-async function checkExecutable(file: string): Promise<void> {
+async function checkExecutable(file: string, emulator: string[] = []): Promise<void> {
   const alone = path.join(folderWith(`alone-${path.basename(file)}`), "dowse");
   fs.copyFileSync(file, alone);
-  await checkCommand(path.dirname(alone), [alone]);
-  await checkWorkerReads([alone]);
+  await checkCommand(path.dirname(alone), [...emulator, alone]);
+  await checkWorkerReads([...emulator, alone]);
 }
 
 const CHECKS: Record<string, Check> = {
@@ -57,6 +57,10 @@ const CHECKS: Record<string, Check> = {
   "Chromium, from JSR": async () => checkChromium(await SOURCES.JSR(), ["--external:fs/promises", "--external:module"]),
   "workerd": async () => checkWorkerd(await SOURCES.npm()),
   "the executable alone": () => checkExecutable("dist/dowse"),
+  async "an executable that is built for another machine, under qemu"() {
+    await output(".", [...DENO, "task", "release", "linux-arm64"]);
+    await checkExecutable("dist/release/dowse-linux-arm64", ["qemu-aarch64", "-L", "/usr/aarch64-linux-gnu"]);
+  },
 };
 
 const wanted = process.argv.slice(2);

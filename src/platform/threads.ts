@@ -1,5 +1,5 @@
 // One way to start a thread and talk to it, over web workers and `node:worker_threads`.
-import { causeOf } from "../util/errors.ts";
+import { messageOf } from "../util/errors.ts";
 import { builtin, RUNTIME } from "./runtime.ts";
 
 export interface Thread {
@@ -49,7 +49,7 @@ export function startThread(url: URL, { onMessage, onLost }: ThreadEvents): Thre
     };
   }
   const worker = new (builtin("node:worker_threads").Worker)(url);
-  worker.on("message", onMessage).on("error", (error) => onLost(causeOf(error))).on("exit", () => onLost("it ended"));
+  worker.on("message", onMessage).on("error", (error) => onLost(messageOf(error))).on("exit", () => onLost("it ended"));
   const loaded = new Promise((resolve) => worker.once("message", resolve).once("exit", resolve));
   return {
     post: (message) => worker.postMessage(message),

@@ -160,3 +160,9 @@ test("an unreadable file or folder is a notice", () =>
     assertAnswer(answers[0], { paths: ["b"], complete: false, has: ["permission denied: a, d/"] });
     assertAnswer(answers[1], { code: "ESOURCE", has: ["permission denied"] });
   }));
+
+test("the command has its threads and its grammars", () =>
+  withTree({}, (root) => {
+    const [{ threads, missing }] = ask(root, [{ tool: "status" }], ["--threads=2"]).answers;
+    assert.deepEqual([threads, missing], [2, undefined]);
+  }));

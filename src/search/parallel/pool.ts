@@ -4,7 +4,7 @@ import { workerUrl } from "../../platform/assets.ts";
 import { turnEventLoop } from "../../platform/event_loop.ts";
 import { startThread, type Thread } from "../../platform/threads.ts";
 import type { Deadline } from "../../util/deadline.ts";
-import { causeOf } from "../../util/errors.ts";
+import { messageOf } from "../../util/errors.ts";
 import type { FromWorker, ParseReply, TaskReply, ToWorker } from "./messages.ts";
 
 /** How long a thread may idle where it cannot be told to let the process end. */
@@ -123,7 +123,7 @@ export class Pool {
     try {
       thread = startThread(this.#url ?? workerUrl(), { onMessage: (data) => onMessage(data as FromWorker), onLost });
     } catch (error) {
-      return onLost(causeOf(error));
+      return onLost(messageOf(error));
     }
     const started = thread;
     const close = async (): Promise<unknown> => {
