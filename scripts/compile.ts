@@ -50,7 +50,9 @@ async function compileWithBun(output: string, target = OWN_TARGET): Promise<void
   // It runs in other people's repositories, whose .env and bunfig.toml are none of its business.
   const isolation = ["--no-compile-autoload-dotenv", "--no-compile-autoload-bunfig"];
   const how = isAheadOfTime ? "--aot" : `--target=bun-${target}`;
-  run([...bun(), "build", "--compile", how, ...isolation, "--outfile", output, ENTRY, `${WORKER}.ts`]);
+  // Bun would take the whole package along, with the grammars that dowse does not use.
+  const unused = "--external=@vscode/tree-sitter-wasm/package.json";
+  run([...bun(), "build", "--compile", how, ...isolation, unused, "--outfile", output, ENTRY, `${WORKER}.ts`]);
 }
 
 async function release(targets: string[]): Promise<void> {
