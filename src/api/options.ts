@@ -35,7 +35,7 @@ export interface Options {
   approve?: (path: string) => boolean | Promise<boolean>;
   /** What to search in place of the disk. */
   source?: Source;
-  /** Room for an answer's rows, in UTF-8 bytes. 30000 by default, or with `lean` 10000 but for `read`; 0 lifts it. */
+  /** The most UTF-8 bytes of an answer's rows; 0 means all. 30000 by default; with `lean` 10000, but for `read`. */
   maxBytes?: number;
   /** A ceiling on a request's `limit`, 0 included. */
   maxResults?: number;

@@ -93,7 +93,7 @@ export const OTHER_TOOLS: OtherName[] = [
   sameAs("code_search", "list_code_usages search_workspace_symbols"),
   sameAs(
     "edit",
-    "edit_file multi_edit replace search_replace str_replace replace_in_file replace_string_in_file apply_patch patch",
+    "edit_file multi_edit search_replace str_replace replace_in_file replace_string_in_file apply_patch patch",
   ),
   sameAs("rollback", "undo undo_edit revert"),
 ];
@@ -103,7 +103,7 @@ export const OTHER_COMMANDS: OtherName[] = [
   sameAs("mcp", "serve server"),
   lacking("help", "the nearest is --help"),
   lacking("version", "the nearest is --version"),
-  lacking("read code_search edit rollback status", "that tool takes a JSON request on stdin, as --help shows"),
+  lacking("read code_search edit replace rollback status", "that tool takes a JSON request on stdin, as --help shows"),
   ...OTHER_TOOLS,
 ];
 

@@ -46,7 +46,7 @@ export interface Workspace extends AsyncDisposable {
   replace(request: ReplaceRequest, options?: CallOptions): Promise<ReplaceAnswer>;
   /** Undoes the last edit: of one file, or with no `path` all of it. It needs the option `write`. */
   rollback(request?: Partial<RollbackRequest>, options?: CallOptions): Promise<EditAnswer>;
-  /** Tells the version, the root and the state of the index. */
+  /** Tells the version, the root, the state of the index, and whether threads and grammars load. */
   status(request?: Record<string, never>, options?: CallOptions): Promise<StatusAnswer>;
   /** Gives each match as it is found. */
   grepStream(request: GrepRequest, options?: CallOptions): AsyncIterable<MatchEvent | FileEvent | DoneEvent>;

@@ -1,6 +1,6 @@
 import { variables } from "../platform/environment.ts";
 import { badInput } from "../util/errors.ts";
-import { DEFAULT_IGNORE_FILES, DEFAULT_PRUNE, type Options } from "../api/options.ts";
+import { DEFAULT_IGNORE_FILES, DEFAULT_PRUNE, type Options, type Setup, setUp } from "../api/options.ts";
 import { type Flag, wholeNumber } from "./flags.ts";
 
 export interface HostArgs {
@@ -49,7 +49,7 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     help: "Read a repository on GitHub. It uses GITHUB_TOKEN and GITHUB_API_URL.",
     set: (args, value) => args.github = value,
   },
-  numeric("--max-bytes", "maxBytes", "Room for an answer's rows. Default 30000, or 10000 with --lean; 0 lifts it."),
+  numeric("--max-bytes", "maxBytes", "Room for an answer's rows. Default 30000, or 10000 with --lean; 0 means all."),
   numeric("--max-results", "maxResults", "A ceiling on a request's limit."),
   numeric("--max-timeout-ms", "maxTimeoutMs", "A ceiling on a request's timeout_ms."),
   {
@@ -131,12 +131,14 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   { names: "-V --version", help: "Show the version.", set: (args) => args.asks = "version" },
 ];
 
-export function wantsDaemon({ daemon }: HostArgs): boolean {
-  return daemon ?? variables().DOWSE_DAEMON === "1";
+/** The flags win over `defaults`. */
+export async function setupOf(host: HostArgs, defaults: Options): Promise<Setup> {
+  const usesDaemon = host.daemon ?? variables().DOWSE_DAEMON === "1";
+  return { ...setUp({ ...defaults, ...await optionsOf(host) }), usesDaemon };
 }
 
 /** The options, with the source that the flags name. */
-export async function optionsOf({ options, rev, github }: HostArgs): Promise<Options> {
+async function optionsOf({ options, rev, github }: HostArgs): Promise<Options> {
   if (github !== undefined) {
     const [repository, ...revision] = github.split("@");
     if (revision.length > 0 && rev !== undefined) throw badInput("give the revision in --github or in --rev, not both");

@@ -5,7 +5,7 @@
 // flags.ts and host_flags.ts, call a `Session` of api/, and write through output.ts. interruption.ts hears signals.
 import { badInput } from "../util/errors.ts";
 import { errorAnswer, Session } from "../api/session.ts";
-import { AS_DAEMON, setUp } from "../api/options.ts";
+import { AS_DAEMON } from "../api/options.ts";
 import { OTHER_COMMANDS, OTHER_OPTIONS } from "../api/other_names.ts";
 import { startedName } from "../platform/own_program.ts";
 import { isTerminal, standardInput } from "../platform/stdio.ts";
@@ -13,7 +13,7 @@ import { excerpt } from "../util/strings.ts";
 import { suggestionFor } from "../util/suggestions.ts";
 import { VERSION } from "../util/version.ts";
 import { type Flag, helpOf, namingFlag, parseFlags } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs, optionsOf, wantsDaemon } from "./host_flags.ts";
+import { HOST_FLAGS, type HostArgs, setupOf } from "./host_flags.ts";
 import { interruption } from "./interruption.ts";
 import { EXIT_CODES, serveJson } from "./json.ts";
 import { print, printJson, ReaderGone, warn } from "./output.ts";
@@ -62,7 +62,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   },
   daemon: {
     usage: "daemon status|stop",
-    help: "Ask after the process that --daemon starts, or end it.",
+    help: "Check on the process that --daemon starts, or end it.",
     run: async (args, host) => (await import("./daemon.ts")).runDaemonCommand(args, host),
   },
   assets: {
@@ -85,7 +85,7 @@ const FLAGS: Flag<MainArgs>[] = [
   ...HOST_FLAGS,
   {
     names: "--compat",
-    help: "Make rg or grep behave as its namesake does. So does starting dowse under that name.",
+    help: "Make rg behave as ripgrep does, and grep as GNU grep. So does starting dowse under that name.",
     set: (args) => args.compat = true,
   },
 ];
@@ -121,8 +121,7 @@ async function dispatch(argv: string[]): Promise<number> {
   if (args.compat && name !== "rg" && name !== "grep") throw badInput("--compat is only for rg and grep");
   if (name === undefined) {
     const signal = interruption();
-    const setup = setUp({ ...await optionsOf(args), signal });
-    return serveJson(new Session({ ...setup, usesDaemon: wantsDaemon(args) }), standardInput(), signal);
+    return serveJson(new Session(await setupOf(args, { signal })), standardInput(), signal);
   }
   if (!Object.hasOwn(SUBCOMMANDS, name)) {
     const names = Object.keys(SUBCOMMANDS);

@@ -3,7 +3,7 @@ import { ProtocolError, ProtocolErrorCode, Server, type Tool as Listed } from "@
 import { serveStdio, StdioServerTransport } from "@modelcontextprotocol/server/stdio";
 import { badInput } from "../util/errors.ts";
 import { Session, toolNamed } from "../api/session.ts";
-import { isTooWide, setUp } from "../api/options.ts";
+import { isTooWide } from "../api/options.ts";
 import { excerpt } from "../util/strings.ts";
 import { suggestionFor } from "../util/suggestions.ts";
 import { OTHER_OPTIONS, OTHER_TOOLS } from "../api/other_names.ts";
@@ -12,7 +12,7 @@ import { sentencesOf, undescribed } from "../api/schemas.ts";
 import { nodeStreams } from "../platform/stdio.ts";
 import { VERSION } from "../util/version.ts";
 import { helpOf, parseFlags } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs, optionsOf } from "./host_flags.ts";
+import { HOST_FLAGS, type HostArgs, setupOf } from "./host_flags.ts";
 import { interruption } from "./interruption.ts";
 import { print, warn, writeBytes } from "./output.ts";
 
@@ -66,7 +66,7 @@ export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<numb
     return 0;
   }
   const signal = interruption();
-  const setup = setUp({ lenient: true, index: true, ...await optionsOf(hostArgs), signal });
+  const setup = await setupOf(hostArgs, { lenient: true, index: true, signal });
   const { root, onDisk } = setup.policy;
   // Many hosts start their servers there, whatever project is open.
   const refusal = onDisk && setup.options.root === undefined && isTooWide(root)

@@ -2,11 +2,10 @@
 import * as v from "valibot";
 import { badInput } from "../util/errors.ts";
 import { Session, toolNamed } from "../api/session.ts";
-import { setUp } from "../api/options.ts";
 import { OTHER_FIELDS, OTHER_OPTIONS, OTHER_TOOL_FLAGS } from "../api/other_names.ts";
 import { excerpt, withArticle } from "../util/strings.ts";
 import { type Flag, helpOf, namingFlag, parseFlags, wholeNumber } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs, optionsOf, wantsDaemon } from "./host_flags.ts";
+import { HOST_FLAGS, type HostArgs, setupOf } from "./host_flags.ts";
 import { interruption } from "./interruption.ts";
 import { EXIT_CODES } from "./json.ts";
 import { print } from "./output.ts";
@@ -57,10 +56,7 @@ export async function runTool(name: string, places: string[], args: string[], ho
   }
   const missing = places.find((field) => !v.is(tool.shape.entries[field], request[field]));
   if (missing) throw badInput(`${withArticle(missing)} is needed: ${usage}`);
-  const setup = {
-    ...setUp({ ...await optionsOf(hostArgs), signal: interruption() }),
-    usesDaemon: wantsDaemon(hostArgs),
-  };
+  const setup = await setupOf(hostArgs, { signal: interruption() });
   const session = new Session({ ...setup, settings: { ...setup.settings, speaksOfFlags: true } });
   const { text, status } = await session.run(tool, request).catch((error) => {
     throw namingFlag(error, own.filter(({ field }) => !places.includes(field ?? "")));

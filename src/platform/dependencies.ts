@@ -2,7 +2,7 @@
 // copies, and its build puts an empty module in the place of this one.
 import type * as TreeSitter from "web-tree-sitter";
 
-/** `deno publish` spells versions out in imports, but not in what is only resolved. */
+/** `deno publish` writes versions into imports, but not in what is only resolved. */
 export const VERSIONS = { "web-tree-sitter": "0.27.2", "@vscode/tree-sitter-wasm": "0.3.1" };
 
 export interface Dependencies {

@@ -17,7 +17,7 @@ export interface Scope {
   no_ignore?: boolean;
   /** Follows the links that stay inside the workspace. Each file is reached once, under its own name if it can be. */
   follow?: boolean;
-  /** Stops after this long and answers with what it has. 30000 by default; 0 lifts it. */
+  /** Stops after this long and answers with what it has. 30000 by default; 0 means no limit. */
   timeout_ms?: number;
 }
 

@@ -50,7 +50,7 @@ export interface GrepRequest extends Scope {
   before?: number;
   /** Lines to show after a match, in place of `context`. */
   after?: number;
-  /** The most matches to show, or files in the other modes. 200 by default; 0 lifts it. */
+  /** The most matches to show, or files in the other modes. 200 by default; 0 means no limit. */
   limit?: number;
   /** Results to pass over first. */
   offset?: number;

@@ -21,7 +21,7 @@ export interface WalkRequest extends Scope {
   pattern?: string | string[];
   /** Leaves out the files and folders that match. */
   exclude?: string | string[];
-  /** The most files to give; 0 lifts it. For `glob` it is 200 by default. */
+  /** The most files to give; 0 means no limit. For `glob` it is 200 by default. */
   limit?: number;
   /** Files to pass over first. */
   offset?: number;

@@ -32,7 +32,7 @@ export interface TreeRequest extends Scope {
   include_files?: boolean;
   /** Shows only the files that match this glob. */
   pattern?: string | string[];
-  /** The most entries to show. 500 by default; 0 lifts it. */
+  /** The most entries to show. 500 by default; 0 means no limit. */
   limit?: number;
 }
 

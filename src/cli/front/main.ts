@@ -5,12 +5,11 @@
 // results.ts keeps to the head limit, counts in stats.ts, and hands entries to a printer.ts: json_printer.ts, or
 // text_printer.ts with its layout.ts, output_rows.ts and long_lines.ts. Both write through color_writer.ts (colors.ts).
 import { LineSearch, typeListOf } from "../../api/lines/line_search.ts";
-import { setUp } from "../../api/options.ts";
 import { Session } from "../../api/session.ts";
 import type { HintWording } from "../../search/search.ts";
 import { excerpt } from "../../util/strings.ts";
 import { VERSION } from "../../util/version.ts";
-import { type HostArgs, optionsOf, wantsDaemon } from "../host_flags.ts";
+import { type HostArgs, setupOf } from "../host_flags.ts";
 import { print, warn } from "../output.ts";
 import { ColorWriter } from "./color_writer.ts";
 import type { Command } from "./command.ts";
@@ -54,9 +53,7 @@ export async function runFrontEnd(dialect: Command["dialect"], args: string[], h
   if (text !== undefined) return print(text).then(() => 0);
   const writer = new ColorWriter(command);
   const countsOmitted = command.compat && command.maxColumns > 0 && knowsMatches(command, writer);
-  const options = await optionsOf(host);
-  const setup = setUp(options.root === undefined ? { ...options, approve: () => true } : options);
-  const session = new Session({ ...setup, usesDaemon: wantsDaemon(host) });
+  const session = new Session(await setupOf(host, host.options.root === undefined ? { approve: () => true } : {}));
   return session.use(async (context) => {
     const search = await LineSearch.of(command, { paths, locatesAll: writer.hasColors || countsOmitted }, context);
     if (search.selectsNothing) return 1;

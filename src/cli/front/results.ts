@@ -92,7 +92,7 @@ export class Results {
     if (withheld > 0) {
       const amount = `${this.isDone ? "at least " : ""}${counted(withheld, unit)}`;
       this.notes.push(
-        `${amount} withheld after the first ${this.#limit}: narrow the search, or lift --head-limit with 0`,
+        `${amount} withheld after the first ${this.#limit}: narrow the search, or give --head-limit 0`,
       );
     }
     const { oversized, filesSearched } = this.#search.coverage;

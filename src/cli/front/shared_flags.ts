@@ -50,7 +50,7 @@ export const SHARED_FLAGS: Flag<Command>[] = [
 
 /** Those that GNU grep lacks. */
 export const OWN_FLAGS: Flag<Command>[] = [
-  sets("--compat", {}, "Behave as the namesake does: its files and defaults, with no symbols, caps or hints."),
+  sets("--compat", {}, "Use the files and defaults of ripgrep or GNU grep, with no symbols, caps or hints."),
   sets("--column", { columns: true }, "Print columns, in bytes."),
   sets("--hidden", { hidden: true }, "Search hidden files too."),
   sets("--no-ignore", NO_IGNORE, "Search ignored and pruned files too."),

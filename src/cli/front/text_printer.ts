@@ -68,7 +68,9 @@ export class TextPrinter implements Printer {
     if (hasStats(command)) this.#writer.write(total.toText());
     const lines = counted(this.#clipped, "line");
     return [
-      ...this.#clipped > 0 ? [`${lines} clipped to ${command.maxColumns} bytes: lift -M (--max-columns) with 0`] : [],
+      ...this.#clipped > 0
+        ? [`${lines} clipped to ${command.maxColumns} bytes: -M (--max-columns) 0 shows them whole`]
+        : [],
       ...[...this.#notUtf8].map((path) => `${excerpt(decodeUtf8(fromByteString(path)), 300)}: binary file matches`),
     ];
   }
