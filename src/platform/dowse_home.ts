@@ -1,7 +1,7 @@
 // Where dowse's own files lie: the code of its threads, and its grammars.
 //
 // This module tells by its own address. While that ends in its own name, it lies in the package, and the rest lies
-// around it. Otherwise it is part of a bundle, whose neighbours are not ours, but for the copy that `dowse assets` makes.
+// around it. Otherwise it is part of a bundle, and the only files nearby that are ours are those of `dowse assets`.
 import { DowseError } from "../util/errors.ts";
 import { VERSION } from "../util/version.ts";
 import { nativeReads } from "./files.ts";
