@@ -1,14 +1,21 @@
 // The account of what a search could not reach or read. Notices and hints are drawn from it.
 import type { StopReason } from "../util/deadline.ts";
 import { NameList } from "../util/strings.ts";
-import { type Account, groupOf } from "../walk/omission.ts";
-import type { TaskQuota } from "./job.ts";
+import type { Account, Cause } from "../walk/omission.ts";
 import type { NamedBinary, Omitted, Report } from "./report.ts";
 
-/** How many omissions of each group are reported. Hints look into all but the last, which they only name. */
-export const OMISSIONS_WANTED = 2501;
+/**
+ * How many omissions are reported for each cause, so that those of one cannot crowd out those of another. Hints look
+ * into all but the last, which they only name.
+ */
+export const MAX_REPORTED_OMISSIONS = 2501;
 const MAX_CAUSES = 3;
 const MAX_PARTIAL_FILES = 3;
+
+/** Gives the cause's new count. */
+export function countOmissions(account: Account, cause: Cause, count = 1): number {
+  return account[cause] = (account[cause] ?? 0) + count;
+}
 
 export class Coverage {
   /** Why the walk did not finish. */
@@ -20,7 +27,7 @@ export class Coverage {
   hasRedactedFiles = false;
   /** How many entries were left out for each cause. */
   readonly account: Account = {};
-  /** The first of those entries; and of each group that has too many, the one that there was no room for. */
+  /** The first of those entries; and of each cause that has too many, the one that there was no room for. */
   readonly omissions: Omitted[] = [];
   readonly firstUnlisted: Omitted[] = [];
   /** By cause. */
@@ -30,12 +37,8 @@ export class Coverage {
   readonly partial: string[] = [];
   readonly morePartial: NameList = new NameList();
   readonly namedBinaries: NamedBinary[] = [];
-  readonly #room = { surprising: OMISSIONS_WANTED, others: OMISSIONS_WANTED };
-
-  /** How many more omissions hints could use. */
-  get omissionsWanted(): TaskQuota["omissions"] {
-    return { ...this.#room };
-  }
+  /** How many omissions have been reported for each cause. */
+  readonly reportedOmissions: Account = {};
 
   /** Whether all that is in scope has been searched, so far. */
   get isWhole(): boolean {
@@ -74,8 +77,9 @@ export class Coverage {
   }
 
   #noteOmitted(report: Omitted): void {
-    const left = --this.#room[groupOf(report.why.cause)];
-    if (left >= 0) (left > 0 ? this.omissions : this.firstUnlisted).push(report);
+    const count = countOmissions(this.reportedOmissions, report.why.cause);
+    if (count < MAX_REPORTED_OMISSIONS) this.omissions.push(report);
+    else if (count === MAX_REPORTED_OMISSIONS) this.firstUnlisted.push(report);
   }
 
   #noteSkipped(path: string, ownCause: string): void {

@@ -5,6 +5,7 @@ import type { Term } from "../rank/term_counter.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
 import type { ScanPlan } from "../scan/plan.ts";
 import type { ScanTuning } from "../scan/scanner.ts";
+import type { Account } from "../walk/omission.ts";
 import type { WalkPlan } from "../walk/plan.ts";
 import type { WalkRange } from "../walk/walker.ts";
 import type { ItemRange } from "./items.ts";
@@ -97,11 +98,9 @@ export const NO_BOUNDS: Quota = {
   keepBytes: 0,
 };
 
-export const NO_OMISSIONS: TaskQuota["omissions"] = { surprising: 0, others: 0 };
-
 export interface TaskQuota extends Quota {
-  /** How many more entries that are left out are to be reported. */
-  omissions: { surprising: number; others: number };
+  /** How many omissions have been reported so far. Without it, none are wanted. */
+  reportedOmissions?: Account;
 }
 
 /** A job has ranges of one kind only. */

@@ -7,8 +7,8 @@ import type { Steps } from "../util/steps.ts";
 import { type FoundFile, stepsOf } from "../walk/walker.ts";
 import type { CandidateFilter } from "./filter/filter.ts";
 import type { Tally } from "./items.ts";
-import { type Job, NO_BOUNDS, type TaskQuota } from "./job.ts";
-import { type Batches, type Resources, runJob } from "./parallel/run.ts";
+import type { Job } from "./job.ts";
+import { type Batches, type Resources, runListing } from "./parallel/run.ts";
 import type { Report } from "./report.ts";
 import { TaskRunner } from "./task.ts";
 
@@ -39,12 +39,10 @@ async function* groupsOf(
   resources: Resources,
   maxBytes?: number,
 ): AsyncGenerator<ListingEntry[] | "stopped", void> {
-  const listing = { walk: job.walk, tuning: job.tuning, index: job.index, details: { realPaths: true } };
-  const quota = (): TaskQuota => ({ ...NO_BOUNDS, omissions: resources.quota().omissions });
   const group: ListingEntry[] = [];
   let room = maxBytes === undefined ? Infinity : Math.min(FIRST_GROUP_BYTES, maxBytes);
   let bytes = 0;
-  for await (const batch of runJob(listing, { ...resources, quota })) {
+  for await (const batch of runListing(job, resources)) {
     if (batch === "stopped") {
       yield batch;
       return;

@@ -4,8 +4,8 @@ import { splitPath } from "../fs/path.ts";
 import type { Steps } from "../util/steps.ts";
 import { comparePaths } from "../util/strings.ts";
 import type { Files, Item } from "./items.ts";
-import { type Job, NO_BOUNDS, type TaskQuota } from "./job.ts";
-import { type Resources, runJob } from "./parallel/run.ts";
+import type { Job } from "./job.ts";
+import { type Resources, runListing } from "./parallel/run.ts";
 
 export interface FileOrder {
   by: "path" | "modified" | "accessed" | "created";
@@ -16,14 +16,9 @@ const ONE_FILE = { kind: "files", isWholePath: true } as const;
 const FILES_PER_PAUSE = 256;
 
 /** What a walk meets, as an index would give it, or what `known` leads to. Nothing if the request stops first. */
-export async function walkedItems(
-  { walk, tuning }: Job,
-  resources: Resources,
-  known?: Item[],
-): Promise<Item[] | undefined> {
-  const quota = (): TaskQuota => ({ ...NO_BOUNDS, omissions: resources.quota().omissions });
+export async function walkedItems(job: Job, resources: Resources, known?: Item[]): Promise<Item[] | undefined> {
   const items: Item[] = [];
-  for await (const batch of runJob({ walk, tuning, details: { realPaths: true } }, { ...resources, quota }, known)) {
+  for await (const batch of runListing(job, resources, known)) {
     if (batch === "stopped") return undefined;
     for (const report of batch.reports) {
       const [folder, name] = report.kind === "listed" ? splitPath(report.real ?? "") : [];

@@ -18,7 +18,7 @@ import type { Outcome } from "./hints/hints.ts";
 import type { HintWording } from "./hints/wording.ts";
 import type { Criteria, FileIndex } from "./index/criteria.ts";
 import type { Item } from "./items.ts";
-import { type Job, NO_BOUNDS, NO_OMISSIONS, type Quota, type TaskQuota, type Tuning } from "./job.ts";
+import { type Job, NO_BOUNDS, type Quota, type TaskQuota, type Tuning } from "./job.ts";
 import type { FileOrder } from "./ordered.ts";
 import type { Pool } from "./parallel/pool.ts";
 import { type Batches, runJob } from "./parallel/run.ts";
@@ -77,7 +77,7 @@ export class Search {
     const job = await this.#jobOf(plan);
     const taskQuota = (): TaskQuota => ({
       ...quota(),
-      omissions: plan.hints ? this.coverage.omissionsWanted : NO_OMISSIONS,
+      reportedOmissions: plan.hints ? this.coverage.reportedOmissions : undefined,
     });
     for await (const batch of await this.#start(job, plan, taskQuota)) {
       if (batch === "stopped") this.coverage.stopped = this.#environment.deadline.reason;

@@ -5,24 +5,17 @@ import { threadDisk } from "../fs/thread_disk.ts";
 import { redactorFor } from "../redact/lookup.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { type Steps, wait } from "../util/steps.ts";
-import { addTo, groupOf, type Omission } from "../walk/omission.ts";
+import { addTo, type Omission } from "../walk/omission.ts";
 import type { Place } from "../walk/plan.ts";
 import { type FoundFile, stepsOf, type Visit, type Visitor, Walker, type WalkRange } from "../walk/walker.ts";
 import { BatchBuilder } from "./batch_builder.ts";
+import { countOmissions, MAX_REPORTED_OMISSIONS } from "./coverage.ts";
 import { FileSearcher } from "./file_searcher.ts";
 import type { CandidateFilter } from "./filter/filter.ts";
 import { FilterBuilder } from "./index/builder.ts";
 import { stampFilter } from "./index/stamp_filter.ts";
 import { type ItemFile, type Tally, visitItems } from "./items.ts";
-import {
-  type Job,
-  NO_BOUNDS,
-  NO_OMISSIONS,
-  type Task,
-  type TaskQuota,
-  type TaskResult,
-  type WorkRange,
-} from "./job.ts";
+import { type Job, NO_BOUNDS, type Task, type TaskQuota, type TaskResult, type WorkRange } from "./job.ts";
 import type { Batch, Listed, Report } from "./report.ts";
 
 /** Ruling a file out is so quick that reading the clock after each would show. */
@@ -37,7 +30,7 @@ export class TaskRunner implements Visitor {
   readonly #batch = new BatchBuilder();
   readonly #searcher: FileSearcher | undefined;
   #walker: Walker | undefined;
-  #quota: TaskQuota = { ...NO_BOUNDS, omissions: NO_OMISSIONS };
+  #quota: TaskQuota = { ...NO_BOUNDS, reportedOmissions: undefined };
   #endMs = 0;
   #entriesLeft = 0;
   #ruledOutInRow = 0;
@@ -74,7 +67,7 @@ export class TaskRunner implements Visitor {
 
   /** Readies it for files that the caller visits itself. */
   begin(quota: TaskQuota, streams: boolean): void {
-    this.#quota = { ...quota, omissions: { ...quota.omissions } };
+    this.#quota = { ...quota, reportedOmissions: quota.reportedOmissions && { ...quota.reportedOmissions } };
     this.#searcher?.begin(this.#quota, streams);
     this.#endMs = performance.now() + this.#job.tuning.taskMs;
     this.#entriesLeft = this.#job.tuning.taskEntries;
@@ -124,14 +117,12 @@ export class TaskRunner implements Visitor {
   }
 
   omitted({ shown, real }: Place, why: Omission, entry: Entry): void {
-    const { account } = this.#batch;
-    account[why.cause] = (account[why.cause] ?? 0) + 1;
+    countOmissions(this.#batch.account, why.cause);
     if (why.cause !== "filtered") this.passOn({ kind: "omitted", path: shown, real, why, entry });
   }
 
   filtered(count: number): void {
-    const { account } = this.#batch;
-    account.filtered = (account.filtered ?? 0) + count;
+    countOmissions(this.#batch.account, "filtered", count);
   }
 
   unreadable(shown: string, cause: string): void {
@@ -145,10 +136,8 @@ export class TaskRunner implements Visitor {
       return;
     }
     if (report.kind === "omitted") {
-      const { omissions } = this.#quota;
-      const group = groupOf(report.why.cause);
-      if (omissions[group] <= 0) return;
-      omissions[group]--;
+      const { reportedOmissions } = this.#quota;
+      if (!reportedOmissions || countOmissions(reportedOmissions, report.why.cause) > MAX_REPORTED_OMISSIONS) return;
     }
     this.#batch.add(report);
   }

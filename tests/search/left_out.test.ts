@@ -122,6 +122,17 @@ test("the walker tells of each entry of a folder that it enters exactly once", (
   );
 });
 
+test("thousands of links that need no word do not crowd a hidden file out of the hints", async () => {
+  for (const link of ["nowhere", "../plain", "/"]) {
+    const links = Object.fromEntries(Array.from({ length: 2600 }, (_, at) => [`a/${at}`, { link }]));
+    await withTree({ ...links, plain: "other\n", "z/.env": "hit other\n" }, async (root) => {
+      for (const pattern of ["hit", "other"]) {
+        assertAnswer(await grep({ pattern, follow: true }, { root }), { has: ["(z/.env), skipped as hidden"] });
+      }
+    });
+  }
+});
+
 const git = (root, line) =>
   execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...line.split(" ")], {
     cwd: root,

@@ -8,10 +8,10 @@ import { isHeardOf, type Listing, placeOf } from "../../fs/watched_tree.ts";
 import { isInAny } from "../../redact/lookup.ts";
 import type { Steps } from "../../util/steps.ts";
 import { isAscii } from "../../util/strings.ts";
-import { type Account, groupOf, type Omission } from "../../walk/omission.ts";
+import type { Account, Omission } from "../../walk/omission.ts";
 import type { Place, WalkPlan } from "../../walk/plan.ts";
 import { type FoundFile, type Visitor, Walker, wholeWalk } from "../../walk/walker.ts";
-import { OMISSIONS_WANTED } from "../coverage.ts";
+import { countOmissions, MAX_REPORTED_OMISSIONS } from "../coverage.ts";
 import type { Files, Item } from "../items.ts";
 import type { Omitted, Report } from "../report.ts";
 import type { Criteria, Question } from "./criteria.ts";
@@ -50,7 +50,6 @@ export class Catalog implements Visitor {
   /** The links among those parts that are there only for who asks for all links. */
   readonly #unlisted = new Set<Report>();
   readonly #account: Account = {};
-  readonly #room = { surprising: OMISSIONS_WANTED, others: OMISSIONS_WANTED };
 
   private constructor({ dependencies, listings }: RecordingDisk) {
     this.dependencies = dependencies;
@@ -112,8 +111,8 @@ export class Catalog implements Visitor {
   }
 
   omitted({ real, shown }: Place, why: Omission, entry: Entry): void {
-    this.#account[why.cause] = (this.#account[why.cause] ?? 0) + 1;
-    const isListed = why.cause !== "filtered" && this.#room[groupOf(why.cause)]-- > 0;
+    const count = countOmissions(this.#account, why.cause);
+    const isListed = why.cause !== "filtered" && count <= MAX_REPORTED_OMISSIONS;
     if (!isListed && kindOfEntry(entry) !== "link") return;
     const report: Omitted = { kind: "omitted", path: shown, real, why, entry };
     this.size++;
@@ -122,7 +121,7 @@ export class Catalog implements Visitor {
   }
 
   filtered(count: number): void {
-    this.#account.filtered = (this.#account.filtered ?? 0) + count;
+    countOmissions(this.#account, "filtered", count);
   }
 
   unreadable(path: string, cause: string): void {

@@ -15,7 +15,7 @@ import { collectGarbage } from "../../platform/runtime.ts";
 import { Deadline } from "../../util/deadline.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
 import type { Item } from "../items.ts";
-import { type IndexView, NO_BOUNDS, NO_OMISSIONS, type TaskQuota, type Tuning } from "../job.ts";
+import { type IndexView, NO_BOUNDS, type Tuning } from "../job.ts";
 import type { Pool } from "../parallel/pool.ts";
 import { runJob } from "../parallel/run.ts";
 import type { Criteria, FileIndex, Question } from "./criteria.ts";
@@ -200,8 +200,7 @@ export class Indexer implements FileIndex {
   async #build(items: Item[]): Promise<boolean> {
     const { plan, pool, tuning } = this.#settings;
     const deadline = new Deadline([this.#closing.signal], Infinity);
-    const quota = (): TaskQuota => ({ ...NO_BOUNDS, omissions: NO_OMISSIONS });
-    const resources = { fileSystem: disk, pool, deadline, quota };
+    const resources = { fileSystem: disk, pool, deadline, quota: () => NO_BOUNDS };
     let hasLeftFiles = false;
     let collectedAt = this.#store.bytes;
     this.#store.expect(items);

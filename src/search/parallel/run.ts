@@ -8,7 +8,7 @@ import type { FileSystem } from "../../fs/file_system.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import { wholeWalk } from "../../walk/walker.ts";
 import type { Item } from "../items.ts";
-import type { Job, TaskQuota } from "../job.ts";
+import { type Job, NO_BOUNDS, type TaskQuota } from "../job.ts";
 import type { Batch } from "../report.ts";
 import { TaskRunner } from "../task.ts";
 import { WorkerDispatcher } from "./dispatcher.ts";
@@ -63,6 +63,12 @@ export async function* runJob(job: Job, resources: Resources, items?: Item[]): B
     dispatcher?.close();
     runner.release();
   }
+}
+
+/** Only lists a job's files, with their real paths. It goes on whatever the quota, which is one of matches. */
+export function runListing({ walk, tuning }: Job, resources: Resources, items?: Item[]): Batches {
+  const quota = (): TaskQuota => ({ ...NO_BOUNDS, reportedOmissions: resources.quota().reportedOmissions });
+  return runJob({ walk, tuning, details: { realPaths: true } }, { ...resources, quota }, items);
 }
 
 /** Nothing if the calling thread should wait for a worker. */
