@@ -16,6 +16,12 @@ import type { Reading } from "./readers.ts";
 
 const MAX_NAME_CHARS = 500;
 const HOLD_LOCALS: SymbolKind[] = ["function", "method", "property", "variable", "constant", "test"];
+const TO_LAST_NAME = {
+  qualified_identifier: "name",
+  template_type: "name",
+  template_function: "name",
+  template_method: "name",
+};
 
 export interface Source {
   text: string;
@@ -109,15 +115,21 @@ function namingOf(
   const [own] = known ? [known] : (rule.name ?? ["name"]).flatMap(nameIn);
   if (!own) return rule.unnamed ? { names: [rule.unnamed], spelled: [] } : undefined;
   const nodes = [...nameIn(rule.owner), own];
-  const names = nodes.flatMap(({ text }) => namesIn(text));
+  const names = nodes.flatMap(({ type, text }) => type === "string_fragment" ? quotedName(text) : namesIn(text));
   return names.length > 0 ? { names, spelled: nodes.map(spellingOf) } : undefined;
 }
 
-/** Without the parameters that the name of a conversion comes with. */
+/** Without the arguments of a template, or the parameters that the name of a conversion comes with. */
 function spellingOf(name: Node): Extent {
-  const last = innermost(name, { qualified_identifier: "name" });
-  const [parameters] = last?.type === "operator_cast" ? last.descendantsOfType("parameter_list") : [];
-  return { start: extentOf(name).start, end: parameters ? extentOf(parameters).start : extentOf(name).end };
+  const last = innermost(name, TO_LAST_NAME) ?? name;
+  const [parameters] = last.type === "operator_cast" ? last.descendantsOfType("parameter_list") : [];
+  return { start: extentOf(name).start, end: parameters ? extentOf(parameters).start : extentOf(last).end };
+}
+
+/** A name in quotes is one name, whatever it holds. */
+function quotedName(written: string): string[] {
+  const name = written.slice(0, MAX_NAME_CHARS).replace(/\s+/g, " ").trim();
+  return name === "" ? [] : [name];
 }
 
 /** `List<T>::push` gives `List` and `push`. Of words side by side, as after a macro, the last is the name. */

@@ -61,7 +61,7 @@ export class FileSymbols {
 
   /** Where on a line definitions spell their own names. An `impl` block or a test's title only refers to one. */
   namesOn(line: number): Span[] {
-    this.#namesByLine ??= namesByLine(this.definitions);
+    this.#namesByLine ??= namesByLine(this.definitions, this.lines);
     return this.#namesByLine.get(line) ?? [];
   }
 
@@ -124,14 +124,23 @@ export class FileSymbols {
   }
 }
 
-function namesByLine(definitions: Definition[]): Map<number, Span[]> {
+function namesByLine(definitions: Definition[], lines: string[]): Map<number, Span[]> {
   const byLine = new Map<number, Span[]>();
   for (const { spelled, names, kind } of definitions) {
-    const end = spelled.at(-1)?.end;
-    if (!end || kind === "impl" || kind === "test") continue;
-    const places = byLine.get(end.line) ?? [];
-    places.push({ from: end.at - names[names.length - 1].length, to: end.at });
-    byLine.set(end.line, places);
+    const extent = spelled.at(-1);
+    if (!extent || kind === "impl" || kind === "test") continue;
+    const { end } = extent;
+    const own = names[names.length - 1];
+    // A name that was shortened or joined from several lines is not in the text, so all of its spelling counts.
+    const start = lines[end.line - 1]?.endsWith(own, end.at) ? { ...end, at: end.at - own.length } : extent.start;
+    for (let line = start.line; line <= end.line; line++) {
+      const places = byLine.get(line) ?? [];
+      places.push({
+        from: line === start.line ? start.at : 0,
+        to: line === end.line ? end.at : lines[line - 1].length,
+      });
+      byLine.set(line, places);
+    }
   }
   return byLine;
 }

@@ -159,6 +159,7 @@ export const LANGUAGES: Language[] = [
       type_alias_statement: [{ kind: "type", name: ["left"] }],
       assignment: [{ kind: "variable", name: ["left"], needs: ["left", ["identifier"]], outerOnly: true }],
     },
+    toName: { type: 0, generic_type: 0 },
     wrappers: ["decorated_definition"],
     mayBeCut: true,
   },

@@ -6,17 +6,23 @@ import type { Hit } from "../scan/hit.ts";
 import { placesFrom } from "../scan/places.ts";
 import { encodeUtf8 } from "../util/bytes.ts";
 import { partitionPoint } from "../util/sorted.ts";
+import { placeAfter } from "../util/strings.ts";
 import { comparePoints, type Extent, type Point } from "./definition.ts";
 import type { FileSymbols } from "./file_symbols.ts";
 
 export type Role = "definitions" | "calls" | "code" | "comments" | "strings";
 
 /** Each match on a hit's lines. An empty one stands for the character after it. */
-export function matchesIn({ lines }: FileSymbols, { line, end_line = line }: Hit, locator: Locator): Extent[] {
+export function matchesIn({ lines }: FileSymbols, hit: Hit, locator: Locator): Extent[] {
+  const { line, end_line = line, column } = hit;
   const own = lines.slice(line - 1, end_line);
   const bytes = encodeUtf8(own.join("\n") + (locator.isMultiline ? "\n" : ""));
   const extentOf = extentsIn(bytes, line);
-  return Array.from(pairsOf(locator.spans(bytes)), extentOf);
+  const matches = Array.from(pairsOf(locator.spans(bytes)), extentOf);
+  if (matches.length > 0) return matches;
+  // The lines lack what this match needs: a CR, a byte that is not UTF-8, or the file's end. Only its start is known.
+  const start = { line, at: placeAfter(own[0] ?? "", column - 1) };
+  return [{ start, end: { line: end_line, at: (own.at(-1)?.length ?? 0) + 1 } }];
 }
 
 /** Gives the extents of spans of some lines, which must be asked in order. */

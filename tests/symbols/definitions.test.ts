@@ -31,6 +31,9 @@ const CASES: [what: string, path: string, text: string, definitions: string[]][]
   ["Go's subtests go by their titles", "a.go",
     'package p\nfunc TestA(t *T) {\n  t.Run("b", func(t *T) {})\n  r.Run(":80")\n}',
     ["function TestA", "test TestA/b"]],
+  ["the parameters of a Python type alias are no part of its name", "a.py",
+    "type Pair[T] = tuple[T, T]\ntype Plain = int",
+    ["type Pair", "type Plain"]],
   ["only the scripts of Vue are read", "a.vue",
     "<template>function no() {}</template>\n<!-- <script>function no() {}</script> -->\n" +
     '<script setup lang="ts" generic="T extends A<B>">\nfunction yes<T>(a: T) {}\n</script>\n<style>a {}</style>',

@@ -1,5 +1,5 @@
 // Markdown's headings, as CommonMark has them. There is no grammar of it at hand.
-import type { Definition } from "../definition.ts";
+import type { Definition, Point } from "../definition.ts";
 
 const FENCE = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})/;
 const HASHES = /^ {0,3}(#{1,6})(?:[ \t]|$)/;
@@ -14,6 +14,7 @@ interface Heading {
   level: number;
   name: string;
   line: number;
+  nameEnd: Point;
 }
 
 function headingsIn(lines: string[]): Heading[] {
@@ -37,10 +38,12 @@ function headingsIn(lines: string[]): Heading[] {
     else if (/^ {0,3}<!--/.test(text) && !text.includes("-->")) closes = (last) => last.includes("-->");
     else if (hashes) {
       const name = text.slice(hashes[0].length).trim().replace(/(^|\s)#+$/, "").trim();
-      if (name !== "") headings.push({ level: hashes[1].length, name, line: at + 1 });
+      const nameEnd = { line: at + 1, at: text.indexOf(name, hashes[0].length) + name.length };
+      if (name !== "") headings.push({ level: hashes[1].length, name, line: at + 1, nameEnd });
     } else if (underline && paragraph !== undefined) {
       const name = lines.slice(paragraph, at).map((part) => part.trim()).join(" ");
-      headings.push({ level: underline[1] ? 1 : 2, name, line: paragraph + 1 });
+      const nameEnd = { line: at, at: lines[at - 1].trimEnd().length };
+      headings.push({ level: underline[1] ? 1 : 2, name, line: paragraph + 1, nameEnd });
     } else if (text.trim() !== "" && !underline) {
       inOtherBlock ||= NO_PARAGRAPH.test(text);
       paragraph = inOtherBlock ? undefined : paragraph ?? at;
@@ -55,20 +58,18 @@ function headingsIn(lines: string[]): Heading[] {
 /** A heading holds all up to the next one of its level or above. */
 export function sectionsOf(lines: string[]): Definition[] {
   const starts = lines.map((text) => text.slice(0, MAX_READ_CHARS));
-  const endOf = (line: number): Definition["end"] => ({ line, at: lines[line - 1].length });
+  const endOf = (line: number): Point => ({ line, at: lines[line - 1].length });
   const open: { level: number; section: Definition }[] = [];
-  return headingsIn(starts).map(({ level, name, line }) => {
+  return headingsIn(starts).map(({ level, name, line, nameEnd }) => {
     for (let last = open.at(-1); last && last.level >= level; last = open.at(-1)) {
       last.section.end = endOf(line - 1);
       open.pop();
     }
     const start = { line, at: 0 };
-    let lastLine = line;
-    while (!HASHES.test(starts[line - 1]) && !UNDERLINE.test(starts[lastLine])) lastLine++;
     const section: Definition = {
       kind: "heading",
       names: [name],
-      spelled: [{ start, end: endOf(lastLine) }],
+      spelled: [{ start, end: nameEnd }],
       start,
       end: endOf(lines.length),
       parent: open.at(-1)?.section,
