@@ -1,5 +1,5 @@
 // Cuts a line down to what a row shows.
-import { countChars, withoutCr } from "../util/strings.ts";
+import { countChars, isLowSurrogate, withoutCr } from "../util/strings.ts";
 
 export const MAX_ROW_CHARS = 400;
 
@@ -22,7 +22,7 @@ export function clip(line: string, start = 0, end = 0): Clipped {
   const skipped = charsBefore + matchChars <= MAX_ROW_CHARS ? 0 : Math.max(0, charsBefore - lead);
   let from = skipped === 0 ? 0 : start;
   for (let back = skipped === 0 ? 0 : charsBefore - skipped; back > 0; back--) {
-    from -= line.charCodeAt(from - 1) >> 10 === 0x37 ? 2 : 1;
+    from -= isLowSurrogate(line.charCodeAt(from - 1)) ? 2 : 1;
   }
   // Joining characters also makes a string that does not keep the whole line alive, as a slice would.
   const chars = Array.from(line.slice(from, from + 2 * MAX_ROW_CHARS + 2));

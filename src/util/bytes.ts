@@ -77,15 +77,15 @@ export function equalBytes(a: Uint8Array, b: Uint8Array): boolean {
   return true;
 }
 
-async function through(bytes: Uint8Array, codec: CompressionStream | DecompressionStream): Promise<Uint8Array> {
+async function pipedThrough(bytes: Uint8Array, codec: CompressionStream | DecompressionStream): Promise<Uint8Array> {
   const stream = new Blob([bytes as BlobPart]).stream().pipeThrough(codec);
   return new Uint8Array(await new Response(stream).arrayBuffer());
 }
 
 export function gzip(bytes: Uint8Array): Promise<Uint8Array> {
-  return through(bytes, new CompressionStream("gzip"));
+  return pipedThrough(bytes, new CompressionStream("gzip"));
 }
 
 export function gunzip(bytes: Uint8Array): Promise<Uint8Array> {
-  return through(bytes, new DecompressionStream("gzip"));
+  return pipedThrough(bytes, new DecompressionStream("gzip"));
 }

@@ -84,7 +84,7 @@ export class Deadline {
   }
 }
 
-/** The way to hand the steps what they wait for, or its failure, once it has come. */
+/** Once `awaited` has settled, a function that resumes the steps with its value or its error. */
 function resumptionOf<Result>(
   steps: Steps<Result>,
   awaited: Promise<unknown>,

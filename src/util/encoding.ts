@@ -18,9 +18,10 @@ export interface Decoding {
 
 export const BY_DEFAULT: Decoding = { encoding: "utf-8", by: "default" };
 
+/** For a file whose BOM is to be searched as text. */
 export const AS_BYTES: Decoding = { ...BY_DEFAULT, keepsBom: true };
 
-/** That of the files with no BOM, given a request's label. It throws for a label that cannot be decoded. */
+/** How a request's label says to decode the files with no BOM. It throws for a label that cannot be decoded. */
 export function decodingOf(label: string | undefined): Decoding {
   if (label === undefined) return BY_DEFAULT;
   try {
@@ -82,7 +83,7 @@ export interface Content {
   text: string;
   /** Only where the file is UTF-8: what comes before the text, which is its BOM or `""`. */
   lead?: string;
-  /** That of the file, in bytes. */
+  /** The file's size in bytes. */
   size: number;
   decoding: Decoding;
   /** Some U+FFFD is known to stand for bytes that are not of the encoding. */

@@ -63,6 +63,7 @@ export function causeOf(error: unknown): string {
   return code === undefined ? messageOf(error) : CAUSES[code] ?? code;
 }
 
+/** `outcome` says what state the failure has left. */
 export function cannotWrite(shown: string, error: unknown, outcome = "nothing was changed"): DowseError {
   if (error instanceof DowseError) return error;
   return new DowseError("ESOURCE", `${excerpt(shown, 300)} cannot be written: ${causeOf(error)}; ${outcome}`);

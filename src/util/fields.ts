@@ -50,6 +50,7 @@ export function listOf(value: string | string[] | undefined): string[] {
 
 export const ENCODING_FIELD = optional(text(), "E.g. latin1 or shift_jis.");
 
+/** A file's tag, as its anchor gives it. */
 export function tag({ orEmpty = false } = {}): v.GenericSchema<string> {
   const form = orEmpty ? /^(#?[0-9A-Fa-f]{4})?$/ : /^#?[0-9A-Fa-f]{4}$/;
   return v.pipe(text(), v.regex(form, "a tag of four hex digits, as after the # of a header"));

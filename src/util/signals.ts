@@ -8,7 +8,7 @@ interface Relay {
 
 const relays = new WeakMap<AbortSignal, Relay>();
 
-/** Calls back when the signal fires, or at once if it has. Gives the way to stop listening. */
+/** Calls back when the signal fires, or at once if it has. Returns a function that stops listening. */
 export function onAbort(signal: AbortSignal, callback: () => void): () => void {
   if (signal.aborted) {
     callback();

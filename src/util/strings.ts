@@ -2,17 +2,22 @@
 
 const MAX_LISTED_NAMES = 5;
 const SURROGATE = /[\ud800-\udfff]/;
-const WIDE = /[\u0080-\uffff]/;
+const NON_ASCII = /[\u0080-\uffff]/;
 const CONTROL = /[\p{Cc}\u2028\u2029]/gu;
 
 export function isAscii(text: string): boolean {
-  return !WIDE.test(text);
+  return !NON_ASCII.test(text);
+}
+
+/** Whether a UTF-16 code unit is the second half of a character. */
+export function isLowSurrogate(unit: number): boolean {
+  return unit >> 10 === 0x37;
 }
 
 export function countChars(text: string): number {
   if (!SURROGATE.test(text)) return text.length;
   let count = text.length;
-  for (let at = 0; at < text.length; at++) if (text.charCodeAt(at) >> 10 === 0x37) count--;
+  for (let at = 0; at < text.length; at++) if (isLowSurrogate(text.charCodeAt(at))) count--;
   return count;
 }
 
@@ -51,6 +56,7 @@ export function excerpt(text: string, maxChars = 120): string {
   return printable(chars.length > maxChars ? chars.slice(0, maxChars).join("") + "…" : chars.join(""));
 }
 
+/** Such as `a or b or …`. */
 export function listedInWords(texts: string[]): string {
   return texts.slice(0, MAX_LISTED_NAMES).map((text) => excerpt(text, 200)).join(" or ") +
     (texts.length > MAX_LISTED_NAMES ? " or …" : "");
@@ -63,11 +69,12 @@ export function splitLines(text: string): string[] {
   return lines;
 }
 
-/** A lone CR would let a line overwrite its row; its symbol keeps the columns right. */
+/** A lone CR would let a line overwrite its row. `␍` stands in for it, which keeps the columns right. */
 export function withoutCr(text: string): string {
   return text.includes("\r") ? text.replaceAll("\r", "␍") : text;
 }
 
+/** Such as `1 file` or `2 files`. */
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
@@ -91,7 +98,7 @@ export function nearest(word: string, candidates: Iterable<string>, maxEdits = I
   return best;
 }
 
-/** Insertions, deletions, replacements and swaps of neighbours. */
+/** The edit distance, in insertions, deletions, replacements and swaps of neighbours. */
 export function editsBetween(a: string, b: string): number {
   const rows = [Array.from({ length: b.length + 1 }, (_, j) => j)];
   for (let i = 1; i <= a.length; i++) {

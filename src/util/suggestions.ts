@@ -6,7 +6,7 @@ import { nearest } from "./strings.ts";
 
 /** A row of such a table. The first row that holds a name and applies is taken. */
 export interface OtherName {
-  /** Parted by spaces. Case, `_` and `-` do not count, so one row serves a field and its flag. */
+  /** Names, separated by spaces. Case, `_` and `-` do not count, so one row serves a field and its flag. */
   theirs: string;
   /** The row applies only where this name is known. Without it, everywhere. */
   ours?: string;

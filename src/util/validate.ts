@@ -43,16 +43,16 @@ export function validate<Output>(shape: Shape<Output>, input: unknown, what: str
 }
 
 /** What valibot's optional, array, object and picklist schemas hold. */
-interface Nesting {
+interface SchemaNode {
   type: string;
-  wrapped?: Nesting;
-  item?: Nesting;
-  entries?: Record<string, Nesting>;
+  wrapped?: SchemaNode;
+  item?: SchemaNode;
+  entries?: Record<string, SchemaNode>;
   options?: unknown[];
 }
 
 /** Under a strict schema a model sends `null` for each optional field that it does not mean, at any depth. */
-function withoutNulls({ wrapped, item, entries }: Nesting, value: unknown): unknown {
+function withoutNulls({ wrapped, item, entries }: SchemaNode, value: unknown): unknown {
   if (wrapped) return withoutNulls(wrapped, value);
   if (item && Array.isArray(value)) return value.map((each) => withoutNulls(item, each));
   if (!entries || !isRecord(value)) return value;
@@ -66,7 +66,7 @@ function withoutNulls({ wrapped, item, entries }: Nesting, value: unknown): unkn
 }
 
 /** Several are named at once, since a request in another tool's words has more than one, and each try costs a turn. */
-function unknownFields(names: string[], { entries = {} }: Nesting, { fields, listed }: Vocabulary): string {
+function unknownFields(names: string[], { entries = {} }: SchemaNode, { fields, listed }: Vocabulary): string {
   const known = Object.keys(entries);
   const named = names.slice(0, MAX_NAMED_FIELDS);
   const suggestions = named.map((name) => suggestionFor(name, known, fields));
@@ -75,7 +75,7 @@ function unknownFields(names: string[], { entries = {} }: Nesting, { fields, lis
   return faults.join(". Nor ") + (suggestions.includes(undefined) ? list : "");
 }
 
-function schemaAt(schema: Nesting, keys: unknown[]): Nesting {
+function schemaAt(schema: SchemaNode, keys: unknown[]): SchemaNode {
   if (schema.wrapped) return schemaAt(schema.wrapped, keys);
   const inner = keys.length > 0 ? schema.item ?? schema.entries?.[String(keys[0])] : undefined;
   return inner ? schemaAt(inner, keys.slice(1)) : schema;
@@ -88,7 +88,7 @@ export function placeOf(keys: unknown[]): string {
 
 function faultOf(
   issue: v.GenericIssue,
-  { shape, what, words }: { shape: Nesting; what: string; words: Vocabulary },
+  { shape, what, words }: { shape: SchemaNode; what: string; words: Vocabulary },
 ): DowseError {
   const inner = issue.issues?.find(({ path }) => path);
   const keys = [...issue.path ?? [], ...inner?.path ?? []].map(({ key }) => key);
