@@ -30,7 +30,7 @@ export class Substitution {
     const pattern = compilePattern(spec);
     const { groupNames, groupCount } = pattern.traits;
     const binary = { walked: AS_IT_IS, named: AS_IT_IS };
-    this.matchesBytes = pattern.decoding.byteUnits;
+    this.matchesBytes = pattern.unitMode.byteUnits;
     this.#scanner = new Scanner(
       { pattern: spec, lines: "bytes", allMatches: true, binary, before: 0, after: 0 },
       tuning,

@@ -1,13 +1,13 @@
 import type { Program } from "./program.ts";
 import { contains, CR, PAIRED_CR } from "./syntax/char_set.ts";
-import { type Decoding, holds, OTHER, SIDE_COUNT, sideOf } from "./text.ts";
+import { holds, OTHER, SIDE_COUNT, sideOf, type UnitMode } from "./text.ts";
 
 /** The column of a byte that is not a unit by itself. Its cells are never filled, so a tight loop stops there. */
 const DECODE_COLUMN = 0;
 
 /**
- * Groups the symbols that a program cannot tell apart into classes. ASCII is sorted at once and gets the columns of
- * the DFA's table; any other character is sorted when it is first met, so ASCII text costs no Unicode work.
+ * Groups the symbols that a program cannot tell apart into classes. ASCII is classified at once and gets the columns
+ * of the DFA's table. Any other character waits until it is first met, so ASCII text costs no Unicode work.
  */
 export class Alphabet {
   /** For each byte, its class, which is its column. */
@@ -24,16 +24,16 @@ export class Alphabet {
   /** Classes by symbol, in pages of 256 that are made when needed. 0 is not yet classified. */
   readonly #pages: Uint32Array[] = [];
 
-  constructor(program: Program, decoding: Decoding) {
+  constructor(program: Program, unitMode: UnitMode) {
     this.#program = program;
-    this.#byteUnits = decoding.byteUnits;
+    this.#byteUnits = unitMode.byteUnits;
     const sides = Array.from({ length: SIDE_COUNT }, (_, side) => side);
     const behaviours = sides.map((side) =>
       program.looks.map((look) => sides.map((other) => [holds(look, side, other), holds(look, other, side)])).join()
     );
     this.alikeSides = behaviours.map((behaviour) => behaviours.indexOf(behaviour));
-    for (let byte = 0; byte < (decoding.byteUnits ? 0x100 : 0x80); byte++) this.columns[byte] = this.classOf(byte);
-    if (decoding.pairsCr && this.classOf(PAIRED_CR) !== this.classOf(CR)) this.columns[CR] = DECODE_COLUMN;
+    for (let byte = 0; byte < (unitMode.byteUnits ? 0x100 : 0x80); byte++) this.columns[byte] = this.classOf(byte);
+    if (unitMode.pairsCr && this.classOf(PAIRED_CR) !== this.classOf(CR)) this.columns[CR] = DECODE_COLUMN;
     this.columnCount = this.members.length;
   }
 

@@ -8,7 +8,7 @@ export { TEXT_START } from "./kernel_layout.ts";
 
 const MAX_IDLE_BYTES = 2 << 20;
 const MAX_IDLE_ARENAS = 4;
-const FIRST_STRETCH_BYTES = 256;
+const FIRST_STEP_BYTES = 256;
 
 /** A prefilter's search: a place in the first literal, or `to`. */
 export type FindLiteral = (from: number, to: number) => number;
@@ -81,10 +81,10 @@ export class Arena {
   }
 }
 
-/** It goes by stretches that double, so that neither search reads far past what the other finds. */
+/** It goes by steps that double, so that neither search reads far past what the other finds. */
 function firstOfBoth(one: FindLiteral, other: FindLiteral): FindLiteral {
   return (from, to) => {
-    for (let at = from, length = FIRST_STRETCH_BYTES; at < to; length *= 2) {
+    for (let at = from, length = FIRST_STEP_BYTES; at < to; length *= 2) {
       const stop = Math.min(at + length, to);
       at = other(at, one(at, stop));
       if (at < stop) return at;

@@ -11,7 +11,7 @@ import { type CharSet, contains, LF } from "./syntax/char_set.ts";
 import { parse, type Parsed } from "./syntax/parser.ts";
 import type { PosixSyntax } from "./syntax/posix.ts";
 import type { Traits } from "./syntax/reader.ts";
-import type { Decoding } from "./text.ts";
+import type { UnitMode } from "./text.ts";
 
 const MAX_PATTERN_BYTES = 64 * 1024;
 const CACHED = { patterns: 256, bytes: 16 << 20 };
@@ -41,7 +41,7 @@ export class Pattern {
   /** Of the matches that start first, the longest wins, and not the one that the pattern names first. */
   readonly prefersLongest: boolean;
   readonly traits: Traits;
-  readonly decoding: Decoding;
+  readonly unitMode: UnitMode;
   readonly literalSets: LiteralSet[];
   readonly prefilter: Prefilter | undefined;
   readonly program: Program;
@@ -60,16 +60,16 @@ export class Pattern {
     this.prefersLongest = posix !== undefined && someNode(root, hasChoice);
     this.traits = traits;
     this.touchesLineEnds = someNode(root, touchesLineEnd);
-    this.decoding = { byteUnits: someNode(node, (part) => part.kind === "set" && !!part.bytes), pairsCr: !lineEnds };
+    this.unitMode = { byteUnits: someNode(node, (part) => part.kind === "set" && !!part.bytes), pairsCr: !lineEnds };
     this.literalSets = requiredLiteralSets(node, cheapestLiteralSet);
     this.prefilter = choosePrefilter(node, this.literalSets);
-    if (this.decoding.byteUnits) {
+    if (this.unitMode.byteUnits) {
       node = encodeAsBytes(node);
       checkSize(node);
     }
     this.#node = sharePrefixes(node);
     this.program = buildProgram(this.#node, false);
-    this.suitsDfa = !this.decoding.byteUnits || !this.program.looks.some((kind) => kind.startsWith("unicode"));
+    this.suitsDfa = !this.unitMode.byteUnits || !this.program.looks.some((kind) => kind.startsWith("unicode"));
   }
 
   get reversed(): Program {

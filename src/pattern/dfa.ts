@@ -6,20 +6,20 @@ import { symbolOf, type Text, widthOf } from "./text.ts";
 const STEPS_PER_BACKWARD_UNIT = 2;
 
 export class Dfa {
-  readonly table: DfaTable;
+  readonly #table: DfaTable;
   readonly #text: Text;
   readonly #budget: StepBudget;
   #paused: { row: number; at: number; last: number } | undefined;
 
   constructor(table: DfaTable, text: Text, budget: StepBudget) {
-    this.table = table;
+    this.#table = table;
     this.#text = text;
     this.#budget = budget;
   }
 
   /** The end that the table seeks, within `from` to `to`; with `earliest`, of whichever match ends first. */
   findEnd(from: number, to: number, earliest: boolean): number {
-    const { table } = this;
+    const table = this.#table;
     const text = this.#text;
     const budget = this.#budget;
     const { bytes } = text;
@@ -62,7 +62,7 @@ export class Dfa {
 
   /** For a reversed table: the start of the longest match that ends at `end`, no earlier than `floor`. */
   findStart(floor: number, end: number): number {
-    const { table } = this;
+    const table = this.#table;
     const text = this.#text;
     const { columns } = table.alphabet;
     const paused = this.#paused;

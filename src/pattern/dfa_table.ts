@@ -4,7 +4,7 @@ import { Alphabet } from "./alphabet.ts";
 import type { StepBudget } from "./engine.ts";
 import { CONSUME, LOOK, MATCH, type Program, SPLIT } from "./program.ts";
 import { contains } from "./syntax/char_set.ts";
-import { type Decoding, holds } from "./text.ts";
+import { holds, type UnitMode } from "./text.ts";
 
 // A cell of 0 or more is the next state's row. The others stop a tight loop.
 export const UNKNOWN = -1;
@@ -32,8 +32,8 @@ interface State {
 }
 
 export interface DfaOptions {
-  decoding: Decoding;
-  /** The end of the leftmost-first match; or, of the longest, the start from a known end or the end from a start. */
+  unitMode: UnitMode;
+  /** The end of the leftmost-first match; or, given one end of a match, the farthest place for its other. */
   seeks: "first end" | "longest start" | "longest end";
   cacheBytes: number;
   budget: StepBudget;
@@ -57,7 +57,7 @@ export class DfaTable {
   constructor(program: Program, options: DfaOptions) {
     this.#program = program;
     this.#options = options;
-    this.alphabet = new Alphabet(program, options.decoding);
+    this.alphabet = new Alphabet(program, options.unitMode);
     this.#visitedAt = new Float64Array(program.ops.length);
   }
 
@@ -76,19 +76,21 @@ export class DfaTable {
   /** The cell for `symbol`, built if need be. */
   cell(row: number, symbol: number): number {
     const { columnCount } = this.alphabet;
-    const kind = this.alphabet.classOf(symbol);
+    const symbolClass = this.alphabet.classOf(symbol);
     const state = this.#states[row / columnCount];
-    const known = kind < columnCount ? this.cells[row + kind] : state.wideCells[kind - columnCount] ?? UNKNOWN;
+    const known = symbolClass < columnCount
+      ? this.cells[row + symbolClass]
+      : state.wideCells[symbolClass - columnCount] ?? UNKNOWN;
     if (known !== UNKNOWN) return known;
     if (this.#bytesUsed > this.#options.cacheBytes) {
       this.#clearCache();
-      return this.#build(state, kind);
+      return this.#build(state, symbolClass);
     }
-    const cell = this.#build(state, kind);
-    if (kind < columnCount) this.cells[row + kind] = cell;
+    const cell = this.#build(state, symbolClass);
+    if (symbolClass < columnCount) this.cells[row + symbolClass] = cell;
     else {
-      this.#bytesUsed += 8 * Math.max(1, kind - columnCount - state.wideCells.length);
-      state.wideCells[kind - columnCount] = cell;
+      this.#bytesUsed += 8 * Math.max(1, symbolClass - columnCount - state.wideCells.length);
+      state.wideCells[symbolClass - columnCount] = cell;
     }
     return cell;
   }
@@ -109,10 +111,10 @@ export class DfaTable {
     this.cells.fill(UNKNOWN);
   }
 
-  #build(state: State, kind: number): number {
+  #build(state: State, symbolClass: number): number {
     const { args, nexts, sets } = this.#program;
-    const side = this.alphabet.sides[kind];
-    const symbol = this.alphabet.members[kind];
+    const side = this.alphabet.sides[symbolClass];
+    const symbol = this.alphabet.members[symbolClass];
     const { consumers, matched } = this.#follow(state, side);
     this.#step++;
     const step = this.#step;

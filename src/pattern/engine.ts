@@ -1,4 +1,4 @@
-// What the engines have in common: two answers that are no place, and a budget.
+// What the engines have in common: the two results that are not a place in the text, and a budget of work.
 
 /** No match. */
 export const NONE = -1;

@@ -11,8 +11,7 @@ import { VisitedSet } from "./reference.ts";
 
 /** Each fast path can be switched off, which must change no answer. */
 export interface FastPaths {
-  /** The prefilter, which searches for a pattern's literals. */
-  needles: boolean;
+  prefilter: boolean;
   dfa: boolean;
   lanes: boolean;
   dfaCacheBytes: number;
@@ -23,7 +22,7 @@ export interface FastPaths {
 }
 
 export const ALL_FAST_PATHS: FastPaths = {
-  needles: true,
+  prefilter: true,
   dfa: true,
   lanes: true,
   dfaCacheBytes: 8 << 20,
@@ -32,6 +31,7 @@ export const ALL_FAST_PATHS: FastPaths = {
   stepsPerPause: 400_000,
 };
 
+/** A pattern's engines. Each is built when a search first needs it. */
 export class Engines {
   readonly pattern: Pattern;
   readonly arena: Arena;
@@ -55,7 +55,7 @@ export class Engines {
     this.budget = { left: fast.stepsPerPause };
     this.usesDfa = fast.dfa && pattern.suitsDfa;
     this.usesLanes = this.usesDfa && fast.lanes;
-    this.findLiteral = fast.needles && pattern.prefilter ? arena.load(pattern.prefilter) : undefined;
+    this.findLiteral = fast.prefilter && pattern.prefilter ? arena.load(pattern.prefilter) : undefined;
     this.prefilterState = new PrefilterState(pattern.prefilter);
   }
 
@@ -91,7 +91,7 @@ export class Engines {
 
   #newTable(seeks: DfaOptions["seeks"]): DfaTable {
     const { pattern, budget, fast } = this;
-    const options = { decoding: pattern.decoding, seeks, cacheBytes: fast.dfaCacheBytes, budget };
+    const options = { unitMode: pattern.unitMode, seeks, cacheBytes: fast.dfaCacheBytes, budget };
     return new DfaTable(seeks === "longest start" ? pattern.reversed : pattern.program, options);
   }
 }

@@ -20,7 +20,7 @@ export class Locator {
     this.#matcher = new Matcher(pattern, this.#arena, ALL_FAST_PATHS);
   }
 
-  /** Each has a memory of its own, which is slow to make, and a request asks many times for the same. */
+  /** The last one is kept: each has an arena, which is slow to make, and a request asks many times for the same. */
   static of(pattern: Pattern): Locator {
     if (last?.pattern !== pattern) last = { pattern, locator: new Locator(pattern) };
     return last.locator;

@@ -45,7 +45,7 @@ export class Matcher {
 
   /** A pass over the arena's bytes from `start` to `end`. It is valid until those change, or another pass begins. */
   cursor(start: number, end: number): Cursor {
-    return new Cursor(this.#engines, new Text(this.pattern.decoding, this.#engines.arena.bytes, start, end));
+    return new Cursor(this.#engines, new Text(this.pattern.unitMode, this.#engines.arena.bytes, start, end));
   }
 }
 
@@ -64,11 +64,11 @@ export class Cursor {
   #backward: Dfa | undefined;
   #longest: Dfa | undefined;
   #reference: ReferenceEngine | undefined;
-  /** Where a paused search stands: the line to go on from, the line in an engine, the end whose start is sought. */
+  /** Where a paused search stands. `findLine` was about to seek a candidate from here, or was trying this line. */
   #pausedFrom = NONE;
   #pausedLine = NONE;
+  /** `find` was seeking the start of the match with this end, or the longest match with this start. */
   #pausedEnd = NONE;
-  /** The start whose longest match is sought. */
   #pausedStart = NONE;
 
   constructor(engines: Engines, text: Text) {

@@ -1,4 +1,5 @@
-// Chooses which of a few literals to search for, and writes the tables that the kernels in kernels.wat read.
+// Chooses which of a few literals to search for, and writes the tables that the kernels in kernels.wat read. One
+// literal is found by its two rarest bytes, and several by tables of nibbles, which is the Teddy algorithm.
 import {
   ACCEPTS_AT,
   FIRST_TEST_AT,
@@ -44,7 +45,7 @@ export interface Prefilter {
   cost: number;
   /** Finds the matches that the kernel does not. */
   rest?: Prefilter;
-  /** The pattern's DFA is too large for lanes, so they are no way out however often this stops in vain. */
+  /** The pattern's DFA is too large for lanes, so this stays on however many false positives it has. */
   staysOn?: boolean;
 }
 

@@ -3,7 +3,7 @@
 import { NIBBLE_MASK_AT, RUN_HIGH_AT, RUN_LENGTH_AT, RUN_NIBBLES_AT, RUN_SHIFTS_AT } from "./kernel_layout.ts";
 import { CLUSTERING, CONFIRM_COST, oddsOf, type Prefilter } from "./prefilter.ts";
 import { childrenOf, type Node } from "./syntax/ast.ts";
-import { type CharSet, contains, CR, intersect, MAX_CHAR, membersOf, PAIRED_CR } from "./syntax/char_set.ts";
+import { type CharSet, contains, CR, intersect, LF, MAX_CHAR, membersOf, PAIRED_CR } from "./syntax/char_set.ts";
 
 export const RUN_COST_PER_BYTE = 0.5;
 
@@ -62,7 +62,7 @@ function runOf(node: Node): Run {
   const length = leastBytes(node);
   const odds = Math.min(1, oddsOf(ascii));
   // A run starts after a byte that is not of it. Where nearly every byte is, runs are as common as lines.
-  const starts = Math.max(1 - odds, oddsOf([0x0a]));
+  const starts = Math.max(1 - odds, oddsOf([LF]));
   return { length, ascii, high, cost: RUN_COST_PER_BYTE + starts * odds ** (length * CLUSTERING) * CONFIRM_COST };
 }
 

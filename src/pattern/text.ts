@@ -7,6 +7,7 @@ import { isWordChar } from "./syntax/unicode.ts";
 /** A byte that is not UTF-8. No set holds it. */
 const INVALID = PAIRED_CR + 1;
 
+// What may lie on either side of a place. `holds` relies on the order of the first four.
 const EDGE = 0;
 const NEWLINE = 1;
 const LONE_CR = 2;
@@ -28,8 +29,8 @@ export function widthOf(unit: number): number {
 
 const INVALID_UNIT = INVALID << 3 | 1;
 
-/** The width of the UTF-8 character that starts with this byte above ASCII; 0 if none does. */
-function widthByLead(lead: number): number {
+/** The width of the UTF-8 character beyond ASCII that starts with this byte; 0 if none does. */
+export function widthByLead(lead: number): number {
   if (lead < 0xc2 || lead > 0xf4) return 0;
   if (lead < 0xe0) return 2;
   return lead < 0xf0 ? 3 : 4;
@@ -49,6 +50,7 @@ export function sideOf(symbol: number): number {
     : OTHER;
 }
 
+/** Whether a look matches at a place with these sides. */
 export function holds(look: Look, before: number, after: number): boolean {
   const insideCrlf = (before === LONE_CR || before === CR_OF_CRLF) && after === NEWLINE;
   switch (look) {
@@ -89,7 +91,8 @@ export function holds(look: Look, before: number, after: number): boolean {
   }
 }
 
-export interface Decoding {
+/** How bytes become units. */
+export interface UnitMode {
   /** Units are bytes, not characters. */
   byteUnits: boolean;
   /** The CR of a CRLF is read as `PAIRED_CR`. */
@@ -99,29 +102,29 @@ export interface Decoding {
 /** The bytes under search: `bytes` from `start` to `end`. */
 export class Text {
   readonly bytes: Uint8Array;
-  readonly start: number;
   readonly end: number;
-  readonly #decoding: Decoding;
+  readonly #start: number;
+  readonly #unitMode: UnitMode;
 
-  constructor(decoding: Decoding, bytes: Uint8Array, start: number, end: number) {
-    this.#decoding = decoding;
+  constructor(unitMode: UnitMode, bytes: Uint8Array, start: number, end: number) {
+    this.#unitMode = unitMode;
     this.bytes = bytes;
-    this.start = start;
+    this.#start = start;
     this.end = end;
   }
 
   unitAt(at: number): number {
     const byte = this.bytes[at];
-    return byte >= 0x80 && this.#decoding.byteUnits ? byte << 3 | 1 : this.charAt(at);
+    return byte >= 0x80 && this.#unitMode.byteUnits ? byte << 3 | 1 : this.charAt(at);
   }
 
   /** The unit that ends at `at` and starts no earlier than `floor`. */
   unitBefore(at: number, floor: number): number {
-    return this.#decoding.byteUnits ? this.unitAt(at - 1) : this.#charBefore(at, floor);
+    return this.#unitMode.byteUnits ? this.unitAt(at - 1) : this.#charBefore(at, floor);
   }
 
   sideBefore(at: number): number {
-    return at <= this.start ? EDGE : sideOf(symbolOf(this.#charBefore(at, this.start)));
+    return at <= this.#start ? EDGE : sideOf(symbolOf(this.#charBefore(at, this.#start)));
   }
 
   sideAfter(at: number): number {
@@ -132,7 +135,7 @@ export class Text {
     const { bytes, end } = this;
     const lead = bytes[at];
     if (lead < 0x80) {
-      const paired = lead === CR && this.#decoding.pairsCr && at + 1 < end && bytes[at + 1] === LF;
+      const paired = lead === CR && this.#unitMode.pairsCr && at + 1 < end && bytes[at + 1] === LF;
       return (paired ? PAIRED_CR : lead) << 3 | 1;
     }
     const width = widthByLead(lead);

@@ -39,7 +39,7 @@ test("the fast paths agree on a text long enough for pauses, lanes and a prefilt
 const LINES = "some words of hay, and more\n".repeat(20_000);
 
 const SAVINGS = [
-  ["a needle spares the engines the text that lacks it", "\\w+needle", LINES, { needles: false }],
+  ["a needle spares the engines the text that lacks it", "\\w+needle", LINES, { prefilter: false }],
   ["lanes spare a step for each line", "\\w{7}\\s\\w{7}", LINES, { lanes: false }],
   ["the DFA spares the reference engine", "\\w{7}\\s\\w{7}", LINES.slice(0, 99_999), { dfa: false }],
   ["a long line is searched only around its needles", "\\d+needle", `${LINES.replaceAll("\n", " ")} needle`, {

@@ -109,6 +109,6 @@ for (
 ) {
   test(`${name} spares the engines the lines that come close`, () => {
     assert.equal(pausesOf(pattern, LINES), 0);
-    assert.ok(pausesOf(pattern, LINES, { needles: false }) > 4);
+    assert.ok(pausesOf(pattern, LINES, { prefilter: false }) > 4);
   });
 }

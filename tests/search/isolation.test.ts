@@ -31,7 +31,7 @@ test("a file gives the same among others as alone, in every mode that leaves a f
     stepsPerPause: fc.constantFrom(10, 60, 500),
     chunkBytes: fc.constantFrom(5, 50, 5000),
     dfa: fc.constantFrom(true, true, false),
-    needles: fc.boolean(),
+    prefilter: fc.boolean(),
     delegates: fc.boolean(),
     taskOutputBytes: fc.constantFrom(50, 1e6),
   });

@@ -9,16 +9,16 @@ import { eachMatch, Matcher } from "../../src/pattern/matcher.ts";
 
 export { Arena, compilePattern, TEXT_START };
 
-export const PLAIN: FastPaths = { ...ALL_FAST_PATHS, needles: false, dfa: false, lanes: false };
+export const PLAIN: FastPaths = { ...ALL_FAST_PATHS, prefilter: false, dfa: false, lanes: false };
 
 export const FAST_PATH_MIXES: FastPaths[] = [
   ALL_FAST_PATHS,
   { ...ALL_FAST_PATHS, longLineBytes: 0 },
   { ...ALL_FAST_PATHS, stepsPerPause: 10 },
-  { ...ALL_FAST_PATHS, needles: false },
-  { ...ALL_FAST_PATHS, needles: false, lanes: false },
+  { ...ALL_FAST_PATHS, prefilter: false },
+  { ...ALL_FAST_PATHS, prefilter: false, lanes: false },
   { ...ALL_FAST_PATHS, dfa: false },
-  { ...ALL_FAST_PATHS, needles: false, dfaCacheBytes: 600 },
+  { ...ALL_FAST_PATHS, prefilter: false, dfaCacheBytes: 600 },
   PLAIN,
 ];
 

@@ -8,6 +8,7 @@ import type { Flags, Reader } from "./reader.ts";
 /** By character and flags. A long pattern is mostly these, and a node for each would take a hundred times its size. */
 const asciiNodes: Node[] = [];
 
+/** With Unicode off, a set that reaches beyond ASCII is one of bytes. */
 export function setNode(set: CharSet, flags: Flags): Node {
   const bytes = !flags.unicode && set.some((bound) => bound > 0x7f && bound !== PAIRED_CR);
   return { kind: "set", set, bytes };

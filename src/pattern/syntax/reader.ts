@@ -29,7 +29,7 @@ const EXCERPT_CHARS = 20;
 
 const SET_FIXED = "To search for this text as it is, set fixed";
 
-/** For a reader who has no field `fixed`: a syntax error of `compile` gives this remedy in place of that. */
+/** For a user who has no field `fixed` to set: a syntax error of `compile` advises `remedy` instead. */
 export function withRemedy<Result>(remedy: string, compile: () => Result): Result {
   try {
     return compile();

@@ -1,6 +1,7 @@
 // Lets ripgrep rule files out. It is asked for a superset of the matching files.
 import { disk } from "../../fs/disk.ts";
 import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
+import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import { runProgram } from "../../platform/programs.ts";
 import { isSystem } from "../../platform/runtime.ts";
 import { MAX_LINE_BYTES } from "../../scan/line_buffer.ts";
@@ -39,7 +40,7 @@ function versionOf(program: string): Promise<number> {
 function flagsOf(spec: PatternSpec): string[] | undefined {
   const { patterns, fixed, ignoreCase } = spec;
   if (!fixed && patterns.some((pattern) => /\\[Az]|\(\?\w*-\w*m/.test(pattern))) return undefined;
-  const regexes = patterns.map((pattern) => fixed ? pattern.replace(/[\\.+*?()|[\]{}^$]/g, "\\$&") : pattern);
+  const regexes = fixed ? patterns.map(escapeRegex) : patterns;
   return [
     ...ignoreCase ? ["--ignore-case"] : [],
     ...compilePattern(spec).multiline ? ["--multiline"] : [],

@@ -1,9 +1,9 @@
 // Patterns that differ a little from the one that matched nothing, each with the words that advise it.
 import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
+import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import { excerpt } from "../../util/strings.ts";
 import type { HintWording } from "./wording.ts";
 
-const SPECIAL = /[\\.+*?()|[\]{}^$]/;
 /** A longer pattern is not worth quoting back. */
 const MAX_QUOTED_LENGTH = 120;
 
@@ -19,6 +19,7 @@ export interface Variant {
 export function variantsOf(spec: PatternSpec, wording: HintWording): Variant[] {
   const { patterns, fixed, ignoreCase, word, multiline } = spec;
   const has = (sign: RegExp): boolean => patterns.some((pattern) => sign.test(pattern));
+  const hasSpecial = patterns.some((pattern) => escapeRegex(pattern) !== pattern);
   const rewritten = (rewrite: (pattern: string) => string): Partial<PatternSpec> | false => {
     const changed = patterns.map(rewrite);
     return changed.join() !== patterns.join() && { patterns: changed };
@@ -30,7 +31,7 @@ export function variantsOf(spec: PatternSpec, wording: HintWording): Variant[] {
     : "as \\s+";
   const changes: [string, Partial<PatternSpec> | false | undefined, boolean?][] = [
     [MEANT_AS_OR, !fixed && rewritten(withBars)],
-    [fixed ? `as a regex, ${wording.regex}` : `as plain text, ${wording.fixed}`, has(SPECIAL) && { fixed: !fixed }],
+    [fixed ? `as a regex, ${wording.regex}` : `as plain text, ${wording.fixed}`, hasSpecial && { fixed: !fixed }],
     [wording.ignoreCase, !ignoreCase && { ignoreCase: true }],
     [`as part of a word, ${wording.partOfWord}`, word && { word: false }],
     [`across lines, ${wording.multiline}`, !fixed && !multiline && has(/\\[sWD]|\[\^/) && { multiline: true }],
@@ -50,7 +51,7 @@ function withBars(pattern: string): string {
 
 /** Words must still stand apart, but around a sign there need be no space, and there may be one. */
 function withAnySpace(pattern: string, fixed: boolean | undefined): string {
-  const source = fixed ? pattern.replace(new RegExp(SPECIAL, "g"), "\\$&") : pattern;
+  const source = fixed ? escapeRegex(pattern) : pattern;
   const kept = String.raw`\\[pPxu]\{[^}]*\}|\\.|\[(?:\\.|[^\]\\])*\]+|\{[\d, ]*\}|\(\?[\w-]*[:)]| [*+?{]`;
   const gaps = new RegExp(String.raw`(${kept})|[ \t]*([=,:]+)[ \t]*(?![*+?{])|[ \t]+`, "gs");
   const isWord = (char = ""): boolean => /[\p{L}\p{N}_]/u.test(char);
