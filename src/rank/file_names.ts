@@ -46,6 +46,7 @@ function kindOf(path: string): FileKind {
   return NO_CODE.test(path) ? "other" : "source";
 }
 
+/** How much of its score a file keeps, for its kind and where it lies. */
 export function priorOf(path: string, kind: FileKind, { text }: Query): number {
   const asked = WHEN_ASKED[kind];
   if (kind !== "source") return asked?.words.test(text) ? asked.prior : PRIORS[kind];
@@ -70,13 +71,15 @@ function stemOf(name: string): string {
   return name.replace(/(?<=.)\..*/, "");
 }
 
+/** In lower case, with only its letters and digits. */
 function bare(text: string): string {
   return text.normalize().toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
 }
 
 export class NameMatcher {
   readonly #query: Query;
-  readonly #bare: string;
+  readonly #bareQuery: string;
+  /** How a path ends that is just what the query spells. */
   readonly #ending: string;
   /** By part of a name, a bit for each term that it holds. A tree's names share few parts. */
   readonly #termsByPart = new Map<string, number>();
@@ -84,7 +87,7 @@ export class NameMatcher {
 
   constructor(query: Query) {
     this.#query = query;
-    this.#bare = bare(query.text);
+    this.#bareQuery = bare(query.text);
     this.#ending = `/${query.text.toLowerCase()}`;
   }
 
@@ -121,7 +124,7 @@ export class NameMatcher {
   }
 
   #likenessOf(path: string, file: string, stem: string): number {
-    const wanted = this.#bare;
+    const wanted = this.#bareQuery;
     const folders = this.#query.text.split("/").length - 1;
     const lead = folders === 0 ? "" : path.split("/").slice(-1 - folders, -1).join("");
     return Math.max(likeness(wanted, bare(lead + stem)), likeness(wanted, bare(lead + file)));

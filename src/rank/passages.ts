@@ -1,4 +1,5 @@
 // The places in one file that best answer a query: definitions, each with one telling line.
+import { LF } from "../pattern/syntax/char_set.ts";
 import { REDACTED_MARK } from "../redact/redactor.ts";
 import type { Definition } from "../symbols/definition.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
@@ -29,7 +30,7 @@ interface Tally extends Passage {
   terms: number;
   /** How many of its lines hold any. */
   lines: number;
-  /** That of `line`, which is its best. */
+  /** The worth of `line`, which is its best. */
   lineWorth: number;
 }
 
@@ -44,7 +45,7 @@ export function* passagesIn(lines: string[], symbols: FileSymbols | undefined, s
   const bytes = encodeUtf8(`${lines.join("\n").replaceAll(REDACTED_MARK, " ")}\n`);
   const tallies = new Map<Definition | undefined, Tally>();
   for (let line = 1, start = 0; line <= lines.length; line++) {
-    const end = bytes.indexOf(0x0a, start);
+    const end = bytes.indexOf(LF, start);
     const terms = scoring.counter.termsIn(bytes, start, end);
     start = end + 1;
     if (terms === 0) continue;

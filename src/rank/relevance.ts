@@ -10,6 +10,7 @@ import { COUNTED } from "./term_counter.ts";
 
 /** docs/find.md says how these were chosen. */
 const WEIGHTS = {
+  /** BM25's k1 and b. */
   saturation: 2,
   length: 0.3,
   name: 0.45,
@@ -40,12 +41,12 @@ export interface FileEvidence extends NameFit {
 export interface Ranking<File> {
   /** Best first. */
   files: File[];
-  /** Of each term: how telling it is, and how many files have it. */
+  /** Of each term: its inverse document frequency, and how many files have it. */
   weights: number[];
   fileCounts: number[];
 }
 
-/** The files in scope, with a term or not. */
+/** Counts of all the files in scope, whether or not they have a term. */
 export interface Census {
   total: number;
   sourcesByFolder: Map<string, number>;
@@ -63,9 +64,9 @@ export function rankFiles<File extends FileEvidence>(files: File[], query: Query
   const weights = fileCounts.map((count) => LEAST_WEIGHT + Math.log(1 + (total - count + 0.5) / (count + 0.5)));
   const counted = files.filter(({ counts }) => counts);
   const meanBytes = counted.reduce((sum, { bytes }) => sum + bytes, 0) / counted.length || 1;
-  const whole = weights.reduce((sum, weight) => sum + weight, 0) || 1;
+  const totalWeight = weights.reduce((sum, weight) => sum + weight, 0) || 1;
   const scored = files.map((file) => {
-    const ofTerms = scoreOf(file, { weights, meanBytes, isName: query.isName }) / whole +
+    const ofTerms = scoreOf(file, { weights, meanBytes, isName: query.isName }) / totalWeight +
       WEIGHTS.coverage * file.coverage;
     const prior = priorOf(file.path, file.kind, query);
     const neighbours = Math.min(FULL_FOLDER, census.sourcesByFolder.get(splitPath(file.path)[0]) ?? 0);

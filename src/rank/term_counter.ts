@@ -1,5 +1,5 @@
 // Counts a query's terms in the lines that the matcher finds, on whichever thread.
-import { looksLikeDefinition } from "../symbols/guess.ts";
+import { guessDefinedness } from "../symbols/guess.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
 import { countChars } from "../util/strings.ts";
 
@@ -26,7 +26,7 @@ const KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
   return byte >= 0x80 ? WIDE : OTHER;
 });
 const FOLDED = Uint8Array.from({ length: 256 }, (_, byte) => KINDS[byte] === UPPER ? byte + 32 : byte);
-const PLURAL = 0x73;
+const PLURAL_S = 0x73;
 
 interface Spelling {
   term: number;
@@ -135,7 +135,7 @@ function startsPart(bytes: Uint8Array, start: number, at: number): boolean {
 }
 
 function endsPart(bytes: Uint8Array, after: number, end: number): boolean {
-  const next = after < end && FOLDED[bytes[after]] === PLURAL ? after + 1 : after;
+  const next = after < end && FOLDED[bytes[after]] === PLURAL_S ? after + 1 : after;
   const isBoundary = (at: number): boolean =>
     at >= end || (KINDS[bytes[at]] !== LOWER && KINDS[bytes[at]] !== UPPER) || startsPart(bytes, 0, at);
   return isBoundary(after) || isBoundary(next);
@@ -145,5 +145,5 @@ function defines(bytes: Uint8Array, start: number, at: number, end: number): boo
   const text = decodeUtf8(bytes, start, end);
   // Where each byte is one character, nothing needs decoding twice.
   const before = text.length === end - start ? at - start : countChars(decodeUtf8(bytes, start, at));
-  return looksLikeDefinition({ line: 0, column: before + 1, text }) === 2;
+  return guessDefinedness({ line: 0, column: before + 1, text }) === 2;
 }

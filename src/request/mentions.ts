@@ -5,7 +5,7 @@ import { AS_TEXT } from "../scan/plan.ts";
 import { NO_BOUNDS } from "../search/job.ts";
 import type { HintWording } from "../search/search.ts";
 import { ownPartOf } from "../symbols/lookup.ts";
-import { looksLikeDefinition } from "../symbols/guess.ts";
+import { guessDefinedness } from "../symbols/guess.ts";
 import { isTestPath } from "../symbols/test_files.ts";
 import type { Context } from "./context.ts";
 import { planWalk } from "./scope.ts";
@@ -62,7 +62,7 @@ export async function findMentions(
     for (const report of reports) {
       if (report.kind !== "searched" || report.count === 0) continue;
       const known = likelihoods.get(report.path) ?? 0;
-      likelihoods.set(report.path, report.hits.reduce((best, hit) => Math.max(best, looksLikeDefinition(hit)), known));
+      likelihoods.set(report.path, report.hits.reduce((best, hit) => Math.max(best, guessDefinedness(hit)), known));
     }
   }
   const files = Array.from(likelihoods, ([path, likelihood]) => ({ path, likelihood, isTest: isTestPath(path) }))

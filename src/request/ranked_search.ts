@@ -14,7 +14,7 @@ import type { FurtherFile } from "../answer/zoom.ts";
 import { compilePattern } from "../pattern/compile.ts";
 import { Locator } from "../pattern/locator.ts";
 import type { Quota, Searched } from "../search/search.ts";
-import { looksLikeDefinition } from "../symbols/guess.ts";
+import { guessDefinedness } from "../symbols/guess.ts";
 import { classOf, type Definedness, definednessOf, type FileClass, inOrderOfInterest } from "../symbols/ranking.ts";
 import type { StopReason } from "../util/deadline.ts";
 import type { Context } from "./context.ts";
@@ -65,7 +65,7 @@ class Pool extends MatchCollector {
     const { path, real, hits } = matches;
     if (real !== undefined) this.realPaths.set(path, real);
     for (const hit of hits.slice(0, RANKED.hits - this.#judged)) {
-      this.guesses.set(path, Math.max(this.guesses.get(path) ?? 0, looksLikeDefinition(hit)));
+      this.guesses.set(path, Math.max(this.guesses.get(path) ?? 0, guessDefinedness(hit)));
       this.#judged++;
     }
     return super.add(matches);

@@ -17,9 +17,9 @@ const NEVER_TEXT = new Set([
 ]);
 
 export interface BinaryPolicy {
-  /** By a file's name and its first bytes; by a NUL anywhere in it, or in its first block; or not at all. */
+  /** `content` goes by a file's name and first bytes. `nul` looks for a NUL anywhere, `first block` only there. */
   detect: "content" | "nul" | "first block" | "never";
-  /** From there on it is not searched; or its matches are only counted; or they are shown all the same. */
+  /** Once a file is found binary: stop searching it, only count its matches, or show them all the same. */
   then: "quit" | "count" | "show";
   /** From there on, each NUL ends a line. */
   splits?: boolean;

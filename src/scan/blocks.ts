@@ -14,7 +14,7 @@ export interface Block {
   spans: Spans;
 }
 
-/** Blocks in order, with nothing in between wherever a pause is due. */
+/** Blocks in order. `undefined` offers a pause. */
 export type Blocks = Generator<Block | undefined, void>;
 
 /** Which matches of a line to locate. It is asked again for each line. */

@@ -25,7 +25,7 @@ export class HitBuilder {
   readonly #rows: RowMaker;
   readonly #context: ContextSize;
   readonly #sink: HitSink;
-  /** A line's start, and its number. */
+  /** The line start up to which lines have been counted, and that line's number. */
   #counted = TEXT_START;
   #line = 1;
   /** Where the line after the last hit starts: context never reaches into another match. */

@@ -49,7 +49,7 @@ function transcoded(file: OpenFile, encoding: string, head: Uint8Array, ended: b
 }
 
 export class LineBuffer {
-  /** The lines at hand lie from `TEXT_START` to `end`; what is read of the next one, on to `filled`. */
+  /** The whole lines at hand lie from `TEXT_START` to `end`, and the start of the next one from there to `filled`. */
   end = TEXT_START;
   filled = TEXT_START;
   /** The file has been read to its end. */

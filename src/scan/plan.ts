@@ -1,5 +1,6 @@
 // What to look for in each file, as plain data that can be sent to a thread.
 import type { PatternSpec } from "../pattern/compile.ts";
+import type { LineRange } from "../util/ranges.ts";
 import type { BinaryPolicy } from "./binary.ts";
 
 export interface ScanPlan {
@@ -16,7 +17,7 @@ export interface ScanPlan {
   /** A BOM is text like any other, and selects no encoding. Not in a redacted file, whose rules count characters. */
   keepsBom?: boolean;
   /** Only matches that start in these lines count. */
-  lineRange?: { first: number; last: number };
+  lineRange?: LineRange;
   /** A larger file is not searched, unless it is binary and so passed over anyway. */
   maxFileBytes?: number;
   /** A larger file is searched only up to its first match, and counts as skipped if it has one. */
@@ -33,7 +34,7 @@ export interface ScanPlan {
   reports?: "all" | "read";
 }
 
-/** The policies of the tools. */
+/** The rows and binary policies of the tools. The front ends have their own. */
 export const AS_TEXT: Pick<ScanPlan, "lines" | "binary"> = {
   lines: "text",
   binary: { walked: { detect: "content", then: "quit" }, named: { detect: "content", then: "count" } },

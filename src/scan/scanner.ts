@@ -94,7 +94,7 @@ export class Scanner {
     this.#arena.release();
   }
 
-  /** Reads the start of a file. Most end there and cannot match, and then it gives nothing, unless `isNamed`. */
+  /** Reads a file's first chunk. Nothing if that is all of the file, cannot match, and there is nothing to report. */
   begin(file: OpenFile, isNamed = false, isRedacted = false): LineBuffer | undefined {
     const decoding = this.plan.keepsBom && !isRedacted ? AS_BYTES : this.#decoding;
     const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes, decoding);
@@ -134,7 +134,7 @@ export class FileScan {
   readonly #hits: HitBuilder;
   /** No more matches count, but the last hit may still lack its context. */
   #hasEnough = false;
-  /** Only of a file that is too large for the sink to keep. */
+  /** The first bytes of a file that is too large for the sink to keep. */
   #head: string | undefined;
 
   constructor(scanner: Scanner, buffer: LineBuffer, target: Target, sink: Sink) {
@@ -145,7 +145,7 @@ export class FileScan {
     this.#redactor = target.redactor?.under(buffer.decoding);
     this.#sink = sink;
     const policy = target.named ? plan.binary.named : plan.binary.walked;
-    // Rules count a file's own lines.
+    // Redaction rules count a file's own lines.
     this.binary = new BinaryDetector(target.redactor ? { ...policy, splits: false } : policy, buffer);
     const rows = plan.lines === "text" ? new TextRows(buffer, this.#redactor) : new ByteRows(buffer, this.#redactor);
     this.#hits = new HitBuilder(buffer.arena, rows, plan, sink);
@@ -191,7 +191,7 @@ export class FileScan {
       hits.closeAt(Math.min(block.start, this.binary.rowsEnd));
       return false;
     }
-    if (totals.count === 0 && this.#isTooLargeToShow()) return false;
+    if (totals.count === 0 && this.#skipIfTooLargeToShow()) return false;
     const isShown = block.start < this.binary.rowsEnd;
     if (totals.count === 0 && isShown) this.#keepContent();
     this.#count(block);
@@ -203,8 +203,8 @@ export class FileScan {
     return !this.#hasEnough || (!isLast && hits.isWaiting);
   }
 
-  /** Asked at the first match, where the search of such a file ends. */
-  #isTooLargeToShow(): boolean {
+  /** Ends the search of a file over `maxShownBytes` at its first match, and says whether it did. */
+  #skipIfTooLargeToShow(): boolean {
     const { maxShownBytes } = this.#scanner.plan;
     if (maxShownBytes === undefined || this.#target.file.size() <= maxShownBytes) return false;
     this.skipped = `matching but over max_file_bytes (${maxShownBytes})`;
@@ -249,7 +249,7 @@ export class FileScan {
     totals.occurrences += Math.max(1, spans.length / 2 - Number(endsEmpty));
   }
 
-  /** Before any line is dropped. */
+  /** Reads the content or the head that the sink wants, before any line is dropped. */
   #readWhatIsKept(): void {
     const buffer = this.#buffer;
     const { keepBytes } = this.#sink;

@@ -13,7 +13,8 @@ import { charStart, placesFrom } from "./places.ts";
 /** No more of a line than this can show after the start of its match. */
 const MAX_ROW_BYTES = 4 * (MAX_ROW_CHARS + 2);
 
-const COUNTED_BYTES = 64 * 1024;
+/** The characters far before a match are counted in pieces of this size. */
+const PIECE_BYTES = 64 * 1024;
 
 /** A line's text without the CR of a CRLF. */
 function decodeLine(buffer: LineBuffer, start: number, end: number, maxBytes = Infinity): string {
@@ -95,13 +96,13 @@ export class TextRows implements RowMaker {
     return hit;
   }
 
-  /** What lies far before the match is only counted, a piece at a time. */
+  /** For a match far into a long line. What lies before its row is only counted. */
   #deepInLine({ start, end, spans }: Block, line: number): Hit {
     const { bytes } = this.#buffer.arena;
     const near = charStart(bytes, start, spans[0] - MAX_ROW_BYTES);
     let passed = 0;
     for (let at = start; at < near;) {
-      const next = Math.min(near, charStart(bytes, at, at + COUNTED_BYTES));
+      const next = Math.min(near, charStart(bytes, at, at + PIECE_BYTES));
       passed += countChars(decodeUtf8(bytes, at, next));
       at = next;
     }

@@ -1,6 +1,7 @@
 // Whether a hit is where a name is defined, as far as its row can tell with no parser.
 import type { Hit } from "../scan/hit.ts";
 import { placeAfter } from "../util/strings.ts";
+import type { Definedness } from "./ranking.ts";
 
 const KEYWORDS =
   "defp?|fn|fun|func|function\\*?|class|struct|union|enum|interface|trait|type|mod|module|namespace|define|" +
@@ -9,7 +10,7 @@ const KEYWORD = new RegExp(`(?:^|\\W)(?:${KEYWORDS})$`);
 const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|from)\b/;
 
 /** 2 after a keyword that defines or in a head, 1 in a likely signature or assignment, else 0. */
-export function looksLikeDefinition({ text, column, text_column }: Hit): number {
+export function guessDefinedness({ text, column, text_column }: Hit): Definedness {
   if (text_column || /^\s*(\/\/|\/?\* )/.test(text)) return 0;
   const matchStart = text.slice(0, placeAfter(text, column - 1)).search(/[\w$]*$/);
   // A pattern may spell the keyword too, as `struct widget` does.
