@@ -2,7 +2,7 @@
 import type { Node, Tree } from "web-tree-sitter";
 import type { Deadline } from "../util/deadline.ts";
 import { comparePoints, type Definition, type Found, type Wanted } from "./definition.ts";
-import { definitionsIn, type Source } from "./extract.ts";
+import { definitionsIn, type SourceText } from "./extract.ts";
 import { parse } from "./grammars.ts";
 import type { Language } from "./languages.ts";
 import { type Masked, masked, maskedBy } from "./masks.ts";
@@ -15,7 +15,7 @@ interface Attempt extends Masked {
 
 /** Nothing if the deadline comes first. */
 export async function byGrammar(
-  source: Source,
+  source: SourceText,
   language: Language,
   { regions, onLines }: Wanted,
   deadline: Deadline,
@@ -32,12 +32,12 @@ export async function byGrammar(
 }
 
 class Parsing {
-  readonly #source: Source;
+  readonly #source: SourceText;
   readonly #language: Language;
   readonly #deadline: Deadline;
   readonly #trees: Tree[] = [];
 
-  constructor(source: Source, language: Language, deadline: Deadline) {
+  constructor(source: SourceText, language: Language, deadline: Deadline) {
     this.#source = source;
     this.#language = language;
     this.#deadline = deadline;

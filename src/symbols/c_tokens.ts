@@ -5,7 +5,7 @@ const comment = /\/\/[^\r\n]*|\/\*[^]*?(?:\*\/|$)/.source;
 const string =
   /R"(?<fence>\w{0,16})\([^]*?(?:\)\k<fence>"|$)|"(?:[^"\\\n]|\\\r?[^])*"?|'(?:[^'\\\n]|\\.){1,10}'/.source;
 
-/** The sources of patterns. */
+/** As the sources of regexes, to be built into others. */
 export const C_TOKENS = { comment, string };
 
 export const C_REGIONS: RegExp = new RegExp(

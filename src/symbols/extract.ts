@@ -23,13 +23,13 @@ const TO_LAST_NAME = {
   template_method: "name",
 };
 
-export interface Source {
+export interface SourceText {
   text: string;
   lines: string[];
 }
 
 /** `nodes` have types that the rules name, and are in the order of the text. */
-export function* definitionsIn(nodes: Node[], language: Language, { text, lines }: Source): Steps<Definition[]> {
+export function* definitionsIn(nodes: Node[], language: Language, { text, lines }: SourceText): Steps<Definition[]> {
   const definitions: Definition[] = [];
   /** The functions that have been taken as the value of a definition. */
   const taken = new Set<number>();

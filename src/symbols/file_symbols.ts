@@ -102,7 +102,7 @@ export class FileSymbols {
     return { name: this.nameOf(definition), kind, start_line: start.line, end_line: end.line };
   }
 
-  /** Of its lines, as they may be shown. */
+  /** The hash of its lines, as they may be shown. */
   hashOf({ start, end }: Definition): string {
     const key = `${start.line}-${end.line}`;
     const hash = this.#hashes.get(key) ?? digestOf(

@@ -8,14 +8,14 @@
 // file_symbols.ts looks definitions up by place and redacts their names; lookup.ts finds them by name. roles.ts tells
 // what a match is, guess.ts guesses that with no parser, and ranking.ts orders files by it. test_files.ts knows tests,
 // doc_comment.ts finds the comment above a definition, and syntax_errors.ts checks an edit.
-import { causeOf } from "../util/errors.ts";
 import { type FileHead, TextFile } from "../redact/text_file.ts";
+import { type Depth, isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
+import type { Deadline } from "../util/deadline.ts";
+import { causeOf } from "../util/errors.ts";
 import { type LineRange, shared, united } from "../util/ranges.ts";
 import type { Steps } from "../util/steps.ts";
-import type { Deadline } from "../util/deadline.ts";
 import type { Definition } from "./definition.ts";
 import { FileSymbols, type MatchSymbol } from "./file_symbols.ts";
-import { type Depth, isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
 import type { Finder, Parsed, ParseOptions, Unparsed } from "./parse.ts";
 
 export const MAX_PARSED_BYTES = 1 << 20;
@@ -55,7 +55,7 @@ export class Labeller {
     this.#deadline = deadline;
   }
 
-  /** Whose reading the depths tell, where anybody knows. */
+  /** The conversation that the depths are of. Nothing where there is no journal. */
   get conversation(): string | undefined {
     return this.#journal?.conversation;
   }

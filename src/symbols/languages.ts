@@ -4,7 +4,7 @@ import { C_MASKER } from "./c_macros.ts";
 import type { SymbolKind } from "./definition.ts";
 import { MARKUP_MASKER } from "./markup_masks.ts";
 import type { Masker } from "./masks.ts";
-import type { Way } from "./nodes.ts";
+import type { ChildKey } from "./nodes.ts";
 import { boundFunction, cFunction, cPrototype, goSubtest, javascriptTest, type Reader, rubyTest } from "./readers.ts";
 
 export interface DefinitionRule {
@@ -37,8 +37,8 @@ export interface Language {
   when?: RegExp;
   /** By node type, the rules to try in order. */
   rules: Record<string, DefinitionRule[]>;
-  /** By node type, the way on to the name inside it. */
-  toName?: Record<string, Way>;
+  /** By node type, the child that leads on to the name inside it. */
+  toName?: Record<string, ChildKey>;
   /** Parents that are part of their only definition, and siblings that are part of the one after them. */
   wrappers?: string[];
   leadingSiblings?: string[];
@@ -55,7 +55,7 @@ function kinds(table: Partial<Record<SymbolKind, string>>, more: Partial<Definit
   );
 }
 
-/** For what declares when it has no body. */
+/** For a node that is only a declaration where it has no body. */
 const SIGNATURE: Partial<DefinitionRule> = { declares: (_, body) => !body };
 
 /** An `@overload`, or a function whose body is `...`, with or without a docstring. */

@@ -29,13 +29,13 @@ export function* definitionsNamed(file: FileSymbols, wanted: string): Steps<Name
   return found;
 }
 
-/** Those whose whole name path it is, or else all. */
+/** Those whose whole name path is `wanted`, or else all. */
 export function closestOf<Each extends Named>(found: Each[], wanted: string): Each[] {
   const exact = found.filter(({ name }) => slashed(name) === slashed(wanted));
   return exact.length > 0 ? exact : found;
 }
 
-/** Of one file's: the first that is more than a declaration, with those of its overloads that are too. */
+/** Of those found in one file: the first, with its overloads. Declarations count only where there is nothing else. */
 export function chosenOf<Each extends Named>(found: Each[]): Each[] {
   const defined = found.filter(({ definition }) => !definition.isDeclaration);
   const among = defined.length > 0 ? defined : found;

@@ -1,19 +1,19 @@
-// Ways about a syntax tree. Going down is cheap. A parent or a sibling is sought from the root, and so is not.
+// Moves down a syntax tree. That is cheap, whereas tree-sitter seeks a parent or a sibling from the root.
 import type { Node } from "web-tree-sitter";
 import type { Extent } from "./definition.ts";
 
-/** A field, or the place of a named child. */
-export type Way = string | number;
+/** Picks a child: a field's name, or the index of a named child, counted from the end if negative. */
+export type ChildKey = string | number;
 
-export function childAt(node: Node, way: Way): Node | null {
-  if (typeof way === "string") return node.childForFieldName(way);
-  return node.namedChild(way < 0 ? node.namedChildCount + way : way);
+export function childAt(node: Node, key: ChildKey): Node | null {
+  if (typeof key === "string") return node.childForFieldName(key);
+  return node.namedChild(key < 0 ? node.namedChildCount + key : key);
 }
 
-/** Goes down for as long as `ways` has one for the node's type. */
-export function innermost(from: Node | null, ways: Record<string, Way>): Node | null {
+/** Goes down for as long as `keys` has one for the node's type. */
+export function innermost(from: Node | null, keys: Record<string, ChildKey>): Node | null {
   let node = from;
-  while (node && Object.hasOwn(ways, node.type)) node = childAt(node, ways[node.type]);
+  while (node && Object.hasOwn(keys, node.type)) node = childAt(node, keys[node.type]);
   return node;
 }
 

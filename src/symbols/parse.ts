@@ -3,7 +3,7 @@ import { Lru } from "../util/lru.ts";
 import { splitLines } from "../util/strings.ts";
 import { Deadline } from "../util/deadline.ts";
 import type { Found, Wanted } from "./definition.ts";
-import type { Source } from "./extract.ts";
+import type { SourceText } from "./extract.ts";
 import { type Language, LANGUAGES } from "./languages.ts";
 import { OWN_LANGUAGES, type OwnLanguage } from "./own/parsers.ts";
 
@@ -12,7 +12,7 @@ const CACHED_BYTES = 64 << 20;
 /** Roughly what each part of a parsed file takes. */
 const BYTES_PER = { file: 1000, char: 2, line: 40, definition: 650, region: 130 };
 
-export type Parsed = Source & Found;
+export type Parsed = SourceText & Found;
 
 function bytesOf({ text, lines, definitions, regions }: Parsed): number {
   const { file, char, line, definition, region } = BYTES_PER;
@@ -53,7 +53,7 @@ export function mayHaveParser(path: string): boolean {
   return hasParser(path, "#!/bin/sh");
 }
 
-/** Why a file has no definitions to give. The last three say nothing of the file, and so are never remembered. */
+/** Why a file has no definitions to give. None of these is cached. */
 export type Unparsed = "no parser" | "no grammar" | "too slow" | "stopped";
 
 export type ParseOptions = Pick<Wanted, "regions">;
@@ -97,7 +97,7 @@ export const findHere: Finder = async (path, text, wanted) => {
 };
 
 async function findIn(
-  source: Source,
+  source: SourceText,
   language: Language | OwnLanguage,
   wanted: Wanted,
   deadline?: Deadline,
@@ -112,7 +112,7 @@ async function findIn(
   };
   if ("load" in language) {
     const parser = await language.load();
-    return withBudget((budget) => budget.run(parser(source)));
+    return withBudget((budget) => budget.run(parser(source.lines)));
   }
   const { byGrammar } = await import("./by_grammar.ts");
   return withBudget((budget) => byGrammar(source, language, wanted, budget));

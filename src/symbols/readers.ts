@@ -2,7 +2,7 @@
 import type { Node } from "web-tree-sitter";
 import { definedByMacro } from "./c_macros.ts";
 import type { Extent, SymbolKind } from "./definition.ts";
-import { extentOf, innermost, type Way } from "./nodes.ts";
+import { type ChildKey, extentOf, innermost } from "./nodes.ts";
 
 /** What is known of a definition. What is left out is found as its rule says. */
 export interface Reading {
@@ -20,7 +20,11 @@ export type Reader = (node: Node, text: string) => Reading | undefined;
 const MAX_TITLE_CHARS = 200;
 const JS_FUNCTIONS = ["arrow_function", "function_expression", "generator_function"];
 const JS_STRINGS = ["string", "template_string"];
-const JS_TRANSPARENT: Record<string, Way> = { parenthesized_expression: 0, as_expression: 0, satisfies_expression: 0 };
+const JS_TRANSPARENT: Record<string, ChildKey> = {
+  parenthesized_expression: 0,
+  as_expression: 0,
+  satisfies_expression: 0,
+};
 /** Calls that give a function like the one that they are given. `map` and `useMemo` are given one too, but do not. */
 const JS_WRAPPER = new RegExp(
   "^(?:memo|memoize|forwardRef|useCallback|useEvent|useEffectEvent|observer|debounce|throttle|once|cache|curry|" +
@@ -125,8 +129,8 @@ export const cFunction: Reader = (node, text) => {
 
 /** Not a pointer to a function, and not a macro that declares a variable, as `static DEFINE_MUTEX(lock);` does. */
 export const cPrototype: Reader = (node) => {
-  const ways = { pointer_declarator: "declarator", reference_declarator: 0, attributed_declarator: 0 };
-  const declarator = innermost(node.childForFieldName("declarator"), ways);
+  const toFunction = { pointer_declarator: "declarator", reference_declarator: 0, attributed_declarator: 0 };
+  const declarator = innermost(node.childForFieldName("declarator"), toFunction);
   const name = declarator?.type === "function_declarator" ? declarator.childForFieldName("declarator") : null;
   return name && !name.type.endsWith("_declarator") && !/^[A-Z\d]*_[A-Z\d_]*$/.test(name.text) ? { name } : undefined;
 };

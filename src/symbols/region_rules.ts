@@ -1,6 +1,6 @@
 // Which nodes of each grammar are comments, strings and calls. Lists of node types are written as words.
 import { type CallFinders, rubyBareCalls, rustMacroCalls } from "./bare_calls.ts";
-import type { Way } from "./nodes.ts";
+import type { ChildKey } from "./nodes.ts";
 
 export interface RegionRules {
   comments: string;
@@ -9,11 +9,11 @@ export interface RegionRules {
   interpolations?: string;
   /** A statement that is a comment when it is only a string. */
   docstring?: string;
-  /** What the grammar leaves as plain text, though it is code like C's. */
+  /** What the grammar leaves as plain text, though it holds C's tokens. */
   unread?: string;
-  /** By node type, the way to what it calls, and from there on to the last name. */
-  calls: Record<string, Way>;
-  toCallee: Record<string, Way>;
+  /** By node type, the child that is called, and the children that lead from there to its last name. */
+  calls: Record<string, ChildKey>;
+  toCallee: Record<string, ChildKey>;
   /** Makes, for one file, the finders of calls that the grammar leaves as bare names. */
   bareCalls?(text: string): CallFinders;
 }

@@ -67,8 +67,8 @@ export function namesWithin(file: FileSymbols, { start, end }: Extent): Extent[]
   return names;
 }
 
-function firstEndingAfter(regions: Extent[] = [], point: Point): Extent | undefined {
-  return regions[partitionPoint(regions.length, (at) => comparePoints(regions[at].end, point) > 0)];
+function firstEndingAfter(regions: Extent[] | undefined, point: Point): Extent | undefined {
+  return regions?.[partitionPoint(regions.length, (at) => comparePoints(regions[at].end, point) > 0)];
 }
 
 /** White space beside a comment or a string is not code, unless the match is nothing else. */

@@ -1,7 +1,7 @@
 // What the tables of several languages share: how names are written, where a statement ends, and the usual rules.
 import type { Span, SymbolKind } from "../definition.ts";
 import { type Code, setOf } from "./code.ts";
-import type { Found, KeywordLanguage, Rule } from "./keywords.ts";
+import type { KeywordLanguage, Rule, Statement } from "./keywords.ts";
 
 const MAX_NAME_PARTS = 16;
 /** A line that starts with one of these goes on with the statement above, however it is indented. */
@@ -71,7 +71,7 @@ export function isBraceOrEquals(code: Code, at: number): boolean {
 }
 
 /** Where the statement ends whose head has been read up to `head`, and where its body starts. */
-export function restOf(code: Code, head: number, ending: Ending): Pick<Found, "last" | "body"> {
+export function restOf(code: Code, head: number, ending: Ending): Pick<Statement, "last" | "body"> {
   const { indent = -1, endsAtComma, endsWithBlock, opensBody = isBraceOrEquals } = ending;
   const limit = Math.min(code.limit(head), code.bound);
   let last = code.last(head);
@@ -92,7 +92,11 @@ export function restOf(code: Code, head: number, ending: Ending): Pick<Found, "l
 }
 
 /** A function with no body only declares. */
-export function foundOf(kind: SymbolKind, names: Found["names"], rest: Pick<Found, "last" | "body">): Found {
+export function statementOf(
+  kind: SymbolKind,
+  names: Statement["names"],
+  rest: Pick<Statement, "last" | "body">,
+): Statement {
   return { kind, names, ...rest, isDeclaration: kind === "function" && rest.body === undefined ? true : undefined };
 }
 
@@ -103,7 +107,7 @@ export function named(kind: SymbolKind, namer: Namer = oneWord, opensBody?: Endi
     const naming = isVariable && !isOuter && !isInHead ? undefined : namer(code, at + 1);
     if (!naming) return undefined;
     const ending = { indent, endsAtComma: isInHead, endsWithBlock: !isVariable, opensBody };
-    return foundOf(kind, naming.names, restOf(code, naming.after - 1, ending));
+    return statementOf(kind, naming.names, restOf(code, naming.after - 1, ending));
   };
 }
 

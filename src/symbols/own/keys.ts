@@ -3,8 +3,7 @@ import type { Steps } from "../../util/steps.ts";
 import type { Span } from "../definition.ts";
 import { Code } from "./code.ts";
 import { lex, type Syntax } from "./lexer.ts";
-import type { OwnParser } from "./parser.ts";
-import { type Draft, MAX_DEPTH, Source } from "./source.ts";
+import { type Draft, JoinedLines, MAX_DEPTH, type OwnParser } from "./source.ts";
 import { JSON_SYNTAX, TOML } from "./syntaxes.ts";
 
 /** A row shows all of a block up to this size, if it is on one line, and so it needs no label of its own. */
@@ -76,8 +75,8 @@ function* keysIn(code: Code, text: string, separator: ":" | "="): Steps<Draft[]>
 }
 
 function parserOf(syntax: Syntax, separator: ":" | "="): OwnParser {
-  return function* ({ lines }) {
-    const source = new Source(lines);
+  return function* (lines) {
+    const source = new JoinedLines(lines);
     const { tokens, comments, strings } = yield* lex(source, syntax);
     const drafts = yield* keysIn(yield* new Code(tokens).pair(), source.text, separator);
     return yield* source.resultOf({ drafts, comments, strings, calls: [] });

@@ -7,8 +7,7 @@ import { holdsMethods, isConstantName, type SymbolKind } from "../definition.ts"
 import { callsIn, type CallStyle } from "./calls.ts";
 import { Code, setOf } from "./code.ts";
 import { lex, type Syntax } from "./lexer.ts";
-import type { OwnParser } from "./parser.ts";
-import { type Draft, MAX_DEPTH, Source } from "./source.ts";
+import { type Draft, JoinedLines, MAX_DEPTH, type OwnParser } from "./source.ts";
 
 /** Where a statement stands. */
 export interface Scope {
@@ -22,14 +21,14 @@ export interface Scope {
   indent: number;
 }
 
-/** A definition, by the places of its tokens. */
-export interface Found extends Pick<Draft, "kind" | "names" | "isDeclaration"> {
+/** A statement that defines something, by the places of its tokens. */
+export interface Statement extends Pick<Draft, "kind" | "names" | "isDeclaration"> {
   last: number;
   body?: number;
 }
 
 /** Reads the definition at a place, if one is there. It reads far only when there is. */
-export type Rule = (code: Code, at: number, scope: Scope) => Found | undefined;
+export type Rule = (code: Code, at: number, scope: Scope) => Statement | undefined;
 
 export interface KeywordLanguage {
   syntax: Syntax;
@@ -46,7 +45,7 @@ export interface KeywordLanguage {
 
 const BEFORE_STATEMENT = setOf("{ } ( ) ; , => then do else end");
 
-interface Open extends Found {
+interface Open extends Statement {
   first: number;
   /** The offset after its name. Nothing else is defined before that. */
   namedUpTo: number;
@@ -115,8 +114,8 @@ function* draftsIn(code: Code, text: string, language: KeywordLanguage, notCalle
 }
 
 export function parserOf(language: KeywordLanguage): OwnParser {
-  return function* ({ lines }) {
-    const source = new Source(lines);
+  return function* (lines) {
+    const source = new JoinedLines(lines);
     const { tokens, embedded, comments, strings } = yield* lex(source, language.syntax);
     const code = yield* new Code(tokens).pair(language.blocks);
     const notCalled = new Uint8Array(source.text.length);

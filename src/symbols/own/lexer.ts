@@ -1,13 +1,13 @@
 // Cuts a text into words, marks and strings, and sets its comments aside.
 import type { Steps } from "../../util/steps.ts";
 import type { Span } from "../definition.ts";
-import type { Source } from "./source.ts";
+import type { JoinedLines } from "./source.ts";
 
 /** How a string or a comment goes on, once it has opened. */
 export interface Quote {
   /** Nothing where it runs to the end of its line. */
   close?: string;
-  /** What takes the meaning from the next character. */
+  /** What escapes the next character. */
   escape?: string;
   /** What opens code in it. The last character is the bracket. */
   code?: string;
@@ -66,15 +66,15 @@ interface OpenQuote {
 }
 
 class Lexer {
-  readonly lexed: Lexed = { tokens: [], embedded: [], comments: [], strings: [] };
-  readonly #source: Source;
+  readonly #lexed: Lexed = { tokens: [], embedded: [], comments: [], strings: [] };
+  readonly #source: JoinedLines;
   readonly #syntax: Syntax;
   readonly #open: OpenQuote[] = [];
   #at = 0;
   #line = 0;
   #lastEnd = -1;
 
-  constructor(source: Source, syntax: Syntax) {
+  constructor(source: JoinedLines, syntax: Syntax) {
     this.#source = source;
     this.#syntax = syntax;
   }
@@ -88,7 +88,7 @@ class Lexer {
     }
     this.#at = this.#source.text.length;
     for (let open = this.#open.at(-1); open; open = this.#open.at(-1)) this.#close(open, 0);
-    return this.lexed;
+    return this.#lexed;
   }
 
   #stepInCode(open: OpenQuote | undefined): void {
@@ -156,7 +156,7 @@ class Lexer {
   }
 
   #endPart({ quote, from }: OpenQuote): void {
-    if (from < this.#at) this.lexed[quote.isComment ? "comments" : "strings"].push({ from, to: this.#at });
+    if (from < this.#at) this.#lexed[quote.isComment ? "comments" : "strings"].push({ from, to: this.#at });
   }
 
   #take(kind: Token["kind"], text: string): Token {
@@ -169,11 +169,11 @@ class Lexer {
   }
 
   #keep(token: Token): void {
-    this.lexed[this.#open.length > 0 ? "embedded" : "tokens"].push(token);
+    this.#lexed[this.#open.length > 0 ? "embedded" : "tokens"].push(token);
     this.#lastEnd = token.to;
   }
 }
 
-export function lex(source: Source, syntax: Syntax): Steps<Lexed> {
+export function lex(source: JoinedLines, syntax: Syntax): Steps<Lexed> {
   return new Lexer(source, syntax).run();
 }

@@ -1,4 +1,4 @@
-// Markdown's headings, as CommonMark has them. There is no grammar of it at hand.
+// Markdown's headings, as CommonMark has them.
 import type { Definition, Point } from "../definition.ts";
 
 const FENCE = /^\s*(?:[-*+] +|\d+[.)] +)?(`{3,}(?!.*`)|~{3,})/;

@@ -1,6 +1,6 @@
 // The languages that dowse reads with no grammar. Each parser is loaded when a file first needs it.
 import type { KeywordLanguage } from "./keywords.ts";
-import type { OwnParser } from "./parser.ts";
+import type { OwnParser } from "./source.ts";
 
 export interface OwnLanguage {
   /** Extensions, and whole names. */
@@ -17,7 +17,7 @@ export const OWN_LANGUAGES: OwnLanguage[] = [
     files: "md markdown mdx",
     async load() {
       const { sectionsOf } = await import("./markdown.ts");
-      return function* ({ lines }) {
+      return function* (lines) {
         yield;
         return { definitions: sectionsOf(lines) };
       };

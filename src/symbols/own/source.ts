@@ -1,7 +1,15 @@
 // A file as one string, in which parsers count offsets, and the way from those to lines and definitions.
 import { partitionPoint } from "../../util/sorted.ts";
 import type { Steps } from "../../util/steps.ts";
-import { comparePoints, type Definition, type Extent, type Point, type Regions, type Span } from "../definition.ts";
+import {
+  comparePoints,
+  type Definition,
+  type Extent,
+  type Found,
+  type Point,
+  type Regions,
+  type Span,
+} from "../definition.ts";
 
 /** What lies deeper is not looked for. That bounds a name path, and how often a token is read. */
 export const MAX_DEPTH = 32;
@@ -16,18 +24,20 @@ export interface Draft extends Span, Pick<Definition, "kind" | "isDeclaration"> 
   body?: number;
 }
 
+export type OwnParser = (lines: string[]) => Steps<Found>;
+
 export type Findings = Record<keyof Regions, Span[]> & { drafts: Draft[] };
 
-export class Source {
+export class JoinedLines {
   /** With LF for every line end. */
   readonly text: string;
-  readonly lines: string[];
   readonly starts: number[] = [];
   /** Of each line; all of its length, if it is blank. */
   readonly indents: number[] = [];
+  readonly #lines: string[];
 
   constructor(lines: string[]) {
-    this.lines = lines;
+    this.#lines = lines;
     this.text = lines.join("\n");
     let start = 0;
     for (const line of lines) {
@@ -38,7 +48,7 @@ export class Source {
   }
 
   /** `drafts` are in the order of their starts, and each is inside its parent. */
-  *resultOf({ drafts, ...spans }: Findings): Steps<{ definitions: Definition[]; regions: Regions }> {
+  *resultOf({ drafts, ...spans }: Findings): Steps<Found> {
     const made = new Map<Draft | undefined, Definition>();
     for (const draft of drafts) {
       yield;
@@ -85,7 +95,7 @@ export class Source {
 
   /** Takes in the indentation before it, and the punctuation or comment after it, as is done with a grammar. */
   #widened({ start, end }: Extent): Extent {
-    const last = this.lines[end.line - 1];
+    const last = this.#lines[end.line - 1];
     return {
       start: { line: start.line, at: this.indents[start.line - 1] >= start.at ? 0 : start.at },
       end: { line: end.line, at: ENDS_LINE.test(last.slice(end.at, end.at + 200)) ? last.length : end.at },

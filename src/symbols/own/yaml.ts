@@ -1,8 +1,7 @@
 // The keys of YAML's block mappings, by their indentation. The items of a list add nothing to a path.
 import type { Span } from "../definition.ts";
 import { matchAt } from "./lexer.ts";
-import type { OwnParser } from "./parser.ts";
-import { type Draft, type Findings, MAX_DEPTH, Source } from "./source.ts";
+import { type Draft, type Findings, JoinedLines, MAX_DEPTH, type OwnParser } from "./source.ts";
 
 const DOCUMENT_MARK = /^(?:---|\.\.\.)(?:\s|$)/;
 const DASH = /-(?:\s+|$)/y;
@@ -27,7 +26,7 @@ function keyAt(line: string, from: number): (Span & { colon: number }) | undefin
   return { from, to: from + line.slice(from, colon).trimEnd().length, colon };
 }
 
-class Reader {
+class YamlReader {
   readonly findings: Findings = { drafts: [], comments: [], strings: [], calls: [] };
   readonly #open: { column: number; draft: Draft }[] = [];
   /** Of the key or dash that the last value belongs to. Lines that are indented further may go on with the value. */
@@ -143,9 +142,9 @@ class Reader {
   }
 }
 
-export const parseYaml: OwnParser = function* ({ lines }) {
-  const source = new Source(lines);
-  const reader = new Reader();
+export const parseYaml: OwnParser = function* (lines) {
+  const source = new JoinedLines(lines);
+  const reader = new YamlReader();
   for (const [at, line] of lines.entries()) {
     if (at % 64 === 0) yield;
     reader.read(line, source.starts[at], source.indents[at]);

@@ -1,8 +1,8 @@
 // Dart's definitions. Functions and variables have no keyword, and are told by what follows their names.
 import type { SymbolKind } from "../../definition.ts";
 import { type Code, MAX_LOOKAHEAD, setOf } from "../code.ts";
-import { foundOf, prefixesOf, restOf, testRules } from "../heads.ts";
-import type { Found, KeywordLanguage, Rule } from "../keywords.ts";
+import { prefixesOf, restOf, statementOf, testRules } from "../heads.ts";
+import type { KeywordLanguage, Rule, Statement } from "../keywords.ts";
 import { DART } from "../syntaxes.ts";
 
 const afterModifier = prefixesOf("abstract base interface sealed final static external late const covariant factory");
@@ -17,8 +17,8 @@ function opensBody(code: Code, at: number): boolean {
   return code.text(at) === "=>" || (code.text(at) === "{" && !BEFORE_LITERAL.has(code.text(at - 1)));
 }
 
-function functionOf(code: Code, names: Found["names"], head: number): Found {
-  return foundOf("function", names, restOf(code, head, { endsWithBlock: true, opensBody }));
+function functionOf(code: Code, names: Statement["names"], head: number): Statement {
+  return statementOf("function", names, restOf(code, head, { endsWithBlock: true, opensBody }));
 }
 
 function typeRule(kind: SymbolKind): Rule {
@@ -30,7 +30,7 @@ function typeRule(kind: SymbolKind): Rule {
     }
     if (!code.isWord(at)) return undefined;
     const isNewType = code.text(keyword + 1) === "type";
-    return foundOf(isNewType ? "class" : kind, [code.name(at)], restOf(code, at, { endsWithBlock: true }));
+    return statementOf(isNewType ? "class" : kind, [code.name(at)], restOf(code, at, { endsWithBlock: true }));
   };
 }
 
@@ -68,7 +68,7 @@ const member: Rule = (code, start, { kind, isOuter }) => {
     return parameters ? functionOf(code, [code.span(name, parameters - 1)], parameters) : undefined;
   }
   if (code.text(after) !== "(" && code.text(name - 1) !== "get") {
-    return foundOf("variable", names, restOf(code, name, {}));
+    return statementOf("variable", names, restOf(code, name, {}));
   }
   const found = functionOf(code, names, name);
   const isConstructor = kind && (name === start || code.text(name - 1) === ".");
@@ -95,7 +95,7 @@ export const dart: KeywordLanguage = {
     extension: (code, at, scope) => scope.isOuter ? typeRule("impl")(code, at, scope) : undefined,
     typedef(code, at) {
       const name = nameFrom(code, at + 1);
-      return name === undefined ? undefined : foundOf("type", [code.name(name)], restOf(code, name, {}));
+      return name === undefined ? undefined : statementOf("type", [code.name(name)], restOf(code, name, {}));
     },
     ...testRules("test testWidgets group"),
   },

@@ -1,7 +1,7 @@
 // Elixir's definitions. Each clause of a function is one, and a module's name keeps its dots.
 import type { SymbolKind } from "../../definition.ts";
 import { type Code, setOf } from "../code.ts";
-import { foundOf, type Namer, oneWord, pathAt, restOf, wordOrOperator } from "../heads.ts";
+import { type Namer, oneWord, pathAt, restOf, statementOf, wordOrOperator } from "../heads.ts";
 import type { KeywordLanguage, Rule } from "../keywords.ts";
 import { ELIXIR } from "../syntaxes.ts";
 
@@ -20,7 +20,7 @@ function ruleOf(kind: SymbolKind, namer: Namer, needsBody = true): Rule {
   return (code, at, { indent }) => {
     const naming = code.token(at + 1).startsLine ? undefined : namer(code, at + 1);
     if (!naming) return undefined;
-    const found = foundOf(kind, naming.names, restOf(code, at, { indent, endsWithBlock: true, opensBody }));
+    const found = statementOf(kind, naming.names, restOf(code, at, { indent, endsWithBlock: true, opensBody }));
     return needsBody ? found : { ...found, isDeclaration: undefined };
   };
 }
@@ -52,7 +52,7 @@ const attribute: Rule = (code, at, scope) => {
   }
   if (["type", "typep", "opaque"].includes(word)) return ruleOf("type", oneWord)(code, at + 1, scope);
   if (word === "callback" || word === "macrocallback") return ruleOf("function", oneWord)(code, at + 1, scope);
-  return foundOf("variable", [code.name(at + 1)], restOf(code, at + 1, { indent: scope.indent }));
+  return statementOf("variable", [code.name(at + 1)], restOf(code, at + 1, { indent: scope.indent }));
 };
 
 /** `|> name`, `Module.name` and `name argument`. */

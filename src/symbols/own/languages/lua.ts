@@ -1,6 +1,6 @@
 // Lua's definitions. The tables that a function is put in are its owners.
 import { type Code, setOf } from "../code.ts";
-import { foundOf, type Naming, pathAt, restOf, testRules } from "../heads.ts";
+import { type Naming, pathAt, restOf, statementOf, testRules } from "../heads.ts";
 import type { KeywordLanguage, Rule } from "../keywords.ts";
 import { LUA } from "../syntaxes.ts";
 
@@ -39,7 +39,7 @@ const assigned: Rule = (code, start, { isOuter, indent }) => {
   // An import defines nothing, and a file has dozens.
   if (!isOuter || !isStatement || code.text(after + 1) === "require") return undefined;
   if (code.text(after + 1) === "{") return { kind: "variable", names, body: after + 1, last: code.last(after + 1) };
-  return foundOf("variable", names, restOf(code, after - 1, { indent }));
+  return statementOf("variable", names, restOf(code, after - 1, { indent }));
 };
 
 export const lua: KeywordLanguage = {

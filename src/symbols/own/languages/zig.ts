@@ -1,7 +1,7 @@
 // Zig's definitions. A type is a constant whose value is a container.
 import type { SymbolKind } from "../../definition.ts";
 import { type Code, setOf } from "../code.ts";
-import { foundOf, restOf } from "../heads.ts";
+import { restOf, statementOf } from "../heads.ts";
 import type { KeywordLanguage, Rule } from "../keywords.ts";
 import { ZIG } from "../syntaxes.ts";
 
@@ -27,12 +27,12 @@ const binding: Rule = (code, at, { isOuter }) => {
   const names = [code.name(at + 1)];
   if (kind) return { kind, names, body: brace, last: restOf(code, at, {}).last };
   // An import defines nothing, and a file has dozens.
-  return isOuter && code.text(value) !== "@import" ? foundOf("variable", names, restOf(code, at, {})) : undefined;
+  return isOuter && code.text(value) !== "@import" ? statementOf("variable", names, restOf(code, at, {})) : undefined;
 };
 
 const field: Rule = (code, at, { isOuter }) =>
   isOuter && code.isWord(at) && code.text(at + 1) === ":"
-    ? foundOf("variable", [code.name(at)], restOf(code, at, { endsAtComma: true }))
+    ? statementOf("variable", [code.name(at)], restOf(code, at, { endsAtComma: true }))
     : undefined;
 
 export const zig: KeywordLanguage = {
@@ -41,7 +41,7 @@ export const zig: KeywordLanguage = {
   rules: {
     fn: (code, at) =>
       code.isWord(at + 1)
-        ? foundOf("function", [code.name(at + 1)], restOf(code, at, { endsWithBlock: true, opensBody }))
+        ? statementOf("function", [code.name(at + 1)], restOf(code, at, { endsWithBlock: true, opensBody }))
         : undefined,
     const: binding,
     var: binding,
