@@ -17,7 +17,7 @@ export interface Files {
   shown: string;
   isWholePath?: boolean;
   named?: boolean;
-  /** For each, how many files came just before it that need not be read. */
+  /** For each name, how many files came just before it that need not be read. */
   passed?: number[];
   /** For one large file: the blocks that cannot hold a match. */
   gaps?: Gaps;

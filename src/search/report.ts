@@ -5,8 +5,8 @@ import type { FileHead, TextFile } from "../redact/text_file.ts";
 import type { BinaryFile } from "../scan/binary.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Content } from "../util/encoding.ts";
-import type { Block } from "./index/gaps.ts";
 import type { Account, Omission } from "../walk/omission.ts";
+import type { Block } from "./index/gaps.ts";
 
 /** A file, in a job that scans none. */
 export interface Listed {

@@ -14,7 +14,7 @@ import type { Deadline } from "../util/deadline.ts";
 import { addTo, groupOf } from "../walk/omission.ts";
 import { Coverage } from "./coverage.ts";
 import type { RipgrepFilter } from "./filter/ripgrep.ts";
-import type { Outcome } from "./hints/hints.ts";
+import type { EndedSearch } from "./hints/hints.ts";
 import type { HintWording } from "./hints/wording.ts";
 import type { Criteria, FileIndex } from "./index/criteria.ts";
 import type { Item } from "./items.ts";
@@ -41,8 +41,8 @@ export interface SearchPlan extends Pick<Job, "walk" | "scan" | "terms" | "skips
   order?: FileOrder;
 }
 
-interface HintOptions extends Pick<Outcome, "wording" | "filterNames" | "keptNone"> {
-  /** Whether the answer has any, where that is not this search's to say. */
+interface HintOptions extends Pick<EndedSearch, "wording" | "filterNames" | "keptNone"> {
+  /** Whether the answer has results, where this search's own do not tell. */
   hasResults?: boolean;
 }
 
@@ -58,7 +58,7 @@ export interface SearchEnvironment {
 }
 
 export class Search {
-  /** Of all that has been taken from `run`, in one call or several. */
+  /** It covers all that has been taken from `run`, in one call or several. */
   readonly coverage: Coverage = new Coverage();
   readonly #environment: SearchEnvironment;
   #ripgrep: RipgrepFilter | undefined;
@@ -94,10 +94,10 @@ export class Search {
     const hasSurprises = coverage.omissions.some(({ why }) => groupOf(why.cause) === "surprising");
     if (!plan.hints || stopped || (hasResults && !hasSurprises && !options.keptNone)) return [];
     const filterNames = account.filtered ? options.filterNames : undefined;
-    const outcome = { ...options, filterNames, job: await this.#jobOf(plan), fileSystem, coverage };
+    const ended = { ...options, filterNames, job: await this.#jobOf(plan), fileSystem, coverage };
     const steps = hasResults
-      ? (await import("./hints/hints.ts")).hintsBesideMatches(outcome)
-      : (await import("./hints/miss.ts")).hintsAfterMiss(outcome);
+      ? (await import("./hints/hints.ts")).hintsBesideMatches(ended)
+      : (await import("./hints/miss.ts")).hintsAfterMiss(ended);
     return await deadline.run(steps) ?? ["stopped before the skipped files were checked"];
   }
 

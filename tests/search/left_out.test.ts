@@ -133,6 +133,11 @@ test("thousands of links that need no word do not crowd a hidden file out of the
   }
 });
 
+test("matches under many ignore rules do not crowd a hidden file out of the hints", () =>
+  withTree({ ...hits("a", "b", "c", "d", ".h/e"), ".gitignore": "a\nb\nc\nd\n" }, async (root) => {
+    assertAnswer(await grep({ pattern: "hit" }, { root }), { has: ["2 files match (.h/e, d)", "set hidden: true"] });
+  }));
+
 const git = (root, line) =>
   execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...line.split(" ")], {
     cwd: root,

@@ -71,8 +71,8 @@ export class RipgrepFilter implements CandidateFilter {
 
   /** Nothing where there is no ripgrep outside `root` that can do this scan. */
   static async ifPossible(scan: ScanPlan, root: string, deadline: Deadline): Promise<RipgrepFilter | undefined> {
-    // Its decoders need not agree with this runtime's.
-    if (scan.encoding !== undefined) return undefined;
+    // Its decoders need not agree with this runtime's, and `flagsOf` knows only the patterns of the tools.
+    if (scan.encoding !== undefined || scan.lines !== "text") return undefined;
     const program = findRipgrep(root);
     const flags = flagsOf(scan.pattern);
     if (!program || !flags || (await deadline.race(versionOf(program)) ?? 0) < OLDEST_VERSION) return undefined;

@@ -9,30 +9,29 @@ import type { Steps } from "../../util/steps.ts";
 import { comparePaths, excerpt } from "../../util/strings.ts";
 import type { Coverage } from "../coverage.ts";
 import type { Job } from "../job.ts";
-import { type Barred, type Barriers, isIgnored, OmittedProbe } from "./omitted.ts";
+import { type Barriers, isIgnored, OmittedProbe, type SkippedEntry } from "./omitted.ts";
 import { Probe } from "./probe.ts";
 import { countedNames, FIELDS, type HintWording } from "./wording.ts";
 
-/** A search that has ended. */
-export interface Outcome {
+export interface EndedSearch {
   job: Job;
   fileSystem: FileSystem;
   coverage: Coverage;
   /** Its filters in words, such as `glob *.rs`, if it had any. */
   filterNames?: string;
-  /** By default, that of a request's fields. */
+  /** By default, hints name a request's fields. */
   wording?: Partial<HintWording>;
   /** The caller has kept none of the matches, so those in ignored files are worth a word too. */
   keptNone?: boolean;
 }
 
 /** One row at most, of the hidden files and links that would have matched too. */
-export function* hintsBesideMatches({ job, fileSystem, coverage, ...outcome }: Outcome): Steps<string[]> {
-  const wording = { ...FIELDS, ...outcome.wording };
+export function* hintsBesideMatches({ job, fileSystem, coverage, ...search }: EndedSearch): Steps<string[]> {
+  const wording = { ...FIELDS, ...search.wording };
   const probe = new Probe(job, fileSystem);
   try {
-    probe.grantHalf();
-    const { matches, unchecked } = yield* new OmittedProbe(probe, { onlySurprising: !outcome.keptNone }).run(coverage);
+    probe.addHalfBudget();
+    const { matches, unchecked } = yield* new OmittedProbe(probe, { onlySurprising: !search.keptNone }).run(coverage);
     const more = countedNames(pathsOf(matches), "more file matches", "more files match");
     const parts = [
       matches.length > 0 && `${more}, skipped as ${reasonOf(matches, job, wording)}`,
@@ -44,20 +43,20 @@ export function* hintsBesideMatches({ job, fileSystem, coverage, ...outcome }: O
   }
 }
 
-export function pathsOf(files: Barred[]): string[] {
+export function pathsOf(files: SkippedEntry[]): string[] {
   return files.map(({ path }) => path).sort(comparePaths);
 }
 
-/** All that stands before any of them. */
-function joined(files: Barred[]): Barriers {
+/** Every barrier that any of them has. */
+function allBarriersOf(files: SkippedEntry[]): Barriers {
   const any = (barrier: keyof Barriers): boolean => files.some(({ barriers }) => barriers[barrier]);
   const rule = files.find(({ barriers }) => barriers.rule)?.barriers.rule;
   return { hidden: any("hidden"), link: any("link"), pruned: any("pruned"), binary: any("binary"), rule };
 }
 
 /** Such as `hidden; set hidden: true, or name one in path`. */
-export function reasonOf(files: Barred[], { walk: { root } }: Job, wording: HintWording): string {
-  const { hidden, pruned, rule, link, binary } = joined(files);
+export function reasonOf(files: SkippedEntry[], { walk: { root } }: Job, wording: HintWording): string {
+  const { hidden, pruned, rule, link, binary } = allBarriersOf(files);
   const file = rule && excerpt(rule.path.startsWith(root) ? rule.path.slice(root.length) : rule.path, 200);
   const states = [
     hidden && "hidden",
@@ -69,7 +68,7 @@ export function reasonOf(files: Barred[], { walk: { root } }: Job, wording: Hint
   const reachable = files.filter(({ barriers }) => !barriers.binary && (!barriers.link || wording.follow));
   const remedy = reachable.length === 0
     ? `${wording.named} to search it`
-    : `set ${fieldsPast(joined(reachable), wording)}, or ${wording.named}`;
+    : `set ${fieldsPast(allBarriersOf(reachable), wording)}, or ${wording.named}`;
   return `${states.filter(Boolean).join(" and ")}; ${remedy}`;
 }
 
@@ -79,9 +78,9 @@ function fieldsPast(barriers: Barriers, { hidden, ignored, follow }: HintWording
 }
 
 /** Of what the hints could not look at whole. */
-export function uncheckedHint(unchecked: Barred[], wording: HintWording): string | undefined {
+export function uncheckedHint(unchecked: SkippedEntry[], wording: HintWording): string | undefined {
   if (unchecked.length === 0) return undefined;
-  const barriers = joined(unchecked);
+  const barriers = allBarriersOf(unchecked);
   const paths = [...new Set(unchecked.map(({ path }) => path))];
   const fields = fieldsPast(barriers, wording);
   const remedy = fields ? `set ${fields}` : `${wording.named} to search it`;

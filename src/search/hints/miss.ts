@@ -8,7 +8,7 @@ import { groupedBy } from "../../util/groups.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
 import { checkoutHints } from "./checkout.ts";
-import { type Outcome, pathsOf, reasonOf, uncheckedHint } from "./hints.ts";
+import { type EndedSearch, pathsOf, reasonOf, uncheckedHint } from "./hints.ts";
 import { NearNames } from "./near_names.ts";
 import { nearPaths } from "./near_paths.ts";
 import { MEANT_AS_OR, variantsOf } from "./near_patterns.ts";
@@ -16,30 +16,36 @@ import { type Findings, OmittedProbe } from "./omitted.ts";
 import { Probe, type Sample } from "./probe.ts";
 import { countedNames, FIELDS, type HintWording, matchIn } from "./wording.ts";
 
+/** Skipped files get a row for each reason. Where there are more, the last row takes all the rest. */
 const MAX_REASONS = 4;
 const BEYOND_ASCII = /[^\0-\x7f]|\\[pu]|\\x[{89a-f]/i;
 /** Lower bytes are in no text, whatever its encoding, but are in compressed data that has no NUL. */
 const FIRST_IN_TEXT = 7;
 const LFS_POINTER = { start: "version https://git-lfs.github.com/spec/", maxBytes: 1024 };
-const CUT = "only the first files were checked for near misses";
+const BUDGET_ENDED = "only the first files were checked for near misses";
 
-export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...outcome }: Outcome): Steps<string[]> {
-  const wording = { ...FIELDS, ...outcome.wording };
+export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...search }: EndedSearch): Steps<string[]> {
+  const wording = { ...FIELDS, ...search.wording };
   const probe = new Probe(job, fileSystem);
   const unsearchable = new Unsearchable(job.scan?.encoding ? undefined : job.scan?.pattern);
   try {
-    probe.grantHalf();
-    const inquiry = { onlySurprising: false, inspect: (sample: Sample) => unsearchable.noteEncoding(sample) };
-    const findings = yield* new OmittedProbe(probe, inquiry).run(coverage);
-    probe.grantHalf();
-    const ofRequest = !job.scan
-      ? yield* ofGlobs(probe, findings)
+    probe.addHalfBudget();
+    const options = { onlySurprising: false, inspect: (sample: Sample) => unsearchable.noteEncoding(sample) };
+    const findings = yield* new OmittedProbe(probe, options).run(coverage);
+    probe.addHalfBudget();
+    const requestHints = !job.scan
+      ? yield* globHints(probe, findings)
       : filterNames && coverage.filesSearched === 0
-      ? yield* ofFilters(filterNames, job.scan.pattern, probe, findings)
-      : yield* ofPattern(job.scan.pattern, { probe, wording, unsearchable, isExplained: findings.matches.length > 0 });
+      ? yield* filterHints(filterNames, job.scan.pattern, probe, findings)
+      : yield* patternHints(job.scan.pattern, {
+        probe,
+        wording,
+        unsearchable,
+        isExplained: findings.matches.length > 0,
+      });
     return [
-      ...ofRequest,
-      ...ofOmitted(findings, probe, wording),
+      ...requestHints,
+      ...omittedHints(findings, probe, wording),
       ...unsearchable.hints(wording),
       ...checkoutHints(job.walk),
       uncheckedHint(findings.unchecked, wording) ?? [],
@@ -49,12 +55,13 @@ export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...out
   }
 }
 
-function ofOmitted({ matches, outside, unfollowed }: Findings, { job }: Probe, wording: HintWording): string[] {
-  const byReason = groupedBy(matches, (file) => reasonOf([file], job, wording));
+function omittedHints({ matches, outside, unfollowed }: Findings, { job }: Probe, wording: HintWording): string[] {
+  const groups = [...groupedBy(matches, (file) => reasonOf([file], job, wording)).values()];
+  if (groups.length > MAX_REASONS) groups.push(groups.splice(MAX_REASONS - 1).flat());
   const links = (paths: string[], why: string): string[] =>
     paths.length > 0 ? [`${countedNames(paths, "link was not read", "links were not read")}: ${why}`] : [];
   return [
-    ...[...byReason].slice(0, MAX_REASONS).map(([reason, files]) => `${matchIn(pathsOf(files))}, skipped as ${reason}`),
+    ...groups.map((files) => `${matchIn(pathsOf(files))}, skipped as ${reasonOf(files, job, wording)}`),
     ...links(outside, "outside the workspace"),
     ...links(unfollowed, "links are followed only on the disk"),
   ];
@@ -102,15 +109,15 @@ function* readAll(walk: WalkPlan, probe: Probe, examine: (sample: Sample) => Ste
   return left.length === 0;
 }
 
-function* ofGlobs(probe: Probe, { matches }: Findings): Steps<string[]> {
+function* globHints(probe: Probe, { matches }: Findings): Steps<string[]> {
   const { filters } = probe.job.walk;
   if (!("include" in filters)) return [];
   const { hint, isCut } = yield* nearPaths(filters, probe, pathsOf(matches));
-  return hint ? [hint] : isCut ? [CUT] : [];
+  return hint ? [hint] : isCut ? [BUDGET_ENDED] : [];
 }
 
-function* ofFilters(filterNames: string, pattern: PatternSpec, probe: Probe, findings: Findings): Steps<string[]> {
-  const near = (yield* ofGlobs(probe, findings)).filter((hint) => hint !== CUT);
+function* filterHints(filterNames: string, pattern: PatternSpec, probe: Probe, findings: Findings): Steps<string[]> {
+  const near = (yield* globHints(probe, findings)).filter((hint) => hint !== BUDGET_ENDED);
   const walk = { ...probe.job.walk, filters: { include: [], exclude: [], types: [] } };
   const test = probe.testOf({ pattern });
   const paths: string[] = [];
@@ -121,7 +128,7 @@ function* ofFilters(filterNames: string, pattern: PatternSpec, probe: Probe, fin
   return [`${filterNames} selected no file, so nothing was searched${instead}`, ...near];
 }
 
-interface PatternInquiry {
+interface PatternProbeOptions {
   probe: Probe;
   wording: HintWording;
   unsearchable: Unsearchable;
@@ -129,7 +136,10 @@ interface PatternInquiry {
   isExplained: boolean;
 }
 
-function* ofPattern(spec: PatternSpec, { probe, wording, unsearchable, isExplained }: PatternInquiry): Steps<string[]> {
+function* patternHints(
+  spec: PatternSpec,
+  { probe, wording, unsearchable, isExplained }: PatternProbeOptions,
+): Steps<string[]> {
   // A file that was skipped for its size may match as it is, and is no near miss.
   const limits = { maxFileBytes: probe.job.scan?.maxFileBytes, maxShownBytes: probe.job.scan?.maxShownBytes };
   const trials = variantsOf(spec, wording).map(({ pattern, ...variant }) => (
@@ -152,6 +162,6 @@ function* ofPattern(spec: PatternSpec, { probe, wording, unsearchable, isExplain
     return !isWhole && advice === MEANT_AS_OR ? `${advice}, it may match` : [];
   });
   if (hints.length > 0) return hints;
-  const cut = unsearchable.checksEncoding ? `${CUT} and other encodings` : CUT;
+  const cut = unsearchable.checksEncoding ? `${BUDGET_ENDED} and other encodings` : BUDGET_ENDED;
   return [...names?.nearest ? [`the nearest name is ${names.nearest}`] : [], ...isWhole ? [] : [cut]];
 }

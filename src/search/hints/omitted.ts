@@ -12,7 +12,7 @@ import type { FoundFile, WalkRange } from "../../walk/walker.ts";
 import type { Coverage } from "../coverage.ts";
 import { walkRangeOf } from "../items.ts";
 import type { Omitted } from "../report.ts";
-import type { Probe, Sample, Test } from "./probe.ts";
+import type { FileTest, Probe, Sample } from "./probe.ts";
 
 /** A folder gets this much of the budget at a time, so that a huge one leaves some for the others. */
 const FILES_PER_TURN = 100;
@@ -48,26 +48,26 @@ export function isIgnored({ rule, pruned }: Barriers): boolean {
   return rule !== undefined || pruned === true;
 }
 
-export interface Barred {
+export interface SkippedEntry {
   path: string;
   barriers: Barriers;
 }
 
 export interface Findings {
-  matches: Barred[];
+  matches: SkippedEntry[];
   /** The links that lead outside the boundary, and those of a source, which has no way to follow them. */
   outside: string[];
   unfollowed: string[];
   /** What could not be looked at whole. */
-  unchecked: Barred[];
+  unchecked: SkippedEntry[];
 }
 
-interface Pending extends Barred {
+interface Pending extends SkippedEntry {
   /** A file, or what is left of a folder. */
   rest: FoundFile | WalkRange[];
 }
 
-export interface Inquiry {
+export interface OmittedProbeOptions {
   /** Leaves alone what is ignored, pruned or binary. */
   onlySurprising: boolean;
   /** Is shown each file that is read. */
@@ -77,18 +77,18 @@ export interface Inquiry {
 export class OmittedProbe {
   readonly #findings: Omit<Findings, "matches"> = { outside: [], unfollowed: [], unchecked: [] };
   /** By real path. */
-  readonly #matches = new Map<string, Barred>();
+  readonly #matches = new Map<string, SkippedEntry>();
   readonly #probe: Probe;
-  readonly #inquiry: Inquiry;
-  readonly #test: Test | undefined;
-  /** The cheapest and likeliest first. */
+  readonly #options: OmittedProbeOptions;
+  readonly #test: FileTest | undefined;
+  /** The cheapest and likeliest first: files, hidden folders and links, ignored folders and binaries, pruned ones. */
   readonly #queues: Pending[][] = [[], [], [], []];
   readonly #plans = new Map<string, WalkPlan>();
 
-  constructor(probe: Probe, inquiry: Inquiry) {
+  constructor(probe: Probe, options: OmittedProbeOptions) {
     const { scan } = probe.job;
     this.#probe = probe;
-    this.#inquiry = inquiry;
+    this.#options = options;
     this.#test = scan && probe.testOf({ pattern: scan.pattern });
   }
 
@@ -114,9 +114,9 @@ export class OmittedProbe {
     if (treatment === "named" && !isIgnored(above)) this.#findings.outside.push(path);
     if (typeof treatment === "string") return;
     const barriers = { ...above, ...treatment, hidden: above.hidden || why.hidden, rule: above.rule ?? why.rule };
-    if (this.#inquiry.onlySurprising && (isIgnored(barriers) || barriers.binary)) return;
+    if (this.#options.onlySurprising && (isIgnored(barriers) || barriers.binary)) return;
     const [folder, name] = splitPath(real.replace(/\/$/, ""));
-    if (this.#inquiry.onlySurprising && OTHER_HISTORIES.has(name)) return;
+    if (this.#options.onlySurprising && OTHER_HISTORIES.has(name)) return;
     if (why.cause === "link" && !walk.onDisk) {
       if (!isIgnored(barriers)) this.#findings.unfollowed.push(path);
     } else if (kindOfEntry(entry) === "file") {
@@ -146,7 +146,7 @@ export class OmittedProbe {
   }
 
   *#examine(found: FoundFile, barriers: Barriers): Steps<true> {
-    const { onlySurprising, inspect } = this.#inquiry;
+    const { onlySurprising, inspect } = this.#options;
     const path = found.shown;
     if (!this.#test) {
       this.#probe.budget.files--;
@@ -175,6 +175,7 @@ export class OmittedProbe {
     if (real === own || !this.#matches.has(real)) this.#matches.set(real, { path: shown, barriers });
   }
 
+  /** The walk with the fields set that lift these barriers. */
   #planPast(barriers: Barriers): WalkPlan {
     const { walk } = this.#probe.job;
     const lifted = {

@@ -25,7 +25,7 @@ export interface Sample extends FoundFile {
 }
 
 /** Whether a file matches, and if so as what. With `lines`, each line that matches is passed on. */
-export type Test = (sample: Sample, lines?: LineSink) => Steps<"text" | "binary" | undefined>;
+export type FileTest = (sample: Sample, lines?: LineSink) => Steps<"text" | "binary" | undefined>;
 
 export class Probe {
   readonly job: Job;
@@ -44,7 +44,7 @@ export class Probe {
     return this.budget.files <= 0 || this.budget.bytes <= 0;
   }
 
-  grantHalf(): void {
+  addHalfBudget(): void {
     this.budget.files += HALF_BUDGET.files;
     this.budget.bytes += HALF_BUDGET.bytes;
   }
@@ -80,7 +80,7 @@ export class Probe {
   }
 
   /** The job's scan with a change. Redacted text counts for nothing, as in the job. */
-  testOf(change: Pick<ScanPlan, "pattern" | "encoding" | "maxFileBytes" | "maxShownBytes">): Test {
+  testOf(change: Pick<ScanPlan, "pattern" | "encoding" | "maxFileBytes" | "maxShownBytes">): FileTest {
     const { scan, redaction, tuning } = this.job;
     const { encoding, lineRange } = scan ?? {};
     const scanner = new Scanner({ ...AS_TEXT, encoding, lineRange, before: 0, after: 0, ...change }, tuning);

@@ -1,5 +1,5 @@
 // The outcome of one walk, kept for as long as the walk would go the same way. A query goes through its files in
-// memory, and asks the disk only about those for which no watch vouches.
+// memory, and asks the disk only about those that no watch covers.
 import type { DiskReader } from "../../fs/disk.ts";
 import { type Entry, kindOfEntry } from "../../fs/file_system.ts";
 import type { Dependencies, RecordingDisk } from "../../fs/recording_disk.ts";
@@ -68,23 +68,23 @@ export class Catalog implements Visitor {
     { criteria, folders, omissions, links }: Omit<Question, "walk">,
     lookup: RecordLookup | undefined,
   ): Steps<Item[]> {
-    const selected = new Selected(lookup);
+    const selection = new SelectionBuilder(lookup);
     const isRedacted = redactedFolders(criteria);
     const isWanted = (part: Omitted): boolean =>
       (links && kindOfEntry(part.entry) === "link") || (omissions && !this.#unlisted.has(part));
     let sincePause = 0;
     for (const part of this.#parts) {
       if (part.kind !== "run") {
-        if (part.kind === "folder" ? folders : part.kind !== "omitted" || isWanted(part)) selected.addItem(part);
+        if (part.kind === "folder" ? folders : part.kind !== "omitted" || isWanted(part)) selection.addItem(part);
         continue;
       }
-      sincePause += selected.addRun(part, isRedacted?.(part.folder) ?? false);
+      sincePause += selection.addRun(part, isRedacted?.(part.folder) ?? false);
       if (sincePause < FILES_PER_PAUSE) continue;
       sincePause = 0;
       yield;
     }
-    selected.addItem({ kind: "tally", passed: 0, account: this.#account });
-    return selected.items;
+    selection.addItem({ kind: "tally", passed: 0, account: this.#account });
+    return selection.items;
   }
 
   file({ folder, name, shown, named }: FoundFile): true {
@@ -133,8 +133,7 @@ export class Catalog implements Visitor {
   }
 }
 
-/** The items of one selection, as they are made. */
-class Selected {
+class SelectionBuilder {
   readonly items: Item[] = [];
   readonly #lookup: RecordLookup | undefined;
   readonly #stamp = newStamp();

@@ -1,5 +1,6 @@
-// A text's filter has a bit for each five bytes in a row that it holds, whatever their case. A pattern whose literals
-// ask for a bit that is not set cannot match there. Five let through a third of what four do, in the same memory.
+// A text's filter is a Bloom filter, with one hash, of its grams: each five bytes in a row, whatever their case. A
+// pattern whose literals ask for a bit that is not set cannot match there. Grams of five bytes let through a third of
+// what those of four do, in the same memory.
 import type { Arena } from "../../pattern/arena.ts";
 import {
   GRAM_BITS_AT,
@@ -16,7 +17,7 @@ const MIN_WORDS = 2;
 const MAX_WORDS = 4096;
 /** A filter has at least so many bits, rounded up to a power of two. A long text costs more to read in vain. */
 const BITS_PER = { gram: 2.45, byte: 0.08 };
-/** What it starts from, before the grams are counted. Few texts have one for every third byte. */
+/** A filter's size before its grams are counted. Few texts have one for every third byte. */
 const FIRST_BITS = { perByte: 0.6, more: 2000 };
 /** A gram is left out if it has a control byte, or a space anywhere but in its middle. That is half of them. */
 const LEAST_BYTES = [0x21, 0x21, 0x20, 0x21, 0x21];

@@ -59,7 +59,7 @@ export class Indexer implements FileIndex {
   #restUntil = Infinity;
   #lastAskedAt = Date.now();
   #lastWalk: WalkPlan | undefined;
-  /** Since when it has relied on events. The wall clock, which goes on while the machine sleeps. */
+  /** Since when it has relied on events, by the wall clock, which goes on while the machine sleeps. */
   #watchedSince = Date.now();
 
   constructor(settings: IndexSettings) {

@@ -1,5 +1,5 @@
-// Filters, laid out so that a query touches little memory. Each 32 filters of one size make a slab, turned on its
-// side: it has a word for each bit, and in that a bit for each filter. So one word answers a gram for 32 files.
+// Filters, bit-sliced so that a query touches little memory. Each 32 filters of one size make a slab, which has a word
+// for each bit, and in that a bit for each filter. So one word answers a gram for 32 files.
 import { passes, type Query } from "./grams.ts";
 
 const LANES = 32;
@@ -62,7 +62,7 @@ export class Slabs {
     }
   }
 
-  /** Disowns the filters of those that are gone, and takes apart the slabs that are thus half empty. */
+  /** Frees the lanes of the owners that are gone, and repacks the slabs that are then half empty. */
   dropWhere(isGone: (owner: number) => boolean): void {
     for (const [size, group] of this.#groups) {
       for (const { owners } of [group.open, ...group.slabs]) {

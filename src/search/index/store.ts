@@ -44,7 +44,7 @@ export class IndexStore {
     return this.#tree.isWatching;
   }
 
-  /** How much searches have met that it lacks. */
+  /** The weight of the files that searches have met and that it has no record of. */
   get missed(): number {
     return this.#missed[0];
   }

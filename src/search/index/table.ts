@@ -9,10 +9,10 @@ import { BYTES_PER_RECORD, Records, RULED_OUT, TO_READ, UNKNOWN } from "./record
 import { mostBytesFor, Slabs } from "./slabs.ts";
 
 const FIRST_CAPACITY = 16;
-/** Records are the notes of watched files, and the numbers below this stand for none. */
+/** A watched listing notes each file's record, and keeps the numbers below this for files that have none. */
 const FIRST_RECORD = EXPECTED + 1;
 
-/** What a record is, and so is said of it at first. With no filter, a search has something to say, match or not. */
+/** The kinds of record. Each equals the verdict that it has until a filter lets the query through. */
 const [GONE, FILTERED, NO_FILTER] = [UNKNOWN, RULED_OUT, TO_READ];
 
 export interface Verdicts {

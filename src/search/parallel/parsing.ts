@@ -14,16 +14,16 @@ let lastId = 0;
 
 /** A worker may first have to start the parser, so it takes a file only while `minChars` of them are waiting. */
 export async function shareParsing(jobs: ParseJob[], pool: Pool, minChars: number, deadline: Deadline): Promise<void> {
-  const sharing = new Sharing(jobs, pool, minChars, deadline);
-  pool.listen(sharing);
+  const scheduler = new ParseScheduler(jobs, pool, minChars, deadline);
+  pool.listen(scheduler);
   try {
-    await sharing.run();
+    await scheduler.run();
   } finally {
-    pool.unlisten(sharing);
+    pool.unlisten(scheduler);
   }
 }
 
-class Sharing implements PoolListener {
+class ParseScheduler implements PoolListener {
   /** The largest is last, and is taken first, so that the threads end together. */
   readonly #waiting: ParseJob[];
   readonly #pool: Pool;
