@@ -2,14 +2,12 @@
 import type { ContextLine, Hit } from "../scan/hit.ts";
 import type { Definition } from "../symbols/definition.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
+import type { LineRange } from "../util/ranges.ts";
 
 /** A longer definition is shown as its head and the lines around the match. */
 const MAX_BODY_LINES = 80;
 const MAX_HEAD_LINES = 10;
 const LINES_AROUND = 5;
-
-/** Both ends are included. */
-export type Lines = [first: number, last: number];
 
 /** The lines that each hit's rows and context cover, by number. */
 export function linesOf(hits: Hit[]): Map<number, string> {
@@ -25,12 +23,12 @@ export function linesOf(hits: Hit[]): Map<number, string> {
 export function withBodies<Kind extends Hit>(hits: Kind[], symbols: FileSymbols, lines: string[]): Kind[] {
   const known = linesOf(hits);
   const bodyLines = new Set<number>();
-  const wantedBy = (hit: Hit): Lines[] => {
+  const wantedBy = (hit: Hit): LineRange[] => {
     const { line, column, end_line = line, before = [], after = [] } = hit;
     const definition = symbols.holding(line, column);
     const body = definition ? bodyAround(hit, definition) : [];
-    for (const [first, last] of body) for (const each of numbers(first, last)) bodyLines.add(each);
-    return [[before[0]?.line ?? line, after.at(-1)?.line ?? end_line], ...body];
+    for (const { first, last } of body) for (const each of numbers(first, last)) bodyLines.add(each);
+    return [{ first: before[0]?.line ?? line, last: after.at(-1)?.line ?? end_line }, ...body];
   };
   return withContext(hits, wantedBy, (line) => bodyLines.has(line) ? lines[line - 1] : known.get(line));
 }
@@ -39,13 +37,13 @@ export function isShownWhole({ start, end }: Definition): boolean {
   return end.line - start.line < MAX_BODY_LINES;
 }
 
-function bodyAround({ line, end_line = line }: Hit, definition: Definition): Lines[] {
+function bodyAround({ line, end_line = line }: Hit, definition: Definition): LineRange[] {
   const { start, end, body, spelled } = definition;
-  if (isShownWhole(definition)) return [[start.line, end.line]];
+  if (isShownWhole(definition)) return [{ first: start.line, last: end.line }];
   const headEnd = Math.min((body ?? spelled.at(-1)?.end ?? start).line, start.line + MAX_HEAD_LINES - 1);
   return [
-    [start.line, headEnd],
-    [Math.max(start.line, line - LINES_AROUND), Math.min(end.line, end_line + LINES_AROUND)],
+    { first: start.line, last: headEnd },
+    { first: Math.max(start.line, line - LINES_AROUND), last: Math.min(end.line, end_line + LINES_AROUND) },
   ];
 }
 
@@ -55,7 +53,7 @@ function bodyAround({ line, end_line = line }: Hit, definition: Definition): Lin
  */
 export function withContext<Kind extends Hit>(
   hits: Kind[],
-  wantedBy: (hit: Kind) => Lines[],
+  wantedBy: (hit: Kind) => LineRange[],
   textOf: (line: number) => string | undefined,
 ): Kind[] {
   const wanted = hits.map(wantedBy);
@@ -70,14 +68,14 @@ export function withContext<Kind extends Hit>(
   const befores: number[][] = [];
   let pending: number[] = [];
   for (let at = hits.length - 1; at >= 0; at--) {
-    const own = wanted[at].flatMap(([first, last]) => numbers(first, Math.min(last, hits[at].line - 1)));
+    const own = wanted[at].flatMap(({ first, last }) => numbers(first, Math.min(last, hits[at].line - 1)));
     const above = [...new Set([...pending, ...own])].filter((line) => line < hits[at].line).sort((a, b) => a - b);
     befores[at] = above.filter((line) => line > endOf(at - 1));
     pending = above.filter((line) => line <= endOf(at - 1));
   }
   let reach = 0;
   return hits.map(({ before: _, after: __, ...bare }, at) => {
-    reach = Math.max(reach, ...wanted[at].map(([, last]) => last));
+    reach = Math.max(reach, ...wanted[at].map(({ last }) => last));
     const before = rowsOf(befores[at]);
     const after = rowsOf(numbers(endOf(at) + 1, Math.min(reach, (hits[at + 1]?.line ?? Infinity) - 1)));
     return { ...bare, ...before.length > 0 && { before }, ...after.length > 0 && { after } } as Kind;

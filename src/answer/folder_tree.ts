@@ -69,7 +69,7 @@ export class FolderTree {
     this.#form = form;
   }
 
-  /** All that have been met so far. */
+  /** How many files have been met so far. */
   get fileCount(): number {
     return this.#tops.reduce((sum, { holds }) => sum + holds.files, 0);
   }

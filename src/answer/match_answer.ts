@@ -39,8 +39,9 @@ export interface MatchAnswerSetup {
 
 export class MatchAnswer {
   readonly #setup: MatchAnswerSetup;
+  /** The page in all of the room, laid out as the results come. */
   readonly #growing: MatchPage;
-  /** Only where the page may have to be laid out again. */
+  /** The results, where the page may have to be laid out again. */
   readonly #kept: Picked[] = [];
   #announced = 0;
 

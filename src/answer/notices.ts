@@ -78,7 +78,7 @@ export function answerOf({ rows = [], found, nothing = "", isPartial, next, spil
   };
 }
 
-/** The answer with those of some advisory notices that it lacks. */
+/** Adds advisory notices to an answer, but none of a kind that it has already. */
 export function withAdvice<Result extends Answer>(answer: Result, advice: Notice[]): Result {
   const lacking = advice.filter(({ kind }) => !answer.notices.some((given) => given.kind === kind));
   if (lacking.length === 0) return answer;

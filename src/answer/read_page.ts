@@ -5,7 +5,7 @@ import type { Deadline } from "../util/deadline.ts";
 import type { Decoding } from "../util/encoding.ts";
 import { type LineRange, shared, spelledRanges } from "../util/ranges.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
-import type { Excerpt, Passage } from "./excerpt.ts";
+import type { Excerpt, ReadRange } from "./excerpt.ts";
 import { notice } from "./notices.ts";
 import { outlineOf } from "./outline.ts";
 import { bytesOf } from "./page.ts";
@@ -37,7 +37,7 @@ export interface ReadPageOptions {
   /** What other rows of the answer have taken of that. */
   takenBytes: number;
   lean: boolean;
-  /** The request gave a list of paths, as `next` may have, which only another list can take the place of. */
+  /** The request's `path` is a list, so `next` must be one too in order to replace it. */
   hasPathList: boolean;
   /** How many ranges a request may hold. */
   maxRanges: number;
@@ -92,7 +92,7 @@ export async function layOutRead(files: ReadFile[], options: ReadPageOptions): P
 }
 
 /** Settles how many rows of each are shown. Returns the room that is left. */
-function fit(passages: Passage[], room: number): number {
+function fit(passages: ReadRange[], room: number): number {
   return shareRoom(passages, room, {
     need: ({ bytes }) => bytes,
     take(passage, bytes) {
@@ -112,7 +112,7 @@ async function hasDefinitions(files: ReadFile[]): Promise<boolean> {
   return false;
 }
 
-/** So that each page gets on. A line is cut only here, at `maxBytes`, which is how `edit` knows a cut row. */
+/** So that each page makes progress. A line is cut only here, at `maxBytes`, which is how `edit` knows a cut row. */
 function showFirstLine({ passages: [passage], cutLines }: Excerpt, maxBytes: number): void {
   const [row] = passage.rows;
   passage.shown = 1;

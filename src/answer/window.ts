@@ -71,25 +71,25 @@ export interface AnswerPlan<Fields> {
 /** Pages by `offset` and `limit`. */
 export class PageWindow {
   readonly offset: number;
-  readonly limit: Limit;
   /** The results counted, on the page or not. */
   seen = 0;
   /** A result lies past the page. */
   hasMore = false;
   /** The order of the results will not be the same again, so no offset leads on. */
   isUnrepeatable = false;
-  protected admitted = 0;
-  protected readonly wording: BoundWording;
+  readonly #limit: Limit;
+  readonly #wording: BoundWording;
+  #admitted = 0;
 
   constructor(wording: BoundWording, { offset = 0, limit = NO_LIMIT }: { offset?: number; limit?: Limit } = {}) {
-    this.wording = wording;
+    this.#wording = wording;
     this.offset = offset;
-    this.limit = limit;
+    this.#limit = limit;
   }
 
   /** How many more results come before the page's end, at most. */
   get wanted(): number {
-    return this.offset + this.limit.value - this.seen;
+    return this.offset + this.#limit.value - this.seen;
   }
 
   /** Counts the next results, and says which of them are on the page. */
@@ -98,7 +98,7 @@ export class PageWindow {
     const room = from < count ? this.roomForNext() : undefined;
     const admitted = Math.min(count - from, room ?? 0);
     this.hasMore ||= room !== undefined && count - from > room;
-    this.admitted += admitted;
+    this.#admitted += admitted;
     this.seen += count;
     return { from, to: from + admitted };
   }
@@ -112,12 +112,12 @@ export class PageWindow {
   /** Says which bound ended the page, and how to get the rest. */
   bounds(page: Page, isStopped = false, style: Style = {}): Bounds {
     const isCut = page.isFull || this.hasMore;
-    const onward = isCut && !this.isUnrepeatable ? this.onward(page, style) : { notices: [] };
+    const nextPage = isCut && !this.isUnrepeatable ? this.nextPage(page, style) : { notices: [] };
     const pastEnd = isCut || isStopped || page.shown > 0 ? undefined : this.pastEnd();
     const last = pastEnd ? [notice("past_end", `${pastEnd.start} is past the end: ${pastEnd.total} in all`)] : [];
     return {
-      notices: [...this.#cutNotice(page, style), ...page.notices, ...onward.notices, ...last],
-      next: onward.next,
+      notices: [...this.#cutNotice(page, style), ...page.notices, ...nextPage.notices, ...last],
+      next: nextPage.next,
     };
   }
 
@@ -133,11 +133,11 @@ export class PageWindow {
 
   /** How many of the next results, which are past the offset, fit. Nothing if they still come before the page. */
   protected roomForNext(): number | undefined {
-    return this.limit.value - this.admitted;
+    return this.#limit.value - this.#admitted;
   }
 
-  /** The way on from a page that was cut. A result that no page can hold is passed over, and that is said. */
-  protected onward({ shown }: Page, { lean, speaksOfFlags }: Style): Bounds {
+  /** How to go on from a page that was cut. A result that no page can hold is passed over, and that is said. */
+  protected nextPage({ shown }: Page, { lean, speaksOfFlags }: Style): Bounds {
     const offset = this.offset + Math.max(shown, 1);
     if (offset >= this.seen) return { notices: [] };
     const lead = leadOf(shown);
@@ -148,19 +148,19 @@ export class PageWindow {
   /** Of an empty page: where it starts and how much there is, if it starts past that. */
   protected pastEnd(): { start: string; total: string } | undefined {
     if (this.seen === 0) return undefined;
-    return { start: `offset ${this.offset}`, total: counted(this.seen, ...this.wording.unit) };
+    return { start: `offset ${this.offset}`, total: counted(this.seen, ...this.#wording.unit) };
   }
 
   #cutNotice({ shown, isFull, maxBytes }: Page, { lean }: Style): Notice[] {
-    const isOverLimit = this.hasMore && this.admitted >= this.limit.value;
+    const isOverLimit = this.hasMore && this.#admitted >= this.#limit.value;
     if (!isFull && !isOverLimit) return [];
-    const { extent, remedy } = this.wording.cut({ shown, more: this.seen - this.offset - shown, isFull });
+    const { extent, remedy } = this.#wording.cut({ shown, more: this.seen - this.offset - shown, isFull });
     if (lean) return [notice(isFull ? "bytes_reached" : "limit_reached", remedy ? `${extent}: ${remedy}` : extent)];
     if (isFull) {
       const words = `${extent}: the answer was full at ${maxBytes} bytes${remedy ? `, ${remedy}` : ""}`;
       return [notice("bytes_reached", words)];
     }
-    const remedies = [...remedy ? [remedy] : [], ...this.limit.isCeiling ? [] : ["raise limit"]];
+    const remedies = [...remedy ? [remedy] : [], ...this.#limit.isCeiling ? [] : ["raise limit"]];
     return [notice("limit_reached", remedies.length > 0 ? `${extent}: ${remedies.join(" or ")}` : extent)];
   }
 }
@@ -171,12 +171,12 @@ function leadOf(shown: number): string {
 
 /** For a tool that has no `offset`, and so no next page. */
 export class SinglePageWindow extends PageWindow {
-  protected override onward(): Bounds {
+  protected override nextPage(): Bounds {
     return { notices: [] };
   }
 }
 
-/** Pages by file: `skip` files pass, counted from `offset`, and then twenty are shown. */
+/** Pages by file: `skip` files pass, counted from `offset`, and then `FILES_PER_PAGE` are shown. */
 export class FileWindow extends PageWindow {
   readonly #skip: number;
   /** Files with a result at or past the offset. */
@@ -213,7 +213,7 @@ export class FileWindow extends PageWindow {
   }
 
   /** A page that ends inside a file goes on by `offset`. */
-  protected override onward({ shown }: Page): Bounds {
+  protected override nextPage({ shown }: Page): Bounds {
     const passed = this.#starts[0] + Math.max(shown, 1);
     if (passed >= this.seen) return { notices: [] };
     const files = this.#starts.filter((start) => start < passed).length;

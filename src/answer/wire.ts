@@ -1,7 +1,7 @@
-// The answers of the read-only tools, as the library returns them and the executable prints them.
-import type { ErrorCode } from "../util/errors.ts";
+// What every answer has, and the answers of grep and glob, as the library returns them and the executable prints them.
 import type { Hit } from "../scan/hit.ts";
 import type { MatchSymbol } from "../symbols/file_symbols.ts";
+import type { ErrorCode } from "../util/errors.ts";
 
 /**
  * `no_match`: everything in scope was searched and nothing matched.

@@ -9,7 +9,7 @@ import { bytesOf } from "./page.ts";
 
 /** The share of the room that matches keep, however much there is besides. */
 const ROWS_SHARE = 0.45;
-/** Each has to be parsed. */
+/** Naming a file's symbols takes a parse of it. */
 const MAX_FILES_WITH_SYMBOLS = 30;
 const MAX_FOLDERS = 8;
 const MAX_SYMBOLS_BYTES = 120;

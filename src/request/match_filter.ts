@@ -118,7 +118,11 @@ export class MatchFilter {
     if (kept.length === hits.length || before + after === 0) return kept;
     // A match that is dropped may be context to one that is kept.
     const known = linesOf(hits);
-    return withContext(kept, ({ line, end_line = line }) => [[line - before, end_line + after]], (at) => known.get(at));
+    return withContext(
+      kept,
+      ({ line, end_line = line }) => [{ first: line - before, last: end_line + after }],
+      (at) => known.get(at),
+    );
   }
 
   /** The hit, with the column of its first match that has the role. */

@@ -16,8 +16,9 @@ import { excerpt } from "../util/strings.ts";
 
 const DEFAULT_LIMIT = 50;
 const MAX_FILE_BYTES = 1 << 20;
-/** So few hits get this much context, unless the request says otherwise. */
-const FEW = { hits: 3, context: 3 };
+/** Up to this many hits get context that was not asked for. */
+const FEW_HITS = 3;
+const CONTEXT_OF_FEW_HITS = 3;
 
 export const codeSearchTool: Tool<GrepRequest, GrepAnswer> = {
   name: "code_search",
@@ -43,7 +44,9 @@ async function codeSearch(asked: GrepRequest, context: Context): Promise<GrepAns
 
   const { scan } = planned.plan;
   const asksContext = [request.context, request.before, request.after].some((lines) => lines !== undefined);
-  if (!asksContext && !request.bodies && search.totalMatches <= FEW.hits) scan.before = scan.after = FEW.context;
+  if (!asksContext && !request.bodies && search.totalMatches <= FEW_HITS) {
+    scan.before = scan.after = CONTEXT_OF_FEW_HITS;
+  }
   await search.rank();
 
   const { lean } = context.settings;

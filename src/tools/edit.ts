@@ -1,6 +1,6 @@
 import * as v from "valibot";
-import type { Tool } from "../request/context.ts";
 import type { AnyChange, EditAnswer } from "../edit/wire.ts";
+import type { Tool } from "../request/context.ts";
 import { described, expressions, flag, optional, tag, text } from "../util/fields.ts";
 
 const OPS = 'A script of rows: "replace N..M:", "replace N:", "delete N..M", "delete N", "insert before N:", ' +

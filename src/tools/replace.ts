@@ -5,7 +5,7 @@ import { GREP_SHAPE } from "../request/search_request.ts";
 import { described, flag, optional, text } from "../util/fields.ts";
 import type { Shape } from "../util/validate.ts";
 
-const OF_GREP =
+const GREP_FIELDS =
   "pattern path glob exclude type fixed word ignore_case multiline hidden no_ignore follow only tests timeout_ms";
 const DESCRIPTION = "Replace every match in every file, or none, e.g. " +
   '{"pattern":"\\\\bgetUser\\\\b","replacement":"findUser"}. One rollback undoes it.';
@@ -15,7 +15,7 @@ export const replaceTool: Tool<ReplaceRequest, ReplaceAnswer> = {
   description: DESCRIPTION,
   writes: true,
   shape: v.object({
-    ...Object.fromEntries(OF_GREP.split(" ").map((name) => [name, GREP_SHAPE.entries[name]])),
+    ...Object.fromEntries(GREP_FIELDS.split(" ").map((name) => [name, GREP_SHAPE.entries[name]])),
     replacement: described(text(), "$1 and ${name} are groups and $$ is $, unless fixed."),
     dry_run: optional(flag(), "Only count, and show the diff."),
   }) as unknown as Shape<ReplaceRequest>,

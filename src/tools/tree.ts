@@ -24,7 +24,7 @@ const WORDING: BoundWording = {
   cut: ({ more }) => ({ extent: `${more} more, folded or cut`, remedy: "give a folder as path" }),
 };
 
-/** An outline of a folder. */
+/** The layout of a folder. */
 export interface TreeRequest extends Scope {
   /** How many levels to show, from 1 to 50. 3 by default. */
   max_depth?: number;
