@@ -5,7 +5,7 @@ import type { LineRange } from "../util/ranges.ts";
 import { withoutBase64 } from "./notebook.ts";
 
 /** A range that was asked for. */
-export interface ReadRange extends LineRange {
+export interface Passage extends LineRange {
   /** Its first lines: all of them, or more than can fit. */
   rows: string[];
   bytes: number;
@@ -14,7 +14,7 @@ export interface ReadRange extends LineRange {
 }
 
 export class Excerpt implements LineReader {
-  passages: ReadRange[];
+  passages: Passage[];
   /** `Infinity` where the file was not read to its end. */
   lineCount = Infinity;
   /** The first line that was asked for and is not there. */

@@ -5,7 +5,7 @@ import type { Deadline } from "../util/deadline.ts";
 import type { Decoding } from "../util/encoding.ts";
 import { type LineRange, shared, spelledRanges } from "../util/ranges.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
-import type { Excerpt, ReadRange } from "./excerpt.ts";
+import type { Excerpt, Passage } from "./excerpt.ts";
 import { notice } from "./notices.ts";
 import { outlineOf } from "./outline.ts";
 import { bytesOf } from "./page.ts";
@@ -92,7 +92,7 @@ export async function layOutRead(files: ReadFile[], options: ReadPageOptions): P
 }
 
 /** Settles how many rows of each are shown. Returns the room that is left. */
-function fit(passages: ReadRange[], room: number): number {
+function fit(passages: Passage[], room: number): number {
   return shareRoom(passages, room, {
     need: ({ bytes }) => bytes,
     take(passage, bytes) {

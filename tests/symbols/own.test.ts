@@ -203,7 +203,7 @@ dep = { path = "." }
 async function parsed(extension: string, text: string) {
   const parser = await OWN_LANGUAGES.find(({ files }) => files.split(" ").includes(extension)).load();
   const lines = splitLines(text);
-  const steps = parser({ text, lines });
+  const steps = parser(lines);
   for (let pauses = 0;; pauses++) {
     const { done, value } = steps.next();
     if (done) return { ...value, lines, pauses };
