@@ -37,7 +37,7 @@ export interface ReadPageOptions {
   /** What other rows of the answer have taken of that. */
   takenBytes: number;
   lean: boolean;
-  /** The request gave a list of paths, as `next` may have, which only another list can take the place of. */
+  /** The request's `path` is a list, so `next` must be one too in order to replace it. */
   hasPathList: boolean;
   /** How many ranges a request may hold. */
   maxRanges: number;
@@ -112,7 +112,7 @@ async function hasDefinitions(files: ReadFile[]): Promise<boolean> {
   return false;
 }
 
-/** So that each page gets on. A line is cut only here, at `maxBytes`, which is how `edit` knows a cut row. */
+/** So that each page makes progress. A line is cut only here, at `maxBytes`, which is how `edit` knows a cut row. */
 function showFirstLine({ passages: [passage], cutLines }: Excerpt, maxBytes: number): void {
   const [row] = passage.rows;
   passage.shown = 1;
