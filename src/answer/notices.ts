@@ -7,6 +7,8 @@ import { counted, excerpt } from "../util/strings.ts";
 import type { Answer, DoneEvent, ErrorAnswer, Notice, NoticeKind } from "./wire.ts";
 
 const MAX_NOTICE_BYTES = 1980;
+/** At each end of a notice that is shortened. */
+const MIN_KEPT_CHARS = 4;
 
 /** The notices that leave an answer complete. */
 const ADVISORY: NoticeKind[] = [
@@ -111,6 +113,7 @@ function withinBudget(notices: Notice[]): Notice[] {
     const longest = fitted.reduce((a, b) => sizeOf(b) > sizeOf(a) ? b : a);
     const chars = Array.from(longest.message);
     const kept = Math.floor(chars.length * 0.4);
+    if (kept < MIN_KEPT_CHARS) break;
     longest.message = `${chars.slice(0, kept).join("")}…${chars.slice(-kept).join("")}`;
   }
   return fitted;

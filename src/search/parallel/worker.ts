@@ -52,7 +52,9 @@ function receive(message: ToWorker): void {
       try {
         reply(doTask(message));
       } catch {
-        // The calling thread does the task again, and so meets the error where it can be reported.
+        // The calling thread does the task again, and so meets the error where it can be reported. It also gets the
+        // job's later tasks back, since this runner may hold half of the failed one's reports.
+        endJob(message.jobId);
         reply({ type: "failed", taskId: message.taskId });
       }
       break;

@@ -58,13 +58,23 @@ test("requests at the same time share the workers", () =>
     assert.deepEqual(answers.map((answer) => answer.total_matches), [96, 96, 0]);
   }));
 
-for (const [fault, name] of [["cannot start", "missing.ts"], ["die", "dying_worker.ts"]]) {
+for (
+  const [fault, name, cause] of [["cannot start", "missing.ts", /missing/], ["die", "dying_worker.ts", /on purpose/]]
+) {
   test(`the main thread finishes the search when the workers ${fault}`, () =>
     withTree(MANY, async (root) => {
-      await using workspace = tunedWorkspace({ root }, DELEGATING, new Pool(2, moduleUrl(`fixtures/${name}`)));
+      const pool = new Pool(2, moduleUrl(`fixtures/${name}`));
+      await using workspace = tunedWorkspace({ root }, DELEGATING, pool);
       assert.deepEqual((await workspace.grep({ pattern: "hit" })).files.map(({ path }) => path), Object.keys(MANY));
+      assert.match(pool.fault, cause);
     }));
 }
+
+test("a task that fails on a worker leaves none of its reports to the next", () =>
+  withTree(MANY, async (root) => {
+    await using workspace = tunedWorkspace({ root }, DELEGATING, new Pool(1, moduleUrl("fixtures/failing_worker.ts")));
+    assert.deepEqual((await workspace.glob({ pattern: "*" })).files.map(({ path }) => path), Object.keys(MANY));
+  }));
 
 test("a stopped search gives a prefix of the whole answer", () =>
   withTree(MANY, async (root) => {
