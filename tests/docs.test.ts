@@ -6,7 +6,8 @@ import process from "node:process";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { openWorkspace } from "../mod.ts";
-import { examplesIn, inSample, PAGES } from "./support/examples.ts";
+import { examplesIn, inSample, needsAiSdk, PAGES } from "./support/examples.ts";
+import { ask } from "./support/executable.ts";
 import { IS_COMPILED, moduleUrl, PROJECT } from "./support/project.ts";
 
 /** Runs a TypeScript program on this runtime. Deno checks its types too, and Node needs it compiled. */
@@ -22,7 +23,7 @@ function runProgram(text: string, options): void {
   }
 }
 
-for (const { name, text } of examplesIn("ts")) {
+for (const { name, text } of examplesIn("ts").filter((example) => !needsAiSdk(example))) {
   test(`${name} runs`, () => inSample((options) => runProgram(text, options)));
 }
 
@@ -34,6 +35,15 @@ for (const { name, text } of examplesIn("console")) {
       assert.equal(shown, text);
     }));
 }
+
+test("the README's exchange shows the real answers, unedited", () =>
+  inSample(({ cwd }) => {
+    const [{ text }] = examplesIn("exchange");
+    const calls = [...text.matchAll(/^> (\w+) (.*)$/gm)];
+    const requests = calls.map(([, tool, fields]) => ({ tool, ...JSON.parse(fields) }));
+    const { answers } = ask(cwd, requests, ["--lean", "--write"]);
+    assert.equal(calls.map(([row], at) => `${row}\n${answers[at].text}\n`).join("\n"), text);
+  }, "shop"));
 
 for (const { name, text } of examplesIn("json")) {
   test(`${name} is accepted`, () =>

@@ -9,6 +9,7 @@ import process from "node:process";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { toolsFor } from "../../mod.ts";
+import { examplesIn, inSample, needsAiSdk } from "../support/examples.ts";
 import { FORMS, optionalIn, partsOf, PROVIDERS, schemasIn } from "../support/forms.ts";
 import { PROJECT } from "../support/project.ts";
 
@@ -18,25 +19,41 @@ const load = createRequire(`${SDKS}/`);
 
 const listsFor = (provider: string) => FORMS.filter((form) => form.provider === provider).map(toolsFor);
 
+const RECIPE = examplesIn("ts").find(needsAiSdk).text;
+
 const ON_DENO = { skip: !process.versions.deno && "types are the same everywhere" };
 
 test("each SDK's types take its form with no cast", ON_DENO, () => {
   const folder = fs.mkdtempSync(`${SDKS}/types-`);
   try {
     fs.copyFileSync(`${PROJECT}fixtures/sdks/program.mts`, `${folder}/program.mts`);
+    fs.writeFileSync(`${folder}/recipe.mts`, RECIPE);
     const compilerOptions = {
       noEmit: true,
       rootDir: "/",
       typeRoots: [`${PROJECT}node_modules/@types`],
       paths: { "@dowse/dowse": [`${PROJECT}mod.ts`] },
     };
-    const config = { extends: `${PROJECT}scripts/tsconfig.npm.json`, compilerOptions, files: ["program.mts"] };
+    const files = ["program.mts", "recipe.mts"];
+    const config = { extends: `${PROJECT}scripts/tsconfig.npm.json`, compilerOptions, files };
     fs.writeFileSync(`${folder}/tsconfig.json`, JSON.stringify(config));
     const tsc = spawnSync("node", [`${PROJECT}node_modules/typescript/bin/tsc`, "-p", folder], { encoding: "utf8" });
     assert.equal(tsc.status, 0, tsc.stdout + tsc.stderr);
   } finally {
     fs.rmSync(folder, { recursive: true });
   }
+});
+
+const ON_BUN = { skip: !process.versions.bun && "only Bun runs TypeScript beside the SDKs as it is" };
+
+test("the README's recipe for the AI SDK hands a model the answer to its call", ON_BUN, () => {
+  const folder = fs.mkdtempSync(`${SDKS}/recipe-`);
+  fs.copyFileSync(`${PROJECT}fixtures/sdks/mock_model.mjs`, `${folder}/mock_model.mjs`);
+  fs.writeFileSync(`${folder}/recipe.mts`, RECIPE.replace("@dowse/dowse", `${PROJECT}mod.ts`));
+  return inSample((options) => {
+    const { stdout, stderr } = spawnSync(process.execPath, [`${folder}/mock_model.mjs`], options);
+    assert.equal(stdout, "src/client.ts\n[Client/timeout 2-4]\n3:return retries * 1000;\n", stderr);
+  }).finally(() => fs.rmSync(folder, { recursive: true }));
 });
 
 test("OpenAI's strict converter finds nothing to change in a strict form, and refuses the other", () => {

@@ -14,12 +14,17 @@ export function examplesIn(language: string) {
   );
 }
 
-/** Gives what it takes to run a program in a copy of fixtures/sample, with `dowse` on its `PATH`. */
-export function inSample(use) {
+/** The AI SDK is no dependency, so tests/oracles/sdks.test.ts runs such an example. */
+export function needsAiSdk({ text }): boolean {
+  return text.includes('from "ai"');
+}
+
+/** Gives what it takes to run a program in a copy of a folder of fixtures, with `dowse` on its `PATH`. */
+export function inSample(use, fixture = "sample") {
   return withTree(
     { "../bin/dowse": `#!/bin/sh\nexec ${COMMAND.map((word) => `'${word}'`).join(" ")} "$@"\n` },
     (cwd) => {
-      fs.cpSync(`${PROJECT}fixtures/sample`, cwd, { recursive: true });
+      fs.cpSync(`${PROJECT}fixtures/${fixture}`, cwd, { recursive: true });
       fs.chmodSync(`${cwd}/../bin/dowse`, 0o755);
       return use({
         cwd,
