@@ -6,8 +6,7 @@ import process from "node:process";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 import { openWorkspace } from "../mod.ts";
-import { examplesIn, inSample, needsAiSdk, PAGES } from "./support/examples.ts";
-import { ask } from "./support/executable.ts";
+import { examplesIn, inSample, PAGES } from "./support/examples.ts";
 import { IS_COMPILED, moduleUrl, PROJECT } from "./support/project.ts";
 
 /** Runs a TypeScript program on this runtime. Deno checks its types too, and Node needs it compiled. */
@@ -23,7 +22,7 @@ function runProgram(text: string, options): void {
   }
 }
 
-for (const { name, text } of examplesIn("ts").filter((example) => !needsAiSdk(example))) {
+for (const { name, text } of examplesIn("ts")) {
   test(`${name} runs`, () => inSample((options) => runProgram(text, options)));
 }
 
@@ -35,15 +34,6 @@ for (const { name, text } of examplesIn("console")) {
       assert.equal(shown, text);
     }));
 }
-
-test("the README's exchange shows the real answers, unedited", () =>
-  inSample(({ cwd }) => {
-    const [{ text }] = examplesIn("exchange");
-    const calls = [...text.matchAll(/^> (\w+) (.*)$/gm)];
-    const requests = calls.map(([, tool, fields]) => ({ tool, ...JSON.parse(fields) }));
-    const { answers } = ask(cwd, requests, ["--lean", "--write"]);
-    assert.equal(calls.map(([row], at) => `${row}\n${answers[at].text}\n`).join("\n"), text);
-  }, "shop"));
 
 for (const { name, text } of examplesIn("json")) {
   test(`${name} is accepted`, () =>
@@ -59,6 +49,18 @@ for (const { name, text } of examplesIn("json")) {
       );
     }));
 }
+
+test("the README's exchange shows the real answers, unedited", () =>
+  inSample(async ({ cwd }) => {
+    const [{ text }] = examplesIn("exchange");
+    const workspace = openWorkspace({ root: cwd, lean: true, write: true });
+    const turns = [];
+    for (const [row, tool, fields] of text.matchAll(/^> (\w+) (.*)$/gm)) {
+      turns.push(`${row}\n${(await workspace.call(tool, JSON.parse(fields))).text}\n`);
+    }
+    await workspace.close();
+    assert.equal(turns.join("\n"), text);
+  }, "shop"));
 
 test("each link in the docs leads somewhere", () => {
   for (const page of PAGES) {

@@ -9,7 +9,7 @@ import process from "node:process";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
 import { toolsFor } from "../../mod.ts";
-import { examplesIn, inSample, needsAiSdk } from "../support/examples.ts";
+import { examplesIn, inSample } from "../support/examples.ts";
 import { FORMS, optionalIn, partsOf, PROVIDERS, schemasIn } from "../support/forms.ts";
 import { PROJECT } from "../support/project.ts";
 
@@ -19,7 +19,7 @@ const load = createRequire(`${SDKS}/`);
 
 const listsFor = (provider: string) => FORMS.filter((form) => form.provider === provider).map(toolsFor);
 
-const RECIPE = examplesIn("ts").find(needsAiSdk).text;
+const RECIPE = examplesIn("ai-sdk")[0].text;
 
 const ON_DENO = { skip: !process.versions.deno && "types are the same everywhere" };
 

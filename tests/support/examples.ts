@@ -7,16 +7,18 @@ import { withTree } from "./trees.ts";
 
 export const PAGES = ["README.md", ...fs.readdirSync(`${PROJECT}docs`).map((name) => `docs/${name}`)];
 
-export function examplesIn(language: string) {
-  return PAGES.flatMap((page) =>
-    Array.from(fs.readFileSync(PROJECT + page, "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms))
-      .flatMap(([, its, text], at) => its === language ? { name: `example ${at + 1} of ${page}`, text } : [])
-  );
+/** Its language, or `ai-sdk` if it needs that package, which only tests/oracles/sdks.test.ts has. */
+function kindOf(language: string, text: string): string {
+  return text.includes('from "ai"') ? "ai-sdk" : language;
 }
 
-/** The AI SDK is no dependency, so tests/oracles/sdks.test.ts runs such an example. */
-export function needsAiSdk({ text }): boolean {
-  return text.includes('from "ai"');
+export function examplesIn(kind: string) {
+  return PAGES.flatMap((page) =>
+    Array.from(fs.readFileSync(PROJECT + page, "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms))
+      .flatMap(([, language, text], at) =>
+        kindOf(language, text) === kind ? { name: `example ${at + 1} of ${page}`, text } : []
+      )
+  );
 }
 
 /** Gives what it takes to run a program in a copy of a folder of fixtures, with `dowse` on its `PATH`. */
