@@ -50,6 +50,18 @@ for (const { name, text } of examplesIn("json")) {
     }));
 }
 
+test("the README's exchange shows the real answers, unedited", () =>
+  inSample(async ({ cwd }) => {
+    const [{ text }] = examplesIn("exchange");
+    const workspace = openWorkspace({ root: cwd, lean: true, write: true });
+    const turns = [];
+    for (const [row, tool, fields] of text.matchAll(/^> (\w+) (.*)$/gm)) {
+      turns.push(`${row}\n${(await workspace.call(tool, JSON.parse(fields))).text}\n`);
+    }
+    await workspace.close();
+    assert.equal(turns.join("\n"), text);
+  }, "shop"));
+
 test("each link in the docs leads somewhere", () => {
   for (const page of PAGES) {
     const links = fs.readFileSync(PROJECT + page, "utf8").matchAll(/\]\(([\w./-]+\.md)(?:#([\w-]+))?\)/g);

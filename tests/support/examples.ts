@@ -7,19 +7,26 @@ import { withTree } from "./trees.ts";
 
 export const PAGES = ["README.md", ...fs.readdirSync(`${PROJECT}docs`).map((name) => `docs/${name}`)];
 
-export function examplesIn(language: string) {
+/** Its language, or `ai-sdk` if it needs that package, which only tests/oracles/sdks.test.ts has. */
+function kindOf(language: string, text: string): string {
+  return text.includes('from "ai"') ? "ai-sdk" : language;
+}
+
+export function examplesIn(kind: string) {
   return PAGES.flatMap((page) =>
     Array.from(fs.readFileSync(PROJECT + page, "utf8").matchAll(/^```(\w+)\n(.*?)^```/gms))
-      .flatMap(([, its, text], at) => its === language ? { name: `example ${at + 1} of ${page}`, text } : [])
+      .flatMap(([, language, text], at) =>
+        kindOf(language, text) === kind ? { name: `example ${at + 1} of ${page}`, text } : []
+      )
   );
 }
 
-/** Gives what it takes to run a program in a copy of fixtures/sample, with `dowse` on its `PATH`. */
-export function inSample(use) {
+/** Gives what it takes to run a program in a copy of a folder of fixtures, with `dowse` on its `PATH`. */
+export function inSample(use, fixture = "sample") {
   return withTree(
     { "../bin/dowse": `#!/bin/sh\nexec ${COMMAND.map((word) => `'${word}'`).join(" ")} "$@"\n` },
     (cwd) => {
-      fs.cpSync(`${PROJECT}fixtures/sample`, cwd, { recursive: true });
+      fs.cpSync(`${PROJECT}fixtures/${fixture}`, cwd, { recursive: true });
       fs.chmodSync(`${cwd}/../bin/dowse`, 0o755);
       return use({
         cwd,
