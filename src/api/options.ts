@@ -45,7 +45,7 @@ export interface Options {
   spillDir?: string;
   /** A folder for the read journal and the snapshots of edits, which then last across processes. */
   stateDir?: string;
-  /** Whose reading the journal tells. `default` by default. */
+  /** The name under which the journal records what is read. `default` by default. */
   conversation?: string;
   /** Offers `edit`, `replace` and `rollback`. */
   write?: boolean;

@@ -67,7 +67,7 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   {
     names: "--conversation",
     value: "ID",
-    help: "Whose reading the journal tells.",
+    help: "The name under which the journal records what is read.",
     set: ({ options }, value) => options.conversation = value,
   },
   { names: "--write", help: "Offer edit, replace and rollback.", set: ({ options }) => options.write = true },

@@ -27,6 +27,8 @@ export const replaceTool: Tool<ReplaceRequest, ReplaceAnswer> = {
       path: "",
       glob: "",
       only: "",
+      hidden: "",
+      no_ignore: "",
       dry_run: "",
     },
   },
