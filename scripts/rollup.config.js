@@ -1,5 +1,6 @@
 // Bundles what tsc has made into lib/, the npm package, which depends on no other. It takes from each library only what
 // dowse uses, and Node would take longer to load the modules one by one than to search a repository.
+import { createHash } from "node:crypto";
 import fs from "node:fs";
 import { posix } from "node:path";
 import { nodeResolve } from "@rollup/plugin-node-resolve";
@@ -42,14 +43,24 @@ function declarations() {
     const names = Array.from(text.matchAll(/(?:^(?:import|export) .* from |\bimport\()"(.+?)"/gm), ([, name]) => name);
     const own = names.filter((name) => name.startsWith("."));
     for (const name of own) reached.add(posix.join(file, "..", name.replace(/\.ts$/, ".d.ts")));
-    // Only what mod.ts does not export has types from other packages, and those are not installed.
-    files.set(file, own.length < names.length ? `// @ts-nocheck\n${text}` : text);
+    // Only what mod.ts does not export has types from other packages or the DOM, which a user may lack.
+    const needsOtherTypes = own.length < names.length || text.includes("WebAssembly.");
+    files.set(file, needsOtherTypes ? `// @ts-nocheck\n${text}` : text);
   }
+  files.set("mod.d.ts", `/// <reference lib="esnext.disposable" />\n${files.get("mod.d.ts")}`);
   return files;
+}
+
+function hashOfSource() {
+  const files = fs.readdirSync("src", { recursive: true }).filter((file) => file.endsWith(".ts")).sort();
+  const texts = ["package.json", ...files.map((file) => `src/${file}`)].map((file) => fs.readFileSync(file, "utf8"));
+  return createHash("sha256").update(texts.join("\0")).digest("hex").slice(0, 8);
 }
 
 const ownFiles = {
   name: "dowse",
+  transform: (code, id) =>
+    /util[\\/]version\.js$/.test(id) ? code.replace("BUILD = VERSION", `$& + "-${hashOfSource()}"`) : null,
   load: (id) => /platform[\\/]dependencies\.js$/.test(id) ? "export const DEPENDENCIES = undefined;" : null,
   buildStart: () => fs.rmSync("lib", { recursive: true, force: true }),
   async generateBundle() {

@@ -38,12 +38,18 @@ export async function checkInstall(cwd: string): Promise<void> {
   const command = "node_modules/.bin/dowse";
   folderWith(path.basename(cwd), { "client.js": clientOf("dowse"), "typed.ts": TYPED });
   for (const runtime of [["node"], bun(), [...DENO, "run", "-A"]]) await checkClient(cwd, [...runtime, "client.js"]);
+  await checkClient(cwd, ["node", "--input-type=module", "-e", clientOf("dowse")]);
   await checkCommand(cwd, [command]);
   await checkCommand(cwd, [...bun(), command]);
+  for (const folder of ["", "none"]) await assert.rejects(output(cwd, [command, "assets", folder]), /not a folder/);
+  const copy = await output(cwd, [command, "assets", "."]);
+  assert.match(copy, /\/dowse-assets\/[\d.]+-[\da-f]{8}\/$/);
   fs.symlinkSync(command, path.join(cwd, "grep"));
   assert.equal(await output(cwd, ["./grep", "-rh", "ne\\+dle", TREE]), "needle");
   const tsc = path.join(await cloned(), "node_modules/.bin/tsc");
   await output(cwd, [tsc, "--noEmit", "--strict", "--module", "nodenext", "--lib", "esnext,dom", "typed.ts"]);
+  const nodeTypes = ["--typeRoots", path.join(await cloned(), "node_modules/@types"), "--types", "node"];
+  await output(cwd, [tsc, "--noEmit", "--strict", "--module", "nodenext", "--lib", "es2022", ...nodeTypes, "typed.ts"]);
   const kilobytes = parseInt(await output(cwd, ["du", "-sk", "node_modules"]));
   assert.ok(kilobytes < MAX_INSTALLED_KB, `it installs ${kilobytes} KB`);
 }

@@ -11,7 +11,7 @@ import { promisify } from "node:util";
 export const SCRATCH: string = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "dowse-packages-")));
 
 /** They are too large to be dependencies. */
-const TOOLS = ["esbuild@0.28.2", "vite@8.4.6", "workerd@1.20261211.1"];
+const TOOLS = ["esbuild@0.28.2", "vite@8.4.6", "webpack@5.114.4", "webpack-cli@8.0.0", "workerd@1.20261211.1"];
 const MAX_RUN_MS = 300_000;
 
 export async function output(

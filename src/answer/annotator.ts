@@ -19,10 +19,12 @@ import type { Anchor, Match, Notice } from "./wire.ts";
 const MAX_ANCHORED_BYTES = 512 * 1024;
 const ANCHORED_FILES = 20;
 
+export const GRAMMARS_MISSING = "dowse's grammars are missing";
+
 export const PARSE_FAULTS: Record<ParseFault, string> = {
   "too large": "too large to parse (over 1 MiB)",
   "too slow": "too slow to parse",
-  "no grammar": "not parsed, since dowse's grammars are missing (status says why)",
+  "no grammar": `not parsed, since ${GRAMMARS_MISSING} (status says why)`,
 };
 
 export interface Annotations {

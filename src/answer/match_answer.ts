@@ -24,6 +24,7 @@ export interface SearchSummary {
   notices: Notice[];
   nothing: string;
   isStopped: boolean;
+  isPartial?: boolean;
 }
 
 export interface MatchAnswerSetup {
@@ -72,6 +73,7 @@ export class MatchAnswer {
       layOut: (maxBytes) => this.#layOut(maxBytes, summary, zoomed),
       nothing: summary.nothing,
       isStopped: summary.isStopped,
+      isPartial: summary.isPartial,
       onShown({ matches }) {
         annotator.noteShown(matches);
         return annotator.finish();

@@ -64,6 +64,8 @@ export interface AnswerPlan<Fields> {
   nothing?: string;
   /** More results may exist than were counted. */
   isStopped?: boolean;
+  /** Something was left out, whatever the notices are. */
+  isPartial?: boolean;
   /** Hears what is finally shown, and may add notices. */
   onShown?(fields: Fields): Notice[];
 }
@@ -121,14 +123,14 @@ export class PageWindow {
     };
   }
 
-  answer<Fields>({ room, layOut, nothing, isStopped, onShown }: AnswerPlan<Fields>): Answer & Fields {
+  answer<Fields>({ room, layOut, nothing, isStopped, isPartial, onShown }: AnswerPlan<Fields>): Answer & Fields {
     const partsOf = (maxBytes: number): AnswerParts & { fields: Fields } => {
       const { page, fields, notices = [], found = page.shown > 0 || page.isFull } = layOut(maxBytes);
       const bounds = this.bounds(page, isStopped, room);
       return { rows: page.rows, notices: [...bounds.notices, ...notices], next: bounds.next, found, nothing, fields };
     };
     const { fields, notices = [], ...parts } = spilled(partsOf(roomFor(room)), partsOf, room);
-    return { ...answerOf({ ...parts, notices: [...notices, ...onShown?.(fields) ?? []] }), ...fields };
+    return { ...answerOf({ ...parts, isPartial, notices: [...notices, ...onShown?.(fields) ?? []] }), ...fields };
   }
 
   /** How many of the next results, which are past the offset, fit. Nothing if they still come before the page. */

@@ -1,5 +1,5 @@
 // Copies what a bundle cannot hold, the code of the threads and the grammars, to where a bundled dowse looks for it.
-import { disk, entriesOf } from "../fs/disk.ts";
+import { disk, entriesOf, realPathOf, statOf } from "../fs/disk.ts";
 import { kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
 import { asFolder, splitPath } from "../fs/path.ts";
 import { GRAMMARS_FOLDER, PACKED, PARSER, readUrl, readWasm } from "../platform/assets.ts";
@@ -9,6 +9,7 @@ import { isExecutable } from "../platform/runtime.ts";
 import { GRAMMAR_FILES } from "../symbols/grammars.ts";
 import { decodeUtf8, encodeUtf8, gzip } from "../util/bytes.ts";
 import { badInput, cannotWrite } from "../util/errors.ts";
+import { excerpt } from "../util/strings.ts";
 
 /** By path. */
 export type Files = Map<string, Uint8Array>;
@@ -20,7 +21,10 @@ const PACKAGE_IMPORT = /^import [^;]*?["']((?:@[\w.-]+\/)?\w[\w.-]*)["'];/gm;
 export async function copyAssets(folder: string): Promise<string> {
   const home = isExecutable() ? undefined : findHome();
   if (!home?.url.startsWith("file:") || home.extension !== ".js") {
-    throw badInput("the assets come from the package that is bundled: run this from its place in node_modules");
+    throw badInput("the assets come from the package that is bundled: run the dowse that is in your node_modules");
+  }
+  if (folder === "" || statOf(realPathOf(disk.resolve(folder)) ?? "")?.kind !== "folder") {
+    throw badInput(`"${excerpt(folder, 300)}" is not a folder: give that of the bundle, once it is built`);
   }
   const target = asFolder(disk.resolve(folder, ASSETS_FOLDER));
   const files = new Map([

@@ -2,8 +2,9 @@
 // Otherwise they lie in its home (dowse_home.ts), or for want of a build step in other packages (dependencies.ts).
 import type * as TreeSitter from "web-tree-sitter";
 import { gunzip } from "../util/bytes.ts";
+import { causeOf } from "../util/errors.ts";
 import { DEPENDENCIES, type Dependencies } from "./dependencies.ts";
-import { findHome, pathOrUrl, WORKER } from "./dowse_home.ts";
+import { findHome, lackOfAssets, pathOrUrl, WORKER } from "./dowse_home.ts";
 import { nativeReads } from "./files.ts";
 
 export const PARSER = "web-tree-sitter";
@@ -27,7 +28,16 @@ function dependencies(): Dependencies | undefined {
 
 export function importParser(): Promise<typeof TreeSitter> {
   return dependencies()?.importParser() ??
-    import(/* @vite-ignore */ /* webpackIgnore: true */ `${findHome().url}${GRAMMARS_FOLDER}${PARSER}.js`);
+    fromHome(`${PARSER}.js`, (url) => import(/* @vite-ignore */ /* webpackIgnore: true */ url));
+}
+
+async function fromHome<Loaded>(file: string, load: (url: string) => Promise<Loaded>): Promise<Loaded> {
+  const { url, isCopy } = findHome();
+  try {
+    return await load(url + GRAMMARS_FOLDER + file);
+  } catch (error) {
+    throw isCopy ? lackOfAssets(url, `${file} cannot be loaded (${causeOf(error)})`) : error;
+  }
 }
 
 /** The parser's own `.wasm` file, or that of a grammar. */
@@ -35,12 +45,12 @@ export async function readWasm(file: string): Promise<Uint8Array> {
   const carried = CARRIED.get(file);
   if (carried) return nativeReads.readFile(carried);
   const installed = await dependencies()?.locate(file);
-  return installed ? readUrl(installed) : gunzip(await readUrl(findHome().url + GRAMMARS_FOLDER + file + PACKED));
+  return installed ? readUrl(installed) : fromHome(file + PACKED, (url) => readUrl(url).then(gunzip));
 }
 
 export async function readUrl(url: string): Promise<Uint8Array> {
   if (url.startsWith("file:")) return nativeReads.readFile(pathOrUrl(url));
   const response = await fetch(url);
-  if (!response.ok) throw new Error(`${url} gave status ${response.status}`);
+  if (!response.ok) throw new Error(`status ${response.status} for ${url}`);
   return new Uint8Array(await response.arrayBuffer());
 }

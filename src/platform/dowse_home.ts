@@ -3,14 +3,18 @@
 // This module tells by its own address. While that ends in its own name, it lies in the package, and the rest lies
 // around it. Otherwise it is part of a bundle, and the only files nearby that are ours are those of `dowse assets`.
 import { DowseError } from "../util/errors.ts";
-import { VERSION } from "../util/version.ts";
+import { BUILD } from "../util/version.ts";
 import { nativeReads } from "./files.ts";
 import { builtin, isExecutable, isGranted, nodeProcess, RUNTIME } from "./runtime.ts";
 
-export const ASSETS_FOLDER = `dowse-assets/${VERSION}/`;
+export const ASSETS_FOLDER = `dowse-assets/${BUILD}/`;
 export const WORKER = "src/search/parallel/worker";
 
 const OWN_PATH = /src\/platform\/dowse_home(\.[jt]s)(\?.*)?$/;
+/** A line of a stack trace, and the path or URL in one. */
+const FRAME = /^.*:\d+:\d+\)?$/m;
+const FILE_IN_FRAME = /(?:\(|@|at )((?:file:|https?:|[a-z]:[\\/]|\/).*):\d+:\d+\)?$/i;
+const EVAL_FLAG = /^(-p?e|-p|--eval|--print)(=|$)/;
 
 /** A CommonJS bundle has this in place of `import.meta.url`. */
 declare const __filename: string | undefined;
@@ -26,30 +30,47 @@ export interface Home {
 
 /** It throws if there is none, and says what to do. */
 export function findHome(): Home {
-  const own = import.meta.url as string | undefined;
+  const own = ownUrl();
   const [path, extension] = OWN_PATH.exec(own ?? "") ?? [];
   const url = path && own?.slice(0, -path.length);
-  // Bun writes the address that a module had when it was bundled into a CommonJS bundle.
   if (url && mayHoldWorker(url, extension)) return { url, extension, isCopy: url.endsWith(`/${ASSETS_FOLDER}`) };
   const copies = placesOfBundle(url ? undefined : own).map((place) => new URL(ASSETS_FOLDER, place).href);
   const copy = copies.find((url) => mayHoldWorker(url, ".js"));
   if (copy) return { url: copy, extension: ".js", isCopy: true };
-  const folder = copies.length > 0 ? pathOrUrl(new URL("../..", copies[0]).href) : "FOLDER_OF_THE_BUNDLE";
-  throw new DowseError(
-    "ESOURCE",
-    `dowse is bundled, and has no ${ASSETS_FOLDER} beside it; run: dowse assets ${folder}`,
-  );
+  throw lackOfAssets(copies[0], `there is no ${ASSETS_FOLDER}`);
+}
+
+/** `copy` is where they belong. */
+export function lackOfAssets(copy: string | undefined, cause: string): DowseError {
+  const folder = copy ? pathOrUrl(new URL("../..", copy).href) : "the folder of the bundle";
+  const remedy = `in the project that bundles it, run "dowse assets FOLDER" for ${folder}`;
+  return new DowseError("ESOURCE", `dowse is bundled, and ${cause}; ${remedy}`);
 }
 
 export function pathOrUrl(url: string): string {
   return url.startsWith("file:") ? builtin("node:url").fileURLToPath(url) : url;
 }
 
+/**
+ * That of the file which holds this module. Into a bundle, webpack and Bun write the address that the module had before,
+ * where another version may be installed by now. A stack trace shows them up, unless a source map has rewritten it.
+ */
+function ownUrl(): string | undefined {
+  const declared = import.meta.url as string | undefined;
+  if (declared && !OWN_PATH.test(declared)) return declared;
+  const [frame] = FRAME.exec(String(new Error().stack)) ?? [""];
+  const [, file] = FILE_IN_FRAME.exec(frame) ?? [];
+  if (!file || frame.includes("dowse_home.")) return declared;
+  return /^\w\w+:/.test(file) || RUNTIME === "web" ? file : builtin("node:url").pathToFileURL(file).href;
+}
+
 /** The file that holds this module, and the one that was started, which a bundler may have put in another folder. */
 function placesOfBundle(own: string | undefined): string[] {
   if (RUNTIME === "web") return own?.startsWith("http") ? [own] : [];
-  const { argv, execPath } = nodeProcess();
-  const files = isExecutable() ? [execPath] : [own ? undefined : typeof __filename === "string" && __filename, argv[1]];
+  const { argv, execArgv, execPath } = nodeProcess();
+  // After -e, the first argument is no script, and may name a file of the repository that is searched.
+  const script = !execArgv.some((flag) => EVAL_FLAG.test(flag)) && argv[1];
+  const files = isExecutable() ? [execPath] : [!own && typeof __filename === "string" && __filename, script];
   const urls = files.flatMap((file) =>
     file && exists(file) ? builtin("node:url").pathToFileURL(nativeReads.realPath(file)).href : []
   );
@@ -58,7 +79,8 @@ function placesOfBundle(own: string | undefined): string[] {
 
 /** What is not on the disk cannot be looked at without fetching it. */
 function mayHoldWorker(folder: string, extension: string): boolean {
-  return !folder.startsWith("file:") || exists(pathOrUrl(folder + WORKER + extension));
+  if (!folder.startsWith("file:")) return true;
+  return RUNTIME !== "web" && exists(pathOrUrl(folder + WORKER + extension));
 }
 
 /** Where Deno may not look, a module can still be loaded. */

@@ -1,6 +1,6 @@
 // One way to start a thread and talk to it, over web workers and `node:worker_threads`.
 import { messageOf } from "../util/errors.ts";
-import { builtin, RUNTIME } from "./runtime.ts";
+import { builtin, nodeProcess, RUNTIME } from "./runtime.ts";
 
 export interface Thread {
   post(message: unknown): void;
@@ -48,7 +48,9 @@ export function startThread(url: URL, { onMessage, onLost }: ThreadEvents): Thre
       end: () => Promise.resolve(worker.terminate()),
     };
   }
-  const worker = new (builtin("node:worker_threads").Worker)(url);
+  // A thread inherits Node's flags, and would refuse to load a file under this one.
+  const hasInputType = nodeProcess().execArgv.some((flag) => flag.startsWith("--input-type"));
+  const worker = new (builtin("node:worker_threads").Worker)(url, hasInputType ? { execArgv: [] } : {});
   worker.on("message", onMessage).on("error", (error) => onLost(messageOf(error))).on("exit", () => onLost("it ended"));
   const loaded = new Promise((resolve) => worker.once("message", resolve).once("exit", resolve));
   return {

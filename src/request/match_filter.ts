@@ -1,4 +1,5 @@
 // Stands between a search and its collector, and drops the matches that `only`, `tests` or a name path rule out.
+import { GRAMMARS_MISSING } from "../answer/annotator.ts";
 import { linesOf, withContext } from "../answer/context_lines.ts";
 import { hintNotice, notice } from "../answer/notices.ts";
 import type { Notice } from "../answer/wire.ts";
@@ -81,7 +82,8 @@ export class MatchFilter {
     const notices: Notice[] = [];
     if (this.untold.size > 0) {
       const names = NameList.of(this.untold);
-      notices.push(notice("unparsed", `only cannot be told in ${names}, so all matches there are ${fate}`));
+      const why = [...this.#labeller.unparsed.values()].includes("no grammar") ? ` (${GRAMMARS_MISSING})` : "";
+      notices.push(notice("unparsed", `only cannot be told in ${names}${why}, so all matches there are ${fate}`));
     }
     if (tests > 0) notices.push(hintNotice(`tests: false left out matches in ${counted(tests, "file")}`));
     if (keptMatches === 0 && this.#otherMatches > 0 && namePath === undefined) {

@@ -30,6 +30,8 @@ export interface PageStyle {
   sortsHits: boolean;
   zoomsOut: boolean;
   notices?: Notice[];
+  /** Those notices tell of files where the search could not look. */
+  isPartial?: boolean;
 }
 
 /** A file as the first search found it. */
@@ -138,7 +140,8 @@ export class RankedSearch {
     this.#stopped = this.#context.deadline.reason;
   }
 
-  async page(request: GrepRequest, { layout, sortsHits, zoomsOut, notices = [] }: PageStyle): Promise<GrepAnswer> {
+  async page(request: GrepRequest, style: PageStyle): Promise<GrepAnswer> {
+    const { layout, sortsHits, zoomsOut, notices = [], isPartial } = style;
     const { bounds, annotator } = this.#planned;
     const { settings: room, onMatch } = this.#context;
     const collector = new MatchCollector(bounds);
@@ -158,7 +161,7 @@ export class RankedSearch {
     const unranked = this.#stopped && !summary.isStopped
       ? [notice(this.#stopped, "stopped before the files were ranked, so there is no next page: narrow the search")]
       : [];
-    return answer.finish({ ...summary, notices: [...notices, ...unranked, ...summary.notices] });
+    return answer.finish({ ...summary, isPartial, notices: [...notices, ...unranked, ...summary.notices] });
   }
 
   #matchesIn({ path, hits }: Picked): number {

@@ -8,6 +8,9 @@ import { LANGUAGES } from "./languages.ts";
 
 /** The parser copies what it is handed, each time that it looks back. */
 const PIECE_CHARS = 1024;
+const SMALLEST_GRAMMAR = "go";
+/** A fetch may fail only once, but is not worth repeating for each file. */
+const RETRY_AFTER_MS = 1000;
 
 const fileOf = (grammar: string): string => `tree-sitter-${grammar}.wasm`;
 
@@ -18,8 +21,13 @@ export const C_FILE: string = fileOf("c");
 export const GRAMMAR_FILES: string[] = [...new Set(LANGUAGES.map(({ grammar }) => fileOf(grammar)))]
   .filter((file) => file !== C_FILE);
 
+interface Attempt {
+  loading: Promise<() => TreeSitter.Parser>;
+  failedAt?: number;
+}
+
 let started: Promise<typeof TreeSitter> | undefined;
-const grammars = new Map<string, Promise<() => TreeSitter.Parser>>();
+const grammars = new Map<string, Attempt>();
 
 async function start(): Promise<typeof TreeSitter> {
   const [treeSitter, wasmBinary] = await Promise.all([importParser(), readWasm(`${PARSER}.wasm`)]);
@@ -34,15 +42,22 @@ export async function grammarOfC(): Promise<Uint8Array> {
 /** Gives the way to make a parser for it. */
 async function load(file: string): Promise<() => TreeSitter.Parser> {
   const reading = file === C_FILE && !CARRIED.has(file) ? grammarOfC() : readWasm(file);
-  const [{ Language, Parser }, bytes] = await Promise.all([started ??= start(), reading]);
+  started ??= start().catch((error) => {
+    started = undefined;
+    throw error;
+  });
+  const [{ Language, Parser }, bytes] = await Promise.all([started, reading]);
   const language = await Language.load(bytes);
   return () => new Parser().setLanguage(language);
 }
 
 function loaded(grammar: string): Promise<() => TreeSitter.Parser> {
-  const loading = grammars.get(grammar) ?? load(fileOf(grammar));
-  grammars.set(grammar, loading);
-  return loading;
+  const known = grammars.get(grammar);
+  if (known && performance.now() < (known.failedAt ?? Infinity) + RETRY_AFTER_MS) return known.loading;
+  const attempt: Attempt = { loading: load(fileOf(grammar)) };
+  attempt.loading.catch(() => attempt.failedAt = performance.now());
+  grammars.set(grammar, attempt);
+  return attempt.loading;
 }
 
 /** Why it cannot be loaded, if so. */
@@ -52,6 +67,11 @@ export async function faultOfGrammar(grammar: string): Promise<string | undefine
   } catch (error) {
     return messageOf(error);
   }
+}
+
+/** Of those that have been needed so far, and the smallest, which shows whether any can be loaded. */
+export async function faultOfAnyGrammar(): Promise<string | undefined> {
+  return (await Promise.all([SMALLEST_GRAMMAR, ...grammars.keys()].map(faultOfGrammar))).find(Boolean);
 }
 
 /** Nothing if it is stopped. The caller deletes the tree. The text ends at `cut`, unless an error is seen before. */

@@ -55,6 +55,7 @@ async function codeSearch(asked: GrepRequest, context: Context): Promise<GrepAns
     sortsHits: !request.bodies,
     zoomsOut: lean && planned.bounds.skip === undefined,
     notices,
+    isPartial: notices.some(({ kind }) => kind === "unparsed"),
   });
 }
 

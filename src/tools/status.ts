@@ -6,8 +6,6 @@ import { counted, excerpt, printable } from "../util/strings.ts";
 import { VERSION } from "../util/version.ts";
 import type { Context, Tool } from "../request/context.ts";
 
-const SMALLEST_GRAMMAR = "go";
-
 /** The answer of `status`. */
 export interface StatusAnswer extends Answer {
   /** That of dowse. */
@@ -43,9 +41,9 @@ export const statusTool: Tool<Record<string, never>, StatusAnswer> = {
 };
 
 async function statusOf({ indexStatus, settings, pool, deadline }: Context): Promise<StatusAnswer> {
-  const { faultOfGrammar } = await import("../symbols/grammars.ts");
+  const { faultOfAnyGrammar } = await import("../symbols/grammars.ts");
   // Only trying them tells that they work.
-  const [grammars] = await Promise.all([faultOfGrammar(SMALLEST_GRAMMAR), pool?.settle(deadline)]);
+  const [grammars] = await Promise.all([faultOfAnyGrammar(), pool?.settle(deadline)]);
   const faults = Object.entries({ threads: pool?.fault, grammars }).filter(([, fault]) => fault !== undefined);
   const kept = await indexStatus();
   const root = settings.root.slice(0, -1) || "/";

@@ -32,7 +32,7 @@ testCases([
   ["code_search names a file that is too large to parse",
     LARGE, code({ max_file_bytes: 0 }), NAMED],
   ["a name path that is not found names a file that is too large to parse",
-    { ...LARGE, "b.txt": padded("hit\n") }, code({ pattern: "A/hit" }), NAMED],
+    { ...LARGE, "b.txt": padded("hit\n") }, code({ pattern: "A/hit" }), UNSURE],
   ["a name path that is found still names a file that is too large to parse",
     { ...LARGE, "b.ts": SOURCE }, code({ pattern: "A/hit" }), { paths: ["b.ts"], kinds: ["hint", "unparsed"] }],
   ["a large file with no parser earns no notice",

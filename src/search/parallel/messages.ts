@@ -29,4 +29,4 @@ export interface ParseReply {
   found: Found | undefined;
 }
 
-export type FromWorker = { type: "ready" } | { type: "closed" } | TaskReply | ParseReply;
+export type FromWorker = { type: "ready"; build: string } | { type: "closed" } | TaskReply | ParseReply;

@@ -5,6 +5,7 @@ import { turnEventLoop } from "../../platform/event_loop.ts";
 import { startThread, type Thread } from "../../platform/threads.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import { messageOf } from "../../util/errors.ts";
+import { BUILD } from "../../util/version.ts";
 import type { FromWorker, ParseReply, TaskReply, ToWorker } from "./messages.ts";
 
 /** How long a thread may idle where it cannot be told to let the process end. */
@@ -110,7 +111,8 @@ export class Pool {
       this.#changed();
     };
     const onMessage = (message: FromWorker): void => {
-      if (message.type === "ready") settle(true);
+      if (message.type === "ready" && message.build === BUILD) settle(true);
+      else if (message.type === "ready") onLost(`their code is now of ${message.build}, not ${BUILD}: restart dowse`);
       else if (message.type === "closed") onClosed();
       else if (message.type === "parsed") this.#listeners.forEach((listener) => listener.onParsed?.(message));
       else for (const listener of this.#listeners) listener.onReply(message);

@@ -2,6 +2,7 @@
 import { disk } from "../../fs/disk.ts";
 import { CARRIED } from "../../platform/assets.ts";
 import { joinParent } from "../../platform/threads.ts";
+import { BUILD } from "../../util/version.ts";
 import type { TaskResult } from "../job.ts";
 import { TaskRunner } from "../task.ts";
 import { claimTask, type FromWorker, STOP_CELL, type TaskReply, type ToWorker } from "./messages.ts";
@@ -71,4 +72,4 @@ function receive(message: ToWorker): void {
   }
 }
 
-reply({ type: "ready" });
+reply({ type: "ready", build: BUILD });

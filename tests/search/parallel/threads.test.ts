@@ -58,9 +58,13 @@ test("requests at the same time share the workers", () =>
     assert.deepEqual(answers.map((answer) => answer.total_matches), [96, 96, 0]);
   }));
 
-for (
-  const [fault, name, cause] of [["cannot start", "missing.ts", /missing/], ["die", "dying_worker.ts", /on purpose/]]
-) {
+const WORKER_FAULTS = [
+  ["cannot start", "missing.ts", /missing/],
+  ["die", "dying_worker.ts", /on purpose/],
+  ["are of another build", "foreign_worker.ts", /now of 0\.0\.0/],
+];
+
+for (const [fault, name, cause] of WORKER_FAULTS) {
   test(`the main thread finishes the search when the workers ${fault}`, () =>
     withTree(MANY, async (root) => {
       const pool = new Pool(2, moduleUrl(`fixtures/${name}`));
