@@ -52,8 +52,8 @@ export function pathOrUrl(url: string): string {
 }
 
 /**
- * That of the file which holds this module. Into a bundle, webpack and Bun write the address that the module had before,
- * where another version may be installed by now. A stack trace shows them up, unless a source map has rewritten it.
+ * That of the file which holds this module. webpack and Bun write the module's old address into a bundle, and another
+ * version may be installed there by now. A stack trace has the true one, unless a source map has rewritten it.
  */
 function ownUrl(): string | undefined {
   const declared = import.meta.url as string | undefined;

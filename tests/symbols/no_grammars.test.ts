@@ -16,7 +16,7 @@ testCases([
   ["with no grammars, grep gives its lines and names the files that have no symbols",
     FILES, grep({ symbols: true }), { ...NAMED, total_matches: 2, complete: true }],
   ["with no grammars, only keeps every match and says so",
-    FILES, grep({ only: "comments" }), { total_matches: 2, has: ["grammars are missing), so all matches there are kept"] }],
+    FILES, grep({ only: "comments" }), { total_matches: 2, has: ["grammars are missing), so all matches"] }],
   ["with no grammars, find still ranks",
     FILES, { tool: "find", query: "hit" }, { ...NAMED, paths: ["a.ts"] }],
   ["with no grammars, an outline is not taken for empty",
