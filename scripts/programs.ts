@@ -9,7 +9,9 @@ export const DENO: string[] = [process.execPath];
 /** The pinned Bun: the one on `PATH` if it is that version, or else fetched from npm. */
 export function bun(): string[] {
   const installed = spawnSync("bun", ["--version"], { encoding: "utf8" }).stdout?.trim();
-  return installed === BUN_VERSION ? ["bun"] : ["npx", "-y", `bun@${BUN_VERSION}`];
+  // On Windows npx is a batch file, which only a shell can start.
+  const npx = process.platform === "win32" ? ["cmd", "/c", "npx"] : ["npx"];
+  return installed === BUN_VERSION ? ["bun"] : [...npx, "-y", `bun@${BUN_VERSION}`];
 }
 
 /** Runs a command with its output shown, and throws if it fails. */

@@ -1,6 +1,7 @@
 // Runs test files on Deno, Bun and Node, and ends with their sum:
-//   deno run -A scripts/test.ts [--on deno,bun,node] [FILE or FOLDER…]
+//   deno run -A scripts/test.ts [--on deno,bun,node,wine] [FILE or FOLDER…]
 // By default it runs all but tests/oracles, which needs other programs, and then the examples in doc comments.
+// `wine` is Node for Windows, on Linux; it runs only when it is named.
 // Each file gets a process of its own, since tests change the environment and patch built-ins.
 import { execFileSync, spawn } from "node:child_process";
 import fs from "node:fs";
@@ -9,9 +10,14 @@ import path from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
 import { bun, DENO, run } from "./programs.ts";
+import { startWine } from "./wine.ts";
 
 const TIMEOUT_MS = 300_000;
+const FILE_TIMEOUT_MS = 2 * TIMEOUT_MS;
 const COMPILED = ".cache/node";
+const BUNDLED = ".cache/wine";
+/** The share of their runs that property tests get under Wine, where each call to the disk takes a millisecond. */
+const WINE_SCALE = "0.1";
 const DENO_TEST = [...DENO, "test", "-A"];
 
 interface Runtime {
@@ -19,6 +25,13 @@ interface Runtime {
   prepare(): (file: string) => string[];
   /** Where its output gives each count. */
   counts: Record<"passed" | "failed" | "skipped", RegExp>;
+}
+
+const NODE_COUNTS = { passed: /^ℹ pass (\d+)/m, failed: /^ℹ fail (\d+)/m, skipped: /^ℹ skipped (\d+)/m };
+
+function compile(): void {
+  fs.rmSync(COMPILED, { recursive: true, force: true });
+  run(["node", "node_modules/typescript/bin/tsc", "-p", "scripts/tsconfig.tests.json"]);
 }
 
 const RUNTIMES: Record<string, Runtime> = {
@@ -37,12 +50,22 @@ const RUNTIMES: Record<string, Runtime> = {
   },
   node: {
     prepare() {
-      fs.rmSync(COMPILED, { recursive: true, force: true });
-      run(["node", "node_modules/typescript/bin/tsc", "-p", "scripts/tsconfig.tests.json"]);
+      compile();
       const flags = ["--test", "--test-reporter=spec", `--test-timeout=${TIMEOUT_MS}`];
       return (file) => ["node", ...flags, `${COMPILED}/${file.replace(/\.ts$/, ".js")}`];
     },
-    counts: { passed: /^ℹ pass (\d+)/m, failed: /^ℹ fail (\d+)/m, skipped: /^ℹ skipped (\d+)/m },
+    counts: NODE_COUNTS,
+  },
+  wine: {
+    prepare() {
+      compile();
+      fs.rmSync(BUNDLED, { recursive: true, force: true });
+      run(["node", "node_modules/rollup/dist/bin/rollup", "--silent", "-c", "scripts/rollup.tests.config.js"]);
+      const node = ["env", `DOWSE_TEST_SCALE=${process.env.DOWSE_TEST_SCALE ?? WINE_SCALE}`, ...startWine()];
+      // `--test` would start a second process for each file.
+      return (file) => [...node, "--test-reporter=spec", `${BUNDLED}/${file.replace(/\.ts$/, ".js")}`];
+    },
+    counts: NODE_COUNTS,
   },
 };
 
@@ -60,7 +83,7 @@ interface Tally {
 }
 
 function testsIn(place: string): string[] {
-  if (!fs.statSync(place).isDirectory()) return [path.relative(".", place)];
+  if (!fs.statSync(place).isDirectory()) return [path.relative(".", place).replaceAll(path.sep, "/")];
   const names = fs.readdirSync(place, { recursive: true, encoding: "utf8" });
   return names.filter((name) => name.endsWith(".test.ts")).sort().flatMap((name) => testsIn(path.join(place, name)));
 }
@@ -69,13 +92,35 @@ function describe({ passed, failed, skipped, seconds }: Tally): string {
   return `${passed} passed, ${failed} failed${skipped > 0 ? `, ${skipped} skipped` : ""} in ${seconds.toFixed(1)} s`;
 }
 
+const logs = fs.mkdtempSync(path.join(os.tmpdir(), "dowse-logs-"));
+process.on("exit", () => fs.rmSync(logs, { recursive: true, force: true }));
+// Without a listener, a signal would end the process with no clearing up.
+for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => process.exit(1));
+
+/** Its output goes through a file, since Node under Wine cannot write to a pipe of Linux. */
+async function outcomeOf([program, ...args]: string[]): Promise<{ code: unknown; output: string }> {
+  const log = path.join(logs, crypto.randomUUID());
+  const descriptor = fs.openSync(log, "a");
+  const env = { ...process.env, NO_COLOR: "1" };
+  const child = spawn(program, args, { stdio: ["ignore", descriptor, descriptor], env });
+  const timer = setTimeout(() => child.kill("SIGKILL"), FILE_TIMEOUT_MS);
+  const code = await new Promise((resolve) => child.on("close", resolve).on("error", resolve));
+  clearTimeout(timer);
+  fs.closeSync(descriptor);
+  return { code, output: fs.readFileSync(log, "utf8") + (code === 0 ? "" : `${program} ended with ${code}`) };
+}
+
+/** By reason, as far as the runtimes print that. */
+const skips = new Map<string, number>();
+
 /** Prints one line, and all of the job's output only if it fails. */
-async function runJob({ runtime, name, command: [program, ...args] }: Job): Promise<Tally> {
+async function runJob({ runtime, name, command }: Job): Promise<Tally> {
   const started = performance.now();
-  const child = spawn(program, args, { stdio: ["ignore", "pipe", "pipe"], env: { ...process.env, NO_COLOR: "1" } });
-  let output = "";
-  for (const stream of [child.stdout, child.stderr]) stream.setEncoding("utf8").on("data", (text) => output += text);
-  const code = await new Promise((resolve) => child.on("close", resolve));
+  const { code, output } = await outcomeOf(command);
+  for (const [, reason] of output.matchAll(/^\s*﹣ .* # (.*)/gm)) {
+    const line = `${runtime} skipped, as it ${reason}`;
+    skips.set(line, (skips.get(line) ?? 0) + 1);
+  }
   const [passed, failures, skipped] = (["passed", "failed", "skipped"] as const)
     .map((count) => Number(RUNTIMES[runtime].counts[count].exec(output)?.[1] ?? 0));
   // A file that crashed, or ran nothing, may report no failure.
@@ -92,13 +137,13 @@ function sum(tallies: Tally[]): Tally {
 }
 
 const { values, positionals: named } = parseArgs({ options: { on: { type: "string" } }, allowPositionals: true });
-const runtimes = values.on?.split(",") ?? Object.keys(RUNTIMES);
+const runtimes = values.on?.split(",") ?? ["deno", "bun", "node"];
 const files = named.length > 0
   ? named.flatMap(testsIn)
-  : testsIn("tests").filter((file) => !file.startsWith(path.join("tests", "oracles")));
+  : testsIn("tests").filter((file) => !file.startsWith("tests/oracles/"));
 
 const jobs = runtimes.flatMap((runtime): Job[] => {
-  if (!Object.hasOwn(RUNTIMES, runtime)) throw new Error(`--on takes deno, bun and node, but got ${runtime}`);
+  if (!Object.hasOwn(RUNTIMES, runtime)) throw new Error(`--on takes deno, bun, node and wine, but got ${runtime}`);
   const commandOf = RUNTIMES[runtime].prepare();
   return files.map((name) => ({ runtime, name, command: commandOf(name) }));
 });
@@ -111,6 +156,7 @@ await Promise.all(Array.from({ length: os.availableParallelism() }, async () => 
   for (let job; (job = jobs.shift());) results.push({ ...job, ...await runJob(job) });
 }));
 
+for (const [line, count] of [...skips].sort()) console.log(`${line}: ${count}`);
 for (const runtime of runtimes) {
   const own = results.filter((result) => result.runtime === runtime);
   console.log(`${runtime}: ${describe(sum(own))}`);

@@ -4,7 +4,8 @@ import * as fc from "fast-check";
 
 /** Runs are seeded. `DOWSE_TEST_SEED` and `DOWSE_TEST_SCALE` give a longer hunt elsewhere. */
 export function runs(count: number) {
-  return { seed: Number(process.env.DOWSE_TEST_SEED ?? 1), numRuns: count * Number(process.env.DOWSE_TEST_SCALE ?? 1) };
+  const { DOWSE_TEST_SEED = 1, DOWSE_TEST_SCALE = 1 } = process.env;
+  return { seed: Number(DOWSE_TEST_SEED), numRuns: Math.ceil(count * Number(DOWSE_TEST_SCALE)) };
 }
 
 export function joined(parts: string[], maxLength: number, minLength = 0) {

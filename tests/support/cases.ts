@@ -4,7 +4,8 @@ import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import type { Options } from "../../mod.ts";
 import { SLOW, tunedWorkspace } from "./internals.ts";
-import { type Files, withTree } from "./trees.ts";
+import { needs } from "./needs.ts";
+import { type Files, needsOfTree, withTree } from "./trees.ts";
 
 export const grep = (more = {}) => ({ tool: "grep", pattern: "hit", ...more });
 export const glob = (pattern: string | string[], more = {}) => ({ tool: "glob", pattern, ...more });
@@ -44,10 +45,11 @@ export type Case = [name: string, files: Files, request: Record<string, unknown>
 /**
  * `$ROOT` in a request, an option or what is wanted stands for the tree's folder. Tables are laid out by hand, since
  * `deno fmt` would give each value a line: the name, then the rest, with a break before `want` if it does not fit.
+ * A case is skipped where its tree cannot be planted, or the machine lacks what `want` lists as `needs`.
  */
 export function testCases(cases: Case[], { slow = true } = {}): void {
-  for (const [name, files, request, want, options = {}] of cases) {
-    test(name, () =>
+  for (const [name, files, request, { needs: wanted = [], ...want }, options = {}] of cases) {
+    test(name, needs(...needsOfTree(files), ...wanted), () =>
       withTree(files, async (root) => {
         const filled = (value) => JSON.parse(JSON.stringify(value).replaceAll("$ROOT", root));
         const { tool, ...args } = filled(request);

@@ -4,13 +4,14 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import process from "node:process";
+import type { Need } from "./needs.ts";
 
 export type Content = string | Uint8Array | { link: string } | { fifo: true } | { text: string; mtime: number };
 export type Files = Record<string, Content>;
 
 // Whoever runs the tests may have global git excludes.
 process.env.GIT_CONFIG_NOSYSTEM = "1";
-process.env.GIT_CONFIG_GLOBAL = os.devNull;
+process.env.GIT_CONFIG_GLOBAL = path.join(os.tmpdir(), "dowse-test-no-config", "gitconfig");
 process.env.XDG_CONFIG_HOME = path.join(os.tmpdir(), "dowse-test-no-config");
 
 export function plant(root: string, files: Files): void {
@@ -28,15 +29,37 @@ export function plant(root: string, files: Files): void {
   }
 }
 
+/** What it takes to plant these files. */
+export function needsOfTree(files: Files): Need[] {
+  const names = Object.keys(files);
+  const paths = new Set(names.flatMap((name) => name.split("/").map((_, at, all) => all.slice(0, at + 1).join("/"))));
+  const clash = (key: (path: string) => string) => new Set([...paths].map(key)).size < paths.size;
+  const holds = (kind: string) => Object.values(files).some((content) => Object.hasOwn(Object(content), kind));
+  const isNeeded = {
+    links: holds("link"),
+    fifos: holds("fifo"),
+    anyName: names.some((name) => /[\p{Cc}<>:"|?*\\]|[^./][. ]+(\/|$)/u.test(name.replaceAll("\x7f", ""))),
+    caseKept: clash((path) => path.toLowerCase()),
+    accentsKept: clash((path) => path.normalize()),
+  };
+  return Object.keys(isNeeded).filter((need) => isNeeded[need]);
+}
+
+/** A path of this system as dowse writes it. */
+export function slashed(spelled: string): string {
+  return spelled.replaceAll(path.sep, "/");
+}
+
 /** Plants the files in a new folder that has room above it for `../` paths, and removes it afterwards. */
 export async function withTree<Result>(files: Files, use: (root: string) => Result | Promise<Result>): Promise<Result> {
-  const home = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "dowse-test-")));
+  const home = slashed(fs.realpathSync.native(fs.mkdtempSync(path.join(os.tmpdir(), "dowse-test-"))));
   try {
     fs.chmodSync(home, 0o755);
-    plant(path.join(home, "w"), { "./": "", ...files });
-    return await use(path.join(home, "w"));
+    plant(`${home}/w`, { "./": "", ...files });
+    return await use(`${home}/w`);
   } finally {
-    fs.rmSync(home, { recursive: true, force: true });
+    // Windows keeps a folder until the last process in it has gone.
+    fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 

@@ -1,0 +1,68 @@
+// What a test may need of its machine. `test(name, needs("links"), …)` skips it, with the reason, where that is lacking.
+import { Buffer } from "node:buffer";
+import { spawnSync } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+import process from "node:process";
+
+const IS_WINDOWS = process.platform === "win32";
+
+/** Tries something out in an empty folder. */
+function works(attempt: (folder: string) => boolean): boolean {
+  const folder = fs.mkdtempSync(path.join(os.tmpdir(), "dowse-probe-"));
+  try {
+    return attempt(folder);
+  } catch {
+    return false;
+  } finally {
+    fs.rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+const canMake = (name: string | Uint8Array) => () =>
+  works((folder) => {
+    fs.writeFileSync(typeof name === "string" ? `${folder}/${name}` : Buffer.concat([Buffer.from(`${folder}/`), name]), "");
+    return fs.readdirSync(folder, "buffer").some((listed) => Buffer.from(name).equals(listed));
+  });
+
+const areOneName = (name: string, other: string) =>
+  works((folder) => (fs.writeFileSync(`${folder}/${name}`, ""), fs.existsSync(`${folder}/${other}`)));
+
+const hasProgram = (program: string) => () => !spawnSync(program, ["--version"], { stdio: "ignore" }).error;
+
+const NEEDS = {
+  links: [
+    "symbolic links",
+    // Wine says that it has made one, and has not.
+    () => works((folder) => (fs.symlinkSync(".", `${folder}/l`), fs.lstatSync(`${folder}/l`).isSymbolicLink())),
+  ],
+  fifos: ["named pipes among files", () => !IS_WINDOWS],
+  modes: ["the permission bits of Unix", () => !IS_WINDOWS],
+  signals: ["signals that a process can catch", () => !IS_WINDOWS],
+  sockets: ["Unix sockets, without which there is no daemon", () => !IS_WINDOWS],
+  shell: ["a Unix shell", () => !IS_WINDOWS],
+  linux: ["Linux's own calls or /proc", () => process.platform === "linux"],
+  windows: ["Windows", () => IS_WINDOWS],
+  git: ["git", hasProgram("git")],
+  anyName: ["names with characters that Windows forbids", () => !IS_WINDOWS],
+  byteNames: ["names that are not UTF-8", canMake(new Uint8Array([0xff]))],
+  caseKept: ["a disk that tells names apart by case", () => !areOneName("a", "A")],
+  caseIgnored: ["a disk that ignores case", () => areOneName("a", "A")],
+  accentsKept: ["a disk that tells composed accents from decomposed ones", () => !areOneName("\u00e9", "e\u0301")],
+} satisfies Record<string, [what: string, isMet: () => boolean]>;
+
+export type Need = keyof typeof NEEDS;
+
+const known = new Map<Need, boolean>();
+
+export function has(need: Need): boolean {
+  if (!known.has(need)) known.set(need, NEEDS[need][1]());
+  return known.get(need) === true;
+}
+
+/** The options of a test. */
+export function needs(...wanted: Need[]): { skip: string | false } {
+  const lacking = wanted.find((need) => !has(need));
+  return { skip: lacking !== undefined && `needs ${NEEDS[lacking][0]}` };
+}
