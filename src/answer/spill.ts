@@ -1,6 +1,7 @@
 // Keeps the rows that do not fit an answer, in files that `read` may open.
 import { disk, realPathOf, removeQuietly } from "../fs/disk.ts";
 import { asFolder, splitPath } from "../fs/path.ts";
+import { withSlashes } from "../platform/windows.ts";
 import { encodeUtf8, utf8Length } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
@@ -52,7 +53,7 @@ export function spilled<Parts extends AnswerParts & { fields: unknown }>(
 
 /** Whether the path is one of the files that a spill made. Nothing else in that folder may be read. */
 export function isSpillFile(path: string, spillDir: string | undefined): boolean {
-  const [, name] = splitPath(path);
+  const [, name] = splitPath(withSlashes(path));
   const folder = spillDir && SPILL_NAME.test(name) && realPathOf(spillDir);
   return !!folder && realPathOf(path) === asFolder(folder) + name;
 }

@@ -8,7 +8,8 @@ import { Annotator } from "../answer/annotator.ts";
 import { answerOf, stoppedAnswer } from "../answer/notices.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
 import type { Anchor } from "../answer/wire.ts";
-import { disk, realPathOf, statOf } from "../fs/disk.ts";
+import { disk, isSameEntry, realPathOf, statOf } from "../fs/disk.ts";
+import { caseless } from "../fs/path.ts";
 import { RULES_FILE } from "../redact/rules.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { Context } from "../request/context.ts";
@@ -30,6 +31,8 @@ import { type Change, commitAll, isSame, PartlyWritten, stageAll } from "./write
 /** The most that one edit may change, as all of it is kept to undo it. */
 export const MAX_TARGETS = 10_000;
 const MAX_TOTAL_BYTES = 128 * 1024 * 1024;
+/** With the other names that `.git` has on the disks of Windows, which git too refuses on every system. */
+const IN_GIT = /(^|\/)(\.git|git~1)[. ]*(\/|$)/i;
 
 export interface Wanted {
   path: string;
@@ -189,8 +192,8 @@ export class Editing implements Tagger {
     const name = excerpt(place.shown || ".", 300);
     const refuse = (why: string): DowseError => new DowseError("EDENIED", `${name} cannot be edited: ${why}`, "path");
     if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file`, "path");
-    if ([place.real, place.shown].some((path) => /(^|\/)\.git(\/|$)/i.test(path))) throw refuse("it belongs to git");
-    const isRules = place.real.toLowerCase() === rules.path.toLowerCase() || isSameFile(place.real, rules.real);
+    if ([place.real, place.shown].some((path) => IN_GIT.test(caseless(path)))) throw refuse("it belongs to git");
+    const isRules = caseless(place.real) === caseless(rules.path) || isSameEntry(place.real, rules.real ?? rules.path);
     if (isRules) throw refuse("it holds the rules of what is hidden");
     if (yield* wait(this.#files.isRedacted(place))) throw refuse("it has hidden text");
   }
@@ -203,10 +206,6 @@ export function textFileOf(place: Place, bytes: Uint8Array): TextFile {
 
 export function tooLarge(limit: string): DowseError {
   return badInput(`one edit may change ${limit} at most, so that it can be undone whole: send it in parts`, "targets");
-}
-
-function isSameFile(real: string, other: string | undefined): boolean {
-  return other !== undefined && (other === real || statOf(other)?.inode === statOf(real)?.inode);
 }
 
 function checkNoneIsAFolder(places: Map<string, Place>): void {

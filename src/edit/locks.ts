@@ -40,10 +40,10 @@ export class FileLocks {
     return path;
   }
 
-  /** Puts a temporary file in the place of the locked one. */
-  putInPlace(real: string, ending: ".new" | ".old"): void {
+  /** Puts a temporary file in the place of the locked one, unless `check` throws. */
+  putInPlace(real: string, ending: ".new" | ".old", check?: () => void): void {
     const path = this.#pathOf(real) + ending;
-    disk.rename(path, real);
+    disk.rename(path, real, check);
     this.#temporary.delete(path);
   }
 

@@ -75,11 +75,12 @@ export function commitAll(changes: Change[], locks: FileLocks, undo: UndoTransac
 
 function commit({ real, shown, before, after }: Change, locks: FileLocks): void {
   // Locks hold off only other dowse processes.
-  if (before ? !equalBytes(before, disk.readFile(real)) : statOf(real)) {
+  const checkUnchanged = (): void => {
+    if (before ? equalBytes(before, disk.readFile(real)) : !statOf(real)) return;
     throw new DowseError("ESTALE", `${excerpt(shown, 300)} was changed by another program just now: read it again`);
-  }
-  if (after) locks.putInPlace(real, ".new");
-  else disk.unlink(real);
+  };
+  if (after) locks.putInPlace(real, ".new", checkUnchanged);
+  else disk.unlink(real, checkUnchanged);
 }
 
 function putBack({ real, before }: Change, locks: FileLocks): boolean {

@@ -43,8 +43,10 @@ export const disk: Disk = {
   sizeOf: (path) => statOf(path)?.size,
   stamp(folder, name, into) {
     const stat = statOf(folder + name);
-    if (stat) into.set([stat.device, stat.inode, stat.size, stat.modifiedMs, stat.changedMs, stat.links]);
-    return stat !== undefined;
+    if (!stat) return false;
+    // A file that cannot be told from others gets no time of change, and so is never trusted to be unchanged.
+    into.set([stat.device, stat.inode, stat.size, stat.modifiedMs, hasOwnInode(stat) ? stat.changedMs : 0, stat.links]);
+    return true;
   },
   release() {},
 };
@@ -60,6 +62,22 @@ function orNothing<Value>(ask: () => Value): Value | undefined {
 /** Nothing if no entry can be seen there, for whatever cause. */
 export function statOf(path: string): FileStat | undefined {
   return orNothing(() => nativeReads.stat(path));
+}
+
+function hasOwnInode({ inode }: FileStat): boolean {
+  return inode > 0 && Number.isSafeInteger(inode);
+}
+
+/** The same for all names of one file or folder. */
+export function fileIdOf(stat: FileStat): string {
+  const id = `${stat.device}:${stat.inode}`;
+  return hasOwnInode(stat) ? id : `${id}:${stat.size}:${stat.modifiedMs}`;
+}
+
+/** Whether both paths name one entry that exists. A link at the end of either is not followed. */
+export function isSameEntry(path: string, other: string): boolean {
+  const [first, second] = [statOf(path), statOf(other)];
+  return first !== undefined && second !== undefined && fileIdOf(first) === fileIdOf(second);
 }
 
 /** The path with every link resolved; nothing if it leads nowhere. */

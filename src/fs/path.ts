@@ -1,4 +1,24 @@
 // Paths as the core has them: absolute, with `/` on every system. A folder's ends in `/`.
+// On Windows one starts with a drive in capitals, `C:/`, or with a share, `//server/share/`.
+import { driveOf } from "../platform/windows.ts";
+import { isAscii } from "../util/strings.ts";
+
+export function isAbsolute(path: string): boolean {
+  return path.startsWith("/") || driveOf(path) !== "";
+}
+
+/** With composed accents. */
+export function composed(path: string): string {
+  return isAscii(path) ? path : path.normalize();
+}
+
+/** The same for any two spellings that a disk which ignores case may take for one. */
+export function caseless(path: string): string {
+  if (isAscii(path)) return path.toUpperCase();
+  // HFS+ and ext4 also pass over characters that have no shape.
+  return path.replace(/\p{Default_Ignorable_Code_Point}/gu, "").normalize("NFD").toLowerCase().toUpperCase()
+    .normalize();
+}
 
 export function asFolder(path: string): string {
   return path.endsWith("/") ? path : `${path}/`;

@@ -1,7 +1,9 @@
 // Each runtime's cheapest way to read the disk. Deno's own calls cost half of its `node:fs`, which also takes 40 ms to
 // load on each thread, so there it is loaded only for what Deno's cannot do.
 import type * as NodeFs from "node:fs";
+import { isMissing } from "../util/errors.ts";
 import { builtin, isSystem } from "./runtime.ts";
+import { IS_WINDOWS, whenFree, withSlashes } from "./windows.ts";
 
 export type Kind = "file" | "folder" | "link" | "other";
 
@@ -9,6 +11,7 @@ export interface FileStat {
   kind: Kind;
   size: number;
   device: number;
+  /** Deno rounds one of over 53 bits, which is then no safe integer. */
   inode: number;
   /** How many names it has. */
   links: number;
@@ -22,6 +25,7 @@ export interface NativeReads {
   mapFolder<Entry>(path: string, toEntry: (name: string, kind: Kind) => Entry): Entry[];
   /** About the entry itself, not what it links to. Nothing if it is missing. */
   stat(path: string): FileStat | undefined;
+  /** On Windows and macOS, each name in it is spelled as its folder lists it. */
   realPath(path: string): string;
   readFile(path: string): Uint8Array;
 }
@@ -32,8 +36,18 @@ export function nodeFs(): typeof NodeFs {
   return loadedFs ??= builtin("node:fs");
 }
 
-function withSlashes(path: string): string {
-  return isSystem("win32") ? path.replaceAll("\\", "/") : path;
+/**
+ * A file's 64-bit number, by its halves, as one that a double holds exactly. Rounding would give neighbours the same.
+ * NTFS and overlayfs count from the low end and mark the top, so the top bits are folded into the unused middle.
+ */
+export function inodeOf(high: number, low: number): number {
+  return ((high & 0x1fffff) ^ ((high >>> 21) << 5)) * 2 ** 32 + low;
+}
+
+function exactInode(rounded: number, statAgain: () => NodeFs.BigIntStats | undefined): number {
+  const exact = Number.isSafeInteger(rounded) && rounded >= 0 ? undefined : statAgain()?.ino;
+  if (exact === undefined) return rounded;
+  return inodeOf(Number(BigInt.asUintN(32, exact >> 32n)), Number(BigInt.asUintN(32, exact)));
 }
 
 /** Joins paths as this system spells them, from the working directory on, into one that is absolute. */
@@ -67,7 +81,8 @@ export class NativeFile {
   }
 
   inode(): number {
-    return nodeFs().fstatSync(this.#descriptor).ino;
+    const fs = nodeFs();
+    return exactInode(fs.fstatSync(this.#descriptor).ino, () => fs.fstatSync(this.#descriptor, { bigint: true }));
   }
 
   close(): void {
@@ -136,6 +151,19 @@ function kindOnNode(entry: NodeFs.Dirent | NodeFs.Stats): Kind {
   return entry.isSymbolicLink() ? "link" : "other";
 }
 
+/** Node's own way keeps the case and the short names that it is given. Only the system's gives the true spelling. */
+function realPathOnNode(path: string): string {
+  const { realpathSync } = nodeFs();
+  if (isSystem("linux")) return realpathSync(path);
+  try {
+    return realpathSync.native(path);
+  } catch (error) {
+    // Some drivers of Windows, such as those of RAM disks, cannot say.
+    if (!IS_WINDOWS || isMissing(error)) throw error;
+    return realpathSync(path);
+  }
+}
+
 const READS_ON_NODE: NativeReads = {
   mapFolder: (path, toEntry) =>
     nodeFs().readdirSync(path, { withFileTypes: true }).map((entry) => toEntry(entry.name, kindOnNode(entry))),
@@ -145,17 +173,38 @@ const READS_ON_NODE: NativeReads = {
       kind: kindOnNode(stats),
       size: stats.size,
       device: stats.dev,
-      inode: stats.ino,
+      inode: exactInode(stats.ino, () => nodeFs().lstatSync(path, { bigint: true, throwIfNoEntry: false })),
       links: stats.nlink,
       mode: stats.mode,
       modifiedMs: Math.floor(stats.mtimeMs),
       changedMs: Math.floor(stats.ctimeMs),
     };
   },
-  realPath: (path) => withSlashes(nodeFs().realpathSync(path)),
+  realPath: (path) => withSlashes(realPathOnNode(path)),
   readFile: (path) => nodeFs().readFileSync(path),
 };
 
-const deno = (globalThis as { Deno?: DenoReads }).Deno;
+function readsOnWindows(reads: NativeReads): NativeReads {
+  /** A listing calls every reparse point a link, though those of OneDrive and the like are plain files and folders. */
+  const kindOfReparsePoint = (folder: string, name: string): Kind => {
+    try {
+      const path = absolutePath(folder, name);
+      const kind = reads.stat(path)?.kind ?? "link";
+      const leadsAway = kind === "link" || reads.realPath(path) !== absolutePath(reads.realPath(folder), name);
+      return leadsAway ? "link" : kind;
+    } catch {
+      return "link";
+    }
+  };
+  return {
+    ...reads,
+    mapFolder: (path, toEntry) =>
+      reads.mapFolder(path, (name, kind) => toEntry(name, kind === "link" ? kindOfReparsePoint(path, name) : kind)),
+    readFile: (path) => whenFree("read", () => reads.readFile(path)),
+  };
+}
 
-export const nativeReads: NativeReads = deno ? readsOnDeno(deno) : READS_ON_NODE;
+const deno = (globalThis as { Deno?: DenoReads }).Deno;
+const reads = deno ? readsOnDeno(deno) : READS_ON_NODE;
+
+export const nativeReads: NativeReads = IS_WINDOWS ? readsOnWindows(reads) : reads;

@@ -2,7 +2,7 @@
 // folder, no object is made for a folder's entry, and on a local file system a short read is known to be the last.
 // A call that fails gives nothing, and leaves it to the plain way to say why.
 import type { Buffer } from "node:buffer";
-import { type Kind, nativeReads } from "./files.ts";
+import { inodeOf, type Kind, nativeReads } from "./files.ts";
 import { AT_FDCWD, isLocal, type Libc, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
 import { builtin } from "./runtime.ts";
 
@@ -120,7 +120,7 @@ export class LinuxFolder {
     if (!this.#aimAt(folder, name)) return false;
     if (this.#calls.fstatat(this.#descriptor, this.#pathBytes, statBytes, AT_SYMLINK_NOFOLLOW) < 0) return false;
     into[0] = wideAt(DEVICE_AT);
-    into[1] = wideAt(INODE_AT);
+    into[1] = inodeOf(statWords[INODE_AT + 1], statWords[INODE_AT]);
     into[2] = wideAt(SIZE_AT);
     into[3] = timeAt(MODIFIED_AT);
     into[4] = timeAt(CHANGED_AT);

@@ -1,5 +1,6 @@
 // Writing the disk. What dowse makes for itself is private to its owner.
 import { nativeReads, nodeFs } from "./files.ts";
+import { whenFree } from "./windows.ts";
 
 const [PRIVATE_FILE, PRIVATE_FOLDER] = [0o600, 0o700];
 
@@ -15,11 +16,12 @@ export interface NativeWrites {
   /** With the mode that the system gives. One that exists is no error. */
   makeUsersFolder(path: string): void;
   removeEmptyFolder(path: string): void;
-  /** Never a folder. */
-  unlink(path: string): void;
+  /** Never a folder. It waits as `rename` does. */
+  unlink(path: string, check?: () => void): void;
   /** In one write, which the system does not interleave with another's. */
   append(path: string, text: string): void;
-  rename(from: string, to: string): void;
+  /** On Windows it waits a little for a file that is open. `check` runs before each attempt, and may throw. */
+  rename(from: string, to: string, check?: () => void): void;
   /** By a hard link where the file system has them, which takes no room. Nothing is made if `path` is gone. */
   duplicate(path: string, copy: string): void;
   /** A folder goes with all that it holds. What is missing is no error. */
@@ -67,6 +69,13 @@ function createLike(path: string, content: Uint8Array, like: string): void {
   });
 }
 
+function change(check: (() => void) | undefined, make: () => void): void {
+  whenFree("change", () => {
+    check?.();
+    make();
+  });
+}
+
 export const nativeWrites: NativeWrites = {
   makeFolder: (path) => nodeFs().mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER }),
   create: (path, content) => create(path, content),
@@ -80,14 +89,14 @@ export const nativeWrites: NativeWrites = {
   },
   makeUsersFolder: (path) => void nodeFs().mkdirSync(path, { recursive: true }),
   removeEmptyFolder: (path) => nodeFs().rmdirSync(path),
-  unlink: (path) => nodeFs().unlinkSync(path),
+  unlink: (path, check) => change(check, () => nodeFs().unlinkSync(path)),
   append: (path, text) => nodeFs().appendFileSync(path, text, { mode: PRIVATE_FILE }),
-  rename: (from, to) => nodeFs().renameSync(from, to),
+  rename: (from, to, check) => change(check, () => nodeFs().renameSync(from, to)),
   duplicate(path, copy) {
     try {
       nodeFs().linkSync(path, copy);
     } catch {
-      if (nativeReads.stat(path)) nodeFs().copyFileSync(path, copy);
+      if (nativeReads.stat(path)) whenFree("read", () => nodeFs().copyFileSync(path, copy));
     }
   },
   remove(path) {

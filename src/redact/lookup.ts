@@ -1,31 +1,33 @@
 // Which files have redacted text, under whichever name they are reached.
-import type { FileStat } from "../fs/file_system.ts";
 import { mergeRanges, type RedactedRange, Redactor, WHOLE_FILE } from "./redactor.ts";
-import { realPathOf, statOf } from "../fs/disk.ts";
-import { asFolder } from "../fs/path.ts";
-import { isAscii } from "../util/strings.ts";
+import { fileIdOf, realPathOf, statOf } from "../fs/disk.ts";
+import { asFolder, caseless, composed } from "../fs/path.ts";
 
 export interface RedactionPlan {
-  /** By real path, with composed accents. */
+  /** By the `keyOf` a real path. */
   byPath: Map<string, RedactedRange[]>;
   /** Those that another name can reach without a symbolic link, as a hard link can. */
   byFileId: Map<string, RedactedRange[]>;
   /** All files in these are redacted whole. */
   folders: Set<string>;
+  /** Some rule's path lies on a disk that ignores case. */
+  ignoresCase?: boolean;
+  /** Every file is redacted whole. */
+  hidesAll?: boolean;
   /** For a source: where its top lies on the disk, which alone can tell that two names are one file. */
   diskRoot?: string;
   /** The walk follows links, so its paths are not yet real. */
   resolves?: boolean;
 }
 
-export function fileIdOf({ device, inode }: FileStat): string {
-  return `${device}:${inode}`;
+export function keyOf({ ignoresCase }: Pick<RedactionPlan, "ignoresCase">, path: string): string {
+  return ignoresCase ? caseless(path) : composed(path);
 }
 
 export function redactorFor(plan: RedactionPlan, walked: string): Redactor | undefined {
   const real = plan.resolves ? realPathOf(walked) ?? walked : walked;
-  const path = composed(real);
-  if (isInAny(plan.folders, path) || (real !== walked && leadsThrough(plan.folders, walked))) {
+  const path = keyOf(plan, real);
+  if (plan.hidesAll || isInAny(plan.folders, path) || (real !== walked && leadsThrough(plan, walked))) {
     return new Redactor(WHOLE_FILE);
   }
   const named = plan.byPath.get(path);
@@ -34,18 +36,14 @@ export function redactorFor(plan: RedactionPlan, walked: string): Redactor | und
   return ranges && new Redactor(ranges);
 }
 
-/** Whether the way to a path, which may hold links, passes through any of the folders. */
-export function leadsThrough(folders: Set<string>, path: string): boolean {
-  if (folders.size === 0) return false;
+/** Whether the way to a path, which may hold links, passes through a redacted folder. */
+export function leadsThrough(plan: RedactionPlan, path: string): boolean {
+  if (plan.folders.size === 0) return false;
   for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1)) {
     const real = realPathOf(path.slice(0, slash + 1));
-    if (real !== undefined && isInAny(folders, composed(asFolder(real)))) return true;
+    if (real !== undefined && isInAny(plan.folders, keyOf(plan, asFolder(real)))) return true;
   }
   return false;
-}
-
-function composed(path: string): string {
-  return isAscii(path) ? path : path.normalize();
 }
 
 export function isInAny(folders: Set<string>, path: string): boolean {

@@ -1,10 +1,9 @@
 // Works out which files the rules reach, under every name that those have.
-import { disk, entriesOf, realPathOf, statOf } from "../fs/disk.ts";
+import { disk, entriesOf, fileIdOf, realPathOf, statOf } from "../fs/disk.ts";
 import { type FileStat, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
-import { asFolder, namesOf } from "../fs/path.ts";
-import { isSystem } from "../platform/runtime.ts";
+import { asFolder, namesOf, splitPath } from "../fs/path.ts";
 import type { Steps } from "../util/steps.ts";
-import { fileIdOf, leadsThrough, type RedactionPlan } from "./lookup.ts";
+import { keyOf, leadsThrough, type RedactionPlan } from "./lookup.ts";
 import { mergeRanges, type RedactedRange, WHOLE_FILE } from "./redactor.ts";
 import type { HideRule } from "./rules.ts";
 
@@ -25,22 +24,55 @@ export interface RuleScope {
 }
 
 export function* planRedaction(rules: HideRule[], { root, target, reached }: RuleScope): Steps<RedactionPlan> {
-  const planner = new Planner(target === "disk" ? undefined : root);
+  const ignoresCase = root !== undefined && (yield* ignoresCaseFor(rules, root));
+  const planner = new Planner(target === "disk" ? undefined : root, ignoresCase);
   for (const rule of rules) {
     yield;
     const asked = rangesOf(rule);
     if (asked.length === 0) continue;
     const ranges = target === "revision" ? WHOLE_FILE : asked;
-    // A rule written on Windows parts its names with backslashes.
-    for (const path of new Set([rule.path, rule.path.replaceAll("\\", "/")])) {
+    for (const path of pathsOf(rule)) {
       if (root === undefined) planner.addSourcePath(`/${namesOf(path).join("/")}`, ranges);
       else planner.addRule(disk.resolve(root, path), ranges);
     }
   }
   if (target === "disk") yield* planner.addLinkedPlaces(reached);
   // A large folder takes long to list, and a file with one name has no need of that.
-  if (target !== "disk" || reached.some(mayHaveOtherNames)) yield* planner.addHardLinks();
+  if (target !== "disk" || reached.some((place) => planner.mayHaveOtherNames(place))) {
+    yield* planner.addOtherNames();
+  }
   return planner.finish();
+}
+
+/** A rule written on Windows parts its names with backslashes. */
+function pathsOf({ path }: HideRule): Set<string> {
+  return new Set([path, path.replaceAll("\\", "/")]);
+}
+
+/** The disk is asked, since Linux too mounts those that do: FAT, shares, and the drives of a Windows or macOS host. */
+function* ignoresCaseFor(rules: HideRule[], root: string): Steps<boolean> {
+  const asked = new Set<string>();
+  for (const rule of rules) {
+    for (const path of pathsOf(rule)) {
+      const spelled = disk.resolve(root, path);
+      for (let at = realPathOf(spelled) ?? spelled; !asked.has(at); at = disk.resolve(at, "..")) {
+        if (isFoundInOtherCase(at)) return true;
+        asked.add(at);
+      }
+    }
+    yield;
+  }
+  return false;
+}
+
+function isFoundInOtherCase(path: string): boolean {
+  const [folder, name] = splitPath(path);
+  // Some disks know the case of ASCII alone.
+  const swapped = (letter: string): string => letter < "a" ? letter.toLowerCase() : letter.toUpperCase();
+  const other = /[a-z]/i.test(name) ? name.replace(/[a-z]/gi, swapped) : name.toUpperCase();
+  if (other === name || !statOf(folder + other) || !statOf(path)) return false;
+  const listed = entriesOf(folder).map(nameOfEntry);
+  return !listed.includes(name) || !listed.includes(other);
 }
 
 function rangesOf({ lines, spans }: HideRule): RedactedRange[] {
@@ -58,8 +90,8 @@ class Planner {
   /** The folders on the disk that rules name. */
   readonly #folders = new Set<string>();
 
-  constructor(diskRoot: string | undefined) {
-    this.#plan = { byPath: new Map(), byFileId: new Map(), folders: new Set(), diskRoot };
+  constructor(diskRoot: string | undefined, ignoresCase: boolean) {
+    this.#plan = { byPath: new Map(), byFileId: new Map(), folders: new Set(), diskRoot, ignoresCase };
   }
 
   /** What is a file on the disk may be a folder in a source. */
@@ -80,23 +112,28 @@ class Planner {
   /** What a link in a hidden folder leads to is hidden when it is reached that way, though not under its own name. */
   *addLinkedPlaces(reached: Reached[]): Steps {
     for (const { spelled, real } of reached) {
-      if (spelled !== real && leadsThrough(this.#plan.folders, spelled)) this.#addPath(real, WHOLE_FILE, true);
+      if (spelled !== real && leadsThrough(this.#plan, spelled)) this.#addPath(real, WHOLE_FILE, true);
       yield;
     }
   }
 
   /** The files in hidden folders that a name outside them may reach. */
-  *addHardLinks(): Steps {
+  *addOtherNames(): Steps {
     for (const folder of this.#folders) {
       for (const entry of entriesOf(folder)) {
         const path = folder + nameOfEntry(entry);
         const kind = kindOfEntry(entry);
         const stat = kind === "file" && statOf(path);
         if (kind === "folder") this.#folders.add(`${path}/`);
-        else if (stat && hasOtherNames(stat)) this.#addFile(path, stat, WHOLE_FILE);
+        else if (stat && this.#hasOtherNames(stat)) this.#addFile(path, stat, WHOLE_FILE);
         yield;
       }
     }
+  }
+
+  mayHaveOtherNames({ real }: Reached): boolean {
+    const stat = statOf(real);
+    return stat?.kind !== "file" || this.#hasOtherNames(stat);
   }
 
   finish(): RedactionPlan {
@@ -106,9 +143,14 @@ class Planner {
     return this.#plan;
   }
 
+  /** A disk that ignores case has more ways to spell a name than `keyOf` knows, such as the short `SECRET~1`. */
+  #hasOtherNames({ links }: FileStat): boolean {
+    return links > 1 || this.#plan.ignoresCase === true;
+  }
+
   #addFile(real: string, stat: FileStat, ranges: RedactedRange[]): void {
     this.#addDiskPath(real, ranges, false);
-    if (hasOtherNames(stat)) addTo(this.#plan.byFileId, fileIdOf(stat), ranges);
+    if (this.#hasOtherNames(stat)) addTo(this.#plan.byFileId, fileIdOf(stat), ranges);
   }
 
   #addDiskPath(path: string, ranges: RedactedRange[], mayBeFolder: boolean): void {
@@ -118,9 +160,9 @@ class Planner {
   }
 
   #addPath(path: string, ranges: RedactedRange[], mayBeFolder: boolean): void {
-    const composed = path.normalize();
-    addTo(this.#plan.byPath, composed, ranges);
-    if (mayBeFolder) this.#plan.folders.add(asFolder(composed));
+    const key = keyOf(this.#plan, path);
+    addTo(this.#plan.byPath, key, ranges);
+    if (mayBeFolder) this.#plan.folders.add(asFolder(key));
   }
 }
 
@@ -128,14 +170,4 @@ function addTo(map: Map<string, RedactedRange[]>, key: string, ranges: RedactedR
   const known = map.get(key) ?? [];
   for (const range of ranges) known.push(range);
   map.set(key, known);
-}
-
-/** Elsewhere than on Linux, names that differ in case usually reach the same file. */
-function hasOtherNames({ links }: FileStat): boolean {
-  return links > 1 || !isSystem("linux");
-}
-
-function mayHaveOtherNames({ real }: Reached): boolean {
-  const stat = statOf(real);
-  return stat?.kind !== "file" || hasOtherNames(stat);
 }

@@ -51,7 +51,7 @@ export class Redaction {
     const { planRedaction } = await import("./plan.ts");
     const plan = await this.#deadline.run(planRedaction(rules, { root, target, reached: this.#reached }));
     // A request that stops here must show nothing.
-    return plan ?? { byPath: new Map(), byFileId: new Map(), folders: new Set(["/", root ?? "/"]) };
+    return plan ?? { byPath: new Map(), byFileId: new Map(), folders: new Set(), hidesAll: true };
   }
 
   async #readRules(): Promise<HideRule[]> {

@@ -6,6 +6,7 @@ import type { Notice } from "../answer/wire.ts";
 import { disk } from "../fs/disk.ts";
 import { type FileSystem, fill, readWhole } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
+import { withSlashes } from "../platform/windows.ts";
 import type { LargeFile } from "../redact/large_file.ts";
 import { type RedactionPlan, redactorFor } from "../redact/lookup.ts";
 import { Redaction, type RedactionSettings } from "../redact/redaction.ts";
@@ -56,12 +57,12 @@ export class FileGate {
   /** The file or folder that a path names. It throws if there is none, or if the host does not allow it. */
   async locate(path: string, field = "path", options?: { mayBeMissing?: boolean }): Promise<Place> {
     const place = await this.#boundary.locate(path, field, options);
-    const spelled = this.#fileSystem.resolve(this.policy.root.spelled, path);
+    const spelled = this.#boundary.absolute(path);
     this.#redaction.reach({ spelled: isFolder(place) ? `${spelled}/` : spelled, real: place.real });
     return place;
   }
 
-  /** The paths from the root that a glob which starts with `/` or `../` may mean. */
+  /** The paths from the root that an absolute glob, or one that starts with `../`, may mean. */
   locateGlob(glob: string, field: string, places: Place[]): string[] {
     return this.#boundary.locateGlob(glob, { field, places });
   }
@@ -78,7 +79,7 @@ export class FileGate {
 
   /** As `locate`, for reading: the path may also be that of a spill. */
   async find(path: string): Promise<Place> {
-    return this.isSpill(path) ? { real: path, shown: path } : await this.locate(path);
+    return this.isSpill(path) ? { real: withSlashes(path), shown: withSlashes(path) } : await this.locate(path);
   }
 
   /** A text file, read whole if it has 10 MiB at most; anything else throws. Nothing if the request stopped. */
@@ -113,7 +114,7 @@ export class FileGate {
 
   /** As an anchor names a file. In a source it stays as it is. */
   absolutePathOf(shown: string): string {
-    return this.policy.onDisk ? this.#fileSystem.resolve(this.policy.root.spelled, shown) : shown;
+    return this.policy.onDisk ? this.#boundary.absolute(shown) : shown;
   }
 
   /** The gate to the host's disk, whatever the source. */

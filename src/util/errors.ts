@@ -50,6 +50,7 @@ const CAUSES: Record<string, string> = {
   ENAMETOOLONG: "path too long",
   EISDIR: "it is a folder",
   ELOOP: "a loop of links",
+  EBUSY: "in use by another program",
   EIO: "disk error",
   ENOSPC: "no space left on the disk",
   EROFS: "read-only file system",

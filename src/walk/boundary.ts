@@ -1,6 +1,8 @@
 // Turns the paths of a request into places, and keeps them inside what the host allows.
+import { isSameEntry } from "../fs/disk.ts";
 import { type FileSystem, type Kind, nameOfEntry } from "../fs/file_system.ts";
-import { asFolder, namesOf, splitPath } from "../fs/path.ts";
+import { asFolder, caseless, isAbsolute, namesOf, splitPath } from "../fs/path.ts";
+import { driveOf, faultOfName, namesStream, withSlashes } from "../platform/windows.ts";
 import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
 import { excerpt, nearest, sortByCodePoint } from "../util/strings.ts";
 import type { Place } from "./plan.ts";
@@ -32,16 +34,43 @@ interface Existing {
 /** A source's top is `/`, from which `..` would lead back to itself, and it has no absolute paths but that. */
 function leavesSource(path: string): boolean {
   const [first] = namesOf(path);
-  return path.startsWith("/") ? first !== undefined : first === "..";
+  return isAbsolute(path) ? first !== undefined : first === "..";
+}
+
+/** The path with `top` for its start, if it starts with another spelling of that folder: by case, or by short names. */
+function respelled(path: string, top: string): string | undefined {
+  const [drive, topDrive] = [driveOf(path), driveOf(top)];
+  // To ask about another share would be to connect to its server.
+  if (caseless(drive) !== caseless(topDrive)) return undefined;
+  const [names, topNames] = [namesOf(path.slice(drive.length)), namesOf(top.slice(topDrive.length))];
+  if (names.length < topNames.length) return undefined;
+  let folder = `${topDrive}/`;
+  for (const [at, name] of topNames.entries()) {
+    const mayBeSame = caseless(names[at]) === caseless(name) || `${names[at]}${name}`.includes("~");
+    if (names[at] !== name && !(mayBeSame && isSameEntry(folder + names[at], folder + name))) return undefined;
+    folder += `${name}/`;
+  }
+  return top + names.slice(topNames.length).join("/");
 }
 
 export class Boundary {
   readonly policy: AccessPolicy;
   readonly #fileSystem: FileSystem;
+  /** The root and the allowed folders, by both their paths. */
+  readonly #tops: string[];
 
   constructor(policy: AccessPolicy, fileSystem: FileSystem) {
     this.policy = policy;
     this.#fileSystem = fileSystem;
+    this.#tops = [policy.root, ...policy.allowed].flatMap(({ spelled, real }) => [spelled, real]);
+  }
+
+  /** Where a request's path leads by its spelling. The root and the allowed folders are spelled as the host has them. */
+  absolute(path: string, base: string = this.policy.root.spelled): string {
+    const absolute = this.#fileSystem.resolve(base, withSlashes(path));
+    if (this.#isWithin(absolute)) return absolute;
+    const other = this.#tops.map((top) => respelled(absolute, top)).find(Boolean);
+    return other ? this.#fileSystem.resolve(base, other) : absolute;
   }
 
   /** The path from the root, or nothing if it is spelled as outside. */
@@ -57,22 +86,28 @@ export class Boundary {
     if (URL_START.test(spelled)) throw badInput(`${field} ${quoted} is a URL; give a path in the workspace`, field);
     if (spelled.includes("\0")) throw badInput(`${field} ${quoted} holds a NUL, which no name can`, field);
     if (spelled.length > MAX_PATH_LENGTH) throw badInput(`${field} is over ${MAX_PATH_LENGTH} characters long`, field);
-    const { root, onDisk } = this.policy;
-    const fileSystem = this.#fileSystem;
-    const absolute = fileSystem.resolve(root.spelled, spelled);
-    const escapes = !onDisk && leavesSource(spelled);
+    const { root, approve, onDisk } = this.policy;
+    const path = withSlashes(spelled);
+    if (onDisk && namesStream(path)) throw badInput(`${field} ${quoted} holds a colon, which no name can`, field);
+    const absolute = this.absolute(path);
+    const outside = (how: string): DowseError => {
+      const message = `${field} ${quoted} ${how} outside the workspace${onDisk ? ` ${root.real}` : ""}`;
+      return new DowseError("EOUTSIDE", message, field);
+    };
+    if (onDisk ? !approve && !this.#isWithin(absolute) : leavesSource(path)) throw outside("is");
     const existing = await this.#nearestExisting(absolute);
     const { real, kind } = existing;
-    const target = fileSystem.resolve(real, `./${absolute.slice(existing.spelled.length)}`);
-    if (escapes || !await this.#permits(absolute, target)) {
-      const how = this.relative(absolute) === undefined || escapes ? "is" : "leads through a link to a place";
-      const message = `${field} ${quoted} ${how} outside the workspace${onDisk ? ` ${root.real}` : ""}`;
-      throw new DowseError("EOUTSIDE", message, field);
+    const missing = absolute.slice(existing.spelled.length);
+    const target = this.#fileSystem.resolve(real, `./${missing}`);
+    if (!(this.#isWithin(absolute) && this.#isWithin(target)) && await approve?.(target) !== true) {
+      throw outside(this.relative(absolute) === undefined ? "is" : "leads through a link to a place");
     }
     const shown = this.relative(absolute) ?? absolute;
     if (existing.spelled !== absolute) {
       if (!mayBeMissing) throw await this.#missing(absolute, existing, `${field} ${quoted}`, field);
-      if (kind === "folder" && !spelled.endsWith("/")) return { real: target, shown };
+      const fault = namesOf(missing).map(faultOfName).find(Boolean);
+      if (fault) throw badInput(`${field} ${quoted} cannot be made on Windows: a name in it ${fault}`, field);
+      if (kind === "folder" && !path.endsWith("/")) return { real: target, shown };
       const why = kind === "folder" ? "ends in /" : "lies under something that is no folder";
       throw badInput(`${field} ${quoted} ${why}; give the name of a file`, field);
     }
@@ -82,23 +117,23 @@ export class Boundary {
     throw badInput(`${field} ${quoted} is ${what}; give a file or a folder`, field);
   }
 
-  /** Where a glob that starts with `/` or `../` counts from. `/src/*` may also mean the root's `src`, as in git. */
+  /** Where an absolute glob, or one with `../`, counts from. `/src/*` may also mean the root's `src`, as in git. */
   locateGlob(glob: string, { field, places }: { field: string; places: Place[] }): string[] {
     const { root, onDisk } = this.policy;
     const inRoot = (absolute: string): string | undefined => this.relative(absolute.normalize());
     const holdsPlace = (absolute: string): boolean =>
-      places.some(({ shown }) => shown.startsWith("/") && absolute.startsWith(shown));
-    const bases = glob.startsWith("/")
+      places.some(({ shown }) => isAbsolute(shown) && absolute.startsWith(shown));
+    const bases = isAbsolute(glob)
       ? [root.spelled]
       : [root.spelled, ...places.map(({ shown }) => this.#fileSystem.resolve(root.spelled, shown))];
     const located = bases.flatMap((base) => {
-      const absolute = this.#fileSystem.resolve(base, glob) + (glob.endsWith("/") ? "/" : "");
+      const absolute = this.absolute(glob, base) + (glob.endsWith("/") ? "/" : "");
       return inRoot(absolute) ?? (holdsPlace(absolute) ? absolute : []);
     });
     if (located.length > 0) return located;
     const first = glob.split("/")[1];
     // The disk answers at once.
-    const isFromRoot = glob.startsWith("/") && onDisk &&
+    const isFromRoot = /^\/(?!\/)/.test(glob) && onDisk &&
       (/[*?[]/.test(first) || !this.#fileSystem.kindOf(`/${first}`) || this.#fileSystem.kindOf(root.real + first));
     if (isFromRoot) return [glob.slice(1)];
     throw new DowseError("EOUTSIDE", `${field} ${excerpt(glob)} is outside the workspace ${root.real}`, field);
@@ -118,11 +153,8 @@ export class Boundary {
     return this.#nearestExisting(parent);
   }
 
-  async #permits(absolute: string, real: string): Promise<boolean> {
-    const { root, allowed, approve } = this.policy;
-    const within = (candidate: string): boolean =>
-      [root, ...allowed].some((area) => [area.spelled, area.real].some((top) => asFolder(candidate).startsWith(top)));
-    return (within(absolute) && within(real)) || await approve?.(real) === true;
+  #isWithin(path: string): boolean {
+    return this.#tops.some((top) => asFolder(path).startsWith(top));
   }
 
   async #missing(

@@ -1,4 +1,6 @@
 // The globs of a request: lists, braces and negation are resolved here, leaving plain wildcard paths.
+import { isAbsolute } from "../fs/path.ts";
+import { driveOf, IS_WINDOWS, withSlashes } from "../platform/windows.ts";
 import { badInput } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 
@@ -6,6 +8,7 @@ const MAX_EXPANSIONS = 1000;
 const MAX_GLOB_LENGTH = 64 * 1024;
 const MAX_EXPANDED_LENGTH = 1024 * 1024;
 const MAX_NESTING = 250;
+const ESCAPED_PAIR = /(\\\[[^\\/]*\\\]|\\\{[^\\/]*\\\}|\\\([^\\/]*\\\))/;
 
 interface BracePair {
   end: number;
@@ -110,16 +113,29 @@ function atAnyDepthIfBare(glob: string): string {
   return /\/./s.test(glob) ? glob : `**/${glob}`;
 }
 
-/** `locate` turns a glob that starts with `/` or `../` into paths from the root. */
+/**
+ * On Windows a backslash parts names, unless it is one of two that escape a pair of brackets. Where all stand before
+ * punctuation, as in `*\.env`, either may be meant, so the glob is read in both ways.
+ */
+export function readingsOf(glob: string): string[] {
+  if (!IS_WINDOWS || !glob.includes("\\")) return [glob];
+  const [, sign, body] = /^(!?)([^]*)/.exec(glob) ?? [];
+  const parted = body.split(ESCAPED_PAIR).map((part, at) => at % 2 === 1 ? part : withSlashes(part)).join("");
+  const mayEscape = !/\\([\p{L}\p{N}_*?{\\]|$)/u.test(body);
+  return [...new Set([sign + parted, ...mayEscape ? [glob] : []])];
+}
+
+/** `locate` turns an absolute glob, or one that starts with `../`, into paths from the root. */
 export function readGlobs(globs: string[], field: string, locate: (glob: string) => string[]): GlobPaths {
   const paths: GlobPaths = { include: [], exclude: [] };
-  for (const glob of globs.flatMap((list) => splitList(list, field))) {
+  for (const glob of globs.flatMap((list) => splitList(list, field)).flatMap(readingsOf)) {
     const negated = glob.startsWith("!");
     const excludes = negated || field === "exclude";
     for (const expanded of expandBraces(glob.slice(negated ? 1 : 0).normalize(), field)) {
       if (expanded === "") continue;
-      const tidy = expanded.replace(/\/{2,}/g, "/").replace(/\/(?:\.\/)+/g, "/");
-      const located = /^(\/|\.\.\/)/.test(tidy) ? locate(tidy) : [atAnyDepthIfBare(tidy)];
+      const drive = driveOf(expanded);
+      const tidy = drive + expanded.slice(drive.length).replace(/\/{2,}/g, "/").replace(/\/(?:\.\/)+/g, "/");
+      const located = isAbsolute(tidy) || tidy.startsWith("../") ? locate(tidy) : [atAnyDepthIfBare(tidy)];
       for (const path of located) {
         const anchored = path.replace(/^(\*\*\/)?\.\//, "");
         paths[excludes ? "exclude" : "include"].push(

@@ -1,5 +1,5 @@
 // Which entries a request's globs and types ask for. Whether those are hidden or ignored is decided in folders.ts.
-import { isAscii } from "../util/strings.ts";
+import { composed } from "../fs/path.ts";
 import type { GlobPaths } from "./globs.ts";
 import { RuleCursor } from "./rule_cursor.ts";
 import { parseLeniently } from "./wildcard.ts";
@@ -27,10 +27,6 @@ function cursorOfGlobs(globs: string[]): RuleCursor | undefined {
   return RuleCursor.of(
     globs.map((glob) => ({ components: parseLeniently(glob), order: 0, negated: false, foldersOnly: false })),
   );
-}
-
-function composed(name: string): string {
-  return isAscii(name) ? name : name.normalize();
 }
 
 interface Cursors {

@@ -22,7 +22,10 @@ function works(attempt: (folder: string) => boolean): boolean {
 
 const canMake = (name: string | Uint8Array) => () =>
   works((folder) => {
-    fs.writeFileSync(typeof name === "string" ? `${folder}/${name}` : Buffer.concat([Buffer.from(`${folder}/`), name]), "");
+    fs.writeFileSync(
+      typeof name === "string" ? `${folder}/${name}` : Buffer.concat([Buffer.from(`${folder}/`), name]),
+      "",
+    );
     return fs.readdirSync(folder, "buffer").some((listed) => Buffer.from(name).equals(listed));
   });
 

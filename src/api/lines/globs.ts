@@ -1,9 +1,10 @@
 // The globs of a command line, by the rules of its namesake.
+import { driveOf } from "../../platform/windows.ts";
 import type { FileGate } from "../../request/gate.ts";
 import { contentOf } from "../../util/encoding.ts";
 import { splitLines } from "../../util/strings.ts";
 import type { FlagFilters, FlagGlob } from "../../walk/flag_selection.ts";
-import { expandBraces } from "../../walk/globs.ts";
+import { expandBraces, readingsOf } from "../../walk/globs.ts";
 import { ripgrepRules } from "../../walk/ripgrep_globs.ts";
 import { GLOBSTAR, parseLeniently } from "../../walk/wildcard.ts";
 import type { GivenGlob, LineQuery } from "./query.ts";
@@ -12,14 +13,23 @@ import { readSideFile } from "./side_files.ts";
 type FlagGlobFilters = Omit<FlagFilters, "types">;
 
 /** With the globs of each `--exclude-from` in its place. */
-export async function readGlobs({ globs }: LineQuery, files: FileGate): Promise<GivenGlob[]> {
+export async function readGlobs({ globs, compat }: LineQuery, files: FileGate): Promise<GivenGlob[]> {
   const lists: GivenGlob[][] = [];
   for (const glob of globs) {
     const text = glob.flag === "--exclude-from" && contentOf(await readSideFile(glob.value, "rule", files)).text;
     const lines = text === false ? undefined : splitLines(text).map((line) => line.trimEnd()).filter(Boolean);
     lists.push(lines?.map((value) => ({ flag: "--exclude", value })) ?? [glob]);
   }
-  return lists.flat();
+  return compat ? lists.flat() : lists.flat().flatMap((glob) => withWindowsPaths(glob, files));
+}
+
+/** The namesakes know neither drives nor backslashes between names, and would match nothing. */
+function withWindowsPaths({ flag, value }: GivenGlob, files: FileGate): GivenGlob[] {
+  return readingsOf(value).flatMap((glob) => {
+    const [, sign, body] = /^(!?)([^]*)/.exec(glob) ?? [];
+    const paths = driveOf(body) ? files.locateGlob(body, flag, []).map((path) => `/${path}`) : [body];
+    return paths.map((path) => ({ flag, value: sign + path }));
+  });
 }
 
 export function ripgrepFilters(given: GivenGlob[], { compat, globsFoldCase }: LineQuery): FlagGlobFilters {

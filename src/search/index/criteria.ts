@@ -64,7 +64,7 @@ export function questionOf(job: Job, criteria: Criteria | undefined, omissions: 
   // A link in two starts is followed by the depth and the rules of each, and its item does not say whose it is.
   if (walk.follows && hasNestedStarts(walk)) return undefined;
   // A redacted file with other names could lie anywhere.
-  if (redaction && redaction.byFileId.size > 0) return undefined;
+  if (redaction && (redaction.byFileId.size > 0 || redaction.ignoresCase)) return undefined;
   const redacted = redaction &&
     { holders: Array.from(redaction.byPath.keys(), (path) => splitPath(path)[0]), whole: [...redaction.folders] };
   return {
