@@ -39,6 +39,7 @@ export function startWine(): string[] {
     WINEDLLOVERRIDES: "mscoree,mshtml,winemenubuilder.exe,winedbg.exe=",
     // Wine reads the names of files in the locale's encoding.
     LC_ALL: "C.UTF-8",
+    DOWSE_TEST_WINE: "1",
   };
   const options = { env: { ...process.env, ...variables }, stdio: "ignore" as const };
   process.on("exit", () => {
@@ -50,5 +51,7 @@ export function startWine(): string[] {
   run([LOADER, "wineboot", "--init"], options);
   // Node refuses Windows 7, which Wine 8 says it is.
   run([LOADER, "winecfg", "-v", "win10"], options);
+  // For `linkFolder` in tests/support/trees.ts.
+  fs.symlinkSync("/bin/ln", path.join(prefix, "drive_c/ln.exe"));
   return ["env", ...Object.entries(variables).map((pair) => pair.join("=")), LOADER, NODE];
 }

@@ -4,16 +4,16 @@ import fs from "node:fs";
 import path from "node:path";
 import process from "node:process";
 import { test } from "node:test";
-import { fileURLToPath } from "node:url";
 import { openWorkspace } from "../mod.ts";
 import { examplesIn, inSample, PAGES } from "./support/examples.ts";
+import { needs } from "./support/needs.ts";
 import { IS_COMPILED, moduleUrl, PROJECT } from "./support/project.ts";
 
 /** Runs a TypeScript program on this runtime. Deno checks its types too, and Node needs it compiled. */
 function runProgram(text: string, options): void {
   const file = `${options.cwd}/../example.mts`;
   const start = (...args: string[]) => execFileSync(process.execPath, args, options);
-  fs.writeFileSync(file, text.replace("@dowse/dowse", fileURLToPath(moduleUrl("mod.ts"))));
+  fs.writeFileSync(file, text.replace("@dowse/dowse", moduleUrl("mod.ts").href));
   if (IS_COMPILED) {
     start(`${PROJECT}node_modules/typescript/bin/tsc`, "--noCheck", "--target", "es2023", "--module", "nodenext", file);
     start(file.replace(/ts$/, "js"));
@@ -23,11 +23,11 @@ function runProgram(text: string, options): void {
 }
 
 for (const { name, text } of examplesIn("ts")) {
-  test(`${name} runs`, () => inSample((options) => runProgram(text, options)));
+  test(`${name} runs`, needs("compiler"), () => inSample((options) => runProgram(text, options)));
 }
 
 for (const { name, text } of examplesIn("console")) {
-  test(`${name} prints what it shows`, () =>
+  test(`${name} prints what it shows`, needs("shell"), () =>
     inSample((options) => {
       const shown = text.replace(/^(?!\$ ).*\n/gm, "").replace(/^\$ (.*)\n/gm, (row, command) =>
         row + spawnSync("sh", ["-c", `exec 2>&1; ${command}`], options).stdout);
@@ -36,7 +36,7 @@ for (const { name, text } of examplesIn("console")) {
 }
 
 for (const { name, text } of examplesIn("json")) {
-  test(`${name} is accepted`, () =>
+  test(`${name} is accepted`, text.includes("mcpServers") ? needs("shell") : {}, () =>
     inSample(async (options) => {
       const server = JSON.parse(text).mcpServers?.dowse;
       if (server) {

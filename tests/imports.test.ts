@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { test } from "node:test";
 import { PROJECT } from "./support/project.ts";
+import { namesUnder } from "./support/trees.ts";
 
 /** A folder imports from itself and from the rows below its own. */
 const LAYERS = [
@@ -22,14 +23,14 @@ const LAYERS = [
   ["platform", "util"],
 ];
 
-const FILES = fs.readdirSync(`${PROJECT}src`, { recursive: true }).filter((file) => file.endsWith(".ts"));
+const FILES = namesUnder(`${PROJECT}src`).filter((file) => file.endsWith(".ts"));
 const folderOf = (file) => file.split("/")[0];
 const codeOf = (file) => fs.readFileSync(`${PROJECT}src/${file}`, "utf8").replace(/\/\*\*[^]*?\*\/|^\s*\/\/.*/gm, "");
 
 function importsOf(file) {
   return Array.from(
     codeOf(file).matchAll(/(?:from |import\()"(\.[^"]+)"/g),
-    ([, other]) => path.join(file, "..", other),
+    ([, other]) => path.posix.join(file, "..", other),
   );
 }
 

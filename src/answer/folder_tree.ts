@@ -1,4 +1,5 @@
 // The entries of a walk as a tree, and as much of it as fits drawn in rows.
+import { isAbsolute } from "../fs/path.ts";
 import { counted, printable } from "../util/strings.ts";
 
 /** An entry that `tree` shows. */
@@ -149,7 +150,8 @@ export class FolderTree {
 
   /** Leaves the open folders that do not hold `path`, and gives those. */
   #moveTo(path: string): Node[] {
-    const isInside = (folder: Node): boolean => path.startsWith(folder.path) && (folder.path !== "" || path[0] !== "/");
+    const isInside = (folder: Node): boolean =>
+      path.startsWith(folder.path) && (folder.path !== "" || !isAbsolute(path));
     const left = this.#open.splice(this.#open.findLastIndex(isInside) + 1);
     if (this.#open.length === 0) this.#open = this.#tops.filter(isInside).slice(-1);
     return left;

@@ -9,6 +9,7 @@ export type OutputStream = "stdout" | "stderr";
 export type StopSignal = "SIGINT" | "SIGTERM";
 
 const DESCRIPTORS = { stdin: 0, stdout: 1, stderr: 2 };
+const [KIND_BITS, FIFO] = [0o170000, 0o010000];
 
 interface DenoWriter {
   write(bytes: Uint8Array): Promise<number>;
@@ -93,7 +94,8 @@ export function nodeStreams(
 export function hasPipedInput(): boolean {
   try {
     const stats = nodeFs().fstatSync(DESCRIPTORS.stdin);
-    return stats.isFile() || stats.isFIFO() || stats.isSocket();
+    // On Windows, Node's `isFIFO` is always false.
+    return stats.isFile() || (stats.mode & KIND_BITS) === FIFO || stats.isSocket();
   } catch {
     return false;
   }

@@ -65,7 +65,7 @@ export class Boundary {
     this.#tops = [policy.root, ...policy.allowed].flatMap(({ spelled, real }) => [spelled, real]);
   }
 
-  /** Where a request's path leads by its spelling. The root and the allowed folders are spelled as the host has them. */
+  /** Where a request's path leads by its spelling, with the root or allowed folder in it spelled as the host's. */
   absolute(path: string, base: string = this.policy.root.spelled): string {
     const absolute = this.#fileSystem.resolve(base, withSlashes(path));
     if (this.#isWithin(absolute)) return absolute;

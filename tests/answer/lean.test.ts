@@ -3,7 +3,7 @@ import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { memorySource, openWorkspace } from "../../mod.ts";
-import { runs } from "../support/arbitraries.ts";
+import { allRuns, runs } from "../support/arbitraries.ts";
 import { assertAnswer, glob, grep, testCases } from "../support/cases.ts";
 import { hits, numbered, withTree } from "../support/trees.ts";
 
@@ -155,7 +155,7 @@ test("after zooming out, next reaches each match once", async () => {
         zooms += paged.zooms;
       },
     ),
-    runs(30),
+    allRuns(30),
   );
   assert.ok(zooms > 20, `${zooms} pages zoomed out`);
 });

@@ -6,6 +6,7 @@ import * as fc from "fast-check";
 import { memorySource, openWorkspace } from "../../mod.ts";
 import { runs, texts, trees } from "../support/arbitraries.ts";
 import { assertAnswer, glob, grep, testCases } from "../support/cases.ts";
+import { has } from "../support/needs.ts";
 import { withTree } from "../support/trees.ts";
 
 const ROW = `hit ${"x".repeat(380)}\n`;
@@ -45,7 +46,8 @@ test("a large spill is split at line ends, private, and readable", () =>
     assertAnswer(answer, { kinds: ["spilled"], has: answer.spill });
     assert.ok(Buffer.byteLength(answer.text) < 11_000);
     assert.equal(answer.matches.length, answer.text.split("\n").length - 1);
-    assert.deepEqual(answer.spill.map((path) => fs.statSync(path).mode & 0o777), [0o600, 0o600]);
+    assert.equal(answer.spill.length, 2);
+    for (const path of has("modes") ? answer.spill : []) assert.equal(fs.statSync(path).mode & 0o777, 0o600);
     assert.equal(joined(answer.spill).split("\n").length, 30_000);
     for (const path of answer.spill) assert.match((await workspace.read({ path })).text, /^1:a:\d+:hit x+$/m);
   }));

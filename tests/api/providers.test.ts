@@ -190,7 +190,7 @@ test("the JSON protocol starts without the code that makes definitions", () => {
     const code = fs.readFileSync(PROJECT + file, "utf8");
     assert.doesNotMatch(code, /to-json-schema/, file);
     for (const [, other] of code.matchAll(/^(?:import|export) (?!type )[^;]*?from "(\.[^"]+)"/gm)) {
-      loaded.add(path.join(file, "..", other));
+      loaded.add(path.posix.join(file, "..", other));
     }
   }
   assert.ok(loaded.has("src/tools/registry.ts"));

@@ -5,12 +5,14 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import process from "node:process";
-import { test } from "node:test";
 import { talkTo, until, withClient, withDaemon, withImpostor, withRuntime } from "../support/daemon.ts";
 import { ask, COMMAND, run } from "../support/executable.ts";
 import { serveDaemon, setUp } from "../support/internals.ts";
+import { testNeeding } from "../support/needs.ts";
 import { moduleUrl, PROJECT } from "../support/project.ts";
 import { plant, withEnv, withTree } from "../support/trees.ts";
+
+const test = testNeeding("sockets");
 
 const FILES = {
   ".git/HEAD": "ref: refs/heads/main\n",
@@ -28,7 +30,7 @@ const FILES = {
 };
 const GREP = { tool: "grep", pattern: "needle" };
 const NOBODY = 65534;
-const IS_ROOT = process.getuid() === 0;
+const IS_ROOT = process.getuid?.() === 0;
 
 const plainly = (cwd, request, flags = [], env = {}) => ask(cwd, [request], flags, { env }).answers[0];
 const command = (cwd, env, ...args) => {

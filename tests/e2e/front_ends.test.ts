@@ -4,7 +4,8 @@ import process from "node:process";
 import { test } from "node:test";
 import { COMMAND, converse, run } from "../support/executable.ts";
 import { commitAll } from "../support/github.ts";
-import { plant, withTree } from "../support/trees.ts";
+import { needs } from "../support/needs.ts";
+import { plant, plantableHere, withTree } from "../support/trees.ts";
 
 const FILES = {
   "a.py": "class A:\n  def m(self):\n    hit\n",
@@ -117,8 +118,8 @@ const COMMANDS = [
 ];
 
 for (const [name, args, status, stdout, stderr = /^$/, input] of COMMANDS) {
-  test(name, () =>
-    withTree(FILES, (cwd) => {
+  test(name, args.includes("links") ? needs("links") : {}, () =>
+    withTree(plantableHere(FILES), (cwd) => {
       const ran = run(args.split(" "), { cwd, input });
       assert.match(ran.stdout, stdout);
       assert.match(ran.stderr, stderr);
@@ -126,13 +127,17 @@ for (const [name, args, status, stdout, stderr = /^$/, input] of COMMANDS) {
     }));
 }
 
-test("--max-filesize measures the files of a revision", () =>
-  withTree({ big: "hit\n".repeat(99), small: "hit\n" }, (cwd) => {
-    commitAll(cwd);
-    plant(cwd, { big: "", small: "hit\n".repeat(99) });
-    const printed = (...args) => run(["--rev", "HEAD", "rg", "--max-filesize", "100", ...args], { cwd }).stdout;
-    assert.deepEqual([printed("-c", "hit"), printed("--files")], ["small:1\n", "small\n"]);
-  }));
+test(
+  "--max-filesize measures the files of a revision",
+  needs("git"),
+  () =>
+    withTree({ big: "hit\n".repeat(99), small: "hit\n" }, (cwd) => {
+      commitAll(cwd);
+      plant(cwd, { big: "", small: "hit\n".repeat(99) });
+      const printed = (...args) => run(["--rev", "HEAD", "rg", "--max-filesize", "100", ...args], { cwd }).stdout;
+      assert.deepEqual([printed("-c", "hit"), printed("--files")], ["small:1\n", "small\n"]);
+    }),
+);
 
 test("hints look into a folder that is named beside one that ignores it, in either order", () =>
   withTree({ ".gitignore": "out/\n", "a": "hay\n", "out/.cache/b": "needle\n" }, (cwd) => {
@@ -143,7 +148,7 @@ test("hints look into a folder that is named beside one that ignores it, in eith
     }
   }));
 
-test("a front end ends quietly when its reader does", () => {
+test("a front end ends quietly when its reader does", needs("shell"), () => {
   const script = 'yes | "$@" rg --head-limit 0 y | head -1; echo ${PIPESTATUS[1]}';
   const { stdout, stderr } = spawnSync("bash", ["-c", script, "bash", ...COMMAND], { encoding: "utf8" });
   assert.deepEqual([stdout, stderr.replace(/^yes:.*\n/, "")], ["1:1:[-] y\n0\n", ""]);

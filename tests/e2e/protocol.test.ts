@@ -6,6 +6,7 @@ import process from "node:process";
 import { test } from "node:test";
 import { assertAnswer, glob, grep } from "../support/cases.ts";
 import { ask, COMMAND, converse, run } from "../support/executable.ts";
+import { needs } from "../support/needs.ts";
 import { hits, numbered, withTree } from "../support/trees.ts";
 
 /** A match, and then text on which this pattern's DFA thrashes for minutes. */
@@ -52,40 +53,48 @@ test("a cancel stops a request inside one line, or before it starts", () =>
   }));
 
 for (const signal of ["SIGINT", "SIGTERM"]) {
-  test(`on ${signal}, dowse answers with what it has found, and ends`, () =>
-    withTree(endlessTree(), async (root) => {
-      const dowse = converse(root);
-      dowse.send(grep({ stream: true, ...ENDLESS }));
-      await dowse.next();
-      process.kill(dowse.child.pid, signal);
-      assertAnswer(await dowse.next(), { paths: ["a"], kinds: ["cancelled"] });
-      assert.equal(await dowse.exited, 0);
-    }));
+  test(
+    `on ${signal}, dowse answers with what it has found, and ends`,
+    needs("signals"),
+    () =>
+      withTree(endlessTree(), async (root) => {
+        const dowse = converse(root);
+        dowse.send(grep({ stream: true, ...ENDLESS }));
+        await dowse.next();
+        process.kill(dowse.child.pid, signal);
+        assertAnswer(await dowse.next(), { paths: ["a"], kinds: ["cancelled"] });
+        assert.equal(await dowse.exited, 0);
+      }),
+  );
 }
 
 for (const args of [[], ["mcp"]]) {
-  test(`SIGTERM ends ${["dowse", ...args].join(" ")} while nobody reads its answer`, () =>
-    withTree({ a: `hit ${"x".repeat(300)}\n`.repeat(20_000) }, async (cwd) => {
-      const child = spawn(COMMAND[0], [...COMMAND.slice(1), "--max-bytes=0", ...args], {
-        cwd,
-        stdio: ["pipe", "pipe", "inherit"],
-      });
-      const call = {
-        jsonrpc: "2.0",
-        id: 1,
-        method: "tools/call",
-        params: { name: "grep", arguments: { pattern: "hit", limit: 0 } },
-      };
-      child.stdin.write(`${JSON.stringify(args.length > 0 ? call : grep({ limit: 0 }))}\n`);
-      await once(child.stdout, "readable");
-      child.kill("SIGTERM");
-      const giveUp = setTimeout(() => child.kill("SIGKILL"), 20_000);
-      const [, signal] = await once(child, "exit");
-      clearTimeout(giveUp);
-      child.stdout.destroy();
-      child.stdin.destroy();
-      assert.notEqual(signal, "SIGKILL");
-    }));
+  test(
+    `SIGTERM ends ${["dowse", ...args].join(" ")} while nobody reads its answer`,
+    needs("signals"),
+    () =>
+      withTree({ a: `hit ${"x".repeat(300)}\n`.repeat(20_000) }, async (cwd) => {
+        const child = spawn(COMMAND[0], [...COMMAND.slice(1), "--max-bytes=0", ...args], {
+          cwd,
+          stdio: ["pipe", "pipe", "inherit"],
+        });
+        const call = {
+          jsonrpc: "2.0",
+          id: 1,
+          method: "tools/call",
+          params: { name: "grep", arguments: { pattern: "hit", limit: 0 } },
+        };
+        child.stdin.write(`${JSON.stringify(args.length > 0 ? call : grep({ limit: 0 }))}\n`);
+        await once(child.stdout, "readable");
+        child.kill("SIGTERM");
+        const giveUp = setTimeout(() => child.kill("SIGKILL"), 20_000);
+        const [, signal] = await once(child, "exit");
+        clearTimeout(giveUp);
+        child.stdout.destroy();
+        child.stdin.destroy();
+        assert.notEqual(signal, "SIGKILL");
+      }),
+  );
 }
 
 test("a deadline stops a request", () =>
@@ -152,7 +161,7 @@ test("the executable takes no settings from the folder it runs in", COMPILED, ()
     });
   }));
 
-test("an unreadable file or folder is a notice", () =>
+test("an unreadable file or folder is a notice", needs("modes"), () =>
   withTree(hits("a", "b", "d/c"), (root) => {
     for (const name of ["a", "d"]) fs.chmodSync(`${root}/${name}`, 0);
     const { answers } = ask(root, [grep(), grep({ path: "d/c" })], [], { unprivileged: true });

@@ -2,11 +2,13 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import process from "node:process";
-import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { grep } from "../support/cases.ts";
 import { ask, converse } from "../support/executable.ts";
+import { testNeeding } from "../support/needs.ts";
 import { hits, withTree } from "../support/trees.ts";
+
+const test = testNeeding("shell");
 
 function withRg({ version = "15.0.0", search, at = "../rg" }, use) {
   const script = `#!/bin/sh\ncase "$*" in *--version) echo "ripgrep ${version}"; exit;; esac\n${search}\n`;

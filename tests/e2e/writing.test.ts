@@ -8,6 +8,7 @@ import { runs } from "../support/arbitraries.ts";
 import { contentsOf } from "../support/edits.ts";
 import { ask, COMMAND, converse } from "../support/executable.ts";
 import { tagOf } from "../support/internals.ts";
+import { needs } from "../support/needs.ts";
 import { numbered, withTree } from "../support/trees.ts";
 
 const REST = "a line of the file\n".repeat(5000);
@@ -75,19 +76,23 @@ test("killed at any moment, a change of 50 files leaves each wholly old or new, 
   );
 });
 
-test("a folder that is read-only, or has no room, leaves the file untouched", () =>
-  withTree({ a: textOf(0) }, (root) => {
-    // A limit on the size of files fails a write partway, as a full disk does.
-    const limited = ["-c", 'trap "" XFSZ; ulimit -f 64; exec "$@" --write', "sh", ...COMMAND];
-    const full = JSON.parse(
-      spawnSync("sh", limited, { cwd: root, input: JSON.stringify(edit(0, 1)), encoding: "utf8" }).stdout,
-    );
-    fs.chmodSync(root, 0o555);
-    const [denied] = ask(root, [edit(0, 1)], ["--write"], { unprivileged: true }).answers;
-    fs.chmodSync(root, 0o755);
-    assert.deepEqual([full.error.code, denied.error.code, fs.readdirSync(root)], ["ESOURCE", "ESOURCE", ["a"]]);
-    assert.ok(read(root) === textOf(0));
-  }));
+test(
+  "a folder that is read-only, or has no room, leaves the file untouched",
+  needs("shell", "modes"),
+  () =>
+    withTree({ a: textOf(0) }, (root) => {
+      // A limit on the size of files fails a write partway, as a full disk does.
+      const limited = ["-c", 'trap "" XFSZ; ulimit -f 64; exec "$@" --write', "sh", ...COMMAND];
+      const full = JSON.parse(
+        spawnSync("sh", limited, { cwd: root, input: JSON.stringify(edit(0, 1)), encoding: "utf8" }).stdout,
+      );
+      fs.chmodSync(root, 0o555);
+      const [denied] = ask(root, [edit(0, 1)], ["--write"], { unprivileged: true }).answers;
+      fs.chmodSync(root, 0o755);
+      assert.deepEqual([full.error.code, denied.error.code, fs.readdirSync(root)], ["ESOURCE", "ESOURCE", ["a"]]);
+      assert.ok(read(root) === textOf(0));
+    }),
+);
 
 test("of two processes that edit from one tag, one wins", () =>
   withTree({}, async (root) => {

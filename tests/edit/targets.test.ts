@@ -3,7 +3,7 @@ import fs from "node:fs";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { openWorkspace } from "../../mod.ts";
-import { runs } from "../support/arbitraries.ts";
+import { allRuns, runs } from "../support/arbitraries.ts";
 import { contentsOf, edit, target, testWrites, THREE, withProject } from "../support/edits.ts";
 import { tagOf } from "../support/internals.ts";
 import { withTree } from "../support/trees.ts";
@@ -178,7 +178,7 @@ test("any run of edits, rolled back, gives the first tree byte for byte", async 
           assert.deepEqual(contentsOf(root), tree);
         }
       })),
-    runs(40),
+    allRuns(40),
   );
   assert.equal(made.size, 6);
 });
@@ -214,7 +214,7 @@ test("rebased edits give the same file as the same ops in one request", async ()
     }),
     runs(120),
   );
-  assert.ok(rebased.inMemory > 30 && rebased.inState > 30, JSON.stringify(rebased));
+  assert.ok(Math.min(rebased.inMemory, rebased.inState) > runs(30).numRuns, JSON.stringify(rebased));
 });
 
 test("among lines that repeat, a change by another program is not guessed at", () =>

@@ -4,23 +4,28 @@ import { test } from "node:test";
 import { openWorkspace } from "../../mod.ts";
 import { assertAnswer } from "../support/cases.ts";
 import { editOf, target, THREE, withProject, WRITE } from "../support/edits.ts";
+import { needs } from "../support/needs.ts";
 import { withFsSpy } from "../support/probes.ts";
 import { withTree } from "../support/trees.ts";
 
-test("an edit keeps mode and links, and leaves nothing behind", () =>
-  withTree({ "d/a": THREE, l: { link: "d/a" } }, async (root) => {
-    fs.chmodSync(`${root}/d/a`, 0o751);
-    await openWorkspace({ root, ...WRITE }).edit({ targets: [target("delete 1", `${root}/l`)] });
-    assert.deepEqual(
-      [
-        fs.readlinkSync(`${root}/l`),
-        fs.statSync(`${root}/d/a`).mode & 0o777,
-        fs.readFileSync(`${root}/d/a`, "utf8"),
-        fs.readdirSync(`${root}/d`),
-      ],
-      ["d/a", 0o751, "two\nthree\n", ["a"]],
-    );
-  }));
+test(
+  "an edit keeps mode and links, and leaves nothing behind",
+  needs("links", "modes"),
+  () =>
+    withTree({ "d/a": THREE, l: { link: "d/a" } }, async (root) => {
+      fs.chmodSync(`${root}/d/a`, 0o751);
+      await openWorkspace({ root, ...WRITE }).edit({ targets: [target("delete 1", `${root}/l`)] });
+      assert.deepEqual(
+        [
+          fs.readlinkSync(`${root}/l`),
+          fs.statSync(`${root}/d/a`).mode & 0o777,
+          fs.readFileSync(`${root}/d/a`, "utf8"),
+          fs.readdirSync(`${root}/d`),
+        ],
+        ["d/a", 0o751, "two\nthree\n", ["a"]],
+      );
+    }),
+);
 
 test("what another program writes just before the rename is kept, and the earlier files are put back", () =>
   withProject(["a", "b"], {}, async ({ root, open, read }) => {

@@ -1,14 +1,16 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { once } from "node:events";
-import { test } from "node:test";
 import { githubSource, openWorkspace } from "../../mod.ts";
 import { assertAnswer, grep } from "../support/cases.ts";
 import { converse } from "../support/executable.ts";
 import { commitAll, send, TOKEN, withGithub } from "../support/github.ts";
 import { tunedGithubSource } from "../support/internals.ts";
+import { testNeeding } from "../support/needs.ts";
 import { git } from "../support/oracles.ts";
 import { hits, numbered, plant, withTree } from "../support/trees.ts";
+
+const test = testNeeding("git");
 
 const MANY = Object.fromEntries(numbered(60, `${"long/".repeat(25)}f`).map((name) => [name, `hit ${name}\n`]));
 const TWO = { a: "hit 1\n", b: "hit 2\n" };

@@ -7,12 +7,21 @@ import { githubSource, gitSource, memorySource, openWorkspace } from "../../mod.
 import { runs, texts, trees } from "../support/arbitraries.ts";
 import { glob, grep } from "../support/cases.ts";
 import { commitAll, withGithub } from "../support/github.ts";
-import { hits, numbered, withTree } from "../support/trees.ts";
+import { has } from "../support/needs.ts";
+import { hits, numbered, plantableHere, withTree } from "../support/trees.ts";
 
-function assertSourcesAgree(files, requests, options = {}) {
+/** Without git there is only the source in memory. */
+function withSources(root, files, use) {
+  if (!has("git")) return use([memorySource(files)]);
+  commitAll(root);
+  const sourcesOf = (github) => [memorySource(files), gitSource({ rev: "HEAD", folder: root }), githubSource(github)];
+  return withGithub(root, { maxEntries: 12 }, (github) => use(sourcesOf(github)));
+}
+
+function assertSourcesAgree(tree, requests, options = {}) {
+  const files = plantableHere(tree);
   return withTree(files, (root) => {
-    commitAll(root);
-    return withGithub(root, { maxEntries: 12 }, async (github) => {
+    return withSources(root, files, async (sources) => {
       const answersOf = async (source) => {
         await using workspace = openWorkspace({ root, source, ...options });
         const answers = [];
@@ -21,7 +30,7 @@ function assertSourcesAgree(files, requests, options = {}) {
         return JSON.parse(JSON.stringify(answers).replaceAll(` ${root}/`, "").replaceAll(`¶${root}/`, "¶"));
       };
       const wanted = await answersOf(undefined);
-      for (const source of [memorySource(files), gitSource({ rev: "HEAD", folder: root }), githubSource(github)]) {
+      for (const source of sources) {
         assert.deepEqual(await answersOf(source), wanted);
       }
       return wanted;
@@ -70,7 +79,7 @@ test("every tool, bound and error is the same on each source", async () => {
     grep({ path: "../up" }),
   ], { hide: [{ path: "secret" }] });
   assert.deepEqual(answers.flatMap(({ error }) => error?.code ?? []), ["ENOENT", "EOUTSIDE"]);
-  assert.equal(answers[0].total_matches, 38);
+  assert.equal(answers[0].total_matches, has("anyName") ? 38 : 37);
 });
 
 test("random trees give the same answers on each source", () =>

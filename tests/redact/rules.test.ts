@@ -5,8 +5,9 @@ import { test } from "node:test";
 import { gitSource, openWorkspace } from "../../mod.ts";
 import { assertAnswer, grep, testCases } from "../support/cases.ts";
 import { commitAll } from "../support/github.ts";
+import { needs } from "../support/needs.ts";
 import { line, rules, TWO } from "../support/secrets.ts";
-import { withTree } from "../support/trees.ts";
+import { linkFolder, withTree } from "../support/trees.ts";
 
 const SAFE = { lacks: ["s3cret"] };
 
@@ -39,7 +40,7 @@ test("a hard link reaches the same rules", () =>
     assert.equal((await openWorkspace({ root }).grep({ pattern: "hit" })).text, "a:1:hit\nb:1:hit");
   }));
 
-test("a folder's rule holds for the other names of what it holds", () => {
+test("a folder's rule holds for the other names of what it holds", needs("links"), () => {
   const files = { "priv/d/k": TWO.a, "priv/l": { link: "../data" }, data: TWO.a, b: "hit\n" };
   return withTree({ ...files, ...rules({ path: "priv" }) }, async (root) => {
     fs.linkSync(`${root}/priv/d/k`, `${root}/twin`);
@@ -52,8 +53,9 @@ test("a folder's rule holds for the other names of what it holds", () => {
 });
 
 test("a folder that a hidden folder links to is hidden when it is reached that way", () => {
-  const files = { "priv/l": { link: "../open" }, "open/k": TWO.a, b: "hit\n" };
+  const files = { "priv/": "", "open/k": TWO.a, b: "hit\n" };
   return withTree({ ...files, ...rules({ path: "priv" }) }, async (root) => {
+    linkFolder(`${root}/open`, `${root}/priv/l`);
     const workspace = openWorkspace({ root });
     assertAnswer(await workspace.grep({ pattern: "hit" }), { paths: ["b", "open/k"] });
     assertAnswer(await workspace.grep({ pattern: "hit", path: "priv/l" }), { status: "no_match", kinds: ["redacted"] });
@@ -61,15 +63,19 @@ test("a folder that a hidden folder links to is hidden when it is reached that w
   });
 });
 
-test("a rule holds through a hard link at a revision", () =>
-  withTree({ ...TWO, "priv/k": TWO.a, b: "hit\n", ...rules(line(2), { path: "priv" }) }, async (root) => {
-    fs.linkSync(`${root}/a`, `${root}/twin`);
-    fs.linkSync(`${root}/priv/k`, `${root}/other`);
-    commitAll(root);
-    await using workspace = openWorkspace({ root, source: gitSource({ rev: "HEAD", folder: root }) });
-    assertAnswer(await workspace.grep({ pattern: "hit" }), { text: "b:1:hit" });
-    assertAnswer(await workspace.read({ path: "twin" }), SAFE);
-  }));
+test(
+  "a rule holds through a hard link at a revision",
+  needs("git"),
+  () =>
+    withTree({ ...TWO, "priv/k": TWO.a, b: "hit\n", ...rules(line(2), { path: "priv" }) }, async (root) => {
+      fs.linkSync(`${root}/a`, `${root}/twin`);
+      fs.linkSync(`${root}/priv/k`, `${root}/other`);
+      commitAll(root);
+      await using workspace = openWorkspace({ root, source: gitSource({ rev: "HEAD", folder: root }) });
+      assertAnswer(await workspace.grep({ pattern: "hit" }), { text: "b:1:hit" });
+      assertAnswer(await workspace.read({ path: "twin" }), SAFE);
+    }),
+);
 
 test("each request reads the rules anew", () =>
   withTree(TWO, async (root) => {

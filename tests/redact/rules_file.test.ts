@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { type Case, grep, testCases } from "../support/cases.ts";
 import { PROJECT } from "../support/project.ts";
 import { TWO } from "../support/secrets.ts";
+import { namesUnder } from "../support/trees.ts";
 
 const TYPED = `// keys
 {
@@ -81,7 +82,7 @@ testCases([
 ], { slow: false });
 
 test("the parser is imported only by a file that is loaded on demand", () => {
-  const files = fs.readdirSync(`${PROJECT}src`, { recursive: true }).filter((file) => file.endsWith(".ts"));
+  const files = namesUnder(`${PROJECT}src`).filter((file) => file.endsWith(".ts"));
   const holding = (pattern) => files.filter((file) => pattern.test(fs.readFileSync(`${PROJECT}src/${file}`, "utf8")));
   assert.deepEqual(holding(/from "jsonc-parser"/), ["redact/rules_file.ts"]);
   assert.deepEqual(holding(/from "[./\w]*rules_file\.ts"/), []);

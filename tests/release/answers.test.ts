@@ -3,13 +3,21 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { openWorkspace } from "../../mod.ts";
 import { converse, run } from "../support/executable.ts";
-import { assertKeeps, assertSameAnswer, heldText, inReleaseTree, parseLines, recorded } from "./recorded.ts";
+import {
+  assertKeeps,
+  assertSameAnswer,
+  heldText,
+  inReleaseTree,
+  isReplayable,
+  parseLines,
+  recorded,
+} from "./recorded.ts";
 
 // A line with `flags` starts a process. Each line after it is what was sent to that process, and what came back.
 const sessions = [];
 for (const line of recorded("requests.ndjson")) {
   if (line.flags) sessions.push({ ...line, steps: [] });
-  else sessions.at(-1).steps.push(line);
+  else if (isReplayable(line.send)) sessions.at(-1).steps.push(line);
 }
 
 for (const session of sessions) {

@@ -9,8 +9,9 @@ import process from "node:process";
 import { test } from "node:test";
 import { ask, COMMAND, run } from "../support/executable.ts";
 import { commitAll, TOKEN, withGithub } from "../support/github.ts";
-import { withTree } from "../support/trees.ts";
-import { assertKeeps, assertSameAnswer, heldText, inReleaseTree, recorded, rowsOf } from "./recorded.ts";
+import { needs } from "../support/needs.ts";
+import { slashed, withTree } from "../support/trees.ts";
+import { assertKeeps, assertSameAnswer, heldText, inReleaseTree, isReplayable, recorded, rowsOf } from "./recorded.ts";
 
 const AT_ONCE = 3;
 
@@ -60,7 +61,7 @@ for (const subcommand of [...SUBCOMMANDS, undefined]) {
   test(`${name} takes its released flags, and prints and exits as released`, () =>
     inReleaseTree(async (cwd, placed) => {
       const commands = placed(recorded("commands.ndjson"))
-        .filter(({ args }) => args.find((arg) => SUBCOMMANDS.includes(arg)) === subcommand);
+        .filter(({ args }) => isReplayable(args) && args.find((arg) => SUBCOMMANDS.includes(arg)) === subcommand);
       assert.notEqual(commands.length, 0);
       const waiting = [...commands];
       await Promise.all(Array.from({ length: AT_ONCE }, async () => {
@@ -93,22 +94,26 @@ test("--spill keeps the rows that did not fit in files of that folder", () => {
     const folder = path.join(root, "../spill");
     const { answers: [answer] } = ask(root, [{ tool: "grep", pattern: "hit", limit: 0 }], ["--spill", folder]);
     assert.ok(answer.notices.some(({ kind }) => kind === "spilled"));
-    assert.deepEqual(answer.spill.map((file) => path.dirname(file)), [folder]);
+    assert.deepEqual(answer.spill.map((file) => path.dirname(file)), [slashed(folder)]);
     const spilled = fs.readFileSync(answer.spill[0], "utf8").split("\n");
     assert.deepEqual(spilled.slice(0, rows.length), rows.map((row, at) => `a:${at + 1}:${row}`));
   });
 });
 
-test("--rev and --github read a revision in place of the disk", () =>
-  withTree({ a: "committed\n" }, (cwd) => {
-    commitAll(cwd);
-    fs.writeFileSync(`${cwd}/a`, "changed\n");
-    return withGithub(cwd, {}, async ({ apiUrl }, calls) => {
-      const env = { GITHUB_API_URL: apiUrl, GITHUB_TOKEN: TOKEN };
-      for (const args of [["--rev", "HEAD"], ["--github", "o/r@HEAD"]]) {
-        const { exit, stdout } = await start(args, { cwd, env, input: '{"tool": "grep", "pattern": "."}\n' });
-        assert.deepEqual([exit, rowsOf(JSON.parse(stdout))], [0, "a:1:committed"]);
-      }
-      assert.equal(calls[0].authorization, `Bearer ${TOKEN}`);
-    });
-  }));
+test(
+  "--rev and --github read a revision in place of the disk",
+  needs("git"),
+  () =>
+    withTree({ a: "committed\n" }, (cwd) => {
+      commitAll(cwd);
+      fs.writeFileSync(`${cwd}/a`, "changed\n");
+      return withGithub(cwd, {}, async ({ apiUrl }, calls) => {
+        const env = { GITHUB_API_URL: apiUrl, GITHUB_TOKEN: TOKEN };
+        for (const args of [["--rev", "HEAD"], ["--github", "o/r@HEAD"]]) {
+          const { exit, stdout } = await start(args, { cwd, env, input: '{"tool": "grep", "pattern": "."}\n' });
+          assert.deepEqual([exit, rowsOf(JSON.parse(stdout))], [0, "a:1:committed"]);
+        }
+        assert.equal(calls[0].authorization, `Bearer ${TOKEN}`);
+      });
+    }),
+);

@@ -6,6 +6,7 @@ import process from "node:process";
 import { test } from "node:test";
 import * as dowse from "../../mod.ts";
 import { commitAll, withGithub } from "../support/github.ts";
+import { needs } from "../support/needs.ts";
 import { collect } from "../support/streams.ts";
 import { withTree } from "../support/trees.ts";
 import { assertKeeps, assertSameAnswer, FIXTURES, recorded, rowsOf } from "./recorded.ts";
@@ -79,7 +80,7 @@ test("a user's own source is listed, read, asked for times, and closed with its 
   assert.equal(closed, 1);
 });
 
-test("gitSource and githubSource read a revision", () =>
+test("gitSource and githubSource read a revision", needs("git"), () =>
   withTree({ a: "committed\n" }, (folder) => {
     commitAll(folder);
     fs.writeFileSync(`${folder}/a`, "changed\n");

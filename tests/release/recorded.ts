@@ -11,8 +11,9 @@ import { Buffer } from "node:buffer";
 import fs from "node:fs";
 import path from "node:path";
 import process from "node:process";
+import { has } from "../support/needs.ts";
 import { PROJECT } from "../support/project.ts";
-import { withTree } from "../support/trees.ts";
+import { plantableHere, withTree } from "../support/trees.ts";
 
 // `engine` must not depend on whether rg is installed.
 process.env.DOWSE_RG_DISABLE = "1";
@@ -40,13 +41,18 @@ export function recorded(name: string) {
   return parseLines(fs.readFileSync(FIXTURES + name, "utf8"));
 }
 
+/** Whether this machine can replay a request or a command line. Some name the links of the recorded tree. */
+export function isReplayable(sent: unknown): boolean {
+  return has("links") || !JSON.stringify(sent).includes("links/");
+}
+
 /** Plants the recorded tree. `placed` puts its real place into a recorded value. */
 export function inReleaseTree(use) {
   const files = JSON.parse(
     fs.readFileSync(`${FIXTURES}tree.json`, "utf8"),
     (_, value) => value.base64 ? Buffer.from(value.base64, "base64") : value,
   );
-  return withTree(files, (root) => {
+  return withTree({ "links/": "", ...plantableHere(files) }, (root) => {
     const placed = (value) => JSON.parse(JSON.stringify(value).replaceAll("$TOP", path.dirname(root)));
     return use(root, placed);
   });

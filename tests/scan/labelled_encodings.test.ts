@@ -4,7 +4,7 @@ import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { memorySource, openWorkspace } from "../../mod.ts";
-import { joined, patterns, runs, texts } from "../support/arbitraries.ts";
+import { allRuns, joined, patterns, runs, texts } from "../support/arbitraries.ts";
 import { assertAnswer, grep, oneMatch, testCases } from "../support/cases.ts";
 import { ask } from "../support/executable.ts";
 import { DELEGATING, SLOW, tunedWorkspace } from "../support/internals.ts";
@@ -130,7 +130,7 @@ test("no encoding shows text that is hidden without one", async () => {
       assert.doesNotMatch(JSON.stringify(answers), /#/);
       if (answers.every(({ text }) => /\[hidden\].*the end/s.test(text))) masked++;
     }),
-    runs(400),
+    allRuns(400),
   );
   assert.ok(masked > 100);
 });

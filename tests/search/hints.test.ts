@@ -141,7 +141,8 @@ const empty = (count, prefix) => Object.fromEntries(numbered(count, prefix).map(
 // deno-fmt-ignore
 testCases([
   ["hints look at 5,000 files at most, and say so",
-    { ...empty(5000, "f"), z: "MISS\n" }, grep({ pattern: "miss" }), hinted("only the first files were checked")],
+    { ...empty(5000, "f"), z: "MISS\n" }, grep({ pattern: "miss" }),
+    { ...hinted("only the first files were checked"), needs: ["fastDisk"] }],
   ["a huge hidden folder does not keep a small one from being checked",
     { ...empty(2600, ".cache/"), ...hits("a", ".github/ci.yml") }, grep(),
     { kinds: ["hint"], has: ["(.github/ci.yml)", "not all skipped files were checked (.cache/); set hidden: true"] }],

@@ -48,7 +48,7 @@ test("a file gives the same among others as alone, in every mode that leaves a f
     });
   try {
     await fc.assert(fc.asyncProperty(contents, searches, earlyEnds, tunings, agrees), runs(300));
-    assert.ok(pool.finished > 100, `workers finished only ${pool.finished} tasks`);
+    assert.ok(pool.finished > runs(100).numRuns, `workers finished only ${pool.finished} tasks`);
   } finally {
     await pool.dispose();
   }

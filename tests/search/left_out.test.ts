@@ -8,8 +8,9 @@ import { gitSource, grep, openWorkspace } from "../../mod.ts";
 import { runs } from "../support/arbitraries.ts";
 import { assertAnswer } from "../support/cases.ts";
 import { disk, planWalk, Session, setUp, threadDisk, tunedWorkspace, Walker, wholeWalk } from "../support/internals.ts";
+import { needs } from "../support/needs.ts";
 import { withReplaced } from "../support/probes.ts";
-import { hits, withTree } from "../support/trees.ts";
+import { hits, plantableHere, withTree } from "../support/trees.ts";
 
 const WORD = "trésor";
 const latin1 = (text) => Uint8Array.from(text, (char: string) => char.charCodeAt(0));
@@ -64,7 +65,7 @@ const refusingLocked = (open) => (folder, name) => {
   return open(folder, name);
 };
 
-test("after no match, taking the advice finds a word wherever it lies", async () => {
+test("after no match, taking the advice finds a word wherever it lies", needs("links"), async () => {
   const ways = new Set();
   const search = async ({ tree, holder }) => {
     await withTree(tree, async (root) => {
@@ -95,7 +96,7 @@ test("the walker tells of each entry of a folder that it enters exactly once", (
       scopes,
       globs,
       ({ tree }, scope, glob) =>
-        withTree({ ...tree, "in/pipe": { fifo: true } }, async (root) => {
+        withTree(plantableHere({ ...tree, "in/pipe": { fifo: true } }), async (root) => {
           const session = new Session(setUp({ root, threads: 1 }));
           const plan = await session.use((context) => planWalk(scope, { globs: { glob } }, context));
           const told = [];
@@ -129,23 +130,31 @@ const git = (root, line) =>
   });
 const commit = (root) => ["init -q", "add -A", "commit -qm m"].forEach((line) => git(root, line));
 
-test("a revision names its submodules and its links", () =>
-  withTree({ ...hits("lib/a", ".h/lib/a"), "b.c": "x\n", "l": { link: "b.c" } }, async (root) => {
-    for (const folder of ["/lib", "/.h/lib", ""]) commit(root + folder);
-    await using workspace = openWorkspace({ source: gitSource({ rev: "HEAD", folder: root }) });
-    assertAnswer(await workspace.grep({ pattern: "hit" }), {
-      status: "incomplete",
-      has: ["skipped 1 path, a submodule", ": lib/", "1 link was not read (l)", "(.h/lib/); set hidden: true"],
-    });
-    assertAnswer(await workspace.grep({ pattern: "hit", path: "b.c" }), { text: "nothing matched hit" });
-  }));
+test(
+  "a revision names its submodules and its links",
+  needs("git", "links"),
+  () =>
+    withTree({ ...hits("lib/a", ".h/lib/a"), "b.c": "x\n", "l": { link: "b.c" } }, async (root) => {
+      for (const folder of ["/lib", "/.h/lib", ""]) commit(root + folder);
+      await using workspace = openWorkspace({ source: gitSource({ rev: "HEAD", folder: root }) });
+      assertAnswer(await workspace.grep({ pattern: "hit" }), {
+        status: "incomplete",
+        has: ["skipped 1 path, a submodule", ": lib/", "1 link was not read (l)", "(.h/lib/); set hidden: true"],
+      });
+      assertAnswer(await workspace.grep({ pattern: "hit", path: "b.c" }), { text: "nothing matched hit" });
+    }),
+);
 
-test("a sparse checkout earns a hint, unless it has all of the path", () =>
-  withTree({ ...hits("gone/a"), "kept/b": "x\n" }, async (root) => {
-    commit(root);
-    git(root, "sparse-checkout set --cone kept");
-    assertAnswer(await grep({ pattern: "hit" }, { root }), { status: "no_match", has: ["sparse checkout"] });
-    assertAnswer(await grep({ pattern: "hit", path: "kept" }, { root }), { kinds: [] });
-    git(root, "sparse-checkout disable");
-    assertAnswer(await grep({ pattern: "miss" }, { root }), { kinds: [] });
-  }));
+test(
+  "a sparse checkout earns a hint, unless it has all of the path",
+  needs("git"),
+  () =>
+    withTree({ ...hits("gone/a"), "kept/b": "x\n" }, async (root) => {
+      commit(root);
+      git(root, "sparse-checkout set --cone kept");
+      assertAnswer(await grep({ pattern: "hit" }, { root }), { status: "no_match", has: ["sparse checkout"] });
+      assertAnswer(await grep({ pattern: "hit", path: "kept" }, { root }), { kinds: [] });
+      git(root, "sparse-checkout disable");
+      assertAnswer(await grep({ pattern: "miss" }, { root }), { kinds: [] });
+    }),
+);

@@ -6,8 +6,9 @@ import { openWorkspace } from "../../mod.ts";
 import { assertAnswer } from "../support/cases.ts";
 import { EDITED, editOf, target, THREE, withProject, WRITE } from "../support/edits.ts";
 import { digestOf, Snapshots, tagOf } from "../support/internals.ts";
+import { has, needs } from "../support/needs.ts";
 import { withFsSpy } from "../support/probes.ts";
-import { numbered, plant, withTree } from "../support/trees.ts";
+import { namesUnder, numbered, plant, withTree } from "../support/trees.ts";
 
 const MIB = 1024 * 1024;
 const IN_STATE = { inState: true };
@@ -23,12 +24,16 @@ function makeOld(folder) {
 for (const inState of [false, true]) {
   const where = inState ? "in the state folder" : "in memory";
 
-  test(`an edit of 260 files can be undone file by file, ${where}`, () =>
-    withProject(numbered(260), { inState }, async ({ open, read }) => {
-      await open().edit(editOf(numbered(260)));
-      for (const path of numbered(260)) await open().rollback({ path });
-      assert.deepEqual(numbered(260).filter((name) => read(name) !== THREE), []);
-    }));
+  test(
+    `an edit of 260 files can be undone file by file, ${where}`,
+    needs("fastDisk"),
+    () =>
+      withProject(numbered(260), { inState }, async ({ open, read }) => {
+        await open().edit(editOf(numbered(260)));
+        for (const path of numbered(260)) await open().rollback({ path });
+        assert.deepEqual(numbered(260).filter((name) => read(name) !== THREE), []);
+      }),
+  );
 
   test(`after a later edit, only 50 files can still be undone, ${where}`, () =>
     withProject([...numbered(60), "a"], { inState }, async ({ open, stateDir }) => {
@@ -94,17 +99,21 @@ const DAMAGED = {
 };
 
 for (const [damage, content] of Object.entries(DAMAGED)) {
-  test(`an undo record that is ${damage} restores nothing, and the file can be edited and rolled back`, () =>
-    withProject(["a"], IN_STATE, async ({ root, stateDir, open, read }) => {
-      for (const name of recordsOf(`${root}/a`)) {
-        plant(stateDir, content === undefined ? { [`${name}/inner`]: "" } : { [name]: content });
-      }
-      assertAnswer(await open().call("rollback", { path: "a" }), { code: "EBADINPUT" });
-      assertAnswer(await open().call("rollback", { path: "a", file_hash: tagOf("old\n") }), { code: "EBADINPUT" });
-      assertAnswer(await open().edit(editOf(["a"])), { status: "ok", kinds: [] });
-      await open().rollback({ path: "a" });
-      assert.equal(read("a"), THREE);
-    }));
+  test(
+    `an undo record that is ${damage} restores nothing, and the file can be edited and rolled back`,
+    content?.fifo ? needs("fifos") : {},
+    () =>
+      withProject(["a"], IN_STATE, async ({ root, stateDir, open, read }) => {
+        for (const name of recordsOf(`${root}/a`)) {
+          plant(stateDir, content === undefined ? { [`${name}/inner`]: "" } : { [name]: content });
+        }
+        assertAnswer(await open().call("rollback", { path: "a" }), { code: "EBADINPUT" });
+        assertAnswer(await open().call("rollback", { path: "a", file_hash: tagOf("old\n") }), { code: "EBADINPUT" });
+        assertAnswer(await open().edit(editOf(["a"])), { status: "ok", kinds: [] });
+        await open().rollback({ path: "a" });
+        assert.equal(read("a"), THREE);
+      }),
+  );
 }
 
 test("a rollback does not skip a damaged version, but offers the one before it by tag", () =>
@@ -168,8 +177,8 @@ test("the state folder holds one owner-only record of each kind for a file that 
     const workspace = openWorkspace({ root, ...WRITE, stateDir });
     await workspace.edit({ targets: [target("delete 1")] });
     await workspace.rollback({ path: "a" });
-    const names = fs.readdirSync(stateDir, { recursive: true }).sort();
+    const names = namesUnder(stateDir).sort();
     const kinds = names.map((name) => name.replace(/[\w-]+\.(json|edit)$/, "*"));
     assert.deepEqual(kinds, ["anchors", "anchors/*", "edits", "edits/*", "undo", "undo/*"]);
-    assert.deepEqual(names.filter((name) => fs.statSync(`${stateDir}/${name}`).mode & 0o077), []);
+    if (has("modes")) assert.deepEqual(names.filter((name) => fs.statSync(`${stateDir}/${name}`).mode & 0o077), []);
   }));

@@ -1,11 +1,18 @@
 // Random patterns, texts, trees and ignore files, over alphabets small enough that they often match.
 import process from "node:process";
 import * as fc from "fast-check";
+import { plantableHere } from "./trees.ts";
 
 /** Runs are seeded. `DOWSE_TEST_SEED` and `DOWSE_TEST_SCALE` give a longer hunt elsewhere. */
 export function runs(count: number) {
   const { DOWSE_TEST_SEED = 1, DOWSE_TEST_SCALE = 1 } = process.env;
   return { seed: Number(DOWSE_TEST_SEED), numRuns: Math.ceil(count * Number(DOWSE_TEST_SCALE)) };
+}
+
+/** For a test that also counts what its runs have covered, and so cannot do with fewer. */
+export function allRuns(count: number) {
+  const { seed, numRuns } = runs(count);
+  return { seed, numRuns: Math.max(count, numRuns) };
 }
 
 export function joined(parts: string[], maxLength: number, minLength = 0) {
@@ -80,6 +87,6 @@ export function trees(content: fc.Arbitrary<string | Uint8Array>, moreNames: str
     for (const [pick, depth, text] of names.length > 0 ? rules : []) {
       tree[[...names[pick % names.length].split("/").slice(0, -1).slice(0, depth), ".gitignore"].join("/")] = text;
     }
-    return tree;
+    return plantableHere(tree);
   });
 }

@@ -9,6 +9,7 @@ import { fileURLToPath } from "node:url";
 import * as fc from "fast-check";
 import { openWorkspace } from "../../mod.ts";
 import { joined, runs } from "./arbitraries.ts";
+import { has } from "./needs.ts";
 import { moduleUrl } from "./project.ts";
 import { numbered, plant, withTree } from "./trees.ts";
 
@@ -62,11 +63,16 @@ const requests = fc.oneof(
   },
 );
 
-/** A repository with the branches `one` and `two`, and a file that has another name outside it. */
+/**
+ * A repository with the branches `one` and `two`, and a file that has another name outside it. Without git it has only
+ * the files, and the changes that need git are refused.
+ */
 export function withBranches(use) {
   return withTree({}, (root) => {
     const git = (line) =>
+      has("git") &&
       execFileSync("git", ["-c", "user.name=t", "-c", "user.email=t@example.com", ...line.split(" ")], { cwd: root });
+    plant(root, { ".git/info/": "" });
     git("init -q");
     for (const [at, branch] of ["one", "two"].entries()) {
       git(`checkout -qb ${branch}`);

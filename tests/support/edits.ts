@@ -4,7 +4,8 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { openWorkspace, type Options, type Workspace } from "../../mod.ts";
 import { assertAnswer } from "./cases.ts";
-import { withTree } from "./trees.ts";
+import { needs } from "./needs.ts";
+import { needsOfTree, withTree } from "./trees.ts";
 
 export const THREE = "one\ntwo\nthree\n";
 export const EDITED = "two\nthree\n";
@@ -62,7 +63,7 @@ export function contentsOf(root: string) {
 /** A case is a tree, requests in turn, and what is wanted of the last. Without `disk`, that must change nothing. */
 export function testWrites(cases) {
   for (const [name, files, requests, { disk, ...want }, options] of cases) {
-    test(name, () =>
+    test(name, needs(...needsOfTree(files)), () =>
       withTree(files, async (root) => {
         await using workspace = openWorkspace({ root, write: true, threads: 1, ...options });
         let before, answer;

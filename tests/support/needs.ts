@@ -1,10 +1,11 @@
-// What a test may need of its machine. `test(name, needs("links"), …)` skips it, with the reason, where that is lacking.
+// What a test may need of its machine. Where that is lacking, `test(name, needs("links"), …)` skips it and says why.
 import { Buffer } from "node:buffer";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import process from "node:process";
+import { test } from "node:test";
 
 const IS_WINDOWS = process.platform === "win32";
 
@@ -32,8 +33,6 @@ const canMake = (name: string | Uint8Array) => () =>
 const areOneName = (name: string, other: string) =>
   works((folder) => (fs.writeFileSync(`${folder}/${name}`, ""), fs.existsSync(`${folder}/${other}`)));
 
-const hasProgram = (program: string) => () => !spawnSync(program, ["--version"], { stdio: "ignore" }).error;
-
 const NEEDS = {
   links: [
     "symbolic links",
@@ -47,7 +46,10 @@ const NEEDS = {
   shell: ["a Unix shell", () => !IS_WINDOWS],
   linux: ["Linux's own calls or /proc", () => process.platform === "linux"],
   windows: ["Windows", () => IS_WINDOWS],
-  git: ["git", hasProgram("git")],
+  compiler: ["TypeScript's compiler for this system", () => !process.env.DOWSE_TEST_WINE],
+  // For a test that is only about quantity.
+  fastDisk: ["a faster disk than Wine's", () => !process.env.DOWSE_TEST_WINE],
+  git: ["git", () => !spawnSync("git", ["--version"], { stdio: "ignore" }).error],
   anyName: ["names with characters that Windows forbids", () => !IS_WINDOWS],
   byteNames: ["names that are not UTF-8", canMake(new Uint8Array([0xff]))],
   caseKept: ["a disk that tells names apart by case", () => !areOneName("a", "A")],
@@ -68,4 +70,12 @@ export function has(need: Need): boolean {
 export function needs(...wanted: Need[]): { skip: string | false } {
   const lacking = wanted.find((need) => !has(need));
   return { skip: lacking !== undefined && `needs ${NEEDS[lacking][0]}` };
+}
+
+/** `test`, for a file all of whose tests need the same. */
+export function testNeeding(...wanted: Need[]) {
+  return (name: string, ...rest) => {
+    const options = rest.length > 1 ? rest[0] : {};
+    return test(name, { ...options, skip: needs(...wanted).skip || options.skip }, rest.at(-1));
+  };
 }

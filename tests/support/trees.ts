@@ -1,10 +1,10 @@
 // Temporary folders of files.
-import { execFileSync } from "node:child_process";
+import { execFileSync, execSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import process from "node:process";
-import type { Need } from "./needs.ts";
+import { has, type Need } from "./needs.ts";
 
 export type Content = string | Uint8Array | { link: string } | { fifo: true } | { text: string; mtime: number };
 export type Files = Record<string, Content>;
@@ -43,6 +43,34 @@ export function needsOfTree(files: Files): Need[] {
     accentsKept: clash((path) => path.normalize()),
   };
   return Object.keys(isNeeded).filter((need) => isNeeded[need]);
+}
+
+/** As much of a tree as this machine can hold. */
+export function plantableHere<Tree extends Files>(files: Tree): Tree {
+  const kept = {};
+  for (const [name, content] of Object.entries(files)) {
+    if (needsOfTree({ ...kept, [name]: content }).every(has)) kept[name] = content;
+  }
+  return kept as Tree;
+}
+
+/** A link that Windows too can make, with no special right: there it is a junction. */
+export function linkFolder(target: string, link: string): void {
+  if (!process.env.DOWSE_TEST_WINE) return fs.symlinkSync(target, link, "junction");
+  // Wine makes none, but shows a link of Linux as one. It does not wait for a program of Linux.
+  const cwd = path.dirname(link);
+  execFileSync("cmd", ["/c", "C:\\ln.exe", "-s", slashed(path.relative(cwd, target)), path.basename(link)], { cwd });
+  for (const end = Date.now() + 20_000; !fs.existsSync(link);) if (Date.now() > end) throw new Error("ln made no link");
+}
+
+/** With the 8.3 names that Windows has for it, such as `C:/PROGRA~1`. A volume may have none. */
+export function shortPathOf(long: string): string {
+  return slashed(execSync(`for %I in ("${path.resolve(long)}") do @echo %~sI`, { encoding: "utf8" }).trim());
+}
+
+/** The files under a folder, with `/` on every system. */
+export function namesUnder(folder: string): string[] {
+  return fs.readdirSync(folder, { recursive: true }).map(slashed);
 }
 
 /** A path of this system as dowse writes it. */

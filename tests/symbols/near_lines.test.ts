@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { runs } from "../support/arbitraries.ts";
+import { allRuns } from "../support/arbitraries.ts";
 import {
   DELEGATING,
   FileSymbols,
@@ -77,7 +77,7 @@ for (const [path, items] of Object.entries(ITEMS)) {
         assert.deepEqual(labelsOn(text, part, line), labelsOn(text, whole, line));
         if (part.definitions.length < whole.definitions.length) spared++;
       }),
-      runs(150),
+      allRuns(150),
     );
     assert.ok(spared > 15, `only ${spared} were parsed in part`);
   });

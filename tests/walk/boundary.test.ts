@@ -3,7 +3,7 @@ import path from "node:path";
 import { test } from "node:test";
 import * as dowse from "../../mod.ts";
 import { grep, testCases } from "../support/cases.ts";
-import { hits, withTree } from "../support/trees.ts";
+import { hits, linkFolder, slashed, withTree } from "../support/trees.ts";
 
 const OUTSIDE = { ...hits("a", "../out/b"), link: { link: "../out" } };
 
@@ -43,14 +43,15 @@ testCases([
 ]);
 
 test("approve is asked about the real path, and only true allows it", () =>
-  withTree(OUTSIDE, async (root) => {
+  withTree(hits("a", "../out/b"), async (root) => {
+    linkFolder(`${root}/../out`, `${root}/link`);
     const asked = [];
     const answer = await dowse.grep({ pattern: "hit", path: ["a", "link"] }, {
       root,
       approve: (path) => Promise.resolve(asked.push(path) > 0),
     });
     assert.equal(answer.text, "a:1:hit\nlink/b:1:hit");
-    assert.deepEqual(asked, [path.resolve(root, "../out")]);
+    assert.deepEqual(asked, [slashed(path.resolve(root, "../out"))]);
     await assert.rejects(dowse.grep({ pattern: "hit", path: "link" }, { root, approve: () => "yes" }), {
       code: "EOUTSIDE",
     });

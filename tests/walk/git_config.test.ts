@@ -6,7 +6,7 @@ import { type Case, grep, testCases } from "../support/cases.ts";
 import { DELEGATING, disk, isSparseCheckout, sparsePatternsOf, tunedWorkspace } from "../support/internals.ts";
 import { Walker, wholeWalk, withDiskSpy } from "../support/internals.ts";
 import { whenIndexed, whenSettled } from "../support/probes.ts";
-import { type Files, hits, numbered, plant, withEnv, withTree } from "../support/trees.ts";
+import { type Files, hits, numbered, plant, slashed, withEnv, withTree } from "../support/trees.ts";
 
 const FOLDS = "[core]\n\tignoreCase = true\n";
 const EXACT = "[core]\n\tignoreCase = false\n";
@@ -128,7 +128,7 @@ test("a walk reads each configuration file once, however many starts and reposit
       () =>
         withDiskSpy(
           "readFile",
-          (file) => read.push(path.relative(root, file)),
+          (file) => read.push(slashed(path.relative(root, file))),
           () => dowse.glob({ pattern: "*", path: folders }, { root, threads: 1 }),
         ),
     );

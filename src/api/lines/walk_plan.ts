@@ -1,5 +1,6 @@
 // Which files a query reaches.
-import { asFolder } from "../../fs/path.ts";
+import { asFolder, isAbsolute } from "../../fs/path.ts";
+import { withSlashes } from "../../platform/windows.ts";
 import type { Context } from "../../request/context.ts";
 import { plainWalk } from "../../request/scope.ts";
 import { toByteString } from "../../util/bytes.ts";
@@ -15,7 +16,8 @@ import { readSideFile } from "./side_files.ts";
 const RIPGREPS_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore"];
 
 /** With no path, the root. A path is shown as spelled. Globs see it from the root, or with `compat` as spelled. */
-export async function startAt(spelled: string | undefined, query: LineQuery, { files }: Context): Promise<Start> {
+export async function startAt(given: string | undefined, query: LineQuery, { files }: Context): Promise<Start> {
+  const spelled = given && withSlashes(given);
   const quoted = excerpt(spelled || ".", 300);
   if (spelled === "" && query.compat) throw new DowseError("ENOENT", "a path is empty");
   const place = await files.locate(spelled || ".").catch((error) => {
@@ -28,7 +30,7 @@ export async function startAt(spelled: string | undefined, query: LineQuery, { f
   const tidy = query.dialect === "grep" ? spelled?.replace(/\/+$/, "/") : spelled;
   const start = startOf(place, files.policy);
   const shown = tidy && isFolder(place) ? asFolder(tidy) : tidy ?? "";
-  const isSeenAsSpelled = query.compat && !/^([a-z]:)?[\\/]/i.test(shown);
+  const isSeenAsSpelled = query.compat && !isAbsolute(shown);
   return {
     ...start,
     shown,

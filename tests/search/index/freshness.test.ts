@@ -4,9 +4,11 @@ import fs from "node:fs";
 import process from "node:process";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { runs } from "../../support/arbitraries.ts";
 import { assertFreshAmidChanges, withBranches } from "../../support/changes.ts";
 import { withDaemon } from "../../support/daemon.ts";
 import { DELEGATING, disk, tunedWorkspace } from "../../support/internals.ts";
+import { has, needs } from "../../support/needs.ts";
 import { whenIndexed, whenSettled, withReplaced, withSpy } from "../../support/probes.ts";
 import { HAYSTACK } from "../../support/samples.ts";
 import { withTree } from "../../support/trees.ts";
@@ -34,7 +36,10 @@ for (
         return answer;
       };
       const made = await assertFreshAmidChanges(root, ask, count);
-      if (count > 1000) assert.deepEqual(Object.keys(made).filter((kind) => made[kind] === 0), []);
+      // Windows refuses some of the changes, such as renaming a folder that is in use.
+      if (runs(count).numRuns > 1000 && !has("windows")) {
+        assert.deepEqual(Object.keys(made).filter((kind) => made[kind] === 0), []);
+      }
       const { freshness } = await whenIndexed(indexed);
       assert.ok(mostFiles > 10);
       assert.equal(freshness, HAS_EVENTS && !options.freshness ? "events" : "stat");
@@ -43,7 +48,7 @@ for (
 
 test(
   "amid random changes by another process, a daemon changes no answer",
-  { skip: process.platform === "win32" },
+  needs("sockets", "git"),
   () =>
     withBranches((root) =>
       withDaemon(root, async ({ ask, answered }) => {

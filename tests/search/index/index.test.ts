@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { joined, runs } from "../../support/arbitraries.ts";
+import { allRuns, joined, runs } from "../../support/arbitraries.ts";
 import { PATTERNS, WORDS } from "../../support/changes.ts";
 import { diskCallsOf, filterOf, passes, queryOf, Slabs, tunedWorkspace } from "../../support/internals.ts";
 import { Arena, compilePattern, spansOf, TEXT_START } from "../../support/matching.ts";
@@ -22,7 +22,7 @@ test("a file's filter lets through every text that matches, and few others", asy
       ruledOut++;
       assert.deepEqual(spansOf(pattern, text), []);
     }),
-    runs(3000),
+    allRuns(3000),
   );
   assert.ok(ruledOut > 1000, `only ${ruledOut} were ruled out`);
 });

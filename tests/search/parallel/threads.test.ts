@@ -45,7 +45,7 @@ test("the answer is the same at any thread count", async () => {
       ),
       runs(200),
     );
-    assert.ok(pool.finished > 100, `workers finished only ${pool.finished} tasks`);
+    assert.ok(pool.finished > runs(100).numRuns, `workers finished only ${pool.finished} tasks`);
   } finally {
     await pool.dispose();
   }
