@@ -63,7 +63,9 @@ const RUNTIMES: Record<string, Runtime> = {
       run(["node", "node_modules/rollup/dist/bin/rollup", "--silent", "-c", "scripts/rollup.tests.config.js"]);
       const node = ["env", `DOWSE_TEST_SCALE=${process.env.DOWSE_TEST_SCALE ?? WINE_SCALE}`, ...startWine()];
       // `--test` would start a second process for each file.
-      return (file) => [...node, "--test-reporter=spec", `${BUNDLED}/${file.replace(/\.ts$/, ".js")}`];
+      // A test that fails may leave a child behind, which would hold the file until its time is up.
+      const flags = ["--test-reporter=spec", "--test-force-exit"];
+      return (file) => [...node, ...flags, `${BUNDLED}/${file.replace(/\.ts$/, ".js")}`];
     },
     counts: NODE_COUNTS,
   },

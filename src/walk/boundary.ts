@@ -130,7 +130,7 @@ export class Boundary {
       const absolute = this.absolute(glob, base) + (glob.endsWith("/") ? "/" : "");
       return inRoot(absolute) ?? (holdsPlace(absolute) ? absolute : []);
     });
-    if (located.length > 0) return located;
+    if (located.length > 0 && (onDisk || !driveOf(glob))) return located;
     const first = glob.split("/")[1];
     // The disk answers at once.
     const isFromRoot = /^\/(?!\/)/.test(glob) && onDisk &&

@@ -51,6 +51,7 @@ test("killed at any moment, a change of 50 files leaves each wholly old or new, 
       ];
       const first = contentsOf(root);
       const isNew = (name) => fs.readFileSync(`${root}/${name}`, "utf8") === `new ${name}\n`;
+      const idOf = (name) => fs.statSync(`${root}/${name}`, { bigint: true, throwIfNoEntry: false })?.ino;
       // Most of an edit is over before its first rename, so most kills wait for some file to change.
       const moments = fc.oneof(fc.record({ delay: fc.nat(150) }), ...Array(3).fill(fc.record({ file: fc.nat(30) })));
       let halfway = 0;
@@ -59,9 +60,13 @@ test("killed at any moment, a change of 50 files leaves each wholly old or new, 
         running.child.stdin.on("error", () => {});
         running.send({ tool: "status" });
         await running.next();
+        const id = idOf(names[file ?? 0]);
         running.send({ tool: "edit", targets });
         await new Promise((resolve) => setTimeout(resolve, delay ?? 1));
-        for (const end = Date.now() + 20_000; file !== undefined && !isNew(names[file]);) assert.ok(Date.now() < end);
+        // On Windows, reading a file would keep it from being replaced. Once edited, it has another number.
+        for (const end = Date.now() + 20_000; file !== undefined && idOf(names[file]) === id;) {
+          assert.ok(Date.now() < end);
+        }
         running.child.kill("SIGKILL");
         await running.exited;
         const changed = names.filter(isNew);
@@ -113,7 +118,7 @@ test("of two processes that edit the same hundred files in opposite orders, one 
   withTree({}, async (root) => {
     const names = numbered(100);
     const both = [0, 1].map(() => converse(root, ["--write"]));
-    for (let round = 0; round < 5; round++) {
+    for (let round = 0; round < runs(5).numRuns; round++) {
       for (const name of names) fs.writeFileSync(`${root}/${name}`, "old\n");
       for (const [at, paths] of [names, names.toReversed()].entries()) {
         const targets = paths.map((path) => ({ path, file_hash: tagOf("old\n"), ops: `replace 1:\n+${at}` }));

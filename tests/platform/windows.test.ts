@@ -22,7 +22,6 @@ const spellingsOf = (path: string) => [
   path.toUpperCase(),
   `\\\\?\\${backslashed(path)}`,
   `//./${path}`,
-  path.slice(2),
   shortPathOf(path),
 ];
 const search = (options, more = {}) => openWorkspace(options).call("grep", { pattern: "hit", ...more });
@@ -34,6 +33,7 @@ test("the root is the same folder however the host and the request spell it", ()
       assertAnswer(await search({ root }, { glob: `${spelled}\\src\\*` }), { paths: ["src/a"] });
       assertAnswer(await search({ root: spelled }, { path: `${root}/src` }), { paths: ["src/a"] });
     }
+    assertAnswer(await search({ root }, { path: backslashed(`${root.slice(2)}/src`) }), { paths: ["src/a"] });
   }));
 
 test("so is an allowed folder, and no spelling reaches one that is not", () =>

@@ -15,7 +15,9 @@ process.env.GIT_CONFIG_GLOBAL = path.join(os.tmpdir(), "dowse-test-no-config", "
 process.env.XDG_CONFIG_HOME = path.join(os.tmpdir(), "dowse-test-no-config");
 
 export function plant(root: string, files: Files): void {
-  for (const [name, content] of Object.entries(files)) {
+  // Windows must know whether a link's target is a folder, so links come last.
+  const isLink = ([, content]) => Number(Object.hasOwn(Object(content), "link"));
+  for (const [name, content] of Object.entries(files).sort((a, b) => isLink(a) - isLink(b))) {
     const file = path.join(root, name);
     fs.mkdirSync(name.endsWith("/") ? file : path.dirname(file), { recursive: true });
     if (name.endsWith("/")) continue;
@@ -54,10 +56,14 @@ export function plantableHere<Tree extends Files>(files: Tree): Tree {
   return kept as Tree;
 }
 
+/** Wine cannot remove them. Their trees go with its prefix. */
+const wineLinks: string[] = [];
+
 /** A link that Windows too can make, with no special right: there it is a junction. */
 export function linkFolder(target: string, link: string): void {
   if (!process.env.DOWSE_TEST_WINE) return fs.symlinkSync(target, link, "junction");
   // Wine makes none, but shows a link of Linux as one. It does not wait for a program of Linux.
+  wineLinks.push(link);
   const cwd = path.dirname(link);
   execFileSync("cmd", ["/c", "C:\\ln.exe", "-s", slashed(path.relative(cwd, target)), path.basename(link)], { cwd });
   for (const end = Date.now() + 20_000; !fs.existsSync(link);) if (Date.now() > end) throw new Error("ln made no link");
@@ -86,8 +92,9 @@ export async function withTree<Result>(files: Files, use: (root: string) => Resu
     plant(`${home}/w`, { "./": "", ...files });
     return await use(`${home}/w`);
   } finally {
+    const isStuck = wineLinks.some((link) => link.startsWith(home));
     // Windows keeps a folder until the last process in it has gone.
-    fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
+    if (!isStuck) fs.rmSync(home, { recursive: true, force: true, maxRetries: 5 });
   }
 }
 
