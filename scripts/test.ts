@@ -120,7 +120,7 @@ async function runJob({ runtime, name, command }: Job): Promise<Tally> {
   const started = performance.now();
   const { code, output } = await outcomeOf(command);
   for (const [, reason] of output.matchAll(/^\s*﹣ .* # (.*)/gm)) {
-    const line = `${runtime} skipped, as it ${reason}`;
+    const line = `${runtime} skipped, as each ${reason}`;
     skips.set(line, (skips.get(line) ?? 0) + 1);
   }
   const [passed, failures, skipped] = (["passed", "failed", "skipped"] as const)

@@ -1,9 +1,11 @@
 // The process's arguments, streams, signals and exit.
+import type { BigIntStats } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 import { decodeExactUtf8 } from "../util/bytes.ts";
 import { codeOf } from "../util/errors.ts";
 import { nodeFs } from "./files.ts";
 import { builtin, isSystem, nodeProcess } from "./runtime.ts";
+import { IS_WINDOWS } from "./windows.ts";
 
 export type OutputStream = "stdout" | "stderr";
 export type StopSignal = "SIGINT" | "SIGTERM";
@@ -91,20 +93,27 @@ export function nodeStreams(
   return { input: stdin.pipe(new PassThrough(), { end: false }), output, ended, flush };
 }
 
-export function hasPipedInput(): boolean {
+/** Nothing if it is closed, or on Windows, where Deno cannot tell of a pipe or a device. */
+function statOfStream(stream: "stdin" | "stdout"): BigIntStats | undefined {
   try {
-    const stats = nodeFs().fstatSync(DESCRIPTORS.stdin);
-    // On Windows, Node's `isFIFO` is always false.
-    return stats.isFile() || (stats.mode & KIND_BITS) === FIFO || stats.isSocket();
+    return nodeFs().fstatSync(DESCRIPTORS[stream], { bigint: true });
   } catch {
-    return false;
+    return undefined;
   }
+}
+
+export function hasPipedInput(): boolean {
+  const stats = statOfStream("stdin");
+  // Deno still gives a pipe a stream of its own kind, which can also be written.
+  if (!stats) return IS_WINDOWS && !isTerminal("stdin") && "write" in nodeProcess().stdin;
+  // On Windows, Node's `isFIFO` is always false.
+  return stats.isFile() || (Number(stats.mode) & KIND_BITS) === FIFO || stats.isSocket();
 }
 
 /** Where standard output goes to a regular file: whether a path is that file. */
 export function outputFileTest(): ((path: string) => boolean) | undefined {
-  const output = nodeFs().fstatSync(DESCRIPTORS.stdout, { bigint: true });
-  if (!output.isFile()) return undefined;
+  const output = statOfStream("stdout");
+  if (!output?.isFile()) return undefined;
   return (path) => {
     const file = nodeFs().statSync(path, { bigint: true, throwIfNoEntry: false });
     return file?.ino === output.ino && file.dev === output.dev;

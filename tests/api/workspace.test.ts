@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import fs from "node:fs";
-import process from "node:process";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { DowseError, grep, grepStream, memorySource, openWorkspace } from "../../mod.ts";
 import { assertAnswer } from "../support/cases.ts";
 import { DELEGATING, tunedWorkspace } from "../support/internals.ts";
+import { needs } from "../support/needs.ts";
 import { HAYSTACK } from "../support/samples.ts";
 import { collect } from "../support/streams.ts";
 import { withTree } from "../support/trees.ts";
@@ -32,9 +32,7 @@ test("a bad option throws an error that names it", () => {
   assert.throws(() => memorySource({ a: "", "a/b": "" }), { code: "EBADINPUT" });
 });
 
-const ON_LINUX = { skip: process.platform !== "linux" && "it reads /proc" };
-
-test("closing a workspace leaves no file or folder open", ON_LINUX, () =>
+test("closing a workspace leaves no file or folder open", needs("linux"), () =>
   withTree(HAYSTACK, async (root) => {
     const targetOf = (name) => fs.existsSync(`/proc/self/fd/${name}`) ? fs.readlinkSync(`/proc/self/fd/${name}`) : "";
     for (let round = 0; round < 8; round++) {

@@ -8,7 +8,7 @@ import process from "node:process";
 import { talkTo, until, withClient, withDaemon, withImpostor, withRuntime } from "../support/daemon.ts";
 import { ask, COMMAND, run } from "../support/executable.ts";
 import { serveDaemon, setUp } from "../support/internals.ts";
-import { testNeeding } from "../support/needs.ts";
+import { needs, testNeeding } from "../support/needs.ts";
 import { moduleUrl, PROJECT } from "../support/project.ts";
 import { plant, withEnv, withTree } from "../support/trees.ts";
 
@@ -508,7 +508,7 @@ test("a runtime folder that is too long for a socket, or that others can write, 
 
 test(
   "another user cannot reach the daemon",
-  { skip: !IS_ROOT },
+  needs("root"),
   () =>
     inDaemon(async ({ root, pid, env, runtime, folder, sockets, ready }) => {
       fs.chmodSync(runtime, 0o1777);
@@ -528,7 +528,7 @@ test(
     }),
 );
 
-test("a client with fewer rights than the daemon is not served", { skip: !IS_ROOT }, () =>
+test("a client with fewer rights than the daemon is not served", needs("root"), () =>
   inDaemon(({ root, env }) => {
     fs.chmodSync(`${root}/src/deep`, 0);
     const listed = (flags) => ask(root, [{ tool: "glob", pattern: "*.txt" }], flags, { env, unprivileged: true });

@@ -160,11 +160,9 @@ test("the lines of a pipe are searched as they come", async () => {
   assert.deepEqual([await running.next(), await running.end()], [{ line: 1 }, 0]);
 });
 
-const ON_LINUX = { skip: process.platform !== "linux" && "it needs Linux's script" };
-
 test(
   "a terminal gets headings and colour, and no control character of a file",
-  ON_LINUX,
+  needs("linux"),
   () =>
     withTree(FILES, (cwd) => {
       const onTerminal = (NO_COLOR) =>

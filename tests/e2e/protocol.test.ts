@@ -145,9 +145,8 @@ test("schema, --help and --version print the tools, the flags and the version", 
   assert.match(run(["--version"]).stdout, /^dowse \d+\.\d+\.\d+\n$/);
 });
 
-const COMPILED = { skip: !process.env.DOWSE_COMMAND && "from source, the runtime reads these files itself" };
-
-test("the executable takes no settings from the folder it runs in", COMPILED, () =>
+// From source, the runtime reads these files itself.
+test("the executable takes no settings from the folder it runs in", needs("executable"), () =>
   withTree({
     "bunfig.toml": 'preload = ["./p.js"]\n',
     "p.js": "process.exit(9)",

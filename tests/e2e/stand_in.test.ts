@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
-import process from "node:process";
 import { test } from "node:test";
 import { COMMAND, run } from "../support/executable.ts";
+import { needs } from "../support/needs.ts";
 import { withTree } from "../support/trees.ts";
 
 const FILES = {
@@ -114,7 +114,7 @@ test("the file that takes the output is left out only where the namesake leaves 
   }));
 
 // Deno and Bun resolve a link to a script before they name it. scripts/check_packages.ts tries the npm command.
-test("a link named rg or grep stands in for it", { skip: !process.env.DOWSE_COMMAND }, () =>
+test("a link named rg or grep stands in for it", needs("executable", "links"), () =>
   withTree(FILES, (cwd) => {
     const printed = (name, ...args) => {
       fs.symlinkSync(COMMAND[0], `${cwd}/../${name}`);

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { openWorkspace } from "../../mod.ts";
 import { assertAnswer } from "../support/cases.ts";
 import { diskCallsOf, tunedWorkspace } from "../support/internals.ts";
+import { needs } from "../support/needs.ts";
 import { withFsSpy } from "../support/probes.ts";
 import { HAYSTACK } from "../support/samples.ts";
 import { withTree } from "../support/trees.ts";
@@ -14,7 +15,7 @@ const NEEDLE = { pattern: "needle" };
 const hasDirectDisk = (process.versions.deno || process.versions.bun) && process.platform === "linux" &&
   process.arch === "x64" && fs.existsSync("/lib64/ld-linux-x86-64.so.2");
 
-const WITH_FFI = { skip: !hasDirectDisk && "it needs glibc on x64, and FFI, which Node lacks" };
+const WITH_FFI = { skip: !hasDirectDisk && "needs glibc on x64, and FFI, which Node lacks" };
 
 test("the system's own calls stand in for the plain disk", WITH_FFI, () =>
   withTree(HAYSTACK, async (root) => {
@@ -23,9 +24,7 @@ test("the system's own calls stand in for the plain disk", WITH_FFI, () =>
     assert.deepEqual(calls, { open: 0, list: 0 });
   }));
 
-const ON_NODE = { skip: !!(process.versions.deno || process.versions.bun) || process.platform !== "linux" };
-
-test("on Node, a small local file takes one read", ON_NODE, () =>
+test("on Node, a small local file takes one read", needs("node", "linux"), () =>
   withTree(HAYSTACK, async (root) => {
     const search = async (directDisk) => {
       await using workspace = tunedWorkspace({ root, threads: 1 }, { directDisk });

@@ -2,18 +2,16 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import fs from "node:fs";
-import process from "node:process";
 import { Worker } from "node:worker_threads";
 import { memorySource, openWorkspace } from "../../mod.ts";
 import { assertAnswer } from "../support/cases.ts";
 import { contentsOf, EDITED, editOf, THREE, withProject } from "../support/edits.ts";
 import { run } from "../support/executable.ts";
-import { testNeeding } from "../support/needs.ts";
+import { needs, testNeeding } from "../support/needs.ts";
 import { withFsSpy, withReplaced } from "../support/probes.ts";
 import { hits, linkFolder, shortPathOf, withTree } from "../support/trees.ts";
 
 const test = testNeeding("windows");
-const ON_NODE_FS = { skip: !!process.versions.deno && "needs a runtime that reads the disk through node:fs" };
 
 const backslashed = (path: string) => path.replaceAll("/", "\\");
 const spellingsOf = (path: string) => [
@@ -50,7 +48,7 @@ test("so is an allowed folder, and no spelling reaches one that is not", () =>
 
 test(
   "a path outside the workspace is refused before the system is asked about it",
-  ON_NODE_FS,
+  needs("nodeFs"),
   () =>
     withTree(hits("../out/a"), async (root) => {
       const workspace = openWorkspace({ root });
@@ -148,7 +146,7 @@ test("a junction is a link", () =>
 
 test(
   "a reparse point that leads nowhere else, as those of OneDrive, is a plain file or folder",
-  ON_NODE_FS,
+  needs("nodeFs"),
   () =>
     withTree(hits("a", "d/b"), async (root) => {
       const asLink = ({ name }) => ({
@@ -163,9 +161,8 @@ test(
     }),
 );
 
-/** libuv's flag for a file that nobody else may open. */
+/** Node's flag for a file that nobody else may open. */
 const LOCKED = 0x1000_0000;
-const ON_NODE = { skip: !!(process.versions.deno || process.versions.bun) && "needs Node's way to lock a file" };
 
 /** Another thread holds the file open from before `work` until `ms` have passed, and then writes `text`, if any. */
 async function whileOpen(path: string, { flags, ms, text = undefined }, work) {
@@ -191,7 +188,7 @@ async function whileOpen(path: string, { flags, ms, text = undefined }, work) {
 for (const [state, flags] of [["open", "r"], ["locked", LOCKED]]) {
   test(
     `edit waits for a file that is briefly ${state}`,
-    ON_NODE,
+    flags === LOCKED ? needs("node") : {},
     () =>
       withProject(["a", "b"], {}, async ({ root, open, read }) => {
         const answer = await whileOpen(`${root}/b`, { flags, ms: 800 }, () => open().call("edit", editOf(["a", "b"])));
@@ -203,7 +200,6 @@ for (const [state, flags] of [["open", "r"], ["locked", LOCKED]]) {
 
 test(
   "edit gives up on a file that stays open, says why, and puts the others back",
-  ON_NODE,
   () =>
     withProject(["a", "b"], {}, async ({ root, open, read }) => {
       const edit = () => open().call("edit", editOf(["a", "b"]));
@@ -215,7 +211,6 @@ test(
 
 test(
   "what the other program writes while edit waits is kept",
-  ON_NODE,
   () =>
     withProject(["a"], {}, async ({ root, open, read }) => {
       const edit = () => open().call("edit", editOf(["a"]));
@@ -226,7 +221,7 @@ test(
 
 test(
   "a rules file that is briefly locked still holds",
-  ON_NODE,
+  needs("node"),
   () =>
     withTree({ ...hits("a", "b"), ".dowse.json": '{"hide": [{"path": "a"}]}' }, async (root) => {
       const answer = await whileOpen(`${root}/.dowse.json`, { flags: LOCKED, ms: 500 }, () => search({ root }));

@@ -120,11 +120,9 @@ test("edit refuses git's files and the rules file by their other names", () =>
     assert.deepEqual(contentsOf(root), before);
   }));
 
-const ON_NODE_FS = { skip: !!process.versions.deno && "needs a runtime that reads the disk through node:fs" };
-
 test(
   "files whose numbers are the same as doubles, as on NTFS, are told apart",
-  ON_NODE_FS,
+  needs("nodeFs"),
   () =>
     withTree({ ...hits("a", "b"), ...rules({ path: "a" }) }, (root) => {
       fs.linkSync(`${root}/a`, `${root}/twin`);

@@ -31,9 +31,7 @@ async function assertReads(call): Promise<void> {
   assertKeeps(await collect(call("walk")), [...files.map((file) => ({ event: "file", ...file })), DONE]);
 }
 
-const ON_DENO = { skip: !process.versions.deno && "it runs deno check, and types are the same everywhere" };
-
-test("a program written against the released types still type-checks", ON_DENO, () => {
+test("a program written against the released types still type-checks", needs("deno"), () => {
   const { status, stderr } = spawnSync(process.execPath, ["check", "--quiet", "program.ts"], {
     cwd: FIXTURES,
     encoding: "utf8",

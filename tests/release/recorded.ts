@@ -43,7 +43,7 @@ export function recorded(name: string) {
 
 /** Whether this machine can replay a request or a command line. Some name the links of the recorded tree. */
 export function isReplayable(sent: unknown): boolean {
-  return has("links") || !JSON.stringify(sent).includes("links/");
+  return has("links") || !/"links["/]/.test(JSON.stringify(sent));
 }
 
 /** Plants the recorded tree. `placed` puts its real place into a recorded value. */

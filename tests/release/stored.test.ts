@@ -19,7 +19,8 @@ const ROOT = `${TOP}/w`;
 const STATE = ["--write", "--state", `${TOP}/state`];
 const ABANDONED_AFTER_MS = 60_000;
 
-const skip = !fs.existsSync("/tmp") || fs.realpathSync("/tmp") !== "/tmp";
+const skip = (!fs.existsSync("/tmp") || fs.realpathSync("/tmp") !== "/tmp") &&
+  "needs /tmp, where the records were made";
 
 /** The folder is its own lock, against another run of this suite. */
 async function takeTop(): Promise<void> {

@@ -1,13 +1,11 @@
 import { execFileSync } from "node:child_process";
-import process from "node:process";
 import { test } from "node:test";
 import * as dowse from "../../mod.ts";
 import { assertAnswer } from "../support/cases.ts";
+import { needs } from "../support/needs.ts";
 import { hits, withTree } from "../support/trees.ts";
 
-const ON_LINUX = { skip: process.platform !== "linux" && "other systems refuse such a name" };
-
-test("a name that is not UTF-8 is reported", ON_LINUX, () =>
+test("a name that is not UTF-8 is reported", needs("byteNames"), () =>
   withTree({}, async (root) => {
     execFileSync("sh", ["-c", "echo hit > \"$(printf 'a\\377')\""], { cwd: root });
     assertAnswer(await dowse.grep({ pattern: "hit" }, { root }), {

@@ -1,5 +1,5 @@
 // Temporary folders of files.
-import { execFileSync, execSync } from "node:child_process";
+import { execFileSync, execSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -65,7 +65,7 @@ export function linkFolder(target: string, link: string): void {
   // Wine makes none, but shows a link of Linux as one. It does not wait for a program of Linux.
   wineLinks.push(link);
   const cwd = path.dirname(link);
-  execFileSync("cmd", ["/c", "C:\\ln.exe", "-s", slashed(path.relative(cwd, target)), path.basename(link)], { cwd });
+  spawnSync("cmd", ["/c", "C:\\ln.exe", "-s", slashed(path.relative(cwd, target)), path.basename(link)], { cwd });
   for (const end = Date.now() + 20_000; !fs.existsSync(link);) if (Date.now() > end) throw new Error("ln made no link");
 }
 

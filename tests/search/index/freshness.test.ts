@@ -14,7 +14,7 @@ import { HAYSTACK } from "../../support/samples.ts";
 import { withTree } from "../../support/trees.ts";
 
 const HAS_EVENTS = process.platform === "linux" && Boolean(process.versions.bun ?? process.versions.deno);
-const WITH_EVENTS = { skip: !HAS_EVENTS && "only Bun and Deno on Linux can read the kernel's queue" };
+const WITH_EVENTS = { skip: !HAS_EVENTS && "needs inotify, which only Bun and Deno on Linux can read" };
 
 for (
   const [name, count, options, tuning] of [
