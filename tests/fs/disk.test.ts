@@ -13,9 +13,9 @@ import { withTree } from "../support/trees.ts";
 const NEEDLE = { pattern: "needle" };
 
 const hasDirectDisk = (process.versions.deno || process.versions.bun) && process.platform === "linux" &&
-  process.arch === "x64" && fs.existsSync("/lib64/ld-linux-x86-64.so.2");
+  ["/lib64/ld-linux-x86-64.so.2", "/lib/ld-linux-aarch64.so.1"].some((loader) => fs.existsSync(loader));
 
-const WITH_FFI = { skip: !hasDirectDisk && "needs glibc on x64, and FFI, which Node lacks" };
+const WITH_FFI = { skip: !hasDirectDisk && "needs glibc, and FFI, which Node lacks" };
 
 test("the system's own calls stand in for the plain disk", WITH_FFI, () =>
   withTree(HAYSTACK, async (root) => {

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { patterns, runs, texts } from "../support/arbitraries.ts";
+import { allRuns, patterns, runs, texts } from "../support/arbitraries.ts";
 import { compile, FAST_PATH_MIXES, lineSpansOf, pausesOf, PLAIN, spansOf } from "../support/matching.ts";
 
 const withBrokenBytes = (text) => Buffer.from(text).map((byte) => byte === 0x7e ? 0xe2 : byte === 0x7d ? 0x82 : byte);
@@ -28,7 +28,7 @@ test("each fast path finds what the reference engine finds", () => {
 });
 
 test("the fast paths agree on a text long enough for pauses, lanes and a prefilter that backs off", () => {
-  const text = fc.sample(texts(["needle", "neexle"], 100), runs(8000)).join("");
+  const text = fc.sample(texts(["needle", "neexle"], 100), allRuns(8000)).join("");
   for (const source of ["nee\\w+e \\d$", "needle\\b", "^\\w{4} \\w{3}", "(?i)(abc|σ_|é1)\\.", "[ab].{9}c$"]) {
     const wanted = lineSpansOf(compile(source), text, PLAIN);
     assert.ok(wanted.length > 0, source);
