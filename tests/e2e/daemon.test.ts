@@ -5,12 +5,14 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import process from "node:process";
-import { test } from "node:test";
 import { talkTo, until, withClient, withDaemon, withImpostor, withRuntime } from "../support/daemon.ts";
 import { ask, COMMAND, run } from "../support/executable.ts";
 import { serveDaemon, setUp } from "../support/internals.ts";
+import { needs, testNeeding } from "../support/needs.ts";
 import { moduleUrl, PROJECT } from "../support/project.ts";
 import { plant, withEnv, withTree } from "../support/trees.ts";
+
+const test = testNeeding("sockets");
 
 const FILES = {
   ".git/HEAD": "ref: refs/heads/main\n",
@@ -28,7 +30,7 @@ const FILES = {
 };
 const GREP = { tool: "grep", pattern: "needle" };
 const NOBODY = 65534;
-const IS_ROOT = process.getuid() === 0;
+const IS_ROOT = process.getuid?.() === 0;
 
 const plainly = (cwd, request, flags = [], env = {}) => ask(cwd, [request], flags, { env }).answers[0];
 const command = (cwd, env, ...args) => {
@@ -506,7 +508,7 @@ test("a runtime folder that is too long for a socket, or that others can write, 
 
 test(
   "another user cannot reach the daemon",
-  { skip: !IS_ROOT },
+  needs("root"),
   () =>
     inDaemon(async ({ root, pid, env, runtime, folder, sockets, ready }) => {
       fs.chmodSync(runtime, 0o1777);
@@ -526,7 +528,7 @@ test(
     }),
 );
 
-test("a client with fewer rights than the daemon is not served", { skip: !IS_ROOT }, () =>
+test("a client with fewer rights than the daemon is not served", needs("root"), () =>
   inDaemon(({ root, env }) => {
     fs.chmodSync(`${root}/src/deep`, 0);
     const listed = (flags) => ask(root, [{ tool: "glob", pattern: "*.txt" }], flags, { env, unprivileged: true });

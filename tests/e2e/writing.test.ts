@@ -8,6 +8,7 @@ import { runs } from "../support/arbitraries.ts";
 import { contentsOf } from "../support/edits.ts";
 import { ask, COMMAND, converse } from "../support/executable.ts";
 import { tagOf } from "../support/internals.ts";
+import { needs } from "../support/needs.ts";
 import { numbered, withTree } from "../support/trees.ts";
 
 const REST = "a line of the file\n".repeat(5000);
@@ -50,6 +51,7 @@ test("killed at any moment, a change of 50 files leaves each wholly old or new, 
       ];
       const first = contentsOf(root);
       const isNew = (name) => fs.readFileSync(`${root}/${name}`, "utf8") === `new ${name}\n`;
+      const idOf = (name) => fs.statSync(`${root}/${name}`, { bigint: true, throwIfNoEntry: false })?.ino;
       // Most of an edit is over before its first rename, so most kills wait for some file to change.
       const moments = fc.oneof(fc.record({ delay: fc.nat(150) }), ...Array(3).fill(fc.record({ file: fc.nat(30) })));
       let halfway = 0;
@@ -58,9 +60,13 @@ test("killed at any moment, a change of 50 files leaves each wholly old or new, 
         running.child.stdin.on("error", () => {});
         running.send({ tool: "status" });
         await running.next();
+        const id = idOf(names[file ?? 0]);
         running.send({ tool: "edit", targets });
         await new Promise((resolve) => setTimeout(resolve, delay ?? 1));
-        for (const end = Date.now() + 20_000; file !== undefined && !isNew(names[file]);) assert.ok(Date.now() < end);
+        // On Windows, reading a file would keep it from being replaced. Once edited, it has another number.
+        for (const end = Date.now() + 20_000; file !== undefined && idOf(names[file]) === id;) {
+          assert.ok(Date.now() < end);
+        }
         running.child.kill("SIGKILL");
         await running.exited;
         const changed = names.filter(isNew);
@@ -75,19 +81,23 @@ test("killed at any moment, a change of 50 files leaves each wholly old or new, 
   );
 });
 
-test("a folder that is read-only, or has no room, leaves the file untouched", () =>
-  withTree({ a: textOf(0) }, (root) => {
-    // A limit on the size of files fails a write partway, as a full disk does.
-    const limited = ["-c", 'trap "" XFSZ; ulimit -f 64; exec "$@" --write', "sh", ...COMMAND];
-    const full = JSON.parse(
-      spawnSync("sh", limited, { cwd: root, input: JSON.stringify(edit(0, 1)), encoding: "utf8" }).stdout,
-    );
-    fs.chmodSync(root, 0o555);
-    const [denied] = ask(root, [edit(0, 1)], ["--write"], { unprivileged: true }).answers;
-    fs.chmodSync(root, 0o755);
-    assert.deepEqual([full.error.code, denied.error.code, fs.readdirSync(root)], ["ESOURCE", "ESOURCE", ["a"]]);
-    assert.ok(read(root) === textOf(0));
-  }));
+test(
+  "a folder that is read-only, or has no room, leaves the file untouched",
+  needs("shell", "modes"),
+  () =>
+    withTree({ a: textOf(0) }, (root) => {
+      // A limit on the size of files fails a write partway, as a full disk does.
+      const limited = ["-c", 'trap "" XFSZ; ulimit -f 64; exec "$@" --write', "sh", ...COMMAND];
+      const full = JSON.parse(
+        spawnSync("sh", limited, { cwd: root, input: JSON.stringify(edit(0, 1)), encoding: "utf8" }).stdout,
+      );
+      fs.chmodSync(root, 0o555);
+      const [denied] = ask(root, [edit(0, 1)], ["--write"], { unprivileged: true }).answers;
+      fs.chmodSync(root, 0o755);
+      assert.deepEqual([full.error.code, denied.error.code, fs.readdirSync(root)], ["ESOURCE", "ESOURCE", ["a"]]);
+      assert.ok(read(root) === textOf(0));
+    }),
+);
 
 test("of two processes that edit from one tag, one wins", () =>
   withTree({}, async (root) => {
@@ -108,7 +118,7 @@ test("of two processes that edit the same hundred files in opposite orders, one 
   withTree({}, async (root) => {
     const names = numbered(100);
     const both = [0, 1].map(() => converse(root, ["--write"]));
-    for (let round = 0; round < 5; round++) {
+    for (let round = 0; round < runs(5).numRuns; round++) {
       for (const name of names) fs.writeFileSync(`${root}/${name}`, "old\n");
       for (const [at, paths] of [names, names.toReversed()].entries()) {
         const targets = paths.map((path) => ({ path, file_hash: tagOf("old\n"), ops: `replace 1:\n+${at}` }));

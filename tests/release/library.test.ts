@@ -6,6 +6,7 @@ import process from "node:process";
 import { test } from "node:test";
 import * as dowse from "../../mod.ts";
 import { commitAll, withGithub } from "../support/github.ts";
+import { needs } from "../support/needs.ts";
 import { collect } from "../support/streams.ts";
 import { withTree } from "../support/trees.ts";
 import { assertKeeps, assertSameAnswer, FIXTURES, recorded, rowsOf } from "./recorded.ts";
@@ -30,9 +31,7 @@ async function assertReads(call): Promise<void> {
   assertKeeps(await collect(call("walk")), [...files.map((file) => ({ event: "file", ...file })), DONE]);
 }
 
-const ON_DENO = { skip: !process.versions.deno && "it runs deno check, and types are the same everywhere" };
-
-test("a program written against the released types still type-checks", ON_DENO, () => {
+test("a program written against the released types still type-checks", needs("deno"), () => {
   const { status, stderr } = spawnSync(process.execPath, ["check", "--quiet", "program.ts"], {
     cwd: FIXTURES,
     encoding: "utf8",
@@ -79,7 +78,7 @@ test("a user's own source is listed, read, asked for times, and closed with its 
   assert.equal(closed, 1);
 });
 
-test("gitSource and githubSource read a revision", () =>
+test("gitSource and githubSource read a revision", needs("git"), () =>
   withTree({ a: "committed\n" }, (folder) => {
     commitAll(folder);
     fs.writeFileSync(`${folder}/a`, "changed\n");
