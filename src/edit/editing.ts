@@ -9,7 +9,7 @@ import { answerOf, stoppedAnswer } from "../answer/notices.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
 import type { Anchor } from "../answer/wire.ts";
 import { disk, isSameEntry, realPathOf, statOf } from "../fs/disk.ts";
-import { caseless } from "../fs/path.ts";
+import { caseless, foldersOf } from "../fs/path.ts";
 import { RULES_FILE } from "../redact/rules.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { Context } from "../request/context.ts";
@@ -114,9 +114,8 @@ export class Editing implements Tagger {
     const places = new Map<string, Place>();
     for (const each of wanted) {
       const place = yield* this.locate(each);
-      if (places.has(place.real)) {
-        throw badInput(`${excerpt(place.shown, 300)} is named twice: give all its ops in one target`, "targets");
-      }
+      const earlier = places.get(place.real);
+      if (earlier) throw namedTwice(earlier, place, each);
       places.set(place.real, place);
     }
     const rulesFile = this.#files.policy.root.real + RULES_FILE;
@@ -208,13 +207,19 @@ export function tooLarge(limit: string): DowseError {
   return badInput(`one edit may change ${limit} at most, so that it can be undone whole: send it in parts`, "targets");
 }
 
+function namedTwice(first: Place, { shown }: Place, { field }: Wanted): DowseError {
+  const isRespelling = field === "move_to" && first.shown !== shown && caseless(first.shown) === caseless(shown);
+  const words = isRespelling
+    ? `is the same name as ${excerpt(first.shown, 300)} on this disk: move the file to a third name first`
+    : "is named twice: give all its ops in one target";
+  return badInput(`${excerpt(shown, 300)} ${words}`, "targets");
+}
+
 function checkNoneIsAFolder(places: Map<string, Place>): void {
   for (const { real, shown } of places.values()) {
-    for (let slash = real.indexOf("/"); slash >= 0; slash = real.indexOf("/", slash + 1)) {
-      const above = places.get(real.slice(0, slash));
-      if (above) {
-        throw badInput(`${excerpt(above.shown, 300)} cannot both be a file and hold ${excerpt(shown)}`, "targets");
-      }
+    const above = foldersOf(real).map((folder) => places.get(folder.slice(0, -1))).find(Boolean);
+    if (above) {
+      throw badInput(`${excerpt(above.shown, 300)} cannot both be a file and hold ${excerpt(shown)}`, "targets");
     }
   }
 }

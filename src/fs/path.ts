@@ -41,3 +41,12 @@ export function namesOf(path: string): string[] {
   }
   return names;
 }
+
+/** The folders on the way to a path, from the top down. A folder's own path is among them. */
+export function foldersOf(path: string): string[] {
+  const folders: string[] = [];
+  for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1)) {
+    folders.push(path.slice(0, slash + 1));
+  }
+  return folders;
+}

@@ -17,3 +17,8 @@ export function backgroundTimer(callback: () => void, ms: number): () => void {
   else (globalThis as { Deno?: { unrefTimer(timer: number): void } }).Deno?.unrefTimer(timer);
   return () => clearTimeout(timer as number);
 }
+
+/** Holds the whole thread, for a wait that cannot be a pause. */
+export function block(ms: number): void {
+  Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
+}

@@ -3,6 +3,8 @@ import { builtin } from "./runtime.ts";
 
 /** A program's reason for failing comes last. */
 const MAX_ERROR_CHARS = 2000;
+/** Under a host with no console, Windows would open one for each program. */
+const APART = { cwd: "/", windowsHide: true };
 
 export type Exit =
   | { started: false; error: unknown }
@@ -26,7 +28,7 @@ export interface ProgramOptions {
 
 /** Starts a program to talk to through its standard input and output. */
 export function startProgram(program: string, args: string[], { variables, onOutput }: ProgramOptions): RunningProgram {
-  const child = builtin("node:child_process").spawn(program, args, { cwd: "/", env: variables });
+  const child = builtin("node:child_process").spawn(program, args, { ...APART, env: variables });
   let errorOutput = "";
   // A program that could not start may have no streams.
   child.stdout?.on("data", onOutput);
@@ -67,7 +69,7 @@ export function runProgram(
     try {
       const { spawn } = builtin("node:child_process");
       const child = spawn(program, args, {
-        cwd: "/",
+        ...APART,
         stdio: ["ignore", "pipe", "ignore"],
         signal,
         killSignal: "SIGKILL",

@@ -2,8 +2,8 @@
 //
 // This file names the runtime and loads built-in modules. Each is loaded when a feature first needs it, so that a
 // search of files in memory needs no module and no permission. files.ts, writes.ts and linux_folder.ts are the disk,
-// for fs/ alone to use; paths leave them with `/` on every system. threads.ts, programs.ts, stdio.ts, environment.ts,
-// event_loop.ts, hash.ts, zlib.ts, assets.ts, sockets.ts, user.ts and own_program.ts each wrap one further service.
+// for fs/ alone to use; paths leave them with `/` on every system. windows.ts has what differs there. Each other file
+// wraps one further service.
 import type * as NodeProcess from "node:process";
 import { badInput } from "../util/errors.ts";
 

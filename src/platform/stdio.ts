@@ -3,6 +3,7 @@ import type { BigIntStats } from "node:fs";
 import type { Readable, Writable } from "node:stream";
 import { decodeExactUtf8 } from "../util/bytes.ts";
 import { codeOf } from "../util/errors.ts";
+import { block } from "./event_loop.ts";
 import { nodeFs } from "./files.ts";
 import { builtin, isSystem, nodeProcess } from "./runtime.ts";
 import { IS_WINDOWS } from "./windows.ts";
@@ -153,7 +154,7 @@ export function openPipe(path: string): Pipe {
         } catch (error) {
           if (codeOf(error) === "EOF") return 0;
           if (codeOf(error) !== "EAGAIN") throw error;
-          Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, PIPE_POLL_MS);
+          block(PIPE_POLL_MS);
         }
       }
     },

@@ -1,5 +1,6 @@
 // How Windows differs: in the spelling of paths, in the names that it takes, and in files that are open.
 import { codeOf } from "../util/errors.ts";
+import { block } from "./event_loop.ts";
 import { isSystem } from "./runtime.ts";
 
 export const IS_WINDOWS: boolean = isSystem("win32");
@@ -48,7 +49,7 @@ export function whenFree<Result>(action: "read" | "change", attempt: () => Resul
       if (tries === BUSY_WAITS_MS.length) {
         throw code === "EBUSY" ? error : new Error("another program has it open, or permission is denied");
       }
-      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, BUSY_WAITS_MS[tries]);
+      block(BUSY_WAITS_MS[tries]);
     }
   }
 }

@@ -1,7 +1,7 @@
 // Which files have redacted text, under whichever name they are reached.
 import { mergeRanges, type RedactedRange, Redactor, WHOLE_FILE } from "./redactor.ts";
 import { fileIdOf, realPathOf, statOf } from "../fs/disk.ts";
-import { asFolder, caseless, composed } from "../fs/path.ts";
+import { asFolder, caseless, composed, foldersOf } from "../fs/path.ts";
 
 export interface RedactionPlan {
   /** By the `keyOf` a real path. */
@@ -38,20 +38,14 @@ export function redactorFor(plan: RedactionPlan, walked: string): Redactor | und
 
 /** Whether the way to a path, which may hold links, passes through a redacted folder. */
 export function leadsThrough(plan: RedactionPlan, path: string): boolean {
-  if (plan.folders.size === 0) return false;
-  for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1)) {
-    const real = realPathOf(path.slice(0, slash + 1));
-    if (real !== undefined && isInAny(plan.folders, keyOf(plan, asFolder(real)))) return true;
-  }
-  return false;
+  return plan.folders.size > 0 && foldersOf(path).some((folder) => {
+    const real = realPathOf(folder);
+    return real !== undefined && isInAny(plan.folders, keyOf(plan, asFolder(real)));
+  });
 }
 
 export function isInAny(folders: Set<string>, path: string): boolean {
-  if (folders.size === 0) return false;
-  for (let slash = path.indexOf("/"); slash >= 0; slash = path.indexOf("/", slash + 1)) {
-    if (folders.has(path.slice(0, slash + 1))) return true;
-  }
-  return false;
+  return folders.size > 0 && foldersOf(path).some((folder) => folders.has(folder));
 }
 
 function rangesOfOtherNames({ byFileId, diskRoot }: RedactionPlan, real: string): RedactedRange[] | undefined {

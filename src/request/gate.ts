@@ -100,13 +100,6 @@ export class FileGate {
     return new LargeFile(place, { fileSystem, start: read.bytes, withoutBom, redactor });
   }
 
-  /** A whole text file of 10 MiB at most; anything else throws. Nothing if the request stopped first. */
-  async read(path: string): Promise<TextFile | undefined> {
-    const file = await this.open(await this.find(path));
-    if (!file || file instanceof TextFile) return file;
-    throw badInput(`path ${excerpt(path, 300)} is over 10 MiB`, "path");
-  }
-
   /** Whether it is a file that holds the rest of an earlier answer, which may be read wherever it is. */
   isSpill(path: string): boolean {
     return isSpillFile(path, this.#settings.spillDir);

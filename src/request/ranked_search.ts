@@ -51,7 +51,7 @@ interface Reading extends Picked {
 }
 
 /** Collects more than a page, and guesses from the text of its hits how likely each file is to define the name. */
-class Pool extends MatchCollector {
+class CandidatePool extends MatchCollector {
   readonly guesses = new Map<string, Definedness>();
   readonly realPaths = new Map<string, string>();
   #judged = 0;
@@ -77,7 +77,7 @@ class Pool extends MatchCollector {
 export class RankedSearch {
   readonly #planned: PlannedSearch;
   readonly #context: Context;
-  readonly #pool: Pool;
+  readonly #pool: CandidatePool;
   readonly #search: MatchSearch;
   readonly #locator: Locator;
   #files: Candidate[] = [];
@@ -93,7 +93,7 @@ export class RankedSearch {
     const poolLimit = { ...limit, value: Math.max(RANKED.hits, pageEnd + 1) };
     this.#planned = planned;
     this.#context = context;
-    this.#pool = new Pool({ ...bounds, offset: 0, limit: poolLimit, skip: undefined, keeps: undefined });
+    this.#pool = new CandidatePool({ ...bounds, offset: 0, limit: poolLimit, skip: undefined, keeps: undefined });
     const bare = { ...plan, scan: { ...plan.scan, before: 0, after: 0 }, details: { realPaths: true } };
     this.#search = new MatchSearch(bare, this.#pool, context);
     this.#locator = Locator.of(compilePattern(plan.scan.pattern));

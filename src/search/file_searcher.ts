@@ -8,7 +8,7 @@ import type { ScanPlan } from "../scan/plan.ts";
 import { FileScan, Scanner, type Target } from "../scan/scanner.ts";
 import { causeOf, codeOf } from "../util/errors.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
-import { causeOfUnreadable, type FoundFile, stepsOf, type Visit, type Visitor } from "../walk/walker.ts";
+import { causeOfUnreadable, stepsOf, type Visit, type Visitor, type WalkedFile } from "../walk/walker.ts";
 import { type BatchBuilder, FileSink } from "./batch_builder.ts";
 import { openWithGaps } from "./index/gaps.ts";
 import type { ItemFile } from "./items.ts";
@@ -53,7 +53,7 @@ export class FileSearcher {
   }
 
   /** Reports a file whose name says that it is binary, and tells whether this is one. */
-  omitsByName(found: FoundFile): boolean {
+  omitsByName(found: WalkedFile): boolean {
     if (found.named || !isSkippedByName(this.#plan.binary.walked, found.name)) return false;
     this.#omitBinary(found);
     return true;
@@ -81,11 +81,11 @@ export class FileSearcher {
     this.#scanner = undefined;
   }
 
-  #omitBinary({ folder, name, shown }: FoundFile): void {
+  #omitBinary({ folder, name, shown }: WalkedFile): void {
     this.#listener.omitted({ real: folder + name, shown }, { cause: "binary" }, name);
   }
 
-  *#whenOpen(found: FoundFile, opening: Promise<OpenFile>, scanner: Scanner, redactor?: Redactor): Steps<boolean> {
+  *#whenOpen(found: WalkedFile, opening: Promise<OpenFile>, scanner: Scanner, redactor?: Redactor): Steps<boolean> {
     let file: OpenFile;
     try {
       file = yield* wait(opening);
@@ -95,12 +95,12 @@ export class FileSearcher {
     return yield* stepsOf(this.#read(found, file, scanner, redactor));
   }
 
-  #skip({ shown }: FoundFile, error: unknown): true {
+  #skip({ shown }: WalkedFile, error: unknown): true {
     this.#listener.unreadable(shown, causeOfUnreadable(shown, error));
     return true;
   }
 
-  #read(found: FoundFile, file: OpenFile, scanner: Scanner, redactor?: Redactor): Visit {
+  #read(found: WalkedFile, file: OpenFile, scanner: Scanner, redactor?: Redactor): Visit {
     try {
       const buffer = scanner.begin(file, found.named, redactor !== undefined);
       if (buffer) return this.#scan(found, scanner, buffer, { file, name: found.name, named: found.named, redactor });
@@ -113,7 +113,7 @@ export class FileSearcher {
     return true;
   }
 
-  *#scan(found: FoundFile, scanner: Scanner, buffer: LineBuffer, target: Target): Steps<boolean> {
+  *#scan(found: WalkedFile, scanner: Scanner, buffer: LineBuffer, target: Target): Steps<boolean> {
     const batch = this.#batch;
     const file = { path: found.shown, real: found.folder + found.name, reportsReal: !!this.#job.details?.realPaths };
     const sink = new FileSink(batch, file, this.#quota, this.#counter);
@@ -146,7 +146,7 @@ export class FileSearcher {
     return !this.#streams && this.#batch.bytes > 2 * this.#job.tuning.taskOutputBytes;
   }
 
-  #reportScan(found: FoundFile, scan: FileScan, sink: FileSink, fault: string | undefined): void {
+  #reportScan(found: WalkedFile, scan: FileScan, sink: FileSink, fault: string | undefined): void {
     const { count, occurrences, bytes } = scan.totals;
     const { isBinary, nulAt, searchedFile } = scan.binary;
     if (isBinary && !found.named && count === 0) this.#omitBinary(found);

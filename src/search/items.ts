@@ -3,7 +3,7 @@ import { splitPath } from "../fs/path.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Account } from "../walk/omission.ts";
 import { isFolder, type Start } from "../walk/plan.ts";
-import type { FoundFile, Visit, Visitor, WalkRange } from "../walk/walker.ts";
+import type { Visit, Visitor, WalkedFile, WalkRange } from "../walk/walker.ts";
 import type { Gaps } from "./index/gaps.ts";
 import type { Omitted, Report } from "./report.ts";
 
@@ -59,7 +59,7 @@ export function walkRangeOf({ path, real, entry }: Omit<Omitted, "kind">, starts
   return { start, part: { below: folder.slice(starts[start].real.length), entries: [entry], noRuleMatches: false } };
 }
 
-export interface ItemFile extends FoundFile {
+export interface ItemFile extends WalkedFile {
   gaps?: Gaps;
 }
 

@@ -4,7 +4,7 @@ import { splitPath } from "../fs/path.ts";
 import { isSkippedByName } from "../scan/binary.ts";
 import type { ScanPlan } from "../scan/plan.ts";
 import type { Steps } from "../util/steps.ts";
-import { type FoundFile, stepsOf } from "../walk/walker.ts";
+import { stepsOf, type WalkedFile } from "../walk/walker.ts";
 import type { CandidateFilter } from "./filter/filter.ts";
 import type { Tally } from "./items.ts";
 import type { Job } from "./job.ts";
@@ -16,7 +16,7 @@ const READ_AHEAD_FILES = 128;
 const FIRST_GROUP_BYTES = 8000;
 
 /** A file to scan, or a report of the walk to pass on. */
-type ListingEntry = FoundFile | Report | Tally;
+type ListingEntry = WalkedFile | Report | Tally;
 
 function entryOf(report: Report): ListingEntry {
   if (report.kind !== "listed" || report.real === undefined) return report;

@@ -7,7 +7,7 @@ import type { Deadline } from "../util/deadline.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { addTo, type Omission } from "../walk/omission.ts";
 import type { Place } from "../walk/plan.ts";
-import { type FoundFile, stepsOf, type Visit, type Visitor, Walker, type WalkRange } from "../walk/walker.ts";
+import { stepsOf, type Visit, type Visitor, type WalkedFile, Walker, type WalkRange } from "../walk/walker.ts";
 import { BatchBuilder } from "./batch_builder.ts";
 import { countOmissions, MAX_REPORTED_OMISSIONS } from "./coverage.ts";
 import { FileSearcher } from "./file_searcher.ts";
@@ -105,7 +105,7 @@ export class TaskRunner implements Visitor {
     return this.#ruledOutInRow % RULED_OUT_PER_CLOCK === 0 && performance.now() >= this.#endMs;
   }
 
-  file(found: FoundFile): Visit {
+  file(found: WalkedFile): Visit {
     const { skipsOverBytes } = this.#job;
     if (this.#builder) return this.#builder.file(found, this.#batch);
     return skipsOverBytes === undefined || found.named ? this.#visit(found) : this.#visitUpTo(skipsOverBytes, found);
@@ -142,19 +142,19 @@ export class TaskRunner implements Visitor {
     this.#batch.add(report);
   }
 
-  *#visitUpTo(maxBytes: number, found: FoundFile): Steps<boolean> {
+  *#visitUpTo(maxBytes: number, found: WalkedFile): Steps<boolean> {
     const size = yield* wait(this.#fileSystem.sizeOf(found.folder + found.name));
     if (size === undefined || size <= maxBytes) return yield* stepsOf(this.#visit(found));
     this.#batch.add({ kind: "oversized", path: found.shown });
     return true;
   }
 
-  #visit(found: FoundFile): Visit {
+  #visit(found: WalkedFile): Visit {
     this.#batch.reached++;
     return this.#searcher ? this.#search(found, this.#searcher) : this.#list(found);
   }
 
-  #list({ folder, name, shown, named }: FoundFile): Visit {
+  #list({ folder, name, shown, named }: WalkedFile): Visit {
     const { details } = this.#job;
     const report: Listed = { kind: "listed", path: shown };
     if (details?.realPaths) Object.assign(report, { real: folder + name, named });

@@ -1,6 +1,7 @@
 // The one place that decides which files exist. A folder's state follows from its path alone, so any thread can
 // take over any part of a walk.
 import { type Entry, type FileSystem, kindOfEntry } from "../fs/file_system.ts";
+import { foldersOf } from "../fs/path.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { FlagSelection } from "./flag_selection.ts";
 import type { IgnoreChain, IgnoreMatch } from "./ignore_rules.ts";
@@ -33,19 +34,15 @@ export class Folders {
   readonly #selection: Selection;
   readonly #startSelections = new Map<string, Selection>();
   readonly #named: Set<string>;
-  readonly #aboveNamed = new Set<string>();
+  readonly #aboveNamed: Set<string>;
 
   constructor(plan: WalkPlan, fileSystem: FileSystem) {
     this.#plan = plan;
     this.#fileSystem = fileSystem;
     this.#selection = "globs" in plan.filters ? FlagSelection.of(plan.filters) : GlobSelection.of(plan.filters);
     this.#named = new Set(plan.alsoNamed);
+    this.#aboveNamed = new Set(plan.alsoNamed.flatMap(foldersOf));
     this.rules = new RuleFiles(plan, fileSystem);
-    for (const path of plan.alsoNamed) {
-      for (let at = path.indexOf("/"); at >= 0; at = path.indexOf("/", at + 1)) {
-        this.#aboveNamed.add(path.slice(0, at + 1));
-      }
-    }
   }
 
   /** Whether a named file passes the filters, where it must. */

@@ -2,7 +2,7 @@
 import { disk, realPathOf } from "../fs/disk.ts";
 import type { Kind } from "../fs/file_system.ts";
 import { type Following, isWithin, LINK_FAULTS } from "../fs/following_disk.ts";
-import { asFolder, splitPath } from "../fs/path.ts";
+import { asFolder, foldersOf } from "../fs/path.ts";
 import type { Steps } from "../util/steps.ts";
 import type { EnteredFolders } from "./entered.ts";
 import type { Folder } from "./folders.ts";
@@ -48,7 +48,7 @@ export class Links {
     const danglingKind = this.#following.faults === "as a file" ? "file" : "folder";
     if (real === undefined || !kind) return this.#target(path, danglingKind, "dangling");
     if (!isWithin(this.#following, real)) return this.#target(real, kind, "outside");
-    const isLoop = kind === "folder" && foldersAbove(path).some((above) => realPathOf(above) === real);
+    const isLoop = kind === "folder" && foldersOf(path).some((above) => realPathOf(above) === real);
     return this.#target(real, kind, isLoop ? "loop" : undefined);
   }
 
@@ -79,9 +79,4 @@ export class Links {
     this.#folders.set(real, selections.add(selection));
     return false;
   }
-}
-
-function foldersAbove(path: string): string[] {
-  const names = splitPath(path)[0].split("/").slice(0, -1);
-  return names.map((_, at) => `${names.slice(0, at + 1).join("/")}/`);
 }

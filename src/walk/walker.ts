@@ -24,7 +24,7 @@ export interface WalkRange {
   part?: { below: string; entries: Entry[]; noRuleMatches: boolean };
 }
 
-export interface FoundFile {
+export interface WalkedFile {
   /** Where the file system has it. */
   folder: string;
   name: string;
@@ -35,7 +35,7 @@ export interface FoundFile {
 
 export interface Visitor {
   /** Answers false to leave the file for later, which ends this part of the walk. */
-  file(file: FoundFile): Visit;
+  file(file: WalkedFile): Visit;
   folder?(folder: Place): void;
   /** A folder's paths end in `/`, but not those of a link. */
   omitted(place: Place, why: Omission, entry: Entry): void;

@@ -8,7 +8,7 @@ import { runs } from "../support/arbitraries.ts";
 import { contentsOf } from "../support/edits.ts";
 import { ask, COMMAND, converse } from "../support/executable.ts";
 import { tagOf } from "../support/internals.ts";
-import { needs } from "../support/needs.ts";
+import { has, needs } from "../support/needs.ts";
 import { numbered, withTree } from "../support/trees.ts";
 
 const REST = "a line of the file\n".repeat(5000);
@@ -63,9 +63,11 @@ test("killed at any moment, a change of 50 files leaves each wholly old or new, 
         const id = idOf(names[file ?? 0]);
         running.send({ tool: "edit", targets });
         await new Promise((resolve) => setTimeout(resolve, delay ?? 1));
-        // On Windows, reading a file would keep it from being replaced. Once edited, it has another number.
+        // Once edited, a file has another number.
         for (const end = Date.now() + 20_000; file !== undefined && idOf(names[file]) === id;) {
           assert.ok(Date.now() < end);
+          // There each look opens the file, and looks without a pause could keep it from being replaced.
+          if (has("windows")) await new Promise((resolve) => setTimeout(resolve, 5));
         }
         running.child.kill("SIGKILL");
         await running.exited;

@@ -101,6 +101,21 @@ testCases([
     { ...hits("keys/a", "KEYS/a", "Keys/a"), ...rules({ path: "keys" }) }, grep(), { paths: ["KEYS/a", "Keys/a"] }],
 ]);
 
+test(
+  "a move to the same name in another case says how it can be done",
+  needs("caseIgnored"),
+  () =>
+    withTree({ "a.txt": "x\n" }, async (root) => {
+      const workspace = openWorkspace({ root, write: true });
+      const { file_hash } = await workspace.read({ path: "a.txt" });
+      const move = (path, move_to) => workspace.call("edit", { targets: [{ path, file_hash, move_to }] });
+      assertAnswer(await move("a.txt", "A.txt"), { code: "EBADINPUT", has: ["a third name"] });
+      assertAnswer(await move("a.txt", "b"), { status: "ok" });
+      assertAnswer(await move("b", "A.txt"), { status: "ok" });
+      assert.deepEqual(fs.readdirSync(root), ["A.txt"]);
+    }),
+);
+
 test("edit refuses git's files and the rules file by their other names", () =>
   withTree({ ".git/config": "x", ".dowse.json": "{}" }, async (root) => {
     const paths = [

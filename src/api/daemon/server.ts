@@ -11,8 +11,9 @@ import type { Indexer } from "../../search/index/indexer.ts";
 import { Deadline } from "../../util/deadline.ts";
 import { badInput } from "../../util/errors.ts";
 import { onAbort } from "../../util/signals.ts";
+import { EnteredFolders } from "../../walk/entered.ts";
+import { Folders } from "../../walk/folders.ts";
 import { adoptGitVariables } from "../../walk/git_variables.ts";
-import { entersFolder } from "../../walk/reach.ts";
 import { isTooWide, type Setup } from "../options.ts";
 import { indexedWalk, Session } from "../session.ts";
 import { socketFolder, socketName } from "./address.ts";
@@ -141,8 +142,9 @@ class Daemon {
 
   async #covers(folder: string): Promise<boolean> {
     if (folder === this.#root) return true;
-    return await this.#within((deadline) => deadline.run(entersFolder(indexedWalk(this.#setup), folder, disk))) ??
-      false;
+    const walk = indexedWalk(this.#setup);
+    const entered = new EnteredFolders(walk.starts, new Folders(walk, disk));
+    return await this.#within((deadline) => deadline.run(entered.atRealPath(folder))) !== undefined;
   }
 
   async #answer(call: Call, connection: Connection): Promise<Pick<Reply, "status" | "items">> {

@@ -4,11 +4,12 @@
 // blob_cache.ts, and checks what it fetches with blob_id.ts and conversions.ts.
 import { disk } from "../disk.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
+import { loadOnce } from "../../util/load_once.ts";
 import { excerpt } from "../../util/strings.ts";
 import { GitBlobs } from "./blobs.ts";
 import { CatFile } from "./cat_file.ts";
 import { gitOutput, missingObjects } from "./process.ts";
-import { GitTree, loadOnce } from "./tree.ts";
+import { GitTree } from "./tree.ts";
 import type { Source } from "../source.ts";
 
 /** Which revision of which repository to read. */

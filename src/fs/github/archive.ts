@@ -3,6 +3,7 @@
 import { weightOf } from "../git/blob_cache.ts";
 import { blobIdOf } from "../git/blob_id.ts";
 import { possibleBlobs } from "../git/conversions.ts";
+import { foldersOf } from "../path.ts";
 import type { FetchedBlob, GithubRepository } from "./repository.ts";
 
 /** Of an archive that is larger than the cache, only this much is read past the wanted blob. */
@@ -76,7 +77,7 @@ export class GithubArchive {
   }
 }
 
-/** From the top down, without the top itself. */
-export function* foldersAbove(path: string): Generator<string, void> {
-  for (let cut = path.indexOf("/"); cut >= 0; cut = path.indexOf("/", cut + 1)) yield path.slice(0, cut);
+/** As a source spells them: with no last `/`, and without the top. */
+export function foldersAbove(path: string): string[] {
+  return foldersOf(path).map((folder) => folder.slice(0, -1));
 }

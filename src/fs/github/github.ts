@@ -5,8 +5,9 @@
 import * as v from "valibot";
 import { variables } from "../../platform/environment.ts";
 import { badInput, DowseError, messageOf } from "../../util/errors.ts";
+import { loadOnce } from "../../util/load_once.ts";
 import { excerpt } from "../../util/strings.ts";
-import { GitTree, loadOnce } from "../git/tree.ts";
+import { GitTree } from "../git/tree.ts";
 import { GithubApi, type Timeouts } from "./api.ts";
 import { GithubBlobs } from "./blobs.ts";
 import type { GithubRepository } from "./repository.ts";

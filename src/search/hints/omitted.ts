@@ -8,7 +8,7 @@ import { AS_TEXT } from "../../scan/plan.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { Cause, Omission } from "../../walk/omission.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
-import type { FoundFile, WalkRange } from "../../walk/walker.ts";
+import type { WalkedFile, WalkRange } from "../../walk/walker.ts";
 import type { Coverage } from "../coverage.ts";
 import { walkRangeOf } from "../items.ts";
 import type { Omitted } from "../report.ts";
@@ -64,7 +64,7 @@ export interface Findings {
 
 interface Pending extends SkippedEntry {
   /** A file, or what is left of a folder. */
-  rest: FoundFile | WalkRange[];
+  rest: WalkedFile | WalkRange[];
 }
 
 export interface OmittedProbeOptions {
@@ -145,7 +145,7 @@ export class OmittedProbe {
     if (rest.length > 0) this.#queue({ ...pending, rest });
   }
 
-  *#examine(found: FoundFile, barriers: Barriers): Steps<true> {
+  *#examine(found: WalkedFile, barriers: Barriers): Steps<true> {
     const { onlySurprising, inspect } = this.#options;
     const path = found.shown;
     if (!this.#test) {
@@ -169,7 +169,7 @@ export class OmittedProbe {
   }
 
   /** A file that links lead to counts once, and under its own name if that is met. */
-  #noteMatch({ folder, name, shown }: FoundFile, barriers: Barriers): void {
+  #noteMatch({ folder, name, shown }: WalkedFile, barriers: Barriers): void {
     const own = folder + name;
     const real = this.#planPast(barriers).follows && realPathOf(own) || own;
     if (real === own || !this.#matches.has(real)) this.#matches.set(real, { path: shown, barriers });

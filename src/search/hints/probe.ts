@@ -8,7 +8,7 @@ import { AS_TEXT, type ScanPlan } from "../../scan/plan.ts";
 import { FileScan, type LineSink, Scanner, type Sink } from "../../scan/scanner.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
-import { type FoundFile, type Visitor, Walker, type WalkRange, wholeWalk } from "../../walk/walker.ts";
+import { type Visitor, type WalkedFile, Walker, type WalkRange, wholeWalk } from "../../walk/walker.ts";
 import type { Job } from "../job.ts";
 
 const MAX_FILE_BYTES = 16 << 20;
@@ -19,7 +19,7 @@ const HALF_BUDGET = { files: 2500, bytes: 32 << 20 };
 const FIRST_MATCH: Sink = { maxHits: 0, maxCount: 1, keepBytes: 0, onContent() {}, onHit() {} };
 
 /** A file that has been read. */
-export interface Sample extends FoundFile {
+export interface Sample extends WalkedFile {
   bytes: Uint8Array;
   walk: WalkPlan;
 }
@@ -66,7 +66,7 @@ export class Probe {
   }
 
   /** Nothing if it cannot be read, or is too large. */
-  *read(found: FoundFile, walk: WalkPlan): Steps<Sample | undefined> {
+  *read(found: WalkedFile, walk: WalkPlan): Steps<Sample | undefined> {
     yield;
     this.budget.files--;
     let bytes: Uint8Array | undefined;

@@ -7,7 +7,7 @@ import { hasBinaryName, startsBinary } from "../../scan/binary.ts";
 import { LineBuffer } from "../../scan/line_buffer.ts";
 import { BY_DEFAULT, isAsIs } from "../../util/encoding.ts";
 import type { Steps } from "../../util/steps.ts";
-import type { FoundFile } from "../../walk/walker.ts";
+import type { WalkedFile } from "../../walk/walker.ts";
 import type { BatchBuilder } from "../batch_builder.ts";
 import type { Indexed } from "../report.ts";
 import type { Block } from "./gaps.ts";
@@ -33,7 +33,7 @@ export class FilterBuilder {
   }
 
   /** A file that has changed too lately to be trusted gets a report with no stamp. */
-  *file({ folder, name }: FoundFile, batch: BatchBuilder): Steps<true> {
+  *file({ folder, name }: WalkedFile, batch: BatchBuilder): Steps<true> {
     const [disk, stamp, nowMs] = [this.#disk, this.#before, Date.now()];
     if (!disk.stamp(folder, name, stamp)) return true;
     // Files that the system makes up as they are read have no size, and keep their stamps.

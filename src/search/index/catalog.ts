@@ -10,7 +10,7 @@ import type { Steps } from "../../util/steps.ts";
 import { isAscii } from "../../util/strings.ts";
 import type { Account, Omission } from "../../walk/omission.ts";
 import type { Place, WalkPlan } from "../../walk/plan.ts";
-import { type FoundFile, type Visitor, Walker, wholeWalk } from "../../walk/walker.ts";
+import { type Visitor, type WalkedFile, Walker, wholeWalk } from "../../walk/walker.ts";
 import { countOmissions, MAX_REPORTED_OMISSIONS } from "../coverage.ts";
 import type { Files, Item } from "../items.ts";
 import type { Omitted, Report } from "../report.ts";
@@ -87,7 +87,7 @@ export class Catalog implements Visitor {
     return selection.items;
   }
 
-  file({ folder, name, shown, named }: FoundFile): true {
+  file({ folder, name, shown, named }: WalkedFile): true {
     this.size++;
     const last = this.#parts.at(-1);
     const run = last?.kind === "run" && last.folder === folder && last.places.length < FILES_PER_PAUSE
