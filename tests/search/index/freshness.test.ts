@@ -29,8 +29,10 @@ for (
         ...tuning,
         indexMisses: 1,
       });
-      let mostFiles = 0;
+      let [asked, mostFiles] = [0, 0];
       const ask = async (tool, args) => {
+        // On a busy machine the first build could otherwise last as long as the changes.
+        if (++asked === 10) await whenIndexed(indexed);
         const answer = await indexed.call(tool, args);
         mostFiles = Math.max(mostFiles, (await indexed.status()).index.files);
         return answer;
