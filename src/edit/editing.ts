@@ -9,7 +9,8 @@ import { answerOf, stoppedAnswer } from "../answer/notices.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
 import type { Anchor } from "../answer/wire.ts";
 import { disk, isSameEntry, realPathOf, statOf } from "../fs/disk.ts";
-import { caseless, foldersOf } from "../fs/path.ts";
+import { caseless, foldersOf, splitPath } from "../fs/path.ts";
+import { withSlashes } from "../platform/windows.ts";
 import { RULES_FILE } from "../redact/rules.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { Context } from "../request/context.ts";
@@ -207,12 +208,13 @@ export function tooLarge(limit: string): DowseError {
   return badInput(`one edit may change ${limit} at most, so that it can be undone whole: send it in parts`, "targets");
 }
 
-function namedTwice(first: Place, { shown }: Place, { field }: Wanted): DowseError {
-  const isRespelling = field === "move_to" && first.shown !== shown && caseless(first.shown) === caseless(shown);
+function namedTwice(first: Place, { shown }: Place, { path, field }: Wanted): DowseError {
+  const [name, wanted] = [first.shown, withSlashes(path)].map((each) => splitPath(each)[1]);
+  const isRespelling = field === "move_to" && name !== wanted && caseless(name) === caseless(wanted);
   const words = isRespelling
-    ? `is the same name as ${excerpt(first.shown, 300)} on this disk: move the file to a third name first`
-    : "is named twice: give all its ops in one target";
-  return badInput(`${excerpt(shown, 300)} ${words}`, "targets");
+    ? `${excerpt(path, 300)} is the same name as ${excerpt(name)} on this disk: move the file to a third name first`
+    : `${excerpt(shown, 300)} is named twice: give all its ops in one target`;
+  return badInput(words, "targets");
 }
 
 function checkNoneIsAFolder(places: Map<string, Place>): void {

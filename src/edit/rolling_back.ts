@@ -1,4 +1,5 @@
 // What files are to hold after a rollback: of one file, or of the whole of the last edit.
+import { caseless } from "../fs/path.ts";
 import { digestOf } from "../platform/hash.ts";
 import type { Context, Settings } from "../request/context.ts";
 import type { EditedFile, EditRecord } from "../state/edit_record.ts";
@@ -44,7 +45,10 @@ function* planForEdit(
   // The edit may have been under way in another process, which the locks have now waited for.
   const record = editing.snapshots.edits.get(id);
   if (!record) throw new DowseError("ESTALE", "another process has just undone the last edit, or given it up");
-  const byPath = new Map(targets.map((target) => [target.real, target]));
+  // A new folder that was named in two cases is listed in one. Any other difference is a link that was not there.
+  const byPath = new Map(
+    named.flatMap(({ path }, at) => caseless(targets[at].real) === caseless(path) ? [[path, targets[at]]] : []),
+  );
   const changed = new NameList();
   const plans: Plan[] = [];
   for (const file of record.isPlanned ? record.files : []) {

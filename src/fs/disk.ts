@@ -3,6 +3,7 @@
 import { absolutePath, fileTime, NativeFile, nativeReads } from "../platform/files.ts";
 import { type NativeWrites, nativeWrites } from "../platform/writes.ts";
 import { type Entry, entryOf, type FileStat, type FileSystem, type Kind, type OpenFile } from "./file_system.ts";
+import { splitPath } from "./path.ts";
 import type { Stamp } from "./stamp.ts";
 
 const MAX_SETTINGS_BYTES = 16 << 20;
@@ -83,6 +84,17 @@ export function isSameEntry(path: string, other: string): boolean {
 /** The path with every link resolved; nothing if it leads nowhere. */
 export function realPathOf(path: string): string | undefined {
   return orNothing(() => nativeReads.realPath(path));
+}
+
+/** A path from a folder, with each name that exists as it is listed, where the disk also takes other spellings. */
+export function asListed(folder: string, path: string): string {
+  const names = path.split("/");
+  for (let at = 0, above = folder; names[at] && statOf(above + names[at]); above += `${names[at++]}/`) {
+    const [, listed] = splitPath(realPathOf(above + names[at]) ?? names[at]);
+    // A link's real path has the name of another entry.
+    if (listed !== names[at] && isSameEntry(above + names[at], above + listed)) names[at] = listed;
+  }
+  return names.join("/");
 }
 
 /** Through links. Nothing if the file cannot be seen. */

@@ -2,6 +2,7 @@
 import { disk, entriesOf, fileIdOf, realPathOf, statOf } from "../fs/disk.ts";
 import { type FileStat, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
 import { asFolder, namesOf, splitPath } from "../fs/path.ts";
+import { fromUnixShell } from "../platform/windows.ts";
 import type { Steps } from "../util/steps.ts";
 import { keyOf, leadsThrough, type RedactionPlan } from "./lookup.ts";
 import { mergeRanges, type RedactedRange, WHOLE_FILE } from "./redactor.ts";
@@ -33,7 +34,7 @@ export function* planRedaction(rules: HideRule[], { root, target, reached }: Rul
     const ranges = target === "revision" ? WHOLE_FILE : asked;
     for (const path of pathsOf(rule)) {
       if (root === undefined) planner.addSourcePath(`/${namesOf(path).join("/")}`, ranges);
-      else planner.addRule(disk.resolve(root, path), ranges);
+      else for (const place of placesOf(path, root)) planner.addRule(place, ranges);
     }
   }
   if (target === "disk") yield* planner.addLinkedPlaces(reached);
@@ -49,12 +50,18 @@ function pathsOf({ path }: HideRule): Set<string> {
   return new Set([path, path.replaceAll("\\", "/")]);
 }
 
+/** Where `/keys` names nothing as an absolute path, it counts from the root, as in a glob or an ignore file. */
+function placesOf(path: string, root: string): string[] {
+  const absolute = disk.resolve(root, path);
+  if (!/^\/(?!\/)/.test(path) || statOf(absolute)) return [absolute];
+  return [absolute, disk.resolve(root, `.${path}`), fromUnixShell(path) ?? []].flat();
+}
+
 /** The disk is asked, since Linux too mounts those that do: FAT, shares, and the drives of a Windows or macOS host. */
 function* ignoresCaseFor(rules: HideRule[], root: string): Steps<boolean> {
   const asked = new Set<string>();
   for (const rule of rules) {
-    for (const path of pathsOf(rule)) {
-      const spelled = disk.resolve(root, path);
+    for (const spelled of [...pathsOf(rule)].flatMap((path) => placesOf(path, root))) {
       for (let at = realPathOf(spelled) ?? spelled; !asked.has(at); at = disk.resolve(at, "..")) {
         if (isFoundInOtherCase(at)) return true;
         asked.add(at);

@@ -3,6 +3,7 @@
 // This file holds one request's rules. rules.ts and rules_file.ts read them, and plan.ts turns them into plain data
 // that threads share. lookup.ts finds a file's `Redactor` in that, and redactor.ts masks its lines. Text leaves a file
 // in only two ways, and both mask it: as the rows of scan/, and as the lines of a `TextFile`.
+import { disk, statOf } from "../fs/disk.ts";
 import type { Deadline } from "../util/deadline.ts";
 import type { Content } from "../util/encoding.ts";
 import { badInput, causeOf } from "../util/errors.ts";
@@ -48,6 +49,9 @@ export class Redaction {
     const { root, target } = this.#settings;
     const rules = await (this.#rules ??= this.#readRules());
     if (rules.length === 0) return undefined;
+    // The notice must not quote the rule.
+    const isGlob = ({ path }: HideRule): boolean => path.includes("*") && !(root && statOf(disk.resolve(root, path)));
+    if (rules.some(isGlob)) this.failure ??= "a redaction rule hides nothing: its path has a *, but is no glob";
     const { planRedaction } = await import("./plan.ts");
     const plan = await this.#deadline.run(planRedaction(rules, { root, target, reached: this.#reached }));
     // A request that stops here must show nothing.

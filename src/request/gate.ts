@@ -67,6 +67,11 @@ export class FileGate {
     return this.#boundary.locateGlob(glob, { field, places });
   }
 
+  /** The glob, and if the disk lists its first names in another case, that spelling too. */
+  spellingsOfGlob(glob: string): string[] {
+    return [...new Set([glob, this.#boundary.globAsListed(glob)])];
+  }
+
   /** The rules, as they bear on all that has been located. */
   redaction(): Promise<RedactionPlan | undefined> {
     return this.#redaction.plan();

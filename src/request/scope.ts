@@ -52,8 +52,8 @@ export async function planWalk(scope: Scope, filters: Filters, { files, settings
     hidden: scope.hidden ?? false,
     noIgnore: scope.no_ignore ?? false,
     filters: {
-      include: globs.flatMap(({ include }) => include),
-      exclude: globs.flatMap(({ exclude }) => exclude),
+      include: globs.flatMap(({ include }) => include).flatMap((glob) => files.spellingsOfGlob(glob)),
+      exclude: globs.flatMap(({ exclude }) => exclude).flatMap((glob) => files.spellingsOfGlob(glob)),
       types: types.map((glob) => `**/${glob}`),
     },
     filtersNamedFiles: filters.onNamedFiles ?? false,

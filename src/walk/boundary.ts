@@ -1,8 +1,8 @@
 // Turns the paths of a request into places, and keeps them inside what the host allows.
-import { isSameEntry } from "../fs/disk.ts";
+import { asListed, isSameEntry } from "../fs/disk.ts";
 import { type FileSystem, type Kind, nameOfEntry } from "../fs/file_system.ts";
 import { asFolder, caseless, isAbsolute, namesOf, splitPath } from "../fs/path.ts";
-import { driveOf, faultOfName, namesStream, withSlashes } from "../platform/windows.ts";
+import { driveOf, faultOfName, fromUnixShell, namesStream, withSlashes } from "../platform/windows.ts";
 import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
 import { excerpt, nearest, sortByCodePoint } from "../util/strings.ts";
 import type { Place } from "./plan.ts";
@@ -69,7 +69,8 @@ export class Boundary {
   absolute(path: string, base: string = this.policy.root.spelled): string {
     const absolute = this.#fileSystem.resolve(base, withSlashes(path));
     if (this.#isWithin(absolute)) return absolute;
-    const other = this.#tops.map((top) => respelled(absolute, top)).find(Boolean);
+    const spellings = [absolute, (this.policy.onDisk && fromUnixShell(withSlashes(path))) || []].flat();
+    const other = spellings.flatMap((each) => this.#tops.map((top) => respelled(each, top))).find(Boolean);
     return other ? this.#fileSystem.resolve(base, other) : absolute;
   }
 
@@ -88,7 +89,10 @@ export class Boundary {
     if (spelled.length > MAX_PATH_LENGTH) throw badInput(`${field} is over ${MAX_PATH_LENGTH} characters long`, field);
     const { root, approve, onDisk } = this.policy;
     const path = withSlashes(spelled);
-    if (onDisk && namesStream(path)) throw badInput(`${field} ${quoted} holds a colon, which no name can`, field);
+    if (onDisk && namesStream(path)) {
+      const advice = /:\d/.test(path) ? "; leave out the line numbers" : "";
+      throw badInput(`${field} ${quoted} holds a colon, which no name can${advice}`, field);
+    }
     const absolute = this.absolute(path);
     const outside = (how: string): DowseError => {
       const message = `${field} ${quoted} ${how} outside the workspace${onDisk ? ` ${root.real}` : ""}`;
@@ -102,7 +106,9 @@ export class Boundary {
     if (!(this.#isWithin(absolute) && this.#isWithin(target)) && await approve?.(target) !== true) {
       throw outside(this.relative(absolute) === undefined ? "is" : "leads through a link to a place");
     }
-    const shown = this.relative(absolute) ?? absolute;
+    // Globs must see the same path however it was spelled.
+    const listed = target === absolute ? absolute : this.#asListed(absolute);
+    const shown = this.relative(listed) ?? listed;
     if (existing.spelled !== absolute) {
       if (!mayBeMissing) throw await this.#missing(absolute, existing, `${field} ${quoted}`, field);
       const fault = namesOf(missing).map(faultOfName).find(Boolean);
@@ -132,11 +138,24 @@ export class Boundary {
     });
     if (located.length > 0 && (onDisk || !driveOf(glob))) return located;
     const first = glob.split("/")[1];
+    const top = fromUnixShell(glob)?.slice(0, "C:/".length) ?? `/${first}`;
     // The disk answers at once.
     const isFromRoot = /^\/(?!\/)/.test(glob) && onDisk &&
-      (/[*?[]/.test(first) || !this.#fileSystem.kindOf(`/${first}`) || this.#fileSystem.kindOf(root.real + first));
+      (/[*?[]/.test(first) || !this.#fileSystem.kindOf(top) || this.#fileSystem.kindOf(root.real + first));
     if (isFromRoot) return [glob.slice(1)];
     throw new DowseError("EOUTSIDE", `${field} ${excerpt(glob)} is outside the workspace ${root.real}`, field);
+  }
+
+  /** A glob from the root, with the names before its first wildcard as the disk lists them. */
+  globAsListed(glob: string): string {
+    const plain = /^[^*?[\\]*(?:\/|$)/.exec(glob)?.[0] ?? "";
+    if (!this.policy.onDisk || isAbsolute(glob) || plain.includes("../")) return glob;
+    return asListed(this.policy.root.real, plain).normalize() + glob.slice(plain.length);
+  }
+
+  #asListed(absolute: string): string {
+    const top = this.#tops.find((folder) => absolute.startsWith(folder));
+    return top && this.policy.onDisk ? top + asListed(top, absolute.slice(top.length)) : absolute;
   }
 
   async #nearestExisting(absolute: string): Promise<Existing> {
@@ -175,7 +194,8 @@ export class Boundary {
     const others = sortByCodePoint(names.map(nameOfEntry)).filter((name) => name !== wanted);
     const similar = nearest(wanted, others.slice(0, MAX_COMPARED_NAMES), Math.max(1, Math.floor(wanted.length / 3)));
     const guess = similar === undefined ? "" : `; did you mean ${shownOf(asFolder(existing) + similar)}?`;
-    const message = `${subject} does not exist: the nearest path that does is ${shownOf(existing)}${guess}`;
+    const advice = wanted.includes("*") ? "; a wildcard belongs in a glob" : guess;
+    const message = `${subject} does not exist: the nearest path that does is ${shownOf(existing)}${advice}`;
     return new DowseError("ENOENT", message, field);
   }
 }

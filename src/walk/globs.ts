@@ -125,6 +125,12 @@ export function readingsOf(glob: string): string[] {
   return [...new Set([sign + parted, ...mayEscape ? [glob] : []])];
 }
 
+/** Without doubled slashes, or `./` after a slash. */
+export function tidied(glob: string): string {
+  const drive = driveOf(glob);
+  return drive + glob.slice(drive.length).replace(/\/{2,}/g, "/").replace(/\/(?:\.\/)+/g, "/");
+}
+
 /** `locate` turns an absolute glob, or one that starts with `../`, into paths from the root. */
 export function readGlobs(globs: string[], field: string, locate: (glob: string) => string[]): GlobPaths {
   const paths: GlobPaths = { include: [], exclude: [] };
@@ -133,8 +139,7 @@ export function readGlobs(globs: string[], field: string, locate: (glob: string)
     const excludes = negated || field === "exclude";
     for (const expanded of expandBraces(glob.slice(negated ? 1 : 0).normalize(), field)) {
       if (expanded === "") continue;
-      const drive = driveOf(expanded);
-      const tidy = drive + expanded.slice(drive.length).replace(/\/{2,}/g, "/").replace(/\/(?:\.\/)+/g, "/");
+      const tidy = tidied(expanded);
       const located = isAbsolute(tidy) || tidy.startsWith("../") ? locate(tidy) : [atAnyDepthIfBare(tidy)];
       for (const path of located) {
         const anchored = path.replace(/^(\*\*\/)?\.\//, "");

@@ -34,6 +34,17 @@ test("the root is the same folder however the host and the request spell it", ()
     assertAnswer(await search({ root }, { path: backslashed(`${root.slice(2)}/src`) }), { paths: ["src/a"] });
   }));
 
+test("a path as Git Bash, WSL or Cygwin writes it is that of its drive", () =>
+  withTree(hits("src/a", "b"), async (root) => {
+    for (const start of ["", "/mnt", "/cygdrive"]) {
+      const spelled = `${start}/${root[0].toLowerCase()}${root.slice(2)}`;
+      assertAnswer(await search({ root }, { path: `${spelled}/src` }), { paths: ["src/a"] });
+      assertAnswer(await search({ root }, { glob: `${spelled}/src/*` }), { paths: ["src/a"] });
+      assertAnswer(await search({ root }, { glob: `${spelled}2/*` }), { code: "EOUTSIDE" });
+      assertAnswer(await search({ root, hide: [{ path: `${spelled}/src` }] }), { paths: ["b"] });
+    }
+  }));
+
 test("so is an allowed folder, and no spelling reaches one that is not", () =>
   withTree(hits("../out/a", "../w2/b"), async (root) => {
     const [allowed, other] = ["out", "w2"].map((name) => root.replace(/w$/, name));
@@ -96,6 +107,7 @@ test("dowse rg takes such globs and paths too", () =>
   withTree(hits("a.ts", "src/b.ts", "lib/c.ts"), (cwd) => {
     const globs = ["-g", "src\\*.ts", "-g", `${backslashed(cwd)}\\lib\\*`];
     assert.equal(run(["rg", "--files", ...globs], { cwd }).stdout, "lib/c.ts\nsrc/b.ts\n");
+    assert.equal(run(["rg", "--files", "-g", "!.\\src\\**", "-g", "!lib\\\\*"], { cwd }).stdout, "a.ts\n");
     assert.equal(run(["--compat", "rg", "--files", "-g", "src/*.ts", ".\\src\\"], { cwd }).stdout, "./src/b.ts\n");
   }));
 
@@ -114,6 +126,7 @@ test("a stream of a file is no path, but a file's lines are", () =>
   withTree(hits("a"), async (root) => {
     const read = (path) => openWorkspace({ root }).call("read", { path });
     assertAnswer(await read("a::$DATA"), { code: "EBADINPUT", has: ["colon"] });
+    assertAnswer(await read("./a:1:5"), { code: "EBADINPUT", has: ["line numbers"] });
     assertAnswer(await read(`${backslashed(root)}\\a:1-1`), { lines: ["1:hit"] });
   }));
 

@@ -97,6 +97,11 @@ testCases([
   ["a rule in another case holds on a disk that ignores case",
     { ...FILES, ...rules({ path: "SECRET_FILES" }, { path: "Réglage.txt" }) }, grep(),
     { paths: ["open"], needs: ["caseIgnored"] }],
+  ["a rule that starts with a slash counts from the root, if it names nothing outside",
+    { ...FILES, ...rules({ path: "/secret_files" }, { path: "\\réglage.txt" }) }, grep(), { paths: ["open"], kinds: [] }],
+  ["a rule that is written as a glob is said to hide nothing",
+    { ...hits("a.pem", "b"), ...rules({ path: "*.pem" }, { path: "b" }) }, grep(),
+    { paths: ["a.pem"], kinds: ["rules_unreadable"], has: ["is no glob"], lacks: ["*.pem"] }],
   ["where case tells names apart, a rule holds for its own alone",
     { ...hits("keys/a", "KEYS/a", "Keys/a"), ...rules({ path: "keys" }) }, grep(), { paths: ["KEYS/a", "Keys/a"] }],
 ]);
@@ -115,6 +120,43 @@ test(
       assert.deepEqual(fs.readdirSync(root), ["A.txt"]);
     }),
 );
+
+test(
+  "a path or the first names of a glob, in another case, select the same files",
+  needs("caseIgnored"),
+  () =>
+    withTree(hits("src/lib/a", "src/b", "c"), async (root) => {
+      const REQUESTS = [
+        [{ path: "SRC", exclude: "src/lib/a" }, ["src/b"]],
+        [{ path: "Src/LIB/A", glob: "src/**" }, ["src/lib/a"]],
+        [{ glob: ["c", "SRC/Lib/*"] }, ["c", "src/lib/a"]],
+        [{ exclude: `${root}/Src` }, ["c"]],
+      ];
+      for (const [more, paths] of REQUESTS) {
+        assertAnswer(await openWorkspace({ root }).call("grep", { pattern: "hit", ...more }), { paths });
+      }
+      assert.equal(run(["rg", "-l", "hit", "-g", "!src/lib/a", "SRC"], { cwd: root }).stdout, "SRC/b\n");
+    }),
+);
+
+test(
+  "a link keeps its name, though its target's differs only by case",
+  needs("links", "caseKept"),
+  () =>
+    withTree(hits("src/a"), async (root) => {
+      fs.symlinkSync("src", `${root}/SRC`);
+      assertAnswer(await openWorkspace({ root }).grep({ pattern: "hit", path: "SRC" }), { paths: ["SRC/a"] });
+    }),
+);
+
+test("an edit that names a new folder in two cases can be undone", () =>
+  withTree({}, async (root) => {
+    const workspace = openWorkspace({ root, write: true });
+    const targets = [{ path: "New/a", create: "1" }, { path: "new/b", create: "2" }];
+    assertAnswer(await workspace.call("edit", { targets }), { status: "ok" });
+    assertAnswer(await workspace.call("rollback", {}), { status: "ok" });
+    assert.deepEqual(fs.readdirSync(root), []);
+  }));
 
 test("edit refuses git's files and the rules file by their other names", () =>
   withTree({ ".git/config": "x", ".dowse.json": "{}" }, async (root) => {

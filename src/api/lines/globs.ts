@@ -4,7 +4,7 @@ import type { FileGate } from "../../request/gate.ts";
 import { contentOf } from "../../util/encoding.ts";
 import { splitLines } from "../../util/strings.ts";
 import type { FlagFilters, FlagGlob } from "../../walk/flag_selection.ts";
-import { expandBraces, readingsOf } from "../../walk/globs.ts";
+import { expandBraces, readingsOf, tidied } from "../../walk/globs.ts";
 import { ripgrepRules } from "../../walk/ripgrep_globs.ts";
 import { GLOBSTAR, parseLeniently } from "../../walk/wildcard.ts";
 import type { GivenGlob, LineQuery } from "./query.ts";
@@ -20,14 +20,17 @@ export async function readGlobs({ globs, compat }: LineQuery, files: FileGate): 
     const lines = text === false ? undefined : splitLines(text).map((line) => line.trimEnd()).filter(Boolean);
     lists.push(lines?.map((value) => ({ flag: "--exclude", value })) ?? [glob]);
   }
-  return compat ? lists.flat() : lists.flat().flatMap((glob) => withWindowsPaths(glob, files));
+  return compat ? lists.flat() : lists.flat().flatMap((glob) => withPathsFromRoot(glob, files));
 }
 
-/** The namesakes know neither drives nor backslashes between names, and would match nothing. */
-function withWindowsPaths({ flag, value }: GivenGlob, files: FileGate): GivenGlob[] {
+/** The namesakes know no `./`, no drives and no backslashes between names, and would match nothing. */
+function withPathsFromRoot({ flag, value }: GivenGlob, files: FileGate): GivenGlob[] {
   return readingsOf(value).flatMap((glob) => {
-    const [, sign, body] = /^(!?)([^]*)/.exec(glob) ?? [];
-    const paths = driveOf(body) ? files.locateGlob(body, flag, []).map((path) => `/${path}`) : [body];
+    const sign = glob.startsWith("!") ? "!" : "";
+    const body = tidied(glob.slice(sign.length));
+    const paths = driveOf(body)
+      ? files.locateGlob(body, flag, []).map((path) => `/${path}`)
+      : [body.replace(/^\.\/(?=.)/, "/")];
     return paths.map((path) => ({ flag, value: sign + path }));
   });
 }
