@@ -93,6 +93,8 @@ testCases([
   ["compressed data is not taken for text in another encoding",
     { a: Uint8Array.of(0x1b, 0xe9, 0x03, 0x91) }, grep({ pattern: "café" }), { kinds: [] }],
   ["a glob is tried in another case", hits("Docs/README.md"), glob("docs/read*.md"), hinted("(Docs/README.md)")],
+  ["a file that two globs come near to is named once", hits("Docs/README.md"), glob(["docs/read*", "DOCS/read*"]),
+    hinted("1 file matches (Docs/README.md)")],
   ["the nearest file name is given", hits("a/config.ts", "b"), glob("confg.ts"), hinted("name is a/config.ts")],
   ["so is the same name with another extension", hits("a/config.ts"), glob("config.js"), hinted("is a/config.ts")],
   ["no file name is given that is not near", hits("a/config.ts"), glob("server.ts"), { kinds: [] }],

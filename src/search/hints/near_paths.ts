@@ -20,9 +20,8 @@ export interface NearPaths {
 
 /** `skipped` are the files that match and were left out, of which another hint tells. */
 export function* nearPaths(filters: GlobFilters, probe: Probe, skipped: string[]): Steps<NearPaths> {
-  const links: string[] = [];
-  const folders: string[] = [];
-  const inOtherCase: string[] = [];
+  // Two globs may reach the same folder.
+  const [links, folders, inOtherCase] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let nearest = { path: "", edits: Infinity };
   const groups = [...groupedBy(filters.include.map(splitPath), ([folder]) => folder)];
   let isCut = groups.length > MAX_FOLDER_GLOBS;
@@ -35,7 +34,7 @@ export function* nearPaths(filters: GlobFilters, probe: Probe, skipped: string[]
       file({ name, shown }) {
         probe.budget.files -= COST_OF_NAME;
         const isFolder = shown.endsWith("/");
-        if (anyCase.file(name) !== "unwanted") (isFolder ? folders : inOtherCase).push(shown);
+        if (anyCase.file(name) !== "unwanted") (isFolder ? folders : inOtherCase).add(shown);
         else if (!isFolder) {
           const edits = literals.reduce((least, literal) => Math.min(least, editsToName(literal, name)), Infinity);
           if (edits < nearest.edits) nearest = { path: shown, edits };
@@ -44,16 +43,18 @@ export function* nearPaths(filters: GlobFilters, probe: Probe, skipped: string[]
       },
       omitted({ shown }, { cause }, entry) {
         if (cause !== "link" || anyCase.file(nameOfEntry(entry)) === "unwanted") return;
-        if (!skipped.includes(shown)) links.push(shown);
+        if (!skipped.includes(shown)) links.add(shown);
       },
     });
     isCut ||= left.length > 0;
   }
   const hints = [
-    inOtherCase.length > 0 && `in another case, ${matchIn(inOtherCase)}`,
-    folders.length > 0 &&
-    `only ${countedNames(folders, "folder matches", "folders match")}; end the glob with /** for the files in there`,
-    links.length > 0 && `only ${countedNames(links, "link matches", "links match")}`,
+    inOtherCase.size > 0 && `in another case, ${matchIn([...inOtherCase])}`,
+    folders.size > 0 &&
+    `only ${
+      countedNames([...folders], "folder matches", "folders match")
+    }; end the glob with /** for the files in there`,
+    links.size > 0 && `only ${countedNames([...links], "link matches", "links match")}`,
     skipped.length === 0 && nearest.path && `the nearest name is ${excerpt(nearest.path)}`,
   ];
   return { hint: hints.find(Boolean) || undefined, isCut };
