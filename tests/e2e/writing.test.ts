@@ -135,11 +135,15 @@ test("of two processes that edit the same hundred files in opposite orders, one 
     await Promise.all(both.map((running) => running.end()));
   }));
 
-test("two processes that write the journal at once lose nothing", () =>
-  withTree({ "a.md": Array.from({ length: 100 }, (_, at) => `# h${at}\nx\n`).join("") }, async (root) => {
-    const both = [0, 1].map(() => converse(root, ["--state", "../state"]));
-    for (let at = 0; at < 100; at++) both[at % 2].send({ tool: "read", path: "a.md", symbol: `h${at}` });
-    await Promise.all(both.map((running) => running.end()));
-    const [{ matches }] = ask(root, [{ tool: "grep", pattern: "x", symbols: true }], ["--state", "../state"]).answers;
-    assert.deepEqual(matches.map(({ symbol }) => symbol.depth), Array(100).fill("full"));
-  }));
+test(
+  "two processes that write the journal at once lose nothing",
+  needs("atomicAppends"),
+  () =>
+    withTree({ "a.md": Array.from({ length: 100 }, (_, at) => `# h${at}\nx\n`).join("") }, async (root) => {
+      const both = [0, 1].map(() => converse(root, ["--state", "../state"]));
+      for (let at = 0; at < 100; at++) both[at % 2].send({ tool: "read", path: "a.md", symbol: `h${at}` });
+      await Promise.all(both.map((running) => running.end()));
+      const [{ matches }] = ask(root, [{ tool: "grep", pattern: "x", symbols: true }], ["--state", "../state"]).answers;
+      assert.deepEqual(matches.map(({ symbol }) => symbol.depth), Array(100).fill("full"));
+    }),
+);

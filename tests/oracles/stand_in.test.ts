@@ -8,9 +8,10 @@ import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
 import { joined, runs } from "../support/arbitraries.ts";
-import { run } from "../support/executable.ts";
+import { run, runProgram } from "../support/executable.ts";
 import { GREP_FLAGS, outcomes, posixNoise, posixPatterns, RG_FLAGS, someOf, texts } from "../support/namesakes.ts";
 import { RG } from "../support/oracles.ts";
+import { PROJECT } from "../support/project.ts";
 import { plant, withTree } from "../support/trees.ts";
 
 // Starting cli.ts takes ten times as long as starting the executable.
@@ -211,7 +212,7 @@ for (const [syntax, flag] of [["basic", "-G"], ["extended", "-E"]]) {
     const flags = fc.constantFrom("-n", ...flagged.split(" "));
     const property = fc.property(patterns, SUBJECTS, flags, LOCALES, (pattern, input, flags, LC_ALL) => {
       // See "Known differences" in docs/front-ends.md.
-      fc.pre(flags !== "-w" || spawnSync("grep", [flag, "-e", pattern], { input: "\n" }).status !== 0);
+      fc.pre(flags !== "-w" || runProgram(["grep", flag, "-e", pattern], { input: "\n" }).status !== 0);
       fc.pre(flag === "-E" || !/\$[)|]/.test(pattern));
       agrees("grep", [flag, flags, "-e", pattern], { env: { LC_ALL }, input: Buffer.from(input) });
     });
@@ -235,7 +236,7 @@ for (const [name, program, groups] of [["rg", RG, RG_FLAGS], ["grep", "grep", GR
     const listed = new Set([...heads, ...undoing].filter((flag) => flag !== "-NUM"));
     assert.ok(listed.size > 70, `only ${listed.size} flags were read from the help`);
     const refused = [...listed].filter((flag) => !compared.includes(flag) && !asks.includes(flag));
-    const manual = fs.readFileSync(new URL("../../docs/front-ends.md", import.meta.url), "utf8");
+    const manual = fs.readFileSync(`${PROJECT}docs/front-ends.md`, "utf8");
     const row = new RegExp(`^\\| \`${name}\` .*`, "gm");
     const documented = manual.split("## What is refused")[1].split("\n## ")[0].match(row).join().match(
       /(?<=`)-[\w-]+/g,

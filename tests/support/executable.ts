@@ -13,17 +13,20 @@ export const COMMAND = process.env.DOWSE_COMMAND
   ? [path.resolve(process.env.DOWSE_COMMAND)]
   : [process.execPath, ...process.versions.deno ? ["run", "-A", "--quiet"] : [], CLI];
 
-export function run(args: string[], { input, env, unprivileged, ...options }: Record<string, unknown> = {}) {
+export function runProgram(command: string[], { input, env, ...options }: Record<string, unknown> = {}) {
   const stdio = [input === undefined ? "ignore" : "pipe", "pipe", "pipe"];
   const settings = { encoding: "utf8", maxBuffer: 1 << 28, stdio, input, env: { ...process.env, ...env }, ...options };
+  // Deno loses the outcome of a program that ends before its input is written, so the rest of that is read off.
+  const drains = input !== undefined && process.versions.deno && process.platform !== "win32";
+  const [program, ...args] = [...drains ? ["sh", "-c", '"$@"; s=$?; cat >/dev/null; exit $s', "sh"] : [], ...command];
+  return spawnSync(program, args, settings);
+}
+
+export function run(args: string[], { unprivileged, ...options }: Record<string, unknown> = {}) {
   // Root may read and write anything, unless it gives up these rights.
   const drops = unprivileged && process.getuid?.() === 0;
-  const [program, ...rest] = [
-    ...drops ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [],
-    ...COMMAND,
-    ...args,
-  ];
-  return spawnSync(program, rest, settings);
+  const wrapper = drops ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] : [];
+  return runProgram([...wrapper, ...COMMAND, ...args], options);
 }
 
 export function ask(cwd: string, requests: object[], args: string[] = [], options = {}) {

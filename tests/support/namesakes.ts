@@ -1,10 +1,8 @@
 // Runs a command line through ripgrep or GNU grep and through its stand-in, and makes random ones.
 import { Buffer } from "node:buffer";
-import { spawnSync } from "node:child_process";
-import process from "node:process";
 import * as fc from "fast-check";
 import { joined } from "./arbitraries.ts";
-import { run } from "./executable.ts";
+import { run, runProgram } from "./executable.ts";
 import { RG } from "./oracles.ts";
 
 /** Times differ from run to run, and GNU grep walks in the order of the disk. */
@@ -15,10 +13,8 @@ function steady(stdout: string, sortsLines: boolean): string {
 
 /** The stdout and exit code of the stand-in, and then of the namesake. */
 export function outcomes(name: string, args: string[], { env, sortsLines = false, ...options }) {
-  const settings = { ...options, encoding: "latin1", env: { ...process.env, LC_ALL: "C.UTF-8", ...env } };
-  const stdio = [options.input === undefined ? "ignore" : "pipe", "pipe", "pipe"];
-  const [program, ...first] = name === "rg" ? [RG, "--sort=path"] : [name];
-  const wanted = spawnSync(program, [...first, ...args], { ...settings, stdio, maxBuffer: 1 << 28 });
+  const settings = { ...options, encoding: "latin1", env: { LC_ALL: "C.UTF-8", ...env } };
+  const wanted = runProgram([...name === "rg" ? [RG, "--sort=path"] : [name], ...args], settings);
   return [run(["--compat", name, ...args], settings), wanted]
     .map(({ stdout, status }) => ({ stdout: steady(stdout, sortsLines), status }));
 }

@@ -49,6 +49,8 @@ const NEEDS = {
   compiler: ["TypeScript's compiler for this system", () => !process.env.DOWSE_TEST_WINE],
   // For a test that is only about quantity.
   fastDisk: ["a faster disk than Wine's", () => !process.env.DOWSE_TEST_WINE],
+  // Two programs that only append to a file overwrite each other's lines there.
+  atomicAppends: ["appends that are atomic, as Wine's are not", () => !process.env.DOWSE_TEST_WINE],
   node: ["Node", () => !process.versions.deno && !process.versions.bun],
   deno: ["Deno", () => !!process.versions.deno],
   nodeFs: ["a runtime that reads the disk through node:fs, where a test can step in", () => !process.versions.deno],

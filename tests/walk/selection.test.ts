@@ -8,6 +8,7 @@ import * as dowse from "../../mod.ts";
 import { runs, trees } from "../support/arbitraries.ts";
 import { glob, grep, testCases } from "../support/cases.ts";
 import { collect } from "../support/streams.ts";
+import { has } from "../support/needs.ts";
 import { hits, withTree } from "../support/trees.ts";
 
 const SKIPPED = { ".gitignore": "*.log\n", ...hits("a", "a.log", ".env", ".git/x", "node_modules/m", "__pycache__/p") };
@@ -54,7 +55,9 @@ test("grep, glob and walk agree about which files exist, on the disk and in memo
         withTree(files, async (root) => {
           const found = (await dowse.glob({ pattern, ...scope }, { root })).files;
           const isEmpty = ({ path }) => fs.statSync(`${root}/${path}`).size === 0;
-          for (const options of [{ root }, { source: dowse.memorySource(files) }]) {
+          // A disk that ignores case takes `a/**` for `A/**`, and a source does not.
+          const isRespelled = has("caseIgnored") && Object.keys(files).some((path) => path.startsWith("A/"));
+          for (const options of [{ root }, ...isRespelled ? [] : [{ source: dowse.memorySource(files) }]]) {
             const searched = await dowse.grep({ pattern: "", glob: pattern, mode: "files", ...scope }, options);
             assert.deepEqual(searched.files, found.filter((file) => !isEmpty(file)));
             assert.equal(searched.files_searched, found.length);

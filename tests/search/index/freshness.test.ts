@@ -16,10 +16,13 @@ import { withTree } from "../../support/trees.ts";
 const HAS_EVENTS = process.platform === "linux" && Boolean(process.versions.bun ?? process.versions.deno);
 const WITH_EVENTS = { skip: !HAS_EVENTS && "needs inotify, which only Bun and Deno on Linux can read" };
 
+/** Without events all three go by stat, which the last covers at length. */
+const ifEvents = (count: number) => HAS_EVENTS ? count : count / 5;
+
 for (
   const [name, count, options, tuning] of [
-    ["by events, on threads", 1500, {}, DELEGATING],
-    ["with no watches left, in small blocks", 700, {}, { maxWatches: 3, directDisk: false, chunkBytes: 16 }],
+    ["by events, on threads", ifEvents(1500), {}, DELEGATING],
+    ["with no watches left, in small blocks", ifEvents(700), {}, { maxWatches: 3, directDisk: false, chunkBytes: 16 }],
     ["by stat", 500, { freshness: "stat" }, DELEGATING],
   ]
 ) {
@@ -32,7 +35,7 @@ for (
       let [asked, mostFiles] = [0, 0];
       const ask = async (tool, args) => {
         // On a busy machine the first build could otherwise last as long as the changes.
-        if (++asked === 10) await whenIndexed(indexed);
+        if (++asked === 5) await whenIndexed(indexed);
         const answer = await indexed.call(tool, args);
         mostFiles = Math.max(mostFiles, (await indexed.status()).index.files);
         return answer;
