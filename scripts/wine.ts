@@ -53,5 +53,8 @@ export function startWine(): string[] {
   run([LOADER, "winecfg", "-v", "win10"], options);
   // For `linkFolder` in tests/support/trees.ts.
   fs.symlinkSync("/bin/ln", path.join(prefix, "drive_c/ln.exe"));
-  return ["env", ...Object.entries(variables).map((pair) => pair.join("=")), LOADER, NODE];
+  // Debian's Wine reserves no addresses, so a heap at a random one can lie on those that it needs.
+  // A container may refuse to turn that off.
+  const steady = spawnSync("setarch", ["-R", "true"]).status === 0 ? ["setarch", "-R"] : [];
+  return ["env", ...Object.entries(variables).map((pair) => pair.join("=")), ...steady, LOADER, NODE];
 }

@@ -9,6 +9,9 @@ import { moduleUrl } from "./project.ts";
 
 const CLI = fileURLToPath(moduleUrl("cli.ts"));
 
+/** By whole paths, since a test may empty PATH. */
+const DRAINING_SHELL = ["/bin/sh", "-c", '"$@"; s=$?; /bin/cat >/dev/null; exit $s', "sh"];
+
 export const COMMAND = process.env.DOWSE_COMMAND
   ? [path.resolve(process.env.DOWSE_COMMAND)]
   : [process.execPath, ...process.versions.deno ? ["run", "-A", "--quiet"] : [], CLI];
@@ -18,8 +21,10 @@ export function runProgram(command: string[], { input, env, ...options }: Record
   const settings = { encoding: "utf8", maxBuffer: 1 << 28, stdio, input, env: { ...process.env, ...env }, ...options };
   // Deno loses the outcome of a program that ends before its input is written, so the rest of that is read off.
   const drains = input !== undefined && process.versions.deno && process.platform !== "win32";
-  const [program, ...args] = [...drains ? ["sh", "-c", '"$@"; s=$?; cat >/dev/null; exit $s', "sh"] : [], ...command];
-  return spawnSync(program, args, settings);
+  const [program, ...args] = [...drains ? DRAINING_SHELL : [], ...command];
+  const ran = spawnSync(program, args, settings);
+  // Now and then Wine fails to start a process.
+  return process.env.DOWSE_TEST_WINE && ran.error && !ran.pid ? spawnSync(program, args, settings) : ran;
 }
 
 export function run(args: string[], { unprivileged, ...options }: Record<string, unknown> = {}) {

@@ -28,13 +28,15 @@ for (
 ) {
   test(`amid random changes by another process, the index changes no answer: ${name}`, () =>
     withBranches(async (root) => {
+      // Deno's own stat gives whole seconds, by which new files would be too new to index.
+      await whenSettled(root);
       await using indexed = tunedWorkspace({ root, index: true, threads: 2, ...options }, {
         ...tuning,
         indexMisses: 1,
       });
       let [asked, mostFiles] = [0, 0];
       const ask = async (tool, args) => {
-        // On a busy machine the first build could otherwise last as long as the changes.
+        // The first changes meet the build, and the rest a full index.
         if (++asked === 5) await whenIndexed(indexed);
         const answer = await indexed.call(tool, args);
         mostFiles = Math.max(mostFiles, (await indexed.status()).index.files);
