@@ -32,9 +32,10 @@ export function* planRedaction(rules: HideRule[], { root, target, reached }: Rul
     const asked = rangesOf(rule);
     if (asked.length === 0) continue;
     const ranges = target === "revision" ? WHOLE_FILE : asked;
-    for (const path of pathsOf(rule)) {
-      if (root === undefined) planner.addSourcePath(`/${namesOf(path).join("/")}`, ranges);
-      else for (const place of placesOf(path, root)) planner.addRule(place, ranges);
+    if (root === undefined) {
+      for (const path of pathsOf(rule)) planner.addSourcePath(`/${namesOf(path).join("/")}`, ranges);
+    } else {
+      for (const place of placesOf(rule, root)) planner.addRule(place, ranges);
     }
   }
   if (target === "disk") yield* planner.addLinkedPlaces(reached);
@@ -51,17 +52,19 @@ function pathsOf({ path }: HideRule): Set<string> {
 }
 
 /** Where `/keys` names nothing as an absolute path, it counts from the root, as in a glob or an ignore file. */
-function placesOf(path: string, root: string): string[] {
-  const absolute = disk.resolve(root, path);
-  if (!/^\/(?!\/)/.test(path) || statOf(absolute)) return [absolute];
-  return [absolute, disk.resolve(root, `.${path}`), fromUnixShell(path) ?? []].flat();
+function placesOf(rule: HideRule, root: string): string[] {
+  return [...pathsOf(rule)].flatMap((path) => {
+    const absolute = disk.resolve(root, path);
+    if (!/^\/(?!\/)/.test(path) || statOf(absolute)) return absolute;
+    return [absolute, disk.resolve(root, `.${path}`), fromUnixShell(path) ?? []].flat();
+  });
 }
 
 /** The disk is asked, since Linux too mounts those that do: FAT, shares, and the drives of a Windows or macOS host. */
 function* ignoresCaseFor(rules: HideRule[], root: string): Steps<boolean> {
   const asked = new Set<string>();
   for (const rule of rules) {
-    for (const spelled of [...pathsOf(rule)].flatMap((path) => placesOf(path, root))) {
+    for (const spelled of placesOf(rule, root)) {
       for (let at = realPathOf(spelled) ?? spelled; !asked.has(at); at = disk.resolve(at, "..")) {
         if (isFoundInOtherCase(at)) return true;
         asked.add(at);

@@ -4,6 +4,7 @@ import { CARRIED, importParser, PARSER, readWasm } from "../platform/assets.ts";
 import { fromBase64, gunzip } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { messageOf } from "../util/errors.ts";
+import { loadOnce } from "../util/load_once.ts";
 import { LANGUAGES } from "./languages.ts";
 
 /** The parser copies what it is handed, each time that it looks back. */
@@ -26,7 +27,7 @@ interface Attempt {
   failedAt?: number;
 }
 
-let started: Promise<typeof TreeSitter> | undefined;
+const started = loadOnce(start);
 const grammars = new Map<string, Attempt>();
 
 async function start(): Promise<typeof TreeSitter> {
@@ -42,11 +43,7 @@ export async function grammarOfC(): Promise<Uint8Array> {
 /** Gives the way to make a parser for it. */
 async function load(file: string): Promise<() => TreeSitter.Parser> {
   const reading = file === C_FILE && !CARRIED.has(file) ? grammarOfC() : readWasm(file);
-  started ??= start().catch((error) => {
-    started = undefined;
-    throw error;
-  });
-  const [{ Language, Parser }, bytes] = await Promise.all([started, reading]);
+  const [{ Language, Parser }, bytes] = await Promise.all([started(), reading]);
   const language = await Language.load(bytes);
   return () => new Parser().setLanguage(language);
 }

@@ -48,12 +48,10 @@ export function* nearPaths(filters: GlobFilters, probe: Probe, skipped: string[]
     });
     isCut ||= left.length > 0;
   }
+  const onlyFolders = `only ${countedNames([...folders], "folder matches", "folders match")}`;
   const hints = [
     inOtherCase.size > 0 && `in another case, ${matchIn([...inOtherCase])}`,
-    folders.size > 0 &&
-    `only ${
-      countedNames([...folders], "folder matches", "folders match")
-    }; end the glob with /** for the files in there`,
+    folders.size > 0 && `${onlyFolders}; end the glob with /** for the files in there`,
     links.size > 0 && `only ${countedNames([...links], "link matches", "links match")}`,
     skipped.length === 0 && nearest.path && `the nearest name is ${excerpt(nearest.path)}`,
   ];
