@@ -7,8 +7,8 @@ import * as fc from "fast-check";
 import * as dowse from "../../mod.ts";
 import { runs, trees } from "../support/arbitraries.ts";
 import { glob, grep, testCases } from "../support/cases.ts";
-import { collect } from "../support/streams.ts";
 import { has } from "../support/needs.ts";
+import { collect } from "../support/streams.ts";
 import { hits, withTree } from "../support/trees.ts";
 
 const SKIPPED = { ".gitignore": "*.log\n", ...hits("a", "a.log", ".env", ".git/x", "node_modules/m", "__pycache__/p") };
@@ -56,7 +56,8 @@ test("grep, glob and walk agree about which files exist, on the disk and in memo
           const found = (await dowse.glob({ pattern, ...scope }, { root })).files;
           const isEmpty = ({ path }) => fs.statSync(`${root}/${path}`).size === 0;
           // A disk that ignores case takes `a/**` for `A/**`, and a source does not.
-          const isRespelled = has("caseIgnored") && Object.keys(files).some((path) => path.startsWith("A/"));
+          const isRespelled = has("caseIgnored") && pattern === "a/**" &&
+            Object.keys(files).some((path) => path.startsWith("A/"));
           for (const options of [{ root }, ...isRespelled ? [] : [{ source: dowse.memorySource(files) }]]) {
             const searched = await dowse.grep({ pattern: "", glob: pattern, mode: "files", ...scope }, options);
             assert.deepEqual(searched.files, found.filter((file) => !isEmpty(file)));
