@@ -38,7 +38,7 @@ const FILES = {
 // deno-fmt-ignore
 const COMMANDS = [
   ["a glob may start with ./", "rg -l -g ./a.py -g ./many -g !./many hit|again", 0, /^a\.py\n$/, /^$/],
-  ["so may a folder to leave out", "grep -rl --exclude-dir=./out --no-ignore built", 1, /^$/, /hint: /],
+  ["so may a folder to leave out", "grep -rl --exclude-dir=./out --no-ignore -e built -e hit", 0, /^a\.py\n$/, /^$/],
   ["a wildcard in a path is pointed out", "rg hit *.py", 2, /^$/, /a wildcard belongs in a glob/],
   ["dowse rg prints the line, column and symbol of a match",
     "rg hit", 0, /^a.py:3:5:\[A\/m\] {5}hit\n$/],
