@@ -5,6 +5,7 @@ import { asFolder } from "../fs/path.ts";
 import type { Source } from "../fs/source.ts";
 import { coreCount, homeFolder } from "../platform/environment.ts";
 import { isGranted } from "../platform/runtime.ts";
+import { userStateFolder } from "../platform/state_folder.ts";
 import type { RedactionSettings } from "../redact/redaction.ts";
 import { HIDE_RULES, type HideRule } from "../redact/rules.ts";
 import type { Settings } from "../request/context.ts";
@@ -43,8 +44,11 @@ export interface Options {
   maxTimeoutMs?: number;
   /** A folder for the whole text of answers that are over `maxBytes`. */
   spillDir?: string;
-  /** A folder for the read journal and the snapshots of edits, which then last across processes. */
-  stateDir?: string;
+  /**
+   * Where undo is kept; by default the user's state folder. Naming one also turns the read journal on. With `null`
+   * nothing is stored, and undo ends with the process.
+   */
+  stateDir?: string | null;
   /** The name under which the journal records what is read. `default` by default. */
   conversation?: string;
   /** Offers `edit`, `replace` and `rollback`. */
@@ -90,7 +94,7 @@ const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
   maxResults: whole(),
   maxTimeoutMs: whole(),
   spillDir: text(),
-  stateDir: text(),
+  stateDir: v.nullable(text()),
   conversation: text(),
   write: flag(),
   lenient: flag(),
@@ -167,6 +171,12 @@ export function setUp(given: unknown): Setup {
     },
     threads: options.threads ?? (source ? 1 : Math.min(coreCount(), MAX_DEFAULT_THREADS)),
   };
+}
+
+/** The folder that holds undo and the digests of hidden lines. Returns undefined if they are kept in memory. */
+export function stateFolderOf({ stateDir }: Options): string | undefined {
+  const folder = stateDir === null ? undefined : stateDir || userStateFolder();
+  return folder && disk.resolve(folder);
 }
 
 function targetOf(source: Source | undefined): RedactionSettings["target"] {

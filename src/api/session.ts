@@ -56,7 +56,7 @@ export class Session {
     if (setup.usesDaemon && setup.options.index === undefined && !source) {
       this.#daemon = import("./daemon/client.ts").then(({ DaemonClient }) => new DaemonClient(setup));
     }
-    const folder = stateDir && disk.resolve(stateDir);
+    const folder = stateDir ? disk.resolve(stateDir) : undefined;
     this.#state = {
       journal: folder ? new Journal(folder, conversation) : undefined,
       snapshots: (write || folder) && !source ? new Snapshots(folder, conversation, setup.settings.root) : undefined,

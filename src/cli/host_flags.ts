@@ -61,8 +61,13 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   {
     names: "--state",
     value: "DIR",
-    help: "Keep the read journal and the snapshots of edits there.",
+    help: "Keep undo there, with a journal of what was read. Default: the user's state folder, with no journal.",
     set: ({ options }, value) => options.stateDir = value,
+  },
+  {
+    names: "--no-state",
+    help: "Store nothing: undo ends with the process.",
+    set: ({ options }) => options.stateDir = null,
   },
   {
     names: "--conversation",

@@ -13,6 +13,9 @@ export type Files = Record<string, Content>;
 process.env.GIT_CONFIG_NOSYSTEM = "1";
 process.env.GIT_CONFIG_GLOBAL = path.join(os.tmpdir(), "dowse-test-no-config", "gitconfig");
 process.env.XDG_CONFIG_HOME = path.join(os.tmpdir(), "dowse-test-no-config");
+// Undo is stored by default, and must not reach the real user's folder.
+const stateHome = process.env.XDG_STATE_HOME = path.join(os.tmpdir(), `dowse-test-state-${crypto.randomUUID()}`);
+process.on("exit", () => fs.rmSync(stateHome, { recursive: true, force: true }));
 
 export function plant(root: string, files: Files): void {
   // Windows must know whether a link's target is a folder, so links come last.
