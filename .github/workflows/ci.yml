@@ -24,7 +24,7 @@ jobs:
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
           micromamba-binary-path: /usr/local/bin/micromamba
@@ -72,7 +72,7 @@ jobs:
         run: |
           sum=$(echo dist/release/*.sha256)
           DOWSE_COMMAND=${sum%.sha256} deno run -A scripts/test.ts --on deno tests/e2e tests/release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: dist/release/
@@ -93,7 +93,7 @@ jobs:
         run: |
           version=v$(node -p 'require("./package.json").version')
           [[ $GITHUB_REF_NAME == "$version" ]] || { echo "the tag is $GITHUB_REF_NAME, but dowse is $version"; exit 1; }
-      - uses: actions/download-artifact@v5
+      - uses: actions/download-artifact@v8
         with:
           path: dist/release
           merge-multiple: true
