@@ -1,20 +1,56 @@
 // A notebook keeps its images as base64, which tells a model nothing and would fill the answer.
+import type { Extent, Span } from "../symbols/definition.ts";
 
 /** Backslashes count, since JSON may write a line end or a slash in the data with one. */
 const BASE64 = /(?<="|base64,)[A-Za-z\d+/][A-Za-z\d+/\\]{255}[A-Za-z\d+/\\]*={0,2}/g;
+/** Some programs store the data as an array of strings, one to a line, of which only the last is shorter. */
+const ARRAY_ITEM = /^(\s*")([A-Za-z\d+/]{1,255}={0,2})(?:\\n)?",?$/;
+const MIN_ITEM_CHARS = 60;
 const MARK = /\[base64, \d+ characters\]/;
 
 export function isNotebook(path: string): boolean {
   return /\.ipynb$/i.test(path);
 }
 
-export function withoutBase64(line: string): string {
-  return line.replace(BASE64, (run) => {
-    // Digits, a hash or a sequence of bases are in one case.
-    if (!/[a-z]/.test(run) || !/[A-Z]/.test(run)) return run;
-    const escape = run.endsWith("\\") ? "\\" : "";
-    return `[base64, ${run.length - escape.length} characters]${escape}`;
+/** Digits, a hash or a sequence of bases are in one case. */
+function hasBothCases(run: string): boolean {
+  return /[a-z]/.test(run) && /[A-Z]/.test(run);
+}
+
+/** The data of a line that is one item of an array of base64. `followsItem` is whether the line above was one. */
+export function base64ItemIn(line: string, followsItem: boolean): Span | undefined {
+  const [, lead, data] = ARRAY_ITEM.exec(line) ?? [];
+  const isData = data !== undefined && (followsItem || data.length >= MIN_ITEM_CHARS && hasBothCases(data));
+  return isData ? { from: lead.length, to: lead.length + data.length } : undefined;
+}
+
+/** The long runs of base64 in a line. */
+function base64RunsIn(line: string): Span[] {
+  return Array.from(line.matchAll(BASE64)).filter(([run]) => hasBothCases(run))
+    .map(({ 0: run, index }) => ({ from: index, to: index + run.length - Number(run.endsWith("\\")) }));
+}
+
+export function base64ExtentsIn(lines: string[]): Extent[] {
+  let item: Span | undefined;
+  return lines.flatMap((text, index) => {
+    item = base64ItemIn(text, item !== undefined);
+    const line = index + 1;
+    const spans = item ? [item] : base64RunsIn(text);
+    return spans.map(({ from, to }) => ({ start: { line, at: from }, end: { line, at: to } }));
   });
+}
+
+export function base64Mark(characters: number): string {
+  return `[base64, ${characters} characters]`;
+}
+
+export function withoutBase64(line: string): string {
+  let [shown, done] = ["", 0];
+  for (const { from, to } of base64RunsIn(line)) {
+    shown += line.slice(done, from) + base64Mark(to - from);
+    done = to;
+  }
+  return shown + line.slice(done);
 }
 
 /** What stands in a row in place of data, if anything does. */

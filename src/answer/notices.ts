@@ -20,6 +20,7 @@ const ADVISORY: NoticeKind[] = [
   "next_page",
   "state_failed",
   "unparsed",
+  "left_unchanged",
   "syntax",
 ];
 

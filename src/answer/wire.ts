@@ -29,6 +29,7 @@ export type NoticeKind =
   | "rules_unreadable"
   | "state_failed"
   | "unparsed"
+  | "left_unchanged"
   | "syntax";
 
 /** Something that an answer left out, or that the reader should know, with its remedy. */

@@ -1,23 +1,26 @@
 // replace: a search names the files, and their matches are found again, and replaced, once they are locked.
-import { PARSE_FAULTS } from "../answer/annotator.ts";
-import { MatchCollector } from "../answer/match_collector.ts";
-import { answerOf, notice } from "../answer/notices.ts";
+//
+// match_selector.ts applies `only` and `tests`, and left_matches.ts names what they leave. substitution.ts makes the
+// new text, and json_guard.ts may refuse it. replace_report.ts and changed_lines.ts make the rows of the answer.
+import { MatchCollector, type Picked } from "../answer/match_collector.ts";
+import { answerOf, notice, stoppedAnswer } from "../answer/notices.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
 import type { Notice } from "../answer/wire.ts";
 import type { Context } from "../request/context.ts";
 import { MatchSearch } from "../request/match_search.ts";
 import { planSearch } from "../request/search_request.ts";
-import { Labeller, MAX_PARSED_BYTES } from "../symbols/labeller.ts";
-import { canTell, extentsIn, hasRole } from "../symbols/roles.ts";
-import { isTestCode, mayHoldTests } from "../symbols/test_files.ts";
-import { concatBytes, decodeExactUtf8, decodeUtf8, utf8Length } from "../util/bytes.ts";
-import { badInput, DowseError } from "../util/errors.ts";
+import { isJsonFile } from "../symbols/json_syntax.ts";
+import { concatBytes, decodeExactUtf8, decodeUtf8, encodeUtf8, utf8Length } from "../util/bytes.ts";
+import { badInput } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
-import { Editing, MAX_TARGETS, type Planned, type Target, textFileOf, tooLarge } from "./editing.ts";
+import { changedLinesOf } from "./changed_lines.ts";
+import { Editing, MAX_TARGETS, type Planned, textFileOf, tooLarge } from "./editing.ts";
+import { checkStaysJson } from "./json_guard.ts";
+import { MatchSelector } from "./match_selector.ts";
 import { checkIsText } from "./ops.ts";
-import { type Replaced, replacementReport } from "./replace_report.ts";
-import { type Span, Substitution } from "./substitution.ts";
+import { MAX_SHOWN_LINES, type Replaced, replacementReport } from "./replace_report.ts";
+import { Substitution } from "./substitution.ts";
 import { syntaxNotices } from "./syntax_check.ts";
 import { planOf, textOf } from "./targets.ts";
 import type { ReplaceAnswer, ReplaceRequest } from "./wire.ts";
@@ -30,11 +33,12 @@ interface Job {
   request: ReplaceRequest;
   substitution: Substitution;
   editing: Editing;
-  labeller: Labeller;
+  selector: MatchSelector;
 }
 
 export async function replace(request: ReplaceRequest, context: Context): Promise<ReplaceAnswer> {
-  const { replacement, dry_run: dryRun, ...query } = request;
+  const { replacement, dry_run: dryRun, only, tests: _, ...query } = request;
+  const { deadline } = context;
   const editing = new Editing("edit", context, { dryRun });
   const { plan, bounds } = await planSearch({ ...query, mode: "files", anchors: false }, context, 0);
   const substitution = new Substitution(
@@ -42,31 +46,58 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
     checkIsText(replacement, "replacement"),
     context.settings.tuning,
   );
-  const collector = new MatchCollector({ ...bounds, limit: { ...bounds.limit, value: Infinity } });
+  const selector = new MatchSelector(request, deadline);
+  const job = { request, substitution, editing, selector };
+  const keeps = selector.hasCriteria ? { files: Infinity, bytes: MAX_READ_BYTES } : undefined;
+  const collector = new MatchCollector({ ...bounds, limit: { ...bounds.limit, value: Infinity }, keeps });
   const search = new MatchSearch(plan, collector, context);
+  const none = { files: [], diff: "", total_matches: 0, files_with_matches: 0 };
   const paths = new Set<string>();
-  for await (const picked of search.results()) {
-    for (const { path } of picked) paths.add(path);
+  for await (const results of search.results()) {
+    for (const picked of results) {
+      const isTarget = !selector.appliesTo(picked.path) || await deadline.run(hasMatchToReplace(picked, job));
+      if (deadline.reason) {
+        return { ...stoppedAnswer(deadline.reason, "stopped before anything was written"), ...none };
+      }
+      if (isTarget) paths.add(picked.path);
+    }
     if (paths.size > MAX_TARGETS) throw tooLarge(`${MAX_TARGETS} files`);
   }
-  const { notices, nothing } = await search.summary(query, "replaced");
-  const none = { files: [], diff: "", total_matches: 0, files_with_matches: 0 };
+  const { notices, nothing } = await search.summary(query);
   const searched = answerOf({ notices, nothing, found: false });
   if (!searched.complete) {
     const refusal = notice("skipped", "nothing was written, since not all was searched: narrow it by path or exclude");
     return { ...answerOf({ notices: [...notices, refusal], found: false }), ...none };
   }
-  if (paths.size === 0) return { ...searched, ...none };
+  const { left } = selector;
+  if (paths.size === 0 && left.isEmpty) return { ...searched, ...none };
   if (search.hasRedactedFiles) {
     notices.push(notice("redacted", "some text in scope is redacted, and was left as it is"));
   }
 
   const replaced: Replaced[] = [];
-  const job = { request, substitution, editing, labeller: new Labeller(undefined, context.deadline) };
-  const answer = await editing.run(planReplace([...paths], { job, replaced, notices }, context));
-  if (answer.status !== "ok") return { ...answer, ...none };
-  const total = replaced.reduce((sum, { count }) => sum + count, 0);
-  return { ...answer, total_matches: total, files_with_matches: replaced.length };
+  if (paths.size > 0) {
+    const answer = await editing.run(planReplace([...paths], { job, replaced, notices }, context));
+    if (answer.status !== "ok") return { ...answer, ...none };
+    const total_matches = replaced.reduce((sum, { count }) => sum + count, 0);
+    const complete = answer.complete && !left.hasUnclassified;
+    if (total_matches > 0) return { ...answer, complete, total_matches, files_with_matches: replaced.length };
+  }
+  const words = `nothing was replaced${only ? `: no match is known to be in ${only}` : ""}`;
+  const parts = { rows: [words], nothing: words, notices: [...left.notices(), ...notices] };
+  return { ...answerOf({ ...parts, found: false, isPartial: left.hasUnclassified }), ...none };
+}
+
+/** Judges a file as the search read it, so that one which stays as it is need not be writable, and is not locked. */
+function* hasMatchToReplace({ path, file, large }: Picked, { selector, substitution }: Job): Steps<boolean> {
+  if (large) selector.leaveWhole(path);
+  if (!file) return !large;
+  // What is said about the matches must not depend on hidden text.
+  const bytes = encodeUtf8(file.visibleText());
+  const visible = file.redactor ? textFileOf(file, bytes) : file;
+  const spans = yield* substitution.spansIn(bytes, bytes);
+  // The text was decoded, so a pattern of bytes that are not UTF-8 no longer finds its matches.
+  return spans.length === 0 || (yield* selector.select(visible, bytes, spans)).length > 0;
 }
 
 function* planReplace(
@@ -74,21 +105,25 @@ function* planReplace(
   { job, replaced, notices }: { job: Job; replaced: Replaced[]; notices: Notice[] },
   { settings, deadline }: Context,
 ): Steps<Planned> {
-  const { editing, substitution, request } = job;
+  const { editing, substitution, selector, request } = job;
   const unsure: Replaced[] = [];
   for (const file of yield* editing.open(paths.map((path) => ({ path })))) {
     const { before = new Uint8Array(), shown } = file;
     const start = utf8Length(textOf(file).lead);
     const bytes = before.subarray(start);
-    const spans = yield* wanted(yield* substitution.spansIn(before, bytes), { file, bytes }, job);
+    const matches = yield* substitution.spansIn(before, bytes);
+    const spans = selector.mayLeave(file) ? yield* selector.select(textFileOf(file, before), bytes, matches) : matches;
     if (spans.length === 0) continue;
-    const body = substitution.apply(bytes, spans, MAX_READ_BYTES);
-    if (!body) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "replacement");
-    if (substitution.matchesBytes && decodeExactUtf8(body) === undefined) {
+    const result = substitution.apply(bytes, spans, MAX_READ_BYTES);
+    if (!result) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "replacement");
+    if (substitution.matchesBytes && decodeExactUtf8(result.after) === undefined) {
       throw badInput(`${excerpt(shown, 300)} would not be UTF-8`, "pattern");
     }
-    const after = start > 0 ? concatBytes([before.subarray(0, start), body]) : body;
-    const plan = { ...planOf(file, after, editing), count: spans.length, firstAt: start + spans[0][0] };
+    const rewrite = { before: bytes, spans, ...result };
+    if (isJsonFile(file.real)) yield* wait(checkStaysJson(file, rewrite));
+    const after = start > 0 ? concatBytes([before.subarray(0, start), result.after]) : result.after;
+    const changedLines = changedLinesOf(rewrite, MAX_SHOWN_LINES);
+    const plan = { ...planOf(file, after, editing), count: spans.length, changedLines };
     replaced.push(plan);
     // One name in place of another breaks no syntax, so a rename is spared the parsing.
     if (!isName(request.replacement) || !spans.every(([from, to]) => isName(decodeUtf8(bytes, from, to)))) {
@@ -97,30 +132,11 @@ function* planReplace(
     yield;
   }
   const report = yield* replacementReport(replaced, editing, settings);
-  report.notices.push(...unsure.length > 0 ? yield* wait(syntaxNotices(unsure, deadline)) : [], ...notices);
+  const broken = unsure.length > 0 ? yield* wait(syntaxNotices(unsure, deadline)) : [];
+  report.notices.push(...broken, ...selector.left.notices(), ...notices);
   return { plans: replaced, report };
 }
 
 function isName(text: string): boolean {
   return NAME.test(text) && SURELY_NO_KEYWORD.test(text);
-}
-
-/** Those that `only` and `tests` keep. As in grep, all are kept in a file that cannot be told. */
-function* wanted(spans: Span[], { file, bytes }: { file: Target; bytes: Uint8Array }, job: Job): Steps<Span[]> {
-  const { only, tests = true } = job.request;
-  const dropsTests = !tests && mayHoldTests(file.shown);
-  if ((!only && !dropsTests) || !file.before || file.before.length > MAX_PARSED_BYTES) return spans;
-  const regions = only !== undefined && only !== "definitions";
-  const symbols = yield* wait(job.labeller.open(textFileOf(file, file.before), { regions }));
-  const fault = job.labeller.unparsed.get(file.shown);
-  if (fault) {
-    throw new DowseError("ESOURCE", `${excerpt(file.shown, 300)} is ${PARSE_FAULTS[fault]}, so nothing was written`);
-  }
-  if (!symbols || (only && !canTell(symbols, only))) return spans;
-  const extentOf = extentsIn(bytes);
-  return spans.filter((span) => {
-    const match = extentOf(span);
-    if (dropsTests && isTestCode(symbols, symbols.holding(match.start.line, match.start.at + 1))) return false;
-    return !only || hasRole(symbols, match, only);
-  });
 }

@@ -4,7 +4,7 @@ import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
 import { type Groups, Locator } from "../pattern/locator.ts";
 import { pairsOf } from "../pattern/spans.ts";
 import { CR, LF } from "../pattern/syntax/char_set.ts";
-import { needsGroups, parseTemplate, type Template } from "../pattern/template.ts";
+import { checkNoForeignGroup, needsGroups, parseTemplate, type Template } from "../pattern/template.ts";
 import type { ByteHit, ScannedHit } from "../scan/hit.ts";
 import { FileScan, Scanner, type ScanTuning } from "../scan/scanner.ts";
 import { concatBytes, encodeUtf8 } from "../util/bytes.ts";
@@ -42,6 +42,7 @@ export class Substitution {
       const advice = /^\d+\D/.test(name) ? `write \${${parseInt(name)}} before a letter` : "write $$ for a $";
       throw badInput(`the pattern has no group ${excerpt(name, 40)}: ${advice}`, "replacement");
     });
+    if (!spec.fixed) checkNoForeignGroup(this.#template, pattern.traits);
     this.#parts = ["\n", "\r\n"].map((end) =>
       this.#template.map((part) => typeof part === "string" ? encodeUtf8(part.replace(/\r?\n/g, end)) : part)
     );
@@ -69,16 +70,18 @@ export class Substitution {
     return spans;
   }
 
-  /** Nothing if that would be over `maxBytes`. */
-  apply(bytes: Uint8Array, spans: Span[], maxBytes: number): Uint8Array | undefined {
+  /** The new text, and where each replacement is in it. Returns undefined if it would be over `maxBytes`. */
+  apply(bytes: Uint8Array, spans: Span[], maxBytes: number): { after: Uint8Array; newSpans: Span[] } | undefined {
     const groupsOf = needsGroups(this.#template) ? this.#locator.groupsIn(bytes) : (...whole: Groups): Groups => whole;
     const pieces: Uint8Array[] = [];
+    const newSpans: Span[] = [];
     let [done, size, lineEnd] = [0, bytes.length, -1];
     for (const [from, to] of spans) {
       if (lineEnd < from) lineEnd = bytes.indexOf(LF, from) >>> 0;
       const isCrlf = bytes[(lineEnd < bytes.length ? lineEnd : bytes.lastIndexOf(LF)) - 1] === CR;
       const groups = groupsOf(from, to);
       pieces.push(bytes.subarray(done, from));
+      const newFrom = size - (bytes.length - from);
       size -= to - from;
       for (const part of this.#parts[Number(isCrlf)]) {
         const piece = typeof part === "number"
@@ -87,10 +90,12 @@ export class Substitution {
         pieces.push(piece);
         size += piece.length;
       }
-      if (size - (bytes.length - to) > maxBytes) return undefined;
+      const newTo = size - (bytes.length - to);
+      if (newTo > maxBytes) return undefined;
+      newSpans.push([newFrom, newTo]);
       done = to;
     }
     pieces.push(bytes.subarray(done));
-    return size > maxBytes ? undefined : concatBytes(pieces);
+    return size > maxBytes ? undefined : { after: concatBytes(pieces), newSpans };
   }
 }

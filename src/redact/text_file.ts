@@ -48,6 +48,11 @@ export class TextFile {
     return splitLines(this.unredacted.text).map((text, at) => withoutCr(this.redactor?.mask(at + 1, text) ?? text));
   }
 
+  /** Its text as it may be shown. Line ends are kept only if nothing is redacted. */
+  visibleText(): string {
+    return this.redactor ? this.lines().join("\n") : this.unredacted.text;
+  }
+
   /** Gives the reader the lines that it wants. Returns how many the file has. */
   *readLines(reader: LineReader): Steps<number> {
     const lines = this.lines();

@@ -75,15 +75,15 @@ export class MatchFilter {
     return hits.length > 0 ? { ...report, count: hits.length, hits } : undefined;
   }
 
-  /** `keptMatches` is how many were let through, and `fate` is what becomes of them. */
-  notices(keptMatches: number, fate = "kept"): Notice[] {
+  /** `keptMatches` is how many were let through. */
+  notices(keptMatches: number): Notice[] {
     const { only, namePath } = this.#criteria;
     const tests = this.#droppedTests.size;
     const notices: Notice[] = [];
     if (this.untold.size > 0) {
       const names = NameList.of(this.untold);
       const why = [...this.#labeller.unparsed.values()].includes("no grammar") ? ` (${GRAMMARS_MISSING})` : "";
-      notices.push(notice("unparsed", `only cannot be told in ${names}${why}, so all matches there are ${fate}`));
+      notices.push(notice("unparsed", `only cannot be told in ${names}${why}, so all matches there are kept`));
     }
     if (tests > 0) notices.push(hintNotice(`tests: false left out matches in ${counted(tests, "file")}`));
     if (keptMatches === 0 && this.#otherMatches > 0 && namePath === undefined) {

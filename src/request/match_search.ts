@@ -61,12 +61,12 @@ export class MatchSearch {
     return this.#filter?.untold.has(path) ?? false;
   }
 
-  /** Ask once the results have ended. `fate` is what becomes of a match, if it is not just shown. */
-  async summary(request: GrepRequest, fate?: string): Promise<SearchSummary> {
+  /** Ask once the results have ended. */
+  async summary(request: GrepRequest): Promise<SearchSummary> {
     const { coverage, engine } = this.#search;
     const { totalMatches, filesWithMatches, isSatisfied } = this.#collector;
     const notices = coverageNotices(coverage, "a match in a file it did not reach is not here", totalMatches > 0);
-    notices.push(...this.#context.files.notices, ...this.#filter?.notices(totalMatches, fate) ?? []);
+    notices.push(...this.#context.files.notices, ...this.#filter?.notices(totalMatches) ?? []);
     const wording = hintWordingOf(this.#context.settings);
     notices.push(...binaryNotices(coverage.namedBinaries, { hasRows: this.#collector.hasBinaryRows }));
     const hints = await this.#search.hints(this.#plan, {

@@ -58,6 +58,10 @@ export interface Regions {
   strings: Extent[];
   /** The last name of what is called or constructed: `load` in `this.store.load()`. */
   calls: Extent[];
+  /** The whole lines on which the grammar met a syntax error. The lists above may be wrong there. */
+  errors?: Extent[];
+  /** Text in another language, which the grammar does not read: a Vue template, PHP's HTML, Ruby's `__END__` data. */
+  markup?: Extent[];
 }
 
 /** What is asked of a file. */

@@ -7,7 +7,7 @@
 //
 // file_symbols.ts looks definitions up by place and redacts their names; lookup.ts finds them by name. roles.ts tells
 // what a match is, guess.ts guesses that with no parser, and ranking.ts orders files by it. test_files.ts knows tests,
-// doc_comment.ts finds the comment above a definition, and syntax_errors.ts checks an edit.
+// doc_comment.ts finds the comment above a definition, and syntax_errors.ts and json_syntax.ts check an edit.
 import { type FileHead, TextFile } from "../redact/text_file.ts";
 import { type Depth, isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
 import type { Deadline } from "../util/deadline.ts";

@@ -18,5 +18,6 @@ export const MARKUP_MASKER: Masker = {
     }
     return [...masks, { from, to: text.length }];
   },
+  hidesMarkup: true,
   tokens: new RegExp(`(?<comment>${COMMENT.source})|(?<called>(?<=<)[A-Z]\\w*|[\\w$]+(?=\\())|[\\w$]+`, "g"),
 };

@@ -13,6 +13,8 @@ export interface Masker {
   moreMasksOf?(text: string, definitions: Definition[]): Steps<Mask[]>;
   /** Finds the regions in what is masked, as the groups `comment`, `string` and `called`. */
   tokens: RegExp;
+  /** What is masked is in another language. */
+  hidesMarkup?: boolean;
 }
 
 /** A text as the grammar is to see it. */

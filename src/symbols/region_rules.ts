@@ -11,6 +11,8 @@ export interface RegionRules {
   docstring?: string;
   /** What the grammar leaves as plain text, though it holds C's tokens. */
   unread?: string;
+  /** Text in another language. */
+  markup?: string;
   /** By node type, the child that is called, and the children that lead from there to its last name. */
   calls: Record<string, ChildKey>;
   toCallee: Record<string, ChildKey>;
@@ -129,6 +131,7 @@ export const REGION_RULES: Record<string, RegionRules> = {
     comments: "comment",
     strings: "string string_array regex subshell heredoc_body character",
     interpolations: "interpolation",
+    markup: "uninterpreted",
     calls: { call: "method" },
     toCallee: {},
     bareCalls: rubyBareCalls,
@@ -139,6 +142,7 @@ export const REGION_RULES: Record<string, RegionRules> = {
     interpolations: "variable_name dynamic_variable_name subscript_expression member_access_expression " +
       "nullsafe_member_access_expression member_call_expression nullsafe_member_call_expression " +
       "function_call_expression scoped_call_expression",
+    markup: "text",
     calls: {
       function_call_expression: "function",
       member_call_expression: "name",

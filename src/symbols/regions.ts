@@ -7,7 +7,7 @@ import type { Language } from "./languages.ts";
 import { childAt, innermost } from "./nodes.ts";
 import { REGION_RULES } from "./region_rules.ts";
 
-type Spans = Record<keyof Regions, Span[]>;
+type Spans = Record<Exclude<keyof Regions, "errors">, Span[]>;
 
 const NAME_TYPE = /identifier$|^(?:name|constant|word)$/;
 const C_KEYWORD =
@@ -20,9 +20,11 @@ export function* regionsIn(root: Node, { grammar, masker }: Language, text: stri
   const strings = new Set(rules.strings.split(" "));
   const interpolations = new Set(rules.interpolations?.split(" "));
   const unread = new Set(rules.unread?.split(" "));
+  const markup = new Set(rules.markup?.split(" "));
   const finders = rules.bareCalls?.(text) ?? {};
-  const types = [...comments, ...strings, ...interpolations, ...unread, ...Object.keys({ ...rules.calls, ...finders })];
-  const spans: Spans = { comments: [], strings: [], calls: [] };
+  const callTypes = Object.keys({ ...rules.calls, ...finders });
+  const types = [...comments, ...strings, ...interpolations, ...unread, ...markup, ...callTypes];
+  const spans: Spans = { comments: [], strings: [], calls: [], markup: [] };
   const quoted = new StringCutter(spans.strings);
   let docstringEnd = 0;
   for (const node of root.descendantsOfType(rules.docstring ? [...types, rules.docstring] : types)) {
@@ -30,12 +32,13 @@ export function* regionsIn(root: Node, { grammar, masker }: Language, text: stri
     // `string` is the type of a keyword too.
     if (!node.isNamed || node.startIndex < docstringEnd) continue;
     const { type } = node;
-    if (type === rules.docstring && node.childCount === 1 && strings.has(node.firstChild?.type ?? "")) {
+    if (type === rules.docstring && isDocstring(node, strings)) {
       spans.comments.push(spanOf(node));
       docstringEnd = node.endIndex;
     }
     if (comments.has(type)) spans.comments.push(spanOf(node));
     if (strings.has(type) || interpolations.has(type)) quoted.enter(spanOf(node), strings.has(type));
+    if (markup.has(type)) spans.markup.push(spanOf(node));
     if (unread.has(type)) yield* addTokens(text, spanOf(node), C_REGIONS, spans);
     const callee = Object.hasOwn(rules.calls, type) && innermost(childAt(node, rules.calls[type]), rules.toCallee);
     if (callee && NAME_TYPE.test(callee.type)) spans.calls.push(spanOf(callee));
@@ -44,12 +47,39 @@ export function* regionsIn(root: Node, { grammar, masker }: Language, text: stri
   quoted.leaveUpTo(Infinity);
   if (masker) {
     for (const mask of masks) yield* addTokens(text, mask, masker.tokens, spans);
+    if (masker.hidesMarkup) spans.markup = [...masks];
   }
   return {
     comments: yield* extentsOf(spans.comments, text),
     strings: yield* extentsOf(spans.strings, text),
     calls: yield* extentsOf(spans.calls, text),
+    errors: yield* extentsOf(yield* errorLinesIn(root, text), text),
+    markup: yield* extentsOf(spans.markup, text),
   };
+}
+
+/** An f-string is never a docstring: its fields are evaluated. */
+function isDocstring({ childCount, firstChild }: Node, stringTypes: Set<string>): boolean {
+  return childCount === 1 && stringTypes.has(firstChild?.type ?? "") &&
+    !/[ft]/i.test(firstChild?.firstChild?.text ?? "");
+}
+
+/** Whole lines, since the words after a quote that is never closed lie outside its error node. */
+function* errorLinesIn(root: Node, text: string): Steps<Span[]> {
+  const spans: Span[] = [];
+  const pending = root.hasError ? [root] : [];
+  for (let node = pending.pop(); node; node = pending.pop()) {
+    yield;
+    if (!node.isError) {
+      for (const child of node.children.toReversed()) if (child.hasError) pending.push(child);
+      continue;
+    }
+    const last = spans.at(-1);
+    if (last && node.endIndex <= last.to) continue;
+    const from = Math.max(last?.to ?? 0, text.lastIndexOf("\n", node.startIndex) + 1);
+    spans.push({ from, to: text.indexOf("\n", node.endIndex - 1) + 1 || text.length });
+  }
+  return spans;
 }
 
 function spanOf({ startIndex, endIndex }: Node): Span {

@@ -51,7 +51,18 @@ export function canTell(file: FileSymbols, role: Role): boolean {
 export function hasRole(file: FileSymbols, match: Extent, role: Role): boolean {
   if (role === "definitions") return namesWithin(file, match).length > 0;
   if (role === "code") return holdsCode(file, match);
-  const region = firstEndingAfter(file.regions?.[role], match.start);
+  return overlapsAny(file.regions?.[role], match);
+}
+
+/** The narrowest role of a match. */
+export function roleOf(file: FileSymbols, match: Extent): Role {
+  const roles: Role[] = holdsCode(file, match) ? ["definitions", "calls"] : ["comments", "strings"];
+  return roles.find((role) => hasRole(file, match, role)) ?? "code";
+}
+
+/** `regions` are in order, and do not overlap each other. */
+export function overlapsAny(regions: Extent[] | undefined, match: Extent): boolean {
+  const region = firstEndingAfter(regions, match.start);
   return region !== undefined && comparePoints(region.start, match.end) < 0;
 }
 

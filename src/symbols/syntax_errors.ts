@@ -1,18 +1,15 @@
-// Where a file's first syntax error is, for the languages that have a grammar, and for JSON.
+// Where a file's first syntax error is, for the languages that have a grammar.
 import type { Node } from "web-tree-sitter";
 import type { Deadline } from "../util/deadline.ts";
 import { splitLines } from "../util/strings.ts";
 import { maskedBy } from "./masks.ts";
 import { languageOf } from "./parse.ts";
 
-const JSON_FILE = /\.jsonc?$/i;
-const LOOSE_JSON_FILE = /(\.jsonc|\/[jt]sconfig[^/]*\.json|\/\.vscode\/[^/]*)$/i;
 /** These are read by the grammar of Bash. */
 const OTHER_SHELL = { file: /\.(zsh|zshrc|ksh|bats)$/i, firstLine: /^#!.*\b[zk]sh\b/ };
 
 /** Macros and dialects make sound code look broken, which only the file's earlier version can show. */
 export function canCheck(path: string, text: string, { isNew }: { isNew: boolean }): boolean {
-  if (JSON_FILE.test(path)) return true;
   const language = languageOf(path, text);
   if (!language || !("grammar" in language)) return false;
   return !isNew || !(language.masker || OTHER_SHELL.file.test(path) || OTHER_SHELL.firstLine.test(text));
@@ -20,7 +17,6 @@ export function canCheck(path: string, text: string, { isNew }: { isNew: boolean
 
 /** Nothing if it has none, or if the request stops first. */
 export async function firstErrorLine(path: string, text: string, deadline: Deadline): Promise<number | undefined> {
-  if (JSON_FILE.test(path)) return firstErrorInJson(text, LOOSE_JSON_FILE.test(path));
   const language = languageOf(path, text);
   if (!language || !("grammar" in language)) return undefined;
   const input = await deadline.run(maskedBy(language.masker, text));
@@ -53,20 +49,4 @@ function misindented(root: Node): Node | undefined {
     ) ?? [];
   });
   return faults.sort((a, b) => a.startIndex - b.startIndex)[0];
-}
-
-/** Many files of settings have comments and last commas, so a last comma counts only in a file with no sign of that. */
-async function firstErrorInJson(text: string, isLoose: boolean): Promise<number | undefined> {
-  const { visit } = await import("jsonc-parser");
-  let hasComments = false;
-  const lineWith = (allowTrailingComma: boolean): number | undefined => {
-    let line: number | undefined;
-    const onError = (_error: number, _offset: number, _length: number, row: number): void => {
-      line ??= row + 1;
-    };
-    visit(text, { onError, onComment: () => hasComments = true }, { allowTrailingComma, allowEmptyContent: true });
-    return line;
-  };
-  const strict = lineWith(false);
-  return isLoose || hasComments ? lineWith(true) : strict;
 }

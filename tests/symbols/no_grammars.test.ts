@@ -27,7 +27,7 @@ testCases([
     { "a.ts": "class A { hit() {} }" }, { tool: "code_search", pattern: "A/hit" }, { ...NAMED, status: "incomplete" }],
   ["with no grammars, a replace that needs them writes nothing",
     FILES, { tool: "replace", pattern: "hit", replacement: "x", only: "code" },
-    { code: "ESOURCE", has: ["grammars are missing", "nothing was written"] }, { write: true }],
+    { status: "incomplete", total_matches: 0, has: ["grammars are missing", "nothing was replaced"] }, { write: true }],
   ["with no grammars, a language that dowse parses itself has its symbols",
     { "a.kt": "fun hit() {}\n" }, grep({ symbols: true }), { kinds: [], has: ["[hit]"] }],
 ], { slow: false });

@@ -283,7 +283,7 @@ const REGIONS = {
   lua: ['local function f() return g "a" end --[[ c ]]', ["--[[ c ]]"], ['"a"'], ["g"]],
   ex: ['@doc "d"\n@spec f(t) :: t\ndef f(a), do: a |> g |> M.h(~s(b))', ['@doc "d"'], ["~s(b)"], ["g", "h"]],
   json: ['{"a": "//"} // c', ["// c"], ['"a"', '"//"'], []],
-  yml: ["a: it's # c\n'b': [\"#\", d]\ne: |\n  # f", ["# c"], ["'b'", '"#"', "# f"], []],
+  yml: ["a: it's # c\n'b': [\"#\", d]\ne: |\n  # f", ["# c"], ["it's", "'b'", '"#"', "# f"], []],
   toml: ["a = '#' # c", ["# c"], ["'#'"], []],
 };
 

@@ -26,7 +26,7 @@ export interface Draft extends Span, Pick<Definition, "kind" | "isDeclaration"> 
 
 export type OwnParser = (lines: string[]) => Steps<Found>;
 
-export type Findings = Record<keyof Regions, Span[]> & { drafts: Draft[] };
+export type Findings = Record<"comments" | "strings" | "calls", Span[]> & { drafts: Draft[] };
 
 export class JoinedLines {
   /** With LF for every line end. */

@@ -10,6 +10,7 @@ const PROPERTIES = /\s*(?:[&!]\S*\s*){0,2}/y;
 const QUOTED_KEY = /(?:"(?:[^"\\]|\\.){0,1024}"|'(?:[^']|''){0,1024}')(?=\s*:(?:\s|$))/y;
 const AFTER_PLAIN_KEY = /:(?:\s|$)|\s#/g;
 const BLOCK_SCALAR = /[|>][-+\d]{0,2}(?=\s|$)/y;
+const NO_STRING = /^(?:\*\S+|[-+]?\.?\d[\w.+-]*|true|false|null|~)$/i;
 
 /** The key that starts at a column, and the column of its colon. */
 function keyAt(line: string, from: number): (Span & { colon: number }) | undefined {
@@ -106,6 +107,7 @@ class YamlReader {
     const line = this.#line;
     // A quote opens a string only where a scalar starts: not in `it's`.
     let mayOpen = !this.#isInPlain;
+    if (this.#isInPlain) this.#notePlain(column);
     for (let at = column; at < line.length; at++) {
       const char = line[at];
       const offset = this.#start + at;
@@ -128,6 +130,13 @@ class YamlReader {
       }
     }
     return column < line.length;
+  }
+
+  /** Text without quotes is a string too, unless it is a number, a constant or an alias. */
+  #notePlain(column: number): void {
+    const text = this.#line.slice(column).split(/(?:^|\s)#/, 1)[0].trimEnd();
+    const from = this.#start + column;
+    if (text !== "" && !NO_STRING.test(text)) this.findings.strings.push({ from, to: from + text.length });
   }
 
   #readBlockLine(block: { indent?: number; span?: Span }): void {
