@@ -5,7 +5,7 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import process from "node:process";
-import { talkTo, until, withClient, withDaemon, withImpostor, withRuntime } from "../support/daemon.ts";
+import { daemonsOf, talkTo, until, withClient, withDaemon, withImpostor, withRuntime } from "../support/daemon.ts";
 import { ask, COMMAND, run } from "../support/executable.ts";
 import { serveDaemon, setUp } from "../support/internals.ts";
 import { needs, testNeeding } from "../support/needs.ts";
@@ -501,10 +501,30 @@ test("a runtime folder that is too long for a socket, or that others can write, 
       command(root, env, "--daemon", "tree");
       await whenReady(root, env);
       assert.deepEqual([sockets().length, fs.readdirSync(env.XDG_RUNTIME_DIR)], [1, []]);
-      assert.match(command(root, { ...env, TMPDIR: env.XDG_RUNTIME_DIR }, "daemon", "status").stderr, /short enough/);
     });
   }
 });
+
+test("a TMPDIR that others can write is refused", () =>
+  inRuntime(({ root, runtime }) => {
+    fs.chmodSync(runtime, 0o777);
+    const { stderr } = command(root, { XDG_RUNTIME_DIR: "", TMPDIR: runtime }, "daemon", "status");
+    assert.match(stderr, /no other user can rename/);
+  }));
+
+test("a TMPDIR that is too long for a socket gives way to /tmp", () =>
+  inRuntime(async ({ root, runtime }) => {
+    const env = { XDG_RUNTIME_DIR: "", TMPDIR: path.join(runtime, "x".repeat(100)) };
+    fs.mkdirSync(env.TMPDIR);
+    try {
+      command(root, env, "--daemon", "tree");
+      await whenReady(root, env);
+      assert.equal(fs.statSync(`/tmp/dowse-${process.getuid()}`).mode & 0o777, 0o700);
+    } finally {
+      command(root, env, "daemon", "stop");
+    }
+    await until("the daemon has ended", () => daemonsOf(env.TMPDIR).length === 0);
+  }));
 
 test(
   "another user cannot reach the daemon",

@@ -16,12 +16,13 @@ export function socketFolder(): string {
   if (isSystem("win32")) throw new DowseError("EDENIED", "there is no daemon on Windows");
   const { XDG_RUNTIME_DIR = "", TMPDIR } = variables();
   const name = `dowse-${userId()}`;
-  const places = [XDG_RUNTIME_DIR, TMPDIR || "/tmp"].filter((place) => place.startsWith("/")).map(asFolder);
-  const place = places.find((place) =>
-    encodeUtf8(`${place}${name}/`).length + MAX_NAME_BYTES <= MAX_SOCKET_PATH_BYTES && keepsOwnEntries(place)
-  );
+  const fits = (place: string): boolean =>
+    encodeUtf8(`${asFolder(place)}${name}/`).length + MAX_NAME_BYTES <= MAX_SOCKET_PATH_BYTES;
+  const temporary = TMPDIR && fits(TMPDIR) ? TMPDIR : "/tmp";
+  const place = [XDG_RUNTIME_DIR, temporary].filter((place) => place.startsWith("/") && fits(place)).map(asFolder)
+    .find(keepsOwnEntries);
   if (!place) {
-    const wanted = "a folder of this user's, with a path short enough for a socket";
+    const wanted = "a folder in which no other user can rename entries, with a path short enough for a socket";
     throw new DowseError("EDENIED", `a daemon needs XDG_RUNTIME_DIR or TMPDIR to name ${wanted}`);
   }
   const fault = whyNotPrivate(place + name);
