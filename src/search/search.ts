@@ -41,7 +41,7 @@ export interface SearchPlan extends Pick<Job, "walk" | "scan" | "terms" | "skips
   order?: FileOrder;
 }
 
-interface HintOptions extends Pick<EndedSearch, "wording" | "filterNames" | "keptNone"> {
+interface HintOptions extends Pick<EndedSearch, "wording" | "filterNames" | "keptNone" | "hadPipe" | "namesFolders"> {
   /** Whether the answer has results, where this search's own do not tell. */
   hasResults?: boolean;
 }

@@ -3,7 +3,8 @@
 // The fixtures in fixtures/release were recorded once, by running that release's executable over the files of
 // tree.json and writing `$TOP` for the folder above the root. NEVER record them again from a later build: they would
 // then hold it only to itself. A later release gets fixtures of its own. Where a recorded answer proves to be wrong,
-// delete its line, and say why in the commit.
+// delete its line, and say why in the commit. Where CHANGELOG.md gives an upgrade step, apply that to the request, and
+// keep the answer.
 //
 // This suite reaches dowse only through mod.ts and the executable, so that it outlives any change in src.
 import assert from "node:assert/strict";

@@ -23,7 +23,7 @@ import { inGroups } from "./groups.ts";
 import { type Input, type Inputs, inputsOf } from "./inputs.ts";
 import { LateNul } from "./late_nul.ts";
 import { Passthru } from "./passthru.ts";
-import { misreadPattern, patternOf, readPatterns, selectsNothing } from "./patterns.ts";
+import { patternOf, patternWarnings, readPatterns, selectsNothing } from "./patterns.ts";
 import { type LineQuery, listsMisses, printsLines, showsLines } from "./query.ts";
 import { scanOf } from "./scan_plan.ts";
 import { readIgnoreFiles, walkOf } from "./walk_plan.ts";
@@ -90,6 +90,7 @@ export class LineSearch {
     // A namesake that has nothing to look for does not read the pattern.
     const isUnread = query.mode === "files" || (query.compat && selectsNothing(query, patterns));
     const pattern = isUnread ? undefined : patternOf(query, patterns);
+    if (pattern && !query.compat) warnings.push(...patternWarnings(pattern));
     const globs = await readGlobs(query, files);
     const warn = (message: string): unknown => query.silentOnIgnoreFiles || warnings.push(message);
     const extraFiles = await readIgnoreFiles(query, context, warn);
@@ -103,11 +104,6 @@ export class LineSearch {
   /** The namesake sees that no line can be selected, and ends before it opens a file. */
   get selectsNothing(): boolean {
     return selectsNothing(this.#query, this.#parts.patterns);
-  }
-
-  /** A pattern that would mean something else to GNU grep. */
-  get misreadPattern(): string | undefined {
-    return misreadPattern(this.#query, this.#parts.patterns);
   }
 
   get readsOnlyStdin(): boolean {
@@ -199,11 +195,12 @@ export class LineSearch {
     this.#annotator.noteShown(shown);
   }
 
-  /** After no match, what would have matched. */
+  /** What else would have matched. */
   hints(wording: HintWording): Promise<string[]> {
     const { globs, types } = this.#query;
     const filterNames = this.scan && globs.length + types.length > 0 ? "the globs or types" : undefined;
-    return this.#search.hints(this.#planOf({ starts: this.#starts }), { wording, filterNames });
+    const hadPipe = this.#parts.inputs.some((input) => "pipe" in input);
+    return this.#search.hints(this.#planOf({ starts: this.#starts }), { wording, filterNames, hadPipe });
   }
 
   /** Tells the journal what was shown, and says what could not be done. */

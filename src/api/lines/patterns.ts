@@ -1,7 +1,6 @@
 // The pattern of a command line, in the syntax that its flags select.
-import { compilePattern, parseSpec, type PatternSpec } from "../../pattern/compile.ts";
-import type { Node } from "../../pattern/syntax/ast.ts";
-import { CR, intersect } from "../../pattern/syntax/char_set.ts";
+import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
+import { CR } from "../../pattern/syntax/char_set.ts";
 import { fromPerl } from "../../pattern/syntax/perl.ts";
 import { withRemedy } from "../../pattern/syntax/reader.ts";
 import type { FileGate } from "../../request/gate.ts";
@@ -14,7 +13,6 @@ import { readSideFile } from "./side_files.ts";
 
 const MATCHES_NOTHING = "[a&&b]";
 const USE_FIXED = "To search for this text as it is, use -F";
-const USE_COMPAT = "To read it as GNU grep does, use --compat; to search for this text as it is, use -F";
 
 /** Whether patterns are byte strings, as to GNU grep in the C locale and to PCRE2 without Unicode. */
 function readsBytes(query: LineQuery): boolean {
@@ -50,9 +48,9 @@ export function selectsNothing(query: LineQuery, patterns: string[]): boolean {
 }
 
 export function patternOf(query: LineQuery, patterns: string[]): PatternSpec {
-  const { dialect, compat, syntax } = query;
+  const { syntax } = query;
   const compile = (query: LineQuery): PatternSpec => checked(query, specOf(query, patterns));
-  return withRemedy(dialect === "grep" && !compat ? USE_COMPAT : USE_FIXED, () => {
+  return withRemedy(USE_FIXED, () => {
     try {
       return compile(query);
     } catch (error) {
@@ -76,7 +74,7 @@ function specOf(query: LineQuery, patterns: string[]): PatternSpec {
     noUnicode,
   };
   if (patterns.length === 0) return { ...spec, patterns: [MATCHES_NOTHING], fixed: false };
-  if (syntax !== "perl" || fixed) return isGnu(query) ? { ...spec, posix: posixSyntaxOf(query) } : spec;
+  if (syntax !== "perl" || fixed) return dialect === "grep" ? { ...spec, posix: posixSyntaxOf(query) } : spec;
   const wideClasses = dialect === "rg" && !noUnicode;
   if (dialect === "grep" && patterns.length > 1) throw badInput("-P takes only one pattern: join them with |");
   const own = patterns.map((pattern) => fromPerl(pattern, { wideClasses, unicode: !noUnicode }));
@@ -108,35 +106,8 @@ function checked(query: LineQuery, spec: PatternSpec): PatternSpec {
   };
 }
 
-/** The first pattern that `dowse grep` reads otherwise than GNU grep would with the same flags. */
-export function misreadPattern(query: LineQuery, patterns: string[]): string | undefined {
-  if (query.dialect !== "grep" || query.compat || query.fixed) return undefined;
-  return patterns.find((pattern) => {
-    const shape = (posix: PatternSpec["posix"]): string => shapeOf(parseSpec({ patterns: [pattern], posix }).node);
-    try {
-      return shape(undefined) !== shape(posixSyntaxOf(query));
-    } catch (error) {
-      // What GNU grep refuses was not written for it.
-      if (error instanceof DowseError) return false;
-      throw error;
-    }
-  });
-}
-
-/** The same for trees that differ only in their groups, or in how far their classes reach beyond ASCII. */
-function shapeOf(node: Node): string {
-  switch (node.kind) {
-    case "set":
-      return `[${intersect(node.set, [0, 0x7f])}]`;
-    case "look":
-      return `<${node.look}>`;
-    case "capture":
-      return shapeOf(node.node);
-    case "repeat":
-      return `(${shapeOf(node.node)}){${node.min},${node.max},${node.greedy}}`;
-    case "concat":
-      return node.nodes.map(shapeOf).join("");
-    case "alternate":
-      return `(${node.nodes.map(shapeOf).join("|")})`;
-  }
+/** Warns, as GNU grep does, of an escape such as `\d` that stands for a plain letter in a POSIX pattern. */
+export function patternWarnings(spec: PatternSpec): string[] {
+  const letter = compilePattern(spec).traits.strayEscape;
+  return letter ? [`\\${letter} is the letter ${letter} to grep; for Perl's escapes, use -P`] : [];
 }

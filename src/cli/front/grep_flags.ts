@@ -8,11 +8,8 @@ import { setColor, SHARED_FLAGS } from "./shared_flags.ts";
 function syntax(names: string, change: Partial<Command>, help: string): Flag<Command> {
   const [own] = names.split(" ");
   const set = (command: Command): void => {
-    if (own === "-P" && !command.compat) {
-      throw badInput("-P is not supported without --compat: leave it out, since patterns are ripgrep's");
-    }
     const other = command.syntaxFlag ?? own;
-    if (command.compat && other !== own) throw badInput(`${other} and ${own} cannot be given together`);
+    if (other !== own) throw badInput(`${other} and ${own} cannot be given together`);
     Object.assign(command, change, { syntaxFlag: own });
   };
   return { names, help, set };
@@ -22,9 +19,9 @@ function syntax(names: string, change: Partial<Command>, help: string): Flag<Com
 export const GREP_FLAGS: Flag<Command>[] = [
   ...SHARED_FLAGS,
   syntax("-F --fixed-strings", { fixed: true }, "Patterns are plain text."),
-  syntax("-E --extended-regexp", { syntax: "extended" }, "With --compat, patterns are POSIX extended ones."),
-  syntax("-G --basic-regexp", { syntax: "basic" }, "With --compat, they are basic ones. Without it, ripgrep's."),
-  syntax("-P --perl-regexp", { syntax: "perl" }, "With --compat, Perl's, without look-around and backreferences."),
+  syntax("-E --extended-regexp", { syntax: "extended" }, "Patterns are POSIX extended ones, as in a|b."),
+  syntax("-G --basic-regexp", { syntax: "basic" }, "They are basic ones, as in a\\|b. The default."),
+  syntax("-P --perl-regexp", { syntax: "perl" }, "They are Perl's, without look-around and backreferences."),
   { names: "-w --word-regexp", help: "Whole words only.", set: (command) => command.boundary ??= "word" },
   sets("-y", { letterCase: "ignore" }),
   sets("--no-ignore-case", { letterCase: undefined }),
@@ -38,11 +35,7 @@ export const GREP_FLAGS: Flag<Command>[] = [
   },
 
   sets("-r --recursive", { folders: "recurse" }, "Search folders. Without --compat they always are."),
-  {
-    names: "-R --dereference-recursive",
-    help: "With --compat, follow symbolic links too.",
-    set: (command) => Object.assign(command, { folders: "recurse", follow: command.compat }),
-  },
+  sets("-R --dereference-recursive", { folders: "recurse", follow: true }, "Follow symbolic links too."),
   chooses("-d --directories", {
     read: { folders: "read" },
     recurse: { folders: "recurse" },

@@ -7,7 +7,6 @@
 import { LineSearch, typeListOf } from "../../api/lines/line_search.ts";
 import { Session } from "../../api/session.ts";
 import type { HintWording } from "../../search/search.ts";
-import { excerpt } from "../../util/strings.ts";
 import { VERSION } from "../../util/version.ts";
 import { type HostArgs, setupOf } from "../host_flags.ts";
 import { print, warn } from "../output.ts";
@@ -24,7 +23,7 @@ const READER_LEAVES_MS = 10;
 /** Programs read these to learn which flags they may use. */
 const NAMESAKES = { rg: "ripgrep 15.2.0", grep: "grep (GNU grep) 3.8" };
 
-function hintWordingOf({ ignoreFiles, noIgnoreFiles }: Command): HintWording {
+function hintWordingOf({ dialect, ignoreFiles, noIgnoreFiles }: Command): HintWording {
   return {
     regex: "without -F",
     fixed: "with -F",
@@ -33,7 +32,7 @@ function hintWordingOf({ ignoreFiles, noIgnoreFiles }: Command): HintWording {
     multiline: "with dowse rg -U",
     hidden: "--hidden",
     ignored: ignoreFiles.length > 0 && !noIgnoreFiles ? "--no-ignore --no-ignore-files" : "--no-ignore",
-    follow: "-L of dowse rg",
+    follow: dialect === "grep" ? "-R" : "-L",
     encoding: "-E of dowse rg",
     named: "name one",
   };
@@ -79,15 +78,6 @@ async function printResults(line: CommandLine, search: LineSearch, writer: Color
   return results;
 }
 
-function warningsOf({ warnings }: CommandLine, search: LineSearch): string[] {
-  const { misreadPattern } = search;
-  const misread = misreadPattern === undefined ? [] : [
-    `GNU grep would read the pattern ${excerpt(misreadPattern, 60)} otherwise: ` +
-    "this is ripgrep's syntax, and --compat selects GNU grep's",
-  ];
-  return [...warnings, ...search.warnings, ...misread];
-}
-
 /** Says on stderr what was left out, and gives the exit code. */
 async function conclude(line: CommandLine, search: LineSearch, results: Results): Promise<number> {
   const { command, paths } = line;
@@ -99,11 +89,14 @@ async function conclude(line: CommandLine, search: LineSearch, results: Results)
   // ripgrep takes it for an error that filters left nothing of the working directory.
   const searchedNothing = dialect === "rg" && mode !== "files" && paths.length === 0 && filesSearched === 0;
   if (searchedNothing && compat) errors.push("no files were searched: the filters and ignore rules left none");
-  const lines = [...silent ? [] : [...warningsOf(line, search), ...errors], ...quiet ? [] : results.notes];
-  const explainsMiss = !succeeded && !quiet && !silent && !invert && mode !== "notMatching";
+  const lines = [...silent ? [] : [...line.warnings, ...search.warnings, ...errors], ...quiet ? [] : results.notes];
+  const explains = !quiet && !silent && !invert && mode !== "notMatching";
+  const explainsMiss = explains && !succeeded;
   if (explainsMiss && hasRedactedFiles) lines.push("some text in scope is redacted: a match in it is not here");
   lines.push(...search.finish());
-  const hints = explainsMiss && !compat ? await search.hints(hintWordingOf(command)) : [];
+  // GNU grep searches hidden files, so its users must hear of those even beside matches. ripgrep's expect none.
+  const givesHints = !compat && (explainsMiss || (explains && dialect === "grep"));
+  const hints = givesHints ? await search.hints(hintWordingOf(command)) : [];
   for (const text of [...lines, ...hints.map((hint) => `hint: ${hint}`)]) await warn(`dowse ${dialect}: ${text}`);
 
   if (succeeded && quiet) return 0;

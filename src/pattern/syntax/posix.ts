@@ -96,7 +96,10 @@ export class PosixParser {
     if (/[1-9]/.test(char)) throw reader.backreferenceError(start);
     if (char in WORD_LOOKS) return look(`${flags.unicode ? "unicode" : "ascii"}:${WORD_LOOKS[char]}`);
     if (char in LINE_LOOKS) return look(LINE_LOOKS[char]);
-    if (!"wWsS".includes(char)) return posixChar(reader, char);
+    if (!"wWsS".includes(char)) {
+      if (/[a-z]/i.test(char)) reader.traits.strayEscape ??= char;
+      return posixChar(reader, char);
+    }
     const set = classSet("wW".includes(char) ? "word" : "space", flags);
     return setNode("ws".includes(char) ? set : negate(set, flags), flags);
   }

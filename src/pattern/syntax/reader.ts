@@ -21,6 +21,8 @@ export interface Traits {
   hasUppercase: boolean;
   /** The control characters that are written out, outside any class. */
   controls: Set<number>;
+  /** In a POSIX pattern, the first letter whose backslash means nothing. */
+  strayEscape?: string;
   groupCount: number;
   groupNames: Map<string, number>;
 }

@@ -23,6 +23,10 @@ export interface EndedSearch {
   wording?: Partial<HintWording>;
   /** The caller has kept none of the matches, so those in ignored files are worth a word too. */
   keptNone?: boolean;
+  /** Some input was a pipe, which cannot be read again to try other patterns. */
+  hadPipe?: boolean;
+  /** The caller names folders that match its globs, so no near path is wanted. */
+  namesFolders?: boolean;
 }
 
 /** One row at most, of the hidden files and links that would have matched too. */

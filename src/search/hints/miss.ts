@@ -6,12 +6,13 @@ import { decodeExactUtf8, toByteString } from "../../util/bytes.ts";
 import { bomAt } from "../../util/encoding.ts";
 import { groupedBy } from "../../util/groups.ts";
 import type { Steps } from "../../util/steps.ts";
+import { NameList } from "../../util/strings.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
 import { checkoutHints } from "./checkout.ts";
 import { type EndedSearch, pathsOf, reasonOf, uncheckedHint } from "./hints.ts";
 import { NearNames } from "./near_names.ts";
 import { nearPaths } from "./near_paths.ts";
-import { MEANT_AS_OR, variantsOf } from "./near_patterns.ts";
+import { variantsOf } from "./near_patterns.ts";
 import { type Findings, OmittedProbe } from "./omitted.ts";
 import { Probe, type Sample } from "./probe.ts";
 import { countedNames, FIELDS, type HintWording, matchIn } from "./wording.ts";
@@ -30,11 +31,11 @@ export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...sea
   const unsearchable = new Unsearchable(job.scan?.encoding ? undefined : job.scan?.pattern);
   try {
     probe.addHalfBudget();
-    const options = { onlySurprising: false, inspect: (sample: Sample) => unsearchable.noteEncoding(sample) };
+    const options = { onlySurprising: false, inspect: (sample: Sample) => unsearchable.noteEncoding(sample, true) };
     const findings = yield* new OmittedProbe(probe, options).run(coverage);
     probe.addHalfBudget();
     const requestHints = !job.scan
-      ? yield* globHints(probe, findings)
+      ? search.namesFolders ? [] : yield* globHints(probe, findings)
       : filterNames && coverage.filesSearched === 0
       ? yield* filterHints(filterNames, job.scan.pattern, probe, findings)
       : yield* patternHints(job.scan.pattern, {
@@ -42,6 +43,7 @@ export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...sea
         wording,
         unsearchable,
         isExplained: findings.matches.length > 0,
+        hadPipe: search.hadPipe,
       });
     return [
       ...requestHints,
@@ -71,15 +73,17 @@ function omittedHints({ matches, outside, unfollowed }: Findings, { job }: Probe
 class Unsearchable {
   readonly checksEncoding: boolean;
   readonly #notUtf8: string[] = [];
+  readonly #skippedNotUtf8: string[] = [];
   readonly #pointers: string[] = [];
 
   constructor(pattern: PatternSpec | undefined) {
     this.checksEncoding = pattern?.patterns.some((text) => BEYOND_ASCII.test(text)) ?? false;
   }
 
-  noteEncoding({ bytes, name, shown }: Sample): void {
+  noteEncoding({ bytes, name, shown }: Sample, wasSkipped = false): void {
     if (!this.checksEncoding || bomAt(bytes, 0, bytes.length) || decodeExactUtf8(bytes) !== undefined) return;
-    if (!isBinary(name, bytes) && !bytes.some((byte) => byte < FIRST_IN_TEXT)) this.#notUtf8.push(shown);
+    if (isBinary(name, bytes) || bytes.some((byte) => byte < FIRST_IN_TEXT)) return;
+    (wasSkipped ? this.#skippedNotUtf8 : this.#notUtf8).push(shown);
   }
 
   notePointer({ bytes, shown }: Sample): void {
@@ -88,44 +92,65 @@ class Unsearchable {
     }
   }
 
-  hints({ encoding }: HintWording): string[] {
+  hints({ encoding, named }: HintWording): string[] {
     const remedy = encoding ? `set ${encoding}, such as latin1 or shift_jis` : "only their ASCII can match";
-    const notUtf8 = `${countedNames(this.#notUtf8, "file is not UTF-8", "files are not UTF-8")}; ${remedy}`;
-    const pointers = `${countedNames(this.#pointers, "Git LFS pointer", "Git LFS pointers")}: no content to search`;
-    return [...this.#notUtf8.length > 0 ? [notUtf8] : [], ...this.#pointers.length > 0 ? [pointers] : []];
+    const row = (paths: string[], one: string, many: string, end: string): string[] =>
+      paths.length > 0 ? [countedNames(paths, one, many) + end] : [];
+    return [
+      ...row(this.#notUtf8, "file is not UTF-8", "files are not UTF-8", `; ${remedy}`),
+      ...row(this.#skippedNotUtf8, "skipped file is not UTF-8", "skipped files are not UTF-8", `; ${named}; ${remedy}`),
+      ...row(this.#pointers, "Git LFS pointer", "Git LFS pointers", ": no content to search"),
+    ];
   }
 }
 
-/** Shows `examine` each text file of a walk. False if the budget ended first. */
-function* readAll(walk: WalkPlan, probe: Probe, examine: (sample: Sample) => Steps): Steps<boolean> {
+interface Reading {
+  /** The budget ended before the walk did. */
+  isCut: boolean;
+  /** Every file was read: none was past the budget, too large or unreadable. */
+  isWhole: boolean;
+}
+
+/** Shows `examine` each text file of a walk. */
+function* readAll(walk: WalkPlan, probe: Probe, examine: (sample: Sample) => Steps): Steps<Reading> {
+  const { skipsOverBytes = Infinity } = probe.job;
+  let missedOne = false;
   const left = yield* probe.walk(walk, {
     *file(found) {
       if (!found.named && isSkippedByName(AS_TEXT.binary.walked, found.name)) return true;
       const sample = yield* probe.read(found, walk);
-      if (sample) yield* examine(sample);
+      if (!sample) missedOne = true;
+      else if (found.named || sample.bytes.length <= skipsOverBytes) yield* examine(sample);
       return true;
     },
   });
-  return left.length === 0;
+  return { isCut: left.length > 0, isWhole: left.length === 0 && !missedOne };
 }
 
 function* globHints(probe: Probe, { matches }: Findings): Steps<string[]> {
   const { filters } = probe.job.walk;
   if (!("include" in filters)) return [];
   const { hint, isCut } = yield* nearPaths(filters, probe, pathsOf(matches));
-  return hint ? [hint] : isCut ? [BUDGET_ENDED] : [];
+  return [...hint ? [hint] : [], ...isCut ? [BUDGET_ENDED] : []];
 }
 
 function* filterHints(filterNames: string, pattern: PatternSpec, probe: Probe, findings: Findings): Steps<string[]> {
   const near = (yield* globHints(probe, findings)).filter((hint) => hint !== BUDGET_ENDED);
-  const walk = { ...probe.job.walk, filters: { include: [], exclude: [], types: [] } };
+  const { filters, starts } = probe.job.walk;
+  // What the request rules out stays out, unless that is all that its filters do.
+  const keepsExclude = "include" in filters && filters.exclude.length > 0 &&
+    filters.include.length + filters.types.length > 0;
+  const walk = { ...probe.job.walk, filters: { include: [], exclude: keepsExclude ? filters.exclude : [], types: [] } };
   const test = probe.testOf({ pattern });
   const paths: string[] = [];
-  const isWhole = yield* readAll(walk, probe, function* (sample) {
+  const { isWhole } = yield* readAll(walk, probe, function* (sample) {
     if ((yield* test(sample)) === "text") paths.push(sample.shown);
   });
-  const instead = paths.length > 0 ? `; without that, ${isWhole ? "" : "at least "}${matchIn(paths)}` : "";
-  return [`${filterNames} selected no file, so nothing was searched${instead}`, ...near];
+  const change = keepsExclude ? "with only the exclusions" : "without that";
+  const instead = paths.length > 0 ? `; ${change}, ${isWhole ? "" : "at least "}${matchIn(paths)}` : "";
+  const where = starts.every(({ shown }) => shown !== "") ? ` in ${NameList.of(starts.map(({ shown }) => shown))}` : "";
+  const which = findings.matches.length > 0 ? "only skipped files" : "no file";
+  return [`${filterNames} selected ${which}${where}, so nothing was searched${instead}`, ...near];
 }
 
 interface PatternProbeOptions {
@@ -134,11 +159,12 @@ interface PatternProbeOptions {
   unsearchable: Unsearchable;
   /** The pattern as it is matches a file that was left out. */
   isExplained: boolean;
+  hadPipe: boolean | undefined;
 }
 
 function* patternHints(
   spec: PatternSpec,
-  { probe, wording, unsearchable, isExplained }: PatternProbeOptions,
+  { probe, wording, unsearchable, isExplained, hadPipe }: PatternProbeOptions,
 ): Steps<string[]> {
   // A file that was skipped for its size may match as it is, and is no near miss.
   const limits = { maxFileBytes: probe.job.scan?.maxFileBytes, maxShownBytes: probe.job.scan?.maxShownBytes };
@@ -150,18 +176,19 @@ function* patternHints(
   }
   const names = isExplained ? undefined : NearNames.of(spec);
   const testNames = names && probe.testOf({ pattern: names.pattern });
-  const isWhole = yield* readAll(probe.job.walk, probe, function* (sample) {
+  const { isWhole, isCut } = yield* readAll(probe.job.walk, probe, function* (sample) {
     unsearchable.noteEncoding(sample);
     unsearchable.notePointer(sample);
     for (const { test, paths } of trials) if ((yield* test(sample)) === "text") paths.push(sample.shown);
     if (testNames) yield* testNames(sample, names);
   });
-  const hints = trials.flatMap(({ advice, paths, widensLast }, at) => {
-    if (widensLast && trials[at - 1]?.paths.length > 0) return [];
-    if (paths.length > 0) return `${advice}, ${isWhole ? "" : "at least "}${matchIn(paths)}`;
-    return !isWhole && advice === MEANT_AS_OR ? `${advice}, it may match` : [];
+  const isSure = isWhole && !hadPipe;
+  const hints = trials.flatMap(({ advice, paths, isLikely, isLastResort }, at) => {
+    if (isLastResort && trials.slice(0, at).some(({ paths }) => paths.length > 0)) return [];
+    if (paths.length > 0) return `${advice}, ${isSure ? "" : "at least "}${matchIn(paths)}`;
+    return isLikely && !isSure ? `${advice}, it may match` : [];
   });
-  if (hints.length > 0) return hints;
+  if (trials.some(({ paths }) => paths.length > 0)) return hints;
   const cut = unsearchable.checksEncoding ? `${BUDGET_ENDED} and other encodings` : BUDGET_ENDED;
-  return [...names?.nearest ? [`the nearest name is ${names.nearest}`] : [], ...isWhole ? [] : [cut]];
+  return [...hints, ...names?.nearest ? [`the nearest name is ${names.nearest}`] : [], ...isCut ? [cut] : []];
 }

@@ -1,67 +1,106 @@
 // Patterns that differ a little from the one that matched nothing, each with the words that advise it.
 import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
+import { fromPerl } from "../../pattern/syntax/perl.ts";
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import { excerpt } from "../../util/strings.ts";
+import { withAnySpace, withAnyTypography } from "./loose_patterns.ts";
 import type { HintWording } from "./wording.ts";
 
 /** A longer pattern is not worth quoting back. */
 const MAX_QUOTED_LENGTH = 120;
 
-export const MEANT_AS_OR = '\\| is a literal bar here; with | for "or"';
-
 export interface Variant {
   advice: string;
   pattern: PatternSpec;
-  /** It matches all that the variant before it does, and so is told only if that matches nothing. */
-  widensLast?: boolean;
+  /** The pattern looks written for this syntax, so the advice is given even where not all input could be tried. */
+  isLikely?: boolean;
+  /** The advice is given only if no earlier variant matches, since this one would repeat it. */
+  isLastResort?: boolean;
 }
 
+type Change = Partial<PatternSpec> | false | undefined;
+type Candidate = [advice: string, change: Change, marks?: Pick<Variant, "isLikely" | "isLastResort">];
+
 export function variantsOf(spec: PatternSpec, wording: HintWording): Variant[] {
-  const { patterns, fixed, ignoreCase, word, multiline } = spec;
-  const has = (sign: RegExp): boolean => patterns.some((pattern) => sign.test(pattern));
-  const hasSpecial = patterns.some((pattern) => escapeRegex(pattern) !== pattern);
-  const rewritten = (rewrite: (pattern: string) => string): Partial<PatternSpec> | false => {
-    const changed = patterns.map(rewrite);
-    return changed.join() !== patterns.join() && { patterns: changed };
-  };
-  const spaced = has(/\S[ \t]+\S|\w[=,:]|[=,:]\w/) &&
-    { patterns: patterns.map((pattern) => withAnySpace(pattern, fixed)), fixed: false };
-  const asSpaced = spaced && spaced.patterns.join().length <= MAX_QUOTED_LENGTH
-    ? `as the regex ${excerpt(spaced.patterns.join("|"))}`
-    : "as \\s+";
-  const changes: [string, Partial<PatternSpec> | false | undefined, boolean?][] = [
-    [MEANT_AS_OR, !fixed && rewritten(withBars)],
-    [fixed ? `as a regex, ${wording.regex}` : `as plain text, ${wording.fixed}`, hasSpecial && { fixed: !fixed }],
-    [wording.ignoreCase, !ignoreCase && { ignoreCase: true }],
-    [`as part of a word, ${wording.partOfWord}`, word && { word: false }],
-    [`across lines, ${wording.multiline}`, !fixed && !multiline && has(/\\[sWD]|\[\^/) && { multiline: true }],
-    ["with composed accents (Unicode NFC)", rewritten((pattern) => pattern.normalize("NFC"))],
-    ["with decomposed accents (Unicode NFD)", rewritten((pattern) => pattern.normalize("NFD"))],
-    [`with other white space, ${asSpaced}`, spaced],
-    [`across lines, ${asSpaced} ${wording.multiline}`, spaced && !multiline && { ...spaced, multiline: true }, true],
-  ];
-  return changes.flatMap(([advice, change, widensLast]) =>
-    change && compiles({ ...spec, ...change }) ? { advice, pattern: { ...spec, ...change }, widensLast } : []
+  const candidates = [...otherSyntaxes(spec), ...otherFlags(spec, wording), ...otherSpellings(spec, wording)];
+  return candidates.flatMap(([advice, change, marks]) =>
+    change && compiles({ ...spec, ...change }) ? { advice, pattern: { ...spec, ...change }, ...marks } : []
   );
 }
 
-function withBars(pattern: string): string {
-  return pattern.replace(/\\(.)/gs, (escape, char) => char === "|" ? char : escape);
+function has({ patterns }: PatternSpec, sign: RegExp): boolean {
+  return patterns.some((pattern) => sign.test(pattern));
 }
 
-/** Words must still stand apart, but around a sign there need be no space, and there may be one. */
-function withAnySpace(pattern: string, fixed: boolean | undefined): string {
-  const source = fixed ? escapeRegex(pattern) : pattern;
-  const kept = String.raw`\\[pPxu]\{[^}]*\}|\\.|\[(?:\\.|[^\]\\])*\]+|\{[\d, ]*\}|\(\?[\w-]*[:)]| [*+?{]`;
-  const gaps = new RegExp(String.raw`(${kept})|[ \t]*([=,:]+)[ \t]*(?![*+?{])|[ \t]+`, "gs");
-  const isWord = (char = ""): boolean => /[\p{L}\p{N}_]/u.test(char);
-  return source.replace(gaps, (all, unchanged: string | undefined, signs: string | undefined, at: number) => {
-    if (unchanged) return all;
-    const isLast = at + all.length === source.length;
-    if (signs) return `${at > 0 ? "\\s*" : ""}${signs}${isLast ? "" : "\\s*"}`;
-    const mayJoin = at > 0 && !isLast && !(isWord(source[at - 1]) && isWord(source[at + all.length]));
-    return mayJoin ? "\\s*" : "\\s+";
-  });
+/** Returns false if the rewrite changes nothing. */
+function rewritten({ patterns }: PatternSpec, rewrite: (pattern: string) => string): Change {
+  const changed = patterns.map(rewrite);
+  return changed.join() !== patterns.join() && { patterns: changed };
+}
+
+/** Only `dowse grep` has POSIX patterns, so their advice names its flags. */
+function otherSyntaxes(spec: PatternSpec): Candidate[] {
+  const { fixed, posix } = spec;
+  if (fixed) return [];
+  const withBars = (pattern: string): string => pattern.replace(/\\(.)/gs, (all, char) => char === "|" ? char : all);
+  const asPerl: Candidate = [
+    "with -P",
+    posix && has(spec, /\\[dDhtpPxQ]|\(\?|\[[^\]]*\\[wWsS]/) && asPerlPattern(spec),
+    { isLikely: true, isLastResort: true },
+  ];
+  if (posix === "basic") {
+    const isLikely = has(spec, /(?<!\\)[|+?]|(?<!\\)\{\d/);
+    return [["with -E", has(spec, /[(){}|+?]/) && { posix: "extended" }, { isLikely }], asPerl];
+  }
+  return [
+    ['\\| is a literal bar here; with | for "or"', rewritten(spec, withBars), { isLikely: true }],
+    ["without -E", posix && has(spec, /\\[({+?]/) && { posix: "basic" }, { isLastResort: true }],
+    asPerl,
+  ];
+}
+
+function asPerlPattern({ patterns }: PatternSpec): Change {
+  try {
+    const settings = { wideClasses: false, unicode: true };
+    return { patterns: patterns.map((pattern) => fromPerl(pattern, settings)), posix: undefined };
+  } catch {
+    return false;
+  }
+}
+
+function otherFlags(spec: PatternSpec, wording: HintWording): Candidate[] {
+  const { patterns, fixed, ignoreCase, word, wholeLine, multiline, lineEnds } = spec;
+  const hasSpecial = patterns.some((pattern) => escapeRegex(pattern) !== pattern);
+  const maySpanLines = !fixed && !multiline && has(spec, /\\[sWD]|\[\^/);
+  const stopsAtCr = lineEnds === "lf" && (wholeLine || (!fixed && has(spec, /\$/)));
+  return [
+    [fixed ? `as a regex, ${wording.regex}` : `as plain text, ${wording.fixed}`, hasSpecial && { fixed: !fixed }],
+    [wording.ignoreCase, !ignoreCase && { ignoreCase: true }],
+    [`as part of a word, ${wording.partOfWord}`, word && { word: false }],
+    // No POSIX pattern spans lines: the advice is to use ripgrep's syntax.
+    [`across lines, ${wording.multiline}`, maySpanLines && { multiline: true, posix: undefined }],
+    ["where lines end in CRLF, with dowse rg --crlf", stopsAtCr && { lineEnds: "crlf", posix: undefined }],
+  ];
+}
+
+function otherSpellings(spec: PatternSpec, wording: HintWording): Candidate[] {
+  const quoted = (looser: PatternSpec | undefined, otherwise: string): string =>
+    looser && looser.patterns.join().length <= MAX_QUOTED_LENGTH
+      ? `as the regex ${excerpt(looser.patterns.join(looser.posix === "basic" ? "\\|" : "|"))}`
+      : otherwise;
+  const typeset = withAnyTypography(spec);
+  const spaced = withAnySpace(spec);
+  const both = typeset && withAnySpace(typeset);
+  const acrossLines = spec.multiline ? undefined : withAnySpace({ ...spec, posix: undefined, multiline: true });
+  const lastResort = { isLastResort: true };
+  return [
+    ["with composed accents (Unicode NFC)", rewritten(spec, (pattern) => pattern.normalize("NFC"))],
+    ["with decomposed accents (Unicode NFD)", rewritten(spec, (pattern) => pattern.normalize("NFD"))],
+    [`with other quotes or dashes, ${quoted(typeset, "as . for each")}`, typeset],
+    [`with other white space, ${quoted(spaced, "as \\s+")}`, spaced],
+    [`with other quotes or dashes and white space, ${quoted(both, "as . and \\s+")}`, both, lastResort],
+    [`across lines, ${quoted(acrossLines, "as \\s+")} ${wording.multiline}`, acrossLines, lastResort],
+  ];
 }
 
 function compiles(spec: PatternSpec): boolean {
