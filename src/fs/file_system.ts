@@ -23,6 +23,8 @@ export interface OpenFile {
 }
 
 export interface FileSystem {
+  /** Git tracks every file of it. */
+  readonly isCommit?: boolean;
   /** Where a path that a user wrote leads from the folder `base`, by its spelling alone. It has no last `/`. */
   resolve(base: string, path: string): string;
   /** With every link resolved. On the disk, it throws if nothing is there. */

@@ -36,6 +36,7 @@ export function mount(source: Source): FileSystem {
     return bytes;
   };
   return {
+    isCommit: source.isCommit,
     resolve: (base, path) => `/${namesOf(path.startsWith("/") ? path : `${base}/${path}`).join("/")}`,
     realPath: (path) => path,
     list,

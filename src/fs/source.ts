@@ -24,6 +24,8 @@ export interface Source {
   modified?(path: string): number | undefined | Promise<number | undefined>;
   /** Set it where lines may have moved since the redaction rules were written. Their files are then hidden whole. */
   readonly isRevision?: boolean;
+  /** Set it if git tracks every file of the source, so that `.gitignore` hides none. */
+  readonly isCommit?: boolean;
   /** Frees what the source holds. It is called when a workspace closes; the source may be used again after it. */
   close?(): void | Promise<void>;
 }

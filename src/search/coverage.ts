@@ -1,7 +1,7 @@
 // The account of what a search could not reach or read. Notices and hints are drawn from it.
 import type { StopReason } from "../util/deadline.ts";
 import { NameList } from "../util/strings.ts";
-import type { Account, Cause } from "../walk/omission.ts";
+import { type Account, type Cause, isAlwaysReported } from "../walk/omission.ts";
 import type { NamedBinary, Omitted, Report } from "./report.ts";
 
 /**
@@ -30,6 +30,8 @@ export class Coverage {
   /** The first of those entries; and of each cause that has too many, the one that there was no room for. */
   readonly omissions: Omitted[] = [];
   readonly firstUnlisted: Omitted[] = [];
+  /** The linked worktrees that were passed over, and what a sparse checkout lacks of the scope. */
+  readonly checkout: Record<"worktree" | "absent", NameList> = { worktree: new NameList(), absent: new NameList() };
   /** By cause. */
   readonly skipped: Map<string, NameList> = new Map();
   readonly oversized: NameList = new NameList();
@@ -77,6 +79,7 @@ export class Coverage {
   }
 
   #noteOmitted(report: Omitted): void {
+    if (isAlwaysReported(report.why.cause)) return this.checkout[report.why.cause].add(report.path);
     const count = countOmissions(this.reportedOmissions, report.why.cause);
     if (count < MAX_REPORTED_OMISSIONS) this.omissions.push(report);
     else if (count === MAX_REPORTED_OMISSIONS) this.firstUnlisted.push(report);

@@ -5,7 +5,7 @@ import { threadDisk } from "../fs/thread_disk.ts";
 import { redactorFor } from "../redact/lookup.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { type Steps, wait } from "../util/steps.ts";
-import { addTo, type Omission } from "../walk/omission.ts";
+import { addTo, isAlwaysReported, type Omission } from "../walk/omission.ts";
 import type { Place } from "../walk/plan.ts";
 import { stepsOf, type Visit, type Visitor, type WalkedFile, Walker, type WalkRange } from "../walk/walker.ts";
 import { BatchBuilder } from "./batch_builder.ts";
@@ -135,7 +135,7 @@ export class TaskRunner implements Visitor {
       if (report.account) addTo(this.#batch.account, report.account);
       return;
     }
-    if (report.kind === "omitted") {
+    if (report.kind === "omitted" && !isAlwaysReported(report.why.cause)) {
       const { reportedOmissions } = this.#quota;
       if (!reportedOmissions || countOmissions(reportedOmissions, report.why.cause) > MAX_REPORTED_OMISSIONS) return;
     }

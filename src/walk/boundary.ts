@@ -6,6 +6,7 @@ import { driveOf, faultOfName, fromUnixShell, namesStream, withSlashes } from ".
 import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
 import { excerpt, nearest, sortByCodePoint } from "../util/strings.ts";
 import type { Place } from "./plan.ts";
+import { isLeftOutOfCheckout } from "./sparse.ts";
 
 const URL_START = /^[a-z][a-z\d+.-]+:\/\//i;
 const MAX_PATH_LENGTH = 4096;
@@ -189,7 +190,12 @@ export class Boundary {
       if (!isMissing(error)) return new DowseError("ESOURCE", `${subject} cannot be reached: ${causeOf(error)}`, field);
     }
     const shownOf = (found: string): string => excerpt(this.relative(found) ?? found, 300) || ".";
-    const wanted = absolute.slice(asFolder(existing).length).split("/")[0];
+    const lacking = absolute.slice(asFolder(existing).length).split("/");
+    if (this.policy.onDisk && kind === "folder" && isLeftOutOfCheckout(real, lacking)) {
+      const why = "this sparse checkout leaves out it or its folder, which `git sparse-checkout add` brings in";
+      return new DowseError("ENOENT", `${subject} is not on the disk: ${why}`, field);
+    }
+    const [wanted] = lacking;
     const names = await Promise.resolve().then(() => this.#fileSystem.list(asFolder(real))).catch(() => []);
     const others = sortByCodePoint(names.map(nameOfEntry)).filter((name) => name !== wanted);
     const similar = nearest(wanted, others.slice(0, MAX_COMPARED_NAMES), Math.max(1, Math.floor(wanted.length / 3)));

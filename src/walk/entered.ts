@@ -32,7 +32,9 @@ export class EnteredFolders {
       : yield* this.#child(start, below);
     if (!folder) return undefined;
     const ruleEntries = yield* folders.rules.findRuleEntries(folder.real);
-    return this.remember(start, below, yield* folders.withOwnRules(folder, ruleEntries, () => {}));
+    const entered = below === "" ? folder : folders.withoutWorktree(folder, ruleEntries);
+    if ("cause" in entered) return undefined;
+    return this.remember(start, below, yield* folders.withOwnRules(entered, ruleEntries, () => {}));
   }
 
   /** A folder whose path holds no link. */

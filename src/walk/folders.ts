@@ -9,6 +9,7 @@ import { FILTERED, type Omission } from "./omission.ts";
 import { isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
 import { type OnUnreadable, RuleFiles } from "./rule_files.ts";
 import { type Choice, GlobSelection, type Selection } from "./selection.ts";
+import { ALL_TRACKED, NOTHING_TRACKED, type Tracked } from "./tracked.ts";
 
 const BUILD_FILES = ["Cargo.toml", "pom.xml", "build.sbt"];
 
@@ -19,6 +20,9 @@ export interface Folder extends Place {
   depth: number;
   ignores: IgnoreChain;
   selection: Selection;
+  tracked: Tracked;
+  /** The rule by which git ignores it or a folder above, if it is entered only for what git tracks in it. */
+  onlyTracked?: IgnoreMatch;
   /** Why it is skipped itself, if it is entered only on the way to a named place. */
   onlyNamed?: Omission;
   /** It is named, and not the root: rules that would leave it empty are dropped, that of `match` among them. */
@@ -26,6 +30,14 @@ export interface Folder extends Place {
 }
 
 export type Decision = true | Omission;
+
+function isIgnoredByGit(match: IgnoreMatch | undefined): boolean {
+  return match !== undefined && match.file.belongsToGit && !match.rule.negated;
+}
+
+function ignoredBy({ file, rule }: IgnoreMatch, hidden: boolean): Omission {
+  return { cause: "ignored", hidden, rule: { path: file.path, line: rule.order } };
+}
 
 export class Folders {
   readonly rules: RuleFiles;
@@ -58,6 +70,7 @@ export class Folders {
     const selection = this.#selectionAt(start.selectedAs ?? shown);
     let ignores = yield* this.rules.firstRules(start);
     let match: IgnoreMatch | undefined;
+    let tracked = this.#fileSystem.isCommit && !this.#plan.ignorePolicy?.likeRipgrep ? ALL_TRACKED : NOTHING_TRACKED;
     for (let above = rulesFrom; above !== real;) {
       const name = real.slice(above.length, real.indexOf("/", above.length));
       const place = {
@@ -68,12 +81,13 @@ export class Folders {
       ignores = yield* this.rules.withRulesOf(place, { ignores, entries, onUnreadable, isAbove: true });
       match = ignores.match(name, true) ?? match;
       ignores = ignores.into(name);
+      tracked = (this.rules.trackedAt(above, entries) ?? tracked).into(name);
       above += `${name}/`;
     }
     ignores = yield* this.rules.withRulesOfRoot(ignores, (start.selectedAs ?? shown).split("/").slice(0, -1));
     const keepsAllRules = !isFolder(start) || real === this.#plan.root || this.#plan.ignorePolicy?.likeRipgrep;
     const dropsCatchAlls = keepsAllRules ? undefined : { match };
-    return { real, shown, depth: 0, ignores, selection, dropsCatchAlls };
+    return { real, shown, depth: 0, ignores, selection, tracked, dropsCatchAlls };
   }
 
   /** Adds all but the files that `decideFile` would find filtered. This comes first, to spare sorting the rest. */
@@ -107,14 +121,14 @@ export class Folders {
       return !this.#plan.filtersNamedFiles || folder.selection.named().file(name) !== "unwanted" || FILTERED;
     }
     return folder.onlyNamed ??
-      this.#decide(name, choice, noRuleMatches ? undefined : folder.ignores.match(name, false));
+      this.#decide(folder, name, false, choice, noRuleMatches ? undefined : folder.ignores.match(name, false));
   }
 
   /** Of a link that is not followed, which may stand for a file or a folder. */
   decideLink(folder: Folder, name: string): Omission {
     const asFile = folder.selection.file(name);
     const choice = asFile === "unwanted" ? folder.selection.folder(name) : asFile;
-    const decision = folder.onlyNamed ?? this.#decide(name, choice, folder.ignores.match(name, false));
+    const decision = folder.onlyNamed ?? this.#decide(folder, name, false, choice, folder.ignores.match(name, false));
     return decision === true ? { cause: "link" } : decision;
   }
 
@@ -124,11 +138,12 @@ export class Folders {
     const named = this.isNamed(parent, `${name}/`);
     const choice = parent.selection.folder(name);
     const match = parent.ignores.match(name, true);
-    let decision = named || (parent.onlyNamed ?? this.#decide(name, choice, match));
+    let decision = named || (parent.onlyNamed ?? this.#decide(parent, name, true, choice, match));
     const prunable = !named && decision !== FILTERED && choice !== "forced" && !this.#plan.noIgnore &&
       this.#plan.prune.includes(name);
     if (prunable && (name !== "target" || (yield* this.#isBuildOutput(parent)))) {
-      decision = { ...decision !== true && decision, cause: "pruned" };
+      const { hidden, rule }: Partial<Omission> = decision === true ? {} : decision;
+      decision = { cause: !rule && parent.tracked.has(name, true) ? "committed" : "pruned", hidden, rule };
     }
     if (decision !== true && !this.#aboveNamed.has(real)) return decision;
     const explicitDotOnly = !named && decision === true && choice === "unhidden" && this.#isHidden(name, match);
@@ -139,9 +154,20 @@ export class Folders {
       depth: parent.depth + 1,
       ignores: parent.ignores.into(name),
       selection: named ? selection.named() : selection,
+      tracked: parent.tracked.into(name),
+      onlyTracked: named
+        ? undefined
+        : parent.onlyTracked ?? (choice !== "forced" && isIgnoredByGit(match) ? match : undefined),
       onlyNamed: decision === true ? undefined : decision,
       dropsCatchAlls: named ? { match } : undefined,
     };
+  }
+
+  /** A subfolder once its entries are known, by which a linked worktree is told; or why it is skipped after all. */
+  withoutWorktree(folder: Folder, entries: Entry[]): Folder | Omission {
+    if (this.#named.has(folder.real) || !this.rules.isLinkedWorktree(folder.real, entries)) return folder;
+    const why: Omission = { cause: "worktree" };
+    return this.#aboveNamed.has(folder.real) ? { ...folder, onlyNamed: folder.onlyNamed ?? why } : why;
   }
 
   /** Whether `withOwnRules` could change the folder. For most it cannot. */
@@ -152,6 +178,8 @@ export class Folders {
   /** The folder with its own ignore files in force. `entries` is its listing, or what `findRuleEntries` found. */
   *withOwnRules(folder: Folder, entries: Entry[], onUnreadable: OnUnreadable): Steps<Folder> {
     const ignores = yield* this.rules.withRulesOf(folder, { ignores: folder.ignores, entries, onUnreadable });
+    const tracked = this.rules.trackedAt(folder.real, entries);
+    if (tracked) folder = { ...folder, tracked, onlyTracked: undefined };
     if (folder.dropsCatchAlls) {
       return { ...folder, ignores: ignores.withoutCatchAlls(folder.dropsCatchAlls.match?.rule) };
     }
@@ -162,18 +190,24 @@ export class Folders {
     return name.startsWith(".") && !this.#plan.hidden && !match?.rule.negated;
   }
 
-  #decide(name: string, choice: Choice, match: IgnoreMatch | undefined): Decision {
+  #decide(folder: Folder, name: string, isFolder: boolean, choice: Choice, match: IgnoreMatch | undefined): Decision {
     if (name === ".git" && !this.#plan.reachesGit) return { cause: "git" };
     if (choice === "unwanted") return FILTERED;
-    if (choice === "forced") return true;
-    const hidden = choice !== "unhidden" && this.#isHidden(name, match);
-    if (match && !match.rule.negated) {
-      return { cause: "ignored", hidden, rule: { path: match.file.path, line: match.rule.order } };
+    if (choice === "forced") match = undefined;
+    const hidden = choice === "wanted" && this.#isHidden(name, match);
+    const byGit = folder.onlyTracked ?? (isIgnoredByGit(match) ? match : undefined);
+    if (byGit && !folder.tracked.has(name, isFolder)) {
+      const fault = hidden ? undefined : folder.tracked.fault;
+      return fault ? { ...ignoredBy(byGit, hidden), fault } : ignoredBy(byGit, hidden);
     }
+    // Another ignore file holds for tracked files too, even a weaker one.
+    if (isIgnoredByGit(match)) match = folder.ignores.match(name, isFolder, true);
+    if (match && !match.rule.negated) return ignoredBy(match, hidden);
     return hidden ? { cause: "hidden", hidden } : true;
   }
 
   *#isBuildOutput(parent: Folder): Steps<boolean> {
+    if (parent.tracked.has("target", true)) return false;
     if (parent.real === this.#plan.root) return true;
     for (const name of [...BUILD_FILES, "target/CACHEDIR.TAG"]) {
       if (yield* wait(this.#fileSystem.kindOf(parent.real + name))) return true;

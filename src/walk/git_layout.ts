@@ -2,7 +2,7 @@
 import { disk, readSettings, realPathOf } from "../fs/disk.ts";
 import { asFolder } from "../fs/path.ts";
 import { variables } from "../platform/environment.ts";
-import { GitConfig, SYSTEM_FILE } from "./git_config.ts";
+import { type GitConfig, SYSTEM_FILE } from "./git_config.ts";
 import { isOn } from "./git_config_syntax.ts";
 import { gitFoldersOf, usersGitFile, withHome } from "./git_folders.ts";
 
@@ -13,24 +13,44 @@ export function repositoryTop(folder: string): string | undefined {
   return parent === folder ? undefined : repositoryTop(parent);
 }
 
-export interface IgnoreSettings {
+/** What git's configuration says about which files exist. */
+export interface GitSettings {
   /** The real files of global excludes and of `info/exclude`. Each is absent unless it is a regular file. */
   global: string | undefined;
   local: string | undefined;
   /** `core.ignoreCase`. */
   foldsCase: boolean;
+  /** `core.precomposeUnicode`. */
+  composes: boolean;
+  /** `core.sparseCheckout`. */
+  isSparse: boolean;
+  /** The folder that holds the work tree's index, and the length of the object names in that. */
+  gitFolder: string | undefined;
+  hashBytes: number;
 }
 
+export const NO_GIT_SETTINGS: GitSettings = {
+  ...{ global: undefined, local: undefined, gitFolder: undefined, hashBytes: 20 },
+  ...{ foldsCase: false, composes: false, isSparse: false },
+};
+
+export const SETTINGS_KEYS =
+  /^(core\.(excludesfile|ignorecase|precomposeunicode|sparsecheckout)|extensions\.objectformat)$/;
+
 /** The folder need not be a repository's top. */
-export function ignoreSettingsOf(top: string, config: GitConfig): IgnoreSettings {
+export function gitSettingsOf(top: string, config: GitConfig): GitSettings {
   const folders = gitFoldersOf(top);
-  const settings = config.settings(/^core\.(excludesfile|ignorecase)$/, top, folders);
+  const settings = config.settings(SETTINGS_KEYS, top, folders);
   const configured = settings.findLast(({ key, value }) => key === "core.excludesfile" && value !== undefined)?.value;
   const global = configured === undefined ? usersGitFile("ignore") : configured && withHome(configured);
   return {
     global: global ? realFileAt(disk.resolve(top, global)) : undefined,
     local: folders && realFileAt(`${folders.shared}/info/exclude`),
     foldsCase: isOn(settings, "core.ignorecase"),
+    composes: isOn(settings, "core.precomposeunicode"),
+    isSparse: isOn(settings, "core.sparsecheckout"),
+    gitFolder: folders?.own,
+    hashBytes: settings.findLast(({ key }) => key === "extensions.objectformat")?.value === "sha256" ? 32 : 20,
   };
 }
 
@@ -49,17 +69,4 @@ export function globalIgnoreOfRipgrep(): string | undefined {
 export function realFileAt(path: string): string | undefined {
   const real = disk.kindOf(path) && realPathOf(path);
   return real && disk.kindOf(real) === "file" ? real : undefined;
-}
-
-/** Whether `core.sparseCheckout` is on in the work tree whose top folder this is. */
-export function isSparseCheckout(top: string): boolean {
-  const folders = gitFoldersOf(top);
-  if (!folders) return false;
-  return isOn(new GitConfig().settings(/^core\.sparsecheckout$/, top, folders), "core.sparsecheckout");
-}
-
-/** The text of that work tree's `info/sparse-checkout`, which git leaves in place when it is turned off. */
-export function sparsePatternsOf(top: string): string | undefined {
-  const folders = gitFoldersOf(top);
-  return folders && readSettings(`${folders.own}/info/sparse-checkout`);
 }

@@ -1,16 +1,17 @@
 // The part of the environment that bears on which files a walk ignores, so that one process can walk for another.
 import { variables } from "../platform/environment.ts";
 import { settingsOfEnvironment } from "./git_config.ts";
+import { SETTINGS_KEYS } from "./git_layout.ts";
 
 const NAMES = ["HOME", "USERPROFILE", "XDG_CONFIG_HOME", "PWD"]
   .concat(["NOSYSTEM", "SYSTEM", "GLOBAL"].map((name) => `GIT_CONFIG_${name}`));
 const NUMBERED = /^GIT_CONFIG_(COUNT|(KEY|VALUE)_\d+)$/;
-/** Other settings are left behind, since they often hold a token. */
-const KEYS = /^(core\.(excludesfile|ignorecase)|include(if\.[^]*)?\.path|remote\.[^]*\.url)$/;
+/** With these goes what a walk reads. Other settings are left behind, since they often hold a token. */
+const INCLUDE_KEYS = /^(include(if\.[^]*)?\.path|remote\.[^]*\.url)$/;
 
 export function gitVariables(): Record<string, string> {
   const all = variables();
-  const settings = settingsOfEnvironment().filter(({ key }) => KEYS.test(key));
+  const settings = settingsOfEnvironment().filter(({ key }) => SETTINGS_KEYS.test(key) || INCLUDE_KEYS.test(key));
   return Object.fromEntries([
     ...NAMES.flatMap((name) => all[name] === undefined ? [] : [[name, all[name]]]),
     ["GIT_CONFIG_COUNT", String(settings.length)],

@@ -1,4 +1,5 @@
 // Ignore files, and the immutable chain of those in force in a folder. Like git, they match a name's bytes.
+import { composed } from "../fs/path.ts";
 import { asByteString } from "../util/bytes.ts";
 import { ripgrepRules } from "./ripgrep_globs.ts";
 import { type Rule, RuleCursor } from "./rule_cursor.ts";
@@ -77,12 +78,13 @@ export interface IgnoreMatch {
 /** What a chain knows of the repository that its folder is in. */
 export interface GitScope {
   isRepository: boolean;
-  /** Whether git's rules ignore case there. */
+  /** Whether git's rules ignore case there, and whether they see names with composed accents. */
   foldsCase: boolean;
+  composes: boolean;
 }
 
 export class IgnoreChain {
-  static readonly EMPTY: IgnoreChain = new IgnoreChain([], { isRepository: false, foldsCase: false });
+  static readonly EMPTY: IgnoreChain = new IgnoreChain([], { isRepository: false, foldsCase: false, composes: false });
   readonly git: GitScope;
   /** Strongest first. */
   readonly #files: IgnoreFile[];
@@ -94,7 +96,7 @@ export class IgnoreChain {
 
   /** In one folder, chains with the same key give the same matches. */
   get key(): string {
-    return this.git.isRepository +
+    return `${this.git.isRepository}${this.git.composes}` +
       this.#files.map((file) => `${file.version}:${file.needsRepository}${file.from}`).join();
   }
 
@@ -120,7 +122,7 @@ export class IgnoreChain {
     const files: IgnoreFile[] = [];
     let changed = false;
     for (const file of this.#files) {
-      const cursor = file.cursor.into(file.foldsCase ? lowered(bytes) : bytes);
+      const cursor = file.cursor.into(this.#spelledFor(file, name, bytes));
       changed ||= cursor !== file.cursor;
       if (!cursor.isEmpty) files.push(cursor === file.cursor ? file : { ...file, cursor });
     }
@@ -128,16 +130,22 @@ export class IgnoreChain {
   }
 
   /** The rule that decides about an entry of the folder; a negated one lets it in. */
-  match(name: string, isFolder: boolean): IgnoreMatch | undefined {
+  match(name: string, isFolder: boolean, skipsGit = false): IgnoreMatch | undefined {
     const files = this.#files;
     if (files.length === 0) return undefined;
     const bytes = asByteString(name);
-    let folded: string | undefined;
     for (let at = 0; at < files.length; at++) {
       const file = files[at];
-      const rule = file.cursor.match(file.foldsCase ? folded ??= lowered(bytes) : bytes, isFolder);
+      if (skipsGit && file.belongsToGit) continue;
+      const rule = file.cursor.match(this.#spelledFor(file, name, bytes), isFolder);
       if (rule && (this.git.isRepository || !file.needsRepository)) return { file, rule };
     }
     return undefined;
+  }
+
+  /** `bytes` is the name's byte string, which is the name itself if that is ASCII. */
+  #spelledFor(file: IgnoreFile, name: string, bytes: string): string {
+    const spelled = this.git.composes && file.belongsToGit && bytes !== name ? asByteString(composed(name)) : bytes;
+    return file.foldsCase ? lowered(spelled) : spelled;
   }
 }

@@ -8,6 +8,12 @@ export type Cause =
   /** A pipe, socket or device. */
   | "special"
   | "pruned"
+  /** A pruned folder in which git tracks something. */
+  | "committed"
+  /** A linked worktree, which holds another branch's files. */
+  | "worktree"
+  /** No listing has it: git tracks it, and a sparse checkout leaves it out. */
+  | "absent"
   | "ignored"
   | "hidden"
   /** A link, in a walk that follows none. */
@@ -25,6 +31,8 @@ export interface Omission {
   hidden?: boolean;
   /** The ignore file, by its real path, and the line. */
   rule?: { path: string; line: number };
+  /** Why it is unknown whether git tracks it. The walker reports such an entry as unreadable. */
+  fault?: string;
 }
 
 export const FILTERED: Omission = { cause: "filtered" };
@@ -38,7 +46,12 @@ export function addTo(account: Account, more: Account): void {
   }
 }
 
+/** Whether every answer names such entries, even one that has no other hints. */
+export function isAlwaysReported(cause: Cause): cause is "worktree" | "absent" {
+  return cause === "worktree" || cause === "absent";
+}
+
 /** A reader who knows of ignore files might still expect a surprising entry to be searched. */
 export function groupOf(cause: Cause): "surprising" | "others" {
-  return ["hidden", "link", "outside", "dangling", "repeated"].includes(cause) ? "surprising" : "others";
+  return ["hidden", "committed", "link", "outside", "dangling", "repeated"].includes(cause) ? "surprising" : "others";
 }

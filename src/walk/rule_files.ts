@@ -1,12 +1,14 @@
-// Reads the ignore files of a folder, and git's excludes where it is a repository's top.
+// Reads the ignore files of a folder and, where it is a repository's top, git's settings and excludes.
 import { type Entry, entryOf, type FileSystem, type Kind, nameOfEntry, readWhole } from "../fs/file_system.ts";
 import { asByteString, toByteString } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { GitConfig } from "./git_config.ts";
-import { globalIgnoreOfRipgrep, type IgnoreSettings, ignoreSettingsOf, realFileAt } from "./git_layout.ts";
+import { isLinkedWorktree } from "./git_folders.ts";
+import { type GitSettings, gitSettingsOf, globalIgnoreOfRipgrep, NO_GIT_SETTINGS, realFileAt } from "./git_layout.ts";
 import { IgnoreChain, type IgnoreFile, nextVersion, parseIgnoreFile } from "./ignore_rules.ts";
 import type { IgnorePolicy, Place, Start, WalkPlan } from "./plan.ts";
+import { type Tracked, trackedAtTop } from "./tracked.ts";
 import { lowered } from "./wildcard.ts";
 
 const MAX_IGNORE_FILE_BYTES = 16 << 20;
@@ -15,7 +17,6 @@ const KINDS: Kind[] = ["folder", "file", "link"];
 const EXTRA_RANK = -3;
 const GLOBAL_RANK = -2;
 const EXCLUDE_RANK = -1;
-const NO_SETTINGS: IgnoreSettings = { global: undefined, local: undefined, foldsCase: false };
 
 type Rules = Pick<IgnoreFile, "cursor" | "version" | "foldsCase">;
 type RuleSource = Pick<IgnoreFile, "path" | "from" | "rank" | "belongsToGit">;
@@ -46,7 +47,8 @@ export class RuleFiles {
   readonly #ruleEntries: Entry[];
   readonly #gitConfig = new GitConfig();
   /** By top folder. Every start asks for those of the repository around it. */
-  readonly #settings = new Map<string, IgnoreSettings>();
+  readonly #settings = new Map<string, GitSettings>();
+  readonly #tracked = new Map<string, Tracked>();
   readonly #extraFiles: IgnoreFile[];
 
   constructor(plan: WalkPlan, fileSystem: FileSystem) {
@@ -57,7 +59,7 @@ export class RuleFiles {
     const tops = likeRipgrep ? [".git", ".jj"] : [".git"];
     this.#topEntries = tops.flatMap((name) => KINDS.map((kind) => entryOf(name, kind)));
     const links = likeRipgrep && plan.onDisk ? plan.ignoreFiles.map((name) => entryOf(name, "link")) : [];
-    this.#ruleEntries = plan.noIgnore ? [] : [...this.#topEntries, ...plan.ignoreFiles, ...links];
+    this.#ruleEntries = [...this.#topEntries, ...plan.noIgnore ? [] : [...plan.ignoreFiles, ...links]];
     this.#extraFiles = extraFiles.map(({ path, text }) => ({
       ...{ path, from: plan.root, rank: EXTRA_RANK, belongsToGit: false, needsRepository: false },
       ...this.#rulesOf({ text, byWay: new Map() }, false),
@@ -78,6 +80,23 @@ export class RuleFiles {
     return entries;
   }
 
+  /** As much of a folder's listing as tells a linked worktree. */
+  *findGitEntry(folder: string): Steps<Entry[]> {
+    return this.#knowsOfWorkTrees && (yield* wait(this.#fileSystem.kindOf(`${folder}.git`))) === "file" ? [".git"] : [];
+  }
+
+  /** Returns undefined unless the folder with these entries is the top of a work tree whose index counts. */
+  trackedAt(top: string, entries: Entry[]): Tracked | undefined {
+    if (!this.#knowsOfWorkTrees || !this.#isTop(entries)) return undefined;
+    const tracked = this.#tracked.get(top) ?? trackedAtTop(this.#settingsOf(top), this.#fileSystem);
+    this.#tracked.set(top, tracked);
+    return tracked;
+  }
+
+  isLinkedWorktree(folder: string, entries: Entry[]): boolean {
+    return this.#knowsOfWorkTrees && entries.includes(".git") && this.#asked(isLinkedWorktree.bind(undefined, folder));
+  }
+
   /** The rules in force before any folder's own are read. Git's global ones count outside a repository too. */
   *firstRules({ rulesFrom }: Start): Steps<IgnoreChain> {
     if (this.#policy.likeRipgrep) return IgnoreChain.EMPTY;
@@ -88,7 +107,7 @@ export class RuleFiles {
   *withRulesOfRoot(ignores: IgnoreChain, names: string[]): Steps<IgnoreChain> {
     const files = [...this.#extraFiles];
     const { likeRipgrep, skipsGlobal, requiresGit = false } = this.#policy;
-    const path = likeRipgrep && !skipsGlobal && this.#readsGitSettings && this.#asked(globalIgnoreOfRipgrep);
+    const path = likeRipgrep && !skipsGlobal && this.#readsGitRules && this.#asked(globalIgnoreOfRipgrep);
     const global = path && (yield* this.#excludesAt({ path, from: this.#plan.root, rank: GLOBAL_RANK }, ignores));
     if (global) files.push({ ...global, belongsToGit: false, needsRepository: requiresGit });
     return files.reduce((chain, file) => {
@@ -101,7 +120,7 @@ export class RuleFiles {
   *withRulesOf({ real, shown }: Place, { ignores, entries, onUnreadable, isAbove }: Arrival): Steps<IgnoreChain> {
     if (this.#plan.noIgnore) return ignores;
     const skipsOwn = isAbove && this.#policy.skipsParents;
-    if (this.#topEntries.some((entry) => entries.includes(entry))) {
+    if (this.#isTop(entries)) {
       ignores = yield* this.#withExcludes(ignores, real, { isRepository: true, skipsLocal: skipsOwn });
     }
     for (const [rank, name] of skipsOwn ? [] : this.#plan.ignoreFiles.entries()) {
@@ -127,9 +146,13 @@ export class RuleFiles {
     { isRepository, skipsLocal }: { isRepository: boolean; skipsLocal: boolean | undefined },
   ): Steps<IgnoreChain> {
     const { likeRipgrep, requiresGit, skipsGlobal, skipsExclude } = this.#policy;
-    const { global, local, foldsCase } = this.#settingsOf(top);
+    const { global, local, foldsCase, composes } = this.#readsGitRules ? this.#settingsOf(top) : NO_GIT_SETTINGS;
     if (requiresGit || !likeRipgrep) {
-      ignores = ignores.intoRepository({ isRepository, foldsCase: foldsCase && !likeRipgrep });
+      ignores = ignores.intoRepository({
+        isRepository,
+        foldsCase: foldsCase && !likeRipgrep,
+        composes: composes && !likeRipgrep,
+      });
     }
     const sources = [
       { path: skipsGlobal || likeRipgrep ? undefined : global, rank: GLOBAL_RANK },
@@ -151,15 +174,22 @@ export class RuleFiles {
     }
   }
 
-  get #readsGitSettings(): boolean {
+  #isTop(entries: Entry[]): boolean {
+    return this.#topEntries.some((entry) => entries.includes(entry));
+  }
+
+  get #knowsOfWorkTrees(): boolean {
+    return this.#plan.onDisk && !this.#policy.likeRipgrep;
+  }
+
+  get #readsGitRules(): boolean {
     return !this.#plan.noIgnore && this.#plan.onDisk && this.#plan.ignoreFiles.includes(".gitignore");
   }
 
-  #settingsOf(top: string): IgnoreSettings {
-    if (!this.#readsGitSettings) return NO_SETTINGS;
+  #settingsOf(top: string): GitSettings {
     const known = this.#settings.get(top);
     if (known) return known;
-    const settings = ignoreSettingsOf(top, this.#gitConfig);
+    const settings = gitSettingsOf(top, this.#gitConfig);
     this.#fileSystem.dependsOn?.(askAfresh(top), settings);
     this.#settings.set(top, settings);
     return settings;
@@ -199,8 +229,8 @@ export class RuleFiles {
 }
 
 // These are kept with a walk's outcome, so they must not hold on to the walk.
-function askAfresh(top: string): () => IgnoreSettings {
-  return () => ignoreSettingsOf(top, new GitConfig());
+function askAfresh(top: string): () => GitSettings {
+  return () => gitSettingsOf(top, new GitConfig());
 }
 
 function targetOf(link: string): () => string | undefined {

@@ -5,6 +5,7 @@
 // weighs the ignore files in force (ignore_rules.ts) against what the request selects: selection.ts for the globs and
 // types of a tool (globs.ts, types.ts), flag_selection.ts for those of the rg and grep front ends. All of them match
 // one name at a time through rule_cursor.ts, with the patterns of wildcard.ts. links.ts says where a link leads.
+// tracked.ts says what git tracks, which git's ignore rules do not hide, and sparse.ts what of that is not on the disk.
 //
 // The visitor hears of each entry exactly once: as a file, a folder, unreadable, or left out for a cause (omission.ts).
 import { causeOf, DowseError } from "../util/errors.ts";
@@ -17,6 +18,7 @@ import { type Folder, Folders } from "./folders.ts";
 import { Links } from "./links.ts";
 import type { Omission } from "./omission.ts";
 import { isFolder, type Place, type WalkPlan } from "./plan.ts";
+import { absentEntries } from "./sparse.ts";
 
 /** Part of a walk: a whole start, or some entries of the folder at `below` under it. */
 export interface WalkRange {
@@ -74,6 +76,11 @@ export function causeOfUnreadable(path: string, error: unknown): string {
   return path.includes("\uFFFD") ? "a name that is not UTF-8 cannot be opened" : causeOf(error);
 }
 
+function leaveOut(visitor: Visitor, place: Place, why: Omission, entry: Entry): void {
+  if (why.fault) visitor.unreadable(place.shown, `ignored unless tracked, and ${why.fault}`);
+  else visitor.omitted(place, why, entry);
+}
+
 export class Walker {
   readonly #plan: WalkPlan;
   readonly #fileSystem: FileSystem;
@@ -100,7 +107,8 @@ export class Walker {
         if (folder) frames.push(this.#frameOf(folder, part.entries, part.noRuleMatches));
         else visitor.unreadable(place.shown + part.below, "its ignore rules changed during the search");
       } else if (isFolder(place)) {
-        yield* this.#enter(yield* this.#folders.start(place, visitor.unreadable.bind(visitor)), frames, visitor);
+        const folder = yield* this.#folders.start(place, visitor.unreadable.bind(visitor));
+        if (this.#isEntered(folder)) yield* this.#enter(folder, yield* this.#list(folder), frames, visitor);
       } else if (this.#folders.admitsStart(place)) {
         const [folder, name] = splitPath(place.real);
         const wasVisited = yield* stepsOf(visitor.file({ folder, name, shown: place.shown, named: true }));
@@ -144,7 +152,7 @@ export class Walker {
       if (decision === true) {
         const visit = visitor.file({ folder: folder.real, name, shown, named: this.#folders.isNamed(folder, name) });
         if (visit !== true) return visit === false ? "enough" : visit;
-      } else visitor.omitted({ real: folder.real + name, shown }, decision, name);
+      } else leaveOut(visitor, { real: folder.real + name, shown }, decision, name);
       frame.next++;
       if (visitor.hasEnough()) return "enough";
     }
@@ -160,7 +168,7 @@ export class Walker {
     const kind = target?.kind ?? own;
     const end = own === "folder" || own === "submodule" ? "/" : "";
     const omit = (why: Omission): true => {
-      visitor.omitted({ real: folder.real + name + end, shown: folder.shown + name + end }, why, entry);
+      leaveOut(visitor, { real: folder.real + name + end, shown: folder.shown + name + end }, why, entry);
       return true;
     };
     if (target?.fault) {
@@ -179,27 +187,49 @@ export class Walker {
     if (refusal || kind === "submodule") visitor.unreadable(file.shown, refusal ?? SUBMODULE);
     else if (decision === true) return yield* stepsOf(visitor.file(file));
     else {
-      visitor.folder?.(decision);
-      yield* this.#enter(decision, frames, visitor);
+      const listing = yield* this.#isEntered(decision)
+        ? this.#list(decision)
+        : this.#folders.rules.findGitEntry(decision.real);
+      const child = typeof listing === "string" ? decision : this.#folders.withoutWorktree(decision, listing);
+      if ("cause" in child) return omit(child);
+      visitor.folder?.(child);
+      if (this.#isEntered(child)) yield* this.#enter(child, listing, frames, visitor);
     }
     return true;
   }
 
-  *#enter(found: Folder, frames: Frame[], visitor: Visitor): Steps {
-    if (found.depth >= (this.#plan.maxDepth ?? Infinity)) return;
-    let listing: Entry[];
+  #isEntered({ depth }: Folder): boolean {
+    return depth < (this.#plan.maxDepth ?? Infinity);
+  }
+
+  /** Returns the folder's entries, or why it cannot be listed. */
+  *#list({ real }: Folder): Steps<Entry[] | string> {
     try {
-      listing = yield* wait(this.#fileSystem.list(found.real));
+      return yield* wait(this.#fileSystem.list(real));
     } catch (error) {
-      const cause = causeOfUnreadable(found.real, error);
-      if (found.real === this.#plan.root && !this.#plan.onDisk) {
+      const cause = causeOfUnreadable(real, error);
+      if (real === this.#plan.root && !this.#plan.onDisk) {
         throw error instanceof DowseError ? error : new DowseError("ESOURCE", `cannot list the source: ${cause}`);
       }
-      return visitor.unreadable(found.shown || "./", cause);
+      return cause;
     }
+  }
+
+  *#enter(found: Folder, listing: Entry[] | string, frames: Frame[], visitor: Visitor): Steps {
+    if (typeof listing === "string") return visitor.unreadable(found.shown || "./", listing);
     const folder = this.#folders.hasOwnRules(found, listing)
       ? yield* this.#folders.withOwnRules(found, listing, visitor.unreadable.bind(visitor))
       : found;
+    const { tracked } = folder;
+    if (tracked.sparse) {
+      // The fault is said once, where the walk comes into the checkout.
+      if (tracked.fault && (folder.depth === 0 || tracked !== found.tracked)) {
+        visitor.unreadable(folder.shown || "./", `what the sparse checkout lacks is unknown: ${tracked.fault}`);
+      }
+      for (const absent of yield* absentEntries(folder, listing, this.#folders)) {
+        visitor.omitted(absent, { cause: "absent" }, absent.entry);
+      }
+    }
     const selected: Entry[] = [];
     for (let from = 0; from < listing.length; from += ENTRIES_PER_PAUSE) {
       // Each may have to be tried against thousands of globs.

@@ -5,10 +5,11 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { glob } from "../../mod.ts";
 import { ignoreFiles, joined, runs, trees } from "../support/arbitraries.ts";
-import { booleanOf, GitConfig, gitFoldersOf, isSparseCheckout, parseConfig } from "../support/internals.ts";
-import { sparsePatternsOf } from "../support/internals.ts";
+import { booleanOf, GitConfig, gitFoldersOf, gitSettingsOf, parseConfig } from "../support/internals.ts";
 import { git } from "../support/oracles.ts";
 import { hits, plant, withEnv, withTree } from "../support/trees.ts";
+
+const isSparseCheckout = (top: string) => gitSettingsOf(top, new GitConfig()).isSparse;
 
 const oneOf = fc.constantFrom;
 const records = (output: string) => output.split("\0").slice(0, -1);
@@ -242,8 +243,7 @@ test("each work tree has the sparse checkout that git gave it", () =>
     git(root, "commit", "-q", "-m", "first");
     git(root, "worktree", "add", "-q", side);
     git(side, "sparse-checkout", "set", "--cone", "a");
-    assert.deepEqual([isSparseCheckout(`${root}/`), sparsePatternsOf(`${root}/`)], [false, undefined]);
-    assert.deepEqual([isSparseCheckout(`${side}/`), sparsePatternsOf(`${side}/`)], [true, "/*\n!/*/\n/a/\n"]);
+    assert.deepEqual([isSparseCheckout(`${root}/`), isSparseCheckout(`${side}/`)], [false, true]);
     git(side, "sparse-checkout", "disable");
     assert.equal(isSparseCheckout(`${side}/`), false);
   }));

@@ -38,7 +38,7 @@ export { VERSION } from "../../src/util/version.ts";
 export { GitConfig } from "../../src/walk/git_config.ts";
 export { booleanOf, parseConfig } from "../../src/walk/git_config_syntax.ts";
 export { gitFoldersOf } from "../../src/walk/git_folders.ts";
-export { isSparseCheckout, sparsePatternsOf } from "../../src/walk/git_layout.ts";
+export { gitSettingsOf } from "../../src/walk/git_layout.ts";
 export { Walker, wholeWalk } from "../../src/walk/walker.ts";
 export { mount } from "../../src/fs/mount.ts";
 export { threadDisk } from "../../src/fs/thread_disk.ts";

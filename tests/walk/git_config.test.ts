@@ -3,7 +3,7 @@ import path from "node:path";
 import { test } from "node:test";
 import * as dowse from "../../mod.ts";
 import { type Case, grep, testCases } from "../support/cases.ts";
-import { DELEGATING, disk, isSparseCheckout, sparsePatternsOf, tunedWorkspace } from "../support/internals.ts";
+import { DELEGATING, disk, GitConfig, gitSettingsOf, tunedWorkspace } from "../support/internals.ts";
 import { Walker, wholeWalk, withDiskSpy } from "../support/internals.ts";
 import { whenIndexed, whenSettled } from "../support/probes.ts";
 import { type Files, hits, numbered, plant, slashed, withEnv, withTree } from "../support/trees.ts";
@@ -165,6 +165,5 @@ test("a checkout is sparse only where its configuration says so", () =>
     "none/": "",
   }, (root) => {
     const tops = ["on", "off", "none"].map((name) => `${root}/${name}/`);
-    assert.deepEqual(tops.map(isSparseCheckout), [true, false, false]);
-    assert.deepEqual(tops.map(sparsePatternsOf), ["/a/\n", "/b/\n", undefined]);
+    assert.deepEqual(tops.map((top) => gitSettingsOf(top, new GitConfig()).isSparse), [true, false, false]);
   }));

@@ -13,7 +13,20 @@ const NOT_A_NAME = /^\.{0,2}$|[/\0]/;
 const STRAYS = /(^|\/)(\.{0,2}\/|\.{1,2}$)|\0/;
 
 /** Those that a walk gives which follows no link. */
-const CAUSES = new Set<string>(["filtered", "git", "special", "pruned", "ignored", "hidden", "link"] satisfies Cause[]);
+const CAUSES = new Set<string>(
+  [
+    "filtered",
+    "git",
+    "special",
+    "pruned",
+    "committed",
+    "worktree",
+    "absent",
+    "ignored",
+    "hidden",
+    "link",
+  ] satisfies Cause[],
+);
 
 /** Nothing unless all of them are sound. */
 export function checkedItems(items: unknown, walk: WalkPlan): Item[] | undefined {

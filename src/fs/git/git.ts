@@ -44,6 +44,7 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
   const revision = loadOnce(() => loadRevision(objects, top, rev));
   return {
     isRevision: true,
+    isCommit: true,
     async list(folder) {
       blobs.noteListing(folder);
       return (await revision()).tree.list(folder);

@@ -27,7 +27,10 @@ export function failureOf(exit: Exit): DowseError | undefined {
   }
   if (exit.code === 0) return undefined;
   const reason = /^fatal: (.*)/m.exec(exit.errorOutput)?.[1] ?? `it ended with ${exit.signal ?? exit.code}`;
-  return new DowseError("ESOURCE", `git failed: ${excerpt(reason, 300)}`);
+  // Git gives this command, with the path quoted for a shell, when the repository belongs to another user.
+  const command = /^\s*(git config .*safe\.directory .*)/m.exec(exit.errorOutput)?.[1];
+  const remedy = command ? `; if you trust it, run: ${command}` : "";
+  return new DowseError("ESOURCE", `git failed: ${excerpt(reason, 300)}${remedy}`);
 }
 
 export async function gitOutput(folder: string, args: string[]): Promise<string> {

@@ -100,6 +100,7 @@ export function tunedGithubSource(options: GithubSourceOptions, tuning: Partial<
   };
   return {
     isRevision: true,
+    isCommit: true,
     list: (folder) => loadDownTo(folder).then(() => tree.list(folder)),
     read: (path) => loadDownTo(path).then(blobs).then((blobs) => blobs.read(path, tree.blobOf(path))),
     close: () => api.abort(),

@@ -1,16 +1,24 @@
-// The files of a repository that its checkout lacks, and that no walk can therefore meet.
+// The hints about a git checkout: what it lacks of its repository, and the other work trees that lie in it.
 import { entriesOf, readSettings } from "../../fs/disk.ts";
-import { isSparseCheckout, repositoryTop, sparsePatternsOf } from "../../walk/git_layout.ts";
+import { repositoryTop } from "../../walk/git_layout.ts";
 import { isFolder, type WalkPlan } from "../../walk/plan.ts";
+import type { Coverage } from "../coverage.ts";
 import { countedNames } from "./wording.ts";
 
+/** Every answer that comes from a walk has these, with or without matches. */
+export function workTreeHints({ checkout: { worktree, absent } }: Coverage): string[] {
+  return [
+    ...worktree.count > 0 ? [`passed over as a linked worktree: ${worktree}; give one as the path to include it`] : [],
+    ...absent.count > 0 ? [`this sparse checkout lacks ${absent}; \`git sparse-checkout add\` brings a folder in`] : [],
+  ];
+}
+
+/** After no match, names the submodules in scope that are not checked out. */
 export function checkoutHints({ onDisk, starts }: WalkPlan): string[] {
   const empty: string[] = [];
-  let isSparse = false;
   for (const { real, shown } of onDisk ? starts.filter(isFolder) : []) {
     const top = repositoryTop(real);
     if (top === undefined) continue;
-    isSparse ||= isSparseCheckout(top) && !isWholeInCone(real.slice(top.length), sparsePatternsOf(top) ?? "");
     for (const [, path] of (readSettings(`${top}.gitmodules`) ?? "").matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm)) {
       const folder = `${top}${path}/`;
       if (folder.startsWith(real) && !path.includes("..") && entriesOf(folder).length === 0) {
@@ -18,16 +26,7 @@ export function checkoutHints({ onDisk, starts }: WalkPlan): string[] {
       }
     }
   }
-  return [
-    ...isSparse ? ["this is a sparse checkout: what `git sparse-checkout list` leaves out was not searched"] : [],
-    ...empty.length > 0 ? [countedNames(empty, "submodule is not checked out", "submodules are not checked out")] : [],
-  ];
-}
-
-/** In cone mode a line `/a/` takes in all of that folder, unless another takes its subfolders out again. */
-function isWholeInCone(folder: string, patterns: string): boolean {
-  const lines = patterns.split(/\r?\n/);
-  const isCone = lines[1] === "!/*/";
-  return isCone &&
-    lines.some((line) => line.endsWith("/") && `/${folder}`.startsWith(line) && !lines.includes(`!${line}*/`));
+  return empty.length > 0
+    ? [countedNames(empty, "submodule is not checked out", "submodules are not checked out")]
+    : [];
 }

@@ -25,12 +25,17 @@ export interface Barriers {
   hidden?: boolean;
   rule?: Omission["rule"];
   pruned?: boolean;
+  /** Git tracks files in the pruned folder, so a reader may expect them to be searched. */
+  committed?: boolean;
   link?: boolean;
   binary?: boolean;
 }
 
 /** What each cause puts in the way; or that its entries are only named; or why nothing need be said of them. */
-const TREATMENTS: Record<Cause, Barriers | "named" | "asked for" | "holds no text" | "searched anyway"> = {
+const TREATMENTS: Record<
+  Cause,
+  Barriers | "named" | "asked for" | "holds no text" | "searched anyway" | "always said"
+> = {
   filtered: "asked for",
   git: "asked for",
   special: "holds no text",
@@ -40,12 +45,15 @@ const TREATMENTS: Record<Cause, Barriers | "named" | "asked for" | "holds no tex
   hidden: { hidden: true },
   ignored: {},
   pruned: { pruned: true },
+  committed: { pruned: true, committed: true },
+  worktree: "always said",
+  absent: "always said",
   link: { link: true },
   binary: { binary: true },
 };
 
-export function isIgnored({ rule, pruned }: Barriers): boolean {
-  return rule !== undefined || pruned === true;
+export function isIgnored({ rule, pruned, committed }: Barriers): boolean {
+  return rule !== undefined || (pruned === true && !committed);
 }
 
 export interface SkippedEntry {
@@ -128,7 +136,7 @@ export class OmittedProbe {
 
   #queue(pending: Pending): void {
     const { barriers, rest } = pending;
-    const ofFolder = isIgnored(barriers) ? 2 + Number(barriers.pruned ?? false) : 1;
+    const ofFolder = barriers.pruned ? 3 : isIgnored(barriers) ? 2 : 1;
     this.#queues[Array.isArray(rest) ? ofFolder : barriers.binary ? 2 : 0].push(pending);
   }
 
@@ -181,9 +189,10 @@ export class OmittedProbe {
     const lifted = {
       hidden: walk.hidden || barriers.hidden === true,
       noIgnore: walk.noIgnore || isIgnored(barriers),
+      prune: barriers.committed ? [] : walk.prune,
       follows: walk.follows ?? (barriers.link ? { within: walk.boundary, once: true } : undefined),
     };
-    const key = [lifted.hidden, isIgnored(barriers), !lifted.follows].join();
+    const key = [lifted.hidden, isIgnored(barriers), barriers.committed, !lifted.follows].join();
     const ignorePolicy = isIgnored(barriers) ? undefined : walk.ignorePolicy;
     const plan = this.#plans.get(key) ?? { ...walk, ...lifted, ignorePolicy };
     this.#plans.set(key, plan);

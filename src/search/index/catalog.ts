@@ -8,7 +8,7 @@ import { isHeardOf, type Listing, placeOf } from "../../fs/watched_tree.ts";
 import { isInAny } from "../../redact/lookup.ts";
 import type { Steps } from "../../util/steps.ts";
 import { isAscii } from "../../util/strings.ts";
-import type { Account, Omission } from "../../walk/omission.ts";
+import { type Account, isAlwaysReported, type Omission } from "../../walk/omission.ts";
 import type { Place, WalkPlan } from "../../walk/plan.ts";
 import { type Visitor, type WalkedFile, Walker, wholeWalk } from "../../walk/walker.ts";
 import { countOmissions, MAX_REPORTED_OMISSIONS } from "../coverage.ts";
@@ -71,7 +71,8 @@ export class Catalog implements Visitor {
     const selection = new SelectionBuilder(lookup);
     const isRedacted = redactedFolders(criteria);
     const isWanted = (part: Omitted): boolean =>
-      (links && kindOfEntry(part.entry) === "link") || (omissions && !this.#unlisted.has(part));
+      isAlwaysReported(part.why.cause) || (links && kindOfEntry(part.entry) === "link") ||
+      (omissions && !this.#unlisted.has(part));
     let sincePause = 0;
     for (const part of this.#parts) {
       if (part.kind !== "run") {
@@ -112,7 +113,7 @@ export class Catalog implements Visitor {
 
   omitted({ real, shown }: Place, why: Omission, entry: Entry): void {
     const count = countOmissions(this.#account, why.cause);
-    const isListed = why.cause !== "filtered" && count <= MAX_REPORTED_OMISSIONS;
+    const isListed = isAlwaysReported(why.cause) || (why.cause !== "filtered" && count <= MAX_REPORTED_OMISSIONS);
     if (!isListed && kindOfEntry(entry) !== "link") return;
     const report: Omitted = { kind: "omitted", path: shown, real, why, entry };
     this.size++;

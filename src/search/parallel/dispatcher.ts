@@ -1,5 +1,6 @@
 // Keeps a pool's workers supplied with one job's tasks. Each has a few queued, since the calling thread works too and
 // hears from them only between its own tasks.
+import { cachedGitIndexes } from "../../fs/git/index_cache.ts";
 import type { Job, TaskQuota, TaskResult } from "../job.ts";
 import { claimTask, STOP_CELL, type TaskReply } from "./messages.ts";
 import type { Pool, PoolListener, Worker } from "./pool.ts";
@@ -132,7 +133,9 @@ export class WorkerDispatcher implements PoolListener {
 
   #assign(worker: Worker, task: QueuedTask): void {
     const jobId = this.#jobId;
-    if (!this.#loads.has(worker)) worker.post({ type: "job", jobId, job: this.#job, cells: this.#cells });
+    if (!this.#loads.has(worker)) {
+      worker.post({ type: "job", jobId, job: this.#job, cells: this.#cells, gitIndexes: cachedGitIndexes() });
+    }
     this.#addLoad(worker, 1);
     const taskId = nextId();
     const [cell] = this.#freeCells.splice(-1);

@@ -1,4 +1,5 @@
 // Between the calling thread and a worker.
+import type { CachedIndex } from "../../fs/git/index_cache.ts";
 import type { Found, Wanted } from "../../symbols/definition.ts";
 import type { Job, Task, TaskResult } from "../job.ts";
 
@@ -11,7 +12,7 @@ export function claimTask(cells: Int32Array, cell: number, taskId: number): bool
 }
 
 export type ToWorker =
-  | { type: "job"; jobId: number; job: Job; cells: Int32Array }
+  | { type: "job"; jobId: number; job: Job; cells: Int32Array; gitIndexes: CachedIndex[] }
   | { type: "task"; jobId: number; taskId: number; cell: number; task: Task }
   | { type: "end"; jobId: number }
   /** Only the calling thread knows where the executable has its grammars. */

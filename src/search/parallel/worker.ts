@@ -1,5 +1,6 @@
 // The entry point of a worker thread.
 import { disk } from "../../fs/disk.ts";
+import { adoptGitIndexes } from "../../fs/git/index_cache.ts";
 import { CARRIED } from "../../platform/assets.ts";
 import { joinParent } from "../../platform/threads.ts";
 import { BUILD } from "../../util/version.ts";
@@ -47,6 +48,7 @@ function endJob(jobId: number): void {
 function receive(message: ToWorker): void {
   switch (message.type) {
     case "job":
+      adoptGitIndexes(message.gitIndexes);
       jobs.set(message.jobId, { runner: new TaskRunner(message.job, disk), cells: message.cells });
       break;
     case "task":
