@@ -70,7 +70,11 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
     return { ...answerOf({ notices: [...notices, refusal], found: false }), ...none };
   }
   const { left } = selector;
-  if (paths.size === 0 && left.isEmpty) return { ...searched, ...none };
+  if (search.lacksTrackedFiles) {
+    const remedy = "run `git sparse-checkout disable` and replace again, or narrow it by path or exclude";
+    notices.push(notice("skipped", `what is not checked out was not changed: ${remedy}`));
+  }
+  if (paths.size === 0 && left.isEmpty) return { ...answerOf({ notices, nothing, found: false }), ...none };
   if (search.hasRedactedFiles) {
     notices.push(notice("redacted", "some text in scope is redacted, and was left as it is"));
   }

@@ -56,6 +56,11 @@ export class MatchSearch {
     return this.#search.coverage.hasRedactedFiles;
   }
 
+  /** Whether a sparse checkout leaves out tracked files that are in scope. */
+  get lacksTrackedFiles(): boolean {
+    return this.#search.coverage.checkout.absent.count > 0;
+  }
+
   /** Whether a file's matches were kept without being judged. */
   isUntold(path: string): boolean {
     return this.#filter?.untold.has(path) ?? false;
