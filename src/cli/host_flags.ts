@@ -81,6 +81,7 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     help: "Make answers as short as they can be. Best for a model.",
     set: ({ options }) => options.lean = true,
   },
+  { names: "--no-lean", help: "Give full answers, even for mcp.", set: ({ options }) => options.lean = false },
   {
     names: "--lenient",
     help: "Take other agents' field names, and values in strings.",
@@ -98,7 +99,7 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     help: "Keep an index in memory, for faster searches.",
     set: ({ options }) => options.index = true,
   },
-  { names: "--no-index", help: "Keep none, even for mcp.", set: ({ options }) => options.index = false },
+  { names: "--no-index", help: "Use no index, not even a daemon's.", set: ({ options }) => options.index = false },
   {
     names: "--daemon",
     help: "Use an index that a background process keeps. So does DOWSE_DAEMON=1.",

@@ -1,6 +1,6 @@
 // The executable: reads the host's flags, and picks the way in.
 //
-// json.ts serves the JSON protocol, which request_reader.ts splits into requests. The subcommands are mcp.ts,
+// json.ts serves the JSON protocol, which request_reader.ts splits into requests. The subcommands are mcp/,
 // schema.ts, assets.ts, daemon.ts, tool_command.ts and front/; each is imported when it is named. All parse with
 // flags.ts and host_flags.ts, call a `Session` of api/, and write through output.ts. interruption.ts hears signals.
 import { badInput } from "../util/errors.ts";
@@ -58,7 +58,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   mcp: {
     usage: "mcp",
     help: "Serve the tools over MCP on stdio.",
-    run: async (args, host) => (await import("./mcp.ts")).serveMcp(args, host),
+    run: async (args, host) => (await import("./mcp/main.ts")).serveMcp(args, host),
   },
   daemon: {
     usage: "daemon status|stop",

@@ -1,11 +1,13 @@
 // Cuts standard input into requests. One is a line, or is pretty-printed with a first line of just `{`.
-import { concatBytes } from "../util/bytes.ts";
-import { badInput, type DowseError } from "../util/errors.ts";
+import { concatBytes, decodeUtf8 } from "../util/bytes.ts";
+import { badInput, DowseError } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 import { describeValue, isRecord } from "../util/validate.ts";
 
 export const MAX_REQUEST_BYTES = 16 << 20;
 const MAX_NESTING = 250;
+/** How much is kept of a request's top level, and of each string there. */
+const MAX_KEPT = { bytes: 4096, stringBytes: 256 };
 
 const LF = 0x0a;
 const QUOTE = 0x22;
@@ -13,6 +15,17 @@ const BACKSLASH = 0x5c;
 const OPEN_BRACE = 0x7b;
 
 export type Incoming = Record<string, unknown> | DowseError;
+
+class NotJson extends DowseError {}
+
+/** A request that was refused, once it has ended. */
+export interface Refusal {
+  error: DowseError;
+  /** It is not JSON at all. */
+  isMalformed: boolean;
+  /** Its short fields, such as an id, if they could be read. Objects and arrays in it are emptied. */
+  topLevel: Record<string, unknown>;
+}
 
 /** As much of JSON's grammar as it takes to tell where a request ends, even a malformed one. */
 class JsonTracker {
@@ -26,6 +39,17 @@ class JsonTracker {
   isPretty = false;
   #inString = false;
   #escaped = false;
+  #stringBytes = 0;
+  readonly #topLevel: number[] = [];
+
+  get topLevel(): Record<string, unknown> {
+    try {
+      const value: unknown = JSON.parse(decodeUtf8(Uint8Array.from(this.#topLevel)));
+      return isRecord(value) ? value : {};
+    } catch {
+      return {};
+    }
+  }
 
   /** Whether it is one closed object, so that a client that sends no newline need not wait. */
   get isWhole(): boolean {
@@ -46,6 +70,14 @@ class JsonTracker {
   }
 
   add(byte: number): void {
+    const wasAtTop = this.braces + this.brackets <= 1;
+    this.#track(byte);
+    if (!wasAtTop && this.braces + this.brackets > 1) return;
+    this.#stringBytes = this.#inString ? this.#stringBytes + 1 : 0;
+    if (this.#stringBytes <= MAX_KEPT.stringBytes && this.#topLevel.length < MAX_KEPT.bytes) this.#topLevel.push(byte);
+  }
+
+  #track(byte: number): void {
     if (this.#inString) {
       this.#inString = this.#escaped || byte !== QUOTE;
       this.#escaped = !this.#escaped && byte === BACKSLASH;
@@ -65,11 +97,18 @@ class JsonTracker {
 }
 
 export class RequestReader {
+  readonly #maxBytes: number;
+  readonly #onRefused: ((refusal: Refusal) => void) | undefined;
   #json = new JsonTracker();
   #parts: Uint8Array[] = [];
   /** Past the limit, the request is refused and the rest of it is dropped. */
   #size = 0;
   #atLineStart = true;
+
+  constructor(maxBytes: number = MAX_REQUEST_BYTES, onRefused?: (refusal: Refusal) => void) {
+    this.#maxBytes = maxBytes;
+    this.#onRefused = onRefused;
+  }
 
   /** The requests that this chunk makes whole. */
   push(chunk: Uint8Array): Incoming[] {
@@ -84,9 +123,7 @@ export class RequestReader {
       const wasRefused = this.#isRefused;
       this.#size += part.length;
       if (!this.#isRefused) this.#parts.push(part);
-      else if (!wasRefused) {
-        requests.push(badInput(`the request is over the limit of 16 MiB (${MAX_REQUEST_BYTES} bytes)`));
-      }
+      else if (!wasRefused) requests.push(this.#tooLong());
       this.#atLineStart = newline >= 0;
       const hasEnded = this.#atLineStart ? this.#json.endLine() : this.#json.isWhole;
       if (hasEnded) requests.push(...this.end());
@@ -97,15 +134,23 @@ export class RequestReader {
   /** Ends the request under way, if there is one. */
   end(): Incoming[] {
     const request = this.#isRefused ? undefined : parseRequest(concatBytes(this.#parts), this.#json);
+    const error = this.#isRefused ? this.#tooLong() : request;
+    if (error instanceof DowseError) {
+      this.#onRefused?.({ error, isMalformed: error instanceof NotJson, topLevel: this.#json.topLevel });
+    }
     this.#json = new JsonTracker();
     this.#parts = [];
     this.#size = 0;
     return request ? [request] : [];
   }
 
+  #tooLong(): DowseError {
+    return badInput(`the request is over the limit of ${this.#maxBytes >> 20} MiB (${this.#maxBytes} bytes)`);
+  }
+
   /** A line end is not counted. */
   get #isRefused(): boolean {
-    return this.#size > MAX_REQUEST_BYTES + "\r\n".length;
+    return this.#size > this.#maxBytes + "\r\n".length;
   }
 }
 
@@ -118,10 +163,10 @@ function parseRequest(bytes: Uint8Array, { deepest }: JsonTracker): Incoming | u
     if (text === "") return undefined;
     value = JSON.parse(text);
   } catch {
-    if (text === undefined) return badInput("the request is not UTF-8");
+    if (text === undefined) return new NotJson("EBADINPUT", "the request is not UTF-8");
     const hasBadEscape = /\\[^"/bfnrtu]/.test(text.replaceAll("\\\\", ""));
     const advice = hasBadEscape ? "write each backslash twice" : "send one JSON object a line";
-    return badInput(`the request is not valid JSON (${advice}): ${excerpt(text, 80)}`);
+    return new NotJson("EBADINPUT", `the request is not valid JSON (${advice}): ${excerpt(text, 80)}`);
   }
   return isRecord(value) ? value : badInput(`a request must be a JSON object, but got ${describeValue(value)}`);
 }

@@ -1,6 +1,5 @@
 // The process's arguments, streams, signals and exit.
 import type { BigIntStats } from "node:fs";
-import type { Readable, Writable } from "node:stream";
 import { decodeExactUtf8 } from "../util/bytes.ts";
 import { codeOf } from "../util/errors.ts";
 import { block } from "./event_loop.ts";
@@ -71,27 +70,6 @@ export function writeSomeAsync(stream: OutputStream, bytes: Uint8Array): Promise
   return new Promise((resolve, reject) =>
     nodeFs().write(DESCRIPTORS[stream], bytes, (error, count) => error ? reject(error) : resolve(count))
   );
-}
-
-/** For a library that wants Node's streams. `input` stays open, and `ended` settles when either side is gone. */
-export function nodeStreams(
-  write: (bytes: Uint8Array) => Promise<void>,
-): { input: Readable; output: Writable; ended: Promise<unknown>; flush(): Promise<unknown> } {
-  const { PassThrough, Writable } = builtin("node:stream");
-  const { stdin } = nodeProcess();
-  const output = new Writable({
-    write(bytes, _, done) {
-      write(bytes).then(() => done(), done);
-    },
-  });
-  // Each message that waits for the reader adds listeners.
-  output.setMaxListeners(0);
-  const ended = new Promise((resolve) => {
-    stdin.once("end", resolve).once("error", resolve);
-    output.once("error", resolve);
-  });
-  const flush = (): Promise<unknown> => new Promise((resolve) => output.write("", resolve));
-  return { input: stdin.pipe(new PassThrough(), { end: false }), output, ended, flush };
 }
 
 /** Nothing if it is closed, or on Windows, where Deno cannot tell of a pipe or a device. */

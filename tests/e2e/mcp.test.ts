@@ -1,47 +1,15 @@
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import process from "node:process";
 import { test } from "node:test";
-import { Client } from "@modelcontextprotocol/client";
-import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
-import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
-import { StdioClientTransport as OldTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { toolsFor } from "../../mod.ts";
-import { ask, COMMAND, converse } from "../support/executable.ts";
+import { ask, converse } from "../support/executable.ts";
+import { CLIENTS, openingOf, rpc, withClient } from "../support/mcp.ts";
 import { hits, withTree } from "../support/trees.ts";
-
-const INFO = { name: "test", version: "1" };
-const CLIENTS = {
-  "the current protocol": [
-    () => new Client(INFO, { versionNegotiation: { mode: { pin: "2026-07-28" } } }),
-    StdioClientTransport,
-  ],
-  "an older protocol": [() => new Client(INFO), StdioClientTransport],
-  "the 1.x SDK": [() => new OldClient(INFO), OldTransport],
-};
-
-async function withClient([make, Transport], { cwd, args = [] }, use) {
-  const client = make();
-  await client.connect(
-    new Transport({
-      command: COMMAND[0],
-      args: [...COMMAND.slice(1), "mcp", ...args],
-      cwd,
-      env: { ...process.env },
-      stderr: "ignore",
-    }),
-  );
-  try {
-    await use(client);
-  } finally {
-    await client.close();
-  }
-}
 
 for (const [name, kind] of Object.entries(CLIENTS)) {
   test(`mcp serves ${name}`, () =>
     withTree(hits("a"), (cwd) =>
-      withClient(kind, { cwd }, async (client) => {
+      withClient(kind, { cwd, args: ["--no-lean"] }, async (client) => {
         const { tools } = await client.listTools();
         assert.deepEqual(tools.map(({ name }) => name), [
           "grep",
@@ -83,11 +51,11 @@ test("with --write, mcp offers edit, replace and rollback, as destructive tools"
       ]);
     })));
 
-test("with --lean, mcp lists and tells of the lean tools only, and still serves the others", () =>
+test("by default, mcp lists and tells of the lean tools only, and still serves the others", () =>
   withTree(
     hits("a"),
     (cwd) =>
-      withClient(CLIENTS["the current protocol"], { cwd, args: ["--lean"] }, async (client) => {
+      withClient(CLIENTS["the current protocol"], { cwd }, async (client) => {
         const { tools } = await client.listTools();
         assert.deepEqual(
           tools.map(({ name, description, inputSchema }) => ({ name, description, input_schema: inputSchema })),
@@ -101,17 +69,14 @@ test("with --lean, mcp lists and tells of the lean tools only, and still serves 
       }),
   ));
 
-const rpc = (method, params, id) => ({ jsonrpc: "2.0", id, method, params });
-const OPENING = [
-  rpc("initialize", { protocolVersion: "2024-11-05", capabilities: {}, clientInfo: INFO }, 0),
-  rpc("notifications/initialized"),
-];
+const OPENING = openingOf({});
 const search = (args) => rpc("tools/call", { name: "grep", arguments: args }, 1);
 
 test("in the home folder with no --root, mcp says so and searches nothing", () =>
   withTree(hits("a"), (home) => {
     const resultWith = (...args) =>
-      ask(home, [...OPENING, search({ pattern: "hit" })], ["mcp", ...args], { env: { HOME: home } }).answers[1].result;
+      ask(home, [...OPENING, search({ pattern: "hit" })], ["mcp", "--no-lean", ...args], { env: { HOME: home } })
+        .answers[1].result;
     assert.match(resultWith().content[0].text, /no --root/);
     // Deno keeps its cache in the home folder, which earns a hint.
     assert.equal(resultWith("--root", home).content[0].text.split("\n")[0], "a:1:hit");
@@ -131,3 +96,36 @@ test("a cancel over MCP stops the search", () => {
     assert.equal(await running.end(), 0);
   });
 });
+
+test("mcp keeps an index only with --index, whatever DOWSE_DAEMON says", () =>
+  withTree(hits("a"), (cwd) => {
+    const statusWith = (...args) =>
+      ask(cwd, [...OPENING, rpc("tools/call", { name: "status" }, 1)], ["mcp", ...args], { env: { DOWSE_DAEMON: "1" } })
+        .answers[1].result.content[0].text;
+    assert.doesNotMatch(statusWith(), /building|ready/);
+    assert.match(statusWith("--index"), /building|ready/);
+  }));
+
+test("a message that is too long or malformed gets an error, with its id if that can be read", () =>
+  withTree(hits("a"), (cwd) => {
+    const long = "x".repeat(10 << 20);
+    const idLast = (fields, id) => JSON.stringify({ method: "tools/call", ...fields, jsonrpc: "2.0", id });
+    const refused = [
+      [idLast({ params: { id: 9, name: "grep", arguments: { pattern: long } } }, "é"), "é", -32600, /10 MiB/],
+      [idLast({ padding: long }, 3), 3, -32600, /10 MiB/],
+      [long + "xxx", null, -32600, /10 MiB/],
+      [String.raw`{"jsonrpc": "2.0", "id": 4, "method": "ping", "params": {"a": "\w"}}`, 4, -32700, /backslash/],
+      ['{"jsonrpc": "2.0", "id": 5, "meth', null, -32700, /not valid JSON/],
+      ["[]", null, -32600, /JSON object/],
+      ['{"id": 6}', 6, -32600, /not JSON-RPC/],
+    ];
+    const unanswered = ["", '{"jsonrpc": "2.0", "id": null, "error": {}}'];
+    const lines = [...OPENING, ...refused.map(([line]) => line), ...unanswered, search({ pattern: "hit" })];
+    const input = lines.map((line) => `${typeof line === "string" ? line : JSON.stringify(line)}\r\n`).join("");
+    const { status, answers } = ask(cwd, [], ["mcp"], { input });
+    const errors = answers.filter(({ error }) => error);
+    assert.deepEqual(errors.map(({ id, error }) => [id, error.code]), refused.map(([, id, code]) => [id, code]));
+    errors.forEach(({ error }, at) => assert.match(error.message, refused[at][3]));
+    assert.match(answers.find(({ id }) => id === 1).result.content[0].text, /1:hit/);
+    assert.equal(status, 0);
+  }));

@@ -52,7 +52,7 @@ for (const session of sessions) {
 
 test("the MCP server lists the released tools, and answers as released", () =>
   inReleaseTree(async (cwd) => {
-    const server = converse(cwd, ["mcp", "--write"]);
+    const server = converse(cwd, ["mcp", "--write", "--no-lean"]);
     try {
       for (const { send, got } of recorded("mcp.ndjson")) {
         server.send(send);
