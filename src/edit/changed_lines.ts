@@ -1,12 +1,9 @@
 // The lines that a `replace` changed in one file, as rows of its answer.
 import { LF } from "../pattern/syntax/char_set.ts";
+import { clip } from "../scan/clip.ts";
 import { charStart } from "../scan/places.ts";
 import { decodeUtf8 } from "../util/bytes.ts";
 import type { Span } from "./substitution.ts";
-
-/** A longer line is clipped around its first change. */
-const SHOWN = { chars: 160, lead: 50 };
-const WINDOW_BYTES = 4 * SHOWN.chars + 4;
 
 export interface ChangedLine {
   /** The new text, or the old one if the line was removed. */
@@ -54,7 +51,10 @@ function startsLine(bytes: Uint8Array, at: number): boolean {
   return at === 0 || bytes[at - 1] === LF;
 }
 
-/** `12:text` with the new number, or `removed 12:text` with the old one. */
+/**
+ * `12:text` with the new number, or `removed 12:text` with the old one. A long line is clipped as grep clips it, so
+ * that `edit` recognises a clipped copy.
+ */
 export function rowOf({ bytes, at, isRemoved }: ChangedLine): string {
   let [number, start] = [1, 0];
   for (let end = bytes.indexOf(LF); end >= 0 && end < at; end = bytes.indexOf(LF, start)) {
@@ -62,12 +62,7 @@ export function rowOf({ bytes, at, isRemoved }: ChangedLine): string {
     start = end + 1;
   }
   const end = Math.min(bytes.indexOf(LF, at) >>> 0, bytes.length);
-  const [from, to] = [Math.max(start, at - WINDOW_BYTES), Math.min(end, at + WINDOW_BYTES)]
-    .map((offset) => charStart(bytes, start, offset));
-  const lead = Array.from(decodeUtf8(bytes, from, at).trimStart());
-  const chars = [...lead, ...decodeUtf8(bytes, at, to).trimEnd()];
-  const skipped = chars.length > SHOWN.chars ? Math.max(0, lead.length - SHOWN.lead) : 0;
-  const text = chars.slice(skipped, skipped + SHOWN.chars).join("").replace(/[\s\p{Cc}]/gu, " ").trim();
-  const [head, tail] = [skipped > 0 || from > start, skipped + SHOWN.chars < chars.length || to < end];
-  return `${isRemoved ? "removed " : ""}${number}:${head ? "…" : ""}${text}${tail ? "…" : ""}`;
+  const column = decodeUtf8(bytes, start, charStart(bytes, start, at)).length;
+  const { text } = clip(decodeUtf8(bytes, start, end).replace(/\r$/, ""), column, column);
+  return `${isRemoved ? "removed " : ""}${number}:${text}`;
 }

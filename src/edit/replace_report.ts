@@ -70,7 +70,10 @@ function* listingOf(
     if (!page.add([`${printable(plan.shown)}${anchor ? `#${anchor.file_hash}` : ""} ${plan.count}`])) break;
     files.push({ path: plan.shown, count: plan.count, ...anchor });
     const wanted = showsLines ? Math.min(limits.linesPerFile, limits.lines - shownLines) : 0;
-    for (const line of plan.changedLines.first.slice(0, wanted)) shownLines += Number(page.add([rowOf(line)]));
+    for (const row of plan.changedLines.first.slice(0, wanted).map(rowOf)) {
+      // A line that does not fit leaves the page open for the tags of further files.
+      if (page.fits([row])) shownLines += Number(page.add([row]));
+    }
   }
   const rows = [...page.rows];
   if (files.length < plans.length) rows.push(`and ${extentOf(listed.slice(files.length))}`);

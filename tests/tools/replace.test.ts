@@ -133,6 +133,8 @@ testWrites([
   ["a removed line is shown as it was",
     { a: "a\nlog(1)\nb\nlog(2)\n" }, replace("^log.*\\n", ""),
     { has: ["removed 2:log(1)\nremoved 4:log(2)"], lacks: [":b"], disk: { a: "a\nb\n" } }],
+  ["a changed line keeps its indentation, since it may be copied into an edit",
+    { a: "\t run\r\n" }, replace("run", "go"), { has: ["1:\t go"], lacks: ["␍"], disk: {} }, { lean: true }],
   ["a long line is shown around its change",
     { a: `${"é".repeat(900)} run ${"é".repeat(900)}\n` }, replace("run", "go"),
     { has: ["1:…é", " go ", "é…"], disk: {} }],
