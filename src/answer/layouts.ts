@@ -5,10 +5,15 @@ import { printable } from "../util/strings.ts";
 import type { Mode, Picked } from "./match_collector.ts";
 import type { Match, ShownFile } from "./wire.ts";
 
+/** The matches beside one in its file. `next` may be missing though another follows, and may not fit the page. */
+export interface Neighbours {
+  previous?: Match;
+  next?: Pick<Match, "symbol">;
+}
+
 export interface MatchLayout {
-  /** The rows that come before a match; `previous` is the one before it in its file. */
-  heading(file: ShownFile, match: Match, previous: Match | undefined): string[];
-  rows(file: ShownFile, match: Match): string[];
+  /** The rows of a match, with the headings that it needs. */
+  rows(file: ShownFile, match: Match, neighbours: Neighbours): string[];
 }
 
 /** The row of a result that is a whole file. */
@@ -29,39 +34,61 @@ function rowsOf(
 
 /** `path:line:text`, with a label for the symbol. */
 export const FLAT_LAYOUT: MatchLayout = {
-  heading: ({ header }, _, previous) => header && !previous ? [header] : [],
-  rows(_, match) {
+  rows({ header }, match, { previous }) {
     const path = printable(match.path);
     const label = match.symbol === undefined ? "" : `${labelOf(match.symbol)} `;
-    return rowsOf(match, (line, sign) => `${path}${sign}${line}${sign}${line === match.line ? label : ""}`);
+    const rows = rowsOf(match, (line, sign) => `${path}${sign}${line}${sign}${line === match.line ? label : ""}`);
+    return header && !previous ? [header, ...rows] : rows;
   },
 };
 
 /** Rows under their file, and under their symbol. */
 export const GROUPED_LAYOUT: MatchLayout = {
-  heading({ path, header }, { symbol }, previous) {
-    const rows = previous ? [] : [header ?? printable(path)];
+  rows({ path, header }, match, { previous }) {
+    const { symbol } = match;
+    const heading = previous ? [] : [header ?? printable(path)];
     const place = symbol ? ` ${symbol.kind}, lines ${symbol.start_line}-${symbol.end_line}` : "";
     const isNewSymbol = symbol !== undefined && symbol !== (previous ? previous.symbol : null);
-    return isNewSymbol ? [...rows, `  ${labelOf(symbol)}${place}`] : rows;
+    if (isNewSymbol) heading.push(`  ${labelOf(symbol)}${place}`);
+    return heading.concat(rowsOf(match, (line, sign) => `    ${line}${sign}`));
   },
-  rows: (_, match) => rowsOf(match, (line, sign) => `    ${line}${sign}`),
 };
 
-/** A path and a symbol each stand once over their rows. Indentation goes, unless the rows may be edited or copied. */
+/** Each row stands under its path and under a symbol that holds it. Indentation goes, unless rows may be copied. */
 export function leanLayout({ keepsIndent }: { keepsIndent: boolean }): MatchLayout {
+  /** The symbol that the last row of each match stands under. */
+  const lastSymbols = new WeakMap<Match, MatchSymbol | undefined>();
   return {
-    heading({ path, file_hash }, { symbol }, previous) {
+    rows({ path, file_hash }, match, { previous, next }) {
+      const { line, symbol, before = [], after = [] } = match;
+      const isExact = keepsIndent || file_hash !== undefined;
       const rows = previous ? [] : [printable(path) + (file_hash ? `#${file_hash}` : "")];
-      if ((symbol ?? null) === (previous?.symbol ?? null)) return rows;
-      return [...rows, symbol ? leanLabelOf(symbol) : labelOf(symbol)];
-    },
-    rows({ file_hash }, match) {
-      const rows = rowsOf(match, (line, sign) => `${line}${sign}`);
-      if (keepsIndent || file_hash) return rows;
-      return rows.map((row) => row.replace(/^(\d+[:-])\s+/, "$1")).filter((row) => !/^\d+-$/.test(row));
+      let current = previous && lastSymbols.get(previous);
+      const add = (lead: string, text: string, under: MatchSymbol | undefined): void => {
+        if (under !== current) rows.push(under ? leanLabelOf(under) : labelOf(under));
+        current = under;
+        rows.push(lead + (isExact ? text : text.trimStart()));
+      };
+      const addContext = (lines: ContextLine[], neighbour: Match["symbol"]): void => {
+        for (const { line, text } of lines) {
+          const isBlank = text.trim() === "";
+          if (isExact || !isBlank) add(`${line}-`, text, isBlank ? current : innermostAt(line, symbol, neighbour));
+        }
+      };
+      addContext(before, current);
+      const own = match.end_line ? match.text.split("\n") : [match.text];
+      for (const [at, text] of own.entries()) add(`${line + at}:`, text, symbol ?? undefined);
+      addContext(after, next?.symbol);
+      lastSymbols.set(match, current);
+      return rows;
     },
   };
+}
+
+/** Of the symbols that hold a line, the one that starts last. */
+function innermostAt(line: number, ...symbols: Match["symbol"][]): MatchSymbol | undefined {
+  const holders = symbols.flatMap((each) => each && each.start_line <= line && line <= each.end_line ? each : []);
+  return holders.sort((a, b) => b.start_line - a.start_line)[0];
 }
 
 export function leanLabelOf(symbol: MatchSymbol): string {

@@ -44,25 +44,20 @@ export class MatchPage {
     let previous = this.files.at(-1)?.path === path ? this.matches.at(-1) : undefined;
     if (!previous && this.#shownContext.size > 0) this.#shownContext.clear();
     const file = previous ? this.files[this.files.length - 1] : { path, ...anchor };
-    for (const hit of hits) {
+    for (const [at, hit] of hits.entries()) {
       const whole = matchOf(path, hit, this.#shownContext);
-      const heading = this.#layout.heading(file, whole, previous);
-      const rows = this.#rowsOf(heading, file, whole);
+      const rowsOf = (match: Match): string[] => this.#layout.rows(file, match, { previous, next: hits[at + 1] });
+      const rows = rowsOf(whole);
       // A first match that is too long would leave every page from there on empty.
       const isTooLong = page.shown === 0 && !page.isFull && !page.fits(rows);
-      const match = isTooLong ? this.#shortened(whole, (match) => this.#rowsOf(heading, file, match)) : whole;
-      if (!page.add(isTooLong ? this.#rowsOf(heading, file, match) : rows)) return;
+      const match = isTooLong ? this.#shortened(whole, rowsOf) : whole;
+      if (!page.add(isTooLong ? rowsOf(match) : rows)) return;
       if (page.shown === 1) this.firstBytes = page.bytes;
       if (!previous) this.files.push(file);
       this.matches.push(match);
       previous = match;
       if (isTooLong) page.isFull = true;
     }
-  }
-
-  #rowsOf(heading: string[], file: ShownFile, match: Match): string[] {
-    const rows = this.#layout.rows(file, match);
-    return heading.length > 0 ? heading.concat(rows) : rows;
   }
 
   /** Context goes first, then lines. */
