@@ -2,15 +2,20 @@
 import type { LineReader } from "../redact/text_file.ts";
 import { decodeUtf8, encodeUtf8, utf8Length } from "../util/bytes.ts";
 import type { LineRange } from "../util/ranges.ts";
-import { withoutBase64 } from "./notebook.ts";
+import { base64ItemIn, base64Mark, withoutBase64 } from "./notebook.ts";
 
 /** A range that was asked for. */
 export interface Passage extends LineRange {
-  /** Its first lines: all of them, or more than can fit. */
+  /** Its first lines: all of them, or more than can fit. A line that is folded into a row above has `""`. */
   rows: string[];
   bytes: number;
   /** How many of the rows the answer shows. */
   shown: number;
+}
+
+/** With its line end. */
+export function bytesOfRow(row: string): number {
+  return row === "" ? 0 : utf8Length(row) + 1;
 }
 
 export class Excerpt implements LineReader {
@@ -24,6 +29,8 @@ export class Excerpt implements LineReader {
   readonly #maxBytes: number;
   readonly #isNotebook: boolean;
   #at = 0;
+  /** The lines of a notebook's base64 array that end at the last line taken. */
+  #base64: { first: number; characters: number } | undefined;
 
   /** The ranges are in order and apart. Each keeps `maxBytes` and one row more. */
   constructor(ranges: LineRange[], { maxBytes, isNotebook }: { maxBytes: number; isNotebook: boolean }) {
@@ -52,15 +59,28 @@ export class Excerpt implements LineReader {
   take(text: string, isWhole: boolean): void {
     const line = this.wanted;
     const passage = this.passages[this.#at];
-    let row = `${line}:${this.#isNotebook ? withoutBase64(text) : text}`;
+    let row = this.#isNotebook ? this.#notebookRow(passage, line, text) : `${line}:${text}`;
     if (!isWhole || row.length > this.#maxBytes) {
       // A copy, since a slice would keep all of the line alive.
       row = `${decodeUtf8(encodeUtf8(row.slice(0, this.#maxBytes)))}…`;
       this.cutLines.add(line);
     }
     passage.rows.push(row);
-    passage.bytes += utf8Length(row) + 1;
+    passage.bytes += bytesOfRow(row);
     if (line === passage.last || passage.bytes > this.#maxBytes + 1) this.#at++;
+  }
+
+  /** The items of a base64 array share the row of the first. */
+  #notebookRow(passage: Passage, line: number, text: string): string {
+    const above = line > passage.first ? this.#base64 : undefined;
+    const item = base64ItemIn(text, above !== undefined);
+    const first = above?.first ?? line;
+    this.#base64 = item && { first, characters: (above?.characters ?? 0) + item.to - item.from };
+    if (!item || !this.#base64 || !above) return `${line}:${withoutBase64(text)}`;
+    const row = `${first}:${text.slice(0, item.from)}${base64Mark(this.#base64.characters)}" (to line ${line})`;
+    passage.bytes += bytesOfRow(row) - bytesOfRow(passage.rows[first - passage.first]);
+    passage.rows[first - passage.first] = row;
+    return "";
   }
 
   end(lineCount: number): void {

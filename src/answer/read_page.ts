@@ -5,7 +5,7 @@ import type { Deadline } from "../util/deadline.ts";
 import type { Decoding } from "../util/encoding.ts";
 import { type LineRange, shared, spelledRanges } from "../util/ranges.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
-import type { Excerpt, Passage } from "./excerpt.ts";
+import { bytesOfRow, type Excerpt, type Passage } from "./excerpt.ts";
 import { notice } from "./notices.ts";
 import { outlineOf } from "./outline.ts";
 import { bytesOf } from "./page.ts";
@@ -80,7 +80,7 @@ export async function layOutRead(files: ReadFile[], options: ReadPageOptions): P
     if (title) page.rows.push(title);
     if (excerpt.lineCount === 0) page.rows.push(`${printable(path)} is empty`);
     for (const { first, rows, shown } of excerpt.passages) {
-      for (let at = 0; at < shown; at++) page.rows.push(...[labels.get(first + at) ?? []].flat(), rows[at]);
+      for (let at = 0; at < shown; at++) page.rows.push(...[labels.get(first + at) ?? [], rows[at] || []].flat());
     }
     if (!isCut(file)) continue;
     const outline = await outlineOfRest(file, isPlain ? OUTLINE_NOTICE_BYTES : left / cut.length, deadline);
@@ -98,7 +98,7 @@ function fit(passages: Passage[], room: number): number {
     take(passage, bytes) {
       let used = 0;
       for (passage.shown = 0; passage.shown < passage.rows.length; passage.shown++) {
-        const size = utf8Length(passage.rows[passage.shown]) + 1;
+        const size = bytesOfRow(passage.rows[passage.shown]);
         if (used + size > bytes) break;
         used += size;
       }

@@ -1,7 +1,8 @@
 // The top level of each file of a folder, or of several paths.
 //
 // The first answer is folded to fit: deep folders to their counts, and each file to its longest definitions.
-// With `offset`, files come one after another, unfolded, so that `next` reaches them all.
+// With `offset`, files come one after another, unfolded, so that `next` reaches them all. A file that fills a
+// page by itself goes on in the next, by `skip`.
 import { answerOf, coverageNotices, hintNotice, notice } from "../answer/notices.ts";
 import { type Folded, type Outline, outlineOf } from "../answer/outline.ts";
 import { shareRoom } from "../answer/shares.ts";
@@ -36,6 +37,13 @@ interface Item {
   fileCount?: number;
   outline?: Outline;
   folded?: Folded;
+  /** How many of its definitions earlier pages showed. */
+  skipped?: number;
+}
+
+interface Listing {
+  items: Item[];
+  next?: { offset: number; skip?: number };
 }
 
 interface Parts {
@@ -58,17 +66,18 @@ export class ManyOutlines {
   }
 
   async answer(): Promise<OutlineAnswer> {
-    const { request: { offset, symbol }, files, faults } = this.#parts;
+    const { request: { offset, skip, symbol }, files, faults } = this.#parts;
     const { deadline, settings, files: gate } = this.#context;
     const paths = await this.#list();
-    const isPaged = offset !== undefined || symbol !== undefined;
-    const { items, next } = isPaged ? await this.#page(paths, offset ?? 0) : await this.#overview(paths);
+    const isPaged = offset !== undefined || skip !== undefined || symbol !== undefined;
+    const { items, next } = isPaged ? await this.#page(paths, offset ?? 0, skip) : await this.#overview(paths);
     const notices = this.#notices;
-    if (items.some(({ fileCount, outline, folded }) => fileCount || leftOut(outline, folded) > 0)) {
+    if (items.some((item) => item.fileCount || leftOut(item) > 0)) {
       notices.push(notice("bytes_reached", "folded to fit (+N: definitions left out): give a file or folder as path"));
     }
     if (next !== undefined && !settings.lean) {
-      notices.push(notice("next_page", `for ${next > 0 ? "the next page" : "all, by pages"}, send offset ${next}`));
+      const fields = `offset ${next.offset}${next.skip === undefined ? "" : ` and skip ${next.skip}`}`;
+      notices.push(notice("next_page", `for ${isPaged ? "the next page" : "all, by pages"}, send ${fields}`));
     }
     const unparsed = files.lackNotices();
     notices.push(...faults.notices, ...unparsed, ...gate.notices, ...this.#hasRedactedFiles ? [REDACTED_NAMES] : []);
@@ -85,7 +94,7 @@ export class ManyOutlines {
         found,
         nothing: symbol === undefined ? "no files are there" : `no definition of ${excerpt(symbol)} was found`,
         isPartial: !found && unparsed.length > 0,
-        next: next === undefined ? undefined : { offset: next },
+        next,
       }),
       symbols: items.flatMap(({ path, outline, folded }) =>
         outline && folded ? symbolsOf(path, outline.file, folded) : []
@@ -118,7 +127,7 @@ export class ManyOutlines {
     return byParser.get(true) ?? [];
   }
 
-  async #overview(paths: string[]): Promise<{ items: Item[]; next?: number }> {
+  async #overview(paths: string[]): Promise<Listing> {
     const { maxBytes } = this.#context.settings;
     const folders = this.#parts.named.filter(isFolder).map(({ shown }) => shown.replace(/[^/]$/, "$&/"));
     const all = foldedFolders(paths, folders, maxBytes * PATH_PART);
@@ -144,11 +153,11 @@ export class ManyOutlines {
     }
     this.#tellOfRest(all.slice(taken).map(({ path }) => path));
     const isWhole = taken === all.length &&
-      items.every((item) => !item.fileCount && !leftOut(item.outline, item.folded));
-    return { items, next: isWhole ? undefined : 0 };
+      items.every((item) => !item.fileCount && !leftOut(item));
+    return { items, next: isWhole ? undefined : { offset: 0 } };
   }
 
-  async #page(paths: string[], offset: number): Promise<{ items: Item[]; next?: number }> {
+  async #page(paths: string[], offset: number, skip: number | undefined): Promise<Listing> {
     const items: Item[] = [];
     let room = this.#context.settings.maxBytes + 1;
     let at = offset;
@@ -158,10 +167,15 @@ export class ManyOutlines {
       if (this.#context.deadline.reason) break;
       if (!outline || (outline.size === 0 && this.#parts.request.symbol !== undefined)) continue;
       room -= bytesOf({ path });
-      const folded = outline.fold(room, { indent: 1 });
-      if (items.length > 0 && (room < 0 || leftOut(outline, folded) > 0)) break;
-      items.push({ path, outline, folded });
+      const skipped = at === offset ? skip ?? 0 : 0;
+      const folded = outline.fold(room, { indent: 1, offset: skipped, atLeast: Number(items.length === 0) });
+      const item = { path, outline, folded, skipped };
+      if (items.length > 0 && (room < 0 || leftOut(item) > 0)) break;
+      items.push(item);
       room -= folded.bytes;
+      if (leftOut(item) === 0) continue;
+      this.#tellOfRest(paths.slice(at + 1));
+      return { items, next: { offset: at, skip: skipped + folded.rows.length } };
     }
     if (offset > 0 && offset >= paths.length) {
       this.#notices.push(
@@ -169,7 +183,9 @@ export class ManyOutlines {
       );
     }
     this.#tellOfRest(paths.slice(at));
-    return { items, next: at < paths.length ? at : undefined };
+    if (at >= paths.length) return { items };
+    // `next` is added to this request, so it must reset the request's own `skip`.
+    return { items, next: { offset: at, ...skip !== undefined && { skip: at === offset ? skip : 0 } } };
   }
 
   #tellOfRest(paths: string[]): void {
@@ -202,17 +218,18 @@ function isSecondary(path: string): boolean {
   return isTestPath(path) || isProsePath(path) || /(^|\/)(docs?|documentation|examples?|samples?|\.\w+)\//i.test(path);
 }
 
-function leftOut(outline: Outline | undefined, folded: Folded | undefined): number {
-  return (outline?.size ?? 0) - (folded?.rows.length ?? 0);
+function leftOut({ outline, folded, skipped = 0 }: Item): number {
+  return Math.max(0, (outline?.size ?? 0) - skipped - (folded?.rows.length ?? 0));
 }
 
 function bytesOf({ path }: Item): number {
   return utf8Length(printable(path)) + COUNT_BYTES;
 }
 
-function rowsOf({ path, fileCount, outline, folded }: Item): string[] {
+function rowsOf(item: Item): string[] {
+  const { path, fileCount, folded } = item;
   if (fileCount) return [`${printable(path)} ${counted(fileCount, "file")}`];
-  const more = leftOut(outline, folded);
+  const more = leftOut(item);
   return [`${printable(path)}${more > 0 ? ` +${more}` : ""}`, ...folded?.rows ?? []];
 }
 

@@ -32,6 +32,8 @@ export interface OutlineRequest {
   signatures?: boolean;
   /** Where to go on, as `next` gives it. */
   offset?: number;
+  /** Of a folder or several paths: definitions of the page's first file to pass over, as `next` gives it. */
+  skip?: number;
 }
 
 /** A definition in an outline. */

@@ -12,6 +12,7 @@ export const outlineTool: Tool<OutlineRequest, OutlineAnswer> = {
     symbol: optional(text(), "Only this definition and its members."),
     signatures: optional(flag(), "Show each definition's head, with parameters and types."),
     offset: optional(whole(), "Where to go on, as an answer tells."),
+    skip: optional(whole(), "Where to go on in a long file of a folder, as an answer tells."),
   }),
   lean: {
     description: "List a file's definitions with their lines, or a folder's top-level ones. " +

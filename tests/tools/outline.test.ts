@@ -60,3 +60,21 @@ test("following next gives each definition of a file once, and all the top level
   assert.deepEqual(await namesIn("a/d/a.ts", 150), await namesIn("a/d/a.ts", 0));
   assert.deepEqual([...new Set(await namesIn(".", 150))], await namesIn(".", 0));
 });
+
+test("a folder's pages go on inside a file that fills one by itself", async () => {
+  const long = many(40, (at) => `def f${at}(): pass`);
+  const files = { "a.py": BOX, "b.py": long, "c.py": long, "d.py": BOX };
+  const namesIn = async (maxBytes) => {
+    await using workspace = openWorkspace({ source: memorySource(files), maxBytes });
+    const names = [];
+    for (let request = { path: ".", offset: 0 }; request;) {
+      const { symbols, next } = await workspace.outline(request);
+      names.push(...symbols.map(({ path, name }) => `${path} ${name}`));
+      request = next && { ...request, ...next };
+    }
+    return names.sort();
+  };
+  const all = await namesIn(0);
+  assert.equal(all.length, 84);
+  for (const maxBytes of [10, 150]) assert.deepEqual(await namesIn(maxBytes), all);
+});

@@ -143,3 +143,16 @@ test("the parts of a symbol add up to full, in one request or several, and acros
     assert.equal(await depthAfter("gap", "3-4", "1"), "signature");
     assert.equal(await depthAfter("tail", "2-4"), null);
   }));
+
+test("an image stored as an array of short lines takes one row", async () => {
+  const image = [...Array(900).fill(`${"iVBORw0K".repeat(9)}\n`), "Ag==\n"];
+  const notebook = JSON.stringify({ "image/png": image, source: ["df"] }, null, 1);
+  await using workspace = openWorkspace({ source: memorySource({ "a.ipynb": notebook }), lean: true });
+  assertAnswer(await workspace.read({ path: "a.ipynb" }), {
+    complete: true,
+    has: ['\n3:  "[base64, 64804 characters]" (to line 903)\n904: ],', '906:  "df"'],
+  });
+  assertAnswer(await workspace.read({ path: "a.ipynb:5-6,9-11" }), {
+    text: '5:  "[base64, 144 characters]" (to line 6)\n9:  "[base64, 216 characters]" (to line 11)',
+  });
+});
