@@ -1,6 +1,7 @@
 // The account of what a search could not reach or read. Notices and hints are drawn from it.
 import type { StopReason } from "../util/deadline.ts";
 import { NameList } from "../util/strings.ts";
+import { CR_LINE_ENDS } from "../walk/ignore_rules.ts";
 import { type Account, type Cause, isAlwaysReported } from "../walk/omission.ts";
 import type { NamedBinary, Omitted, Report } from "./report.ts";
 
@@ -32,6 +33,8 @@ export class Coverage {
   readonly firstUnlisted: Omitted[] = [];
   /** The linked worktrees that were passed over, and what a sparse checkout lacks of the scope. */
   readonly checkout: Record<"worktree" | "absent", NameList> = { worktree: new NameList(), absent: new NameList() };
+  /** The ignore files whose lines end in CR alone. They cost no match, so the search is still whole. */
+  readonly brokenIgnoreFiles: Set<string> = new Set();
   /** By cause. */
   readonly skipped: Map<string, NameList> = new Map();
   readonly oversized: NameList = new NameList();
@@ -60,7 +63,8 @@ export class Coverage {
         this.#noteOmitted(report);
         break;
       case "skipped":
-        this.#noteSkipped(report.path, report.cause);
+        if (report.cause === CR_LINE_ENDS) this.brokenIgnoreFiles.add(report.path);
+        else this.#noteSkipped(report.path, report.cause);
         break;
       case "oversized":
         this.oversized.add(report.path);

@@ -46,6 +46,14 @@ export function parseIgnoreFile(text: string, { foldsCase = false, likeRipgrep =
   }));
 }
 
+/** The cause under which a walk reports an ignore file that has lost rules. Its other rules still apply. */
+export const CR_LINE_ENDS = "lines end in CR alone";
+
+/** As to git, a CR alone ends no rule. `Icon\r` and `Icon[\r]` are real rules, for a file that macOS makes. */
+export function losesRulesToCr(text: string): boolean {
+  return /\r[^\r\n\]]/.test(text);
+}
+
 export interface IgnoreFile {
   path: string;
   /** The folder from which its rules count. */
@@ -59,6 +67,7 @@ export interface IgnoreFile {
   /** Its cursor is for `lowered` names. */
   foldsCase: boolean;
   cursor: RuleCursor;
+  losesRules: boolean;
   /** The same as long as its rules and `foldsCase` are. */
   version: number;
 }

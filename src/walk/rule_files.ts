@@ -6,7 +6,14 @@ import { type Steps, wait } from "../util/steps.ts";
 import { GitConfig } from "./git_config.ts";
 import { isLinkedWorktree } from "./git_folders.ts";
 import { type GitSettings, gitSettingsOf, globalIgnoreOfRipgrep, NO_GIT_SETTINGS, realFileAt } from "./git_layout.ts";
-import { IgnoreChain, type IgnoreFile, nextVersion, parseIgnoreFile } from "./ignore_rules.ts";
+import {
+  CR_LINE_ENDS,
+  IgnoreChain,
+  type IgnoreFile,
+  losesRulesToCr,
+  nextVersion,
+  parseIgnoreFile,
+} from "./ignore_rules.ts";
 import type { IgnorePolicy, Place, Start, WalkPlan } from "./plan.ts";
 import { type Tracked, trackedAtTop } from "./tracked.ts";
 import { lowered } from "./wildcard.ts";
@@ -18,7 +25,7 @@ const EXTRA_RANK = -3;
 const GLOBAL_RANK = -2;
 const EXCLUDE_RANK = -1;
 
-type Rules = Pick<IgnoreFile, "cursor" | "version" | "foldsCase">;
+type Rules = Pick<IgnoreFile, "cursor" | "version" | "foldsCase" | "losesRules">;
 type RuleSource = Pick<IgnoreFile, "path" | "from" | "rank" | "belongsToGit">;
 
 /** What is cached of an ignore file. How it is read may change while the file does not, so it has room for each way. */
@@ -121,7 +128,7 @@ export class RuleFiles {
     if (this.#plan.noIgnore) return ignores;
     const skipsOwn = isAbove && this.#policy.skipsParents;
     if (this.#isTop(entries)) {
-      ignores = yield* this.#withExcludes(ignores, real, { isRepository: true, skipsLocal: skipsOwn });
+      ignores = yield* this.#withExcludes(ignores, real, { isRepository: true, skipsLocal: skipsOwn, onUnreadable });
     }
     for (const [rank, name] of skipsOwn ? [] : this.#plan.ignoreFiles.entries()) {
       const link = entryOf(name, "link");
@@ -129,9 +136,9 @@ export class RuleFiles {
       const path = isLinked ? this.#asked(targetOf(real + name)) : entries.includes(name) && real + name;
       if (!path) continue;
       try {
-        ignores = ignores.with(
-          yield* this.#read({ path, from: real, rank, belongsToGit: name === ".gitignore" }, ignores),
-        );
+        const file = yield* this.#read({ path, from: real, rank, belongsToGit: name === ".gitignore" }, ignores);
+        if (file.losesRules) onUnreadable(shown + name, CR_LINE_ENDS);
+        ignores = ignores.with(file);
       } catch (error) {
         onUnreadable(shown + name, `ignore rules not applied: ${causeOf(error)}`);
       }
@@ -143,7 +150,11 @@ export class RuleFiles {
   *#withExcludes(
     ignores: IgnoreChain,
     top: string,
-    { isRepository, skipsLocal }: { isRepository: boolean; skipsLocal: boolean | undefined },
+    { isRepository, skipsLocal, onUnreadable }: {
+      isRepository: boolean;
+      skipsLocal?: boolean;
+      onUnreadable?: OnUnreadable;
+    },
   ): Steps<IgnoreChain> {
     const { likeRipgrep, requiresGit, skipsGlobal, skipsExclude } = this.#policy;
     const { global, local, foldsCase, composes } = this.#readsGitRules ? this.#settingsOf(top) : NO_GIT_SETTINGS;
@@ -160,7 +171,10 @@ export class RuleFiles {
     ];
     for (const { path, rank } of sources) {
       const file = path && (yield* this.#excludesAt({ path, from: top, rank }, ignores));
-      if (file) ignores = ignores.with(file);
+      if (!file) continue;
+      const { root } = this.#plan;
+      if (file.losesRules) onUnreadable?.(path.startsWith(root) ? path.slice(root.length) : path, CR_LINE_ENDS);
+      ignores = ignores.with(file);
     }
     return ignores;
   }
@@ -222,7 +236,13 @@ export class RuleFiles {
   #rulesOf({ text, byWay }: Readings, foldsCase: boolean): Rules {
     const way = { foldsCase, likeRipgrep: this.#policy.likeRipgrep };
     const key = JSON.stringify(way);
-    const rules = byWay.get(key) ?? { cursor: parseIgnoreFile(text, way), version: nextVersion(), foldsCase };
+    const rules = byWay.get(key) ??
+      {
+        cursor: parseIgnoreFile(text, way),
+        version: nextVersion(),
+        foldsCase,
+        losesRules: !way.likeRipgrep && losesRulesToCr(text),
+      };
     byWay.set(key, rules);
     return rules;
   }

@@ -100,6 +100,16 @@ testCases([
     { "a.csv": "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n" }, grep(), hinted("a.csv", "LFS")],
   ["a hint names a submodule that is not checked out",
     { ".git/": "", ".gitmodules": '[submodule "l"]\n\tpath = lib\n', "lib/": "" }, grep(), hinted("(lib/)")],
+  ...[{ exclude: "lib" }, { glob: "src/**" }].map((filter): Case => [
+    `no hint names a submodule outside ${JSON.stringify(filter)}`,
+    { ".git/": "", ".gitmodules": '[submodule "l"]\n\tpath = lib\n', "lib/": "", "src/a": "" }, grep(filter),
+    { kinds: [] }]),
+  ...[".gitignore", ".ignore", ".git/info/exclude"].map((file): Case => [
+    `a hint tells that lines of ${file} end in CR alone`,
+    { ".git/": "", [file]: "a\rb\r\nc\n", ...hits("a", "c") }, grep(),
+    { paths: ["a"], complete: true, has: [`CR alone in ${file}`] }]),
+  ["a rule for the icon file of macOS earns no hint",
+    { ".gitignore": "Icon\r\r\nIcon[\r]\nb\r", ...hits("a", "b") }, grep(), { text: "a:1:hit" }],
   ["a glob that matches only folders says so",
     hits("src/mw/cors/a"), glob("src/mw/*"), hinted("(src/mw/cors/)", "/**")],
   ["so does a glob of grep", hits("a/cors/b"), grep({ glob: "cors" }), { has: ["selected no file", "(a/cors/)"] }],

@@ -75,8 +75,9 @@ export class Results {
       if (report.kind === "searched") await this.#takeMatches(report);
       else if (report.kind === "listed") {
         this.#endFile({ ...this.#newFile(report.path), count: 1 }, undefined, this.#room > 0);
-      } else if (report.kind === "skipped") this.errors.push(`${excerpt(report.path, 300)}: ${report.cause}`);
-      else if (report.kind === "partial") {
+      } else if (report.kind === "skipped" && !this.#search.coverage.brokenIgnoreFiles.has(report.path)) {
+        this.errors.push(`${excerpt(report.path, 300)}: ${report.cause}`);
+      } else if (report.kind === "partial") {
         this.errors.push(`${excerpt(report.path, 300)}: stopped at a line over 16 MiB: a match below it is not here`);
       }
       if (this.isDone) return;

@@ -1,29 +1,35 @@
-// The hints about a git checkout: what it lacks of its repository, and the other work trees that lie in it.
-import { entriesOf, readSettings } from "../../fs/disk.ts";
+// Hints about a checkout: what it lacks of its repository, the other work trees in it, and lost rules.
+import { disk, entriesOf, readSettings } from "../../fs/disk.ts";
+import { NameList } from "../../util/strings.ts";
+import { Folders } from "../../walk/folders.ts";
 import { repositoryTop } from "../../walk/git_layout.ts";
 import { isFolder, type WalkPlan } from "../../walk/plan.ts";
 import type { Coverage } from "../coverage.ts";
 import { countedNames } from "./wording.ts";
 
 /** Every answer that comes from a walk has these, with or without matches. */
-export function workTreeHints({ checkout: { worktree, absent } }: Coverage): string[] {
+export function workTreeHints({ checkout: { worktree, absent }, brokenIgnoreFiles }: Coverage): string[] {
+  const broken = NameList.of(brokenIgnoreFiles);
   return [
     ...worktree.count > 0 ? [`passed over as a linked worktree: ${worktree}; give one as the path to include it`] : [],
     ...absent.count > 0 ? [`this sparse checkout lacks ${absent}; \`git sparse-checkout add\` brings a folder in`] : [],
+    ...broken.count > 0 ? [`lines end in CR alone in ${broken}, so ignore rules there are lost; use LF`] : [],
   ];
 }
 
 /** After no match, names the submodules in scope that are not checked out. */
-export function checkoutHints({ onDisk, starts }: WalkPlan): string[] {
+export function checkoutHints(walk: WalkPlan): string[] {
   const empty: string[] = [];
-  for (const { real, shown } of onDisk ? starts.filter(isFolder) : []) {
+  const folders = new Folders(walk, disk);
+  for (const start of walk.onDisk ? walk.starts.filter(isFolder) : []) {
+    const { real, shown } = start;
     const top = repositoryTop(real);
     if (top === undefined) continue;
     for (const [, path] of (readSettings(`${top}.gitmodules`) ?? "").matchAll(/^\s*path\s*=\s*"?(.*?)"?\s*$/gm)) {
       const folder = `${top}${path}/`;
-      if (folder.startsWith(real) && !path.includes("..") && entriesOf(folder).length === 0) {
-        empty.push(shown + folder.slice(real.length));
-      }
+      if (!folder.startsWith(real) || path.includes("..")) continue;
+      const below = folder.slice(real.length);
+      if (folders.admitsFolder(start, below) && entriesOf(folder).length === 0) empty.push(shown + below);
     }
   }
   return empty.length > 0
