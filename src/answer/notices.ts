@@ -1,6 +1,6 @@
 // Notices, and how rows and notices become an answer.
 import type { Coverage } from "../search/coverage.ts";
-import { workTreeHints } from "../search/hints/checkout.ts";
+import { checkoutHints } from "../search/hints/checkout.ts";
 import { utf8Length } from "../util/bytes.ts";
 import type { StopReason } from "../util/deadline.ts";
 import { asDowseError } from "../util/errors.ts";
@@ -49,7 +49,7 @@ export function coverageNotices(coverage: Coverage, ifStopped: string, found: bo
   if (hasRedactedFiles && !found) {
     notices.push(notice("redacted", "some text in scope is redacted: a match in it is not here"));
   }
-  return [...notices, ...workTreeHints(coverage).map(hintNotice)];
+  return [...notices, ...checkoutHints(coverage).map(hintNotice)];
 }
 
 export interface AnswerParts {

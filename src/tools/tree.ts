@@ -8,7 +8,7 @@ import type { Answer } from "../answer/wire.ts";
 import type { Context, Settings, Tool } from "../request/context.ts";
 import { hintWordingOf } from "../request/hint_wording.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
-import { unshownLinks } from "../request/unshown_links.ts";
+import { unshownEntries } from "../request/unshown_entries.ts";
 import type { Report } from "../search/search.ts";
 import { badInput } from "../util/errors.ts";
 import { expressions, flag, listOf, optional, whole } from "../util/fields.ts";
@@ -98,7 +98,7 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
   }
   const leftOut = globs
     ? await search.hints(plan, { wording: hintWordingOf(settings), hasResults: folders.fileCount > 0 })
-    : unshownLinks(search.coverage, walk, settings);
+    : unshownEntries(search.coverage, walk, settings);
   notices.push(...[...leftOut, ...uncounted].map(hintNotice));
   return window.answer({
     room: settings,

@@ -406,3 +406,13 @@ for (const format of ["sha1", "sha256"]) {
       }),
   );
 }
+
+test(
+  "a repository of another user is refused with git's own remedy",
+  needs("git"),
+  () =>
+    withRepository(hits("a"), (root) =>
+      withEnv({ GIT_TEST_ASSUME_DIFFERENT_OWNER: "1" }, async () => {
+        assertAnswer(await grepAt("HEAD", root), { code: "ESOURCE", has: ["--add safe.directory", root] });
+      })),
+);

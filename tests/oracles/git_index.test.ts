@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { gitSource, glob } from "../../mod.ts";
+import { gitSource, glob, grep } from "../../mod.ts";
 import { ignoreFiles, runs, trees } from "../support/arbitraries.ts";
 import { git } from "../support/oracles.ts";
 import { hits, numbered, plant, withTree } from "../support/trees.ts";
@@ -115,3 +115,11 @@ test("a sparse checkout is mentioned exactly when git says that a file in scope 
     ),
     runs(60),
   ));
+
+test("the ripgrep engine finds the tracked files too", () =>
+  withTree({ ".gitignore": "*.s\nout\n", ...hits("a.s", "b.s", "out/a", "out/b") }, async (root) => {
+    git(root, "init", "-q");
+    track(root, ["a.s", "out/a"]);
+    const { engine, files } = await grep({ pattern: "hit" }, { root, engine: "ripgrep" });
+    assert.deepEqual([engine, files.map(({ path }) => path)], ["ripgrep", lsFiles(root)]);
+  }));

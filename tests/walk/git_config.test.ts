@@ -5,6 +5,7 @@ import * as dowse from "../../mod.ts";
 import { type Case, grep, testCases } from "../support/cases.ts";
 import { DELEGATING, disk, GitConfig, gitSettingsOf, tunedWorkspace } from "../support/internals.ts";
 import { Walker, wholeWalk, withDiskSpy } from "../support/internals.ts";
+import { needs } from "../support/needs.ts";
 import { whenIndexed, whenSettled } from "../support/probes.ts";
 import { type Files, hits, numbered, plant, slashed, withEnv, withTree } from "../support/trees.ts";
 
@@ -167,3 +168,21 @@ test("a checkout is sparse only where its configuration says so", () =>
     const tops = ["on", "off", "none"].map((name) => `${root}/${name}/`);
     assert.deepEqual(tops.map((top) => gitSettingsOf(top, new GitConfig()).isSparse), [true, false, false]);
   }));
+
+test(
+  "on Windows, git's home is the home drive while that exists, and else the profile",
+  needs("windows"),
+  () =>
+    withTree(
+      { ...hits("a", "b"), "../drive/.config/git/ignore": "a\n", "../profile/.config/git/ignore": "b\n" },
+      async (root) => {
+        const above = path.dirname(root);
+        for (const [folder, paths] of [["drive", ["b"]], ["gone", ["a"]]]) {
+          const home = { HOMEDRIVE: above.slice(0, 2), HOMEPATH: path.normalize(`${above.slice(2)}/${folder}`) };
+          const env = { ...home, USERPROFILE: `${above}/profile`, HOME: undefined, XDG_CONFIG_HOME: undefined };
+          const { files } = await withEnv(env, () => dowse.grep({ pattern: "hit" }, { root }));
+          assert.deepEqual(files.map(({ path }) => path), paths);
+        }
+      },
+    ),
+);

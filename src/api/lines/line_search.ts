@@ -12,6 +12,7 @@ import { outputFileTest } from "../../platform/stdio.ts";
 import type { Context } from "../../request/context.ts";
 import type { ByteHit } from "../../scan/hit.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
+import { checkoutHints } from "../../search/hints/checkout.ts";
 import type { HintWording, Quota, Report, Search, Searched, SearchPlan } from "../../search/search.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { decodeUtf8, fromByteString } from "../../util/bytes.ts";
@@ -201,6 +202,11 @@ export class LineSearch {
     const filterNames = this.scan && globs.length + types.length > 0 ? "the globs or types" : undefined;
     const hadPipe = this.#parts.inputs.some((input) => "pipe" in input);
     return this.#search.hints(this.#planOf({ starts: this.#starts }), { wording, filterNames, hadPipe });
+  }
+
+  /** The linked worktrees that were passed over, and what a sparse checkout lacks. */
+  get checkoutHints(): string[] {
+    return checkoutHints(this.#search.coverage);
   }
 
   /** Tells the journal what was shown, and says what could not be done. */

@@ -97,6 +97,7 @@ async function conclude(line: CommandLine, search: LineSearch, results: Results)
   // GNU grep searches hidden files, so its users must hear of those even beside matches. ripgrep's expect none.
   const givesHints = !compat && (explainsMiss || (explains && dialect === "grep"));
   const hints = givesHints ? await search.hints(hintWordingOf(command)) : [];
+  if (!quiet && !silent) hints.push(...search.checkoutHints);
   for (const text of [...lines, ...hints.map((hint) => `hint: ${hint}`)]) await warn(`dowse ${dialect}: ${text}`);
 
   if (succeeded && quiet) return 0;

@@ -8,17 +8,21 @@ import type { Coverage } from "../coverage.ts";
 import { countedNames } from "./wording.ts";
 
 /** Every answer that comes from a walk has these, with or without matches. */
-export function workTreeHints({ checkout: { worktree, absent }, brokenIgnoreFiles }: Coverage): string[] {
+export function checkoutHints({ checkout: { worktree, absent }, brokenIgnoreFiles }: Coverage): string[] {
   const broken = NameList.of(brokenIgnoreFiles);
   return [
-    ...worktree.count > 0 ? [`passed over as a linked worktree: ${worktree}; give one as the path to include it`] : [],
+    ...linkedWorktreeHints(worktree),
     ...absent.count > 0 ? [`this sparse checkout lacks ${absent}; \`git sparse-checkout add\` brings a folder in`] : [],
     ...broken.count > 0 ? [`lines end in CR alone in ${broken}, so ignore rules there are lost; use LF`] : [],
   ];
 }
 
+export function linkedWorktreeHints(paths: NameList): string[] {
+  return paths.count > 0 ? [`passed over as a linked worktree: ${paths}; give one as the path to include it`] : [];
+}
+
 /** After no match, names the submodules in scope that are not checked out. */
-export function checkoutHints(walk: WalkPlan): string[] {
+export function submoduleHints(walk: WalkPlan): string[] {
   const empty: string[] = [];
   const folders = new Folders(walk, disk);
   for (const start of walk.onDisk ? walk.starts.filter(isFolder) : []) {

@@ -6,9 +6,10 @@
 // wording.ts has the words that they share.
 import type { FileSystem } from "../../fs/file_system.ts";
 import type { Steps } from "../../util/steps.ts";
-import { comparePaths, excerpt } from "../../util/strings.ts";
+import { comparePaths, excerpt, NameList } from "../../util/strings.ts";
 import type { Coverage } from "../coverage.ts";
 import type { Job } from "../job.ts";
+import { linkedWorktreeHints } from "./checkout.ts";
 import { type Barriers, isIgnored, OmittedProbe, type SkippedEntry } from "./omitted.ts";
 import { Probe } from "./probe.ts";
 import { countedNames, FIELDS, type HintWording } from "./wording.ts";
@@ -35,10 +36,12 @@ export function* hintsBesideMatches({ job, fileSystem, coverage, ...search }: En
   const probe = new Probe(job, fileSystem);
   try {
     probe.addHalfBudget();
-    const { matches, unchecked } = yield* new OmittedProbe(probe, { onlySurprising: !search.keptNone }).run(coverage);
+    const options = { onlySurprising: !search.keptNone };
+    const { matches, worktrees, unchecked } = yield* new OmittedProbe(probe, options).run(coverage);
     const more = countedNames(pathsOf(matches), "more file matches", "more files match");
     const parts = [
       matches.length > 0 && `${more}, skipped as ${reasonOf(matches, job, wording)}`,
+      ...linkedWorktreeHints(NameList.of(worktrees)),
       uncheckedHint(unchecked, wording),
     ];
     return parts.some(Boolean) ? [parts.filter(Boolean).join("; ")] : [];

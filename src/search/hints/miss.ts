@@ -8,7 +8,7 @@ import { groupedBy } from "../../util/groups.ts";
 import type { Steps } from "../../util/steps.ts";
 import { NameList } from "../../util/strings.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
-import { checkoutHints } from "./checkout.ts";
+import { linkedWorktreeHints, submoduleHints } from "./checkout.ts";
 import { type EndedSearch, pathsOf, reasonOf, uncheckedHint } from "./hints.ts";
 import { NearNames } from "./near_names.ts";
 import { nearPaths } from "./near_paths.ts";
@@ -49,7 +49,8 @@ export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...sea
       ...requestHints,
       ...omittedHints(findings, probe, wording),
       ...unsearchable.hints(wording),
-      ...checkoutHints(job.walk),
+      ...linkedWorktreeHints(NameList.of(findings.worktrees)),
+      ...submoduleHints(job.walk),
       uncheckedHint(findings.unchecked, wording) ?? [],
     ].flat();
   } finally {

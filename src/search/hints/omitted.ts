@@ -66,6 +66,8 @@ export interface Findings {
   /** The links that lead outside the boundary, and those of a source, which has no way to follow them. */
   outside: string[];
   unfollowed: string[];
+  /** The linked worktrees that lie in what was left out. */
+  worktrees: string[];
   /** What could not be looked at whole. */
   unchecked: SkippedEntry[];
 }
@@ -83,7 +85,7 @@ export interface OmittedProbeOptions {
 }
 
 export class OmittedProbe {
-  readonly #findings: Omit<Findings, "matches"> = { outside: [], unfollowed: [], unchecked: [] };
+  readonly #findings: Omit<Findings, "matches"> = { outside: [], unfollowed: [], worktrees: [], unchecked: [] };
   /** By real path. */
   readonly #matches = new Map<string, SkippedEntry>();
   readonly #probe: Probe;
@@ -120,6 +122,7 @@ export class OmittedProbe {
     const treatment = TREATMENTS[why.cause];
     const { walk } = this.#probe.job;
     if (treatment === "named" && !isIgnored(above)) this.#findings.outside.push(path);
+    if (why.cause === "worktree") this.#findings.worktrees.push(path);
     if (typeof treatment === "string") return;
     const barriers = { ...above, ...treatment, hidden: above.hidden || why.hidden, rule: above.rule ?? why.rule };
     if (this.#options.onlySurprising && (isIgnored(barriers) || barriers.binary)) return;
