@@ -82,6 +82,24 @@ export function bigFile(megabytes: number, lineBytes?: number): string {
   });
 }
 
+/**
+ * The Linux tree as a git checkout, by hard links. `isBuilt` adds an ignored object file and its `.cmd` beside each C
+ * file. Unless it `isTracked`, the repository has no index.
+ */
+export function linuxCheckout({ isTracked, isBuilt }: { isTracked: boolean; isBuilt: boolean }): string {
+  return prepared(`linux-${isTracked ? "tracked" : "untracked"}${isBuilt ? "-built" : ""}`, (folder) => {
+    run(["cp", "-al", `${linux()}/.`, folder]);
+    run(["git", "-C", folder, "init", "-q"]);
+    // A search reads no objects, so none are written.
+    const track = "git ls-files -z --others | git update-index --add --info-only -z --stdin";
+    if (isTracked) run(["sh", "-c", track], { cwd: folder });
+    for (const source of isBuilt ? sourcesIn(".").filter((name) => name.endsWith(".c")) : []) {
+      const { dir, name } = path.parse(path.join(folder, source));
+      for (const output of [`${name}.o`, `.${name}.o.cmd`]) fs.writeFileSync(path.join(dir, output), "");
+    }
+  });
+}
+
 /** A packed repository with one commit, of the 5,800 files in eight of Linux's folders. */
 export function repository(): string {
   return prepared("repository", (folder) => {

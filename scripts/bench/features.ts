@@ -1,6 +1,7 @@
 // What the optional parts cost.
 import { execFileSync } from "node:child_process";
-import { linux, repository, sampleTree } from "./corpus.ts";
+import process from "node:process";
+import { linux, linuxCheckout, repository, sampleTree } from "./corpus.ts";
 import { race, ratio, session, table, wholeProcess } from "./measure.ts";
 import { assertSameLines, byDowse, byRg, linesOf, ON_BUN, ON_DENO, QUERIES, requestOf, UNCAPPED } from "./queries.ts";
 
@@ -28,6 +29,28 @@ export async function hints(): Promise<void> {
       if (outputs.some((output) => JSON.parse(output).status !== status)) throw new Error(`${pattern}: not ${status}`);
     });
     row(`\`${pattern}\``, status, without.ms, ratio(hinted, without));
+  }
+}
+
+/**
+ * What it costs to read git's index and look for worktrees, against a repository with no index. With
+ * `DOWSE_BENCH_BASE`, the path of an older executable, that is run on the checkout instead.
+ */
+export async function checkout(): Promise<void> {
+  const base = process.env.DOWSE_BENCH_BASE;
+  const row = table("A git checkout of the Linux tree", ["Tree", `${base ? "Older" : "No index"}, ms`, "Checkout"]);
+  const request = { tool: "grep", pattern: "PM_RESUME" };
+  for (const isBuilt of [false, true]) {
+    const tracked = linuxCheckout({ isTracked: true, isBuilt });
+    const plain = base
+      ? byDowse(tracked, [base], request)
+      : byDowse(linuxCheckout({ isTracked: false, isBuilt }), ON_BUN, request);
+    const [without, tracking] = await race([plain, byDowse(tracked, ON_BUN, request)], (outputs) => {
+      assertSameLines(outputs);
+      const [fewer, more] = outputs.map((output) => JSON.parse(output).files_searched);
+      if (more <= fewer) throw new Error("no ignored file was searched for being tracked");
+    });
+    row(isBuilt ? "With ignored build output" : "Clean", without.ms, ratio(tracking, without));
   }
 }
 

@@ -7,7 +7,7 @@ import process from "node:process";
 import { bun, DENO, run } from "../programs.ts";
 import { ctags } from "./ctags.ts";
 import { daemon } from "./daemon.ts";
-import { engines, hints, labels, revision } from "./features.ts";
+import { checkout, engines, hints, labels, revision } from "./features.ts";
 import { find } from "./find.ts";
 import { growth } from "./growth.ts";
 import { responsiveness } from "./limits.ts";
@@ -26,6 +26,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   waits: responsiveness,
   engines,
   hints,
+  checkout,
   revision,
   labels,
   symbols,

@@ -9,7 +9,7 @@ import type { Context, Settings, Tool } from "../request/context.ts";
 import { hintWordingOf } from "../request/hint_wording.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
 import { unshownEntries } from "../request/unshown_entries.ts";
-import type { Report } from "../search/search.ts";
+import type { Report, Search } from "../search/search.ts";
 import { badInput } from "../util/errors.ts";
 import { expressions, flag, listOf, optional, whole } from "../util/fields.ts";
 import { partitionPoint } from "../util/sorted.ts";
@@ -88,7 +88,9 @@ async function tree(request: TreeRequest, context: Context): Promise<TreeAnswer>
   const isStopped = search.coverage.stopped !== undefined;
   folders.endListing({ isStopped });
   const filesListed = folders.fileCount;
-  const uncounted = folders.isCut && !isStopped ? await countDeeper(folders, { walk, includesFiles }, context) : [];
+  const uncounted = folders.isCut && !isStopped
+    ? await countDeeper(folders, { walk, includesFiles, listing: search }, context)
+    : [];
 
   const notices = coverageNotices(search.coverage, "an entry it did not reach is not here");
   const globs = listedInWords(listOf(pattern));
@@ -125,7 +127,7 @@ function isEntry({ kind }: Report, includesFiles: boolean): boolean {
  */
 async function countDeeper(
   folders: FolderTree,
-  { walk, includesFiles }: { walk: WalkPlan; includesFiles: boolean },
+  { walk, includesFiles, listing }: { walk: WalkPlan; includesFiles: boolean; listing: Search },
   context: Context,
 ): Promise<string[]> {
   const search = context.newSearch();
@@ -138,6 +140,8 @@ async function countDeeper(
   }
   const isStopped = search.coverage.stopped !== undefined;
   folders.endCounting({ isStopped });
+  // The counts lack the worktrees and absent files of every depth, which only this walk has met.
+  if (!isStopped) Object.assign(listing.coverage.checkout, search.coverage.checkout);
   return [
     ...isStopped ? [`stopped before all below ${depthName(context.settings)} was counted: give a folder as path`] : [],
     ...unreadable.count > 0 ? [`the counts are made without what cannot be read: ${unreadable}`] : [],

@@ -128,6 +128,12 @@ for (const flags of [["--cone"], ["--no-cone"], ["--cone", "--sparse-index"]]) {
     }));
 }
 
+test("tree names what is absent below its depth, since its counts lack that", () =>
+  withSparse([], async (root) => {
+    git(root, "sparse-checkout", "set", "in", "out/other");
+    assertAnswer(await call(root, { tool: "tree", max_depth: 1 }), { has: ["sparse checkout lacks out/deep/;"] });
+  }));
+
 test("a replace in a sparse checkout does what it can, and is not complete", () =>
   withSparse([], async (root) => {
     const has = ["lacks out/", "git sparse-checkout disable"];
