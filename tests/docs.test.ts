@@ -44,7 +44,7 @@ for (const { name, text } of examplesIn("json")) {
       }
       fs.writeFileSync(`${options.cwd}/.dowse.json`, text);
       assert.equal(
-        (await openWorkspace({ root: options.cwd, strictRules: true }).grep({ pattern: "Client" })).status,
+        (await openWorkspace({ root: options.cwd }).grep({ pattern: "Client" })).status,
         "ok",
       );
     }));

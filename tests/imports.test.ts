@@ -17,8 +17,9 @@ const LAYERS = [
   ["rank"],
   ["symbols"],
   ["state"],
-  ["walk", "scan"],
+  ["scan"],
   ["redact"],
+  ["walk"],
   ["fs", "pattern"],
   ["platform", "util"],
 ];

@@ -6,8 +6,8 @@ import type { Source } from "../fs/source.ts";
 import { coreCount, homeFolder } from "../platform/environment.ts";
 import { isGranted } from "../platform/runtime.ts";
 import { userStateFolder } from "../platform/state_folder.ts";
-import type { RedactionSettings } from "../redact/redaction.ts";
-import { HIDE_RULES, type HideRule } from "../redact/rules.ts";
+import type { HostRules } from "../redact/redaction.ts";
+import type { HideRule, RuleTarget } from "../redact/rules.ts";
 import type { Settings } from "../request/context.ts";
 import { DEFAULT_TUNING } from "../search/job.ts";
 import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
@@ -63,10 +63,10 @@ export interface Options {
   index?: boolean;
   /** How the index learns of changes. `events`, the default, falls back on `stat` wherever it cannot be had. */
   freshness?: "events" | "stat";
-  /** Text to hide, besides that which `.dowse.json` in the root names. */
+  /** Text to hide, besides that which `.dowse.json` files name. */
   hide?: HideRule[];
-  /** Makes a `.dowse.json` that cannot be read an error, where it would be a notice. */
-  strictRules?: boolean;
+  /** Shows the values in `.env` files and the bodies of private keys, which are otherwise hidden. */
+  showSecrets?: boolean;
   /** How many threads a large job may use; 1 starts no worker. By default the cores, 8 at most. */
   threads?: number;
   /** The names of ignore files, weakest first. By default `.gitignore`, `.ignore`, `.rgignore`, `.dowseignore`. */
@@ -102,8 +102,9 @@ const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
   engine: oneOf("auto", "builtin", "ripgrep"),
   index: flag(),
   freshness: oneOf("events", "stat"),
-  hide: HIDE_RULES,
-  strictRules: flag(),
+  // A mistake in it denies each request that would show a file, as one in a rules file does.
+  hide: v.custom<HideRule[]>(() => true),
+  showSecrets: flag(),
   threads: whole(1, 256),
   ignoreFiles: names(),
   prune: names(),
@@ -115,7 +116,7 @@ export interface Setup {
   settings: Settings;
   policy: AccessPolicy;
   diskPolicy: AccessPolicy;
-  redaction: RedactionSettings;
+  redaction: HostRules;
   threads: number;
   /** Only the command sets it, since a daemon is that same program started again. */
   usesDaemon?: boolean;
@@ -138,6 +139,8 @@ function existingFolder(folder: string, field: string): FolderPaths {
 
 export function setUp(given: unknown): Setup {
   const options = validate(OPTIONS_SHAPE, given, "the options object", { fields: OTHER_OPTIONS, values: OTHER_VALUES });
+  // Any other option that is null counts as absent.
+  if ((given as Options).stateDir === null) options.stateDir = null;
   const { root = ".", allow = [], approve, source, lean = false } = options;
   // Of the disk, a source needs only the rules file. Unless that is sure to be meant, Deno is not made to ask.
   const usesDisk = !source || source.isRevision || options.root !== undefined || isGranted({ name: "read", path: "." });
@@ -165,8 +168,10 @@ export function setUp(given: unknown): Setup {
     diskPolicy,
     redaction: {
       root: usesDisk ? hostRoot.real : undefined,
-      hide: options.hide ?? [],
-      strict: options.strictRules ?? false,
+      hide: options.hide,
+      showSecrets: options.showSecrets ?? false,
+      // Only rules on the disk are recorded, and Deno is not made to ask for the variables otherwise.
+      stateFolder: source ? undefined : stateFolderOf(options),
       target: targetOf(source),
     },
     threads: options.threads ?? (source ? 1 : Math.min(coreCount(), MAX_DEFAULT_THREADS)),
@@ -179,7 +184,7 @@ export function stateFolderOf({ stateDir }: Options): string | undefined {
   return folder && disk.resolve(folder);
 }
 
-function targetOf(source: Source | undefined): RedactionSettings["target"] {
+function targetOf(source: Source | undefined): RuleTarget {
   if (!source) return "disk";
   return source.isRevision ? "revision" : "source";
 }

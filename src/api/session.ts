@@ -4,7 +4,7 @@
 // face on a session. definitions.ts and providers.ts tell a model's API of the tools, the latter through schemas.ts.
 // other_names.ts knows what other tools call our fields and options. lines/ is the search behind `dowse rg` and
 // `dowse grep`, daemon/ shares one index among processes, and asset_copy.ts completes a bundle.
-import { errorAnswer, withAdvice } from "../answer/notices.ts";
+import { errorAnswer } from "../answer/notices.ts";
 import { limitOf } from "../answer/window.ts";
 import type { Answer, ErrorAnswer, Match } from "../answer/wire.ts";
 import { disk } from "../fs/disk.ts";
@@ -74,8 +74,7 @@ export class Session {
     const request = this.#requestOf(tool, input);
     const context = this.#contextFor((request as { timeout_ms?: number }).timeout_ms ?? DEFAULT_TIMEOUT_MS, call);
     try {
-      // No tool can forget to say that the rules were not applied.
-      return withAdvice(await tool.run(request, context), context.files.notices);
+      return await tool.run(request, context);
     } catch (error) {
       throw asDowseError(error);
     } finally {

@@ -114,9 +114,9 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     set: ({ options }, value) => options.freshness = value as Options["freshness"],
   },
   {
-    names: "--strict-rules",
-    help: "Fail when .dowse.json cannot be read.",
-    set: ({ options }) => options.strictRules = true,
+    names: "--show-secrets",
+    help: "Show the values in .env files and the bodies of private keys.",
+    set: ({ options }) => options.showSecrets = true,
   },
   numeric("--threads", "threads", "Default: the cores, 8 at most. 1 starts no worker."),
   {

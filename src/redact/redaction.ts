@@ -1,82 +1,93 @@
-// Keeps the text that the host's rules hide out of every answer.
+// Keeps secrets, and the text that the host's rules hide, out of every answer.
 //
-// This file holds one request's rules. rules.ts and rules_file.ts read them, and plan.ts turns them into plain data
-// that threads share. lookup.ts finds a file's `Redactor` in that, and redactor.ts masks its lines. Text leaves a file
-// in only two ways, and both mask it: as the rows of scan/, and as the lines of a `TextFile`.
-import { disk, statOf } from "../fs/disk.ts";
+// This file holds one request's rules. rule_loader.ts reads them: rules_file.ts and rule_list.ts check what users
+// wrote, and rule_paths.ts makes a rule_set.ts of it. lookup.ts finds the rules that reach a file, and file_rules.ts
+// what they hide of it: by ranges, by pattern_rule.ts, by secrets.ts, and by what rule_memory.ts recalls and
+// moved_text.ts finds again. redactor.ts masks the lines. Text leaves a file in only two ways, and both mask it: as the
+// rows of scan/, and as the lines of a `TextFile`.
+import type { FileSystem } from "../fs/file_system.ts";
+import { splitPath } from "../fs/path.ts";
 import type { Deadline } from "../util/deadline.ts";
-import type { Content } from "../util/encoding.ts";
-import { badInput, causeOf } from "../util/errors.ts";
-import { excerpt } from "../util/strings.ts";
-import type { RedactionPlan } from "./lookup.ts";
-import type { Reached, RuleTarget } from "./plan.ts";
-import { type HideRule, readRulesFile, RULES_FILE } from "./rules.ts";
+import type { Steps } from "../util/steps.ts";
+import type { FileRules } from "./file_rules.ts";
+import { type FolderRules, type RedactionPlan, RuleLookup } from "./lookup.ts";
+import type { RedactionSettings } from "./rules.ts";
 
-export interface RedactionSettings {
-  /** The host's real root, where the rules file lies whatever the source. Nothing if the disk may not be read. */
-  root: string | undefined;
-  hide: HideRule[];
-  strict: boolean;
-  target: RuleTarget;
+export interface HostRules extends RedactionSettings {
+  /** The option, which is checked only when a request needs it. */
+  hide: unknown;
+}
+
+/** A path that a request names: made absolute from the real root, and with links resolved. */
+export interface Reached {
+  spelled: string;
+  real: string;
 }
 
 export class Redaction {
-  /** What of the rules file was not applied, and why. It is known once a plan has been asked for. */
-  failure: string | undefined;
   readonly #settings: RedactionSettings;
+  readonly #hide: unknown;
+  readonly #fileSystem: FileSystem;
   readonly #deadline: Deadline;
-  readonly #reached: Reached[] = [];
-  #rules: Promise<HideRule[]> | undefined;
-  #plan: Promise<RedactionPlan | undefined> | undefined;
+  /** What has been reached, and is not yet in the plan. */
+  readonly #reached = new Set<Reached>();
+  #current: { plan: RedactionPlan; lookup: RuleLookup } | undefined;
 
-  constructor(settings: RedactionSettings, deadline: Deadline) {
+  constructor({ hide, ...settings }: HostRules, fileSystem: FileSystem, deadline: Deadline) {
     this.#settings = settings;
+    this.#hide = hide;
+    this.#fileSystem = fileSystem;
     this.#deadline = deadline;
   }
 
   /** Notes a file or folder that the request is about to read. */
   reach(place: Reached): void {
-    this.#reached.push(place);
-    this.#plan = undefined;
+    this.#reached.add(place);
   }
 
-  /** It holds for all that has been reached so far. Nothing where there are no rules. */
-  plan(): Promise<RedactionPlan | undefined> {
-    return this.#plan ??= this.#makePlan();
+  /**
+   * It holds for all that has been reached so far. Returns undefined if the request stopped, when nothing may be shown.
+   * Throws `EDENIED` if the rules have a mistake.
+   */
+  async plan(): Promise<RedactionPlan | undefined> {
+    return (await this.#deadline.run(this.#update()))?.plan;
   }
 
-  async #makePlan(): Promise<RedactionPlan | undefined> {
-    const { root, target } = this.#settings;
-    const rules = await (this.#rules ??= this.#readRules());
-    if (rules.length === 0) return undefined;
-    // The notice must not quote the rule.
-    const isGlob = ({ path }: HideRule): boolean => path.includes("*") && !(root && statOf(disk.resolve(root, path)));
-    if (rules.some(isGlob)) this.failure ??= "a redaction rule hides nothing: its path has a *, but is no glob";
-    const { planRedaction } = await import("./plan.ts");
-    const plan = await this.#deadline.run(planRedaction(rules, { root, target, reached: this.#reached }));
-    // A request that stops here must show nothing.
-    return plan ?? { byPath: new Map(), byFileId: new Map(), folders: new Set(), hidesAll: true };
+  /** Returns undefined if no rule reaches the file. */
+  *rulesOf(real: string): Steps<FileRules | undefined> {
+    return yield* (yield* this.#update()).lookup.rulesOf(real);
   }
 
-  async #readRules(): Promise<HideRule[]> {
-    const { root, hide } = this.#settings;
-    let content: Content | undefined;
-    try {
-      content = root === undefined ? undefined : readRulesFile(root + RULES_FILE);
-    } catch (error) {
-      this.#noteFault(excerpt(causeOf(error), 300), []);
+  *#update(): Steps<{ plan: RedactionPlan; lookup: RuleLookup }> {
+    const { plan, lookup } = this.#current ??= yield* this.#load();
+    const reached = [...this.#reached];
+    if (reached.length === 0) return { plan, lookup };
+    const isOnDisk = plan.target === "disk";
+    for (const { spelled, real } of reached) {
+      const others = isOnDisk && spelled !== real ? lookup.namesOf(spelled).filter((name) => name !== real) : [];
+      if (others.length > 0) plan.aliases.push([real, others]);
+      for (const path of isOnDisk ? [real, ...others] : []) {
+        const { sets } = yield* lookup.rulesAt(splitPath(path)[0]);
+        plan.hasRulesOnTheWay ||= sets.length > plan.atRoot.sets.length;
+      }
+      yield;
     }
-    if (!content) return hide;
-    // A parser that fails to load fails the request: that is no fault of the file, and must not turn its rules off.
-    const { rules, fault } = (await import("./rules_file.ts")).rulesIn(content);
-    if (fault) this.#noteFault(fault, rules);
-    return [...hide, ...rules];
+    if (plan.atRoot.sets.length > 0 || plan.hasRulesOnTheWay) {
+      const loader = yield* lookup.loader();
+      const places = isOnDisk ? reached.map(({ real }) => real) : undefined;
+      for (const set of plan.atRoot.sets) yield* loader.findOtherNames(set, places);
+      yield* loader.learn();
+    }
+    for (const place of reached) this.#reached.delete(place);
+    return { plan, lookup };
   }
 
-  #noteFault(fault: string, kept: HideRule[]): void {
-    if (this.#settings.strict) throw badInput(`${RULES_FILE} cannot be read: ${fault}`);
-    this.failure = kept.length === 0
-      ? `${RULES_FILE} cannot be read: ${fault}; none of its rules is applied`
-      : `part of ${RULES_FILE} cannot be read: ${fault}; only the rest is applied`;
+  *#load(): Steps<{ plan: RedactionPlan; lookup: RuleLookup }> {
+    const atRoot: FolderRules = { sets: [] };
+    const plan: RedactionPlan = { ...this.#settings, atRoot, aliases: [], hasRulesOnTheWay: false };
+    const lookup = new RuleLookup(plan, this.#fileSystem);
+    if (this.#hide != null) atRoot.sets.push(yield* (yield* lookup.loader()).ofOption(this.#hide));
+    if (plan.root !== undefined) Object.assign(atRoot, yield* lookup.downToRoot(atRoot, plan.root));
+    return { plan, lookup };
   }
 }

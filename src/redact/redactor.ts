@@ -1,11 +1,16 @@
 // The redacted parts of one file. Lines and columns count from 1, columns in characters; both ends are included.
 import { type Decoding, keepsLines } from "../util/encoding.ts";
 import { partitionPoint } from "../util/sorted.ts";
-import { placeAfter } from "../util/strings.ts";
+import { countChars, placeAfter } from "../util/strings.ts";
 
 export const REDACTED_MARK = "[hidden]";
 
-/** A range to the end of its last line has `Infinity` for its end column. */
+/** A larger file is not read whole to find its hidden parts, and so is hidden whole. */
+export const MAX_INSPECTED_BYTES = 64 << 20;
+
+/** The end of a line or of a file. It is finite, since ranges cross threads as JSON. */
+export const TO_END = Number.MAX_SAFE_INTEGER;
+
 export interface RedactedRange {
   startLine: number;
   startColumn: number;
@@ -13,7 +18,48 @@ export interface RedactedRange {
   endColumn: number;
 }
 
-export const WHOLE_FILE: RedactedRange[] = [{ startLine: 1, startColumn: 1, endLine: Infinity, endColumn: Infinity }];
+export const WHOLE_FILE: RedactedRange[] = [{ startLine: 1, startColumn: 1, endLine: TO_END, endColumn: TO_END }];
+
+/** What is hidden of one file, as plain data. */
+export interface HiddenText {
+  /** In order, and apart from each other. */
+  ranges: RedactedRange[];
+  /** A rule names the file or its lines, so no edit may change it. */
+  isLocked: boolean;
+}
+
+/** Offsets in a string, from the first hidden unit to after the last. */
+export type Span = [from: number, to: number];
+
+/** The ranges that spans of a whole text cover. */
+export function rangesOfSpans(text: string, spans: Span[]): RedactedRange[] {
+  const ranges: RedactedRange[] = [];
+  let [at, line, column, lineEnd] = [0, 1, 1, text.indexOf("\n")];
+  const moveTo = (offset: number): void => {
+    while (lineEnd >= 0 && lineEnd < offset) {
+      [at, line, column] = [lineEnd + 1, line + 1, 1];
+      lineEnd = text.indexOf("\n", at);
+    }
+    column += countChars(text.slice(at, offset));
+    at = offset;
+  };
+  for (let [from, to] of spans.toSorted((a, b) => a[0] - b[0])) {
+    from = Math.max(from, at);
+    // A line end that a span merely starts or ends with must not drop the matches that reach it.
+    while (from < to && isLineEnd(text[from])) from++;
+    while (from < to && isLineEnd(text[to - 1])) to--;
+    if (from >= to) continue;
+    moveTo(from);
+    const start = { startLine: line, startColumn: column };
+    moveTo(to);
+    ranges.push({ ...start, endLine: line, endColumn: column - 1 });
+  }
+  return ranges;
+}
+
+function isLineEnd(char: string): boolean {
+  return char === "\n" || char === "\r";
+}
 
 /** The same text in ranges that are in order and do not overlap. */
 export function mergeRanges(ranges: RedactedRange[]): RedactedRange[] {
@@ -33,17 +79,15 @@ function isAfter(line: number, column: number, { endLine, endColumn }: RedactedR
   return line > endLine || (line === endLine && column > endColumn);
 }
 
-/** Places in a line's string, from the first redacted unit to after the last. */
-type Part = [from: number, to: number];
-
 export class Redactor {
+  readonly hidden: HiddenText;
   readonly #ranges: RedactedRange[];
   /** A line may be asked about once for each of its matches. */
-  #last = { line: 0, length: 0, parts: [] as Part[] };
+  #last = { line: 0, length: 0, parts: [] as Span[] };
 
-  /** `ranges` come from `mergeRanges`. */
-  constructor(ranges: RedactedRange[]) {
-    this.#ranges = ranges;
+  constructor(hidden: HiddenText) {
+    this.hidden = hidden;
+    this.#ranges = hidden.ranges;
   }
 
   /**
@@ -52,8 +96,21 @@ export class Redactor {
    */
   under(decoding: Decoding): Redactor {
     if (decoding.by !== "request") return this;
-    if (!keepsLines(decoding)) return new Redactor(WHOLE_FILE);
-    return new Redactor(mergeRanges(this.#ranges.map((range) => ({ ...range, startColumn: 1, endColumn: Infinity }))));
+    const lines = this.#ranges.map((range) => ({ ...range, startColumn: 1, endColumn: TO_END }));
+    return new Redactor({ ...this.hidden, ranges: keepsLines(decoding) ? mergeRanges(lines) : WHOLE_FILE });
+  }
+
+  /** The hidden parts of each line of the file's text. */
+  *partsIn(text: string): Generator<{ line: string; from: number; to: number }, void> {
+    const lastLine = this.#ranges.at(-1)?.endLine ?? 0;
+    for (let number = 1, start = 0; number <= lastLine && start < text.length; number++) {
+      const end = text.indexOf("\n", start) + 1 || text.length;
+      if (this.reaches(number, number)) {
+        const line = text.slice(start, end).replace(/\r?\n$/, "");
+        for (const [from, to] of this.#partsOf(number, line)) yield { line, from, to: Math.min(to, line.length) };
+      }
+      start = end;
+    }
   }
 
   /** Whether a range reaches any line from `first` to `last`. */
@@ -93,9 +150,9 @@ export class Redactor {
   }
 
   /** In order, and apart from each other. */
-  #partsOf(line: number, text: string): Part[] {
+  #partsOf(line: number, text: string): Span[] {
     if (this.#last.line === line && this.#last.length === text.length) return this.#last.parts;
-    const parts: Part[] = [];
+    const parts: Span[] = [];
     let place = 0;
     let chars = 0;
     const placeOf = (wanted: number): number => {
@@ -106,7 +163,7 @@ export class Redactor {
     for (let at = this.#firstFrom(line); at < this.#ranges.length && this.#ranges[at].startLine <= line; at++) {
       const { startLine, startColumn, endLine, endColumn } = this.#ranges[at];
       const from = placeOf(startLine === line ? startColumn - 1 : 0);
-      const to = endLine === line && endColumn < Infinity ? placeOf(endColumn) : Infinity;
+      const to = endLine === line && endColumn < TO_END ? placeOf(endColumn) : Infinity;
       const previous = parts.at(-1);
       if (previous && from <= previous[1]) previous[1] = to;
       else if (from < to) parts.push([from, to]);

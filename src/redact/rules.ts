@@ -1,53 +1,37 @@
-// The rules as users write them: in the option `hide`, and in the rules file, whose text rules_file.ts reads.
-import * as v from "valibot";
-import { disk, statOf } from "../fs/disk.ts";
-import { type Content, contentOf } from "../util/encoding.ts";
-import { badInput } from "../util/errors.ts";
-import { text, whole } from "../util/fields.ts";
+// The rules as users write them, in the option `hide` and in rules files.
+import { DowseError } from "../util/errors.ts";
 
 export const RULES_FILE = ".dowse.json";
-const MAX_RULES_BYTES = 16 << 20;
 
-/** Text to hide. Numbers count from 1 and both ends are included; columns count characters. */
-export interface HideRule {
-  /** A file, from the root. With neither `lines` nor `spans` all of it is hidden, as is all in a folder. */
-  path: string;
+/**
+ * Text to hide: a bare path, or an object. Numbers count from 1 and both ends are included; columns count characters.
+ * A rule with no `lines`, `spans` or `pattern` hides its files whole.
+ */
+export type HideRule = string | {
+  /** A file, a folder or a glob, from the root. Only a rule with a `pattern` may leave it out. */
+  path?: string;
   /** Whole lines. */
   lines?: { start: number; end: number }[];
   /** Stretches of text. */
   spans?: { start_line: number; start_column: number; end_line: number; end_column: number }[];
+  /** A regular expression. Each match is hidden, or only its first group if it has one. */
+  pattern?: string;
+};
+
+/** What the rules are applied to: the disk, a source with the same lines, or a revision, where they may have moved. */
+export type RuleTarget = "disk" | "source" | "revision";
+
+export interface RedactionSettings {
+  /** The host's real root, whatever the source. It is undefined if the disk may not be read. */
+  root: string | undefined;
+  target: RuleTarget;
+  showSecrets: boolean;
+  /** Where the digests of hidden lines are stored. Without it they are kept in memory. */
+  stateFolder: string | undefined;
 }
 
-type Range<Field extends "lines" | "spans"> = NonNullable<HideRule[Field]>[number];
-
-const FORWARDS = "a range that does not end before it starts";
-
-export const RULE_PATH: v.GenericSchema<string> = v.pipe(text(), v.nonEmpty("a path"));
-
-export const LINES: v.GenericSchema<Range<"lines">> = v.pipe(
-  v.object({ start: whole(1), end: whole(1) }, "an object"),
-  v.check(({ start, end }) => start <= end, FORWARDS),
-);
-
-export const SPAN: v.GenericSchema<Range<"spans">> = v.pipe(
-  v.object({ start_line: whole(1), start_column: whole(1), end_line: whole(1), end_column: whole(1) }, "an object"),
-  v.check((span) => (span.end_line - span.start_line || span.end_column - span.start_column) >= 0, FORWARDS),
-);
-
-export const HIDE_RULES: v.GenericSchema<HideRule[]> = v.array(
-  v.object({
-    path: RULE_PATH,
-    lines: v.optional(v.array(LINES, "an array")),
-    spans: v.optional(v.array(SPAN, "an array")),
-  }, "an object"),
-  "an array of rules",
-);
-
-/** Nothing if there is no such file. It throws if there is one that cannot be read. */
-export function readRulesFile(path: string): Content | undefined {
-  if (!disk.stat(path)) return undefined;
-  const real = disk.realPath(path);
-  const stat = statOf(real);
-  if (stat?.kind !== "file" || stat.size > MAX_RULES_BYTES) throw badInput("it is not a file of 16 MiB or less");
-  return contentOf(disk.readFile(real));
+/** The error that makes rules fail closed. `holder` is a rules file's path, or the option. */
+export function brokenRules(holder: string, mistake: string): DowseError {
+  const message = `${holder} has a mistake: ${mistake}. No file is shown or changed until the user corrects it`;
+  return new DowseError("EDENIED", message);
 }

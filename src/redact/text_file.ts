@@ -1,7 +1,6 @@
 import type { Content, Decoding } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 import { splitLines, withoutCr } from "../util/strings.ts";
-import { type RedactionPlan, redactorFor } from "./lookup.ts";
 import type { Redactor } from "./redactor.ts";
 
 const LINES_PER_STEP = 4096;
@@ -31,10 +30,10 @@ export class TextFile {
   /** For parsing and for tags. None of it may be shown but through `redactor`. */
   readonly unredacted: Content;
 
-  constructor({ real, shown }: { real: string; shown: string }, content: Content, plan: RedactionPlan | undefined) {
+  constructor({ real, shown }: { real: string; shown: string }, content: Content, redactor: Redactor | undefined) {
     this.real = real;
     this.shown = shown;
-    this.redactor = plan && redactorFor(plan, real)?.under(content.decoding);
+    this.redactor = redactor?.under(content.decoding);
     this.unredacted = content;
   }
 

@@ -1,15 +1,15 @@
 // The one way from a path in a request to a file. It checks the boundary, and what it reads comes with its redaction.
 import { utf16Advice } from "../answer/byte_notices.ts";
-import { notice } from "../answer/notices.ts";
 import { isSpillFile, MAX_READ_BYTES } from "../answer/spill.ts";
-import type { Notice } from "../answer/wire.ts";
 import { disk } from "../fs/disk.ts";
-import { type FileSystem, fill, readWhole } from "../fs/file_system.ts";
-import { splitPath } from "../fs/path.ts";
+import { type FileSystem, fill, type OpenFile, readWhole } from "../fs/file_system.ts";
+import { asFolder, splitPath } from "../fs/path.ts";
 import { withSlashes } from "../platform/windows.ts";
+import type { FileRules } from "../redact/file_rules.ts";
 import type { LargeFile } from "../redact/large_file.ts";
-import { type RedactionPlan, redactorFor } from "../redact/lookup.ts";
-import { Redaction, type RedactionSettings } from "../redact/redaction.ts";
+import type { RedactionPlan } from "../redact/lookup.ts";
+import { type HostRules, Redaction } from "../redact/redaction.ts";
+import { MAX_INSPECTED_BYTES } from "../redact/redactor.ts";
 import { TextFile } from "../redact/text_file.ts";
 import { asBinary } from "../scan/binary.ts";
 import type { Deadline } from "../util/deadline.ts";
@@ -27,7 +27,7 @@ export interface GateSettings {
   policy: AccessPolicy;
   /** What may be read of the host's disk. Without a source, it is `policy`. */
   diskPolicy: AccessPolicy;
-  redaction: RedactionSettings;
+  redaction: HostRules;
   spillDir: string | undefined;
 }
 
@@ -45,20 +45,24 @@ export class FileGate {
     this.#fileSystem = fileSystem;
     this.#deadline = deadline;
     this.#boundary = new Boundary(settings.policy, fileSystem);
-    this.#redaction = new Redaction(settings.redaction, deadline);
+    this.#redaction = new Redaction(settings.redaction, fileSystem, deadline);
   }
 
-  /** What an answer must say of the rules, once anything has been read or searched. */
-  get notices(): Notice[] {
-    const { failure } = this.#redaction;
-    return failure ? [notice("rules_unreadable", failure)] : [];
+  get notices(): never[] {
+    return [];
+  }
+
+  async isRedacted(place: Place): Promise<boolean> {
+    return await this.#deadline.run(this.rulesOf(place)) !== undefined;
   }
 
   /** The file or folder that a path names. It throws if there is none, or if the host does not allow it. */
   async locate(path: string, field = "path", options?: { mayBeMissing?: boolean }): Promise<Place> {
     const place = await this.#boundary.locate(path, field, options);
-    const spelled = this.#boundary.absolute(path);
-    this.#redaction.reach({ spelled: isFolder(place) ? `${spelled}/` : spelled, real: place.real });
+    const absolute = this.#boundary.absolute(path);
+    const relative = this.#boundary.relative(absolute);
+    const spelled = relative === undefined ? absolute : this.policy.root.real + relative;
+    this.#redaction.reach({ spelled: isFolder(place) ? asFolder(spelled) : spelled, real: place.real });
     return place;
   }
 
@@ -72,14 +76,14 @@ export class FileGate {
     return [...new Set([glob, this.#boundary.globAsListed(glob)])];
   }
 
-  /** The rules, as they bear on all that has been located. */
+  /** The rules, as they bear on all that has been located. Returns undefined if the request stopped. */
   redaction(): Promise<RedactionPlan | undefined> {
     return this.#redaction.plan();
   }
 
-  async isRedacted({ real }: Place): Promise<boolean> {
-    const plan = await this.redaction();
-    return plan !== undefined && redactorFor(plan, real) !== undefined;
+  /** Returns undefined if no rule reaches the file, which need not exist. */
+  rulesOf({ real }: Place): Steps<FileRules | undefined> {
+    return this.#redaction.rulesOf(real);
   }
 
   /** As `locate`, for reading: the path may also be that of a spill. */
@@ -88,21 +92,31 @@ export class FileGate {
   }
 
   /** A text file, read whole if it has 10 MiB at most; anything else throws. Nothing if the request stopped. */
-  async open(place: Place, withoutBom: Decoding = BY_DEFAULT): Promise<TextFile | LargeFile | undefined> {
-    const plan = await this.redaction();
+  open(place: Place, withoutBom: Decoding = BY_DEFAULT): Promise<TextFile | LargeFile | undefined> {
+    return this.#deadline.run(this.#open(place, withoutBom));
+  }
+
+  /** Whether any of a file that holds these bytes is hidden. It is true too if the request stopped. */
+  async hasHiddenText(place: Place, bytes: Uint8Array): Promise<boolean> {
+    const rules = this.rulesOf(place);
+    function* ask(): Steps<boolean> {
+      return (yield* (yield* rules)?.redactorOf(bytes) ?? wait(undefined)) !== undefined;
+    }
+    return await this.#deadline.run(ask()) ?? true;
+  }
+
+  *#open(place: Place, withoutBom: Decoding): Steps<TextFile | LargeFile> {
+    const rules = yield* this.rulesOf(place);
     const name = excerpt(place.shown || ".", 300);
     if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file, or list it with tree`, "path");
     const fileSystem = this.isSpill(place.shown) ? disk : this.#fileSystem;
-    const read = await this.#deadline.run(wholeOrStart(fileSystem, place.real)).catch((error) => {
-      throw cannotRead(place, error);
-    });
-    if (!read || this.#deadline.reason) return undefined;
-    const binary = asBinary(place.real, read.bytes, withoutBom);
+    const { bytes, isWhole } = yield* wholeOrStart(fileSystem, place, rules?.needsContents ? MAX_INSPECTED_BYTES : 0);
+    const binary = asBinary(place.real, bytes, withoutBom);
     if (binary) throw badInput(`path ${name} is a binary file${utf16Advice(binary)}`, "path");
-    if (read.isWhole) return new TextFile(place, contentOf(read.bytes, withoutBom), plan);
-    const { LargeFile } = await import("../redact/large_file.ts");
-    const redactor = plan && redactorFor(plan, place.real);
-    return new LargeFile(place, { fileSystem, start: read.bytes, withoutBom, redactor });
+    const redactor = rules && (yield* rules.redactorOf(isWhole ? bytes : undefined, withoutBom));
+    if (isWhole && bytes.length <= MAX_READ_BYTES) return new TextFile(place, contentOf(bytes, withoutBom), redactor);
+    const { LargeFile } = yield* wait(import("../redact/large_file.ts"));
+    return new LargeFile(place, { fileSystem, start: bytes, withoutBom, redactor });
   }
 
   /** Whether it is a file that holds the rest of an earlier answer, which may be read wherever it is. */
@@ -133,14 +147,22 @@ export function cannotRead({ shown }: Place, error: unknown): DowseError {
   return new DowseError("ESOURCE", `path ${excerpt(shown, 300)} cannot be read: ${causeOf(error)}`, "path");
 }
 
-function* wholeOrStart(fileSystem: FileSystem, path: string): Steps<{ bytes: Uint8Array; isWhole: boolean }> {
-  const whole = yield* readWhole(fileSystem, path, MAX_READ_BYTES);
-  if (whole) return { bytes: whole, isWhole: true };
-  const file = yield* wait(fileSystem.open(...splitPath(path)));
+/** A file is read whole if it can be shown so, or has `wantedBytes` at most. */
+function* wholeOrStart(
+  fileSystem: FileSystem,
+  place: Place,
+  wantedBytes: number,
+): Steps<{ bytes: Uint8Array; isWhole: boolean }> {
+  let file: OpenFile | undefined;
   try {
+    const whole = yield* readWhole(fileSystem, place.real, Math.max(MAX_READ_BYTES, wantedBytes));
+    if (whole) return { bytes: whole, isWhole: true };
+    file = yield* wait(fileSystem.open(...splitPath(place.real)));
     const bytes = new Uint8Array(START_BYTES);
     return { bytes: bytes.subarray(0, fill(file, bytes, 0, bytes.length)), isWhole: false };
+  } catch (error) {
+    throw cannotRead(place, error);
   } finally {
-    file.close();
+    file?.close();
   }
 }

@@ -71,7 +71,7 @@ export class MatchSearch {
     const { coverage, engine } = this.#search;
     const { totalMatches, filesWithMatches, isSatisfied } = this.#collector;
     const notices = coverageNotices(coverage, "a match in a file it did not reach is not here", totalMatches > 0);
-    notices.push(...this.#context.files.notices, ...this.#filter?.notices(totalMatches) ?? []);
+    notices.push(...this.#filter?.notices(totalMatches) ?? []);
     const wording = hintWordingOf(this.#context.settings);
     notices.push(...binaryNotices(coverage.namedBinaries, { hasRows: this.#collector.hasBinaryRows }));
     const hints = await this.#search.hints(this.#plan, {

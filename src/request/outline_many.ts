@@ -67,7 +67,7 @@ export class ManyOutlines {
 
   async answer(): Promise<OutlineAnswer> {
     const { request: { offset, skip, symbol }, files, faults } = this.#parts;
-    const { deadline, settings, files: gate } = this.#context;
+    const { deadline, settings } = this.#context;
     const paths = await this.#list();
     const isPaged = offset !== undefined || skip !== undefined || symbol !== undefined;
     const { items, next } = isPaged ? await this.#page(paths, offset ?? 0, skip) : await this.#overview(paths);
@@ -80,7 +80,7 @@ export class ManyOutlines {
       notices.push(notice("next_page", `for ${isPaged ? "the next page" : "all, by pages"}, send ${fields}`));
     }
     const unparsed = files.lackNotices();
-    notices.push(...faults.notices, ...unparsed, ...gate.notices, ...this.#hasRedactedFiles ? [REDACTED_NAMES] : []);
+    notices.push(...faults.notices, ...unparsed, ...this.#hasRedactedFiles ? [REDACTED_NAMES] : []);
     const { reason } = deadline;
     if (reason && !notices.some(({ kind }) => kind === reason)) {
       notices.push(notice(reason, "stopped before all files were parsed"));

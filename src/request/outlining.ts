@@ -27,7 +27,7 @@ async function outlineFile(
   path: NamedPath,
   { symbol, signatures, offset = 0 }: OutlineRequest,
   files: SymbolFiles,
-  { settings, deadline, files: gate }: Context,
+  { settings, deadline }: Context,
 ): Promise<OutlineAnswer> {
   const stopped = (): OutlineAnswer => ({
     ...stoppedAnswer(deadline.reason, "stopped before the file was parsed"),
@@ -46,7 +46,7 @@ async function outlineFile(
 
   const folded = whole.fold(settings.maxBytes + 1, { offset, atLeast: 1 });
   const end = offset + folded.rows.length;
-  const notices = [...gate.notices, ...opened.file.redactor ? [REDACTED_NAMES] : []];
+  const notices = opened.file.redactor ? [REDACTED_NAMES] : [];
   const name = excerpt(path.shown, 300);
   if (end < whole.size) notices.push(...cutNotices(folded, { name, end, size: whole.size, lean: settings.lean }));
   else if (folded.hasCounts) notices.push(notice("overview", "+N: keys inside; give symbol to list them"));

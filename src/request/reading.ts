@@ -101,7 +101,7 @@ class Reading {
     const notices = [
       ...isAllMissing ? [] : missing.map((words) => notice("hint", words)),
       ...this.#faults.notices,
-      ...gate.notices,
+
       ...listed.notices,
       ...this.#finder.notices,
       ...page.notices,

@@ -1,5 +1,6 @@
 // Gathers a task's reports, and the hits of the file under way.
 import type { TermCounter } from "../rank/term_counter.ts";
+import type { HiddenText } from "../redact/redactor.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Sink } from "../scan/scanner.ts";
 import type { Content } from "../util/encoding.ts";
@@ -56,6 +57,7 @@ export interface SearchedFile {
   path: string;
   real: string;
   reportsReal: boolean;
+  hidden: HiddenText | undefined;
 }
 
 export class FileSink implements Sink {
@@ -106,11 +108,11 @@ export class FileSink implements Sink {
 
   #report(count: number, end: FileEnd | undefined): void {
     const batch = this.#batch;
-    const { path, real, reportsReal } = this.#file;
+    const { path, real, reportsReal, hidden } = this.#file;
     const content = this.#content;
     const report: Searched = { kind: "searched", path, reached: batch.reached, count, hits: this.#hits, end };
     if (content || reportsReal) report.real = real;
-    if (content) report.content = content;
+    if (content) Object.assign(report, { content, hidden });
     if (this.#head !== undefined) report.large = { real, shown: path, head: this.#head };
     batch.add(report);
     batch.reached = 0;

@@ -1,11 +1,13 @@
 // Opens and scans one file after another for a task, and adds what became of each to the task's batch.
-import type { FileSystem, OpenFile } from "../fs/file_system.ts";
+import { type FileSystem, openBytes, type OpenFile, readWhole } from "../fs/file_system.ts";
 import { TermCounter } from "../rank/term_counter.ts";
-import type { Redactor } from "../redact/redactor.ts";
+import type { FileRules } from "../redact/file_rules.ts";
+import { MAX_INSPECTED_BYTES, type Redactor } from "../redact/redactor.ts";
 import { isSkippedByName } from "../scan/binary.ts";
 import type { LineBuffer } from "../scan/line_buffer.ts";
 import type { ScanPlan } from "../scan/plan.ts";
 import { FileScan, Scanner, type Target } from "../scan/scanner.ts";
+import { decodingOf } from "../util/encoding.ts";
 import { causeOf, codeOf } from "../util/errors.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
 import { causeOfUnreadable, stepsOf, type Visit, type Visitor, type WalkedFile } from "../walk/walker.ts";
@@ -24,7 +26,7 @@ function systemErrorOrThrow(error: unknown): unknown {
 }
 
 export class FileSearcher {
-  /** The last file gave too much output for a task, and must be searched again as a stream. */
+  /** The last file is left to the calling thread, to be streamed: it gave too much output, or its rules need that. */
   overflows = false;
   readonly #job: Job;
   readonly #plan: ScanPlan;
@@ -35,6 +37,7 @@ export class FileSearcher {
   #scanner: Scanner | undefined;
   #quota: Quota = { ...NO_BOUNDS };
   #streams = false;
+  #hasRedacted = false;
 
   constructor(job: Job, plan: ScanPlan, fileSystem: FileSystem, batch: BatchBuilder, listener: Listener) {
     this.#job = job;
@@ -50,6 +53,7 @@ export class FileSearcher {
     this.#quota = quota;
     this.#streams = streams;
     this.overflows = false;
+    this.#hasRedacted = false;
   }
 
   /** Reports a file whose name says that it is binary, and tells whether this is one. */
@@ -59,9 +63,36 @@ export class FileSearcher {
     return true;
   }
 
-  search(found: ItemFile, redactor: Redactor | undefined): Visit {
+  /** What the rules hide is found in the very bytes that are then scanned, since the file may change at any time. */
+  *searchUnder(rules: FileRules, found: WalkedFile): Steps<boolean> {
+    if (rules.isRecorded && !this.#streams) return this.#leaveForStream();
+    let bytes: Uint8Array | undefined;
+    try {
+      if (rules.needsContents) {
+        bytes = yield* readWhole(this.#fileSystem, found.folder + found.name, MAX_INSPECTED_BYTES);
+      }
+    } catch (error) {
+      return this.#skip(found, error);
+    }
+    const redactor = yield* rules.redactorOf(bytes, decodingOf(this.#plan.encoding));
+    if (redactor && rules.needsContents && !bytes) {
+      this.#listener.unreadable(found.shown, "over 64 MiB, too large to hide only in part");
+      return true;
+    }
+    const visit = bytes ? this.#read(found, openBytes(bytes), redactor) : this.search(found, redactor);
+    const isDone = yield* stepsOf(visit);
+    if (isDone && (redactor || rules.isRuled)) this.noteRedacted(found);
+    return isDone;
+  }
+
+  /** One such report a task is enough, though a pattern may reach every file. */
+  noteRedacted({ shown }: WalkedFile): void {
+    if (!this.#hasRedacted) this.#batch.add({ kind: "redacted", path: shown });
+    this.#hasRedacted = true;
+  }
+
+  search(found: ItemFile, redactor?: Redactor): Visit {
     const plan = this.#plan;
-    const scanner = this.#scanner ??= new Scanner(plan, this.#job.tuning);
     let opening: Awaitable<OpenFile>;
     try {
       const { folder, name, gaps } = found;
@@ -72,8 +103,8 @@ export class FileSearcher {
     } catch (error) {
       return this.#skip(found, error);
     }
-    if (opening instanceof Promise) return this.#whenOpen(found, opening, scanner, redactor);
-    return this.#read(found, opening, scanner, redactor);
+    if (opening instanceof Promise) return this.#whenOpen(found, opening, redactor);
+    return this.#read(found, opening, redactor);
   }
 
   release(): void {
@@ -85,14 +116,14 @@ export class FileSearcher {
     this.#listener.omitted({ real: folder + name, shown }, { cause: "binary" }, name);
   }
 
-  *#whenOpen(found: WalkedFile, opening: Promise<OpenFile>, scanner: Scanner, redactor?: Redactor): Steps<boolean> {
+  *#whenOpen(found: WalkedFile, opening: Promise<OpenFile>, redactor?: Redactor): Steps<boolean> {
     let file: OpenFile;
     try {
       file = yield* wait(opening);
     } catch (error) {
       return this.#skip(found, error);
     }
-    return yield* stepsOf(this.#read(found, file, scanner, redactor));
+    return yield* stepsOf(this.#read(found, file, redactor));
   }
 
   #skip({ shown }: WalkedFile, error: unknown): true {
@@ -100,7 +131,8 @@ export class FileSearcher {
     return true;
   }
 
-  #read(found: WalkedFile, file: OpenFile, scanner: Scanner, redactor?: Redactor): Visit {
+  #read(found: WalkedFile, file: OpenFile, redactor?: Redactor): Visit {
+    const scanner = this.#scanner ??= new Scanner(this.#plan, this.#job.tuning);
     try {
       const buffer = scanner.begin(file, found.named, redactor !== undefined);
       if (buffer) return this.#scan(found, scanner, buffer, { file, name: found.name, named: found.named, redactor });
@@ -109,13 +141,13 @@ export class FileSearcher {
       return this.#skip(found, systemErrorOrThrow(error));
     }
     file.close();
-    if (redactor) this.#batch.add({ kind: "redacted", path: found.shown });
     return true;
   }
 
   *#scan(found: WalkedFile, scanner: Scanner, buffer: LineBuffer, target: Target): Steps<boolean> {
     const batch = this.#batch;
-    const file = { path: found.shown, real: found.folder + found.name, reportsReal: !!this.#job.details?.realPaths };
+    const reportsReal = !!this.#job.details?.realPaths;
+    const file = { path: found.shown, real: found.folder + found.name, reportsReal, hidden: target.redactor?.hidden };
     const sink = new FileSink(batch, file, this.#quota, this.#counter);
     const scan = new FileScan(scanner, buffer, target, sink);
     let fault: string | undefined;
@@ -132,14 +164,15 @@ export class FileSearcher {
       target.file.close();
     }
     batch.sink = undefined;
-    if (this.#isOverflowing) {
-      batch.reached--;
-      this.overflows = true;
-      return false;
-    }
+    if (this.#isOverflowing) return this.#leaveForStream();
     this.#reportScan(found, scan, sink, fault ?? scan.skipped);
-    if (target.redactor && (found.named || !scan.binary.isBinary)) batch.add({ kind: "redacted", path: found.shown });
     return true;
+  }
+
+  #leaveForStream(): false {
+    this.#batch.reached--;
+    this.overflows = true;
+    return false;
   }
 
   get #isOverflowing(): boolean {

@@ -15,7 +15,7 @@ export interface PipeInput {
 export function* runPiped(job: Job, { path, shown }: PipeInput, quota: TaskQuota): Generator<Batch, void> {
   const starts = [{ real: "/-", shown, rulesFrom: "/" }];
   const walk: WalkPlan = { ...job.walk, starts, onDisk: false, follows: undefined, filtersNamedFiles: false };
-  const runner = new TaskRunner({ ...job, walk, redaction: undefined }, pipeFileSystem(path));
+  const runner = new TaskRunner({ ...job, walk }, pipeFileSystem(path));
   const steps = runner.run({ ranges: wholeWalk(walk), quota: { ...quota, keepBytes: 0 } }, true);
   while (true) {
     const step = steps.next();

@@ -1,6 +1,7 @@
 // What a task reports of the entries that it meets, in path order. All of it can cross threads.
 import type { Entry } from "../fs/file_system.ts";
 import type { Stamp } from "../fs/stamp.ts";
+import type { HiddenText } from "../redact/redactor.ts";
 import type { FileHead, TextFile } from "../redact/text_file.ts";
 import type { BinaryFile } from "../scan/binary.ts";
 import type { ScannedHit } from "../scan/hit.ts";
@@ -31,6 +32,7 @@ export interface Searched {
   hits: ScannedHit[];
   /** With the first part, where the quota asks for it. The search entry puts `file` in its place. */
   content?: Content;
+  hidden?: HiddenText;
   file?: TextFile;
   /** In place of those, where the file is larger than the quota keeps. */
   large?: FileHead;
@@ -82,7 +84,9 @@ export type Report =
   /** A line over the limit ended its search. */
   | { kind: "partial"; path: string }
   /** It was searched, and has redacted text. */
-  | { kind: "redacted"; path: string };
+  | { kind: "redacted"; path: string }
+  /** A rules file on its way has a mistake. The search entry throws when the reader comes to this. */
+  | { kind: "denied"; path: string; message: string };
 
 /** The filters of a file. There is no stamp if it has changed too lately to be trusted. */
 export interface Indexed {

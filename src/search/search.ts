@@ -9,8 +9,10 @@
 // out from it what would have matched.
 import type { FileSystem } from "../fs/file_system.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
+import { Redactor } from "../redact/redactor.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { Deadline } from "../util/deadline.ts";
+import { DowseError } from "../util/errors.ts";
 import { addTo, groupOf } from "../walk/omission.ts";
 import { Coverage } from "./coverage.ts";
 import type { RipgrepFilter } from "./filter/ripgrep.ts";
@@ -27,6 +29,8 @@ import type { Batch, Report } from "./report.ts";
 
 export type { FileOrder, HintWording, Quota, Report };
 export type { FileEnd, Searched } from "./report.ts";
+
+const HINTS_STOPPED = "stopped before the skipped files were checked";
 
 export type Engine = "builtin" | "ripgrep";
 
@@ -54,6 +58,7 @@ export interface SearchEnvironment {
   index: FileIndex | undefined;
   deadline: Deadline;
   tuning: Tuning;
+  /** Returns undefined if the request stopped before its rules were known. */
   redaction(): Promise<RedactionPlan | undefined>;
 }
 
@@ -79,9 +84,9 @@ export class Search {
       ...quota(),
       reportedOmissions: plan.hints ? this.coverage.reportedOmissions : undefined,
     });
-    for await (const batch of await this.#start(job, plan, taskQuota)) {
+    for await (const batch of job ? await this.#start(job, plan, taskQuota) : ["stopped" as const]) {
       if (batch === "stopped") this.coverage.stopped = this.#environment.deadline.reason;
-      else yield this.#noted(batch, job);
+      else yield this.#noted(batch);
     }
   }
 
@@ -94,18 +99,22 @@ export class Search {
     const hasSurprises = coverage.omissions.some(({ why }) => groupOf(why.cause) === "surprising");
     if (!plan.hints || stopped || (hasResults && !hasSurprises && !options.keptNone)) return [];
     const filterNames = account.filtered ? options.filterNames : undefined;
-    const ended = { ...options, filterNames, job: await this.#jobOf(plan), fileSystem, coverage };
+    const job = await this.#jobOf(plan);
+    if (!job) return [HINTS_STOPPED];
+    const ended = { ...options, filterNames, job, fileSystem, coverage };
     const steps = hasResults
       ? (await import("./hints/hints.ts")).hintsBesideMatches(ended)
       : (await import("./hints/miss.ts")).hintsAfterMiss(ended);
-    return await deadline.run(steps) ?? ["stopped before the skipped files were checked"];
+    return await deadline.run(steps) ?? [HINTS_STOPPED];
   }
 
-  async #jobOf({ walk, scan, terms, skipsOverBytes, details }: SearchPlan): Promise<Job> {
+  /** Returns undefined if the request stopped first. No rules apply to a listing, nor to a stream. */
+  async #jobOf({ walk, scan, terms, skipsOverBytes, details }: SearchPlan): Promise<Job | undefined> {
     const { tuning } = this.#environment;
-    const rules = scan && await this.#environment.redaction();
-    const redaction = rules && { ...rules, resolves: walk.follows !== undefined };
-    return { walk, scan, terms, skipsOverBytes, details, redaction, tuning };
+    const job = { walk, scan, terms, skipsOverBytes, details, tuning };
+    if (!scan || walk.starts.length === 0) return job;
+    const redaction = await this.#environment.redaction();
+    return redaction && { ...job, redaction };
   }
 
   async #start(
@@ -149,10 +158,12 @@ export class Search {
   }
 
   /** Only what the reader takes counts, so that the account does not depend on where batches end. */
-  *#noted({ reports, reached, account }: Batch, { redaction }: Job): Generator<Report, void> {
+  *#noted({ reports, reached, account }: Batch): Generator<Report, void> {
     for (const report of reports) {
+      if (report.kind === "denied") throw new DowseError("EDENIED", report.message);
       if (report.kind === "searched" && report.content && report.real !== undefined) {
-        report.file = new TextFile({ real: report.real, shown: report.path }, report.content, redaction);
+        const redactor = report.hidden && new Redactor(report.hidden);
+        report.file = new TextFile({ real: report.real, shown: report.path }, report.content, redactor);
         report.content = undefined;
       }
       this.coverage.note(report);

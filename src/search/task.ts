@@ -2,8 +2,10 @@
 import type { DiskReader } from "../fs/disk.ts";
 import type { Entry, FileSystem } from "../fs/file_system.ts";
 import { threadDisk } from "../fs/thread_disk.ts";
-import { redactorFor } from "../redact/lookup.ts";
+import type { FileRules } from "../redact/file_rules.ts";
+import { RuleLookup } from "../redact/lookup.ts";
 import type { Deadline } from "../util/deadline.ts";
+import { DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { addTo, isAlwaysReported, type Omission } from "../walk/omission.ts";
 import type { Place } from "../walk/plan.ts";
@@ -29,6 +31,7 @@ export class TaskRunner implements Visitor {
   readonly #builder: FilterBuilder | undefined;
   readonly #batch = new BatchBuilder();
   readonly #searcher: FileSearcher | undefined;
+  readonly #rules: RuleLookup | undefined;
   #walker: Walker | undefined;
   #quota: TaskQuota = { ...NO_BOUNDS, reportedOmissions: undefined };
   #endMs = 0;
@@ -37,7 +40,7 @@ export class TaskRunner implements Visitor {
 
   /** A job on the disk reads it in its own way, and with no other filter asks its index. */
   constructor(job: Job, fileSystem: FileSystem, filter?: CandidateFilter) {
-    const { walk, scan, tuning, index } = job;
+    const { walk, scan, tuning, index, redaction } = job;
     const use = { direct: tuning.directDisk, cached: index !== undefined, follows: walk.follows };
     const disk = walk.onDisk ? threadDisk(use) : undefined;
     this.#job = job;
@@ -46,6 +49,7 @@ export class TaskRunner implements Visitor {
     this.#filter = filter ?? (disk && index && scan && stampFilter(index, disk));
     this.#builder = disk && job.buildsIndex ? new FilterBuilder(disk, tuning.chunkBytes) : undefined;
     this.#searcher = scan && new FileSearcher(job, scan, this.#fileSystem, this.#batch, this);
+    this.#rules = redaction && new RuleLookup(redaction, fileSystem, walk.follows !== undefined);
   }
 
   /** With `streams`, the caller drains the reports at pauses, so that no file's are too many. */
@@ -111,6 +115,10 @@ export class TaskRunner implements Visitor {
     return skipsOverBytes === undefined || found.named ? this.#visit(found) : this.#visitUpTo(skipsOverBytes, found);
   }
 
+  listed(folder: string, listing: Entry[]): void {
+    this.#rules?.noteListing(folder, listing);
+  }
+
   folder({ shown }: Place): void {
     this.#ruledOutInRow = 0;
     if (this.#job.details?.folders) this.#batch.add({ kind: "folder", path: shown });
@@ -171,14 +179,35 @@ export class TaskRunner implements Visitor {
 
   #search(found: ItemFile, searcher: FileSearcher): Visit {
     if (searcher.omitsByName(found)) return true;
-    const { redaction } = this.#job;
-    const redactor = redaction && redactorFor(redaction, found.folder + found.name);
-    // A redacted file earns a notice, match or not, and so does a named one that is binary.
-    if (!redactor && !found.named && this.#filter?.rulesOut(found.folder, found.name)) {
-      this.#ruledOutInRow++;
+    const lookup = this.#rules;
+    if (lookup && !lookup.isClear(found.folder, found.name)) return this.#searchUnder(lookup, found, searcher);
+    return this.#isRuledOut(found) || searcher.search(found);
+  }
+
+  *#searchUnder(lookup: RuleLookup, found: ItemFile, searcher: FileSearcher): Steps<boolean> {
+    let rules: FileRules | undefined;
+    try {
+      rules = yield* lookup.rulesOf(found.folder + found.name);
+    } catch (error) {
+      if (!(error instanceof DowseError)) throw error;
+      // Tasks run ahead of the reader, which may have enough before it comes to this file.
+      this.#batch.add({ kind: "denied", path: found.shown, message: error.message });
+      this.#quota.count = 0;
       return true;
     }
-    this.#ruledOutInRow = 0;
-    return searcher.search(found, redactor);
+    if (!rules) return this.#isRuledOut(found) || (yield* stepsOf(searcher.search(found)));
+    // A redacted file earns a notice, match or not. Only its contents tell whether a key file is one.
+    if (!rules.isRuled || rules.isRecorded || !this.#isRuledOut(found)) {
+      return yield* searcher.searchUnder(rules, found);
+    }
+    searcher.noteRedacted(found);
+    return true;
+  }
+
+  /** A named file is always opened, since it earns a notice if it is binary. */
+  #isRuledOut({ folder, name, named }: ItemFile): boolean {
+    const isRuledOut = !named && this.#filter?.rulesOut(folder, name) === true;
+    this.#ruledOutInRow = isRuledOut ? this.#ruledOutInRow + 1 : 0;
+    return isRuledOut;
   }
 }

@@ -39,6 +39,8 @@ export interface Visitor {
   /** Answers false to leave the file for later, which ends this part of the walk. */
   file(file: WalkedFile): Visit;
   folder?(folder: Place): void;
+  /** Hears of all that a folder holds, before any of it is visited. */
+  listed?(real: string, listing: Entry[]): void;
   /** A folder's paths end in `/`, but not those of a link. */
   omitted(place: Place, why: Omission, entry: Entry): void;
   /** Files that the filters do not select come as a count, since there may be very many. */
@@ -217,6 +219,7 @@ export class Walker {
 
   *#enter(found: Folder, listing: Entry[] | string, frames: Frame[], visitor: Visitor): Steps {
     if (typeof listing === "string") return visitor.unreadable(found.shown || "./", listing);
+    visitor.listed?.(found.real, listing);
     const folder = this.#folders.hasOwnRules(found, listing)
       ? yield* this.#folders.withOwnRules(found, listing, visitor.unreadable.bind(visitor))
       : found;

@@ -100,9 +100,6 @@ testCases([
   ["a rule that starts with a slash counts from the root, if it names nothing outside",
     { ...FILES, ...rules({ path: "/secret_files" }, { path: "\\réglage.txt" }) }, grep(),
     { paths: ["open"], kinds: [] }],
-  ["a rule that is written as a glob is said to hide nothing",
-    { ...hits("a.pem", "b"), ...rules({ path: "*.pem" }, { path: "b" }) }, grep(),
-    { paths: ["a.pem"], kinds: ["rules_unreadable"], has: ["is no glob"], lacks: ["*.pem"] }],
   ["where case tells names apart, a rule holds for its own alone",
     { ...hits("keys/a", "KEYS/a", "Keys/a"), ...rules({ path: "keys" }) }, grep(), { paths: ["KEYS/a", "Keys/a"] }],
 ]);

@@ -30,7 +30,7 @@ const QUOTED = [
 
 /** Released kinds that tell of a loss, and so may not turn up where they did not. Other kinds may. */
 const LOSSES = `limit_reached bytes_reached partial_file cancelled timed_out file_limit_reached per_file_limit_reached
-  past_end skipped spilled spill_failed redacted rules_unreadable state_failed`.split(/\s+/);
+  past_end skipped spilled spill_failed redacted state_failed`.split(/\s+/);
 
 const isQuoted = (message: string): boolean => QUOTED.some((form) => form.test(message));
 

@@ -37,3 +37,7 @@ export const rules = (...hide) => ({ ".dowse.json": JSON.stringify({ hide }) });
 export const line = (start, path = "a") => ({ path, lines: [{ start, end: start }] });
 
 export const TWO = { a: "hit\nhit s3cret\n" };
+
+export const SECRET_LINE = "hit s3cret\n";
+
+export const read = (path, more = {}) => ({ tool: "read", path, ...more });

@@ -97,8 +97,6 @@ export class LineSearch {
     const extraFiles = await readIgnoreFiles(query, context, warn);
     const walk = walkOf(query, { globs, extraFiles }, context);
     const inputs = await inputsOf(paths, query, globs, context);
-    // With strict rules, a rules file that cannot be read is an error even where nothing is searched.
-    await files.redaction();
     return new LineSearch(query, { ...inputs, patterns, pattern, walk, warnings, locatesAll }, context);
   }
 
@@ -211,7 +209,7 @@ export class LineSearch {
 
   /** Tells the journal what was shown, and says what could not be done. */
   finish(): string[] {
-    return [...this.#context.files.notices, ...this.#annotator.finish()].map(({ message }) => message.slice(1, -1));
+    return this.#annotator.finish().map(({ message }) => message.slice(1, -1));
   }
 
   get #starts(): Start[] {

@@ -15,12 +15,14 @@ export async function readSideFile(file: string, holds: "pattern" | "rule", gate
   const cannotRead = `the ${holds}s in ${excerpt(file, 300)} cannot be read`;
   const isStream = file === "-" || isInherited(file) || (files.policy.approve && isPipe(file));
   const place = isStream ? undefined : await files.locate(disk.resolve(file), `the ${holds} file`);
-  if (place && await files.isRedacted(place)) throw new DowseError("EDENIED", `${cannotRead}: it has hidden text`);
+  let bytes: Uint8Array;
   try {
-    return place ? disk.readFile(place.real) : readPipe(file);
+    bytes = place ? disk.readFile(place.real) : readPipe(file);
   } catch (error) {
     throw badInput(`${cannotRead}: ${causeOf(error)}`);
   }
+  if (!place || !await files.hasHiddenText(place, bytes)) return bytes;
+  throw new DowseError("EDENIED", `${cannotRead}: it has hidden text`);
 }
 
 /** A pipe that the caller handed over, as a shell does for `<(command)`. */

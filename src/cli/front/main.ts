@@ -52,7 +52,8 @@ export async function runFrontEnd(dialect: Command["dialect"], args: string[], h
   if (text !== undefined) return print(text).then(() => 0);
   const writer = new ColorWriter(command);
   const countsOmitted = command.compat && command.maxColumns > 0 && knowsMatches(command, writer);
-  const session = new Session(await setupOf(host, host.options.root === undefined ? { approve: () => true } : {}));
+  const approve = host.options.root === undefined ? () => true : undefined;
+  const session = new Session(await setupOf(host, { approve, showSecrets: command.compat }));
   return session.use(async (context) => {
     const search = await LineSearch.of(command, { paths, locatesAll: writer.hasColors || countsOmitted }, context);
     if (search.selectsNothing) return 1;

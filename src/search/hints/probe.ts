@@ -3,9 +3,11 @@
 import type { DiskReader } from "../../fs/disk.ts";
 import { type FileSystem, openBytes, readWhole } from "../../fs/file_system.ts";
 import { threadDisk } from "../../fs/thread_disk.ts";
-import { redactorFor } from "../../redact/lookup.ts";
+import { RuleLookup } from "../../redact/lookup.ts";
+import type { Redactor } from "../../redact/redactor.ts";
 import { AS_TEXT, type ScanPlan } from "../../scan/plan.ts";
 import { FileScan, type LineSink, Scanner, type Sink } from "../../scan/scanner.ts";
+import { decodingOf } from "../../util/encoding.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
 import { type Visitor, type WalkedFile, Walker, type WalkRange, wholeWalk } from "../../walk/walker.ts";
@@ -21,7 +23,7 @@ const FIRST_MATCH: Sink = { maxHits: 0, maxCount: 1, keepBytes: 0, onContent() {
 /** A file that has been read. */
 export interface Sample extends WalkedFile {
   bytes: Uint8Array;
-  walk: WalkPlan;
+  redactor: Redactor | undefined;
 }
 
 /** Whether a file matches, and if so as what. With `lines`, each line that matches is passed on. */
@@ -33,6 +35,7 @@ export class Probe {
   readonly #source: FileSystem;
   readonly #disks = new Map<WalkPlan["follows"], DiskReader>();
   readonly #walkers = new Map<WalkPlan, Walker>();
+  readonly #rules = new Map<WalkPlan["follows"], RuleLookup>();
   readonly #scanners: Scanner[] = [];
 
   constructor(job: Job, fileSystem: FileSystem) {
@@ -65,31 +68,34 @@ export class Probe {
     });
   }
 
-  /** Nothing if it cannot be read, or is too large. */
+  /** Returns undefined if the file or its rules cannot be read, or it is too large. */
   *read(found: WalkedFile, walk: WalkPlan): Steps<Sample | undefined> {
     yield;
     this.budget.files--;
-    let bytes: Uint8Array | undefined;
+    const path = found.folder + found.name;
     try {
-      bytes = yield* readWhole(this.#fileSystemOf(walk), found.folder + found.name, MAX_FILE_BYTES);
+      const bytes = yield* readWhole(this.#fileSystemOf(walk), path, MAX_FILE_BYTES);
+      if (!bytes) return undefined;
+      this.budget.bytes -= bytes.length;
+      const lookup = this.#rulesFor(walk);
+      const rules = lookup && (yield* lookup.rulesOf(path));
+      const redactor = rules && (yield* rules.redactorOf(bytes, decodingOf(this.job.scan?.encoding)));
+      return { ...found, bytes, redactor };
     } catch {
       return undefined;
     }
-    this.budget.bytes -= bytes?.length ?? 0;
-    return bytes && { ...found, bytes, walk };
   }
 
   /** The job's scan with a change. Redacted text counts for nothing, as in the job. */
   testOf(change: Pick<ScanPlan, "pattern" | "encoding" | "maxFileBytes" | "maxShownBytes">): FileTest {
-    const { scan, redaction, tuning } = this.job;
+    const { scan, tuning } = this.job;
     const { encoding, lineRange } = scan ?? {};
     const scanner = new Scanner({ ...AS_TEXT, encoding, lineRange, before: 0, after: 0, ...change }, tuning);
     this.#scanners.push(scanner);
-    return function* ({ folder, name, bytes, walk }, lines) {
+    return function* ({ name, bytes, redactor }, lines) {
       const file = openBytes(bytes);
       const buffer = scanner.begin(file);
       if (!buffer) return undefined;
-      const redactor = redaction && redactorFor({ ...redaction, resolves: walk.follows !== undefined }, folder + name);
       const target = { file, name, named: !lines, redactor };
       const scan = new FileScan(scanner, buffer, target, lines ? { ...FIRST_MATCH, lines } : FIRST_MATCH);
       yield* scan.run();
@@ -100,6 +106,14 @@ export class Probe {
 
   release(): void {
     for (const held of [...this.#scanners, ...this.#disks.values()]) held.release();
+  }
+
+  #rulesFor({ follows }: WalkPlan): RuleLookup | undefined {
+    const { redaction } = this.job;
+    if (redaction && !this.#rules.has(follows)) {
+      this.#rules.set(follows, new RuleLookup(redaction, this.#source, follows !== undefined));
+    }
+    return this.#rules.get(follows);
   }
 
   #fileSystemOf({ onDisk, follows }: WalkPlan): FileSystem {

@@ -5,9 +5,10 @@ import { type Entry, kindOfEntry } from "../../fs/file_system.ts";
 import type { Dependencies, RecordingDisk } from "../../fs/recording_disk.ts";
 import { newStamp, type Stamp } from "../../fs/stamp.ts";
 import { isHeardOf, type Listing, placeOf } from "../../fs/watched_tree.ts";
-import { isInAny } from "../../redact/lookup.ts";
+import { composed, foldersOf } from "../../fs/path.ts";
+import { holdsRulesFile } from "../../redact/lookup.ts";
+import { secretFileNamed } from "../../redact/secrets.ts";
 import type { Steps } from "../../util/steps.ts";
-import { isAscii } from "../../util/strings.ts";
 import { type Account, isAlwaysReported, type Omission } from "../../walk/omission.ts";
 import type { Place, WalkPlan } from "../../walk/plan.ts";
 import { type Visitor, type WalkedFile, Walker, wholeWalk } from "../../walk/walker.ts";
@@ -50,14 +51,18 @@ export class Catalog implements Visitor {
   /** The links among those parts that are there only for who asks for all links. */
   readonly #unlisted = new Set<Report>();
   readonly #account: Account = {};
+  readonly #root: string;
+  /** The folders below the root that hold a rules file. Only a search can tell which files its rules reach. */
+  readonly #ruledFolders: string[] = [];
 
-  private constructor({ dependencies, listings }: RecordingDisk) {
+  private constructor({ dependencies, listings }: RecordingDisk, root: string) {
+    this.#root = root;
     this.dependencies = dependencies;
     this.#listings = listings;
   }
 
   static *of(plan: WalkPlan, disk: RecordingDisk): Steps<Catalog> {
-    const catalog = new Catalog(disk);
+    const catalog = new Catalog(disk, plan.root);
     const walker = new Walker(plan, disk);
     for (let left = wholeWalk(plan); left.length > 0; yield) left = yield* walker.walk(left, catalog);
     disk.listings.clear();
@@ -69,7 +74,7 @@ export class Catalog implements Visitor {
     lookup: RecordLookup | undefined,
   ): Steps<Item[]> {
     const selection = new SelectionBuilder(lookup);
-    const isRedacted = redactedFolders(criteria);
+    const isRedacted = redactedFolders(criteria, this.#ruledFolders);
     const isWanted = (part: Omitted): boolean =>
       isAlwaysReported(part.why.cause) || (links && kindOfEntry(part.entry) === "link") ||
       (omissions && !this.#unlisted.has(part));
@@ -95,7 +100,8 @@ export class Catalog implements Visitor {
       ? last
       : undefined;
     const listing = run?.listing ?? this.#listings.get(folder);
-    if (named || !listing) {
+    // These are opened whatever the pattern, since each may earn a notice.
+    if (named || !listing || secretFileNamed(name)) {
       this.#parts.push({ kind: "files", folder, names: [name], shown, isWholePath: true, named });
     } else if (run) {
       run.places.push(listing.entries.indexOf(name, run.places[run.places.length - 1]));
@@ -104,6 +110,10 @@ export class Catalog implements Visitor {
       this.#parts.push({ kind: "run", folder, shown: shown.slice(0, -name.length), listing, places });
     }
     return true;
+  }
+
+  listed(folder: string, listing: Entry[]): void {
+    if (folder !== this.#root && holdsRulesFile(listing)) this.#ruledFolders.push(composed(folder));
   }
 
   folder({ shown }: Place): void {
@@ -204,11 +214,12 @@ function nextNotRuledOut(places: number[], from: number, notes: Int32Array, verd
 }
 
 /** Tells the folders that may hold a redacted file. */
-function redactedFolders(criteria: Criteria | undefined): ((folder: string) => boolean) | undefined {
-  if (!criteria?.redacted) return undefined;
-  const [holders, tops] = [new Set(criteria.redacted.holders), new Set(criteria.redacted.whole)];
+function redactedFolders(criteria: Criteria | undefined, ruled: string[]): ((folder: string) => boolean) | undefined {
+  const { holders = [], whole = [] } = criteria?.redacted ?? {};
+  if (!criteria || holders.length + ruled.length === 0) return undefined;
+  const [holding, tops] = [new Set(holders), new Set([...whole, ...ruled])];
   return (folder) => {
-    const path = isAscii(folder) ? folder : folder.normalize();
-    return holders.has(path) || isInAny(tops, path);
+    const path = composed(folder);
+    return holding.has(path) || (tops.size > 0 && foldersOf(path).some((above) => tops.has(above)));
   };
 }

@@ -2,6 +2,8 @@
 import { kindOfEntry } from "../../fs/file_system.ts";
 import { splitPath } from "../../fs/path.ts";
 import { compilePattern } from "../../pattern/compile.ts";
+import type { RedactionPlan } from "../../redact/lookup.ts";
+import type { RuleSet } from "../../redact/rule_set.ts";
 import { MAX_MULTILINE_BYTES } from "../../scan/line_buffer.ts";
 import { needsOnlyMatches } from "../../scan/plan.ts";
 import type { Deadline } from "../../util/deadline.ts";
@@ -63,10 +65,8 @@ export function questionOf(job: Job, criteria: Criteria | undefined, omissions: 
   if (walk.follows?.once || !walk.starts.some(isFolder) || (scan && !criteria)) return undefined;
   // A link in two starts is followed by the depth and the rules of each, and its item does not say whose it is.
   if (walk.follows && hasNestedStarts(walk)) return undefined;
-  // A redacted file with other names could lie anywhere.
-  if (redaction && (redaction.byFileId.size > 0 || redaction.ignoresCase)) return undefined;
-  const redacted = redaction &&
-    { holders: Array.from(redaction.byPath.keys(), (path) => splitPath(path)[0]), whole: [...redaction.folders] };
+  const redacted = redaction && redactedFoldersOf(redaction);
+  if (redaction && !redacted) return undefined;
   return {
     walk: { ...walk, follows: undefined },
     criteria: criteria && { ...criteria, redacted },
@@ -74,6 +74,15 @@ export function questionOf(job: Job, criteria: Criteria | undefined, omissions: 
     omissions,
     links: walk.follows !== undefined,
   };
+}
+
+/** Returns undefined if a file that the rules reach could lie anywhere. */
+function redactedFoldersOf({ atRoot: { sets }, aliases, hasRulesOnTheWay }: RedactionPlan): Criteria["redacted"] {
+  const reachesAnywhere = ({ byFileId, globs, everywhere, ignoresCase }: RuleSet): boolean =>
+    ignoresCase || byFileId.size + globs.length + everywhere.length > 0;
+  if (hasRulesOnTheWay || (aliases.length > 0 && sets.length > 0) || sets.some(reachesAnywhere)) return undefined;
+  const paths = sets.flatMap(({ byPath }) => [...byPath.keys()]);
+  return { holders: paths.map((path) => splitPath(path)[0]), whole: paths.filter((path) => path.endsWith("/")) };
 }
 
 function hasNestedStarts({ starts }: WalkPlan): boolean {

@@ -9,16 +9,22 @@ import { TaskRunner } from "../task.ts";
 import { claimTask, type FromWorker, STOP_CELL, type TaskReply, type ToWorker } from "./messages.ts";
 
 const jobs = new Map<number, { runner: TaskRunner; cells: Int32Array }>();
-const reply: (message: FromWorker) => void = joinParent((message) => receive(message as ToWorker));
+/** A task may wait for a module, and the next message must then wait for the task. */
+let received = Promise.resolve();
+const reply: (message: FromWorker) => void = joinParent((message) => {
+  received = received.then(() => receive(message as ToWorker));
+});
 
-function doTask({ jobId, taskId, cell, task }: ToWorker & { type: "task" }): TaskReply {
+async function doTask({ jobId, taskId, cell, task }: ToWorker & { type: "task" }): Promise<TaskReply> {
   const job = jobs.get(jobId);
   const isStopped = (): boolean => !job || Atomics.load(job.cells, STOP_CELL) !== 0;
   if (!job || isStopped() || !claimTask(job.cells, cell, taskId)) return { type: "unclaimed", taskId };
   const steps = job.runner.run(task, false);
+  let awaited: unknown;
   do {
-    const step = steps.next();
+    const step = steps.next(awaited);
     if (step.done) return { type: "done", taskId, result: packed(step.value) };
+    awaited = step.value && await step.value;
   } while (!isStopped());
   const result = { batch: job.runner.drain(), left: [], overflows: false };
   steps.return(result);
@@ -45,7 +51,7 @@ function endJob(jobId: number): void {
   jobs.delete(jobId);
 }
 
-function receive(message: ToWorker): void {
+async function receive(message: ToWorker): Promise<void> {
   switch (message.type) {
     case "job":
       adoptGitIndexes(message.gitIndexes);
@@ -53,7 +59,7 @@ function receive(message: ToWorker): void {
       break;
     case "task":
       try {
-        reply(doTask(message));
+        reply(await doTask(message));
       } catch {
         // The calling thread does the task again, and so meets the error where it can be reported. It also gets the
         // job's later tasks back, since this runner may hold half of the failed one's reports.
