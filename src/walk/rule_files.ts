@@ -14,7 +14,7 @@ import {
   nextVersion,
   parseIgnoreFile,
 } from "./ignore_rules.ts";
-import type { IgnorePolicy, Place, Start, WalkPlan } from "./plan.ts";
+import { type IgnorePolicy, isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
 import { type Tracked, trackedAtTop } from "./tracked.ts";
 import { lowered } from "./wildcard.ts";
 
@@ -89,19 +89,22 @@ export class RuleFiles {
 
   /** As much of a folder's listing as tells a linked worktree. */
   *findGitEntry(folder: string): Steps<Entry[]> {
-    return this.#knowsOfWorkTrees && (yield* wait(this.#fileSystem.kindOf(`${folder}.git`))) === "file" ? [".git"] : [];
+    return knowsOfWorkTrees(this.#plan) && (yield* wait(this.#fileSystem.kindOf(`${folder}.git`))) === "file"
+      ? [".git"]
+      : [];
   }
 
   /** Returns undefined unless the folder with these entries is the top of a work tree whose index counts. */
   trackedAt(top: string, entries: Entry[]): Tracked | undefined {
-    if (!this.#knowsOfWorkTrees || !this.#isTop(entries)) return undefined;
+    if (!knowsOfWorkTrees(this.#plan) || !this.#isTop(entries)) return undefined;
     const tracked = this.#tracked.get(top) ?? trackedAtTop(this.#settingsOf(top), this.#fileSystem);
     this.#tracked.set(top, tracked);
     return tracked;
   }
 
   isLinkedWorktree(folder: string, entries: Entry[]): boolean {
-    return this.#knowsOfWorkTrees && entries.includes(".git") && this.#asked(isLinkedWorktree.bind(undefined, folder));
+    return knowsOfWorkTrees(this.#plan) && entries.includes(".git") &&
+      this.#asked(isLinkedWorktree.bind(undefined, folder));
   }
 
   /** The rules in force before any folder's own are read. Git's global ones count outside a repository too. */
@@ -114,7 +117,7 @@ export class RuleFiles {
   *withRulesOfRoot(ignores: IgnoreChain, names: string[]): Steps<IgnoreChain> {
     const files = [...this.#extraFiles];
     const { likeRipgrep, skipsGlobal, requiresGit = false } = this.#policy;
-    const path = likeRipgrep && !skipsGlobal && this.#readsGitRules && this.#asked(globalIgnoreOfRipgrep);
+    const path = likeRipgrep && !skipsGlobal && readsGitRules(this.#plan) && this.#asked(globalIgnoreOfRipgrep);
     const global = path && (yield* this.#excludesAt({ path, from: this.#plan.root, rank: GLOBAL_RANK }, ignores));
     if (global) files.push({ ...global, belongsToGit: false, needsRepository: requiresGit });
     return files.reduce((chain, file) => {
@@ -157,7 +160,7 @@ export class RuleFiles {
     },
   ): Steps<IgnoreChain> {
     const { likeRipgrep, requiresGit, skipsGlobal, skipsExclude } = this.#policy;
-    const { global, local, foldsCase, composes } = this.#readsGitRules ? this.#settingsOf(top) : NO_GIT_SETTINGS;
+    const { global, local, foldsCase, composes } = readsGitRules(this.#plan) ? this.#settingsOf(top) : NO_GIT_SETTINGS;
     if (requiresGit || !likeRipgrep) {
       ignores = ignores.intoRepository({
         isRepository,
@@ -190,14 +193,6 @@ export class RuleFiles {
 
   #isTop(entries: Entry[]): boolean {
     return this.#topEntries.some((entry) => entries.includes(entry));
-  }
-
-  get #knowsOfWorkTrees(): boolean {
-    return this.#plan.onDisk && !this.#policy.likeRipgrep;
-  }
-
-  get #readsGitRules(): boolean {
-    return !this.#plan.noIgnore && this.#plan.onDisk && this.#plan.ignoreFiles.includes(".gitignore");
   }
 
   #settingsOf(top: string): GitSettings {
@@ -246,6 +241,24 @@ export class RuleFiles {
     byWay.set(key, rules);
     return rules;
   }
+}
+
+/** Reads the index of the work tree around each start, if the walk's rules may come to need it. */
+export function readIndexesAhead(plan: WalkPlan): void {
+  if (!knowsOfWorkTrees(plan) || !readsGitRules(plan)) return;
+  const config = new GitConfig();
+  for (const top of new Set(plan.starts.filter(isFolder).map(({ rulesFrom }) => rulesFrom))) {
+    // Asking for a fault reads the index. The walk reports one where it matters.
+    void trackedAtTop(gitSettingsOf(top, config)).fault;
+  }
+}
+
+function knowsOfWorkTrees({ onDisk, ignorePolicy }: WalkPlan): boolean {
+  return onDisk && !ignorePolicy?.likeRipgrep;
+}
+
+function readsGitRules({ noIgnore, onDisk, ignoreFiles }: WalkPlan): boolean {
+  return !noIgnore && onDisk && ignoreFiles.includes(".gitignore");
 }
 
 // These are kept with a walk's outcome, so they must not hold on to the walk.

@@ -9,7 +9,7 @@ import { commitAll } from "../support/github.ts";
 import { DELEGATING, SLOW, tunedWorkspace, WatchedPool, withDiskSpy } from "../support/internals.ts";
 import { needs, testNeeding } from "../support/needs.ts";
 import { git } from "../support/oracles.ts";
-import { whenIndexed, whenSettled } from "../support/probes.ts";
+import { whenIndexed, whenSettled, withSpy } from "../support/probes.ts";
 import { type Files, numbered, plant, withTree } from "../support/trees.ts";
 
 const test = testNeeding("git");
@@ -196,6 +196,22 @@ test("the index is read only when a rule hits, and not again while it is unchang
     assert.equal(await reads(), 0);
     plant(root, hits("a.s", "d/b.s"));
     assert.deepEqual([await reads(), await reads()], [1, 0]);
+  }));
+
+test("a worker is handed the index in shared memory, even if no rule has hit yet", () =>
+  withRepository(hits(...numbered(20)), {}, async (root) => {
+    const pool = new WatchedPool(1);
+    try {
+      await using workspace = tunedWorkspace({ root }, DELEGATING, pool);
+      await workspace.grep({ pattern: "hit" });
+      const handed = [];
+      const note = (message) => handed.push(...message.gitIndexes ?? []);
+      await withSpy([...pool.ready][0], "post", note, () => workspace.grep({ pattern: "hit" }));
+      const { index } = handed.find(({ folder }) => folder === `${root}/.git`);
+      assert.deepEqual([index.starts.length, index.paths.buffer instanceof SharedArrayBuffer], [20, true]);
+    } finally {
+      await pool.dispose();
+    }
   }));
 
 /** Each `git add -f` and `git rm --cached` must show in the next answer. */

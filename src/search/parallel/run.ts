@@ -6,6 +6,7 @@
 // parse files for their symbols.
 import type { FileSystem } from "../../fs/file_system.ts";
 import type { Deadline } from "../../util/deadline.ts";
+import { readIndexesAhead } from "../../walk/rule_files.ts";
 import { wholeWalk } from "../../walk/walker.ts";
 import type { Item } from "../items.ts";
 import { type Job, NO_BOUNDS, type TaskQuota } from "../job.ts";
@@ -51,7 +52,11 @@ export async function* runJob(job: Job, resources: Resources, items?: Item[]): B
       if (!queue.first) return;
       if (deadline.reason) break;
       const isWorthSharing = queue.waitingWeight >= (pool?.ready.size ? 2 : tuning.startThreadsAt);
-      if (pool && pool.size > 0 && isWorthSharing) dispatcher ??= new WorkerDispatcher(pool, job, queue, quota);
+      if (pool && pool.size > 0 && isWorthSharing && !dispatcher) {
+        dispatcher = new WorkerDispatcher(pool, job, queue, quota);
+        // The workers are handed git's index with the job, or each would read it.
+        if (!items) readIndexesAhead(job.walk);
+      }
       const task = nextOwnTask(queue, queue.first, dispatcher, tuning.delegates);
       dispatcher?.dispatch();
       if (task) yield* doTask(task, queue, runner, resources);
