@@ -17,7 +17,9 @@ export async function replace(): Promise<void> {
     // Each renames what the other has left.
     const bySed = wholeProcess(cwd, ["sh", "-c", `${RG} -lw old_name . | xargs sed -i 's/\\bold_name\\b/new_name/g'`]);
     const request = { tool: "replace", pattern: "\\bnew_name\\b", replacement: "old_name" };
-    for (const [name, flags] of [["No state folder", []], ["With one", ["--state", `${home}/state`]]] as const) {
+    // The state folder is named only so that it lies in memory too.
+    const runs = [["Undo on disk", ["--state", `${home}/state`]], ["Undo in memory", ["--no-state"]]] as const;
+    for (const [name, flags] of runs) {
       const [sed, ours] = await race(
         [bySed, byDowse(cwd, [...ON_BUN, "--write", "--lean", ...flags], request)],
         (outputs) => {

@@ -20,6 +20,8 @@ const ADVISORY: NoticeKind[] = [
   "overview",
   "next_page",
   "state_failed",
+  "interrupted",
+  "hard_link",
   "unparsed",
   "left_unchanged",
   "syntax",

@@ -28,6 +28,8 @@ export type NoticeKind =
   | "redacted"
   | "rules_unreadable"
   | "state_failed"
+  | "interrupted"
+  | "hard_link"
   | "unparsed"
   | "left_unchanged"
   | "syntax";

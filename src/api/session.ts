@@ -7,6 +7,7 @@
 import { errorAnswer } from "../answer/notices.ts";
 import { limitOf } from "../answer/window.ts";
 import type { Answer, ErrorAnswer, Match } from "../answer/wire.ts";
+import type { Interruptions } from "../edit/interruption.ts";
 import { disk } from "../fs/disk.ts";
 import { mount } from "../fs/mount.ts";
 import type { Context, Stream, Tool } from "../request/context.ts";
@@ -27,7 +28,7 @@ import { suggestionFor } from "../util/suggestions.ts";
 import { describeValue, validate } from "../util/validate.ts";
 import type { WalkPlan } from "../walk/plan.ts";
 import type { DaemonClient } from "./daemon/client.ts";
-import { isTooWide, type Setup } from "./options.ts";
+import { isTooWide, type Setup, stateFolderOf } from "./options.ts";
 import { OTHER_FIELDS, OTHER_TOOLS, OTHER_VALUES } from "./other_names.ts";
 
 export { type Answer, type ErrorAnswer, errorAnswer, type Match };
@@ -43,6 +44,7 @@ export class Session {
   readonly #setup: Setup;
   readonly #pool: Pool;
   readonly #state: Pick<Context, "journal" | "snapshots">;
+  readonly #interruptions: Promise<Interruptions> | undefined;
   readonly #closing = new AbortController();
   readonly #indexLoading: Promise<void> | undefined;
   #index: Indexer | undefined;
@@ -56,11 +58,19 @@ export class Session {
     if (setup.usesDaemon && setup.options.index === undefined && !source) {
       this.#daemon = import("./daemon/client.ts").then(({ DaemonClient }) => new DaemonClient(setup));
     }
-    const folder = stateDir ? disk.resolve(stateDir) : undefined;
-    this.#state = {
-      journal: folder ? new Journal(folder, conversation) : undefined,
-      snapshots: (write || folder) && !source ? new Snapshots(folder, conversation, setup.settings.root) : undefined,
-    };
+    // A process that cannot write stores copies of files only where the host has asked for that.
+    const folder = stateDir || (write && !source) ? stateFolderOf(setup.options) : undefined;
+    const { root } = setup.settings;
+    const isDefault = !stateDir && stateDir !== null;
+    const snapshots = (write || folder) && !source
+      ? new Snapshots({ folder, isDefault, conversation, root })
+      : undefined;
+    this.#state = { journal: stateDir && folder ? new Journal(folder, conversation) : undefined, snapshots };
+    if (write && snapshots) {
+      this.#interruptions = import("../edit/interruption.ts").then((loaded) =>
+        new loaded.Interruptions(snapshots, root)
+      );
+    }
   }
 
   async run<Request, Result extends Answer>(
@@ -74,7 +84,8 @@ export class Session {
     const request = this.#requestOf(tool, input);
     const context = this.#contextFor((request as { timeout_ms?: number }).timeout_ms ?? DEFAULT_TIMEOUT_MS, call);
     try {
-      return await tool.run(request, context);
+      const run = (): Promise<Result> => tool.run(request, context);
+      return await (this.#interruptions ? (await this.#interruptions).around(tool, run) : run());
     } catch (error) {
       throw asDowseError(error);
     } finally {

@@ -1,39 +1,39 @@
 // What edit, replace and rollback share: which files may be written, and the order of locking, planning and writing.
 //
 // targets.ts works out what each file of an edit is to hold: by the ops of ops.ts, which rebase.ts may move and
-// clipped.ts may refuse, or by old_text.ts. replacing.ts and rolling_back.ts do that for the other two tools. locks.ts
-// keeps other dowse processes off, intent.ts records what is about to happen, and write.ts changes the files.
-// report.ts, diff.ts and syntax_check.ts make the answer, whose types are in wire.ts.
+// clipped.ts may refuse, or by old_text.ts. replacing.ts and rolling_back.ts do that for the other two tools, and
+// hard_links.ts adds a file's other names. transaction.ts records what is about to happen, takes the locks of locks.ts,
+// and has write.ts change the files. litter.ts and interruption.ts deal with an edit that was killed. report.ts,
+// diff.ts and syntax_check.ts make the answer, whose types are in wire.ts.
 import { Annotator } from "../answer/annotator.ts";
 import { answerOf, stoppedAnswer } from "../answer/notices.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
 import type { Anchor } from "../answer/wire.ts";
-import { disk, isSameEntry, realPathOf, statOf } from "../fs/disk.ts";
+import { disk, fileIdOf, realPathOf, statOf } from "../fs/disk.ts";
 import { caseless, foldersOf, splitPath } from "../fs/path.ts";
 import { withSlashes } from "../platform/windows.ts";
 import { RULES_FILE } from "../redact/rules.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { Context } from "../request/context.ts";
 import type { FileGate } from "../request/gate.ts";
-import { ANCHORS, type Snapshots } from "../state/snapshots.ts";
-import type { Operation, UndoTransaction } from "../state/undo.ts";
+import type { Snapshots } from "../state/snapshots.ts";
 import { contentOf } from "../util/encoding.ts";
 import { badInput, causeOf, DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
-import { Intent } from "./intent.ts";
-import { FileLocks } from "./locks.ts";
+import { IN_GIT, withHardLinks } from "./hard_links.ts";
+import { clearAbandoned } from "./litter.ts";
 import type { Plan, Tagger } from "./plan.ts";
 import type { Report } from "./report.ts";
+import { Transaction, type Undoing } from "./transaction.ts";
 import type { EditAnswer } from "./wire.ts";
-import { type Change, commitAll, isSame, PartlyWritten, stageAll } from "./write.ts";
 
 /** The most that one edit may change, as all of it is kept to undo it. */
 export const MAX_TARGETS = 10_000;
 const MAX_TOTAL_BYTES = 128 * 1024 * 1024;
-/** With the other names that `.git` has on the disks of Windows, which git too refuses on every system. */
-const IN_GIT = /(^|\/)(\.git|git~1)[. ]*(\/|$)/i;
+/** Each costs a write to the state folder, and a model will hardly use more of one answer's tags. */
+const MAX_NOTED_ANCHORS = 200;
 
 export interface Wanted {
   path: string;
@@ -44,36 +44,35 @@ export interface Wanted {
   isToGo?: boolean;
 }
 
-export type Target = Place & Pick<Change, "before" | "mode">;
+export type Target = Place & Pick<Plan, "before" | "inode" | "links">;
 
 /** What a request comes to. All that takes time belongs in making it, so that it can be stopped. */
 export interface Planned {
   plans: Plan[];
   report: Report;
+  /** Absent for an edit. */
+  undoing?: Undoing;
 }
 
 /** One request that writes. */
 export class Editing implements Tagger {
   readonly snapshots: Snapshots;
   readonly isDryRun: boolean;
-  readonly #operation: Operation;
   readonly #context: Context;
   readonly #files: FileGate;
-  readonly #locks = new FileLocks();
-  readonly #intent: Intent;
+  readonly #transaction: Transaction;
   readonly #annotator: Annotator;
   /** Gives tags without keeping snapshots, which must wait until it is known what the answer shows. */
   readonly #tagger: Annotator;
 
-  constructor(operation: Operation, context: Context, { dryRun = false }: { dryRun?: boolean } = {}) {
+  constructor(operation: "edit" | "rollback", context: Context, { dryRun = false }: { dryRun?: boolean } = {}) {
     const { files, snapshots } = context;
     if (!files.policy.onDisk || !snapshots) throw new DowseError("EDENIED", "only files on the disk can be written");
     this.snapshots = snapshots;
     this.isDryRun = dryRun;
-    this.#operation = operation;
     this.#context = context;
     this.#files = files.forWriting();
-    this.#intent = new Intent(operation === "edit" ? snapshots.edits : undefined);
+    this.#transaction = new Transaction(snapshots, { root: files.policy.root.real, isRollback: operation !== "edit" });
     const wanted = { symbols: false, anchors: true };
     this.#annotator = new Annotator(wanted, context);
     this.#tagger = new Annotator(wanted, { ...context, snapshots: undefined });
@@ -82,30 +81,22 @@ export class Editing implements Tagger {
   /** Writes what `planning` comes to, unless the request is stopped before the first file changes. */
   async run(planning: Steps<Planned>): Promise<EditAnswer> {
     const { deadline } = this.#context;
-    const undo = this.snapshots.undo.begin(this.#operation);
-    let prepared: Planned & { changes: Change[] } | undefined;
-    let hasChanged = false;
+    let prepared: Planned | undefined;
     try {
-      prepared = await this.#drive(this.#prepare(planning, undo));
+      prepared = await this.#drive(this.#prepare(planning));
       // A cancel may be waiting to be delivered.
       if (deadline.shouldYield) await deadline.yieldToEventLoop();
       if (!prepared || deadline.reason) {
         return { ...stoppedAnswer(deadline.reason, "stopped before anything was written"), files: [], diff: "" };
       }
-      commitAll(prepared.changes, this.#locks, undo);
-      hasChanged = prepared.changes.length > 0;
-    } catch (error) {
-      hasChanged = error instanceof PartlyWritten;
-      throw error;
+      this.#transaction.commit();
     } finally {
-      undo.end();
-      this.#locks.release();
-      this.#intent.end({ hasChanged });
+      this.#transaction.end();
     }
     const { rows, notices: own, files, diff } = prepared.report;
     const tagged = new Set(files.flatMap(({ path, file_hash }) => file_hash ? path : []));
     await this.noteAnchors(prepared.plans.filter(({ shown }) => tagged.has(shown)), (plan) => this.#bytesShown(plan));
-    const notices = [...own, ...this.#files.notices, ...this.#annotator.finish()];
+    const notices = [...own, ...this.#transaction.notices, ...this.#files.notices, ...this.#annotator.finish()];
     return { ...answerOf({ rows, notices, found: true }), files, diff };
   }
 
@@ -119,14 +110,9 @@ export class Editing implements Tagger {
       if (earlier) throw namedTwice(earlier, place, each);
       places.set(place.real, place);
     }
-    const rulesFile = this.#files.policy.root.real + RULES_FILE;
-    const rules = { path: rulesFile, real: realPathOf(rulesFile) };
-    for (const place of places.values()) yield* this.#checkWritable(place, rules);
+    yield* this.#checkAllWritable([...places.values()]);
     checkNoneIsAFolder(places);
-    if (!this.isDryRun) {
-      this.#intent.begin([...places.values()]);
-      yield* this.#locks.acquire([...places.values()]);
-    }
+    if (!this.isDryRun) yield* this.#transaction.begin([...places.values()]);
     const targets: Target[] = [];
     let totalBytes = 0;
     for (const [at, place] of [...places.values()].entries()) {
@@ -151,16 +137,17 @@ export class Editing implements Tagger {
     return wait(bytes && this.#tagger.anchorOf(textFileOf(place, bytes)));
   }
 
-  /** Keeps what the files' tags stand for. More than the store holds would only push the first out again. */
-  noteAnchors<File extends Place>(files: File[], bytesShown: (file: File) => Uint8Array | undefined): Promise<void> {
+  /** Keeps what the files' tags stand for. */
+  async noteAnchors<File extends Place>(
+    files: File[],
+    bytesShown: (file: File) => Uint8Array | undefined,
+  ): Promise<void> {
     const { deadline } = this.#context;
-    return this.snapshots.batchAnchors(async () => {
-      for (const file of files.slice(0, ANCHORS.files).reverse()) {
-        const bytes = bytesShown(file);
-        if (bytes) await this.#annotator.anchorOf(textFileOf(file, bytes));
-        if (deadline.shouldYield) await deadline.yieldToEventLoop();
-      }
-    });
+    for (const file of files.slice(0, MAX_NOTED_ANCHORS)) {
+      const bytes = bytesShown(file);
+      if (bytes) await this.#annotator.anchorOf(textFileOf(file, bytes));
+      if (deadline.shouldYield) await deadline.yieldToEventLoop();
+    }
   }
 
   anchorAfter(plan: Plan): Steps<Anchor | undefined> {
@@ -171,12 +158,15 @@ export class Editing implements Tagger {
     return this.isDryRun ? before : after;
   }
 
-  *#prepare(planning: Steps<Planned>, undo: UndoTransaction): Steps<Planned & { changes: Change[] }> {
+  *#prepare(planning: Steps<Planned>): Steps<Planned> {
+    const root = this.#files.policy.root.real;
+    if (!this.isDryRun) clearAbandoned(root);
     const planned = yield* planning;
-    const changes = this.isDryRun ? [] : planned.plans.filter(({ before, after }) => !isSame(before, after));
-    yield* stageAll(changes, this.#locks, undo);
-    yield* this.#intent.plan(changes);
-    return { ...planned, changes };
+    const { plans, added, notices } = yield* withHardLinks(planned.plans, root);
+    yield* this.#checkAllWritable(added);
+    planned.report.notices.push(...notices);
+    if (!this.isDryRun) yield* this.#transaction.stage(plans, planned.undoing);
+    return planned;
   }
 
   async #drive<Result>(steps: Steps<Result>): Promise<Result | undefined> {
@@ -184,16 +174,22 @@ export class Editing implements Tagger {
     while (true) {
       const { done, value } = await driven.next();
       if (done) return value;
-      this.#locks.renew();
+      this.#transaction.keepAlive();
     }
   }
 
-  *#checkWritable(place: Place, rules: { path: string; real: string | undefined }): Steps {
+  *#checkAllWritable(places: Place[]): Steps {
+    const path = this.#files.policy.root.real + RULES_FILE;
+    const rules = { path, id: idOf(realPathOf(path) ?? path) };
+    for (const place of places) yield* this.#checkWritable(place, rules);
+  }
+
+  *#checkWritable(place: Place, rules: { path: string; id: string | undefined }): Steps {
     const name = excerpt(place.shown || ".", 300);
     const refuse = (why: string): DowseError => new DowseError("EDENIED", `${name} cannot be edited: ${why}`, "path");
     if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file`, "path");
     if ([place.real, place.shown].some((path) => IN_GIT.test(caseless(path)))) throw refuse("it belongs to git");
-    const isRules = caseless(place.real) === caseless(rules.path) || isSameEntry(place.real, rules.real ?? rules.path);
+    const isRules = caseless(place.real) === caseless(rules.path) || (rules.id && idOf(place.real) === rules.id);
     if (isRules) throw refuse("it holds the rules of what is hidden");
     if (yield* wait(this.#files.isRedacted(place))) throw refuse("it has hidden text");
   }
@@ -206,6 +202,11 @@ export function textFileOf(place: Place, bytes: Uint8Array): TextFile {
 
 export function tooLarge(limit: string): DowseError {
   return badInput(`one edit may change ${limit} at most, so that it can be undone whole: send it in parts`, "targets");
+}
+
+function idOf(path: string): string | undefined {
+  const stat = statOf(path);
+  return stat && fileIdOf(stat);
 }
 
 function namedTwice(first: Place, { shown }: Place, { path, field }: Wanted): DowseError {
@@ -233,7 +234,7 @@ function read({ real, shown }: Place, { mayBeMissing }: Wanted): Target {
   if (stat?.kind === "link") throw new DowseError("ESTALE", `${name} is a link that leads nowhere`, "path");
   if ((stat?.size ?? 0) > MAX_READ_BYTES) throw badInput(`path ${name} is over 10 MiB`, "path");
   try {
-    return { real, shown, before: disk.readFile(real), mode: stat?.mode };
+    return { real, shown, before: disk.readFile(real), inode: stat && fileIdOf(stat), links: stat?.links };
   } catch (error) {
     throw new DowseError("ESOURCE", `path ${name} cannot be read: ${causeOf(error)}`, "path");
   }

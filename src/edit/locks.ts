@@ -1,79 +1,97 @@
-// Keeps two writers from one file. Each leaves a lock file of its own beside it and then looks for others', so that
-// the lock of one that was killed can be cleared with no race.
-import { disk, unlinkQuietly } from "../fs/disk.ts";
-import { nameOfEntry } from "../fs/file_system.ts";
+// Keeps two writers from one folder. Each leaves a lock file of its own there and then looks for others', so that the
+// lock of one that was killed can be cleared with no race.
+import { disk, statOf, unlinkQuietly } from "../fs/disk.ts";
+import { workFileName } from "../fs/own_files.ts";
 import { splitPath } from "../fs/path.ts";
-import { hostName, isRunning, processId } from "../platform/environment.ts";
-import { digestOf } from "../platform/hash.ts";
 import { cannotWrite } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
+import { addToList, removeIfEmpty, sweep } from "./litter.ts";
 
-const ABANDONED_AFTER_MS = 20_000;
-const RENEW_AFTER_MS = 5_000;
 const MIN_BACKOFF_MS = 20;
 
-/** What follows the name of a lock file in those of its holder's temporary files. */
-const ENDING = /\.(new|old)$/;
-
-/** The start of the names of all locks on a file. */
-function stemOf(name: string): string {
-  return `.dowse-${digestOf(name).slice(0, 12)}-`;
+export function* pause(maxMs: number = MIN_BACKOFF_MS): Steps {
+  yield* wait(new Promise((resolve) => setTimeout(resolve, Math.random() * maxMs)));
 }
 
-const STEM_LENGTH = ".dowse-".length + 12 + "-".length;
+/** One of the places for each folder that holds some. */
+function byFolder(places: Place[]): Map<string, Place> {
+  return new Map(places.toReversed().map((place) => [splitPath(place.real)[0], place]));
+}
 
-/** The locks of one edit. Release them when it ends. */
-export class FileLocks {
-  readonly #host = digestOf(hostName()).slice(0, 8);
-  readonly #owner = `${this.#host}-${processId()}-${crypto.randomUUID().slice(0, 8)}`;
+/** The folders that must be made for these files, outermost first and with no last `/`, each with a file it is for. */
+export function missingFolders(places: Place[]): Map<string, Place> {
+  const above = (path: string): string[] => {
+    const folder = splitPath(path)[0].slice(0, -1);
+    return !folder.includes("/") || statOf(folder) ? [] : [...above(folder), folder];
+  };
+  return new Map([...byFolder(places).values()].flatMap((place) => above(place.real).map((each) => [each, place])));
+}
+
+/** The locks of one edit, with its temporary files and new folders. Release them when it ends. */
+export class FolderLocks {
+  readonly #writer: string;
+  readonly #root: string;
+  readonly #conversation: string;
+  readonly #folders = new Map<string, Place>();
+  readonly #created: string[] = [];
   /** The lock files that exist. */
   readonly #held = new Set<string>();
   readonly #temporary = new Set<string>();
-  readonly #paths = new Map<string, string>();
-  #renewedAt = Date.now();
+  #list: string | undefined;
+  #serial = 0;
 
-  /** The name for a temporary file beside a locked one. It is removed with the lock. */
-  temporaryOf(real: string, ending: ".new" | ".old"): string {
-    const path = this.#pathOf(real) + ending;
+  constructor(writer: string, { root, conversation }: { root: string; conversation: string }) {
+    this.#writer = writer;
+    this.#root = root;
+    this.#conversation = conversation;
+  }
+
+  /** A new name for a temporary file beside a locked one. */
+  temporaryBeside(real: string, ending: ".new" | ".old"): string {
+    const path = splitPath(real)[0] + workFileName(this.#writer, ++this.#serial, ending);
     this.#temporary.add(path);
     return path;
   }
 
-  /** Puts a temporary file in the place of the locked one, unless `check` throws. */
-  putInPlace(real: string, ending: ".new" | ".old", check?: () => void): void {
-    const path = this.#pathOf(real) + ending;
-    disk.rename(path, real, check);
-    this.#temporary.delete(path);
+  /** Puts a temporary file in the place of a locked one, unless `check` throws. */
+  putInPlace(temporary: string, real: string, check?: () => void): void {
+    disk.rename(temporary, real, check);
+    this.#temporary.delete(temporary);
   }
 
-  /** Waits until no other writer holds any of the files. It holds none meanwhile, so two never wait for each other. */
-  *acquire(places: Place[]): Steps {
-    const folders = new Map<string, Map<string, Place>>();
-    for (const place of places) {
-      const [folder, name] = splitPath(place.real);
-      const byStem = folders.get(folder) ?? new Map<string, Place>();
-      folders.set(folder, byStem.set(stemOf(name), place));
-      yield;
+  /**
+   * Makes the `missing` folders, and waits until no other writer holds a folder of these files. It holds none
+   * meanwhile, so two never wait for each other.
+   */
+  *acquire(places: Place[], missing: Map<string, Place> = new Map()): Steps {
+    const added = [...byFolder(places)].filter(([folder]) => !this.#folders.has(folder));
+    if (added.length === 0) return;
+    for (const each of added) this.#folders.set(...each);
+    const line = {
+      conversation: this.#conversation,
+      folders: added.map(([each]) => each),
+      created: [...missing.keys()],
+    };
+    this.#list = addToList(this.#root, this.#writer, line);
+    for (const [folder, { shown }] of missing) {
+      this.#created.push(folder);
+      writing(shown, () => disk.makeUsersFolder(folder));
     }
     while (true) {
       const start = performance.now();
-      yield* this.#create(places);
-      if (!(yield* this.#isContended(folders))) return;
-      this.release();
+      yield* this.#lock();
+      if (!(yield* this.#isContended())) return;
+      this.#unlock();
       // Two large edits get out of step only if they wait for about as long as an attempt takes.
       const backoffMs = Math.max(MIN_BACKOFF_MS, 2 * (performance.now() - start));
-      do {
-        yield* wait(new Promise((resolve) => setTimeout(resolve, Math.random() * backoffMs)));
-      } while (yield* this.#isContended(folders));
+      do yield* pause(backoffMs); while (yield* this.#isContended());
     }
   }
 
-  /** Keeps a long edit from being taken for abandoned. It costs nothing until that is due. */
+  /** Keeps a long edit from being taken for abandoned. */
   renew(): void {
-    if (Date.now() - this.#renewedAt < RENEW_AFTER_MS) return;
-    this.#renewedAt = Date.now();
-    for (const path of this.#held) {
+    for (const path of [...this.#held, ...this.#list ? [this.#list] : []]) {
       try {
         disk.touch(path);
       } catch {
@@ -82,56 +100,42 @@ export class FileLocks {
     }
   }
 
-  release(): void {
-    for (const path of [...this.#temporary, ...this.#held]) unlinkQuietly(path);
-    this.#temporary.clear();
-    this.#held.clear();
+  /** Also removes the folders that it made, and those of `emptied`, unless they hold something. */
+  release(emptied: string[] = []): void {
+    for (const path of this.#temporary) unlinkQuietly(path);
+    this.#unlock();
+    removeIfEmpty([...emptied, ...this.#created].sort());
+    if (this.#list) unlinkQuietly(this.#list);
   }
 
-  #pathOf(real: string): string {
-    const [folder, name] = splitPath(real);
-    const path = this.#paths.get(real) ?? folder + stemOf(name) + this.#owner;
-    this.#paths.set(real, path);
-    return path;
-  }
-
-  *#create(places: Place[]): Steps {
-    for (const { real, shown } of places) {
-      const lock = this.#pathOf(real);
-      try {
-        disk.create(lock, "");
-      } catch (error) {
-        throw cannotWrite(shown, error);
-      }
+  *#lock(): Steps {
+    for (const [folder, { shown }] of this.#folders) {
+      const lock = folder + workFileName(this.#writer, 0, "");
+      if (!this.#held.has(lock)) writing(shown, () => disk.create(lock, ""));
       this.#held.add(lock);
       yield;
     }
   }
 
-  /** Lists each folder once, and clears the abandoned locks on the files wanted in it. */
-  *#isContended(folders: Map<string, Map<string, Place>>): Steps<boolean> {
-    for (const [folder, byStem] of folders) {
-      let [place] = byStem.values();
-      try {
-        for (const name of disk.list(folder).map(nameOfEntry)) {
-          const locked = byStem.get(name.slice(0, STEM_LENGTH));
-          if (!locked || this.#held.has(folder + name)) continue;
-          place = locked;
-          if (this.#isLive(folder, name)) return true;
-          disk.remove(folder + name);
-          yield;
-        }
-      } catch (error) {
-        throw cannotWrite(place.shown, error);
-      }
+  #unlock(): void {
+    for (const path of this.#held) unlinkQuietly(path);
+    this.#held.clear();
+  }
+
+  *#isContended(): Steps<boolean> {
+    for (const [folder, { shown }] of this.#folders) {
+      if (writing(shown, () => sweep(folder, this.#writer))) return true;
       yield;
     }
     return false;
   }
+}
 
-  #isLive(folder: string, name: string): boolean {
-    const [host, pid] = name.slice(STEM_LENGTH).split("-");
-    const age = Date.now() - (disk.modifiedMs(folder + name.replace(ENDING, "")) ?? 0);
-    return age < ABANDONED_AFTER_MS && (host !== this.#host || isRunning(Number(pid)));
+/** Runs a step of writing the file `shown`, and words its failure. */
+export function writing<Result>(shown: string, step: () => Result): Result {
+  try {
+    return step();
+  } catch (error) {
+    throw cannotWrite(shown, error);
   }
 }

@@ -9,6 +9,10 @@ export interface Plan extends Change {
   /** The two halves of a move. */
   movedTo?: string;
   movedFrom?: string;
+  /** How many names the file has. */
+  links?: number;
+  /** The ids of the edits whose change to this file it undoes. */
+  undoes?: string[];
 }
 
 export interface Tagger {

@@ -127,7 +127,7 @@ function* planReplace(
     if (isJsonFile(file.real)) yield* wait(checkStaysJson(file, rewrite));
     const after = start > 0 ? concatBytes([before.subarray(0, start), result.after]) : result.after;
     const changedLines = changedLinesOf(rewrite, MAX_SHOWN_LINES);
-    const plan = { ...planOf(file, after, editing), count: spans.length, changedLines };
+    const plan = { ...planOf(file, after), count: spans.length, changedLines };
     replaced.push(plan);
     // One name in place of another breaks no syntax, so a rename is spared the parsing.
     if (!isName(request.replacement) || !spans.every(([from, to]) => isName(decodeUtf8(bytes, from, to)))) {

@@ -4,9 +4,10 @@ import { MAX_READ_BYTES } from "../answer/spill.ts";
 import { digestOf } from "../platform/hash.ts";
 import type { Context, Settings } from "../request/context.ts";
 import { isBinary } from "../scan/binary.ts";
+import { changesTo, withTag } from "../state/history.ts";
 import type { Step } from "../state/line_history.ts";
-import { snapshotOf, tagIn } from "../state/tag.ts";
-import { encodeUtf8, fromBase64, toBase64 } from "../util/bytes.ts";
+import { tagIn } from "../state/tag.ts";
+import { encodeUtf8, equalBytes } from "../util/bytes.ts";
 import { contentOf } from "../util/encoding.ts";
 import { badInput, DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
@@ -51,11 +52,11 @@ function* planEdit(
   const written: Plan[] = [];
   for (const [at, task] of tasks.entries()) {
     const file = files[at];
-    const plan = planOf(file, yield* about(file.shown, afterOf(task, file, settings)), editing);
+    const plan = planOf(file, yield* about(file.shown, afterOf(task, file, settings)));
     const place = places.get(task);
     plans.push(plan);
     if (place) {
-      plans.push({ ...place, after: file.before, mode: file.mode, movedFrom: file.shown });
+      plans.push({ ...place, after: file.before, inode: file.inode, source: file, movedFrom: file.shown });
       plan.movedTo = place.shown;
     } else written.push(plan);
     if (task.kind === "ops" && file.before && plan.after) {
@@ -69,13 +70,9 @@ function* planEdit(
   return { plans, report };
 }
 
-/** A file's change, after which a rollback of that file gives back what it holds now. */
-export function planOf(file: Target, after: Uint8Array | undefined, { snapshots }: Editing): Plan {
-  const { real, shown, before } = file;
-  if (after && after.length > MAX_READ_BYTES) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "ops");
-  const history = before &&
-    (() => [...snapshots.undo.historyOf(real), snapshotOf(before, true)]);
-  return { ...file, after, history };
+export function planOf(file: Target, after: Uint8Array | undefined): Plan {
+  if (after && after.length > MAX_READ_BYTES) throw badInput(`${excerpt(file.shown, 300)} would be over 10 MiB`, "ops");
+  return { ...file, after };
 }
 
 /** The text of a file that may be edited with no tag. */
@@ -115,12 +112,13 @@ function* checkTags(
     if (!anchor || isBinary(file.real, before)) {
       throw badInput(`${excerpt(file.shown, 300)} cannot be edited: only UTF-8 text of 512 KiB or less can`, "path");
     }
-    const seen = editing.snapshots.anchorsOf(file.real).find(({ tag }) => tag === sentTag);
-    if (anchor.file_hash === sentTag && (!seen || seen.base64 === toBase64(before))) continue;
+    const { snapshots } = editing;
+    const seen = snapshots.anchored(file.real, sentTag);
+    if (anchor.file_hash === sentTag && (!seen || equalBytes(seen, before))) continue;
     const ops = task.kind === "ops" ? task.ops : [];
-    const older = seen ?? editing.snapshots.undo.historyOf(file.real).findLast(({ tag }) => tag === sentTag);
-    const moved = rebases && older && ops.length > 0 &&
-      rebased(ops, fromBase64(older.base64), { ...file, before }, editing);
+    const older = rebases && ops.length > 0 &&
+      (seen ?? withTag(changesTo(file.real, snapshots.pastOf(file.real)), sentTag)[0]?.before?.read());
+    const moved = older && rebased(ops, older, { ...file, before }, editing);
     if (moved && task.kind === "ops") task.ops = moved;
     else stale.push({ ...file, before, ops, sentTag, anchor });
   }

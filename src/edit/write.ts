@@ -1,92 +1,118 @@
 // The only code that writes users' files. Each is replaced whole, by a rename, and several are changed all or none.
-import { disk, statOf } from "../fs/disk.ts";
-import type { Snapshot } from "../state/snapshot.ts";
-import type { UndoTransaction } from "../state/undo.ts";
+import { type Access, accessOf, accessToRestore, checkNeedsNoAcl, copyAccess, disk, statOf } from "../fs/disk.ts";
 import { equalBytes } from "../util/bytes.ts";
 import { cannotWrite, causeOf, DowseError } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import { excerpt, NameList } from "../util/strings.ts";
-import type { FileLocks } from "./locks.ts";
+import { type FolderLocks, writing } from "./locks.ts";
+
+/** Few enough for a command line, and for a cancel to be seen soon. */
+const FILES_PER_BATCH = 50;
 
 export interface Change {
   real: string;
   shown: string;
-  /** Nothing where there is no file. */
+  /** Undefined where there is no file. */
   before: Uint8Array | undefined;
   after: Uint8Array | undefined;
-  /** That which it has, or which a new file is to have. By default that is what the system gives. */
-  mode?: number;
-  /** The file's history from then on, if that changes. It is read when needed, as all may not fit in memory. */
-  history?(): Snapshot[];
+  /** Changes with the same `inode` are to be names of one file. Undefined for a file that is to have one name. */
+  inode?: string;
+  /** The file that it is to become, as in a move: another name of it if the bytes are the same, or else a copy. */
+  source?: Pick<Change, "real" | "before">;
+  /** The access that a deleted file had, for bringing it back. */
+  access?: Partial<Access>;
 }
 
 export function isSame(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
   return a && b ? equalBytes(a, b) : a === b;
 }
 
-/** Does all that needs time or room on the disk. No file changes, so it may be given up at any step. */
-export function* stageAll(changes: Change[], locks: FileLocks, undo: UndoTransaction): Steps {
-  for (const change of changes) {
-    const { real, shown, before, after, mode, history } = change;
-    try {
-      if (before) disk.checkWritable(real);
-      if (after && before) disk.createLike(locks.temporaryOf(real, ".new"), after, real);
-      else if (after) disk.createUsersFile(locks.temporaryOf(real, ".new"), after, mode);
-      // Putting a file back must not need room on the disk.
-      if (before && changes.length > 1) disk.duplicate(real, locks.temporaryOf(real, ".old"));
-    } catch (error) {
-      throw cannotWrite(shown, error);
-    }
-    if (history) undo.stage(real, history());
-    yield;
-  }
-}
-
 /** Some files have changed, and could not be put back. */
 export class PartlyWritten extends DowseError {}
 
+/** A change with the names of its temporary files. */
+export interface Staged extends Change {
+  /** What the file is to hold. */
+  next: string;
+  /** The file as it was, so that putting it back needs no room on the disk. */
+  old: string | undefined;
+}
+
+/** Does all that needs time or room on the disk. No file changes, so it may be given up at any step. */
+export function* stageAll(changes: Change[], locks: FolderLocks): Steps<Staged[]> {
+  // Deletions come last, so that a kill in the middle of a move leaves the file twice, and never nowhere.
+  const staged = changes.toSorted((a, b) => Number(!a.after) - Number(!b.after)).map((change, at): Staged => ({
+    ...change,
+    next: change.after ? locks.temporaryBeside(change.real, ".new") : "",
+    old: change.before && at < changes.length - 1 ? locks.temporaryBeside(change.real, ".old") : undefined,
+  }));
+  const byInode = new Map<string, string>();
+  for (let from = 0; from < staged.length; from += FILES_PER_BATCH) {
+    const batch = staged.slice(from, from + FILES_PER_BATCH);
+    const copied = copyAccess(batch.flatMap((each) => each.after && modelOf(each) ? [[modelOf(each), each.next]] : []));
+    for (const change of batch) {
+      const { real, shown, before, after, inode, source, next, old } = change;
+      writing(shown, () => {
+        if (before) disk.checkWritable(real);
+        if (before && old && !disk.link(real, old)) disk.createUsersFile(old, before, accessToRestore(real));
+        if (!after) return;
+        const twin = source && isSame(source.before, after) ? source.real : inode && byInode.get(inode);
+        if (twin && copied.delete(next)) disk.unlink(next);
+        if (!twin || !disk.link(twin, next)) createNext(change, after, copied.has(next));
+        if (inode) byInode.set(inode, next);
+      });
+      yield;
+    }
+  }
+  return staged;
+}
+
+/** The file whose access the new contents take. Empty if there is none. */
+function modelOf({ real, before, source }: Change): string {
+  return source?.real ?? (before ? real : "");
+}
+
+function createNext(change: Staged, content: Uint8Array, isCopied: boolean): void {
+  if (!modelOf(change)) return disk.createUsersFile(change.next, content, change.access);
+  const access = accessOf(modelOf(change));
+  if (isCopied) return disk.fillUsersFile(change.next, content, access);
+  checkNeedsNoAcl(access);
+  disk.createUsersFile(change.next, content, access);
+}
+
 /** Puts the staged files in place. It never pauses: once one has changed, all must. */
-export function commitAll(changes: Change[], locks: FileLocks, undo: UndoTransaction): void {
-  // So that a kill in the middle of a move leaves the file twice, and never nowhere.
-  const ordered = changes.toSorted((a, b) => Number(!a.after) - Number(!b.after));
-  for (const [at, change] of ordered.entries()) {
+export function commitAll(staged: Staged[], locks: FolderLocks, keepAlive: () => void): void {
+  for (const [at, change] of staged.entries()) {
     try {
-      locks.renew();
-      // First, so that a kill never leaves a file edited with no undo.
-      if (change.history) undo.commit(change.real);
+      keepAlive();
       commit(change, locks);
     } catch (error) {
-      undo.revert(change.real);
       const stuck = new NameList();
-      for (const done of ordered.slice(0, at)) {
-        if (putBack(done, locks)) undo.revert(done.real);
-        else stuck.add(done.shown);
+      for (const done of staged.slice(0, at)) {
+        keepAlive();
+        if (!putBack(done, locks)) stuck.add(done.shown);
       }
       if (stuck.count === 0) throw cannotWrite(change.shown, error);
-      const { code, message } = cannotWrite(
-        change.shown,
-        causeOf(error),
-        `${stuck} could not be put back: use rollback`,
-      );
+      const outcome = `${stuck} could not be put back: use rollback`;
+      const { code, message } = cannotWrite(change.shown, causeOf(error), outcome);
       throw new PartlyWritten(code, message);
     }
   }
 }
 
-function commit({ real, shown, before, after }: Change, locks: FileLocks): void {
+function commit({ real, shown, before, after, next }: Staged, locks: FolderLocks): void {
   // Locks hold off only other dowse processes.
   const checkUnchanged = (): void => {
     if (before ? equalBytes(before, disk.readFile(real)) : !statOf(real)) return;
     throw new DowseError("ESTALE", `${excerpt(shown, 300)} was changed by another program just now: read it again`);
   };
-  if (after) locks.putInPlace(real, ".new", checkUnchanged);
+  if (after) locks.putInPlace(next, real, checkUnchanged);
   else disk.unlink(real, checkUnchanged);
 }
 
-function putBack({ real, before }: Change, locks: FileLocks): boolean {
+function putBack({ real, old }: Staged, locks: FolderLocks): boolean {
   try {
-    locks.renew();
-    if (before) locks.putInPlace(real, ".old");
+    if (old) locks.putInPlace(old, real);
     else disk.unlink(real);
     return true;
   } catch {

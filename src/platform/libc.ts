@@ -15,6 +15,10 @@ export interface Libc {
   inotifyAddWatch(queue: number, path: Uint8Array, mask: number): number;
   inotifyRemoveWatch(queue: number, watch: number): number;
   ppoll(polled: Uint8Array, count: number, timeout: Uint8Array): number;
+  listxattr(path: Uint8Array, into: Uint8Array, length: number): number;
+  getxattr(path: Uint8Array, name: Uint8Array, into: Uint8Array, length: number): number;
+  setxattr(path: Uint8Array, name: Uint8Array, value: Uint8Array, length: number): number;
+  removexattr(path: Uint8Array, name: Uint8Array): number;
 }
 
 /** What differs between processors: two flags of `open`, and the word of struct stat that counts the links. */
@@ -22,6 +26,7 @@ const ABIS = {
   x64: {
     calls: { read: 0, close: 3, fstatfs: 138, getdents64: 217, openat: 257, fstatat: 262 },
     watchCalls: { init: 294, add: 254, remove: 255, ppoll: 271 },
+    attributeCalls: { set: 188, get: 191, list: 194, remove: 197 },
     O_DIRECTORY: 0o200000,
     O_NOFOLLOW: 0o400000,
     linksAt: 4,
@@ -29,6 +34,7 @@ const ABIS = {
   arm64: {
     calls: { read: 63, close: 57, fstatfs: 44, getdents64: 61, openat: 56, fstatat: 79 },
     watchCalls: { init: 26, add: 27, remove: 28, ppoll: 73 },
+    attributeCalls: { set: 5, get: 8, list: 11, remove: 14 },
     O_DIRECTORY: 0o40000,
     O_NOFOLLOW: 0o100000,
     linksAt: 5,
@@ -82,9 +88,11 @@ function load(): Libc | undefined {
   } catch {
     return undefined;
   }
-  const { calls: { read, close, fstatfs, getdents64, openat, fstatat }, watchCalls } = abi;
+  const { calls: { read, close, fstatfs, getdents64, openat, fstatat }, watchCalls, attributeCalls } = abi;
   // Each further form takes time to prepare, and most runs need none.
-  let [stat, plain, poll]: (SystemCall | undefined)[] = [];
+  let [stat, plain, poll, list, value]: (SystemCall | undefined)[] = [];
+  const withList = (): SystemCall => list ??= openSyscall("buffer", "buffer", "u32");
+  const withValue = (): SystemCall => value ??= openSyscall("buffer", "buffer", "buffer", "u32", "u32");
   return {
     abi,
     openat: (folder, path, flags) => syscall(openat, folder, path, flags),
@@ -99,6 +107,10 @@ function load(): Libc | undefined {
     inotifyRemoveWatch: (queue, watch) => (plain ??= openSyscall("i32", "i32"))(watchCalls.remove, queue, watch),
     ppoll: (polled, count, timeout) =>
       (poll ??= openSyscall("buffer", "u32", "buffer", "buffer"))(watchCalls.ppoll, polled, count, timeout, null),
+    listxattr: (path, into, length) => withList()(attributeCalls.list, path, into, length),
+    getxattr: (path, name, into, length) => withValue()(attributeCalls.get, path, name, into, length, 0),
+    setxattr: (path, name, bytes, length) => withValue()(attributeCalls.set, path, name, bytes, length, 0),
+    removexattr: (path, name) => withList()(attributeCalls.remove, path, name, 0),
   };
 }
 

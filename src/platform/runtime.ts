@@ -55,7 +55,9 @@ export function machineName(): string {
 }
 
 /** Only Deno asks for permissions, and it is not made to prompt for one. The web has none to give. */
-export function isGranted(permission: { name: "ffi" } | { name: "read"; path: string }): boolean {
+export function isGranted(
+  permission: { name: "ffi" } | { name: "read" | "write"; path: string } | { name: "run"; command: string },
+): boolean {
   return globals.Deno ? globals.Deno.permissions.querySync(permission).state === "granted" : RUNTIME !== "web";
 }
 

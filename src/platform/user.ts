@@ -1,6 +1,6 @@
 // Whose process this is, and what it may see. None of it holds on Windows.
 import { nodeFs } from "./files.ts";
-import { nodeProcess } from "./runtime.ts";
+import { isGranted, nodeProcess } from "./runtime.ts";
 
 const [FOR_OTHERS, WRITABLE_BY_OTHERS, STICKY] = [0o077, 0o022, 0o1000];
 
@@ -36,5 +36,15 @@ export function accessOfProcess(): string | undefined {
     return [rights, nodeFs().readlinkSync("/proc/self/ns/mnt")].join();
   } catch {
     return undefined;
+  }
+}
+
+/** Whether the process has ended, though its parent has not collected it yet. Only Linux tells. */
+export function isZombie(pid: number): boolean {
+  const path = `/proc/${pid}/status`;
+  try {
+    return isGranted({ name: "read", path }) && /^State:\s*[ZX]/m.test(nodeFs().readFileSync(path, "latin1"));
+  } catch {
+    return false;
   }
 }

@@ -1,4 +1,5 @@
 // Writing the disk. What dowse makes for itself is private to its owner.
+import { type Access, applyAccess } from "./access.ts";
 import { nativeReads, nodeFs } from "./files.ts";
 import { whenFree } from "./windows.ts";
 
@@ -8,11 +9,11 @@ export interface NativeWrites {
   /** With the folders above it. */
   makeFolder(path: string): void;
   /** Fails if anything has that name. A file that cannot be written whole is removed. */
-  create(path: string, content: string | Uint8Array): void;
-  /** Creates a file to take the place of `like`, with its mode and, as far as that is allowed, its owner. */
-  createLike(path: string, content: Uint8Array, like: string): void;
-  /** With the mode that is given, or else that which the system gives a new file. */
-  createUsersFile(path: string, content: Uint8Array, mode: number | undefined): void;
+  create(path: string, content: string | Uint8Array | Uint8Array[], options?: { flush: boolean }): void;
+  /** With the access that is given, or else that which the system gives a new file. It is flushed to the disk. */
+  createUsersFile(path: string, content: Uint8Array, access: Partial<Access> | undefined): void;
+  /** As `createUsersFile`, for a file that `copyAccess` has made. */
+  fillUsersFile(path: string, content: Uint8Array, access: Access): void;
   /** With the mode that the system gives. One that exists is no error. */
   makeUsersFolder(path: string): void;
   removeEmptyFolder(path: string): void;
@@ -22,8 +23,8 @@ export interface NativeWrites {
   append(path: string, text: string): void;
   /** On Windows it waits a little for a file that is open. `check` runs before each attempt, and may throw. */
   rename(from: string, to: string, check?: () => void): void;
-  /** By a hard link where the file system has them, which takes no room. Nothing is made if `path` is gone. */
-  duplicate(path: string, copy: string): void;
+  /** Makes a hard link. Returns false where that cannot be done, as on another file system. */
+  link(path: string, name: string): boolean;
   /** A folder goes with all that it holds. What is missing is no error. */
   remove(path: string): void;
   touch(path: string): void;
@@ -31,18 +32,12 @@ export interface NativeWrites {
   checkWritable(path: string): void;
 }
 
-function create(
-  path: string,
-  content: string | Uint8Array,
-  finish?: (descriptor: number) => void,
-  mode = PRIVATE_FILE,
-): void {
+function write(path: string, flags: string, mode: number, fill: (descriptor: number) => void): void {
   const fs = nodeFs();
-  const descriptor = fs.openSync(path, "wx", mode);
+  const descriptor = fs.openSync(path, flags, mode);
   try {
     try {
-      fs.writeFileSync(descriptor, content);
-      finish?.(descriptor);
+      fill(descriptor);
     } finally {
       fs.closeSync(descriptor);
     }
@@ -52,19 +47,12 @@ function create(
   }
 }
 
-function createLike(path: string, content: Uint8Array, like: string): void {
+function writeUsersFile(path: string, flags: string, content: Uint8Array, access: Partial<Access> | undefined): void {
   const fs = nodeFs();
-  const { mode, uid, gid } = fs.statSync(like);
-  create(path, content, (descriptor) => {
-    for (const owner of [uid, fs.fstatSync(descriptor).uid]) {
-      try {
-        fs.fchownSync(descriptor, owner, gid);
-        break;
-      } catch {
-        // Only root may give a file away; the group may still be kept.
-      }
-    }
-    fs.fchmodSync(descriptor, mode & 0o7777);
+  write(path, flags, access?.mode === undefined ? 0o666 : PRIVATE_FILE, (descriptor) => {
+    const fill = (): void => fs.writeFileSync(descriptor, content);
+    if (access) applyAccess({ path, descriptor, fill }, access);
+    else fill();
     fs.fsyncSync(descriptor);
   });
 }
@@ -78,25 +66,24 @@ function change(check: (() => void) | undefined, make: () => void): void {
 
 export const nativeWrites: NativeWrites = {
   makeFolder: (path) => nodeFs().mkdirSync(path, { recursive: true, mode: PRIVATE_FOLDER }),
-  create: (path, content) => create(path, content),
-  createLike,
-  createUsersFile(path, content, mode) {
-    const finish = (descriptor: number): void => {
-      if (mode !== undefined) nodeFs().fchmodSync(descriptor, mode & 0o7777);
-      nodeFs().fsyncSync(descriptor);
-    };
-    create(path, content, finish, mode === undefined ? 0o666 : PRIVATE_FILE);
-  },
+  create: (path, content, options) =>
+    write(path, "wx", PRIVATE_FILE, (descriptor) => {
+      for (const part of [content].flat()) if (part.length > 0) nodeFs().writeFileSync(descriptor, part);
+      if (options?.flush) nodeFs().fsyncSync(descriptor);
+    }),
+  createUsersFile: (path, content, access) => writeUsersFile(path, "wx", content, access),
+  fillUsersFile: (path, content, access) => writeUsersFile(path, "w", content, access),
   makeUsersFolder: (path) => void nodeFs().mkdirSync(path, { recursive: true }),
   removeEmptyFolder: (path) => nodeFs().rmdirSync(path),
   unlink: (path, check) => change(check, () => nodeFs().unlinkSync(path)),
   append: (path, text) => nodeFs().appendFileSync(path, text, { mode: PRIVATE_FILE }),
   rename: (from, to, check) => change(check, () => nodeFs().renameSync(from, to)),
-  duplicate(path, copy) {
+  link(path, name) {
     try {
-      nodeFs().linkSync(path, copy);
+      nodeFs().linkSync(path, name);
+      return true;
     } catch {
-      if (nativeReads.stat(path)) whenFree("read", () => nodeFs().copyFileSync(path, copy));
+      return false;
     }
   },
   remove(path) {
@@ -104,5 +91,13 @@ export const nativeWrites: NativeWrites = {
     if (kind) nodeFs().rmSync(path, { force: true, recursive: kind === "folder" });
   },
   touch: (path) => nodeFs().utimesSync(path, new Date(Date.now()), new Date(Date.now())),
-  checkWritable: (path) => nodeFs().accessSync(path, nodeFs().constants.W_OK),
+  checkWritable(path) {
+    const fs = nodeFs();
+    try {
+      fs.accessSync(path, fs.constants.W_OK);
+    } catch {
+      // Deno's check goes by the mode alone, and knows nothing of groups, ACLs or root.
+      fs.closeSync(fs.openSync(path, "r+"));
+    }
+  },
 };

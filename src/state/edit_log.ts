@@ -1,171 +1,147 @@
-// The edits that can be undone whole, each with all that its files held. An edit is recorded before it changes
-// anything, so that one that was killed can be undone too.
-import { disk, entriesOf, removeQuietly, statOf } from "../fs/disk.ts";
-import { nameOfEntry } from "../fs/file_system.ts";
+// The one undo store: a record of each edit and rollback, in order, with all that its files held. A record is written
+// before its edit changes anything, so that an edit that was killed can be undone too.
+import { disk, unlinkQuietly } from "../fs/disk.ts";
 import { digestOf } from "../platform/hash.ts";
-import { cannotWrite, causeOf, DowseError, isMissing } from "../util/errors.ts";
-import { decodeRecord, type EditedFile, type EditRecord, encodeRecord, laterVersionOf } from "./edit_record.ts";
+import { concatBytes } from "../util/bytes.ts";
+import { cannotWrite, causeOf } from "../util/errors.ts";
+import { decodeRecord, type EditRecord, encodeRecord } from "./edit_record.ts";
+import { ageOf, checkFormat, evict, KEPT_MS, namesIn, partsOf, store } from "./stored.ts";
+import { isAlive } from "./writer.ts";
 
-/** Besides the last edit, which is always kept. */
-const EARLIER = { edits: 100, bytes: 128 << 20 };
-const RECORD_NAME = /^(\d{12})-([\da-f]{24})-[\da-f]{8}\.edit$/;
-/** A temporary file this old was left by a process that was killed. */
-const LEFTOVER_AFTER_MS = 600_000;
+/** Besides the last edit, which is always kept. On disk they hold for all roots and conversations together. */
+const MAX_RECORDS = 2000;
+const MAX_BYTES = { inMemory: 128 << 20, onDisk: 512 << 20 };
+/** `place-owner-writer-size.ending`, so that a listing tells all that ordering and making room need. */
+const NAME = /^(\d{12})-[\da-f]{24}-([\da-f]{8}-\d+-[\da-f]{8})-(\d+)\.(open|done)(\..*\.new)?$/;
 
-export interface EditLog {
-  /** That of an edit that is later than all there are. */
-  newId(): string;
-  /** Those of its own edits, oldest first. */
-  ids(): string[];
-  get(id: string): EditRecord | undefined;
-  /** What the latest of its own edits that changed a file did to it. Damaged records are passed over. */
-  lastChangeOf(path: string): EditedFile | undefined;
-  set(id: string, record: EditRecord): void;
-  remove(id: string): void;
-  /** Makes room, after an edit has succeeded. */
-  trim(): void;
+/** A record that has not been read yet. */
+export interface LogEntry {
+  id: string;
+  /** Its request is `running` in a live process, was `killed`, or came to its end. */
+  state(): "running" | "killed" | "done";
+  /** Returns undefined if the record is damaged. */
+  read(): EditRecord | undefined;
 }
 
-/** Of some records, oldest first: those that there is no room for. */
-function surplus<Id>(ids: Id[], sizeOf: (id: Id) => number): Id[] {
-  let bytes = 0;
-  const cut = ids.slice(0, -1).findLastIndex((id, at) =>
-    (bytes += sizeOf(id)) > EARLIER.bytes || ids.length - 1 - at > EARLIER.edits
-  );
-  return ids.slice(0, cut + 1);
+export interface LogSettings {
+  /** Ends in `/`. Without it, the records are kept in memory. */
+  folder: string | undefined;
+  /** Each owner has a history of its own. */
+  owner: string;
+  /** Whether a record that the folder does not take is kept in memory, rather than refused. */
+  fallsBack: boolean;
 }
 
-function changeIn(record: EditRecord | undefined, path: string): EditedFile | undefined {
-  return record?.isPlanned ? record.files.find((file) => file.path === path) : undefined;
-}
+export class EditLog {
+  readonly #settings: LogSettings;
+  readonly #inMemory = new Map<string, Uint8Array>();
 
-export class MemoryEditLog implements EditLog {
-  readonly #records = new Map<string, EditRecord>();
-  #edits = 0;
-
-  newId(): string {
-    return String(this.#edits++);
+  constructor(settings: LogSettings) {
+    this.#settings = settings;
   }
 
-  ids(): string[] {
-    return [...this.#records.keys()];
+  /** The owner's records, oldest first. */
+  entries(): LogEntry[] {
+    const names = this.#names();
+    const owner = names.length > 0 ? `-${digestOf(this.#settings.owner)}-` : "";
+    return names.filter((name) => name.includes(owner) && !name.endsWith(".new")).map((name) => this.#entryOf(name));
   }
 
-  get(id: string): EditRecord | undefined {
-    return this.#records.get(id);
+  /** Starts the record of one request. Nothing is stored until its first `write`. */
+  open(writer: string): OpenRecord {
+    const { folder, owner, fallsBack } = this.#settings;
+    let name: string | undefined;
+    let failure: string | undefined;
+    const rename = (from: string, to: string): void => {
+      const bytes = this.#inMemory.get(from);
+      if (!bytes) disk.rename(folder + from, folder + to);
+      else this.#inMemory.set(to, bytes).delete(from);
+      name = to;
+    };
+    const discard = (): void => {
+      if (name && !this.#inMemory.delete(name)) unlinkQuietly(folder + name);
+      name = undefined;
+    };
+    return {
+      write: (record) => {
+        const parts = encodeRecord(record);
+        // The place is taken anew, since another process may have edited while this one waited for its locks.
+        const place = String(Number(this.#names().at(-1)?.slice(0, 12) ?? 0) + 1).padStart(12, "0");
+        const next = `${place}-${digestOf(owner)}-${writer}-${parts.reduce((sum, { length }) => sum + length, 0)}.open`;
+        if (folder && failure === undefined) {
+          try {
+            // The edited files are flushed, so a power cut must not lose their undo.
+            store(folder + (name ??= next), parts, { flush: record.isPlanned });
+            return name === next ? undefined : rename(name, next);
+          } catch (error) {
+            if (!fallsBack) throw cannotWrite("the state folder", error);
+            failure = causeOf(error);
+          }
+        }
+        discard();
+        this.#inMemory.set(name = next, concatBytes(parts));
+      },
+      renew: () => name && !this.#inMemory.has(name) ? disk.touch(folder + name) : undefined,
+      finish: () => name === undefined ? undefined : rename(name, name.replace(/open$/, "done")),
+      discard,
+      failure: () => failure,
+    };
   }
 
-  lastChangeOf(path: string): EditedFile | undefined {
-    return [...this.#records.values()].flatMap((record) => changeIn(record, path) ?? []).at(-1);
-  }
-
-  set(id: string, record: EditRecord): void {
-    this.#records.set(id, record);
-  }
-
-  remove(id: string): void {
-    this.#records.delete(id);
-  }
-
-  trim(): void {
-    const sizeOf = ([, { files }]: [string, EditRecord]): number =>
-      files.reduce((sum, { before }) => sum + (before?.bytes.length ?? 0), 0);
-    for (const [id] of surplus([...this.#records], sizeOf)) this.remove(id);
-  }
-}
-
-/** A record is a file, named for its place in order and for whose edit it is. */
-export class FolderEditLog implements EditLog {
-  readonly #folder: string;
-  readonly #owner: string;
-
-  /** Each `owner` has a last edit of its own. */
-  constructor(folder: string, owner: string) {
-    this.#folder = folder;
-    this.#owner = owner;
-  }
-
-  newId(): string {
-    const place = String(Number(this.#allIds().at(-1)?.slice(0, 12) ?? 0) + 1).padStart(12, "0");
-    return `${place}-${digestOf(this.#owner)}-${crypto.randomUUID().slice(0, 8)}.edit`;
-  }
-
-  ids(): string[] {
-    const owner = digestOf(this.#owner);
-    return this.#allIds().filter((id) => RECORD_NAME.exec(id)?.[2] === owner);
-  }
-
-  /** One that is damaged is dropped with an error, since passing over it would undo another edit than was meant. */
-  get(id: string): EditRecord | undefined {
-    const bytes = this.#read(id);
-    if (!bytes) return undefined;
-    const later = laterVersionOf(bytes);
-    if (later) throw new DowseError("ESOURCE", `${this.#pathOf(id)} is in format ${later}, which needs a later dowse`);
-    const record = decodeRecord(bytes);
-    if (record) return record;
-    this.remove(id);
-    throw new DowseError("ESOURCE", "the record of the last edit is damaged, so nothing was written; give a path");
-  }
-
-  lastChangeOf(path: string): EditedFile | undefined {
-    for (const id of this.ids().toReversed()) {
-      const change = changeIn(decodeRecord(this.#read(id) ?? new Uint8Array()), path);
-      if (change) return change;
+  /** Makes room, after the edit of `writer` has succeeded. */
+  trim(writer: string): void {
+    const { folder } = this.#settings;
+    const others = this.#names().filter((name) => !name.includes(writer));
+    const inMemory = others.filter((name) => this.#inMemory.has(name));
+    const onDisk = others.filter((name) => !this.#inMemory.has(name));
+    for (const name of inMemory.slice(0, surplus(inMemory, MAX_BYTES.inMemory))) this.#inMemory.delete(name);
+    const over = surplus(onDisk, MAX_BYTES.onDisk);
+    for (const [at, name] of onDisk.entries()) {
+      if (at >= over && ageOf(folder + name) <= KEPT_MS) break;
+      evict(folder + name);
     }
-    return undefined;
-  }
-
-  set(id: string, record: EditRecord): void {
-    const temporary = `${this.#pathOf(id)}.new`;
-    try {
-      disk.makeFolder(this.#folder);
-      disk.create(temporary, encodeRecord(record));
-      disk.rename(temporary, this.#pathOf(id));
-    } catch (error) {
-      removeQuietly(temporary);
-      throw cannotWrite("the state folder", error);
+    for (const name of onDisk.filter((name) => name.endsWith(".new"))) {
+      if (this.#entryOf(name).state() === "killed") unlinkQuietly(folder + name);
     }
   }
 
-  remove(id: string): void {
-    for (const ending of ["", ".new"]) removeQuietly(this.#pathOf(id) + ending);
-  }
-
-  trim(): void {
-    for (const name of this.#names().filter((name) => name.endsWith(".new"))) {
-      const path = this.#pathOf(name);
-      if (Date.now() - (statOf(path)?.modifiedMs ?? Infinity) > LEFTOVER_AFTER_MS) removeQuietly(path);
-    }
-    for (const id of surplus(this.#allIds(), (id) => statOf(this.#pathOf(id))?.size ?? 0)) {
-      try {
-        if (!laterVersionOf(this.#read(id) ?? new Uint8Array())) this.remove(id);
-      } catch {
-        // What cannot be read waits for the next time.
-      }
-    }
-  }
-
-  #read(id: string): Uint8Array | undefined {
-    const path = this.#pathOf(id);
-    try {
-      // Opening a pipe would wait for ever.
-      const kind = disk.stat(path)?.kind;
-      return kind && (kind === "file" ? disk.readFile(path) : new Uint8Array());
-    } catch (error) {
-      if (isMissing(error)) return undefined;
-      throw new DowseError("ESOURCE", `${path} cannot be read: ${causeOf(error)}`);
-    }
+  #entryOf(name: string): LogEntry {
+    const [, , id, , ending] = NAME.exec(name) ?? [];
+    const path = this.#settings.folder + name;
+    const bytes = this.#inMemory.get(name);
+    const read = bytes ? (from: number, length: number) => bytes.subarray(from, from + length) : partsOf(path);
+    return {
+      id,
+      state: () => ending === "done" ? "done" : bytes || isAlive(id, [path]) ? "running" : "killed",
+      read() {
+        checkFormat(read, path);
+        return decodeRecord(read);
+      },
+    };
   }
 
   #names(): string[] {
-    return entriesOf(`${this.#folder}/`).map(nameOfEntry);
+    const { folder } = this.#settings;
+    return [...folder ? namesIn(folder) : [], ...this.#inMemory.keys()].filter((name) => NAME.test(name)).sort();
   }
+}
 
-  #allIds(): string[] {
-    return this.#names().filter((name) => RECORD_NAME.test(name)).sort();
-  }
+/** The record of a request that is under way. End it with `finish` or `discard`. */
+export interface OpenRecord {
+  /** Replaces what it held. */
+  write(record: EditRecord): void;
+  /** Keeps a long request from being taken for killed. */
+  renew(): void;
+  finish(): void;
+  discard(): void;
+  /** Why the folder did not take it, so that it is only in memory. */
+  failure(): string | undefined;
+}
 
-  #pathOf(name: string): string {
-    return `${this.#folder}/${name}`;
-  }
+/** How many of the oldest records there is no room for. */
+function surplus(names: string[], maxBytes: number): number {
+  let bytes = 0;
+  const isOver = (name: string, at: number): boolean =>
+    (bytes += Number(NAME.exec(name)?.[3])) > maxBytes || names.length - at > MAX_RECORDS;
+  return names.findLastIndex(isOver) + 1;
 }

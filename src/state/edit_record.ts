@@ -1,74 +1,94 @@
-// One edit as it is stored: its version, a line of JSON, and then what its files held, one after another.
+// One edit or rollback as it is stored: the opening, a line of JSON, and then what its files held, one after another.
 import * as v from "valibot";
+import type { Access } from "../fs/disk.ts";
 import { digestOf } from "../platform/hash.ts";
-import { concatBytes, decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
+import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
+import { jsonIn, OPENING, type ReadPart } from "./stored.ts";
 
-const FORMAT_VERSION = 1;
-/** The NUL makes it binary, so that grep and replace pass over it where the state folder lies in the root. */
-const OPENING = `{"version":${FORMAT_VERSION}}\0`;
 const LF = 0x0a;
+const FIRST_READ_BYTES = 4096;
+
+/** What a file held. */
+export interface Version extends Partial<Access> {
+  size: number;
+  digest: string;
+  /** Returns undefined if the stored bytes are damaged or gone. */
+  read(): Uint8Array | undefined;
+}
 
 export interface EditedFile {
   /** Its real path. */
   path: string;
-  /** Absent where the edit creates it. */
-  before?: { bytes: Uint8Array; mode: number };
+  /** Absent where the edit creates the file. */
+  before?: Version;
   /** The digest of what the edit writes. Absent where it deletes the file. */
   after?: string;
+  /** Shared by the names of one file: hard links, and both ends of a move. */
+  inode?: string;
+  /** The ids of the edits whose change to this file it undoes. */
+  undoes?: string[];
 }
 
 export interface EditRecord {
-  /** Until the edit is planned, these have only their paths, and nothing has changed. */
+  /** Until the edit is planned, `files` have only their paths, and nothing has changed. */
   isPlanned: boolean;
+  /** A rollback is kept for what it replaced and what it undid, and is not undone in turn. */
+  isRollback?: boolean;
+  /** The id of the edit that it undoes whole. */
+  undoes?: string;
   files: EditedFile[];
-  /** Those that it creates, outermost first. */
+  /** The folders that it creates, outermost first. */
   folders: string[];
 }
 
 const COUNT = v.pipe(v.number(), v.integer(), v.minValue(0));
+/** Format 1 has a subset of these fields. */
 const HEAD = v.object({
   isPlanned: v.boolean(),
+  isRollback: v.optional(v.boolean()),
+  undoes: v.optional(v.string()),
   folders: v.array(v.string()),
   files: v.array(v.object({
     path: v.string(),
-    before: v.optional(v.object({ size: COUNT, digest: v.string(), mode: COUNT })),
+    before: v.optional(v.object({
+      size: COUNT,
+      digest: v.string(),
+      mode: v.optional(COUNT),
+      uid: v.optional(COUNT),
+      gid: v.optional(COUNT),
+      attributes: v.optional(v.record(v.string(), v.string())),
+    })),
     after: v.optional(v.string()),
+    inode: v.optional(v.string()),
+    undoes: v.optional(v.array(v.string())),
   })),
 });
 
-export function encodeRecord(record: EditRecord): Uint8Array {
-  const files = record.files.map(({ before, ...file }) => (
-    { ...file, before: before && { size: before.bytes.length, digest: digestOf(before.bytes), mode: before.mode } }
-  ));
-  const head = encodeUtf8(`${OPENING}${JSON.stringify({ ...record, files })}\n`);
-  return concatBytes([head, ...record.files.flatMap(({ before }) => before ? [before.bytes] : [])]);
+export function versionOf(bytes: Uint8Array, access?: Partial<Access>): Version {
+  return { ...access, size: bytes.length, digest: digestOf(bytes), read: () => bytes };
 }
 
-/** Nothing if any of it is damaged. */
-export function decodeRecord(stored: Uint8Array): EditRecord | undefined {
-  let at = stored.indexOf(LF) + 1;
-  const line = decodeUtf8(stored, 0, at);
-  const { success, output: head } = v.safeParse(HEAD, jsonIn(line.slice(OPENING.length)));
-  if (!success || !line.startsWith(OPENING)) return undefined;
-  const files: EditedFile[] = [];
-  for (const { before, ...file } of head.files) {
-    const bytes = stored.subarray(at, at += before?.size ?? 0);
-    if (before && digestOf(bytes) !== before.digest) return undefined;
-    files.push({ ...file, before: before && { bytes, mode: before.mode } });
-  }
-  return { isPlanned: head.isPlanned, folders: head.folders, files };
+export function encodeRecord(record: EditRecord): Uint8Array[] {
+  const contents = record.files.flatMap(({ before }) => before?.read() ?? []);
+  return [encodeUtf8(`${OPENING}${JSON.stringify(record)}\n`), ...contents];
 }
 
-/** Every format starts alike. Nothing unless this one is later than ours. */
-export function laterVersionOf(stored: Uint8Array): number | undefined {
-  const version = Number(/^\{"version":(\d+)/.exec(decodeUtf8(stored.subarray(0, 32)))?.[1]);
-  return version > FORMAT_VERSION ? version : undefined;
-}
-
-function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+/** Reads only the head: each version's bytes are read when they are asked for. Returns undefined if it is damaged. */
+export function decodeRecord(read: ReadPart): EditRecord | undefined {
+  let start = read(0, FIRST_READ_BYTES);
+  for (let wanted = FIRST_READ_BYTES; start.length === wanted && !start.includes(LF);) start = read(0, wanted *= 8);
+  let end = start.indexOf(LF) + 1;
+  const { success, output: head } = v.safeParse(HEAD, jsonIn(decodeUtf8(start, start.indexOf(0) + 1, end)));
+  if (!success) return undefined;
+  const files = head.files.map(({ before, ...file }): EditedFile => {
+    if (!before) return file;
+    const from = end;
+    end += before.size;
+    const readChecked = (): Uint8Array | undefined => {
+      const bytes = read(from, before.size);
+      return digestOf(bytes) === before.digest ? bytes : undefined;
+    };
+    return { ...file, before: { ...before, read: readChecked } };
+  });
+  return { ...head, files };
 }

@@ -1,80 +1,89 @@
 // What files held when their tags were given out, and before they were edited. The two are kept apart, so that
 // searching never costs an undo.
 //
-// This folder is what lasts between requests and, with a state folder, between processes. Anchors are kept here and
-// the history of edits in undo.ts, both as lists of snapshot.ts, on the disk through snapshot_folder.ts. tag.ts names
-// a version. edit_log.ts has each edit as a whole, and line_history.ts the lines that it changed. journal.ts records
-// the symbols that have been shown.
-import { Lru } from "../util/lru.ts";
-import { type EditLog, FolderEditLog, MemoryEditLog } from "./edit_log.ts";
+// This folder is what lasts between requests and, in the state folder, between processes. anchors.ts keeps what tags
+// stand for, and tag.ts makes them. edit_log.ts is the undo store, of the records in edit_record.ts, and history.ts
+// draws from it what a rollback needs. writer.ts tells a killed request from a running one. stored.ts has what the
+// files on disk share, and format_1.ts reads those of dowse 0.1. line_history.ts has the lines that edits changed, and
+// journal.ts the symbols that have been shown.
+import { COPIES_FOLDER } from "../fs/own_files.ts";
+import { isGranted } from "../platform/runtime.ts";
+import { fromBase64 } from "../util/bytes.ts";
+import { Anchors } from "./anchors.ts";
+import { EditLog, type LogEntry } from "./edit_log.ts";
+import { Format1 } from "./format_1.ts";
+import type { Past } from "./history.ts";
 import { LineHistory } from "./line_history.ts";
-import { type Capacity, type Snapshot, weightOf } from "./snapshot.ts";
-import { SnapshotFolder } from "./snapshot_folder.ts";
-import { FolderUndoStore, MemoryUndoStore, type UndoStore } from "./undo.ts";
 
-/** The bytes are a bound in memory only. */
-export const ANCHORS: Capacity = { files: 200, bytes: 32 * 1024 * 1024 };
-const MAX_ANCHOR_VERSIONS = 4;
-
-export class Snapshots {
-  readonly undo: UndoStore;
-  readonly edits: EditLog;
-  readonly lines: LineHistory = new LineHistory();
-  readonly #ownAnchors = new Lru<string, Snapshot[]>(ANCHORS.bytes, (anchors) => weightOf(anchors, ANCHORS));
-  readonly #sharedAnchors: SnapshotFolder | undefined;
-  readonly #conversation: string;
-  #openBatches = 0;
-
-  constructor(stateDir: string | undefined, conversation: string, root = "") {
-    this.#conversation = conversation;
-    this.#sharedAnchors = stateDir ? new SnapshotFolder(`${stateDir}/anchors`) : undefined;
-    this.undo = stateDir ? new FolderUndoStore(`${stateDir}/undo`) : new MemoryUndoStore();
-    this.edits = stateDir ? new FolderEditLog(`${stateDir}/edits`, `${conversation}:${root}`) : new MemoryEditLog();
-  }
-
-  noteAnchor(path: string, snapshot: Snapshot): void {
-    const key = this.#keyOf(path);
-    this.#ownAnchors.set(key, withAnchor(this.#ownAnchors.get(key) ?? [], snapshot));
-    if (!this.#sharedAnchors) return;
-    const shared = this.#sharedAnchors.get(key);
-    const latest = shared.at(-1);
-    if (latest?.base64 === snapshot.base64 && latest.tag === snapshot.tag) return;
-    this.#sharedAnchors.set(key, withAnchor(shared, snapshot));
-    if (!latest && this.#openBatches === 0) this.#sharedAnchors.evict(ANCHORS.files - 1, [key]);
-  }
-
-  /** Makes room once for all the anchors that `noteMany` notes, since that takes a look at every record. */
-  async batchAnchors(noteMany: () => Promise<void>): Promise<void> {
-    this.#openBatches++;
-    try {
-      await noteMany();
-    } finally {
-      this.#openBatches--;
-      this.#sharedAnchors?.evict(ANCHORS.files);
-    }
-  }
-
-  /** The surest first, which are this process's own: another may since have seen other bytes with the same tag. */
-  anchorsOf(path: string): Snapshot[] {
-    const key = this.#keyOf(path);
-    const own = this.#ownAnchors.get(key) ?? [];
-    return [...own.toReversed(), ...this.#sharedAnchorsOf(key).toReversed()];
-  }
-
-  #sharedAnchorsOf(key: string): Snapshot[] {
-    try {
-      return this.#sharedAnchors?.get(key) ?? [];
-    } catch {
-      // The tag is left to go by, and noting the next anchor reports the cause.
-      return [];
-    }
-  }
-
-  #keyOf(path: string): string {
-    return `${this.#conversation}:${path}`;
-  }
+export interface StateSettings {
+  /** Undefined where there is none. */
+  folder: string | undefined;
+  /** The host chose neither a folder nor memory, so a folder that cannot be used must not stop an edit. */
+  isDefault: boolean;
+  conversation: string;
+  root: string;
 }
 
-function withAnchor(anchors: Snapshot[], snapshot: Snapshot): Snapshot[] {
-  return [...anchors.filter(({ tag }) => tag !== snapshot.tag), snapshot].slice(-MAX_ANCHOR_VERSIONS);
+export class Snapshots {
+  readonly edits: EditLog;
+  readonly lines: LineHistory = new LineHistory();
+  readonly conversation: string;
+  /** Why undo is only in memory, though the host did not ask for that. */
+  readonly unavailable: string | undefined;
+  readonly #anchors: Anchors;
+  readonly #format1: Format1 | undefined;
+  readonly #owner: string;
+  readonly #isDefault: boolean;
+
+  constructor({ folder: path, isDefault, conversation, root }: StateSettings) {
+    // Deno is not made to prompt for a folder that the host never named.
+    const isDenied = isDefault && path && !(isGranted({ name: "read", path }) && isGranted({ name: "write", path }));
+    const folder = isDenied ? undefined : path;
+    if (isDefault && !folder) this.unavailable = isDenied ? "permission denied" : "there is no home folder";
+    const copies = folder && `${folder}/${COPIES_FOLDER}`;
+    this.conversation = conversation;
+    this.#isDefault = isDefault;
+    this.#owner = `${conversation}:${root}`;
+    this.#anchors = new Anchors(copies && `${copies}/anchors/`, conversation);
+    this.#format1 = folder ? new Format1(folder) : undefined;
+    this.edits = new EditLog({ folder: copies && `${copies}/edits/`, owner: this.#owner, fallsBack: isDefault });
+  }
+
+  /** Throws if a folder that the host named does not take it. */
+  noteAnchor(path: string, { tag, base64 }: { tag: string; base64: string }): void {
+    try {
+      this.#anchors.set(path, tag, fromBase64(base64));
+    } catch (error) {
+      // An edit reports a default folder that cannot be written. Every search need not.
+      if (!this.#isDefault) throw error;
+    }
+  }
+
+  /** What the file held when this tag was last given out for it. Returns undefined if that is not known. */
+  anchored(path: string, tag: string): Uint8Array | undefined {
+    try {
+      return this.#anchors.get(path, tag) ??
+        this.#format1?.versionsOf("anchors", `${this.conversation}:${path}`).find((each) => each?.tag === tag)?.bytes;
+    } catch {
+      // The tag is left to go by, and noting the next anchor reports the cause.
+      return undefined;
+    }
+  }
+
+  /** The records of this conversation in this root, oldest first. */
+  entries(): LogEntry[] {
+    return [...this.#format1?.editsOf(this.#owner) ?? [], ...this.edits.entries()];
+  }
+
+  pastOf(path: string): Past {
+    const entries = this.#format1?.editsOf(this.#owner) ?? [];
+    const versions = this.#format1?.versionsOf("undo", path) ?? [];
+    return { entries: this.edits.entries(), older: { entries, versions } };
+  }
+
+  /** Makes room, after the edit of `writer` has succeeded. */
+  trim(writer: string): void {
+    this.edits.trim(writer);
+    this.#format1?.dropExpired();
+  }
 }

@@ -8,20 +8,19 @@ import { withDiskSpy } from "../support/internals.ts";
 import { withFsSpy } from "../support/probes.ts";
 import { numbered } from "../support/trees.ts";
 
-test("an edit lists each folder once, and looks at each file a few times", () =>
+test("an edit lists a few folders, and looks at each file a few times", () =>
   withProject(numbered(300), { inState: true }, async ({ open }) => {
     let listings = 0;
     let looks = 0;
     const edit = () => withDiskSpy("stat", () => looks++, () => open().edit(editOf(numbered(300))));
     await withDiskSpy("list", () => listings++, edit);
-    // The workspace, the anchors and the undo records once, and the log of edits three times.
-    assert.equal(listings, 6);
-    assert.ok(looks >= 300 && looks < 20 * 300, `${looks} looks`);
+    // The workspace three times, the log of edits four times, the anchors once, and three folders of format 1.
+    assert.equal(listings, 11);
+    assert.ok(looks >= 300 && looks < 6 * 300, `${looks} looks`);
   }));
 
 const PHASES = {
   "finding": [withDiskSpy, "realPath"],
-  "locking": [withFsSpy, "writeFileSync"],
   "reading": [withDiskSpy, "readFile"],
   "staging": [withFsSpy, "fsyncSync"],
 };
@@ -41,11 +40,22 @@ for (const [phase, [spying, method]] of Object.entries(PHASES)) {
     }));
 }
 
+test("an edit takes one lock for each folder, and a cancel meanwhile leaves none", () =>
+  withProject(numbered(30).flatMap((name) => [`${name}/a`, `${name}/b`]), {}, async ({ root, open }) => {
+    const [before, controller, locks] = [contentsOf(root), new AbortController(), []];
+    const names = Object.keys(before).filter((name) => /[ab]$/.test(name));
+    const edit = () => open().edit(editOf(names), { signal: controller.signal });
+    const note = (path) => /\.dowse-[^.]+$/.test(path) && locks.push(path) === 10 && controller.abort();
+    assertAnswer(await withDiskSpy("create", note, edit), { status: "incomplete", kinds: ["cancelled"] });
+    assert.deepEqual([new Set(locks.map((path) => path.split("/").at(-2))).size, contentsOf(root)], [10, before]);
+  }));
+
 test("a cancel after the first rename lets the edit finish", () =>
-  withProject(["a", "b"], {}, async ({ open, read }) => {
+  withProject(["a", "b"], { inState: true }, async ({ root, open, read }) => {
     const controller = new AbortController();
     const edit = () => open().edit(editOf(["a", "b"]), { signal: controller.signal });
-    assertAnswer(await withFsSpy("renameSync", () => controller.abort(), edit), { status: "ok", complete: true });
+    const cancel = (_, to) => to === `${root}/a` && controller.abort();
+    assertAnswer(await withFsSpy("renameSync", cancel, edit), { status: "ok", complete: true });
     assert.deepEqual([controller.signal.aborted, read("a"), read("b")], [true, EDITED, EDITED]);
   }));
 

@@ -4,7 +4,7 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import { openWorkspace } from "../../mod.ts";
 import { allRuns, runs } from "../support/arbitraries.ts";
-import { contentsOf, edit, target, testWrites, THREE, withProject } from "../support/edits.ts";
+import { contentsOf, edit, recordsIn, target, testWrites, THREE, withProject } from "../support/edits.ts";
 import { tagOf } from "../support/internals.ts";
 import { withTree } from "../support/trees.ts";
 
@@ -132,10 +132,10 @@ test("each conversation undoes its own last edit, and a later format is left alo
     await open("1").edit({ targets: [text("one", "1")] });
     await open("2").edit({ targets: [text("x", "y", "b")] });
     assert.deepEqual((await open("1").rollback()).files.map(({ path }) => path), ["a"]);
-    const record = `${stateDir}/edits/${fs.readdirSync(`${stateDir}/edits`)[0]}`;
-    fs.writeFileSync(record, '{"version":2}');
+    const record = recordsIn(stateDir)[1];
+    fs.writeFileSync(record, '{"version":3}');
     await assert.rejects(open("2").rollback(), { code: "ESOURCE", message: /later dowse/ });
-    fs.writeFileSync(record, '{"version":1,"fi');
+    fs.writeFileSync(record, '{"version":2,"fi');
     await assert.rejects(open("2").rollback(), { code: "ESOURCE", message: /damaged/ });
     assert.equal(fs.readFileSync(`${root}/b`, "utf8"), "y");
   }));
@@ -154,7 +154,7 @@ test("any run of edits, rolled back, gives the first tree byte for byte", async 
     fc.asyncProperty(edits, fc.boolean(), (steps, inState) =>
       withTree(files, async (root) => {
         fs.chmodSync(`${root}/b`, 0o751);
-        const options = { root, write: true, threads: 1, ...inState && { stateDir: `${root}/../state` } };
+        const options = { root, write: true, threads: 1, stateDir: inState ? `${root}/../state` : null };
         const one = openWorkspace(options);
         const call = (tool, args) => (inState ? openWorkspace(options) : one).call(tool, args);
         const trees = [];
@@ -196,7 +196,7 @@ test("rebased edits give the same file as the same ops in one request", async ()
       // Another process has only a diff to go by, which cannot tell a change that leaves lines as they were.
       const first = rows.map((row, at) => inState ? `${row}${at}\n` : `${row}\n`).join("");
       return withTree({ a: first, b: first }, async (root) => {
-        const options = { root, write: true, ...inState && { stateDir: `${root}/../state` } };
+        const options = { root, write: true, stateDir: inState ? `${root}/../state` : null };
         const one = openWorkspace(options);
         const taken = [];
         for (const each of ops) {

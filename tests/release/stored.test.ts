@@ -5,11 +5,16 @@
 // - edit story.txt from "one" to "two", "three" and "four";
 // - edit undone.txt from "one" to "two" and "three", and roll it back once;
 // - grep anchored.txt.
+// fixtures/release/stored_edits is what the executable of commit a48152c left there, which also recorded whole edits:
+// - a replace of "one" by "two" in a.txt, b.txt and back.txt, and a rollback of back.txt;
+// - one edit of a.txt to "three" that also created new/made.txt, deleted gone.sh and moved from.txt to to.txt;
+// - in the conversation `other`, an edit of other.txt from "one" to "two".
 // The records hold absolute paths and are named by digests of them, so they are tested in the same place, untouched.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
+import { contentsOf } from "../support/edits.ts";
 import { ask } from "../support/executable.ts";
 import { withTree } from "../support/trees.ts";
 import { FIXTURES, rowsOf } from "./recorded.ts";
@@ -36,11 +41,13 @@ async function takeTop(): Promise<void> {
   }
 }
 
-function testStored(name: string, check: () => void): void {
+function testStored(name: string, check: () => void, fixture = "stored"): void {
   test(name, { skip }, async () => {
     await takeTop();
     try {
-      for (const part of ["w", "state"]) fs.cpSync(`${FIXTURES}stored/${part}`, `${TOP}/${part}`, { recursive: true });
+      for (const part of ["w", "state"]) {
+        fs.cpSync(`${FIXTURES}${fixture}/${part}`, `${TOP}/${part}`, { recursive: true });
+      }
       check();
     } finally {
       fs.rmSync(TOP, { recursive: true, force: true });
@@ -81,8 +88,37 @@ testStored("a released anchor's snapshot catches a change that keeps the tag", (
   assert.equal(ask(ROOT, [edit], STATE).answers[0].error?.code, "ESTALE");
   assert.equal(contentOf("anchored.txt"), "first  \nsecond\n");
   // With no snapshot the same edit passes, so it was not the tag that refused it.
-  assert.equal(ask(ROOT, [edit], ["--write"]).answers[0].status, "ok");
+  assert.equal(ask(ROOT, [edit], ["--write", "--no-state"]).answers[0].status, "ok");
 });
+
+const outcomesOf = (requests, ...flags) =>
+  ask(ROOT, requests, [...STATE, ...flags]).answers.map(({ status, error }) => error?.code ?? status);
+const UNDO = { tool: "rollback" };
+
+testStored("released edits are undone whole and in order, after a new one, each in its own conversation", () => {
+  const edit = { tool: "edit", targets: [{ path: "a.txt", old: "three", new: "four" }] };
+  assert.deepEqual(outcomesOf([edit, UNDO, UNDO]), ["ok", "ok", "ok"]);
+  assert.equal(fs.statSync(`${ROOT}/gone.sh`).mode & 0o777, 0o755);
+  assert.deepEqual(outcomesOf([UNDO, UNDO, { ...UNDO, path: "a.txt" }]), ["ok", "EBADINPUT", "EBADINPUT"]);
+  assert.equal(contentOf("other.txt"), "two\n");
+  assert.deepEqual(outcomesOf([UNDO], "--conversation", "other"), ["ok"]);
+  assert.deepEqual(Object.fromEntries(Object.entries(contentsOf(ROOT)).map(([name, [text]]) => [name, text])), {
+    "a.txt": "one\n",
+    "b.txt": "one\r\n",
+    "back.txt": "one\n",
+    "from.txt": "moved\n",
+    "gone.sh": "gone\n",
+    "other.txt": "one\n",
+  });
+}, "stored_edits");
+
+testStored("released edits are undone by path, but not over another program's change", () => {
+  fs.appendFileSync(`${ROOT}/b.txt`, "mine\n");
+  const paths = ["a.txt", "a.txt", "a.txt", "gone.sh", "b.txt", "back.txt", "new/made.txt"];
+  const outcomes = outcomesOf(paths.map((path) => ({ ...UNDO, path })));
+  assert.deepEqual(outcomes, ["ok", "ok", "EBADINPUT", "ok", "ESTALE", "EBADINPUT", "EBADINPUT"]);
+  assert.deepEqual([contentOf("a.txt"), fs.statSync(`${ROOT}/gone.sh`).mode & 0o777], ["one\n", 0o755]);
+}, "stored_edits");
 
 test("every rule of a released .dowse.json still hides its text", () =>
   withTree({}, (root) => {
@@ -90,7 +126,7 @@ test("every rule of a released .dowse.json still hides its text", () =>
     const { answers: [read, search] } = ask(root, [
       { tool: "read", path: "secrets.txt" },
       { tool: "grep", pattern: "public|hidden|s3cr3t|rule", mode: "count" },
-    ], ["--strict-rules"]);
+    ]);
     assert.equal(rowsOf(read), "1:public\n2:[hidden]\n3:key=[hidden];\n4:[hidden]");
     assert.deepEqual(search.files.map(({ path, count }) => [path, count]), [["secrets.txt", 1]]);
   }));

@@ -4,46 +4,97 @@ import fs from "node:fs";
 import { test } from "node:test";
 import { openWorkspace } from "../../mod.ts";
 import { assertAnswer } from "../support/cases.ts";
-import { EDITED, editOf, target, THREE, withProject, WRITE } from "../support/edits.ts";
+import { EDITED, editOf, recordsIn, THREE, withProject, WRITE } from "../support/edits.ts";
 import { digestOf, Snapshots, tagOf } from "../support/internals.ts";
 import { has, needs } from "../support/needs.ts";
 import { withFsSpy } from "../support/probes.ts";
-import { namesUnder, numbered, plant, withTree } from "../support/trees.ts";
+import { namesUnder, numbered, plant, withEnv, withTree } from "../support/trees.ts";
 
 const MIB = 1024 * 1024;
 const IN_STATE = { inState: true };
-const entry = (text) => ({ tag: tagOf(text), base64: Buffer.from(text).toString("base64"), isUndo: true });
-const record = (snapshots) => JSON.stringify({ version: 1, snapshots });
-const recordsOf = (path) => [`undo/${digestOf(path)}.json`, `anchors/${digestOf(`default:${path}`)}.json`];
+const WRITER = "00000000-1-00000000";
+const filesUnder = (folder) => namesUnder(folder).filter((name) => fs.statSync(`${folder}/${name}`).isFile());
 
-/** Files written in one tick of the clock have no order. */
-function makeOld(folder) {
-  for (const name of fs.existsSync(folder) ? fs.readdirSync(folder) : []) fs.utimesSync(`${folder}/${name}`, 9, 9);
+/** With the user's state folder at `stateHome`, which counts from the root. */
+function withDefaultFolder(stateHome, use) {
+  return withTree(
+    { a: THREE, "sub/a": THREE },
+    (root) => withEnv({ XDG_STATE_HOME: `${root}/${stateHome}` }, () => use(root, `${root}/${stateHome}/dowse`)),
+  );
 }
+
+test("with no option, undo outlives the workspace, in files that only their owner can read", () =>
+  withDefaultFolder("../state", async (root, folder) => {
+    assertAnswer(await openWorkspace({ root, ...WRITE }).edit(editOf(["a"])), { kinds: [] });
+    await openWorkspace({ root, ...WRITE }).read({ path: "a" });
+    await openWorkspace({ root, ...WRITE }).rollback();
+    assert.equal(fs.readFileSync(`${root}/a`, "utf8"), THREE);
+    assert.deepEqual(fs.readdirSync(folder), ["copies.dowse"]);
+    const names = ["", ...namesUnder(folder)];
+    if (has("modes")) assert.deepEqual(names.filter((name) => fs.statSync(`${folder}/${name}`).mode & 0o077), []);
+  }));
+
+test("with no option, another process sees a change that keeps the tag", () =>
+  withDefaultFolder("../state", async (root) => {
+    await openWorkspace({ root, ...WRITE }).read({ path: "a" });
+    fs.writeFileSync(`${root}/a`, THREE.replace("one", "one "));
+    await assert.rejects(openWorkspace({ root, ...WRITE }).edit(editOf(["a"])), { code: "ESTALE" });
+  }));
+
+test("nothing is stored by a workspace that cannot write, or that is told to store nothing", () =>
+  withDefaultFolder("../state", async (root, folder) => {
+    await openWorkspace({ root }).read({ path: "a" });
+    await openWorkspace({ root }).grep({ pattern: "one", anchors: true, symbols: true });
+    assertAnswer(await openWorkspace({ root, ...WRITE, stateDir: null }).edit(editOf(["a"])), { kinds: [] });
+    assert.equal(fs.existsSync(folder), false);
+  }));
+
+test("where the default folder cannot be written, an edit says that its undo ends with the process", () =>
+  withDefaultFolder("sub/a", async (root) => {
+    const workspace = openWorkspace({ root, ...WRITE });
+    assertAnswer(await workspace.read({ path: "a" }), { kinds: [] });
+    const want = { complete: true, kinds: ["state_failed"], has: ["ends with this process"] };
+    assertAnswer(await workspace.edit(editOf(["a"])), want);
+    await workspace.rollback();
+    assert.equal(fs.readFileSync(`${root}/a`, "utf8"), THREE);
+    const named = openWorkspace({ root, ...WRITE, stateDir: `${root}/sub/a/state` });
+    await assert.rejects(named.edit(editOf(["a"])), { code: "ESOURCE", message: /state folder/ });
+  }));
+
+test(
+  "where there is no home, an edit says so too",
+  needs("modes"),
+  () =>
+    withTree({ a: THREE }, (root) =>
+      withEnv({ XDG_STATE_HOME: undefined, HOME: "" }, async () => {
+        assertAnswer(await openWorkspace({ root, ...WRITE }).edit(editOf(["a"])), { has: ["ends with this process"] });
+      })),
+);
+
+test("another root or conversation undoes nothing of this one, whole or by path", () =>
+  withDefaultFolder("../state", async (root) => {
+    await openWorkspace({ root, ...WRITE }).edit(editOf(["sub/a"]));
+    for (const [options, path] of [[{ root: `${root}/sub` }, "a"], [{ root, conversation: "other" }, "sub/a"]]) {
+      for (const request of [{}, { path }]) {
+        await assert.rejects(openWorkspace({ ...options, ...WRITE }).rollback(request), /no edit to undo/);
+      }
+    }
+  }));
 
 for (const inState of [false, true]) {
   const where = inState ? "in the state folder" : "in memory";
 
   test(
-    `an edit of 260 files can be undone file by file, ${where}`,
+    `an edit of 60 files can be undone file by file after a later edit, ${where}`,
     needs("fastDisk"),
     () =>
-      withProject(numbered(260), { inState }, async ({ open, read }) => {
-        await open().edit(editOf(numbered(260)));
-        for (const path of numbered(260)) await open().rollback({ path });
-        assert.deepEqual(numbered(260).filter((name) => read(name) !== THREE), []);
+      withProject([...numbered(60), "a"], { inState }, async ({ open, read }) => {
+        await open().edit(editOf(numbered(60)));
+        await open().edit(editOf(["a"]));
+        for (const path of numbered(60)) await open().rollback({ path });
+        assert.deepEqual([...numbered(60), "a"].filter((name) => read(name) !== THREE), ["a"]);
       }),
   );
-
-  test(`after a later edit, only 50 files can still be undone, ${where}`, () =>
-    withProject([...numbered(60), "a"], { inState }, async ({ open, stateDir }) => {
-      await open().edit(editOf(numbered(60)));
-      makeOld(`${stateDir}/undo`);
-      await open().edit(editOf(["a"]));
-      const statuses = [];
-      for (const path of [...numbered(60), "a"]) statuses.push((await open().call("rollback", { path })).status);
-      assert.deepEqual([statuses.filter((status) => status === "ok").length, statuses.at(-1)], [50, "ok"]);
-    }));
 
   test(`an edit that fails at its last file puts the others back and costs no undo, ${where}`, () =>
     withProject(["a", ...numbered(60)], { inState }, async ({ root, stateDir, open, read }) => {
@@ -55,20 +106,11 @@ for (const inState of [false, true]) {
       const targets = [replace("failed"), ...editOf(numbered(60)).targets];
       await assert.rejects(withFsSpy("renameSync", failLast, () => open().edit({ targets })), { code: "ESOURCE" });
       assert.deepEqual([read("a"), read("f000"), fs.readdirSync(root).length], [`9\n${EDITED}`, THREE, 61]);
-      if (inState) assert.equal(fs.readdirSync(`${stateDir}/undo`).length, 1);
+      assert.equal(recordsIn(stateDir).length, inState ? 10 : 0);
       for (let count = 0; count < 10; count++) await open().rollback({ path: "a" });
       assert.equal(read("a"), THREE);
     }));
 }
-
-test("making room spares the undo of an edit that another process began later", () =>
-  withProject(numbered(61), IN_STATE, async ({ stateDir, open }) => {
-    await open().edit(editOf(numbered(60)));
-    const later = Date.now() / 1000 + 60;
-    for (const name of fs.readdirSync(`${stateDir}/undo`)) fs.utimesSync(`${stateDir}/undo/${name}`, later, later);
-    await open().edit(editOf(["f060"]));
-    assert.equal(fs.readdirSync(`${stateDir}/undo`).length, 61);
-  }));
 
 test("an edit too large to be undone is refused beforehand", () =>
   withProject([], {}, async ({ root, open }) => {
@@ -80,35 +122,89 @@ test("an edit too large to be undone is refused beforehand", () =>
     assertAnswer(await open().call("edit", editOf(numbered(257))), { code: "EBADINPUT", has: ["128 MiB"] });
   }));
 
+/** The name of another owner's record. Making room goes by the size that the name gives. */
+const foreign = (place, size) =>
+  `copies.dowse/edits/${String(place).padStart(12, "0")}-${digestOf("other")}-${WRITER}-${size}.done`;
+
+for (const [bound, count, size, kept] of [["512 MiB", 6, 128 * MIB, 4], ["2,000 records", 2003, 1, 2000]]) {
+  test(`an edit keeps the earlier records of all owners to ${bound}`, () =>
+    withProject(["a"], IN_STATE, async ({ stateDir, open }) => {
+      const names = Array.from({ length: count }, (_, at) => foreign(at + 1, size));
+      plant(stateDir, Object.fromEntries(names.map((name) => [name, ""])));
+      await open().edit(editOf(["a"]));
+      assert.deepEqual(recordsIn(stateDir).slice(0, -1), names.slice(-kept).map((name) => `${stateDir}/${name}`));
+    }));
+}
+
+test("an edit drops copies that are over a week old, but nothing else, and no later format", () =>
+  withProject(["a", "b", "c"], IN_STATE, async ({ stateDir, open }) => {
+    await open().edit(editOf(["a"]));
+    const spared = {
+      [foreign(0, 1)]: '{"version":3}',
+      "hidden/x.json": "",
+      "undo/mine.json": "",
+      "journal.ndjson": "",
+    };
+    plant(stateDir, { ...spared, [`undo/${digestOf("x")}.json`]: '{"version":1}' });
+    const old = filesUnder(stateDir);
+    const editAfter = async (days, name) => {
+      const time = Date.now() / 1000 - days * 86_400;
+      for (const each of old) fs.utimesSync(`${stateDir}/${each}`, time, time);
+      await open().edit(editOf([name]));
+      return old.filter((each) => fs.existsSync(`${stateDir}/${each}`)).sort();
+    };
+    assert.equal((await editAfter(6, "b")).length, 7);
+    assert.deepEqual(await editAfter(8, "c"), Object.keys(spared).sort());
+  }));
+
+test("a version whose bytes are damaged is never restored, nor passed over in silence", () =>
+  withProject(["a", "b"], IN_STATE, async ({ stateDir, open, read }) => {
+    await open().edit(editOf(["a"]));
+    await open().edit({ targets: ["a", "b"].map((path) => ({ path, old: "two", new: "2" })) });
+    const record = recordsIn(stateDir)[1];
+    fs.writeFileSync(record, fs.readFileSync(record, "latin1").replace("\ntwo\n", "\nTWO\n"), "latin1");
+    assertAnswer(await open().call("rollback", { path: "a" }), { code: "ESOURCE", has: ["damaged", tagOf(THREE)] });
+    await open().rollback({ path: "b" });
+    assertAnswer(await open().call("rollback", {}), { code: "ESOURCE", has: ["damaged"] });
+    assertAnswer(await open().call("rollback", {}), { code: "ESTALE" });
+    assert.deepEqual([read("a"), read("b")], ["2\nthree\n", THREE]);
+  }));
+
+const entry = (text) => ({ tag: tagOf(text), base64: Buffer.from(text).toString("base64"), isUndo: true });
+const list = (snapshots) => JSON.stringify({ version: 1, snapshots });
+const listsOf = (path) => [`undo/${digestOf(path)}.json`, `anchors/${digestOf(`default:${path}`)}.json`];
+
 const DAMAGED = {
   "null": "null",
   "an empty object": "{}",
   "an array": "[]",
   "empty": "",
-  "truncated": record([entry("old\n")]).slice(0, -9),
+  "truncated": list([entry("old\n")]).slice(0, -9),
   "of a version that is no number": '{"version":"x","snapshots":[]}',
   "without snapshots": '{"version":1}',
-  "of snapshots that are no array": record({ length: 1 }),
-  "of entries that are no objects": record([null, 5, "x"]),
-  "of an entry without base64": record([{ tag: "2543", isUndo: true }]),
-  "of an entry that is not base64": record([{ ...entry("old\n"), base64: "b2xk*Cg==" }]),
-  "of an entry whose tag is a number": record([{ ...entry("old\n"), tag: 5 }]),
-  "of bytes that do not have their tag": record([{ ...entry("old\n"), base64: entry("garbage").base64 }]),
+  "of snapshots that are no array": list({ length: 1 }),
+  "of entries that are no objects": list([null, 5, "x"]),
+  "of an entry without base64": list([{ tag: "2543", isUndo: true }]),
+  "of an entry that is not base64": list([{ ...entry("old\n"), base64: "b2xk*Cg==" }]),
+  "of an entry whose tag is a number": list([{ ...entry("old\n"), tag: 5 }]),
+  "of bytes that do not have their tag": list([{ ...entry("old\n"), base64: entry("garbage").base64 }]),
   "a pipe": { fifo: true },
   "a folder": undefined,
 };
 
 for (const [damage, content] of Object.entries(DAMAGED)) {
   test(
-    `an undo record that is ${damage} restores nothing, and the file can be edited and rolled back`,
+    `a stored file that is ${damage} restores nothing, and the file can be edited and rolled back`,
     content?.fifo ? needs("fifos") : {},
     () =>
       withProject(["a"], IN_STATE, async ({ root, stateDir, open, read }) => {
-        for (const name of recordsOf(`${root}/a`)) {
+        const record = foreign(1, 1).replace(digestOf("other"), digestOf(`default:${root}/`));
+        for (const name of [...listsOf(`${root}/a`), record]) {
           plant(stateDir, content === undefined ? { [`${name}/inner`]: "" } : { [name]: content });
         }
         assertAnswer(await open().call("rollback", { path: "a" }), { code: "EBADINPUT" });
         assertAnswer(await open().call("rollback", { path: "a", file_hash: tagOf("old\n") }), { code: "EBADINPUT" });
+        assertAnswer(await open().call("rollback", {}), { code: "ESOURCE", has: ["damaged"] });
         assertAnswer(await open().edit(editOf(["a"])), { status: "ok", kinds: [] });
         await open().rollback({ path: "a" });
         assert.equal(read("a"), THREE);
@@ -116,9 +212,9 @@ for (const [damage, content] of Object.entries(DAMAGED)) {
   );
 }
 
-test("a rollback does not skip a damaged version, but offers the one before it by tag", () =>
+test("a rollback does not skip a damaged version of format 1, but offers the one before it by tag", () =>
   withProject(["a"], IN_STATE, async ({ root, stateDir, open, read }) => {
-    plant(stateDir, { [recordsOf(`${root}/a`)[0]]: record([entry("first\n"), {}, entry("third\n")]) });
+    plant(stateDir, { [listsOf(`${root}/a`)[0]]: list([entry("first\n"), {}, entry("third\n")]) });
     await open().rollback({ path: "a" });
     assert.equal(read("a"), "third\n");
     assertAnswer(await open().call("rollback", { path: "a" }), { has: ["no edit to undo", tagOf("first\n")] });
@@ -126,59 +222,27 @@ test("a rollback does not skip a damaged version, but offers the one before it b
     assert.equal(read("a"), "first\n");
   }));
 
-test("records in a later format are neither overwritten nor removed to make room", () =>
-  withProject(["a", "b", ...numbered(210), "z"], IN_STATE, async ({ root, stateDir, open, read }) => {
-    const later = '{"version":2,"versions":[]}';
-    const names = [recordsOf(`${root}/a`)[0], recordsOf(`${root}/b`)[1]];
-    plant(stateDir, Object.fromEntries(names.map((name) => [name, { text: later, mtime: 1 }])));
-    assertAnswer(await open().call("edit", editOf(["a"])), { code: "ESOURCE", has: ["needs a later dowse"] });
-    assertAnswer(await open().call("edit", editOf(["b"])), { status: "ok", kinds: ["state_failed"] });
-    await open().edit(editOf(numbered(210)));
-    await open().edit(editOf(["z"]));
-    assert.deepEqual([read("a"), ...names.map((name) => read(`../state/${name}`))], [THREE, later, later]);
+test("an anchor in a later format is not overwritten", () =>
+  withProject(["a"], IN_STATE, async ({ stateDir, open }) => {
+    await open().read({ path: "a" });
+    const anchor = `${stateDir}/${filesUnder(stateDir).find((name) => name.includes("anchors"))}`;
+    fs.writeFileSync(anchor, '{"version":3}');
+    assertAnswer(await open().read({ path: "a" }), { kinds: ["state_failed"], has: ["needs a later dowse"] });
+    assert.equal(fs.readFileSync(anchor, "utf8"), '{"version":3}');
   }));
 
-const LARGE = { tag: "0000", base64: "A".repeat(MIB / 2) };
+const snapshotsIn = (folder) => new Snapshots({ folder, isDefault: false, conversation: "", root: "/" });
 
-function recordEdit({ undo }, paths) {
-  const transaction = undo.begin("edit");
-  for (const path of paths) {
-    transaction.stage(path, [...undo.historyOf(path), LARGE]);
-    transaction.commit(path);
+test("the undo of earlier edits keeps to 128 MiB of memory", () => {
+  const snapshots = snapshotsIn(undefined);
+  const bytes = new Uint8Array(30 * MIB);
+  const writers = numbered(7, "00000000-1-00000");
+  for (const writer of writers) {
+    const record = snapshots.edits.open(writer);
+    const before = { size: bytes.length, digest: "", read: () => bytes };
+    record.write({ isPlanned: true, folders: [], files: [{ path: "/a", before }] });
+    record.finish();
+    snapshots.trim(writer);
   }
-  transaction.end();
-}
-
-test("anchors in memory keep to 32 MiB, and to 200 files", () => {
-  const snapshots = new Snapshots(undefined, "");
-  const kept = () => numbered(300).filter((path) => snapshots.anchorsOf(path).length > 0);
-  for (const path of numbered(300)) snapshots.noteAnchor(path, LARGE);
-  assert.deepEqual(kept(), numbered(300).slice(-64));
-  for (const path of numbered(300)) snapshots.noteAnchor(path, { ...LARGE, base64: "" });
-  assert.deepEqual(kept(), numbered(300).slice(-200));
+  assert.deepEqual(snapshots.entries().map(({ id }) => id), writers.slice(-5));
 });
-
-test("the undo of earlier edits keeps to 64 MiB of memory", () => {
-  const snapshots = new Snapshots(undefined, "");
-  for (const path of numbered(50)) for (let count = 0; count < 10; count++) recordEdit(snapshots, [path]);
-  const kept = numbered(50).filter((path) => snapshots.undo.historyOf(path).length === 10);
-  assert.deepEqual(kept, numbered(50).slice(-13));
-});
-
-test("a last edit whose undo is over 64 MiB keeps one version of every file", () => {
-  const snapshots = new Snapshots(undefined, "");
-  for (let count = 0; count < 3; count++) recordEdit(snapshots, numbered(200));
-  assert.deepEqual(numbered(200).map((path) => snapshots.undo.historyOf(path).length), Array(200).fill(1));
-});
-
-test("the state folder holds one owner-only record of each kind for a file that was edited", () =>
-  withTree({ a: THREE }, async (root) => {
-    const stateDir = `${root}/../state`;
-    const workspace = openWorkspace({ root, ...WRITE, stateDir });
-    await workspace.edit({ targets: [target("delete 1")] });
-    await workspace.rollback({ path: "a" });
-    const names = namesUnder(stateDir).sort();
-    const kinds = names.map((name) => name.replace(/[\w-]+\.(json|edit)$/, "*"));
-    assert.deepEqual(kinds, ["anchors", "anchors/*", "edits", "edits/*", "undo", "undo/*"]);
-    if (has("modes")) assert.deepEqual(names.filter((name) => fs.statSync(`${stateDir}/${name}`).mode & 0o077), []);
-  }));

@@ -31,10 +31,16 @@ export function withProject<Result>(
 ): Promise<Result> {
   return withTree(Object.fromEntries(names.map((name) => [name, THREE])), (root) => {
     const stateDir = `${root}/../state`;
-    const inMemory = openWorkspace({ root, write: true, ...options });
+    const inMemory = openWorkspace({ root, write: true, stateDir: null, ...options });
     const open = () => inState ? openWorkspace({ root, write: true, stateDir, ...options }) : inMemory;
     return use({ root, stateDir, open, read: (name) => fs.readFileSync(`${root}/${name}`, "utf8") });
   });
+}
+
+/** The paths of the undo records in a state folder, oldest first. */
+export function recordsIn(stateDir: string): string[] {
+  const folder = `${stateDir}/copies.dowse/edits`;
+  return fs.existsSync(folder) ? fs.readdirSync(folder).sort().map((name) => `${folder}/${name}`) : [];
 }
 
 export const target = (ops, path = "a", file_hash = "2543") => ({ path, file_hash, ops });

@@ -57,6 +57,23 @@ const NEEDS = {
   executable: ["the executable, in DOWSE_COMMAND", () => !!process.env.DOWSE_COMMAND],
   root: ["the rights of root", () => process.getuid?.() === 0],
   git: ["git", () => !spawnSync("git", ["--version"], { stdio: "ignore" }).error],
+  acls: [
+    "setfacl and setfattr, and a disk that takes them",
+    () =>
+      works((folder) =>
+        spawnSync("setfacl", ["-m", "u:1:r", folder]).status === 0 &&
+        spawnSync("setfattr", ["-n", "user.a", folder]).status === 0
+      ),
+  ],
+  hardLinks: [
+    "hard links that a file counts",
+    () =>
+      works((folder) => {
+        fs.writeFileSync(`${folder}/a`, "");
+        fs.linkSync(`${folder}/a`, `${folder}/b`);
+        return fs.statSync(`${folder}/a`).nlink === 2;
+      }),
+  ],
   anyName: ["names with characters that Windows forbids", () => !IS_WINDOWS],
   byteNames: ["names that are not UTF-8", canMake(new Uint8Array([0xff]))],
   caseKept: ["a disk that tells names apart by case", () => !areOneName("a", "A")],

@@ -1,0 +1,101 @@
+// Finds and removes what killed edits have left in a workspace. While an edit writes, a list in the root names the
+// folders in which it has files, so that no walk is needed to find them.
+import * as v from "valibot";
+import { disk, entriesOf, realPathOf, unlinkQuietly } from "../fs/disk.ts";
+import { workFileName, workFileOf } from "../fs/own_files.ts";
+import { asFolder } from "../fs/path.ts";
+import { jsonIn, partsOf } from "../state/stored.ts";
+import { isAlive } from "../state/writer.ts";
+import { decodeUtf8 } from "../util/bytes.ts";
+import { groupedBy } from "../util/groups.ts";
+
+const MAX_LIST_BYTES = 16 << 20;
+const LINE = v.object({
+  version: v.literal(1),
+  conversation: v.string(),
+  folders: v.array(v.string()),
+  /** Those that the edit creates, outermost first. */
+  created: v.array(v.string()),
+});
+
+export type ListLine = Omit<v.InferOutput<typeof LINE>, "version">;
+
+export interface AbandonedList {
+  writer: string;
+  path: string;
+  lines: ListLine[];
+}
+
+/** Adds to the writer's list. Returns its path, or undefined if the root cannot be written, though its folders may. */
+export function addToList(root: string, writer: string, line: ListLine): string | undefined {
+  const path = root + workFileName(writer, 0, ".list");
+  try {
+    disk.append(path, `${JSON.stringify({ version: 1, ...line })}\n`);
+    return path;
+  } catch {
+    unlinkQuietly(path);
+    return undefined;
+  }
+}
+
+export function abandonedLists(root: string): AbandonedList[] {
+  return entriesOf(root).flatMap((entry) => {
+    const file = workFileOf(entry);
+    const path = root + entry;
+    if (file?.ending !== ".list" || isAlive(file.writer, [path])) return [];
+    return { writer: file.writer, path, lines: linesIn(path) };
+  });
+}
+
+function linesIn(path: string): ListLine[] {
+  try {
+    return decodeUtf8(partsOf(path)(0, MAX_LIST_BYTES)).split("\n").map(jsonIn).filter((line) => v.is(LINE, line));
+  } catch {
+    // It is another user's. What it names is cleared when an edit comes to those folders.
+    return [];
+  }
+}
+
+/** Removes the files of dead writers from a folder. Returns whether a live one besides `own` has a lock there. */
+export function sweep(folder: string, own?: string): boolean {
+  const files = disk.list(folder).flatMap((entry) => workFileOf(entry) ?? []);
+  const others = files.filter(({ writer, ending }) => writer !== own && ending !== ".list");
+  let isLocked = false;
+  for (const [writer, left] of groupedBy(others, ({ writer }) => writer)) {
+    const paths = left.map(({ name }) => folder + name);
+    if (!isAlive(writer, paths)) paths.forEach(unlinkQuietly);
+    else isLocked ||= left.some(({ ending }) => ending === "");
+  }
+  return isLocked;
+}
+
+/** Sweeps `folders`, and removes those of `created` that are then empty. Nothing outside the root is touched. */
+export function clear(root: string, { folders, created }: Omit<ListLine, "conversation">): void {
+  const isInRoot = (folder: string): boolean => asFolder(realPathOf(folder) ?? "/.").startsWith(root);
+  for (const folder of folders.filter(isInRoot)) {
+    try {
+      sweep(asFolder(folder));
+    } catch {
+      // A folder that cannot be listed cannot be cleared.
+    }
+  }
+  removeIfEmpty(created.filter((folder) => isInRoot(folder) && asFolder(folder) !== root));
+}
+
+export function clearAbandoned(root: string): void {
+  for (const { path, lines } of abandonedLists(root)) {
+    for (const line of lines) clear(root, line);
+    unlinkQuietly(path);
+  }
+}
+
+/** `folders` are outermost first. */
+export function removeIfEmpty(folders: string[]): void {
+  for (const folder of folders.toReversed()) {
+    try {
+      disk.removeEmptyFolder(folder);
+    } catch {
+      // It holds something, or is gone.
+    }
+  }
+}

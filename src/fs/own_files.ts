@@ -1,0 +1,30 @@
+// The names of the files that dowse itself may leave in a workspace. No walk lists them.
+import { type Entry, entryOf } from "./file_system.ts";
+
+/** The part of the state folder that holds copies of files. */
+export const COPIES_FOLDER = "copies.dowse";
+const COPIES_ENTRY = entryOf(COPIES_FOLDER, "folder");
+
+const WORK_FILE = /^\.dowse-[\da-f]{12}-([\da-f]{8}-\d+-[\da-f]{8})(\.new|\.old|\.list)?$/;
+
+/** A lock has no ending. A file's next contents are `.new`, a deleted one is `.old`, and `.list` names folders. */
+export type Ending = "" | ".new" | ".old" | ".list";
+
+export function workFileName(writer: string, serial: number, ending: Ending): string {
+  return `.dowse-${serial.toString(16).padStart(12, "0")}-${writer}${ending}`;
+}
+
+/** Returns undefined unless it is a lock or temporary file of an edit. */
+export function workFileOf(entry: Entry): { name: string; writer: string; ending: Ending } | undefined {
+  const match = entry.startsWith(".dowse-") ? WORK_FILE.exec(entry) : null;
+  return match ? { name: entry, writer: match[1], ending: (match[2] ?? "") as Ending } : undefined;
+}
+
+function isOwn(entry: Entry): boolean {
+  return entry === COPIES_ENTRY || (entry.charCodeAt(0) === 0x2e && workFileOf(entry) !== undefined);
+}
+
+/** Returns the same array if it has none of them, which is nearly always. */
+export function withoutOwnFiles(listing: Entry[]): Entry[] {
+  return listing.some(isOwn) ? listing.filter((entry) => !isOwn(entry)) : listing;
+}

@@ -1,0 +1,65 @@
+// What files held when their tags were given out. A tag is short, so an edit checks these bytes too.
+import { disk, statOf } from "../fs/disk.ts";
+import { digestOf } from "../platform/hash.ts";
+import { concatBytes, encodeUtf8, equalBytes } from "../util/bytes.ts";
+import { Lru } from "../util/lru.ts";
+import { checkFormat, evict, KEPT_MS, namesIn, OPENING, partsOf, store } from "./stored.ts";
+
+/** The bounds in memory, and on disk for all roots and conversations together. */
+const MAX_VERSIONS = 1000;
+const MAX_BYTES = 64 << 20;
+/** Making room takes a look at every file, so it is done when a process first stores one, and then after so much. */
+const TRIM_AFTER_BYTES = MAX_BYTES / 4;
+
+function weightOf({ length }: Uint8Array): number {
+  return Math.max(length, Math.floor(MAX_BYTES / MAX_VERSIONS));
+}
+
+export class Anchors {
+  readonly #own = new Lru<string, Uint8Array>(MAX_BYTES, weightOf);
+  readonly #folder: string | undefined;
+  readonly #conversation: string;
+  #bytesUntilTrim = 0;
+
+  /** With a `folder`, which ends in `/`, other processes share them. */
+  constructor(folder: string | undefined, conversation: string) {
+    this.#folder = folder;
+    this.#conversation = conversation;
+  }
+
+  /** Throws if the folder does not take it. This process still knows it then. */
+  set(path: string, tag: string, bytes: Uint8Array): void {
+    this.#own.set(`${tag}:${path}`, bytes);
+    if (!this.#folder) return;
+    const file = this.#fileOf(path, tag);
+    const [known, stored] = [partsOf(file)(0, Infinity), concatBytes([encodeUtf8(OPENING), bytes])];
+    if (equalBytes(known, stored)) return disk.touch(file);
+    checkFormat(() => known.subarray(0, OPENING.length * 2), file);
+    store(file, [stored]);
+    this.#bytesUntilTrim -= weightOf(bytes);
+    if (this.#bytesUntilTrim < 0) this.#trim(this.#folder);
+  }
+
+  /** This process's own comes first, since another may have seen other bytes with the same tag. */
+  get(path: string, tag: string): Uint8Array | undefined {
+    const own = this.#own.get(`${tag}:${path}`);
+    if (own || !this.#folder) return own;
+    const stored = partsOf(this.#fileOf(path, tag))(0, Infinity);
+    const isSound = equalBytes(stored.subarray(0, OPENING.length), encodeUtf8(OPENING));
+    return isSound ? stored.subarray(OPENING.length) : undefined;
+  }
+
+  #fileOf(path: string, tag: string): string {
+    return this.#folder + digestOf(`${this.#conversation}:${path}:${tag}`);
+  }
+
+  #trim(folder: string): void {
+    this.#bytesUntilTrim = TRIM_AFTER_BYTES;
+    const files = namesIn(folder).map((name) => ({ size: 0, modifiedMs: Infinity, ...statOf(folder + name), name }));
+    let bytes = 0;
+    for (const [at, { name, size, modifiedMs }] of files.sort((a, b) => b.modifiedMs - a.modifiedMs).entries()) {
+      bytes += size;
+      if (bytes > MAX_BYTES || at >= MAX_VERSIONS || Date.now() - modifiedMs > KEPT_MS) evict(folder + name);
+    }
+  }
+}

@@ -1,0 +1,94 @@
+// What the edit log says of the past: which edit is the last, and what one file has held.
+import { digestOf } from "../platform/hash.ts";
+import type { LogEntry } from "./edit_log.ts";
+import { type EditedFile, type EditRecord, versionOf } from "./edit_record.ts";
+import type { ListedVersion } from "./format_1.ts";
+import { tagOfBytes } from "./tag.ts";
+
+export interface LastEdit {
+  entry: LogEntry;
+  /** Undefined if it is damaged. It lacks the files that have been rolled back by their paths. */
+  record: EditRecord | undefined;
+}
+
+/** What one record did to a file. */
+export interface PastChange extends EditedFile {
+  id: string;
+  /** An edit made it, and it has not been undone. */
+  isPending: boolean;
+  /** Format 1 did not always keep what an edit wrote, and `after` then says nothing. */
+  isAfterUnknown?: boolean;
+}
+
+/** What later records have undone. One that was killed has undone nothing yet. */
+class Undone {
+  readonly #marks = new Set<string>();
+
+  note(entry: LogEntry, record: EditRecord | undefined): void {
+    if (!record || entry.state() !== "done") return;
+    if (record.undoes) this.#marks.add(record.undoes);
+    for (const { path, undoes = [] } of record.files) for (const id of undoes) this.#marks.add(`${id}:${path}`);
+  }
+
+  has(id: string, path?: string): boolean {
+    return this.#marks.has(id) || (path !== undefined && this.#marks.has(`${id}:${path}`));
+  }
+}
+
+/** The latest edit that has not been undone whole. */
+export function lastEditIn(entries: LogEntry[]): LastEdit | undefined {
+  const undone = new Undone();
+  for (const entry of entries.toReversed()) {
+    const record = entry.read();
+    undone.note(entry, record);
+    if (undone.has(entry.id) || record?.isRollback) continue;
+    const files = record?.files.filter(({ path }) => !undone.has(entry.id, path)) ?? [];
+    return { entry, record: record && { ...record, files } };
+  }
+  return undefined;
+}
+
+export interface Past {
+  entries: LogEntry[];
+  /** The records of format 1, and its list of the file's versions, which tell of the same edits. */
+  older: { entries: LogEntry[]; versions: (ListedVersion | undefined)[] };
+}
+
+/** The changes to one file, latest first. Damaged records are passed over. */
+export function changesTo(path: string, { entries, older }: Past): PastChange[] {
+  const undone = new Undone();
+  const changesIn = (some: LogEntry[]): PastChange[] =>
+    some.toReversed().flatMap((entry) => {
+      const record = entry.read();
+      undone.note(entry, record);
+      const file = record?.isPlanned && record.files.find((file) => file.path === path);
+      return file ? [{ ...file, id: entry.id, isPending: !record.isRollback && !undone.has(entry.id, path) }] : [];
+    });
+  const changes = changesIn(entries);
+  const unmatched = changesIn(older.entries);
+  // The list has no version for an edit that created the file.
+  if (unmatched[0] && !unmatched[0].before) changes.push(unmatched[0]);
+  let isPastDamage = false;
+  for (const [at, listed] of [...older.versions.entries()].reverse()) {
+    // To go on undoing past a damaged version would skip a step.
+    isPastDamage ||= !listed || tagOfBytes(listed.bytes) !== listed.tag;
+    if (!listed || tagOfBytes(listed.bytes) !== listed.tag) continue;
+    const digest = digestOf(listed.bytes);
+    const same = listed.isUndo ? unmatched.findIndex(({ before }) => before?.digest === digest) : -1;
+    const change = same >= 0
+      ? unmatched.splice(same, 1)[0]
+      : { id: `listed-${at}`, path, before: versionOf(listed.bytes), isAfterUnknown: true };
+    changes.push({ ...change, isPending: listed.isUndo === true && !isPastDamage && !undone.has(change.id, path) });
+  }
+  return changes;
+}
+
+export function tagBefore({ before }: PastChange): string | undefined {
+  const bytes = before?.read();
+  return bytes && tagOfBytes(bytes);
+}
+
+/** The changes that replaced a version with this tag. */
+export function withTag(changes: PastChange[], tag: string): PastChange[] {
+  return changes.filter((change) => tagBefore(change) === tag);
+}

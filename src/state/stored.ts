@@ -1,0 +1,85 @@
+// What the files in the state folder share: how each opens, and how it is read, written and aged.
+import { disk, entriesOf, removeQuietly, statOf, unlinkQuietly } from "../fs/disk.ts";
+import { nameOfEntry } from "../fs/file_system.ts";
+import { splitPath } from "../fs/path.ts";
+import { decodeUtf8 } from "../util/bytes.ts";
+import { causeOf, DowseError, isMissing } from "../util/errors.ts";
+
+const FORMAT_VERSION = 2;
+/** The NUL makes the file binary, so that search tools pass over it. */
+export const OPENING = `{"version":${FORMAT_VERSION}}\0`;
+export const KEPT_MS = 7 * 24 * 3600_000;
+
+/** Reads part of a stored file. Returns fewer bytes at its end, and none if it is missing. */
+export type ReadPart = (from: number, length: number) => Uint8Array;
+
+export function partsOf(path: string): ReadPart {
+  return (from, length) => {
+    try {
+      const stat = disk.stat(path);
+      if (stat?.kind !== "file") return new Uint8Array();
+      const bytes = new Uint8Array(Math.max(0, Math.min(length, stat.size - from)));
+      const file = disk.open(...splitPath(path));
+      try {
+        let at = 0;
+        for (let got = 1; got > 0 && at < bytes.length; at += got) {
+          got = file.read(bytes, at, bytes.length - at, from + at);
+        }
+        return bytes.subarray(0, at);
+      } finally {
+        file.close();
+      }
+    } catch (error) {
+      if (isMissing(error)) return new Uint8Array();
+      throw new DowseError("ESOURCE", `${path} cannot be read: ${causeOf(error)}`);
+    }
+  };
+}
+
+/** Throws if the file was written by a later dowse, so that no caller misreads, overwrites or removes it. */
+export function checkFormat(read: ReadPart, path: string): void {
+  const version = Number(/^\{"version":(\d+)/.exec(decodeUtf8(read(0, 32)))?.[1]);
+  if (version > FORMAT_VERSION) {
+    throw new DowseError("ESOURCE", `${path} is in format ${version}, which needs a later dowse`);
+  }
+}
+
+/** Other processes see the old file or the whole of the new one. */
+export function store(path: string, parts: Uint8Array[], options?: { flush: boolean }): void {
+  const temporary = `${path}.${crypto.randomUUID().slice(0, 8)}.new`;
+  disk.makeFolder(splitPath(path)[0]);
+  disk.create(temporary, parts, options);
+  try {
+    disk.rename(temporary, path);
+  } catch (error) {
+    unlinkQuietly(temporary);
+    throw error;
+  }
+}
+
+export function namesIn(folder: string): string[] {
+  return entriesOf(folder).map(nameOfEntry);
+}
+
+export function ageOf(path: string): number {
+  return Date.now() - (statOf(path)?.modifiedMs ?? Date.now());
+}
+
+/** Removes a stored file to make room, unless it is in a later format or cannot be read. */
+export function evict(path: string): void {
+  try {
+    checkFormat(partsOf(path), path);
+    removeQuietly(path);
+  } catch {
+    // It is not this version's to remove.
+  }
+}
+
+/** Returns undefined for text that is not JSON. */
+export function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
