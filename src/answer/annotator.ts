@@ -24,6 +24,7 @@ export const GRAMMARS_MISSING = "dowse's grammars are missing";
 export const PARSE_FAULTS: Record<ParseFault, string> = {
   "too large": "too large to parse (over 1 MiB)",
   "too slow": "too slow to parse",
+  "CR line ends": "not parsed, since lines end in CR alone",
   "no grammar": `not parsed, since ${GRAMMARS_MISSING} (status says why)`,
 };
 

@@ -14,6 +14,7 @@ import { Labeller, MAX_PARSED_BYTES } from "../symbols/labeller.ts";
 import { canTell, hasRole, matchesIn, type Role } from "../symbols/roles.ts";
 import { isTestCode, isTestPath, mayHoldTests } from "../symbols/test_files.ts";
 import type { Deadline } from "../util/deadline.ts";
+import { CR_LINE_ENDS } from "../walk/ignore_rules.ts";
 import { countChars, counted, NameList } from "../util/strings.ts";
 
 export interface MatchCriteria {
@@ -82,7 +83,9 @@ export class MatchFilter {
     const notices: Notice[] = [];
     if (this.untold.size > 0) {
       const names = NameList.of(this.untold);
-      const why = [...this.#labeller.unparsed.values()].includes("no grammar") ? ` (${GRAMMARS_MISSING})` : "";
+      const faults = new Set(this.#labeller.unparsed.values());
+      const causes = [faults.has("no grammar") && GRAMMARS_MISSING, faults.has("CR line ends") && CR_LINE_ENDS];
+      const why = causes.some(Boolean) ? ` (${causes.filter(Boolean).join("; ")})` : "";
       notices.push(notice("unparsed", `only cannot be told in ${names}${why}, so all matches there are kept`));
     }
     if (tests > 0) notices.push(hintNotice(`tests: false left out matches in ${counted(tests, "file")}`));

@@ -87,7 +87,7 @@ export class MatchSearch {
         totals_exact: !isSatisfied && coverage.isWhole,
         engine,
       },
-      notices: [...notices, ...hints.map(hintNotice)],
+      notices: [...notices, ...hints.map((hint) => hintNotice(hint + unappliedIn(hint, this.#plan.criteria)))],
       nothing: `nothing matched ${listedInWords(this.#plan.scan.pattern.patterns)}`,
       isStopped: coverage.stopped !== undefined,
     };
@@ -112,4 +112,10 @@ export async function answerInPathOrder(
 function filtersInWords(request: GrepRequest): string {
   const given = (["glob", "type", "exclude"] as const).filter((field) => listOf(request[field]).length > 0);
   return given.map((field) => `${field} ${listedInWords(listOf(request[field]))}`).join(" with ");
+}
+
+/** Hints count matches in the text, and so must not be taken to hold under `only` or `tests`. */
+function unappliedIn(hint: string, { only, dropsTests }: MatchCriteria = {}): string {
+  const fields = [only && "only", dropsTests && "tests"].filter(Boolean);
+  return fields.length > 0 && /\bfiles? match/.test(hint) ? ` (counted without ${fields.join(" and ")})` : "";
 }

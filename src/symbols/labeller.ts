@@ -21,7 +21,7 @@ import type { Finder, Parsed, ParseOptions, Unparsed } from "./parse.ts";
 export const MAX_PARSED_BYTES = 1 << 20;
 
 /** Why a file that has a parser was not parsed. */
-export type ParseFault = "too large" | "too slow" | "no grammar";
+export type ParseFault = "too large" | "too slow" | "no grammar" | "CR line ends";
 
 /** A file that is about to be opened. With `onLines`, only the symbols that hold places on those will be asked for. */
 export interface Upcoming {
@@ -87,7 +87,7 @@ export class Labeller {
       return undefined;
     }
     const parsed = this.#parsedAhead.get(file) ?? await parseFile(real, file.unredacted.text, this.#deadline, options);
-    if (parsed === "too slow" || parsed === "no grammar") this.unparsed.set(shown, parsed);
+    if (typeof parsed === "string" && parsed !== "no parser" && parsed !== "stopped") this.unparsed.set(shown, parsed);
     if (parsed === "stopped") this.wasStopped = true;
     if (typeof parsed === "string") return undefined;
     this.#hasCaughtUp ||= await this.#catchUp();

@@ -54,7 +54,7 @@ export function mayHaveParser(path: string): boolean {
 }
 
 /** Why a file has no definitions to give. None of these is cached. */
-export type Unparsed = "no parser" | "no grammar" | "too slow" | "stopped";
+export type Unparsed = "no parser" | "no grammar" | "too slow" | "CR line ends" | "stopped";
 
 export type ParseOptions = Pick<Wanted, "regions">;
 
@@ -77,11 +77,18 @@ export async function parseFile(
   // A file that is asked for twice is likely to be asked for again.
   const wanted = { regions, onLines: known ? undefined : onLines };
   const source = { text, lines: splitLines(text) };
+  if (endsLinesInCr(text)) return "CR line ends";
   const given = await elsewhere?.(path, text, wanted);
   if (!given && await lacksGrammar(language)) return "no grammar";
   const found = given ?? await findIn(source, language, wanted, deadline);
   if (found) return cache.set(path, { ...source, ...found });
   return deadline.reason ? "stopped" : "too slow";
+}
+
+/** Whether at least half of its lines end in CR alone. Its definitions would be lost, or all on one line. */
+function endsLinesInCr(text: string): boolean {
+  const loneCrs = text.match(/\r[^\r\n]/g)?.length ?? 0;
+  return loneCrs > 0 && loneCrs >= text.split("\n").length - 1;
 }
 
 /** As in a bundle that was given no assets. */

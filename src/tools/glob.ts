@@ -7,6 +7,7 @@ import { limitOf } from "../answer/window.ts";
 import type { DoneEvent, FileEvent, GlobAnswer } from "../answer/wire.ts";
 import type { Context, Stream, Tool } from "../request/context.ts";
 import { hintWordingOf } from "../request/hint_wording.ts";
+import { MatchingFolders } from "../request/matching_folders.ts";
 import { planWalk, type Scope, SCOPE_FIELDS } from "../request/scope.ts";
 import { badInput } from "../util/errors.ts";
 import { described, expressions, flag, listOf, oneOf, optional, whole } from "../util/fields.ts";
@@ -33,7 +34,7 @@ export interface GlobRequest extends WalkRequest {
   pattern: string | string[];
   /** `path` (the default), or `modified` for the newest first. */
   sort?: "path" | "modified";
-  /** Names the files that were left out and would have matched, and near misses. On by default. */
+  /** Names matching folders, the files that were left out and would have matched, and near misses. On by default. */
   hints?: boolean;
 }
 
@@ -87,12 +88,16 @@ async function glob(request: GlobRequest, context: Context): Promise<GlobAnswer>
   // A row takes two bytes at least, so one more than these cannot fit.
   limit.value = Math.min(limit.value, Math.ceil(roomFor(settings) / 2) + 1);
   const collector = new FileCollector({ offset, limit, newestFirst });
-  const plan = { walk: await walkOf(request, context), details: { times: newestFirst }, hints };
+  const walk = await walkOf(request, context);
+  const selectsFolders = hints && MatchingFolders.areWorthNaming(walk);
+  const plan = { walk: { ...walk, selectsFolders }, details: { times: newestFirst, folders: selectsFolders }, hints };
+  const folders = new MatchingFolders();
   const search = context.newSearch();
-  for await (const reports of search.run(plan)) collector.take(reports);
+  for await (const reports of search.run(plan)) collector.take(folders.noted(reports));
 
   const notices = coverageNotices(search.coverage, ifStopped(newestFirst ? "newest" : "lowest"));
-  notices.push(...(await search.hints(plan, { wording: hintWordingOf(settings) })).map(hintNotice));
+  const options = { wording: hintWordingOf(settings), namesFolders: folders.hints.length > 0 };
+  notices.push(...[...folders.hints, ...await search.hints(plan, options)].map(hintNotice));
   const paths = collector.drain();
   return collector.window.answer({
     room: settings,

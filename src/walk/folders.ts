@@ -17,7 +17,10 @@ const BUILD_FILES = ["Cargo.toml", "pom.xml", "build.sbt"];
 const ruleChecks = new WeakMap<Entry[], { key: string; noRuleMatches: boolean }>();
 
 export interface Folder extends Place {
+  /** `Infinity` for one that is selected itself, but in which nothing can be. */
   depth: number;
+  /** Under `selectsFolders`: the filters select its own path. */
+  isSelected?: boolean;
   ignores: IgnoreChain;
   selection: Selection;
   tracked: Tracked;
@@ -146,7 +149,9 @@ export class Folders {
   *child(parent: Folder, name: string): Steps<Folder | Omission> {
     const real = `${parent.real}${name}/`;
     const named = this.isNamed(parent, `${name}/`);
-    const choice = parent.selection.folder(name);
+    const inside = parent.selection.folder(name);
+    const itself = this.#plan.selectsFolders && parent.selection.folderItself?.(name) || "unwanted";
+    const choice = inside === "unwanted" ? itself : inside;
     const match = parent.ignores.match(name, true);
     let decision = named || (parent.onlyNamed ?? this.#decide(parent, name, true, choice, match));
     const prunable = !named && decision !== FILTERED && choice !== "forced" && !this.#plan.noIgnore &&
@@ -161,7 +166,10 @@ export class Folders {
     return {
       real,
       shown: `${parent.shown}${name}/`,
-      depth: parent.depth + 1,
+      depth: inside === "unwanted" && itself !== "unwanted" && !this.#aboveNamed.has(real)
+        ? Infinity
+        : parent.depth + 1,
+      isSelected: itself !== "unwanted" && decision === true,
       ignores: parent.ignores.into(name),
       selection: named ? selection.named() : selection,
       tracked: parent.tracked.into(name),

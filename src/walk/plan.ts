@@ -54,7 +54,7 @@ export interface WalkPlan {
   follows?: Following;
   /** Whether a named file must pass the filters too. */
   filtersNamedFiles: boolean;
-  /** A folder that the filters would select as a file is visited as one too. */
+  /** The folders that the visitor hears of are those that the filters would select as files, entered or not. */
   selectsFolders?: boolean;
   /** Entries deeper than this below a start are not visited. */
   maxDepth?: number;

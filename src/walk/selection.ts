@@ -11,6 +11,8 @@ export type Choice = "unwanted" | "wanted" | "unhidden" | "forced";
 export interface Selection {
   file(name: string): Choice;
   folder(name: string): Choice;
+  /** Whether the folder's own path is selected, as a file's would be. Only a tool's globs can do that. */
+  folderItself?(name: string): Choice;
   /** The selection in a subfolder. `explicitDotOnly`: it is hidden, and entered only as `folder` said `unhidden`. */
   into(name: string, explicitDotOnly: boolean): Selection;
   /** The selection in a folder that the request names. */
@@ -69,6 +71,10 @@ export class GlobSelection implements Selection {
     const name = composed(listedName);
     if (exclude?.match(name, true) || include?.into(name).isEmpty) return "unwanted";
     return name.startsWith(".") && include && !include.into(name, true).isEmpty ? "unhidden" : "wanted";
+  }
+
+  folderItself(listedName: string): Choice {
+    return this.#here.exclude?.match(composed(listedName), true) ? "unwanted" : this.file(listedName);
   }
 
   into(listedName: string, explicitDotOnly: boolean): Selection {

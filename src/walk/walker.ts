@@ -39,6 +39,8 @@ export interface Visitor {
   /** Answers false to leave the file for later, which ends this part of the walk. */
   file(file: WalkedFile): Visit;
   folder?(folder: Place): void;
+  /** Hears of each folder, even one that `selectsFolders` keeps from `folder`. */
+  reachedFolder?(): void;
   /** Hears of all that a folder holds, before any of it is visited. */
   listed?(real: string, listing: Entry[]): void;
   /** A folder's paths end in `/`, but not those of a link. */
@@ -180,9 +182,9 @@ export class Walker {
     if (kind === "link") return omit(this.#folders.decideLink(folder, name));
     if (kind === "other") return omit({ cause: "special" });
     const file = { folder: folder.real, name, shown: folder.shown + name + (kind === "file" ? "" : "/"), named: false };
-    const asFile = (kind === "file" || this.#plan.selectsFolders) && this.#folders.decideFile(folder, name, false);
-    if (kind !== "file" && asFile === true && !(yield* stepsOf(visitor.file(file)))) return false;
-    const decision = kind === "file" && asFile ? asFile : yield* this.#folders.child(folder, name);
+    const decision = kind === "file"
+      ? this.#folders.decideFile(folder, name, false)
+      : yield* this.#folders.child(folder, name);
     if (decision !== true && "cause" in decision) return omit(decision);
     const refusal = target && (yield* target.refusal(decision === true ? file.shown : decision));
     if (typeof refusal === "object") return omit(refusal);
@@ -194,7 +196,8 @@ export class Walker {
         : this.#folders.rules.findGitEntry(decision.real);
       const child = typeof listing === "string" ? decision : this.#folders.withoutWorktree(decision, listing);
       if ("cause" in child) return omit(child);
-      visitor.folder?.(child);
+      if (!this.#plan.selectsFolders || child.isSelected) visitor.folder?.(child);
+      visitor.reachedFolder?.();
       if (this.#isEntered(child)) yield* this.#enter(child, listing, frames, visitor);
     }
     return true;

@@ -6,7 +6,7 @@ import type { Steps } from "../../util/steps.ts";
 import { editsBetween, excerpt } from "../../util/strings.ts";
 import { type GlobFilters, GlobSelection } from "../../walk/selection.ts";
 import type { Probe } from "./probe.ts";
-import { countedNames, matchIn } from "./wording.ts";
+import { countedNames, foldersHint, matchIn } from "./wording.ts";
 
 /** Of the budget of files. A name costs far less than a read. */
 const COST_OF_NAME = 0.2;
@@ -33,13 +33,15 @@ export function* nearPaths(filters: GlobFilters, probe: Probe, skipped: string[]
     const left = yield* probe.walk({ ...probe.job.walk, filters: { ...filters, include }, selectsFolders: true }, {
       file({ name, shown }) {
         probe.budget.files -= COST_OF_NAME;
-        const isFolder = shown.endsWith("/");
-        if (anyCase.file(name) !== "unwanted") (isFolder ? folders : inOtherCase).add(shown);
-        else if (!isFolder) {
+        if (anyCase.file(name) !== "unwanted") inOtherCase.add(shown);
+        else {
           const edits = literals.reduce((least, literal) => Math.min(least, editsToName(literal, name)), Infinity);
           if (edits < nearest.edits) nearest = { path: shown, edits };
         }
         return true;
+      },
+      folder({ shown }) {
+        if (anyCase.file(splitPath(shown.slice(0, -1))[1]) !== "unwanted") folders.add(shown);
       },
       omitted({ shown }, { cause }, entry) {
         if (cause !== "link" || anyCase.file(nameOfEntry(entry)) === "unwanted") return;
@@ -48,11 +50,11 @@ export function* nearPaths(filters: GlobFilters, probe: Probe, skipped: string[]
     });
     isCut ||= left.length > 0;
   }
-  const onlyFolders = `only ${countedNames([...folders], "folder matches", "folders match")}`;
+  const isAll = !isCut && skipped.length === 0;
   const hints = [
-    inOtherCase.size > 0 && `in another case, ${matchIn([...inOtherCase])}`,
-    folders.size > 0 && `${onlyFolders}; end the glob with /** for the files in there`,
-    links.size > 0 && `only ${countedNames([...links], "link matches", "links match")}`,
+    inOtherCase.size > 0 && `in another case, ${isCut ? "at least " : ""}${matchIn([...inOtherCase])}`,
+    folders.size > 0 && `${isAll ? "only " : ""}${foldersHint([...folders])}`,
+    links.size > 0 && `${isAll ? "only " : ""}${countedNames([...links], "link matches", "links match")}`,
     skipped.length === 0 && nearest.path && `the nearest name is ${excerpt(nearest.path)}`,
   ];
   return { hint: hints.find(Boolean) || undefined, isCut };

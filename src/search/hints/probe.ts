@@ -63,7 +63,7 @@ export class Probe {
       unreadable() {},
       ...visitor,
       // Folders count too, or a tree of which the filters select nothing would be walked whole.
-      folder: () => void this.budget.files--,
+      reachedFolder: () => void this.budget.files--,
       hasEnough: () => this.isSpent || (visitor.hasEnough?.() ?? false),
     });
   }

@@ -2,6 +2,8 @@
 import { counted, excerpt } from "../../util/strings.ts";
 
 const MAX_NAMES = 3;
+/** Folders are part of what was asked for, so more of them are named. */
+const MAX_FOLDER_NAMES = 10;
 
 /** How the reader would ask for each thing. One who has no way to is given `undefined`. */
 export interface HintWording {
@@ -31,12 +33,17 @@ export const FIELDS: HintWording = {
 };
 
 /** Such as `4 files match (a, b, c, …)`. */
-export function countedNames(paths: string[], one: string, many: string): string {
-  const names = paths.slice(0, MAX_NAMES).map((path) => excerpt(path));
-  if (paths.length > MAX_NAMES) names.push("…");
+export function countedNames(paths: string[], one: string, many: string, maxNames = MAX_NAMES): string {
+  const names = paths.slice(0, maxNames).map((path) => excerpt(path));
+  if (paths.length > maxNames) names.push("…");
   return `${counted(paths.length, one, many)} (${names.join(", ")})`;
 }
 
 export function matchIn(paths: string[]): string {
   return countedNames(paths, "file matches", "files match");
+}
+
+export function foldersHint(paths: string[]): string {
+  const folders = countedNames(paths, "folder matches", "folders match", MAX_FOLDER_NAMES);
+  return `${folders}; end the glob with /** for the files in there`;
 }
