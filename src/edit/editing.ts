@@ -58,6 +58,8 @@ export interface Planned {
 export class Editing implements Tagger {
   readonly snapshots: Snapshots;
   readonly isDryRun: boolean;
+  /** The limits of an edit do not hold for its undo, though it may have made files larger or reached their links. */
+  readonly #isRollback: boolean;
   readonly #context: Context;
   readonly #files: FileGate;
   readonly #transaction: Transaction;
@@ -70,9 +72,10 @@ export class Editing implements Tagger {
     if (!files.policy.onDisk || !snapshots) throw new DowseError("EDENIED", "only files on the disk can be written");
     this.snapshots = snapshots;
     this.isDryRun = dryRun;
+    this.#isRollback = operation === "rollback";
     this.#context = context;
     this.#files = files.forWriting();
-    this.#transaction = new Transaction(snapshots, { root: files.policy.root.real, isRollback: operation !== "edit" });
+    this.#transaction = new Transaction(snapshots, { root: files.policy.root.real, isRollback: this.#isRollback });
     const wanted = { symbols: false, anchors: true };
     this.#annotator = new Annotator(wanted, context);
     this.#tagger = new Annotator(wanted, { ...context, snapshots: undefined });
@@ -102,7 +105,7 @@ export class Editing implements Tagger {
 
   /** Finds and reads the files. No other dowse writes them until `run` ends. */
   *open(wanted: Wanted[]): Steps<Target[]> {
-    if (wanted.length > MAX_TARGETS) throw tooLarge(`${MAX_TARGETS} files`);
+    if (wanted.length > MAX_TARGETS && !this.#isRollback) throw tooLarge(`${MAX_TARGETS} files`);
     const places = new Map<string, Place>();
     for (const each of wanted) {
       const place = yield* this.locate(each);
@@ -118,7 +121,9 @@ export class Editing implements Tagger {
     for (const [at, place] of [...places.values()].entries()) {
       const target = read(place, wanted[at]);
       totalBytes += target.before?.length ?? 0;
-      if (totalBytes > MAX_TOTAL_BYTES) throw tooLarge(`${MAX_TOTAL_BYTES / 1024 / 1024} MiB of files`);
+      if (totalBytes > MAX_TOTAL_BYTES && !this.#isRollback) {
+        throw tooLarge(`${MAX_TOTAL_BYTES / 1024 / 1024} MiB of files`);
+      }
       targets.push(target);
       yield;
     }
@@ -234,7 +239,9 @@ function read({ real, shown }: Place, { mayBeMissing }: Wanted): Target {
   if (stat?.kind === "link") throw new DowseError("ESTALE", `${name} is a link that leads nowhere`, "path");
   if ((stat?.size ?? 0) > MAX_READ_BYTES) throw badInput(`path ${name} is over 10 MiB`, "path");
   try {
-    return { real, shown, before: disk.readFile(real), inode: stat && fileIdOf(stat), links: stat?.links };
+    // Some disks give several files one number, so it is trusted only where the file is known to have other names.
+    const names = stat && stat.links > 1 && { inode: fileIdOf(stat), links: stat.links };
+    return { real, shown, before: disk.readFile(real), ...names };
   } catch (error) {
     throw new DowseError("ESOURCE", `path ${name} cannot be read: ${causeOf(error)}`, "path");
   }

@@ -16,6 +16,7 @@ import { pause } from "./locks.ts";
 import type { Plan } from "./plan.ts";
 import { reportOf } from "./report.ts";
 import type { EditAnswer, RollbackRequest } from "./wire.ts";
+import { isSame } from "./write.ts";
 
 /** Of a whole rollback, under `lean`. */
 const LISTED_FILES = 10;
@@ -109,7 +110,7 @@ function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing, se
   const plan = file_hash === undefined
     ? undoingLast(target, changes)
     : goingTo(tagIn(file_hash), target, changes, snapshots);
-  const replaced = target.before && tagOfBytes(target.before);
+  const replaced = target.before && !isSame(target.before, plan.after) && tagOfBytes(target.before);
   const plans = [{
     ...plan,
     // Only the record of its deletion has a file's access.
@@ -132,7 +133,8 @@ function undoingLast(target: Target, changes: PastChange[]): Plan {
     throw new DowseError("ESOURCE", `what ${name} held before its last edit is damaged${offerOf(changes, target)}`);
   }
   const now = target.before && digestOf(target.before);
-  if (last.isAfterUnknown || now === last.after || now === last.before.digest) return plan;
+  if (now === last.before.digest) return { ...plan, remarks: ["a further rollback would undo the edit before"] };
+  if (last.isAfterUnknown || now === last.after) return plan;
   const tag = tagOfBytes(plan.after);
   const words = `${name} has changed since its last edit here, so nothing was written; to discard that change too, ` +
     (tag ? `send file_hash ${tag}` : "move the file away first");

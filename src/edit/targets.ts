@@ -56,7 +56,8 @@ function* planEdit(
     const place = places.get(task);
     plans.push(plan);
     if (place) {
-      plans.push({ ...place, after: file.before, inode: file.inode, source: file, movedFrom: file.shown });
+      plan.inode ??= `at ${file.real}`;
+      plans.push({ ...place, after: file.before, inode: plan.inode, source: file, movedFrom: file.shown });
       plan.movedTo = place.shown;
     } else written.push(plan);
     if (task.kind === "ops" && file.before && plan.after) {

@@ -46,7 +46,7 @@ export function* stageAll(changes: Change[], locks: FolderLocks): Steps<Staged[]
     next: change.after ? locks.temporaryBeside(change.real, ".new") : "",
     old: change.before && at < changes.length - 1 ? locks.temporaryBeside(change.real, ".old") : undefined,
   }));
-  const byInode = new Map<string, string>();
+  const byInode = new Map<string | undefined, Staged>();
   for (let from = 0; from < staged.length; from += FILES_PER_BATCH) {
     const batch = staged.slice(from, from + FILES_PER_BATCH);
     const copied = copyAccess(batch.flatMap((each) => each.after && modelOf(each) ? [[modelOf(each), each.next]] : []));
@@ -56,10 +56,11 @@ export function* stageAll(changes: Change[], locks: FolderLocks): Steps<Staged[]
         if (before) disk.checkWritable(real);
         if (before && old && !disk.link(real, old)) disk.createUsersFile(old, before, accessToRestore(real));
         if (!after) return;
-        const twin = source && isSame(source.before, after) ? source.real : inode && byInode.get(inode);
+        const first = byInode.get(inode);
+        const twin = source && isSame(source.before, after) ? source.real : isSame(first?.after, after) && first?.next;
         if (twin && copied.delete(next)) disk.unlink(next);
         if (!twin || !disk.link(twin, next)) createNext(change, after, copied.has(next));
-        if (inode) byInode.set(inode, next);
+        if (inode) byInode.set(inode, change);
       });
       yield;
     }

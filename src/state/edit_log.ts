@@ -1,6 +1,6 @@
 // The one undo store: a record of each edit and rollback, in order, with all that its files held. A record is written
 // before its edit changes anything, so that an edit that was killed can be undone too.
-import { disk, unlinkQuietly } from "../fs/disk.ts";
+import { disk, statOf, unlinkQuietly } from "../fs/disk.ts";
 import { digestOf } from "../platform/hash.ts";
 import { concatBytes } from "../util/bytes.ts";
 import { cannotWrite, causeOf } from "../util/errors.ts";
@@ -112,7 +112,8 @@ export class EditLog {
     const read = bytes ? (from: number, length: number) => bytes.subarray(from, from + length) : partsOf(path);
     return {
       id,
-      state: () => ending === "done" ? "done" : bytes || isAlive(id, [path]) ? "running" : "killed",
+      // A record that is gone was renamed since it was listed, by a writer that may have ended too.
+      state: () => ending === "done" ? "done" : bytes || isAlive(id, [path]) || !statOf(path) ? "running" : "killed",
       read() {
         checkFormat(read, path);
         return decodeRecord(read);

@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { assertAnswer } from "../support/cases.ts";
 import { contentsOf, EDITED, editOf, THREE, withProject } from "../support/edits.ts";
-import { testNeeding } from "../support/needs.ts";
+import { needs, testNeeding } from "../support/needs.ts";
+import { withReplaced } from "../support/probes.ts";
 
 const test = testNeeding("hardLinks");
 
@@ -81,3 +82,17 @@ test("a rollback joins names that a kill between their renames had parted", () =
     await open().rollback();
     assertOneFile(["a", "b"], THREE);
   }));
+
+test(
+  "on a disk that gives all files one number, two files that are edited alike stay two",
+  needs("nodeFs"),
+  () =>
+    withProject(["a", "b"], {}, async ({ root, open }) => {
+        const numberless = (lstatSync) => (...asked) => {
+        const stats = lstatSync(...asked);
+        return stats && Object.assign(stats, { ino: 0, mtimeMs: Date.now() - Date.now() % 10_000 });
+      };
+      await withReplaced(fs, "lstatSync", numberless, () => open().edit(editOf(["a", "b"])));
+      assert.deepEqual(["a", "b"].map((name) => fs.statSync(`${root}/${name}`).nlink), [1, 1]);
+    }),
+);
