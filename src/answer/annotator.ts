@@ -6,7 +6,7 @@ import type { Journal } from "../state/journal.ts";
 import type { Snapshots } from "../state/snapshots.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
 import { Labeller, MAX_PARSED_BYTES, type ParseFault, type Upcoming } from "../symbols/labeller.ts";
-import { encodeUtf8, toBase64 } from "../util/bytes.ts";
+import { encodeUtf8 } from "../util/bytes.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { causeOf } from "../util/errors.ts";
 import { groupedBy } from "../util/groups.ts";
@@ -94,7 +94,7 @@ export class Annotator {
     if (lead === undefined || size > MAX_ANCHORED_BYTES || redactor) return undefined;
     const tag = (await import("../state/tag.ts")).tagOf(text);
     try {
-      this.#context.snapshots?.noteAnchor(real, { tag, base64: toBase64(encodeUtf8(lead + text)) });
+      this.#context.snapshots?.noteAnchor(real, tag, encodeUtf8(lead + text));
     } catch (error) {
       this.#failure = `snapshots cannot be kept for other processes: ${causeOf(error)}`;
     }

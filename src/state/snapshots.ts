@@ -8,7 +8,6 @@
 // journal.ts the symbols that have been shown.
 import { COPIES_FOLDER } from "../fs/own_files.ts";
 import { isGranted } from "../platform/runtime.ts";
-import { fromBase64 } from "../util/bytes.ts";
 import { Anchors } from "./anchors.ts";
 import { EditLog, type LogEntry } from "./edit_log.ts";
 import { Format1 } from "./format_1.ts";
@@ -50,9 +49,9 @@ export class Snapshots {
   }
 
   /** Throws if a folder that the host named does not take it. */
-  noteAnchor(path: string, { tag, base64 }: { tag: string; base64: string }): void {
+  noteAnchor(path: string, tag: string, bytes: Uint8Array): void {
     try {
-      this.#anchors.set(path, tag, fromBase64(base64));
+      this.#anchors.set(path, tag, bytes);
     } catch (error) {
       // An edit reports a default folder that cannot be written. Every search need not.
       if (!this.#isDefault) throw error;

@@ -10,6 +10,7 @@
 // The visitor hears of each entry exactly once: as a file, a folder, unreadable, or left out for a cause (omission.ts).
 import { causeOf, DowseError } from "../util/errors.ts";
 import { type Entry, type FileSystem, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
+import { withoutOwnFiles } from "../fs/own_files.ts";
 import { splitPath } from "../fs/path.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { sortByCodePoint } from "../util/strings.ts";
@@ -210,7 +211,7 @@ export class Walker {
   /** Returns the folder's entries, or why it cannot be listed. */
   *#list({ real }: Folder): Steps<Entry[] | string> {
     try {
-      return yield* wait(this.#fileSystem.list(real));
+      return withoutOwnFiles(yield* wait(this.#fileSystem.list(real)));
     } catch (error) {
       const cause = causeOfUnreadable(real, error);
       if (real === this.#plan.root && !this.#plan.onDisk) {

@@ -5,11 +5,12 @@ import process from "node:process";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { runs } from "../support/arbitraries.ts";
+import { assertAnswer } from "../support/cases.ts";
 import { contentsOf } from "../support/edits.ts";
-import { ask, COMMAND, converse } from "../support/executable.ts";
+import { ask, COMMAND, converse, run, runProgram } from "../support/executable.ts";
 import { tagOf } from "../support/internals.ts";
 import { has, needs } from "../support/needs.ts";
-import { numbered, withTree } from "../support/trees.ts";
+import { namesUnder, numbered, plant, withTree } from "../support/trees.ts";
 
 const REST = "a line of the file\n".repeat(5000);
 const textOf = (first) => `${first}\n${REST}`;
@@ -37,51 +38,128 @@ test("killed at any moment, an edit leaves the file wholly old or wholly new", (
     assert.deepEqual([last.status, fs.readdirSync(root)], ["ok", ["a"]]);
   }));
 
-test("killed at any moment, a change of 50 files leaves each wholly old or new, and one rollback restores all", () => {
-  const names = numbered(46, "d/");
-  return withTree(
-    Object.fromEntries([...names, "gone", "from"].map((name) => [name, `old ${name}\n`])),
-    async (root) => {
-      const flags = ["--write", "--state", "../state"];
-      const targets = [
-        { path: "new/deep/file", create: "new\n" },
-        ...names.map((path) => ({ path, old: "old", new: "new" })),
-        { path: "gone", file_hash: tagOf("old gone\n"), delete: true },
-        { path: "from", file_hash: tagOf("old from\n"), move_to: "to" },
-      ];
-      const first = contentsOf(root);
-      const isNew = (name) => fs.readFileSync(`${root}/${name}`, "utf8") === `new ${name}\n`;
-      const idOf = (name) => fs.statSync(`${root}/${name}`, { bigint: true, throwIfNoEntry: false })?.ino;
-      // Most of an edit is over before its first rename, so most kills wait for some file to change.
-      const moments = fc.oneof(fc.record({ delay: fc.nat(150) }), ...Array(3).fill(fc.record({ file: fc.nat(30) })));
-      let halfway = 0;
-      for (const { delay, file } of fc.sample(moments, runs(process.env.DOWSE_COMMAND ? 200 : 10))) {
-        const running = converse(root, flags);
-        running.child.stdin.on("error", () => {});
-        running.send({ tool: "status" });
-        await running.next();
-        const id = idOf(names[file ?? 0]);
-        running.send({ tool: "edit", targets });
-        await new Promise((resolve) => setTimeout(resolve, delay ?? 1));
-        // Once edited, a file has another number.
-        for (const end = Date.now() + 20_000; file !== undefined && idOf(names[file]) === id;) {
-          assert.ok(Date.now() < end);
-          // There each look opens the file, and looks without a pause could keep it from being replaced.
-          if (has("windows")) await new Promise((resolve) => setTimeout(resolve, 5));
-        }
-        running.child.kill("SIGKILL");
-        await running.exited;
-        const changed = names.filter(isNew);
-        for (const name of names) assert.ok(changed.includes(name) || read(root, name) === `old ${name}\n`);
-        assert.ok(fs.existsSync(`${root}/from`) || read(root, "to") === "old from\n");
-        halfway += Number(changed.length > 0 && changed.length < names.length);
-        ask(root, [{ tool: "rollback" }], flags);
-        assert.deepEqual(contentsOf(root), first);
-      }
-      if (process.env.DOWSE_COMMAND) assert.ok(halfway > 0);
-    },
-  );
-});
+const NAMES = [...numbered(23, "d/"), ...numbered(23, "e/f/")];
+const OLD_FILES = Object.fromEntries([...NAMES, "gone", "from", "x/other"].map((name) => [name, `old ${name}\n`]));
+const LARGE_EDIT = {
+  tool: "edit",
+  targets: [
+    { path: "new/deep/file", create: "new\n" },
+    ...NAMES.map((path) => ({ path, old: "old", new: "new" })),
+    { path: "gone", file_hash: tagOf("old gone\n"), delete: true },
+    { path: "from", file_hash: tagOf("old from\n"), move_to: "to" },
+  ],
+};
+const OTHER_EDIT = { tool: "edit", targets: [{ path: "x/other", old: "old", new: "older" }] };
+const ROLLBACK = { tool: "rollback" };
+const isLitter = (name) => name.includes(".dowse-");
+const litterIn = (root) => namesUnder(root).filter(isLitter);
+const kindsOf = ({ notices }) => notices.map(({ kind }) => kind);
+
+/**
+ * Kills a request once it has begun to write: when `d/` holds `litter` files of its own, or else when the file
+ * `NAMES[file]` is replaced. Returns false if the request came to its end first.
+ */
+async function kill(root, request, { litter, file }, flags = []) {
+  const running = converse(root, ["--write", ...flags]);
+  running.child.stdin.on("error", () => {});
+  const idOf = () => fs.statSync(`${root}/${NAMES[file ?? 0]}`, { bigint: true, throwIfNoEntry: false })?.ino;
+  const id = idOf();
+  running.send({ tool: "status" });
+  await running.next();
+  running.send(request);
+  await new Promise((resolve) => setTimeout(resolve, 1));
+  const isDue = () => idOf() !== id || (litter && fs.readdirSync(`${root}/d`).filter(isLitter).length >= litter);
+  for (const end = Date.now() + 30_000; !isDue();) {
+    assert.ok(Date.now() < end);
+    // There each look opens the file, and looks without a pause could keep it from being replaced.
+    if (has("windows")) await new Promise((resolve) => setTimeout(resolve, 5));
+  }
+  running.child.kill("SIGKILL");
+  await running.exited;
+  return litterIn(root).length > 0;
+}
+
+/** Kills `LARGE_EDIT` when it has changed some of its files. */
+async function killMidway(root, flags = []) {
+  while (!await kill(root, LARGE_EDIT, { file: 0 }, flags) || !fs.existsSync(`${root}/gone`)) {
+    for (const name of fs.readdirSync(root)) fs.rmSync(`${root}/${name}`, { recursive: true });
+    plant(root, OLD_FILES);
+  }
+}
+
+test("after a kill in mid-edit, the next process says so, and one rollback restores all and leaves no litter", () =>
+  withTree(OLD_FILES, async (root) => {
+    // A rollback that went too far back would undo this.
+    ask(root, [OTHER_EDIT], ["--write"]);
+    const first = contentsOf(root);
+    const moments = fc.oneof(fc.record({ litter: fc.integer({ min: 1, max: 40 }) }), fc.record({ file: fc.nat(40) }));
+    const asks = [{ tool: "glob", pattern: "**", hidden: true, no_ignore: true }, { tool: "read", path: "x/other" }];
+    const wanted = runs(process.env.DOWSE_COMMAND ? 100 : 6).numRuns;
+    let [kills, halfway] = [0, 0];
+    for (const moment of fc.sample(moments, runs(2000))) {
+      if (kills === wanted) break;
+      const wasKilled = await kill(root, LARGE_EDIT, moment);
+      const changed = NAMES.filter((name) => read(root, name) === `new ${name}\n`);
+      for (const name of NAMES) assert.ok(changed.includes(name) || read(root, name) === `old ${name}\n`);
+      assert.ok(fs.existsSync(`${root}/from`) || read(root, "to") === "old from\n");
+      const [told, next, undone] = ask(root, [asks[kills % 2], asks[0], ROLLBACK], ["--write"]).answers;
+      if (wasKilled) assertAnswer(told, { complete: true, kinds: ["interrupted"], has: ["rollback with no path"] });
+      assertAnswer(next, { kinds: [], lacks: [".dowse-"] });
+      assert.deepEqual([undone.status, contentsOf(root)], ["ok", first]);
+      kills += Number(wasKilled);
+      halfway += Number(changed.length > 0 && changed.length < NAMES.length);
+    }
+    assert.equal(kills, wanted);
+    if (process.env.DOWSE_COMMAND) assert.ok(halfway > 0);
+    assert.deepEqual(kindsOf(ask(root, [asks[1]], ["--write"]).answers[0]), []);
+  }));
+
+test("what a killed edit left is in no answer, and each process that may write tells of it", () =>
+  withTree(OLD_FILES, async (root) => {
+    await killMidway(root);
+    const all = { hidden: true, no_ignore: true };
+    const requests = [{ tool: "grep", pattern: "^(old|new)", ...all }, { tool: "tree", ...all }, {
+      tool: "glob",
+      pattern: "*.old",
+    }];
+    for (const answer of ask(root, requests).answers) assertAnswer(answer, { lacks: [".dowse-", "interrupted"] });
+    assert.ok(!run(["rg", "-uuu", "--files"], { cwd: root }).stdout.includes(".dowse-"));
+    for (const request of [{ tool: "status" }, { tool: "read", path: "missing" }]) {
+      assertAnswer(ask(root, [request], ["--write"]).answers[0], { has: ["was interrupted", "rollback"] });
+    }
+    const [other] = ask(root, [{ tool: "status" }], ["--write", "--conversation", "other"]).answers;
+    assertAnswer(other, { has: ["was interrupted", "conversation default"] });
+    ask(root, [{ ...ROLLBACK, path: NAMES[0] }], ["--write"]);
+    assertAnswer(ask(root, [{ tool: "status" }], ["--write"]).answers[0], { has: ["rollback with no path"] });
+  }));
+
+test("the next edit clears what a killed one left in other folders, and two rollbacks undo both", () =>
+  withTree(OLD_FILES, async (root) => {
+    const first = contentsOf(root);
+    await killMidway(root);
+    assertAnswer(ask(root, [OTHER_EDIT], ["--write"]).answers[0], { kinds: ["interrupted"], has: ["a second"] });
+    assert.deepEqual(litterIn(root), []);
+    assert.deepEqual(ask(root, [ROLLBACK, ROLLBACK], ["--write"]).answers.map(kindsOf), [[], ["interrupted"]]);
+    assert.deepEqual(contentsOf(root), first);
+  }));
+
+test("with no state folder too, a kill is told of, and the next edit clears what it left", () =>
+  withTree(OLD_FILES, async (root) => {
+    await killMidway(root, ["--no-state"]);
+    const [answer] = ask(root, [OTHER_EDIT], ["--write", "--no-state"]).answers;
+    assertAnswer(answer, { kinds: ["interrupted"], has: ["check the files"] });
+    assert.deepEqual(litterIn(root), []);
+  }));
+
+test("a rollback that is killed is finished by the next, which goes no further back", () =>
+  withTree(OLD_FILES, async (root) => {
+    ask(root, [OTHER_EDIT], ["--write"]);
+    const first = contentsOf(root);
+    do ask(root, [LARGE_EDIT], ["--write"]); while (!await kill(root, ROLLBACK, { file: 0 }));
+    const [told] = ask(root, [{ tool: "status" }, ROLLBACK], ["--write"]).answers;
+    assertAnswer(told, { has: ["a rollback of", "send it again"] });
+    assert.deepEqual(contentsOf(root), first);
+  }));
 
 test(
   "a folder that is read-only, or has no room, leaves the file untouched",
@@ -98,6 +176,25 @@ test(
       fs.chmodSync(root, 0o755);
       assert.deepEqual([full.error.code, denied.error.code, fs.readdirSync(root)], ["ESOURCE", "ESOURCE", ["a"]]);
       assert.ok(read(root) === textOf(0));
+    }),
+);
+
+test(
+  "an edit is refused where the file's group cannot be kept, and another would gain by that",
+  needs("root", "linux"),
+  () =>
+    withTree({ a: "old\n", b: "old\n" }, (root) => {
+      for (const [name, mode] of [["a", 0o640], ["b", 0o644]]) {
+        fs.chownSync(`${root}/${name}`, 0, 4242);
+        fs.chmodSync(`${root}/${name}`, mode);
+      }
+      const [a, b] = ["a", "b"].map((path) => {
+        const input = JSON.stringify({ tool: "edit", targets: [{ path, old: "old", new: "new" }] });
+        const command = ["setpriv", "--bounding-set=-chown", ...COMMAND, "--write"];
+        return JSON.parse(runProgram(command, { cwd: root, input }).stdout);
+      });
+      assertAnswer(a, { code: "ESOURCE", has: ["group 4242 cannot be kept"] });
+      assert.deepEqual([b.status, read(root), fs.readdirSync(root).sort()], ["ok", "old\n", ["a", "b"]]);
     }),
 );
 

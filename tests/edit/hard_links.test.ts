@@ -88,7 +88,7 @@ test(
   needs("nodeFs"),
   () =>
     withProject(["a", "b"], {}, async ({ root, open }) => {
-        const numberless = (lstatSync) => (...asked) => {
+      const numberless = (lstatSync) => (...asked) => {
         const stats = lstatSync(...asked);
         return stats && Object.assign(stats, { ino: 0, mtimeMs: Date.now() - Date.now() % 10_000 });
       };

@@ -81,6 +81,17 @@ test("another root or conversation undoes nothing of this one, whole or by path"
     }
   }));
 
+test("the copies in a state folder inside the root are in no answer", () =>
+  withDefaultFolder("state", async (root, folder) => {
+    const workspace = openWorkspace({ root, ...WRITE });
+    await workspace.edit(editOf(["a", "sub/a"]));
+    assert.ok(filesUnder(folder).length > 0);
+    const all = { hidden: true, no_ignore: true };
+    for (const [tool, request] of [["glob", { pattern: "**" }], ["grep", { pattern: "one" }], ["tree", {}]]) {
+      assertAnswer(await workspace.call(tool, { ...request, ...all }), { complete: true, lacks: ["copies", "binary"] });
+    }
+  }));
+
 for (const inState of [false, true]) {
   const where = inState ? "in the state folder" : "in memory";
 
@@ -232,6 +243,25 @@ test("an anchor in a later format is not overwritten", () =>
   }));
 
 const snapshotsIn = (folder) => new Snapshots({ folder, isDefault: false, conversation: "", root: "/" });
+
+test("anchors in memory keep to 64 MiB, and to 1,000 versions", () => {
+  const [snapshots, paths] = [snapshotsIn(undefined), numbered(1100)];
+  const kept = () => paths.filter((path) => snapshots.anchored(path, "0000"));
+  const large = new Uint8Array(MIB / 2);
+  for (const path of paths) snapshots.noteAnchor(path, "0000", large);
+  assert.deepEqual(kept(), paths.slice(-128));
+  for (const path of paths) snapshots.noteAnchor(path, "0000", new Uint8Array());
+  assert.deepEqual(kept(), paths.slice(-1000));
+});
+
+test("anchors on disk are cut back to 1,000 versions", needs("fastDisk"), () =>
+  withTree({}, (folder) => {
+    const snapshots = snapshotsIn(folder);
+    for (const path of numbered(1300)) snapshots.noteAnchor(path, "0000", new Uint8Array());
+    assert.ok(filesUnder(folder).length <= 1250);
+    snapshotsIn(folder).noteAnchor("last", "0000", new Uint8Array());
+    assert.equal(filesUnder(folder).length, 1000);
+  }));
 
 test("the undo of earlier edits keeps to 128 MiB of memory", () => {
   const snapshots = snapshotsIn(undefined);
