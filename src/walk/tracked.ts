@@ -4,6 +4,7 @@ import { type Entry, entryOf, type FileSystem, nameOfEntry } from "../fs/file_sy
 import { gitIndexVersion, readGitIndex } from "../fs/git/index_cache.ts";
 import { EntryFlag, type GitIndex } from "../fs/git/index_file.ts";
 import { FILE_END, findName, FOLDER_END, type IndexSpan, nameAt } from "../fs/git/index_search.ts";
+import { mayEndPath } from "../fs/git/path_endings.ts";
 import { composed } from "../fs/path.ts";
 import { asByteString } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";
@@ -87,7 +88,7 @@ class IndexedFolder implements Tracked, SparseFolder {
 
   has(name: string, isFolder: boolean): boolean {
     const index = this.#tree.index();
-    if (typeof index === "string") return false;
+    if (typeof index === "string" || (!isFolder && !mayEndPath(index.endings, name))) return false;
     const files = this.#find(index, name, FILE_END);
     if (!isFolder) return files.length > 0;
     return files.some(({ from }) => index.flags[from] & (EntryFlag.submodule | EntryFlag.link)) ||

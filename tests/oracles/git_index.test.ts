@@ -43,7 +43,7 @@ test("glob lists the tracked files and the others that git does not ignore, in e
   const everything = fc.constantFrom("", "*\n", "*/\n", "a\nout\n");
   return fc.assert(
     fc.asyncProperty(
-      fc.tuple(trees(fc.constant(""), [".h"]), everything, ignoreFiles()),
+      fc.tuple(trees(fc.constant(""), [".h", "long.c", "Other.log"]), everything, ignoreFiles()),
       FORMATS,
       fates,
       ([files, broad, exclude], format, fates) =>

@@ -19,6 +19,8 @@ export { staleReportOf } from "../../src/edit/report.ts";
 export { blobCache } from "../../src/fs/git/blob_cache.ts";
 export { blobIdOf, webBlobIdOf } from "../../src/fs/git/blob_id.ts";
 export { FolderTree } from "../../src/answer/folder_tree.ts";
+export { readGitIndex } from "../../src/fs/git/index_cache.ts";
+export { mayEndPath } from "../../src/fs/git/path_endings.ts";
 export { GitTree } from "../../src/fs/git/tree.ts";
 export { tunedGithubSource } from "../../src/fs/github/github.ts";
 export { Packs } from "../../src/fs/git/packs.ts";

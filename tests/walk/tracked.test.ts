@@ -7,6 +7,7 @@ import { withDaemon } from "../support/daemon.ts";
 import { run } from "../support/executable.ts";
 import { commitAll } from "../support/github.ts";
 import { DELEGATING, SLOW, tunedWorkspace, WatchedPool, withDiskSpy } from "../support/internals.ts";
+import { mayEndPath, readGitIndex } from "../support/internals.ts";
 import { needs, testNeeding } from "../support/needs.ts";
 import { git } from "../support/oracles.ts";
 import { whenIndexed, whenSettled, withSpy } from "../support/probes.ts";
@@ -197,6 +198,19 @@ test("the index is read only when a rule hits, and not again while it is unchang
     plant(root, hits("a.s", "d/b.s"));
     assert.deepEqual([await reads(), await reads()], [1, 0]);
   }));
+
+test("the filter of endings lets every tracked name through, and rules out build output", () => {
+  const names = ["a", "b.c", "main.c", "Makefile", "caf\u00e9", "\u00e9tude.h"];
+  return withRepository(hits(...names.map((name) => `d/${name}`)), hits("late.rs"), (root) => {
+    for (const flags of [["--index-version=2"], ["--index-version=4"], ["--split-index"], ["--add", "late.rs"]]) {
+      git(root, "update-index", ...flags);
+      const { endings } = readGitIndex(`${root}/.git`, 20, flags.join());
+      const spellings = names.flatMap((name) => [name, name.toUpperCase(), name.normalize("NFD")]);
+      const passed = [...spellings, "main.o", ".main.o.cmd", "late.rs"].filter((name) => mayEndPath(endings, name));
+      assert.deepEqual(passed, [...spellings, ...flags.slice(1)]);
+    }
+  });
+});
 
 test("a worker is handed the index in shared memory, even if no rule has hit yet", () =>
   withRepository(hits(...numbered(20)), {}, async (root) => {

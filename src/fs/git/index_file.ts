@@ -1,6 +1,7 @@
 // Parses one index file, as gitformat-index(5) describes it. A large repository has so many entries that none gets a
 // string or an object: paths stay bytes, in memory that threads can share.
 import { toByteString } from "../../util/bytes.ts";
+import { addEnding, ENDINGS_BYTES } from "./path_endings.ts";
 
 /** The entries of an index, sorted by the bytes of their paths. */
 export interface GitIndex {
@@ -9,6 +10,8 @@ export interface GitIndex {
   /** By entry: where its path starts, and its `EntryFlag`s. */
   starts: Uint32Array;
   flags: Uint8Array;
+  /** The filter of path_endings.ts. */
+  endings: Uint8Array;
 }
 
 export const EntryFlag = { link: 1, submodule: 2, skipsWorktree: 4 } as const;
@@ -35,7 +38,8 @@ export function sharedBytes(length: number): Uint8Array {
 }
 
 export function newIndex(paths: Uint8Array, count: number): GitIndex {
-  return { paths, starts: new Uint32Array(new SharedArrayBuffer(4 * count)), flags: sharedBytes(count) };
+  const starts = new Uint32Array(new SharedArrayBuffer(4 * count));
+  return { paths, starts, flags: sharedBytes(count), endings: sharedBytes(ENDINGS_BYTES) };
 }
 
 export function damaged(): Error {
@@ -83,13 +87,15 @@ function endOfPath(bytes: Uint8Array, flags: number, start: number, kept: number
 }
 
 /** Versions 2 and 3, whose paths are used where they lie. Returns where the entries end. */
-function readPaddedEntries({ paths: bytes, starts, flags }: GitIndex, flagsAt: number): number {
+function readPaddedEntries({ paths: bytes, starts, flags, endings }: GitIndex, flagsAt: number): number {
   let at = HEADER_BYTES;
   for (let entry = 0; entry < starts.length; entry++) {
     const start = afterFlags(bytes, at + flagsAt);
     starts[entry] = start;
     flags[entry] = flagsOfEntry(bytes, at, flagsAt);
-    at += (endOfPath(bytes, at + flagsAt, start, 0) - at + 8) & ~7;
+    const end = endOfPath(bytes, at + flagsAt, start, 0);
+    addEnding(endings, bytes, end);
+    at += (end - at + 8) & ~7;
   }
   return at;
 }
@@ -119,6 +125,7 @@ function readCompressedEntries(index: GitIndex, flagsAt: number): number {
     let to = starts[entry] + keptLengths[entry];
     if (entry > 0) paths.copyWithin(starts[entry], starts[entry - 1], starts[entry - 1] + keptLengths[entry]);
     for (let from = suffixStarts[entry]; bytes[from] !== 0; from++) paths[to++] = bytes[from];
+    addEnding(index.endings, paths, to);
   }
   return at;
 }

@@ -34,7 +34,8 @@ export function joinSplitIndex(shared: GitIndex, changes: GitIndex, bitmaps: Uin
       joined.flags[length++] = flags[entry++];
     }
   }
-  return { paths, starts: joined.starts.subarray(0, length), flags: joined.flags.subarray(0, length) };
+  for (let at = 0; at < joined.endings.length; at++) joined.endings[at] = shared.endings[at] | changes.endings[at];
+  return { ...joined, starts: joined.starts.subarray(0, length), flags: joined.flags.subarray(0, length) };
 }
 
 function comesBefore(paths: Uint8Array, first: number, second: number): boolean {
