@@ -91,10 +91,11 @@ export class Annotator {
 
   /** Gives out a file's tag, and keeps a snapshot of what it stands for. */
   async anchorOf({ real, shown, redactor, unredacted: { text, lead, size } }: TextFile): Promise<Anchor | undefined> {
-    if (lead === undefined || size > MAX_ANCHORED_BYTES || redactor) return undefined;
+    if (lead === undefined || size > MAX_ANCHORED_BYTES || redactor?.hidden.isLocked) return undefined;
     const tag = (await import("../state/tag.ts")).tagOf(text);
     try {
-      this.#context.snapshots?.noteAnchor(real, tag, encodeUtf8(lead + text));
+      // Reading a secret must not copy it to the state folder.
+      if (!redactor) this.#context.snapshots?.noteAnchor(real, tag, encodeUtf8(lead + text));
     } catch (error) {
       this.#failure = `snapshots cannot be kept for other processes: ${causeOf(error)}`;
     }

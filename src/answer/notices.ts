@@ -16,7 +16,6 @@ const ADVISORY: NoticeKind[] = [
   "hint",
   "past_end",
   "redacted",
-  "rules_unreadable",
   "overview",
   "next_page",
   "state_failed",

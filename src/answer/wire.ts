@@ -26,7 +26,6 @@ export type NoticeKind =
   | "spilled"
   | "spill_failed"
   | "redacted"
-  | "rules_unreadable"
   | "state_failed"
   | "interrupted"
   | "hard_link"

@@ -1,5 +1,6 @@
 // The lines that a `replace` changed in one file, as rows of its answer.
 import { LF } from "../pattern/syntax/char_set.ts";
+import type { Redactor } from "../redact/redactor.ts";
 import { clip } from "../scan/clip.ts";
 import { charStart } from "../scan/places.ts";
 import { decodeUtf8 } from "../util/bytes.ts";
@@ -11,6 +12,8 @@ export interface ChangedLine {
   /** The offset of the line's first change. */
   at: number;
   isRemoved: boolean;
+  /** What is hidden of `bytes`. */
+  redactor?: Redactor;
 }
 
 /** A text before and after, with each match and what took its place. */
@@ -55,7 +58,7 @@ function startsLine(bytes: Uint8Array, at: number): boolean {
  * `12:text` with the new number, or `removed 12:text` with the old one. A long line is clipped as grep clips it, so
  * that `edit` recognises a clipped copy.
  */
-export function rowOf({ bytes, at, isRemoved }: ChangedLine): string {
+export function rowOf({ bytes, at, isRemoved, redactor }: ChangedLine): string {
   let [number, start] = [1, 0];
   for (let end = bytes.indexOf(LF); end >= 0 && end < at; end = bytes.indexOf(LF, start)) {
     number++;
@@ -63,6 +66,8 @@ export function rowOf({ bytes, at, isRemoved }: ChangedLine): string {
   }
   const end = Math.min(bytes.indexOf(LF, at) >>> 0, bytes.length);
   const column = decodeUtf8(bytes, start, charStart(bytes, start, at)).length;
-  const { text } = clip(decodeUtf8(bytes, start, end).replace(/\r$/, ""), column, column);
+  const line = decodeUtf8(bytes, start, end).replace(/\r$/, "");
+  const shownColumn = redactor?.maskBetween(number, line, 0, column).length ?? column;
+  const { text } = clip(redactor?.mask(number, line) ?? line, shownColumn, shownColumn);
   return `${isRemoved ? "removed " : ""}${number}:${text}`;
 }

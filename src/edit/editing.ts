@@ -23,6 +23,7 @@ import { type Steps, wait } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
 import { IN_GIT, withHardLinks } from "./hard_links.ts";
+import { checkHiddenTextStays } from "./hidden_text.ts";
 import { clearAbandoned } from "./litter.ts";
 import type { Plan, Tagger } from "./plan.ts";
 import type { Report } from "./report.ts";
@@ -44,7 +45,7 @@ export interface Wanted {
   isToGo?: boolean;
 }
 
-export type Target = Place & Pick<Plan, "before" | "inode" | "links">;
+export type Target = Place & Pick<Plan, "before" | "inode" | "links" | "rules">;
 
 /** What a request comes to. All that takes time belongs in making it, so that it can be stopped. */
 export interface Planned {
@@ -99,7 +100,7 @@ export class Editing implements Tagger {
     const { rows, notices: own, files, diff } = prepared.report;
     const tagged = new Set(files.flatMap(({ path, file_hash }) => file_hash ? path : []));
     await this.noteAnchors(prepared.plans.filter(({ shown }) => tagged.has(shown)), (plan) => this.#bytesShown(plan));
-    const notices = [...own, ...this.#transaction.notices, ...this.#files.notices, ...this.#annotator.finish()];
+    const notices = [...own, ...this.#transaction.notices, ...this.#annotator.finish()];
     return { ...answerOf({ rows, notices, found: true }), files, diff };
   }
 
@@ -119,7 +120,7 @@ export class Editing implements Tagger {
     const targets: Target[] = [];
     let totalBytes = 0;
     for (const [at, place] of [...places.values()].entries()) {
-      const target = read(place, wanted[at]);
+      const target = { ...read(place, wanted[at]), rules: yield* this.#files.rulesOf(place) };
       totalBytes += target.before?.length ?? 0;
       if (totalBytes > MAX_TOTAL_BYTES && !this.#isRollback) {
         throw tooLarge(`${MAX_TOTAL_BYTES / 1024 / 1024} MiB of files`);
@@ -167,6 +168,8 @@ export class Editing implements Tagger {
     const root = this.#files.policy.root.real;
     if (!this.isDryRun) clearAbandoned(root);
     const planned = yield* planning;
+    // A rollback only brings back what was there.
+    if (!this.#isRollback) yield* checkHiddenTextStays(planned.plans);
     const { plans, added, notices } = yield* withHardLinks(planned.plans, root);
     yield* this.#checkAllWritable(added);
     planned.report.notices.push(...notices);
@@ -185,22 +188,23 @@ export class Editing implements Tagger {
 
   *#checkAllWritable(places: Place[]): Steps {
     const path = this.#files.policy.root.real + RULES_FILE;
-    const rules = { path, id: idOf(realPathOf(path) ?? path) };
-    for (const place of places) yield* this.#checkWritable(place, rules);
+    const rulesId = idOf(realPathOf(path) ?? path);
+    for (const place of places) yield* this.#checkWritable(place, rulesId);
   }
 
-  *#checkWritable(place: Place, rules: { path: string; id: string | undefined }): Steps {
+  *#checkWritable(place: Place, rulesId: string | undefined): Steps {
     const name = excerpt(place.shown || ".", 300);
     const refuse = (why: string): DowseError => new DowseError("EDENIED", `${name} cannot be edited: ${why}`, "path");
     if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file`, "path");
     if ([place.real, place.shown].some((path) => IN_GIT.test(caseless(path)))) throw refuse("it belongs to git");
-    const isRules = caseless(place.real) === caseless(rules.path) || (rules.id && idOf(place.real) === rules.id);
+    const isRules = [place.real, place.shown].some((path) => caseless(splitPath(path)[1]) === caseless(RULES_FILE)) ||
+      (rulesId && idOf(place.real) === rulesId);
     if (isRules) throw refuse("it holds the rules of what is hidden");
-    if (yield* wait(this.#files.isRedacted(place))) throw refuse("it has hidden text");
+    if ((yield* this.#files.rulesOf(place))?.isLocked) throw refuse("it has hidden text");
   }
 }
 
-/** Of a file that is known to have no redacted text. */
+/** For tags and parsing only, since nothing in it is masked. */
 export function textFileOf(place: Place, bytes: Uint8Array): TextFile {
   return new TextFile(place, contentOf(bytes), undefined);
 }

@@ -9,13 +9,14 @@ const MAX_NEAR_ROWS = 12;
 /** The share of its words that the nearest text must have. */
 const LEAST_LIKENESS = 0.5;
 
-export function withOldReplaced(text: string, oldText: string, newText: string): string {
+/** `visible` is the text that an error may quote, where some is hidden. */
+export function withOldReplaced(text: string, oldText: string, newText: string, visible?: string): string {
   const [plain, wanted] = [text, oldText].map((each) => each.replaceAll("\r\n", "\n"));
   const places: number[] = [];
   for (let at = plain.indexOf(wanted); at >= 0 && places.length <= MAX_PLACES; at = plain.indexOf(wanted, at + 1)) {
     places.push(at);
   }
-  if (places.length === 0) throw badInput(`old does not occur${nearestIn(plain, wanted)}`, "old");
+  if (places.length === 0) throw badInput(`old does not occur${nearestIn(visible ?? plain, wanted)}`, "old");
   if (places.length > 1) {
     const lines = new Set(places.slice(0, MAX_PLACES).map((at) => plain.slice(0, at).split("\n").length));
     const more = places.length > MAX_PLACES ? " and more" : "";

@@ -1,9 +1,12 @@
 // What a file is to hold, and how the answer tells of it.
 import type { Anchor } from "../answer/wire.ts";
+import type { FileRules } from "../redact/file_rules.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Change } from "./write.ts";
 
 export interface Plan extends Change {
+  /** What may hide parts of the file, before or after. */
+  rules?: FileRules;
   /** Rows for the answer. */
   remarks?: string[];
   /** The two halves of a move. */

@@ -16,6 +16,7 @@ import { type Steps, wait } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
 import { changedLinesOf } from "./changed_lines.ts";
 import { Editing, MAX_TARGETS, type Planned, textFileOf, tooLarge } from "./editing.ts";
+import { redactorOf, visibleMatches } from "./hidden_text.ts";
 import { checkStaysJson } from "./json_guard.ts";
 import { MatchSelector } from "./match_selector.ts";
 import { checkIsText } from "./ops.ts";
@@ -115,7 +116,8 @@ function* planReplace(
     const { before = new Uint8Array(), shown } = file;
     const start = utf8Length(textOf(file).lead);
     const bytes = before.subarray(start);
-    const matches = yield* substitution.spansIn(before, bytes);
+    const redactor = yield* redactorOf(file, before);
+    const matches = visibleMatches(yield* substitution.spansIn(before, bytes), bytes, redactor);
     const spans = selector.mayLeave(file) ? yield* selector.select(textFileOf(file, before), bytes, matches) : matches;
     if (spans.length === 0) continue;
     const result = substitution.apply(bytes, spans, MAX_READ_BYTES);
@@ -127,6 +129,8 @@ function* planReplace(
     if (isJsonFile(file.real)) yield* wait(checkStaysJson(file, rewrite));
     const after = start > 0 ? concatBytes([before.subarray(0, start), result.after]) : result.after;
     const changedLines = changedLinesOf(rewrite, MAX_SHOWN_LINES);
+    const redactorAfter = yield* redactorOf(file, after);
+    for (const line of changedLines.first) line.redactor = line.isRemoved ? redactor : redactorAfter;
     const plan = { ...planOf(file, after), count: spans.length, changedLines };
     replaced.push(plan);
     // One name in place of another breaks no syntax, so a rename is spared the parsing.

@@ -3,11 +3,11 @@ import { notice } from "../answer/notices.ts";
 import { Page } from "../answer/page.ts";
 import type { Anchor, Notice, ShownFile } from "../answer/wire.ts";
 import { diffOf, placesIn } from "./diff.ts";
+import { visibleTextOf } from "./hidden_text.ts";
 import type { Plan, Tagger } from "./plan.ts";
 import type { Op } from "./ops.ts";
 import { isSame } from "./write.ts";
 import { clip } from "../scan/clip.ts";
-import { contentOf } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 import { counted, excerpt, printable, splitLines } from "../util/strings.ts";
 
@@ -39,7 +39,8 @@ export function* reportOf(plans: Plan[], tagger: Tagger, { lean, maxBytes, maxFi
   for (const plan of named) {
     const anchor = yield* tagger.anchorAfter(plan);
     files.push({ path: plan.shown, ...anchor });
-    if (!page.isFull) listed += Number(page.add(headOf(plan, anchor, lean ? isDryRun ? "tag" : "places" : "header")));
+    const form = lean ? isDryRun ? "tag" : "places" : "header";
+    if (!page.isFull) listed += Number(page.add(yield* headOf(plan, anchor, form)));
   }
   if (named.length < plans.length) page.add([`and ${counted(plans.length - named.length, "more file")}`]);
   if (page.isFull) {
@@ -63,7 +64,7 @@ export function* diffPage(
   let total = 0;
   for (const plan of plans) {
     if (page.isFull && !countsAll) break;
-    const diff = diffOfPlan(plan);
+    const diff = yield* diffOfPlan(plan);
     for (const row of diff) page.add([row]);
     total += diff.length;
     yield;
@@ -77,15 +78,16 @@ export function* diffPage(
 
 const diffs = new WeakMap<Plan, string[]>();
 
-function diffOfPlan(plan: Plan): string[] {
+function* diffOfPlan(plan: Plan): Steps<string[]> {
   const { shown, before, after, movedTo, movedFrom } = plan;
   if (movedTo ?? movedFrom) return [];
-  const diff = diffs.get(plan) ?? diffOf(shown, before && contentOf(before).text, after && contentOf(after).text);
+  const diff = diffs.get(plan) ??
+    diffOf(shown, before && (yield* visibleTextOf(plan, before)), after && (yield* visibleTextOf(plan, after)));
   diffs.set(plan, diff);
   return diff;
 }
 
-function headOf(plan: Plan, anchor: Anchor | undefined, form: "header" | "tag" | "places"): string[] {
+function* headOf(plan: Plan, anchor: Anchor | undefined, form: "header" | "tag" | "places"): Steps<string[]> {
   const { shown, before, after, movedTo, movedFrom, remarks = [] } = plan;
   if (movedTo) return [];
   const short = printable(shown) + (anchor ? `#${anchor.file_hash}` : "");
@@ -93,13 +95,12 @@ function headOf(plan: Plan, anchor: Anchor | undefined, form: "header" | "tag" |
   if (isSame(before, after)) return [`${name} is unchanged`, ...remarks];
   if (movedFrom) return [`${name} is moved from ${printable(movedFrom)}`];
   if (!before || !after) return [`${name} is ${after ? "created" : "deleted"}`, ...remarks];
-  const places = form === "places" ? placesIn(diffOfPlan(plan)) : [];
+  const places = form === "places" ? placesIn(yield* diffOfPlan(plan)) : [];
   const more = places.length > MAX_PLACES ? ` and ${places.length - MAX_PLACES} more` : "";
   return [places.length > 0 ? `${name} changed: ${places.slice(0, MAX_PLACES).join(", ")}${more}` : name, ...remarks];
 }
 
-export interface StaleFile {
-  shown: string;
+export interface StaleFile extends Pick<Plan, "real" | "shown" | "rules"> {
   before: Uint8Array;
   ops: Op[];
   sentTag: string;
@@ -112,7 +113,7 @@ export function* staleReportOf(files: StaleFile[], maxBytes: number): Steps<{ me
   const room = new Page(maxBytes);
   const sections: { head: string[]; near: string[] }[] = [];
   for (const file of files) {
-    const lines = splitLines(contentOf(file.before).text);
+    const lines = splitLines(yield* visibleTextOf(file, file.before));
     const head = staleHeadOf(file, lines.length);
     if (!room.add(head)) break;
     sections.push({ head, near: rowsNear(file.ops, lines) });

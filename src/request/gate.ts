@@ -48,14 +48,6 @@ export class FileGate {
     this.#redaction = new Redaction(settings.redaction, fileSystem, deadline);
   }
 
-  get notices(): never[] {
-    return [];
-  }
-
-  async isRedacted(place: Place): Promise<boolean> {
-    return await this.#deadline.run(this.rulesOf(place)) !== undefined;
-  }
-
   /** The file or folder that a path names. It throws if there is none, or if the host does not allow it. */
   async locate(path: string, field = "path", options?: { mayBeMissing?: boolean }): Promise<Place> {
     const place = await this.#boundary.locate(path, field, options);
