@@ -83,12 +83,14 @@ export function bigFile(megabytes: number, lineBytes?: number): string {
 }
 
 /**
- * The Linux tree as a git checkout, by hard links. `isBuilt` adds an ignored object file and its `.cmd` beside each C
+ * The Linux tree as a git checkout. `isBuilt` adds an ignored object file and its `.cmd` beside each C
  * file. Unless it `isTracked`, the repository has no index.
  */
 export function linuxCheckout({ isTracked, isBuilt }: { isTracked: boolean; isBuilt: boolean }): string {
   return prepared(`linux-${isTracked ? "tracked" : "untracked"}${isBuilt ? "-built" : ""}`, (folder) => {
-    run(["cp", "-al", `${linux()}/.`, folder]);
+    // Links to the plain tree itself would slow the index's rows, since a file with several names is always checked.
+    const copy = prepared("linux-copy", (into) => run(["cp", "-a", `${linux()}/.`, into]));
+    run(["cp", "-al", `${copy}/.`, folder]);
     run(["git", "-C", folder, "init", "-q"]);
     // A search reads no objects, so none are written.
     const track = "git ls-files -z --others | git update-index --add --info-only -z --stdin";
