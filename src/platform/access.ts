@@ -66,8 +66,12 @@ export function accessToRestore(path: string): Access {
  */
 export function copyAccess(pairs: [from: string, to: string][]): Set<string> {
   if (pairs.length === 0 || libc() || isSystem("win32")) return new Set();
-  const flags = isSystem("linux") ? "--attributes-only --preserve=mode,ownership,xattr" : "-p";
-  const copy = `if cp ${flags} -- "$1" "$2"; then printf 1; else rm -f -- "$2"; printf 0; fi`;
+  // GNU cp keeps the ACL with the mode. That must not be lost because the owner or some attribute cannot be set.
+  const attempts = isSystem("linux")
+    ? ["mode,xattr,ownership", "mode,xattr", "mode"].map((kept) => `--attributes-only --preserve=${kept}`)
+    : ["-p"];
+  const succeeds = attempts.map((flags) => `cp ${flags} -- "$1" "$2"`).join(" || ");
+  const copy = `if ${succeeds}; then printf 1; else rm -f -- "$2"; printf 0; fi`;
   const outcomes = shell(`while [ $# -gt 0 ]; do ${copy}; shift 2; done`, pairs.flat());
   return new Set(pairs.flatMap(([, to], at) => outcomes?.[at] === "1" ? to : []));
 }
