@@ -94,7 +94,7 @@ export class Transaction {
     if (this.#outcome === "none") return this.#record.discard();
     this.#inStateFolder(() => this.#record.finish());
     if (this.#undoing) return;
-    this.#snapshots.trim(this.#writer);
+    this.#snapshots.edits.trim(this.#writer);
     const cause = this.#record.failure() ?? this.#snapshots.unavailable;
     if (!cause) return;
     const words = `the undo of this edit ends with this process, since the state folder cannot be written: ${cause}`;

@@ -1,11 +1,11 @@
 // Reads what dowse 0.1 stored: `edits/*.edit` as now, and a list of versions for each file in `undo/` and `anchors/`.
-// Nothing here is written again. Records of the present format note which of these edits have since been undone.
+// Nothing here is changed or dropped. Records of the present format note which of these edits were undone since.
 import * as v from "valibot";
 import { digestOf } from "../platform/hash.ts";
 import { decodeUtf8, fromBase64 } from "../util/bytes.ts";
 import type { LogEntry } from "./edit_log.ts";
 import { decodeRecord } from "./edit_record.ts";
-import { ageOf, checkFormat, evict, jsonIn, KEPT_MS, namesIn, partsOf } from "./stored.ts";
+import { checkFormat, jsonIn, namesIn, partsOf } from "./stored.ts";
 
 const LIST = v.object({ version: v.literal(1), snapshots: v.array(v.unknown()) });
 const SNAPSHOT = v.object({
@@ -48,13 +48,5 @@ export class Format1 {
     return (list.success ? list.output.snapshots : []).map((each) =>
       v.is(SNAPSHOT, each) ? { tag: each.tag, isUndo: each.isUndo, bytes: fromBase64(each.base64) } : undefined
     );
-  }
-
-  dropExpired(): void {
-    for (const folder of ["edits", "undo", "anchors"].map((kind) => `${this.#folder}/${kind}/`)) {
-      // The user may have named a folder that holds other things too.
-      const own = namesIn(folder).filter((name) => /^(\d{12}-)?[\da-f]{24}(-[\da-f]{8}\.edit|\.json)/.test(name));
-      for (const name of own) if (ageOf(folder + name) > KEPT_MS) evict(folder + name);
-    }
   }
 }

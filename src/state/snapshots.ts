@@ -79,10 +79,4 @@ export class Snapshots {
     const versions = this.#format1?.versionsOf("undo", path) ?? [];
     return { entries: this.edits.entries(), older: { entries, versions } };
   }
-
-  /** Makes room, after the edit of `writer` has succeeded. */
-  trim(writer: string): void {
-    this.edits.trim(writer);
-    this.#format1?.dropExpired();
-  }
 }

@@ -147,16 +147,17 @@ for (const [bound, count, size, kept] of [["512 MiB", 6, 128 * MIB, 4], ["2,000 
     }));
 }
 
-test("an edit drops copies that are over a week old, but nothing else, and no later format", () =>
+test("an edit drops copies that are over a week old, but nothing else, and no other format", () =>
   withProject(["a", "b", "c"], IN_STATE, async ({ stateDir, open }) => {
     await open().edit(editOf(["a"]));
     const spared = {
       [foreign(0, 1)]: '{"version":3}',
       "hidden/x.json": "",
       "undo/mine.json": "",
+      [`undo/${digestOf("x")}.json`]: '{"version":1}',
       "journal.ndjson": "",
     };
-    plant(stateDir, { ...spared, [`undo/${digestOf("x")}.json`]: '{"version":1}' });
+    plant(stateDir, spared);
     const old = filesUnder(stateDir);
     const editAfter = async (days, name) => {
       const time = Date.now() / 1000 - days * 86_400;
