@@ -10,31 +10,32 @@ import { commitAll, withGithub } from "../support/github.ts";
 import { has } from "../support/needs.ts";
 import { hits, numbered, plantableHere, withTree } from "../support/trees.ts";
 
-/** Without git there is only the source in memory. */
-function withSources(root, files, use) {
-  if (!has("git")) return use([memorySource(files)]);
-  commitAll(root);
-  const sourcesOf = (github) => [memorySource(files), gitSource({ rev: "HEAD", folder: root }), githubSource(github)];
-  return withGithub(root, { maxEntries: 12 }, (github) => use(sourcesOf(github)));
-}
-
+/** Gives the disk's answers before the tree is committed and, where there is git, after. */
 function assertSourcesAgree(tree, requests, options = {}) {
   const files = plantableHere(tree);
-  return withTree(files, (root) => {
-    return withSources(root, files, async (sources) => {
-      const answersOf = async (source) => {
-        await using workspace = openWorkspace({ root, source, ...options });
-        const answers = [];
-        for (const { tool, ...args } of requests) answers.push(await workspace.call(tool, args));
-        // Only the disk has absolute paths.
-        return JSON.parse(JSON.stringify(answers).replaceAll(` ${root}/`, "").replaceAll(`¶${root}/`, "¶"));
-      };
+  return withTree(files, async (root) => {
+    const answersOf = async (source) => {
+      await using workspace = openWorkspace({ root, source, ...options });
+      const answers = [];
+      for (const { tool, ...args } of requests) answers.push(await workspace.call(tool, args));
+      // Only the disk has absolute paths.
+      return JSON.parse(JSON.stringify(answers).replaceAll(` ${root}/`, "").replaceAll(`¶${root}/`, "¶"));
+    };
+    const assertLikeDisk = async (...sources) => {
       const wanted = await answersOf(undefined);
-      for (const source of sources) {
-        assert.deepEqual(await answersOf(source), wanted);
-      }
+      for (const source of sources) assert.deepEqual(await answersOf(source), wanted);
       return wanted;
-    });
+    };
+    const untracked = await assertLikeDisk(memorySource(files));
+    if (!has("git")) return { untracked };
+    commitAll(root);
+    const local = [{ ...memorySource(files), isCommit: true }, gitSource({ rev: "HEAD", folder: root })];
+    const tracked = await withGithub(
+      root,
+      { maxEntries: 12 },
+      (github) => assertLikeDisk(...local, githubSource(github)),
+    );
+    return { untracked, tracked };
   });
 }
 
@@ -62,7 +63,7 @@ test("every tool, bound and error is the same on each source", async () => {
     "secret": "hit s3cret\n",
     "a.ts": "class A {\n  b() {\n    return hit;\n  }\n}\n",
   };
-  const answers = await assertSourcesAgree(files, [
+  const { untracked: answers, tracked } = await assertSourcesAgree(files, [
     grep({ context: 1 }),
     grep({ hidden: true, no_ignore: true, mode: "count" }),
     grep({ limit: 3, offset: 2 }),
@@ -80,6 +81,8 @@ test("every tool, bound and error is the same on each source", async () => {
   ], { hide: [{ path: "secret" }] });
   assert.deepEqual(answers.flatMap(({ error }) => error?.code ?? []), ["ENOENT", "EOUTSIDE"]);
   assert.equal(answers[0].total_matches, has("anyName") ? 38 : 37);
+  // Git tracks a.log, out/a and target/a.
+  if (tracked) assert.equal(tracked[0].total_matches, answers[0].total_matches + 3);
 });
 
 test("random trees give the same answers on each source", () =>
