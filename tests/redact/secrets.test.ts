@@ -33,6 +33,19 @@ testCases([
   shows("a quote that is never closed hides no name", ".env", 'A="s3cret\ns3cret\nB=s3cret',
     "A=[hidden]", "[hidden]", "B=[hidden]"),
   ["a key with no quotes is hidden to its last line", { ".env": `A=${armoured("PRIVATE KEY")}` }, read(".env"), SAFE],
+  shows("or stand in triple quotes", ".env", 'A="""\n# s3cret\ns3cret=\n"""\nB=\n',
+    "A=[hidden]", "[hidden]", "[hidden]", "[hidden]", "B="),
+  shows("an empty value is not hidden", ".env", `A=""\nB = '' # later\nC= # later\nD=#s3cret\nE=""s3cret\n`,
+    'A=""', "B = '' # later", "C= # later", "D=[hidden]", "E=[hidden]"),
+  shows("a name may be declared, or not be ASCII", ".env", 'declare -x A="s3cret"\nCLÉ=s3cret\n',
+    "declare -x A=[hidden]", "CLÉ=[hidden]"),
+  shows("a folder of Windows ends with its line", ".env", "A=C:\\tmp\\\nB='.\\out\\'\nC=\"D:\\\"\nD='s3cret'\n",
+    "A=[hidden]", "B=[hidden]", "C=[hidden]", "D=[hidden]"),
+  shows("padded base64 is no name", ".env", "s3cretAb==\nQWxhZGRpbjs3cretpvcGVuI=\nauth0Domain=\n",
+    "[hidden]", "[hidden]", "auth0Domain="),
+  shows("a comment may hold a value with no =", ".env",
+    "# pg://me:s3cret@db/a?ssl=1\n# OLD_KEY: s3cret\n# LOG_LEVEL: see https://a.example:8080/@b\n",
+    "# pg://[hidden]", "# OLD_KEY: [hidden]", "# LOG_LEVEL: see https://a.example:8080/@b"),
   shows("a BOM and CRLF change nothing", ".env", "\uFEFFA=s3cret\r\nB=s3cret\r\n", "A=[hidden]", "B=[hidden]"),
   shows("nor does UTF-16", ".env", Buffer.from(`\uFEFF${ENV}`, "utf16le"), "TOKEN=[hidden]"),
   shows("nor CR alone", ".env", "A=s3cret\rB=s3cret", "A=[hidden]␍B=[hidden]"),
@@ -63,6 +76,7 @@ testCases([
     "id_rsa.ppk", "Public-Lines: 1\r\nab\r\nPrivate-Lines: 1\r\ns3cret\r\nPrivate-MAC: 0\r\n",
     "Public-Lines: 1", "ab", "Private-Lines: 1", "[hidden]", "Private-MAC: 0"),
   shows("a key file of one long word is hidden", "master.key", "s3cret".repeat(6), "[hidden]"),
+  shows("so is one of several lines", "mongo.key", `${"s3cret".repeat(10)}\r\ns3cret==\r\n`, "[hidden]", "[hidden]"),
   ["a file that is only named like a key file is searched as any other",
     hits("id_table.c", "a.key"), grep({ pattern: "zzz" }), { kinds: [] }],
 ]);
@@ -70,6 +84,12 @@ testCases([
 test("secrets are hidden in a source too", async () => {
   assertAnswer(await openWorkspace({ source: memorySource({ "d/.env": ENV }) }).read({ path: "d/.env" }), SAFE);
 });
+
+test("a private key in DER is hidden from a search of binary files, and a public one is not", () =>
+  withTree({
+    "a.key": Buffer.from("0\x82\x04\xa4\x02\x01\x00 hit s3cret", "latin1"),
+    "b.key": Buffer.from("0\x82\x01\x220\x0d\x06 hit", "latin1"),
+  }, (cwd) => assert.equal(run(["rg", "-al", "hit"], { cwd }).stdout, "b.key\n")));
 
 test("the front ends hide secrets, unless they stand in for the real program or the host says so", () =>
   withTree({ ".env": ENV }, (cwd) => {
