@@ -3,12 +3,13 @@ import type { FileRules } from "../redact/file_rules.ts";
 import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
 import { TextFile } from "../redact/text_file.ts";
 import { extentsIn } from "../symbols/roles.ts";
-import { decodeUtf8 } from "../util/bytes.ts";
+import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
 import { contentOf } from "../util/encoding.ts";
 import { DowseError } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import { excerpt, splitLines } from "../util/strings.ts";
 import type { Place } from "../walk/plan.ts";
+import { withOldReplaced } from "./old_text.ts";
 import type { Plan } from "./plan.ts";
 import type { Span } from "./substitution.ts";
 
@@ -27,6 +28,23 @@ export function* visibleTextOf(file: RuledFile, bytes: Uint8Array): Steps<string
   return new TextFile(file, content, redactor).visibleText() + (content.text.endsWith("\n") ? "\n" : "");
 }
 
+/** Replaces each old text in turn. An occurrence in hidden text does not make a visible one ambiguous. */
+export function* withPairsReplaced(file: RuledFile, text: string, pairs: [string, string][]): Steps<string> {
+  const bytes = file.rules && encodeUtf8(text);
+  if (!bytes || !(yield* redactorOf(file, bytes))) {
+    return pairs.reduce((edited, pair) => withOldReplaced(edited, ...pair), text);
+  }
+  if (pairs.some(([old]) => old.includes(REDACTED_MARK) && !text.includes(old))) throw touchesHiddenText(file);
+  // Errors quote the text as it was, since an earlier pair may have unveiled some.
+  const masked = yield* visibleTextOf(file, bytes);
+  for (const pair of pairs) {
+    const redactor = yield* redactorOf(file, encodeUtf8(text));
+    const blanked = text.split(/\r?\n/).map((line, at) => redactor?.blank(at + 1, line) ?? line).join("\n");
+    text = withOldReplaced(text, ...pair, { masked, blanked });
+  }
+  return text;
+}
+
 /** As in a search, no match counts on a line where one touches hidden text. */
 export function visibleMatches(spans: Span[], text: Uint8Array, redactor: Redactor | undefined): Span[] {
   if (!redactor) return spans;
@@ -42,7 +60,7 @@ export function visibleMatches(spans: Span[], text: Uint8Array, redactor: Redact
   return spans.filter((_, at) => !dropped.has(extents[at].start.line));
 }
 
-export function touchesHiddenText({ shown }: Place): DowseError {
+function touchesHiddenText({ shown }: Place): DowseError {
   const words = `${excerpt(shown, 300)} was not edited: that would change, remove or unveil text that shows as ` +
     `${REDACTED_MARK}. Edit around that text, or ask the user to change it`;
   return new DowseError("EDENIED", words, "path");

@@ -9,14 +9,22 @@ const MAX_NEAR_ROWS = 12;
 /** The share of its words that the nearest text must have. */
 const LEAST_LIKENESS = 0.5;
 
-/** `visible` is the text that an error may quote, where some is hidden. */
-export function withOldReplaced(text: string, oldText: string, newText: string, visible?: string): string {
+/** A text of which some is hidden, with LF line ends. */
+interface VisibleText {
+  /** What an error may quote. */
+  masked: string;
+  /** Keeps the offsets of what is not hidden. */
+  blanked: string;
+}
+
+export function withOldReplaced(text: string, oldText: string, newText: string, visible?: VisibleText): string {
   const [plain, wanted] = [text, oldText].map((each) => each.replaceAll("\r\n", "\n"));
   const places: number[] = [];
-  for (let at = plain.indexOf(wanted); at >= 0 && places.length <= MAX_PLACES; at = plain.indexOf(wanted, at + 1)) {
+  const scope = visible?.blanked.includes(wanted) ? visible.blanked : plain;
+  for (let at = scope.indexOf(wanted); at >= 0 && places.length <= MAX_PLACES; at = scope.indexOf(wanted, at + 1)) {
     places.push(at);
   }
-  if (places.length === 0) throw badInput(`old does not occur${nearestIn(visible ?? plain, wanted)}`, "old");
+  if (places.length === 0) throw badInput(`old does not occur${nearestIn(visible?.masked ?? plain, wanted)}`, "old");
   if (places.length > 1) {
     const lines = new Set(places.slice(0, MAX_PLACES).map((at) => plain.slice(0, at).split("\n").length));
     const more = places.length > MAX_PLACES ? " and more" : "";

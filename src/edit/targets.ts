@@ -3,7 +3,6 @@ import { base64MarkIn, isNotebook } from "../answer/notebook.ts";
 import { MAX_READ_BYTES } from "../answer/spill.ts";
 import { digestOf } from "../platform/hash.ts";
 import type { Context, Settings } from "../request/context.ts";
-import { REDACTED_MARK } from "../redact/redactor.ts";
 import { isBinary } from "../scan/binary.ts";
 import { changesTo, withTag } from "../state/history.ts";
 import type { Step } from "../state/line_history.ts";
@@ -15,9 +14,8 @@ import { type Steps, wait } from "../util/steps.ts";
 import { countChars, excerpt, splitLines } from "../util/strings.ts";
 import { findClippedRow } from "./clipped.ts";
 import { Editing, type Planned, type Target } from "./editing.ts";
-import { redactorOf, touchesHiddenText, visibleTextOf } from "./hidden_text.ts";
+import { withPairsReplaced } from "./hidden_text.ts";
 import type { Plan } from "./plan.ts";
-import { withOldReplaced } from "./old_text.ts";
 import { applyOps, type Op } from "./ops.ts";
 import { hunksOf, movedByDiff, movedPast } from "./rebase.ts";
 import { reportOf, type StaleFile, staleReportOf } from "./report.ts";
@@ -92,12 +90,7 @@ function* afterOf(task: Task, file: Target, { maxReadBytes }: Settings): Steps<U
   const added = task.kind === "ops" ? task.ops.flatMap(({ body }) => body) : task.pairs.map(([, fresh]) => fresh);
   if (isNotebook(file.real)) checkNoBase64Mark(text, added);
   if (task.kind === "ops") return encodeUtf8(lead + (yield* editedText(text, task.ops, maxReadBytes)));
-  const { before } = file;
-  const visible = before && (yield* redactorOf(file, before)) && (yield* visibleTextOf(file, before));
-  if (visible && task.pairs.some(([old]) => old.includes(REDACTED_MARK) && !text.includes(old))) {
-    throw touchesHiddenText(file);
-  }
-  return encodeUtf8(lead + task.pairs.reduce((edited, pair) => withOldReplaced(edited, ...pair, visible), text));
+  return encodeUtf8(lead + (yield* withPairsReplaced(file, text, task.pairs)));
 }
 
 function checkIsFree({ shown, before }: Target): void {

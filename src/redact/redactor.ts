@@ -131,6 +131,15 @@ export class Redactor {
     return this.maskBetween(line, text, 0, text.length + 1);
   }
 
+  /** The line with a NUL for each hidden unit, so that the rest keeps its offsets. */
+  blank(line: number, text: string): string {
+    let blanked = "";
+    for (const [from, to] of this.#partsOf(line, text)) {
+      blanked += text.slice(blanked.length, from) + "\0".repeat(text.slice(from, to).length);
+    }
+    return blanked + text.slice(blanked.length);
+  }
+
   /** What may be shown of the line from the place `start` to before `end`. A mark stands where its text starts. */
   maskBetween(line: number, text: string, start: number, end: number): string {
     const parts = this.#partsOf(line, text);

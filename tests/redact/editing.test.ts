@@ -35,6 +35,7 @@ for (const [name, request, path, text] of [
   ["a line can be added",
     edit({ file_hash: "TAG", ops: "insert after 2:\n+A=1" }), ".env", ENV.replace("EMPTY", "A=1\r\nEMPTY")],
   ["an empty value can be filled in", edit({ old: "EMPTY=", new: "EMPTY=1" }), ".env", ENV.replace("Y=", "Y=1")],
+  ["old text may also occur in a hidden value", edit({ old: "e", new: "E" }), ".env", ENV.replace("keys", "kEys")],
   ["the file can move to where it is still hidden",
     edit({ file_hash: "TAG", move_to: ".env.local" }), ".env.local", ENV],
   ["a new .env can be made", ["edit", { targets: [{ path: "d/.env", create: "A=1\n" }] }], "d/.env", "A=1\n"],
@@ -68,6 +69,9 @@ for (const [name, request, code = "EDENIED"] of [
   ["nor be deleted", edit({ file_hash: "TAG", delete: true })],
   ["a rules file below the root cannot be written", ["edit", { targets: [{ path: "d/.dowse.json", create: "{}" }] }]],
   ["the lines of a stale edit are masked", edit({ file_hash: "0000", ops: "delete 1" }), "ESTALE"],
+  ["so is what an earlier change of the same edit unveils",
+    ["edit", { targets: [{ path: ".env", old: "TOKEN=", new: "# a b " }, { path: ".env", old: "# a b ?", new: "" }] }],
+    "EBADINPUT"],
   ["so is the nearest text", edit({ old: "TOKEN=?", new: "" }), "EBADINPUT"],
 ]) {
   test(name, inTree(async (call, root) => {
