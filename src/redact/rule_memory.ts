@@ -1,6 +1,6 @@
 // What each `lines` or `spans` rule has hidden so far: `hidden/<rules file>/<rule>.ndjson` in the state folder, both
-// named by digests. A record is only ever appended to, so that processes can share it with no lock. Where it cannot be
-// written, this process still remembers.
+// named by digests, or `<rule>.<file>.ndjson` for each file of a glob. A record is only ever appended to, so that
+// processes can share it with no lock. Where it cannot be written, this process still remembers.
 import { disk, entriesOf, removeQuietly, statOf } from "../fs/disk.ts";
 import { splitPath } from "../fs/path.ts";
 import { digestOf } from "../platform/hash.ts";
@@ -15,7 +15,7 @@ const VERSION = 1;
 /** Names a rule's record. */
 export interface RecordKey {
   stateFolder: string | undefined;
-  /** From the state folder. */
+  /** From the state folder, without the extension. */
   path: string;
 }
 
@@ -24,11 +24,16 @@ const records = new Map<string, RuleRecord>();
 
 /** `holder` tells one list of rules from all others, and `rule` one rule of it from the rest. */
 export function recordKeyOf(stateFolder: string | undefined, holder: string, rule: unknown): RecordKey {
-  return { stateFolder, path: `${folderOf(holder)}${digestOf(JSON.stringify(rule))}.ndjson` };
+  return { stateFolder, path: `${folderOf(holder)}${digestOf(JSON.stringify(rule))}` };
+}
+
+/** Each file of a glob has its own record, since what was hidden in one says nothing of another. */
+export function recordKeyFor(file: string, { stateFolder, path }: RecordKey): RecordKey {
+  return { stateFolder, path: `${path}.${digestOf(file)}` };
 }
 
 export function recordOf(key: RecordKey): RuleRecord {
-  const id = `${key.stateFolder}/${key.path}`;
+  const id = `${key.stateFolder}/${key.path}.ndjson`;
   const record = records.get(id) ?? new RuleRecord(key.stateFolder && id);
   records.set(id, record);
   return record;
@@ -38,11 +43,10 @@ export function recordOf(key: RecordKey): RuleRecord {
 export function keepOnly(stateFolder: string | undefined, holder: string, kept: RecordKey[]): void {
   if (records.size === 0 && !(stateFolder && statOf(`${stateFolder}/hidden`))) return;
   const folder = `${stateFolder}/${folderOf(holder)}`;
-  const current = new Set(kept.map(({ path }) => `${stateFolder}/${path}`));
-  for (const id of records.keys()) if (id.startsWith(folder) && !current.has(id)) records.delete(id);
-  for (const name of stateFolder ? entriesOf(folder) : []) {
-    if (!current.has(folder + name)) removeQuietly(folder + name);
-  }
+  const current = new Set(kept.map(({ path }) => splitPath(path)[1]));
+  const isDropped = (name: string): boolean => !current.has(name.split(".")[0]);
+  for (const id of records.keys()) if (id.startsWith(folder) && isDropped(id.slice(folder.length))) records.delete(id);
+  for (const name of stateFolder ? entriesOf(folder) : []) if (isDropped(name)) removeQuietly(folder + name);
 }
 
 function folderOf(holder: string): string {

@@ -4,7 +4,7 @@ import { caseless, composed, foldersOf } from "../fs/path.ts";
 import type { PatternSpec } from "../pattern/compile.ts";
 import { type Component, GLOBSTAR, parseLeniently } from "../walk/wildcard.ts";
 import { type RedactedRange, WHOLE_FILE } from "./redactor.ts";
-import type { RecordKey } from "./rule_memory.ts";
+import { type RecordKey, recordKeyFor } from "./rule_memory.ts";
 
 /** What one rule hides of a file that it reaches. */
 export interface Rule {
@@ -76,10 +76,16 @@ function rulesOfGlobs(set: RuleSet, path: string): Rule[] {
       const top = from ?? (path.startsWith(set.folder) ? set.folder : "");
       if (!path.startsWith(top)) continue;
       const below = names.slice(foldersOf(top).length, last + 1);
-      if (matches(components, below)) rules.push(last === names.length - 1 ? rule : forFolder(rule));
+      if (matches(components, below)) rules.push(last < names.length - 1 ? forFolder(rule) : forFile(rule, set, path));
     }
   }
   return rules;
+}
+
+/** The path counts from the rules' folder, so that a linked worktree shares the record of the main one. */
+function forFile(rule: Rule, { folder }: RuleSet, path: string): Rule {
+  const file = folded(path.startsWith(folder) ? path.slice(folder.length) : path);
+  return rule.record ? { ...rule, record: recordKeyFor(file, rule.record) } : rule;
 }
 
 function compiledGlobs(set: RuleSet): NonNullable<ReturnType<typeof compiled.get>> {

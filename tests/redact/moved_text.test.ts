@@ -74,6 +74,14 @@ test("another process knows what moved, though the first read another file, and 
     assert.deepEqual(records(), []);
   }));
 
+test("what a glob hid in one file is followed there alone, by other processes too", () =>
+  withTree({ "a.cfg": "first\nsecond\n", "b.cfg": "second\nfirst\n", ...rules(line(1, "*.cfg")) }, (root) => {
+    const search = () => ask(root, [{ tool: "grep", pattern: "first|second" }]).answers[0].text;
+    assert.equal(search(), "a.cfg:2:second\nb.cfg:2:first");
+    fs.writeFileSync(`${root}/a.cfg`, "\nfirst\nsecond\n");
+    assert.equal(search(), "a.cfg:3:second\nb.cfg:2:first");
+  }));
+
 test("a record of a later version hides the file whole", () =>
   withTree({ a: "key s3cret\nopen\n", ...rules(line(1)) }, async (root) => {
     const stateDir = `${root}/../state`;
