@@ -48,10 +48,13 @@ export class FileRules {
 
   *#rangesIn(text: string): Steps<RedactedRange[]> {
     // An editor numbers lines that end in CR alone, but to dowse they are all one.
-    if (this.isLocked && /\r(?!\n|$)/.test(text) && !/\n./s.test(text)) return WHOLE_FILE;
+    const endsLinesInCr = this.isRuled && !/\n./s.test(text) && /\r(?!\n|$)/.test(text);
+    if (endsLinesInCr && this.isLocked) return WHOLE_FILE;
     let spans: Span[] = this.#secretNames.flatMap((name) => secretsIn(name, text));
     const patterns = this.#rules.flatMap(({ pattern }) => pattern ?? []);
-    if (patterns.length > 0) spans = spans.concat(yield* matchesIn(text, patterns));
+    if (patterns.length > 0) {
+      spans = spans.concat(yield* matchesIn(endsLinesInCr ? text.replaceAll("\r", "\n") : text, patterns));
+    }
     for (const { record: key, ranges } of this.#rules) {
       if (!key) continue;
       const record = recordOf(key);

@@ -1,11 +1,14 @@
 // Finds what the rules with a `pattern` hide of a text.
 import { Arena, TEXT_START } from "../pattern/arena.ts";
-import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
+import { compilePattern, type Pattern, type PatternSpec } from "../pattern/compile.ts";
 import { ALL_FAST_PATHS } from "../pattern/engines.ts";
 import { eachMatch, Matcher } from "../pattern/matcher.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Span } from "./redactor.ts";
+
+/** The shared cache holds fewer patterns than a list of rules may have, and each file would then compile them all. */
+const compiled = new WeakMap<PatternSpec, Pattern>();
 
 export function* matchesIn(text: string, patterns: PatternSpec[]): Steps<Span[]> {
   const bytes = encodeUtf8(text);
@@ -16,7 +19,9 @@ export function* matchesIn(text: string, patterns: PatternSpec[]): Steps<Span[]>
     arena.reserve(range.to);
     arena.bytes.set(bytes, TEXT_START);
     for (const spec of patterns) {
-      const matcher = new Matcher(compilePattern(spec), arena, ALL_FAST_PATHS);
+      const pattern = compiled.get(spec) ?? compilePattern(spec);
+      compiled.set(spec, pattern);
+      const matcher = new Matcher(pattern, arena, ALL_FAST_PATHS);
       if (!matcher.mayMatch(range.from, range.to)) continue;
       const cursor = matcher.cursor(range.from, range.to);
       const offsetOf = stringOffsets(bytes);

@@ -14,7 +14,7 @@ import { type Keys, Mistake } from "./rule_list.ts";
 import { fits, folded, forFolder, keyOf, type Rule, type RuleSet } from "./rule_set.ts";
 
 const WILDCARD = /[*?[]/;
-const LINE_NUMBERS = /(:|#L)\d+([-:,]L?\d+)*$/;
+const LINE_NUMBERS = /(: ?L?|#L)\d+( ?([-–:,]|\.\.) ?L?\d+)*[-:]?$/;
 
 export interface PathScope {
   /** The real folder from which the paths count. */

@@ -68,6 +68,8 @@ testCases([
   ["a pattern with a path holds only there",
     { "d/a": "hit 1\n", b: "hit 1\n", ...rules({ path: "d", pattern: "\\d" }) }, grep(),
     { rows: ["b:1:hit 1", "d/a:1:hit [hidden]"] }],
+  ["a pattern knows lines that end in CR alone",
+    { a: "hit\rk=s3cret\rhit\r", ...rules({ pattern: "^k=(.*)$" }) }, read("a"), { has: ["k=[hidden]␍hit"] }],
   ["a pattern stays on its line", { a: "k=s3cret\nhit\n", ...rules({ pattern: "k=([^;]+)" }) }, read("a"),
     { lines: ["1:k=[hidden]", "2:hit"] }],
   ...["(?s)<(.*?)>", "<([\\s\\S]*?)>", "<(.*\\n.*)>"].map((pattern) =>
