@@ -107,7 +107,9 @@ test("no tool or diff shows a planted secret, whatever the mistake in the rules"
       fc.boolean(),
       (text, lean, startsBelow) =>
         withRules(text, async (top) => {
-          await using workspace = openWorkspace({ root: startsBelow ? `${top}/config` : top, write: true, lean });
+          const root = startsBelow ? `${top}/config` : top;
+          // `status` would start each workspace's threads, which no search of one file uses.
+          await using workspace = openWorkspace({ root, write: true, lean, threads: 1 });
           const answers = [];
           for (const [tool, request] of REQUESTS) {
             const asked = JSON.stringify(request).replaceAll(PATH, startsBelow ? "prod.py" : PATH);
