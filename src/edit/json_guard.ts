@@ -1,5 +1,5 @@
 // Refuses a `replace` that would corrupt a valid JSON file or notebook.
-import { dialectOf } from "../symbols/json_syntax.ts";
+import { dialectOf, parses } from "../symbols/json_syntax.ts";
 import { extentsIn } from "../symbols/roles.ts";
 import { decodeUtf8 } from "../util/bytes.ts";
 import { badInput } from "../util/errors.ts";
@@ -24,8 +24,14 @@ export async function checkStaysJson({ real, shown }: Place, { before, spans, af
       "replacement";
     throw badInput(words, "pattern");
   }
-  const line = await errorLineIn(decodeUtf8(after));
+  const text = decodeUtf8(after);
+  const line = await errorLineIn(text);
   if (line === undefined) return;
+  if (parses(text)) {
+    const words = `${name} would no longer be a valid notebook (the object at line ${line}), so nothing was written. ` +
+      "The pattern also matches a name of Jupyter's own format: narrow it, use edit, or leave the file out with exclude";
+    throw badInput(words, "pattern");
+  }
   const words = `${name} would no longer be valid JSON (line ${line}), so nothing was written. In a JSON string, ` +
     'write " as \\", \\ as \\\\ and a line end as \\n; or leave the file out with exclude';
   throw badInput(words, "replacement");

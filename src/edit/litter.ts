@@ -1,13 +1,15 @@
 // Finds and removes what killed edits have left in a workspace. While an edit writes, a list in the root names the
 // folders in which it has files, so that no walk is needed to find them.
 import * as v from "valibot";
-import { disk, entriesOf, realPathOf, unlinkQuietly } from "../fs/disk.ts";
+import { disk, entriesOf, realPathOf, statOf, unlinkQuietly } from "../fs/disk.ts";
+import { kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
 import { workFileName, workFileOf } from "../fs/own_files.ts";
 import { asFolder } from "../fs/path.ts";
 import { jsonIn, partsOf } from "../state/stored.ts";
 import { isAlive } from "../state/writer.ts";
 import { decodeUtf8 } from "../util/bytes.ts";
 import { groupedBy } from "../util/groups.ts";
+import type { Steps } from "../util/steps.ts";
 
 const MAX_LIST_BYTES = 16 << 20;
 const LINE = v.object({
@@ -42,7 +44,8 @@ export function abandonedLists(root: string): AbandonedList[] {
   return entriesOf(root).flatMap((entry) => {
     const file = workFileOf(entry);
     const path = root + entry;
-    if (file?.ending !== ".list" || isAlive(file.writer, [path])) return [];
+    // A list that is gone was removed by its writer, which has ended since the listing.
+    if (file?.ending !== ".list" || isAlive(file.writer, [path]) || !statOf(path)) return [];
     return { writer: file.writer, path, lines: linesIn(path) };
   });
 }
@@ -56,29 +59,51 @@ function linesIn(path: string): ListLine[] {
   }
 }
 
-/** Removes the files of dead writers from a folder. Returns whether a live one besides `own` has a lock there. */
-export function sweep(folder: string, own?: string): boolean {
+/** Removes the files of dead writers from a folder. `isLocked` is whether a live one besides `own` has a lock there. */
+export function sweep(folder: string, own?: string): { isLocked: boolean; hadLitter: boolean } {
   const files = disk.list(folder).flatMap((entry) => workFileOf(entry) ?? []);
   const others = files.filter(({ writer, ending }) => writer !== own && ending !== ".list");
-  let isLocked = false;
+  let [isLocked, hadLitter] = [false, false];
   for (const [writer, left] of groupedBy(others, ({ writer }) => writer)) {
     const paths = left.map(({ name }) => folder + name);
-    if (!isAlive(writer, paths)) paths.forEach(unlinkQuietly);
-    else isLocked ||= left.some(({ ending }) => ending === "");
+    if (isAlive(writer, paths)) isLocked ||= left.some(({ ending }) => ending === "");
+    else {
+      const existing = paths.filter((path) => statOf(path));
+      existing.forEach(unlinkQuietly);
+      // What cannot be removed, such as another user's, must not cost every edit a walk.
+      hadLitter ||= existing.some((path) => !statOf(path));
+    }
   }
-  return isLocked;
+  return { isLocked, hadLitter };
+}
+
+function sweepQuietly(folder: string): void {
+  try {
+    sweep(folder);
+  } catch {
+    // A folder that cannot be listed cannot be cleared.
+  }
+}
+
+/** For a writer that left no list: dowse 0.1, or one with another root. */
+export function* sweepAll(root: string): Steps {
+  const folders = [root];
+  for (const folder of folders) {
+    const entries = entriesOf(folder);
+    if (entries.some(workFileOf)) sweepQuietly(folder);
+    for (const entry of entries) {
+      if (kindOfEntry(entry) === "folder" && nameOfEntry(entry) !== ".git") {
+        folders.push(`${folder}${nameOfEntry(entry)}/`);
+      }
+    }
+    yield;
+  }
 }
 
 /** Sweeps `folders`, and removes those of `created` that are then empty. Nothing outside the root is touched. */
 export function clear(root: string, { folders, created }: Omit<ListLine, "conversation">): void {
   const isInRoot = (folder: string): boolean => asFolder(realPathOf(folder) ?? "/.").startsWith(root);
-  for (const folder of folders.filter(isInRoot)) {
-    try {
-      sweep(asFolder(folder));
-    } catch {
-      // A folder that cannot be listed cannot be cleared.
-    }
-  }
+  for (const folder of folders.filter(isInRoot)) sweepQuietly(asFolder(folder));
   removeIfEmpty(created.filter((folder) => isInRoot(folder) && asFolder(folder) !== root));
 }
 

@@ -30,6 +30,8 @@ export function missingFolders(places: Place[]): Map<string, Place> {
 
 /** The locks of one edit, with its temporary files and new folders. Release them when it ends. */
 export class FolderLocks {
+  /** A locked folder held files of a dead writer that no list named, so other folders may hold more. */
+  hasMetLitter = false;
   readonly #writer: string;
   readonly #root: string;
   readonly #conversation: string;
@@ -124,7 +126,9 @@ export class FolderLocks {
 
   *#isContended(): Steps<boolean> {
     for (const [folder, { shown }] of this.#folders) {
-      if (writing(shown, () => sweep(folder, this.#writer))) return true;
+      const { isLocked, hadLitter } = writing(shown, () => sweep(folder, this.#writer));
+      this.hasMetLitter ||= hadLitter;
+      if (isLocked) return true;
       yield;
     }
     return false;

@@ -113,7 +113,7 @@ function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing, se
   const replaced = target.before && !isSame(target.before, plan.after) && tagOfBytes(target.before);
   const plans = [{
     ...plan,
-    // Only the record of its deletion has a file's access.
+    // A file that is gone comes back with the access that it was last known to have.
     access: changes.find(({ before }) => before?.mode !== undefined)?.before,
     remarks: [...replaced ? [`what it replaced is kept as #${replaced}`] : [], ...plan.remarks ?? []],
   }];

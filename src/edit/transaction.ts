@@ -2,7 +2,7 @@
 // locks, its temporary files, the record of what they hold, and only then the renames.
 import { notice } from "../answer/notices.ts";
 import type { Notice } from "../answer/wire.ts";
-import { accessToRestore } from "../fs/disk.ts";
+import { accessOf, accessToRestore, withoutMask } from "../fs/disk.ts";
 import { digestOf } from "../platform/hash.ts";
 import type { OpenRecord } from "../state/edit_log.ts";
 import { type EditedFile, versionOf } from "../state/edit_record.ts";
@@ -11,6 +11,7 @@ import { newWriter, RENEW_AFTER_MS } from "../state/writer.ts";
 import { causeOf } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
+import { sweepAll } from "./litter.ts";
 import { FolderLocks, missingFolders, writing } from "./locks.ts";
 import type { Plan } from "./plan.ts";
 import { commitAll, isSame, PartlyWritten, stageAll, type Staged } from "./write.ts";
@@ -29,6 +30,7 @@ export class Transaction {
   readonly #writer = newWriter();
   readonly #record: OpenRecord;
   readonly #locks: FolderLocks;
+  readonly #root: string;
   readonly #isRollback: boolean;
   #folders: string[] = [];
   #undoing: Undoing | undefined;
@@ -39,6 +41,7 @@ export class Transaction {
 
   constructor(snapshots: Snapshots, { root, isRollback }: { root: string; isRollback: boolean }) {
     this.#snapshots = snapshots;
+    this.#root = root;
     this.#isRollback = isRollback;
     this.#record = snapshots.edits.open(this.#writer);
     this.#locks = new FolderLocks(this.#writer, { root, conversation: snapshots.conversation });
@@ -58,6 +61,12 @@ export class Transaction {
     if (changes.length === 0 && !undoing) return;
     // Hard links may lie in further folders.
     yield* this.#locks.acquire(changes);
+    if (this.#locks.hasMetLitter) {
+      yield* sweepAll(this.#root);
+      const words = "an earlier edit in this workspace was interrupted when its process was killed, and may be half " +
+        "done: its temporary files are now removed; check the files, as with git diff";
+      if (!undoing) this.notices.push(notice("interrupted", words));
+    }
     const staged = yield* stageAll(changes, this.#locks);
     const files: EditedFile[] = [];
     for (const plan of undoing ? plans : changes) {
@@ -106,13 +115,14 @@ export class Transaction {
     try {
       step();
     } catch (error) {
-      this.notices[0] ??= notice("state_failed", `the record of this edit cannot be updated: ${causeOf(error)}`);
+      if (this.notices.some(({ kind }) => kind === "state_failed")) return;
+      this.notices.push(notice("state_failed", `the record of this edit cannot be updated: ${causeOf(error)}`));
     }
   }
 }
 
 function recordOf({ real, shown, before, after, inode, undoes }: Plan): EditedFile {
-  // A file that stays passes its access on to what a rollback writes.
-  const access = before && !after ? writing(shown, () => accessToRestore(real)) : undefined;
+  // The access of a file that stays is needed only if another program deletes it, so no process is started for that.
+  const access = before && writing(shown, () => after ? withoutMask(accessOf(real)) : accessToRestore(real));
   return { path: real, before: before && versionOf(before, access), after: after && digestOf(after), inode, undoes };
 }

@@ -1,5 +1,15 @@
 // The only code that writes users' files. Each is replaced whole, by a rename, and several are changed all or none.
-import { type Access, accessOf, accessToRestore, checkNeedsNoAcl, copyAccess, disk, statOf } from "../fs/disk.ts";
+import {
+  type Access,
+  accessOf,
+  accessToRestore,
+  checkNeedsNoAcl,
+  copyAccess,
+  disk,
+  isPartial,
+  statOf,
+  withoutMask,
+} from "../fs/disk.ts";
 import { equalBytes } from "../util/bytes.ts";
 import { cannotWrite, causeOf, DowseError } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
@@ -36,6 +46,11 @@ export interface Staged extends Change {
   next: string;
   /** The file as it was, so that putting it back needs no room on the disk. */
   old: string | undefined;
+  /**
+   * Another name of the file itself, where its ACL cannot be copied. `next` then only stands in while the file is
+   * rewritten under this name, so that no reader sees it half written.
+   */
+  aside?: string;
 }
 
 /** Does all that needs time or room on the disk. No file changes, so it may be given up at any step. */
@@ -59,7 +74,7 @@ export function* stageAll(changes: Change[], locks: FolderLocks): Steps<Staged[]
         const first = byInode.get(inode);
         const twin = source && isSame(source.before, after) ? source.real : isSame(first?.after, after) && first?.next;
         if (twin && copied.delete(next)) disk.unlink(next);
-        if (!twin || !disk.link(twin, next)) createNext(change, after, copied.has(next));
+        if (!twin || !disk.link(twin, next)) createNext(change, after, copied.has(next), locks);
         if (inode) byInode.set(inode, change);
       });
       yield;
@@ -73,23 +88,31 @@ function modelOf({ real, before, source }: Change): string {
   return source?.real ?? (before ? real : "");
 }
 
-function createNext(change: Staged, content: Uint8Array, isCopied: boolean): void {
+function createNext(change: Staged, content: Uint8Array, isCopied: boolean, locks: FolderLocks): void {
   if (!modelOf(change)) return disk.createUsersFile(change.next, content, change.access);
   const access = accessOf(modelOf(change));
   if (isCopied) return disk.fillUsersFile(change.next, content, access);
-  checkNeedsNoAcl(access);
-  disk.createUsersFile(change.next, content, access);
+  // A file with other names is never rewritten, since some may lie outside the root.
+  if (isPartial(access) && !change.source && !change.inode) {
+    const aside = locks.temporaryBeside(change.real, ".old");
+    if (disk.link(change.real, aside)) change.aside = aside;
+  }
+  if (!change.aside) checkNeedsNoAcl(access);
+  disk.createUsersFile(change.next, content, withoutMask(access));
 }
 
 /** Puts the staged files in place. It never pauses: once one has changed, all must. */
 export function commitAll(staged: Staged[], locks: FolderLocks, keepAlive: () => void): void {
-  for (const [at, change] of staged.entries()) {
+  const changed: Staged[] = [];
+  for (const change of staged) {
     try {
       keepAlive();
       commit(change, locks);
+      changed.push(change);
+      if (change.aside && change.after) bringBack(change.aside, change.real, change.after, locks);
     } catch (error) {
       const stuck = new NameList();
-      for (const done of staged.slice(0, at)) {
+      for (const done of changed) {
         keepAlive();
         if (!putBack(done, locks)) stuck.add(done.shown);
       }
@@ -111,9 +134,17 @@ function commit({ real, shown, before, after, next }: Staged, locks: FolderLocks
   else disk.unlink(real, checkUnchanged);
 }
 
-function putBack({ real, old }: Staged, locks: FolderLocks): boolean {
+function bringBack(aside: string, real: string, content: Uint8Array, locks: FolderLocks): void {
+  disk.overwrite(aside, content);
+  locks.putInPlace(aside, real);
+}
+
+function putBack({ real, before, old, aside }: Staged, locks: FolderLocks): boolean {
   try {
-    if (old) locks.putInPlace(old, real);
+    if (aside && before) {
+      if (statOf(aside)) bringBack(aside, real, before, locks);
+      else disk.overwrite(real, before);
+    } else if (old) locks.putInPlace(old, real);
     else disk.unlink(real);
     return true;
   } catch {

@@ -6,7 +6,15 @@ import { type Entry, entryOf, type FileStat, type FileSystem, type Kind, type Op
 import { splitPath } from "./path.ts";
 import type { Stamp } from "./stamp.ts";
 
-export { type Access, accessOf, accessToRestore, checkNeedsNoAcl, copyAccess } from "../platform/access.ts";
+export {
+  type Access,
+  accessOf,
+  accessToRestore,
+  checkNeedsNoAcl,
+  copyAccess,
+  isPartial,
+  withoutMask,
+} from "../platform/access.ts";
 
 const MAX_SETTINGS_BYTES = 16 << 20;
 

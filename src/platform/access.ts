@@ -27,6 +27,8 @@ let scratch: Uint8Array | undefined;
 
 const terminated = (text: string): Uint8Array => encodeUtf8(`${text}\0`);
 const groupBits = (mode: number): number => (mode >> 3) & 7;
+/** The group's bits that others lack. */
+const groupOnlyBits = (mode: number): number => (groupBits(mode) & ~mode & 7) << 3;
 
 export function accessOf(path: string): Access {
   const { mode, uid, gid } = nodeFs().statSync(path);
@@ -55,9 +57,25 @@ function isAcl(name: string): boolean {
 /** As `accessOf`, for a file that is to be deleted. An ACL that cannot be read leaves the access to the owner alone. */
 export function accessToRestore(path: string): Access {
   const access = accessOf(path);
-  if (access.attributes || !isSystem("linux") || (groupBits(access.mode) & ~access.mode & 7) === 0) return access;
-  const hasAcl = shell('ls -ld -- "$1"', [path])?.[10] === "+";
-  return hasAcl ? { ...access, mode: access.mode & FOR_OWNER } : access;
+  if (!mayBeMask(access)) return access;
+  const listing = shell('ls -ld -- "$1"', [path]);
+  if (!listing) return withoutMask(access);
+  return listing[10] === "+" ? { ...access, mode: access.mode & FOR_OWNER } : access;
+}
+
+/** With an ACL, the group's bits are only its mask. On a file without that ACL, they could give the group more. */
+function mayBeMask({ mode, attributes }: Access): boolean {
+  return !attributes && isSystem("linux") && groupOnlyBits(mode) !== 0;
+}
+
+/** Access that is no wider than the file's, whatever ACL it may have that cannot be read. */
+export function withoutMask(access: Access): Access {
+  return mayBeMask(access) ? { ...access, mode: access.mode & ~groupOnlyBits(access.mode) } : access;
+}
+
+/** Whether a file may have an ACL or attributes that `access` does not hold. */
+export function isPartial({ attributes }: Access): boolean {
+  return !attributes && !isSystem("win32");
 }
 
 /**
@@ -104,9 +122,8 @@ export function applyAccess(file: NewFile, { mode, uid, gid, attributes }: Parti
   nodeFs().fchmodSync(file.descriptor, mode & 0o7777 & ~lost);
 }
 
-/** With an ACL, the group's bits are only its mask. Without the ACL, they would open a private file to its group. */
-export function checkNeedsNoAcl({ mode, attributes }: Access): void {
-  if (attributes || !isSystem("linux") || groupBits(mode) === 0 || (mode & 7) !== 0) return;
+export function checkNeedsNoAcl(access: Access): void {
+  if (!mayBeMask(access)) return;
   throw new Error("an ACL that it may have cannot be kept without GNU cp (on Deno, --allow-run or --allow-ffi)");
 }
 

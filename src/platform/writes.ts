@@ -14,6 +14,8 @@ export interface NativeWrites {
   createUsersFile(path: string, content: Uint8Array, access: Partial<Access> | undefined): void;
   /** As `createUsersFile`, for a file that `copyAccess` has made. */
   fillUsersFile(path: string, content: Uint8Array, access: Access): void;
+  /** Writes into the file itself, which keeps all but its contents. It is not atomic. */
+  overwrite(path: string, content: Uint8Array): void;
   /** With the mode that the system gives. One that exists is no error. */
   makeUsersFolder(path: string): void;
   removeEmptyFolder(path: string): void;
@@ -73,6 +75,17 @@ export const nativeWrites: NativeWrites = {
     }),
   createUsersFile: (path, content, access) => writeUsersFile(path, "wx", content, access),
   fillUsersFile: (path, content, access) => writeUsersFile(path, "w", content, access),
+  overwrite(path, content) {
+    const fs = nodeFs();
+    const descriptor = fs.openSync(path, "r+");
+    try {
+      fs.writeFileSync(descriptor, content);
+      fs.ftruncateSync(descriptor, content.length);
+      fs.fsyncSync(descriptor);
+    } finally {
+      fs.closeSync(descriptor);
+    }
+  },
   makeUsersFolder: (path) => void nodeFs().mkdirSync(path, { recursive: true }),
   removeEmptyFolder: (path) => nodeFs().rmdirSync(path),
   unlink: (path, check) => change(check, () => nodeFs().unlinkSync(path)),

@@ -1,4 +1,5 @@
 // Which files hold JSON, and where a new version of one stops being valid.
+import { notebookFaults } from "./notebook_format.ts";
 
 const JSON_FILE =
   /(\.(jsonc?|ipynb|geojson|jsonld|webmanifest|har|avsc|code-workspace)|\/(composer|Pipfile|deno|flake)\.lock)$/i;
@@ -14,7 +15,7 @@ export function isJsonFile(path: string): boolean {
   return JSON_FILE.test(path) || JSON_LINES_FILE.test(path);
 }
 
-function parses(text: string): boolean {
+export function parses(text: string): boolean {
   try {
     JSON.parse(text);
     return true;
@@ -52,6 +53,19 @@ const JSONC_IF_COMMENTED: Dialect = async (text) => {
   return text.trim() === "" || stripComments(text) !== text ? JSONC(text) : STRICT(text);
 };
 
+/** Faults that the notebook `before` had already are not errors, since older and hand-written ones lack some fields. */
+function notebookLike(before: string): Dialect {
+  return async (text) => {
+    if (!parses(text)) return STRICT(text);
+    const known = notebookFaults(JSON.parse(before));
+    const [, path] = [...notebookFaults(JSON.parse(text))].find(([fault]) => !known.has(fault)) ?? [];
+    if (!path) return undefined;
+    const { findNodeAtLocation, parseTree } = await import("jsonc-parser");
+    const tree = parseTree(text);
+    return text.slice(0, (tree && findNodeAtLocation(tree, path))?.offset ?? 0).split("\n").length;
+  };
+}
+
 /** Returns the strictest dialect that a file's text is valid in, or undefined if it is not valid JSON. */
 export async function dialectOf(path: string, text: string | undefined): Promise<Dialect | undefined> {
   if (!isJsonFile(path)) return undefined;
@@ -59,7 +73,7 @@ export async function dialectOf(path: string, text: string | undefined): Promise
   let dialects = isNew ? [JSONC_IF_COMMENTED] : [STRICT, JSONC];
   if (JSON_LINES_FILE.test(path)) dialects = [JSON_LINES];
   else if (JSONC_FILE.test(path)) dialects = [JSONC];
-  else if (/\.ipynb$/i.test(path)) dialects = [STRICT];
+  else if (/\.ipynb$/i.test(path)) dialects = [!isNew && parses(text) ? notebookLike(text) : STRICT];
   for (const dialect of dialects) if (isNew || await dialect(text) === undefined) return dialect;
   return undefined;
 }

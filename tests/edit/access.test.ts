@@ -1,8 +1,11 @@
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
+import { execSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
-import { editOf, THREE, withProject } from "../support/edits.ts";
+import process from "node:process";
+import { assertAnswer } from "../support/cases.ts";
+import { EDITED, editOf, THREE, withProject } from "../support/edits.ts";
 import { has, needs, testNeeding } from "../support/needs.ts";
+import { moduleUrl } from "../support/project.ts";
 
 const test = testNeeding("acls");
 
@@ -60,5 +63,56 @@ test(
       await open().edit({ targets: [{ path: "a", file_hash, delete: true }] });
       await open().rollback({ path: "a" });
       assert.equal(accessOf("a"), before);
+    }),
+);
+
+test("a private file that another program deleted comes back private", () =>
+  withAccess(`${PRIVATE}; chmod 600 b`, async ({ root, open, read, accessOf }) => {
+    await open().edit(editOf(["a", "b"]));
+    for (const path of ["a", "b"]) {
+      fs.rmSync(`${root}/${path}`);
+      await open().rollback({ path, file_hash: "2543" });
+      assert.equal(read(path), THREE);
+      assert.match(accessOf(path), /group::---[^]*other::---/);
+    }
+  }));
+
+/** Calls a tool in a Deno that can neither make system calls nor run cp. `setUp` is code to run first. */
+function callConfined({ root, stateDir }, tool, request, setUp = "") {
+  const input = `import fs from "node:fs"; import { openWorkspace } from "${moduleUrl("mod.ts")}"; ${setUp}
+    const workspace = openWorkspace(${JSON.stringify({ root, stateDir, write: true })});
+    console.log(JSON.stringify(await workspace.call("${tool}", ${JSON.stringify(request)})));`;
+  const flags = ["--no-prompt", "--allow-read", "--allow-env", "--allow-sys", "--allow-write"];
+  return JSON.parse(spawnSync(process.execPath, ["run", ...flags, "-"], { input, encoding: "utf8" }).stdout);
+}
+
+const SHARED = "setfacl -m u:4242:rw a; setfattr -n user.note -v x a; chmod 640 b; setfacl -d -m u:4243:rw .";
+
+test(
+  "where attributes cannot be copied, they survive an edit and its rollback all the same",
+  needs("deno"),
+  () =>
+    withAccess(SHARED, (project) => {
+      const { root, read, accessOf } = project;
+      const state = () => [read("a"), read("b"), accessOf("a"), accessOf("b"), fs.readdirSync(root).sort()];
+      const before = state();
+      assertAnswer(callConfined(project, "edit", editOf(["a", "b"])), { status: "ok" });
+      assert.deepEqual(state(), [EDITED, EDITED, ...before.slice(2)]);
+      assertAnswer(callConfined(project, "rollback", {}), { status: "ok" });
+      assert.deepEqual(state(), before);
+      const fillsUp = `const truncate = fs.ftruncateSync; let calls = 0;
+      fs.ftruncateSync = (...args) => { if (++calls === 2) throw new Error("full"); truncate(...args); };`;
+      assertAnswer(callConfined(project, "edit", editOf(["a", "b"]), fillsUp), { code: "ESOURCE", has: ["full"] });
+      assert.deepEqual(state(), before);
+    }),
+);
+
+test(
+  "there, a file with a link outside is refused if its group might gain",
+  needs("deno"),
+  () =>
+    withAccess(`${SHARED}; ln a ../outside`, (project) => {
+      assertAnswer(callConfined(project, "edit", editOf(["a"])), { code: "ESOURCE", has: ["ACL"] });
+      assert.deepEqual([project.read("a"), project.read("../outside")], [THREE, THREE]);
     }),
 );

@@ -6,7 +6,7 @@ import { assertAnswer } from "../support/cases.ts";
 import { editOf, target, THREE, withProject, WRITE } from "../support/edits.ts";
 import { needs } from "../support/needs.ts";
 import { withFsSpy } from "../support/probes.ts";
-import { withTree } from "../support/trees.ts";
+import { namesUnder, withTree } from "../support/trees.ts";
 
 test(
   "an edit keeps mode and links, and leaves nothing behind",
@@ -34,3 +34,14 @@ test("what another program writes just before the rename is kept, and the earlie
     assertAnswer(answer, { code: "ESTALE", has: ["b was changed by another program"] });
     assert.deepEqual([read("a"), read("b")], [THREE, "theirs\n"]);
   }));
+
+test("an edit that meets what a killed writer left with no list says so, and clears the whole root", () => {
+  const litter = (ending) => `.dowse-0ac10280fb9f-5bce98f7-32636-6bf80a36${ending}`;
+  const left = [`d/${litter("")}`, `e/f/${litter(".new")}`, `e/f/${litter(".old")}`];
+  return withProject(["d/a", "d/b", "e/f/.dowse-notes", ...left], {}, async ({ root, open }) => {
+    for (const path of left) fs.utimesSync(`${root}/${path}`, 1000, 1000);
+    assertAnswer(await open().edit(editOf(["d/a"])), { kinds: ["interrupted"] });
+    assert.deepEqual(namesUnder(root).filter((name) => name.includes(".dowse-")), ["e/f/.dowse-notes"]);
+    assertAnswer(await open().edit(editOf(["d/b"])), { kinds: [] });
+  });
+});

@@ -214,6 +214,31 @@ testWrites([
   ]),
 ]);
 
+const jupyter = (line, fields = {}) => {
+  const outputs = [{ output_type: "stream", name: "stdout", text: ["1\n"] }];
+  const cell = { cell_type: "code", id: "c", metadata: {}, execution_count: 1, outputs, source: [line], ...fields };
+  const metadata = { kernelspec: { name: "python3", display_name: "Python" } };
+  return JSON.stringify({ cells: [cell], metadata, nbformat: 4, nbformat_minor: 5 }, null, 1);
+};
+
+// deno-fmt-ignore
+testWrites([
+  ...Object.entries({ cells: 1, source: 3, code: 3, id: 3, outputs: 3, text: 9, name: 23 }).map(([word, line]) => [
+    `a variable called ${word} is not renamed in a notebook's own fields`,
+    { "b.ipynb": jupyter(`${word} = 1`) }, replace(word, "other", { word: true }),
+    { code: "EBADINPUT", has: ["b.ipynb", "valid notebook", `line ${line})`] },
+  ]),
+  ["a notebook's values may change, with their names in the match",
+    { "b.ipynb": jupyter("") }, replace('"name": "python3"', '"name": "ir"'),
+    { kinds: [], disk: { "b.ipynb": jupyter("").replace("python3", "ir") } }],
+  ["a notebook that lacks a field may still change",
+    { "b.ipynb": jupyter("x", { id: undefined }) }, replace("x", "y", { word: true }),
+    { kinds: [], disk: { "b.ipynb": jupyter("y", { id: undefined }) } }],
+  ["an edit that takes a field from a notebook is written, with a notice",
+    { "b.ipynb": jupyter("") }, { tool: "edit", targets: [{ path: "b.ipynb", old: "source", new: "src" }] },
+    { kinds: ["syntax"], has: ["b.ipynb:3"], disk: { "b.ipynb": jupyter("").replace("source", "src") } }],
+]);
+
 test("what a state folder in the root keeps of an edit is neither found nor replaced", () =>
   withTree({ a: "get(1)\n" }, async (root) => {
     await using workspace = openWorkspace({ root, write: true, stateDir: `${root}/state` });
