@@ -14,8 +14,8 @@ test("an edit lists a few folders, and looks at each file a few times", () =>
     let looks = 0;
     const edit = () => withDiskSpy("stat", () => looks++, () => open().edit(editOf(numbered(300))));
     await withDiskSpy("list", () => listings++, edit);
-    // The workspace three times, the log of edits four times, the anchors once, and three folders of format 1.
-    assert.equal(listings, 11);
+    // The workspace three times, the log of edits four times, and the anchors once.
+    assert.equal(listings, 8);
     assert.ok(looks >= 300 && looks < 6 * 300, `${looks} looks`);
   }));
 

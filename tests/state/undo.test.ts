@@ -273,7 +273,7 @@ test("the undo of earlier edits keeps to 128 MiB of memory", () => {
     const before = { size: bytes.length, digest: "", read: () => bytes };
     record.write({ isPlanned: true, folders: [], files: [{ path: "/a", before }] });
     record.finish();
-    snapshots.trim(writer);
+    snapshots.edits.trim(writer);
   }
   assert.deepEqual(snapshots.entries().map(({ id }) => id), writers.slice(-5));
 });
