@@ -2,7 +2,7 @@
 import type { StopReason } from "../util/deadline.ts";
 import { NameList } from "../util/strings.ts";
 import { CR_LINE_ENDS } from "../walk/ignore_rules.ts";
-import { type Account, type Cause, isAlwaysReported } from "../walk/omission.ts";
+import { type Account, type Cause, type CheckoutCause, isAlwaysReported } from "../walk/omission.ts";
 import type { NamedBinary, Omitted, Report } from "./report.ts";
 
 /**
@@ -31,8 +31,12 @@ export class Coverage {
   /** The first of those entries; and of each cause that has too many, the one that there was no room for. */
   readonly omissions: Omitted[] = [];
   readonly firstUnlisted: Omitted[] = [];
-  /** The linked worktrees that were passed over, and what a sparse checkout lacks of the scope. */
-  readonly checkout: Record<"worktree" | "absent", NameList> = { worktree: new NameList(), absent: new NameList() };
+  /** The linked worktrees that were passed over, and what the checkout lacks of the scope. */
+  readonly checkout: Record<CheckoutCause, NameList> = {
+    worktree: new NameList(),
+    absent: new NameList(),
+    submodule: new NameList(),
+  };
   /** The ignore files whose lines end in CR alone. They cost no match, so the search is still whole. */
   readonly brokenIgnoreFiles: Set<string> = new Set();
   /** By cause. */

@@ -5,8 +5,8 @@ import { asFolder, caseless, isAbsolute, namesOf, splitPath } from "../fs/path.t
 import { driveOf, faultOfName, fromUnixShell, namesStream, withSlashes } from "../platform/windows.ts";
 import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
 import { excerpt, nearest, sortByCodePoint } from "../util/strings.ts";
+import { whyNotCheckedOut } from "./absent.ts";
 import type { Place } from "./plan.ts";
-import { isLeftOutOfCheckout } from "./sparse.ts";
 
 const URL_START = /^[a-z][a-z\d+.-]+:\/\//i;
 const MAX_PATH_LENGTH = 4096;
@@ -191,10 +191,8 @@ export class Boundary {
     }
     const shownOf = (found: string): string => excerpt(this.relative(found) ?? found, 300) || ".";
     const lacking = absolute.slice(asFolder(existing).length).split("/");
-    if (this.policy.onDisk && kind === "folder" && isLeftOutOfCheckout(real, lacking)) {
-      const why = "this sparse checkout leaves out it or its folder, which `git sparse-checkout add` brings in";
-      return new DowseError("ENOENT", `${subject} is not on the disk: ${why}`, field);
-    }
+    const why = this.policy.onDisk && kind === "folder" && whyNotCheckedOut(asFolder(real), lacking);
+    if (why) return new DowseError("ENOENT", `${subject} is not on the disk: ${why}`, field);
     const [wanted] = lacking;
     const names = await Promise.resolve().then(() => this.#fileSystem.list(asFolder(real))).catch(() => []);
     const others = sortByCodePoint(names.map(nameOfEntry)).filter((name) => name !== wanted);

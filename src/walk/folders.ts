@@ -67,16 +67,6 @@ export class Folders {
       this.#selectionAt(shown.slice(0, cut)).file(shown.slice(cut)) !== "unwanted";
   }
 
-  /** Whether the filters could select a file in the folder at `below` under a start. */
-  admitsFolder({ selectedAs, shown }: Start, below: string): boolean {
-    let selection = this.#selectionAt(selectedAs ?? shown);
-    for (const name of below.split("/").slice(0, -1)) {
-      if (selection.folder(name) === "unwanted") return false;
-      selection = selection.into(name, false);
-    }
-    return true;
-  }
-
   /** A named folder, before its own ignore files are read. */
   *start(start: Start, onUnreadable: OnUnreadable): Steps<Folder> {
     const { real, shown, rulesFrom } = start;

@@ -1,9 +1,9 @@
 // What a repository's layout and configuration say about its files. Only the disk has any.
 import { disk, readSettings, realPathOf } from "../fs/disk.ts";
-import { asFolder } from "../fs/path.ts";
+import { asFolder, composed } from "../fs/path.ts";
 import { variables } from "../platform/environment.ts";
 import { type GitConfig, SYSTEM_FILE } from "./git_config.ts";
-import { isOn } from "./git_config_syntax.ts";
+import { isOn, parseConfig } from "./git_config_syntax.ts";
 import { gitFoldersOf, usersGitFile, withHome } from "./git_folders.ts";
 
 /** The nearest folder from `folder` upwards that holds a `.git`. */
@@ -36,6 +36,12 @@ export const NO_GIT_SETTINGS: GitSettings = {
 
 export const SETTINGS_KEYS =
   /^(core\.(excludesfile|ignorecase|precomposeunicode|sparsecheckout)|extensions\.objectformat)$/;
+
+/** The folders that a work tree's `.gitmodules` names, from its top and with composed accents. */
+export function submodulesOf(top: string): string[] {
+  return parseConfig(readSettings(`${top}.gitmodules`) ?? "")
+    .flatMap(({ key, value }) => /^submodule\.[^]*\.path$/.test(key) && value ? asFolder(composed(value)) : []);
+}
 
 /** The folder need not be a repository's top. */
 export function gitSettingsOf(top: string, config: GitConfig): GitSettings {

@@ -14,6 +14,8 @@ export type Cause =
   | "worktree"
   /** No listing has it: git tracks it, and a sparse checkout leaves it out. */
   | "absent"
+  /** A submodule that is not checked out. */
+  | "submodule"
   | "ignored"
   | "hidden"
   /** A link, in a walk that follows none. */
@@ -46,9 +48,11 @@ export function addTo(account: Account, more: Account): void {
   }
 }
 
-/** Whether every answer names such entries, even one that has no other hints. */
-export function isAlwaysReported(cause: Cause): cause is "worktree" | "absent" {
-  return cause === "worktree" || cause === "absent";
+/** The causes that every answer names, even one that has no other hints. */
+export type CheckoutCause = "worktree" | "absent" | "submodule";
+
+export function isAlwaysReported(cause: Cause): cause is CheckoutCause {
+  return cause === "worktree" || cause === "absent" || cause === "submodule";
 }
 
 /** A reader who knows of ignore files might still expect a surprising entry to be searched. */

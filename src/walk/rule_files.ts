@@ -97,7 +97,7 @@ export class RuleFiles {
   /** Returns undefined unless the folder with these entries is the top of a work tree whose index counts. */
   trackedAt(top: string, entries: Entry[]): Tracked | undefined {
     if (!knowsOfWorkTrees(this.#plan) || !this.#isTop(entries)) return undefined;
-    const tracked = this.#tracked.get(top) ?? trackedAtTop(this.#settingsOf(top), this.#fileSystem);
+    const tracked = this.#tracked.get(top) ?? trackedAtTop(top, this.#settingsOf(top), this.#fileSystem);
     this.#tracked.set(top, tracked);
     return tracked;
   }
@@ -249,7 +249,7 @@ export function readIndexesAhead(plan: WalkPlan): void {
   const config = new GitConfig();
   for (const top of new Set(plan.starts.filter(isFolder).map(({ rulesFrom }) => rulesFrom))) {
     // Asking for a fault reads the index. The walk reports one where it matters.
-    void trackedAtTop(gitSettingsOf(top, config)).fault;
+    void trackedAtTop(top, gitSettingsOf(top, config)).fault;
   }
 }
 

@@ -8,13 +8,15 @@ import { mayEndPath } from "../fs/git/path_endings.ts";
 import { composed } from "../fs/path.ts";
 import { asByteString } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";
-import type { GitSettings } from "./git_layout.ts";
+import { type GitSettings, submodulesOf } from "./git_layout.ts";
 import { lowered } from "./wildcard.ts";
 
 export interface Tracked {
   /** Whether git tracks this file or, for a folder, anything in it. False if there is a `fault`. */
   has(name: string, isFolder: boolean): boolean;
   into(name: string): Tracked;
+  /** Whether `.gitmodules` names this folder. Asking does not read the index. */
+  readonly isSubmodule?: boolean;
   /** Why the index cannot be read. Asking reads it. */
   readonly fault?: string;
   /** Only in a sparse checkout. */
@@ -28,12 +30,17 @@ export interface SparseFolder {
   absentFrom(listing: Entry[]): Entry[];
 }
 
-/** Outside a repository, and in a revision. */
+/** Outside a repository. */
 export const NOTHING_TRACKED: Tracked = { has: () => false, into: () => NOTHING_TRACKED };
+/** In a revision. */
 export const ALL_TRACKED: Tracked = { has: () => true, into: () => ALL_TRACKED };
 
-/** At the top of a work tree. A walk that is kept is told through `fileSystem` that it depends on the index. */
-export function trackedAtTop(settings: GitSettings, fileSystem: Pick<FileSystem, "dependsOn"> = {}): Tracked {
+/** At the top of a work tree. A walk that is kept is told through `fileSystem` which of git's files it used. */
+export function trackedAtTop(
+  top: string,
+  settings: GitSettings,
+  fileSystem: Pick<FileSystem, "dependsOn"> = {},
+): Tracked {
   const { gitFolder, hashBytes } = settings;
   if (gitFolder === undefined) return NOTHING_TRACKED;
   const read = (): GitIndex | string => {
@@ -48,14 +55,22 @@ export function trackedAtTop(settings: GitSettings, fileSystem: Pick<FileSystem,
       return `git's index cannot be read (${causeOf(error)})`;
     }
   };
+  const readSubmodules = (): string[] => {
+    const paths = submodulesOf(top);
+    fileSystem.dependsOn?.(submodulesOf.bind(undefined, top), paths);
+    return paths;
+  };
   let index: GitIndex | string | undefined;
-  return new IndexedFolder({ settings, index: () => index ??= read() }, undefined, "");
+  let submodules: string[] | undefined;
+  const tree = { settings, index: () => index ??= read(), submodules: () => submodules ??= readSubmodules() };
+  return new IndexedFolder(tree, undefined, "");
 }
 
 interface WorkTree {
   settings: GitSettings;
   /** A string is a fault. */
   index(): GitIndex | string;
+  submodules(): string[];
 }
 
 class IndexedFolder implements Tracked, SparseFolder {
@@ -68,6 +83,15 @@ class IndexedFolder implements Tracked, SparseFolder {
     this.#tree = tree;
     this.#parent = parent;
     this.#name = name;
+  }
+
+  get isSubmodule(): boolean {
+    return this.#tree.submodules().includes(composed(this.#path));
+  }
+
+  /** From the top of the work tree, with a last `/`. */
+  get #path(): string {
+    return this.#parent ? `${this.#parent.#path}${this.#name}/` : "";
   }
 
   get fault(): string | undefined {

@@ -5,7 +5,7 @@
 // weighs the ignore files in force (ignore_rules.ts) against what the request selects: selection.ts for the globs and
 // types of a tool (globs.ts, types.ts), flag_selection.ts for those of the rg and grep front ends. All of them match
 // one name at a time through rule_cursor.ts, with the patterns of wildcard.ts. links.ts says where a link leads.
-// tracked.ts says what git tracks, which git's ignore rules do not hide, and sparse.ts what of that is not on the disk.
+// tracked.ts says what git tracks, which git's ignore rules do not hide, and absent.ts what of that is not on the disk.
 //
 // The visitor hears of each entry exactly once: as a file, a folder, unreadable, or left out for a cause (omission.ts).
 import { causeOf, DowseError } from "../util/errors.ts";
@@ -14,12 +14,12 @@ import { withoutOwnFiles } from "../fs/own_files.ts";
 import { splitPath } from "../fs/path.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { sortByCodePoint } from "../util/strings.ts";
+import { absentEntries, wholeFolder } from "./absent.ts";
 import { EnteredFolders } from "./entered.ts";
 import { type Folder, Folders } from "./folders.ts";
 import { Links } from "./links.ts";
 import type { Omission } from "./omission.ts";
 import { isFolder, type Place, type WalkPlan } from "./plan.ts";
-import { absentEntries } from "./sparse.ts";
 
 /** Part of a walk: a whole start, or some entries of the folder at `below` under it. */
 export interface WalkRange {
@@ -228,7 +228,10 @@ export class Walker {
       ? yield* this.#folders.withOwnRules(found, listing, visitor.unreadable.bind(visitor))
       : found;
     const { tracked } = folder;
-    if (tracked.sparse) {
+    if (listing.length === 0 && tracked.isSubmodule) {
+      const submodule = wholeFolder(folder);
+      visitor.omitted(submodule, { cause: "submodule" }, submodule.entry);
+    } else if (tracked.sparse) {
       // The fault is said once, where the walk comes into the checkout.
       if (tracked.fault && (folder.depth === 0 || tracked !== found.tracked)) {
         visitor.unreadable(folder.shown || "./", `what the sparse checkout lacks is unknown: ${tracked.fault}`);

@@ -99,7 +99,12 @@ testCases([
   ["a hint names Git LFS pointers",
     { "a.csv": "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n" }, grep(), hinted("a.csv", "LFS")],
   ["a hint names a submodule that is not checked out",
-    { ".git/": "", ".gitmodules": '[submodule "l"]\n\tpath = lib\n', "lib/": "" }, grep(), hinted("(lib/)")],
+    { ".git/": "", ".gitmodules": '[submodule "l"]\n\tpath = lib\n', "lib/": "" }, grep(), hinted("submodule not checked out: lib/")],
+  ["after no match, a hint names such a submodule in a hidden folder too",
+    { ".git/": "", ".gitmodules": '[submodule "l"]\n\tpath = .vim/lib\n', ".vim/lib/": "" }, grep(),
+    hinted("submodule not checked out: .vim/lib/")],
+  ["no hint names a submodule that has been removed, or an empty folder that is none",
+    { ".git/": "", ".gitmodules": '[submodule "l"]\n\tpath = lib\n', "src/lib/": "" }, grep(), { kinds: [] }],
   ...[{ exclude: "lib" }, { glob: "src/**" }].map((filter): Case => [
     `no hint names a submodule outside ${JSON.stringify(filter)}`,
     { ".git/": "", ".gitmodules": '[submodule "l"]\n\tpath = lib\n', "lib/": "", "src/a": "" }, grep(filter),

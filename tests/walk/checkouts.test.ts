@@ -1,4 +1,4 @@
-// Linked worktrees below the root, and sparse checkouts.
+// Linked worktrees below the root, sparse checkouts, and submodules that are not checked out.
 import assert from "node:assert/strict";
 import fs from "node:fs";
 import { openWorkspace } from "../../mod.ts";
@@ -148,6 +148,40 @@ test("a sparse checkout whose index is damaged says that it cannot tell what it 
     plant(root, { ".git/index": "DIRC" });
     assertAnswer(await call(root, GREP), { kinds: ["skipped"], has: ["1 path", "what the sparse checkout lacks"] });
   }));
+
+test(
+  "every answer names a submodule in its scope for as long as it is not checked out",
+  needs("sockets"),
+  () =>
+    withTree({ "a.js": CODE, "deps/b.js": CODE, "../lib/c.js": CODE }, async (root) => {
+      commitAll(`${root}/../lib`);
+      commitAll(root);
+      const submodule = (...args) => git(root, "-c", "protocol.file.allow=always", "submodule", "-q", ...args);
+      submodule("add", `${root}/../lib`, "deps/a #1");
+      submodule("deinit", "-f", "--all");
+      const has = ["submodule not checked out: deps/a #1/"];
+      for (const request of [...WALKING_REQUESTS, { ...GREP, path: "deps/a #1" }, { ...REPLACE, dry_run: true }]) {
+        assertAnswer(await call(root, request), { complete: true, has });
+      }
+      assertAnswer(await call(root, { ...GREP, path: "a.js" }), { kinds: [] });
+      const read = { tool: "read", path: "deps/a #1/src/d.js" };
+      assertAnswer(await call(root, read), { code: "ENOENT", has: ["submodule is not checked out"] });
+
+      await whenSettled(root);
+      await using threaded = tunedWorkspace({ root, threads: 2 }, DELEGATING);
+      await using indexed = openWorkspace({ root, index: true });
+      await whenIndexed(indexed);
+      await withDaemon(root, async ({ ask, answered }) => {
+        const answers = () =>
+          Promise.all([threaded.grep({ pattern: "hit" }), indexed.grep({ pattern: "hit" }), ask(GREP)]);
+        for (const answer of await answers()) assertAnswer(answer, { total_matches: 2, has });
+        assert.ok(await answered() > 0);
+        submodule("update", "--init");
+        for (const answer of await answers()) assertAnswer(answer, { total_matches: 3, kinds: [] });
+      });
+      assertAnswer(await call(root, read), { code: "ENOENT", lacks: ["submodule"] });
+    }),
+);
 
 test("threads, the index and the daemon give the same hints", needs("sockets"), () =>
   withSparse([], async (root) => {

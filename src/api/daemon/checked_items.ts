@@ -22,6 +22,7 @@ const CAUSES = new Set<string>(
     "committed",
     "worktree",
     "absent",
+    "submodule",
     "ignored",
     "hidden",
     "link",

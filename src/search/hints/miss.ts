@@ -50,7 +50,7 @@ export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...sea
       ...omittedHints(findings, probe, wording),
       ...unsearchable.hints(wording),
       ...linkedWorktreeHints(NameList.of(findings.worktrees)),
-      ...submoduleHints(job.walk),
+      ...submoduleHints(NameList.of(findings.submodules)),
       uncheckedHint(findings.unchecked, wording) ?? [],
     ].flat();
   } finally {

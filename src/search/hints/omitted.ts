@@ -48,6 +48,7 @@ const TREATMENTS: Record<
   committed: { pruned: true, committed: true },
   worktree: "always said",
   absent: "always said",
+  submodule: "always said",
   link: { link: true },
   binary: { binary: true },
 };
@@ -66,8 +67,9 @@ export interface Findings {
   /** The links that lead outside the boundary, and those of a source, which has no way to follow them. */
   outside: string[];
   unfollowed: string[];
-  /** The linked worktrees that lie in what was left out. */
+  /** The linked worktrees, and the submodules that are not checked out, that lie in what was left out. */
   worktrees: string[];
+  submodules: string[];
   /** What could not be looked at whole. */
   unchecked: SkippedEntry[];
 }
@@ -85,7 +87,13 @@ export interface OmittedProbeOptions {
 }
 
 export class OmittedProbe {
-  readonly #findings: Omit<Findings, "matches"> = { outside: [], unfollowed: [], worktrees: [], unchecked: [] };
+  readonly #findings: Omit<Findings, "matches"> = {
+    outside: [],
+    unfollowed: [],
+    worktrees: [],
+    submodules: [],
+    unchecked: [],
+  };
   /** By real path. */
   readonly #matches = new Map<string, SkippedEntry>();
   readonly #probe: Probe;
@@ -123,6 +131,7 @@ export class OmittedProbe {
     const { walk } = this.#probe.job;
     if (treatment === "named" && !isIgnored(above)) this.#findings.outside.push(path);
     if (why.cause === "worktree") this.#findings.worktrees.push(path);
+    if (why.cause === "submodule") this.#findings.submodules.push(path);
     if (typeof treatment === "string") return;
     const barriers = { ...above, ...treatment, hidden: above.hidden || why.hidden, rule: above.rule ?? why.rule };
     if (this.#options.onlySurprising && (isIgnored(barriers) || barriers.binary)) return;
