@@ -14,7 +14,7 @@ import {
   nextVersion,
   parseIgnoreFile,
 } from "./ignore_rules.ts";
-import { type IgnorePolicy, isFolder, type Place, type Start, type WalkPlan } from "./plan.ts";
+import type { IgnorePolicy, Place, Start, WalkPlan } from "./plan.ts";
 import { type Tracked, trackedAtTop } from "./tracked.ts";
 import { lowered } from "./wildcard.ts";
 
@@ -243,11 +243,15 @@ export class RuleFiles {
   }
 }
 
-/** Reads the index of the work tree around each start, if the walk's rules may come to need it. */
+/**
+ * Reads the index of each work tree that is walked from its top, since an ignore rule nearly always hits there. A walk
+ * of one folder often meets none, and the index of a large repository costs more than searching a few hundred files.
+ */
 export function readIndexesAhead(plan: WalkPlan): void {
   if (!knowsOfWorkTrees(plan) || !readsGitRules(plan)) return;
   const config = new GitConfig();
-  for (const top of new Set(plan.starts.filter(isFolder).map(({ rulesFrom }) => rulesFrom))) {
+  for (const { real, rulesFrom: top } of plan.starts) {
+    if (real !== top) continue;
     // Asking for a fault reads the index. The walk reports one where it matters.
     void trackedAtTop(top, gitSettingsOf(top, config)).fault;
   }

@@ -1,5 +1,5 @@
 // What git tracks, as seen from one folder of a walk. The index is read only when a question needs it: when a git
-// ignore rule or a pruned name is met, in a sparse checkout, or before threads share the walk.
+// ignore rule or a pruned name is met, in a sparse checkout, or before threads share a whole tree.
 import { type Entry, entryOf, type FileSystem, nameOfEntry } from "../fs/file_system.ts";
 import { gitIndexVersion, readGitIndex } from "../fs/git/index_cache.ts";
 import { EntryFlag, type GitIndex } from "../fs/git/index_file.ts";

@@ -172,8 +172,10 @@ test(
       await using indexed = openWorkspace({ root, index: true });
       await whenIndexed(indexed);
       await withDaemon(root, async ({ ask, answered }) => {
+        // The pattern is long enough for the index to look up.
+        const request = { pattern: "function" };
         const answers = () =>
-          Promise.all([threaded.grep({ pattern: "hit" }), indexed.grep({ pattern: "hit" }), ask(GREP)]);
+          Promise.all([threaded.grep(request), indexed.grep(request), ask({ ...GREP, ...request })]);
         for (const answer of await answers()) assertAnswer(answer, { total_matches: 2, has });
         assert.ok(await answered() > 0);
         submodule("update", "--init");

@@ -212,6 +212,17 @@ test("the filter of endings lets every tracked name through, and rules out build
   });
 });
 
+test("threads that share one folder in which no rule hits leave the index unread", () =>
+  withRepository(hits(...numbered(20).map((name) => `d/${name}`)), {}, async (root) => {
+    await using workspace = tunedWorkspace({ root, threads: 2 }, DELEGATING);
+    const reads = async (path) => {
+      let count = 0;
+      await withDiskSpy("open", (_, name) => count += name === "index", () => workspace.grep({ pattern: "hit", path }));
+      return count;
+    };
+    assert.deepEqual([await reads("d"), await reads(".")], [0, 1]);
+  }));
+
 test("a worker is handed the index in shared memory, even if no rule has hit yet", () =>
   withRepository(hits(...numbered(20)), {}, async (root) => {
     const pool = new WatchedPool(1);
