@@ -156,3 +156,12 @@ function withBoundaries(node: Node, { wholeLine, word, lineEnds, posix, noUnicod
   };
   return concat([edge("start"), node, edge("end")]);
 }
+
+export function compiles(spec: PatternSpec): boolean {
+  try {
+    compilePattern(spec);
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -116,6 +116,6 @@ function filtersInWords(request: GrepRequest): string {
 
 /** Hints count matches in the text, and so must not be taken to hold under `only` or `tests`. */
 function unappliedIn(hint: string, { only, dropsTests }: MatchCriteria = {}): string {
-  const fields = [only && "only", dropsTests && "tests"].filter(Boolean);
-  return fields.length > 0 && /\bfiles? match/.test(hint) ? ` (counted without ${fields.join(" and ")})` : "";
+  const fields = [only && "`only`", dropsTests && "`tests`"].filter(Boolean);
+  return fields.length > 0 && /\bfiles? match/.test(hint) ? ` (this count ignores ${fields.join(" and ")})` : "";
 }

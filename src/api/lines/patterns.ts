@@ -1,5 +1,5 @@
 // The pattern of a command line, in the syntax that its flags select.
-import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
+import { compilePattern, compiles, type PatternSpec } from "../../pattern/compile.ts";
 import { CR } from "../../pattern/syntax/char_set.ts";
 import { fromPerl } from "../../pattern/syntax/perl.ts";
 import { withRemedy } from "../../pattern/syntax/reader.ts";
@@ -13,6 +13,7 @@ import { readSideFile } from "./side_files.ts";
 
 const MATCHES_NOTHING = "[a&&b]";
 const USE_FIXED = "To search for this text as it is, use -F";
+const USE_EXTENDED = "It is valid with -E; to search for this text as it is, use -F";
 
 /** Whether patterns are byte strings, as to GNU grep in the C locale and to PCRE2 without Unicode. */
 function readsBytes(query: LineQuery): boolean {
@@ -50,14 +51,15 @@ export function selectsNothing(query: LineQuery, patterns: string[]): boolean {
 export function patternOf(query: LineQuery, patterns: string[]): PatternSpec {
   const { syntax } = query;
   const compile = (query: LineQuery): PatternSpec => checked(query, specOf(query, patterns));
-  return withRemedy(USE_FIXED, () => {
-    try {
-      return compile(query);
-    } catch (error) {
-      if (syntax !== "either" || !(error instanceof DowseError) || !error.field) throw error;
-      return compile({ ...query, syntax: "perl" });
-    }
-  });
+  try {
+    return withRemedy(USE_FIXED, () => compile(query));
+  } catch (error) {
+    if (!(error instanceof DowseError) || !error.field) throw error;
+    if (syntax === "either") return withRemedy(USE_FIXED, () => compile({ ...query, syntax: "perl" }));
+    const isExtended = query.dialect === "grep" && syntax !== "perl" &&
+      compiles(specOf({ ...query, syntax: "extended" }, patterns));
+    throw isExtended ? badInput(error.message.replace(USE_FIXED, USE_EXTENDED), error.field) : error;
+  }
 }
 
 function specOf(query: LineQuery, patterns: string[]): PatternSpec {
@@ -106,8 +108,11 @@ function checked(query: LineQuery, spec: PatternSpec): PatternSpec {
   };
 }
 
-/** Warns, as GNU grep does, of an escape such as `\d` that stands for a plain letter in a POSIX pattern. */
+/** Warns, as GNU grep does, of Perl's syntax that means something else in a POSIX pattern. */
 export function patternWarnings(spec: PatternSpec): string[] {
-  const letter = compilePattern(spec).traits.strayEscape;
-  return letter ? [`\\${letter} is the letter ${letter} to grep; for Perl's escapes, use -P`] : [];
+  const { strayEscape: letter, hasPerlGroup } = compilePattern(spec).traits;
+  return [
+    ...letter ? [`\\${letter} is the letter ${letter} to grep; for Perl's escapes, use -P`] : [],
+    ...hasPerlGroup ? ["grep -E drops the ? of (? and reads what follows as text; for Perl's groups, use -P"] : [],
+  ];
 }

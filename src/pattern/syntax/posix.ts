@@ -81,6 +81,7 @@ export class PosixParser {
 
   /** Nothing asks what a group captured, so it leaves no trace in the tree. */
   #group(start: number): Node {
+    if (!this.#isBasic && this.#isAt("?")) this.#reader.traits.hasPerlGroup = true;
     this.#openGroups++;
     const node = this.alternation();
     this.#openGroups--;

@@ -23,6 +23,8 @@ export interface Traits {
   controls: Set<number>;
   /** In a POSIX pattern, the first letter whose backslash means nothing. */
   strayEscape?: string;
+  /** In an extended POSIX pattern, a group starts with `?`, as Perl's `(?:` and `(?i)` do. */
+  hasPerlGroup?: boolean;
   groupCount: number;
   groupNames: Map<string, number>;
 }

@@ -1,5 +1,6 @@
 // The hints after no match.
 import type { PatternSpec } from "../../pattern/compile.ts";
+import { CR, LF } from "../../pattern/syntax/char_set.ts";
 import { isBinary, isSkippedByName } from "../../scan/binary.ts";
 import { AS_TEXT } from "../../scan/plan.ts";
 import { decodeExactUtf8, toByteString } from "../../util/bytes.ts";
@@ -14,12 +15,13 @@ import { NearNames } from "./near_names.ts";
 import { nearPaths } from "./near_paths.ts";
 import { variantsOf } from "./near_patterns.ts";
 import { type Findings, OmittedProbe } from "./omitted.ts";
-import { Probe, type Sample } from "./probe.ts";
+import { type FileTest, Probe, type Sample } from "./probe.ts";
 import { countedNames, FIELDS, type HintWording, matchIn } from "./wording.ts";
 
 /** Skipped files get a row for each reason. Where there are more, the last row takes all the rest. */
 const MAX_REASONS = 4;
 const BEYOND_ASCII = /[^\0-\x7f]|\\[pu]|\\x[{89a-f]/i;
+const ANCHOR = /(?<![[\\])\^|(?<!\\)\$/;
 /** Lower bytes are in no text, whatever its encoding, but are in compressed data that has no NUL. */
 const FIRST_IN_TEXT = 7;
 const LFS_POINTER = { start: "version https://git-lfs.github.com/spec/", maxBytes: 1024 };
@@ -154,6 +156,16 @@ function* filterHints(filterNames: string, pattern: PatternSpec, probe: Probe, f
   return [`${filterNames} selected ${which}${where}, so nothing was searched${instead}`, ...near];
 }
 
+/** Tests only a file whose first line ends in CR alone, and that has no hidden text, whose lines would move. */
+function withCrAsLineEnd(test: FileTest): FileTest {
+  return function* (sample) {
+    const { bytes, redactor } = sample;
+    const end = bytes.findIndex((byte) => byte === CR || byte === LF);
+    if (redactor || bytes[end] !== CR || bytes[end + 1] === LF) return undefined;
+    return yield* test({ ...sample, bytes: bytes.map((byte) => byte === CR ? LF : byte) });
+  };
+}
+
 interface PatternProbeOptions {
   probe: Probe;
   wording: HintWording;
@@ -174,6 +186,10 @@ function* patternHints(
   ));
   if (probe.job.scan?.encoding) {
     trials.push({ advice: "read as UTF-8", test: probe.testOf({ pattern: spec, encoding: undefined }), paths: [] });
+  }
+  if (spec.wholeLine || (!spec.fixed && spec.patterns.some((pattern) => ANCHOR.test(pattern)))) {
+    const test = withCrAsLineEnd(probe.testOf({ ...limits, pattern: spec }));
+    trials.push({ advice: "without anchors, since lines end in CR alone", test, paths: [] });
   }
   const names = isExplained ? undefined : NearNames.of(spec);
   const testNames = names && probe.testOf({ pattern: names.pattern });

@@ -1,5 +1,5 @@
 // Patterns that differ a little from the one that matched nothing, each with the words that advise it.
-import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
+import { compiles, type PatternSpec } from "../../pattern/compile.ts";
 import { fromPerl } from "../../pattern/syntax/perl.ts";
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import { excerpt } from "../../util/strings.ts";
@@ -43,19 +43,19 @@ function otherSyntaxes(spec: PatternSpec): Candidate[] {
   const { fixed, posix } = spec;
   if (fixed) return [];
   const withBars = (pattern: string): string => pattern.replace(/\\(.)/gs, (all, char) => char === "|" ? char : all);
-  const asPerl: Candidate = [
-    "with -P",
-    posix && has(spec, /\\[dDhtpPxQ]|\(\?|\[[^\]]*\\[wWsS]/) && asPerlPattern(spec),
-    { isLikely: true, isLastResort: true },
-  ];
+  const perl = posix && has(spec, /\\[dDhtpPxQ]|\(\?|\[[^\]]*\\[wWsS]/) && asPerlPattern(spec);
   if (posix === "basic") {
-    const isLikely = has(spec, /(?<!\\)[|+?]|(?<!\\)\{\d/);
-    return [["with -E", has(spec, /[(){}|+?]/) && { posix: "extended" }, { isLikely }], asPerl];
+    const isLikely = !perl && has(spec, /(?<!\\)[|+?]|(?<!\\)\{\d/);
+    // -P comes first, since with -E a pattern such as `\d+` would match the letter d.
+    return [
+      ["with -P", perl, { isLikely: true }],
+      ["with -E", has(spec, /[(){}|+?]/) && { posix: "extended" }, { isLikely, isLastResort: true }],
+    ];
   }
   return [
     ['\\| is a literal bar here; with | for "or"', rewritten(spec, withBars), { isLikely: true }],
     ["without -E", posix && has(spec, /\\[({+?]/) && { posix: "basic" }, { isLastResort: true }],
-    asPerl,
+    ["with -P", perl, { isLikely: true, isLastResort: true }],
   ];
 }
 
@@ -101,13 +101,4 @@ function otherSpellings(spec: PatternSpec, wording: HintWording): Candidate[] {
     [`with other quotes or dashes and white space, ${quoted(both, "as . and \\s+")}`, both, lastResort],
     [`across lines, ${quoted(acrossLines, "as \\s+")} ${wording.multiline}`, acrossLines, lastResort],
   ];
-}
-
-function compiles(spec: PatternSpec): boolean {
-  try {
-    compilePattern(spec);
-    return true;
-  } catch {
-    return false;
-  }
 }
