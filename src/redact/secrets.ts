@@ -18,6 +18,7 @@ const MAX_BARE_NAME = 30;
 const QUOTES = ['"""', "'''", '"', "'", "`"];
 /** An old value is often kept as a comment: after `NAME=`, after `A_NAME:`, or as a URL with a password. */
 const COMMENTED_VALUE = /\w\s*=\s*(?=[^\s=])|_[A-Z\d]+:\s+(?=\S+$)|:\/\/(?=[^\s/:@]*:[^\s/@]+@)/;
+const UNCOMMENTED_LINE = /[\r\n][ \t]*[^\s#]/;
 
 const KEY_START = /-{4,5} ?BEGIN [A-Z\d ]{0,40}(?:PRIVATE KEY|STATIC KEY)[A-Z\d ]{0,20}-{4,5}/gi;
 const KEY_END = /-{4,5} ?END /gi;
@@ -67,7 +68,10 @@ function envValuesIn(text: string): Span[] {
     let [from, to] = [start, start + line.length];
     if (!isContinued && /^\s*#/.test(line)) {
       const name = COMMENTED_VALUE.exec(line);
-      if (name) spans.push([start + name.index + name[0].length, to]);
+      if (!name) continue;
+      from += name.index + name[0].length;
+      const end = afterQuoted(text, from) ?? to;
+      spans.push([from, end > to && !UNCOMMENTED_LINE.test(text.slice(to, end)) ? end : to]);
       continue;
     }
     if (!isContinued && !hasOpenQuote && line.length <= MAX_BARE_NAME && BARE_NAME.test(line)) continue;
@@ -81,9 +85,8 @@ function envValuesIn(text: string): Span[] {
         continue;
       }
     }
-    const quote = name ? QUOTES.find((each) => text.startsWith(each, from)) : undefined;
-    const quoteEnd = quote ? afterQuoted(text, from, quote) : undefined;
-    hasOpenQuote ||= quote !== undefined && quoteEnd === undefined;
+    const quoteEnd = name ? afterQuoted(text, from) : undefined;
+    hasOpenQuote ||= name !== undefined && QUOTES.includes(text[from]) && quoteEnd === undefined;
     if (quoteEnd !== undefined) {
       lines.lastIndex = quoteEnd - 1;
       const rest = lines.exec(text)?.[0].slice(1) ?? "";
@@ -95,8 +98,10 @@ function envValuesIn(text: string): Span[] {
   return spans;
 }
 
-/** The offset after the quoted text that starts at `from`. Returns undefined if it never ends. */
-function afterQuoted(text: string, from: number, quote: string): number | undefined {
+/** The offset after the quoted text that starts at `from`. Returns undefined if none does, or it never ends. */
+function afterQuoted(text: string, from: number): number | undefined {
+  const quote = QUOTES.find((each) => text.startsWith(each, from));
+  if (!quote) return undefined;
   for (let at = from + quote.length; at < text.length; at += text[at] === "\\" ? 2 : 1) {
     if (text.startsWith(quote, at)) return at + quote.length;
   }

@@ -35,6 +35,8 @@ testCases([
   ["a key with no quotes is hidden to its last line", { ".env": `A=${armoured("PRIVATE KEY")}` }, read(".env"), SAFE],
   shows("or stand in triple quotes", ".env", 'A="""\n# s3cret\ns3cret=\n"""\nB=\n',
     "A=[hidden]", "[hidden]", "[hidden]", "[hidden]", "B="),
+  shows("or be commented out", ".env", '# A="s3cret\n# s3cret"\n# B="open\nC="s3cret"\n',
+    "# A=[hidden]", "[hidden]", "# B=[hidden]", "C=[hidden]"),
   shows("an empty value is not hidden", ".env", `A=""\nB = '' # later\nC= # later\nD=#s3cret\nE=""s3cret\n`,
     'A=""', "B = '' # later", "C= # later", "D=[hidden]", "E=[hidden]"),
   shows("a name may be declared, or not be ASCII", ".env", 'declare -x A="s3cret"\nCLÉ=s3cret\n',
