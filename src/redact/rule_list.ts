@@ -85,7 +85,10 @@ function checkPattern(value: unknown, keys: Keys): PatternSpec {
   const source = checked(NOT_BLANK, value, keys);
   // A pattern with such a character would quietly match nothing.
   if (/[\b]/.test(source)) throw new Mistake(keys, `${placeOf(keys)} holds a backspace: write \\\\b for a word's edge`);
-  const spec = { patterns: [source], multiline: CROSSES_LINES.test(source) };
+  // `/key/i` may be a regular expression as JavaScript writes one, or may mean its slashes.
+  const [, inner, flags] = /^\/(.+)\/([gimsu]*)$/.exec(source) ?? [];
+  const patterns = inner ? [source, `(?m${flags.replace(/[gmu]/g, "")})${inner}`] : [source];
+  const spec = { patterns, multiline: patterns.some((pattern) => CROSSES_LINES.test(pattern)) };
   try {
     compilePattern(spec);
     return spec;

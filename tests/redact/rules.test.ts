@@ -70,6 +70,8 @@ testCases([
     { rows: ["b:1:hit 1", "d/a:1:hit [hidden]"] }],
   ["a pattern knows lines that end in CR alone",
     { a: "hit\rk=s3cret\rhit\r", ...rules({ pattern: "^k=(.*)$" }) }, read("a"), { has: ["k=[hidden]␍hit"] }],
+  ["a pattern may be written between slashes, with flags",
+    { a: "K=s3cret;\n", ...rules({ pattern: "/k=(\\w+)/gi" }) }, read("a"), { lines: ["1:K=[hidden];"] }],
   ["a pattern stays on its line", { a: "k=s3cret\nhit\n", ...rules({ pattern: "k=([^;]+)" }) }, read("a"),
     { lines: ["1:k=[hidden]", "2:hit"] }],
   ...["(?s)<(.*?)>", "<([\\s\\S]*?)>", "<(.*\\n.*)>"].map((pattern) =>
