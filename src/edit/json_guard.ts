@@ -29,7 +29,7 @@ export async function checkStaysJson({ real, shown }: Place, { before, spans, af
   if (line === undefined) return;
   if (parses(text)) {
     const words = `${name} would no longer be a valid notebook (the object at line ${line}), so nothing was written. ` +
-      "The pattern also matches a name of Jupyter's own format: narrow it, use edit, or leave the file out with exclude";
+      "The pattern also matches a name of Jupyter's own format: narrow it, use edit, or exclude the file";
     throw badInput(words, "pattern");
   }
   const words = `${name} would no longer be valid JSON (line ${line}), so nothing was written. In a JSON string, ` +

@@ -56,7 +56,8 @@ testCases([
     Buffer.from(`{"hide": [{"path": "café"}, ${GOOD}]}`, "latin1"), "save the file as UTF-8"),
   denies("a rule that is a number", `{"hide": [${GOOD}, 1]}`, "column 61"),
   denies("a blank path", '{"hide": [" "]}', "not blank"),
-  ...["quokka:12", "quokka:1-3 ", "quokka#L2", "quokka: 12", "quokka:L1..L3", "quokka:1, 4 - 6", "quokka:12:"].map((path) =>
+  ...["quokka:12", "quokka:1-3 ", "quokka#L2", "quokka: 12", "quokka:L1..L3", "quokka:1, 4 - 6", "quokka:12:"]
+.map((path) =>
     denies(`the path ${path}`, JSON.stringify({ hide: [path] }), "column 10", "ends in line numbers")),
   denies("a pattern that does not compile", '{"hide": [{"pattern": "(quokka"}]}', "column 12, hide[0].pattern is not"),
   denies("a \\b that JSON reads as a backspace", '{"hide": [{"pattern": "\\bquokka"}]}', "write \\\\b"),
