@@ -9,7 +9,7 @@
  *
  * @module
  */
-export type { TreeEntry } from "./src/answer/folder_tree.ts";
+export type { TreeEntry } from "./src/tools/tree/folder_tree.ts";
 export type {
   Anchor,
   Answer,
@@ -24,7 +24,7 @@ export type {
   NoticeKind,
   ShownFile,
   Status,
-} from "./src/answer/wire.ts";
+} from "./src/toolkit/types.ts";
 export { DowseError, type ErrorCode } from "./src/util/errors.ts";
 export type { Options } from "./src/api/options.ts";
 export type { ContextLine, Hit } from "./src/scan/hit.ts";
@@ -54,15 +54,15 @@ export type {
   ReplaceRequest,
   RollbackRequest,
   TextTarget,
-} from "./src/edit/wire.ts";
-export type { GlobRequest, WalkRequest } from "./src/tools/glob.ts";
-export type { FindAnswer, FindRequest, FoundFile } from "./src/request/find_wire.ts";
-export type { GrepRequest } from "./src/request/search_request.ts";
-export type { OutlineAnswer, OutlineRequest, OutlineSymbol, ReadAnswer, ReadRequest } from "./src/request/read_wire.ts";
+} from "./src/write/types.ts";
+export type { GlobRequest, WalkRequest } from "./src/tools/glob/tool.ts";
+export type { FindAnswer, FindRequest, FoundFile } from "./src/tools/find/types.ts";
+export type { GrepRequest } from "./src/toolkit/matches/request.ts";
+export type { OutlineAnswer, OutlineRequest, OutlineSymbol, ReadAnswer, ReadRequest } from "./src/tools/read/types.ts";
 export type { HideRule } from "./src/redact/rules.ts";
-export type { Scope } from "./src/request/scope.ts";
-export type { StatusAnswer } from "./src/tools/status.ts";
-export type { TreeAnswer, TreeRequest } from "./src/tools/tree.ts";
+export type { Scope } from "./src/toolkit/scope.ts";
+export type { StatusAnswer } from "./src/tools/status/tool.ts";
+export type { TreeAnswer, TreeRequest } from "./src/tools/tree/tool.ts";
 export {
   type CallOptions,
   codeSearch,

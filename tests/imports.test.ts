@@ -8,11 +8,14 @@ import { namesUnder } from "./support/trees.ts";
 /** A folder imports from itself and from the rows below its own. */
 const LAYERS = [
   ["cli"],
+  ["rg"],
+  ["command"],
+  ["daemon"],
   ["api"],
   ["tools"],
-  ["edit"],
-  ["request"],
-  ["answer"],
+  ["write"],
+  ["toolkit"],
+  ["index"],
   ["search"],
   ["rank"],
   ["symbols"],
@@ -20,6 +23,7 @@ const LAYERS = [
   ["scan"],
   ["redact"],
   ["walk"],
+  ["sources"],
   ["fs", "pattern"],
   ["platform", "util"],
 ];
@@ -73,10 +77,12 @@ test("a node: module is loaded when it is needed, never by an import", () => {
   assert.deepEqual(filesWith(/^import (?!type )[^;]*"node:/m), []);
 });
 
-test("cli/ reaches the core only through api/ and the search entry", () => {
+test("cli/ and command/ reach the core only through api/ and the search entry", () => {
+  const isAbove = (file) => ["cli", "command"].includes(folderOf(file));
   const isAllowed = (other) =>
-    ["cli", "api", "util", "platform"].includes(folderOf(other)) || other === "search/search.ts";
-  assert.deepEqual(importsWhere((file, other) => folderOf(file) === "cli" && !isAllowed(other)), []);
+    isAbove(other) || ["rg", "daemon", "api", "util", "platform"].includes(folderOf(other)) ||
+    other === "search/search.ts";
+  assert.deepEqual(importsWhere((file, other) => isAbove(file) && !isAllowed(other)), []);
 });
 
 test("nothing passes by the file system to reach the disk", () => {
@@ -84,14 +90,21 @@ test("nothing passes by the file system to reach the disk", () => {
   assert.deepEqual(importsWhere((file, other) => isDisk(other) && !["fs", "platform"].includes(folderOf(file))), []);
 });
 
-test("a tool reaches files only through its context, and imports no other tool", () => {
-  const isGuarded = (other) =>
-    ["fs", "redact", "tools"].includes(folderOf(other)) || other === "walk/boundary.ts" ||
-    (folderOf(other) === "search" && other !== "search/search.ts");
-  const isTool = (file) => folderOf(file) === "tools" && file !== "tools/registry.ts";
-  assert.deepEqual(importsWhere((file, other) => isTool(file) && isGuarded(other)), []);
+test("no tool imports another, and only the registry imports a tool's entry", () => {
+  const toolOf = (file) => /^tools\/(\w+)\//.exec(file)?.[1];
+  const isAcross = (file, other) => toolOf(file) && folderOf(other) === "tools" && toolOf(other) !== toolOf(file);
+  assert.deepEqual(importsWhere(isAcross), []);
+  const entries = FILES.filter((file) => file.endsWith("/tool.ts"));
+  assert.deepEqual(importsOf("tools/registry.ts").filter(toolOf).sort(), entries.sort());
+  assert.deepEqual(importsWhere((file, other) => entries.includes(other) && file !== "tools/registry.ts"), []);
+});
+
+test("a tool reaches files only through its context", () => {
+  const isGuarded = (other) => /^(fs\/\w*disk|redact\/(lookup|redaction)|walk\/boundary)\.ts$/.test(other);
+  assert.deepEqual(importsWhere((file, other) => folderOf(file) === "tools" && isGuarded(other)), []);
 });
 
 test("unredacted text is used only for parsing and for tags", () => {
-  assert.deepEqual(filesWith(/\bunredacted\b/), ["answer/annotator.ts", "redact/text_file.ts", "symbols/labeller.ts"]);
+  const allowed = ["redact/text_file.ts", "symbols/loader.ts", "toolkit/matches/annotator.ts"];
+  assert.deepEqual(filesWith(/\bunredacted\b/), allowed);
 });

@@ -6,7 +6,7 @@ import path from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
 import type { Definition } from "../../src/symbols/definition.ts";
-import { MAX_PARSED_BYTES } from "../../src/symbols/labeller.ts";
+import { MAX_PARSED_BYTES } from "../../src/symbols/loader.ts";
 import { type Parsed, parseFile } from "../../src/symbols/parse.ts";
 import { Deadline } from "../../src/util/deadline.ts";
 import { linux } from "./corpus.ts";
@@ -56,7 +56,7 @@ function verdictOn({ name, line }: Tag, { definitions, lines }: Parsed): Verdict
   const holding = definitions.filter(({ start, end }) => start.line <= line && line <= end.line);
   if (holding.some(({ names }) => bare(names[names.length - 1]) === bare(name))) return "same";
   // Ctags gives the name of a macro such as TEST, and dowse the name inside it.
-  const isInside = ({ start, spelled }: Definition) => start.line === line && spelled.length > 0;
+  const isInside = ({ start, nameRanges }: Definition) => start.line === line && nameRanges.length > 0;
   const isMacro = /^[A-Z][A-Z\d_]+$/.test(name) && lines[line - 1].trimStart().startsWith(name);
   return isMacro && holding.some(isInside) ? "inside" : "missed";
 }

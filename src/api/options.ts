@@ -2,13 +2,13 @@
 import * as v from "valibot";
 import { disk, realPathOf } from "../fs/disk.ts";
 import { asFolder } from "../fs/path.ts";
-import type { Source } from "../fs/source.ts";
+import type { Source } from "../sources/source.ts";
 import { coreCount, homeFolder } from "../platform/environment.ts";
 import { isGranted } from "../platform/runtime.ts";
 import { userStateFolder } from "../platform/state_folder.ts";
 import type { HostRules } from "../redact/redaction.ts";
 import type { HideRule, RuleTarget } from "../redact/rules.ts";
-import type { Settings } from "../request/context.ts";
+import type { Settings } from "../toolkit/context.ts";
 import { DEFAULT_TUNING } from "../search/job.ts";
 import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
 import { flag, oneOf, text, whole } from "../util/fields.ts";

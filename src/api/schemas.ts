@@ -1,7 +1,7 @@
 // A tool's schema with one plain type on every field, and the rewritings of it that providers ask for.
 import { type JsonSchema, type OverrideSchemaContext, toJsonSchema } from "@valibot/to-json-schema";
-import type { Answer } from "../answer/wire.ts";
-import type { Tool } from "../request/context.ts";
+import type { Answer } from "../toolkit/types.ts";
+import type { Tool } from "../toolkit/context.ts";
 
 // An interface would not fit the SDKs' types, which have index signatures.
 /** The JSON Schema of a tool's request, or of one of its fields. */

@@ -4,18 +4,18 @@
 // face on a session. definitions.ts and providers.ts tell a model's API of the tools, the latter through schemas.ts.
 // other_names.ts knows what other tools call our fields and options. lines/ is the search behind `dowse rg` and
 // `dowse grep`, daemon/ shares one index among processes, and asset_copy.ts completes a bundle.
-import { errorAnswer } from "../answer/notices.ts";
-import { limitOf } from "../answer/window.ts";
-import type { Answer, ErrorAnswer, Match } from "../answer/wire.ts";
-import type { Interruptions } from "../edit/interruption.ts";
+import { errorAnswer } from "../toolkit/notices.ts";
+import { limitOf } from "../toolkit/window.ts";
+import type { Answer, ErrorAnswer, Match } from "../toolkit/types.ts";
+import type { Interruptions } from "../write/interruption.ts";
 import { disk } from "../fs/disk.ts";
-import { mount } from "../fs/mount.ts";
-import type { Context, Stream, Tool } from "../request/context.ts";
-import { FileGate } from "../request/gate.ts";
-import { parsedJson, relax } from "../request/lenient.ts";
-import { plainWalk } from "../request/scope.ts";
-import type { FileIndex } from "../search/index/criteria.ts";
-import type { Indexer } from "../search/index/indexer.ts";
+import { mount } from "../sources/mount.ts";
+import type { Context, Stream, Tool } from "../toolkit/context.ts";
+import { FileGate } from "../toolkit/gate.ts";
+import { parsedJson, relax } from "./lenient.ts";
+import { plainWalk } from "../toolkit/scope.ts";
+import type { FileIndex } from "../index/criteria.ts";
+import type { Indexer } from "../index/indexer.ts";
 import { Pool } from "../search/parallel/pool.ts";
 import { Search } from "../search/search.ts";
 import { Journal } from "../state/journal.ts";
@@ -27,7 +27,7 @@ import { withArticle } from "../util/strings.ts";
 import { suggestionFor } from "../util/suggestions.ts";
 import { describeValue, validate } from "../util/validate.ts";
 import type { WalkPlan } from "../walk/plan.ts";
-import type { DaemonClient } from "./daemon/client.ts";
+import type { DaemonClient } from "../daemon/client.ts";
 import { isTooWide, type Setup, stateFolderOf } from "./options.ts";
 import { OTHER_FIELDS, OTHER_TOOLS, OTHER_VALUES } from "./other_names.ts";
 
@@ -56,7 +56,7 @@ export class Session {
     const { stateDir, conversation = "default", write, source } = setup.options;
     if (setup.options.index && !source && !isTooWide(setup.policy.root)) this.#indexLoading = this.#startIndex();
     if (setup.usesDaemon && setup.options.index === undefined && !source) {
-      this.#daemon = import("./daemon/client.ts").then(({ DaemonClient }) => new DaemonClient(setup));
+      this.#daemon = import("../daemon/client.ts").then(({ DaemonClient }) => new DaemonClient(setup));
     }
     // A process that cannot write stores copies of files only where the host has asked for that.
     const folder = stateDir || (write && !source) ? stateFolderOf(setup.options) : undefined;
@@ -67,7 +67,7 @@ export class Session {
       : undefined;
     this.#state = { journal: stateDir && folder ? new Journal(folder, conversation) : undefined, snapshots };
     if (write && snapshots) {
-      this.#interruptions = import("../edit/interruption.ts").then((loaded) =>
+      this.#interruptions = import("../write/interruption.ts").then((loaded) =>
         new loaded.Interruptions(snapshots, root)
       );
     }
@@ -146,7 +146,7 @@ export class Session {
   }
 
   async #startIndex(): Promise<void> {
-    const { Indexer } = await import("../search/index/indexer.ts");
+    const { Indexer } = await import("../index/indexer.ts");
     if (this.#closing.signal.aborted) return;
     const { policy, settings, options } = this.#setup;
     const root = policy.root.real;

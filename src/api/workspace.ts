@@ -1,22 +1,30 @@
 // The library's face: a workspace, and each tool as a function that opens one for a single request.
-import type { Answer, DoneEvent, ErrorAnswer, FileEvent, GlobAnswer, GrepAnswer, MatchEvent } from "../answer/wire.ts";
+import type {
+  Answer,
+  DoneEvent,
+  ErrorAnswer,
+  FileEvent,
+  GlobAnswer,
+  GrepAnswer,
+  MatchEvent,
+} from "../toolkit/types.ts";
 import { Session } from "./session.ts";
 import { type Options, setUp } from "./options.ts";
-import { codeSearchTool } from "../tools/code_search.ts";
-import { editTool } from "../tools/edit.ts";
-import { replaceTool } from "../tools/replace.ts";
-import { rollbackTool } from "../tools/rollback.ts";
-import type { ChangeRequest, EditAnswer, ReplaceAnswer, ReplaceRequest, RollbackRequest } from "../edit/wire.ts";
-import { type GlobRequest, globTool, type WalkRequest, walkStream } from "../tools/glob.ts";
-import { grepTool, matchStream } from "../tools/grep.ts";
-import type { GrepRequest } from "../request/search_request.ts";
-import type { OutlineAnswer, OutlineRequest, ReadAnswer, ReadRequest } from "../request/read_wire.ts";
-import type { FindAnswer, FindRequest } from "../request/find_wire.ts";
-import { findTool } from "../tools/find.ts";
-import { outlineTool } from "../tools/outline.ts";
-import { readTool } from "../tools/read.ts";
-import { type StatusAnswer, statusTool } from "../tools/status.ts";
-import { type TreeAnswer, type TreeRequest, treeTool } from "../tools/tree.ts";
+import { codeSearchTool } from "../tools/code_search/tool.ts";
+import { editTool } from "../tools/edit/tool.ts";
+import { replaceTool } from "../tools/replace/tool.ts";
+import { rollbackTool } from "../tools/rollback/tool.ts";
+import type { ChangeRequest, EditAnswer, ReplaceAnswer, ReplaceRequest, RollbackRequest } from "../write/types.ts";
+import { type GlobRequest, globTool, type WalkRequest, walkStream } from "../tools/glob/tool.ts";
+import { grepTool, matchStream } from "../tools/grep/tool.ts";
+import type { GrepRequest } from "../toolkit/matches/request.ts";
+import type { OutlineAnswer, OutlineRequest, ReadAnswer, ReadRequest } from "../tools/read/types.ts";
+import type { FindAnswer, FindRequest } from "../tools/find/types.ts";
+import { findTool } from "../tools/find/tool.ts";
+import { outlineTool } from "../tools/outline/tool.ts";
+import { readTool } from "../tools/read/tool.ts";
+import { type StatusAnswer, statusTool } from "../tools/status/tool.ts";
+import { type TreeAnswer, type TreeRequest, treeTool } from "../tools/tree/tool.ts";
 
 /** What goes with one request to a workspace. */
 export interface CallOptions {

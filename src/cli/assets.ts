@@ -1,9 +1,9 @@
 // `dowse assets`: the one step that gives a bundle its threads and grammars.
 import { copyAssets } from "../api/asset_copy.ts";
 import { badInput } from "../util/errors.ts";
-import { parseFlags } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs } from "./host_flags.ts";
-import { print } from "./output.ts";
+import { parseFlags } from "../command/flags.ts";
+import { HOST_FLAGS, type HostArgs } from "../command/host_flags.ts";
+import { print } from "../command/output.ts";
 
 const USAGE = "dowse assets FOLDER";
 

@@ -1,14 +1,14 @@
 // `dowse daemon status` and `dowse daemon stop`, and the daemon's own process.
-import { DaemonClient } from "../api/daemon/client.ts";
-import type { Outcome } from "../api/daemon/protocol.ts";
+import { DaemonClient } from "../daemon/client.ts";
+import type { Outcome } from "../daemon/protocol.ts";
 import { setUp } from "../api/options.ts";
 import { OTHER_OPTIONS } from "../api/other_names.ts";
 import { badInput, DowseError } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
-import { parseFlags } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs } from "./host_flags.ts";
-import { interruption } from "./interruption.ts";
-import { print, warn } from "./output.ts";
+import { parseFlags } from "../command/flags.ts";
+import { HOST_FLAGS, type HostArgs } from "../command/host_flags.ts";
+import { interruption } from "../command/interruption.ts";
+import { print, warn } from "../command/output.ts";
 
 const HELP = `dowse daemon [--root DIR] status|stop
 
@@ -55,7 +55,7 @@ function whyUnserved(outcome: Outcome): string {
 export async function runAsDaemon(args: string[]): Promise<number> {
   const hostArgs: HostArgs = { options: {} };
   parseFlags(args, { table: HOST_FLAGS, state: hostArgs });
-  const { serveDaemon } = await import("../api/daemon/server.ts");
+  const { serveDaemon } = await import("../daemon/server.ts");
   await serveDaemon(setUp({ ...hostArgs.options, signal: interruption() }));
   return 0;
 }

@@ -2,7 +2,7 @@
 import { type Answer, type ErrorAnswer, errorAnswer, type Match, type Session } from "../api/session.ts";
 import { badInput, DowseError } from "../util/errors.ts";
 import { describeValue } from "../util/validate.ts";
-import { printJson } from "./output.ts";
+import { printJson } from "../command/output.ts";
 import { type Incoming, RequestReader } from "./request_reader.ts";
 
 export const EXIT_CODES = { ok: 0, no_match: 1, error: 2, incomplete: 3 };

@@ -12,11 +12,11 @@ import { isTerminal, standardInput } from "../platform/stdio.ts";
 import { excerpt } from "../util/strings.ts";
 import { suggestionFor } from "../util/suggestions.ts";
 import { VERSION } from "../util/version.ts";
-import { type Flag, helpOf, namingFlag, parseFlags } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs, setupOf } from "./host_flags.ts";
-import { interruption } from "./interruption.ts";
+import { type Flag, helpOf, namingFlag, parseFlags } from "../command/flags.ts";
+import { HOST_FLAGS, type HostArgs, setupOf } from "../command/host_flags.ts";
+import { interruption } from "../command/interruption.ts";
 import { EXIT_CODES, serveJson } from "./json.ts";
-import { print, printJson, ReaderGone, warn } from "./output.ts";
+import { print, printJson, ReaderGone, warn } from "../command/output.ts";
 
 interface Subcommand {
   usage: string;
@@ -28,12 +28,12 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   rg: {
     usage: "rg PATTERN [PATH…]",
     help: "Search with ripgrep's flags; each hit names its symbol.",
-    run: async (args, host) => (await import("./front/main.ts")).runFrontEnd("rg", args, host),
+    run: async (args, host) => (await import("../rg/main.ts")).runFrontEnd("rg", args, host),
   },
   grep: {
     usage: "grep PATTERN [PATH…]",
     help: "The same, with GNU grep's flags.",
-    run: async (args, host) => (await import("./front/main.ts")).runFrontEnd("grep", args, host),
+    run: async (args, host) => (await import("../rg/main.ts")).runFrontEnd("grep", args, host),
   },
   glob: {
     usage: "glob PATTERN [PATH…]",

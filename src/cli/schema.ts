@@ -2,9 +2,9 @@
 import { PROVIDERS, toolsFor, type ToolsOptions } from "../api/providers.ts";
 import { badInput } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
-import { type Flag, helpOf, namingFlag, parseFlags } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs } from "./host_flags.ts";
-import { print } from "./output.ts";
+import { type Flag, helpOf, namingFlag, parseFlags } from "../command/flags.ts";
+import { HOST_FLAGS, type HostArgs } from "../command/host_flags.ts";
+import { print } from "../command/output.ts";
 
 export async function printSchema(args: string[], host: HostArgs): Promise<number> {
   const form: ToolsOptions = {};

@@ -4,11 +4,11 @@ import { badInput } from "../util/errors.ts";
 import { Session, toolNamed } from "../api/session.ts";
 import { OTHER_FIELDS, OTHER_OPTIONS, OTHER_TOOL_FLAGS } from "../api/other_names.ts";
 import { excerpt, withArticle } from "../util/strings.ts";
-import { type Flag, helpOf, namingFlag, parseFlags, wholeNumber } from "./flags.ts";
-import { HOST_FLAGS, type HostArgs, setupOf } from "./host_flags.ts";
-import { interruption } from "./interruption.ts";
+import { type Flag, helpOf, namingFlag, parseFlags, wholeNumber } from "../command/flags.ts";
+import { HOST_FLAGS, type HostArgs, setupOf } from "../command/host_flags.ts";
+import { interruption } from "../command/interruption.ts";
 import { EXIT_CODES } from "./json.ts";
-import { print } from "./output.ts";
+import { print } from "../command/output.ts";
 
 type Request = Record<string, unknown>;
 
@@ -57,7 +57,7 @@ export async function runTool(name: string, places: string[], args: string[], ho
   const missing = places.find((field) => !v.is(tool.shape.entries[field], request[field]));
   if (missing) throw badInput(`${withArticle(missing)} is needed: ${usage}`);
   const setup = await setupOf(hostArgs, { signal: interruption() });
-  const session = new Session({ ...setup, settings: { ...setup.settings, speaksOfFlags: true } });
+  const session = new Session({ ...setup, settings: { ...setup.settings, useCliWording: true } });
   const { text, status } = await session.run(tool, request).catch((error) => {
     throw namingFlag(error, own.filter(({ field }) => !places.includes(field ?? "")));
   });

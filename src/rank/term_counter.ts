@@ -1,5 +1,5 @@
 // Counts a query's terms in the lines that the matcher finds, on whichever thread.
-import { guessDefinedness } from "../symbols/guess.ts";
+import { guessDefinitionMatch } from "../symbols/guess.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
 import { countChars } from "../util/strings.ts";
 
@@ -145,5 +145,5 @@ function defines(bytes: Uint8Array, start: number, at: number, end: number): boo
   const text = decodeUtf8(bytes, start, end);
   // Where each byte is one character, nothing needs decoding twice.
   const before = text.length === end - start ? at - start : countChars(decodeUtf8(bytes, start, at));
-  return guessDefinedness({ line: 0, column: before + 1, text }) === 2;
+  return guessDefinitionMatch({ line: 0, column: before + 1, text }) === 2;
 }

@@ -52,7 +52,7 @@ export interface LineSink {
   addLine(bytes: Uint8Array, start: number, end: number): void;
 }
 
-export interface Target {
+export interface ScanTarget {
   file: OpenFile;
   name: string;
   named: boolean;
@@ -128,7 +128,7 @@ export class FileScan {
   isPartial = false;
   readonly #scanner: Scanner;
   readonly #buffer: LineBuffer;
-  readonly #target: Target;
+  readonly #target: ScanTarget;
   readonly #redactor: Redactor | undefined;
   readonly #sink: Sink;
   readonly #hits: HitBuilder;
@@ -137,7 +137,7 @@ export class FileScan {
   /** The first bytes of a file that is too large for the sink to keep. */
   #head: string | undefined;
 
-  constructor(scanner: Scanner, buffer: LineBuffer, target: Target, sink: Sink) {
+  constructor(scanner: Scanner, buffer: LineBuffer, target: ScanTarget, sink: Sink) {
     const { plan } = scanner;
     this.#scanner = scanner;
     this.#buffer = buffer;

@@ -6,13 +6,13 @@ import { MAX_INSPECTED_BYTES, type Redactor } from "../redact/redactor.ts";
 import { isSkippedByName } from "../scan/binary.ts";
 import type { LineBuffer } from "../scan/line_buffer.ts";
 import type { ScanPlan } from "../scan/plan.ts";
-import { FileScan, Scanner, type Target } from "../scan/scanner.ts";
+import { FileScan, Scanner, type ScanTarget } from "../scan/scanner.ts";
 import { decodingOf } from "../util/encoding.ts";
 import { causeOf, codeOf } from "../util/errors.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
 import { causeOfUnreadable, stepsOf, type Visit, type Visitor, type WalkedFile } from "../walk/walker.ts";
 import { type BatchBuilder, FileSink } from "./batch_builder.ts";
-import { openWithGaps } from "./index/gaps.ts";
+import { openWithGaps } from "../index/gaps.ts";
 import type { ItemFile } from "./items.ts";
 import { type Job, NO_BOUNDS, type Quota } from "./job.ts";
 
@@ -144,7 +144,7 @@ export class FileSearcher {
     return true;
   }
 
-  *#scan(found: WalkedFile, scanner: Scanner, buffer: LineBuffer, target: Target): Steps<boolean> {
+  *#scan(found: WalkedFile, scanner: Scanner, buffer: LineBuffer, target: ScanTarget): Steps<boolean> {
     const batch = this.#batch;
     const reportsReal = !!this.#job.details?.realPaths;
     const file = { path: found.shown, real: found.folder + found.name, reportsReal, hidden: target.redactor?.hidden };

@@ -1,5 +1,5 @@
 // What the threads of one search are given to do. All of it is plain data.
-import type { WatchLimits } from "../fs/watched_tree.ts";
+import type { WatchLimits } from "../index/watched_tree.ts";
 import { ALL_FAST_PATHS } from "../pattern/engines.ts";
 import type { Term } from "../rank/term_counter.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";

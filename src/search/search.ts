@@ -18,7 +18,7 @@ import { Coverage } from "./coverage.ts";
 import type { RipgrepFilter } from "./filter/ripgrep.ts";
 import type { EndedSearch } from "./hints/hints.ts";
 import type { HintWording } from "./hints/wording.ts";
-import type { Criteria, FileIndex } from "./index/criteria.ts";
+import type { Criteria, FileIndex } from "../index/criteria.ts";
 import type { Item } from "./items.ts";
 import { type Job, NO_BOUNDS, type Quota, type TaskQuota, type Tuning } from "./job.ts";
 import type { FileOrder } from "./ordered.ts";
@@ -150,7 +150,7 @@ export class Search {
   async #askIndex(job: Job, omissions: boolean): Promise<{ items?: Item[]; criteria?: Criteria }> {
     const { index, deadline } = this.#environment;
     if (!index) return {};
-    const { criteriaOf, questionOf, withLinksFollowed } = await import("./index/criteria.ts");
+    const { criteriaOf, questionOf, withLinksFollowed } = await import("../index/criteria.ts");
     const criteria = criteriaOf(job);
     const question = questionOf(job, criteria, omissions);
     const items = await (question ? index.select(question, deadline) : index.prepare?.(job.walk, deadline));

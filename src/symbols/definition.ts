@@ -42,7 +42,7 @@ export interface Definition extends Extent {
   /** Its own part of a name path: one name, or more where it names its owner too. */
   names: string[];
   /** Where those names are written, its own last. */
-  spelled: Extent[];
+  nameRanges: Extent[];
   parent: Definition | undefined;
   /** Where its body starts, and so where its head ends. Nothing where it has none. */
   body?: Point;

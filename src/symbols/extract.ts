@@ -107,16 +107,16 @@ function namingOf(
   rule: DefinitionRule,
   { toName = {} }: Language,
   known: Node | undefined,
-): Pick<Definition, "names" | "spelled"> | undefined {
+): Pick<Definition, "names" | "nameRanges"> | undefined {
   const nameIn = (field: string | undefined): Node[] => {
     const name = innermost(field ? node.childForFieldName(field) : null, toName);
     return name && !name.type.endsWith("_pattern") ? [name] : [];
   };
   const [own] = known ? [known] : (rule.name ?? ["name"]).flatMap(nameIn);
-  if (!own) return rule.unnamed ? { names: [rule.unnamed], spelled: [] } : undefined;
+  if (!own) return rule.unnamed ? { names: [rule.unnamed], nameRanges: [] } : undefined;
   const nodes = [...nameIn(rule.owner), own];
   const names = nodes.flatMap(({ type, text }) => type === "string_fragment" ? quotedName(text) : namesIn(text));
-  return names.length > 0 ? { names, spelled: nodes.map(spellingOf) } : undefined;
+  return names.length > 0 ? { names, nameRanges: nodes.map(spellingOf) } : undefined;
 }
 
 /** Without the arguments of a template, or the parameters that the name of a conversion comes with. */

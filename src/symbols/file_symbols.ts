@@ -74,13 +74,13 @@ export class FileSymbols {
     return names.reverse().join("/");
   }
 
-  hasHiddenName({ spelled }: Definition): boolean {
-    return spelled.some((extent) => this.#isRedacted(extent));
+  hasHiddenName({ nameRanges }: Definition): boolean {
+    return nameRanges.some((extent) => this.#isRedacted(extent));
   }
 
   /** Its head on one line, without its decorators. */
-  signatureOf({ start, end, body, spelled, isDeclaration }: Definition): string {
-    const nameLine = Math.max(start.line, spelled.at(-1)?.start.line ?? 0);
+  signatureOf({ start, end, body, nameRanges, isDeclaration }: Definition): string {
+    const nameLine = Math.max(start.line, nameRanges.at(-1)?.start.line ?? 0);
     const isDecorated = /^\s*(@|#?\[)/.test(this.lines[start.line - 1].slice(start.at, start.at + MAX_HEAD_LENGTH));
     const from = isDecorated && nameLine > start.line ? { line: nameLine, at: 0 } : start;
     const to = body ?? (isDeclaration || end.line === nameLine ? end : { line: nameLine, at: Infinity });
@@ -126,8 +126,8 @@ export class FileSymbols {
 
 function namesByLine(definitions: Definition[], lines: string[]): Map<number, Span[]> {
   const byLine = new Map<number, Span[]>();
-  for (const { spelled, names, kind } of definitions) {
-    const extent = spelled.at(-1);
+  for (const { nameRanges, names, kind } of definitions) {
+    const extent = nameRanges.at(-1);
     if (!extent || kind === "impl" || kind === "test") continue;
     const { end } = extent;
     const own = names[names.length - 1];

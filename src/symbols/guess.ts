@@ -1,7 +1,7 @@
 // Whether a hit is where a name is defined, as far as its row can tell with no parser.
 import type { Hit } from "../scan/hit.ts";
 import { placeAfter } from "../util/strings.ts";
-import type { Definedness } from "./ranking.ts";
+import type { DefinitionMatch } from "./ranking.ts";
 
 const KEYWORDS =
   "defp?|fn|fun|func|function\\*?|class|struct|union|enum|interface|trait|type|mod|module|namespace|define|" +
@@ -10,7 +10,7 @@ const KEYWORD = new RegExp(`(?:^|\\W)(?:${KEYWORDS})$`);
 const STATEMENT = /\b(?:return|await|new|else|throw|yield|case|if|while|import|from)\b/;
 
 /** 2 after a keyword that defines or in a head, 1 in a likely signature or assignment, else 0. */
-export function guessDefinedness({ text, column, text_column }: Hit): Definedness {
+export function guessDefinitionMatch({ text, column, text_column }: Hit): DefinitionMatch {
   if (text_column || /^\s*(\/\/|\/?\* )/.test(text)) return 0;
   const matchStart = text.slice(0, placeAfter(text, column - 1)).search(/[\w$]*$/);
   // A pattern may spell the keyword too, as `struct widget` does.

@@ -59,14 +59,14 @@ export type Unparsed = "no parser" | "no grammar" | "too slow" | "CR line ends" 
 export type ParseOptions = Pick<Wanted, "regions">;
 
 /** Finds definitions on another thread. Nothing if that fails, for whatever cause. */
-export type Finder = (path: string, text: string, wanted: Wanted) => Promise<Found | undefined>;
+export type RemoteParser = (path: string, text: string, wanted: Wanted) => Promise<Found | undefined>;
 
 export async function parseFile(
   path: string,
   text: string,
   deadline: Deadline,
   { regions, onLines }: Wanted = {},
-  elsewhere?: Finder,
+  parseOnWorker?: RemoteParser,
 ): Promise<Parsed | Unparsed> {
   const language = languageOf(path, text);
   if (!language) return "no parser";
@@ -78,7 +78,7 @@ export async function parseFile(
   const wanted = { regions, onLines: known ? undefined : onLines };
   const source = { text, lines: splitLines(text) };
   if (endsLinesInCr(text)) return "CR line ends";
-  const given = await elsewhere?.(path, text, wanted);
+  const given = await parseOnWorker?.(path, text, wanted);
   if (!given && await lacksGrammar(language)) return "no grammar";
   const found = given ?? await findIn(source, language, wanted, deadline);
   if (found) return cache.set(path, { ...source, ...found });
@@ -97,8 +97,8 @@ export async function lacksGrammar(language: Language | OwnLanguage | undefined)
   return await (await import("./grammars.ts")).faultOfGrammar(language.grammar) !== undefined;
 }
 
-/** What a worker does for a `Finder`. It remembers nothing. */
-export const findHere: Finder = async (path, text, wanted) => {
+/** What a worker does for a `RemoteParser`. It remembers nothing. */
+export const parseLocally: RemoteParser = async (path, text, wanted) => {
   const language = languageOf(path, text);
   return language && await findIn({ text, lines: splitLines(text) }, language, wanted);
 };

@@ -11,12 +11,15 @@ const PROSE_OR_DATA = /\.(mdx?|markdown|rst|txt|adoc|po|json[c5]?|ya?ml|toml|loc
 const NAMED_PROSE =
   /(^|\/)(AUTHORS|CHANGES|CHANGELOG|ChangeLog|COPYING|CREDITS|LICEN[CS]E|MAINTAINERS|NEWS|README)\b[^/]*$/;
 
-/** What a file is to a reader of code, best first. `untold` is one in which a request's `only` could not be applied. */
-const CLASSES = ["source", "comments", "prose", "test", "untold"] as const;
+/**
+ * What a file is to a reader of code, best first. `unclassified` is one in which a request's `only` could not be
+ * applied.
+ */
+const CLASSES = ["source", "comments", "prose", "test", "unclassified"] as const;
 export type FileClass = typeof CLASSES[number];
 
 /** 2 if a match holds the whole name of a definition; 1 if a part of one, or a name that is only declared; else 0. */
-export type Definedness = number;
+export type DefinitionMatch = number;
 
 export function classOf(path: string, hits: Hit[]): FileClass {
   if (isTestPath(path)) return "test";
@@ -25,16 +28,18 @@ export function classOf(path: string, hits: Hit[]): FileClass {
 }
 
 /** Best first, and otherwise in their order. A whole name in a test or a document leads only if no source has one. */
-export function inOrderOfInterest<File extends { fileClass: FileClass; definedness: Definedness }>(
+export function inOrderOfInterest<File extends { fileClass: FileClass; definitionMatch: DefinitionMatch }>(
   files: File[],
 ): File[] {
-  const isDefinedInSource = files.some(({ fileClass, definedness }) => fileClass === "source" && definedness === 2);
-  const tierOf = ({ fileClass, definedness }: File): number =>
-    definedness === 2 && !isDefinedInSource && fileClass !== "comments" ? -1 : CLASSES.indexOf(fileClass);
-  return files.toSorted((a, b) => tierOf(a) - tierOf(b) || b.definedness - a.definedness);
+  const isDefinedInSource = files.some(({ fileClass, definitionMatch }) =>
+    fileClass === "source" && definitionMatch === 2
+  );
+  const tierOf = ({ fileClass, definitionMatch }: File): number =>
+    definitionMatch === 2 && !isDefinedInSource && fileClass !== "comments" ? -1 : CLASSES.indexOf(fileClass);
+  return files.toSorted((a, b) => tierOf(a) - tierOf(b) || b.definitionMatch - a.definitionMatch);
 }
 
-export function definednessOf(file: FileSymbols, hit: Hit, locator: Locator): Definedness {
+export function definitionMatchOf(file: FileSymbols, hit: Hit, locator: Locator): DefinitionMatch {
   if (file.namesOn(hit.line).length === 0) return 0;
   let best = 0;
   for (const match of matchesIn(file, hit, locator)) {

@@ -9,7 +9,7 @@ export interface Reading {
   kind?: SymbolKind;
   /** The node that has its name, or the names themselves. */
   name?: Node;
-  naming?: { names: string[]; spelled: Extent[] };
+  naming?: { names: string[]; nameRanges: Extent[] };
   /** The node that has its body. */
   holder?: Node;
 }
@@ -75,7 +75,7 @@ function titleOf(written: string): string {
 
 function titled(title: Node, holder: Node): Reading | undefined {
   const name = titleOf(/^["'`]/.test(title.text) ? title.text.slice(1, -1) : title.text);
-  return name ? { naming: { names: [name], spelled: [extentOf(title)] }, holder } : undefined;
+  return name ? { naming: { names: [name], nameRanges: [extentOf(title)] }, holder } : undefined;
 }
 
 /** `it("title", f)`, `test.each(rows)("title", f)`, `Deno.test({ name, fn })` and `Deno.test(function title() {})`. */
@@ -123,8 +123,8 @@ export const cFunction: Reader = (node, text) => {
     return { line: row + passed.length, at: passed[passed.length - 1].length + (passed.length > 1 ? 0 : column) };
   };
   const names = made.names.map(({ from, to }) => titleOf(text.slice(from, to)));
-  const spelled = made.names.map(({ from, to }) => ({ start: pointAt(from), end: pointAt(to) }));
-  return names.includes("") ? undefined : { kind: made.isTest ? "test" : undefined, naming: { names, spelled } };
+  const nameRanges = made.names.map(({ from, to }) => ({ start: pointAt(from), end: pointAt(to) }));
+  return names.includes("") ? undefined : { kind: made.isTest ? "test" : undefined, naming: { names, nameRanges } };
 };
 
 /** Not a pointer to a function, and not a macro that declares a variable, as `static DEFINE_MUTEX(lock);` does. */

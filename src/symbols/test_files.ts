@@ -44,7 +44,7 @@ export function mayHoldTests(path: string): boolean {
 /** Whether a definition, or one that holds it, has an attribute such as `#[test]` or `#[cfg(test)]`. */
 export function isTestCode({ lines }: FileSymbols, innermost: Definition | undefined): boolean {
   for (let definition = innermost; definition; definition = definition.parent) {
-    const head = lines.slice(definition.start.line - 1, definition.spelled[0]?.start.line ?? definition.start.line);
+    const head = lines.slice(definition.start.line - 1, definition.nameRanges[0]?.start.line ?? definition.start.line);
     if (head.some((line) => /^\s*#\[(cfg\((all\()?test\b|(\w+::)?test\b)/.test(line))) return true;
   }
   return false;

@@ -10,7 +10,7 @@ import type { Omission } from "./omission.ts";
 import type { Selection } from "./selection.ts";
 
 /** What an entry is once links are resolved. */
-export interface Target {
+export interface LinkTarget {
   kind: Kind;
   /** A fault to report whatever the filters and rules say of the link. */
   fault?: string;
@@ -40,7 +40,7 @@ export class Links {
   }
 
   /** Nothing for an entry that is no link and lies behind none. `behindLink` is where one that does really is. */
-  targetOf(path: string, own: Kind, behindLink: string | undefined): Target | undefined {
+  targetOf(path: string, own: Kind, behindLink: string | undefined): LinkTarget | undefined {
     if (own !== "link") return behindLink === undefined ? undefined : this.#target(behindLink, own);
     const real = realPathOf(path);
     const kind = real === undefined ? undefined : disk.kindOf(real);
@@ -52,7 +52,7 @@ export class Links {
     return this.#target(real, kind, isLoop ? "loop" : undefined);
   }
 
-  #target(real: string, kind: Kind, fault?: keyof typeof LINK_FAULTS): Target {
+  #target(real: string, kind: Kind, fault?: keyof typeof LINK_FAULTS): LinkTarget {
     const isAlways = fault && fault !== "outside" && this.#following.faults === "always";
     return { kind, fault: isAlways ? LINK_FAULTS[fault] : undefined, refusal: (as) => this.#refusal(real, as, fault) };
   }

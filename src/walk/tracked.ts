@@ -1,10 +1,10 @@
 // What git tracks, as seen from one folder of a walk. The index is read only when a question needs it: when a git
 // ignore rule or a pruned name is met, in a sparse checkout, or before threads share a whole tree.
 import { type Entry, entryOf, type FileSystem, nameOfEntry } from "../fs/file_system.ts";
-import { gitIndexVersion, readGitIndex } from "../fs/git/index_cache.ts";
-import { EntryFlag, type GitIndex } from "../fs/git/index_file.ts";
-import { FILE_END, findName, FOLDER_END, type IndexSpan, nameAt } from "../fs/git/index_search.ts";
-import { mayEndPath } from "../fs/git/path_endings.ts";
+import { gitIndexVersion, readGitIndex } from "../fs/git_index/cache.ts";
+import { EntryFlag, type GitIndex } from "../fs/git_index/file.ts";
+import { FILE_END, findName, FOLDER_END, type IndexSpan, nameAt } from "../fs/git_index/search.ts";
+import { mayEndPath } from "../fs/git_index/path_endings.ts";
 import { composed } from "../fs/path.ts";
 import { asByteString } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";

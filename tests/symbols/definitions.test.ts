@@ -77,9 +77,9 @@ for (const [what, path, text, wanted] of CASES) {
         definitions.map((each) => `${each.isDeclaration ? "?" : ""}${each.kind} ${pathOf(each)}`),
         wanted,
       );
-      for (const { names, spelled } of definitions) {
-        const written = spelled.map((extent) => textOf(lines, extent)).join(" ");
-        assert.ok(names.every((name) => written.includes(name)), `${names} is not spelled in ${written}`);
+      for (const { names, nameRanges } of definitions) {
+        const written = nameRanges.map((extent) => textOf(lines, extent)).join(" ");
+        assert.ok(names.every((name) => written.includes(name)), `${names} is not nameRanges in ${written}`);
       }
     }
   });

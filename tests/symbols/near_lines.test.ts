@@ -5,8 +5,8 @@ import { allRuns } from "../support/arbitraries.ts";
 import {
   DELEGATING,
   FileSymbols,
-  findHere,
   inGroups,
+  parseLocally,
   Pool,
   tunedWorkspace,
   WatchedPool,
@@ -72,8 +72,8 @@ for (const [path, items] of Object.entries(ITEMS)) {
       fc.asyncProperty(fc.array(item, { minLength: 3, maxLength: 8 }), fc.nat(), async (chosen, place) => {
         const text = textOf(chosen);
         const line = 1 + place % text.split("\n").length;
-        const whole = await findHere(path, text, {});
-        const part = await findHere(path, text, { onLines: [line] });
+        const whole = await parseLocally(path, text, {});
+        const part = await parseLocally(path, text, { onLines: [line] });
         assert.deepEqual(labelsOn(text, part, line), labelsOn(text, whole, line));
         if (part.definitions.length < whole.definitions.length) spared++;
       }),
@@ -86,7 +86,7 @@ for (const [path, items] of Object.entries(ITEMS)) {
 test("the parser stops below the last line that is wanted", async () => {
   // In C, the definitions are picked from all that was parsed.
   const text = numbered(50).map((name) => `int ${name}(void)\n{\n}\n`).join("\n");
-  const { definitions } = await findHere("a.c", text, { onLines: [6] });
+  const { definitions } = await parseLocally("a.c", text, { onLines: [6] });
   assert.deepEqual(definitions.flatMap(({ names }) => names), numbered(50).slice(0, 3));
 });
 

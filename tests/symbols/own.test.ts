@@ -225,12 +225,12 @@ function assertSound({ definitions, regions, lines }) {
   assertInOrder(...definitions.map(({ start }) => start));
   const seen = new Set([undefined]);
   for (const definition of definitions) {
-    const { start, end, parent, spelled, names, body } = definition;
+    const { start, end, parent, nameRanges, names, body } = definition;
     assert.ok(seen.has(parent));
     seen.add(definition);
     assertInOrder(parent?.start ?? start, start, body ?? start, end, parent?.end ?? end);
-    assertInOrder(start, ...spelled.flatMap(({ start, end }) => [start, end]), end);
-    assert.deepEqual(names, spelled.length > 0 ? spelled.map((extent) => textOf(lines, extent)) : ["Companion"]);
+    assertInOrder(start, ...nameRanges.flatMap(({ start, end }) => [start, end]), end);
+    assert.deepEqual(names, nameRanges.length > 0 ? nameRanges.map((extent) => textOf(lines, extent)) : ["Companion"]);
     assert.ok(names.every((name) => name !== "" && !name.includes("\n")));
   }
   for (const extents of Object.values(regions)) assertInOrder(...extents.flatMap(({ start, end }) => [start, end]));
@@ -249,7 +249,7 @@ for (const [extension, [text, expected]] of Object.entries(SAMPLES)) {
     assert.deepEqual([saved.definitions, saved.regions], [definitions, regions]);
   });
 
-  test(`however a .${extension} file is broken, its definitions are in order, nested and spelled`, async () => {
+  test(`however a .${extension} file is broken, its definitions are in order, nested and nameRanges`, async () => {
     const pieces = text.match(/\w+ ?|\n *|"""|[^]/g);
     const piece = fc.constantFrom(...pieces);
     const edits = fc.array(fc.tuple(fc.nat(pieces.length), fc.nat(6), fc.array(piece, { maxLength: 3 })));

@@ -7,7 +7,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { standardInput } from "../../platform/stdio.ts";
 import { DowseError } from "../../util/errors.ts";
-import { print } from "../output.ts";
+import { print } from "../../command/output.ts";
 import { type Incoming, RequestReader } from "../request_reader.ts";
 
 /** The SDK's clients have the same limit. */

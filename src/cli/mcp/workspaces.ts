@@ -4,7 +4,7 @@ import { errorAnswer, Session } from "../../api/session.ts";
 import { isStrayFolder } from "../../api/stray_folder.ts";
 import { pathOfFileUri } from "../../platform/file_uri.ts";
 import { excerpt } from "../../util/strings.ts";
-import { type HostArgs, setupOf } from "../host_flags.ts";
+import { type HostArgs, setupOf } from "../../command/host_flags.ts";
 import type { Roots } from "./roots.ts";
 import { type Reply, type Root, Router, type ToolCall } from "./router.ts";
 

@@ -1,6 +1,6 @@
 // Keeps a pool's workers supplied with one job's tasks. Each has a few queued, since the calling thread works too and
 // hears from them only between its own tasks.
-import { cachedGitIndexes } from "../../fs/git/index_cache.ts";
+import { cachedGitIndexes } from "../../fs/git_index/cache.ts";
 import type { Job, TaskQuota, TaskResult } from "../job.ts";
 import { claimTask, STOP_CELL, type TaskReply } from "./messages.ts";
 import type { Pool, PoolListener, Worker } from "./pool.ts";

@@ -1,5 +1,5 @@
 // Between the calling thread and a worker.
-import type { CachedIndex } from "../../fs/git/index_cache.ts";
+import type { CachedIndex } from "../../fs/git_index/cache.ts";
 import type { Found, Wanted } from "../../symbols/definition.ts";
 import type { Job, Task, TaskResult } from "../job.ts";
 

@@ -1,8 +1,8 @@
 // Shares the parsing of some files between the calling thread and a pool's workers.
 import { CARRIED } from "../../platform/assets.ts";
 import type { Found } from "../../symbols/definition.ts";
-import type { ParseJob } from "../../symbols/labeller.ts";
-import type { Finder } from "../../symbols/parse.ts";
+import type { ParseJob } from "../../symbols/loader.ts";
+import type { RemoteParser } from "../../symbols/parse.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import type { ParseReply } from "./messages.ts";
 import type { Pool, PoolListener, Worker } from "./pool.ts";
@@ -68,13 +68,13 @@ class ParseScheduler implements PoolListener {
       const job = this.#waiting.pop();
       if (!job) return;
       this.#waitingChars -= job.chars;
-      await job.run(worker && this.#finderOn(worker));
+      await job.run(worker && this.#parserOn(worker));
       // The workers are heard only in a turn of the event loop.
       if (!worker && this.#deadline.shouldYield) await this.#deadline.yieldToEventLoop();
     }
   }
 
-  #finderOn(worker: Worker): Finder {
+  #parserOn(worker: Worker): RemoteParser {
     return (path, text, wanted) => {
       const parseId = ++lastId;
       let timer: ReturnType<typeof setTimeout> | undefined;

@@ -1,6 +1,6 @@
 // The entry point of a worker thread.
 import { disk } from "../../fs/disk.ts";
-import { adoptGitIndexes } from "../../fs/git/index_cache.ts";
+import { adoptGitIndexes } from "../../fs/git_index/cache.ts";
 import { CARRIED } from "../../platform/assets.ts";
 import { joinParent } from "../../platform/threads.ts";
 import { BUILD } from "../../util/version.ts";
@@ -38,8 +38,8 @@ function packed(result: TaskResult): string | TaskResult {
 async function doParse({ parseId, path, text, wanted, carried }: ToWorker & { type: "parse" }): Promise<void> {
   for (const [name, file] of carried) CARRIED.set(name, file);
   try {
-    const { findHere } = await import("../../symbols/parse.ts");
-    reply({ type: "parsed", parseId, found: await findHere(path, text, wanted) });
+    const { parseLocally } = await import("../../symbols/parse.ts");
+    reply({ type: "parsed", parseId, found: await parseLocally(path, text, wanted) });
   } catch {
     // As with a task, the calling thread does it again.
     reply({ type: "parsed", parseId, found: undefined });

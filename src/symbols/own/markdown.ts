@@ -69,7 +69,7 @@ export function sectionsOf(lines: string[]): Definition[] {
     const section: Definition = {
       kind: "heading",
       names: [name],
-      spelled: [{ start, end: nameEnd }],
+      nameRanges: [{ start, end: nameEnd }],
       start,
       end: endOf(lines.length),
       parent: open.at(-1)?.section,

@@ -68,7 +68,7 @@ export class JoinedLines {
     const definition: Definition = {
       kind,
       names: typeof names === "string" ? [names] : spans.map(({ from, to }) => this.text.slice(from, to)),
-      spelled: spans.map((span) => this.#extentOf(span)),
+      nameRanges: spans.map((span) => this.#extentOf(span)),
       start,
       end: parent && comparePoints(end, parent.end) > 0 ? parent.end : end,
       parent,

@@ -1,0 +1,35 @@
+// Tells one build of dowse from another, which its version does not.
+import { entriesOf, statOf } from "../fs/disk.ts";
+import { type FileStat, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
+import { placeOfCode } from "../platform/own_program.ts";
+import { RUNTIME } from "../platform/runtime.ts";
+import { VERSION } from "../util/version.ts";
+
+/** Of the messages of protocol.ts. */
+const PROTOCOL = 1;
+
+export interface Build {
+  id: string;
+  /** When its code was last written. */
+  madeMs: number;
+}
+
+function statsUnder(path: string): FileStat[] {
+  if (!path.endsWith("/")) return [statOf(path) ?? []].flat();
+  return entriesOf(path).flatMap((entry) =>
+    statsUnder(path + nameOfEntry(entry) + (kindOfEntry(entry) === "folder" ? "/" : ""))
+  );
+}
+
+/** As this program's code is on the disk now. A link to it, hard or symbolic, is the same build. */
+export function currentBuild(): Build {
+  const place = placeOfCode();
+  const stats = place.startsWith("/") ? statsUnder(place) : [];
+  const sumOf = (field: "inode" | "size" | "modifiedMs"): number =>
+    stats.reduce((sum, stat) => (sum + stat[field]) % 2 ** 48, 0);
+  const code = stats.length > 0 ? [sumOf("inode"), sumOf("size"), sumOf("modifiedMs")] : [place];
+  return {
+    id: [PROTOCOL, VERSION, RUNTIME, ...code].join(" "),
+    madeMs: Math.max(0, ...stats.map(({ modifiedMs }) => modifiedMs)),
+  };
+}

@@ -1,0 +1,101 @@
+// What a search asks of an index, as plain data that can be sent to a daemon.
+import { kindOfEntry } from "../fs/file_system.ts";
+import { splitPath } from "../fs/path.ts";
+import { compilePattern } from "../pattern/compile.ts";
+import type { RedactionPlan } from "../redact/lookup.ts";
+import type { RuleSet } from "../redact/rule_set.ts";
+import { MAX_MULTILINE_BYTES } from "../scan/line_buffer.ts";
+import { needsOnlyMatches } from "../scan/plan.ts";
+import type { Deadline } from "../util/deadline.ts";
+import { isFolder, type WalkPlan } from "../walk/plan.ts";
+import { type Item, walkRangeOf } from "../search/items.ts";
+import type { IndexView, Job } from "../search/job.ts";
+import { type Query, queryOf } from "./grams.ts";
+
+const BOM = [0xef, 0xbb, 0xbf];
+
+/** Which files must be read. */
+export interface Criteria {
+  query: Query;
+  /** A match may lie in two blocks. */
+  spansLines: boolean;
+  /** A larger file earns a notice, match or not. */
+  maxBytes?: number;
+  /** So does a redacted one. These are the folders that hold one, and those that are redacted whole. */
+  redacted?: { holders: string[]; whole: string[] };
+}
+
+export interface Question {
+  walk: WalkPlan;
+  /** Without them, every file is wanted. */
+  criteria?: Criteria;
+  /** Whether reports are wanted of the folders that are entered, and of the entries that are left out. */
+  folders: boolean;
+  omissions: boolean;
+  /** Whether every link is wanted, as an omission, for the asker to follow by itself. */
+  links?: boolean;
+}
+
+/** The index of this process, or of a daemon. It only ever spares work, and may decline any question. */
+export interface FileIndex {
+  /** What a walk would meet now, in its order, with only a count in place of the files that cannot match. */
+  select(question: Question, deadline: Deadline): Promise<Item[] | undefined>;
+  /** Hears of a walk about which there is no question, since a daemon starts on first use. */
+  prepare?(walk: WalkPlan, deadline: Deadline): Promise<undefined>;
+  /** For a search that walks by itself after all. Only an index in this process has it. */
+  viewFor?(criteria: Criteria | undefined): IndexView;
+}
+
+/** Nothing for a scan that an index cannot help. */
+export function criteriaOf({ scan, skipsOverBytes = Infinity }: Job): Criteria | undefined {
+  if (!scan || scan.encoding || !needsOnlyMatches(scan)) return undefined;
+  const { literalSets, multiline } = compilePattern(scan.pattern);
+  // Filters are made of what follows a BOM.
+  if (scan.keepsBom && literalSets.flat().some(([first]) => first?.some((byte) => BOM.includes(byte)))) {
+    return undefined;
+  }
+  const query = queryOf(literalSets);
+  const maxBytes = Math.min(scan.maxFileBytes ?? Infinity, skipsOverBytes, multiline ? MAX_MULTILINE_BYTES : Infinity);
+  return query && { query, spansLines: multiline, ...maxBytes < Infinity && { maxBytes } };
+}
+
+/** Nothing for a job that gains no more from `select` than from walking on its threads. */
+export function questionOf(job: Job, criteria: Criteria | undefined, omissions: boolean): Question | undefined {
+  const { walk, scan, redaction, details } = job;
+  if (walk.follows?.once || !walk.starts.some(isFolder) || (scan && !criteria)) return undefined;
+  // A link in two starts is followed by the depth and the rules of each, and its item does not say whose it is.
+  if (walk.follows && hasNestedStarts(walk)) return undefined;
+  const redacted = redaction && redactedFoldersOf(redaction);
+  if (redaction && !redacted) return undefined;
+  return {
+    walk: { ...walk, follows: undefined },
+    criteria: criteria && { ...criteria, redacted },
+    folders: details?.folders ?? false,
+    omissions,
+    links: walk.follows !== undefined,
+  };
+}
+
+/** Returns undefined if a file that the rules reach could lie anywhere. */
+function redactedFoldersOf({ atRoot: { sets }, aliases, hasRulesOnTheWay }: RedactionPlan): Criteria["redacted"] {
+  const reachesAnywhere = ({ byFileId, globs, everywhere, ignoresCase }: RuleSet): boolean =>
+    ignoresCase || byFileId.size + globs.length + everywhere.length > 0;
+  if (hasRulesOnTheWay || (aliases.length > 0 && sets.length > 0) || sets.some(reachesAnywhere)) return undefined;
+  const paths = sets.flatMap(({ byPath }) => [...byPath.keys()]);
+  return { holders: paths.map((path) => splitPath(path)[0]), whole: paths.filter((path) => path.endsWith("/")) };
+}
+
+function hasNestedStarts({ starts }: WalkPlan): boolean {
+  const folders = [...new Set(starts.filter(isFolder).map(({ real }) => real))].sort();
+  return folders.some((folder, at) => at > 0 && folder.startsWith(folders[at - 1]));
+}
+
+/** The index follows no link, since it would not hear of changes behind one. So each is left for a task to walk. */
+export function withLinksFollowed(items: Item[], { starts }: WalkPlan): Item[] {
+  return items.flatMap((item): Item[] => {
+    if (item.kind !== "omitted" || kindOfEntry(item.entry) !== "link") return [item];
+    // The catalog has counted it as left out.
+    const uncounted: Item = { kind: "tally", passed: 0, account: { [item.why.cause]: -1 } };
+    return [uncounted, { kind: "unwalked", ranges: [walkRangeOf(item, starts)] }];
+  });
+}

@@ -1,0 +1,31 @@
+// The index, for a search that walks by itself, on any thread: each file is looked up by its stamp.
+import type { DiskReader } from "../fs/disk.ts";
+import { newStamp, SIZE, type Stamp } from "../fs/stamp.ts";
+import type { CandidateFilter } from "../search/filter/filter.ts";
+import type { IndexView } from "../search/job.ts";
+import { Records, RULED_OUT, UNKNOWN } from "./records.ts";
+
+/** A file that the index lacks weighs 1, and 1 more for each of these. */
+const BYTES_PER_WEIGHT = 64 * 1024;
+const MAX_WEIGHT = 1000;
+
+export function noteMissed(missed: Int32Array, stamp: Stamp): void {
+  Atomics.add(missed, 0, 1 + Math.min(MAX_WEIGHT, Math.floor(stamp[SIZE] / BYTES_PER_WEIGHT)));
+}
+
+export function stampFilter(
+  { records: memory, verdicts, missed }: IndexView,
+  disk: DiskReader,
+): CandidateFilter | undefined {
+  if (!verdicts) return undefined;
+  const records = new Records(memory);
+  const stamp = newStamp();
+  return {
+    rulesOut(folder, name) {
+      if (!disk.stamp(folder, name, stamp)) return false;
+      const verdict = verdicts[records.find(stamp)];
+      if (verdict === UNKNOWN) noteMissed(missed, stamp);
+      return verdict === RULED_OUT;
+    },
+  };
+}

@@ -1,0 +1,75 @@
+// Which files may define a name: those that hold it as a word, the likeliest first.
+import { coverageNotices, hintNotice } from "../notices.ts";
+import type { Notice } from "../types.ts";
+import { AS_TEXT } from "../../scan/plan.ts";
+import { NO_BOUNDS } from "../../search/job.ts";
+import type { HintWording } from "../../search/search.ts";
+import { ownPartOf } from "../../symbols/lookup.ts";
+import { guessDefinitionMatch } from "../../symbols/guess.ts";
+import { isTestPath } from "../../symbols/test_files.ts";
+import type { Context } from "../context.ts";
+import { planWalk } from "../scope.ts";
+
+const QUOTA = { ...NO_BOUNDS, hitsPerFile: 100, countPerFile: 100 };
+
+const HINT_WORDING: HintWording = {
+  regex: "as a regex",
+  fixed: "as plain text",
+  ignoreCase: "in another case",
+  partOfWord: "inside a longer word",
+  multiline: "across lines",
+  hidden: "grep's hidden",
+  ignored: "grep's no_ignore",
+  follow: undefined,
+  encoding: undefined,
+  named: "name one in path",
+};
+
+export interface Mention {
+  path: string;
+  /** 2 where a line reads like its definition, 0 where all read like uses. */
+  likelihood: number;
+}
+
+export interface Mentions {
+  files: Mention[];
+  /** What the search could not reach. */
+  notices: Notice[];
+  hasRedactedFiles: boolean;
+  /** For when none of the files defines it. */
+  hints(): Promise<Notice[]>;
+}
+
+export function wordsOf(name: string): string[] {
+  return name.match(/[\p{L}\p{M}\p{Nd}\p{Pc}]+/gu) ?? [];
+}
+
+export async function findMentions(
+  name: string,
+  paths: string[],
+  context: Context,
+  encoding?: string,
+): Promise<Mentions> {
+  // The spaces and signs of a name may be written otherwise in the file, but not its words.
+  const own = ownPartOf(name);
+  const [word] = wordsOf(own).sort((a, b) => b.length - a.length);
+  const pattern = { patterns: [word ?? own], fixed: true, word: word !== undefined };
+  const walk = await planWalk({ path: paths }, {}, context);
+  const plan = { walk, scan: { ...AS_TEXT, pattern, encoding, before: 0, after: 0 }, hints: true };
+  const search = context.newSearch();
+  const likelihoods = new Map<string, number>();
+  for await (const reports of search.run(plan, () => QUOTA)) {
+    for (const report of reports) {
+      if (report.kind !== "searched" || report.count === 0) continue;
+      const known = likelihoods.get(report.path) ?? 0;
+      likelihoods.set(report.path, report.hits.reduce((best, hit) => Math.max(best, guessDefinitionMatch(hit)), known));
+    }
+  }
+  const files = Array.from(likelihoods, ([path, likelihood]) => ({ path, likelihood, isTest: isTestPath(path) }))
+    .sort((a, b) => b.likelihood - a.likelihood || Number(a.isTest) - Number(b.isTest));
+  // Whether redaction hid the definition is for the caller to say, once it has parsed these.
+  const notices = coverageNotices(search.coverage, "a definition in a file it did not reach is not here", true);
+  const hints = async (): Promise<Notice[]> =>
+    (await search.hints(plan, { wording: HINT_WORDING, keptNone: true })).map(hintNotice);
+  return { files, notices, hasRedactedFiles: search.coverage.hasRedactedFiles, hints };
+}

@@ -1,0 +1,141 @@
+// A file's definitions as rows, folded to fit.
+import type { Definition, SymbolKind } from "../../symbols/definition.ts";
+import type { FileSymbols } from "../../symbols/file_symbols.ts";
+import { spelledRanges } from "../../util/ranges.ts";
+import { partitionPoint } from "../../util/sorted.ts";
+import type { Steps } from "../../util/steps.ts";
+import { excerpt } from "../../util/strings.ts";
+import { bytesOf } from "../page.ts";
+
+const MAX_NAME_CHARS = 200;
+const MAX_SIGNATURE_CHARS = 300;
+/** A name, a space, a line number and a line end. */
+const SHORTEST_ROW_BYTES = 4;
+const VALUES: SymbolKind[] = ["variable", "constant", "property", "macro"];
+const CODE: SymbolKind[] = ["function", "method", "test"];
+
+interface Entry {
+  definition: Definition;
+  /** The nearest that holds it, of those in the outline. */
+  parent: Entry | undefined;
+  /** Its place in the file's order. */
+  at: number;
+  depth: number;
+  /** How many entries and leaf keys it holds directly. */
+  members: number;
+  signature?: string;
+}
+
+export interface OutlineOptions {
+  /** Which definitions it is of. */
+  includes(definition: Definition): boolean;
+  signatures?: boolean;
+  /** Of one level, the longest are kept when it is cut, and not the first. */
+  keepsLongest?: boolean;
+  /** Keys of one line that lie deeper than this are only counted. */
+  keyDepth?: number;
+}
+
+/** Some of an outline. A row ends in `+N` where N of its members are not there. */
+export interface Folded {
+  rows: string[];
+  definitions: Definition[];
+  bytes: number;
+  /** Some row ends in `+N`. */
+  hasCounts: boolean;
+  /** The outermost definitions that come after these. */
+  rest: Definition[];
+}
+
+export function spanOf({ start, end }: Definition): string {
+  return spelledRanges([{ first: start.line, last: end.line }]);
+}
+
+function isShortValue({ kind, start, end }: Definition): boolean {
+  return start.line === end.line && VALUES.includes(kind);
+}
+
+export function* outlineOf(file: FileSymbols, options: OutlineOptions): Steps<Outline> {
+  const entries: Entry[] = [];
+  /** For each definition, its own entry or else that of the nearest that holds it. */
+  const holders = new Map<Definition | undefined, Entry | undefined>();
+  for (const definition of file.definitions) {
+    yield;
+    const parent = holders.get(definition.parent);
+    holders.set(definition, parent);
+    const within = isShortValue(definition) ? definition.parent?.kind : undefined;
+    if ((within && CODE.includes(within)) || file.hasHiddenName(definition) || !options.includes(definition)) continue;
+    const depth = parent ? parent.depth + 1 : 0;
+    if (parent) parent.members++;
+    if (within === "property" && depth > (options.keyDepth ?? 0)) continue;
+    const entry = { definition, parent, at: entries.length, depth, members: 0 };
+    entries.push(entry);
+    holders.set(definition, entry);
+  }
+  const weightOf = ({ definition, depth }: Entry): number =>
+    options.keepsLongest ? definition.start.line - definition.end.line : Number(depth > 0 && isShortValue(definition));
+  entries.sort((a, b) => a.depth - b.depth || weightOf(a) - weightOf(b));
+  return new Outline(file, entries, options.signatures ?? false);
+}
+
+export class Outline {
+  readonly file: FileSymbols;
+  /** In the order in which they get room: level by level. */
+  readonly #entries: Entry[];
+  readonly #signatures: boolean;
+
+  constructor(file: FileSymbols, entries: Entry[], signatures: boolean) {
+    this.file = file;
+    this.#entries = entries;
+    this.#signatures = signatures;
+  }
+
+  get size(): number {
+    return this.#entries.length;
+  }
+
+  /** As many as fit, after the first `offset`. `indent` is that of the outermost rows. */
+  fold(maxBytes: number, { offset = 0, indent = 0, atLeast = 0 } = {}): Folded {
+    const left = Math.max(0, this.size - offset);
+    const most = Math.max(0, Math.min(left, Math.floor(maxBytes / SHORTEST_ROW_BYTES)));
+    const first = (count: number): Folded => this.#slice(offset, offset + Math.max(count, atLeast), indent);
+    const all = first(most);
+    return all.bytes <= maxBytes ? all : first(partitionPoint(most, (count) => first(count + 1).bytes > maxBytes));
+  }
+
+  #slice(from: number, to: number, indent: number): Folded {
+    const entries = this.#entries.slice(from, to).sort((a, b) => a.at - b.at);
+    const shownMembers = new Map<Entry | undefined, number>();
+    for (const { parent } of entries) shownMembers.set(parent, (shownMembers.get(parent) ?? 0) + 1);
+    const indents = new Map<Entry | undefined, number>();
+    let hasCounts = false;
+    const rows = entries.map((entry) => {
+      const outer = indents.get(entry.parent);
+      const own = outer === undefined ? indent : outer + 1;
+      indents.set(entry, own);
+      const folded = entry.members - (shownMembers.get(entry) ?? 0);
+      hasCounts ||= folded > 0;
+      const head = this.#headOf(entry, outer === undefined ? undefined : entry.parent?.definition);
+      // A single space joins the name's first token, where two would be a token of their own.
+      return `${" ".repeat(own)}${head} ${spanOf(entry.definition)}${folded > 0 ? ` +${folded}` : ""}`;
+    });
+    const outermost = partitionPoint(this.size, (at) => this.#entries[at].depth > 0);
+    return {
+      rows,
+      definitions: entries.map(({ definition }) => definition),
+      bytes: bytesOf(rows),
+      hasCounts,
+      rest: this.#entries.slice(to, outermost).map(({ definition }) => definition),
+    };
+  }
+
+  /** `under` is the row that it stands under. A row that stands under none names its owners. */
+  #headOf(entry: Entry, under: Definition | undefined): string {
+    const { definition } = entry;
+    const name = excerpt(this.file.nameOf(definition, under), MAX_NAME_CHARS);
+    if (!this.#signatures) return name;
+    entry.signature ??= excerpt(this.file.signatureOf(definition), MAX_SIGNATURE_CHARS);
+    if (entry.signature === "") return name;
+    return definition.parent === under ? entry.signature : `${name}: ${entry.signature}`;
+  }
+}

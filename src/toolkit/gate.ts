@@ -1,0 +1,160 @@
+// The one way from a path in a request to a file. It checks the boundary, and what it reads comes with its redaction.
+import { utf16Advice } from "./byte_notices.ts";
+import { isSpillFile, MAX_READ_BYTES } from "./spill.ts";
+import { disk } from "../fs/disk.ts";
+import { type FileSystem, fill, type OpenFile, readWhole } from "../fs/file_system.ts";
+import { asFolder, splitPath } from "../fs/path.ts";
+import { withSlashes } from "../platform/windows.ts";
+import type { FileRules } from "../redact/file_rules.ts";
+import type { LargeFile } from "../redact/large_file.ts";
+import type { RedactionPlan } from "../redact/lookup.ts";
+import { type HostRules, Redaction } from "../redact/redaction.ts";
+import { MAX_INSPECTED_BYTES } from "../redact/redactor.ts";
+import { TextFile } from "../redact/text_file.ts";
+import { asBinary } from "../scan/binary.ts";
+import type { Deadline } from "../util/deadline.ts";
+import { BY_DEFAULT, contentOf, type Decoding } from "../util/encoding.ts";
+import { badInput, causeOf, DowseError } from "../util/errors.ts";
+import { type Steps, wait } from "../util/steps.ts";
+import { excerpt } from "../util/strings.ts";
+import { type AccessPolicy, Boundary } from "../walk/boundary.ts";
+import { isFolder, type Place } from "../walk/plan.ts";
+
+/** Enough to tell whether a file is binary. */
+const START_BYTES = 64 * 1024;
+
+export interface GateSettings {
+  policy: AccessPolicy;
+  /** What may be read of the host's disk. Without a source, it is `policy`. */
+  diskPolicy: AccessPolicy;
+  redaction: HostRules;
+  spillDir: string | undefined;
+}
+
+export class FileGate {
+  readonly policy: AccessPolicy;
+  readonly #settings: GateSettings;
+  readonly #fileSystem: FileSystem;
+  readonly #deadline: Deadline;
+  readonly #boundary: Boundary;
+  readonly #redaction: Redaction;
+
+  constructor(settings: GateSettings, fileSystem: FileSystem, deadline: Deadline) {
+    this.policy = settings.policy;
+    this.#settings = settings;
+    this.#fileSystem = fileSystem;
+    this.#deadline = deadline;
+    this.#boundary = new Boundary(settings.policy, fileSystem);
+    this.#redaction = new Redaction(settings.redaction, fileSystem, deadline);
+  }
+
+  /** The file or folder that a path names. It throws if there is none, or if the host does not allow it. */
+  async locate(path: string, field = "path", options?: { mayBeMissing?: boolean }): Promise<Place> {
+    const place = await this.#boundary.locate(path, field, options);
+    const absolute = this.#boundary.absolute(path);
+    const relative = this.#boundary.relative(absolute);
+    const spelled = relative === undefined ? absolute : this.policy.root.real + relative;
+    this.#redaction.reach({ spelled: isFolder(place) ? asFolder(spelled) : spelled, real: place.real });
+    return place;
+  }
+
+  /** The paths from the root that an absolute glob, or one that starts with `../`, may mean. */
+  locateGlob(glob: string, field: string, places: Place[]): string[] {
+    return this.#boundary.locateGlob(glob, { field, places });
+  }
+
+  /** The glob, and if the disk lists its first names in another case, that spelling too. */
+  spellingsOfGlob(glob: string): string[] {
+    return [...new Set([glob, this.#boundary.globAsListed(glob)])];
+  }
+
+  /** The rules, as they bear on all that has been located. Returns undefined if the request stopped. */
+  redaction(): Promise<RedactionPlan | undefined> {
+    return this.#redaction.plan();
+  }
+
+  /** Returns undefined if no rule reaches the file, which need not exist. */
+  rulesOf({ real }: Place): Steps<FileRules | undefined> {
+    return this.#redaction.rulesOf(real);
+  }
+
+  /** As `locate`, for reading: the path may also be that of a spill. */
+  async find(path: string): Promise<Place> {
+    return this.isSpill(path) ? { real: withSlashes(path), shown: withSlashes(path) } : await this.locate(path);
+  }
+
+  /** A text file, read whole if it has 10 MiB at most; anything else throws. Nothing if the request stopped. */
+  open(place: Place, withoutBom: Decoding = BY_DEFAULT): Promise<TextFile | LargeFile | undefined> {
+    return this.#deadline.run(this.#open(place, withoutBom));
+  }
+
+  /** Whether any of a file that holds these bytes is hidden. It is true too if the request stopped. */
+  async hasHiddenText(place: Place, bytes: Uint8Array): Promise<boolean> {
+    const rules = this.rulesOf(place);
+    function* ask(): Steps<boolean> {
+      return (yield* (yield* rules)?.redactorOf(bytes) ?? wait(undefined)) !== undefined;
+    }
+    return await this.#deadline.run(ask()) ?? true;
+  }
+
+  *#open(place: Place, withoutBom: Decoding): Steps<TextFile | LargeFile> {
+    const rules = yield* this.rulesOf(place);
+    const name = excerpt(place.shown || ".", 300);
+    if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file, or list it with tree`, "path");
+    const fileSystem = this.isSpill(place.shown) ? disk : this.#fileSystem;
+    const { bytes, isWhole } = yield* wholeOrStart(fileSystem, place, rules?.needsContents ? MAX_INSPECTED_BYTES : 0);
+    const binary = asBinary(place.real, bytes, withoutBom);
+    if (binary) throw badInput(`path ${name} is a binary file${utf16Advice(binary)}`, "path");
+    const redactor = rules && (yield* rules.redactorOf(isWhole ? bytes : undefined, withoutBom));
+    if (isWhole && bytes.length <= MAX_READ_BYTES) return new TextFile(place, contentOf(bytes, withoutBom), redactor);
+    const { LargeFile } = yield* wait(import("../redact/large_file.ts"));
+    return new LargeFile(place, { fileSystem, start: bytes, withoutBom, redactor });
+  }
+
+  /** Whether it is a file that holds the rest of an earlier answer, which may be read wherever it is. */
+  isSpill(path: string): boolean {
+    return isSpillFile(path, this.#settings.spillDir);
+  }
+
+  /** As an anchor names a file. In a source it stays as it is. */
+  absolutePathOf(shown: string): string {
+    return this.policy.onDisk ? this.#boundary.absolute(shown) : shown;
+  }
+
+  /** The gate to the host's disk, whatever the source. */
+  onDisk(): FileGate {
+    const { diskPolicy, redaction } = this.#settings;
+    const settings = { ...this.#settings, policy: diskPolicy, redaction: { ...redaction, target: "disk" as const } };
+    return new FileGate(settings, disk, this.#deadline);
+  }
+
+  /** What the host lets be read outside the root is not for writing. */
+  forWriting(): FileGate {
+    const policy = { ...this.policy, allowed: [], approve: undefined };
+    return new FileGate({ ...this.#settings, policy }, this.#fileSystem, this.#deadline);
+  }
+}
+
+export function cannotRead({ shown }: Place, error: unknown): DowseError {
+  return new DowseError("ESOURCE", `path ${excerpt(shown, 300)} cannot be read: ${causeOf(error)}`, "path");
+}
+
+/** A file is read whole if it can be shown so, or has `wantedBytes` at most. */
+function* wholeOrStart(
+  fileSystem: FileSystem,
+  place: Place,
+  wantedBytes: number,
+): Steps<{ bytes: Uint8Array; isWhole: boolean }> {
+  let file: OpenFile | undefined;
+  try {
+    const whole = yield* readWhole(fileSystem, place.real, Math.max(MAX_READ_BYTES, wantedBytes));
+    if (whole) return { bytes: whole, isWhole: true };
+    file = yield* wait(fileSystem.open(...splitPath(place.real)));
+    const bytes = new Uint8Array(START_BYTES);
+    return { bytes: bytes.subarray(0, fill(file, bytes, 0, bytes.length)), isWhole: false };
+  } catch (error) {
+    throw cannotRead(place, error);
+  } finally {
+    file?.close();
+  }
+}

@@ -1,0 +1,175 @@
+// What a request adds to the files that it shows: anchors, symbols with their depths, and bodies.
+import type { FileHead, TextFile } from "../../redact/text_file.ts";
+import type { Tuning } from "../../search/job.ts";
+import type { Pool } from "../../search/parallel/pool.ts";
+import type { Journal } from "../../state/journal.ts";
+import type { Snapshots } from "../../state/snapshots.ts";
+import type { FileSymbols } from "../../symbols/file_symbols.ts";
+import { MAX_PARSED_BYTES, type ParseFault, SymbolLoader, type Upcoming } from "../../symbols/loader.ts";
+import { encodeUtf8 } from "../../util/bytes.ts";
+import type { Deadline } from "../../util/deadline.ts";
+import { causeOf } from "../../util/errors.ts";
+import { groupedBy } from "../../util/groups.ts";
+import { excerpt, NameList, printable } from "../../util/strings.ts";
+import { isShownWhole, withBodies } from "./context_lines.ts";
+import type { MatchBounds, Picked } from "./collector.ts";
+import { hintNotice, notice } from "../notices.ts";
+import type { Anchor, Match, Notice } from "../types.ts";
+
+const MAX_ANCHORED_BYTES = 512 * 1024;
+const ANCHORED_FILES = 20;
+
+export const GRAMMARS_MISSING = "dowse's grammars are missing";
+
+export const PARSE_FAULTS: Record<ParseFault, string> = {
+  "too large": "too large to parse (over 1 MiB)",
+  "too slow": "too slow to parse",
+  "CR line ends": "not parsed, since lines end in CR alone",
+  "no grammar": `not parsed, since ${GRAMMARS_MISSING} (status says why)`,
+};
+
+export interface Annotations {
+  symbols: boolean;
+  anchors: boolean;
+  bodies?: boolean;
+}
+
+/** The part of a request's context that it needs. */
+export interface AnnotatorContext {
+  deadline: Deadline;
+  pool: Pool | undefined;
+  settings: { tuning: Tuning };
+  journal: Journal | undefined;
+  snapshots: Snapshots | undefined;
+  files: { absolutePathOf(shown: string): string };
+}
+
+export class Annotator {
+  readonly symbolLoader: SymbolLoader;
+  /** What a search must keep of its files. Nothing where there is nothing to add. */
+  readonly keeps: MatchBounds["keeps"];
+  readonly #wanted: Annotations;
+  readonly #context: AnnotatorContext;
+  #failure: string | undefined;
+  /** The request has stopped, so no more symbols are named. */
+  #isLate = false;
+  #files = 0;
+  /** By the line and path of a hit: the definition around it, where that is shown only in part. */
+  readonly #longBodies = new Map<string, string>();
+  readonly #cutBodies = new Set<string>();
+  #current: { path: string; symbols?: FileSymbols; lines?: string[] } | undefined;
+
+  constructor(wanted: Annotations, context: AnnotatorContext) {
+    this.#wanted = wanted;
+    this.#context = context;
+    this.symbolLoader = new SymbolLoader(wanted.symbols ? context.journal : undefined, context.deadline);
+    if (this.#parses) this.keeps = { files: Infinity, bytes: MAX_PARSED_BYTES };
+    else if (wanted.anchors) this.keeps = { files: ANCHORED_FILES, bytes: MAX_ANCHORED_BYTES };
+  }
+
+  get #parses(): boolean {
+    return this.#wanted.symbols || this.#wanted.bodies === true;
+  }
+
+  /** Parses, on all threads, files whose symbols are about to be asked for. */
+  async parseAhead(upcoming: Upcoming[]): Promise<void> {
+    const { pool, settings, deadline } = this.#context;
+    const jobs = await this.symbolLoader.jobsFor(upcoming);
+    if (pool && jobs.length > 1) {
+      const { shareParsing } = await import("../../search/parallel/parsing.ts");
+      await shareParsing(jobs, pool, settings.tuning.sharesParsingAt, deadline);
+    } else for (const job of jobs) await job.run();
+  }
+
+  /** Nothing for a file that was not kept, has no parser, or could not be parsed. The last is noted. */
+  async symbolsOf(file: TextFile | FileHead | undefined): Promise<FileSymbols | undefined> {
+    if (!this.#parses) return undefined;
+    if (file) return await this.symbolLoader.open(file);
+    this.symbolLoader.wasStopped ||= this.#context.deadline.reason !== undefined;
+    return undefined;
+  }
+
+  /** Gives out a file's tag, and keeps a snapshot of what it stands for. */
+  async anchorOf({ real, shown, redactor, unredacted: { text, lead, size } }: TextFile): Promise<Anchor | undefined> {
+    if (lead === undefined || size > MAX_ANCHORED_BYTES || redactor?.hidden.isLocked) return undefined;
+    const tag = (await import("../../state/tag.ts")).tagOf(text);
+    try {
+      // Reading a secret must not copy it to the state folder.
+      if (!redactor) this.#context.snapshots?.noteAnchor(real, tag, encodeUtf8(lead + text));
+    } catch (error) {
+      this.#failure = `snapshots cannot be kept for other processes: ${causeOf(error)}`;
+    }
+    return { file_hash: tag, header: `¶${printable(this.#context.files.absolutePathOf(shown))}#${tag}` };
+  }
+
+  /** Takes the results in the order in which they are shown. */
+  async annotate({ file, large, ...picked }: Picked): Promise<Picked> {
+    if (this.#current?.path !== picked.path) {
+      this.#current = { path: picked.path, symbols: picked.hits && await this.symbolsOf(file ?? large) };
+      if (this.#wanted.bodies) this.#current.lines = file?.lines();
+      this.#files++;
+      if (file && this.#wanted.anchors && this.#files <= ANCHORED_FILES) picked.anchor = await this.anchorOf(file);
+    }
+    const { symbols, lines } = this.#current;
+    if (picked.hits && symbols && lines) {
+      picked.hits = withBodies(picked.hits, symbols, lines);
+      for (const hit of picked.hits) {
+        const definition = symbols.holding(hit.line, hit.column);
+        if (definition && !isShownWhole(definition)) {
+          this.#longBodies.set(`${hit.line}:${picked.path}`, symbols.nameOf(definition));
+        }
+      }
+    }
+    if (!this.#wanted.symbols || !picked.hits) return picked;
+    const { deadline } = this.#context;
+    const hits: Picked["hits"] = [];
+    for (const hit of picked.hits) {
+      if (deadline.shouldYield) {
+        await deadline.yieldToEventLoop();
+        this.#isLate = deadline.reason !== undefined;
+      }
+      if (symbols && this.#isLate) this.symbolLoader.wasStopped = true;
+      const definition = this.#isLate ? undefined : symbols?.holding(hit.line, hit.column);
+      hits.push({ ...hit, symbol: this.symbolLoader.symbolOf(symbols, definition) });
+    }
+    return { ...picked, hits };
+  }
+
+  noteShown(matches: Match[]): void {
+    for (const { line, path } of this.#longBodies.size > 0 ? matches : []) {
+      const name = this.#longBodies.get(`${line}:${path}`);
+      if (name !== undefined) this.#cutBodies.add(name);
+    }
+    if (this.symbolLoader.conversation === undefined) return;
+    const whole = new Set<string>();
+    for (const { path, line, end_line = line, truncated, before = [], after = [] } of matches) {
+      for (let each = line; !truncated && each <= end_line; each++) whole.add(`${each}:${path}`);
+      for (const { line, text } of [...before, ...after]) if (!text.endsWith("…")) whole.add(`${line}:${path}`);
+    }
+    for (const [symbol, path] of new Map(matches.map(({ symbol, path }) => [symbol, path]))) {
+      if (symbol) this.symbolLoader.noteShown(symbol, (line) => whole.has(`${line}:${path}`), "overview");
+    }
+  }
+
+  /** Names the files that could not be parsed. `outcome` says what that means for the answer. */
+  unparsedNotices(outcome = "no symbols there, so go by lines"): Notice[] {
+    return Array.from(
+      groupedBy([...this.symbolLoader.unparsed], ([, fault]) => PARSE_FAULTS[fault]),
+      ([fault, files]) => notice("unparsed", `${fault}: ${NameList.of(files.map(([path]) => path))}; ${outcome}`),
+    );
+  }
+
+  /** Tells the journal what was shown, and says what could not be done. */
+  finish(ifUnparsed?: string): Notice[] {
+    this.symbolLoader.commit();
+    const { failure = this.#failure, wasStopped } = this.symbolLoader;
+    const { reason } = this.#context.deadline;
+    const cut = NameList.of(this.#cutBodies);
+    return [
+      ...cut.count > 0 ? [hintNotice(`too long to show whole, so read by symbol: ${cut}`)] : [],
+      ...this.unparsedNotices(ifUnparsed),
+      ...failure ? [notice("state_failed", excerpt(failure, 300))] : [],
+      ...wasStopped && reason ? [notice(reason, "stopped before all symbols were named")] : [],
+    ];
+  }
+}

@@ -1,0 +1,159 @@
+// Makes the answer of a search for matches from the results that a collector picks.
+import { counted, NameList } from "../../util/strings.ts";
+import type { Annotator } from "./annotator.ts";
+import { topFolders } from "./folder_counts.ts";
+import type { MatchLayout } from "./layouts.ts";
+import type { MatchCollector, Picked } from "./collector.ts";
+import { MatchPage } from "./page.ts";
+import { notice } from "../notices.ts";
+import { type OutputBudget, roomFor } from "../spill.ts";
+import type { Layout } from "../window.ts";
+import type { GrepAnswer, Match, Notice, ShownFile } from "../types.ts";
+import type { ZoomPlan } from "./zoom.ts";
+
+const OVERVIEW_FOLDERS = 5;
+
+export type Totals = Pick<
+  GrepAnswer,
+  "total_matches" | "files_with_matches" | "files_searched" | "totals_exact" | "engine"
+>;
+
+/** What a search has to say, whatever part of it the page shows. */
+export interface SearchSummary {
+  totals: Totals;
+  notices: Notice[];
+  nothing: string;
+  isStopped: boolean;
+  isPartial?: boolean;
+}
+
+export interface MatchAnswerSetup {
+  collector: MatchCollector;
+  annotator: Annotator;
+  layout: MatchLayout;
+  room: OutputBudget;
+  /** Makes a page zoom out when it is full or, with `atLimit`, at its limit too. */
+  zoom?: { furtherFiles: ZoomPlan["furtherFiles"]; atLimit: boolean };
+  /** Hears of each match as soon as it is sure to be in the answer, or in its spill. */
+  onMatch?(match: Match): void | Promise<void>;
+}
+
+export class MatchAnswer {
+  readonly #setup: MatchAnswerSetup;
+  /** The page in all of the room, laid out as the results come. */
+  readonly #growing: MatchPage;
+  /** The results, where the page may have to be laid out again. */
+  readonly #kept: Picked[] = [];
+  #announced = 0;
+
+  constructor(setup: MatchAnswerSetup) {
+    this.#setup = setup;
+    this.#growing = this.#pageOf([], roomFor(setup.room));
+  }
+
+  async add(results: Picked[]): Promise<void> {
+    const { collector, annotator, room, zoom } = this.#setup;
+    const mayShrink = collector.bounds.skip !== undefined || zoom !== undefined;
+    const { page } = this.#growing;
+    for (const result of results) {
+      if (page.isFull) break;
+      const annotated = annotator.keeps ? await annotator.annotate(result) : result;
+      this.#growing.add(annotated);
+      if (mayShrink || room.spillDir !== undefined) this.#kept.push(annotated);
+    }
+    if (page.isFull) collector.close();
+    if (!mayShrink) await this.#announce(this.#growing.matches);
+  }
+
+  async finish(summary: SearchSummary): Promise<GrepAnswer> {
+    const { collector, annotator, room } = this.#setup;
+    const zoomed = await this.#zoomOutIfCut();
+    const answer = collector.window.answer({
+      room,
+      layOut: (maxBytes) => this.#layOut(maxBytes, summary, zoomed),
+      nothing: summary.nothing,
+      isStopped: summary.isStopped,
+      isPartial: summary.isPartial,
+      onShown({ matches }) {
+        annotator.noteShown(matches);
+        return annotator.finish();
+      },
+    });
+    await this.#announce(answer.matches);
+    return answer;
+  }
+
+  #layOut(
+    maxBytes: number,
+    { notices, totals }: SearchSummary,
+    zoomed: MatchPage | undefined,
+  ): Layout<Pick<GrepAnswer, "matches" | "files"> & Totals> {
+    const { collector } = this.#setup;
+    const isAsGrown = maxBytes === this.#growing.page.maxBytes;
+    const laidOut = isAsGrown ? zoomed ?? this.#growing : this.#pageOf(this.#kept, maxBytes);
+    const { page, matches, files } = collector.bounds.skip === undefined ? laidOut : this.#wholeFilesOf(laidOut);
+    page.notices.push(...perFileNotices(collector, files));
+    const overview = !zoomed && (page.isFull || collector.window.hasMore) ? overviewOf(collector) : [];
+    return { page, notices: [...overview, ...notices], fields: { matches, files, ...totals } };
+  }
+
+  async #zoomOutIfCut(): Promise<MatchPage | undefined> {
+    const { collector, zoom } = this.#setup;
+    const full = this.#growing;
+    const isCut = full.page.isFull || (zoom?.atLimit && collector.window.hasMore);
+    if (!zoom || !isCut || full.page.maxBytes === Infinity) return undefined;
+    const { furtherFiles } = zoom;
+    const { zoomedOut } = await import("./zoom.ts");
+    return zoomedOut({ full, layOutWithin: (maxBytes) => this.#pageOf(this.#kept, maxBytes), furtherFiles });
+  }
+
+  async #announce(matches: Match[]): Promise<void> {
+    const { onMatch } = this.#setup;
+    for (; onMatch && this.#announced < matches.length; this.#announced++) await onMatch(matches[this.#announced]);
+  }
+
+  #pageOf(results: Picked[], maxBytes: number): MatchPage {
+    const { collector, layout } = this.#setup;
+    const page = new MatchPage(collector.bounds.mode, layout, maxBytes);
+    for (const result of results) page.add(result);
+    return page;
+  }
+
+  /** In pages by file, a last file that did not fit is left to the next page, unless it is the only one. */
+  #wholeFilesOf(laidOut: MatchPage): MatchPage {
+    const { matchesByFile, bounds } = this.#setup.collector;
+    const { page, files, matches } = laidOut;
+    if (!page.isFull || files.length < 2) return laidOut;
+    const last = files[files.length - 1].path;
+    const shown = matches.filter(({ path }) => path === last).length;
+    if (shown === 0 || shown >= Math.min(matchesByFile.get(last) ?? 0, bounds.perFile)) return laidOut;
+    const shorter = this.#pageOf(this.#kept.slice(0, this.#kept.findIndex(({ path }) => path === last)), page.maxBytes);
+    shorter.page.isFull = true;
+    return shorter;
+  }
+}
+
+/** Says which of the files shown have more matches than one file may show. */
+export function perFileNotices(
+  { matchesByFile, bounds: { perFile, skip } }: MatchCollector,
+  shown: ShownFile[],
+): Notice[] {
+  const files = new NameList();
+  for (const { path } of shown) {
+    const matches = matchesByFile.get(path) ?? 0;
+    if (matches > perFile) files.add(`${path} (${matches})`);
+  }
+  if (files.count === 0) return [];
+  const remedy = skip === undefined ? "raise max_per_file" : "search one of them without skip";
+  const extent = `showing the first ${counted(perFile, "match", "matches")} of each file`;
+  return [notice("per_file_limit_reached", `${extent}; more are in ${files}: ${remedy}`)];
+}
+
+function overviewOf({ matchesByFolder, isSatisfied, bounds, totalMatches }: MatchCollector): Notice[] {
+  if (matchesByFolder.size < 2) return [];
+  const { top, others } = topFolders(matchesByFolder, OVERVIEW_FOLDERS);
+  const counts = top.map(([folder, count]) => `${folder} ${count}`);
+  if (others > 0) counts.push(`and ${counted(others, "more folder")}`);
+  const what = `${isSatisfied ? "first " : ""}${totalMatches} ${bounds.mode === "files" ? "files" : "matches"}`;
+  return [notice("overview", `where the ${what} are: ${counts.join(", ")}`)];
+}

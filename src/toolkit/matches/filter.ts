@@ -1,0 +1,149 @@
+// Stands between a search and its collector, and drops the matches that `only`, `tests` or a name path rule out.
+import { GRAMMARS_MISSING } from "./annotator.ts";
+import { linesOf, withContext } from "./context_lines.ts";
+import { hintNotice, notice } from "../notices.ts";
+import type { Notice } from "../types.ts";
+import { compilePattern } from "../../pattern/compile.ts";
+import { Locator } from "../../pattern/locator.ts";
+import type { Hit } from "../../scan/hit.ts";
+import type { ScanPlan } from "../../scan/plan.ts";
+import { NO_BOUNDS, type Quota } from "../../search/job.ts";
+import type { Searched } from "../../search/report.ts";
+import type { FileSymbols } from "../../symbols/file_symbols.ts";
+import { MAX_PARSED_BYTES, SymbolLoader } from "../../symbols/loader.ts";
+import { canTell, hasRole, matchesIn, type Role } from "../../symbols/roles.ts";
+import { isTestCode, isTestPath, mayHoldTests } from "../../symbols/test_files.ts";
+import type { Deadline } from "../../util/deadline.ts";
+import { CR_LINE_ENDS } from "../../walk/ignore_rules.ts";
+import { countChars, counted, NameList } from "../../util/strings.ts";
+
+export interface MatchCriteria {
+  only?: Role;
+  dropsTests?: boolean;
+  /** A file comes whole, so that a body is laid out around all of its matches. */
+  joinsParts?: boolean;
+  /** Only the definitions whose name path ends so. */
+  namePath?: string;
+  /** The answer's own, where that must tell of the files that could not be parsed. */
+  symbolLoader?: SymbolLoader;
+}
+
+export class MatchFilter {
+  /** What will be dropped is not known to the search, so it may not stop early. */
+  readonly quota: Quota = { ...NO_BOUNDS, keepBytes: MAX_PARSED_BYTES };
+  /** The files whose matches were all kept, because `only` cannot be told in them. */
+  readonly unclassified: Set<string> = new Set();
+  readonly #criteria: MatchCriteria;
+  readonly #scan: ScanPlan;
+  readonly #deadline: Deadline;
+  readonly #symbolLoader: SymbolLoader;
+  readonly #locator: Locator;
+  readonly #droppedTests = new Set<string>();
+  #otherMatches = 0;
+  /** The parts so far of a file that is judged once it is whole. */
+  #pending: Searched | undefined;
+
+  constructor(criteria: MatchCriteria, scan: ScanPlan, deadline: Deadline) {
+    this.#criteria = criteria;
+    this.#scan = scan;
+    this.#deadline = deadline;
+    this.#symbolLoader = criteria.symbolLoader ?? new SymbolLoader(undefined, deadline);
+    this.#locator = Locator.of(compilePattern(scan.pattern));
+  }
+
+  /** What is kept of a report. Nothing while more of its file is to come, or once the request has stopped. */
+  async apply(part: Searched): Promise<Searched | undefined> {
+    const { only, dropsTests } = this.#criteria;
+    if (dropsTests && isTestPath(part.path)) {
+      this.#droppedTests.add(part.path);
+      return undefined;
+    }
+    const isJudged = only !== undefined || (dropsTests && mayHoldTests(part.path));
+    if (!isJudged && !this.#criteria.joinsParts) return part;
+    const earlier = this.#pending?.path === part.path ? this.#pending : undefined;
+    const report = earlier
+      ? { ...earlier, count: earlier.count + part.count, hits: earlier.hits.concat(part.hits), end: part.end }
+      : part;
+    if (report.large && isJudged) await this.#symbolLoader.open(report.large);
+    if (!report.file || report.end?.isBinary) return this.#asUnclassified(report);
+    this.#pending = report.end ? undefined : report;
+    if (this.#pending) return undefined;
+    if (!isJudged) return report;
+    const symbols = await this.#symbolLoader.open(report.file, {
+      regions: only !== undefined && only !== "definitions",
+    });
+    const hits = symbols && (!only || canTell(symbols, only)) ? await this.#judge(report, symbols) : undefined;
+    if (this.#deadline.reason) return undefined;
+    if (!hits) return this.#asUnclassified(report);
+    return hits.length > 0 ? { ...report, count: hits.length, hits } : undefined;
+  }
+
+  /** `keptMatches` is how many were let through. */
+  notices(keptMatches: number): Notice[] {
+    const { only, namePath } = this.#criteria;
+    const tests = this.#droppedTests.size;
+    const notices: Notice[] = [];
+    if (this.unclassified.size > 0) {
+      const names = NameList.of(this.unclassified);
+      const faults = new Set(this.#symbolLoader.unparsed.values());
+      const causes = [faults.has("no grammar") && GRAMMARS_MISSING, faults.has("CR line ends") && CR_LINE_ENDS];
+      const why = causes.some(Boolean) ? ` (${causes.filter(Boolean).join("; ")})` : "";
+      notices.push(notice("unparsed", `only cannot be told in ${names}${why}, so all matches there are kept`));
+    }
+    if (tests > 0) notices.push(hintNotice(`tests: false left out matches in ${counted(tests, "file")}`));
+    if (keptMatches === 0 && this.#otherMatches > 0 && namePath === undefined) {
+      notices.push(
+        hintNotice(`without only: "${only}", ${counted(this.#otherMatches, "line matches", "lines match")}`),
+      );
+    }
+    return notices;
+  }
+
+  /** What cannot be judged is kept. Only a symbol has a name path, though. */
+  #asUnclassified(report: Searched): Searched | undefined {
+    const { only, namePath } = this.#criteria;
+    if (namePath !== undefined) return undefined;
+    if (only) this.unclassified.add(report.path);
+    return report;
+  }
+
+  /** Nothing if the request stopped first. */
+  async #judge({ path, hits }: Searched, symbols: FileSymbols): Promise<Hit[] | undefined> {
+    const { dropsTests, namePath } = this.#criteria;
+    const named = namePath === undefined ? undefined : linesNaming(symbols, namePath);
+    const kept: Hit[] = [];
+    for (const hit of hits) {
+      if (this.#deadline.shouldYield) await this.#deadline.yieldToEventLoop();
+      if (this.#deadline.reason) return undefined;
+      const withRole = named ? named.has(hit.line) && hit : this.#withRole(hit, symbols);
+      if (!withRole) this.#otherMatches++;
+      else if (dropsTests && mayHoldTests(path) && isTestCode(symbols, symbols.holding(hit.line, withRole.column))) {
+        this.#droppedTests.add(path);
+      } else kept.push(withRole);
+    }
+    const { before, after } = this.#scan;
+    if (kept.length === hits.length || before + after === 0) return kept;
+    // A match that is dropped may be context to one that is kept.
+    const known = linesOf(hits);
+    return withContext(
+      kept,
+      ({ line, end_line = line }) => [{ first: line - before, last: end_line + after }],
+      (at) => known.get(at),
+    );
+  }
+
+  /** The hit, with the column of its first match that has the role. */
+  #withRole(hit: Hit, symbols: FileSymbols): Hit | undefined {
+    const { only } = this.#criteria;
+    if (!only) return hit;
+    const start = matchesIn(symbols, hit, this.#locator).find((match) => hasRole(symbols, match, only))?.start;
+    if (!start) return undefined;
+    if (start.line !== hit.line || hit.truncated) return hit;
+    return { ...hit, column: countChars(symbols.lines[hit.line - 1].slice(0, start.at)) + 1 };
+  }
+}
+
+function linesNaming(symbols: FileSymbols, namePath: string): Set<number | undefined> {
+  const named = symbols.definitions.filter((definition) => `/${symbols.nameOf(definition)}`.endsWith(`/${namePath}`));
+  return new Set(named.map(({ nameRanges }) => nameRanges.at(-1)?.end.line));
+}

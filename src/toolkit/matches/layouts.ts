@@ -1,0 +1,97 @@
+// How matches are written as rows.
+import type { ContextLine } from "../../scan/hit.ts";
+import { labelOf, type MatchSymbol } from "../../symbols/file_symbols.ts";
+import { printable } from "../../util/strings.ts";
+import type { Mode, Picked } from "./collector.ts";
+import type { Match, ShownFile } from "../types.ts";
+
+/** The matches beside one in its file. `next` may be missing though another follows, and may not fit the page. */
+export interface Neighbours {
+  previous?: Match;
+  next?: Pick<Match, "symbol">;
+}
+
+export interface MatchLayout {
+  /** The rows of a match, with the headings that it needs. */
+  rows(file: ShownFile, match: Match, neighbours: Neighbours): string[];
+}
+
+/** The row of a result that is a whole file. */
+export function fileRow({ path, count }: Picked, mode: Mode): string {
+  const name = printable(path);
+  return { content: `binary file ${name} matches`, files: name, count: `${name}:${count}` }[mode];
+}
+
+/** A match's lines and their context, each after `lead(line, ":")` or `lead(line, "-")`. */
+function rowsOf(
+  { line, text, end_line, before, after }: Match,
+  lead: (line: number, sign: string) => string,
+): string[] {
+  const own = end_line ? text.split("\n").map((text, at) => lead(line + at, ":") + text) : [lead(line, ":") + text];
+  const context = (lines: ContextLine[] = []): string[] => lines.map(({ line, text }) => lead(line, "-") + text);
+  return before || after ? [...context(before), ...own, ...context(after)] : own;
+}
+
+/** `path:line:text`, with a label for the symbol. */
+export const FLAT_LAYOUT: MatchLayout = {
+  rows({ header }, match, { previous }) {
+    const path = printable(match.path);
+    const label = match.symbol === undefined ? "" : `${labelOf(match.symbol)} `;
+    const rows = rowsOf(match, (line, sign) => `${path}${sign}${line}${sign}${line === match.line ? label : ""}`);
+    return header && !previous ? [header, ...rows] : rows;
+  },
+};
+
+/** Rows under their file, and under their symbol. */
+export const GROUPED_LAYOUT: MatchLayout = {
+  rows({ path, header }, match, { previous }) {
+    const { symbol } = match;
+    const heading = previous ? [] : [header ?? printable(path)];
+    const place = symbol ? ` ${symbol.kind}, lines ${symbol.start_line}-${symbol.end_line}` : "";
+    const isNewSymbol = symbol !== undefined && symbol !== (previous ? previous.symbol : null);
+    if (isNewSymbol) heading.push(`  ${labelOf(symbol)}${place}`);
+    return heading.concat(rowsOf(match, (line, sign) => `    ${line}${sign}`));
+  },
+};
+
+/** Each row stands under its path and under a symbol that holds it. Indentation goes, unless rows may be copied. */
+export function leanLayout({ keepsIndent }: { keepsIndent: boolean }): MatchLayout {
+  /** The symbol that the last row of each match stands under. */
+  const lastSymbols = new WeakMap<Match, MatchSymbol | undefined>();
+  return {
+    rows({ path, file_hash }, match, { previous, next }) {
+      const { line, symbol, before = [], after = [] } = match;
+      const isExact = keepsIndent || file_hash !== undefined;
+      const rows = previous ? [] : [printable(path) + (file_hash ? `#${file_hash}` : "")];
+      let current = previous && lastSymbols.get(previous);
+      const add = (lead: string, text: string, under: MatchSymbol | undefined): void => {
+        if (under !== current) rows.push(under ? leanLabelOf(under) : labelOf(under));
+        current = under;
+        rows.push(lead + (isExact ? text : text.trimStart()));
+      };
+      const addContext = (lines: ContextLine[], neighbour: Match["symbol"]): void => {
+        for (const { line, text } of lines) {
+          const isBlank = text.trim() === "";
+          if (isExact || !isBlank) add(`${line}-`, text, isBlank ? current : innermostAt(line, symbol, neighbour));
+        }
+      };
+      addContext(before, current);
+      const own = match.end_line ? match.text.split("\n") : [match.text];
+      for (const [at, text] of own.entries()) add(`${line + at}:`, text, symbol ?? undefined);
+      addContext(after, next?.symbol);
+      lastSymbols.set(match, current);
+      return rows;
+    },
+  };
+}
+
+/** Of the symbols that hold a line, the one that starts last. */
+function innermostAt(line: number, ...symbols: Match["symbol"][]): MatchSymbol | undefined {
+  const holders = symbols.flatMap((each) => each && each.start_line <= line && line <= each.end_line ? each : []);
+  return holders.sort((a, b) => b.start_line - a.start_line)[0];
+}
+
+export function leanLabelOf(symbol: MatchSymbol): string {
+  const { start_line, end_line } = symbol;
+  return `${labelOf(symbol).slice(0, -1)} ${start_line}${start_line === end_line ? "" : `-${end_line}`}]`;
+}

@@ -1,0 +1,252 @@
+// A search answered for reading, in three steps. `collect` finds the files that match. `rank` searches again, with
+// their content, those that seem to define the name, so that only they are parsed. `page` lays out the best first.
+//
+// Every page must see the same order. So only the files that lie wholly within the first hits are ranked, and the rest
+// follow in path order.
+import type { MatchLayout } from "./layouts.ts";
+import { MatchAnswer } from "./answer.ts";
+import { MatchCollector, type Picked } from "./collector.ts";
+import { notice } from "../notices.ts";
+import { roomFor } from "../spill.ts";
+import { FILES_PER_PAGE } from "../window.ts";
+import type { GrepAnswer, Notice } from "../types.ts";
+import type { FurtherFile } from "./zoom.ts";
+import { compilePattern } from "../../pattern/compile.ts";
+import { Locator } from "../../pattern/locator.ts";
+import type { Quota, Searched } from "../../search/search.ts";
+import { guessDefinitionMatch } from "../../symbols/guess.ts";
+import {
+  classOf,
+  type DefinitionMatch,
+  definitionMatchOf,
+  type FileClass,
+  inOrderOfInterest,
+} from "../../symbols/ranking.ts";
+import type { StopReason } from "../../util/deadline.ts";
+import type { Context } from "../context.ts";
+import { MatchSearch } from "./search.ts";
+import type { GrepRequest, PlannedSearch } from "./request.ts";
+
+/** Definitions are sought among this many hits, in this many of their files. */
+const RANKED = { hits: 9999, files: 24 };
+
+export interface PageStyle {
+  layout: MatchLayout;
+  /** Puts the definitions of each file before its other matches. */
+  sortsHits: boolean;
+  zoomsOut: boolean;
+  notices?: Notice[];
+  /** Those notices tell of files where the search could not look. */
+  isPartial?: boolean;
+}
+
+/** A file as the first search found it. */
+interface Candidate extends Picked {
+  real: string | undefined;
+  fileClass: FileClass;
+  /** A guess at first, and for sure once it has been searched again. */
+  definitionMatch: DefinitionMatch;
+  again?: Promise<Reading | undefined>;
+}
+
+/** A file as it was searched again, with its context and content. */
+interface Reading extends Picked {
+  hits: NonNullable<Picked["hits"]>;
+  /** Of each hit. */
+  definitionMatch: DefinitionMatch[];
+}
+
+/** Collects more than a page, and guesses from the text of its hits how likely each file is to define the name. */
+class CandidatePool extends MatchCollector {
+  readonly guesses = new Map<string, DefinitionMatch>();
+  readonly realPaths = new Map<string, string>();
+  #judged = 0;
+
+  /** A definition may come after the matches that `max_per_file` lets through. */
+  override quota(): Quota {
+    const quota = super.quota();
+    const unjudged = RANKED.hits - this.#judged;
+    return { ...quota, hits: quota.hits + unjudged, hitsPerFile: Math.max(quota.hitsPerFile, unjudged) };
+  }
+
+  override add(matches: Searched): Picked | undefined {
+    const { path, real, hits } = matches;
+    if (real !== undefined) this.realPaths.set(path, real);
+    for (const hit of hits.slice(0, RANKED.hits - this.#judged)) {
+      this.guesses.set(path, Math.max(this.guesses.get(path) ?? 0, guessDefinitionMatch(hit)));
+      this.#judged++;
+    }
+    return super.add(matches);
+  }
+}
+
+export class RankedSearch {
+  readonly #planned: PlannedSearch;
+  readonly #context: Context;
+  readonly #pool: CandidatePool;
+  readonly #search: MatchSearch;
+  readonly #locator: Locator;
+  #files: Candidate[] = [];
+  /** Why the files could not all be ranked. */
+  #stopped: StopReason | undefined;
+
+  constructor(planned: PlannedSearch, context: Context) {
+    const { plan, bounds } = planned;
+    const { offset, limit, skip, perFile } = bounds;
+    // A row takes two bytes at least.
+    const mostShown = Math.min(limit.value, roomFor(context.settings));
+    const pageEnd = offset + (skip === undefined ? mostShown : (skip + FILES_PER_PAGE + 1) * perFile);
+    const poolLimit = { ...limit, value: Math.max(RANKED.hits, pageEnd + 1) };
+    this.#planned = planned;
+    this.#context = context;
+    this.#pool = new CandidatePool({ ...bounds, offset: 0, limit: poolLimit, skip: undefined, keeps: undefined });
+    const bare = { ...plan, scan: { ...plan.scan, before: 0, after: 0 }, details: { realPaths: true } };
+    this.#search = new MatchSearch(bare, this.#pool, context);
+    this.#locator = Locator.of(compilePattern(plan.scan.pattern));
+  }
+
+  /** What has been collected, with no context. */
+  get files(): Picked[] {
+    return this.#files;
+  }
+
+  get totalMatches(): number {
+    return this.#pool.totalMatches;
+  }
+
+  /** The results that `only` has judged. */
+  get classifiedCount(): number {
+    return this.#files.reduce(
+      (sum, { fileClass, hits }) => sum + (fileClass === "unclassified" ? 0 : hits?.length ?? 1),
+      0,
+    );
+  }
+
+  async collect(): Promise<void> {
+    const { guesses, realPaths } = this.#pool;
+    this.#files = (await wholeFilesOf(this.#search)).map((file) => ({
+      ...file,
+      real: realPaths.get(file.path),
+      fileClass: this.#search.isUnclassified(file.path) ? "unclassified" : classOf(file.path, file.hits ?? []),
+      definitionMatch: guesses.get(file.path) ?? 0,
+    }));
+  }
+
+  /** `byRelevance` orders the files that are otherwise alike, which else stay in path order. */
+  async rank(byRelevance: <File extends Picked>(files: File[]) => File[] = (files) => files): Promise<void> {
+    let matches = 0;
+    const head = byRelevance(this.#files.filter((file) => {
+      matches += this.#matchesIn(file);
+      return matches < RANKED.hits;
+    }));
+    const likeliest = inOrderOfInterest(head).sort((a, b) =>
+      Math.sign(b.definitionMatch) - Math.sign(a.definitionMatch)
+    );
+    for (const [at, file] of likeliest.entries()) {
+      const isWorthParsing = at < RANKED.files && (file.definitionMatch > 0 || head.length <= RANKED.files);
+      const again = isWorthParsing ? await this.#readAgain(file) : undefined;
+      file.definitionMatch = again?.definitionMatch.reduce((a, b) => Math.max(a, b)) ?? 0;
+    }
+    this.#files = [...inOrderOfInterest(head), ...this.#files.slice(head.length)];
+    this.#stopped = this.#context.deadline.reason;
+  }
+
+  async page(request: GrepRequest, style: PageStyle): Promise<GrepAnswer> {
+    const { layout, sortsHits, zoomsOut, notices = [], isPartial } = style;
+    const { bounds, annotator } = this.#planned;
+    const { settings: room, onMatch } = this.#context;
+    const collector = new MatchCollector(bounds);
+    const furtherFiles = (shown: number): FurtherFile[] => this.#filesAfter(bounds.offset + shown);
+    // A request that sets a limit wants so many matches, and no more words than those.
+    const zoom = zoomsOut ? { furtherFiles, atLimit: request.limit === undefined } : undefined;
+    const answer = new MatchAnswer({ collector, annotator, layout, room, onMatch, zoom });
+    for (const file of this.#files) {
+      const { path, hits = [], isBinary = false } = file;
+      const picked = collector.add({ path, count: this.#matchesIn(file), hits, end: { isBinary } });
+      if (picked) await answer.add([picked.hits ? await this.#withContent(picked, file, sortsHits) : picked]);
+      if (collector.isSatisfied) break;
+    }
+    if (this.#pool.isSatisfied) collector.satisfy();
+    const summary = await this.#search.summary(request);
+    collector.window.isUnrepeatable = this.#stopped !== undefined;
+    const unranked = this.#stopped && !summary.isStopped
+      ? [notice(this.#stopped, "stopped before the files were ranked, so there is no next page: narrow the search")]
+      : [];
+    return answer.finish({ ...summary, isPartial, notices: [...notices, ...unranked, ...summary.notices] });
+  }
+
+  #matchesIn({ path, hits }: Picked): number {
+    return this.#pool.matchesByFile.get(path) ?? hits?.length ?? 1;
+  }
+
+  /** The window has picked by place, and the hits at those places are taken from the second search. */
+  async #withContent({ hits: picked = [], ...rest }: Picked, file: Candidate, sortsHits: boolean): Promise<Picked> {
+    const again = await this.#readAgain(file);
+    if (!again) return { ...rest, hits: picked };
+    const first = file.hits?.indexOf(picked[0]) ?? 0;
+    const places = again.hits.map((_, at) => at);
+    // A file that may have more hits than were read must keep its order from page to page.
+    if (sortsHits && places.length < RANKED.hits) {
+      places.sort((a, b) => again.definitionMatch[b] - again.definitionMatch[a]);
+    }
+    return { ...rest, file: again.file, hits: places.slice(first, first + picked.length).map((at) => again.hits[at]) };
+  }
+
+  #filesAfter(results: number): FurtherFile[] {
+    let passed = 0;
+    return this.#files.flatMap((file) => {
+      const own = file.hits?.length ?? 1;
+      const from = Math.max(0, results - passed);
+      passed += own;
+      return from < own ? { path: file.path, count: own - from, symbols: () => this.#symbolsIn(file, from) } : [];
+    });
+  }
+
+  /** Those that define the name come first. */
+  async #symbolsIn(file: Candidate, from: number): Promise<string[]> {
+    const again = await this.#readAgain(file);
+    const symbols = again && await this.#planned.annotator.symbolsOf(again.file);
+    if (!symbols) return [];
+    const hits = again.hits.map((hit, at) => ({ hit, definitionMatch: again.definitionMatch[at] })).slice(from);
+    hits.sort((a, b) => b.definitionMatch - a.definitionMatch);
+    const holders = new Set(hits.flatMap(({ hit }) => symbols.holding(hit.line, hit.column) ?? []));
+    return [...new Set(Array.from(holders, (definition) => symbols.nameOf(definition)))];
+  }
+
+  /** Nothing where the file is gone or has lost matches, or the request has stopped. What was collected then stands. */
+  #readAgain(file: Candidate): Promise<Reading | undefined> {
+    return file.again ??= this.#searchAgain(file);
+  }
+
+  async #searchAgain({ path, real, hits }: Candidate): Promise<Reading | undefined> {
+    const { plan: { walk, scan, criteria }, bounds, annotator } = this.#planned;
+    const { deadline } = this.#context;
+    if (!hits || real === undefined || deadline.reason) return undefined;
+    const alone = { ...walk, starts: [{ real, shown: path, rulesFrom: real }], alsoNamed: [] };
+    const limit = { ...bounds.limit, value: Math.max(hits.length, RANKED.hits) };
+    const collector = new MatchCollector({ ...bounds, offset: 0, limit, perFile: Infinity, skip: undefined });
+    const [again] = await wholeFilesOf(new MatchSearch({ walk: alone, scan, criteria }, collector, this.#context));
+    if (!again?.hits || again.hits.length < hits.length) return undefined;
+    const symbols = await annotator.symbolsOf(again.file ?? again.large);
+    const definitionMatch: DefinitionMatch[] = [];
+    for (const hit of again.hits) {
+      if (deadline.shouldYield) await deadline.yieldToEventLoop();
+      if (deadline.reason) return undefined;
+      definitionMatch.push(symbols ? definitionMatchOf(symbols, hit, this.#locator) : 0);
+    }
+    return { ...again, hits: again.hits, definitionMatch };
+  }
+}
+
+/** Joins the parts in which a large file comes. */
+async function wholeFilesOf(search: MatchSearch): Promise<Picked[]> {
+  const files: Picked[] = [];
+  for await (const picked of search.results()) {
+    for (const result of picked) {
+      const last = files.at(-1);
+      if (last?.path !== result.path) files.push(result);
+      else for (const hit of result.hits ?? []) last.hits?.push(hit);
+    }
+  }
+  return files;
+}

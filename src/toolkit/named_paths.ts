@@ -1,0 +1,74 @@
+// The paths that `read` and `outline` are given, of which one may be bad without the others being lost.
+import { notice } from "./notices.ts";
+import type { Notice } from "./types.ts";
+import { badInput, DowseError } from "../util/errors.ts";
+import { listOf } from "../util/fields.ts";
+import { ALL_LINES, type LineRange, united } from "../util/ranges.ts";
+import type { Place } from "../walk/plan.ts";
+import type { FileGate } from "./gate.ts";
+import { parseLineRanges } from "./line_range.ts";
+
+const MAX_ITEMS = 50;
+
+export interface NamedPath extends Place {
+  ranges: LineRange[];
+}
+
+/** The distinct values of a field that takes one or several. */
+export function itemsOf(value: string | string[] | undefined, field: string): string[] {
+  const items = listOf(value);
+  if (items.length <= MAX_ITEMS) return [...new Set(items)];
+  throw badInput(`${field} may hold ${MAX_ITEMS} items at most, but got ${items.length}`, field);
+}
+
+/** The faults of single items of a request. */
+export class Faults {
+  readonly #errors: DowseError[] = [];
+
+  get notices(): Notice[] {
+    return this.#errors.map(({ message }) => notice("skipped", message));
+  }
+
+  add(error: DowseError): void {
+    this.#errors.push(error);
+  }
+
+  /** Nothing if the item is at fault. */
+  async attempt<Result>(work: Promise<Result>): Promise<Result | undefined> {
+    try {
+      return await work;
+    } catch (error) {
+      if (!(error instanceof DowseError)) throw error;
+      this.add(error);
+    }
+  }
+
+  /** For a request of which nothing else is left: its faults, if it has any, are then its error. */
+  throwAny(): void {
+    const [first] = this.#errors;
+    if (first) throw new DowseError(first.code, this.#errors.map(({ message }) => message).join("\n"), first.field);
+  }
+}
+
+/** Each place once. It throws if all of them are bad. */
+export async function findPaths(paths: string[], files: FileGate, faults: Faults): Promise<NamedPath[]> {
+  const found = new Map<string, NamedPath>();
+  for (const path of paths) {
+    const named = await faults.attempt(findPath(path, files));
+    if (!named) continue;
+    found.set(named.shown, { ...named, ranges: united([...found.get(named.shown)?.ranges ?? [], ...named.ranges]) });
+  }
+  if (found.size === 0) faults.throwAny();
+  return [...found.values()];
+}
+
+/** `a.ts:10-20` is some lines of `a.ts`, unless a file has that very name. */
+async function findPath(path: string, files: FileGate): Promise<NamedPath> {
+  const [suffix, lines] = /:(\d[-\d,]*)$/.exec(path) ?? [];
+  try {
+    return { ...await files.find(path), ranges: [ALL_LINES] };
+  } catch (error) {
+    if (!suffix || suffix === path) throw error;
+    return { ...await files.find(path.slice(0, -suffix.length)), ranges: parseLineRanges(lines, "path") };
+  }
+}

@@ -1,0 +1,49 @@
+import { utf8Length } from "../util/bytes.ts";
+import type { Notice } from "./types.ts";
+
+/** Rows within a number of UTF-8 bytes. */
+export class Page {
+  readonly rows: string[] = [];
+  readonly maxBytes: number;
+  /** How many results the rows show. */
+  shown = 0;
+  /** Something did not fit, and nothing is added after it. */
+  isFull = false;
+  /** What its layout has left out besides. */
+  readonly notices: Notice[] = [];
+  /** The last row has no line end. */
+  #bytes = -1;
+
+  constructor(maxBytes: number) {
+    this.maxBytes = maxBytes;
+  }
+
+  /** What the rows that were added take. It is counted only where there is a bound. */
+  get bytes(): number {
+    return Math.max(0, this.#bytes);
+  }
+
+  fits(rows: string[]): boolean {
+    return this.maxBytes === Infinity || this.#bytes + bytesOf(rows) <= this.maxBytes;
+  }
+
+  /** Adds all of the rows of one result, or none. */
+  add(rows: string[]): boolean {
+    this.isFull ||= !this.fits(rows);
+    if (this.isFull) return false;
+    if (this.maxBytes < Infinity) this.#bytes += bytesOf(rows);
+    this.put(rows, 1);
+    return true;
+  }
+
+  /** Adds rows whether or not they fit. They take no room from others. */
+  put(rows: string[], results = 0): void {
+    for (const row of rows) this.rows.push(row);
+    this.shown += results;
+  }
+}
+
+/** With a line end each. */
+export function bytesOf(rows: string[]): number {
+  return rows.reduce((sum, row) => sum + utf8Length(row) + 1, 0);
+}

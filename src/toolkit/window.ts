@@ -1,0 +1,236 @@
+// Which of a tool's results an answer shows, and how it says what it left out.
+//
+// A tool counts each result with `PageWindow.admit`, which applies `offset` and `limit`, and lays those admitted out on
+// a `Page` (page.ts), which applies `maxBytes`. `PageWindow.answer` then adds the bound's notice and `next`, spills if
+// need be (spill.ts), and makes the answer (notices.ts, wire.ts). A layout knows nothing of bounds.
+//
+// For matches, match_collector.ts counts, annotator.ts adds symbols and anchors, match_page.ts applies one of
+// layouts.ts, and match_answer.ts joins those. context_lines.ts adds bodies, and zoom.ts and folder_counts.ts sum up
+// what does not fit. file_collector.ts and folder_tree.ts serve listings.
+//
+// `read` has no window: excerpt.ts gathers a file's rows (notebook.ts), and read_page.ts shares the room among them
+// (shares.ts) and outlines the rest (outline.ts). byte_notices.ts tells of bytes that are not text.
+import { counted } from "../util/strings.ts";
+import { answerOf, type AnswerParts, notice } from "./notices.ts";
+import type { Page } from "./page.ts";
+import { type OutputBudget, roomFor, spilled } from "./spill.ts";
+import type { Answer, Notice } from "./types.ts";
+
+export const FILES_PER_PAGE = 20;
+
+/** A limit, and whether it is the host's, so that a request cannot raise it. */
+export interface Limit {
+  value: number;
+  isCeiling: boolean;
+}
+
+const NO_LIMIT: Limit = { value: Infinity, isCeiling: false };
+
+/** A request's limit under the host's ceiling. In both, 0 means none. */
+export function limitOf(asked: number, ceiling: number): Limit {
+  const isCeiling = ceiling > 0 && (asked === 0 || asked >= ceiling);
+  return { value: isCeiling ? ceiling : asked || Infinity, isCeiling };
+}
+
+/** How a tool speaks of its results. */
+export interface BoundWording {
+  unit: [one: string, many: string];
+  /** Of a page that a bound has cut: what it holds or lacks, and what to do besides raising `limit`. */
+  cut(page: { shown: number; more: number; isFull: boolean }): { extent: string; remedy?: string };
+}
+
+type Style = Pick<OutputBudget, "lean" | "useCliWording">;
+
+export interface Bounds {
+  notices: Notice[];
+  next?: Answer["next"];
+}
+
+/** The admitted results within some room, with the answer's fields that list exactly those. */
+export interface Layout<Fields> {
+  page: Page;
+  fields: Fields;
+  /** Those that follow the bounds'. */
+  notices?: Notice[];
+  /** By default, whether the page shows a result or is too small to. */
+  found?: boolean;
+}
+
+export interface AnswerPlan<Fields> {
+  room: OutputBudget;
+  /** It may be asked for several sizes. */
+  layOut(maxBytes: number): Layout<Fields>;
+  /** What to say when it is certain that there is nothing. */
+  nothing?: string;
+  /** More results may exist than were counted. */
+  isStopped?: boolean;
+  /** Something was left out, whatever the notices are. */
+  isPartial?: boolean;
+  /** Hears what is finally shown, and may add notices. */
+  onShown?(fields: Fields): Notice[];
+}
+
+/** Pages by `offset` and `limit`. */
+export class PageWindow {
+  readonly offset: number;
+  /** The results counted, on the page or not. */
+  seen = 0;
+  /** A result lies past the page. */
+  hasMore = false;
+  /** The order of the results will not be the same again, so no offset leads on. */
+  isUnrepeatable = false;
+  readonly #limit: Limit;
+  readonly #wording: BoundWording;
+  #admitted = 0;
+
+  constructor(wording: BoundWording, { offset = 0, limit = NO_LIMIT }: { offset?: number; limit?: Limit } = {}) {
+    this.#wording = wording;
+    this.offset = offset;
+    this.#limit = limit;
+  }
+
+  /** How many more results come before the page's end, at most. */
+  get wanted(): number {
+    return this.offset + this.#limit.value - this.seen;
+  }
+
+  /** Counts the next results, and says which of them are on the page. */
+  admit(count: number): { from: number; to: number } {
+    const from = Math.min(count, Math.max(0, this.offset - this.seen));
+    const room = from < count ? this.roomForNext() : undefined;
+    const admitted = Math.min(count - from, room ?? 0);
+    this.hasMore ||= room !== undefined && count - from > room;
+    this.#admitted += admitted;
+    this.seen += count;
+    return { from, to: from + admitted };
+  }
+
+  /** Counts the next result, and says whether it is on the page. */
+  admitOne(): boolean {
+    const { from, to } = this.admit(1);
+    return from < to;
+  }
+
+  /** Says which bound ended the page, and how to get the rest. */
+  bounds(page: Page, isStopped = false, style: Style = {}): Bounds {
+    const isCut = page.isFull || this.hasMore;
+    const nextPage = isCut && !this.isUnrepeatable ? this.nextPage(page, style) : { notices: [] };
+    const pastEnd = isCut || isStopped || page.shown > 0 ? undefined : this.pastEnd();
+    const last = pastEnd ? [notice("past_end", `${pastEnd.start} is past the end: ${pastEnd.total} in all`)] : [];
+    return {
+      notices: [...this.#cutNotice(page, style), ...page.notices, ...nextPage.notices, ...last],
+      next: nextPage.next,
+    };
+  }
+
+  answer<Fields>({ room, layOut, nothing, isStopped, isPartial, onShown }: AnswerPlan<Fields>): Answer & Fields {
+    const partsOf = (maxBytes: number): AnswerParts & { fields: Fields } => {
+      const { page, fields, notices = [], found = page.shown > 0 || page.isFull } = layOut(maxBytes);
+      const bounds = this.bounds(page, isStopped, room);
+      return { rows: page.rows, notices: [...bounds.notices, ...notices], next: bounds.next, found, nothing, fields };
+    };
+    const { fields, notices = [], ...parts } = spilled(partsOf(roomFor(room)), partsOf, room);
+    return { ...answerOf({ ...parts, isPartial, notices: [...notices, ...onShown?.(fields) ?? []] }), ...fields };
+  }
+
+  /** How many of the next results, which are past the offset, fit. Nothing if they still come before the page. */
+  protected roomForNext(): number | undefined {
+    return this.#limit.value - this.#admitted;
+  }
+
+  /** How to go on from a page that was cut. A result that no page can hold is passed over, and that is said. */
+  protected nextPage({ shown }: Page, { lean, useCliWording }: Style): Bounds {
+    const offset = this.offset + Math.max(shown, 1);
+    if (offset >= this.seen) return { notices: [] };
+    const lead = leadOf(shown);
+    const way = useCliWording ? ": --offset" : lean ? ": offset" : ", send the same request with offset";
+    return { next: { offset }, notices: [notice("next_page", `${lead}${way} ${offset}`)] };
+  }
+
+  /** Of an empty page: where it starts and how much there is, if it starts past that. */
+  protected pastEnd(): { start: string; total: string } | undefined {
+    if (this.seen === 0) return undefined;
+    return { start: `offset ${this.offset}`, total: counted(this.seen, ...this.#wording.unit) };
+  }
+
+  #cutNotice({ shown, isFull, maxBytes }: Page, { lean }: Style): Notice[] {
+    const isOverLimit = this.hasMore && this.#admitted >= this.#limit.value;
+    if (!isFull && !isOverLimit) return [];
+    const { extent, remedy } = this.#wording.cut({ shown, more: this.seen - this.offset - shown, isFull });
+    if (lean) return [notice(isFull ? "bytes_reached" : "limit_reached", remedy ? `${extent}: ${remedy}` : extent)];
+    if (isFull) {
+      const words = `${extent}: the answer was full at ${maxBytes} bytes${remedy ? `, ${remedy}` : ""}`;
+      return [notice("bytes_reached", words)];
+    }
+    const remedies = [...remedy ? [remedy] : [], ...this.#limit.isCeiling ? [] : ["raise limit"]];
+    return [notice("limit_reached", remedies.length > 0 ? `${extent}: ${remedies.join(" or ")}` : extent)];
+  }
+}
+
+function leadOf(shown: number): string {
+  return shown === 0 ? "the next result is too long to show; for those after it" : "for the next page";
+}
+
+/** For a tool that has no `offset`, and so no next page. */
+export class SinglePageWindow extends PageWindow {
+  protected override nextPage(): Bounds {
+    return { notices: [] };
+  }
+}
+
+/** Pages by file: `skip` files pass, counted from `offset`, and then `FILES_PER_PAGE` are shown. */
+export class FileWindow extends PageWindow {
+  readonly #skip: number;
+  /** Files with a result at or past the offset. */
+  #files = 0;
+  #isNewFile = true;
+  /** How many results come before each file of the page, and before the one after it. */
+  readonly #starts: number[] = [];
+  /** The files counted are not all that there are. */
+  isLowerBound = false;
+
+  constructor(wording: BoundWording, bounds: { offset: number; limit: Limit; skip: number }) {
+    super(wording, bounds);
+    this.#skip = bounds.skip;
+  }
+
+  override get wanted(): number {
+    return Infinity;
+  }
+
+  /** The next results are of another file. */
+  startFile(): void {
+    this.#isNewFile = true;
+  }
+
+  protected override roomForNext(): number | undefined {
+    if (this.#isNewFile) this.#files++;
+    const place = this.#files - this.#skip;
+    if (this.#isNewFile && place > 0 && place <= FILES_PER_PAGE + 1) {
+      this.#starts.push(Math.max(this.seen, this.offset));
+    }
+    this.#isNewFile = false;
+    if (place <= 0) return undefined;
+    return place > FILES_PER_PAGE ? 0 : super.roomForNext();
+  }
+
+  /** A page that ends inside a file goes on by `offset`. */
+  protected override nextPage({ shown }: Page): Bounds {
+    const passed = this.#starts[0] + Math.max(shown, 1);
+    if (passed >= this.seen) return { notices: [] };
+    const files = this.#starts.filter((start) => start < passed).length;
+    const last = this.#skip + files;
+    const next = this.#starts[files] === passed
+      ? { ...this.offset > 0 && { offset: this.offset }, skip: last }
+      : { offset: passed, skip: 0 };
+    const total = `${this.isLowerBound ? "at least " : ""}${this.#files}`;
+    const shownFiles = notice("file_limit_reached", `showing files ${this.#skip + 1}-${last} of ${total}`);
+    const fields = Object.entries(next).map((field) => field.join(" ")).join(" and ");
+    const way = notice("next_page", `${leadOf(shown)}, send the same request with ${fields}`);
+    return { next, notices: shown > 0 && this.#files > last ? [shownFiles, way] : [way] };
+  }
+
+  protected override pastEnd(): { start: string; total: string } | undefined {
+    return this.#files === 0 ? super.pastEnd() : { start: `skip ${this.#skip}`, total: counted(this.#files, "file") };
+  }
+}

@@ -1,0 +1,158 @@
+// What each file of an edit is to hold.
+import { base64MarkIn, isNotebook } from "../../toolkit/notebook.ts";
+import { MAX_READ_BYTES } from "../../toolkit/spill.ts";
+import { digestOf } from "../../platform/hash.ts";
+import type { Context, Settings } from "../../toolkit/context.ts";
+import { isBinary } from "../../scan/binary.ts";
+import { changesTo, withTag } from "../../state/history.ts";
+import type { Step } from "../../state/line_history.ts";
+import { tagIn } from "../../state/tag.ts";
+import { encodeUtf8, equalBytes } from "../../util/bytes.ts";
+import { contentOf } from "../../util/encoding.ts";
+import { badInput, DowseError } from "../../util/errors.ts";
+import { type Steps, wait } from "../../util/steps.ts";
+import { countChars, excerpt, splitLines } from "../../util/strings.ts";
+import { findClippedRow } from "./clipped.ts";
+import { Editing, type LockedFile, type Planned } from "../../write/editing.ts";
+import { withPairsReplaced } from "../../write/hidden_text.ts";
+import type { Plan } from "../../write/plan.ts";
+import { applyOps, type Op } from "../../write/ops.ts";
+import { hunksOf, movedByDiff, movedPast } from "./rebase.ts";
+import { reportOf, type StaleFile, staleReportOf } from "../../write/report.ts";
+import { syntaxNotices } from "../../write/syntax_check.ts";
+import { about, type Task, tasksOf } from "./tasks.ts";
+import type { AnyChange, EditAnswer } from "../../write/types.ts";
+
+/** A file that exists. */
+type Present = LockedFile & { before: Uint8Array };
+
+export async function edit(request: AnyChange, context: Context): Promise<EditAnswer> {
+  const editing = new Editing("edit", context, { dryRun: request.dry_run });
+  const steps = new Map<string, Step>();
+  const answer = await editing.run(planEdit(request, { editing, steps }, context));
+  if (!editing.isDryRun && answer.status === "ok") { for (const each of steps) editing.snapshots.lines.note(...each); }
+  return answer;
+}
+
+function* planEdit(
+  { targets, rebase }: AnyChange,
+  { editing, steps }: { editing: Editing; steps: Map<string, Step> },
+  { settings, deadline }: Context,
+): Steps<Planned> {
+  const tasks = yield* tasksOf(targets, editing);
+  const moves = tasks.filter(({ moveTo }) => moveTo !== undefined);
+  const files = yield* editing.open([
+    ...tasks.map(({ path, kind }) => ({ path, mayBeMissing: kind === "create", willBeRemoved: kind === "delete" })),
+    ...moves.map(({ moveTo = "" }) => ({ path: moveTo, field: "move_to", mayBeMissing: true })),
+  ]);
+  const places = new Map(moves.map((task, at) => [task, files[tasks.length + at]]));
+  for (const file of [...files.filter((_, at) => tasks[at]?.kind === "create"), ...places.values()]) checkIsFree(file);
+  yield* checkTags(tasks, files, { editing, rebases: rebase ?? settings.lean, maxBytes: settings.maxBytes });
+  const plans: Plan[] = [];
+  const written: Plan[] = [];
+  for (const [at, task] of tasks.entries()) {
+    const file = files[at];
+    const plan = planOf(file, yield* about(file.shown, afterOf(task, file, settings)));
+    const place = places.get(task);
+    plans.push(plan);
+    if (place) {
+      plan.inode ??= `at ${file.real}`;
+      plans.push({ ...place, after: file.before, inode: plan.inode, source: file, movedFrom: file.shown });
+      plan.movedTo = place.shown;
+    } else written.push(plan);
+    if (task.kind === "ops" && file.before && plan.after) {
+      const lineCount = splitLines(contentOf(file.before).text).length;
+      const digests = { before: digestOf(file.before), after: digestOf(plan.after) };
+      steps.set(file.real, { ...digests, lineCount, hunks: hunksOf(task.ops, lineCount) });
+    }
+  }
+  const report = yield* reportOf(plans, editing, settings);
+  report.notices.push(...yield* wait(syntaxNotices(written, deadline)));
+  return { plans, report };
+}
+
+export function planOf(file: LockedFile, after: Uint8Array | undefined): Plan {
+  if (after && after.length > MAX_READ_BYTES) throw badInput(`${excerpt(file.shown, 300)} would be over 10 MiB`, "ops");
+  return { ...file, after };
+}
+
+/** The text of a file that may be edited with no tag. */
+export function textOf({ real, shown, before = new Uint8Array() }: LockedFile): { text: string; lead: string } {
+  const { text, lead } = contentOf(before);
+  if (lead !== undefined && !isBinary(real, before)) return { text, lead };
+  throw badInput(`${excerpt(shown, 300)} cannot be edited: only UTF-8 text can`, "path");
+}
+
+function* afterOf(task: Task, file: LockedFile, { maxReadBytes }: Settings): Steps<Uint8Array | undefined> {
+  if (task.kind === "delete") return undefined;
+  if (task.kind === "create") return encodeUtf8(task.text);
+  const { text, lead } = textOf(file);
+  const added = task.kind === "ops" ? task.ops.flatMap(({ body }) => body) : task.pairs.map(([, fresh]) => fresh);
+  if (isNotebook(file.real)) checkNoBase64Mark(text, added);
+  if (task.kind === "ops") return encodeUtf8(lead + (yield* editedText(text, task.ops, maxReadBytes)));
+  return encodeUtf8(lead + (yield* withPairsReplaced(file, text, task.pairs)));
+}
+
+function checkIsFree({ shown, before }: LockedFile): void {
+  if (before) throw new DowseError("ESTALE", `${excerpt(shown, 300)} exists already, so nothing was written`, "path");
+}
+
+/** Refuses the edit unless every file is as it was when its tag was given out, or its ops can be moved. */
+function* checkTags(
+  tasks: Task[],
+  files: LockedFile[],
+  { editing, rebases, maxBytes }: { editing: Editing; rebases: boolean; maxBytes: number },
+): Steps {
+  const stale: (Present & StaleFile)[] = [];
+  for (const [at, task] of tasks.entries()) {
+    const { before, ...file } = files[at];
+    // Old text is its own proof that the change still fits.
+    if (task.tag === undefined || !before || (rebases && task.kind === "text")) continue;
+    const sentTag = tagIn(task.tag);
+    const anchor = yield* editing.anchorOf(file, before);
+    if (!anchor || isBinary(file.real, before)) {
+      throw badInput(`${excerpt(file.shown, 300)} cannot be edited: only UTF-8 text of 512 KiB or less can`, "path");
+    }
+    const { snapshots } = editing;
+    const seen = snapshots.anchored(file.real, sentTag);
+    if (anchor.file_hash === sentTag && (!seen || equalBytes(seen, before))) continue;
+    const ops = task.kind === "ops" ? task.ops : [];
+    const older = rebases && ops.length > 0 &&
+      (seen ?? withTag(changesTo(file.real, snapshots.pastOf(file.real)), sentTag)[0]?.before?.read());
+    const moved = older && rebased(ops, older, { ...file, before }, editing);
+    if (moved && task.kind === "ops") task.ops = moved;
+    else stale.push({ ...file, before, ops, sentTag, anchor });
+  }
+  if (stale.length === 0) return;
+  const { message, listed } = yield* staleReportOf(stale, maxBytes);
+  // A file that the message leaves out has not been seen as it is now.
+  yield* wait(editing.noteAnchors(stale.slice(0, listed), ({ before }) => before));
+  throw new DowseError("ESTALE", message, "file_hash");
+}
+
+function rebased(ops: Op[], older: Uint8Array, { real, before }: Present, { snapshots }: Editing): Op[] | undefined {
+  const { text } = contentOf(older);
+  const lineCount = splitLines(text).length;
+  if (ops.some(({ last }) => last > lineCount)) return undefined;
+  const steps = snapshots.lines.between(real, digestOf(older), digestOf(before));
+  if (!steps) return movedByDiff(ops, text, contentOf(before).text);
+  return steps.reduce<Op[] | undefined>((moved, step) => moved && movedPast(moved, step.hunks, step.lineCount), ops);
+}
+
+/** A row of `read` that gives the size of some data would, written back, take the place of the data. */
+function checkNoBase64Mark(text: string, added: string[]): void {
+  const mark = added.map(base64MarkIn).find((mark) => mark !== undefined && !text.includes(mark));
+  if (!mark) return;
+  const words = `this sends back ${mark}, which only stands for the data, so nothing was written. Leave that line out`;
+  throw badInput(words, "ops");
+}
+
+function* editedText(text: string, ops: Op[], maxReadBytes: number): Steps<string> {
+  const edited = yield* applyOps(text, ops);
+  const clipped = yield* findClippedRow(text, ops, maxReadBytes);
+  if (!clipped) return edited;
+  const words = `"${clipped.op.spelled}" sends back a row that was clipped at its …, which would cut line ` +
+    `${clipped.line} (${countChars(clipped.text)} characters) short, so nothing was written. ` +
+    `Read the line with line_range "${clipped.line}" and send it whole; to shorten it on purpose, leave the … out`;
+  throw badInput(words, "ops");
+}

@@ -1,0 +1,191 @@
+// find, in three steps: gather what the names and the lines of all files say, rank them, and show the best few.
+import { Annotator } from "../../toolkit/matches/annotator.ts";
+import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
+import { coverageNotices, hintNotice, notice } from "../../toolkit/notices.ts";
+import { Page } from "../../toolkit/page.ts";
+import { type BoundWording, limitOf, SinglePageWindow } from "../../toolkit/window.ts";
+import { splitPath } from "../../fs/path.ts";
+import { NameMatcher } from "../../rank/file_names.ts";
+import { passagesIn, type Scoring } from "../../rank/passages.ts";
+import { parseQuery, type Query } from "../../rank/query.ts";
+import { type Census, type FileEvidence, rankFiles } from "../../rank/relevance.ts";
+import { patternsOf, TermCounter } from "../../rank/term_counter.ts";
+import { type FileHead, TextFile } from "../../redact/text_file.ts";
+import { AS_TEXT } from "../../scan/plan.ts";
+import type { Coverage } from "../../search/coverage.ts";
+import { NO_BOUNDS } from "../../search/job.ts";
+import { badInput, DowseError } from "../../util/errors.ts";
+import { excerpt, NameList, printable } from "../../util/strings.ts";
+import type { WalkPlan } from "../../walk/plan.ts";
+import { checkAbsence, hintsOfFileName } from "./absence.ts";
+import type { Context } from "../../toolkit/context.ts";
+import type { FindAnswer, FindRequest, FoundFile } from "./types.ts";
+import { planWalk } from "../../toolkit/scope.ts";
+
+const DEFAULT_LIMIT = 8;
+const MAX_QUERY_LENGTH = 500;
+const MAX_LINE_CHARS = 100;
+const LEAD_CHARS = 20;
+/** How many files are held at once, to be parsed side by side. */
+const GROUP_FILES = 16;
+const FILE_NAME = /^(?:\S*\/)?([\p{L}\p{N}_.-]+\.\w+)$/u;
+/** How many passages the first files get. The rest get one. */
+const PASSAGES = [3, 2, 2];
+
+const WORDING: BoundWording = {
+  unit: ["file", "files"],
+  cut: ({ more }) => ({ extent: `${more} more of the best files` }),
+};
+
+interface Gathered {
+  files: FileEvidence[];
+  census: Census;
+  coverage: Coverage;
+}
+
+export async function find(request: FindRequest, context: Context): Promise<FindAnswer> {
+  const { settings } = context;
+  if (request.query.length > MAX_QUERY_LENGTH) {
+    throw badInput(`query is over ${MAX_QUERY_LENGTH} characters long`, "query");
+  }
+  const query = parseQuery(request.query);
+  if (query.terms.length === 0) throw badInput("query has no word: say what to find, or grep for signs", "query");
+  // A name that starts with a dot asks for a hidden file.
+  const scope = { hidden: query.isName && query.text.startsWith("."), ...request };
+  const walk = await planWalk(scope, { globs: { glob: request.glob } }, context);
+  const { files, census, coverage } = await gather(query, walk, context);
+  const ranking = rankFiles(files, query, census);
+  const isFileName = (ranking.files[0]?.likeness ?? 0) > 0;
+  const absence = await checkAbsence(isFileName ? [] : uncountedWords(query, ranking.fileCounts), walk, context);
+
+  const ranked = ranking.files.length > 0 ? ranking.files : absence.paths.map((path) => ({ path, counts: [] }));
+  const best = ranked.slice(0, limitOf(request.limit ?? DEFAULT_LIMIT, settings.maxResults).value);
+  const annotator = new Annotator({ symbols: true, anchors: false }, context);
+  const scoring = { counter: new TermCounter(query.terms), weights: ranking.weights };
+  const shown: Shown[] = [];
+  while (shown.length < best.length) {
+    const group: Opened[] = [];
+    for (const file of best.slice(shown.length, shown.length + GROUP_FILES)) group.push(await open(file, context));
+    await annotator.parseAhead(group.flatMap(({ file }) => file instanceof TextFile ? { file } : []));
+    for (const opened of group) {
+      shown.push(await show(opened, PASSAGES[shown.length] ?? 1, { query, scoring, annotator }, context));
+    }
+  }
+
+  const notices = coverageNotices(coverage, "these are the best of the files it reached", best.length > 0);
+  if (best.length > 0 && absence.words.length > 0) {
+    notices.push(hintNotice(`no file has ${NameList.of(absence.words)}`));
+  }
+  const name = request.glob === undefined ? FILE_NAME.exec(query.text)?.[1] : undefined;
+  if (name && !files.some(({ path }) => splitPath(path)[1] === name)) {
+    notices.push(...await hintsOfFileName(name, walk, context));
+  }
+  notices.push(...absence.hints, ...annotator.unparsedNotices());
+  if (query.unusedFrom) {
+    notices.push(notice("limit_reached", `too many words: none from ${query.unusedFrom} on was used`));
+  }
+  if (census.total === 0 && !coverage.stopped) notices.push(hintNotice("no file is in scope"));
+  const { reason } = context.deadline;
+  if (reason && !coverage.stopped) notices.push(notice(reason, "stopped before the answer was whole"));
+  const window = new SinglePageWindow(WORDING);
+  window.admit(shown.length);
+  return window.answer({
+    room: settings,
+    layOut(maxBytes) {
+      const page = new Page(maxBytes);
+      return { page, notices, fields: { files: shown.filter(({ rows }) => page.add(rows)).map(({ file }) => file) } };
+    },
+    nothing: `no file has any word of ${excerpt(query.text)}, leaving aside hidden and ignored ones`,
+  });
+}
+
+/** Lists the names first, since the search may pass over a file without a word. */
+async function gather(query: Query, walk: WalkPlan, context: Context): Promise<Gathered> {
+  const names = new NameMatcher(query);
+  const files = new Map<string, FileEvidence>();
+  const sourcesByFolder = new Map<string, number>();
+  const census: Census = { total: 0, sourcesByFolder };
+  for await (const reports of context.newSearch().run({ walk })) {
+    for (const { kind, path } of reports) {
+      if (kind !== "listed") continue;
+      const fit = names.fitOf(path);
+      const [folder] = splitPath(path);
+      census.total++;
+      if (fit.kind === "source") sourcesByFolder.set(folder, (sourcesByFolder.get(folder) ?? 0) + 1);
+      if ((fit.inName | fit.inFolders) !== 0 || fit.likeness > 0) files.set(path, { path, bytes: 0, ...fit });
+    }
+  }
+  const { terms } = query;
+  const scan = { ...AS_TEXT, pattern: { patterns: patternsOf(terms) }, before: 0, after: 0 };
+  const search = context.newSearch();
+  for await (const reports of search.run({ walk, scan, terms }, () => ({ ...NO_BOUNDS, hits: 0 }))) {
+    for (const report of reports) {
+      if (report.kind !== "searched" || !report.end?.termCounts) continue;
+      const { path, end: { termCounts: counts, bytes } } = report;
+      files.set(path, { ...files.get(path) ?? names.fitOf(path), path, counts, bytes });
+    }
+  }
+  return { files: [...files.values()], census, coverage: search.coverage };
+}
+
+interface Shown {
+  file: FoundFile;
+  rows: string[];
+}
+
+interface Opened {
+  path: string;
+  file?: TextFile | FileHead;
+}
+
+async function open({ path, counts }: Pick<FileEvidence, "path" | "counts">, context: Context): Promise<Opened> {
+  const { files, deadline } = context;
+  if (!counts || deadline.reason) return { path };
+  const file = await files.find(path).then((place) => files.open(place)).catch((error) => {
+    if (error instanceof DowseError) return undefined;
+    throw error;
+  });
+  return { path, file };
+}
+
+async function show(
+  { path, file }: Opened,
+  most: number,
+  { query, scoring, annotator }: { query: Query; scoring: Scoring; annotator: Annotator },
+  { deadline }: Context,
+): Promise<Shown> {
+  const shown: Shown = { file: { path, symbols: [] }, rows: [printable(path)] };
+  // A file that is binary, too large or gone is still named.
+  if (!file || deadline.reason) return shown;
+  const symbols = await annotator.symbolsOf(file);
+  if (!(file instanceof TextFile)) return shown;
+  const lines = file.lines();
+  const passages = await deadline.run(passagesIn(lines, symbols, scoring)) ?? [];
+  // A line under no symbol's row would seem to belong to the one before it.
+  const chosen = passages.slice(0, most).sort((a, b) => Number(!!a.definition) - Number(!!b.definition));
+  for (const { definition, line } of chosen) {
+    const symbol = definition && symbols?.describe(definition);
+    if (symbol) {
+      shown.file.symbols.push(symbol);
+      shown.rows.push(leanLabelOf(symbol));
+    }
+    shown.rows.push(`${line}:${excerptOf(lines[line - 1], query)}`);
+  }
+  return shown;
+}
+
+/** The words of which no term was counted in any file. */
+function uncountedWords({ terms }: Query, fileCounts: number[]): string[] {
+  const counted = new Set(terms.filter((_, at) => fileCounts[at] > 0).map(({ word }) => word.toLowerCase()));
+  return [...new Set(terms.map(({ word }) => word))].filter((word) => !counted.has(word.toLowerCase()));
+}
+
+/** The part of a line that holds its first term. */
+function excerptOf(line: string, { terms }: Query): string {
+  const text = line.trim();
+  const lower = text.toLowerCase();
+  const places = terms.map(({ spellings }) => lower.indexOf(spellings[0].toLowerCase())).filter((at) => at >= 0);
+  const from = Math.min(...places) - LEAD_CHARS;
+  const isMoved = places.length > 0 && from > MAX_LINE_CHARS - 2 * LEAD_CHARS;
+  return excerpt(isMoved ? `…${text.slice(from)}` : text, MAX_LINE_CHARS);
+}

@@ -1,0 +1,44 @@
+// Counts the files of a walk and keeps one page of them, in memory that the page bounds.
+import type { Listed, Report } from "../../search/report.ts";
+import { type BoundWording, type Limit, PageWindow } from "../../toolkit/window.ts";
+
+const WORDING: BoundWording = {
+  unit: ["file", "files"],
+  cut: ({ more }) => ({ extent: `${more} more`, remedy: "narrow the pattern" }),
+};
+
+/** A file whose time cannot be read is the oldest. */
+function timeOf({ modifiedMs }: Listed): number {
+  return modifiedMs !== undefined && Number.isFinite(modifiedMs) ? modifiedMs : -Number.MAX_VALUE;
+}
+
+export class FileCollector {
+  readonly window: PageWindow;
+  readonly #end: number;
+  readonly #newestFirst: boolean;
+  #kept: Listed[] = [];
+
+  constructor({ offset, limit, newestFirst }: { offset: number; limit: Limit; newestFirst: boolean }) {
+    this.window = new PageWindow(WORDING, { offset, limit });
+    this.#end = offset + limit.value;
+    this.#newestFirst = newestFirst;
+  }
+
+  take(reports: Iterable<Report>): void {
+    for (const report of reports) {
+      if (report.kind === "listed" && (this.window.admitOne() || this.#newestFirst)) this.#kept.push(report);
+    }
+    if (this.#newestFirst && this.#kept.length > 2 * this.#end) this.#keepNewest();
+  }
+
+  /** Takes the paths of the page that are known so far. In order of time, ask only once the walk has ended. */
+  drain(): string[] {
+    if (this.#newestFirst) this.#keepNewest();
+    return this.#kept.splice(0).slice(this.#newestFirst ? this.window.offset : 0).map(({ path }) => path);
+  }
+
+  /** Files come in path order and the sort is stable, so ties stay in that order. */
+  #keepNewest(): void {
+    this.#kept = this.#kept.sort((a, b) => timeOf(b) - timeOf(a)).slice(0, this.#end);
+  }
+}

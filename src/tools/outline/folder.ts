@@ -1,0 +1,267 @@
+// The top level of each file of a folder, or of several paths.
+//
+// The first answer is folded to fit: deep folders to their counts, and each file to its longest definitions.
+// With `offset`, files come one after another, unfolded, so that `next` reaches them all. A file that fills a
+// page by itself goes on in the next, by `skip`.
+import { answerOf, coverageNotices, hintNotice, notice } from "../../toolkit/notices.ts";
+import { type Folded, type Outline, outlineOf } from "../../toolkit/definitions/outline_rows.ts";
+import { shareRoom } from "../../toolkit/shares.ts";
+import type { Notice } from "../../toolkit/types.ts";
+import type { Definition } from "../../symbols/definition.ts";
+import { isInTest, isProsePath } from "../../symbols/lookup.ts";
+import { mayHaveParser } from "../../symbols/parse.ts";
+import { isTestPath } from "../../symbols/test_files.ts";
+import { utf8Length } from "../../util/bytes.ts";
+import { groupedBy } from "../../util/groups.ts";
+import { ALL_LINES } from "../../util/ranges.ts";
+import { counted, excerpt, printable } from "../../util/strings.ts";
+import { isFolder } from "../../walk/plan.ts";
+import type { Context } from "../../toolkit/context.ts";
+import { findMentions, type Mentions } from "../../toolkit/definitions/mentions.ts";
+import type { Faults, NamedPath } from "../../toolkit/named_paths.ts";
+import { selectionOf, symbolsOf } from "./selection.ts";
+import type { OutlineAnswer, OutlineRequest } from "../read/types.ts";
+import { planWalk } from "../../toolkit/scope.ts";
+import { REDACTED_NAMES, type SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
+
+/** Paths may take this part of the room; the rest is for definitions. */
+const PATH_PART = 0.3;
+/** For the ` +N` or ` N files` after a path, and its line end. */
+const COUNT_BYTES = 12;
+/** One answer parses no more files, whatever its room. */
+const MAX_PARSED_FILES = 500;
+
+/** A file, or a folder that stands for its files. */
+interface Item {
+  path: string;
+  fileCount?: number;
+  outline?: Outline;
+  folded?: Folded;
+  /** How many of its definitions earlier pages showed. */
+  skipped?: number;
+}
+
+interface Listing {
+  items: Item[];
+  next?: { offset: number; skip?: number };
+}
+
+interface Parts {
+  request: OutlineRequest;
+  named: NamedPath[];
+  files: SymbolFiles;
+  faults: Faults;
+}
+
+export class ManyOutlines {
+  readonly #parts: Parts;
+  readonly #context: Context;
+  readonly #notices: Notice[] = [];
+  #hasRedactedFiles = false;
+  #mentions: Mentions | undefined;
+
+  constructor(parts: Parts, context: Context) {
+    this.#parts = parts;
+    this.#context = context;
+  }
+
+  async answer(): Promise<OutlineAnswer> {
+    const { request: { offset, skip, symbol }, files, faults } = this.#parts;
+    const { deadline, settings } = this.#context;
+    const paths = await this.#list();
+    const isPaged = offset !== undefined || skip !== undefined || symbol !== undefined;
+    const { items, next } = isPaged ? await this.#page(paths, offset ?? 0, skip) : await this.#overview(paths);
+    const notices = this.#notices;
+    if (items.some((item) => item.fileCount || leftOut(item) > 0)) {
+      notices.push(notice("bytes_reached", "folded to fit (+N: definitions left out): give a file or folder as path"));
+    }
+    if (next !== undefined && !settings.lean) {
+      const fields = `offset ${next.offset}${next.skip === undefined ? "" : ` and skip ${next.skip}`}`;
+      notices.push(notice("next_page", `for ${isPaged ? "the next page" : "all, by pages"}, send ${fields}`));
+    }
+    const unparsed = files.lackNotices();
+    notices.push(...faults.notices, ...unparsed, ...this.#hasRedactedFiles ? [REDACTED_NAMES] : []);
+    const { reason } = deadline;
+    if (reason && !notices.some(({ kind }) => kind === reason)) {
+      notices.push(notice(reason, "stopped before all files were parsed"));
+    }
+    const found = items.length > 0;
+    if (!found && !offset && next === undefined) notices.push(...await this.#mentions?.hints() ?? []);
+    return {
+      ...answerOf({
+        rows: items.flatMap(rowsOf),
+        notices,
+        found,
+        nothing: symbol === undefined ? "no files are there" : `no definition of ${excerpt(symbol)} was found`,
+        isPartial: !found && unparsed.length > 0,
+        next,
+      }),
+      symbols: items.flatMap(({ path, outline, folded }) =>
+        outline && folded ? symbolsOf(path, outline.file, folded) : []
+      ),
+    };
+  }
+
+  /** The files that are worth opening. */
+  async #list(): Promise<string[]> {
+    const { request: { symbol }, named, files } = this.#parts;
+    const path = named.map(({ shown }) => shown || ".");
+    let paths: string[] = [];
+    if (symbol === undefined) {
+      const plan = { walk: await planWalk({ path }, {}, this.#context) };
+      const search = this.#context.newSearch();
+      for await (const reports of search.run(plan)) {
+        for (const report of reports) if (report.kind === "listed") paths.push(report.path);
+      }
+      this.#notices.push(...coverageNotices(search.coverage, "a file it did not reach is not here"));
+      if (paths.length === 0) this.#notices.push(hintNotice("hidden and ignored files count only if path names them"));
+    } else {
+      const mentions = await findMentions(symbol, path, this.#context);
+      this.#mentions = mentions;
+      this.#notices.push(...mentions.notices);
+      this.#hasRedactedFiles = mentions.hasRedactedFiles;
+      paths = mentions.files.map(({ path }) => path);
+    }
+    const byParser = groupedBy(paths, mayHaveParser);
+    for (const path of byParser.get(false) ?? []) files.withoutParser.add(path);
+    return byParser.get(true) ?? [];
+  }
+
+  async #overview(paths: string[]): Promise<Listing> {
+    const { maxBytes } = this.#context.settings;
+    const folders = this.#parts.named.filter(isFolder).map(({ shown }) => shown.replace(/[^/]$/, "$&/"));
+    const all = foldedFolders(paths, folders, maxBytes * PATH_PART);
+    const items: Item[] = [];
+    let room = maxBytes + 1;
+    let taken = 0;
+    for (const item of all) {
+      if (taken >= MAX_PARSED_FILES || (taken > 0 && bytesOf(item) > room) || this.#context.deadline.reason) break;
+      taken++;
+      if (!item.fileCount) item.outline = await this.#outlineOf(item.path);
+      if (!item.fileCount && !item.outline) continue;
+      items.push(item);
+      room -= bytesOf(item);
+    }
+    for (const isLater of [false, true]) {
+      room = shareRoom(items.filter(({ path }) => isSecondary(path) === isLater), room, {
+        need: ({ outline }) => outline?.fold(Infinity, { indent: 1 }).bytes ?? 0,
+        take(item, bytes) {
+          item.folded = item.outline?.fold(bytes, { indent: 1 });
+          return item.folded?.bytes ?? 0;
+        },
+      });
+    }
+    this.#tellOfRest(all.slice(taken).map(({ path }) => path));
+    const isWhole = taken === all.length &&
+      items.every((item) => !item.fileCount && !leftOut(item));
+    return { items, next: isWhole ? undefined : { offset: 0 } };
+  }
+
+  async #page(paths: string[], offset: number, skip: number | undefined): Promise<Listing> {
+    const items: Item[] = [];
+    let room = this.#context.settings.maxBytes + 1;
+    let at = offset;
+    for (; at < Math.min(paths.length, offset + MAX_PARSED_FILES); at++) {
+      const path = paths[at];
+      const outline = await this.#outlineOf(path);
+      if (this.#context.deadline.reason) break;
+      if (!outline || (outline.size === 0 && this.#parts.request.symbol !== undefined)) continue;
+      room -= bytesOf({ path });
+      const skipped = at === offset ? skip ?? 0 : 0;
+      const folded = outline.fold(room, { indent: 1, offset: skipped, atLeast: Number(items.length === 0) });
+      const item = { path, outline, folded, skipped };
+      if (items.length > 0 && (room < 0 || leftOut(item) > 0)) break;
+      items.push(item);
+      room -= folded.bytes;
+      if (leftOut(item) === 0) continue;
+      this.#tellOfRest(paths.slice(at + 1));
+      return { items, next: { offset: at, skip: skipped + folded.rows.length } };
+    }
+    if (offset > 0 && offset >= paths.length) {
+      this.#notices.push(
+        notice("past_end", `offset ${offset} is past the end: ${counted(paths.length, "file")} in all`),
+      );
+    }
+    this.#tellOfRest(paths.slice(at));
+    if (at >= paths.length) return { items };
+    // `next` is added to this request, so it must reset the request's own `skip`.
+    return { items, next: { offset: at, ...skip !== undefined && { skip: at === offset ? skip : 0 } } };
+  }
+
+  #tellOfRest(paths: string[]): void {
+    if (paths.length === 0) return;
+    const words = `${counted(paths.length, "more path")}, from ${excerpt(paths[0], 300)} on: narrow path`;
+    this.#notices.push(notice("limit_reached", words));
+  }
+
+  async #outlineOf(path: string): Promise<Outline | undefined> {
+    const { request: { symbol, signatures }, named, files, faults } = this.#parts;
+    const { deadline } = this.#context;
+    const opened = await faults.attempt(files.openOneOfMany(path));
+    if (!opened) return undefined;
+    this.#hasRedactedFiles ||= opened.file.redactor !== undefined;
+    const ranges = named.find(({ shown }) => shown === path)?.ranges ?? [ALL_LINES];
+    const isSelected = await deadline.run(selectionOf(opened.symbols, { symbol, ranges }));
+    if (!isSelected) return undefined;
+    const includes = (each: Definition): boolean => isSelected(each) && (symbol !== undefined || isTopLevel(each));
+    return await deadline.run(outlineOf(opened.symbols, { includes, signatures, keepsLongest: true, keyDepth: 1 }));
+  }
+}
+
+/** A namespace may hold all of a file, and so says nothing by itself. */
+function isTopLevel({ parent }: Definition): boolean {
+  return !parent || (parent.kind === "module" && !isInTest(parent) && isTopLevel(parent));
+}
+
+/** These get the room that the code leaves. */
+function isSecondary(path: string): boolean {
+  return isTestPath(path) || isProsePath(path) || /(^|\/)(docs?|documentation|examples?|samples?|\.\w+)\//i.test(path);
+}
+
+function leftOut({ outline, folded, skipped = 0 }: Item): number {
+  return Math.max(0, (outline?.size ?? 0) - skipped - (folded?.rows.length ?? 0));
+}
+
+function bytesOf({ path }: Item): number {
+  return utf8Length(printable(path)) + COUNT_BYTES;
+}
+
+function rowsOf(item: Item): string[] {
+  const { path, fileCount, folded } = item;
+  if (fileCount) return [`${printable(path)} ${counted(fileCount, "file")}`];
+  const more = leftOut(item);
+  return [`${printable(path)}${more > 0 ? ` +${more}` : ""}`, ...folded?.rows ?? []];
+}
+
+/** Opens the folders in `tops` while their paths fit: the shallow ones first, and secondary ones last. */
+function foldedFolders(paths: string[], tops: string[], maxBytes: number): Item[] {
+  const entriesOf = (folder: string, inside: string[]): [string, string[]][] => [
+    ...groupedBy(inside, (path) => path.slice(0, path.indexOf("/", folder.length) + 1) || path),
+  ];
+  const opened = new Map<string, [string, string[]][]>();
+  const byTop = groupedBy(paths, (path) => tops.find((top) => path.startsWith(top)) ?? path);
+  const first = [...byTop].flatMap(([top, inside]) => entriesOf(top, inside));
+  const sizeOf = (entries: [string, string[]][]): number => entries.reduce((sum, [path]) => sum + bytesOf({ path }), 0);
+  let room = maxBytes - sizeOf(first);
+  let count = first.length;
+  const [code, later] = [[...first], [] as typeof first];
+  for (const queue of [code, later]) {
+    for (const [folder, inside] of queue) {
+      if (!folder.endsWith("/")) continue;
+      if (queue === code && isSecondary(folder)) {
+        later.push([folder, inside]);
+        continue;
+      }
+      const entries = entriesOf(folder, inside);
+      const more = sizeOf(entries) - bytesOf({ path: folder });
+      if (entries.length > 1 && (more > room || count + entries.length > MAX_PARSED_FILES)) continue;
+      room -= more;
+      count += entries.length - 1;
+      opened.set(folder, entries);
+      queue.push(...entries);
+    }
+  }
+  const itemsOf = ([path, inside]: [string, string[]]): Item[] =>
+    opened.get(path)?.flatMap(itemsOf) ?? [{ path, fileCount: path.endsWith("/") ? inside.length : undefined }];
+  return first.flatMap(itemsOf);
+}

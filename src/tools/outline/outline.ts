@@ -1,0 +1,75 @@
+// What `outline` does for one file. outline_many.ts does it for a folder or several paths.
+import { answerOf, notice, stoppedAnswer } from "../../toolkit/notices.ts";
+import { type Folded, outlineOf } from "../../toolkit/definitions/outline_rows.ts";
+import type { Notice } from "../../toolkit/types.ts";
+import { badInput } from "../../util/errors.ts";
+import { counted, excerpt } from "../../util/strings.ts";
+import { isFolder } from "../../walk/plan.ts";
+import type { Context } from "../../toolkit/context.ts";
+import { Faults, findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
+import { ManyOutlines } from "./folder.ts";
+import { selectionOf, symbolsOf } from "./selection.ts";
+import type { OutlineAnswer, OutlineRequest } from "../read/types.ts";
+import { NO_PARSER, noSymbol, REDACTED_NAMES, SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
+
+export async function outline(request: OutlineRequest, context: Context): Promise<OutlineAnswer> {
+  const paths = itemsOf(request.path, "path");
+  if (paths.length === 0) throw badInput('path is empty: give a file or a folder, such as "."', "path");
+  const faults = new Faults();
+  const named = await findPaths(paths, context.files, faults);
+  // An outline shows no lines, so the journal has nothing to learn from it.
+  const files = new SymbolFiles({ ...context, journal: undefined });
+  if (paths.length === 1 && !isFolder(named[0])) return outlineFile(named[0], request, files, context);
+  return new ManyOutlines({ request, named, files, faults }, context).answer();
+}
+
+async function outlineFile(
+  path: NamedPath,
+  { symbol, signatures, offset = 0 }: OutlineRequest,
+  files: SymbolFiles,
+  { settings, deadline }: Context,
+): Promise<OutlineAnswer> {
+  const stopped = (): OutlineAnswer => ({
+    ...stoppedAnswer(deadline.reason, "stopped before the file was parsed"),
+    symbols: [],
+  });
+  const opened = await files.open(path);
+  if (!opened) return stopped();
+  if (typeof opened === "string") {
+    if (opened === NO_PARSER) files.withoutParser.add(path.shown);
+    return { ...answerOf({ notices: files.lackNotices(), found: false, isPartial: true }), symbols: [] };
+  }
+  const includes = await deadline.run(selectionOf(opened.symbols, { symbol, ranges: path.ranges }));
+  const keyDepth = symbol === undefined ? 0 : 1;
+  const whole = includes && await deadline.run(outlineOf(opened.symbols, { includes, signatures, keyDepth }));
+  if (!whole) return stopped();
+
+  const folded = whole.fold(settings.maxBytes + 1, { offset, atLeast: 1 });
+  const end = offset + folded.rows.length;
+  const notices = opened.file.redactor ? [REDACTED_NAMES] : [];
+  const name = excerpt(path.shown, 300);
+  if (end < whole.size) notices.push(...cutNotices(folded, { name, end, size: whole.size, lean: settings.lean }));
+  else if (folded.hasCounts) notices.push(notice("overview", "+N: keys inside; give symbol to list them"));
+  if (offset > 0 && offset >= whole.size) {
+    notices.push(notice("past_end", `offset ${offset} is past the end: ${counted(whole.size, "definition")} in all`));
+  }
+  const found = folded.rows.length > 0;
+  const none = `no definitions in ${name}, which has ${counted(opened.symbols.lines.length, "line")}`;
+  const nothing = symbol === undefined || found ? none : noSymbol(symbol, [opened]);
+  return {
+    ...answerOf({ rows: folded.rows, notices, found, nothing, next: end < whole.size ? { offset: end } : undefined }),
+    symbols: symbolsOf(path.shown, opened.symbols, folded),
+  };
+}
+
+function cutNotices(
+  { rest, hasCounts }: Folded,
+  { name, end, size, lean }: { name: string; end: number; size: number; lean: boolean },
+): Notice[] {
+  const ways = [
+    ...hasCounts || rest.length === 0 ? ["+N: members left out; give symbol to list them"] : [],
+    ...rest.length > 0 ? [`${rest.length} more at this level: give path "${name}:${rest[0].start.line}-"`] : [],
+  ];
+  const cut = notice("bytes_reached", ways.join("; "));
+  return lean ? [cut] : [cut, notice("next_page", `for the other ${size - end}, send offset ${end}`)];
+}

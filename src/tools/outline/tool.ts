@@ -1,0 +1,23 @@
+import * as v from "valibot";
+import type { Tool } from "../../toolkit/context.ts";
+import type { OutlineAnswer, OutlineRequest } from "../read/types.ts";
+import { described, flag, optional, text, texts, whole } from "../../util/fields.ts";
+
+export const outlineTool: Tool<OutlineRequest, OutlineAnswer> = {
+  name: "outline",
+  description: "List a file's definitions, nested, with their lines; of a folder or several paths, each file's top " +
+    'level. Far cheaper than reading. {"path":"src","symbol":"Client"} lists that class\'s members.',
+  shape: v.object({
+    path: described(texts(), "A file, a folder, or several."),
+    symbol: optional(text(), "Only this definition and its members."),
+    signatures: optional(flag(), "Show each definition's head, with parameters and types."),
+    offset: optional(whole(), "Where to go on, as an answer tells."),
+    skip: optional(whole(), "Where to go on in a long file of a folder, as an answer tells."),
+  }),
+  lean: {
+    description: "List a file's definitions with their lines, or a folder's top-level ones. " +
+      '{"path":"src","symbol":"Client"} lists that class\'s members.',
+    fields: { path: "", symbol: "", signatures: "" },
+  },
+  run: async (request, context) => (await import("./outline.ts")).outline(request, context),
+};

@@ -1,0 +1,222 @@
+// What `read` does: settles which lines of which files are meant, gathers them, and has them laid out.
+//
+// named_paths.ts finds the paths, and read_symbols.ts the definitions, through mentions.ts where no file is named.
+// answer/excerpt.ts gathers the rows, and answer/read_page.ts shares the room among them.
+import { undecodedNotices } from "../../toolkit/byte_notices.ts";
+import { Excerpt } from "./excerpt.ts";
+import { isNotebook } from "../../toolkit/notebook.ts";
+import { answerOf, notice } from "../../toolkit/notices.ts";
+import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
+import { Page } from "../../toolkit/page.ts";
+import { layOutRead, type ReadFile } from "./page.ts";
+import { MAX_READ_BYTES } from "../../toolkit/spill.ts";
+import type { Anchor, Notice } from "../../toolkit/types.ts";
+import { TextFile } from "../../redact/text_file.ts";
+import { docStartOf } from "../../symbols/doc_comment.ts";
+import type { FileSymbols } from "../../symbols/file_symbols.ts";
+import { slashed } from "../../symbols/lookup.ts";
+import { utf8Length } from "../../util/bytes.ts";
+import { badInput } from "../../util/errors.ts";
+import { groupedBy } from "../../util/groups.ts";
+import { ALL_LINES, type LineRange, shared, spelledRanges, united } from "../../util/ranges.ts";
+import { counted, excerpt, printable } from "../../util/strings.ts";
+import { isFolder, type Place } from "../../walk/plan.ts";
+import type { Context } from "../../toolkit/context.ts";
+import { cannotRead } from "../../toolkit/gate.ts";
+import { MAX_RANGES, parseLineRanges } from "../../toolkit/line_range.ts";
+import { Faults, findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
+import { type Found, SymbolFinder } from "./symbols.ts";
+import type { ReadAnswer, ReadRequest } from "./types.ts";
+import { SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
+
+/** Lists of places may take this part of the room. */
+const LIST_PART = 0.2;
+
+const IF_UNPARSED = "a definition there is not here: grep for it, and read by line_range";
+
+/** Some lines of a file. */
+interface RequestedFile extends NamedPath {
+  /** Where it has been read already. */
+  file?: TextFile;
+  labels?: ReadFile["labels"];
+}
+
+export function read(request: ReadRequest, context: Context): Promise<ReadAnswer> {
+  return new Reading(request, context).answer();
+}
+
+class Reading {
+  readonly #context: Context;
+  readonly #paths: string[];
+  readonly #names: string[];
+  readonly #ranges: LineRange[];
+  readonly #hasDoc: boolean;
+  readonly #hasPathList: boolean;
+  readonly #faults = new Faults();
+  readonly #files: SymbolFiles;
+  readonly #finder: SymbolFinder;
+
+  constructor({ path, symbol, line_range, doc, encoding }: ReadRequest, context: Context) {
+    this.#context = context;
+    this.#paths = itemsOf(path, "path");
+    this.#names = itemsOf(symbol, "symbol");
+    if (this.#paths.length + this.#names.length === 0) throw badInput("a read request needs path or symbol", "path");
+    this.#ranges = line_range === undefined ? [ALL_LINES] : parseLineRanges(line_range);
+    this.#hasPathList = Array.isArray(path);
+    this.#hasDoc = doc ?? context.settings.lean;
+    this.#files = new SymbolFiles(context, encoding);
+    this.#finder = new SymbolFinder(this.#files, this.#faults, context);
+  }
+
+  async answer(): Promise<ReadAnswer> {
+    const { settings: { lean, maxReadBytes }, files: gate, deadline } = this.#context;
+    const { annotator } = this.#files;
+    const named = await findPaths(this.#paths, gate, this.#faults);
+    const targets = this.#names.length > 0 ? await this.#targetsOfNames(named) : this.#targetsOfPaths(named);
+    const isOnlyFile = this.#paths.length === 1 && !isFolder(named[0]);
+    const files: (ReadFile & { anchor?: Anchor })[] = [];
+    for (const target of targets) {
+      const file = await this.#faults.attempt(this.#gather(target, isOnlyFile));
+      if (file) files.push(file);
+    }
+    const wasStopped = deadline.reason;
+    const { lists, missing } = this.#finder;
+    const isPartial = this.#names.length > 0 && annotator.symbolLoader.unparsed.size > 0;
+    if (files.length + lists.length + missing.length === 0 && !wasStopped && !isPartial) this.#faults.throwAny();
+
+    const listed = listedPlaces(lists, maxReadBytes * LIST_PART);
+    const takenBytes = listed.rows.reduce((sum, row) => sum + utf8Length(row) + 1, 0);
+    const page = await layOutRead(files, {
+      maxBytes: maxReadBytes,
+      takenBytes,
+      lean,
+      hasPathList: this.#hasPathList,
+      maxRanges: MAX_RANGES,
+      deadline,
+    });
+    await this.#tellJournal(page.files);
+    const found = lists.length > 0 ||
+      files.some(({ excerpt: { passages, pastEnd } }) => passages.length > 0 || pastEnd === undefined);
+    const isAllMissing = files.length + lists.length === 0;
+    const notices = [
+      ...isAllMissing ? [] : missing.map((words) => notice("hint", words)),
+      ...this.#faults.notices,
+
+      ...listed.notices,
+      ...this.#finder.notices,
+      ...page.notices,
+      ...undecodedNotices(page.files),
+      ...annotator.finish(isPartial ? IF_UNPARSED : undefined),
+    ];
+    if (wasStopped && !notices.some(({ kind }) => kind === wasStopped)) {
+      notices.push(notice(wasStopped, `stopped before ${isOnlyFile ? "the file" : "all"} was read`));
+    }
+    const shown = files.filter((file) => page.files.includes(file));
+    return {
+      ...answerOf({
+        rows: isAllMissing ? missing : listed.rows.concat(page.rows),
+        notices: [...new Map(notices.map((each) => [each.message, each])).values()],
+        found,
+        nothing: missing.join("\n"),
+        isPartial,
+        next: page.next,
+      }),
+      ...files.length === 1 && files[0].anchor,
+      files: shown.map(({ path, anchor }) => ({ path, ...anchor })),
+    };
+  }
+
+  #targetsOfPaths(named: NamedPath[]): RequestedFile[] {
+    return named.flatMap((path) => this.#narrowed(path, this.#ranges, `the lines of ${excerpt(path.shown, 300)}`));
+  }
+
+  async #targetsOfNames(named: NamedPath[]): Promise<RequestedFile[]> {
+    if (named.length > 0 && !named.some(isFolder)) await this.#finder.inFiles(this.#names, named);
+    else for (const name of this.#names) await this.#finder.anywhere(name, named.map(({ shown }) => shown || "."));
+    return [...groupedBy(this.#finder.found, ({ opened }) => opened.file.shown)].flatMap(([path, found]) => {
+      const asked = shared(this.#ranges, named.find(({ shown }) => shown === path)?.ranges ?? [ALL_LINES]);
+      return this.#narrowed(this.#targetOf(found), asked, `the symbol in ${excerpt(path, 300)}`);
+    });
+  }
+
+  /** Of definitions that are all in one file. */
+  #targetOf(found: Found[]): RequestedFile {
+    const { file } = found[0].opened;
+    const lines = this.#hasDoc ? file.lines() : undefined;
+    const asked = new Set(this.#names.map(slashed));
+    const labels = new Map<number, string>();
+    const ranges = found.map(({ definition, name }) => {
+      const first = lines ? docStartOf(definition, lines) : definition.start.line;
+      // The rows themselves do not tell whose member it is.
+      const isLabelled = this.#context.settings.lean && !asked.has(slashed(name));
+      if (isLabelled) labels.set(first, `[${excerpt(name, 200)} ${spanOf(definition)}]`);
+      return { first, last: definition.end.line };
+    });
+    return { real: file.real, shown: file.shown, file, labels, ranges: united(ranges) };
+  }
+
+  #narrowed(target: RequestedFile, asked: LineRange[], what: string): RequestedFile[] {
+    const ranges = shared(target.ranges, asked);
+    if (ranges.length > 0) return [{ ...target, ranges }];
+    const lines = excerpt(spelledRanges(target.ranges));
+    const words = `line_range lies outside ${what}, which has lines ${lines}: give one of the two`;
+    this.#faults.add(badInput(words, target.file ? "symbol" : "line_range"));
+    return [];
+  }
+
+  /** Nothing if the request stopped first. */
+  async #gather(target: RequestedFile, isOnlyFile: boolean): Promise<ReadFile & { anchor?: Anchor } | undefined> {
+    const { settings, files, deadline } = this.#context;
+    const { annotator, encoding, decoding } = this.#files;
+    const { real, shown, ranges, labels = new Map() } = target;
+    const file = target.file ?? await files.open(target, decoding);
+    if (!file) return undefined;
+    const whole = file instanceof TextFile ? file : undefined;
+    // Where the host has lifted the bound, a large file must still not be held whole.
+    const maxBytes = whole || settings.maxReadBytes < Infinity ? settings.maxReadBytes : MAX_READ_BYTES;
+    const excerpt = new Excerpt(ranges, { maxBytes, isNotebook: isNotebook(real) });
+    const lineCount = await deadline.run(file.readLines(excerpt)).catch((error) => {
+      throw cannotRead(target, error);
+    });
+    if (lineCount === undefined) return undefined;
+    excerpt.end(lineCount);
+    const anchor = whole && encoding === undefined && !files.isSpill(shown)
+      ? await annotator.anchorOf(whole)
+      : undefined;
+    const parsable = whole && !annotator.symbolLoader.isTooLarge(whole) ? whole : undefined;
+    let symbols: Promise<FileSymbols | undefined> | undefined;
+    const title = this.#titleOf(target, anchor, isOnlyFile);
+    const { failedDecoding } = file;
+    const symbolsOnce = (): Promise<FileSymbols | undefined> => symbols ??= annotator.symbolsOf(parsable);
+    return { path: shown, title, labels, excerpt, anchor, failedDecoding, symbols: symbolsOnce };
+  }
+
+  #titleOf({ shown }: Place, anchor: Anchor | undefined, isOnlyFile: boolean): string | undefined {
+    const { lean, write } = this.#context.settings;
+    if (anchor && !lean) return anchor.header;
+    if (anchor && write) return `${printable(shown)}#${anchor.file_hash}`;
+    return isOnlyFile ? undefined : printable(shown);
+  }
+
+  async #tellJournal(files: ReadFile[]): Promise<void> {
+    const { journal, deadline } = this.#context;
+    for (const file of journal ? files : []) {
+      const { shown, cutLines } = file.excerpt;
+      const symbols = await file.symbols();
+      const whole = shown.filter(({ first }) => !cutLines.has(first));
+      if (symbols) await deadline.run(this.#files.annotator.symbolLoader.noteRead(symbols, whole));
+    }
+  }
+}
+
+function listedPlaces(lists: string[][], maxBytes: number): { rows: string[]; notices: Notice[] } {
+  if (lists.length === 0) return { rows: [], notices: [] };
+  const rows = lists.flatMap((list) => {
+    const page = new Page(maxBytes / lists.length);
+    return list.filter((row, at) => page.add([row]) || at === 0);
+  });
+  const more = lists.reduce((sum, { length }) => sum + length, -rows.length);
+  const notices = [notice("hint", "defined in several places: give those you want as path")];
+  if (more > 0) notices.push(notice("bytes_reached", `${counted(more, "more place")}: give a folder as path`));
+  return { rows, notices };
+}

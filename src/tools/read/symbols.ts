@@ -1,0 +1,193 @@
+// Turns the names in a `read` into lines of files.
+import { notice } from "../../toolkit/notices.ts";
+import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
+import type { Notice } from "../../toolkit/types.ts";
+import {
+  chosenOf,
+  closestOf,
+  definitionsNamed,
+  isInTest,
+  isProsePath,
+  type Named,
+  slashed,
+} from "../../symbols/lookup.ts";
+import { isTestPath } from "../../symbols/test_files.ts";
+import { badInput } from "../../util/errors.ts";
+import { comparePaths, counted, excerpt, NameList, printable } from "../../util/strings.ts";
+import type { Place } from "../../walk/plan.ts";
+import type { Context } from "../../toolkit/context.ts";
+import { findMentions } from "../../toolkit/definitions/mentions.ts";
+import type { Faults } from "../../toolkit/named_paths.ts";
+import {
+  NO_PARSER,
+  noSymbol,
+  type Opened,
+  REDACTED_NAMES,
+  type SymbolFiles,
+} from "../../toolkit/definitions/symbol_files.ts";
+
+/** By likelihood: once a definition is known, a file is parsed only while less text than this has been. */
+const PARSED_LENGTHS = [1 << 20, 2 << 20, 4 << 20];
+
+/** Code comes before tests, and both before headings and keys. In each, what only refers to the name comes last. */
+const RANKS = { refers: 1, test: 2, prose: 4 };
+
+export interface Found extends Named {
+  opened: Opened;
+}
+
+/** A definition, without the file's text. */
+interface Placed extends Named {
+  path: string;
+  /** 0 for a real definition; the higher, the less likely it is meant. */
+  rank: number;
+}
+
+export class SymbolFinder {
+  /** To be shown. */
+  readonly found: Found[] = [];
+  /** For each name that several places define, a row for each. */
+  readonly lists: string[][] = [];
+  /** Words for each name that nothing defines. */
+  readonly missing: string[] = [];
+  readonly notices: Notice[] = [];
+  readonly #files: SymbolFiles;
+  readonly #faults: Faults;
+  readonly #context: Context;
+
+  constructor(files: SymbolFiles, faults: Faults, context: Context) {
+    this.#files = files;
+    this.#faults = faults;
+    this.#context = context;
+  }
+
+  /** Each name, in each of the files that has it. */
+  async inFiles(names: string[], places: Place[]): Promise<void> {
+    const { deadline } = this.#context;
+    const parsed: Opened[] = [];
+    for (const place of places) {
+      const opened = await this.#faults.attempt(this.#files.open(place));
+      if (typeof opened === "object") parsed.push(opened);
+      else if (opened === NO_PARSER) {
+        const words = `${excerpt(place.shown, 300)} has no parser: read it by line_range`;
+        this.#faults.add(badInput(words, "symbol"));
+      }
+    }
+    if (parsed.length === 0) return;
+    for (const wanted of names) {
+      const before = this.found.length;
+      for (const opened of parsed) {
+        const all = closestOf(await deadline.run(definitionsNamed(opened.symbols, wanted)) ?? [], wanted);
+        const chosen = new Set(chosenOf(all));
+        for (const each of chosen) this.found.push({ ...each, opened });
+        this.#tellOfOthers(all.filter((each) => !chosen.has(each)), places.length > 1 ? opened.file.shown : undefined);
+      }
+      if (deadline.reason) return;
+      if (this.found.length === before) this.missing.push(noSymbol(wanted, parsed));
+    }
+    if (this.missing.length > 0 && parsed.some(({ file }) => file.redactor)) this.notices.push(REDACTED_NAMES);
+  }
+
+  /** One name, in these files and folders, or else in the whole workspace. */
+  async anywhere(wanted: string, paths: string[]): Promise<void> {
+    const { deadline } = this.#context;
+    const mentions = await findMentions(wanted, paths, this.#context, this.#files.encoding);
+    this.notices.push(...mentions.notices);
+    this.#files.withoutParser.clear();
+    const places: Placed[] = [];
+    let parsedLength = 0;
+    let passedOver = 0;
+    let isDefined = false;
+    for (const { path, likelihood } of mentions.files) {
+      if (deadline.reason) break;
+      if (isDefined && parsedLength > PARSED_LENGTHS[likelihood]) {
+        passedOver++;
+        continue;
+      }
+      const opened = await this.#faults.attempt(this.#files.openOneOfMany(path));
+      if (!opened) continue;
+      parsedLength += opened.symbols.lines.reduce((sum, line) => sum + line.length, 0);
+      for (const named of await deadline.run(definitionsNamed(opened.symbols, wanted)) ?? []) {
+        const rank = rankOf(named, path, wanted);
+        places.push({ ...named, path, rank });
+        isDefined ||= rank === 0 || rank === RANKS.test;
+      }
+    }
+    const name = excerpt(wanted);
+    if (places.length === 0) {
+      this.notices.push(...this.#files.noParserNotices("skipped", `grep for ${name} there`));
+      if (mentions.hasRedactedFiles) this.notices.push(REDACTED_NAMES);
+      this.notices.push(...await mentions.hints());
+      const uses = mentions.files.length > 0
+        ? `; grep finds the word in ${counted(mentions.files.length, "file")}`
+        : "";
+      if (!deadline.reason) this.missing.push(`no definition of ${name} was found${uses}`);
+      return;
+    }
+    if (passedOver > 0) {
+      const words = `not parsed: ${
+        counted(passedOver, "more file")
+      } with ${name}; to look there, give a folder as path`;
+      this.notices.push(notice("limit_reached", words));
+    }
+    await this.#choose(places.sort((a, b) => a.rank - b.rank || comparePaths(a.path, b.path)), wanted);
+  }
+
+  async #choose(places: Placed[], wanted: string): Promise<void> {
+    const best = places.filter(({ rank }) => rank === places[0].rank);
+    const [{ path }] = best;
+    const closest = closestOf(best, wanted);
+    if (best.some((each) => each.path !== path) || closest.some(({ name }) => name !== closest[0].name)) {
+      this.lists.push(places.map(placeInWords));
+      return;
+    }
+    const opened = await this.#faults.attempt(this.#files.openOneOfMany(path));
+    if (!opened) return;
+    const chosen = new Set(chosenOf(closest));
+    for (const each of chosen) this.found.push({ ...each, opened });
+    const others = new NameList();
+    // What lies inside one that is shown, such as a class's constructor, is shown too.
+    const isShown = (place: Placed): boolean =>
+      place.path === path &&
+      [...chosen].some(({ definition: { start, end } }) =>
+        start.line <= place.definition.start.line && place.definition.end.line <= end.line
+      );
+    for (const each of places) {
+      if (!isShown(each)) others.add(each.name === closest[0].name ? placeOf(each) : placeInWords(each));
+    }
+    if (others.count > 0) this.notices.push(notice("hint", `also at ${others}`));
+  }
+
+  #tellOfOthers(others: Named[], path: string | undefined): void {
+    if (others.length === 0) return;
+    const { lean } = this.#context.settings;
+    const places = new NameList();
+    for (const { name, definition } of others) {
+      places.add(lean ? `${name} ${spanOf(definition)}` : `${name} at ${definition.start.line}-${definition.end.line}`);
+    }
+    const where = path === undefined ? "" : ` in ${excerpt(path, 300)}`;
+    const more = counted(others.length, "more symbol has", "more symbols have");
+    if (others.every(({ definition }) => definition.isDeclaration)) {
+      this.notices.push(notice("hint", `also declared${where}: ${places}`));
+    } else {
+      const words = lean ? `also${where}: ${places}` : `${more} this name${where}: ${places}; read them by line_range`;
+      this.notices.push(notice("limit_reached", words));
+    }
+  }
+}
+
+/** As `path` takes it. */
+function placeOf({ path, definition }: Placed): string {
+  return `${printable(path)}:${spanOf(definition)}`;
+}
+
+function placeInWords(place: Placed): string {
+  return `${placeOf(place)} ${excerpt(place.name, 200)}`;
+}
+
+function rankOf({ definition, name }: Named, path: string, wanted: string): number {
+  const isConstructor = slashed(name).endsWith(slashed(wanted).repeat(2)) && definition.parent?.kind !== "module";
+  const refers = definition.isDeclaration || definition.kind === "impl" || isConstructor;
+  const isTest = isTestPath(path) || isInTest(definition);
+  return (refers ? RANKS.refers : 0) + (isTest ? RANKS.test : 0) + (isProsePath(path) ? RANKS.prose : 0);
+}

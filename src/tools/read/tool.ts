@@ -1,0 +1,23 @@
+import * as v from "valibot";
+import type { Tool } from "../../toolkit/context.ts";
+import type { ReadAnswer, ReadRequest } from "./types.ts";
+import { ENCODING_FIELD, flag, optional, text, texts } from "../../util/fields.ts";
+
+export const readTool: Tool<ReadRequest, ReadAnswer> = {
+  name: "read",
+  description: "Read files, line ranges, or definitions by name, several in one call. Rows are line:text. " +
+    'With no path a symbol is found anywhere: {"symbol":["Client/timeout","retry"]}.',
+  shape: v.object({
+    path: optional(texts(), 'Files, each with lines if wanted: "a.ts:10-20". With symbol, also folders.'),
+    line_range: optional(text(), 'Only these lines, e.g. "10-20,40-60".'),
+    symbol: optional(texts(), 'Only these definitions, e.g. "timeout" or "Client/timeout".'),
+    doc: optional(flag(), "Add the comment above each definition."),
+    encoding: ENCODING_FIELD,
+  }),
+  lean: {
+    description: "Read definitions, lines or files; ask for all you need at once. " +
+      '{"symbol":["Client/timeout","retry"]} needs no path or search first.',
+    fields: { path: 'Files, or parts: "a.ts:10-20".', symbol: "", line_range: 'E.g. "10-20,40-60".' },
+  },
+  run: async (request, context) => (await import("./read.ts")).read(request, context),
+};

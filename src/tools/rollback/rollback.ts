@@ -1,0 +1,168 @@
+// What files are to hold after a rollback: of one file, or of the whole of the last edit.
+import { caseless, splitPath } from "../../fs/path.ts";
+import { digestOf } from "../../platform/hash.ts";
+import type { Context, Settings } from "../../toolkit/context.ts";
+import type { EditedFile } from "../../state/edit_record.ts";
+import { changesTo, type LastEdit, lastEditIn, type PastChange, tagBefore, withTag } from "../../state/history.ts";
+import type { Snapshots } from "../../state/snapshots.ts";
+import { tagIn, tagOfBytes } from "../../state/tag.ts";
+import { newWriter } from "../../state/writer.ts";
+import { badInput, DowseError } from "../../util/errors.ts";
+import type { Steps } from "../../util/steps.ts";
+import { counted, excerpt, NameList } from "../../util/strings.ts";
+import { Editing, type LockedFile, type Planned } from "../../write/editing.ts";
+import { clear } from "../../write/litter.ts";
+import { pause } from "../../write/locks.ts";
+import type { Plan } from "../../write/plan.ts";
+import { reportOf } from "../../write/report.ts";
+import type { EditAnswer, RollbackRequest } from "../../write/types.ts";
+import { isSame } from "../../write/write.ts";
+
+/** Of a whole rollback, under `lean`. */
+const LISTED_FILES = 10;
+const MAX_OFFERED_TAGS = 10;
+
+export async function rollback({ path, file_hash }: Partial<RollbackRequest>, context: Context): Promise<EditAnswer> {
+  const editing = new Editing("rollback", context);
+  if (path !== undefined) return await editing.run(planForFile({ path, file_hash }, editing, context.settings));
+  if (file_hash !== undefined) throw badInput("file_hash needs the path of its file", "path");
+  return await editing.run(planForEdit(editing, context.settings));
+}
+
+/** Waits for an edit that is still being made. */
+function* lastEditOf(snapshots: Snapshots): Steps<LastEdit | undefined> {
+  while (true) {
+    const last = lastEditIn(snapshots.entries());
+    if (last?.entry.state() !== "running") return last;
+    yield* pause();
+  }
+}
+
+/** Passing over a damaged record would undo the wrong edit, so it fails once, and then counts as undone. */
+function damaged(id: string, { edits }: Snapshots): DowseError {
+  const mark = edits.open(newWriter());
+  mark.write({ isPlanned: true, isRollback: true, undoes: id, files: [], folders: [] });
+  mark.finish();
+  return new DowseError("ESOURCE", "the record of the last edit is damaged, so nothing was written");
+}
+
+/** A file that is as it was is passed over: the edit was killed before it, or a rollback was. */
+function* planForEdit(editing: Editing, settings: Settings): Steps<Planned> {
+  const { snapshots } = editing;
+  const last = yield* lastEditOf(snapshots);
+  if (!last) throw badInput("there is no edit to undo", "path");
+  const { entry: { id }, record } = last;
+  if (!record) throw damaged(id, snapshots);
+  if (!record.isPlanned) {
+    const folders = new Set(record.files.map(({ path }) => splitPath(path)[0]));
+    clear(settings.root, { folders: [...folders], created: [] });
+  }
+  const files = record.isPlanned ? record.files : [];
+  const targets = yield* editing.open(files.map(({ path }) => ({ path, mayBeMissing: true })));
+  if (lastEditIn(snapshots.entries().filter((each) => each.state() !== "running"))?.entry.id !== id) {
+    throw new DowseError("ESTALE", "another request has just made or undone an edit, so nothing was written");
+  }
+  const digests: (string | undefined)[] = [];
+  for (const { before } of targets) {
+    digests.push(before && digestOf(before));
+    yield;
+  }
+  // A name that still leads to what the file held, as after a move, is linked to again.
+  const sources = new Map(files.map(({ inode }, at) => [`${inode}:${digests[at]}`, targets[at]]));
+  const changed = new NameList();
+  const plans: Plan[] = [];
+  for (const [at, file] of files.entries()) {
+    // A new folder that was named in two cases is listed in one. Any other difference is a link that was not there.
+    const isSamePlace = caseless(targets[at].real) === caseless(file.path);
+    if (isSamePlace && digests[at] === file.after) {
+      const plan = restoring(file, targets[at]);
+      if (file.before && !plan.after) throw damaged(id, snapshots);
+      plans.push({ ...plan, source: file.inode ? sources.get(`${file.inode}:${file.before?.digest}`) : undefined });
+    } else if (!isSamePlace || digests[at] !== file.before?.digest) changed.add(targets[at].shown);
+    yield;
+  }
+  if (changed.count > 0) {
+    const words =
+      `${changed} changed since the last edit, so nothing was written; a rollback with a path undoes one file`;
+    throw new DowseError("ESTALE", words);
+  }
+  const report = yield* reportOf(plans, editing, { ...settings, maxFiles: settings.lean ? LISTED_FILES : undefined });
+  const head = plans.length > 0
+    ? `undid the last edit, of ${counted(plans.length, "file")}`
+    : "the last edit had left no change to undo; a further rollback would undo the one before it";
+  const folders = record.folders.filter((folder) => folder.startsWith(settings.root));
+  return { plans, report: { ...report, rows: [head, ...report.rows] }, undoing: { id, folders } };
+}
+
+/** Its `after` is undefined also where the version is damaged. */
+function restoring({ before, inode }: EditedFile, target: LockedFile): Plan {
+  // Names that were deleted together come back as one file.
+  return { ...target, after: before?.read(), access: before, inode: target.inode ?? (inode && `was ${inode}`) };
+}
+
+function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing, settings: Settings): Steps<Planned> {
+  const { snapshots } = editing;
+  const { real } = yield* editing.locate({ path, mayBeMissing: true });
+  const changesNow = (): PastChange[] => changesTo(real, snapshots.pastOf(real));
+  // Only a file of which something is kept can be brought back.
+  const [target] = yield* editing.open([{ path, mayBeMissing: changesNow().length > 0 }]);
+  const changes = changesNow();
+  const plan = file_hash === undefined
+    ? undoingLast(target, changes)
+    : goingTo(tagIn(file_hash), target, changes, snapshots);
+  const replaced = target.before && !isSame(target.before, plan.after) && tagOfBytes(target.before);
+  const plans = [{
+    ...plan,
+    // A file that is gone comes back with the access that it was last known to have.
+    access: changes.find(({ before }) => before?.mode !== undefined)?.before,
+    remarks: [...replaced ? [`what it replaced is kept as #${replaced}`] : [], ...plan.remarks ?? []],
+  }];
+  return { plans, report: yield* reportOf(plans, editing, settings), undoing: plan.undoes && {} };
+}
+
+function undoingLast(target: LockedFile, changes: PastChange[]): Plan {
+  const name = excerpt(target.shown, 300);
+  const last = changes.find(({ isPending }) => isPending);
+  if (!last) throw badInput(`${name} has no edit to undo${offerOf(changes, target)}`, "path");
+  if (!last.before) {
+    const words = "was made by its last edit: a rollback with no path undoes that edit, or edit can delete the file";
+    throw badInput(`${name} ${words}`, "path");
+  }
+  const plan = { ...restoring(last, target), undoes: [last.id] };
+  if (!plan.after) {
+    throw new DowseError("ESOURCE", `what ${name} held before its last edit is damaged${offerOf(changes, target)}`);
+  }
+  const now = target.before && digestOf(target.before);
+  if (now === last.before.digest) return { ...plan, remarks: ["a further rollback would undo the edit before"] };
+  if (last.isAfterUnknown || now === last.after) return plan;
+  const tag = tagOfBytes(plan.after);
+  const words = `${name} has changed since its last edit here, so nothing was written; to discard that change too, ` +
+    (tag ? `send file_hash ${tag}` : "move the file away first");
+  throw new DowseError("ESTALE", words, "path");
+}
+
+/** Going back undoes the later edits too. Going to any other version is an edit, which can be undone in turn. */
+function goingTo(tag: string, target: LockedFile, changes: PastChange[], snapshots: Snapshots): Plan {
+  const now = target.before && digestOf(target.before);
+  const tagged = withTag(changes, tag).filter(({ before }) => before?.digest !== now);
+  if (tagged.length === 0) {
+    const after = [snapshots.anchored(target.real, tag), target.before].find((each) =>
+      each && tagOfBytes(each) === tag
+    );
+    if (after) return { ...target, after };
+    throw badInput(`${excerpt(target.shown, 300)} has no snapshot #${tag}${offerOf(changes, target)}`, "file_hash");
+  }
+  const twins = new Set(tagged.map(({ before }) => before?.digest));
+  const remarks = twins.size > 1 ? [`${twins.size} versions have that tag: this is the latest`] : [];
+  const later = changes.slice(0, changes.indexOf(tagged[0]) + 1).filter(({ isPending }) => isPending);
+  // What has no tag could not be asked for again, unless replacing it counts as an edit.
+  const goesBack = tagged[0].isPending && (!target.before || tagOfBytes(target.before) !== undefined);
+  return { ...restoring(tagged[0], target), remarks, undoes: goesBack ? later.map(({ id }) => id) : undefined };
+}
+
+function offerOf(changes: PastChange[], { before }: LockedFile): string {
+  const now = before && digestOf(before);
+  const others = changes.filter((change) => change.before?.digest !== now);
+  const tags = [...new Set(others.flatMap((change) => tagBefore(change) ?? []))].slice(0, MAX_OFFERED_TAGS);
+  return tags.length > 0 ? `; these can be given as file_hash: ${tags.join(", ")}` : "";
+}

@@ -1,0 +1,21 @@
+import * as v from "valibot";
+import type { EditAnswer, RollbackRequest } from "../../write/types.ts";
+import type { Tool } from "../../toolkit/context.ts";
+import { optional, tag, text } from "../../util/fields.ts";
+
+export const rollbackTool: Tool<Partial<RollbackRequest>, EditAnswer> = {
+  name: "rollback",
+  description:
+    "Undo the whole of the last edit or replace, or one file's last edit; call it again to go further back. " +
+    "What it replaces can be restored by its tag.",
+  writes: true,
+  shape: v.object({
+    path: optional(text(), "Only this file."),
+    file_hash: optional(tag(), "Go back to the version with this tag."),
+  }),
+  lean: {
+    description: "Undo the last edit or replace; call again to go further back.",
+    fields: { path: "Only this file." },
+  },
+  run: async (request, context) => (await import("./rollback.ts")).rollback(request, context),
+};

@@ -1,0 +1,252 @@
+// What edit, replace and rollback share: which files may be written, and the order of locking, planning and writing.
+//
+// targets.ts works out what each file of an edit is to hold: by the ops of ops.ts, which rebase.ts may move and
+// clipped.ts may refuse, or by old_text.ts. replacing.ts and rolling_back.ts do that for the other two tools, and
+// hard_links.ts adds a file's other names. transaction.ts records what is about to happen, takes the locks of locks.ts,
+// and has write.ts change the files. litter.ts and interruption.ts deal with an edit that was killed. report.ts,
+// diff.ts and syntax_check.ts make the answer, whose types are in wire.ts.
+import { Annotator } from "../toolkit/matches/annotator.ts";
+import { answerOf, stoppedAnswer } from "../toolkit/notices.ts";
+import { MAX_READ_BYTES } from "../toolkit/spill.ts";
+import type { Anchor } from "../toolkit/types.ts";
+import { disk, fileIdOf, realPathOf, statOf } from "../fs/disk.ts";
+import { caseless, foldersOf, splitPath } from "../fs/path.ts";
+import { withSlashes } from "../platform/windows.ts";
+import { RULES_FILE } from "../redact/rules.ts";
+import { TextFile } from "../redact/text_file.ts";
+import type { Context } from "../toolkit/context.ts";
+import type { FileGate } from "../toolkit/gate.ts";
+import type { Snapshots } from "../state/snapshots.ts";
+import { contentOf } from "../util/encoding.ts";
+import { badInput, causeOf, DowseError } from "../util/errors.ts";
+import { type Steps, wait } from "../util/steps.ts";
+import { excerpt } from "../util/strings.ts";
+import { isFolder, type Place } from "../walk/plan.ts";
+import { IN_GIT, withHardLinks } from "./hard_links.ts";
+import { checkHiddenTextStays } from "./hidden_text.ts";
+import { clearAbandoned } from "./litter.ts";
+import type { Plan, Tagger } from "./plan.ts";
+import type { Report } from "./report.ts";
+import { Transaction, type Undoing } from "./transaction.ts";
+import type { EditAnswer } from "./types.ts";
+
+/** The most that one edit may change, as all of it is kept to undo it. */
+export const MAX_TARGETS = 10_000;
+const MAX_TOTAL_BYTES = 128 * 1024 * 1024;
+/** Each costs a write to the state folder, and a model will hardly use more of one answer's tags. */
+const MAX_NOTED_ANCHORS = 200;
+
+export interface Wanted {
+  path: string;
+  /** The field of the request that names it. */
+  field?: string;
+  mayBeMissing?: boolean;
+  /** The name itself is to go, which of a link would take the wrong file. */
+  willBeRemoved?: boolean;
+}
+
+export type LockedFile = Place & Pick<Plan, "before" | "inode" | "links" | "rules">;
+
+/** What a request comes to. All that takes time belongs in making it, so that it can be stopped. */
+export interface Planned {
+  plans: Plan[];
+  report: Report;
+  /** Absent for an edit. */
+  undoing?: Undoing;
+}
+
+/** One request that writes. */
+export class Editing implements Tagger {
+  readonly snapshots: Snapshots;
+  readonly isDryRun: boolean;
+  /** The limits of an edit do not hold for its undo, though it may have made files larger or reached their links. */
+  readonly #isRollback: boolean;
+  readonly #context: Context;
+  readonly #files: FileGate;
+  readonly #transaction: Transaction;
+  readonly #annotator: Annotator;
+  /** Gives tags without keeping snapshots, which must wait until it is known what the answer shows. */
+  readonly #tagger: Annotator;
+
+  constructor(operation: "edit" | "rollback", context: Context, { dryRun = false }: { dryRun?: boolean } = {}) {
+    const { files, snapshots } = context;
+    if (!files.policy.onDisk || !snapshots) throw new DowseError("EDENIED", "only files on the disk can be written");
+    this.snapshots = snapshots;
+    this.isDryRun = dryRun;
+    this.#isRollback = operation === "rollback";
+    this.#context = context;
+    this.#files = files.forWriting();
+    this.#transaction = new Transaction(snapshots, { root: files.policy.root.real, isRollback: this.#isRollback });
+    const wanted = { symbols: false, anchors: true };
+    this.#annotator = new Annotator(wanted, context);
+    this.#tagger = new Annotator(wanted, { ...context, snapshots: undefined });
+  }
+
+  /** Writes what `planning` comes to, unless the request is stopped before the first file changes. */
+  async run(planning: Steps<Planned>): Promise<EditAnswer> {
+    const { deadline } = this.#context;
+    let prepared: Planned | undefined;
+    try {
+      prepared = await this.#drive(this.#prepare(planning));
+      // A cancel may be waiting to be delivered.
+      if (deadline.shouldYield) await deadline.yieldToEventLoop();
+      if (!prepared || deadline.reason) {
+        return { ...stoppedAnswer(deadline.reason, "stopped before anything was written"), files: [], diff: "" };
+      }
+      this.#transaction.commit();
+    } finally {
+      this.#transaction.end();
+    }
+    const { rows, notices: own, files, diff } = prepared.report;
+    const tagged = new Set(files.flatMap(({ path, file_hash }) => file_hash ? path : []));
+    await this.noteAnchors(prepared.plans.filter(({ shown }) => tagged.has(shown)), (plan) => this.#bytesShown(plan));
+    const notices = [...own, ...this.#transaction.notices, ...this.#annotator.finish()];
+    return { ...answerOf({ rows, notices, found: true }), files, diff };
+  }
+
+  /** Finds and reads the files. No other dowse writes them until `run` ends. */
+  *open(wanted: Wanted[]): Steps<LockedFile[]> {
+    if (wanted.length > MAX_TARGETS && !this.#isRollback) throw tooLarge(`${MAX_TARGETS} files`);
+    const places = new Map<string, Place>();
+    for (const each of wanted) {
+      const place = yield* this.locate(each);
+      const earlier = places.get(place.real);
+      if (earlier) throw namedTwice(earlier, place, each);
+      places.set(place.real, place);
+    }
+    yield* this.#checkAllWritable([...places.values()]);
+    checkNoneIsAFolder(places);
+    if (!this.isDryRun) yield* this.#transaction.begin([...places.values()]);
+    const targets: LockedFile[] = [];
+    let totalBytes = 0;
+    for (const [at, place] of [...places.values()].entries()) {
+      const target = { ...read(place, wanted[at]), rules: yield* this.#files.rulesOf(place) };
+      totalBytes += target.before?.length ?? 0;
+      if (totalBytes > MAX_TOTAL_BYTES && !this.#isRollback) {
+        throw tooLarge(`${MAX_TOTAL_BYTES / 1024 / 1024} MiB of files`);
+      }
+      targets.push(target);
+      yield;
+    }
+    return targets;
+  }
+
+  *locate({ path, field, mayBeMissing, willBeRemoved }: Wanted): Steps<Place> {
+    const place = yield* wait(this.#files.locate(path, field, { mayBeMissing }));
+    if (willBeRemoved && disk.kindOf(this.#files.absolutePathOf(path)) === "link") {
+      throw badInput(`${excerpt(path, 300)} is a link, which is neither deleted nor moved; name its file`, "path");
+    }
+    return place;
+  }
+
+  anchorOf(place: Place, bytes: Uint8Array | undefined): Steps<Anchor | undefined> {
+    return wait(bytes && this.#tagger.anchorOf(textFileOf(place, bytes)));
+  }
+
+  /** Keeps what the files' tags stand for. */
+  async noteAnchors<File extends Place>(
+    files: File[],
+    bytesShown: (file: File) => Uint8Array | undefined,
+  ): Promise<void> {
+    const { deadline } = this.#context;
+    for (const file of files.slice(0, MAX_NOTED_ANCHORS)) {
+      const bytes = bytesShown(file);
+      if (bytes) await this.#annotator.anchorOf(textFileOf(file, bytes));
+      if (deadline.shouldYield) await deadline.yieldToEventLoop();
+    }
+  }
+
+  anchorAfter(plan: Plan): Steps<Anchor | undefined> {
+    return this.anchorOf(plan, this.#bytesShown(plan));
+  }
+
+  #bytesShown({ before, after }: Plan): Uint8Array | undefined {
+    return this.isDryRun ? before : after;
+  }
+
+  *#prepare(planning: Steps<Planned>): Steps<Planned> {
+    const root = this.#files.policy.root.real;
+    if (!this.isDryRun) clearAbandoned(root);
+    const planned = yield* planning;
+    // A rollback only brings back what was there.
+    if (!this.#isRollback) yield* checkHiddenTextStays(planned.plans);
+    const { plans, added, notices } = yield* withHardLinks(planned.plans, root);
+    yield* this.#checkAllWritable(added);
+    planned.report.notices.push(...notices);
+    if (!this.isDryRun) yield* this.#transaction.stage(plans, planned.undoing);
+    return planned;
+  }
+
+  async #drive<Result>(steps: Steps<Result>): Promise<Result | undefined> {
+    const driven = this.#context.deadline.drive(steps);
+    while (true) {
+      const { done, value } = await driven.next();
+      if (done) return value;
+      this.#transaction.keepAlive();
+    }
+  }
+
+  *#checkAllWritable(places: Place[]): Steps {
+    const path = this.#files.policy.root.real + RULES_FILE;
+    const rulesId = idOf(realPathOf(path) ?? path);
+    for (const place of places) yield* this.#checkWritable(place, rulesId);
+  }
+
+  *#checkWritable(place: Place, rulesId: string | undefined): Steps {
+    const name = excerpt(place.shown || ".", 300);
+    const refuse = (why: string): DowseError => new DowseError("EDENIED", `${name} cannot be edited: ${why}`, "path");
+    if (isFolder(place)) throw badInput(`path ${name} is a folder; give a file`, "path");
+    if ([place.real, place.shown].some((path) => IN_GIT.test(caseless(path)))) throw refuse("it belongs to git");
+    const isRules = [place.real, place.shown].some((path) => caseless(splitPath(path)[1]) === caseless(RULES_FILE)) ||
+      (rulesId && idOf(place.real) === rulesId);
+    if (isRules) throw refuse("it holds the rules of what is hidden");
+    if ((yield* this.#files.rulesOf(place))?.isLocked) throw refuse("it has hidden text");
+  }
+}
+
+/** For tags and parsing only, since nothing in it is masked. */
+export function textFileOf(place: Place, bytes: Uint8Array): TextFile {
+  return new TextFile(place, contentOf(bytes), undefined);
+}
+
+export function tooLarge(limit: string): DowseError {
+  return badInput(`one edit may change ${limit} at most, so that it can be undone whole: send it in parts`, "targets");
+}
+
+function idOf(path: string): string | undefined {
+  const stat = statOf(path);
+  return stat && fileIdOf(stat);
+}
+
+function namedTwice(first: Place, { shown }: Place, { path, field }: Wanted): DowseError {
+  const [name, wanted] = [first.shown, withSlashes(path)].map((each) => splitPath(each)[1]);
+  const isRespelling = field === "move_to" && name !== wanted && caseless(name) === caseless(wanted);
+  const words = isRespelling
+    ? `${excerpt(path, 300)} is the same name as ${excerpt(name)} on this disk: move the file to a third name first`
+    : `${excerpt(shown, 300)} is named twice: give all its ops in one target`;
+  return badInput(words, "targets");
+}
+
+function checkNoneIsAFolder(places: Map<string, Place>): void {
+  for (const { real, shown } of places.values()) {
+    const above = foldersOf(real).map((folder) => places.get(folder.slice(0, -1))).find(Boolean);
+    if (above) {
+      throw badInput(`${excerpt(above.shown, 300)} cannot both be a file and hold ${excerpt(shown)}`, "targets");
+    }
+  }
+}
+
+function read({ real, shown }: Place, { mayBeMissing }: Wanted): LockedFile {
+  const name = excerpt(shown, 300);
+  const stat = statOf(real);
+  if (!stat && mayBeMissing) return { real, shown, before: undefined };
+  if (stat?.kind === "link") throw new DowseError("ESTALE", `${name} is a link that leads nowhere`, "path");
+  if ((stat?.size ?? 0) > MAX_READ_BYTES) throw badInput(`path ${name} is over 10 MiB`, "path");
+  try {
+    // Some disks give several files one number, so it is trusted only where the file is known to have other names.
+    const names = stat && stat.links > 1 && { inode: fileIdOf(stat), links: stat.links };
+    return { real, shown, before: disk.readFile(real), ...names };
+  } catch (error) {
+    throw new DowseError("ESOURCE", `path ${name} cannot be read: ${causeOf(error)}`, "path");
+  }
+}

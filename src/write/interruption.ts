@@ -1,0 +1,101 @@
+// Tells a process that may write about an edit that was killed, and how to undo it.
+import { notice, withAdvice } from "../toolkit/notices.ts";
+import type { Answer } from "../toolkit/types.ts";
+import type { LogEntry } from "../state/edit_log.ts";
+import { lastEditIn } from "../state/history.ts";
+import type { Snapshots } from "../state/snapshots.ts";
+import { asDowseError, DowseError } from "../util/errors.ts";
+import { counted, excerpt, NameList } from "../util/strings.ts";
+import { abandonedLists } from "./litter.ts";
+
+interface Interruption {
+  /** The writer that was killed. */
+  id: string;
+  /** What happened. */
+  words: string;
+  remedy: string;
+  /** It is on this conversation's record. */
+  isOwn?: boolean;
+}
+
+export class Interruptions {
+  readonly #snapshots: Snapshots;
+  readonly #root: string;
+  #hasLooked = false;
+  #told: string | undefined;
+
+  constructor(snapshots: Snapshots, root: string) {
+    this.#snapshots = snapshots;
+    this.#root = root;
+  }
+
+  /** Runs a request. It looks before the first and before each that writes, and tells of each kill once. */
+  async around<Result extends Answer>(
+    { name, writes }: { name: string; writes?: boolean },
+    run: () => Promise<Result>,
+  ): Promise<Result> {
+    const found = writes || !this.#hasLooked ? this.#find() : undefined;
+    this.#hasLooked = true;
+    if (!found) return run();
+    let answer: Result;
+    try {
+      answer = await run();
+    } catch (thrown) {
+      const { code, message, field } = asDowseError(thrown);
+      if (this.#told === found.id) throw thrown;
+      // A host may not show an error, so the next answer tells of it again.
+      this.#hasLooked = false;
+      throw new DowseError(code, `${message}\n[${found.words}: ${found.remedy}]`, field);
+    }
+    const isOver = found.isOwn && writes && this.#find()?.id !== found.id;
+    if (!isOver && this.#told === found.id) return answer;
+    const isBuried = isOver && name !== "rollback";
+    const remedy = isBuried ? "after a rollback of this edit, a second deals with that" : !isOver && found.remedy;
+    const words = `${isOver ? "before this, " : ""}${found.words}${remedy ? `: ${remedy}` : ""}`;
+    this.#told = found.id;
+    return withAdvice(answer, [notice("interrupted", words)]);
+  }
+
+  #find(): Interruption | undefined {
+    const entries = this.#snapshots.edits.entries();
+    const killed = entries.filter((entry) => entry.state() === "killed");
+    // A killed rollback counts until the next write, and a killed edit for as long as it is the last edit.
+    const last = killed.length > 0 && [entries.at(-1), quietly(() => lastEditIn(entries)?.entry)];
+    const entry = last && killed.findLast((each) => last.includes(each));
+    if (entry) return this.#ofEntry(entry);
+    const [list] = abandonedLists(this.#root);
+    if (!list) return undefined;
+    const { conversation = this.#snapshots.conversation } = list.lines[0] ?? {};
+    const words = "an edit in this workspace was interrupted when its process was killed, and may be half done";
+    const remedy = conversation === this.#snapshots.conversation
+      ? "it is not the last edit on record here, so check the files, as with git diff, before any rollback"
+      : `a rollback in the conversation ${excerpt(conversation)} undoes it`;
+    return { id: list.writer, words, remedy };
+  }
+
+  #ofEntry(entry: LogEntry): Interruption {
+    const record = quietly(() => entry.read());
+    const files = NameList.of(record?.files.map(({ path }) => path.slice(this.#root.length)) ?? []);
+    const extent = `${counted(files.count, "file")} (${files})`;
+    const how = "was interrupted when its process was killed";
+    if (record?.isRollback) {
+      return {
+        id: entry.id,
+        words: `a rollback of ${extent} ${how}`,
+        remedy: "send it again to finish it",
+        isOwn: true,
+      };
+    }
+    const words = `an edit of ${extent} ${how}, ${record?.isPlanned ? "perhaps half done" : "before it changed any"}`;
+    return { id: entry.id, words, remedy: "rollback with no path undoes it and clears what it left", isOwn: true };
+  }
+}
+
+/** A record that cannot be read must not fail a search. A rollback says what is wrong with it. */
+function quietly<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}

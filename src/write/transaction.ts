@@ -1,0 +1,128 @@
+// The writing of one request, in the order that lets a kill at any moment be undone and cleared: its record, its
+// locks, its temporary files, the record of what they hold, and only then the renames.
+import { notice } from "../toolkit/notices.ts";
+import type { Notice } from "../toolkit/types.ts";
+import { accessOf, accessToRestore, withoutMask } from "../fs/disk.ts";
+import { digestOf } from "../platform/hash.ts";
+import type { OpenRecord } from "../state/edit_log.ts";
+import { type EditedFile, versionOf } from "../state/edit_record.ts";
+import type { Snapshots } from "../state/snapshots.ts";
+import { newWriter, RENEW_AFTER_MS } from "../state/writer.ts";
+import { causeOf } from "../util/errors.ts";
+import type { Steps } from "../util/steps.ts";
+import type { Place } from "../walk/plan.ts";
+import { sweepAll } from "./litter.ts";
+import { FolderLocks, missingFolders, writing } from "./locks.ts";
+import type { Plan } from "./plan.ts";
+import { commitAll, isSame, PartlyWritten, stageAll, type Staged } from "./write.ts";
+
+/** What makes a request a rollback, which is not undone in turn. */
+export interface Undoing {
+  /** The id of the edit that it undoes whole. */
+  id?: string;
+  /** The folders that that edit made. */
+  folders?: string[];
+}
+
+export class Transaction {
+  readonly notices: Notice[] = [];
+  readonly #snapshots: Snapshots;
+  readonly #writer = newWriter();
+  readonly #record: OpenRecord;
+  readonly #locks: FolderLocks;
+  readonly #root: string;
+  readonly #isRollback: boolean;
+  #folders: string[] = [];
+  #undoing: Undoing | undefined;
+  /** Undefined while there is nothing to write or to record. */
+  #staged: Staged[] | undefined;
+  #outcome: "none" | "partial" | "whole" = "none";
+  #renewedAt = Date.now();
+
+  constructor(snapshots: Snapshots, { root, isRollback }: { root: string; isRollback: boolean }) {
+    this.#snapshots = snapshots;
+    this.#root = root;
+    this.#isRollback = isRollback;
+    this.#record = snapshots.edits.open(this.#writer);
+    this.#locks = new FolderLocks(this.#writer, { root, conversation: snapshots.conversation });
+  }
+
+  /** Locks the files, and makes the folders that they lack. */
+  *begin(places: Place[]): Steps {
+    const missing = missingFolders(places);
+    this.#folders = [...missing.keys()];
+    const files = places.map(({ real }) => ({ path: real }));
+    this.#record.write({ isPlanned: false, isRollback: this.#isRollback, files, folders: this.#folders });
+    yield* this.#locks.acquire(places, missing);
+  }
+
+  *stage(plans: Plan[], undoing: Undoing | undefined): Steps {
+    const changes = plans.filter(({ before, after }) => !isSame(before, after));
+    if (changes.length === 0 && !undoing) return;
+    // Hard links may lie in further folders.
+    yield* this.#locks.acquire(changes);
+    if (this.#locks.hasMetLitter) {
+      yield* sweepAll(this.#root);
+      const words = "an earlier edit in this workspace was interrupted when its process was killed, and may be half " +
+        "done: its temporary files are now removed; check the files, as with git diff";
+      if (!undoing) this.notices.push(notice("interrupted", words));
+    }
+    const staged = yield* stageAll(changes, this.#locks);
+    const files: EditedFile[] = [];
+    for (const plan of undoing ? plans : changes) {
+      files.push(recordOf(plan));
+      yield;
+    }
+    const isRollback = undoing !== undefined;
+    this.#record.write({ isPlanned: true, isRollback, undoes: undoing?.id, files, folders: this.#folders });
+    [this.#staged, this.#undoing] = [staged, undoing];
+  }
+
+  commit(): void {
+    if (!this.#staged) return;
+    try {
+      commitAll(this.#staged, this.#locks, () => this.keepAlive());
+      this.#outcome = "whole";
+    } catch (error) {
+      if (error instanceof PartlyWritten && !this.#undoing) this.#outcome = "partial";
+      throw error;
+    }
+  }
+
+  /** Keeps a long request from being taken for killed. It costs nothing until that is due. */
+  keepAlive(): void {
+    if (Date.now() - this.#renewedAt < RENEW_AFTER_MS) return;
+    this.#renewedAt = Date.now();
+    this.#locks.renew();
+    this.#inStateFolder(() => this.#record.renew());
+  }
+
+  /** Call it last, whatever happens. A request that changed nothing leaves no trace. */
+  end(): void {
+    this.#locks.release(this.#outcome === "whole" ? this.#undoing?.folders : []);
+    if (this.#outcome === "none") return this.#record.discard();
+    this.#inStateFolder(() => this.#record.finish());
+    if (this.#undoing) return;
+    this.#snapshots.edits.trim(this.#writer);
+    const cause = this.#record.failure() ?? this.#snapshots.unavailable;
+    if (!cause) return;
+    const words = `the undo of this edit ends with this process, since the state folder cannot be written: ${cause}`;
+    this.notices.push(notice("state_failed", words));
+  }
+
+  /** For a step whose failure must not hide that the files were written. */
+  #inStateFolder(step: () => void): void {
+    try {
+      step();
+    } catch (error) {
+      if (this.notices.some(({ kind }) => kind === "state_failed")) return;
+      this.notices.push(notice("state_failed", `the record of this edit cannot be updated: ${causeOf(error)}`));
+    }
+  }
+}
+
+function recordOf({ real, shown, before, after, inode, undoes }: Plan): EditedFile {
+  // The access of a file that stays is needed only if another program deletes it, so no process is started for that.
+  const access = before && writing(shown, () => after ? withoutMask(accessOf(real)) : accessToRestore(real));
+  return { path: real, before: before && versionOf(before, access), after: after && digestOf(after), inode, undoes };
+}
