@@ -11,7 +11,7 @@ import type { Interruptions } from "../write/interruption.ts";
 import { disk } from "../fs/disk.ts";
 import { mount } from "../sources/mount.ts";
 import type { Context, Stream, Tool } from "../toolkit/context.ts";
-import { FileGate } from "../toolkit/gate.ts";
+import { FileAccess } from "../toolkit/file_access.ts";
 import { parsedJson, relax } from "./lenient.ts";
 import { plainWalk } from "../toolkit/scope.ts";
 import type { FileIndex } from "../index/criteria.ts";
@@ -174,7 +174,7 @@ export class Session {
     const fileSystem = options.source ? mount(options.source) : disk;
     const timeout = limitOf(timeoutMs, settings.maxTimeoutMs).value;
     const deadline = new Deadline([signal ?? undefined, options.signal, this.#closing.signal], timeout);
-    const files = new FileGate({ ...this.#setup, spillDir: settings.spillDir }, fileSystem, deadline);
+    const files = new FileAccess({ ...this.#setup, spillDir: settings.spillDir }, fileSystem, deadline);
     const release = this.#index?.hold();
     const environment = {
       fileSystem,

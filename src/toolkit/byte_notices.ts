@@ -5,7 +5,7 @@ import type { Decoding } from "../util/encoding.ts";
 import { groupedBy } from "../util/groups.ts";
 import { NameList } from "../util/strings.ts";
 import { hintNotice } from "./notices.ts";
-import type { ReadFile } from "../tools/read/page.ts";
+import type { ReadFile } from "../tools/read/text.ts";
 import type { Notice } from "./types.ts";
 
 const REMEDIES: Record<Decoding["by"], string> = {

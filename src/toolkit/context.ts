@@ -1,6 +1,6 @@
 // What a tool is, and what it is given for one request.
 //
-// A tool reaches files in two ways, and both hold it to the boundary and the rules of redaction: through the `FileGate`
+// A tool reaches files in two ways, and both hold it to the boundary and the rules of redaction: through the `FileAccess`
 // of gate.ts, and through a `Search` over a walk that scope.ts plans. lenient.ts reads a request as a model meant it.
 // search_request.ts and match_search.ts are what the tools that search for matches share, and match_filter.ts applies
 // `only` and `tests`. ranked_search.ts orders files by interest, for code_search and for lean_search.ts.
@@ -15,7 +15,7 @@ import type { Journal } from "../state/journal.ts";
 import type { Snapshots } from "../state/snapshots.ts";
 import type { Deadline } from "../util/deadline.ts";
 import type { Shape } from "../util/validate.ts";
-import type { FileGate } from "./gate.ts";
+import type { FileAccess } from "./file_access.ts";
 
 /** The host's options, with their defaults. */
 export interface Settings extends OutputBudget {
@@ -43,7 +43,7 @@ export interface KeptIndex extends Omit<IndexStatus, "freshness">, Partial<Pick<
 export interface Context {
   settings: Settings;
   deadline: Deadline;
-  files: FileGate;
+  files: FileAccess;
   newSearch(): Search;
   /** Nothing where the files are a source's. */
   pool: Pool | undefined;

@@ -5,7 +5,7 @@ import { badInput, DowseError } from "../util/errors.ts";
 import { listOf } from "../util/fields.ts";
 import { ALL_LINES, type LineRange, united } from "../util/ranges.ts";
 import type { Place } from "../walk/plan.ts";
-import type { FileGate } from "./gate.ts";
+import type { FileAccess } from "./file_access.ts";
 import { parseLineRanges } from "./line_range.ts";
 
 const MAX_ITEMS = 50;
@@ -51,7 +51,7 @@ export class Faults {
 }
 
 /** Each place once. It throws if all of them are bad. */
-export async function findPaths(paths: string[], files: FileGate, faults: Faults): Promise<NamedPath[]> {
+export async function findPaths(paths: string[], files: FileAccess, faults: Faults): Promise<NamedPath[]> {
   const found = new Map<string, NamedPath>();
   for (const path of paths) {
     const named = await faults.attempt(findPath(path, files));
@@ -63,7 +63,7 @@ export async function findPaths(paths: string[], files: FileGate, faults: Faults
 }
 
 /** `a.ts:10-20` is some lines of `a.ts`, unless a file has that very name. */
-async function findPath(path: string, files: FileGate): Promise<NamedPath> {
+async function findPath(path: string, files: FileAccess): Promise<NamedPath> {
   const [suffix, lines] = /:(\d[-\d,]*)$/.exec(path) ?? [];
   try {
     return { ...await files.find(path), ranges: [ALL_LINES] };

@@ -15,7 +15,7 @@ import { withSlashes } from "../platform/windows.ts";
 import { RULES_FILE } from "../redact/rules.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { Context } from "../toolkit/context.ts";
-import type { FileGate } from "../toolkit/gate.ts";
+import type { FileAccess } from "../toolkit/file_access.ts";
 import type { Snapshots } from "../state/snapshots.ts";
 import { contentOf } from "../util/encoding.ts";
 import { badInput, causeOf, DowseError } from "../util/errors.ts";
@@ -24,7 +24,7 @@ import { excerpt } from "../util/strings.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
 import { IN_GIT, withHardLinks } from "./hard_links.ts";
 import { checkHiddenTextStays } from "./hidden_text.ts";
-import { clearAbandoned } from "./litter.ts";
+import { clearAbandoned } from "./leftovers.ts";
 import type { Plan, Tagger } from "./plan.ts";
 import type { Report } from "./report.ts";
 import { Transaction, type Undoing } from "./transaction.ts";
@@ -62,7 +62,7 @@ export class Editing implements Tagger {
   /** The limits of an edit do not hold for its undo, though it may have made files larger or reached their links. */
   readonly #isRollback: boolean;
   readonly #context: Context;
-  readonly #files: FileGate;
+  readonly #files: FileAccess;
   readonly #transaction: Transaction;
   readonly #annotator: Annotator;
   /** Gives tags without keeping snapshots, which must wait until it is known what the answer shows. */

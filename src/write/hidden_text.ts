@@ -9,9 +9,9 @@ import { DowseError } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import { excerpt, splitLines } from "../util/strings.ts";
 import type { Place } from "../walk/plan.ts";
-import { withOldReplaced } from "./old_text.ts";
+import { withOldReplaced } from "../tools/edit/old_text.ts";
 import type { Plan } from "./plan.ts";
-import type { Span } from "./substitution.ts";
+import type { Span } from "../tools/replace/substitution.ts";
 
 type RuledFile = Place & { rules?: FileRules };
 

@@ -6,7 +6,7 @@ import { lastEditIn } from "../state/history.ts";
 import type { Snapshots } from "../state/snapshots.ts";
 import { asDowseError, DowseError } from "../util/errors.ts";
 import { counted, excerpt, NameList } from "../util/strings.ts";
-import { abandonedLists } from "./litter.ts";
+import { abandonedLists } from "./leftovers.ts";
 
 interface Interruption {
   /** The writer that was killed. */

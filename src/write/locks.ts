@@ -6,7 +6,7 @@ import { splitPath } from "../fs/path.ts";
 import { cannotWrite } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
-import { addToList, removeIfEmpty, sweep } from "./litter.ts";
+import { addToList, removeIfEmpty, sweep } from "./leftovers.ts";
 
 const MIN_BACKOFF_MS = 20;
 

@@ -5,7 +5,7 @@ import type { Anchor, Notice, ShownFile } from "../toolkit/types.ts";
 import { diffOf, placesIn } from "./diff.ts";
 import { visibleTextOf } from "./hidden_text.ts";
 import type { Plan, Tagger } from "./plan.ts";
-import type { Op } from "./ops.ts";
+import type { Op } from "../tools/edit/ops.ts";
 import { isSame } from "./write.ts";
 import { clip } from "../scan/clip.ts";
 import type { Steps } from "../util/steps.ts";

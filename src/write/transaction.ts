@@ -11,7 +11,7 @@ import { newWriter, RENEW_AFTER_MS } from "../state/writer.ts";
 import { causeOf } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
-import { sweepAll } from "./litter.ts";
+import { sweepAll } from "./leftovers.ts";
 import { FolderLocks, missingFolders, writing } from "./locks.ts";
 import type { Plan } from "./plan.ts";
 import { commitAll, isSame, PartlyWritten, stageAll, type Staged } from "./write.ts";

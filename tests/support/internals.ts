@@ -14,7 +14,7 @@ export { serveDaemon } from "../../src/daemon/server.ts";
 export { inGroups } from "../../src/rg/search/groups.ts";
 export { MAX_REQUEST_BYTES, RequestReader } from "../../src/cli/request_reader.ts";
 export { diffOf } from "../../src/write/diff.ts";
-export { applyOps, parseOps } from "../../src/write/ops.ts";
+export { applyOps, parseOps } from "../../src/tools/edit/ops.ts";
 export { staleReportOf } from "../../src/write/report.ts";
 export { blobCache } from "../../src/sources/git/blob_cache.ts";
 export { blobIdOf, webBlobIdOf } from "../../src/sources/git/blob_id.ts";

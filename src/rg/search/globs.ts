@@ -1,6 +1,6 @@
 // The globs of a command line, by the rules of its namesake.
 import { driveOf } from "../../platform/windows.ts";
-import type { FileGate } from "../../toolkit/gate.ts";
+import type { FileAccess } from "../../toolkit/file_access.ts";
 import { contentOf } from "../../util/encoding.ts";
 import { splitLines } from "../../util/strings.ts";
 import type { FlagFilters, FlagGlob } from "../../walk/flag_selection.ts";
@@ -13,7 +13,7 @@ import { readSideFile } from "./side_files.ts";
 type FlagGlobFilters = Omit<FlagFilters, "types">;
 
 /** With the globs of each `--exclude-from` in its place. */
-export async function readGlobs({ globs, compat }: LineQuery, files: FileGate): Promise<GivenGlob[]> {
+export async function readGlobs({ globs, compat }: LineQuery, files: FileAccess): Promise<GivenGlob[]> {
   const lists: GivenGlob[][] = [];
   for (const glob of globs) {
     const text = glob.flag === "--exclude-from" && contentOf(await readSideFile(glob.value, "rule", files)).text;
@@ -24,7 +24,7 @@ export async function readGlobs({ globs, compat }: LineQuery, files: FileGate): 
 }
 
 /** The namesakes know no `./`, no drives and no backslashes between names, and would match nothing. */
-function withPathsFromRoot({ flag, value }: GivenGlob, files: FileGate): GivenGlob[] {
+function withPathsFromRoot({ flag, value }: GivenGlob, files: FileAccess): GivenGlob[] {
   return readingsOf(value).flatMap((glob) => {
     const sign = glob.startsWith("!") ? "!" : "";
     const body = tidied(glob.slice(sign.length));

@@ -3,7 +3,7 @@ import { compilePattern, compiles, type PatternSpec } from "../../pattern/compil
 import { CR } from "../../pattern/syntax/char_set.ts";
 import { fromPerl } from "../../pattern/syntax/perl.ts";
 import { withRemedy } from "../../pattern/syntax/reader.ts";
-import type { FileGate } from "../../toolkit/gate.ts";
+import type { FileAccess } from "../../toolkit/file_access.ts";
 import { asByteString, decodeExactUtf8, toByteString } from "../../util/bytes.ts";
 import { contentOf } from "../../util/encoding.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
@@ -20,7 +20,7 @@ function readsBytes(query: LineQuery): boolean {
   return query.noUnicode === true && (isGnu(query) || (query.syntax === "perl" && !query.fixed));
 }
 
-export async function readPatterns(query: LineQuery, files: FileGate): Promise<string[]> {
+export async function readPatterns(query: LineQuery, files: FileAccess): Promise<string[]> {
   const asRead = (text: string): string => readsBytes(query) ? asByteString(text) : text;
   const lists: string[][] = [];
   for (const given of query.patterns) {

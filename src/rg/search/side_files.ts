@@ -4,13 +4,13 @@
 import { disk } from "../../fs/disk.ts";
 import { variables } from "../../platform/environment.ts";
 import { isPipe, readPipe } from "../../platform/stdio.ts";
-import type { FileGate } from "../../toolkit/gate.ts";
+import type { FileAccess } from "../../toolkit/file_access.ts";
 import { contentOf } from "../../util/encoding.ts";
 import { badInput, causeOf, DowseError } from "../../util/errors.ts";
 import { excerpt, splitLines } from "../../util/strings.ts";
 
 /** Such a file lies on the disk whatever the source, and its path counts from the working directory. */
-export async function readSideFile(file: string, holds: "pattern" | "rule", gate: FileGate): Promise<Uint8Array> {
+export async function readSideFile(file: string, holds: "pattern" | "rule", gate: FileAccess): Promise<Uint8Array> {
   const files = gate.onDisk();
   const cannotRead = `the ${holds}s in ${excerpt(file, 300)} cannot be read`;
   const isStream = file === "-" || isInherited(file) || (files.policy.approve && isPipe(file));

@@ -9,7 +9,7 @@ import { notice } from "../notices.ts";
 import { type OutputBudget, roomFor } from "../spill.ts";
 import type { Layout } from "../window.ts";
 import type { GrepAnswer, Match, Notice, ShownFile } from "../types.ts";
-import type { ZoomPlan } from "./zoom.ts";
+import type { ZoomPlan } from "./overflow.ts";
 
 const OVERVIEW_FOLDERS = 5;
 
@@ -103,7 +103,7 @@ export class MatchAnswer {
     const isCut = full.page.isFull || (zoom?.atLimit && collector.window.hasMore);
     if (!zoom || !isCut || full.page.maxBytes === Infinity) return undefined;
     const { furtherFiles } = zoom;
-    const { zoomedOut } = await import("./zoom.ts");
+    const { zoomedOut } = await import("./overflow.ts");
     return zoomedOut({ full, layOutWithin: (maxBytes) => this.#pageOf(this.#kept, maxBytes), furtherFiles });
   }
 

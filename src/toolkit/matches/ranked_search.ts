@@ -10,7 +10,7 @@ import { notice } from "../notices.ts";
 import { roomFor } from "../spill.ts";
 import { FILES_PER_PAGE } from "../window.ts";
 import type { GrepAnswer, Notice } from "../types.ts";
-import type { FurtherFile } from "./zoom.ts";
+import type { FurtherFile } from "./overflow.ts";
 import { compilePattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
 import type { Quota, Searched } from "../../search/search.ts";

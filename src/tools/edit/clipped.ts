@@ -4,7 +4,7 @@ import { clip } from "../../scan/clip.ts";
 import { utf8Length } from "../../util/bytes.ts";
 import { splitLines, withoutCr } from "../../util/strings.ts";
 import type { Steps } from "../../util/steps.ts";
-import { type Op, rangeOf } from "../../write/ops.ts";
+import { type Op, rangeOf } from "./ops.ts";
 
 const ELLIPSIS = "…";
 

@@ -16,7 +16,7 @@ import { findClippedRow } from "./clipped.ts";
 import { Editing, type LockedFile, type Planned } from "../../write/editing.ts";
 import { withPairsReplaced } from "../../write/hidden_text.ts";
 import type { Plan } from "../../write/plan.ts";
-import { applyOps, type Op } from "../../write/ops.ts";
+import { applyOps, type Op } from "./ops.ts";
 import { hunksOf, movedByDiff, movedPast } from "./rebase.ts";
 import { reportOf, type StaleFile, staleReportOf } from "../../write/report.ts";
 import { syntaxNotices } from "../../write/syntax_check.ts";

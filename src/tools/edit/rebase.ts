@@ -3,7 +3,7 @@ import { diffArrays } from "diff";
 import type { Hunk } from "../../state/line_history.ts";
 import { splitLines } from "../../util/strings.ts";
 import { maxEditLengthFor } from "../../write/diff.ts";
-import { type Op, rangeOf } from "../../write/ops.ts";
+import { type Op, rangeOf } from "./ops.ts";
 
 /** What some ops do to a file of so many lines. */
 export function hunksOf(ops: Op[], lineCount: number): Hunk[] {

@@ -3,7 +3,7 @@ import { badInput, DowseError } from "../../util/errors.ts";
 import type { Steps } from "../../util/steps.ts";
 import { excerpt } from "../../util/strings.ts";
 import type { Editing } from "../../write/editing.ts";
-import { checkIsText, type Op, parseOps } from "../../write/ops.ts";
+import { checkIsText, type Op, parseOps } from "./ops.ts";
 import type { AnyTarget } from "../../write/types.ts";
 
 const FORMS = "give file_hash with ops, delete or move_to; or old with new; or create";

@@ -48,7 +48,7 @@ async function grep(request: GrepRequest, context: Context): Promise<GrepAnswer>
   const { mode = "content", skip } = request;
   const mayZoomOut = context.settings.lean && mode === "content" && skip === undefined;
   if (!mayZoomOut) return answerInPathOrder(request, context, DEFAULT_LIMIT);
-  return (await import("./lean.ts")).answerLean(request, context, DEFAULT_LIMIT);
+  return (await import("./grep.ts")).answerLean(request, context, DEFAULT_LIMIT);
 }
 
 async function* events(request: GrepRequest, context: Context): AsyncGenerator<GrepEvent, void> {

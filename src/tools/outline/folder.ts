@@ -17,7 +17,7 @@ import { ALL_LINES } from "../../util/ranges.ts";
 import { counted, excerpt, printable } from "../../util/strings.ts";
 import { isFolder } from "../../walk/plan.ts";
 import type { Context } from "../../toolkit/context.ts";
-import { findMentions, type Mentions } from "../../toolkit/definitions/mentions.ts";
+import { findMentions, type Mentions } from "../../toolkit/definitions/candidate_files.ts";
 import type { Faults, NamedPath } from "../../toolkit/named_paths.ts";
 import { selectionOf, symbolsOf } from "./selection.ts";
 import type { OutlineAnswer, OutlineRequest } from "../read/types.ts";

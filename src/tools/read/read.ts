@@ -8,7 +8,7 @@ import { isNotebook } from "../../toolkit/notebook.ts";
 import { answerOf, notice } from "../../toolkit/notices.ts";
 import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
 import { Page } from "../../toolkit/page.ts";
-import { layOutRead, type ReadFile } from "./page.ts";
+import { layOutRead, type ReadFile } from "./text.ts";
 import { MAX_READ_BYTES } from "../../toolkit/spill.ts";
 import type { Anchor, Notice } from "../../toolkit/types.ts";
 import { TextFile } from "../../redact/text_file.ts";
@@ -22,7 +22,7 @@ import { ALL_LINES, type LineRange, shared, spelledRanges, united } from "../../
 import { counted, excerpt, printable } from "../../util/strings.ts";
 import { isFolder, type Place } from "../../walk/plan.ts";
 import type { Context } from "../../toolkit/context.ts";
-import { cannotRead } from "../../toolkit/gate.ts";
+import { cannotRead } from "../../toolkit/file_access.ts";
 import { MAX_RANGES, parseLineRanges } from "../../toolkit/line_range.ts";
 import { Faults, findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
 import { type Found, SymbolFinder } from "./symbols.ts";

@@ -16,7 +16,7 @@ import { badInput } from "../../util/errors.ts";
 import { comparePaths, counted, excerpt, NameList, printable } from "../../util/strings.ts";
 import type { Place } from "../../walk/plan.ts";
 import type { Context } from "../../toolkit/context.ts";
-import { findMentions } from "../../toolkit/definitions/mentions.ts";
+import { findMentions } from "../../toolkit/definitions/candidate_files.ts";
 import type { Faults } from "../../toolkit/named_paths.ts";
 import {
   NO_PARSER,

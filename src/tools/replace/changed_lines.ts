@@ -4,7 +4,7 @@ import type { Redactor } from "../../redact/redactor.ts";
 import { clip } from "../../scan/clip.ts";
 import { charStart } from "../../scan/places.ts";
 import { decodeUtf8 } from "../../util/bytes.ts";
-import type { Span } from "../../write/substitution.ts";
+import type { Span } from "./substitution.ts";
 
 export interface ChangedLine {
   /** The new text, or the old one if the line was removed. */

@@ -6,7 +6,7 @@ import { badInput } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import type { Place } from "../../walk/plan.ts";
 import type { Rewrite } from "./changed_lines.ts";
-import type { Span } from "../../write/substitution.ts";
+import type { Span } from "./substitution.ts";
 
 const BACKSLASH = 0x5c;
 const LETTER_U = 0x75;

@@ -11,7 +11,7 @@ import type { Deadline } from "../../util/deadline.ts";
 import { type Steps, wait } from "../../util/steps.ts";
 import type { Place } from "../../walk/plan.ts";
 import { LeftMatches, type Reason } from "./left_matches.ts";
-import type { Span } from "../../write/substitution.ts";
+import type { Span } from "./substitution.ts";
 import type { ReplaceRequest } from "../../write/types.ts";
 
 /** Returns why a match is left, or undefined if it is to be replaced. */

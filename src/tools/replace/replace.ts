@@ -19,9 +19,9 @@ import { Editing, MAX_TARGETS, type Planned, textFileOf, tooLarge } from "../../
 import { redactorOf, visibleMatches } from "../../write/hidden_text.ts";
 import { checkStaysJson } from "./json_guard.ts";
 import { MatchSelector } from "./match_selector.ts";
-import { checkIsText } from "../../write/ops.ts";
-import { MAX_SHOWN_LINES, type Replaced, replacementReport } from "./report.ts";
-import { Substitution } from "../../write/substitution.ts";
+import { checkIsText } from "../edit/ops.ts";
+import { MAX_SHOWN_LINES, type Replaced, replacementReport } from "./text.ts";
+import { Substitution } from "./substitution.ts";
 import { syntaxNotices } from "../../write/syntax_check.ts";
 import { planOf, textOf } from "../edit/edit.ts";
 import type { ReplaceAnswer, ReplaceRequest } from "../../write/types.ts";

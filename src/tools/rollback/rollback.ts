@@ -11,7 +11,7 @@ import { badInput, DowseError } from "../../util/errors.ts";
 import type { Steps } from "../../util/steps.ts";
 import { counted, excerpt, NameList } from "../../util/strings.ts";
 import { Editing, type LockedFile, type Planned } from "../../write/editing.ts";
-import { clear } from "../../write/litter.ts";
+import { clear } from "../../write/leftovers.ts";
 import { pause } from "../../write/locks.ts";
 import type { Plan } from "../../write/plan.ts";
 import { reportOf } from "../../write/report.ts";

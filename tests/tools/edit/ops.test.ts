@@ -2,11 +2,11 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { openWorkspace } from "../../mod.ts";
-import { runs } from "../support/arbitraries.ts";
-import { runSteps, target, WRITE } from "../support/edits.ts";
-import { applyOps, parseOps } from "../support/internals.ts";
-import { withTree } from "../support/trees.ts";
+import { openWorkspace } from "../../../mod.ts";
+import { runs } from "../../support/arbitraries.ts";
+import { runSteps, target, WRITE } from "../../support/edits.ts";
+import { applyOps, parseOps } from "../../support/internals.ts";
+import { withTree } from "../../support/trees.ts";
 
 test("random ops give what a simple model gives, and rollback restores every byte", () => {
   const body = fc.array(fc.constantFrom("x", "", "+é ", "delete 1"), { minLength: 1, maxLength: 3 });

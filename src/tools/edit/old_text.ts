@@ -1,8 +1,8 @@
 // Replaces a text that occurs exactly once, whatever the file's line ends.
-import { clip } from "../scan/clip.ts";
-import { badInput } from "../util/errors.ts";
-import { partitionPoint } from "../util/sorted.ts";
-import { splitLines } from "../util/strings.ts";
+import { clip } from "../../scan/clip.ts";
+import { badInput } from "../../util/errors.ts";
+import { partitionPoint } from "../../util/sorted.ts";
+import { splitLines } from "../../util/strings.ts";
 
 const MAX_PLACES = 10;
 const MAX_NEAR_ROWS = 12;

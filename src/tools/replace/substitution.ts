@@ -1,16 +1,16 @@
 // Replaces the matches of a pattern in one text, as bytes.
-import { openBytes } from "../fs/file_system.ts";
-import { compilePattern, type PatternSpec } from "../pattern/compile.ts";
-import { type Groups, Locator } from "../pattern/locator.ts";
-import { pairsOf } from "../pattern/spans.ts";
-import { CR, LF } from "../pattern/syntax/char_set.ts";
-import { checkNoForeignGroup, needsGroups, parseTemplate, type Template } from "../pattern/template.ts";
-import type { ByteHit, ScannedHit } from "../scan/hit.ts";
-import { FileScan, Scanner, type ScanTuning } from "../scan/scanner.ts";
-import { concatBytes, encodeUtf8 } from "../util/bytes.ts";
-import { badInput } from "../util/errors.ts";
-import type { Steps } from "../util/steps.ts";
-import { excerpt } from "../util/strings.ts";
+import { openBytes } from "../../fs/file_system.ts";
+import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
+import { type Groups, Locator } from "../../pattern/locator.ts";
+import { pairsOf } from "../../pattern/spans.ts";
+import { CR, LF } from "../../pattern/syntax/char_set.ts";
+import { checkNoForeignGroup, needsGroups, parseTemplate, type Template } from "../../pattern/template.ts";
+import type { ByteHit, ScannedHit } from "../../scan/hit.ts";
+import { FileScan, Scanner, type ScanTuning } from "../../scan/scanner.ts";
+import { concatBytes, encodeUtf8 } from "../../util/bytes.ts";
+import { badInput } from "../../util/errors.ts";
+import type { Steps } from "../../util/steps.ts";
+import { excerpt } from "../../util/strings.ts";
 
 const AS_IT_IS = { detect: "never", then: "count" } as const;
 

@@ -23,7 +23,7 @@ import { isFolder, type Place } from "../walk/plan.ts";
 /** Enough to tell whether a file is binary. */
 const START_BYTES = 64 * 1024;
 
-export interface GateSettings {
+export interface AccessSettings {
   policy: AccessPolicy;
   /** What may be read of the host's disk. Without a source, it is `policy`. */
   diskPolicy: AccessPolicy;
@@ -31,15 +31,15 @@ export interface GateSettings {
   spillDir: string | undefined;
 }
 
-export class FileGate {
+export class FileAccess {
   readonly policy: AccessPolicy;
-  readonly #settings: GateSettings;
+  readonly #settings: AccessSettings;
   readonly #fileSystem: FileSystem;
   readonly #deadline: Deadline;
   readonly #boundary: Boundary;
   readonly #redaction: Redaction;
 
-  constructor(settings: GateSettings, fileSystem: FileSystem, deadline: Deadline) {
+  constructor(settings: AccessSettings, fileSystem: FileSystem, deadline: Deadline) {
     this.policy = settings.policy;
     this.#settings = settings;
     this.#fileSystem = fileSystem;
@@ -122,16 +122,16 @@ export class FileGate {
   }
 
   /** The gate to the host's disk, whatever the source. */
-  onDisk(): FileGate {
+  onDisk(): FileAccess {
     const { diskPolicy, redaction } = this.#settings;
     const settings = { ...this.#settings, policy: diskPolicy, redaction: { ...redaction, target: "disk" as const } };
-    return new FileGate(settings, disk, this.#deadline);
+    return new FileAccess(settings, disk, this.#deadline);
   }
 
   /** What the host lets be read outside the root is not for writing. */
-  forWriting(): FileGate {
+  forWriting(): FileAccess {
     const policy = { ...this.policy, allowed: [], approve: undefined };
-    return new FileGate({ ...this.#settings, policy }, this.#fileSystem, this.#deadline);
+    return new FileAccess({ ...this.#settings, policy }, this.#fileSystem, this.#deadline);
   }
 }
 

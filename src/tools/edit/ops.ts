@@ -1,7 +1,7 @@
 // The little language of edits: reads it, and applies it to a text.
-import { badInput, type DowseError } from "../util/errors.ts";
-import type { Steps } from "../util/steps.ts";
-import { counted, excerpt } from "../util/strings.ts";
+import { badInput, type DowseError } from "../../util/errors.ts";
+import type { Steps } from "../../util/steps.ts";
+import { counted, excerpt } from "../../util/strings.ts";
 
 const HEAD = /^(?:(replace|delete) +(\d+)(?: *(?:\.\.|-) *(\d+))?|insert +(?:(before|after) +(\d+)|(head|tail))) *:?$/;
 const FORMS = "replace N..M:, replace N:, delete N..M, delete N, insert before N:, insert after N:, insert head: " +
