@@ -1,6 +1,6 @@
 // The disk of a workspace with an index. Each thread keeps the listings and the ignore files that it has read, and
 // trusts one only while its stamp is the same.
-import { Lru } from "../util/lru.ts";
+import { LRUCache } from "lru-cache";
 import type { Steps } from "../util/steps.ts";
 import { sortByCodePoint } from "../util/strings.ts";
 import type { DiskReader } from "./disk.ts";
@@ -21,7 +21,7 @@ interface Cached {
 /** Keeps what is about to be read. */
 type Store = (value: unknown, weight: number) => void;
 
-let threadCache: Lru<string, Cached> | undefined;
+let threadCache: LRUCache<string, Cached> | undefined;
 
 export function forgetCachedDisk(): void {
   threadCache = undefined;
@@ -29,7 +29,7 @@ export function forgetCachedDisk(): void {
 
 /** Its listings are in order. */
 export function cachedDisk(reader: DiskReader): DiskReader {
-  threadCache ??= new Lru<string, Cached>(CAPACITY, ({ weight }) => weight + RECORD_WEIGHT);
+  threadCache ??= new LRUCache({ maxSize: CAPACITY, sizeCalculation: ({ weight }) => weight + RECORD_WEIGHT });
   const cache = threadCache;
   const stamp = newStamp();
   const lookUp = (path: string, folder: string, name: string): Cached | Store => {

@@ -1,10 +1,10 @@
 // What an index holds, and the picking of files from it: its table, its watches, and a catalog for each kind of walk.
+import { LRUCache } from "lru-cache";
 import type { DiskReader } from "../fs/disk.ts";
 import { recordingDisk } from "./recording_disk.ts";
 import { LINKS } from "../fs/stamp.ts";
 import { threadDisk } from "../fs/thread_disk.ts";
 import { WatchedTree } from "./watched_tree.ts";
-import { Lru } from "../util/lru.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Item } from "../search/items.ts";
 import type { IndexView, Tuning } from "../search/job.ts";
@@ -21,7 +21,10 @@ export class IndexStore {
   readonly #tuning: Tuning;
   readonly #table: Table;
   readonly #tree: WatchedTree;
-  readonly #catalogs = new Lru<string, Catalog>(CATALOGS.capacity, ({ size }) => Math.max(size, CATALOGS.least));
+  readonly #catalogs = new LRUCache<string, Catalog>({
+    maxSize: CATALOGS.capacity,
+    sizeCalculation: ({ size }) => Math.max(size, CATALOGS.least),
+  });
   readonly #missed = new Int32Array(new SharedArrayBuffer(4));
   /** The records that have been tied to a file since `beginMarking`. */
   #isMarked = new Uint8Array();
@@ -72,7 +75,8 @@ export class IndexStore {
       if (!catalog || !(yield* catalog.dependencies.areCurrent(disk))) {
         this.#catalogs.delete(key);
         // What is ignored may be huge and busy, so it gets no watches.
-        catalog = this.#catalogs.set(key, yield* Catalog.of(walk, recordingDisk(this.#tree, disk, !walk.noIgnore)));
+        catalog = yield* Catalog.of(walk, recordingDisk(this.#tree, disk, !walk.noIgnore));
+        this.#catalogs.set(key, catalog);
       }
       return yield* rulesOut ? this.#notRuledOut(catalog, question, disk) : catalog.select(question, undefined);
     } finally {

@@ -1,6 +1,6 @@
+import { LRUCache } from "lru-cache";
 import { utf8Length } from "../util/bytes.ts";
 import { badInput } from "../util/errors.ts";
-import { Lru } from "../util/lru.ts";
 import { confineToLines, encodeAsBytes, pairCrlf, sharePrefixes } from "./lower.ts";
 import { type LiteralSet, requiredLiteralSets } from "./literals.ts";
 import { cheapestLiteralSet, type Prefilter } from "./prefilter.ts";
@@ -104,10 +104,11 @@ function touchesLineEnd(node: Node): boolean {
 }
 
 // Even the largest pattern stays until the next comes, since one request compiles its own several times.
-const cache = new Lru<string, Pattern>(
-  CACHED.bytes,
-  (pattern, key) => Math.min(Math.max(pattern.bytes + 2 * key.length, CACHED.bytes / CACHED.patterns), CACHED.bytes),
-);
+const cache = new LRUCache<string, Pattern>({
+  maxSize: CACHED.bytes,
+  sizeCalculation: (pattern, key) =>
+    Math.min(Math.max(pattern.bytes + 2 * key.length, CACHED.bytes / CACHED.patterns), CACHED.bytes),
+});
 
 /** Compiles a pattern, or finds it in the process-wide cache. A bad one throws `EBADINPUT`. */
 export function compilePattern(spec: PatternSpec): Pattern {
@@ -116,7 +117,9 @@ export function compilePattern(spec: PatternSpec): Pattern {
     throw badInput(`the pattern is ${size} bytes long; the limit is 64 KiB (${MAX_PATTERN_BYTES} bytes)`, "pattern");
   }
   const key = keyOf(spec);
-  return cache.get(key) ?? cache.set(key, build(spec));
+  let pattern = cache.get(key);
+  if (!pattern) cache.set(key, pattern = build(spec));
+  return pattern;
 }
 
 function keyOf(spec: PatternSpec): string {

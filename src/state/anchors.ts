@@ -1,8 +1,8 @@
 // What files held when their tags were given out. A tag is short, so an edit checks these bytes too.
+import { LRUCache } from "lru-cache";
 import { disk, statOf } from "../fs/disk.ts";
 import { digestOf } from "../platform/hash.ts";
 import { concatBytes, encodeUtf8, equalBytes } from "../util/bytes.ts";
-import { Lru } from "../util/lru.ts";
 import { checkFormat, evict, KEPT_MS, namesIn, OPENING, partsOf, store } from "./stored.ts";
 
 /** The bounds in memory, and on disk for all roots and conversations together. */
@@ -16,7 +16,7 @@ function weightOf({ length }: Uint8Array): number {
 }
 
 export class Anchors {
-  readonly #own = new Lru<string, Uint8Array>(MAX_BYTES, weightOf);
+  readonly #own = new LRUCache<string, Uint8Array>({ maxSize: MAX_BYTES, sizeCalculation: weightOf });
   readonly #folder: string | undefined;
   readonly #conversation: string;
   #bytesUntilTrim = 0;

@@ -1,9 +1,9 @@
 // What each conversation has been shown: journal.ndjson in the state folder, one record a line, only ever appended to.
+import { LRUCache } from "lru-cache";
 import { disk } from "../fs/disk.ts";
 import { splitPath } from "../fs/path.ts";
 import { concatBytes, decodeUtf8 } from "../util/bytes.ts";
 import { isMissing } from "../util/errors.ts";
-import { Lru } from "../util/lru.ts";
 import { type LineRange, spelledRanges, united } from "../util/ranges.ts";
 import type { Steps } from "../util/steps.ts";
 
@@ -46,11 +46,11 @@ export function isDeeper(depth: Depth | undefined, than: Depth | undefined): boo
   return depth !== undefined && DEPTHS.indexOf(depth) > (than ? DEPTHS.indexOf(than) : -1);
 }
 
-function nothingSeen(): Lru<string, Seen> {
-  return new Lru(
-    REMEMBERED_BYTES,
-    ({ parts = [] }, key) => key.length + parts.length * PART_BYTES + ENTRY_OVERHEAD_BYTES,
-  );
+function nothingSeen(): LRUCache<string, Seen> {
+  return new LRUCache({
+    maxSize: REMEMBERED_BYTES,
+    sizeCalculation: ({ parts = [] }, key) => key.length + parts.length * PART_BYTES + ENTRY_OVERHEAD_BYTES,
+  });
 }
 
 /** What has been seen after a showing. Nothing if that is no more than before. */

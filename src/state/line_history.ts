@@ -1,5 +1,5 @@
+import { LRUCache } from "lru-cache";
 // Which lines this process's latest edits took out and put in, which a diff of their outcomes could only guess.
-import { Lru } from "../util/lru.ts";
 
 const MAX_HUNKS = 100_000;
 const MAX_STEPS = 20;
@@ -20,10 +20,10 @@ export interface Step {
 }
 
 export class LineHistory {
-  readonly #steps = new Lru<string, Step[]>(
-    MAX_HUNKS,
-    (steps) => steps.reduce((sum, { hunks }) => sum + hunks.length + MAX_STEPS, 0),
-  );
+  readonly #steps = new LRUCache<string, Step[]>({
+    maxSize: MAX_HUNKS,
+    sizeCalculation: (steps) => steps.reduce((sum, { hunks }) => sum + hunks.length + MAX_STEPS, 0),
+  });
 
   note(path: string, step: Step): void {
     this.#steps.set(path, [...this.#steps.get(path) ?? [], step].slice(-MAX_STEPS));

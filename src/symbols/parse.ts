@@ -1,5 +1,5 @@
 // The definitions of a file, found once for each content.
-import { Lru } from "../util/lru.ts";
+import { LRUCache } from "lru-cache";
 import { splitLines } from "../util/strings.ts";
 import { Deadline } from "../util/deadline.ts";
 import type { Found, Wanted } from "./definition.ts";
@@ -20,7 +20,7 @@ function bytesOf({ text, lines, definitions, regions }: Parsed): number {
   return file + text.length * char + lines.length * line + definitions.length * definition + extents * region;
 }
 
-const cache = new Lru<string, Parsed>(CACHED_BYTES, bytesOf);
+const cache = new LRUCache<string, Parsed>({ maxSize: CACHED_BYTES, sizeCalculation: bytesOf });
 
 /** The extension of the scripts of each program that is no shell. */
 const SCRIPT_EXTENSIONS: Record<string, string> = { python: "py", ruby: "rb", node: "js", php: "php" };
@@ -81,8 +81,10 @@ export async function parseFile(
   const given = await parseOnWorker?.(path, text, wanted);
   if (!given && await lacksGrammar(language)) return "no grammar";
   const found = given ?? await findIn(source, language, wanted, deadline);
-  if (found) return cache.set(path, { ...source, ...found });
-  return deadline.reason ? "stopped" : "too slow";
+  if (!found) return deadline.reason ? "stopped" : "too slow";
+  const parsed = { ...source, ...found };
+  cache.set(path, parsed);
+  return parsed;
 }
 
 /** Whether at least half of its lines end in CR alone. Its definitions would be lost, or all on one line. */

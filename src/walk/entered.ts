@@ -1,7 +1,7 @@
 // The folders of a walk by their paths, with their own rules in force. It is how a walk goes on from the middle, and
 // how it tells what it reaches without following a link.
+import { LRUCache } from "lru-cache";
 import { splitPath } from "../fs/path.ts";
-import { Lru } from "../util/lru.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Folder, Folders } from "./folders.ts";
 import { isFolder, type Start } from "./plan.ts";
@@ -11,7 +11,7 @@ const REMEMBERED_FOLDERS = 256;
 export class EnteredFolders {
   readonly #starts: Start[];
   readonly #folders: Folders;
-  readonly #known = new Lru<string, Folder>(REMEMBERED_FOLDERS);
+  readonly #known = new LRUCache<string, Folder>({ max: REMEMBERED_FOLDERS });
 
   constructor(starts: Start[], folders: Folders) {
     this.#starts = starts;
@@ -19,7 +19,8 @@ export class EnteredFolders {
   }
 
   remember(start: number, below: string, folder: Folder): Folder {
-    return this.#known.set(`${start}/${below}`, folder);
+    this.#known.set(`${start}/${below}`, folder);
+    return folder;
   }
 
   /** Nothing if the walk skips it. Its faults are left for whoever enters it first to report. */

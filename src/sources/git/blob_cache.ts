@@ -1,10 +1,10 @@
-import { Lru } from "../../util/lru.ts";
+import { LRUCache } from "lru-cache";
 
 /** About what a key, a map entry and an array take, so that empty blobs count too. */
 const ENTRY_BYTES = 300;
 
 /** Contents by blob id. */
-export type BlobCache = Lru<string, Uint8Array>;
+export type BlobCache = LRUCache<string, Uint8Array>;
 
 /** A view keeps its whole buffer alive. */
 export function weightOf(bytes: Uint8Array): number {
@@ -12,5 +12,5 @@ export function weightOf(bytes: Uint8Array): number {
 }
 
 export function blobCache(capacityBytes: number): BlobCache {
-  return new Lru(capacityBytes, weightOf);
+  return new LRUCache({ maxSize: capacityBytes, sizeCalculation: weightOf });
 }

@@ -52,7 +52,9 @@ export class GitBlobs {
         this.#unpacked.add(id);
         return unpacked;
       }
-      return this.#cache.set(id, unpacked ?? await this.#readFromGit(id));
+      const bytes = unpacked ?? await this.#readFromGit(id);
+      this.#cache.set(id, bytes);
+      return bytes;
     } finally {
       this.#reads--;
       this.#lastReadAt = Date.now();
