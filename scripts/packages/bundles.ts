@@ -65,7 +65,7 @@ export async function checkBundle(installed: Installed, bundler: string): Promis
   const folder = `${path.basename(cwd)} by ${bundler}`;
   const out = folderWith(folder, { "package.json": '{"type": "module"}' });
   await output(cwd, await command(out));
-  const traps = ["worker.js", "assets/worker.js", "src/search/parallel/worker.js"];
+  const traps = ["worker.js", "assets/worker.js", "src/api/worker.js"];
   folderWith(folder, Object.fromEntries(traps.map((trap) => [trap, FOREIGN_WORKER])));
 
   for (const runtime of [["node"], bun()]) await checkBare(out, [...runtime, file]);

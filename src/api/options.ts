@@ -2,14 +2,16 @@
 import * as v from "valibot";
 import { disk, realPathOf } from "../fs/disk.ts";
 import { asFolder } from "../fs/path.ts";
+import type { FileIndex } from "../index/criteria.ts";
 import type { Source } from "../sources/source.ts";
 import { coreCount, homeFolder } from "../platform/environment.ts";
 import { isGranted } from "../platform/runtime.ts";
 import { userStateFolder } from "../platform/state_folder.ts";
 import type { HostRules } from "../redact/redaction.ts";
 import type { HideRule, RuleTarget } from "../redact/rules.ts";
-import type { Settings } from "../toolkit/context.ts";
+import type { KeptIndex, Settings } from "../toolkit/context.ts";
 import { DEFAULT_TUNING } from "../search/job.ts";
+import type { Deadline } from "../util/deadline.ts";
 import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
 import { flag, oneOf, text, whole } from "../util/fields.ts";
 import { excerpt } from "../util/strings.ts";
@@ -111,6 +113,11 @@ const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
   signal: v.instance(AbortSignal, "an AbortSignal"),
 }));
 
+/** An index that another process keeps. */
+export interface SharedIndex extends FileIndex {
+  status(deadline: Deadline): Promise<KeptIndex | undefined>;
+}
+
 export interface Setup {
   options: Options;
   settings: Settings;
@@ -119,7 +126,7 @@ export interface Setup {
   redaction: HostRules;
   threads: number;
   /** Only the command sets it, since a daemon is that same program started again. */
-  usesDaemon?: boolean;
+  openDaemon?(setup: Setup): Promise<SharedIndex>;
 }
 
 function folderPathsOf(folder: string): FolderPaths {

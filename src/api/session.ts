@@ -14,10 +14,9 @@ import type { Context, Stream, Tool } from "../toolkit/context.ts";
 import { FileAccess } from "../toolkit/file_access.ts";
 import { parsedJson, relax } from "./lenient.ts";
 import { plainWalk } from "../toolkit/scope.ts";
-import type { FileIndex } from "../index/criteria.ts";
 import type { Indexer } from "../index/indexer.ts";
 import { Pool } from "../search/parallel/pool.ts";
-import { Search } from "../search/search.ts";
+import { Search, type SearchEnvironment } from "../search/search.ts";
 import { Journal } from "../state/journal.ts";
 import { Snapshots } from "../state/snapshots.ts";
 import { TOOLS } from "../tools/registry.ts";
@@ -27,8 +26,7 @@ import { withArticle } from "../util/strings.ts";
 import { suggestionFor } from "../util/suggestions.ts";
 import { describeValue, validate } from "../util/validate.ts";
 import type { WalkPlan } from "../walk/plan.ts";
-import type { DaemonClient } from "../daemon/client.ts";
-import { isTooWide, type Setup, stateFolderOf } from "./options.ts";
+import { isTooWide, type Setup, type SharedIndex, stateFolderOf } from "./options.ts";
 import { OTHER_FIELDS, OTHER_TOOLS, OTHER_VALUES } from "./other_names.ts";
 
 export { type Answer, type ErrorAnswer, errorAnswer, type Match };
@@ -48,16 +46,14 @@ export class Session {
   readonly #closing = new AbortController();
   readonly #indexLoading: Promise<void> | undefined;
   #index: Indexer | undefined;
-  readonly #daemon: Promise<DaemonClient> | undefined;
+  readonly #daemon: Promise<SharedIndex> | undefined;
 
   constructor(setup: Setup, pool: Pool = new Pool(setup.threads - 1)) {
     this.#setup = setup;
     this.#pool = pool;
     const { stateDir, conversation = "default", write, source } = setup.options;
     if (setup.options.index && !source && !isTooWide(setup.policy.root)) this.#indexLoading = this.#startIndex();
-    if (setup.usesDaemon && setup.options.index === undefined && !source) {
-      this.#daemon = import("../daemon/client.ts").then(({ DaemonClient }) => new DaemonClient(setup));
-    }
+    if (setup.options.index === undefined && !source) this.#daemon = setup.openDaemon?.(setup);
     // A process that cannot write stores copies of files only where the host has asked for that.
     const folder = stateDir || (write && !source) ? stateFolderOf(setup.options) : undefined;
     const { root } = setup.settings;
@@ -176,10 +172,13 @@ export class Session {
     const deadline = new Deadline([signal ?? undefined, options.signal, this.#closing.signal], timeout);
     const files = new FileAccess({ ...this.#setup, spillDir: settings.spillDir }, fileSystem, deadline);
     const release = this.#index?.hold();
-    const environment = {
+    const index = this.#daemon ?? this.#index;
+    const environment: SearchEnvironment = {
       fileSystem,
       pool: options.source ? undefined : this.#pool,
-      index: this.#daemon ? onceLoaded(this.#daemon) : this.#index,
+      index: index &&
+        (async (job, omissions) =>
+          (await import("../index/criteria.ts")).consult(await index, job, omissions, deadline)),
       deadline,
       tuning: settings.tuning,
       redaction: () => files.redaction(),
@@ -204,13 +203,6 @@ export class Session {
 /** Hidden files are read for hints, and so are worth their filters too. */
 export function indexedWalk({ policy, settings }: Setup): WalkPlan {
   return { ...plainWalk([{ real: policy.root.real, shown: "" }], policy, settings), hidden: true };
-}
-
-function onceLoaded(client: Promise<DaemonClient>): FileIndex {
-  return {
-    select: async (question, deadline) => (await client).select(question, deadline),
-    prepare: async (walk, deadline) => (await client).prepare(walk, deadline),
-  };
 }
 
 export function toolNamed(name: unknown): Tool<unknown, Answer> {

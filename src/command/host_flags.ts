@@ -1,6 +1,13 @@
 import { variables } from "../platform/environment.ts";
 import { badInput } from "../util/errors.ts";
-import { DEFAULT_IGNORE_FILES, DEFAULT_PRUNE, type Options, type Setup, setUp } from "../api/options.ts";
+import {
+  DEFAULT_IGNORE_FILES,
+  DEFAULT_PRUNE,
+  type Options,
+  type Setup,
+  setUp,
+  type SharedIndex,
+} from "../api/options.ts";
 import { type Flag, wholeNumber } from "./flags.ts";
 
 export interface HostArgs {
@@ -144,7 +151,11 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
 /** The flags win over `defaults`. */
 export async function setupOf(host: HostArgs, defaults: Options): Promise<Setup> {
   const usesDaemon = host.daemon ?? variables().DOWSE_DAEMON === "1";
-  return { ...setUp({ ...defaults, ...await optionsOf(host) }), usesDaemon };
+  return { ...setUp({ ...defaults, ...await optionsOf(host) }), openDaemon: usesDaemon ? openDaemon : undefined };
+}
+
+async function openDaemon(setup: Setup): Promise<SharedIndex> {
+  return new (await import("../daemon/client.ts")).DaemonClient(setup);
 }
 
 /** The options, with the source that the flags name. */

@@ -2,7 +2,7 @@
 import { disk } from "../fs/disk.ts";
 import { nameOfEntry } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
-import type { Block } from "../index/gaps.ts";
+import type { Block } from "../search/gaps.ts";
 import type { Files, Item } from "../search/items.ts";
 import type { Omitted } from "../search/report.ts";
 import type { Cause } from "../walk/omission.ts";

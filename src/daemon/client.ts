@@ -7,12 +7,12 @@ import { splitPath } from "../fs/path.ts";
 import { variables } from "../platform/environment.ts";
 import { startDetached } from "../platform/own_program.ts";
 import type { KeptIndex } from "../toolkit/context.ts";
-import type { FileIndex, Question } from "../index/criteria.ts";
+import type { Question } from "../index/criteria.ts";
 import type { Item } from "../search/items.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { gitVariables } from "../walk/git_variables.ts";
 import { isFolder, type WalkPlan } from "../walk/plan.ts";
-import { AS_DAEMON, isTooWide, type Setup } from "../api/options.ts";
+import { AS_DAEMON, isTooWide, type Setup, type SharedIndex } from "../api/options.ts";
 import { socketFolder, socketName } from "./address.ts";
 import { currentBuild } from "./build.ts";
 import { checkedItems } from "./checked_items.ts";
@@ -34,7 +34,7 @@ function wantsEveryName({ criteria, walk: { filters } }: Question): boolean {
   return !criteria && filters.types.length === 0 && ("globs" in filters ? filters.globs : filters.include).length === 0;
 }
 
-export class DaemonClient implements FileIndex {
+export class DaemonClient implements SharedIndex {
   readonly #setup: Setup;
   readonly #build = currentBuild();
   #answers = 0;

@@ -6,6 +6,7 @@ import { type Entry, entryOf, type FileStat, type FileSystem, type Kind, type Op
 import { splitPath } from "./path.ts";
 import type { Stamp } from "./stamp.ts";
 
+export type { NativeFile };
 export {
   type Access,
   accessOf,

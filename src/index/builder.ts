@@ -10,7 +10,7 @@ import type { Steps } from "../util/steps.ts";
 import type { WalkedFile } from "../walk/walker.ts";
 import type { BatchBuilder } from "../search/batch_builder.ts";
 import type { Indexed } from "../search/report.ts";
-import type { Block } from "./gaps.ts";
+import type { Block } from "../search/gaps.ts";
 import { filterOf } from "./grams.ts";
 
 /** So that one huge file cannot take the room of a whole tree. */

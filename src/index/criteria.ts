@@ -8,9 +8,11 @@ import { MAX_MULTILINE_BYTES } from "../scan/line_buffer.ts";
 import { needsOnlyMatches } from "../scan/plan.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { isFolder, type WalkPlan } from "../walk/plan.ts";
+import type { IndexAdvice } from "../search/index_hooks.ts";
 import { type Item, walkRangeOf } from "../search/items.ts";
 import type { IndexView, Job } from "../search/job.ts";
 import { type Query, queryOf } from "./grams.ts";
+import { INDEX_HOOKS } from "./hooks.ts";
 
 const BOM = [0xef, 0xbb, 0xbf];
 
@@ -46,8 +48,25 @@ export interface FileIndex {
   viewFor?(criteria: Criteria | undefined): IndexView;
 }
 
+/** Asks the index about a job. */
+export async function consult(
+  index: FileIndex,
+  job: Job,
+  omissions: boolean,
+  deadline: Deadline,
+): Promise<IndexAdvice> {
+  const criteria = criteriaOf(job);
+  const question = questionOf(job, criteria, omissions);
+  const items = await (question ? index.select(question, deadline) : index.prepare?.(job.walk, deadline));
+  return {
+    items: items && question?.links ? withLinksFollowed(items, job.walk) : items,
+    view: () => index.viewFor?.(criteria),
+    hooks: INDEX_HOOKS,
+  };
+}
+
 /** Nothing for a scan that an index cannot help. */
-export function criteriaOf({ scan, skipsOverBytes = Infinity }: Job): Criteria | undefined {
+function criteriaOf({ scan, skipsOverBytes = Infinity }: Job): Criteria | undefined {
   if (!scan || scan.encoding || !needsOnlyMatches(scan)) return undefined;
   const { literalSets, multiline } = compilePattern(scan.pattern);
   // Filters are made of what follows a BOM.
@@ -60,7 +79,7 @@ export function criteriaOf({ scan, skipsOverBytes = Infinity }: Job): Criteria |
 }
 
 /** Nothing for a job that gains no more from `select` than from walking on its threads. */
-export function questionOf(job: Job, criteria: Criteria | undefined, omissions: boolean): Question | undefined {
+function questionOf(job: Job, criteria: Criteria | undefined, omissions: boolean): Question | undefined {
   const { walk, scan, redaction, details } = job;
   if (walk.follows?.once || !walk.starts.some(isFolder) || (scan && !criteria)) return undefined;
   // A link in two starts is followed by the depth and the rules of each, and its item does not say whose it is.
@@ -91,7 +110,7 @@ function hasNestedStarts({ starts }: WalkPlan): boolean {
 }
 
 /** The index follows no link, since it would not hear of changes behind one. So each is left for a task to walk. */
-export function withLinksFollowed(items: Item[], { starts }: WalkPlan): Item[] {
+function withLinksFollowed(items: Item[], { starts }: WalkPlan): Item[] {
   return items.flatMap((item): Item[] => {
     if (item.kind !== "omitted" || kindOfEntry(item.entry) !== "link") return [item];
     // The catalog has counted it as left out.

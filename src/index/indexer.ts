@@ -19,6 +19,7 @@ import { type IndexView, NO_BOUNDS, type Tuning } from "../search/job.ts";
 import type { Pool } from "../search/parallel/pool.ts";
 import { runJob } from "../search/parallel/run.ts";
 import type { Criteria, FileIndex, Question } from "./criteria.ts";
+import { INDEX_HOOKS } from "./hooks.ts";
 import { IndexStore } from "./store.ts";
 
 /** After a pass, the next waits this many times as long as it took. */
@@ -200,7 +201,7 @@ export class Indexer implements FileIndex {
   async #build(items: Item[]): Promise<boolean> {
     const { plan, pool, tuning } = this.#settings;
     const deadline = new Deadline([this.#closing.signal], Infinity);
-    const resources = { fileSystem: disk, pool, deadline, quota: () => NO_BOUNDS };
+    const resources = { fileSystem: disk, pool, deadline, quota: () => NO_BOUNDS, hooks: INDEX_HOOKS };
     let hasLeftFiles = false;
     let collectedAt = this.#store.bytes;
     this.#store.expect(items);

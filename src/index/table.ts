@@ -4,7 +4,7 @@ import { SIZE, type Stamp, STAMP_LENGTH } from "../fs/stamp.ts";
 import { EXPECTED } from "./watched_tree.ts";
 import type { Indexed } from "../search/report.ts";
 import type { Criteria } from "./criteria.ts";
-import type { Block, Gaps } from "./gaps.ts";
+import type { Block, Gaps } from "../search/gaps.ts";
 import { BYTES_PER_RECORD, Records, RULED_OUT, TO_READ, UNKNOWN } from "./records.ts";
 import { mostBytesFor, Slabs } from "./slabs.ts";
 

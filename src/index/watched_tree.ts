@@ -7,6 +7,7 @@ import type { DiskReader } from "../fs/disk.ts";
 import type { Entry } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
 import { DEVICE, INODE, LINKS, newStamp, type Stamp } from "../fs/stamp.ts";
+import type { Tuning } from "../search/job.ts";
 
 /** The user's editor needs watches too. */
 const SHARE_OF_WATCHES = 1 / 4;
@@ -14,11 +15,7 @@ const SHARE_OF_WATCHES = 1 / 4;
 /** The note of a file that is being read. No real note has this number. */
 export const EXPECTED = 1;
 
-export interface WatchLimits {
-  maxWatches: number;
-  /** More at once count as an overflow. */
-  maxChanges: number;
-}
+type WatchLimits = Pick<Tuning, "maxWatches" | "maxChanges">;
 
 /** It never changes but for its notes. A folder whose names change gets a new one. */
 export interface Listing {

@@ -8,7 +8,7 @@ import { nativeReads } from "./files.ts";
 import { builtin, isExecutable, isGranted, nodeProcess, RUNTIME } from "./runtime.ts";
 
 export const ASSETS_FOLDER = `dowse-assets/${BUILD}/`;
-export const WORKER = "src/search/parallel/worker";
+export const WORKER = "src/api/worker";
 
 const OWN_PATH = /src\/platform\/dowse_home(\.[jt]s)(\?.*)?$/;
 /** A line of a stack trace, and the path or URL in one. */

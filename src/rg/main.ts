@@ -10,13 +10,13 @@ import type { HintWording } from "../search/search.ts";
 import { VERSION } from "../util/version.ts";
 import { type HostArgs, setupOf } from "../command/host_flags.ts";
 import { print, warn } from "../command/output.ts";
-import { ColorWriter } from "./color_writer.ts";
-import type { Command } from "./command.ts";
-import { type CommandLine, helpFor, parseCommandLine } from "./command_line.ts";
-import { JsonPrinter } from "./json_printer.ts";
-import { knowsMatches, layoutOf } from "./layout.ts";
-import { Results } from "./results.ts";
-import { TextPrinter } from "./text_printer.ts";
+import { ColorWriter } from "./print/color_writer.ts";
+import type { Command } from "./flags/command.ts";
+import { type CommandLine, helpFor, parseCommandLine } from "./flags/command_line.ts";
+import { JsonPrinter } from "./print/json_printer.ts";
+import { knowsMatches, layoutOf } from "./print/layout.ts";
+import { Results } from "./print/results.ts";
+import { TextPrinter } from "./print/text_printer.ts";
 
 const READER_LEAVES_MS = 10;
 

@@ -12,7 +12,7 @@ import { causeOf, codeOf } from "../util/errors.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
 import { causeOfUnreadable, stepsOf, type Visit, type Visitor, type WalkedFile } from "../walk/walker.ts";
 import { type BatchBuilder, FileSink } from "./batch_builder.ts";
-import { openWithGaps } from "../index/gaps.ts";
+import { openWithGaps } from "./gaps.ts";
 import type { ItemFile } from "./items.ts";
 import { type Job, NO_BOUNDS, type Quota } from "./job.ts";
 

@@ -4,7 +4,7 @@ import type { Steps } from "../util/steps.ts";
 import type { Account } from "../walk/omission.ts";
 import { isFolder, type Start } from "../walk/plan.ts";
 import type { Visit, Visitor, WalkedFile, WalkRange } from "../walk/walker.ts";
-import type { Gaps } from "../index/gaps.ts";
+import type { Gaps } from "./gaps.ts";
 import type { Omitted, Report } from "./report.ts";
 
 /** Some files of one folder, or one file that the request names. */

@@ -1,5 +1,4 @@
 // What the threads of one search are given to do. All of it is plain data.
-import type { WatchLimits } from "../index/watched_tree.ts";
 import { ALL_FAST_PATHS } from "../pattern/engines.ts";
 import type { Term } from "../rank/term_counter.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
@@ -12,7 +11,7 @@ import type { ItemRange } from "./items.ts";
 import type { Batch } from "./report.ts";
 
 /** Sizes that bear on speed alone. Tests shrink them, so that a small tree takes the paths of a large one. */
-export interface Tuning extends ScanTuning, WatchLimits {
+export interface Tuning extends ScanTuning {
   /** Uses the system's own calls where they can be had. */
   directDisk: boolean;
   /** A task ends after this long, or after this many entries. */
@@ -34,6 +33,10 @@ export interface Tuning extends ScanTuning, WatchLimits {
   /** How long after one sweep of the index the next may come. */
   minSweepMs: number;
   maxSweepMs: number;
+  /** The most folders that the index watches. */
+  maxWatches: number;
+  /** More file events than this at once count as an overflow. */
+  maxChanges: number;
 }
 
 export const DEFAULT_TUNING: Tuning = {

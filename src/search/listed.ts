@@ -67,7 +67,7 @@ export async function* runListed(
   filter?: CandidateFilter,
 ): Batches {
   const { fileSystem, deadline } = resources;
-  const runner = new TaskRunner(job, fileSystem, filter);
+  const runner = new TaskRunner(job, fileSystem, { filter });
   function* scan(group: ListingEntry[], toRead: string[]): Steps<true> {
     let read = 0;
     let fetched = 0;

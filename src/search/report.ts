@@ -7,7 +7,7 @@ import type { BinaryFile } from "../scan/binary.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Content } from "../util/encoding.ts";
 import type { Account, Omission } from "../walk/omission.ts";
-import type { Block } from "../index/gaps.ts";
+import type { Block } from "./gaps.ts";
 
 /** A file, in a job that scans none. */
 export interface Listed {

@@ -18,8 +18,7 @@ import { Coverage } from "./coverage.ts";
 import type { RipgrepFilter } from "./filter/ripgrep.ts";
 import type { EndedSearch } from "./hints/hints.ts";
 import type { HintWording } from "./hints/wording.ts";
-import type { Criteria, FileIndex } from "../index/criteria.ts";
-import type { Item } from "./items.ts";
+import type { ConsultIndex } from "./index_hooks.ts";
 import { type Job, NO_BOUNDS, type Quota, type TaskQuota, type Tuning } from "./job.ts";
 import type { FileOrder } from "./ordered.ts";
 import type { Pool } from "./parallel/pool.ts";
@@ -55,7 +54,7 @@ export interface SearchEnvironment {
   fileSystem: FileSystem;
   /** Only the disk can be shared among threads. */
   pool: Pool | undefined;
-  index: FileIndex | undefined;
+  index: ConsultIndex | undefined;
   deadline: Deadline;
   tuning: Tuning;
   /** Returns undefined if the request stopped before its rules were known. */
@@ -133,7 +132,7 @@ export class Search {
     const resources = { fileSystem, pool: walk.follows?.once ? undefined : pool, deadline, quota };
     if (order) {
       const { inOrder, walkedItems } = await import("./ordered.ts");
-      const known = (await this.#askIndex(job, hints)).items;
+      const known = (await index?.(job, hints))?.items;
       const found = known?.every(({ kind }) => kind !== "unwalked") ? known : await walkedItems(job, resources, known);
       const items = found && await deadline.run(inOrder(found, order, walk.onDisk));
       return items ? runJob(job, resources, items) : ["stopped"];
@@ -141,20 +140,10 @@ export class Search {
     if (scan && (!walk.onDisk || this.#ripgrep)) {
       return (await import("./listed.ts")).runListed({ ...job, scan }, resources, this.#ripgrep);
     }
-    const { items, criteria } = await this.#askIndex(job, hints);
-    if (!items) return runJob({ ...job, index: index?.viewFor?.(criteria) }, resources);
+    const { items, view, hooks } = await index?.(job, hints) ?? {};
+    if (!items) return runJob({ ...job, index: view?.() }, { ...resources, hooks });
     // Names that are at hand are listed sooner than they are sent to a thread.
     return runJob(job, scan || job.details?.times ? resources : { ...resources, pool: undefined }, items);
-  }
-
-  async #askIndex(job: Job, omissions: boolean): Promise<{ items?: Item[]; criteria?: Criteria }> {
-    const { index, deadline } = this.#environment;
-    if (!index) return {};
-    const { criteriaOf, questionOf, withLinksFollowed } = await import("../index/criteria.ts");
-    const criteria = criteriaOf(job);
-    const question = questionOf(job, criteria, omissions);
-    const items = await (question ? index.select(question, deadline) : index.prepare?.(job.walk, deadline));
-    return { criteria, items: items && question?.links ? withLinksFollowed(items, job.walk) : items };
   }
 
   /** Only what the reader takes counts, so that the account does not depend on where batches end. */

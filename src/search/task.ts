@@ -14,8 +14,7 @@ import { BatchBuilder } from "./batch_builder.ts";
 import { countOmissions, MAX_REPORTED_OMISSIONS } from "./coverage.ts";
 import { FileSearcher } from "./file_searcher.ts";
 import type { CandidateFilter } from "./filter/filter.ts";
-import { FilterBuilder } from "../index/builder.ts";
-import { stampFilter } from "../index/stamp_filter.ts";
+import type { FileIndexer, IndexHooks } from "./index_hooks.ts";
 import { type ItemFile, type Tally, visitItems } from "./items.ts";
 import { type Job, NO_BOUNDS, type Task, type TaskQuota, type TaskResult, type WorkRange } from "./job.ts";
 import type { Batch, Listed, Report } from "./report.ts";
@@ -28,7 +27,7 @@ export class TaskRunner implements Visitor {
   readonly #disk: DiskReader | undefined;
   readonly #fileSystem: FileSystem;
   readonly #filter: CandidateFilter | undefined;
-  readonly #builder: FilterBuilder | undefined;
+  readonly #builder: FileIndexer | undefined;
   readonly #batch = new BatchBuilder();
   readonly #searcher: FileSearcher | undefined;
   readonly #rules: RuleLookup | undefined;
@@ -39,15 +38,19 @@ export class TaskRunner implements Visitor {
   #ruledOutInRow = 0;
 
   /** A job on the disk reads it in its own way, and with no other filter asks its index. */
-  constructor(job: Job, fileSystem: FileSystem, filter?: CandidateFilter) {
+  constructor(
+    job: Job,
+    fileSystem: FileSystem,
+    { filter, hooks }: { filter?: CandidateFilter; hooks?: IndexHooks } = {},
+  ) {
     const { walk, scan, tuning, index, redaction } = job;
     const use = { direct: tuning.directDisk, cached: index !== undefined, follows: walk.follows };
     const disk = walk.onDisk ? threadDisk(use) : undefined;
     this.#job = job;
     this.#disk = disk;
     this.#fileSystem = disk ?? fileSystem;
-    this.#filter = filter ?? (disk && index && scan && stampFilter(index, disk));
-    this.#builder = disk && job.buildsIndex ? new FilterBuilder(disk, tuning.chunkBytes) : undefined;
+    this.#filter = filter ?? (disk && index && scan && hooks?.filter(index, disk));
+    this.#builder = disk && job.buildsIndex ? hooks?.indexer(disk, tuning.chunkBytes) : undefined;
     this.#searcher = scan && new FileSearcher(job, scan, this.#fileSystem, this.#batch, this);
     this.#rules = redaction && new RuleLookup(redaction, fileSystem, walk.follows !== undefined);
   }

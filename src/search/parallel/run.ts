@@ -8,6 +8,7 @@ import type { FileSystem } from "../../fs/file_system.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import { readIndexesAhead } from "../../walk/rule_files.ts";
 import { wholeWalk } from "../../walk/walker.ts";
+import type { IndexHooks } from "../index_hooks.ts";
 import type { Item } from "../items.ts";
 import { type Job, NO_BOUNDS, type TaskQuota } from "../job.ts";
 import type { Batch } from "../report.ts";
@@ -28,6 +29,8 @@ export interface Resources {
   deadline: Deadline;
   /** What is still wanted, given the batches so far. */
   quota(): TaskQuota;
+  /** Needed by a job that uses or builds an index. */
+  hooks?: IndexHooks;
 }
 
 /** Batches that together are a prefix of all there is. The last is `"stopped"` if the stop left the rest unreached. */
@@ -35,11 +38,11 @@ export type Batches = AsyncGenerator<Batch | "stopped", void>;
 
 /** With `items`, it goes through those and does not walk. */
 export async function* runJob(job: Job, resources: Resources, items?: Item[]): Batches {
-  const { fileSystem, pool, deadline, quota } = resources;
+  const { fileSystem, pool, deadline, quota, hooks } = resources;
   const { tuning } = job;
   const weightFactor = job.index ? INDEXED_WEIGHT_FACTOR : 1;
   const queue = new OrderedWorkQueue(items ? [{ items }] : wholeWalk(job.walk), tuning.taskWeight * weightFactor);
-  const runner = new TaskRunner(job, fileSystem);
+  const runner = new TaskRunner(job, fileSystem, { hooks });
   let dispatcher: WorkerDispatcher | undefined;
   try {
     while (true) {

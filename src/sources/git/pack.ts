@@ -1,5 +1,6 @@
 // One pack and its index of version 2, as gitformat-pack(5) lays them out. Only a blob that is stored whole is read.
-import { NativeFile } from "../../platform/files.ts";
+import { disk, type NativeFile } from "../../fs/disk.ts";
+import { splitPath } from "../../fs/path.ts";
 import { inflate, inflateAsync } from "../../platform/zlib.ts";
 import { partitionPoint } from "../../util/sorted.ts";
 
@@ -55,7 +56,7 @@ export class Pack {
   /** `stem` is the path of both files, without the extension. */
   constructor(stem: string) {
     this.#stem = stem;
-    this.#index = new NativeFile(`${stem}.idx`);
+    this.#index = disk.open(...splitPath(`${stem}.idx`));
     try {
       const [signature, version] = wordsAt(this.#index, 0, 2);
       if (signature !== INDEX_SIGNATURE || version !== INDEX_VERSION) throw new Error("an unknown kind of index");
@@ -80,7 +81,7 @@ export class Pack {
 
   /** Nothing for a delta or a very large blob. */
   async blobAt(offset: number): Promise<Uint8Array | undefined> {
-    this.#objects ??= new NativeFile(`${this.#stem}.pack`);
+    this.#objects ??= disk.open(...splitPath(`${this.#stem}.pack`));
     const header = bytesAt(this.#objects, offset, MAX_HEADER_BYTES);
     let size = header[0] & 0x0f;
     let length = 1;

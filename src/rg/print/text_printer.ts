@@ -1,8 +1,8 @@
 // Prints lines, counts and paths as ripgrep and GNU grep do. Texts are byte strings.
-import { type Entry, labelOf, type Spanned } from "./search/entries.ts";
-import { hasStats, isCounting, isGnu } from "./search/query.ts";
-import { asByteString, decodeExactUtf8, decodeUtf8, fromByteString } from "../util/bytes.ts";
-import { counted, excerpt, isAscii } from "../util/strings.ts";
+import { type Entry, labelOf, type Spanned } from "../search/entries.ts";
+import { hasStats, isCounting, isGnu } from "../search/query.ts";
+import { asByteString, decodeExactUtf8, decodeUtf8, fromByteString } from "../../util/bytes.ts";
+import { counted, excerpt, isAscii } from "../../util/strings.ts";
 import type { ColorWriter } from "./color_writer.ts";
 import type { Part } from "./colors.ts";
 import type { Layout } from "./layout.ts";

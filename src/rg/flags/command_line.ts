@@ -1,14 +1,14 @@
 // Turns the words of a command line, and those of ripgrep's configuration file, into a `Command`.
-import { configArguments } from "./search/side_files.ts";
-import { hasBrokenArgument } from "../platform/stdio.ts";
-import { badInput } from "../util/errors.ts";
-import { type Flag, helpOf, parseFlags, type Parsing } from "../command/flags.ts";
-import { HOST_FLAGS, type HostArgs } from "../command/host_flags.ts";
+import { configArguments } from "../search/side_files.ts";
+import { hasBrokenArgument } from "../../platform/stdio.ts";
+import { badInput } from "../../util/errors.ts";
+import { type Flag, helpOf, parseFlags, type Parsing } from "../../command/flags.ts";
+import { HOST_FLAGS, type HostArgs } from "../../command/host_flags.ts";
 import { type Command, commandOf } from "./command.ts";
-import { GREP_FLAGS } from "./grep_flags.ts";
-import { OTHER_FLAGS } from "./other_flags.ts";
-import { RG_FLAGS } from "./rg_flags.ts";
-import { OWN_FLAGS } from "./shared_flags.ts";
+import { GREP_FLAGS } from "./grep.ts";
+import { OTHER_FLAGS } from "./foreign.ts";
+import { RG_FLAGS } from "./ripgrep.ts";
+import { OWN_FLAGS } from "./shared.ts";
 
 type Dialect = Command["dialect"];
 

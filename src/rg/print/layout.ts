@@ -1,7 +1,7 @@
 // What the text printer prints of each line, once the paths and the terminal have settled what the flags left open.
-import type { LineSearch } from "./search/line_search.ts";
+import type { LineSearch } from "../search/line_search.ts";
 import type { ColorWriter } from "./color_writer.ts";
-import type { Command } from "./command.ts";
+import type { Command } from "../flags/command.ts";
 
 export interface Layout {
   command: Command;

@@ -1,7 +1,7 @@
 // What is printed of a row that is longer than `-M`. Texts are byte strings.
-import { type Entry, pairsOf, type Spanned } from "./search/entries.ts";
-import { asByteString, decodeUtf8, fromByteString } from "../util/bytes.ts";
-import { countChars } from "../util/strings.ts";
+import { type Entry, pairsOf, type Spanned } from "../search/entries.ts";
+import { asByteString, decodeUtf8, fromByteString } from "../../util/bytes.ts";
+import { countChars } from "../../util/strings.ts";
 import type { Layout } from "./layout.ts";
 import { isSpread, type Row, terminatorOf } from "./output_rows.ts";
 

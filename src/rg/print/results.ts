@@ -1,13 +1,13 @@
 // Takes a search's reports in order: prints those within the head limit, and accounts for all that is not printed.
-import { countLines, type Entry } from "./search/entries.ts";
-import type { LineSearch } from "./search/line_search.ts";
-import { hasStats, isCounting, listsMisses, printsLines, showsLines } from "./search/query.ts";
-import type { Match } from "../api/session.ts";
-import type { FileEnd, Quota, Report, Searched } from "../search/search.ts";
-import { asByteString } from "../util/bytes.ts";
-import { counted, excerpt } from "../util/strings.ts";
+import { countLines, type Entry } from "../search/entries.ts";
+import type { LineSearch } from "../search/line_search.ts";
+import { hasStats, isCounting, listsMisses, printsLines, showsLines } from "../search/query.ts";
+import type { Match } from "../../api/session.ts";
+import type { FileEnd, Quota, Report, Searched } from "../../search/search.ts";
+import { asByteString } from "../../util/bytes.ts";
+import { counted, excerpt } from "../../util/strings.ts";
 import type { ColorWriter } from "./color_writer.ts";
-import type { Command } from "./command.ts";
+import type { Command } from "../flags/command.ts";
 import type { Printer } from "./printer.ts";
 import { Stats } from "./stats.ts";
 

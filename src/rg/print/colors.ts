@@ -1,6 +1,6 @@
 // The escape codes around each part of a line, as each namesake writes them, and ripgrep's `--colors`.
-import { badInput } from "../util/errors.ts";
-import { excerpt } from "../util/strings.ts";
+import { badInput } from "../../util/errors.ts";
+import { excerpt } from "../../util/strings.ts";
 
 /** `highlight` is the rest of a matching line, and `sign` a separator. */
 export type Part = "path" | "line" | "column" | "match" | "highlight" | "sign" | "symbol";

@@ -1,5 +1,5 @@
-import type { Entry } from "./search/entries.ts";
-import type { FileEnd } from "../search/search.ts";
+import type { Entry } from "../search/entries.ts";
+import type { FileEnd } from "../../search/search.ts";
 import type { Stats } from "./stats.ts";
 
 /** What became of a file. */

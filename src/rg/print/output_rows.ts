@@ -1,7 +1,7 @@
 // Cuts an entry into the rows that are printed of it: its lines, or with -o and --vimgrep one for each match. A line
 // may have millions, so they are made one at a time.
-import { type Entry, pairsOf, type Spans } from "./search/entries.ts";
-import { partitionPoint } from "../util/sorted.ts";
+import { type Entry, pairsOf, type Spans } from "../search/entries.ts";
+import { partitionPoint } from "../../util/sorted.ts";
 import type { Layout } from "./layout.ts";
 
 /** Texts are byte strings. */

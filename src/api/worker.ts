@@ -1,12 +1,13 @@
 // The entry point of a worker thread.
-import { disk } from "../../fs/disk.ts";
-import { adoptGitIndexes } from "../../fs/git_index/cache.ts";
-import { CARRIED } from "../../platform/assets.ts";
-import { joinParent } from "../../platform/threads.ts";
-import { BUILD } from "../../util/version.ts";
-import type { TaskResult } from "../job.ts";
-import { TaskRunner } from "../task.ts";
-import { claimTask, type FromWorker, STOP_CELL, type TaskReply, type ToWorker } from "./messages.ts";
+import { disk } from "../fs/disk.ts";
+import { adoptGitIndexes } from "../fs/git_index/cache.ts";
+import { INDEX_HOOKS } from "../index/hooks.ts";
+import { CARRIED } from "../platform/assets.ts";
+import { joinParent } from "../platform/threads.ts";
+import { BUILD } from "../util/version.ts";
+import type { TaskResult } from "../search/job.ts";
+import { TaskRunner } from "../search/task.ts";
+import { claimTask, type FromWorker, STOP_CELL, type TaskReply, type ToWorker } from "../search/parallel/messages.ts";
 
 const jobs = new Map<number, { runner: TaskRunner; cells: Int32Array }>();
 /** A task may wait for a module, and the next message must then wait for the task. */
@@ -38,7 +39,7 @@ function packed(result: TaskResult): string | TaskResult {
 async function doParse({ parseId, path, text, wanted, carried }: ToWorker & { type: "parse" }): Promise<void> {
   for (const [name, file] of carried) CARRIED.set(name, file);
   try {
-    const { parseLocally } = await import("../../symbols/parse.ts");
+    const { parseLocally } = await import("../symbols/parse.ts");
     reply({ type: "parsed", parseId, found: await parseLocally(path, text, wanted) });
   } catch {
     // As with a task, the calling thread does it again.
@@ -55,7 +56,10 @@ async function receive(message: ToWorker): Promise<void> {
   switch (message.type) {
     case "job":
       adoptGitIndexes(message.gitIndexes);
-      jobs.set(message.jobId, { runner: new TaskRunner(message.job, disk), cells: message.cells });
+      jobs.set(message.jobId, {
+        runner: new TaskRunner(message.job, disk, { hooks: INDEX_HOOKS }),
+        cells: message.cells,
+      });
       break;
     case "task":
       try {

@@ -1,11 +1,11 @@
 // What a command line of `dowse rg` or `dowse grep` asks for, and the kinds of flag that fill it.
-import type { GivenGlob, LineQuery, Mode } from "./search/query.ts";
-import { variables } from "../platform/environment.ts";
-import { badInput } from "../util/errors.ts";
-import { excerpt } from "../util/strings.ts";
-import { suggestionFor } from "../util/suggestions.ts";
-import { type Flag, wholeNumber } from "../command/flags.ts";
-import type { HostArgs } from "../command/host_flags.ts";
+import type { GivenGlob, LineQuery, Mode } from "../search/query.ts";
+import { variables } from "../../platform/environment.ts";
+import { badInput } from "../../util/errors.ts";
+import { excerpt } from "../../util/strings.ts";
+import { suggestionFor } from "../../util/suggestions.ts";
+import { type Flag, wholeNumber } from "../../command/flags.ts";
+import type { HostArgs } from "../../command/host_flags.ts";
 
 /** A query, and how to print it. What is left out is off, or is decided by the paths and the terminal. */
 export interface Command extends LineQuery {

@@ -1,9 +1,9 @@
 // GNU grep's flags.
-import { asByteString } from "../util/bytes.ts";
-import { badInput } from "../util/errors.ts";
-import { type Flag, wholeNumber } from "../command/flags.ts";
+import { asByteString } from "../../util/bytes.ts";
+import { badInput } from "../../util/errors.ts";
+import { type Flag, wholeNumber } from "../../command/flags.ts";
 import { chooses, type Command, globs, refuses, selects, sets } from "./command.ts";
-import { setColor, SHARED_FLAGS } from "./shared_flags.ts";
+import { setColor, SHARED_FLAGS } from "./shared.ts";
 
 function syntax(names: string, change: Partial<Command>, help: string): Flag<Command> {
   const [own] = names.split(" ");

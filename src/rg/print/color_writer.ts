@@ -1,11 +1,11 @@
 // Standard output as the front ends write it: colours, and what a terminal must not be sent.
-import { variables } from "../platform/environment.ts";
-import { isTerminal } from "../platform/stdio.ts";
-import { fromByteString } from "../util/bytes.ts";
-import { badInput } from "../util/errors.ts";
-import { writeBytes } from "../command/output.ts";
+import { variables } from "../../platform/environment.ts";
+import { isTerminal } from "../../platform/stdio.ts";
+import { fromByteString } from "../../util/bytes.ts";
+import { badInput } from "../../util/errors.ts";
+import { writeBytes } from "../../command/output.ts";
 import { grepPalette, type Palette, type Part, ripgrepPalette, standsOut } from "./colors.ts";
-import type { Command } from "./command.ts";
+import type { Command } from "../flags/command.ts";
 
 const FLUSH_AT_BYTES = 64 * 1024;
 

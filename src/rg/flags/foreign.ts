@@ -1,6 +1,6 @@
 // Flags that only another tool has: ripgrep or GNU grep, the other front end, or our own tools as fields.
-import { OTHER_OPTIONS } from "../api/other_names.ts";
-import { lacking, oppositeOf, type OtherName, sameAs } from "../util/suggestions.ts";
+import { OTHER_OPTIONS } from "../../api/other_names.ts";
+import { lacking, oppositeOf, type OtherName, sameAs } from "../../util/suggestions.ts";
 
 export const OTHER_FLAGS: OtherName[] = [
   sameAs("--regexp", "--pattern --query"),

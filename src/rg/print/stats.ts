@@ -1,5 +1,5 @@
 // The figures that ripgrep's `--stats` and `--json` give, of one file or of all.
-import { countLines, type Entry } from "./search/entries.ts";
+import { countLines, type Entry } from "../search/entries.ts";
 
 export class Stats {
   readonly #began = performance.now();

@@ -1,9 +1,9 @@
 // ripgrep's `--json` events. Without `--compat` a match has `symbol`, and the summary has `coverage`.
-import type { Entry, MatchSymbol } from "./search/entries.ts";
-import { asByteString, decodeExactUtf8, fromByteString } from "../util/bytes.ts";
-import { isAscii } from "../util/strings.ts";
+import type { Entry, MatchSymbol } from "../search/entries.ts";
+import { asByteString, decodeExactUtf8, fromByteString } from "../../util/bytes.ts";
+import { isAscii } from "../../util/strings.ts";
 import type { ColorWriter } from "./color_writer.ts";
-import type { Command } from "./command.ts";
+import type { Command } from "../flags/command.ts";
 import type { FileResult, Printer } from "./printer.ts";
 import type { Stats } from "./stats.ts";
 

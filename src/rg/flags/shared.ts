@@ -1,5 +1,5 @@
 // The flags that `dowse rg` and `dowse grep` share.
-import { type Flag, wholeNumber } from "../command/flags.ts";
+import { type Flag, wholeNumber } from "../../command/flags.ts";
 import { type Command, counts, NO_IGNORE, oneOf, refuses, selects, sets } from "./command.ts";
 
 const OTHER_WHENS = new Map([

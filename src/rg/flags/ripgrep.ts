@@ -1,9 +1,9 @@
 // ripgrep's flags.
-import type { TypeChange } from "./search/query.ts";
-import { asByteString } from "../util/bytes.ts";
-import { badInput } from "../util/errors.ts";
-import { excerpt } from "../util/strings.ts";
-import { type Flag, wholeNumber } from "../command/flags.ts";
+import type { TypeChange } from "../search/query.ts";
+import { asByteString } from "../../util/bytes.ts";
+import { badInput } from "../../util/errors.ts";
+import { excerpt } from "../../util/strings.ts";
+import { type Flag, wholeNumber } from "../../command/flags.ts";
 import {
   chooses,
   type Command,
@@ -17,7 +17,7 @@ import {
   sets,
   toggles,
 } from "./command.ts";
-import { OWN_FLAGS, setColor, SHARED_FLAGS } from "./shared_flags.ts";
+import { OWN_FLAGS, setColor, SHARED_FLAGS } from "./shared.ts";
 
 const UNRESTRICTED: Partial<Command>[] = [NO_IGNORE, { hidden: true }, { binary: "search" }];
 const MAX_THREADS = 256;
