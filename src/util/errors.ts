@@ -69,3 +69,12 @@ export function cannotWrite(shown: string, error: unknown, outcome = "nothing wa
   if (error instanceof DowseError) return error;
   return new DowseError("ESOURCE", `${excerpt(shown, 300)} cannot be written: ${causeOf(error)}; ${outcome}`);
 }
+
+/** Runs a step whose failure does not matter. Returns undefined if it throws. */
+export function quietly<Value>(step: () => Value): Value | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
