@@ -1,6 +1,6 @@
 // Installs dowse in each way outside the checkout, and searches with threads and symbols through each:
 //   deno run -A scripts/check_packages.ts [PART OF A CHECK'S NAME…]
-// It needs Linux on x64, Node, npm, git, dist/dowse, and the Debian packages that .ci/run installs.
+// It needs Linux on x64, Node, npm, git, dist/dowse, and the Debian packages that .ci/nightly installs.
 import fs from "node:fs";
 import path from "node:path";
 import process from "node:process";

@@ -1,6 +1,7 @@
 // Runs test files on Deno, Bun and Node, and ends with their sum:
 //   deno run -A scripts/test.ts [--on deno,bun,node,wine] [FILE or FOLDER…]
 // By default it runs all but tests/oracles, which needs other programs, and then the examples in doc comments.
+// Without `--on`, every file runs on Bun, and those of RUNTIME_SPECIFIC on Deno and Node as well.
 // `wine` is Node for Windows, on Linux; it runs only when it is named.
 // Each file gets a process of its own, since tests change the environment and patch built-ins.
 import { execFileSync, spawn } from "node:child_process";
@@ -19,6 +20,53 @@ const BUNDLED = ".cache/wine";
 /** The share of their runs that property tests get under Wine, where each call to the disk takes a millisecond. */
 const WINE_SCALE = "0.1";
 const DENO_TEST = [...DENO, "test", "-A"];
+
+/** Bun starts a test file, or `cli.ts`, in half of Deno's time, and it is the runtime of the released executable. */
+const MAIN_RUNTIME = "bun";
+
+/** The files and folders whose subject can differ by runtime, under the reason why. */
+const RUNTIME_SPECIFIC: Record<string, string[]> = {
+  "each reads the disk through other calls": [
+    "tests/fs",
+    "tests/platform",
+    "tests/redact/spellings.test.ts",
+    "tests/search/coverage.test.ts",
+    "tests/walk/boundary.test.ts",
+    "tests/walk/links.test.ts",
+    "tests/walk/walker.test.ts",
+  ],
+  "each writes, locks and keeps a file's rights through other calls": [
+    "tests/e2e/writing.test.ts",
+    "tests/release/stored.test.ts",
+    "tests/state",
+    "tests/write",
+  ],
+  "each has its own workers, timers and event loop": [
+    "tests/api/stopping.test.ts",
+    "tests/api/streams.test.ts",
+    "tests/search/isolation.test.ts",
+    "tests/search/parallel",
+  ],
+  "each has its own stdio, pipes and signals": [
+    "tests/e2e/commands.test.ts",
+    "tests/e2e/mcp.test.ts",
+    "tests/e2e/protocol.test.ts",
+    "tests/e2e/stand_in.test.ts",
+  ],
+  "sockets differ, and Node cannot read inotify": ["tests/e2e/daemon.test.ts", "tests/index/freshness.test.ts"],
+  "each has its own child processes, fetch and zlib": ["tests/e2e/ripgrep.test.ts", "tests/sources"],
+  "V8 and Bun's engine differ in WebAssembly, Unicode tables and decoders": [
+    "tests/pattern",
+    "tests/scan/encodings.test.ts",
+    "tests/scan/labelled_encodings.test.ts",
+    "tests/symbols/languages.test.ts",
+  ],
+  "only Deno has permissions and checks types, and Node 20 lacks recent syntax": [
+    "tests/api/permissions.test.ts",
+    "tests/docs.test.ts",
+    "tests/release/library.test.ts",
+  ],
+};
 
 interface Runtime {
   /** Gets the runtime ready, and gives the command that tests a file. */
@@ -61,7 +109,7 @@ const RUNTIMES: Record<string, Runtime> = {
       compile();
       fs.rmSync(BUNDLED, { recursive: true, force: true });
       run(["node", "node_modules/rollup/dist/bin/rollup", "--silent", "-c", "scripts/rollup.tests.config.js"]);
-      const node = ["env", `DOWSE_TEST_SCALE=${process.env.DOWSE_TEST_SCALE ?? WINE_SCALE}`, ...startWine()];
+      const node = ["env", `DOWSE_TEST_SCALE=${process.env.DOWSE_TEST_SCALE || WINE_SCALE}`, ...startWine()];
       // `--test` would start a second process for each file.
       // A test that fails may leave a child behind, which would hold the file until its time is up.
       const flags = ["--test-reporter=spec", "--test-force-exit"];
@@ -139,15 +187,22 @@ function sum(tallies: Tally[]): Tally {
 }
 
 const { values, positionals: named } = parseArgs({ options: { on: { type: "string" } }, allowPositionals: true });
-const runtimes = values.on?.split(",") ?? ["deno", "bun", "node"];
+const runtimes = values.on?.split(",") ?? [MAIN_RUNTIME, "deno", "node"];
 const files = named.length > 0
   ? named.flatMap(testsIn)
   : testsIn("tests").filter((file) => !file.startsWith("tests/oracles/"));
 
+function filesOn(runtime: string): string[] {
+  if (values.on !== undefined || runtime === MAIN_RUNTIME) return files;
+  // A listed file that no longer exists makes this throw.
+  const specific = Object.values(RUNTIME_SPECIFIC).flat().flatMap(testsIn);
+  return files.filter((file) => specific.includes(file));
+}
+
 const jobs = runtimes.flatMap((runtime): Job[] => {
   if (!Object.hasOwn(RUNTIMES, runtime)) throw new Error(`--on takes deno, bun, node and wine, but got ${runtime}`);
   const commandOf = RUNTIMES[runtime].prepare();
-  return files.map((name) => ({ runtime, name, command: commandOf(name) }));
+  return filesOn(runtime).map((name) => ({ runtime, name, command: commandOf(name) }));
 });
 if (named.length === 0 && runtimes.includes("deno")) {
   jobs.push({ runtime: "deno", name: "doc comments", command: [...DENO_TEST, "--doc", "mod.ts", "src/"] });

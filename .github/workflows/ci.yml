@@ -1,4 +1,5 @@
-# Tests each change on Linux, macOS and Windows. A tag such as v0.1.0 also publishes what has passed.
+# Tests each change on Linux, macOS and Windows. The slow checks run every night, and for a tag such as v0.1.0, which
+# also publishes what has passed.
 name: CI
 
 on:
@@ -6,6 +7,12 @@ on:
   push:
     branches: [main]
     tags: ["v*"]
+  schedule:
+    - cron: "17 3 * * *"
+  workflow_dispatch:
+
+env:
+  NIGHTLY: ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' || github.ref_type == 'tag' }}
 
 permissions:
   contents: read
@@ -17,11 +24,11 @@ defaults:
 jobs:
   checks:
     runs-on: ubuntu-24.04
-    # .ci/run installs Debian's packages, as root.
+    # The checks install Debian's packages, as root.
     container:
       image: node:20-bookworm
       options: --init
-    timeout-minutes: 45
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v5
       - uses: mamba-org/setup-micromamba@v3
@@ -31,6 +38,8 @@ jobs:
       # The checkout belongs to the runner's user, and the checks clone it.
       - run: git config --global --add safe.directory '*'
       - run: .ci/run
+      - run: .ci/nightly
+        if: ${{ !cancelled() && env.NIGHTLY == 'true' }}
 
   tests:
     strategy:
@@ -43,6 +52,13 @@ jobs:
       - uses: actions/checkout@v5
       - uses: ./.github/actions/runtimes
       - run: deno task test
+        if: env.NIGHTLY != 'true'
+      - name: Run the whole suite on each runtime, at full scale
+        if: env.NIGHTLY == 'true'
+        run: |
+          export DOWSE_TEST_SCALE=1
+          echo DOWSE_TEST_SCALE=1 >> "$GITHUB_ENV"
+          deno task test --on deno,bun,node
       - name: Build and test the Deno executable
         run: |
           deno task compile dist/dowse-deno
@@ -69,6 +85,8 @@ jobs:
       - uses: ./.github/actions/runtimes
       - run: deno task release "$TARGET"
       - name: Test the executable
+        env:
+          DOWSE_TEST_SCALE: ${{ env.NIGHTLY == 'true' && '1' || '' }}
         run: |
           sum=$(echo dist/release/*.sha256)
           DOWSE_COMMAND=${sum%.sha256} deno run -A scripts/test.ts --on deno tests/e2e tests/release

@@ -1,4 +1,4 @@
-// The providers' own SDKs judge each form, offline. `DOWSE_SDKS` names the folder where .ci/run installed them.
+// The providers' own SDKs judge each form, offline. `DOWSE_SDKS` names the folder where .ci/nightly put them.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
@@ -14,7 +14,7 @@ import { FORMS, optionalIn, partsOf, PROVIDERS, schemasIn } from "../support/for
 import { PROJECT } from "../support/project.ts";
 
 const SDKS = process.env.DOWSE_SDKS;
-assert.ok(SDKS, "set DOWSE_SDKS to a folder with the packages that .ci/run names");
+assert.ok(SDKS, "set DOWSE_SDKS to a folder with the packages that .ci/nightly names");
 const load = createRequire(`${SDKS}/`);
 
 const listsFor = (provider: string) => FORMS.filter((form) => form.provider === provider).map(toolsFor);

@@ -3,10 +3,15 @@ import process from "node:process";
 import * as fc from "fast-check";
 import { plantableHere } from "./trees.ts";
 
-/** Runs are seeded. `DOWSE_TEST_SEED` and `DOWSE_TEST_SCALE` give a longer hunt elsewhere. */
+const QUICK_SCALE = 0.25;
+
+/**
+ * The seed and number of runs of a random test. `count` is the number at full scale, which `DOWSE_TEST_SCALE=1` asks
+ * for. A larger scale, or another `DOWSE_TEST_SEED`, gives a longer hunt.
+ */
 export function runs(count: number) {
-  const { DOWSE_TEST_SEED = 1, DOWSE_TEST_SCALE = 1 } = process.env;
-  return { seed: Number(DOWSE_TEST_SEED), numRuns: Math.ceil(count * Number(DOWSE_TEST_SCALE)) };
+  const { DOWSE_TEST_SEED, DOWSE_TEST_SCALE } = process.env;
+  return { seed: Number(DOWSE_TEST_SEED || 1), numRuns: Math.ceil(count * Number(DOWSE_TEST_SCALE || QUICK_SCALE)) };
 }
 
 /** For a test that also counts what its runs have covered, and so cannot do with fewer. */
