@@ -45,7 +45,8 @@ install_acl_tools() { from_debian acl attr; }
 peers=$scratch/peers
 install_peers() { micromamba create -q -y -p "$peers" -c conda-forge ripgrep=15 actionlint; }
 
-run_tests() { deno run -A scripts/test.ts "$@"; }
+# A task, unlike `deno run`, first installs all of package.json.
+run_tests() { deno task --quiet test "$@"; }
 
 on_executable() { DOWSE_COMMAND=$1 run_tests --on deno tests/e2e tests/release; }
 

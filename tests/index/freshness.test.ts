@@ -61,7 +61,7 @@ test(
       withDaemon(root, async ({ ask, answered }) => {
         // A daemon ends with its root.
         await assertFreshAmidChanges(root, (tool, args) => ask({ tool, ...args }), 1000, { without: ["replaceRoot"] });
-        assert.ok(await answered() > 500);
+        assert.ok(await answered() > runs(500).numRuns);
       })
     ),
 );
