@@ -27,15 +27,22 @@ function rowsOf({ properties = {}, required = [] }: Schema, prefix = ""): string
   });
 }
 
-const tables = new Map<string, string>();
-const sections = tools.map(({ name, description, input_schema }) => {
-  const rows = rowsOf(input_schema as Schema).join("\n");
-  const table = tables.has(rows)
-    ? `Its fields are those of \`${tables.get(rows)}\`.`
-    : `| Field | Type | Meaning |\n| --- | --- | --- |\n${rows}`;
-  tables.set(rows, name);
-  return `## ${name}\n\n${description}\n\n${rows === "" ? "It has no fields." : table}\n`;
-});
+/** The first tool that has each row. A later tool with the same row refers to it. */
+const firstToolWith = new Map<string, string>();
+
+function fieldsOf(tool: string, schema: Schema): string[] {
+  const rows = rowsOf(schema);
+  if (rows.length === 0) return ["It has no fields."];
+  for (const row of rows) if (!firstToolWith.has(row)) firstToolWith.set(row, tool);
+  return Array.from(Map.groupBy(rows, (row) => firstToolWith.get(row)), ([first, group]) => {
+    if (first === tool) return ["| Field | Type | Meaning |", "| --- | --- | --- |", ...group].join("\n");
+    return `As in [${first}](#${first}): ${group.map((row) => row.split(" ")[1]).join(", ")}.`;
+  });
+}
+
+const sections = tools.map(({ name, description, input_schema }) =>
+  [`## ${name}`, description, ...fieldsOf(name, input_schema as Schema)].join("\n\n") + "\n"
+);
 
 keepCurrent(
   "docs/tools.md",
@@ -43,8 +50,8 @@ keepCurrent(
 
 # Tools
 
-Each tool's description and all its fields. [Models](models.md) says how to give them to a model.
-[Searching](searching.md), [Answers](answers.md) and [Editing](editing.md) say more.
+Each tool's description and all its fields. [Integration](integration.md) says how to call them.
+[Searching](searching.md), [Reading](reading.md) and [Editing](editing.md) say more.
 
 ${sections.join("\n")}`,
 );

@@ -6,47 +6,72 @@ import process from "node:process";
 import { test } from "node:test";
 import { openWorkspace } from "../mod.ts";
 import { examplesIn, inSample, PAGES } from "./support/examples.ts";
+import { COMMAND, runProgram } from "./support/executable.ts";
 import { needs } from "./support/needs.ts";
-import { IS_COMPILED, moduleUrl, PROJECT } from "./support/project.ts";
+import { moduleUrl, PROJECT } from "./support/project.ts";
 
-/** Runs a TypeScript program on this runtime. Deno checks its types too, and Node needs it compiled. */
-function runProgram(text: string, options): void {
-  const file = `${options.cwd}/../example.mts`;
-  const start = (...args: string[]) => execFileSync(process.execPath, args, options);
-  fs.writeFileSync(file, text.replace("@dowse/dowse", moduleUrl("mod.ts").href));
-  if (IS_COMPILED) {
-    start(`${PROJECT}node_modules/typescript/bin/tsc`, "--noCheck", "--target", "es2023", "--module", "nodenext", file);
-    start(file.replace(/ts$/, "js"));
-  } else {
-    start(...process.versions.deno ? ["run", "-A", "--check", `--config=${PROJECT}deno.json`] : [], file);
+const MANIFEST = JSON.parse(fs.readFileSync(`${PROJECT}package.json`, "utf8"));
+
+/** Runs an example uncompiled on this runtime. Deno checks its types too. */
+function runExample(text: string, options): void {
+  const file = `${options.cwd}/../example.mjs`;
+  fs.writeFileSync(file, `// @ts-check\n${text.replace(`"${MANIFEST.name}"`, `"${moduleUrl("mod.ts").href}"`)}`);
+  const flags = process.versions.deno ? ["run", "-A", "--check", `--config=${PROJECT}deno.json`] : [];
+  execFileSync(process.execPath, [...flags, file], options);
+}
+
+for (const { name, text } of examplesIn("js")) {
+  test(`${name} runs`, () => inSample((options) => runExample(text, options)));
+}
+
+test("Node can parse each example as written, in the docs and in doc comments", () => {
+  assert.deepEqual(examplesIn("ts"), [], "Node 20 runs no TypeScript");
+  const sources = fs.readdirSync(`${PROJECT}src`, { recursive: true }).filter((file) => file.endsWith(".ts"));
+  const inComments = ["mod.ts", ...sources.map((file) => `src/${file}`)].flatMap((name) =>
+    Array.from(
+      fs.readFileSync(PROJECT + name, "utf8").replace(/^ *\* ?/gm, "").matchAll(/^```[jt]s\n(.*?)^```/gms),
+      ([, text]) => ({ name, text }),
+    )
+  );
+  assert.ok(inComments.length > 0);
+  const node = process.versions.deno || process.versions.bun ? "node" : process.execPath;
+  for (const { name, text } of [...examplesIn("js"), ...examplesIn("ai-sdk"), ...inComments]) {
+    // A later Node accepts this, so its parser would not catch it.
+    assert.doesNotMatch(text, /\busing \w+ =/, `${name}: Node 20 has no \`using\``);
+    const { status, stderr } = runProgram([node, "--input-type=module", "--check"], { input: text });
+    assert.equal(status, 0, `${name}: ${stderr}`);
   }
-}
-
-for (const { name, text } of examplesIn("ts")) {
-  test(`${name} runs`, needs("compiler"), () => inSample((options) => runProgram(text, options)));
-}
+});
 
 for (const { name, text } of examplesIn("console")) {
   test(`${name} prints what it shows`, needs("shell"), () =>
     inSample((options) => {
       const shown = text.replace(/^(?!\$ ).*\n/gm, "").replace(/^\$ (.*)\n/gm, (row, command) =>
-        row + spawnSync("sh", ["-c", `exec 2>&1; ${command}`], options).stdout);
+        row + spawnSync("sh", ["-c", `exec 2>&1; ${command.replace(/^npx /, "")}`], options).stdout);
       assert.equal(shown, text);
     }));
 }
 
+test("the README starts the command as an npm install provides it, which is not on the PATH", () =>
+  inSample((options) => {
+    assert.doesNotMatch(fs.readFileSync(`${PROJECT}README.md`, "utf8"), /^(\$ )?dowse (rg|grep|-)/m);
+    const [{ text }] = examplesIn("mcp");
+    const { command, args: [script, ...args] } = JSON.parse(text).mcpServers.dowse;
+    assert.deepEqual([command, script], [
+      "node",
+      `/path/to/project/node_modules/${MANIFEST.name}/${MANIFEST.bin.dowse}`,
+    ]);
+    const params = { protocolVersion: "2025-06-18", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+    const input = `${JSON.stringify({ jsonrpc: "2.0", id: 1, method: "initialize", params })}\n`;
+    const { stdout } = runProgram([...COMMAND, ...args.with(-1, options.cwd)], { input });
+    assert.equal(JSON.parse(stdout).result.serverInfo.name, "dowse");
+  }));
+
 for (const { name, text } of examplesIn("json")) {
-  test(`${name} is accepted`, text.includes("mcpServers") ? needs("shell") : {}, () =>
-    inSample(async (options) => {
-      const server = JSON.parse(text).mcpServers?.dowse;
-      if (server) {
-        return void execFileSync("sh", ["-c", [server.command, ...server.args.with(-1, ".")].join(" ")], options);
-      }
-      fs.writeFileSync(`${options.cwd}/.dowse.json`, text);
-      assert.equal(
-        (await openWorkspace({ root: options.cwd }).grep({ pattern: "Client" })).status,
-        "ok",
-      );
+  test(`${name} is a valid rules file`, () =>
+    inSample(async ({ cwd }) => {
+      fs.writeFileSync(`${cwd}/.dowse.json`, text);
+      assert.equal((await openWorkspace({ root: cwd }).grep({ pattern: "Client" })).status, "ok");
     }));
 }
 
@@ -64,8 +89,8 @@ test("the README's exchange shows the real answers, unedited", () =>
 
 test("each link in the docs leads somewhere", () => {
   for (const page of PAGES) {
-    const links = fs.readFileSync(PROJECT + page, "utf8").matchAll(/\]\(([\w./-]+\.md)(?:#([\w-]+))?\)/g);
-    for (const [, file, anchor] of links) {
+    const links = fs.readFileSync(PROJECT + page, "utf8").matchAll(/\]\(([\w./-]+\.md)?(?:#([\w-]+))?\)/g);
+    for (const [, file = path.basename(page), anchor] of links) {
       const text = fs.readFileSync(path.join(PROJECT, page, "..", file), "utf8");
       assert.ok(
         !anchor || text.toLowerCase().includes(`# ${anchor.replaceAll("-", " ")}\n`),

@@ -7,8 +7,9 @@ import { withTree } from "./trees.ts";
 
 export const PAGES = ["README.md", ...fs.readdirSync(`${PROJECT}docs`).map((name) => `docs/${name}`)];
 
-/** Its language, or `ai-sdk` if it needs that package, which only tests/oracles/sdks.test.ts has. */
+/** An example's language; or `mcp` for a host's configuration, or `ai-sdk` if only sdks.test.ts can run it. */
 function kindOf(language: string, text: string): string {
+  if (text.includes("mcpServers")) return "mcp";
   return text.includes('from "ai"') ? "ai-sdk" : language;
 }
 
