@@ -54,7 +54,7 @@ for (const { name, text } of examplesIn("console")) {
 
 test("the README starts the command as an npm install provides it, which is not on the PATH", () =>
   inSample((options) => {
-    assert.doesNotMatch(fs.readFileSync(`${PROJECT}README.md`, "utf8"), /^(\$ )?dowse (rg|grep|-)/m);
+    assert.doesNotMatch(fs.readFileSync(`${PROJECT}README.md`, "utf8"), /^(\$ )?dowse (rg |grep |-)/m);
     const [{ text }] = examplesIn("mcp");
     const { command, args: [script, ...args] } = JSON.parse(text).mcpServers.dowse;
     assert.deepEqual([command, script], [

@@ -1,4 +1,4 @@
-// The tools in the form that each model API takes, within its rules for schemas. docs/models.md lists those rules.
+// The tools in the form that each model API takes, within its rules for schemas. docs/integration.md has them.
 import * as v from "valibot";
 import { TOOLS } from "../tools/registry.ts";
 import { badInput } from "../util/errors.ts";

@@ -96,8 +96,9 @@ export function workspaceOver(session: Session): Workspace {
  * import assert from "node:assert/strict";
  * import { memorySource, openWorkspace } from "@dowse/dowse";
  *
- * await using workspace = openWorkspace({ source: memorySource({ "a.py": "import os\n" }) });
+ * const workspace = openWorkspace({ source: memorySource({ "a.py": "import os\n" }) });
  * assert.equal((await workspace.call("grep", { pattern: "import" })).text, "a.py:1:import os");
+ * await workspace.close();
  * ```
  */
 export function openWorkspace(options: Options = {}): Workspace {

@@ -8,7 +8,7 @@ import { type NameFit, priorOf } from "./file_names.ts";
 import type { Query } from "./query.ts";
 import { COUNTED } from "./term_counter.ts";
 
-/** docs/find.md says how these were chosen. */
+/** Tuned on the query sets that docs/performance.md names. */
 const WEIGHTS = {
   /** BM25's k1 and b. */
   saturation: 2,

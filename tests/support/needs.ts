@@ -46,7 +46,6 @@ const NEEDS = {
   shell: ["a Unix shell", () => !IS_WINDOWS],
   linux: ["Linux", () => process.platform === "linux"],
   windows: ["Windows", () => IS_WINDOWS],
-  compiler: ["TypeScript's compiler for this system", () => !process.env.DOWSE_TEST_WINE],
   // For a test that is only about quantity.
   fastDisk: ["a faster disk than Wine's", () => !process.env.DOWSE_TEST_WINE],
   // Two programs that only append to a file overwrite each other's lines there.

@@ -27,7 +27,8 @@ export interface GitSourceOptions {
  * ```ts
  * import { gitSource, openWorkspace } from "@dowse/dowse";
  *
- * await using workspace = openWorkspace({ source: gitSource({ rev: "main", folder: "." }) });
+ * const workspace = openWorkspace({ source: gitSource({ rev: "main", folder: "." }) });
+ * await workspace.close();
  * ```
  */
 export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {

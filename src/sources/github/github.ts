@@ -45,7 +45,8 @@ const TREE = v.object({
  * import { githubSource, openWorkspace } from "@dowse/dowse";
  *
  * // Nothing is fetched until the first request.
- * await using workspace = openWorkspace({ source: githubSource({ repository: "BurntSushi/ripgrep", rev: "15.0.0" }) });
+ * const workspace = openWorkspace({ source: githubSource({ repository: "BurntSushi/ripgrep", rev: "15.0.0" }) });
+ * await workspace.close();
  * ```
  */
 export function githubSource(options: GithubSourceOptions): Source {
