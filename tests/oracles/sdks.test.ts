@@ -27,14 +27,16 @@ test("each SDK's types take its form with no cast", ON_DENO, () => {
   const folder = fs.mkdtempSync(`${SDKS}/types-`);
   try {
     fs.copyFileSync(`${PROJECT}fixtures/sdks/program.mts`, `${folder}/program.mts`);
-    fs.writeFileSync(`${folder}/recipe.mts`, RECIPE);
+    fs.writeFileSync(`${folder}/recipe.mjs`, RECIPE);
     const compilerOptions = {
       noEmit: true,
+      allowJs: true,
+      checkJs: true,
       rootDir: "/",
       typeRoots: [`${PROJECT}node_modules/@types`],
-      paths: { "@dowse/dowse": [`${PROJECT}mod.ts`] },
+      paths: { "@dowse/dowse": [`${PROJECT}mod.ts`], dowse: [`${PROJECT}mod.ts`] },
     };
-    const files = ["program.mts", "recipe.mts"];
+    const files = ["program.mts", "recipe.mjs"];
     const config = { extends: `${PROJECT}scripts/tsconfig.npm.json`, compilerOptions, files };
     fs.writeFileSync(`${folder}/tsconfig.json`, JSON.stringify(config));
     const tsc = spawnSync("node", [`${PROJECT}node_modules/typescript/bin/tsc`, "-p", folder], { encoding: "utf8" });
@@ -49,7 +51,7 @@ const ON_BUN = { skip: !process.versions.bun && "only Bun runs TypeScript beside
 test("the README's recipe for the AI SDK hands a model the answer to its call", ON_BUN, () => {
   const folder = fs.mkdtempSync(`${SDKS}/recipe-`);
   fs.copyFileSync(`${PROJECT}fixtures/sdks/mock_model.mjs`, `${folder}/mock_model.mjs`);
-  fs.writeFileSync(`${folder}/recipe.mts`, RECIPE.replace("@dowse/dowse", `${PROJECT}mod.ts`));
+  fs.writeFileSync(`${folder}/recipe.mjs`, RECIPE.replace('"dowse"', `"${PROJECT}mod.ts"`));
   return inSample((options) => {
     const { stdout, stderr } = spawnSync(process.execPath, [`${folder}/mock_model.mjs`], options);
     assert.equal(stdout, "src/client.ts\n[Client/timeout 2-4]\n3:return retries * 1000;\n", stderr);
