@@ -1,6 +1,6 @@
 // Reads a request as a model meant it: other agents' names for our fields, and values wrapped in strings.
 import * as v from "valibot";
-import { badInput } from "../util/errors.ts";
+import { badInput, quietly } from "../util/errors.ts";
 import { describeValue, isRecord, type Shape } from "../util/validate.ts";
 
 export const OUR_NAMES: Map<string, string> = new Map([
@@ -87,11 +87,8 @@ function looksLikeClass(parsed: unknown): boolean {
 /** What a string spells in JSON, or else the value itself. */
 export function parsedJson(value: unknown): unknown {
   if (typeof value !== "string") return value;
-  try {
-    return JSON.parse(/^(true|false)$/i.test(value) ? value.toLowerCase() : value);
-  } catch {
-    return value;
-  }
+  const parsed = quietly(() => JSON.parse(/^(true|false)$/i.test(value) ? value.toLowerCase() : value));
+  return parsed === undefined ? value : parsed;
 }
 
 function unwrapped(value: unknown, field: v.GenericSchema): unknown {

@@ -1,7 +1,7 @@
 // What other tools call our fields, values, tools and options: Claude Code, gemini-cli, opencode, Cursor, Cline,
 // VS Code, and the shell's own. These names are only answered; request/lenient.ts has the few that may be accepted.
-import { OUR_NAMES } from "./lenient.ts";
 import { lacking, oppositeOf, type OtherName, sameAs } from "../util/suggestions.ts";
+import { OUR_NAMES } from "./lenient.ts";
 
 const LINE_NUMBERS = "offset limit start_line end_line line lines range view_range " +
   "start_line_one_indexed end_line_one_indexed_inclusive";

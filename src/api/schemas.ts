@@ -1,7 +1,7 @@
 // A tool's schema with one plain type on every field, and the rewritings of it that providers ask for.
 import { type JsonSchema, type OverrideSchemaContext, toJsonSchema } from "@valibot/to-json-schema";
-import type { Answer } from "../toolkit/types.ts";
 import type { Tool } from "../toolkit/context.ts";
+import type { Answer } from "../toolkit/types.ts";
 
 // An interface would not fit the SDKs' types, which have index signatures.
 /** The JSON Schema of a tool's request, or of one of its fields. */
@@ -52,13 +52,14 @@ export function sentencesOf(text: string): string[] {
 
 /** A copy, with `change` applied to each schema in it, innermost first. */
 function rewritten(schema: ToolSchema, change: (schema: ToolSchema) => ToolSchema): ToolSchema {
-  const { items, properties } = schema;
-  const fields = Object.entries(properties ?? {}).map(([name, field]) => [name, rewritten(field, change)]);
-  return change({
-    ...schema,
-    ...items && { items: rewritten(items, change) },
-    ...properties && { properties: Object.fromEntries(fields) },
-  });
+  const copy = mapFields(schema, (field) => rewritten(field, change));
+  return change(schema.items ? { ...copy, items: rewritten(schema.items, change) } : copy);
+}
+
+function mapFields(schema: ToolSchema, change: (field: ToolSchema, name: string) => ToolSchema): ToolSchema {
+  if (!schema.properties) return schema;
+  const fields = Object.entries(schema.properties).map(([name, field]) => [name, change(field, name)]);
+  return { ...schema, properties: Object.fromEntries(fields) };
 }
 
 /** Leaves a field of `expressions` only its string. */
@@ -80,11 +81,7 @@ function plain(schema: JsonSchema): ToolSchema {
   // The converter hands out a shape's own arrays, and some SDKs change the schemas that they are given.
   const { $schema: _, ...root } = structuredClone(schema);
   // The field types of util/fields.ts give no other keywords.
-  return rewritten(root as ToolSchema, (each) => {
-    if (!each.properties) return each;
-    const fields = Object.entries(each.properties).map(([name, field]) => [name, withOneType(field)]);
-    return { ...each, properties: Object.fromEntries(fields) };
-  });
+  return rewritten(root as ToolSchema, (each) => mapFields(each, withOneType));
 }
 
 /** A model copies the examples, so where a field is an array, `"path":"src"` in one becomes `"path":["src"]`. */
@@ -139,11 +136,8 @@ export function allRequired(schema: ToolSchema, orNull: (field: ToolSchema) => T
   return rewritten(schema, (each) => {
     const { properties, required = [] } = each;
     if (!properties) return each;
-    const fields = Object.entries(properties).map(([name, field]) => [
-      name,
-      required.includes(name) ? field : orNull(field),
-    ]);
-    return { ...each, properties: Object.fromEntries(fields), required: Object.keys(properties) };
+    const nullable = mapFields(each, (field, name) => required.includes(name) ? field : orNull(field));
+    return { ...nullable, required: Object.keys(properties) };
   });
 }
 

@@ -4,10 +4,10 @@ import { adoptGitIndexes } from "../fs/git_index/cache.ts";
 import { INDEX_HOOKS } from "../index/hooks.ts";
 import { CARRIED } from "../platform/assets.ts";
 import { joinParent } from "../platform/threads.ts";
-import { BUILD } from "../util/version.ts";
 import type { TaskResult } from "../search/job.ts";
-import { TaskRunner } from "../search/task.ts";
 import { claimTask, type FromWorker, STOP_CELL, type TaskReply, type ToWorker } from "../search/parallel/messages.ts";
+import { TaskRunner } from "../search/task.ts";
+import { BUILD } from "../util/version.ts";
 
 const jobs = new Map<number, { runner: TaskRunner; cells: Int32Array }>();
 /** A task may wait for a module, and the next message must then wait for the task. */

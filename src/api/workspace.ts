@@ -1,30 +1,20 @@
 // The library's face: a workspace, and each tool as a function that opens one for a single request.
-import type {
-  Answer,
-  DoneEvent,
-  ErrorAnswer,
-  FileEvent,
-  GlobAnswer,
-  GrepAnswer,
-  MatchEvent,
-} from "../toolkit/types.ts";
-import { Session } from "./session.ts";
-import { type Options, setUp } from "./options.ts";
-import { codeSearchTool } from "../tools/code_search/tool.ts";
-import { editTool } from "../tools/edit/tool.ts";
-import { replaceTool } from "../tools/replace/tool.ts";
-import { rollbackTool } from "../tools/rollback/tool.ts";
-import type { ChangeRequest, EditAnswer, ReplaceAnswer, ReplaceRequest, RollbackRequest } from "../write/types.ts";
-import { type GlobRequest, globTool, type WalkRequest, walkStream } from "../tools/glob/tool.ts";
-import { grepTool, matchStream } from "../tools/grep/tool.ts";
-import type { GrepRequest } from "../toolkit/matches/request.ts";
-import type { OutlineAnswer, OutlineRequest, ReadAnswer, ReadRequest } from "../tools/read/types.ts";
+import type { GrepAnswer, GrepRequest } from "../toolkit/matches/types.ts";
+import type { Answer, DoneEvent, ErrorAnswer, FileEvent } from "../toolkit/types.ts";
+import type { ChangeRequest } from "../tools/edit/types.ts";
 import type { FindAnswer, FindRequest } from "../tools/find/types.ts";
-import { findTool } from "../tools/find/tool.ts";
-import { outlineTool } from "../tools/outline/tool.ts";
-import { readTool } from "../tools/read/tool.ts";
-import { type StatusAnswer, statusTool } from "../tools/status/tool.ts";
-import { type TreeAnswer, type TreeRequest, treeTool } from "../tools/tree/tool.ts";
+import type { GlobAnswer, GlobRequest, WalkRequest } from "../tools/glob/types.ts";
+import type { MatchEvent } from "../tools/grep/types.ts";
+import type { OutlineAnswer, OutlineRequest } from "../tools/outline/types.ts";
+import type { ReadAnswer, ReadRequest } from "../tools/read/types.ts";
+import { REGISTRY, STREAMS } from "../tools/registry.ts";
+import type { ReplaceAnswer, ReplaceRequest } from "../tools/replace/types.ts";
+import type { RollbackRequest } from "../tools/rollback/types.ts";
+import type { StatusAnswer } from "../tools/status/types.ts";
+import type { TreeAnswer, TreeRequest } from "../tools/tree/types.ts";
+import type { EditAnswer } from "../write/plan.ts";
+import { type Options, setUp } from "./options.ts";
+import { Session } from "./session.ts";
 
 /** What goes with one request to a workspace. */
 export interface CallOptions {
@@ -70,19 +60,19 @@ export function workspaceOver(session: Session): Workspace {
   // A caller's other fields must not reach the session, which takes more than `CallOptions`.
   const signalOf = (options?: CallOptions): CallOptions => ({ signal: options?.signal });
   return {
-    grep: (request, options) => session.run(grepTool, request, signalOf(options)),
-    glob: (request, options) => session.run(globTool, request, signalOf(options)),
-    tree: (request = {}, options) => session.run(treeTool, request, signalOf(options)),
-    read: (request, options) => session.run(readTool, request, signalOf(options)),
-    find: (request, options) => session.run(findTool, request, signalOf(options)),
-    outline: (request, options) => session.run(outlineTool, request, signalOf(options)),
-    codeSearch: (request, options) => session.run(codeSearchTool, request, signalOf(options)),
-    edit: (request, options) => session.run(editTool, request, signalOf(options)),
-    replace: (request, options) => session.run(replaceTool, request, signalOf(options)),
-    rollback: (request = {}, options) => session.run(rollbackTool, request, signalOf(options)),
-    status: (request = {}, options) => session.run(statusTool, request, signalOf(options)),
-    grepStream: (request, options) => session.stream(matchStream, request, signalOf(options)),
-    walk: (request = {}, options) => session.stream(walkStream, request, signalOf(options)),
+    grep: (request, options) => session.run(REGISTRY.grep, request, signalOf(options)),
+    glob: (request, options) => session.run(REGISTRY.glob, request, signalOf(options)),
+    tree: (request = {}, options) => session.run(REGISTRY.tree, request, signalOf(options)),
+    read: (request, options) => session.run(REGISTRY.read, request, signalOf(options)),
+    find: (request, options) => session.run(REGISTRY.find, request, signalOf(options)),
+    outline: (request, options) => session.run(REGISTRY.outline, request, signalOf(options)),
+    codeSearch: (request, options) => session.run(REGISTRY.codeSearch, request, signalOf(options)),
+    edit: (request, options) => session.run(REGISTRY.edit, request, signalOf(options)),
+    replace: (request, options) => session.run(REGISTRY.replace, request, signalOf(options)),
+    rollback: (request = {}, options) => session.run(REGISTRY.rollback, request, signalOf(options)),
+    status: (request = {}, options) => session.run(REGISTRY.status, request, signalOf(options)),
+    grepStream: (request, options) => session.stream(STREAMS.grep, request, signalOf(options)),
+    walk: (request = {}, options) => session.stream(STREAMS.walk, request, signalOf(options)),
     call: (tool, args, options) => session.call(tool, args ?? {}, signalOf(options)),
     close: () => session.close(),
     [Symbol.asyncDispose]: () => session.close(),

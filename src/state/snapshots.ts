@@ -8,6 +8,7 @@
 // journal.ts the symbols that have been shown.
 import { COPIES_FOLDER } from "../fs/own_files.ts";
 import { isGranted } from "../platform/runtime.ts";
+import { quietly } from "../util/errors.ts";
 import { Anchors } from "./anchors.ts";
 import { EditLog, type LogEntry } from "./edit_log.ts";
 import { Format1 } from "./format_1.ts";
@@ -60,13 +61,9 @@ export class Snapshots {
 
   /** What the file held when this tag was last given out for it. Returns undefined if that is not known. */
   anchored(path: string, tag: string): Uint8Array | undefined {
-    try {
-      return this.#anchors.get(path, tag) ??
-        this.#format1?.versionsOf("anchors", `${this.conversation}:${path}`).find((each) => each?.tag === tag)?.bytes;
-    } catch {
-      // The tag is left to go by, and noting the next anchor reports the cause.
-      return undefined;
-    }
+    const older = () => this.#format1?.versionsOf("anchors", `${this.conversation}:${path}`) ?? [];
+    // If the store cannot be read, the tag alone is checked, and storing the next anchor reports the cause.
+    return quietly(() => this.#anchors.get(path, tag) ?? older().find((each) => each?.tag === tag)?.bytes);
   }
 
   /** The records of this conversation in this root, oldest first. */

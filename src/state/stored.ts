@@ -3,7 +3,7 @@ import { disk, entriesOf, removeQuietly, statOf, unlinkQuietly } from "../fs/dis
 import { nameOfEntry } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
 import { decodeUtf8 } from "../util/bytes.ts";
-import { causeOf, DowseError, isMissing } from "../util/errors.ts";
+import { causeOf, DowseError, isMissing, quietly } from "../util/errors.ts";
 
 const FORMAT_VERSION = 2;
 /** The NUL makes the file binary, so that search tools pass over it. */
@@ -67,19 +67,13 @@ export function ageOf(path: string): number {
 
 /** Removes a stored file to make room, unless it is in a later format or cannot be read. */
 export function evict(path: string): void {
-  try {
+  quietly(() => {
     checkFormat(partsOf(path), path);
     removeQuietly(path);
-  } catch {
-    // It is not this version's to remove.
-  }
+  });
 }
 
 /** Returns undefined for text that is not JSON. */
 export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return quietly(() => JSON.parse(text));
 }

@@ -5,8 +5,6 @@
 // search_request.ts and match_search.ts are what the tools that search for matches share, and match_filter.ts applies
 // `only` and `tests`. ranked_search.ts orders files by interest, for code_search and for lean_search.ts.
 // reading.ts, outlining.ts and finding.ts do the work of those tools, and are loaded when one is called.
-import type { OutputBudget } from "./spill.ts";
-import type { Answer, Match } from "./types.ts";
 import type { IndexStatus } from "../index/indexer.ts";
 import type { Tuning } from "../search/job.ts";
 import type { Pool } from "../search/parallel/pool.ts";
@@ -16,6 +14,8 @@ import type { Snapshots } from "../state/snapshots.ts";
 import type { Deadline } from "../util/deadline.ts";
 import type { Shape } from "../util/validate.ts";
 import type { FileAccess } from "./file_access.ts";
+import type { OutputBudget } from "./spill.ts";
+import type { Answer, Match } from "./types.ts";
 
 /** The host's options, with their defaults. */
 export interface Settings extends OutputBudget {

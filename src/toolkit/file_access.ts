@@ -1,6 +1,4 @@
 // The one way from a path in a request to a file. It checks the boundary, and what it reads comes with its redaction.
-import { utf16Advice } from "./byte_notices.ts";
-import { isSpillFile, MAX_READ_BYTES } from "./spill.ts";
 import { disk } from "../fs/disk.ts";
 import { type FileSystem, fill, type OpenFile, readWhole } from "../fs/file_system.ts";
 import { asFolder, splitPath } from "../fs/path.ts";
@@ -19,6 +17,8 @@ import { type Steps, wait } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
 import { type AccessPolicy, Boundary } from "../walk/boundary.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
+import { utf16Advice } from "./notices.ts";
+import { isSpillFile, MAX_READ_BYTES } from "./spill.ts";
 
 /** Enough to tell whether a file is binary. */
 const START_BYTES = 64 * 1024;

@@ -11,10 +11,8 @@ export function parseLineRange(range: string, field = "line_range"): LineRange {
   const last = dash ? Number(to ?? Infinity) : first;
   if (first >= 1 && last >= first) return { first, last };
   const subject = field === "line_range" ? field : `the lines in ${field}`;
-  throw badInput(
-    `${subject} must be like "10-50", counting from 1 and upwards, but got "${excerpt(range, 60)}"`,
-    field,
-  );
+  const got = excerpt(range, 60);
+  throw badInput(`${subject} must be like "10-50", counting from 1 and upwards, but got "${got}"`, field);
 }
 
 /** Reads ranges with commas between them, and puts them in order. */

@@ -1,12 +1,12 @@
 // The paths that `read` and `outline` are given, of which one may be bad without the others being lost.
-import { notice } from "./notices.ts";
-import type { Notice } from "./types.ts";
 import { badInput, DowseError } from "../util/errors.ts";
 import { listOf } from "../util/fields.ts";
 import { ALL_LINES, type LineRange, united } from "../util/ranges.ts";
 import type { Place } from "../walk/plan.ts";
 import type { FileAccess } from "./file_access.ts";
 import { parseLineRanges } from "./line_range.ts";
+import { notice } from "./notices.ts";
+import type { Notice } from "./types.ts";
 
 const MAX_ITEMS = 50;
 

@@ -1,4 +1,5 @@
 // Notices, and how rows and notices become an answer.
+import type { BinaryFile } from "../scan/binary.ts";
 import type { Coverage } from "../search/coverage.ts";
 import { checkoutHints } from "../search/hints/checkout.ts";
 import { utf8Length } from "../util/bytes.ts";
@@ -32,6 +33,15 @@ export function notice(kind: NoticeKind, words: string): Notice {
 
 export function hintNotice(hint: string): Notice {
   return notice("hint", `hint: ${hint}`);
+}
+
+export function pastEndNotice(start: string, total: string): Notice {
+  return notice("past_end", `${start} is past the end: ${total} in all`);
+}
+
+/** To follow the word that a file is binary. */
+export function utf16Advice({ maybeEncoding }: BinaryFile): string {
+  return maybeEncoding ? `, or UTF-16 with no BOM: set encoding "${maybeEncoding}"` : "";
 }
 
 /** What a search could not reach or read. `ifStopped` says what an unfinished walk means for the tool's rows. */

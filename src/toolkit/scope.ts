@@ -1,11 +1,11 @@
 // The fields that say where to look, which all tools that walk share, and the walk that they describe.
+import { flag, listOf, optional, texts, whole } from "../util/fields.ts";
 import type { AccessPolicy } from "../walk/boundary.ts";
 import { type GlobPaths, readGlobs } from "../walk/globs.ts";
 import { isFolder, type Place, type WalkPlan } from "../walk/plan.ts";
 import { arrangeStarts } from "../walk/starts.ts";
 import { globsOfType } from "../walk/types.ts";
 import type { Context, Settings } from "./context.ts";
-import { flag, listOf, optional, texts, whole } from "../util/fields.ts";
 
 /** Where a tool looks, and for how long. */
 export interface Scope {

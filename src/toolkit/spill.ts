@@ -6,6 +6,7 @@ import { encodeUtf8, utf8Length } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";
 import { counted, excerpt, printable } from "../util/strings.ts";
 import { answerOf, type AnswerParts, notice } from "./notices.ts";
+import type { StyleOptions } from "./style.ts";
 
 export const MAX_READ_BYTES = 10 << 20;
 const PREVIEW_BYTES = 10 * 1024;
@@ -13,14 +14,10 @@ const MAX_LISTED_FILES = 3;
 const SPILL_NAME = /^dowse-[\da-f]{32}-\d+\.txt$/;
 const LF = 0x0a;
 
-export interface OutputBudget {
+export interface OutputBudget extends StyleOptions {
   /** Infinity where it is lifted. */
   maxBytes: number;
   spillDir?: string;
-  /** Notices are as short as they can be, and name only the fields of a lean list. */
-  lean?: boolean;
-  /** The reader is at a shell, and gives flags where a request has fields. */
-  useCliWording?: boolean;
 }
 
 /** How many bytes of rows a tool must be ready to lay out. */

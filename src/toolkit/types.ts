@@ -95,38 +95,6 @@ export interface ShownFile extends Anchor {
   count?: number;
 }
 
-/** The answer of `grep`. */
-export interface GrepAnswer extends Answer {
-  /** Exactly the rows shown. */
-  matches: Match[];
-  /** The files shown. */
-  files: ShownFile[];
-  /** The matches counted, shown or not. In `files` mode a file counts once. */
-  total_matches: number;
-  /** The files that hold them. */
-  files_with_matches: number;
-  /** The files in scope up to where the search stopped, binary ones too. */
-  files_searched: number;
-  /** False where the totals are lower bounds. */
-  totals_exact: boolean;
-  /** What picked the matching files. */
-  engine: "builtin" | "ripgrep";
-}
-
-/** The answer of `glob`. */
-export interface GlobAnswer extends Answer {
-  /** The files shown. */
-  files: ShownFile[];
-  /** The files that matched, shown or not. */
-  total_files: number;
-}
-
-/** A match, in a stream. */
-export interface MatchEvent extends Match {
-  /** Always `match`. */
-  event: "match";
-}
-
 /** A file, in a stream. */
 export interface FileEvent extends ShownFile {
   /** Always `file`. */

@@ -11,9 +11,10 @@
 // `read` has no window: excerpt.ts gathers a file's rows (notebook.ts), and read_page.ts shares the room among them
 // (shares.ts) and outlines the rest (outline.ts). byte_notices.ts tells of bytes that are not text.
 import { counted } from "../util/strings.ts";
-import { answerOf, type AnswerParts, notice } from "./notices.ts";
+import { answerOf, type AnswerParts, notice, pastEndNotice } from "./notices.ts";
 import type { Page } from "./page.ts";
 import { type OutputBudget, roomFor, spilled } from "./spill.ts";
+import { type Cut, type CutWording, type Style, styleOf } from "./style.ts";
 import type { Answer, Notice } from "./types.ts";
 
 export const FILES_PER_PAGE = 20;
@@ -24,8 +25,6 @@ export interface Limit {
   isCeiling: boolean;
 }
 
-const NO_LIMIT: Limit = { value: Infinity, isCeiling: false };
-
 /** A request's limit under the host's ceiling. In both, 0 means none. */
 export function limitOf(asked: number, ceiling: number): Limit {
   const isCeiling = ceiling > 0 && (asked === 0 || asked >= ceiling);
@@ -35,11 +34,8 @@ export function limitOf(asked: number, ceiling: number): Limit {
 /** How a tool speaks of its results. */
 export interface BoundWording {
   unit: [one: string, many: string];
-  /** Of a page that a bound has cut: what it holds or lacks, and what to do besides raising `limit`. */
-  cut(page: { shown: number; more: number; isFull: boolean }): { extent: string; remedy?: string };
+  cut(page: Cut): CutWording;
 }
-
-type Style = Pick<OutputBudget, "lean" | "useCliWording">;
 
 export interface Bounds {
   notices: Notice[];
@@ -77,16 +73,17 @@ export class PageWindow {
   seen = 0;
   /** A result lies past the page. */
   hasMore = false;
-  /** The order of the results will not be the same again, so no offset leads on. */
-  isUnrepeatable = false;
+  /** False if the tool has no `offset`, or if the order of the results cannot be repeated. */
+  hasPages: boolean;
   readonly #limit: Limit;
   readonly #wording: BoundWording;
   #admitted = 0;
 
-  constructor(wording: BoundWording, { offset = 0, limit = NO_LIMIT }: { offset?: number; limit?: Limit } = {}) {
+  constructor(wording: BoundWording, { offset = 0, limit = limitOf(0, 0), hasPages = true } = {}) {
     this.#wording = wording;
     this.offset = offset;
     this.#limit = limit;
+    this.hasPages = hasPages;
   }
 
   /** How many more results come before the page's end, at most. */
@@ -112,21 +109,17 @@ export class PageWindow {
   }
 
   /** Says which bound ended the page, and how to get the rest. */
-  bounds(page: Page, isStopped = false, style: Style = {}): Bounds {
+  bounds(page: Page, isStopped = false, style: Style = styleOf({})): Bounds {
     const isCut = page.isFull || this.hasMore;
-    const nextPage = isCut && !this.isUnrepeatable ? this.nextPage(page, style) : { notices: [] };
-    const pastEnd = isCut || isStopped || page.shown > 0 ? undefined : this.pastEnd();
-    const last = pastEnd ? [notice("past_end", `${pastEnd.start} is past the end: ${pastEnd.total} in all`)] : [];
-    return {
-      notices: [...this.#cutNotice(page, style), ...page.notices, ...nextPage.notices, ...last],
-      next: nextPage.next,
-    };
+    const { notices, next } = isCut && this.hasPages ? this.nextPage(page, style) : { notices: [] };
+    const pastEnd = isCut || isStopped || page.shown > 0 || this.seen === 0 ? [] : [this.pastEnd()];
+    return { notices: [...this.#cutNotice(page, style), ...page.notices, ...notices, ...pastEnd], next };
   }
 
   answer<Fields>({ room, layOut, nothing, isStopped, isPartial, onShown }: AnswerPlan<Fields>): Answer & Fields {
     const partsOf = (maxBytes: number): AnswerParts & { fields: Fields } => {
       const { page, fields, notices = [], found = page.shown > 0 || page.isFull } = layOut(maxBytes);
-      const bounds = this.bounds(page, isStopped, room);
+      const bounds = this.bounds(page, isStopped, styleOf(room));
       return { rows: page.rows, notices: [...bounds.notices, ...notices], next: bounds.next, found, nothing, fields };
     };
     const { fields, notices = [], ...parts } = spilled(partsOf(roomFor(room)), partsOf, room);
@@ -139,43 +132,29 @@ export class PageWindow {
   }
 
   /** How to go on from a page that was cut. A result that no page can hold is passed over, and that is said. */
-  protected nextPage({ shown }: Page, { lean, useCliWording }: Style): Bounds {
+  protected nextPage({ shown }: Page, { offsetAdvice }: Style): Bounds {
     const offset = this.offset + Math.max(shown, 1);
     if (offset >= this.seen) return { notices: [] };
-    const lead = leadOf(shown);
-    const way = useCliWording ? ": --offset" : lean ? ": offset" : ", send the same request with offset";
-    return { next: { offset }, notices: [notice("next_page", `${lead}${way} ${offset}`)] };
+    return { next: { offset }, notices: [notice("next_page", `${leadOf(shown)}${offsetAdvice} ${offset}`)] };
   }
 
   /** Of an empty page: where it starts and how much there is, if it starts past that. */
-  protected pastEnd(): { start: string; total: string } | undefined {
-    if (this.seen === 0) return undefined;
-    return { start: `offset ${this.offset}`, total: counted(this.seen, ...this.#wording.unit) };
+  protected pastEnd(): Notice {
+    return pastEndNotice(`offset ${this.offset}`, counted(this.seen, ...this.#wording.unit));
   }
 
-  #cutNotice({ shown, isFull, maxBytes }: Page, { lean }: Style): Notice[] {
+  #cutNotice({ shown, isFull, maxBytes }: Page, style: Style): Notice[] {
     const isOverLimit = this.hasMore && this.#admitted >= this.#limit.value;
     if (!isFull && !isOverLimit) return [];
     const { extent, remedy } = this.#wording.cut({ shown, more: this.seen - this.offset - shown, isFull });
-    if (lean) return [notice(isFull ? "bytes_reached" : "limit_reached", remedy ? `${extent}: ${remedy}` : extent)];
-    if (isFull) {
-      const words = `${extent}: the answer was full at ${maxBytes} bytes${remedy ? `, ${remedy}` : ""}`;
-      return [notice("bytes_reached", words)];
-    }
-    const remedies = [...remedy ? [remedy] : [], ...this.#limit.isCeiling ? [] : ["raise limit"]];
+    if (isFull) return [notice("bytes_reached", style.fullPage({ extent, remedy }, maxBytes))];
+    const remedies = [remedy, style.offersLimit && !this.#limit.isCeiling && "raise limit"].filter(Boolean);
     return [notice("limit_reached", remedies.length > 0 ? `${extent}: ${remedies.join(" or ")}` : extent)];
   }
 }
 
 function leadOf(shown: number): string {
   return shown === 0 ? "the next result is too long to show; for those after it" : "for the next page";
-}
-
-/** For a tool that has no `offset`, and so no next page. */
-export class SinglePageWindow extends PageWindow {
-  protected override nextPage(): Bounds {
-    return { notices: [] };
-  }
 }
 
 /** Pages by file: `skip` files pass, counted from `offset`, and then `FILES_PER_PAGE` are shown. */
@@ -230,7 +209,7 @@ export class FileWindow extends PageWindow {
     return { next, notices: shown > 0 && this.#files > last ? [shownFiles, way] : [way] };
   }
 
-  protected override pastEnd(): { start: string; total: string } | undefined {
-    return this.#files === 0 ? super.pastEnd() : { start: `skip ${this.#skip}`, total: counted(this.#files, "file") };
+  protected override pastEnd(): Notice {
+    return this.#files === 0 ? super.pastEnd() : pastEndNotice(`skip ${this.#skip}`, counted(this.#files, "file"));
   }
 }

@@ -5,30 +5,28 @@
 // hard_links.ts adds a file's other names. transaction.ts records what is about to happen, takes the locks of locks.ts,
 // and has write.ts change the files. litter.ts and interruption.ts deal with an edit that was killed. report.ts,
 // diff.ts and syntax_check.ts make the answer, whose types are in wire.ts.
-import { Annotator } from "../toolkit/matches/annotator.ts";
-import { answerOf, stoppedAnswer } from "../toolkit/notices.ts";
-import { MAX_READ_BYTES } from "../toolkit/spill.ts";
-import type { Anchor } from "../toolkit/types.ts";
 import { disk, fileIdOf, realPathOf, statOf } from "../fs/disk.ts";
 import { caseless, foldersOf, splitPath } from "../fs/path.ts";
 import { withSlashes } from "../platform/windows.ts";
 import { RULES_FILE } from "../redact/rules.ts";
 import { TextFile } from "../redact/text_file.ts";
-import type { Context } from "../toolkit/context.ts";
-import type { FileAccess } from "../toolkit/file_access.ts";
 import type { Snapshots } from "../state/snapshots.ts";
+import type { Context, Settings } from "../toolkit/context.ts";
+import { cannotRead, type FileAccess } from "../toolkit/file_access.ts";
+import { Annotator } from "../toolkit/matches/annotator.ts";
+import { answerOf, stoppedAnswer } from "../toolkit/notices.ts";
+import { MAX_READ_BYTES } from "../toolkit/spill.ts";
+import type { Anchor } from "../toolkit/types.ts";
 import { contentOf } from "../util/encoding.ts";
-import { badInput, causeOf, DowseError } from "../util/errors.ts";
+import { badInput, DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
 import { IN_GIT, withHardLinks } from "./hard_links.ts";
 import { checkHiddenTextStays } from "./hidden_text.ts";
 import { clearAbandoned } from "./leftovers.ts";
-import type { Plan, Tagger } from "./plan.ts";
-import type { Report } from "./report.ts";
+import type { EditAnswer, LockedFile, Plan, Report } from "./plan.ts";
 import { Transaction, type Undoing } from "./transaction.ts";
-import type { EditAnswer } from "./types.ts";
 
 /** The most that one edit may change, as all of it is kept to undo it. */
 export const MAX_TARGETS = 10_000;
@@ -45,8 +43,6 @@ export interface Wanted {
   willBeRemoved?: boolean;
 }
 
-export type LockedFile = Place & Pick<Plan, "before" | "inode" | "links" | "rules">;
-
 /** What a request comes to. All that takes time belongs in making it, so that it can be stopped. */
 export interface Planned {
   plans: Plan[];
@@ -56,8 +52,9 @@ export interface Planned {
 }
 
 /** One request that writes. */
-export class Editing implements Tagger {
+export class Editing {
   readonly snapshots: Snapshots;
+  readonly settings: Settings;
   readonly isDryRun: boolean;
   /** The limits of an edit do not hold for its undo, though it may have made files larger or reached their links. */
   readonly #isRollback: boolean;
@@ -65,21 +62,18 @@ export class Editing implements Tagger {
   readonly #files: FileAccess;
   readonly #transaction: Transaction;
   readonly #annotator: Annotator;
-  /** Gives tags without keeping snapshots, which must wait until it is known what the answer shows. */
-  readonly #tagger: Annotator;
 
-  constructor(operation: "edit" | "rollback", context: Context, { dryRun = false }: { dryRun?: boolean } = {}) {
+  constructor(operation: "edit" | "rollback", context: Context, { dryRun = false } = {}) {
     const { files, snapshots } = context;
     if (!files.policy.onDisk || !snapshots) throw new DowseError("EDENIED", "only files on the disk can be written");
     this.snapshots = snapshots;
+    this.settings = context.settings;
     this.isDryRun = dryRun;
     this.#isRollback = operation === "rollback";
     this.#context = context;
     this.#files = files.forWriting();
     this.#transaction = new Transaction(snapshots, { root: files.policy.root.real, isRollback: this.#isRollback });
-    const wanted = { symbols: false, anchors: true };
-    this.#annotator = new Annotator(wanted, context);
-    this.#tagger = new Annotator(wanted, { ...context, snapshots: undefined });
+    this.#annotator = new Annotator({ symbols: false, anchors: true }, context);
   }
 
   /** Writes what `planning` comes to, unless the request is stopped before the first file changes. */
@@ -139,8 +133,9 @@ export class Editing implements Tagger {
     return place;
   }
 
+  /** Keeps no snapshot: `noteAnchors` does that, once it is known which tags the answer shows. */
   anchorOf(place: Place, bytes: Uint8Array | undefined): Steps<Anchor | undefined> {
-    return wait(bytes && this.#tagger.anchorOf(textFileOf(place, bytes)));
+    return wait(bytes && this.#annotator.anchorOf(textFileOf(place, bytes), { keepsSnapshot: false }));
   }
 
   /** Keeps what the files' tags stand for. */
@@ -247,6 +242,6 @@ function read({ real, shown }: Place, { mayBeMissing }: Wanted): LockedFile {
     const names = stat && stat.links > 1 && { inode: fileIdOf(stat), links: stat.links };
     return { real, shown, before: disk.readFile(real), ...names };
   } catch (error) {
-    throw new DowseError("ESOURCE", `path ${name} cannot be read: ${causeOf(error)}`, "path");
+    throw cannotRead({ real, shown }, error);
   }
 }

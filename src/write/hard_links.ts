@@ -1,17 +1,16 @@
 // A file is replaced by a rename, which would leave its other hard links with the old contents. So each of those that
 // lies in the root is replaced too, by a link to the new file.
-import { notice } from "../toolkit/notices.ts";
-import type { Notice } from "../toolkit/types.ts";
 import { entriesOf, fileIdOf, statOf } from "../fs/disk.ts";
 import { kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
 import { withoutOwnFiles } from "../fs/own_files.ts";
 import { caseless, splitPath } from "../fs/path.ts";
+import { notice } from "../toolkit/notices.ts";
+import type { Notice } from "../toolkit/types.ts";
 import { badInput } from "../util/errors.ts";
 import { groupedBy } from "../util/groups.ts";
 import type { Steps } from "../util/steps.ts";
 import { excerpt, NameList, sortByCodePoint } from "../util/strings.ts";
-import type { Plan } from "./plan.ts";
-import { isSame } from "./write.ts";
+import { isSame, type Plan } from "./plan.ts";
 
 /** With the other names that `.git` has on the disks of Windows, which git too refuses on every system. */
 export const IN_GIT = /(^|\/)(\.git|git~1)[. ]*(\/|$)/i;

@@ -1,10 +1,10 @@
 // Tells a process that may write about an edit that was killed, and how to undo it.
-import { notice, withAdvice } from "../toolkit/notices.ts";
-import type { Answer } from "../toolkit/types.ts";
 import type { LogEntry } from "../state/edit_log.ts";
 import { lastEditIn } from "../state/history.ts";
 import type { Snapshots } from "../state/snapshots.ts";
-import { asDowseError, DowseError } from "../util/errors.ts";
+import { notice, withAdvice } from "../toolkit/notices.ts";
+import type { Answer } from "../toolkit/types.ts";
+import { asDowseError, DowseError, quietly } from "../util/errors.ts";
 import { counted, excerpt, NameList } from "../util/strings.ts";
 import { abandonedLists } from "./leftovers.ts";
 
@@ -74,28 +74,16 @@ export class Interruptions {
   }
 
   #ofEntry(entry: LogEntry): Interruption {
+    // An unreadable record must not fail a search. A rollback reports what is wrong with it.
     const record = quietly(() => entry.read());
     const files = NameList.of(record?.files.map(({ path }) => path.slice(this.#root.length)) ?? []);
     const extent = `${counted(files.count, "file")} (${files})`;
     const how = "was interrupted when its process was killed";
     if (record?.isRollback) {
-      return {
-        id: entry.id,
-        words: `a rollback of ${extent} ${how}`,
-        remedy: "send it again to finish it",
-        isOwn: true,
-      };
+      const remedy = "send it again to finish it";
+      return { id: entry.id, words: `a rollback of ${extent} ${how}`, remedy, isOwn: true };
     }
     const words = `an edit of ${extent} ${how}, ${record?.isPlanned ? "perhaps half done" : "before it changed any"}`;
     return { id: entry.id, words, remedy: "rollback with no path undoes it and clears what it left", isOwn: true };
-  }
-}
-
-/** A record that cannot be read must not fail a search. A rollback says what is wrong with it. */
-function quietly<Value>(read: () => Value): Value | undefined {
-  try {
-    return read();
-  } catch {
-    return undefined;
   }
 }

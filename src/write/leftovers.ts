@@ -8,6 +8,7 @@ import { asFolder } from "../fs/path.ts";
 import { jsonIn, partsOf } from "../state/stored.ts";
 import { isAlive } from "../state/writer.ts";
 import { decodeUtf8 } from "../util/bytes.ts";
+import { quietly } from "../util/errors.ts";
 import { groupedBy } from "../util/groups.ts";
 import type { Steps } from "../util/steps.ts";
 
@@ -51,12 +52,9 @@ export function abandonedLists(root: string): AbandonedList[] {
 }
 
 function linesIn(path: string): ListLine[] {
-  try {
-    return decodeUtf8(partsOf(path)(0, MAX_LIST_BYTES)).split("\n").map(jsonIn).filter((line) => v.is(LINE, line));
-  } catch {
-    // It is another user's. What it names is cleared when an edit comes to those folders.
-    return [];
-  }
+  // An unreadable list is another user's. Its folders are cleared when an edit reaches them.
+  const bytes = quietly(() => partsOf(path)(0, MAX_LIST_BYTES)) ?? new Uint8Array();
+  return decodeUtf8(bytes).split("\n").map(jsonIn).filter((line) => v.is(LINE, line));
 }
 
 /** Removes the files of dead writers from a folder. `isLocked` is whether a live one besides `own` has a lock there. */
@@ -77,20 +75,12 @@ export function sweep(folder: string, own?: string): { isLocked: boolean; hadLit
   return { isLocked, hadLitter };
 }
 
-function sweepQuietly(folder: string): void {
-  try {
-    sweep(folder);
-  } catch {
-    // A folder that cannot be listed cannot be cleared.
-  }
-}
-
 /** For a writer that left no list: dowse 0.1, or one with another root. */
 export function* sweepAll(root: string): Steps {
   const folders = [root];
   for (const folder of folders) {
     const entries = entriesOf(folder);
-    if (entries.some(workFileOf)) sweepQuietly(folder);
+    if (entries.some(workFileOf)) quietly(() => sweep(folder));
     for (const entry of entries) {
       if (kindOfEntry(entry) === "folder" && nameOfEntry(entry) !== ".git") {
         folders.push(`${folder}${nameOfEntry(entry)}/`);
@@ -103,7 +93,7 @@ export function* sweepAll(root: string): Steps {
 /** Sweeps `folders`, and removes those of `created` that are then empty. Nothing outside the root is touched. */
 export function clear(root: string, { folders, created }: Omit<ListLine, "conversation">): void {
   const isInRoot = (folder: string): boolean => asFolder(realPathOf(folder) ?? "/.").startsWith(root);
-  for (const folder of folders.filter(isInRoot)) sweepQuietly(asFolder(folder));
+  for (const folder of folders.filter(isInRoot)) quietly(() => sweep(asFolder(folder)));
   removeIfEmpty(created.filter((folder) => isInRoot(folder) && asFolder(folder) !== root));
 }
 
@@ -116,11 +106,5 @@ export function clearAbandoned(root: string): void {
 
 /** `folders` are outermost first. */
 export function removeIfEmpty(folders: string[]): void {
-  for (const folder of folders.toReversed()) {
-    try {
-      disk.removeEmptyFolder(folder);
-    } catch {
-      // It holds something, or is gone.
-    }
-  }
+  for (const folder of folders.toReversed()) quietly(() => disk.removeEmptyFolder(folder));
 }

@@ -3,7 +3,7 @@
 import { disk, statOf, unlinkQuietly } from "../fs/disk.ts";
 import { workFileName } from "../fs/own_files.ts";
 import { splitPath } from "../fs/path.ts";
-import { cannotWrite } from "../util/errors.ts";
+import { cannotWrite, quietly } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
 import { addToList, removeIfEmpty, sweep } from "./leftovers.ts";
@@ -93,13 +93,8 @@ export class FolderLocks {
 
   /** Keeps a long edit from being taken for abandoned. */
   renew(): void {
-    for (const path of [...this.#held, ...this.#list ? [this.#list] : []]) {
-      try {
-        disk.touch(path);
-      } catch {
-        // If the lock is gone, the check before each rename still finds another's write.
-      }
-    }
+    // If a lock is gone, the check before each rename still detects another writer's change.
+    for (const path of [...this.#held, ...this.#list ? [this.#list] : []]) quietly(() => disk.touch(path));
   }
 
   /** Also removes the folders that it made, and those of `emptied`, unless they hold something. */

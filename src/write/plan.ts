@@ -1,10 +1,27 @@
 // What a file is to hold, and how the answer tells of it.
-import type { Anchor } from "../toolkit/types.ts";
+import type { Access } from "../fs/disk.ts";
 import type { FileRules } from "../redact/file_rules.ts";
-import type { Steps } from "../util/steps.ts";
-import type { Change } from "./write.ts";
+import { isBinary } from "../scan/binary.ts";
+import { MAX_READ_BYTES } from "../toolkit/spill.ts";
+import type { Answer, Notice, ShownFile } from "../toolkit/types.ts";
+import { equalBytes } from "../util/bytes.ts";
+import { contentOf } from "../util/encoding.ts";
+import { badInput } from "../util/errors.ts";
+import { excerpt } from "../util/strings.ts";
+import type { Place } from "../walk/plan.ts";
 
-export interface Plan extends Change {
+export interface Plan {
+  real: string;
+  shown: string;
+  /** Undefined where there is no file. */
+  before: Uint8Array | undefined;
+  after: Uint8Array | undefined;
+  /** Plans with the same `inode` are to be names of one file. Undefined for a file that is to have one name. */
+  inode?: string;
+  /** The file that it is to become, as in a move: another name of it if the bytes are the same, or else a copy. */
+  source?: Pick<Plan, "real" | "before">;
+  /** The access that a deleted file had, for bringing it back. */
+  access?: Partial<Access>;
   /** What may hide parts of the file, before or after. */
   rules?: FileRules;
   /** Rows for the answer. */
@@ -18,8 +35,40 @@ export interface Plan extends Change {
   undoes?: string[];
 }
 
-export interface Tagger {
-  readonly isDryRun: boolean;
-  /** That of the file as the request leaves it. */
-  anchorAfter(plan: Plan): Steps<Anchor | undefined>;
+export type LockedFile = Place & Pick<Plan, "before" | "inode" | "links" | "rules">;
+
+export interface Report {
+  rows: string[];
+  notices: Notice[];
+  files: ShownFile[];
+  diff: string;
+}
+
+/** The answer of `edit` and `rollback`. */
+export interface EditAnswer extends Answer {
+  /** Each file, with the tag that it now has. */
+  files: ShownFile[];
+  /** What changed, as a unified diff. */
+  diff: string;
+}
+
+export function isSame(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
+  return a && b ? equalBytes(a, b) : a === b;
+}
+
+export function planOf(file: LockedFile, after: Uint8Array | undefined): Plan {
+  if (after && after.length > MAX_READ_BYTES) throw badInput(`${excerpt(file.shown, 300)} would be over 10 MiB`, "ops");
+  return { ...file, after };
+}
+
+/** The text of a file that may be edited with no tag. */
+export function textOf({ real, shown, before = new Uint8Array() }: LockedFile): { text: string; lead: string } {
+  const { text, lead } = contentOf(before);
+  if (lead !== undefined && !isBinary(real, before)) return { text, lead };
+  throw badInput(`${excerpt(shown, 300)} cannot be edited: only UTF-8 text can`, "path");
+}
+
+export function checkIsText(text: string, field: string): string {
+  if (text.isWellFormed() && !text.includes("\0")) return text;
+  throw badInput(`${field} holds a NUL or half of a surrogate pair, which is not text`, field);
 }

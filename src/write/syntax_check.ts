@@ -1,13 +1,12 @@
 // Tells of the syntax errors that a write adds to files that had none.
-import { hintNotice, notice } from "../toolkit/notices.ts";
-import type { Notice } from "../toolkit/types.ts";
 import { dialectOf, isJsonFile } from "../symbols/json_syntax.ts";
 import { MAX_PARSED_BYTES } from "../symbols/loader.ts";
+import { hintNotice, notice } from "../toolkit/notices.ts";
+import type { Notice } from "../toolkit/types.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { contentOf } from "../util/encoding.ts";
 import { counted, excerpt, NameList } from "../util/strings.ts";
-import type { Plan } from "./plan.ts";
-import { isSame } from "./write.ts";
+import { isSame, type Plan } from "./plan.ts";
 
 /** About a second of parsing. */
 const MAX_CHECKED_BYTES = 2 << 20;

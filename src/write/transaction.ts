@@ -1,20 +1,20 @@
 // The writing of one request, in the order that lets a kill at any moment be undone and cleared: its record, its
 // locks, its temporary files, the record of what they hold, and only then the renames.
-import { notice } from "../toolkit/notices.ts";
-import type { Notice } from "../toolkit/types.ts";
 import { accessOf, accessToRestore, withoutMask } from "../fs/disk.ts";
 import { digestOf } from "../platform/hash.ts";
 import type { OpenRecord } from "../state/edit_log.ts";
 import { type EditedFile, versionOf } from "../state/edit_record.ts";
 import type { Snapshots } from "../state/snapshots.ts";
 import { newWriter, RENEW_AFTER_MS } from "../state/writer.ts";
+import { notice } from "../toolkit/notices.ts";
+import type { Notice } from "../toolkit/types.ts";
 import { causeOf } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
 import { sweepAll } from "./leftovers.ts";
 import { FolderLocks, missingFolders, writing } from "./locks.ts";
-import type { Plan } from "./plan.ts";
-import { commitAll, isSame, PartlyWritten, stageAll, type Staged } from "./write.ts";
+import { isSame, type Plan } from "./plan.ts";
+import { commitAll, PartlyWritten, stageAll, type Staged } from "./write.ts";
 
 /** What makes a request a rollback, which is not undone in turn. */
 export interface Undoing {

@@ -1,6 +1,5 @@
 // The only code that writes users' files. Each is replaced whole, by a rename, and several are changed all or none.
 import {
-  type Access,
   accessOf,
   accessToRestore,
   checkNeedsNoAcl,
@@ -15,33 +14,16 @@ import { cannotWrite, causeOf, DowseError } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import { excerpt, NameList } from "../util/strings.ts";
 import { type FolderLocks, writing } from "./locks.ts";
+import { isSame, type Plan } from "./plan.ts";
 
 /** Few enough for a command line, and for a cancel to be seen soon. */
 const FILES_PER_BATCH = 50;
-
-export interface Change {
-  real: string;
-  shown: string;
-  /** Undefined where there is no file. */
-  before: Uint8Array | undefined;
-  after: Uint8Array | undefined;
-  /** Changes with the same `inode` are to be names of one file. Undefined for a file that is to have one name. */
-  inode?: string;
-  /** The file that it is to become, as in a move: another name of it if the bytes are the same, or else a copy. */
-  source?: Pick<Change, "real" | "before">;
-  /** The access that a deleted file had, for bringing it back. */
-  access?: Partial<Access>;
-}
-
-export function isSame(a: Uint8Array | undefined, b: Uint8Array | undefined): boolean {
-  return a && b ? equalBytes(a, b) : a === b;
-}
 
 /** Some files have changed, and could not be put back. */
 export class PartlyWritten extends DowseError {}
 
 /** A change with the names of its temporary files. */
-export interface Staged extends Change {
+export interface Staged extends Plan {
   /** What the file is to hold. */
   next: string;
   /** The file as it was, so that putting it back needs no room on the disk. */
@@ -54,7 +36,7 @@ export interface Staged extends Change {
 }
 
 /** Does all that needs time or room on the disk. No file changes, so it may be given up at any step. */
-export function* stageAll(changes: Change[], locks: FolderLocks): Steps<Staged[]> {
+export function* stageAll(changes: Plan[], locks: FolderLocks): Steps<Staged[]> {
   // Deletions come last, so that a kill in the middle of a move leaves the file twice, and never nowhere.
   const staged = changes.toSorted((a, b) => Number(!a.after) - Number(!b.after)).map((change, at): Staged => ({
     ...change,
@@ -84,7 +66,7 @@ export function* stageAll(changes: Change[], locks: FolderLocks): Steps<Staged[]
 }
 
 /** The file whose access the new contents take. Empty if there is none. */
-function modelOf({ real, before, source }: Change): string {
+function modelOf({ real, before, source }: Plan): string {
   return source?.real ?? (before ? real : "");
 }
 

@@ -52,7 +52,7 @@ testCases([
     hits("a", "b", "c"), grep({ limit: 1 }),
     { text: "a\n1:hit\n[2 more matches: narrow the pattern]\n[for the next page: offset 1]" }, LEAN],
   ["a lean hint names no field that a lean list lacks",
-    { a: "a[0]\n" }, grep({ pattern: "a[0]" }), { has: ["signs escaped"], lacks: ["fixed"] }, LEAN],
+    { a: "a[0]\n" }, grep({ pattern: "a[0]" }), { has: ["punctuation escaped"], lacks: ["fixed"] }, LEAN],
   ["a lean error names no field that a lean list lacks",
     hits("a"), grep({ pattern: "f(" }), { code: "EBADINPUT", has: ["put \\ before it"], lacks: ["fixed"] }, LEAN],
   ["a match that loses lines to the room says so",
@@ -91,7 +91,7 @@ test("a ranking that was stopped gives no next page", async () => {
 test("what only had no time to judge is not shown as kept", async () => {
   const files = Object.fromEntries(numbered(60).map((name) => [`${name}.ts`, `// hit ${name}\n`]));
   const answer = await cancelledAt(50, files, { pattern: "hit", only: "calls" });
-  assertAnswer(answer, { status: "incomplete", total_matches: 0, lacks: ["cannot be told"] });
+  assertAnswer(answer, { status: "incomplete", total_matches: 0, lacks: ["cannot apply"] });
 });
 
 const LINES = [

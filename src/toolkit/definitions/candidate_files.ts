@@ -1,14 +1,14 @@
 // Which files may define a name: those that hold it as a word, the likeliest first.
-import { coverageNotices, hintNotice } from "../notices.ts";
-import type { Notice } from "../types.ts";
 import { AS_TEXT } from "../../scan/plan.ts";
 import { NO_BOUNDS } from "../../search/job.ts";
 import type { HintWording } from "../../search/search.ts";
-import { ownPartOf } from "../../symbols/lookup.ts";
 import { guessDefinitionMatch } from "../../symbols/guess.ts";
+import { ownPartOf } from "../../symbols/lookup.ts";
 import { isTestPath } from "../../symbols/test_files.ts";
 import type { Context } from "../context.ts";
+import { coverageNotices, hintNotice } from "../notices.ts";
 import { planWalk } from "../scope.ts";
+import type { Notice } from "../types.ts";
 
 const QUOTA = { ...NO_BOUNDS, hitsPerFile: 100, countPerFile: 100 };
 

@@ -1,7 +1,4 @@
 // Opens files for their definitions, and keeps the account of those that have none to give.
-import { Annotator } from "../matches/annotator.ts";
-import { notice } from "../notices.ts";
-import type { Notice, NoticeKind } from "../types.ts";
 import { TextFile } from "../../redact/text_file.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import type { ParseFault } from "../../symbols/loader.ts";
@@ -10,6 +7,9 @@ import { type Decoding, decodingOf } from "../../util/encoding.ts";
 import { excerpt, NameList } from "../../util/strings.ts";
 import type { Place } from "../../walk/plan.ts";
 import type { Context } from "../context.ts";
+import { Annotator } from "../matches/annotator.ts";
+import { notice } from "../notices.ts";
+import type { Notice, NoticeKind } from "../types.ts";
 
 export const NO_PARSER = "no parser";
 
@@ -28,7 +28,7 @@ export class SymbolFiles {
   /** The request's label, if it has one. */
   readonly encoding: string | undefined;
   readonly decoding: Decoding;
-  /** Those that could not be parsed are in the annotator's account. */
+  /** Files that have a parser but failed to parse are listed by the annotator instead. */
   readonly withoutParser: Set<string> = new Set();
   readonly #context: Context;
 
@@ -70,8 +70,7 @@ export class SymbolFiles {
 }
 
 export function noSymbol(wanted: string, opened: Opened[]): string {
-  const names = new NameList();
-  for (const { file } of opened) names.add(file.shown);
+  const names = NameList.of(opened.map(({ file }) => file.shown));
   const closest = nearestName(opened.map(({ symbols }) => symbols), wanted);
   return `no symbol ${excerpt(wanted)} in ${names}${closest ? `; the nearest is ${excerpt(closest)}` : ""}`;
 }

@@ -1,20 +1,16 @@
 // What a request adds to the files that it shows: anchors, symbols with their depths, and bodies.
 import type { FileHead, TextFile } from "../../redact/text_file.ts";
-import type { Tuning } from "../../search/job.ts";
-import type { Pool } from "../../search/parallel/pool.ts";
-import type { Journal } from "../../state/journal.ts";
-import type { Snapshots } from "../../state/snapshots.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { MAX_PARSED_BYTES, type ParseFault, SymbolLoader, type Upcoming } from "../../symbols/loader.ts";
 import { encodeUtf8 } from "../../util/bytes.ts";
-import type { Deadline } from "../../util/deadline.ts";
 import { causeOf } from "../../util/errors.ts";
 import { groupedBy } from "../../util/groups.ts";
 import { excerpt, NameList, printable } from "../../util/strings.ts";
-import { isShownWhole, withBodies } from "./context_lines.ts";
-import type { MatchBounds, Picked } from "./collector.ts";
+import type { Context } from "../context.ts";
 import { hintNotice, notice } from "../notices.ts";
 import type { Anchor, Match, Notice } from "../types.ts";
+import type { MatchBounds, Picked } from "./collector.ts";
+import { isShownWhole, withBodies } from "./context_lines.ts";
 
 const MAX_ANCHORED_BYTES = 512 * 1024;
 const ANCHORED_FILES = 20;
@@ -34,22 +30,13 @@ export interface Annotations {
   bodies?: boolean;
 }
 
-/** The part of a request's context that it needs. */
-export interface AnnotatorContext {
-  deadline: Deadline;
-  pool: Pool | undefined;
-  settings: { tuning: Tuning };
-  journal: Journal | undefined;
-  snapshots: Snapshots | undefined;
-  files: { absolutePathOf(shown: string): string };
-}
-
 export class Annotator {
   readonly symbolLoader: SymbolLoader;
   /** What a search must keep of its files. Nothing where there is nothing to add. */
   readonly keeps: MatchBounds["keeps"];
   readonly #wanted: Annotations;
-  readonly #context: AnnotatorContext;
+  readonly #context: Context;
+  readonly #parses: boolean;
   #failure: string | undefined;
   /** The request has stopped, so no more symbols are named. */
   #isLate = false;
@@ -59,16 +46,13 @@ export class Annotator {
   readonly #cutBodies = new Set<string>();
   #current: { path: string; symbols?: FileSymbols; lines?: string[] } | undefined;
 
-  constructor(wanted: Annotations, context: AnnotatorContext) {
+  constructor(wanted: Annotations, context: Context) {
     this.#wanted = wanted;
     this.#context = context;
+    this.#parses = wanted.symbols || wanted.bodies === true;
     this.symbolLoader = new SymbolLoader(wanted.symbols ? context.journal : undefined, context.deadline);
     if (this.#parses) this.keeps = { files: Infinity, bytes: MAX_PARSED_BYTES };
     else if (wanted.anchors) this.keeps = { files: ANCHORED_FILES, bytes: MAX_ANCHORED_BYTES };
-  }
-
-  get #parses(): boolean {
-    return this.#wanted.symbols || this.#wanted.bodies === true;
   }
 
   /** Parses, on all threads, files whose symbols are about to be asked for. */
@@ -90,12 +74,13 @@ export class Annotator {
   }
 
   /** Gives out a file's tag, and keeps a snapshot of what it stands for. */
-  async anchorOf({ real, shown, redactor, unredacted: { text, lead, size } }: TextFile): Promise<Anchor | undefined> {
+  async anchorOf(file: TextFile, { keepsSnapshot = true } = {}): Promise<Anchor | undefined> {
+    const { real, shown, redactor, unredacted: { text, lead, size } } = file;
     if (lead === undefined || size > MAX_ANCHORED_BYTES || redactor?.hidden.isLocked) return undefined;
     const tag = (await import("../../state/tag.ts")).tagOf(text);
     try {
       // Reading a secret must not copy it to the state folder.
-      if (!redactor) this.#context.snapshots?.noteAnchor(real, tag, encodeUtf8(lead + text));
+      if (keepsSnapshot && !redactor) this.#context.snapshots?.noteAnchor(real, tag, encodeUtf8(lead + text));
     } catch (error) {
       this.#failure = `snapshots cannot be kept for other processes: ${causeOf(error)}`;
     }

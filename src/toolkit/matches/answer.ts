@@ -1,15 +1,16 @@
 // Makes the answer of a search for matches from the results that a collector picks.
 import { counted, NameList } from "../../util/strings.ts";
-import type { Annotator } from "./annotator.ts";
-import { topFolders } from "./folder_counts.ts";
-import type { MatchLayout } from "./layouts.ts";
-import type { MatchCollector, Picked } from "./collector.ts";
-import { MatchPage } from "./page.ts";
+import type { Context } from "../context.ts";
 import { notice } from "../notices.ts";
-import { type OutputBudget, roomFor } from "../spill.ts";
+import { roomFor } from "../spill.ts";
+import type { Match, Notice, ShownFile } from "../types.ts";
 import type { Layout } from "../window.ts";
-import type { GrepAnswer, Match, Notice, ShownFile } from "../types.ts";
+import type { Annotator } from "./annotator.ts";
+import type { MatchCollector, Picked } from "./collector.ts";
+import { type MatchLayout, topFolders } from "./layouts.ts";
 import type { ZoomPlan } from "./overflow.ts";
+import { MatchPage } from "./page.ts";
+import type { GrepAnswer } from "./types.ts";
 
 const OVERVIEW_FOLDERS = 5;
 
@@ -31,11 +32,9 @@ export interface MatchAnswerSetup {
   collector: MatchCollector;
   annotator: Annotator;
   layout: MatchLayout;
-  room: OutputBudget;
+  context: Context;
   /** Makes a page zoom out when it is full or, with `atLimit`, at its limit too. */
   zoom?: { furtherFiles: ZoomPlan["furtherFiles"]; atLimit: boolean };
-  /** Hears of each match as soon as it is sure to be in the answer, or in its spill. */
-  onMatch?(match: Match): void | Promise<void>;
 }
 
 export class MatchAnswer {
@@ -48,32 +47,30 @@ export class MatchAnswer {
 
   constructor(setup: MatchAnswerSetup) {
     this.#setup = setup;
-    this.#growing = this.#pageOf([], roomFor(setup.room));
+    this.#growing = this.#pageOf([], roomFor(setup.context.settings));
   }
 
   async add(results: Picked[]): Promise<void> {
-    const { collector, annotator, room, zoom } = this.#setup;
+    const { collector, annotator, context, zoom } = this.#setup;
     const mayShrink = collector.bounds.skip !== undefined || zoom !== undefined;
     const { page } = this.#growing;
     for (const result of results) {
       if (page.isFull) break;
       const annotated = annotator.keeps ? await annotator.annotate(result) : result;
       this.#growing.add(annotated);
-      if (mayShrink || room.spillDir !== undefined) this.#kept.push(annotated);
+      if (mayShrink || context.settings.spillDir !== undefined) this.#kept.push(annotated);
     }
-    if (page.isFull) collector.close();
+    collector.isClosed ||= page.isFull;
     if (!mayShrink) await this.#announce(this.#growing.matches);
   }
 
   async finish(summary: SearchSummary): Promise<GrepAnswer> {
-    const { collector, annotator, room } = this.#setup;
+    const { collector, annotator, context } = this.#setup;
     const zoomed = await this.#zoomOutIfCut();
     const answer = collector.window.answer({
-      room,
+      ...summary,
+      room: context.settings,
       layOut: (maxBytes) => this.#layOut(maxBytes, summary, zoomed),
-      nothing: summary.nothing,
-      isStopped: summary.isStopped,
-      isPartial: summary.isPartial,
       onShown({ matches }) {
         annotator.noteShown(matches);
         return annotator.finish();
@@ -102,13 +99,12 @@ export class MatchAnswer {
     const full = this.#growing;
     const isCut = full.page.isFull || (zoom?.atLimit && collector.window.hasMore);
     if (!zoom || !isCut || full.page.maxBytes === Infinity) return undefined;
-    const { furtherFiles } = zoom;
     const { zoomedOut } = await import("./overflow.ts");
-    return zoomedOut({ full, layOutWithin: (maxBytes) => this.#pageOf(this.#kept, maxBytes), furtherFiles });
+    return zoomedOut({ full, layOutWithin: (maxBytes) => this.#pageOf(this.#kept, maxBytes), ...zoom });
   }
 
   async #announce(matches: Match[]): Promise<void> {
-    const { onMatch } = this.#setup;
+    const { onMatch } = this.#setup.context;
     for (; onMatch && this.#announced < matches.length; this.#announced++) await onMatch(matches[this.#announced]);
   }
 

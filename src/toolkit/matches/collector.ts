@@ -3,8 +3,9 @@ import { splitPath } from "../../fs/path.ts";
 import type { FileHead, TextFile } from "../../redact/text_file.ts";
 import type { Quota } from "../../search/job.ts";
 import type { Report, Searched } from "../../search/report.ts";
-import { type BoundWording, FileWindow, type Limit, PageWindow } from "../window.ts";
+import type { Cut, Style } from "../style.ts";
 import type { Anchor, Match } from "../types.ts";
+import { type BoundWording, FileWindow, type Limit, PageWindow } from "../window.ts";
 
 /** Counting goes on this far past the limit. */
 const COUNTED_RESULTS = 10_000;
@@ -21,7 +22,7 @@ export interface MatchBounds {
   skip: number | undefined;
   /** Whether to go on counting once it is known that there is more than the page holds. */
   totals: boolean;
-  lean: boolean;
+  style: Style;
   /** The content of this many picked files is wanted, if they are no larger than `bytes`. */
   keeps?: { files: number; bytes: number };
 }
@@ -44,39 +45,29 @@ export type FileMatches = Pick<Searched, "path" | "count" | "hits" | "file" | "l
   end?: { isBinary: boolean };
 };
 
-function wordingOf({ mode, lean }: MatchBounds, isLowerBound: () => boolean): BoundWording {
-  const unit: BoundWording["unit"] = mode === "content" ? ["match", "matches"] : ["file", "files"];
-  const extentOf = ({ shown, more, isFull }: Parameters<BoundWording["cut"]>[0]): string =>
-    lean
-      ? `${isLowerBound() ? "at least " : ""}${more} more ${unit[more === 1 ? 0 : 1]}`
-      : `${isFull ? "stopped at" : "showing first"} ${shown} ${unit[1]}`;
-  const cutShort = { extent: "the last match is shown without all of its lines", remedy: "read them" };
-  return {
-    unit,
-    cut: (page) => lean && page.more === 0 ? cutShort : { extent: extentOf(page), remedy: "narrow the pattern" },
-  };
-}
-
 export class MatchCollector {
   readonly bounds: MatchBounds;
   /** Its results are the matches that `perFile` lets through, or files. */
   readonly window: PageWindow;
   totalMatches = 0;
   filesWithMatches = 0;
+  /** Enough has been counted: the search can end, and the totals are lower bounds. */
+  isSatisfied = false;
+  /** Set once the page is full, so that no more results are picked. */
+  isClosed = false;
   /** Where `perFile` is set, the matches of each picked file. */
   readonly matchesByFile: Map<string, number> = new Map();
   readonly matchesByFolder: Map<string, number> = new Map();
   readonly #stopAt: number;
   /** Where not every match is a result, the search can only end between files. */
   readonly #countsWholeFiles: boolean;
-  #isSatisfied = false;
-  #isClosed = false;
   #pickedFiles = 0;
   #current: { path: string; matches: number; isPicked: boolean } & Pick<Picked, "file" | "large"> | undefined;
 
   constructor(bounds: MatchBounds) {
-    const { mode, offset, limit, perFile, skip, totals } = bounds;
-    const wording = wordingOf(bounds, () => this.#isSatisfied);
+    const { mode, offset, limit, perFile, skip, totals, style } = bounds;
+    const unit: BoundWording["unit"] = mode === "content" ? ["match", "matches"] : ["file", "files"];
+    const wording = { unit, cut: (cut: Cut) => style.matchCut({ ...cut, isLowerBound: this.isSatisfied }, unit) };
     this.bounds = bounds;
     this.window = skip === undefined ? new PageWindow(wording, bounds) : new FileWindow(wording, { ...bounds, skip });
     const pastPage = offset + limit.value + 1;
@@ -85,30 +76,15 @@ export class MatchCollector {
     this.#countsWholeFiles = perFile < Infinity || skip !== undefined;
   }
 
-  /** The search can end, and the totals are lower bounds. */
-  get isSatisfied(): boolean {
-    return this.#isSatisfied;
-  }
-
-  /** Whether a binary file that matches gets a row that says so. A stream, which has no totals, has no rows. */
-  get hasBinaryRows(): boolean {
-    return this.bounds.mode === "content" && this.bounds.totals;
-  }
-
   satisfy(): void {
-    this.#isSatisfied = true;
+    this.isSatisfied = true;
     if (this.window instanceof FileWindow) this.window.isLowerBound = true;
-  }
-
-  /** No more will be shown, so no more need be picked. */
-  close(): void {
-    this.#isClosed = true;
   }
 
   quota(): Quota {
     const { window } = this;
     const { mode, perFile, keeps } = this.bounds;
-    const isPicking = !this.#isClosed && !window.hasMore;
+    const isPicking = !this.isClosed && !window.hasMore;
     return {
       hits: isPicking && mode === "content" ? window.wanted : 0,
       count: this.#countsWholeFiles || mode === "count" ? Infinity : this.#stopAt - window.seen,
@@ -124,7 +100,7 @@ export class MatchCollector {
     for (const report of reports) {
       const result = report.kind === "searched" && this.add(report);
       if (result) picked.push(result);
-      if (this.#isSatisfied) break;
+      if (this.isSatisfied) break;
     }
     return picked;
   }
@@ -164,7 +140,7 @@ export class MatchCollector {
     if (!current.isPicked && to > from) this.#pickedFiles++;
     current.isPicked ||= to > from;
     if (current.isPicked && perFile < Infinity) this.matchesByFile.set(path, current.matches);
-    if (to === from || this.#isClosed) return undefined;
+    if (to === from || this.isClosed) return undefined;
     const picked = { path, count, file: current.file, large: current.large };
     current.file = undefined;
     return isOneResult ? { ...picked, isBinary } : { ...picked, hits: hits.slice(from, to) };

@@ -1,8 +1,4 @@
 // Stands between a search and its collector, and drops the matches that `only`, `tests` or a name path rule out.
-import { GRAMMARS_MISSING } from "./annotator.ts";
-import { linesOf, withContext } from "./context_lines.ts";
-import { hintNotice, notice } from "../notices.ts";
-import type { Notice } from "../types.ts";
 import { compilePattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
 import type { Hit } from "../../scan/hit.ts";
@@ -14,8 +10,12 @@ import { MAX_PARSED_BYTES, SymbolLoader } from "../../symbols/loader.ts";
 import { canTell, hasRole, matchesIn, type Role } from "../../symbols/roles.ts";
 import { isTestCode, isTestPath, mayHoldTests } from "../../symbols/test_files.ts";
 import type { Deadline } from "../../util/deadline.ts";
-import { CR_LINE_ENDS } from "../../walk/ignore_rules.ts";
 import { countChars, counted, NameList } from "../../util/strings.ts";
+import { CR_LINE_ENDS } from "../../walk/ignore_rules.ts";
+import { hintNotice, notice } from "../notices.ts";
+import type { Notice } from "../types.ts";
+import { GRAMMARS_MISSING } from "./annotator.ts";
+import { linesOf, withContext } from "./context_lines.ts";
 
 export interface MatchCriteria {
   only?: Role;
@@ -88,13 +88,12 @@ export class MatchFilter {
       const faults = new Set(this.#symbolLoader.unparsed.values());
       const causes = [faults.has("no grammar") && GRAMMARS_MISSING, faults.has("CR line ends") && CR_LINE_ENDS];
       const why = causes.some(Boolean) ? ` (${causes.filter(Boolean).join("; ")})` : "";
-      notices.push(notice("unparsed", `only cannot be told in ${names}${why}, so all matches there are kept`));
+      notices.push(notice("unparsed", `cannot apply \`only\` to ${names}${why}, so all matches there are kept`));
     }
     if (tests > 0) notices.push(hintNotice(`tests: false left out matches in ${counted(tests, "file")}`));
     if (keptMatches === 0 && this.#otherMatches > 0 && namePath === undefined) {
-      notices.push(
-        hintNotice(`without only: "${only}", ${counted(this.#otherMatches, "line matches", "lines match")}`),
-      );
+      const others = counted(this.#otherMatches, "line matches", "lines match");
+      notices.push(hintNotice(`without only: "${only}", ${others}`));
     }
     return notices;
   }

@@ -1,8 +1,7 @@
 // How matches are written as rows.
 import type { ContextLine } from "../../scan/hit.ts";
 import { labelOf, type MatchSymbol } from "../../symbols/file_symbols.ts";
-import { printable } from "../../util/strings.ts";
-import type { Mode, Picked } from "./collector.ts";
+import { compareCodePoints, excerpt, printable } from "../../util/strings.ts";
 import type { Match, ShownFile } from "../types.ts";
 
 /** The matches beside one in its file. `next` may be missing though another follows, and may not fit the page. */
@@ -16,14 +15,8 @@ export interface MatchLayout {
   rows(file: ShownFile, match: Match, neighbours: Neighbours): string[];
 }
 
-/** The row of a result that is a whole file. */
-export function fileRow({ path, count }: Picked, mode: Mode): string {
-  const name = printable(path);
-  return { content: `binary file ${name} matches`, files: name, count: `${name}:${count}` }[mode];
-}
-
 /** A match's lines and their context, each after `lead(line, ":")` or `lead(line, "-")`. */
-function rowsOf(
+export function rowsOf(
   { line, text, end_line, before, after }: Match,
   lead: (line: number, sign: string) => string,
 ): string[] {
@@ -39,18 +32,6 @@ export const FLAT_LAYOUT: MatchLayout = {
     const label = match.symbol === undefined ? "" : `${labelOf(match.symbol)} `;
     const rows = rowsOf(match, (line, sign) => `${path}${sign}${line}${sign}${line === match.line ? label : ""}`);
     return header && !previous ? [header, ...rows] : rows;
-  },
-};
-
-/** Rows under their file, and under their symbol. */
-export const GROUPED_LAYOUT: MatchLayout = {
-  rows({ path, header }, match, { previous }) {
-    const { symbol } = match;
-    const heading = previous ? [] : [header ?? printable(path)];
-    const place = symbol ? ` ${symbol.kind}, lines ${symbol.start_line}-${symbol.end_line}` : "";
-    const isNewSymbol = symbol !== undefined && symbol !== (previous ? previous.symbol : null);
-    if (isNewSymbol) heading.push(`  ${labelOf(symbol)}${place}`);
-    return heading.concat(rowsOf(match, (line, sign) => `    ${line}${sign}`));
   },
 };
 
@@ -94,4 +75,11 @@ function innermostAt(line: number, ...symbols: Match["symbol"][]): MatchSymbol |
 export function leanLabelOf(symbol: MatchSymbol): string {
   const { start_line, end_line } = symbol;
   return `${labelOf(symbol).slice(0, -1)} ${start_line}${start_line === end_line ? "" : `-${end_line}`}]`;
+}
+
+/** The folders with the highest counts, as a row names them, and how many others there are. */
+export function topFolders(counts: Map<string, number>, most: number): { top: [string, number][]; others: number } {
+  const sorted = [...counts].sort((a, b) => b[1] - a[1] || compareCodePoints(a[0], b[0]));
+  const top = sorted.slice(0, most).map(([folder, count]): [string, number] => [excerpt(folder || "./"), count]);
+  return { top, others: counts.size - top.length };
 }

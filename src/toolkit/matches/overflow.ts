@@ -3,9 +3,9 @@ import { splitPath } from "../../fs/path.ts";
 import { utf8Length } from "../../util/bytes.ts";
 import { partitionPoint } from "../../util/sorted.ts";
 import { counted, printable } from "../../util/strings.ts";
-import { topFolders } from "./folder_counts.ts";
-import type { MatchPage } from "./page.ts";
 import { bytesOf } from "../page.ts";
+import { topFolders } from "./layouts.ts";
+import type { MatchPage } from "./page.ts";
 
 /** The share of the room that matches keep, however much there is besides. */
 const ROWS_SHARE = 0.45;

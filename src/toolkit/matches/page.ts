@@ -1,8 +1,9 @@
 // Lays results out on a page until it is full. What it keeps in `matches` and `files` is exactly what the page shows.
-import { fileRow, type MatchLayout } from "./layouts.ts";
-import type { Mode, Picked } from "./collector.ts";
+import { printable } from "../../util/strings.ts";
 import { Page } from "../page.ts";
 import type { Match, ShownFile } from "../types.ts";
+import type { Mode, Picked } from "./collector.ts";
+import type { MatchLayout } from "./layouts.ts";
 
 /** The hit as a match, without the lines of context in `shown`, to which it adds its own. */
 export function matchOf(path: string, hit: Omit<Match, "path">, shown: Set<number>): Match {
@@ -34,13 +35,14 @@ export class MatchPage {
     this.page = new Page(maxBytes);
   }
 
-  add(picked: Picked): void {
-    const { path, hits, count, anchor } = picked;
+  add({ path, hits, count, anchor }: Picked): void {
     const { page } = this;
-    if (!hits && page.add([fileRow(picked, this.#mode)])) {
-      this.files.push({ path, ...this.#mode === "count" && { count }, ...anchor });
+    if (!hits) {
+      const name = printable(path);
+      const row = { content: `binary file ${name} matches`, files: name, count: `${name}:${count}` }[this.#mode];
+      if (page.add([row])) this.files.push({ path, ...this.#mode === "count" && { count }, ...anchor });
+      return;
     }
-    if (!hits) return;
     let previous = this.files.at(-1)?.path === path ? this.matches.at(-1) : undefined;
     if (!previous && this.#shownContext.size > 0) this.#shownContext.clear();
     const file = previous ? this.files[this.files.length - 1] : { path, ...anchor };

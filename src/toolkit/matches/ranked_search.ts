@@ -3,14 +3,6 @@
 //
 // Every page must see the same order. So only the files that lie wholly within the first hits are ranked, and the rest
 // follow in path order.
-import type { MatchLayout } from "./layouts.ts";
-import { MatchAnswer } from "./answer.ts";
-import { MatchCollector, type Picked } from "./collector.ts";
-import { notice } from "../notices.ts";
-import { roomFor } from "../spill.ts";
-import { FILES_PER_PAGE } from "../window.ts";
-import type { GrepAnswer, Notice } from "../types.ts";
-import type { FurtherFile } from "./overflow.ts";
 import { compilePattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
 import type { Quota, Searched } from "../../search/search.ts";
@@ -24,8 +16,17 @@ import {
 } from "../../symbols/ranking.ts";
 import type { StopReason } from "../../util/deadline.ts";
 import type { Context } from "../context.ts";
+import { notice } from "../notices.ts";
+import { roomFor } from "../spill.ts";
+import type { Notice } from "../types.ts";
+import { FILES_PER_PAGE } from "../window.ts";
+import { MatchAnswer } from "./answer.ts";
+import { MatchCollector, type Picked } from "./collector.ts";
+import type { MatchLayout } from "./layouts.ts";
+import type { FurtherFile } from "./overflow.ts";
+import type { PlannedSearch } from "./request.ts";
 import { MatchSearch } from "./search.ts";
-import type { GrepRequest, PlannedSearch } from "./request.ts";
+import type { GrepAnswer, GrepRequest } from "./types.ts";
 
 /** Definitions are sought among this many hits, in this many of their files. */
 const RANKED = { hits: 9999, files: 24 };
@@ -81,12 +82,13 @@ class CandidatePool extends MatchCollector {
 }
 
 export class RankedSearch {
+  /** What `collect` found, without context lines. */
+  files: Candidate[] = [];
   readonly #planned: PlannedSearch;
   readonly #context: Context;
   readonly #pool: CandidatePool;
   readonly #search: MatchSearch;
   readonly #locator: Locator;
-  #files: Candidate[] = [];
   /** Why the files could not all be ranked. */
   #stopped: StopReason | undefined;
 
@@ -105,18 +107,13 @@ export class RankedSearch {
     this.#locator = Locator.of(compilePattern(plan.scan.pattern));
   }
 
-  /** What has been collected, with no context. */
-  get files(): Picked[] {
-    return this.#files;
-  }
-
   get totalMatches(): number {
     return this.#pool.totalMatches;
   }
 
   /** The results that `only` has judged. */
   get classifiedCount(): number {
-    return this.#files.reduce(
+    return this.files.reduce(
       (sum, { fileClass, hits }) => sum + (fileClass === "unclassified" ? 0 : hits?.length ?? 1),
       0,
     );
@@ -124,7 +121,7 @@ export class RankedSearch {
 
   async collect(): Promise<void> {
     const { guesses, realPaths } = this.#pool;
-    this.#files = (await wholeFilesOf(this.#search)).map((file) => ({
+    this.files = (await wholeFilesOf(this.#search)).map((file) => ({
       ...file,
       real: realPaths.get(file.path),
       fileClass: this.#search.isUnclassified(file.path) ? "unclassified" : classOf(file.path, file.hits ?? []),
@@ -135,7 +132,7 @@ export class RankedSearch {
   /** `byRelevance` orders the files that are otherwise alike, which else stay in path order. */
   async rank(byRelevance: <File extends Picked>(files: File[]) => File[] = (files) => files): Promise<void> {
     let matches = 0;
-    const head = byRelevance(this.#files.filter((file) => {
+    const head = byRelevance(this.files.filter((file) => {
       matches += this.#matchesIn(file);
       return matches < RANKED.hits;
     }));
@@ -147,20 +144,19 @@ export class RankedSearch {
       const again = isWorthParsing ? await this.#readAgain(file) : undefined;
       file.definitionMatch = again?.definitionMatch.reduce((a, b) => Math.max(a, b)) ?? 0;
     }
-    this.#files = [...inOrderOfInterest(head), ...this.#files.slice(head.length)];
+    this.files = [...inOrderOfInterest(head), ...this.files.slice(head.length)];
     this.#stopped = this.#context.deadline.reason;
   }
 
   async page(request: GrepRequest, style: PageStyle): Promise<GrepAnswer> {
     const { layout, sortsHits, zoomsOut, notices = [], isPartial } = style;
     const { bounds, annotator } = this.#planned;
-    const { settings: room, onMatch } = this.#context;
     const collector = new MatchCollector(bounds);
     const furtherFiles = (shown: number): FurtherFile[] => this.#filesAfter(bounds.offset + shown);
     // A request that sets a limit wants so many matches, and no more words than those.
     const zoom = zoomsOut ? { furtherFiles, atLimit: request.limit === undefined } : undefined;
-    const answer = new MatchAnswer({ collector, annotator, layout, room, onMatch, zoom });
-    for (const file of this.#files) {
+    const answer = new MatchAnswer({ collector, annotator, layout, context: this.#context, zoom });
+    for (const file of this.files) {
       const { path, hits = [], isBinary = false } = file;
       const picked = collector.add({ path, count: this.#matchesIn(file), hits, end: { isBinary } });
       if (picked) await answer.add([picked.hits ? await this.#withContent(picked, file, sortsHits) : picked]);
@@ -168,7 +164,7 @@ export class RankedSearch {
     }
     if (this.#pool.isSatisfied) collector.satisfy();
     const summary = await this.#search.summary(request);
-    collector.window.isUnrepeatable = this.#stopped !== undefined;
+    collector.window.hasPages = this.#stopped === undefined;
     const unranked = this.#stopped && !summary.isStopped
       ? [notice(this.#stopped, "stopped before the files were ranked, so there is no next page: narrow the search")]
       : [];
@@ -194,7 +190,7 @@ export class RankedSearch {
 
   #filesAfter(results: number): FurtherFile[] {
     let passed = 0;
-    return this.#files.flatMap((file) => {
+    return this.files.flatMap((file) => {
       const own = file.hits?.length ?? 1;
       const from = Math.max(0, results - passed);
       passed += own;

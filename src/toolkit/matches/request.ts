@@ -1,10 +1,6 @@
 // What a search for matches may be asked, and the plan and the page that a request describes.
 import * as v from "valibot";
-import { Annotator } from "./annotator.ts";
-import { FLAT_LAYOUT, leanLayout, type MatchLayout } from "./layouts.ts";
-import type { MatchBounds } from "./collector.ts";
-import { limitOf } from "../window.ts";
-import { compilePattern, type Pattern, type PatternSpec } from "../../pattern/compile.ts";
+import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
 import { withRemedy } from "../../pattern/syntax/reader.ts";
 import { AS_TEXT, type ScanPlan } from "../../scan/plan.ts";
 import type { SearchPlan } from "../../search/search.ts";
@@ -26,68 +22,17 @@ import type { Shape } from "../../util/validate.ts";
 import { isFolder, type WalkPlan } from "../../walk/plan.ts";
 import type { Context } from "../context.ts";
 import { parseLineRange } from "../line_range.ts";
+import { planWalk, SCOPE_FIELDS } from "../scope.ts";
+import { type Style, styleOf } from "../style.ts";
+import { limitOf } from "../window.ts";
+import { Annotator } from "./annotator.ts";
+import type { MatchBounds } from "./collector.ts";
 import type { MatchCriteria } from "./filter.ts";
-import { planWalk, type Scope, SCOPE_FIELDS } from "../scope.ts";
+import type { MatchLayout } from "./layouts.ts";
+import type { GrepRequest } from "./types.ts";
 
 const MAX_CONTEXT_LINES = 20;
 const PAGED_MATCHES = { perFile: 20, ofOnlyFile: 200 };
-
-/** A search of file contents. */
-export interface GrepRequest extends Scope {
-  /** A regular expression in ripgrep's dialect. An array matches any of them. */
-  pattern: string | string[];
-  /** Searches only files that match; a leading `!` excludes. */
-  glob?: string | string[];
-  /** Leaves out the files and folders that match. */
-  exclude?: string | string[];
-  /** Searches only files of a type that ripgrep knows, such as `rust`, or with an extension, such as `tsx`. */
-  type?: string | string[];
-  /** Takes the pattern as plain text. */
-  fixed?: boolean;
-  /** Matches either case. */
-  ignore_case?: boolean;
-  /** Matches whole words only. */
-  word?: boolean;
-  /** Lets a match span lines. A pattern that spells a newline turns it on. */
-  multiline?: boolean;
-  /** The encoding of the files that have no BOM, as a WHATWG label such as `shift_jis`. No file then gets a tag. */
-  encoding?: string;
-  /** `content` (the default) shows lines, `files` only paths, `count` the matching lines of each file. */
-  mode?: "content" | "files" | "count";
-  /** Lines to show on both sides of a match, 20 at most. */
-  context?: number;
-  /** Lines to show before a match, in place of `context`. */
-  before?: number;
-  /** Lines to show after a match, in place of `context`. */
-  after?: number;
-  /** The most matches to show, or files in the other modes. 200 by default; 0 means no limit. */
-  limit?: number;
-  /** Results to pass over first. */
-  offset?: number;
-  /** The most matches to show of one file. */
-  max_per_file?: number;
-  /** Skips larger files, and says so. Without it, `code_search` skips those over 1 MiB, and names any that match. */
-  max_file_bytes?: number;
-  /** Pages by file: shows 20 files after passing over this many. Setting `limit` turns it off. */
-  skip?: number;
-  /** Matches only in these lines, such as `"10-50"`. Every path must be a file. */
-  line_range?: string;
-  /** Names the definition that holds each match. On by default with the option `lean`. */
-  symbols?: boolean;
-  /**
-   * Keeps only the matches in the name being defined, in the name being called or constructed, outside comments and
-   * strings, in comments, or in strings. Those in a file that cannot be parsed are kept, with a notice.
-   */
-  only?: "definitions" | "calls" | "code" | "comments" | "strings";
-  /** False leaves out tests, mocks and fixtures. */
-  tests?: boolean;
-  /** Shows the whole definition around each match as context. One of over 80 lines shows its head and a part. */
-  bodies?: boolean;
-  /** Gives the first 20 files a tag, by which they can be edited. On by default where writing is on. */
-  anchors?: boolean;
-  /** Says what else would have matched. On by default. */
-  hints?: boolean;
-}
 
 export const GREP_SHAPE: Shape<GrepRequest> = v.object({
   pattern: described(expressions(), "Regex in ripgrep's (Rust) syntax. An array matches any."),
@@ -134,23 +79,16 @@ export interface PlannedSearch {
   layout: MatchLayout;
 }
 
-/** A lean list has no `fixed`. */
-function compiledFor(spec: PatternSpec, lean: boolean): Pattern {
-  return lean ? withRemedy("To search for a sign, put \\ before it", () => compilePattern(spec)) : compilePattern(spec);
-}
-
-function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest, lean: boolean): PatternSpec {
+function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest, style: Style): PatternSpec {
   const patterns = [pattern].flat();
   if (patterns.length === 0) throw badInput("pattern is an empty array: give at least one pattern", "pattern");
   const spec = { patterns, fixed, ignoreCase: ignore_case, word, multiline };
-  const compiled = compiledFor(spec, lean);
-  if (compiled.traits.setsDotAll && !compiled.multiline) {
-    throw badInput(
-      "(?s) lets . match a newline, which needs multiline: set multiline to true, or remove (?s)",
-      "pattern",
-    );
-  }
-  return spec;
+  const compiled = style.patternRemedy
+    ? withRemedy(style.patternRemedy, () => compilePattern(spec))
+    : compilePattern(spec);
+  if (!compiled.traits.setsDotAll || compiled.multiline) return spec;
+  const message = "(?s) lets . match a newline, which needs multiline: set multiline to true, or remove (?s)";
+  throw badInput(message, "pattern");
 }
 
 /** In pages by file. */
@@ -165,7 +103,8 @@ export async function planSearch(
 ): Promise<PlannedSearch> {
   const { settings } = context;
   const { mode = "content", offset = 0, glob, exclude, type, hints = true } = request;
-  const pattern = patternOf(request, settings.lean);
+  const style = styleOf(settings);
+  const pattern = patternOf(request, style);
   const encoding = request.encoding === undefined ? undefined : decodingOf(request.encoding).encoding;
   const lineRange = request.line_range === undefined ? undefined : parseLineRange(request.line_range);
   const walk = await planWalk(request, { globs: { glob, exclude }, types: type }, context);
@@ -189,7 +128,7 @@ export async function planSearch(
   const limit = limitOf(request.limit ?? (skip === undefined ? defaultLimit : 0), settings.maxResults);
   const paged = skip === undefined ? Infinity : matchesPerFile(walk);
   const perFile = mode === "content" ? request.max_per_file || paged : Infinity;
-  const symbols = mode === "content" && (request.symbols ?? settings.lean);
+  const symbols = mode === "content" && (request.symbols ?? style.defaults.symbols);
   const bodies = mode === "content" && (request.bodies ?? false);
   const { only, tests = true } = request;
   const criteria = only || !tests || bodies ? { only, dropsTests: !tests, joinsParts: bodies } : undefined;
@@ -197,8 +136,8 @@ export async function planSearch(
   const annotator = new Annotator({ symbols, bodies, anchors }, context);
   return {
     plan: { walk, scan, criteria, hints, engine: settings.engine },
-    bounds: { mode, offset, limit, perFile, skip, totals: true, lean: settings.lean, keeps: annotator.keeps },
+    bounds: { mode, offset, limit, perFile, skip, totals: true, style, keeps: annotator.keeps },
     annotator,
-    layout: settings.lean ? leanLayout({ keepsIndent: bodies }) : FLAT_LAYOUT,
+    layout: style.matchLayout({ keepsIndent: bodies }),
   };
 }

@@ -1,16 +1,18 @@
 // What grep, its stream and code_search share: running a search, and accounting for what it found.
-import { binaryNotices } from "../byte_notices.ts";
-import { MatchAnswer, type SearchSummary } from "./answer.ts";
-import { MatchCollector, type Picked } from "./collector.ts";
-import { coverageNotices, hintNotice } from "../notices.ts";
-import type { GrepAnswer } from "../types.ts";
+import type { Coverage } from "../../search/coverage.ts";
+import type { NamedBinary } from "../../search/report.ts";
 import type { Search } from "../../search/search.ts";
 import { listOf } from "../../util/fields.ts";
-import { listedInWords } from "../../util/strings.ts";
+import { groupedBy } from "../../util/groups.ts";
+import { listedInWords, NameList } from "../../util/strings.ts";
 import type { Context } from "../context.ts";
-import { hintWordingOf } from "../hint_wording.ts";
+import { coverageNotices, hintNotice, utf16Advice } from "../notices.ts";
+import type { Notice } from "../types.ts";
+import { MatchAnswer, type SearchSummary } from "./answer.ts";
+import { type MatchBounds, MatchCollector, type Picked } from "./collector.ts";
 import type { MatchCriteria, MatchFilter } from "./filter.ts";
-import { type GrepRequest, type MatchPlan, planSearch, type SearchRequest } from "./request.ts";
+import { type MatchPlan, planSearch, type SearchRequest } from "./request.ts";
+import type { GrepAnswer, GrepRequest } from "./types.ts";
 
 export class MatchSearch {
   readonly #plan: MatchPlan;
@@ -46,19 +48,14 @@ export class MatchSearch {
         const kept = report.kind === "searched" && await filter.apply(report);
         if (kept) yield collector.take([collector.quota().keepBytes > 0 ? kept : { ...kept, file: undefined }]);
         // The walk may have ended, but the files that it found have not all been judged.
-        this.#search.coverage.stopped ??= kept ? undefined : this.#context.deadline.reason;
-        if (collector.isSatisfied || this.#search.coverage.stopped) return;
+        this.coverage.stopped ??= kept ? undefined : this.#context.deadline.reason;
+        if (collector.isSatisfied || this.coverage.stopped) return;
       }
     }
   }
 
-  get hasRedactedFiles(): boolean {
-    return this.#search.coverage.hasRedactedFiles;
-  }
-
-  /** Whether a sparse checkout leaves out tracked files that are in scope. */
-  get lacksTrackedFiles(): boolean {
-    return this.#search.coverage.checkout.absent.count > 0;
+  get coverage(): Coverage {
+    return this.#search.coverage;
   }
 
   /** Whether a file's matches were kept without being judged. */
@@ -69,13 +66,12 @@ export class MatchSearch {
   /** Ask once the results have ended. */
   async summary(request: GrepRequest): Promise<SearchSummary> {
     const { coverage, engine } = this.#search;
-    const { totalMatches, filesWithMatches, isSatisfied } = this.#collector;
+    const { totalMatches, filesWithMatches, isSatisfied, bounds } = this.#collector;
     const notices = coverageNotices(coverage, "a match in a file it did not reach is not here", totalMatches > 0);
     notices.push(...this.#filter?.notices(totalMatches) ?? []);
-    const wording = hintWordingOf(this.#context.settings);
-    notices.push(...binaryNotices(coverage.namedBinaries, { hasRows: this.#collector.hasBinaryRows }));
+    notices.push(...binaryNotices(coverage.namedBinaries, bounds));
     const hints = await this.#search.hints(this.#plan, {
-      wording,
+      wording: bounds.style.hints,
       filterNames: filtersInWords(request),
       keptNone: totalMatches === 0,
     });
@@ -101,10 +97,9 @@ export async function answerInPathOrder(
   defaultLimit: number,
 ): Promise<GrepAnswer> {
   const { plan, bounds, annotator, layout } = await planSearch(request, context, defaultLimit);
-  const { settings, onMatch } = context;
   const collector = new MatchCollector(bounds);
   const search = new MatchSearch(plan, collector, context);
-  const answer = new MatchAnswer({ collector, annotator, layout, room: settings, onMatch });
+  const answer = new MatchAnswer({ collector, annotator, layout, context });
   for await (const picked of search.results()) await answer.add(picked);
   return answer.finish(await search.summary(request));
 }
@@ -118,4 +113,13 @@ function filtersInWords(request: GrepRequest): string {
 function unappliedIn(hint: string, { only, dropsTests }: MatchCriteria = {}): string {
   const fields = [only && "`only`", dropsTests && "`tests`"].filter(Boolean);
   return fields.length > 0 && /\bfiles? match/.test(hint) ? ` (this count ignores ${fields.join(" and ")})` : "";
+}
+
+/** Names the binary files, except those that have a "binary file matches" row. A stream has no rows or totals. */
+function binaryNotices(files: NamedBinary[], { mode, totals }: MatchBounds): Notice[] {
+  const unnamed = files.filter(({ matches }) => !(matches && mode === "content" && totals));
+  return Array.from(groupedBy(unnamed, utf16Advice), ([advice, alike]) => {
+    const names = NameList.of(alike.map(({ path }) => path));
+    return hintNotice(`${names} ${alike.length > 1 ? "are" : "is"} binary${advice}`);
+  });
 }

@@ -2,8 +2,8 @@
 // shown, so it is known by three signs: a `…` at an end, much text in common, and the loss of that end of the line.
 import { clip } from "../../scan/clip.ts";
 import { utf8Length } from "../../util/bytes.ts";
-import { splitLines, withoutCr } from "../../util/strings.ts";
 import type { Steps } from "../../util/steps.ts";
+import { splitLines, withoutCr } from "../../util/strings.ts";
 import { type Op, rangeOf } from "./ops.ts";
 
 const ELLIPSIS = "…";

@@ -1,27 +1,27 @@
 // What each file of an edit is to hold.
-import { base64MarkIn, isNotebook } from "../../toolkit/notebook.ts";
-import { MAX_READ_BYTES } from "../../toolkit/spill.ts";
 import { digestOf } from "../../platform/hash.ts";
-import type { Context, Settings } from "../../toolkit/context.ts";
 import { isBinary } from "../../scan/binary.ts";
 import { changesTo, withTag } from "../../state/history.ts";
 import type { Step } from "../../state/line_history.ts";
 import { tagIn } from "../../state/tag.ts";
+import type { Context, Settings } from "../../toolkit/context.ts";
+import { base64MarkIn, isNotebook } from "../../toolkit/notebook.ts";
+import { styleOf } from "../../toolkit/style.ts";
 import { encodeUtf8, equalBytes } from "../../util/bytes.ts";
 import { contentOf } from "../../util/encoding.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
 import { type Steps, wait } from "../../util/steps.ts";
 import { countChars, excerpt, splitLines } from "../../util/strings.ts";
+import { Editing, type Planned } from "../../write/editing.ts";
+import { type EditAnswer, type LockedFile, type Plan, planOf, textOf } from "../../write/plan.ts";
+import { reportOf } from "../../write/report.ts";
+import { syntaxNotices } from "../../write/syntax_check.ts";
 import { findClippedRow } from "./clipped.ts";
-import { Editing, type LockedFile, type Planned } from "../../write/editing.ts";
-import { withPairsReplaced } from "../../write/hidden_text.ts";
-import type { Plan } from "../../write/plan.ts";
+import { withPairsReplaced } from "./old_text.ts";
 import { applyOps, type Op } from "./ops.ts";
 import { hunksOf, movedByDiff, movedPast } from "./rebase.ts";
-import { reportOf, type StaleFile, staleReportOf } from "../../write/report.ts";
-import { syntaxNotices } from "../../write/syntax_check.ts";
-import { about, type Task, tasksOf } from "./tasks.ts";
-import type { AnyChange, EditAnswer } from "../../write/types.ts";
+import { about, type AnyChange, type Task, tasksOf } from "./tasks.ts";
+import { type StaleFile, staleReportOf } from "./text.ts";
 
 /** A file that exists. */
 type Present = LockedFile & { before: Uint8Array };
@@ -30,7 +30,9 @@ export async function edit(request: AnyChange, context: Context): Promise<EditAn
   const editing = new Editing("edit", context, { dryRun: request.dry_run });
   const steps = new Map<string, Step>();
   const answer = await editing.run(planEdit(request, { editing, steps }, context));
-  if (!editing.isDryRun && answer.status === "ok") { for (const each of steps) editing.snapshots.lines.note(...each); }
+  if (!editing.isDryRun && answer.status === "ok") {
+    steps.forEach((step, path) => editing.snapshots.lines.note(path, step));
+  }
   return answer;
 }
 
@@ -47,7 +49,7 @@ function* planEdit(
   ]);
   const places = new Map(moves.map((task, at) => [task, files[tasks.length + at]]));
   for (const file of [...files.filter((_, at) => tasks[at]?.kind === "create"), ...places.values()]) checkIsFree(file);
-  yield* checkTags(tasks, files, { editing, rebases: rebase ?? settings.lean, maxBytes: settings.maxBytes });
+  yield* checkTags(tasks, files, editing, rebase ?? styleOf(settings).defaults.rebase);
   const plans: Plan[] = [];
   const written: Plan[] = [];
   for (const [at, task] of tasks.entries()) {
@@ -66,21 +68,9 @@ function* planEdit(
       steps.set(file.real, { ...digests, lineCount, hunks: hunksOf(task.ops, lineCount) });
     }
   }
-  const report = yield* reportOf(plans, editing, settings);
+  const report = yield* reportOf(plans, editing);
   report.notices.push(...yield* wait(syntaxNotices(written, deadline)));
   return { plans, report };
-}
-
-export function planOf(file: LockedFile, after: Uint8Array | undefined): Plan {
-  if (after && after.length > MAX_READ_BYTES) throw badInput(`${excerpt(file.shown, 300)} would be over 10 MiB`, "ops");
-  return { ...file, after };
-}
-
-/** The text of a file that may be edited with no tag. */
-export function textOf({ real, shown, before = new Uint8Array() }: LockedFile): { text: string; lead: string } {
-  const { text, lead } = contentOf(before);
-  if (lead !== undefined && !isBinary(real, before)) return { text, lead };
-  throw badInput(`${excerpt(shown, 300)} cannot be edited: only UTF-8 text can`, "path");
 }
 
 function* afterOf(task: Task, file: LockedFile, { maxReadBytes }: Settings): Steps<Uint8Array | undefined> {
@@ -98,11 +88,7 @@ function checkIsFree({ shown, before }: LockedFile): void {
 }
 
 /** Refuses the edit unless every file is as it was when its tag was given out, or its ops can be moved. */
-function* checkTags(
-  tasks: Task[],
-  files: LockedFile[],
-  { editing, rebases, maxBytes }: { editing: Editing; rebases: boolean; maxBytes: number },
-): Steps {
+function* checkTags(tasks: Task[], files: LockedFile[], editing: Editing, rebases: boolean): Steps {
   const stale: (Present & StaleFile)[] = [];
   for (const [at, task] of tasks.entries()) {
     const { before, ...file } = files[at];
@@ -124,7 +110,7 @@ function* checkTags(
     else stale.push({ ...file, before, ops, sentTag, anchor });
   }
   if (stale.length === 0) return;
-  const { message, listed } = yield* staleReportOf(stale, maxBytes);
+  const { message, listed } = yield* staleReportOf(stale, editing.settings.maxBytes);
   // A file that the message leaves out has not been seen as it is now.
   yield* wait(editing.noteAnchors(stale.slice(0, listed), ({ before }) => before));
   throw new DowseError("ESTALE", message, "file_hash");

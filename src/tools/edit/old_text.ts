@@ -1,8 +1,12 @@
 // Replaces a text that occurs exactly once, whatever the file's line ends.
+import { REDACTED_MARK } from "../../redact/redactor.ts";
 import { clip } from "../../scan/clip.ts";
+import { encodeUtf8 } from "../../util/bytes.ts";
 import { badInput } from "../../util/errors.ts";
 import { partitionPoint } from "../../util/sorted.ts";
+import type { Steps } from "../../util/steps.ts";
 import { splitLines } from "../../util/strings.ts";
+import { redactorOf, type RuledFile, touchesHiddenText, visibleTextOf } from "../../write/hidden_text.ts";
 
 const MAX_PLACES = 10;
 const MAX_NEAR_ROWS = 12;
@@ -17,7 +21,24 @@ interface VisibleText {
   blanked: string;
 }
 
-export function withOldReplaced(text: string, oldText: string, newText: string, visible?: VisibleText): string {
+/** Replaces each old text in turn. An occurrence in hidden text does not make a visible one ambiguous. */
+export function* withPairsReplaced(file: RuledFile, text: string, pairs: [string, string][]): Steps<string> {
+  const bytes = file.rules && encodeUtf8(text);
+  if (!bytes || !(yield* redactorOf(file, bytes))) {
+    return pairs.reduce((edited, pair) => withOldReplaced(edited, ...pair), text);
+  }
+  if (pairs.some(([old]) => old.includes(REDACTED_MARK) && !text.includes(old))) throw touchesHiddenText(file);
+  // Errors quote the text as it was, since an earlier pair may have unveiled some.
+  const masked = yield* visibleTextOf(file, bytes);
+  for (const pair of pairs) {
+    const redactor = yield* redactorOf(file, encodeUtf8(text));
+    const blanked = text.split(/\r?\n/).map((line, at) => redactor?.blank(at + 1, line) ?? line).join("\n");
+    text = withOldReplaced(text, ...pair, { masked, blanked });
+  }
+  return text;
+}
+
+function withOldReplaced(text: string, oldText: string, newText: string, visible?: VisibleText): string {
   const [plain, wanted] = [text, oldText].map((each) => each.replaceAll("\r\n", "\n"));
   const places: number[] = [];
   const scope = visible?.blanked.includes(wanted) ? visible.blanked : plain;

@@ -2,6 +2,7 @@
 import { badInput, type DowseError } from "../../util/errors.ts";
 import type { Steps } from "../../util/steps.ts";
 import { counted, excerpt } from "../../util/strings.ts";
+import { checkIsText } from "../../write/plan.ts";
 
 const HEAD = /^(?:(replace|delete) +(\d+)(?: *(?:\.\.|-) *(\d+))?|insert +(?:(before|after) +(\d+)|(head|tail))) *:?$/;
 const FORMS = "replace N..M:, replace N:, delete N..M, delete N, insert before N:, insert after N:, insert head: " +
@@ -21,11 +22,6 @@ export interface Op {
 
 function bad(words: string): DowseError {
   return badInput(words, "ops");
-}
-
-export function checkIsText(text: string, field: string): string {
-  if (text.isWellFormed() && !text.includes("\0")) return text;
-  throw badInput(`${field} holds a NUL or half of a surrogate pair, which is not text`, field);
 }
 
 export function* parseOps(text: string): Steps<Op[]> {

@@ -3,10 +3,18 @@ import { badInput, DowseError } from "../../util/errors.ts";
 import type { Steps } from "../../util/steps.ts";
 import { excerpt } from "../../util/strings.ts";
 import type { Editing } from "../../write/editing.ts";
-import { checkIsText, type Op, parseOps } from "./ops.ts";
-import type { AnyTarget } from "../../write/types.ts";
+import { checkIsText } from "../../write/plan.ts";
+import { type Op, parseOps } from "./ops.ts";
+import type { ChangeRequest, CreateTarget, EditTarget, TextTarget } from "./types.ts";
 
 const FORMS = "give file_hash with ops, delete or move_to; or old with new; or create";
+
+/** A target as a request may hold it, before it is known to be of one kind. */
+type AnyTarget =
+  & Partial<EditTarget & CreateTarget & TextTarget>
+  & { path: string; delete?: boolean; move_to?: string };
+
+export type AnyChange = Omit<ChangeRequest, "targets"> & { targets: AnyTarget[] };
 
 export type Task =
   & { path: string; tag?: string; moveTo?: string }

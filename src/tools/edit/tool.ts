@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import type { AnyChange, EditAnswer } from "../../write/types.ts";
 import type { Tool } from "../../toolkit/context.ts";
 import { described, expressions, flag, optional, tag, text } from "../../util/fields.ts";
+import type { EditAnswer } from "../../write/plan.ts";
+import type { AnyChange } from "./tasks.ts";
 
 const OPS = 'A script of rows: "replace N..M:", "replace N:", "delete N..M", "delete N", "insert before N:", ' +
   '"insert after N:", "insert head:", "insert tail:". Each new line is a row that starts with "+". ' +

@@ -1,12 +1,12 @@
 // Whether words that a ranking did not count really occur nowhere. It counts only where a part of a name starts, so
 // a plain search must say.
-import { hintNotice } from "../../toolkit/notices.ts";
-import type { Notice } from "../../toolkit/types.ts";
 import { AS_TEXT } from "../../scan/plan.ts";
 import { NO_BOUNDS } from "../../search/job.ts";
-import type { WalkPlan } from "../../walk/plan.ts";
 import type { Context } from "../../toolkit/context.ts";
-import { hintWordingOf } from "../../toolkit/hint_wording.ts";
+import { hintNotice } from "../../toolkit/notices.ts";
+import { styleOf } from "../../toolkit/style.ts";
+import type { Notice } from "../../toolkit/types.ts";
+import type { WalkPlan } from "../../walk/plan.ts";
 
 const MAX_HITS = 200;
 
@@ -24,7 +24,7 @@ export async function hintsOfFileName(name: string, walk: WalkPlan, context: Con
   const plan = { walk: { ...walk, filters: { include: [`**/${name}`], exclude: [], types: [] } }, hints: true };
   const search = context.newSearch();
   for await (const reports of search.run(plan)) Array.from(reports);
-  return (await search.hints(plan, { wording: hintWordingOf(context.settings), hasResults: true })).map(hintNotice);
+  return (await search.hints(plan, { wording: styleOf(context.settings).hints, hasResults: true })).map(hintNotice);
 }
 
 export async function checkAbsence(words: string[], walk: WalkPlan, context: Context): Promise<Absence> {
@@ -48,7 +48,8 @@ export async function checkAbsence(words: string[], walk: WalkPlan, context: Con
       if (room <= 0) return { words: [], paths: [...paths], hints: [] };
     }
   }
-  const wording = { encoding: "grep's encoding", ...hintWordingOf(context.settings) };
+  const wording = { ...styleOf(context.settings).hints };
+  wording.encoding &&= "grep's encoding";
   const hints = paths.size > 0 ? [] : (await search.hints(plan, { wording })).map(hintNotice);
   const { isWhole, hasRedactedFiles } = search.coverage;
   const isSure = isExhaustive && isWhole && !hasRedactedFiles;

@@ -1,9 +1,4 @@
 // find, in three steps: gather what the names and the lines of all files say, rank them, and show the best few.
-import { Annotator } from "../../toolkit/matches/annotator.ts";
-import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
-import { coverageNotices, hintNotice, notice } from "../../toolkit/notices.ts";
-import { Page } from "../../toolkit/page.ts";
-import { type BoundWording, limitOf, SinglePageWindow } from "../../toolkit/window.ts";
 import { splitPath } from "../../fs/path.ts";
 import { NameMatcher } from "../../rank/file_names.ts";
 import { passagesIn, type Scoring } from "../../rank/passages.ts";
@@ -14,13 +9,19 @@ import { type FileHead, TextFile } from "../../redact/text_file.ts";
 import { AS_TEXT } from "../../scan/plan.ts";
 import type { Coverage } from "../../search/coverage.ts";
 import { NO_BOUNDS } from "../../search/job.ts";
-import { badInput, DowseError } from "../../util/errors.ts";
+import type { Context } from "../../toolkit/context.ts";
+import { Annotator } from "../../toolkit/matches/annotator.ts";
+import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
+import { Faults } from "../../toolkit/named_paths.ts";
+import { coverageNotices, hintNotice, notice } from "../../toolkit/notices.ts";
+import { Page } from "../../toolkit/page.ts";
+import { planWalk } from "../../toolkit/scope.ts";
+import { type BoundWording, limitOf, PageWindow } from "../../toolkit/window.ts";
+import { badInput } from "../../util/errors.ts";
 import { excerpt, NameList, printable } from "../../util/strings.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
 import { checkAbsence, hintsOfFileName } from "./absence.ts";
-import type { Context } from "../../toolkit/context.ts";
 import type { FindAnswer, FindRequest, FoundFile } from "./types.ts";
-import { planWalk } from "../../toolkit/scope.ts";
 
 const DEFAULT_LIMIT = 8;
 const MAX_QUERY_LENGTH = 500;
@@ -87,7 +88,7 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   if (census.total === 0 && !coverage.stopped) notices.push(hintNotice("no file is in scope"));
   const { reason } = context.deadline;
   if (reason && !coverage.stopped) notices.push(notice(reason, "stopped before the answer was whole"));
-  const window = new SinglePageWindow(WORDING);
+  const window = new PageWindow(WORDING, { hasPages: false });
   window.admit(shown.length);
   return window.answer({
     room: settings,
@@ -141,11 +142,7 @@ interface Opened {
 async function open({ path, counts }: Pick<FileEvidence, "path" | "counts">, context: Context): Promise<Opened> {
   const { files, deadline } = context;
   if (!counts || deadline.reason) return { path };
-  const file = await files.find(path).then((place) => files.open(place)).catch((error) => {
-    if (error instanceof DowseError) return undefined;
-    throw error;
-  });
-  return { path, file };
+  return { path, file: await new Faults().attempt(files.find(path).then((place) => files.open(place))) };
 }
 
 async function show(

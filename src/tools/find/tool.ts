@@ -1,8 +1,8 @@
 import * as v from "valibot";
 import type { Tool } from "../../toolkit/context.ts";
-import type { FindAnswer, FindRequest } from "./types.ts";
 import { SCOPE_FIELDS } from "../../toolkit/scope.ts";
 import { described, expressions, optional, text, whole } from "../../util/fields.ts";
+import type { FindAnswer, FindRequest } from "./types.ts";
 
 const DESCRIPTION = "Find where something is when you don't know the code's words. " +
   'Takes plain words, a name or a rough file name: {"query":"retry failed requests with backoff"}. ' +

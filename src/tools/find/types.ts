@@ -1,7 +1,6 @@
-// The request and the answer of find.
-import type { Answer } from "../../toolkit/types.ts";
 import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import type { Scope } from "../../toolkit/scope.ts";
+import type { Answer } from "../../toolkit/types.ts";
 
 /** A question about where something is. */
 export interface FindRequest extends Scope {

@@ -14,6 +14,7 @@ function timeOf({ modifiedMs }: Listed): number {
 
 export class FileCollector {
   readonly window: PageWindow;
+  readonly folders: string[] = [];
   readonly #end: number;
   readonly #newestFirst: boolean;
   #kept: Listed[] = [];
@@ -26,6 +27,7 @@ export class FileCollector {
 
   take(reports: Iterable<Report>): void {
     for (const report of reports) {
+      if (report.kind === "folder") this.folders.push(report.path);
       if (report.kind === "listed" && (this.window.admitOne() || this.#newestFirst)) this.#kept.push(report);
     }
     if (this.#newestFirst && this.#kept.length > 2 * this.#end) this.#keepNewest();

@@ -1,35 +1,59 @@
-// grep under `lean`: in path order where all of it fits, and otherwise the files that matter most first, zoomed out.
-import { roomFor } from "../../toolkit/spill.ts";
-import type { GrepAnswer } from "../../toolkit/types.ts";
 import type { Context } from "../../toolkit/context.ts";
-import { RankedSearch } from "../../toolkit/matches/ranked_search.ts";
-import { type GrepRequest, type PlannedSearch, planSearch } from "../../toolkit/matches/request.ts";
+import { perFileNotices } from "../../toolkit/matches/answer.ts";
+import { MatchCollector } from "../../toolkit/matches/collector.ts";
+import { matchOf } from "../../toolkit/matches/page.ts";
+import { planSearch } from "../../toolkit/matches/request.ts";
+import { answerInPathOrder, MatchSearch } from "../../toolkit/matches/search.ts";
+import type { GrepAnswer, GrepRequest } from "../../toolkit/matches/types.ts";
+import { doneEvent } from "../../toolkit/notices.ts";
+import { Page } from "../../toolkit/page.ts";
+import { styleOf } from "../../toolkit/style.ts";
+import type { DoneEvent, FileEvent, ShownFile } from "../../toolkit/types.ts";
+import type { MatchEvent } from "./types.ts";
 
-/** Roughly what each takes. The true size depends on the journal, which changes from page to page. */
-const BYTES_PER = { symbol: 24, contextLine: 40, body: 700 };
-export async function answerLean(request: GrepRequest, context: Context, defaultLimit: number): Promise<GrepAnswer> {
-  const planned = await planSearch(request, context, defaultLimit);
-  const search = new RankedSearch(planned, context);
-  await search.collect();
-  const isOverLimit = request.limit === undefined && search.totalMatches > planned.bounds.limit.value;
-  const isTooLarge = isOverLimit || estimatedBytes(search, planned, request) > roomFor(context.settings);
-  if (isTooLarge) {
-    const { byRelevance } = await import("../../rank/matches.ts");
-    await search.rank((files) => byRelevance(files, planned.plan.scan.pattern));
-    // Matches that `only` could not judge come last, and are left to the list of further files.
-    const { bounds } = planned;
-    const told = search.classifiedCount - bounds.offset;
-    if (told > 0 && told < bounds.limit.value) bounds.limit = { ...bounds.limit, value: told };
-  }
-  return search.page(request, { layout: planned.layout, sortsHits: false, zoomsOut: true });
+const DEFAULT_LIMIT = 200;
+
+export type GrepEvent = MatchEvent | FileEvent | DoneEvent;
+
+export async function grep(request: GrepRequest, context: Context): Promise<GrepAnswer> {
+  const { mode = "content", skip } = request;
+  const maySummarize = styleOf(context.settings).summarizesOverflow && mode === "content" && skip === undefined;
+  if (!maySummarize) return answerInPathOrder(request, context, DEFAULT_LIMIT);
+  return (await import("./ranked.ts")).answerRanked(request, context, DEFAULT_LIMIT);
 }
 
-function estimatedBytes({ files }: RankedSearch, { plan: { scan } }: PlannedSearch, { bodies }: GrepRequest): number {
-  const perHit = BYTES_PER.symbol + (scan.before + scan.after) * BYTES_PER.contextLine + (bodies ? BYTES_PER.body : 0);
-  let bytes = 0;
-  for (const { path, hits = [] } of files) {
-    bytes += path.length;
-    for (const { text } of hits) bytes += text.trimStart().length + perHit;
+export async function* matchEvents(request: GrepRequest, context: Context): AsyncGenerator<GrepEvent, void> {
+  const { plan, bounds, annotator } = await planSearch(request, context, 0);
+  const collector = new MatchCollector({ ...bounds, totals: false });
+  const search = new MatchSearch(plan, collector, context);
+  const page = new Page(Infinity);
+  // Only the notice about this bound needs the files, which could be very many.
+  const boundedFiles: ShownFile[] = [];
+  let file = { path: "", shownContext: new Set<number>() };
+  try {
+    for await (const picked of search.results()) {
+      for (const result of picked) {
+        const { path, hits, count, anchor } = annotator.keeps ? await annotator.annotate(result) : result;
+        page.put([], hits?.length ?? 1);
+        if (file.path !== path) {
+          file = { path, shownContext: new Set() };
+          if (bounds.perFile < Infinity) boundedFiles.push({ path });
+        }
+        if (!hits || anchor) yield { event: "file", path, ...bounds.mode === "count" && { count }, ...anchor };
+        for (const hit of hits ?? []) {
+          const match = matchOf(path, hit, file.shownContext);
+          // Matches come in order, so only the last one's context can be shared.
+          if (hit.before || hit.after) file.shownContext = new Set(hit.after?.map(({ line }) => line));
+          annotator.noteShown([match]);
+          yield { event: "match", ...match };
+        }
+      }
+    }
+  } finally {
+    annotator.symbolLoader.commit();
   }
-  return bytes;
+  page.notices.push(...perFileNotices(collector, boundedFiles));
+  const { notices, isStopped } = await search.summary(request);
+  const cut = collector.window.bounds(page, isStopped).notices;
+  yield doneEvent([...cut, ...notices, ...annotator.finish()], page.shown > 0);
 }

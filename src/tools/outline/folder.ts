@@ -3,26 +3,27 @@
 // The first answer is folded to fit: deep folders to their counts, and each file to its longest definitions.
 // With `offset`, files come one after another, unfolded, so that `next` reaches them all. A file that fills a
 // page by itself goes on in the next, by `skip`.
-import { answerOf, coverageNotices, hintNotice, notice } from "../../toolkit/notices.ts";
-import { type Folded, type Outline, outlineOf } from "../../toolkit/definitions/outline_rows.ts";
-import { shareRoom } from "../../toolkit/shares.ts";
-import type { Notice } from "../../toolkit/types.ts";
 import type { Definition } from "../../symbols/definition.ts";
 import { isInTest, isProsePath } from "../../symbols/lookup.ts";
 import { mayHaveParser } from "../../symbols/parse.ts";
 import { isTestPath } from "../../symbols/test_files.ts";
+import type { Context } from "../../toolkit/context.ts";
+import { findMentions, type Mentions } from "../../toolkit/definitions/candidate_files.ts";
+import { type Outline, outlineOf } from "../../toolkit/definitions/outline_rows.ts";
+import { REDACTED_NAMES, type SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
+import type { Faults, NamedPath } from "../../toolkit/named_paths.ts";
+import { answerOf, coverageNotices, hintNotice, notice, pastEndNotice } from "../../toolkit/notices.ts";
+import { shareRoom } from "../../toolkit/page.ts";
+import { planWalk } from "../../toolkit/scope.ts";
+import type { Notice } from "../../toolkit/types.ts";
 import { utf8Length } from "../../util/bytes.ts";
 import { groupedBy } from "../../util/groups.ts";
 import { ALL_LINES } from "../../util/ranges.ts";
 import { counted, excerpt, printable } from "../../util/strings.ts";
 import { isFolder } from "../../walk/plan.ts";
-import type { Context } from "../../toolkit/context.ts";
-import { findMentions, type Mentions } from "../../toolkit/definitions/candidate_files.ts";
-import type { Faults, NamedPath } from "../../toolkit/named_paths.ts";
 import { selectionOf, symbolsOf } from "./selection.ts";
-import type { OutlineAnswer, OutlineRequest } from "../read/types.ts";
-import { planWalk } from "../../toolkit/scope.ts";
-import { REDACTED_NAMES, type SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
+import { type Item, leftOut, type NextPage, nextPageNotices, rowsOf } from "./text.ts";
+import type { OutlineAnswer, OutlineRequest } from "./types.ts";
 
 /** Paths may take this part of the room; the rest is for definitions. */
 const PATH_PART = 0.3;
@@ -31,19 +32,9 @@ const COUNT_BYTES = 12;
 /** One answer parses no more files, whatever its room. */
 const MAX_PARSED_FILES = 500;
 
-/** A file, or a folder that stands for its files. */
-interface Item {
-  path: string;
-  fileCount?: number;
-  outline?: Outline;
-  folded?: Folded;
-  /** How many of its definitions earlier pages showed. */
-  skipped?: number;
-}
-
 interface Listing {
   items: Item[];
-  next?: { offset: number; skip?: number };
+  next?: NextPage;
 }
 
 interface Parts {
@@ -75,10 +66,7 @@ export class ManyOutlines {
     if (items.some((item) => item.fileCount || leftOut(item) > 0)) {
       notices.push(notice("bytes_reached", "folded to fit (+N: definitions left out): give a file or folder as path"));
     }
-    if (next !== undefined && !settings.lean) {
-      const fields = `offset ${next.offset}${next.skip === undefined ? "" : ` and skip ${next.skip}`}`;
-      notices.push(notice("next_page", `for ${isPaged ? "the next page" : "all, by pages"}, send ${fields}`));
-    }
+    if (next) notices.push(...nextPageNotices(isPaged ? "the next page" : "all, by pages", next, settings));
     const unparsed = files.lackNotices();
     notices.push(...faults.notices, ...unparsed, ...this.#hasRedactedFiles ? [REDACTED_NAMES] : []);
     const { reason } = deadline;
@@ -116,8 +104,7 @@ export class ManyOutlines {
       this.#notices.push(...coverageNotices(search.coverage, "a file it did not reach is not here"));
       if (paths.length === 0) this.#notices.push(hintNotice("hidden and ignored files count only if path names them"));
     } else {
-      const mentions = await findMentions(symbol, path, this.#context);
-      this.#mentions = mentions;
+      const mentions = this.#mentions = await findMentions(symbol, path, this.#context);
       this.#notices.push(...mentions.notices);
       this.#hasRedactedFiles = mentions.hasRedactedFiles;
       paths = mentions.files.map(({ path }) => path);
@@ -152,8 +139,7 @@ export class ManyOutlines {
       });
     }
     this.#tellOfRest(all.slice(taken).map(({ path }) => path));
-    const isWhole = taken === all.length &&
-      items.every((item) => !item.fileCount && !leftOut(item));
+    const isWhole = taken === all.length && items.every((item) => !item.fileCount && !leftOut(item));
     return { items, next: isWhole ? undefined : { offset: 0 } };
   }
 
@@ -178,9 +164,7 @@ export class ManyOutlines {
       return { items, next: { offset: at, skip: skipped + folded.rows.length } };
     }
     if (offset > 0 && offset >= paths.length) {
-      this.#notices.push(
-        notice("past_end", `offset ${offset} is past the end: ${counted(paths.length, "file")} in all`),
-      );
+      this.#notices.push(pastEndNotice(`offset ${offset}`, counted(paths.length, "file")));
     }
     this.#tellOfRest(paths.slice(at));
     if (at >= paths.length) return { items };
@@ -218,19 +202,8 @@ function isSecondary(path: string): boolean {
   return isTestPath(path) || isProsePath(path) || /(^|\/)(docs?|documentation|examples?|samples?|\.\w+)\//i.test(path);
 }
 
-function leftOut({ outline, folded, skipped = 0 }: Item): number {
-  return Math.max(0, (outline?.size ?? 0) - skipped - (folded?.rows.length ?? 0));
-}
-
 function bytesOf({ path }: Item): number {
   return utf8Length(printable(path)) + COUNT_BYTES;
-}
-
-function rowsOf(item: Item): string[] {
-  const { path, fileCount, folded } = item;
-  if (fileCount) return [`${printable(path)} ${counted(fileCount, "file")}`];
-  const more = leftOut(item);
-  return [`${printable(path)}${more > 0 ? ` +${more}` : ""}`, ...folded?.rows ?? []];
 }
 
 /** Opens the folders in `tops` while their paths fit: the shallow ones first, and secondary ones last. */

@@ -1,16 +1,16 @@
 // What `outline` does for one file. outline_many.ts does it for a folder or several paths.
-import { answerOf, notice, stoppedAnswer } from "../../toolkit/notices.ts";
-import { type Folded, outlineOf } from "../../toolkit/definitions/outline_rows.ts";
-import type { Notice } from "../../toolkit/types.ts";
+import type { Context } from "../../toolkit/context.ts";
+import { outlineOf } from "../../toolkit/definitions/outline_rows.ts";
+import { NO_PARSER, noSymbol, REDACTED_NAMES, SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
+import { Faults, findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
+import { answerOf, notice, pastEndNotice, stoppedAnswer } from "../../toolkit/notices.ts";
 import { badInput } from "../../util/errors.ts";
 import { counted, excerpt } from "../../util/strings.ts";
 import { isFolder } from "../../walk/plan.ts";
-import type { Context } from "../../toolkit/context.ts";
-import { Faults, findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
 import { ManyOutlines } from "./folder.ts";
 import { selectionOf, symbolsOf } from "./selection.ts";
-import type { OutlineAnswer, OutlineRequest } from "../read/types.ts";
-import { NO_PARSER, noSymbol, REDACTED_NAMES, SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
+import { cutNotice, nextPageNotices } from "./text.ts";
+import type { OutlineAnswer, OutlineRequest } from "./types.ts";
 
 export async function outline(request: OutlineRequest, context: Context): Promise<OutlineAnswer> {
   const paths = itemsOf(request.path, "path");
@@ -48,28 +48,17 @@ async function outlineFile(
   const end = offset + folded.rows.length;
   const notices = opened.file.redactor ? [REDACTED_NAMES] : [];
   const name = excerpt(path.shown, 300);
-  if (end < whole.size) notices.push(...cutNotices(folded, { name, end, size: whole.size, lean: settings.lean }));
+  const next = end < whole.size ? { offset: end } : undefined;
+  if (next) notices.push(cutNotice(folded, name), ...nextPageNotices(`the other ${whole.size - end}`, next, settings));
   else if (folded.hasCounts) notices.push(notice("overview", "+N: keys inside; give symbol to list them"));
   if (offset > 0 && offset >= whole.size) {
-    notices.push(notice("past_end", `offset ${offset} is past the end: ${counted(whole.size, "definition")} in all`));
+    notices.push(pastEndNotice(`offset ${offset}`, counted(whole.size, "definition")));
   }
   const found = folded.rows.length > 0;
   const none = `no definitions in ${name}, which has ${counted(opened.symbols.lines.length, "line")}`;
   const nothing = symbol === undefined || found ? none : noSymbol(symbol, [opened]);
   return {
-    ...answerOf({ rows: folded.rows, notices, found, nothing, next: end < whole.size ? { offset: end } : undefined }),
+    ...answerOf({ rows: folded.rows, notices, found, nothing, next }),
     symbols: symbolsOf(path.shown, opened.symbols, folded),
   };
-}
-
-function cutNotices(
-  { rest, hasCounts }: Folded,
-  { name, end, size, lean }: { name: string; end: number; size: number; lean: boolean },
-): Notice[] {
-  const ways = [
-    ...hasCounts || rest.length === 0 ? ["+N: members left out; give symbol to list them"] : [],
-    ...rest.length > 0 ? [`${rest.length} more at this level: give path "${name}:${rest[0].start.line}-"`] : [],
-  ];
-  const cut = notice("bytes_reached", ways.join("; "));
-  return lean ? [cut] : [cut, notice("next_page", `for the other ${size - end}, send offset ${end}`)];
 }

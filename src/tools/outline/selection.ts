@@ -1,11 +1,11 @@
 // Which of a file's definitions an outline is of.
-import type { Folded } from "../../toolkit/definitions/outline_rows.ts";
 import type { Definition } from "../../symbols/definition.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { ownerIn, slashed } from "../../symbols/lookup.ts";
+import type { Folded } from "../../toolkit/definitions/outline_rows.ts";
 import { type LineRange, shared } from "../../util/ranges.ts";
 import type { Steps } from "../../util/steps.ts";
-import type { OutlineSymbol } from "../read/types.ts";
+import type { OutlineSymbol } from "./types.ts";
 
 /** Members go by name, since those of Go, Rust and C++ may stand outside their type. */
 export function* selectionOf(

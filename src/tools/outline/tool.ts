@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Tool } from "../../toolkit/context.ts";
-import type { OutlineAnswer, OutlineRequest } from "../read/types.ts";
 import { described, flag, optional, text, texts, whole } from "../../util/fields.ts";
+import type { OutlineAnswer, OutlineRequest } from "./types.ts";
 
 export const outlineTool: Tool<OutlineRequest, OutlineAnswer> = {
   name: "outline",

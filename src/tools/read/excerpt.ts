@@ -1,8 +1,11 @@
 // The rows that `read` has gathered of one file, before it is known how many of them fit.
 import type { LineReader } from "../../redact/text_file.ts";
-import { decodeUtf8, encodeUtf8, utf8Length } from "../../util/bytes.ts";
-import type { LineRange } from "../../util/ranges.ts";
+import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { base64ItemIn, base64Mark, withoutBase64 } from "../../toolkit/notebook.ts";
+import type { Anchor } from "../../toolkit/types.ts";
+import { decodeUtf8, encodeUtf8, utf8Length } from "../../util/bytes.ts";
+import type { Decoding } from "../../util/encoding.ts";
+import type { LineRange } from "../../util/ranges.ts";
 
 /** A range that was asked for. */
 export interface Passage extends LineRange {
@@ -16,6 +19,19 @@ export interface Passage extends LineRange {
 /** With its line end. */
 export function bytesOfRow(row: string): number {
   return row === "" ? 0 : utf8Length(row) + 1;
+}
+
+export interface ReadFile {
+  path: string;
+  /** The row above its lines, if any. */
+  title: string | undefined;
+  /** Rows that name a symbol, by its first line. */
+  labels: Map<number, string>;
+  anchor: Anchor | undefined;
+  excerpt: Excerpt;
+  /** Only if some of its bytes could not be decoded. */
+  failedDecoding: Decoding | undefined;
+  symbols(): Promise<FileSymbols | undefined>;
 }
 
 export class Excerpt implements LineReader {

@@ -2,32 +2,29 @@
 //
 // named_paths.ts finds the paths, and read_symbols.ts the definitions, through mentions.ts where no file is named.
 // answer/excerpt.ts gathers the rows, and answer/read_page.ts shares the room among them.
-import { undecodedNotices } from "../../toolkit/byte_notices.ts";
-import { Excerpt } from "./excerpt.ts";
-import { isNotebook } from "../../toolkit/notebook.ts";
-import { answerOf, notice } from "../../toolkit/notices.ts";
-import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
-import { Page } from "../../toolkit/page.ts";
-import { layOutRead, type ReadFile } from "./text.ts";
-import { MAX_READ_BYTES } from "../../toolkit/spill.ts";
-import type { Anchor, Notice } from "../../toolkit/types.ts";
 import { TextFile } from "../../redact/text_file.ts";
 import { docStartOf } from "../../symbols/doc_comment.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
-import { slashed } from "../../symbols/lookup.ts";
-import { utf8Length } from "../../util/bytes.ts";
+import type { Context } from "../../toolkit/context.ts";
+import { SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
+import { cannotRead } from "../../toolkit/file_access.ts";
+import { parseLineRanges } from "../../toolkit/line_range.ts";
+import { Faults, findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
+import { isNotebook } from "../../toolkit/notebook.ts";
+import { answerOf, notice } from "../../toolkit/notices.ts";
+import { bytesOf } from "../../toolkit/page.ts";
+import { MAX_READ_BYTES } from "../../toolkit/spill.ts";
+import { styleOf } from "../../toolkit/style.ts";
 import { badInput } from "../../util/errors.ts";
 import { groupedBy } from "../../util/groups.ts";
 import { ALL_LINES, type LineRange, shared, spelledRanges, united } from "../../util/ranges.ts";
-import { counted, excerpt, printable } from "../../util/strings.ts";
-import { isFolder, type Place } from "../../walk/plan.ts";
-import type { Context } from "../../toolkit/context.ts";
-import { cannotRead } from "../../toolkit/file_access.ts";
-import { MAX_RANGES, parseLineRanges } from "../../toolkit/line_range.ts";
-import { Faults, findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
+import { excerpt } from "../../util/strings.ts";
+import { isFolder } from "../../walk/plan.ts";
+import { Excerpt, type ReadFile } from "./excerpt.ts";
+import { layOutRead } from "./page.ts";
 import { type Found, SymbolFinder } from "./symbols.ts";
+import { labelsOf, listedPlaces, titleOf, undecodedNotices } from "./text.ts";
 import type { ReadAnswer, ReadRequest } from "./types.ts";
-import { SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
 
 /** Lists of places may take this part of the room. */
 const LIST_PART = 0.2;
@@ -41,11 +38,7 @@ interface RequestedFile extends NamedPath {
   labels?: ReadFile["labels"];
 }
 
-export function read(request: ReadRequest, context: Context): Promise<ReadAnswer> {
-  return new Reading(request, context).answer();
-}
-
-class Reading {
+export class Reading {
   readonly #context: Context;
   readonly #paths: string[];
   readonly #names: string[];
@@ -63,18 +56,18 @@ class Reading {
     if (this.#paths.length + this.#names.length === 0) throw badInput("a read request needs path or symbol", "path");
     this.#ranges = line_range === undefined ? [ALL_LINES] : parseLineRanges(line_range);
     this.#hasPathList = Array.isArray(path);
-    this.#hasDoc = doc ?? context.settings.lean;
+    this.#hasDoc = doc ?? styleOf(context.settings).defaults.doc;
     this.#files = new SymbolFiles(context, encoding);
     this.#finder = new SymbolFinder(this.#files, this.#faults, context);
   }
 
   async answer(): Promise<ReadAnswer> {
-    const { settings: { lean, maxReadBytes }, files: gate, deadline } = this.#context;
+    const { settings: { maxReadBytes }, files: access, deadline } = this.#context;
     const { annotator } = this.#files;
-    const named = await findPaths(this.#paths, gate, this.#faults);
+    const named = await findPaths(this.#paths, access, this.#faults);
     const targets = this.#names.length > 0 ? await this.#targetsOfNames(named) : this.#targetsOfPaths(named);
     const isOnlyFile = this.#paths.length === 1 && !isFolder(named[0]);
-    const files: (ReadFile & { anchor?: Anchor })[] = [];
+    const files: ReadFile[] = [];
     for (const target of targets) {
       const file = await this.#faults.attempt(this.#gather(target, isOnlyFile));
       if (file) files.push(file);
@@ -85,15 +78,8 @@ class Reading {
     if (files.length + lists.length + missing.length === 0 && !wasStopped && !isPartial) this.#faults.throwAny();
 
     const listed = listedPlaces(lists, maxReadBytes * LIST_PART);
-    const takenBytes = listed.rows.reduce((sum, row) => sum + utf8Length(row) + 1, 0);
-    const page = await layOutRead(files, {
-      maxBytes: maxReadBytes,
-      takenBytes,
-      lean,
-      hasPathList: this.#hasPathList,
-      maxRanges: MAX_RANGES,
-      deadline,
-    });
+    const options = { takenBytes: bytesOf(listed.rows), hasPathList: this.#hasPathList };
+    const page = await layOutRead(files, options, this.#context);
     await this.#tellJournal(page.files);
     const found = lists.length > 0 ||
       files.some(({ excerpt: { passages, pastEnd } }) => passages.length > 0 || pastEnd === undefined);
@@ -101,7 +87,6 @@ class Reading {
     const notices = [
       ...isAllMissing ? [] : missing.map((words) => notice("hint", words)),
       ...this.#faults.notices,
-
       ...listed.notices,
       ...this.#finder.notices,
       ...page.notices,
@@ -111,7 +96,6 @@ class Reading {
     if (wasStopped && !notices.some(({ kind }) => kind === wasStopped)) {
       notices.push(notice(wasStopped, `stopped before ${isOnlyFile ? "the file" : "all"} was read`));
     }
-    const shown = files.filter((file) => page.files.includes(file));
     return {
       ...answerOf({
         rows: isAllMissing ? missing : listed.rows.concat(page.rows),
@@ -122,7 +106,7 @@ class Reading {
         next: page.next,
       }),
       ...files.length === 1 && files[0].anchor,
-      files: shown.map(({ path, anchor }) => ({ path, ...anchor })),
+      files: page.files.map(({ path, anchor }) => ({ path, ...anchor })),
     };
   }
 
@@ -143,15 +127,15 @@ class Reading {
   #targetOf(found: Found[]): RequestedFile {
     const { file } = found[0].opened;
     const lines = this.#hasDoc ? file.lines() : undefined;
-    const asked = new Set(this.#names.map(slashed));
-    const labels = new Map<number, string>();
-    const ranges = found.map(({ definition, name }) => {
-      const first = lines ? docStartOf(definition, lines) : definition.start.line;
-      // The rows themselves do not tell whose member it is.
-      const isLabelled = this.#context.settings.lean && !asked.has(slashed(name));
-      if (isLabelled) labels.set(first, `[${excerpt(name, 200)} ${spanOf(definition)}]`);
-      return { first, last: definition.end.line };
+    const ranges = found.map((each) => {
+      const { definition } = each;
+      return {
+        ...each,
+        first: lines ? docStartOf(definition, lines) : definition.start.line,
+        last: definition.end.line,
+      };
     });
+    const labels = labelsOf(ranges, this.#names, this.#context.settings);
     return { real: file.real, shown: file.shown, file, labels, ranges: united(ranges) };
   }
 
@@ -165,7 +149,7 @@ class Reading {
   }
 
   /** Nothing if the request stopped first. */
-  async #gather(target: RequestedFile, isOnlyFile: boolean): Promise<ReadFile & { anchor?: Anchor } | undefined> {
+  async #gather(target: RequestedFile, isOnlyFile: boolean): Promise<ReadFile | undefined> {
     const { settings, files, deadline } = this.#context;
     const { annotator, encoding, decoding } = this.#files;
     const { real, shown, ranges, labels = new Map() } = target;
@@ -185,17 +169,10 @@ class Reading {
       : undefined;
     const parsable = whole && !annotator.symbolLoader.isTooLarge(whole) ? whole : undefined;
     let symbols: Promise<FileSymbols | undefined> | undefined;
-    const title = this.#titleOf(target, anchor, isOnlyFile);
+    const title = titleOf(shown, anchor, isOnlyFile, settings);
     const { failedDecoding } = file;
     const symbolsOnce = (): Promise<FileSymbols | undefined> => symbols ??= annotator.symbolsOf(parsable);
     return { path: shown, title, labels, excerpt, anchor, failedDecoding, symbols: symbolsOnce };
-  }
-
-  #titleOf({ shown }: Place, anchor: Anchor | undefined, isOnlyFile: boolean): string | undefined {
-    const { lean, write } = this.#context.settings;
-    if (anchor && !lean) return anchor.header;
-    if (anchor && write) return `${printable(shown)}#${anchor.file_hash}`;
-    return isOnlyFile ? undefined : printable(shown);
   }
 
   async #tellJournal(files: ReadFile[]): Promise<void> {
@@ -207,16 +184,4 @@ class Reading {
       if (symbols) await deadline.run(this.#files.annotator.symbolLoader.noteRead(symbols, whole));
     }
   }
-}
-
-function listedPlaces(lists: string[][], maxBytes: number): { rows: string[]; notices: Notice[] } {
-  if (lists.length === 0) return { rows: [], notices: [] };
-  const rows = lists.flatMap((list) => {
-    const page = new Page(maxBytes / lists.length);
-    return list.filter((row, at) => page.add([row]) || at === 0);
-  });
-  const more = lists.reduce((sum, { length }) => sum + length, -rows.length);
-  const notices = [notice("hint", "defined in several places: give those you want as path")];
-  if (more > 0) notices.push(notice("bytes_reached", `${counted(more, "more place")}: give a folder as path`));
-  return { rows, notices };
 }

@@ -1,7 +1,4 @@
 // Turns the names in a `read` into lines of files.
-import { notice } from "../../toolkit/notices.ts";
-import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
-import type { Notice } from "../../toolkit/types.ts";
 import {
   chosenOf,
   closestOf,
@@ -12,12 +9,9 @@ import {
   slashed,
 } from "../../symbols/lookup.ts";
 import { isTestPath } from "../../symbols/test_files.ts";
-import { badInput } from "../../util/errors.ts";
-import { comparePaths, counted, excerpt, NameList, printable } from "../../util/strings.ts";
-import type { Place } from "../../walk/plan.ts";
 import type { Context } from "../../toolkit/context.ts";
 import { findMentions } from "../../toolkit/definitions/candidate_files.ts";
-import type { Faults } from "../../toolkit/named_paths.ts";
+import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
 import {
   NO_PARSER,
   noSymbol,
@@ -25,6 +19,13 @@ import {
   REDACTED_NAMES,
   type SymbolFiles,
 } from "../../toolkit/definitions/symbol_files.ts";
+import type { Faults } from "../../toolkit/named_paths.ts";
+import { notice } from "../../toolkit/notices.ts";
+import type { Notice } from "../../toolkit/types.ts";
+import { badInput } from "../../util/errors.ts";
+import { comparePaths, counted, excerpt, NameList, printable } from "../../util/strings.ts";
+import type { Place } from "../../walk/plan.ts";
+import { otherDefinitionsNotice } from "./text.ts";
 
 /** By likelihood: once a definition is known, a file is parsed only while less text than this has been. */
 const PARSED_LENGTHS = [1 << 20, 2 << 20, 4 << 20];
@@ -63,7 +64,7 @@ export class SymbolFinder {
 
   /** Each name, in each of the files that has it. */
   async inFiles(names: string[], places: Place[]): Promise<void> {
-    const { deadline } = this.#context;
+    const { deadline, settings } = this.#context;
     const parsed: Opened[] = [];
     for (const place of places) {
       const opened = await this.#faults.attempt(this.#files.open(place));
@@ -80,7 +81,9 @@ export class SymbolFinder {
         const all = closestOf(await deadline.run(definitionsNamed(opened.symbols, wanted)) ?? [], wanted);
         const chosen = new Set(chosenOf(all));
         for (const each of chosen) this.found.push({ ...each, opened });
-        this.#tellOfOthers(all.filter((each) => !chosen.has(each)), places.length > 1 ? opened.file.shown : undefined);
+        const others = all.filter((each) => !chosen.has(each));
+        const path = places.length > 1 ? opened.file.shown : undefined;
+        if (others.length > 0) this.notices.push(otherDefinitionsNotice(others, path, settings));
       }
       if (deadline.reason) return;
       if (this.found.length === before) this.missing.push(noSymbol(wanted, parsed));
@@ -125,10 +128,10 @@ export class SymbolFinder {
       return;
     }
     if (passedOver > 0) {
-      const words = `not parsed: ${
-        counted(passedOver, "more file")
-      } with ${name}; to look there, give a folder as path`;
-      this.notices.push(notice("limit_reached", words));
+      const files = counted(passedOver, "more file");
+      this.notices.push(
+        notice("limit_reached", `not parsed: ${files} with ${name}; to look there, give a folder as path`),
+      );
     }
     await this.#choose(places.sort((a, b) => a.rank - b.rank || comparePaths(a.path, b.path)), wanted);
   }
@@ -156,23 +159,6 @@ export class SymbolFinder {
       if (!isShown(each)) others.add(each.name === closest[0].name ? placeOf(each) : placeInWords(each));
     }
     if (others.count > 0) this.notices.push(notice("hint", `also at ${others}`));
-  }
-
-  #tellOfOthers(others: Named[], path: string | undefined): void {
-    if (others.length === 0) return;
-    const { lean } = this.#context.settings;
-    const places = new NameList();
-    for (const { name, definition } of others) {
-      places.add(lean ? `${name} ${spanOf(definition)}` : `${name} at ${definition.start.line}-${definition.end.line}`);
-    }
-    const where = path === undefined ? "" : ` in ${excerpt(path, 300)}`;
-    const more = counted(others.length, "more symbol has", "more symbols have");
-    if (others.every(({ definition }) => definition.isDeclaration)) {
-      this.notices.push(notice("hint", `also declared${where}: ${places}`));
-    } else {
-      const words = lean ? `also${where}: ${places}` : `${more} this name${where}: ${places}; read them by line_range`;
-      this.notices.push(notice("limit_reached", words));
-    }
   }
 }
 

@@ -1,162 +1,71 @@
 // Lays the excerpts of a `read` out in its room, and says how to get what does not fit.
-import type { FileSymbols } from "../../symbols/file_symbols.ts";
-import { utf8Length } from "../../util/bytes.ts";
-import type { Deadline } from "../../util/deadline.ts";
-import type { Decoding } from "../../util/encoding.ts";
-import { type LineRange, shared, spelledRanges } from "../../util/ranges.ts";
-import { counted, excerpt, printable } from "../../util/strings.ts";
-import { bytesOfRow, type Excerpt, type Passage } from "./excerpt.ts";
-import { notice } from "../../toolkit/notices.ts";
-import { outlineOf } from "../../toolkit/definitions/outline_rows.ts";
-import { bytesOf } from "../../toolkit/page.ts";
-import { shareRoom } from "../../toolkit/shares.ts";
+import { type Named, slashed } from "../../symbols/lookup.ts";
+import type { Settings } from "../../toolkit/context.ts";
+import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
+import { MAX_RANGES } from "../../toolkit/line_range.ts";
+import { hintNotice, notice, pastEndNotice } from "../../toolkit/notices.ts";
+import { Page } from "../../toolkit/page.ts";
 import { MAX_READ_BYTES } from "../../toolkit/spill.ts";
-import type { Answer, Notice } from "../../toolkit/types.ts";
+import type { Anchor, Notice } from "../../toolkit/types.ts";
+import type { Bounds } from "../../toolkit/window.ts";
+import type { Decoding } from "../../util/encoding.ts";
+import { groupedBy } from "../../util/groups.ts";
+import { type LineRange, shared, spelledRanges } from "../../util/ranges.ts";
+import { counted, excerpt, NameList, printable } from "../../util/strings.ts";
+import type { ReadFile } from "./excerpt.ts";
 
-/** The part of the room that is kept for outlines where lines are left out. */
-const OUTLINE_PART = 0.1;
-const OUTLINE_TITLE = "[outline of the rest]";
-const OUTLINE_NOTICE_BYTES = 1000;
-/** For a title, and the count of what an outline leaves out. */
-const OUTLINE_MARGIN_BYTES = 40;
+const REMEDIES: Record<Decoding["by"], string> = {
+  default: 'set encoding, e.g. "latin1" or "shift_jis"',
+  request: "try another encoding",
+  bom: "encoding cannot override the BOM",
+};
 
-export interface ReadFile {
-  path: string;
-  /** The row above its lines, if any. */
-  title: string | undefined;
-  /** Rows that name a symbol, by its first line. */
-  labels: Map<number, string>;
-  excerpt: Excerpt;
-  /** Only if some of its bytes could not be decoded. */
-  failedDecoding: Decoding | undefined;
-  symbols(): Promise<FileSymbols | undefined>;
+/** Whether the rows are just a header and lines. Only the lines then count against the budget. */
+export function showsOnlyLines(files: ReadFile[], { lean }: Settings): boolean {
+  return !lean && files.length === 1;
 }
 
-export interface ReadPageOptions {
-  maxBytes: number;
-  /** What other rows of the answer have taken of that. */
-  takenBytes: number;
-  lean: boolean;
-  /** The request's `path` is a list, so `next` must be one too in order to replace it. */
-  hasPathList: boolean;
-  /** How many ranges a request may hold. */
-  maxRanges: number;
-  deadline: Deadline;
+export function titleOf(
+  path: string,
+  anchor: Anchor | undefined,
+  isOnlyFile: boolean,
+  { lean, write }: Settings,
+): string | undefined {
+  if (anchor && !lean) return anchor.header;
+  if (anchor && write) return `${printable(path)}#${anchor.file_hash}`;
+  return isOnlyFile ? undefined : printable(path);
 }
 
-export interface ReadPage {
-  rows: string[];
-  /** Those that have rows. */
-  files: ReadFile[];
-  notices: Notice[];
-  next?: Answer["next"];
+/** Labels each definition whose full name was not in the request, since its lines do not show whose member it is. */
+export function labelsOf(found: (Named & LineRange)[], asked: string[], { lean }: Settings): ReadFile["labels"] {
+  const names = new Set(asked.map(slashed));
+  const labelled = lean ? found.filter(({ name }) => !names.has(slashed(name))) : [];
+  return new Map(
+    labelled.map(({ first, name, definition }) => [first, `[${excerpt(name, 200)} ${spanOf(definition)}]`]),
+  );
 }
 
-export async function layOutRead(files: ReadFile[], options: ReadPageOptions): Promise<ReadPage> {
-  const { maxBytes, takenBytes, lean, deadline } = options;
-  const isCut = (file: ReadFile): boolean => file.excerpt.rest.length > 0;
-  // Without lean, the rows of one file are its header and its lines, and only the lines take room.
-  const isPlain = !lean && files.length === 1;
-  const titles = isPlain ? [] : files.flatMap(({ title, labels }) => [title ?? [], ...labels.values()].flat());
-  // The last row has no line end.
-  const room = maxBytes + 1 - takenBytes - bytesOf(titles);
-  const passages = files.flatMap((file) => file.excerpt.passages);
-  let left = fit(passages, room);
-  if (!isPlain && room < Infinity && await hasDefinitions(files.filter(isCut))) {
-    left = room * OUTLINE_PART + fit(passages, room * (1 - OUTLINE_PART));
-  }
-  const first = files.find(isCut);
-  if (first && passages.every(({ shown }) => shown === 0)) {
-    showFirstLine(first.excerpt, maxBytes);
-    left = 0;
-  }
-
-  const cut = files.filter(isCut);
-  const page: ReadPage = { rows: [], files: [], ...boundsOf(files, options) };
-  for (const file of files) {
-    const { path, title, labels, excerpt } = file;
-    if (isCut(file) && excerpt.shown.length === 0) continue;
-    page.files.push(file);
-    if (title) page.rows.push(title);
-    if (excerpt.lineCount === 0) page.rows.push(`${printable(path)} is empty`);
-    for (const { first, rows, shown } of excerpt.passages) {
-      for (let at = 0; at < shown; at++) page.rows.push(...[labels.get(first + at) ?? [], rows[at] || []].flat());
-    }
-    if (!isCut(file)) continue;
-    const outline = await outlineOfRest(file, isPlain ? OUTLINE_NOTICE_BYTES : left / cut.length, deadline);
-    if (outline.length === 0) continue;
-    if (isPlain) page.notices.push(notice("overview", `the rest holds ${outline.map((row) => row.trim()).join(", ")}`));
-    else page.rows = page.rows.concat(OUTLINE_TITLE, outline);
-  }
-  return page;
-}
-
-/** Settles how many rows of each are shown. Returns the room that is left. */
-function fit(passages: Passage[], room: number): number {
-  return shareRoom(passages, room, {
-    need: ({ bytes }) => bytes,
-    take(passage, bytes) {
-      let used = 0;
-      for (passage.shown = 0; passage.shown < passage.rows.length; passage.shown++) {
-        const size = bytesOfRow(passage.rows[passage.shown]);
-        if (used + size > bytes) break;
-        used += size;
-      }
-      return used;
-    },
-  });
-}
-
-async function hasDefinitions(files: ReadFile[]): Promise<boolean> {
-  for (const file of files) if ((await file.symbols())?.definitions.length) return true;
-  return false;
-}
-
-/** So that each page makes progress. A line is cut only here, at `maxBytes`, which is how `edit` knows a cut row. */
-function showFirstLine({ passages: [passage], cutLines }: Excerpt, maxBytes: number): void {
-  const [row] = passage.rows;
-  passage.shown = 1;
-  if (utf8Length(row) <= maxBytes) return;
-  const { read } = new TextEncoder().encodeInto(row, new Uint8Array(Math.max(0, maxBytes - utf8Length("…"))));
-  passage.rows[0] = `${row.slice(0, read)}…`;
-  cutLines.add(passage.first);
-}
-
-async function outlineOfRest(file: ReadFile, maxBytes: number, deadline: Deadline): Promise<string[]> {
-  const symbols = await file.symbols();
-  const { rest } = file.excerpt;
-  const outline = symbols && await deadline.run(outlineOf(symbols, {
-    includes: ({ start, end }) => shared([{ first: start.line, last: end.line }], rest).length > 0,
-    keepsLongest: true,
-  }));
-  const folded = outline?.fold(maxBytes - OUTLINE_MARGIN_BYTES);
-  if (!folded?.rows.length) return [];
-  return folded.rest.length > 0 ? [...folded.rows, `+${folded.rest.length} more`] : folded.rows;
-}
-
-function boundsOf(files: ReadFile[], options: ReadPageOptions): Pick<ReadPage, "notices" | "next"> {
-  const { lean, maxBytes, maxRanges } = options;
+/** Says what was cut and how to get it. If the request `hasPathList`, `next` must be a list too, to replace it. */
+export function boundsOf(files: ReadFile[], hasPathList: boolean, { lean, maxReadBytes: maxBytes }: Settings): Bounds {
   const full = `the answer was full at ${maxBytes < Infinity ? maxBytes : MAX_READ_BYTES} bytes`;
   const notices: Notice[] = [];
   for (const { path, excerpt: { cutLines, shown, pastEnd, lineCount } } of files) {
     const of = files.length > 1 ? ` of ${excerpt(path, 300)}` : "";
     for (const line of cutLines) {
       if (shared([{ first: line, last: line }], shown).length === 0) continue;
-      notices.push(
-        notice("bytes_reached", `line ${line}${of} is cut: ${lean ? "" : `${full}, `}grep for a part of it`),
-      );
+      const cause = lean ? "" : `${full}, `;
+      notices.push(notice("bytes_reached", `line ${line}${of} is cut: ${cause}grep for a part of it`));
     }
-    if (pastEnd === undefined) continue;
-    notices.push(notice("past_end", `line ${pastEnd}${of} is past the end: ${counted(lineCount, "line")} in all`));
+    if (pastEnd !== undefined) notices.push(pastEndNotice(`line ${pastEnd}${of}`, counted(lineCount, "line")));
   }
   const cut = files.filter((file) => file.excerpt.rest.length > 0);
   if (cut.length === 0) return { notices };
 
-  const restOf = (file: ReadFile): LineRange[] => atMost(maxRanges, file.excerpt.rest);
+  const restOf = (file: ReadFile): LineRange[] => atMost(MAX_RANGES, file.excerpt.rest);
   // A single line is written as a range too.
   const line_range = spelledRanges(restOf(cut[0])).replace(/^\d+$/, "$&-$&");
   const path = cut.map((file) => `${file.path}:${spelledRanges(restOf(file))}`);
-  const isByRange = files.length === 1 && !options.hasPathList;
+  const isByRange = files.length === 1 && !hasPathList;
   const next = isByRange ? { line_range } : { path, symbol: [] };
   const way = isByRange ? `line_range "${line_range}"` : `path ${printable(JSON.stringify(path))}`;
   if (lean) return { next, notices: [...notices, notice("bytes_reached", `full; for the rest, read ${way}`)] };
@@ -171,4 +80,46 @@ function boundsOf(files: ReadFile[], options: ReadPageOptions): Pick<ReadPage, "
 function atMost(count: number, ranges: LineRange[]): LineRange[] {
   if (ranges.length <= count) return ranges;
   return [...ranges.slice(0, count - 1), { first: ranges[count - 1].first, last: ranges[ranges.length - 1].last }];
+}
+
+/** Names the other definitions of a name in a file. `path` is given if several files were read. */
+export function otherDefinitionsNotice(others: Named[], path: string | undefined, { lean }: Settings): Notice {
+  const places = NameList.of(
+    others.map(({ name, definition }) =>
+      lean ? `${name} ${spanOf(definition)}` : `${name} at ${definition.start.line}-${definition.end.line}`
+    ),
+  );
+  const where = `${path === undefined ? "" : ` in ${excerpt(path, 300)}`}: ${places}`;
+  if (others.every(({ definition }) => definition.isDeclaration)) return notice("hint", `also declared${where}`);
+  const more = counted(others.length, "more symbol has", "more symbols have");
+  return notice("limit_reached", lean ? `also${where}` : `${more} this name${where}; read them by line_range`);
+}
+
+export function listedPlaces(lists: string[][], maxBytes: number): { rows: string[]; notices: Notice[] } {
+  if (lists.length === 0) return { rows: [], notices: [] };
+  const rows = lists.flatMap((list) => {
+    const page = new Page(maxBytes / lists.length);
+    return list.filter((row, at) => page.add([row]) || at === 0);
+  });
+  const more = lists.reduce((sum, { length }) => sum + length, -rows.length);
+  const notices = [notice("hint", "defined in several places: give those you want as path")];
+  if (more > 0) notices.push(notice("bytes_reached", `${counted(more, "more place")}: give a folder as path`));
+  return { rows, notices };
+}
+
+/** Of the files on a page of `read`: where a U+FFFD that it shows is not the file's own. */
+export function undecodedNotices(files: ReadFile[]): Notice[] {
+  const faults = files.flatMap((file) => {
+    if (!file.failedDecoding || !showsReplacement(file)) return [];
+    const { encoding, by } = file.failedDecoding;
+    return { path: file.path, words: `stands for bytes that are not ${encoding.toUpperCase()}: ${REMEDIES[by]}` };
+  });
+  return Array.from(groupedBy(faults, ({ words }) => words), ([words, alike]) => {
+    const where = files.length > 1 ? ` in ${NameList.of(alike.map(({ path }) => path))}` : "";
+    return hintNotice(`U+FFFD${where} ${words}`);
+  });
+}
+
+function showsReplacement({ excerpt }: ReadFile): boolean {
+  return excerpt.passages.some(({ rows, shown }) => rows.slice(0, shown).some((row) => row.includes("\uFFFD")));
 }

@@ -1,7 +1,7 @@
 import * as v from "valibot";
 import type { Tool } from "../../toolkit/context.ts";
-import type { ReadAnswer, ReadRequest } from "./types.ts";
 import { ENCODING_FIELD, flag, optional, text, texts } from "../../util/fields.ts";
+import type { ReadAnswer, ReadRequest } from "./types.ts";
 
 export const readTool: Tool<ReadRequest, ReadAnswer> = {
   name: "read",
@@ -19,5 +19,5 @@ export const readTool: Tool<ReadRequest, ReadAnswer> = {
       '{"symbol":["Client/timeout","retry"]} needs no path or search first.',
     fields: { path: 'Files, or parts: "a.ts:10-20".', symbol: "", line_range: 'E.g. "10-20,40-60".' },
   },
-  run: async (request, context) => (await import("./read.ts")).read(request, context),
+  run: async (request, context) => new (await import("./read.ts")).Reading(request, context).answer(),
 };

@@ -1,8 +1,8 @@
 // The matches that a `replace` left unchanged, and the notices that name them.
+import type { Role } from "../../symbols/roles.ts";
 import { notice } from "../../toolkit/notices.ts";
 import { Page } from "../../toolkit/page.ts";
 import type { Notice } from "../../toolkit/types.ts";
-import type { Role } from "../../symbols/roles.ts";
 import { groupedBy } from "../../util/groups.ts";
 import { comparePaths, counted, excerpt } from "../../util/strings.ts";
 

@@ -1,18 +1,21 @@
 // Decides which matches of a file `replace` changes, and why it leaves each of the others.
-import { PARSE_FAULTS } from "../../toolkit/matches/annotator.ts";
-import { base64ExtentsIn, isNotebook } from "../../toolkit/notebook.ts";
+import type { Redactor } from "../../redact/redactor.ts";
 import type { TextFile } from "../../redact/text_file.ts";
 import type { Extent } from "../../symbols/definition.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { SymbolLoader } from "../../symbols/loader.ts";
 import { extentsIn, hasRole, overlapsAny, type Role, roleOf } from "../../symbols/roles.ts";
 import { isTestCode, isTestPath, mayHoldTests } from "../../symbols/test_files.ts";
+import { PARSE_FAULTS } from "../../toolkit/matches/annotator.ts";
+import { base64ExtentsIn, isNotebook } from "../../toolkit/notebook.ts";
+import { decodeUtf8 } from "../../util/bytes.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import { type Steps, wait } from "../../util/steps.ts";
+import { splitLines } from "../../util/strings.ts";
 import type { Place } from "../../walk/plan.ts";
 import { LeftMatches, type Reason } from "./left_matches.ts";
 import type { Span } from "./substitution.ts";
-import type { ReplaceRequest } from "../../write/types.ts";
+import type { ReplaceRequest } from "./types.ts";
 
 /** Returns why a match is left, or undefined if it is to be replaced. */
 type Judge = (match: Extent) => Reason | undefined;
@@ -103,4 +106,19 @@ export class MatchSelector {
     const role = roleOf(symbols, match);
     return { where: role === "code" ? "other code" : role, role };
   }
+}
+
+/** As in a search, no match counts on a line where one touches hidden text. */
+export function visibleMatches(spans: Span[], text: Uint8Array, redactor: Redactor | undefined): Span[] {
+  if (!redactor) return spans;
+  const lines = splitLines(decodeUtf8(text));
+  const extents = spans.map(extentsIn(text));
+  const dropped = new Set<number>();
+  for (const { start, end } of extents) {
+    for (let line = start.line; line <= end.line; line++) {
+      const [from, to] = [line === start.line ? start.at : 0, line === end.line ? end.at : Infinity];
+      if (redactor.touches(line, lines[line - 1] ?? "", from, to)) dropped.add(start.line);
+    }
+  }
+  return spans.filter((_, at) => !dropped.has(extents[at].start.line));
 }

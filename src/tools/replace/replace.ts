@@ -2,29 +2,28 @@
 //
 // match_selector.ts applies `only` and `tests`, and left_matches.ts names what they leave. substitution.ts makes the
 // new text, and json_guard.ts may refuse it. replace_report.ts and changed_lines.ts make the rows of the answer.
+import { isJsonFile } from "../../symbols/json_syntax.ts";
+import type { Context } from "../../toolkit/context.ts";
 import { MatchCollector, type Picked } from "../../toolkit/matches/collector.ts";
+import { planSearch } from "../../toolkit/matches/request.ts";
+import { MatchSearch } from "../../toolkit/matches/search.ts";
 import { answerOf, notice, stoppedAnswer } from "../../toolkit/notices.ts";
 import { MAX_READ_BYTES } from "../../toolkit/spill.ts";
 import type { Notice } from "../../toolkit/types.ts";
-import type { Context } from "../../toolkit/context.ts";
-import { MatchSearch } from "../../toolkit/matches/search.ts";
-import { planSearch } from "../../toolkit/matches/request.ts";
-import { isJsonFile } from "../../symbols/json_syntax.ts";
 import { concatBytes, decodeExactUtf8, decodeUtf8, encodeUtf8, utf8Length } from "../../util/bytes.ts";
 import { badInput } from "../../util/errors.ts";
 import { type Steps, wait } from "../../util/steps.ts";
 import { excerpt } from "../../util/strings.ts";
-import { changedLinesOf } from "./changed_lines.ts";
 import { Editing, MAX_TARGETS, type Planned, textFileOf, tooLarge } from "../../write/editing.ts";
-import { redactorOf, visibleMatches } from "../../write/hidden_text.ts";
-import { checkStaysJson } from "./json_guard.ts";
-import { MatchSelector } from "./match_selector.ts";
-import { checkIsText } from "../edit/ops.ts";
-import { MAX_SHOWN_LINES, type Replaced, replacementReport } from "./text.ts";
-import { Substitution } from "./substitution.ts";
+import { redactorOf } from "../../write/hidden_text.ts";
+import { checkIsText, planOf, textOf } from "../../write/plan.ts";
 import { syntaxNotices } from "../../write/syntax_check.ts";
-import { planOf, textOf } from "../edit/edit.ts";
-import type { ReplaceAnswer, ReplaceRequest } from "../../write/types.ts";
+import { changedLinesOf } from "./changed_lines.ts";
+import { checkStaysJson } from "./json_guard.ts";
+import { MatchSelector, visibleMatches } from "./match_selector.ts";
+import { Substitution } from "./substitution.ts";
+import { MAX_SHOWN_LINES, type Replaced, replacementReport } from "./text.ts";
+import type { ReplaceAnswer, ReplaceRequest } from "./types.ts";
 
 const NAME = /^[\p{L}_][\p{L}\p{N}_]*$/u;
 /** A keyword is spelt as a name is, but hardly any has a capital, a digit or a `_` inside. */
@@ -39,14 +38,10 @@ interface Job {
 
 export async function replace(request: ReplaceRequest, context: Context): Promise<ReplaceAnswer> {
   const { replacement, dry_run: dryRun, only, tests: _, ...query } = request;
-  const { deadline } = context;
+  const { settings, deadline } = context;
   const editing = new Editing("edit", context, { dryRun });
   const { plan, bounds } = await planSearch({ ...query, mode: "files", anchors: false }, context, 0);
-  const substitution = new Substitution(
-    plan.scan.pattern,
-    checkIsText(replacement, "replacement"),
-    context.settings.tuning,
-  );
+  const substitution = new Substitution(plan.scan.pattern, checkIsText(replacement, "replacement"), settings.tuning);
   const selector = new MatchSelector(request, deadline);
   const job = { request, substitution, editing, selector };
   const keeps = selector.hasCriteria ? { files: Infinity, bytes: MAX_READ_BYTES } : undefined;
@@ -71,12 +66,12 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
     return { ...answerOf({ notices: [...notices, refusal], found: false }), ...none };
   }
   const { left } = selector;
-  if (search.lacksTrackedFiles) {
+  if (search.coverage.checkout.absent.count > 0) {
     const remedy = "run `git sparse-checkout disable` and replace again, or narrow it by path or exclude";
     notices.push(notice("skipped", `what is not checked out was not changed: ${remedy}`));
   }
   if (paths.size === 0 && left.isEmpty) return { ...answerOf({ notices, nothing, found: false }), ...none };
-  if (search.hasRedactedFiles) {
+  if (search.coverage.hasRedactedFiles) {
     notices.push(notice("redacted", "some text in scope is redacted, and was left as it is"));
   }
 
@@ -108,7 +103,7 @@ function* hasMatchToReplace({ path, file, large }: Picked, { selector, substitut
 function* planReplace(
   paths: string[],
   { job, replaced, notices }: { job: Job; replaced: Replaced[]; notices: Notice[] },
-  { settings, deadline }: Context,
+  { deadline }: Context,
 ): Steps<Planned> {
   const { editing, substitution, selector, request } = job;
   const unsure: Replaced[] = [];
@@ -139,7 +134,7 @@ function* planReplace(
     }
     yield;
   }
-  const report = yield* replacementReport(replaced, editing, settings);
+  const report = yield* replacementReport(replaced, editing);
   const broken = unsure.length > 0 ? yield* wait(syntaxNotices(unsure, deadline)) : [];
   report.notices.push(...broken, ...selector.left.notices(), ...notices);
   return { plans: replaced, report };

@@ -1,13 +1,12 @@
 // The rows that answer a replace: the totals, counts by file, and the changed lines.
 import { bytesOf, Page } from "../../toolkit/page.ts";
 import type { ShownFile } from "../../toolkit/types.ts";
-import type { Settings } from "../../toolkit/context.ts";
 import type { Steps } from "../../util/steps.ts";
 import { counted, printable } from "../../util/strings.ts";
+import type { Editing } from "../../write/editing.ts";
+import { isSame, type Plan, type Report } from "../../write/plan.ts";
+import { diffPage } from "../../write/report.ts";
 import { type ChangedLine, rowOf } from "./changed_lines.ts";
-import type { Plan, Tagger } from "../../write/plan.ts";
-import { diffPage, type Report } from "../../write/report.ts";
-import { isSame } from "../../write/write.ts";
 
 export const MAX_SHOWN_LINES = 20;
 
@@ -26,23 +25,23 @@ function extentOf(plans: Replaced[]): string {
   return `${counted(matches, "match", "matches")} in ${counted(plans.length, "file")}`;
 }
 
-export function* replacementReport(plans: Replaced[], tagger: Tagger, settings: Settings): Steps<Report> {
-  const { maxBytes } = settings;
+export function* replacementReport(plans: Replaced[], editing: Editing): Steps<Report> {
+  const { maxBytes } = editing.settings;
   const changed = plans.filter(({ before, after }) => !isSame(before, after));
   if (changed.length === 0) {
     // Reported as a change, it would invite a rollback, which would undo the edit before it.
     const words = `nothing changed, and there is nothing to undo: the text stays the same for ${extentOf(plans)}`;
-    const { files } = yield* listingOf(plans, tagger, settings, { showsLines: false });
+    const { files } = yield* listingOf(plans, editing);
     return { rows: [words], notices: [], files, diff: "" };
   }
   const diffWithin = (bytes: number) => diffPage(plans, new Page(bytes), { countsAll: false });
-  if (!tagger.isDryRun) {
-    const { rows, files } = yield* listingOf(plans, tagger, settings, { showsLines: true });
+  if (!editing.isDryRun) {
+    const { rows, files } = yield* listingOf(plans, editing, { showsLines: true });
     const diff = (yield* diffWithin(maxBytes)).rows.join("\n");
     return { rows: [`replaced ${extentOf(plans)}`, ...rows], notices: [], files, diff };
   }
   const dryRun = function* (showsLines: boolean): Steps<Report> {
-    const { rows, files } = yield* listingOf(plans, tagger, settings, { showsLines });
+    const { rows, files } = yield* listingOf(plans, editing, { showsLines });
     rows.unshift(`dry run: nothing was written; it would replace ${extentOf(plans)}`);
     const diff = yield* diffWithin(maxBytes - bytesOf(rows));
     return { rows: [...rows, ...diff.rows], notices: diff.notices, files, diff: diff.rows.join("\n") };
@@ -54,10 +53,10 @@ export function* replacementReport(plans: Replaced[], tagger: Tagger, settings: 
 
 function* listingOf(
   plans: Replaced[],
-  tagger: Tagger,
-  { lean, maxBytes }: Settings,
-  { showsLines }: { showsLines: boolean },
+  editing: Editing,
+  { showsLines = false } = {},
 ): Steps<Pick<Report, "rows" | "files">> {
+  const { lean, maxBytes } = editing.settings;
   const lineCount = plans.reduce((total, { changedLines }) => total + changedLines.count, 0);
   const limits = lean && lineCount > MAX_SHOWN_LINES ? SAMPLE_LISTING : FULL_LISTING;
   const page = new Page(Math.min(maxBytes, limits.bytes));
@@ -66,7 +65,7 @@ function* listingOf(
   const listed = plans.toSorted((a, b) => Number(a.changedLines.count === 0) - Number(b.changedLines.count === 0));
   let shownLines = 0;
   for (const plan of listed.slice(0, limits.files)) {
-    const anchor = yield* tagger.anchorAfter(plan);
+    const anchor = yield* editing.anchorAfter(plan);
     if (!page.add([`${printable(plan.shown)}${anchor ? `#${anchor.file_hash}` : ""} ${plan.count}`])) break;
     files.push({ path: plan.shown, count: plan.count, ...anchor });
     const wanted = showsLines ? Math.min(limits.linesPerFile, limits.lines - shownLines) : 0;
@@ -78,7 +77,7 @@ function* listingOf(
   const rows = [...page.rows];
   if (files.length < plans.length) rows.push(`and ${extentOf(listed.slice(files.length))}`);
   if (showsLines && shownLines < lineCount) {
-    const remedy = tagger.isDryRun ? "narrow it by path" : "grep for the new text";
+    const remedy = editing.isDryRun ? "narrow it by path" : "grep for the new text";
     rows.push(`${counted(lineCount - shownLines, "more changed line")} not shown: ${remedy}`);
   }
   return { rows, files };

@@ -1,9 +1,9 @@
 import * as v from "valibot";
-import type { ReplaceAnswer, ReplaceRequest } from "../../write/types.ts";
 import type { Tool } from "../../toolkit/context.ts";
 import { GREP_SHAPE } from "../../toolkit/matches/request.ts";
 import { described, flag, optional, text } from "../../util/fields.ts";
 import type { Shape } from "../../util/validate.ts";
+import type { ReplaceAnswer, ReplaceRequest } from "./types.ts";
 
 const GREP_FIELDS =
   "pattern path glob exclude type fixed word ignore_case multiline hidden no_ignore follow only tests timeout_ms";

@@ -1,32 +1,29 @@
 // What files are to hold after a rollback: of one file, or of the whole of the last edit.
 import { caseless, splitPath } from "../../fs/path.ts";
 import { digestOf } from "../../platform/hash.ts";
-import type { Context, Settings } from "../../toolkit/context.ts";
 import type { EditedFile } from "../../state/edit_record.ts";
 import { changesTo, type LastEdit, lastEditIn, type PastChange, tagBefore, withTag } from "../../state/history.ts";
 import type { Snapshots } from "../../state/snapshots.ts";
 import { tagIn, tagOfBytes } from "../../state/tag.ts";
 import { newWriter } from "../../state/writer.ts";
+import type { Context } from "../../toolkit/context.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
 import type { Steps } from "../../util/steps.ts";
 import { counted, excerpt, NameList } from "../../util/strings.ts";
-import { Editing, type LockedFile, type Planned } from "../../write/editing.ts";
+import { Editing, type Planned } from "../../write/editing.ts";
 import { clear } from "../../write/leftovers.ts";
 import { pause } from "../../write/locks.ts";
-import type { Plan } from "../../write/plan.ts";
+import { type EditAnswer, isSame, type LockedFile, type Plan } from "../../write/plan.ts";
 import { reportOf } from "../../write/report.ts";
-import type { EditAnswer, RollbackRequest } from "../../write/types.ts";
-import { isSame } from "../../write/write.ts";
+import type { RollbackRequest } from "./types.ts";
 
-/** Of a whole rollback, under `lean`. */
-const LISTED_FILES = 10;
 const MAX_OFFERED_TAGS = 10;
 
 export async function rollback({ path, file_hash }: Partial<RollbackRequest>, context: Context): Promise<EditAnswer> {
   const editing = new Editing("rollback", context);
-  if (path !== undefined) return await editing.run(planForFile({ path, file_hash }, editing, context.settings));
+  if (path !== undefined) return await editing.run(planForFile({ path, file_hash }, editing));
   if (file_hash !== undefined) throw badInput("file_hash needs the path of its file", "path");
-  return await editing.run(planForEdit(editing, context.settings));
+  return await editing.run(planForEdit(editing));
 }
 
 /** Waits for an edit that is still being made. */
@@ -47,8 +44,8 @@ function damaged(id: string, { edits }: Snapshots): DowseError {
 }
 
 /** A file that is as it was is passed over: the edit was killed before it, or a rollback was. */
-function* planForEdit(editing: Editing, settings: Settings): Steps<Planned> {
-  const { snapshots } = editing;
+function* planForEdit(editing: Editing): Steps<Planned> {
+  const { snapshots, settings } = editing;
   const last = yield* lastEditOf(snapshots);
   if (!last) throw badInput("there is no edit to undo", "path");
   const { entry: { id }, record } = last;
@@ -86,7 +83,7 @@ function* planForEdit(editing: Editing, settings: Settings): Steps<Planned> {
       `${changed} changed since the last edit, so nothing was written; a rollback with a path undoes one file`;
     throw new DowseError("ESTALE", words);
   }
-  const report = yield* reportOf(plans, editing, { ...settings, maxFiles: settings.lean ? LISTED_FILES : undefined });
+  const report = yield* reportOf(plans, editing, { mayAbridge: true });
   const head = plans.length > 0
     ? `undid the last edit, of ${counted(plans.length, "file")}`
     : "the last edit had left no change to undo; a further rollback would undo the one before it";
@@ -100,7 +97,7 @@ function restoring({ before, inode }: EditedFile, target: LockedFile): Plan {
   return { ...target, after: before?.read(), access: before, inode: target.inode ?? (inode && `was ${inode}`) };
 }
 
-function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing, settings: Settings): Steps<Planned> {
+function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing): Steps<Planned> {
   const { snapshots } = editing;
   const { real } = yield* editing.locate({ path, mayBeMissing: true });
   const changesNow = (): PastChange[] => changesTo(real, snapshots.pastOf(real));
@@ -117,7 +114,7 @@ function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing, se
     access: changes.find(({ before }) => before?.mode !== undefined)?.before,
     remarks: [...replaced ? [`what it replaced is kept as #${replaced}`] : [], ...plan.remarks ?? []],
   }];
-  return { plans, report: yield* reportOf(plans, editing, settings), undoing: plan.undoes && {} };
+  return { plans, report: yield* reportOf(plans, editing), undoing: plan.undoes && {} };
 }
 
 function undoingLast(target: LockedFile, changes: PastChange[]): Plan {

@@ -1,7 +1,8 @@
 import * as v from "valibot";
-import type { EditAnswer, RollbackRequest } from "../../write/types.ts";
 import type { Tool } from "../../toolkit/context.ts";
 import { optional, tag, text } from "../../util/fields.ts";
+import type { EditAnswer } from "../../write/plan.ts";
+import type { RollbackRequest } from "./types.ts";
 
 export const rollbackTool: Tool<Partial<RollbackRequest>, EditAnswer> = {
   name: "rollback",

@@ -1,16 +1,7 @@
 // The entries of a walk as a tree, and as much of it as fits drawn in rows.
 import { isAbsolute } from "../../fs/path.ts";
-import { counted, printable } from "../../util/strings.ts";
 
-/** An entry that `tree` shows. */
-export interface TreeEntry {
-  /** Relative to the root with `/`, or absolute when outside it. A directory's has no final `/`. */
-  path: string;
-  /** What it is. */
-  type: "file" | "directory";
-}
-
-interface Node {
+export interface Node {
   /** A folder's ends in `/`. */
   path: string;
   folders: Node[];
@@ -23,42 +14,18 @@ export interface TreeForm {
   maxDepth: number;
   maxEntries: number;
   includesFiles: boolean;
-  lean: boolean;
 }
-
-export interface Drawing {
-  rows: string[];
-  entries: TreeEntry[];
-}
-
-/** What stands before an entry, and before those below it. */
-const BRANCHES = {
-  inner: { branch: "├── ", below: "│   " },
-  last: { branch: "└── ", below: "    " },
-  lean: { branch: " ", below: " " },
-};
 
 function nodeOf(path: string): Node {
   return { path, folders: [], files: [], holds: { folders: 0, files: 0, isPartial: false } };
-}
-
-function sizeOf({ folders, files }: Node): number {
-  return folders.length + files.length;
-}
-
-function inWords(folders: number | undefined, files: number | undefined): string {
-  return [
-    ...folders === undefined ? [] : [counted(folders, "directory", "directories")],
-    ...files === undefined ? [] : [counted(files, "file")],
-  ].join(", ");
 }
 
 /** `add` takes a walk down to `maxDepth`. If that cuts a folder, `countDeeper` then takes the walk at any depth. */
 export class FolderTree {
   /** Whether a folder lies at `maxDepth`. */
   isCut = false;
-  readonly #tops: Node[];
-  readonly #form: TreeForm;
+  readonly tops: Node[];
+  readonly form: TreeForm;
   /** The folders that hold the last entry, outermost first, and none below `maxDepth`. */
   #open: Node[] = [];
   /** How many entries are kept at each level. Levels below one that overflows can never be shown. */
@@ -66,18 +33,18 @@ export class FolderTree {
   readonly #keptFolders = new Map<string, Node>();
 
   constructor(tops: string[], form: TreeForm) {
-    this.#tops = tops.map(nodeOf);
-    this.#form = form;
+    this.tops = tops.map(nodeOf);
+    this.form = form;
   }
 
   /** How many files have been met so far. */
   get fileCount(): number {
-    return this.#tops.reduce((sum, { holds }) => sum + holds.files, 0);
+    return this.tops.reduce((sum, { holds }) => sum + holds.files, 0);
   }
 
   /** Takes the entries in the walk's order. */
   add(path: string): void {
-    const { maxDepth, maxEntries } = this.#form;
+    const { maxDepth, maxEntries } = this.form;
     this.#moveTo(path);
     this.#count(path);
     const isFolder = path.endsWith("/");
@@ -100,13 +67,13 @@ export class FolderTree {
   /** Counts the entries below `maxDepth`, and keeps none. */
   countDeeper(path: string): void {
     for (const { holds } of this.#moveTo(path)) holds.isPartial = false;
-    if (this.#open.length > this.#form.maxDepth) this.#count(path);
+    if (this.#open.length > this.form.maxDepth) this.#count(path);
     else if (path.endsWith("/")) this.#open.push(this.#keptFolders.get(path) ?? nodeOf(path));
   }
 
   /** Whether a path that the walk of `countDeeper` has come to is a folder at `maxDepth`, or lies in one. */
   isBelowCut(path: string): boolean {
-    const cut = this.#open.at(this.#form.maxDepth);
+    const cut = this.#open.at(this.form.maxDepth);
     return cut !== undefined && path.startsWith(cut.path);
   }
 
@@ -120,70 +87,17 @@ export class FolderTree {
     for (const { holds } of this.#open.splice(0)) holds.isPartial &&= isStopped;
   }
 
-  /** Draws `maxEntries` at most. */
-  draw(maxEntries: number): Drawing {
-    const unfolded = this.#unfold(maxEntries);
-    const rows: string[] = [];
-    const entries: TreeEntry[] = [];
-    const drawBelow = (parent: Node, indent: string): void => {
-      const children = [...parent.folders, ...parent.files];
-      for (const [at, child] of children.entries()) {
-        if (entries.length === maxEntries) return;
-        const { branch, below } = BRANCHES[this.#form.lean ? "lean" : at === children.length - 1 ? "last" : "inner"];
-        const isFolder = child.path.endsWith("/");
-        const path = isFolder ? child.path.slice(0, -1) : child.path;
-        const fold = isFolder && !(unfolded.has(child) && sizeOf(child) > 0) ? this.#foldOf(child) : "";
-        const name = printable(path.slice(parent.path.length)) + (isFolder ? "/" : "");
-        rows.push(`${indent}${branch}${name}${fold}`);
-        entries.push({ path, type: isFolder ? "directory" : "file" });
-        if (unfolded.has(child)) drawBelow(child, indent + below);
-      }
-    };
-    for (const top of this.#tops) {
-      rows.push(printable(top.path || "./"));
-      drawBelow(top, "");
-    }
-    const folders = entries.filter(({ type }) => type === "directory").length;
-    if (!this.#form.lean) rows.push("", inWords(folders, entries.length - folders));
-    return { rows, entries };
-  }
-
   /** Leaves the open folders that do not hold `path`, and gives those. */
   #moveTo(path: string): Node[] {
     const isInside = (folder: Node): boolean =>
       path.startsWith(folder.path) && (folder.path !== "" || !isAbsolute(path));
     const left = this.#open.splice(this.#open.findLastIndex(isInside) + 1);
-    if (this.#open.length === 0) this.#open = this.#tops.filter(isInside).slice(-1);
+    if (this.#open.length === 0) this.#open = this.tops.filter(isInside).slice(-1);
     return left;
   }
 
   #count(path: string): void {
     const kind = path.endsWith("/") ? "folders" : "files";
     for (const { holds } of this.#open) holds[kind]++;
-  }
-
-  /** What stands after a folder whose entries are not shown. */
-  #foldOf({ holds: { folders, files, isPartial } }: Node): string {
-    if (folders + files === 0) return isPartial ? " (not counted)" : "";
-    const { lean, includesFiles } = this.#form;
-    const counts = lean
-      ? inWords(folders || undefined, files || undefined)
-      : inWords(folders, includesFiles ? files : undefined);
-    return ` (${isPartial ? "at least " : ""}${counts})`;
-  }
-
-  /** Whole levels while they fit, and of the next one the smallest folders. */
-  #unfold(maxEntries: number): Set<Node> {
-    const unfolded = new Set<Node>();
-    let room = maxEntries - this.#tops.reduce((sum, top) => sum + sizeOf(top), 0);
-    for (let level = this.#tops; level.length > 0;) {
-      level = level.flatMap(({ folders }) => folders);
-      for (const folder of level.toSorted((a, b) => sizeOf(a) - sizeOf(b))) {
-        room -= sizeOf(folder);
-        if (room < 0) return unfolded;
-        unfolded.add(folder);
-      }
-    }
-    return unfolded;
   }
 }

@@ -57,7 +57,7 @@ testCases([
   ["pages are of what is kept",
     { "a.ts": LOAD, "b.ts": "// load\n", "c.ts": LOAD }, only("calls", { offset: 1, mode: "files" }),
     { text: "c.ts", files_with_matches: 2 }],
-  ["a match in a file that cannot be told is kept, and that is said",
+  ["a match in a file that cannot be classified is kept, and that is said",
     { "a.txt": "load\n", "b.ts": `${"\n".repeat(1 << 20)}// load\n` }, only("calls"),
     { paths: ["a.txt", "b.ts"], kinds: ["unparsed"], has: ["a.txt, b.ts"] }],
   ["where only keeps nothing, a hint counts what it dropped",

@@ -5,7 +5,7 @@ import * as fc from "fast-check";
 import { memorySource, openWorkspace } from "../../../mod.ts";
 import { runs, trees } from "../../support/arbitraries.ts";
 import { assertAnswer, testCases } from "../../support/cases.ts";
-import { FolderTree } from "../../support/internals.ts";
+import { draw, FolderTree } from "../../support/internals.ts";
 import { hits, numbered } from "../../support/trees.ts";
 
 const tree = (more = {}) => ({ tool: "tree", ...more });
@@ -127,12 +127,13 @@ test("a stop while counting costs no entry, and no count that it cut short passe
 });
 
 test('a count says "at least" only of the folder that the stop came in', () => {
-  const folders = new FolderTree([""], { maxDepth: 1, maxEntries: 9, includesFiles: true, lean: true });
+  const folders = new FolderTree([""], { maxDepth: 1, maxEntries: 9, includesFiles: true });
   for (const path of ["a/", "b/", "c/"]) folders.add(path);
   folders.endListing({ isStopped: false });
   for (const path of ["a/", "a/1", "b/", "b/1"]) folders.countDeeper(path);
   folders.endCounting({ isStopped: true });
-  assert.deepEqual(folders.draw(9).rows, ["./", " a/ (1 file)", " b/ (at least 1 file)", " c/ (not counted)"]);
+  const { rows } = draw(folders, 9, { lean: true });
+  assert.deepEqual(rows, ["./", " a/ (1 file)", " b/ (at least 1 file)", " c/ (not counted)"]);
 });
 
 test("a folder below max_depth that cannot be read is named, and leaves the answer complete", async () => {

@@ -1,0 +1,36 @@
+// grep under `lean`: in path order where all of it fits, and otherwise the files that matter most first, zoomed out.
+import type { Context } from "../../toolkit/context.ts";
+import { RankedSearch } from "../../toolkit/matches/ranked_search.ts";
+import { type PlannedSearch, planSearch } from "../../toolkit/matches/request.ts";
+import type { GrepAnswer, GrepRequest } from "../../toolkit/matches/types.ts";
+import { roomFor } from "../../toolkit/spill.ts";
+
+/** Roughly what each takes. The true size depends on the journal, which changes from page to page. */
+const BYTES_PER = { symbol: 24, contextLine: 40, body: 700 };
+
+export async function answerRanked(request: GrepRequest, context: Context, defaultLimit: number): Promise<GrepAnswer> {
+  const planned = await planSearch(request, context, defaultLimit);
+  const search = new RankedSearch(planned, context);
+  await search.collect();
+  const isOverLimit = request.limit === undefined && search.totalMatches > planned.bounds.limit.value;
+  const isTooLarge = isOverLimit || estimatedBytes(search, planned, request) > roomFor(context.settings);
+  if (isTooLarge) {
+    const { byRelevance } = await import("../../rank/matches.ts");
+    await search.rank((files) => byRelevance(files, planned.plan.scan.pattern));
+    // Matches that `only` could not judge come last, and are left to the list of further files.
+    const { bounds } = planned;
+    const told = search.classifiedCount - bounds.offset;
+    if (told > 0 && told < bounds.limit.value) bounds.limit = { ...bounds.limit, value: told };
+  }
+  return search.page(request, { layout: planned.layout, sortsHits: false, zoomsOut: true });
+}
+
+function estimatedBytes({ files }: RankedSearch, { plan: { scan } }: PlannedSearch, { bodies }: GrepRequest): number {
+  const perHit = BYTES_PER.symbol + (scan.before + scan.after) * BYTES_PER.contextLine + (bodies ? BYTES_PER.body : 0);
+  let bytes = 0;
+  for (const { path, hits = [] } of files) {
+    bytes += path.length;
+    for (const { text } of hits) bytes += text.trimStart().length + perHit;
+  }
+  return bytes;
+}
