@@ -39,5 +39,5 @@ test("replace gives the text of rg --passthru -r, and keeps the BOM, line ends a
       compared += Number(status === 0);
     };
     await fc.assert(fc.asyncProperty(patterns(), lines, forms, replacements, fc.boolean(), check), runs(500));
-    assert.ok(compared > 100, `${compared} compared`);
+    assert.ok(compared > runs(100).numRuns, `${compared} compared`);
   }));
