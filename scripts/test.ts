@@ -1,5 +1,5 @@
 // Runs test files on Deno, Bun and Node, and ends with their sum:
-//   deno run -A scripts/test.ts [--on deno,bun,node,wine] [FILE or FOLDER…]
+//   deno task test [--on deno,bun,node,wine] [FILE or FOLDER…]
 // By default it runs all but tests/oracles, which needs other programs, and then the examples in doc comments.
 // Without `--on`, every file runs on Bun, and those of RUNTIME_SPECIFIC on Deno and Node as well.
 // `wine` is Node for Windows, on Linux; it runs only when it is named.

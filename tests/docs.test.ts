@@ -47,7 +47,7 @@ for (const { name, text } of examplesIn("console")) {
   test(`${name} prints what it shows`, needs("shell"), () =>
     inSample((options) => {
       const shown = text.replace(/^(?!\$ ).*\n/gm, "").replace(/^\$ (.*)\n/gm, (row, command) =>
-        row + spawnSync("sh", ["-c", `exec 2>&1; ${command.replace(/^npx /, "")}`], options).stdout);
+        row + spawnSync("sh", ["-c", `exec 2>&1; ${command}`], options).stdout);
       assert.equal(shown, text);
     }));
 }

@@ -12,7 +12,8 @@ on:
   workflow_dispatch:
 
 env:
-  NIGHTLY: ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' || github.ref_type == 'tag' }}
+  NIGHTLY: >-
+    ${{ github.event_name == 'schedule' || github.event_name == 'workflow_dispatch' || github.ref_type == 'tag' }}
 
 permissions:
   contents: read

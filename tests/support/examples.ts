@@ -25,10 +25,14 @@ export function examplesIn(kind: string) {
 /** Gives what it takes to run a program in a copy of a folder of fixtures, with `dowse` on its `PATH`. */
 export function inSample(use, fixture = "sample") {
   return withTree(
-    { "../bin/dowse": `#!/bin/sh\nexec ${COMMAND.map((word) => `'${word}'`).join(" ")} "$@"\n` },
+    {
+      "../bin/dowse": `#!/bin/sh\nexec ${COMMAND.map((word) => `'${word}'`).join(" ")} "$@"\n`,
+      // The real npx would fetch whatever the registry has under the name.
+      "../bin/npx": '#!/bin/sh\nexec "$@"\n',
+    },
     (cwd) => {
       fs.cpSync(`${PROJECT}fixtures/${fixture}`, cwd, { recursive: true });
-      fs.chmodSync(`${cwd}/../bin/dowse`, 0o755);
+      for (const name of ["dowse", "npx"]) fs.chmodSync(`${cwd}/../bin/${name}`, 0o755);
       return use({
         cwd,
         env: { ...process.env, PATH: `${cwd}/../bin:${process.env.PATH}` },
