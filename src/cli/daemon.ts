@@ -1,14 +1,14 @@
 // `dowse daemon status` and `dowse daemon stop`, and the daemon's own process.
-import { DaemonClient } from "../daemon/client.ts";
-import type { Outcome } from "../daemon/protocol.ts";
 import { setUp } from "../api/options.ts";
 import { OTHER_OPTIONS } from "../api/other_names.ts";
-import { badInput, DowseError } from "../util/errors.ts";
-import { excerpt } from "../util/strings.ts";
 import { parseFlags } from "../command/flags.ts";
 import { HOST_FLAGS, type HostArgs } from "../command/host_flags.ts";
 import { interruption } from "../command/interruption.ts";
 import { print, warn } from "../command/output.ts";
+import { DaemonClient } from "../daemon/client.ts";
+import type { Outcome } from "../daemon/protocol.ts";
+import { badInput, DowseError } from "../util/errors.ts";
+import { excerpt } from "../util/strings.ts";
 
 const HELP = `dowse daemon [--root DIR] status|stop
 
@@ -37,7 +37,7 @@ export async function runDaemonCommand(args: string[], hostArgs: HostArgs): Prom
       await print(outcome.status.state);
       return 0;
     }
-    why = whyUnserved(outcome);
+    why = whyNoDaemon(outcome);
   } catch (error) {
     if (!(error instanceof DowseError)) throw error;
     why = error.message;
@@ -46,7 +46,7 @@ export async function runDaemonCommand(args: string[], hostArgs: HostArgs): Prom
   return verb === "stop" ? 0 : 1;
 }
 
-function whyUnserved(outcome: Outcome): string {
+function whyNoDaemon(outcome: Outcome): string {
   if (typeof outcome === "string") return outcome === "gone" ? NONE : "it does not reply; dowse daemon stop removes it";
   return `process ${outcome.pid} keeps this root for another build, other rights or another --freshness; ` +
     "dowse daemon stop ends it";

@@ -1,15 +1,15 @@
-// The JSON protocol: requests run one at a time, in order, while input is read ahead for cancels.
+// The JSON protocol. Requests run one at a time, in order; input is read ahead so that a cancel arrives in time.
 import { type Answer, type ErrorAnswer, errorAnswer, type Match, type Session } from "../api/session.ts";
+import { printJson } from "../command/output.ts";
 import { badInput, DowseError } from "../util/errors.ts";
 import { describeValue } from "../util/validate.ts";
-import { printJson } from "../command/output.ts";
 import { type Incoming, RequestReader } from "./request_reader.ts";
 
 export const EXIT_CODES = { ok: 0, no_match: 1, error: 2, incomplete: 3 };
 
 interface Waiting {
   request: Incoming;
-  /** Its id as JSON, by which a cancel finds it. */
+  /** The request's id as JSON, which a cancel is matched against. */
   key: string | undefined;
   controller: AbortController;
 }
@@ -23,10 +23,7 @@ export async function serveJson(
   const queue: Waiting[] = [];
   let inputEnded = false;
   let wake = (): void => {};
-  const nextWake = (): Promise<void> =>
-    new Promise((resolve) => {
-      wake = resolve;
-    });
+  const nextWake = (): Promise<void> => new Promise((resolve) => wake = resolve);
   const accept = (requests: Incoming[]): void => {
     for (const request of requests) {
       const { id, cancel, tool } = request instanceof DowseError ? {} as Record<string, unknown> : request;

@@ -1,27 +1,37 @@
-// The executable: reads the host's flags, and picks the way in.
+// The executable: parses the host's flags and runs a subcommand, or else the JSON protocol.
 //
-// json.ts serves the JSON protocol, which request_reader.ts splits into requests. The subcommands are mcp/,
-// schema.ts, assets.ts, daemon.ts, tool_command.ts and front/; each is imported when it is named. All parse with
-// flags.ts and host_flags.ts, call a `Session` of api/, and write through output.ts. interruption.ts hears signals.
-import { badInput } from "../util/errors.ts";
-import { errorAnswer, Session } from "../api/session.ts";
+// json.ts serves that protocol, and request_reader.ts splits its input into requests. The subcommands are mcp/,
+// schema.ts, assets.ts, daemon.ts, tool_command.ts and ../rg/, each imported only when it is run. All of them parse
+// flags and write output through ../command/, and do their work in a `Session` of ../api/.
 import { AS_DAEMON } from "../api/options.ts";
 import { OTHER_COMMANDS, OTHER_OPTIONS } from "../api/other_names.ts";
+import { errorAnswer, Session } from "../api/session.ts";
+import { type Flag, helpOf, parseFlags, withFlagName } from "../command/flags.ts";
+import { HOST_FLAGS, type HostArgs, setupOf } from "../command/host_flags.ts";
+import { interruption } from "../command/interruption.ts";
+import { BrokenPipe, print, printJson, warn } from "../command/output.ts";
 import { startedName } from "../platform/own_program.ts";
 import { isTerminal, standardInput } from "../platform/stdio.ts";
+import { badInput } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 import { suggestionFor } from "../util/suggestions.ts";
 import { VERSION } from "../util/version.ts";
-import { type Flag, helpOf, namingFlag, parseFlags } from "../command/flags.ts";
-import { HOST_FLAGS, type HostArgs, setupOf } from "../command/host_flags.ts";
-import { interruption } from "../command/interruption.ts";
 import { EXIT_CODES, serveJson } from "./json.ts";
-import { print, printJson, ReaderGone, warn } from "../command/output.ts";
 
 interface Subcommand {
   usage: string;
   help: string;
   run(args: string[], host: HostArgs): Promise<number>;
+}
+
+/** A subcommand that runs one tool. Its positional arguments fill `fields`. */
+function toolCommand(usage: string, fields: string[], help: string): Subcommand {
+  const [name] = usage.split(" ");
+  return {
+    usage,
+    help,
+    run: async (args, host) => (await import("./tool_command.ts")).runTool(name, fields, args, host),
+  };
 }
 
 const SUBCOMMANDS: Record<string, Subcommand> = {
@@ -35,26 +45,10 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
     help: "The same, with GNU grep's flags.",
     run: async (args, host) => (await import("../rg/main.ts")).runFrontEnd("grep", args, host),
   },
-  glob: {
-    usage: "glob PATTERN [PATH…]",
-    help: "List the files whose names match.",
-    run: async (args, host) => (await import("./tool_command.ts")).runTool("glob", ["pattern", "path"], args, host),
-  },
-  tree: {
-    usage: "tree [PATH…]",
-    help: "Show the layout of a folder.",
-    run: async (args, host) => (await import("./tool_command.ts")).runTool("tree", ["path"], args, host),
-  },
-  find: {
-    usage: "find WORDS…",
-    help: "Rank the files and definitions that fit plain words.",
-    run: async (args, host) => (await import("./tool_command.ts")).runTool("find", ["query"], args, host),
-  },
-  outline: {
-    usage: "outline PATH…",
-    help: "List the definitions of a file or a folder.",
-    run: async (args, host) => (await import("./tool_command.ts")).runTool("outline", ["path"], args, host),
-  },
+  glob: toolCommand("glob PATTERN [PATH…]", ["pattern", "path"], "List the files whose names match."),
+  tree: toolCommand("tree [PATH…]", ["path"], "Show the layout of a folder."),
+  find: toolCommand("find WORDS…", ["query"], "Rank the files and definitions that fit plain words."),
+  outline: toolCommand("outline PATH…", ["path"], "List the definitions of a file or a folder."),
   mcp: {
     usage: "mcp",
     help: "Serve the tools over MCP on stdio.",
@@ -131,22 +125,22 @@ async function dispatch(argv: string[]): Promise<number> {
   try {
     return await SUBCOMMANDS[name].run(args.compat ? ["--compat", ...rest] : rest, args);
   } catch (error) {
-    if (error instanceof ReaderGone) throw error;
-    await warn(`dowse ${name}: ${errorAnswer(namingFlag(error, HOST_FLAGS)).text}`);
+    if (error instanceof BrokenPipe) throw error;
+    await warn(`dowse ${name}: ${errorAnswer(withFlagName(error, HOST_FLAGS)).text}`);
     return EXIT_CODES.error;
   }
 }
 
-/** Runs the executable, and gives its exit code. */
+/** Runs the executable and returns its exit code. */
 export async function main(argv: string[]): Promise<number> {
   try {
-    // This comes first, so that it holds under whatever name the program is started.
+    // Checked first, since a daemon may be started through a link named `rg` or `grep`.
     if (argv[0] === AS_DAEMON) return await (await import("./daemon.ts")).runAsDaemon(argv.slice(1));
     const name = startedName();
     return await dispatch(name === "rg" || name === "grep" ? ["--compat", name, ...argv] : argv);
   } catch (error) {
-    if (error instanceof ReaderGone) return 0;
-    await printJson(errorAnswer(namingFlag(error, HOST_FLAGS))).catch(() => {});
+    if (error instanceof BrokenPipe) return 0;
+    await printJson(errorAnswer(withFlagName(error, HOST_FLAGS))).catch(() => {});
     return EXIT_CODES.error;
   }
 }

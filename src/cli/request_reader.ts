@@ -1,12 +1,12 @@
-// Cuts standard input into requests. One is a line, or is pretty-printed with a first line of just `{`.
+// Splits standard input into requests. A request is one line, or is pretty-printed with a first line of just `{`.
 import { concatBytes, decodeUtf8 } from "../util/bytes.ts";
-import { badInput, DowseError } from "../util/errors.ts";
+import { badInput, DowseError, quietly } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 import { describeValue, isRecord } from "../util/validate.ts";
 
 export const MAX_REQUEST_BYTES = 16 << 20;
 const MAX_NESTING = 250;
-/** How much is kept of a request's top level, and of each string there. */
+/** How much of a request's top level, and of each string there, is kept to recover its id. */
 const MAX_KEPT = { bytes: 4096, stringBytes: 256 };
 
 const LF = 0x0a;
@@ -18,12 +18,11 @@ export type Incoming = Record<string, unknown> | DowseError;
 
 class NotJson extends DowseError {}
 
-/** A request that was refused, once it has ended. */
+/** A request that was refused. It is reported once its last byte has been read. */
 export interface Refusal {
   error: DowseError;
-  /** It is not JSON at all. */
   isMalformed: boolean;
-  /** Its short fields, such as an id, if they could be read. Objects and arrays in it are emptied. */
+  /** The request's short top-level fields, such as its id. Nested objects and arrays are emptied. */
   topLevel: Record<string, unknown>;
 }
 
@@ -43,25 +42,21 @@ class JsonTracker {
   readonly #topLevel: number[] = [];
 
   get topLevel(): Record<string, unknown> {
-    try {
-      const value: unknown = JSON.parse(decodeUtf8(Uint8Array.from(this.#topLevel)));
-      return isRecord(value) ? value : {};
-    } catch {
-      return {};
-    }
+    const value: unknown = quietly(() => JSON.parse(decodeUtf8(Uint8Array.from(this.#topLevel))));
+    return isRecord(value) ? value : {};
   }
 
-  /** Whether it is one closed object, so that a client that sends no newline need not wait. */
+  /** Whether the input so far is one closed object, so that a client that sends no newline need not wait. */
   get isWhole(): boolean {
     return this.first === "{" && this.last === "}" && this.braces === 0;
   }
 
-  /** Whether an object could come next. If not, one at a line's start is the next request. */
+  /** Whether a nested object could come next. If not, a `{` at the start of a line begins the next request. */
   get awaitsValue(): boolean {
     return this.last === ":" || this.last === "[" || (this.last === "," && this.brackets > 0);
   }
 
-  /** Whether the request ends with this line. A string never goes on past one. */
+  /** Returns whether the request ends with this line. A JSON string never spans lines. */
   endLine(): boolean {
     this.#inString = false;
     this.#escaped = false;
@@ -110,7 +105,7 @@ export class RequestReader {
     this.#onRefused = onRefused;
   }
 
-  /** The requests that this chunk makes whole. */
+  /** Returns the requests that this chunk completes. */
   push(chunk: Uint8Array): Incoming[] {
     const requests: Incoming[] = [];
     for (let at = 0; at < chunk.length;) {
@@ -148,7 +143,7 @@ export class RequestReader {
     return badInput(`the request is over the limit of ${this.#maxBytes >> 20} MiB (${this.#maxBytes} bytes)`);
   }
 
-  /** A line end is not counted. */
+  /** The line ending does not count toward the limit. */
   get #isRefused(): boolean {
     return this.#size > this.#maxBytes + "\r\n".length;
   }

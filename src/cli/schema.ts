@@ -1,10 +1,10 @@
 // `dowse schema`: the definitions of the offered tools, in a provider's form.
 import { PROVIDERS, toolsFor, type ToolsOptions } from "../api/providers.ts";
-import { badInput } from "../util/errors.ts";
-import { excerpt } from "../util/strings.ts";
-import { type Flag, helpOf, namingFlag, parseFlags } from "../command/flags.ts";
+import { type Flag, helpOf, parseFlags, withFlagName } from "../command/flags.ts";
 import { HOST_FLAGS, type HostArgs } from "../command/host_flags.ts";
 import { print } from "../command/output.ts";
+import { badInput } from "../util/errors.ts";
+import { excerpt } from "../util/strings.ts";
 
 export async function printSchema(args: string[], host: HostArgs): Promise<number> {
   const form: ToolsOptions = {};
@@ -28,7 +28,7 @@ export async function printSchema(args: string[], host: HostArgs): Promise<numbe
   try {
     await print(JSON.stringify(toolsFor({ ...form, lean, write }), null, 2));
   } catch (error) {
-    throw namingFlag(error, own);
+    throw withFlagName(error, own);
   }
   return 0;
 }

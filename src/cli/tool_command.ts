@@ -1,14 +1,14 @@
 // `dowse glob`, `tree`, `outline` and `find`: a tool's text for people, with its fields as flags.
 import * as v from "valibot";
-import { badInput } from "../util/errors.ts";
-import { Session, toolNamed } from "../api/session.ts";
 import { OTHER_FIELDS, OTHER_OPTIONS, OTHER_TOOL_FLAGS } from "../api/other_names.ts";
-import { excerpt, withArticle } from "../util/strings.ts";
-import { type Flag, helpOf, namingFlag, parseFlags, wholeNumber } from "../command/flags.ts";
+import { Session, toolNamed } from "../api/session.ts";
+import { type Flag, helpOf, parseFlags, wholeNumber, withFlagName } from "../command/flags.ts";
 import { HOST_FLAGS, type HostArgs, setupOf } from "../command/host_flags.ts";
 import { interruption } from "../command/interruption.ts";
-import { EXIT_CODES } from "./json.ts";
 import { print } from "../command/output.ts";
+import { badInput } from "../util/errors.ts";
+import { excerpt, withArticle } from "../util/strings.ts";
+import { EXIT_CODES } from "./json.ts";
 
 type Request = Record<string, unknown>;
 
@@ -26,19 +26,15 @@ function flagsOf(field: string, schema: v.GenericSchema, request: Request): Flag
     return [{ names, value: "[=false]", valueIsOptional: true, help, set }, off];
   }
   if (v.is(schema, 1)) {
-    const set = (_: unknown, value: string): void => {
-      request[field] = wholeNumber(value, names);
-    };
-    return [{ names, value: "N", help, field, set }];
+    return [{ names, value: "N", help, field, set: (_, value) => request[field] = wholeNumber(value, names) }];
   }
   const isList = v.is(schema, []);
-  const set = (_: unknown, value: string): void => {
+  const set = (_: unknown, value: string): unknown =>
     request[field] = isList ? [request[field] ?? [], value].flat() : value;
-  };
   return [{ names, value: "TEXT", help, field, set }];
 }
 
-/** The words that are no flag fill the fields named in `places`, of which the last takes the rest. */
+/** Positional arguments fill the fields named in `places`. The last of those takes all the remaining arguments. */
 export async function runTool(name: string, places: string[], args: string[], hostArgs: HostArgs): Promise<number> {
   const tool = toolNamed(name);
   const request: Request = {};
@@ -59,7 +55,7 @@ export async function runTool(name: string, places: string[], args: string[], ho
   const setup = await setupOf(hostArgs, { signal: interruption() });
   const session = new Session({ ...setup, settings: { ...setup.settings, useCliWording: true } });
   const { text, status } = await session.run(tool, request).catch((error) => {
-    throw namingFlag(error, own.filter(({ field }) => !places.includes(field ?? "")));
+    throw withFlagName(error, own.filter(({ field }) => !places.includes(field ?? "")));
   });
   await print(text);
   return EXIT_CODES[status];

@@ -1,18 +1,21 @@
-// Flags are defined once, in a table from which both parsing and help come.
+// What every command line of dowse shares. This file parses flags and prints help, both from one table of flags.
+//
+// host_flags.ts has the flags that set the host's options, output.ts writes to stdout and stderr, and interruption.ts
+// turns signals into an abort.
 import { badInput, DowseError } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 import { type OtherName, suggestionFor } from "../util/suggestions.ts";
 
 export interface Flag<State> {
-  /** Its names, dashes included, such as `"-p --root"`. */
+  /** The flag's names, dashes included, such as `"-p --root"`. */
   names: string;
-  /** What help calls its value. Without it the flag takes none. */
+  /** The placeholder for the flag's value in help. Undefined if the flag takes no value. */
   value?: string;
   /** The value may only come after `=`, and may be left out. */
   valueIsOptional?: boolean;
-  /** Without it, the flag is left out of help. */
+  /** A flag without help text is not listed in help. */
   help?: string;
-  /** The option or field that gets its value, by which the core names a bad one. */
+  /** The option or field that the flag sets, so that an error about that field can name the flag. */
   field?: string;
   set(state: State, value: string, name: string): void;
 }
@@ -20,13 +23,13 @@ export interface Flag<State> {
 export interface Parsing<State> {
   table: Flag<State>[];
   state: State;
-  /** Whether the first word that is no flag ends the parsing, as a subcommand does. */
+  /** Whether parsing ends at the first positional argument, as it does at a subcommand. */
   stopsAtWord?: boolean;
   /** What other tools call these flags. */
   others?: OtherName[];
-  /** The flag whose value `-3` gives. */
+  /** The flag that a bare number such as `-3` sets. */
   digitsMean?: string;
-  /** The long names that may be cut short, for as long as only one flag starts so. */
+  /** The long names that may be abbreviated to any unambiguous prefix. */
   abbreviates?: string[];
   /** Whether `-A=3` is `-A3`. */
   shortTakesEquals?: boolean;
@@ -82,8 +85,8 @@ export function parseFlags<State>(args: string[], parsing: Parsing<State>): stri
   return words;
 }
 
-/** The core opens its message about a bad value with the field's name. This puts the flag that was typed there. */
-export function namingFlag<State>(error: unknown, table: Flag<State>[]): unknown {
+/** Rewrites an error that starts with a field's name so that it names the flag which the user typed. */
+export function withFlagName<State>(error: unknown, table: Flag<State>[]): unknown {
   if (!(error instanceof DowseError)) return error;
   const [subject, field] = /^(\w+)(?:\[\d+\])?(?= )/.exec(error.message) ?? [""];
   const flag = field && field === error.field && table.find((flag) => flag.field === field);

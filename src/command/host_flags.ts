@@ -1,5 +1,3 @@
-import { variables } from "../platform/environment.ts";
-import { badInput } from "../util/errors.ts";
 import {
   DEFAULT_IGNORE_FILES,
   DEFAULT_PRUNE,
@@ -8,6 +6,8 @@ import {
   setUp,
   type SharedIndex,
 } from "../api/options.ts";
+import { variables } from "../platform/environment.ts";
+import { badInput } from "../util/errors.ts";
 import { type Flag, wholeNumber } from "./flags.ts";
 
 export interface HostArgs {
@@ -19,24 +19,29 @@ export interface HostArgs {
   asks?: "help" | "version";
 }
 
-function numeric(
-  names: string,
-  option: "maxBytes" | "maxResults" | "maxTimeoutMs" | "threads",
-  help: string,
-): Flag<HostArgs> {
-  const set = ({ options }: HostArgs, value: string, name: string): number =>
-    options[option] = wholeNumber(value, name);
-  return { names, value: "N", help, field: option, set };
+type OptionOf<Value> = { [Name in keyof Options]-?: Value extends Options[Name] ? Name : never }[keyof Options];
+
+function numeric(names: string, field: OptionOf<number>, help: string): Flag<HostArgs> {
+  return {
+    names,
+    value: "N",
+    help,
+    field,
+    set: ({ options }, value, name) => options[field] = wholeNumber(value, name),
+  };
+}
+
+/** The value is checked later, with the rest of the options. */
+function textual(names: string, value: string, field: keyof Options, help: string): Flag<HostArgs> {
+  return { names, value, help, field, set: ({ options }, value) => Object.assign(options, { [field]: value }) };
+}
+
+function switches(names: string, change: Options, help: string): Flag<HostArgs> {
+  return { names, help, set: ({ options }) => Object.assign(options, change) };
 }
 
 export const HOST_FLAGS: Flag<HostArgs>[] = [
-  {
-    names: "-p --root",
-    field: "root",
-    value: "DIR",
-    help: "The workspace. Default: the working directory.",
-    set: ({ options }, value) => options.root = value,
-  },
+  textual("-p --root", "DIR", "root", "The workspace. Default: the working directory."),
   {
     names: "--allow",
     value: "DIR",
@@ -56,79 +61,33 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
     help: "Read a repository on GitHub. It uses GITHUB_TOKEN and GITHUB_API_URL.",
     set: (args, value) => args.github = value,
   },
-  numeric(
-    "--max-bytes",
-    "maxBytes",
-    "OutputBudget for an answer's rows. Default 30000, or 10000 with --lean; 0 means all.",
-  ),
+  numeric("--max-bytes", "maxBytes", "Room for an answer's rows. Default 30000, or 10000 with --lean; 0 means all."),
   numeric("--max-results", "maxResults", "A ceiling on a request's limit."),
   numeric("--max-timeout-ms", "maxTimeoutMs", "A ceiling on a request's timeout_ms."),
-  {
-    names: "--spill",
-    value: "DIR",
-    help: "Save the whole text of a cut answer there.",
-    set: ({ options }, value) => options.spillDir = value,
-  },
-  {
-    names: "--state",
-    value: "DIR",
-    help: "Keep undo there, with a journal of what was read. Default: the user's state folder, with no journal.",
-    set: ({ options }, value) => options.stateDir = value,
-  },
-  {
-    names: "--no-state",
-    help: "Store nothing: undo ends with the process.",
-    set: ({ options }) => options.stateDir = null,
-  },
-  {
-    names: "--conversation",
-    value: "ID",
-    help: "The name under which the journal records what is read.",
-    set: ({ options }, value) => options.conversation = value,
-  },
-  { names: "--write", help: "Offer edit, replace and rollback.", set: ({ options }) => options.write = true },
-  {
-    names: "--lean",
-    help: "Make answers as short as they can be. Best for a model.",
-    set: ({ options }) => options.lean = true,
-  },
-  { names: "--no-lean", help: "Give full answers, even for mcp.", set: ({ options }) => options.lean = false },
-  {
-    names: "--lenient",
-    help: "Take other agents' field names, and values in strings.",
-    set: ({ options }) => options.lenient = true,
-  },
-  {
-    names: "--engine",
-    field: "engine",
-    value: "NAME",
-    help: "auto, builtin or ripgrep.",
-    set: ({ options }, value) => options.engine = value as Options["engine"],
-  },
-  {
-    names: "--index",
-    help: "Keep an index in memory, for faster searches.",
-    set: ({ options }) => options.index = true,
-  },
-  { names: "--no-index", help: "Use no index, not even a daemon's.", set: ({ options }) => options.index = false },
+  textual("--spill", "DIR", "spillDir", "Save the whole text of a cut answer there."),
+  textual(
+    "--state",
+    "DIR",
+    "stateDir",
+    "Keep undo there, with a journal of what was read. Default: the user's state folder, with no journal.",
+  ),
+  switches("--no-state", { stateDir: null }, "Store nothing: undo ends with the process."),
+  textual("--conversation", "ID", "conversation", "The name under which the journal records what is read."),
+  switches("--write", { write: true }, "Offer edit, replace and rollback."),
+  switches("--lean", { lean: true }, "Make answers as short as they can be. Best for a model."),
+  switches("--no-lean", { lean: false }, "Give full answers, even for mcp."),
+  switches("--lenient", { lenient: true }, "Take other agents' field names, and values in strings."),
+  textual("--engine", "NAME", "engine", "auto, builtin or ripgrep."),
+  switches("--index", { index: true }, "Keep an index in memory, for faster searches."),
+  switches("--no-index", { index: false }, "Use no index, not even a daemon's."),
   {
     names: "--daemon",
     help: "Use an index that a background process keeps. So does DOWSE_DAEMON=1.",
     set: (args) => args.daemon = true,
   },
   { names: "--no-daemon", help: "Use none, whatever DOWSE_DAEMON says.", set: (args) => args.daemon = false },
-  {
-    names: "--freshness",
-    field: "freshness",
-    value: "HOW",
-    help: "events, or stat to have the index check each file at each request.",
-    set: ({ options }, value) => options.freshness = value as Options["freshness"],
-  },
-  {
-    names: "--show-secrets",
-    help: "Show the values in .env files and the bodies of private keys.",
-    set: ({ options }) => options.showSecrets = true,
-  },
+  textual("--freshness", "HOW", "freshness", "events, or stat to have the index check each file at each request."),
+  switches("--show-secrets", { showSecrets: true }, "Show the values in .env files and the bodies of private keys."),
   numeric("--threads", "threads", "Default: the cores, 8 at most. 1 starts no worker."),
   {
     names: "--ignore-name",

@@ -4,7 +4,7 @@ import { keepOutputInterruptible, stalledMs } from "./output.ts";
 
 const SIGNALS = ["SIGINT", "SIGTERM"] as const;
 
-/** How long a reader may then take nothing before the answer is given up. */
+/** How long stdout may stay blocked after a signal before the process gives up on the answer. */
 const MAX_STALL_MS = 500;
 
 export function interruption(): AbortSignal {
@@ -13,7 +13,7 @@ export function interruption(): AbortSignal {
   for (const name of SIGNALS) {
     onSignal(name, () => {
       controller.abort();
-      // An exit would wait for the thread that writes.
+      // Re-raise the signal: a normal exit would wait for the blocked write.
       setInterval(() => stalledMs() > MAX_STALL_MS && raise(name), MAX_STALL_MS / 10);
     });
   }

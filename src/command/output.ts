@@ -7,22 +7,22 @@ import { codeOf } from "../util/errors.ts";
 const FLUSH_AT_CHARS = 64 * 1024;
 const ROWS_PER_PIECE = 512;
 
-/** The reader has gone, so there is nothing left to do. */
-export class ReaderGone extends Error {}
+/** Thrown when the process that reads our output has closed the pipe. */
+export class BrokenPipe extends Error {}
 
-/** A pipe takes this much with no reader, so a short answer is spared the start of a thread that writes it. */
+/** A pipe always buffers this much, so shorter output is written synchronously, without starting a thread. */
 const UNREAD_BYTES = 4096;
 
 let written = 0;
 let isInterruptible = false;
 let waitingSince: number | undefined;
 
-/** From now on, a reader that stalls does not keep this thread from hearing of a signal. */
+/** Makes large writes asynchronous, so that a blocked pipe cannot keep a signal handler from running. */
 export function keepOutputInterruptible(): void {
   isInterruptible = true;
 }
 
-/** For how long the reader has taken nothing of what waits for it. */
+/** How long the current write has been blocked. */
 export function stalledMs(): number {
   return waitingSince === undefined ? 0 : performance.now() - waitingSince;
 }
@@ -38,7 +38,7 @@ export async function writeBytes(bytes: Uint8Array, stream: OutputStream = "stdo
       waitingSince = undefined;
     } catch (error) {
       const code = codeOf(error);
-      if (code !== "EAGAIN") throw code === "EPIPE" || code === "ECONNRESET" ? new ReaderGone() : error;
+      if (code !== "EAGAIN") throw code === "EPIPE" || code === "ECONNRESET" ? new BrokenPipe() : error;
       await new Promise((resolve) => setTimeout(resolve, 1));
     }
   }

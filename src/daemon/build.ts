@@ -1,16 +1,16 @@
-// Tells one build of dowse from another, which its version does not.
+// Identifies a build of dowse, since two builds may have the same version.
 import { entriesOf, statOf } from "../fs/disk.ts";
 import { type FileStat, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
 import { placeOfCode } from "../platform/own_program.ts";
 import { RUNTIME } from "../platform/runtime.ts";
 import { VERSION } from "../util/version.ts";
 
-/** Of the messages of protocol.ts. */
+/** The version of the messages in protocol.ts. */
 const PROTOCOL = 1;
 
 export interface Build {
   id: string;
-  /** When its code was last written. */
+  /** When the build's files were last modified. */
   madeMs: number;
 }
 
@@ -21,7 +21,7 @@ function statsUnder(path: string): FileStat[] {
   );
 }
 
-/** As this program's code is on the disk now. A link to it, hard or symbolic, is the same build. */
+/** The build that is on disk now. A hard or symbolic link to a program counts as the same build. */
 export function currentBuild(): Build {
   const place = placeOfCode();
   const stats = place.startsWith("/") ? statsUnder(place) : [];

@@ -1,35 +1,36 @@
-// The index of a short-lived process: it asks a daemon, and starts one where there is none.
+// A daemon keeps an index warm for short-lived commands. It only names candidate files: the client reads, redacts and
+// prints them itself. This file is the client, which asks a daemon and starts one if there is none.
 //
-// address.ts says where a root's socket lies, protocol.ts what is said on it, and build.ts who may talk to whom.
-// server.ts is the daemon, which takes requests as checked_request.ts reads them. checked_items.ts reads its answers.
+// server.ts is the daemon. address.ts locates a root's socket, protocol.ts defines the messages, and build.ts
+// identifies builds, which must match. Neither side trusts the other: see validate_request.ts and validate_reply.ts.
+import { AS_DAEMON, isTooWide, type Setup, type SharedIndex } from "../api/options.ts";
 import { removeQuietly, statOf } from "../fs/disk.ts";
 import { splitPath } from "../fs/path.ts";
+import type { Question } from "../index/criteria.ts";
 import { variables } from "../platform/environment.ts";
 import { startDetached } from "../platform/own_program.ts";
-import type { KeptIndex } from "../toolkit/context.ts";
-import type { Question } from "../index/criteria.ts";
 import type { Item } from "../search/items.ts";
+import type { KeptIndex } from "../toolkit/context.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { gitVariables } from "../walk/git_variables.ts";
 import { isFolder, type WalkPlan } from "../walk/plan.ts";
-import { AS_DAEMON, isTooWide, type Setup, type SharedIndex } from "../api/options.ts";
 import { socketFolder, socketName } from "./address.ts";
 import { currentBuild } from "./build.ts";
-import { checkedItems } from "./checked_items.ts";
 import { exchange, isReplaceable, type Outcome, type Request, viewOf } from "./protocol.ts";
+import { validatedItems } from "./validate_reply.ts";
 
-/** For this long it does not ask again after a silence, nor start a second daemon. */
-const REST_MS = 2000;
+/** How long the client waits before it retries a daemon that timed out, or starts another. */
+const BACKOFF_MS = 2000;
 
-/** What a daemon needs to find its socket, and a runtime its libraries and modules. */
-const PASSED_ON = ["XDG_RUNTIME_DIR", "TMPDIR", "LD_LIBRARY_PATH", "DENO_DIR", "XDG_CACHE_HOME"];
+/** The variables that a daemon needs to find its socket, and that its runtime needs to find modules. */
+const INHERITED_VARIABLES = ["XDG_RUNTIME_DIR", "TMPDIR", "LD_LIBRARY_PATH", "DENO_DIR", "XDG_CACHE_HOME"];
 
 export interface Found {
   socket: string;
   outcome: Outcome;
 }
 
-/** Walking gives them sooner than the socket does. */
+/** Whether the question asks for every file name. Walking lists those faster than the socket delivers them. */
 function wantsEveryName({ criteria, walk: { filters } }: Question): boolean {
   return !criteria && filters.types.length === 0 && ("globs" in filters ? filters.globs : filters.include).length === 0;
 }
@@ -48,7 +49,7 @@ export class DaemonClient implements SharedIndex {
   async select(question: Question, deadline: Deadline): Promise<Item[] | undefined> {
     if (!this.#isInRoot(question.walk) || wantsEveryName(question)) return this.prepare(question.walk, deadline);
     const outcome = await this.#ask({ question }, deadline);
-    const items = typeof outcome === "object" ? checkedItems(outcome.items, question.walk) : undefined;
+    const items = typeof outcome === "object" ? validatedItems(outcome.items, question.walk) : undefined;
     if (items) this.#answers++;
     return items;
   }
@@ -65,10 +66,7 @@ export class DaemonClient implements SharedIndex {
     return { state, files, bytes, freshness, daemon: { pid: outcome.pid, answers: this.#answers } };
   }
 
-  /**
-   * Asks the daemon of the root, or else the nearest above it that serves this client. Failing both, it gives what the
-   * root's own socket said. It throws if there is no safe folder for sockets.
-   */
+  /** Asks the root's daemon, or the nearest above that can serve. Throws if there is no safe folder for sockets. */
   async find(asked: Pick<Request, "question" | "stops">, signal?: AbortSignal): Promise<Found> {
     const root = this.#setup.policy.root.real;
     const folder = socketFolder();
@@ -88,7 +86,7 @@ export class DaemonClient implements SharedIndex {
     return own;
   }
 
-  /** Whether there was one. One that does not reply loses its socket, and so ends once it runs again. */
+  /** Returns whether there was a daemon. An unresponsive one loses its socket, and exits when it notices. */
   async stop(): Promise<boolean> {
     const { socket, outcome } = await this.find({ stops: true });
     if (typeof outcome === "string") removeQuietly(socket);
@@ -100,15 +98,15 @@ export class DaemonClient implements SharedIndex {
   }
 
   async #ask(asked: Pick<Request, "question">, { signal }: Deadline): Promise<Outcome | "started"> {
-    if (performance.now() < this.#silentAt + REST_MS) return "silent";
+    if (performance.now() < this.#silentAt + BACKOFF_MS) return "silent";
     try {
       const { outcome } = await this.find(asked, signal);
       if (outcome === "silent" && !signal.aborted) this.#silentAt = performance.now();
       if (!isReplaceable(outcome, this.#build) || isTooWide(this.#setup.policy.root)) return outcome;
-      if (performance.now() >= this.#startedAt + REST_MS) this.#start();
+      if (performance.now() >= this.#startedAt + BACKOFF_MS) this.#start();
       return "started";
     } catch {
-      // A daemon is only ever faster. `dowse daemon status` tells why there can be none.
+      // The search works without a daemon. `dowse daemon status` reports why there can be none.
       return "gone";
     }
   }
@@ -116,7 +114,7 @@ export class DaemonClient implements SharedIndex {
   #start(): void {
     const { policy, options: { freshness = "events" }, threads } = this.#setup;
     const all = variables();
-    const passed = Object.fromEntries(PASSED_ON.flatMap((name) => all[name] ? [[name, all[name]]] : []));
+    const passed = Object.fromEntries(INHERITED_VARIABLES.flatMap((name) => all[name] ? [[name, all[name]]] : []));
     const flags = [`--root=${policy.root.real}`, `--freshness=${freshness}`, `--threads=${threads}`];
     startDetached([AS_DAEMON, ...flags], { ...passed, ...gitVariables() });
     this.#startedAt = performance.now();

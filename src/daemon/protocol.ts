@@ -1,11 +1,12 @@
-// What a client and a daemon say to each other, and how long a client waits. A request is one line of JSON. The daemon
-// sends empty lines while it works, then its reply as JSON, and hangs up.
+// The messages between a client and a daemon, and the client's timeouts. A request is one line of JSON. The daemon
+// sends empty lines as a heartbeat while it works, then its reply as JSON, and closes the connection.
 import { statOf } from "../fs/disk.ts";
-import { send } from "../platform/sockets.ts";
-import { accessOfProcess } from "../platform/user.ts";
 import type { Question } from "../index/criteria.ts";
 import type { IndexStatus } from "../index/indexer.ts";
+import { send } from "../platform/sockets.ts";
+import { accessOfProcess } from "../platform/user.ts";
 import { encodeUtf8 } from "../util/bytes.ts";
+import { quietly } from "../util/errors.ts";
 import { onAbort } from "../util/signals.ts";
 import { isRecord } from "../util/validate.ts";
 import type { Build } from "./build.ts";
@@ -16,14 +17,14 @@ export const HEARTBEAT_MS = 50;
 const MAX_SILENCE_MS = 300;
 export const MAX_WAIT_MS = 2000;
 
-/** How a process sees a folder. */
+/** A folder's identity and a process's rights, by which two processes tell that they see the same files. */
 export interface View {
   device?: number;
   inode?: number;
   access?: string;
 }
 
-/** With neither `question` nor `stops`, it asks for the status. */
+/** A request with neither `question` nor `stops` asks for the status. */
 export interface Request {
   /** `stops` and `root` mean the same in every build. */
   stops?: boolean;
@@ -31,7 +32,7 @@ export interface Request {
   build: string;
   view: View;
   variables: Record<string, string>;
-  /** The client trusts no events. */
+  /** The client runs with `freshness: "stat"`, and does not trust file events. */
   byStat?: boolean;
   question?: Question;
 }
@@ -40,15 +41,15 @@ export interface Reply {
   /** `build`, `pid` and `covers` mean the same in every build. */
   build: Build;
   pid: number;
-  /** Whether its index holds the client's root. */
+  /** Whether the daemon's index covers the client's root. */
   covers: boolean;
-  /** Only for a client that it serves. */
+  /** Present only if the daemon can serve this client. */
   status?: IndexStatus;
-  /** Not yet checked. There are none if the question is declined. */
+  /** Not yet validated. Absent if the daemon declined the question. */
   items?: unknown;
 }
 
-/** `silent` is a daemon that is there but took too long, `gone` anything else that gave no whole reply. */
+/** `silent` means that the daemon timed out; `gone` is any other failure to get a complete reply. */
 export type Outcome = Reply | "silent" | "gone";
 
 export function viewOf(folder: string): View {
@@ -56,14 +57,14 @@ export function viewOf(folder: string): View {
   return { device, inode, access: accessOfProcess() };
 }
 
-/** Whether a daemon of this build should take that socket. Of two builds in use, the newer keeps it. */
+/** Whether a daemon of this build should take over the socket. Of two builds in use, the newer keeps it. */
 export function isReplaceable(outcome: Outcome, own: Build): boolean {
   if (typeof outcome === "string") return outcome === "gone";
   return outcome.build.id !== own.id && outcome.build.madeMs <= own.madeMs;
 }
 
 export function exchange(socket: string, request: Partial<Request>, signal?: AbortSignal): Promise<Outcome> {
-  // Without its question, a request that is too long is one that is declined.
+  // A request that is too long is sent without its question, which the client then treats as declined.
   const whole = encodeUtf8(`${JSON.stringify(request)}\n`);
   if (whole.length > MAX_REQUEST_BYTES && request.question) {
     return exchange(socket, { ...request, question: undefined }, signal);
@@ -94,22 +95,19 @@ export function exchange(socket: string, request: Partial<Request>, signal?: Abo
         text += decoder.decode(chunk, { stream: true });
         waitOn();
       },
-      onEnd: () => finish(() => replyIn(text) ?? "gone"),
+      onEnd: () => finish(() => quietly(() => parseReply(text)) ?? "gone"),
     });
     waitOn();
     unlisten = signal && onAbort(signal, giveUp);
   });
 }
 
-function replyIn(text: string): Reply | undefined {
-  try {
-    const reply = JSON.parse(text);
-    const { build, pid, status } = reply;
-    const isWhole = typeof build.id === "string" && typeof build.madeMs === "number" && Number.isInteger(pid);
-    return isWhole && (status === undefined || isStatus(status)) ? reply : undefined;
-  } catch {
-    return undefined;
-  }
+/** May throw if the text is not a reply. */
+function parseReply(text: string): Reply | undefined {
+  const reply = JSON.parse(text);
+  const { build, pid, status } = reply;
+  const isWhole = typeof build.id === "string" && typeof build.madeMs === "number" && Number.isInteger(pid);
+  return isWhole && (status === undefined || isStatus(status)) ? reply : undefined;
 }
 
 function isStatus(status: unknown): boolean {

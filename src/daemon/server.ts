@@ -1,24 +1,23 @@
 // The daemon: a session with an index, behind a socket.
 //
-// There is no lock that a kill could leave behind. A daemon listens under a name of its own, renames that to the root's
-// unless a sound daemon replies there, and ends once that name is no longer its socket. So of many, the last stays.
+// There is no lock file for a kill to leave behind. A daemon listens on a socket of its own, renames it to the root's
+// name unless a working daemon replies there, and exits once it loses that name. So the last one started survives.
+import { isTooWide, type Setup } from "../api/options.ts";
+import { indexedWalk, Session } from "../api/session.ts";
 import { disk, entriesOf, realPathOf, removeQuietly, statOf } from "../fs/disk.ts";
 import { nameOfEntry } from "../fs/file_system.ts";
 import { asFolder } from "../fs/path.ts";
+import type { Indexer } from "../index/indexer.ts";
 import { isRunning, processId } from "../platform/environment.ts";
 import { type Connection, listen } from "../platform/sockets.ts";
-import type { Indexer } from "../index/indexer.ts";
 import { Deadline } from "../util/deadline.ts";
 import { badInput } from "../util/errors.ts";
 import { onAbort } from "../util/signals.ts";
 import { EnteredFolders } from "../walk/entered.ts";
 import { Folders } from "../walk/folders.ts";
 import { adoptGitVariables } from "../walk/git_variables.ts";
-import { isTooWide, type Setup } from "../api/options.ts";
-import { indexedWalk, Session } from "../api/session.ts";
 import { socketFolder, socketName } from "./address.ts";
 import { currentBuild } from "./build.ts";
-import { type Call, callIn, isRequest } from "./checked_request.ts";
 import {
   exchange,
   HEARTBEAT_MS,
@@ -29,20 +28,21 @@ import {
   type Request,
   viewOf,
 } from "./protocol.ts";
+import { type Call, isRequest, parseCall } from "./validate_request.ts";
 
 const LIMITS = { maxConnections: 256, maxBytes: MAX_REQUEST_BYTES, maxMs: 2 * MAX_WAIT_MS };
-/** A walk goes on after its client has left, since the next one gains by it. */
+/** A walk continues after its client has left, since the next client can use the result. */
 const MAX_QUESTION_MS = 30_000;
-/** Rivals come at the start, so it looks often at first whether it should end, and then ever less. */
+/** The interval between checks on whether to exit. It starts short, since rival daemons start together. */
 const CHECK_MS = { first: 50, most: 3000 };
 const IDLE_MS = 30 * 60_000;
 
-/** Settles when the daemon has ended, or has found that it is not needed. */
+/** Resolves when the daemon has stopped, or has found that another one already serves the root. */
 export async function serveDaemon(setup: Setup, idleMs = IDLE_MS): Promise<void> {
   const { root } = setup.policy;
   if (isTooWide(root)) throw badInput(`no daemon is kept for ${root.real}`);
   disk.makeFolder(socketFolder());
-  // Another user may have made it first.
+  // Check again: another user may have created the folder first.
   const folder = socketFolder();
   for (const name of entriesOf(folder).map(nameOfEntry)) {
     const [, pid] = /\.(\d+)$/.exec(name) ?? [];
@@ -61,7 +61,7 @@ class Daemon {
   #session: Session | undefined;
   #inode: number | undefined;
   #usedAt = Date.now();
-  /** Questions take turns, since each is answered with its client's variables. */
+  /** Questions run one at a time, since each is answered under its own client's environment variables. */
   #lastTurn: Promise<unknown> = Promise.resolve();
   #turnBeganAt = Infinity;
 
@@ -118,7 +118,7 @@ class Daemon {
 
   async #serve(line: string, connection: Connection): Promise<void> {
     const heartbeat = setInterval(() => connection.write("\n"), HEARTBEAT_MS);
-    const call = callIn(line);
+    const call = parseCall(line);
     const reply: Reply = { build: this.#build, pid: processId(), covers: false };
     let ends = false;
     try {
@@ -127,12 +127,12 @@ class Daemon {
       if (call?.build === this.#build.id && reply.covers && !ends) {
         Object.assign(reply, await this.#answer(call, connection));
       } else if (call && call.build !== this.#build.id && currentBuild().id !== this.#build.id) {
-        // Its own program has been replaced, though perhaps by an older one.
+        // The daemon's own program has been replaced on disk, so it yields even to an older build.
         reply.build = { ...this.#build, madeMs: 0 };
         ends = true;
       }
     } catch {
-      // The client searches by itself, and then reports any fault that is real.
+      // Without items the client searches by itself, and reports any real failure.
     }
     clearInterval(heartbeat);
     if (ends) this.#giveUpSocket();
@@ -149,8 +149,10 @@ class Daemon {
 
   async #answer(call: Call, connection: Connection): Promise<Pick<Reply, "status" | "items">> {
     const index = await this.#session?.index();
-    if (!index || !isRequest(call) || !seesAlike(call) || (call.byStat && index.status.freshness !== "stat")) return {};
-    // How much lies outside its root is none of a client's business.
+    if (!index || !isRequest(call) || !seesSameFolder(call) || (call.byStat && index.status.freshness !== "stat")) {
+      return {};
+    }
+    // A client of a subfolder must not learn how much lies outside its root.
     const status = call.root === this.#root ? index.status : { ...index.status, files: 0, bytes: 0 };
     if (!call.question || performance.now() - this.#turnBeganAt > MAX_WAIT_MS) return { status };
     this.#usedAt = Date.now();
@@ -163,9 +165,9 @@ class Daemon {
     const release = index.hold();
     this.#turnBeganAt = performance.now();
     try {
-      // A kept walk is used only if git's settings, read afresh with these, are what they were.
+      // A cached walk is reused only if git's settings, read again under these variables, are unchanged.
       adoptGitVariables(variables);
-      return question && await this.#within((deadline) => index.selectEvenByStat(question, deadline));
+      return question && await this.#within((deadline) => index.selectEvenWithoutEvents(question, deadline));
     } finally {
       this.#turnBeganAt = Infinity;
       release();
@@ -183,7 +185,7 @@ class Daemon {
 }
 
 /** In a container or a sandbox, the same path may be another folder, or one with other mounts or rights. */
-function seesAlike({ root, view }: Request): boolean {
+function seesSameFolder({ root, view }: Request): boolean {
   const { device, inode, access } = viewOf(root);
   return view.device === device && view.inode === inode && (!access || !view.access || view.access === access);
 }

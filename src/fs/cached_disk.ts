@@ -18,7 +18,7 @@ interface Cached {
   weight: number;
 }
 
-/** Keeps what is about to be read. */
+/** Stores a value under the stamp that was taken before it was read. */
 type Store = (value: unknown, weight: number) => void;
 
 let threadCache: LRUCache<string, Cached> | undefined;
@@ -27,7 +27,7 @@ export function forgetCachedDisk(): void {
   threadCache = undefined;
 }
 
-/** Its listings are in order. */
+/** Wraps a reader with the cache. Its listings are sorted. */
 export function cachedDisk(reader: DiskReader): DiskReader {
   threadCache ??= new LRUCache({ maxSize: CAPACITY, sizeCalculation: ({ weight }) => weight + RECORD_WEIGHT });
   const cache = threadCache;
@@ -44,7 +44,6 @@ export function cachedDisk(reader: DiskReader): DiskReader {
   };
   return {
     ...reader,
-    open: (folder, name) => reader.open(folder, name),
     list(folder) {
       const known = lookUp(folder, folder, ".");
       if (typeof known !== "function") return known.value as Entry[];

@@ -1,7 +1,8 @@
-// The disk, by each runtime's plain calls. Besides a workspace it holds what is the host's whatever the source: the
-// state folder, spill files, the rules file and git's settings.
+// The disk, through each runtime's ordinary calls. Besides the workspace, it holds the host's files whatever the
+// source: the state folder, spill files, the rules file and git's settings.
 import { absolutePath, fileTime, NativeFile, nativeReads } from "../platform/files.ts";
 import { type NativeWrites, nativeWrites } from "../platform/writes.ts";
+import { quietly } from "../util/errors.ts";
 import { type Entry, entryOf, type FileStat, type FileSystem, type Kind, type OpenFile } from "./file_system.ts";
 import { splitPath } from "./path.ts";
 import type { Stamp } from "./stamp.ts";
@@ -19,14 +20,14 @@ export {
 
 const MAX_SETTINGS_BYTES = 16 << 20;
 
-/** A way to read the disk. It never has to wait. */
+/** A synchronous way to read the disk. */
 export interface DiskReader extends FileSystem {
   list(folder: string): Entry[];
   kindOf(path: string): Kind | undefined;
   open(folder: string, name: string): OpenFile;
   modifiedMs(path: string): number | undefined;
   sizeOf(path: string): number | undefined;
-  /** False if the entry cannot be seen. A link is not followed. */
+  /** Returns false if the entry cannot be seen. A link is not followed. */
   stamp(folder: string, name: string, into: Stamp): boolean;
   /** Closes what it keeps open between calls. */
   release(): void;
@@ -36,9 +37,9 @@ export interface Disk extends DiskReader, NativeWrites {
   /** Joins paths that a user wrote, from the working directory on. */
   resolve(...parts: string[]): string;
   open(folder: string, name: string): NativeFile;
-  /** Nothing if it is missing; any other failure throws. A link is not followed. */
+  /** Returns undefined if it is missing; any other failure throws. A link is not followed. */
   stat(path: string): FileStat | undefined;
-  /** Through links. */
+  /** Follows links. */
   readFile(path: string): Uint8Array;
 }
 
@@ -56,24 +57,16 @@ export const disk: Disk = {
   stamp(folder, name, into) {
     const stat = statOf(folder + name);
     if (!stat) return false;
-    // A file that cannot be told from others gets no time of change, and so is never trusted to be unchanged.
+    // A file without a reliable inode gets no change time, so that it is never trusted to be unchanged.
     into.set([stat.device, stat.inode, stat.size, stat.modifiedMs, hasOwnInode(stat) ? stat.changedMs : 0, stat.links]);
     return true;
   },
   release() {},
 };
 
-function orNothing<Value>(ask: () => Value): Value | undefined {
-  try {
-    return ask();
-  } catch {
-    return undefined;
-  }
-}
-
-/** Nothing if no entry can be seen there, for whatever cause. */
+/** Returns undefined if no entry can be seen there, for whatever cause. */
 export function statOf(path: string): FileStat | undefined {
-  return orNothing(() => nativeReads.stat(path));
+  return quietly(() => nativeReads.stat(path));
 }
 
 function hasOwnInode({ inode }: FileStat): boolean {
@@ -92,12 +85,12 @@ export function isSameEntry(path: string, other: string): boolean {
   return first !== undefined && second !== undefined && fileIdOf(first) === fileIdOf(second);
 }
 
-/** The path with every link resolved; nothing if it leads nowhere. */
+/** The path with every link resolved; undefined if it leads nowhere. */
 export function realPathOf(path: string): string | undefined {
-  return orNothing(() => nativeReads.realPath(path));
+  return quietly(() => nativeReads.realPath(path));
 }
 
-/** A path from a folder, with each name that exists as it is listed, where the disk also takes other spellings. */
+/** Respells a path under `folder` as the disk lists each name, for disks that ignore case or accents. */
 export function asListed(folder: string, path: string): string {
   const names = path.split("/");
   for (let at = 0, above = folder; names[at] && statOf(above + names[at]); above += `${names[at++]}/`) {
@@ -108,30 +101,30 @@ export function asListed(folder: string, path: string): string {
   return names.join("/");
 }
 
-/** Through links. Nothing if the file cannot be seen. */
+/** Follows links. Returns undefined if the file cannot be seen. */
 export function timeOf(...asked: Parameters<typeof fileTime>): number | undefined {
-  return orNothing(() => fileTime(...asked));
+  return quietly(() => fileTime(...asked));
 }
 
 /** Empty if the folder cannot be listed. */
 export function entriesOf(folder: string): Entry[] {
-  return orNothing(() => disk.list(folder)) ?? [];
+  return quietly(() => disk.list(folder)) ?? [];
 }
 
-/** The text of a small settings file, through links; nothing unless it is a regular file that can be read. */
+/** The text of a small settings file, through links; undefined unless it is a regular file that can be read. */
 export function readSettings(path: string): string | undefined {
   const real = statOf(path) && realPathOf(path);
   const stat = real ? statOf(real) : undefined;
   if (!real || stat?.kind !== "file" || stat.size > MAX_SETTINGS_BYTES) return undefined;
-  return orNothing(() => new TextDecoder().decode(disk.readFile(real)));
+  return quietly(() => new TextDecoder().decode(disk.readFile(real)));
 }
 
 /** Removes one of dowse's own files. A failure must not hide how the work itself ended, and a later run clears it. */
 export function removeQuietly(path: string): void {
-  orNothing(() => disk.remove(path));
+  quietly(() => disk.remove(path));
 }
 
 /** As `removeQuietly`, in half the time, for what is known to be a file. */
 export function unlinkQuietly(path: string): void {
-  orNothing(() => disk.unlink(path));
+  quietly(() => disk.unlink(path));
 }

@@ -1,9 +1,8 @@
-// The one interface through which files are listed and read, whatever holds them.
+// The one interface through which files are listed and read, wherever they are stored.
 //
-// disk.ts is the disk, and the only one that can be written. direct_disk.ts reads it faster, cached_disk.ts remembers
-// its listings, and following_disk.ts follows its links; thread_disk.ts picks among those for a job. mount.ts makes one
-// of a public `Source`: memory.ts, git/, github/ or a user's own. pipe.ts makes one of a stream.
-// Paths have the form of path.ts.
+// disk.ts is the disk, and the only one that can be written. thread_disk.ts picks the fastest reader for a job, and may
+// add cached_disk.ts, which caches listings, or following_disk.ts, which follows links. ../sources/ adapts other trees
+// to this interface. git_index/ reads git's index. path.ts defines the form of paths.
 import type { FileStat, Kind as DiskKind } from "../platform/files.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
 import { splitPath } from "./path.ts";
@@ -18,12 +17,12 @@ export interface OpenFile {
   read(bytes: Uint8Array, at: number, length: number): number;
   size(): number;
   close(): void;
-  /** It is a pipe: what has come is searched without waiting for more. */
+  /** True for a pipe, whose data is searched as it arrives. */
   readonly isLive?: boolean;
 }
 
 export interface FileSystem {
-  /** Git tracks every file of it. */
+  /** Whether git tracks every file in this file system. */
   readonly isCommit?: boolean;
   /** Where a path that a user wrote leads from the folder `base`, by its spelling alone. It has no last `/`. */
   resolve(base: string, path: string): string;
@@ -31,17 +30,17 @@ export interface FileSystem {
   realPath(path: string): string;
   /** The folder's entries, in any order. The caller does not change the array. */
   list(folder: string): Awaitable<Entry[]>;
-  /** Nothing if no entry can be seen there. A link is not followed. */
+  /** Returns undefined if no entry can be seen there. A link is not followed. */
   kindOf(path: string): Awaitable<Kind | undefined>;
   open(folder: string, name: string): Awaitable<OpenFile>;
   /** Begins to read a file that is about to be opened. */
   prefetch?(path: string): void;
   modifiedMs(path: string): Awaitable<number | undefined>;
-  /** The size of what `open` would give; nothing if that cannot be told. */
+  /** The size of what `open` would give; undefined if that cannot be told. */
   sizeOf(path: string): Awaitable<number | undefined>;
-  /** Only where it has a cache: what `make` gave for this file before, unless the file has changed since. */
+  /** Only with a cache: returns what `make` gave for this file before, unless the file has changed since. */
   remember?<Value>(path: string, make: () => Steps<Value>): Steps<Value>;
-  /** Only where a walk's outcome is kept: tells it of an answer that the walk has had from elsewhere. */
+  /** Only for a walk that is cached: records an outside value on which the walk's result depends. */
   dependsOn?(ask: () => unknown, answer: unknown): void;
 }
 
@@ -93,7 +92,7 @@ export function fill(file: OpenFile, bytes: Uint8Array, at: number, length: numb
   return total;
 }
 
-/** All of a file, or nothing if it is over `maxBytes`. */
+/** All of a file, or undefined if it is over `maxBytes`. */
 export function* readWhole(fileSystem: FileSystem, path: string, maxBytes: number): Steps<Uint8Array | undefined> {
   const file = yield* wait(fileSystem.open(...splitPath(path)));
   try {

@@ -1,13 +1,13 @@
-// The disk for a walk that follows links, whose paths may hold some. None is read that leads outside the boundary.
+// The disk for a walk that follows links. It refuses any path that leads outside the boundary.
 import { type DiskReader, realPathOf } from "./disk.ts";
 import { asFolder, splitPath } from "./path.ts";
 
-export interface Following {
+export interface LinkPolicy {
   /** The real folders that links may lead into. Without it, they may lead anywhere. */
   within?: string[];
-  /** Each file is reached under one name only, and a link that cannot be followed is left out and no fault. */
+  /** Each file is visited under one name only, and a link that cannot be followed is omitted without an error. */
   once?: boolean;
-  /** Where a link that cannot be followed is a fault: even if it is left out anyway, or only if it passes as a file. */
+  /** When a broken link is an error: even if it is filtered out, or only if the filters select it as a file. */
   faults?: "always" | "as a file";
 }
 
@@ -17,11 +17,11 @@ export const LINK_FAULTS = {
   loop: "a loop of links",
 };
 
-export function isWithin({ within }: Following, real: string): boolean {
+export function isWithin({ within }: LinkPolicy, real: string): boolean {
   return within?.some((folder) => asFolder(real).startsWith(folder)) ?? true;
 }
 
-export function followingDisk(reader: DiskReader, following: Following): DiskReader {
+export function followingDisk(reader: DiskReader, following: LinkPolicy): DiskReader {
   const resolved = (path: string): string => {
     const real = realPathOf(path);
     if (real === undefined) throw new Error(LINK_FAULTS.dangling);

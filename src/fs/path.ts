@@ -15,7 +15,7 @@ export function composed(path: string): string {
 /** The same for any two spellings that a disk which ignores case may take for one. */
 export function caseless(path: string): string {
   if (isAscii(path)) return path.toUpperCase();
-  // HFS+ and ext4 also pass over characters that have no shape.
+  // HFS+ and ext4 also skip characters that have no shape.
   return path.replace(/\p{Default_Ignorable_Code_Point}/gu, "").normalize("NFD").toLowerCase().toUpperCase()
     .normalize();
 }

@@ -1,7 +1,7 @@
-// What the system says of a file or folder, by which a change to it is known. Every write call moves the time of
-// change, which no program can put back.
+// A stamp is the part of a file's stat that reveals a change. Every write updates the change time (ctime), which no
+// program can set back.
 
-/** Device, inode, size, the times of modification and of change in whole milliseconds, and the number of names. */
+/** Device, inode, size, mtime and ctime in whole milliseconds, and the number of hard links. */
 export type Stamp = Float64Array;
 export const STAMP_LENGTH = 6;
 export const [DEVICE, INODE, SIZE, CHANGED, LINKS] = [0, 1, 2, 4, 5];

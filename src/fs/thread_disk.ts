@@ -1,19 +1,35 @@
 // How one thread reads the disk for one job.
+import { LinuxFolder } from "../platform/linux_folder.ts";
+import { localOpener } from "../platform/local_files.ts";
 import { cachedDisk } from "./cached_disk.ts";
-import { directDisk } from "./direct_disk.ts";
 import { disk, type DiskReader } from "./disk.ts";
-import { type Following, followingDisk } from "./following_disk.ts";
+import { entryOf } from "./file_system.ts";
+import { followingDisk, type LinkPolicy } from "./following_disk.ts";
 
 export interface DiskUse {
-  /** By the system's own calls, where they can be had. */
+  /** Whether to use direct system calls where they are available. */
   direct: boolean;
   cached: boolean;
-  follows?: Following;
+  follows?: LinkPolicy;
 }
 
-/** Release it when the job ends. */
+/** Uses Linux's system calls, and retries a failed one the ordinary way, which can say why it failed. */
+function directDisk(): DiskReader {
+  const linux = LinuxFolder.ifPossible();
+  // Node cannot make those calls, and only saves the last read of each file.
+  if (!linux) return { ...disk, open: localOpener() ?? disk.open };
+  return {
+    ...disk,
+    list: (folder) => linux.list(folder, entryOf) ?? disk.list(folder),
+    open: (folder, name) => linux.open(folder, name) ?? disk.open(folder, name),
+    stamp: (folder, name, into) => linux.stat(folder, name, into),
+    release: () => linux.close(),
+  };
+}
+
+/** The caller releases the reader when the job ends. */
 export function threadDisk({ direct, cached, follows }: DiskUse): DiskReader {
-  const reader = (direct ? directDisk() : undefined) ?? disk;
+  const reader = direct ? directDisk() : disk;
   if (follows) return followingDisk(reader, follows);
   return cached ? cachedDisk(reader) : reader;
 }

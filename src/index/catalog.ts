@@ -1,25 +1,25 @@
-// The outcome of one walk, kept for as long as the walk would go the same way. A query goes through its files in
-// memory, and asks the disk only about those that no watch covers.
+// A catalog is the cached result of one walk, valid while that walk would give the same result. A query goes through
+// its files in memory, and stats only those that no watch covers.
 import type { DiskReader } from "../fs/disk.ts";
 import { type Entry, kindOfEntry } from "../fs/file_system.ts";
-import type { Dependencies, RecordingDisk } from "./recording_disk.ts";
-import { newStamp, type Stamp } from "../fs/stamp.ts";
-import { isHeardOf, type Listing, placeOf } from "./watched_tree.ts";
 import { composed, foldersOf } from "../fs/path.ts";
+import { newStamp, type Stamp } from "../fs/stamp.ts";
 import { holdsRulesFile } from "../redact/lookup.ts";
 import { secretFileNamed } from "../redact/secrets.ts";
-import type { Steps } from "../util/steps.ts";
-import { type Account, isAlwaysReported, type Omission } from "../walk/omission.ts";
-import type { Place, WalkPlan } from "../walk/plan.ts";
-import { type Visitor, type WalkedFile, Walker, wholeWalk } from "../walk/walker.ts";
-import { countOmissions, MAX_REPORTED_OMISSIONS } from "../search/coverage.ts";
+import { MAX_REPORTED_OMISSIONS } from "../search/coverage.ts";
 import type { Files, Item } from "../search/items.ts";
 import type { Omitted, Report } from "../search/report.ts";
+import type { Steps } from "../util/steps.ts";
+import { countOmissions, isAlwaysReported, type Omission, type OmissionCounts } from "../walk/omission.ts";
+import type { Place, WalkPlan } from "../walk/plan.ts";
+import { type Visitor, type WalkedFile, Walker, wholeWalk } from "../walk/walker.ts";
 import type { Criteria, Question } from "./criteria.ts";
-import type { Verdicts } from "./table.ts";
+import type { Dependencies, RecordingDisk } from "./recording_disk.ts";
 import { type Records, RULED_OUT, UNKNOWN } from "./records.ts";
+import type { Verdicts } from "./table.ts";
+import { isCoveredByWatch, type Listing, positionOf } from "./watched_tree.ts";
 
-/** An item is the least that a task can be given. */
+/** An item is the smallest unit of work that a task can be given. */
 const FILES_PER_ITEM = 16;
 const FILES_PER_PAUSE = 1000;
 
@@ -29,30 +29,29 @@ interface Run {
   folder: string;
   shown: string;
   listing: Listing;
-  /** Where in the listing they are. */
-  places: number[];
+  /** The files' positions in the listing. */
+  positions: number[];
 }
 
-/** How to tell the files that need not be read. */
+/** What a query needs to find the files that it can skip. */
 export interface RecordLookup extends Verdicts {
   records: Records;
   disk: DiskReader;
-  /** Hears of each record that is found by its stamp, and of each file that has none. */
+  /** Called for each record found by its stamp, and for each file that has no record. */
   onFound(record: number): void;
   onMissed(stamp: Stamp): void;
 }
 
 export class Catalog implements Visitor {
-  /** How many entries it holds. */
   size = 0;
   readonly dependencies: Dependencies;
   readonly #listings: Map<string, Listing>;
   readonly #parts: (Run | Files | Report)[] = [];
-  /** The links among those parts that are there only for who asks for all links. */
+  /** The links among `#parts` that are reported only to a question that asks for every link. */
   readonly #unlisted = new Set<Report>();
-  readonly #account: Account = {};
+  readonly #account: OmissionCounts = {};
   readonly #root: string;
-  /** The folders below the root that hold a rules file. Only a search can tell which files its rules reach. */
+  /** The folders below the root that hold a redaction rules file. Only a search can tell which files it covers. */
   readonly #ruledFolders: string[] = [];
 
   private constructor({ dependencies, listings }: RecordingDisk, root: string) {
@@ -96,18 +95,18 @@ export class Catalog implements Visitor {
   file({ folder, name, shown, named }: WalkedFile): true {
     this.size++;
     const last = this.#parts.at(-1);
-    const run = last?.kind === "run" && last.folder === folder && last.places.length < FILES_PER_PAUSE
+    const run = last?.kind === "run" && last.folder === folder && last.positions.length < FILES_PER_PAUSE
       ? last
       : undefined;
     const listing = run?.listing ?? this.#listings.get(folder);
-    // These are opened whatever the pattern, since each may earn a notice.
+    // These files are opened whatever the pattern, since each may produce a notice.
     if (named || !listing || secretFileNamed(name)) {
       this.#parts.push({ kind: "files", folder, names: [name], shown, isWholePath: true, named });
     } else if (run) {
-      run.places.push(listing.entries.indexOf(name, run.places[run.places.length - 1]));
+      run.positions.push(listing.entries.indexOf(name, run.positions[run.positions.length - 1]));
     } else {
-      const places = [placeOf(name, listing)];
-      this.#parts.push({ kind: "run", folder, shown: shown.slice(0, -name.length), listing, places });
+      const positions = [positionOf(name, listing)];
+      this.#parts.push({ kind: "run", folder, shown: shown.slice(0, -name.length), listing, positions });
     }
     return true;
   }
@@ -160,30 +159,30 @@ class SelectionBuilder {
     this.items.push(item);
   }
 
-  /** Returns how many files it had to take or to ask the disk about. */
-  addRun({ folder, shown, listing, places }: Run, takesAll: boolean): number {
+  /** Returns how many files were selected or needed a stat, as a measure of the work done. */
+  addRun({ folder, shown, listing, positions }: Run, takesAll: boolean): number {
     const lookup = takesAll ? undefined : this.#lookup;
     const verdicts = lookup?.verdicts;
-    const { entries, notes } = listing;
+    const { entries, recordIds } = listing;
     let files: Files & { passed: number[] } | undefined;
     let passed = this.#passed;
     let work = 0;
-    for (let each = 0; each < places.length; each++) {
-      if (verdicts && notes) {
-        const next = nextNotRuledOut(places, each, notes, verdicts);
+    for (let each = 0; each < positions.length; each++) {
+      if (verdicts && recordIds) {
+        const next = nextNotRuledOut(positions, each, recordIds, verdicts);
         passed += next - each;
         each = next;
-        if (each === places.length) break;
+        if (each === positions.length) break;
       }
-      const at = places[each];
-      let verdict = verdicts && notes ? verdicts[notes[at]] : UNKNOWN;
+      const at = positions[each];
+      let verdict = verdicts && recordIds ? verdicts[recordIds[at]] : UNKNOWN;
       work++;
       if (lookup && verdict === UNKNOWN) verdict = this.#verdictByStamp(folder, listing, at, lookup);
       if (verdict === RULED_OUT) {
         passed++;
         continue;
       }
-      const gaps = notes && lookup?.gapsOf(notes[at]);
+      const gaps = recordIds && lookup?.gapsOf(recordIds[at]);
       if (!files || files.gaps || gaps || files.names.length === FILES_PER_ITEM) {
         files = { kind: "files", folder, shown, names: [], passed: [], gaps };
         this.items.push(files);
@@ -203,17 +202,17 @@ class SelectionBuilder {
     const verdict = lookup.verdicts[record];
     if (verdict === UNKNOWN) lookup.onMissed(stamp);
     else lookup.onFound(record);
-    if (listing.notes) listing.notes[at] = verdict !== UNKNOWN && isHeardOf(stamp, listing) ? record : 0;
+    if (listing.recordIds) listing.recordIds[at] = verdict !== UNKNOWN && isCoveredByWatch(stamp, listing) ? record : 0;
     return verdict;
   }
 }
 
-function nextNotRuledOut(places: number[], from: number, notes: Int32Array, verdicts: Uint8Array): number {
-  while (from < places.length && verdicts[notes[places[from]]] === RULED_OUT) from++;
+function nextNotRuledOut(positions: number[], from: number, recordIds: Int32Array, verdicts: Uint8Array): number {
+  while (from < positions.length && verdicts[recordIds[positions[from]]] === RULED_OUT) from++;
   return from;
 }
 
-/** Tells the folders that may hold a redacted file. */
+/** Returns a test for folders that may hold a redacted file, or undefined if there are none. */
 function redactedFolders(criteria: Criteria | undefined, ruled: string[]): ((folder: string) => boolean) | undefined {
   const { holders = [], whole = [] } = criteria?.redacted ?? {};
   if (!criteria || holders.length + ruled.length === 0) return undefined;

@@ -6,11 +6,11 @@ import type { RedactionPlan } from "../redact/lookup.ts";
 import type { RuleSet } from "../redact/rule_set.ts";
 import { MAX_MULTILINE_BYTES } from "../scan/line_buffer.ts";
 import { needsOnlyMatches } from "../scan/plan.ts";
-import type { Deadline } from "../util/deadline.ts";
-import { isFolder, type WalkPlan } from "../walk/plan.ts";
 import type { IndexAdvice } from "../search/index_hooks.ts";
 import { type Item, walkRangeOf } from "../search/items.ts";
 import type { IndexView, Job } from "../search/job.ts";
+import type { Deadline } from "../util/deadline.ts";
+import { isFolder, type WalkPlan } from "../walk/plan.ts";
 import { type Query, queryOf } from "./grams.ts";
 import { INDEX_HOOKS } from "./hooks.ts";
 
@@ -19,36 +19,35 @@ const BOM = [0xef, 0xbb, 0xbf];
 /** Which files must be read. */
 export interface Criteria {
   query: Query;
-  /** A match may lie in two blocks. */
+  /** Whether a match may span two blocks. */
   spansLines: boolean;
-  /** A larger file earns a notice, match or not. */
+  /** Larger files must be visited even without a match, since they produce a notice. */
   maxBytes?: number;
-  /** So does a redacted one. These are the folders that hold one, and those that are redacted whole. */
+  /** Redacted files produce a notice too. These are the folders that hold one, and those redacted whole. */
   redacted?: { holders: string[]; whole: string[] };
 }
 
 export interface Question {
   walk: WalkPlan;
-  /** Without them, every file is wanted. */
+  /** Undefined if every file is wanted. */
   criteria?: Criteria;
   /** Whether reports are wanted of the folders that are entered, and of the entries that are left out. */
   folders: boolean;
   omissions: boolean;
-  /** Whether every link is wanted, as an omission, for the asker to follow by itself. */
+  /** Whether to report every link as an omission, so that the caller can follow it. */
   links?: boolean;
 }
 
-/** The index of this process, or of a daemon. It only ever spares work, and may decline any question. */
+/** An index, in this process or in a daemon. It only saves work, and may decline any question. */
 export interface FileIndex {
-  /** What a walk would meet now, in its order, with only a count in place of the files that cannot match. */
+  /** The entries that a walk would visit now, in order, with counts in place of the files that cannot match. */
   select(question: Question, deadline: Deadline): Promise<Item[] | undefined>;
-  /** Hears of a walk about which there is no question, since a daemon starts on first use. */
+  /** Called for a walk that has no question, so that a daemon is started on first use. */
   prepare?(walk: WalkPlan, deadline: Deadline): Promise<undefined>;
-  /** For a search that walks by itself after all. Only an index in this process has it. */
+  /** A view for a search that does its own walk. Only an index in this process has one. */
   viewFor?(criteria: Criteria | undefined): IndexView;
 }
 
-/** Asks the index about a job. */
 export async function consult(
   index: FileIndex,
   job: Job,
@@ -65,11 +64,11 @@ export async function consult(
   };
 }
 
-/** Nothing for a scan that an index cannot help. */
+/** Returns undefined for a scan that an index cannot help. */
 function criteriaOf({ scan, skipsOverBytes = Infinity }: Job): Criteria | undefined {
   if (!scan || scan.encoding || !needsOnlyMatches(scan)) return undefined;
   const { literalSets, multiline } = compilePattern(scan.pattern);
-  // Filters are made of what follows a BOM.
+  // Filters cover only the text after a BOM.
   if (scan.keepsBom && literalSets.flat().some(([first]) => first?.some((byte) => BOM.includes(byte)))) {
     return undefined;
   }
@@ -78,11 +77,11 @@ function criteriaOf({ scan, skipsOverBytes = Infinity }: Job): Criteria | undefi
   return query && { query, spansLines: multiline, ...maxBytes < Infinity && { maxBytes } };
 }
 
-/** Nothing for a job that gains no more from `select` than from walking on its threads. */
+/** Returns undefined for a job that would gain no more from `select` than from a parallel walk. */
 function questionOf(job: Job, criteria: Criteria | undefined, omissions: boolean): Question | undefined {
   const { walk, scan, redaction, details } = job;
   if (walk.follows?.once || !walk.starts.some(isFolder) || (scan && !criteria)) return undefined;
-  // A link in two starts is followed by the depth and the rules of each, and its item does not say whose it is.
+  // A link under two starts is followed by the depth and rules of each, and its item does not say which.
   if (walk.follows && hasNestedStarts(walk)) return undefined;
   const redacted = redaction && redactedFoldersOf(redaction);
   if (redaction && !redacted) return undefined;
@@ -109,11 +108,11 @@ function hasNestedStarts({ starts }: WalkPlan): boolean {
   return folders.some((folder, at) => at > 0 && folder.startsWith(folders[at - 1]));
 }
 
-/** The index follows no link, since it would not hear of changes behind one. So each is left for a task to walk. */
+/** The index follows no links, since it gets no events from behind one. This hands each link to a task to walk. */
 function withLinksFollowed(items: Item[], { starts }: WalkPlan): Item[] {
   return items.flatMap((item): Item[] => {
     if (item.kind !== "omitted" || kindOfEntry(item.entry) !== "link") return [item];
-    // The catalog has counted it as left out.
+    // The catalog counted the link as omitted, so take that back.
     const uncounted: Item = { kind: "tally", passed: 0, account: { [item.why.cause]: -1 } };
     return [uncounted, { kind: "unwalked", ranges: [walkRangeOf(item, starts)] }];
   });

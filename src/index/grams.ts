@@ -1,6 +1,6 @@
-// A text's filter is a Bloom filter, with one hash, of its grams: each five bytes in a row, whatever their case. A
-// pattern whose literals ask for a bit that is not set cannot match there. Grams of five bytes let through a third of
-// what those of four do, in the same memory.
+// A text's filter is a Bloom filter, with one hash, of its case-folded 5-grams (each five bytes in a row). A pattern
+// whose literals need a bit that is not set cannot match that text. In the same memory, 5-grams give a third of the
+// false positives of 4-grams.
 import type { Arena } from "../pattern/arena.ts";
 import {
   GRAM_BITS_AT,
@@ -15,11 +15,11 @@ const GRAM_BYTES = 5;
 const CASE_BIT = GRAM_CASE_BITS & 0xff;
 const MIN_WORDS = 2;
 const MAX_WORDS = 4096;
-/** A filter has at least so many bits, rounded up to a power of two. A long text costs more to read in vain. */
+/** A filter's minimum bits, before rounding up to a power of two. Long texts get more: a miss costs more. */
 const BITS_PER = { gram: 2.45, byte: 0.08 };
-/** A filter's size before its grams are counted. Few texts have one for every third byte. */
+/** A filter's size before its grams are counted. Few texts have a distinct gram for every third byte. */
 const FIRST_BITS = { perByte: 0.6, more: 2000 };
-/** A gram is left out if it has a control byte, or a space anywhere but in its middle. That is half of them. */
+/** Grams with a control byte, or a space anywhere but in the middle, are not indexed. That is half of them. */
 const LEAST_BYTES = [0x21, 0x21, 0x20, 0x21, 0x21];
 const MAX_VARIANTS = 4;
 const MAX_LITERAL_SETS = 6;
@@ -28,7 +28,7 @@ function powerOfTwoFrom(least: number): number {
   return 2 ** Math.ceil(Math.log2(Math.min(Math.max(least, MIN_WORDS), MAX_WORDS)));
 }
 
-/** The filter of some of an arena's text. It is valid until the arena's next use. */
+/** The filter of a range of the arena's text. The result is valid until the arena's next use. */
 export function filterOf({ words, kernels }: Arena, from: number, to: number): Int32Array {
   const most = powerOfTwoFrom(((to - from) * FIRST_BITS.perByte + FIRST_BITS.more) / 32);
   const bits = words.subarray(GRAM_BITS_AT / 4, GRAM_BITS_AT / 4 + most);
@@ -63,7 +63,7 @@ function hashOf([first, b, c, d, last]: number[]): number {
   return (Math.imul(head, GRAM_HEAD_MULTIPLIER) + Math.imul(tail, GRAM_TAIL_MULTIPLIER)) >>> GRAM_HASH_SHIFT;
 }
 
-/** Nothing for a pattern with no literal of five bytes. */
+/** Returns undefined for a pattern with no literal of five bytes. */
 export function queryOf(literalSets: LiteralSet[]): Query | undefined {
   const strength = (literalSet: Query[number]): number => Math.min(...literalSet.map(({ length }) => length));
   const query = literalSets.map((literals) => literals.map(gramsOf)).filter((literals) => strength(literals) > 0);

@@ -1,10 +1,10 @@
-// The disk for a walk whose outcome is to be used again. It records each answer for which no watch vouches, so that
-// `isCurrent` can ask just those questions again.
-import type { Steps } from "../util/steps.ts";
+// The disk as seen by a walk whose result will be cached. It records every answer that no watch covers, so that
+// `areCurrent` can check just those again.
 import type { DiskReader } from "../fs/disk.ts";
 import type { FileSystem } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
 import { isSettled, isStampAt, newStamp, type Stamp } from "../fs/stamp.ts";
+import type { Steps } from "../util/steps.ts";
 import type { Listing, WatchedTree } from "./watched_tree.ts";
 
 type Check = (disk: DiskReader) => boolean;
@@ -20,7 +20,7 @@ export class Dependencies {
     this.#version = tree.version;
   }
 
-  /** Refresh the tree first. */
+  /** The caller must refresh the watched tree first. */
   *areCurrent(disk: DiskReader): Steps<boolean> {
     if (this.#tree.version !== this.#version) return false;
     for (const check of this.checks) {
@@ -32,12 +32,11 @@ export class Dependencies {
 }
 
 export interface RecordingDisk extends FileSystem {
-  /** Those that it has given, by folder. */
+  /** The listings that the walk has read, by folder. */
   listings: Map<string, Listing>;
   dependencies: Dependencies;
 }
 
-/** `cached` is a cached disk. */
 export function recordingDisk(tree: WatchedTree, cached: DiskReader, mayWatch: boolean): RecordingDisk {
   const dependencies = new Dependencies(tree);
   const { checks } = dependencies;
@@ -50,7 +49,6 @@ export function recordingDisk(tree: WatchedTree, cached: DiskReader, mayWatch: b
     ...cached,
     listings,
     dependencies,
-    open: (folder, name) => cached.open(folder, name),
     list(folder) {
       try {
         let listing = tree.listingOf(folder, cached, mayWatch);
@@ -84,7 +82,7 @@ export function recordingDisk(tree: WatchedTree, cached: DiskReader, mayWatch: b
   };
 }
 
-/** A stamp that could not be trusted is never the same. */
+/** A stamp that was too recent to trust (undefined) never counts as unchanged. */
 function sameStamp(folder: string, name: string, before: Stamp | undefined): Check {
   return (disk) => {
     const stamp = newStamp();

@@ -1,5 +1,5 @@
-// The stamps of the indexed files, in memory that the threads share. A record is found by its file's inode, and counts
-// only while the file's stamp is the one in it. Its number is never 0.
+// A hash table of the indexed files' stamps, in memory that threads share. A record is found by its file's inode, and
+// is valid only while the file's stamp is unchanged. Record number 0 means none.
 import { DEVICE, INODE, isStampAt, type Stamp, STAMP_LENGTH } from "../fs/stamp.ts";
 
 /** Spreads neighbouring inodes over the slots. */
@@ -7,7 +7,7 @@ const SLOT_HASH_MULTIPLIER = 0x9e3779b1;
 const SLOTS_PER_RECORD = 2;
 export const BYTES_PER_RECORD = 8 * STAMP_LENGTH + 4 * SLOTS_PER_RECORD;
 
-/** What is said of a record: that it is of no use, that its file cannot match, or that it must be read. */
+/** The verdicts on a record: it is out of date, its file cannot match, or its file must be read. */
 export const [UNKNOWN, RULED_OUT, TO_READ] = [0, 1, 2];
 
 export class Records {
@@ -28,12 +28,12 @@ export class Records {
     return new Records(new SharedArrayBuffer(capacity * BYTES_PER_RECORD));
   }
 
-  /** The latest record of this file, in whichever version; or 0. */
+  /** The latest record of this file, even if the file has changed since; or 0. */
   latestOf(stamp: Stamp): number {
     return this.#slots[this.#slotOf(stamp)];
   }
 
-  /** The record of this very version, or 0. */
+  /** The record of exactly this version of the file, or 0. */
   find(stamp: Stamp): number {
     const record = this.latestOf(stamp);
     return isStampAt(stamp, this.stamps, record * STAMP_LENGTH) ? record : 0;

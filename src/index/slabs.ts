@@ -6,7 +6,7 @@ const LANES = 32;
 
 interface Slab {
   words: Int32Array;
-  /** Whose filter is in each lane, and of which of its blocks. */
+  /** For each lane, the record that owns its filter, and which block of that file the filter covers. */
   owners: Int32Array;
   blocks: Int32Array;
 }
@@ -14,12 +14,12 @@ interface Slab {
 /** The filters of one size. */
 interface Group {
   slabs: Slab[];
-  /** The next slab, which has its filters one after another until it is full. */
+  /** The slab being filled. Its filters lie one after another, and are transposed once it is full. */
   open: Slab;
   filled: number;
 }
 
-/** The most by which these can make the slabs grow: any one of them may start a slab. */
+/** An upper bound on the memory that adding these filters takes: any of them may start a new slab. */
 export function mostBytesFor(filters: Int32Array[]): number {
   const sizes = filters.map(({ byteLength }) => byteLength);
   return [...sizes, ...Array.from(new Set(sizes), (size) => LANES * size)].reduce((sum, bytes) => sum + bytes, 0);
@@ -47,7 +47,7 @@ export class Slabs {
     group.filled = 0;
   }
 
-  /** Tells of the owner of each filter that lets the query through. */
+  /** Calls `onPass` for each filter that may match the query. */
   forEachPassing(query: Query, onPass: (owner: number, block: number) => void): void {
     for (const [size, { slabs, open, filled }] of this.#groups) {
       for (let lane = 0; lane < filled; lane++) {

@@ -1,11 +1,11 @@
-// The index, for a search that walks by itself, on any thread: each file is looked up by its stamp.
+// Uses the index in a search that does its own walk: each file is looked up by its stamp, on any thread.
 import type { DiskReader } from "../fs/disk.ts";
 import { newStamp, SIZE, type Stamp } from "../fs/stamp.ts";
 import type { CandidateFilter } from "../search/filter/filter.ts";
 import type { IndexView } from "../search/job.ts";
 import { Records, RULED_OUT, UNKNOWN } from "./records.ts";
 
-/** A file that the index lacks weighs 1, and 1 more for each of these. */
+/** An unindexed file counts as 1 miss, plus 1 for each this many bytes. */
 const BYTES_PER_WEIGHT = 64 * 1024;
 const MAX_WEIGHT = 1000;
 

@@ -1,18 +1,18 @@
 // What the index knows of each file: its record, and a filter for each block of its lines. Only the calling thread
 // writes to it, and adds or renumbers records only between requests.
 import { SIZE, type Stamp, STAMP_LENGTH } from "../fs/stamp.ts";
-import { EXPECTED } from "./watched_tree.ts";
+import type { Block, Gaps } from "../search/gaps.ts";
 import type { Indexed } from "../search/report.ts";
 import type { Criteria } from "./criteria.ts";
-import type { Block, Gaps } from "../search/gaps.ts";
 import { BYTES_PER_RECORD, Records, RULED_OUT, TO_READ, UNKNOWN } from "./records.ts";
 import { mostBytesFor, Slabs } from "./slabs.ts";
+import { EXPECTED } from "./watched_tree.ts";
 
 const FIRST_CAPACITY = 16;
-/** A watched listing notes each file's record, and keeps the numbers below this for files that have none. */
+/** A watched listing stores each file's record number, and reserves the lower numbers for files without one. */
 const FIRST_RECORD = EXPECTED + 1;
 
-/** The kinds of record. Each equals the verdict that it has until a filter lets the query through. */
+/** The kinds of record. Each equals the verdict that the record has unless one of its filters may match. */
 const [GONE, FILTERED, NO_FILTER] = [UNKNOWN, RULED_OUT, TO_READ];
 
 export interface Verdicts {
@@ -27,10 +27,10 @@ export class Table {
   files = 0;
   readonly #maxBytes: number;
   readonly #slabs = new Slabs();
-  /** For the records that have several filters: their blocks, if those may be left unread. */
+  /** The records that have several filters, with their blocks if those can be skipped. */
   readonly #inBlocks = new Map<number, Block[] | undefined>();
   #kinds = new Uint8Array(FIRST_CAPACITY);
-  /** The next number that has never been used, and those that may be used again. */
+  /** The lowest record number that has never been used, and the numbers that are free for reuse. */
   #end = FIRST_RECORD;
   #free: number[] = [];
 
@@ -42,13 +42,13 @@ export class Table {
     return this.#slabs.bytes + this.records.capacity * BYTES_PER_RECORD;
   }
 
-  /** What the criteria make of each record. With none, all that is known is ruled out. */
+  /** The verdict on each record. Without criteria, every current record is ruled out. */
   verdicts(criteria: Criteria | undefined): Verdicts {
     const verdicts = this.#kinds.slice(0, this.#end);
     const passing = new Map<number, Set<number>>();
     const gapsOf = (record: number): Gaps | undefined => {
       const toRead = passing.get(record);
-      // The first tells whether the file is text.
+      // The first block is always read, since it shows whether the file is text.
       const blocks = toRead && this.#inBlocks.get(record)?.filter((_, block) => block > 0 && !toRead.has(block));
       return blocks && { stamp: Array.from(this.records.stampOf(record)), blocks };
     };
@@ -71,7 +71,7 @@ export class Table {
     return { verdicts, gapsOf };
   }
 
-  /** Gives the record, or 0 if there is no room. */
+  /** Returns the new record, or 0 if the index is full. */
   add(stamp: Stamp, { filters, blocks }: Indexed): number {
     const mustGrow = this.#free.length === 0 && this.#end === this.records.capacity;
     const growth = mustGrow ? this.records.memory.byteLength : 0;
@@ -87,12 +87,12 @@ export class Table {
     return record;
   }
 
-  /** Trusts no more what it has of a file, even if the stamp is the same, as after a write through a memory map. */
+  /** Invalidates a file's record even if its stamp is unchanged, as it may be after a write through mmap. */
   retire(stamp: Stamp): boolean {
     return this.#drop(this.records.latestOf(stamp));
   }
 
-  /** Frees the other records, whose numbers may then be given out again. Nobody may hold one of those. */
+  /** Frees all other records. Their numbers are reused, so nothing may still refer to them. */
   keepOnly(isKept: Uint8Array): void {
     const kinds = this.#kinds;
     const free: number[] = [];

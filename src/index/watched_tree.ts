@@ -1,28 +1,28 @@
-// The folders under a root that the kernel watches, with their listings. After `refresh`, whatever is still known of
-// them is true, with no question to the disk. A folder is watched before it is listed, and only if its parent is.
-import { type Change, Inotify, maxUserWatches } from "../platform/inotify.ts";
-import { partitionPoint } from "../util/sorted.ts";
-import { compareCodePoints } from "../util/strings.ts";
+// The folders under a root that inotify watches, with their cached listings. After `refresh`, everything still cached
+// is current without asking the disk. A folder is watched before it is listed, and only if its parent is.
 import type { DiskReader } from "../fs/disk.ts";
 import type { Entry } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
 import { DEVICE, INODE, LINKS, newStamp, type Stamp } from "../fs/stamp.ts";
+import { type Change, Inotify, maxUserWatches } from "../platform/inotify.ts";
 import type { Tuning } from "../search/job.ts";
+import { partitionPoint } from "../util/sorted.ts";
+import { compareCodePoints } from "../util/strings.ts";
 
 /** The user's editor needs watches too. */
 const SHARE_OF_WATCHES = 1 / 4;
 
-/** The note of a file that is being read. No real note has this number. */
+/** Stands in for the record number of a file that is being indexed. No real record has this number. */
 export const EXPECTED = 1;
 
 type WatchLimits = Pick<Tuning, "maxWatches" | "maxChanges">;
 
-/** It never changes but for its notes. A folder whose names change gets a new one. */
+/** Immutable except for `recordIds`. A folder whose entries change gets a new listing. */
 export interface Listing {
-  /** In order. */
+  /** Sorted. */
   entries: Entry[];
-  /** A number for each file, which is 0 again once the file may have changed. Only a watched folder has them. */
-  notes?: Int32Array;
+  /** Each file's record number, reset to 0 when the file may have changed. Only a watched folder has them. */
+  recordIds?: Int32Array;
   device?: number;
 }
 
@@ -38,13 +38,13 @@ interface Watched {
   ruleFiles?: Set<string>;
 }
 
-/** Whether its folder's watch hears of every write to a file: one with other names may be written through those. */
-export function isHeardOf(stamp: Stamp, { device }: Pick<Listing, "device">): boolean {
+/** Whether the folder's watch sees every write to the file. It misses writes through another hard link. */
+export function isCoveredByWatch(stamp: Stamp, { device }: Pick<Listing, "device">): boolean {
   return stamp[LINKS] === 1 && stamp[DEVICE] === device;
 }
 
 export class WatchedTree {
-  /** It moves on whenever a walk might go otherwise than before. */
+  /** Increases whenever a walk might give a different result. */
   version = 0;
   readonly #root: string;
   readonly #limits: WatchLimits;
@@ -56,7 +56,7 @@ export class WatchedTree {
   #queue: Inotify | undefined;
   #rootInode = 0;
 
-  /** `onChanged` hears of each file that an event names, as it is now. */
+  /** `onChanged` is called with the current stamp of each file that an event names. */
   constructor(root: string, limits: WatchLimits, onChanged: (file: Stamp) => void) {
     this.#root = root;
     this.#limits = { ...limits, maxWatches: Math.min(limits.maxWatches, maxUserWatches() * SHARE_OF_WATCHES) };
@@ -67,7 +67,7 @@ export class WatchedTree {
     return this.#byPath.size > 0;
   }
 
-  /** Forgets all that it knows, and watches the root afresh. */
+  /** Drops all cached state and watches the root again. */
   restart(disk: DiskReader): void {
     this.stop();
     this.#queue = Inotify.ifPossible();
@@ -83,12 +83,12 @@ export class WatchedTree {
     for (const known of [this.#byPath, this.#byWatch, this.#isLocal]) known.clear();
   }
 
-  /** Takes in every change that has finished. */
+  /** Applies all pending events. */
   refresh(disk: DiskReader): void {
     const root = this.#byPath.get(this.#root);
     if (!root) return;
     const changes = this.#queue?.drain(this.#limits.maxChanges);
-    // A folder above the root may have been renamed, of which no watch hears.
+    // A folder above the root may have been renamed, which no watch reports.
     const stamp = this.#stamp;
     const isSameRoot = disk.stamp(this.#root, ".", stamp) && stamp[DEVICE] === root.device &&
       stamp[INODE] === this.#rootInode;
@@ -101,47 +101,47 @@ export class WatchedTree {
       if (folder) this.#apply(change, folder);
       if (folder && !change.isFolder && change.name !== "") files.add(folder.path + change.name);
     }
-    // Another name of the same file has had no event.
+    // The file's other hard links get no event, so its record must be invalidated.
     for (const file of files) if (disk.stamp(...splitPath(file), stamp)) this.#onChanged(stamp);
   }
 
-  /** Nothing unless the folder is watched; `mayWatch` lets that begin here. The disk's listings must be in order. */
+  /** Returns undefined for an unwatched folder; `mayWatch` allows a new watch. `disk` must sort its listings. */
   listingOf(path: string, disk: DiskReader, mayWatch: boolean): Listing | undefined {
     const folder = mayWatch ? this.#watched(path, disk) : this.#byPath.get(path);
     if (!folder || (folder.listing && !folder.isListingStale)) return folder?.listing;
     const entries = disk.list(path);
     const old = folder.listing;
-    const notes = new Int32Array(entries.length);
-    if (old?.notes) {
-      for (const [at, entry] of entries.entries()) notes[at] = old.notes[placeOf(entry, old)] ?? 0;
+    const recordIds = new Int32Array(entries.length);
+    if (old?.recordIds) {
+      for (const [at, entry] of entries.entries()) recordIds[at] = old.recordIds[positionOf(entry, old)] ?? 0;
     }
     folder.isListingStale = false;
-    return folder.listing = { entries, notes, device: folder.device };
+    return folder.listing = { entries, recordIds, device: folder.device };
   }
 
-  /** Begins to keep track of some files that are about to be read. */
+  /** Marks files that are about to be indexed, so that an event in the meantime clears the mark. */
   expect(path: string, names: string[]): void {
     const listing = this.#byPath.get(path)?.listing;
-    if (!listing?.notes) return;
+    if (!listing?.recordIds) return;
     let at = 0;
     for (const name of names) {
-      at = listing.entries[at + 1] === name ? at + 1 : placeOf(name, listing);
-      if (at >= 0) listing.notes[at] = EXPECTED;
+      at = listing.entries[at + 1] === name ? at + 1 : positionOf(name, listing);
+      if (at >= 0) listing.recordIds[at] = EXPECTED;
     }
   }
 
-  /** Sets the note of such a file, unless it may have changed since. */
-  settle(path: string, name: string, stamp: Stamp, note: number): void {
+  /** Stores the record number of a file marked by `expect`, unless it may have changed since. */
+  settle(path: string, name: string, stamp: Stamp, record: number): void {
     const listing = this.#byPath.get(path)?.listing;
-    const at = listing ? placeOf(name, listing) : -1;
-    if (listing?.notes?.[at] === EXPECTED) listing.notes[at] = isHeardOf(stamp, listing) ? note : 0;
+    const at = listing ? positionOf(name, listing) : -1;
+    if (listing?.recordIds?.[at] === EXPECTED) listing.recordIds[at] = isCoveredByWatch(stamp, listing) ? record : 0;
   }
 
-  /** From now on a change to this file moves `version` on. False if that cannot be promised. */
+  /** Makes any change to this ignore file increase `version`. Returns false if no watch covers the file. */
   followRuleFile(path: string, stamp: Stamp): boolean {
     const [above, name] = splitPath(path);
     const folder = this.#byPath.get(above);
-    if (!folder || !isHeardOf(stamp, folder)) return false;
+    if (!folder || !isCoveredByWatch(stamp, folder)) return false;
     (folder.ruleFiles ??= new Set()).add(name);
     return true;
   }
@@ -152,8 +152,8 @@ export class WatchedTree {
     if (isFolder || altersListing || gone || folder.ruleFiles?.has(name)) this.version++;
     folder.isListingStale ||= altersListing;
     const { listing } = folder;
-    const at = listing ? placeOf(name, listing) : -1;
-    if (listing?.notes && at >= 0) listing.notes[at] = 0;
+    const at = listing ? positionOf(name, listing) : -1;
+    if (listing?.recordIds && at >= 0) listing.recordIds[at] = 0;
   }
 
   #forget(folder: Watched): void {
@@ -186,8 +186,8 @@ export class WatchedTree {
   }
 }
 
-/** -1 if it is not there. */
-export function placeOf(entry: Entry, { entries }: Listing): number {
+/** The entry's position in the listing, or -1. */
+export function positionOf(entry: Entry, { entries }: Listing): number {
   const at = partitionPoint(entries.length, (at) => compareCodePoints(entries[at], entry) >= 0);
   return entries[at] === entry ? at : -1;
 }

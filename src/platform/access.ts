@@ -1,8 +1,8 @@
 // Who may use a file: its mode, its owner, and the extended attributes in which Linux also keeps its ACL. A file that
 // takes another's place must get them all. No runtime has calls for attributes, so they go through libc.ts or `cp`.
-import { concatBytes, decodeUtf8, encodeUtf8, fromBase64, toBase64 } from "../util/bytes.ts";
+import { concatBytes, decodeUtf8, fromBase64, toBase64 } from "../util/bytes.ts";
 import { nodeFs } from "./files.ts";
-import { libc } from "./libc.ts";
+import { cString, libc } from "./libc.ts";
 import { builtin, isGranted, isSystem } from "./runtime.ts";
 
 export interface Access {
@@ -25,7 +25,6 @@ const SYSTEM_PATH = "/usr/bin:/bin:/run/current-system/sw/bin";
 
 let scratch: Uint8Array | undefined;
 
-const terminated = (text: string): Uint8Array => encodeUtf8(`${text}\0`);
 const groupBits = (mode: number): number => (mode >> 3) & 7;
 /** The group's bits that others lack. */
 const groupOnlyBits = (mode: number): number => (groupBits(mode) & ~mode & 7) << 3;
@@ -38,12 +37,12 @@ export function accessOf(path: string): Access {
 function attributesOf(path: string): Access["attributes"] {
   const calls = libc();
   if (!calls) return undefined;
-  const [file, into] = [terminated(path), scratch ??= new Uint8Array(MAX_ATTRIBUTE_BYTES)];
+  const [file, into] = [cString(path), scratch ??= new Uint8Array(MAX_ATTRIBUTE_BYTES)];
   // The listing fails on a file system that has no attributes.
   const listed = calls.listxattr(file, into, into.length);
   const attributes: Record<string, string> = {};
   for (const name of listed > 0 ? decodeUtf8(into, 0, listed - 1).split("\0") : []) {
-    const size = calls.getxattr(file, terminated(name), into, into.length);
+    const size = calls.getxattr(file, cString(name), into, into.length);
     if (size < 0 && isAcl(name)) throw new Error("its ACL cannot be read");
     if (size >= 0 && !TIED_TO_CONTENTS.includes(name)) attributes[name] = toBase64(into.subarray(0, size));
   }
@@ -143,13 +142,13 @@ function takeOwner(descriptor: number, uid?: number, gid?: number): { hasUser: b
 }
 
 function setAttributes(path: string, attributes: Record<string, string>): void {
-  const [calls, file] = [libc(), terminated(path)];
+  const [calls, file] = [libc(), cString(path)];
   // A new file inherits its folder's default ACL.
-  if (!attributes[ACL]) calls?.removexattr(file, terminated(ACL));
+  if (!attributes[ACL]) calls?.removexattr(file, cString(ACL));
   for (const [name, base64] of Object.entries(attributes)) {
     const value = fromBase64(base64);
     // Bun takes no pointer to an empty array.
-    const isSet = calls?.setxattr(file, terminated(name), concatBytes([value, new Uint8Array(1)]), value.length) === 0;
+    const isSet = calls?.setxattr(file, cString(name), concatBytes([value, new Uint8Array(1)]), value.length) === 0;
     if (!isSet && isAcl(name)) throw new Error("its ACL cannot be kept");
   }
 }

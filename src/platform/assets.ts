@@ -4,7 +4,7 @@ import type * as TreeSitter from "web-tree-sitter";
 import { gunzip } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";
 import { DEPENDENCIES, type Dependencies } from "./dependencies.ts";
-import { findHome, lackOfAssets, pathOrUrl, WORKER } from "./dowse_home.ts";
+import { findHome, missingAssetsError, pathOrUrl, WORKER } from "./dowse_home.ts";
 import { nativeReads } from "./files.ts";
 
 export const PARSER = "web-tree-sitter";
@@ -36,7 +36,7 @@ async function fromHome<Loaded>(file: string, load: (url: string) => Promise<Loa
   try {
     return await load(url + GRAMMARS_FOLDER + file);
   } catch (error) {
-    throw isCopy ? lackOfAssets(url, `${file} cannot be loaded (${causeOf(error)})`) : error;
+    throw isCopy ? missingAssetsError(url, `${file} cannot be loaded (${causeOf(error)})`) : error;
   }
 }
 

@@ -20,15 +20,15 @@ const EVAL_FLAG = /^(-p?e|-p|--eval|--print)(=|$)/;
 declare const __filename: string | undefined;
 
 export interface Home {
-  /** Of a folder, with a `/` at its end. */
+  /** The folder's URL, with a trailing `/`. */
   url: string;
-  /** That of its modules. */
+  /** The extension of dowse's modules there. */
   extension: string;
-  /** It is what `dowse assets` made. */
+  /** Whether the folder is a copy made by `dowse assets`. */
   isCopy: boolean;
 }
 
-/** It throws if there is none, and says what to do. */
+/** Throws, with instructions, if dowse is bundled and its assets are missing. */
 export function findHome(): Home {
   const own = ownUrl();
   const [path, extension] = OWN_PATH.exec(own ?? "") ?? [];
@@ -37,11 +37,11 @@ export function findHome(): Home {
   const copies = placesOfBundle(url ? undefined : own).map((place) => new URL(ASSETS_FOLDER, place).href);
   const copy = copies.find((url) => mayHoldWorker(url, ".js"));
   if (copy) return { url: copy, extension: ".js", isCopy: true };
-  throw lackOfAssets(copies[0], `there is no ${ASSETS_FOLDER}`);
+  throw missingAssetsError(copies[0], `there is no ${ASSETS_FOLDER}`);
 }
 
-/** `copy` is where they belong. */
-export function lackOfAssets(copy: string | undefined, cause: string): DowseError {
+/** `copy` is the URL at which the assets were expected. */
+export function missingAssetsError(copy: string | undefined, cause: string): DowseError {
   const folder = copy ? pathOrUrl(new URL("../..", copy).href) : "the folder of the bundle";
   const remedy = `in the project that bundles it, run "dowse assets FOLDER" for ${folder}`;
   return new DowseError("ESOURCE", `dowse is bundled, and ${cause}; ${remedy}`);

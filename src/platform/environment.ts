@@ -1,8 +1,8 @@
-// What the process and the machine say of themselves.
+// Facts about the process and the machine.
 import { codeOf } from "../util/errors.ts";
 import { builtin, nodeProcess } from "./runtime.ts";
 
-/** A browser has none. */
+/** The environment variables. A browser has none. */
 export function variables(): Record<string, string | undefined> {
   return nodeProcess()?.env ?? {};
 }

@@ -10,7 +10,7 @@ export async function turnEventLoop(): Promise<void> {
   for (let round = 0; round < ROUNDS; round++) await new Promise<void>((resolve) => soon(resolve));
 }
 
-/** A timer that does not keep the process alive. The function that it gives cancels it. */
+/** A timer that does not keep the process alive. Returns a function that cancels it. */
 export function backgroundTimer(callback: () => void, ms: number): () => void {
   const timer = setTimeout(callback, ms) as unknown as number | { unref(): void };
   if (typeof timer === "object") timer.unref();
@@ -18,7 +18,7 @@ export function backgroundTimer(callback: () => void, ms: number): () => void {
   return () => clearTimeout(timer as number);
 }
 
-/** Holds the whole thread, for a wait that cannot be a pause. */
+/** Blocks the whole thread, for a wait that must not yield to the event loop. */
 export function block(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms);
 }

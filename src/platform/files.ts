@@ -1,7 +1,7 @@
 // Each runtime's cheapest way to read the disk. Deno's own calls cost half of its `node:fs`, which also takes 40 ms to
 // load on each thread, so there it is loaded only for what Deno's cannot do.
 import type * as NodeFs from "node:fs";
-import { isMissing } from "../util/errors.ts";
+import { isMissing, quietly } from "../util/errors.ts";
 import { builtin, isSystem } from "./runtime.ts";
 import { IS_WINDOWS, whenFree, withSlashes } from "./windows.ts";
 
@@ -23,7 +23,7 @@ export interface FileStat {
 
 export interface NativeReads {
   mapFolder<Entry>(path: string, toEntry: (name: string, kind: Kind) => Entry): Entry[];
-  /** About the entry itself, not what it links to. Nothing if it is missing. */
+  /** About the entry itself, not what it links to. Returns undefined if it is missing. */
   stat(path: string): FileStat | undefined;
   /** On Windows and macOS, each name in it is spelled as its folder lists it. */
   realPath(path: string): string;
@@ -187,14 +187,10 @@ const READS_ON_NODE: NativeReads = {
 function readsOnWindows(reads: NativeReads): NativeReads {
   /** A listing calls every reparse point a link, though those of OneDrive and the like are plain files and folders. */
   const kindOfReparsePoint = (folder: string, name: string): Kind => {
-    try {
-      const path = absolutePath(folder, name);
-      const kind = reads.stat(path)?.kind ?? "link";
-      const leadsAway = kind === "link" || reads.realPath(path) !== absolutePath(reads.realPath(folder), name);
-      return leadsAway ? "link" : kind;
-    } catch {
-      return "link";
-    }
+    const path = absolutePath(folder, name);
+    const kind = quietly(() => reads.stat(path)?.kind) ?? "link";
+    const staysHere = (): boolean => reads.realPath(path) === absolutePath(reads.realPath(folder), name);
+    return kind !== "link" && quietly(staysHere) ? kind : "link";
   };
   return {
     ...reads,

@@ -6,7 +6,7 @@ export interface Hash {
   digest(encoding: "hex"): string;
 }
 
-/** Nothing on a runtime that has only Web Crypto. */
+/** Returns undefined on a runtime that has only Web Crypto. */
 export function nativeHash(algorithm: "sha1" | "sha256"): Hash | undefined {
   if (RUNTIME === "web") return undefined;
   return builtin("node:crypto").createHash(algorithm);

@@ -1,8 +1,9 @@
 // Linux's queue of changes, read directly. The kernel queues an event before the writer's call returns, so once the
 // queue is empty, every finished change in a watched folder has been heard of. `fs.watch` makes no such promise.
-import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
+import { decodeUtf8 } from "../util/bytes.ts";
+import { quietly } from "../util/errors.ts";
 import { nativeReads } from "./files.ts";
-import { AT_FDCWD, isLocal, type Libc, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
+import { AT_FDCWD, cString, isLocal, type Libc, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
 
 const IN = {
   MODIFY: 0x2,
@@ -32,17 +33,10 @@ export interface Change {
   altersListing: boolean;
 }
 
-function pathOf(text: string): Uint8Array {
-  return encodeUtf8(`${text}\0`);
-}
-
 /** How many watches all of this user's programs may have. */
 export function maxUserWatches(): number {
-  try {
-    return Number(decodeUtf8(nativeReads.readFile("/proc/sys/fs/inotify/max_user_watches"))) || DEFAULT_MAX_WATCHES;
-  } catch {
-    return DEFAULT_MAX_WATCHES;
-  }
+  const limit = quietly(() => decodeUtf8(nativeReads.readFile("/proc/sys/fs/inotify/max_user_watches")));
+  return Number(limit) || DEFAULT_MAX_WATCHES;
 }
 
 export class Inotify {
@@ -58,12 +52,12 @@ export class Inotify {
     this.#mounts = Int32Array.of(mounts, POLLPRI);
   }
 
-  /** Nothing where libc.ts cannot load the calls, or the user has no queue left. */
+  /** Returns undefined where libc.ts cannot load the calls, or the user has no queue left. */
   static ifPossible(): Inotify | undefined {
     const calls = libc();
     if (!calls) return undefined;
     const queue = calls.inotifyInit(O_NONBLOCK | O_CLOEXEC);
-    const mounts = calls.openat(AT_FDCWD, pathOf("/proc/self/mounts"), O_CLOEXEC);
+    const mounts = calls.openat(AT_FDCWD, cString("/proc/self/mounts"), O_CLOEXEC);
     if (queue >= 0 && mounts >= 0) return new Inotify(calls, queue, mounts);
     for (const file of [queue, mounts]) if (file >= 0) calls.close(file);
     return undefined;
@@ -72,17 +66,17 @@ export class Inotify {
   /** Other file systems do not tell of the writes that other machines make. */
   isOnLocalDisk(folder: string): boolean {
     const calls = this.#calls;
-    const file = calls.openat(AT_FDCWD, pathOf(folder), calls.abi.O_DIRECTORY | O_CLOEXEC);
+    const file = calls.openat(AT_FDCWD, cString(folder), calls.abi.O_DIRECTORY | O_CLOEXEC);
     if (file < 0) return false;
     const answer = isLocal(calls, file);
     calls.close(file);
     return answer;
   }
 
-  /** Nothing if it cannot be watched. A folder that has two paths has one watch. */
+  /** Returns undefined if it cannot be watched. A folder that has two paths has one watch. */
   watch(folder: string): number | undefined {
     // With its last slash, a link would be followed.
-    const watch = this.#calls.inotifyAddWatch(this.#queue, pathOf(folder.slice(0, -1)), WATCHED);
+    const watch = this.#calls.inotifyAddWatch(this.#queue, cString(folder.slice(0, -1)), WATCHED);
     return watch < 0 ? undefined : watch;
   }
 
@@ -90,7 +84,7 @@ export class Inotify {
     this.#calls.inotifyRemoveWatch(this.#queue, watch);
   }
 
-  /** Empties the queue. Nothing if changes may have gone unheard: it overflowed, or something was mounted. */
+  /** Empties the queue. Returns undefined if changes may have gone unheard: it overflowed, or something was mounted. */
   drain(maxChanges: number): Change[] | undefined {
     if (this.#calls.ppoll(new Uint8Array(this.#mounts.buffer), 1, new Uint8Array(16)) !== 0) return undefined;
     const events = this.#events;

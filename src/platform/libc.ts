@@ -1,5 +1,7 @@
 // A few system calls of Linux, through the foreign function interface of Bun or Deno. They go through glibc's
 // `syscall`, which spares the bookkeeping that its named functions do in a process with threads.
+import { encodeUtf8 } from "../util/bytes.ts";
+import { quietly } from "../util/errors.ts";
 import { isGranted, isSystem, nodeProcess, RUNTIME } from "./runtime.ts";
 
 /** Each gives a negative number when it fails. A path ends with a NUL. */
@@ -55,6 +57,11 @@ export const LOCAL_FILE_SYSTEMS: Set<number> = new Set([
   0xf2f52010,
   0x2fc12fc1,
 ]);
+/** Encodes text as the NUL-terminated string that a system call takes. */
+export function cString(text: string): Uint8Array {
+  return encodeUtf8(`${text}\0`);
+}
+
 const statfs = new Uint32Array(32);
 const statfsBytes = new Uint8Array(statfs.buffer);
 
@@ -82,12 +89,8 @@ function load(): Libc | undefined {
   if (RUNTIME === "node" || !isSystem("linux") || !isGranted({ name: "ffi" })) return undefined;
   const abi = (ABIS as Record<string, Abi | undefined>)[nodeProcess().arch];
   if (!abi) return undefined;
-  let syscall: SystemCall;
-  try {
-    syscall = openSyscall("i32", "buffer", "u32");
-  } catch {
-    return undefined;
-  }
+  const syscall = quietly(() => openSyscall("i32", "buffer", "u32"));
+  if (!syscall) return undefined;
   const { calls: { read, close, fstatfs, getdents64, openat, fstatat }, watchCalls, attributeCalls } = abi;
   // Each further form takes time to prepare, and most runs need none.
   let [stat, plain, poll, list, value]: (SystemCall | undefined)[] = [];

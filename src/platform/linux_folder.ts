@@ -1,6 +1,6 @@
 // One open folder, through Linux's own calls. That saves a third of the cost of a file: a name is opened within its
 // folder, no object is made for a folder's entry, and on a local file system a short read is known to be the last.
-// A call that fails gives nothing, and leaves it to the plain way to say why.
+// A call that fails returns undefined, and the caller retries the ordinary way to learn why.
 import type { Buffer } from "node:buffer";
 import { inodeOf, type Kind, nativeReads } from "./files.ts";
 import { AT_FDCWD, isLocal, type Libc, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
@@ -70,7 +70,7 @@ class LinuxFile {
   }
 }
 
-/** It keeps the folder that it last used open, so `close` it at the end. */
+/** Keeps the most recent folder open, so the caller must `close` it. */
 export class LinuxFolder {
   readonly #calls: Libc;
   readonly #pathBytes: Buffer;
@@ -85,7 +85,7 @@ export class LinuxFolder {
     this.#records = records;
   }
 
-  /** Nothing where libc.ts cannot load the calls. */
+  /** Returns undefined where libc.ts cannot load the calls. */
   static ifPossible(): LinuxFolder | undefined {
     const calls = libc();
     if (!calls) return undefined;
@@ -115,7 +115,7 @@ export class LinuxFolder {
     return new LinuxFile(calls, descriptor, folder + name, this.#isLocal);
   }
 
-  /** Writes a stamp (fs/stamp.ts). False if the entry cannot be seen. */
+  /** Writes a stamp (fs/stamp.ts). Returns false if the entry cannot be seen. */
   stat(folder: string, name: string, into: Float64Array): boolean {
     if (!this.#aimAt(folder, name)) return false;
     if (this.#calls.fstatat(this.#descriptor, this.#pathBytes, statBytes, AT_SYMLINK_NOFOLLOW) < 0) return false;
@@ -149,7 +149,7 @@ export class LinuxFolder {
     }
   }
 
-  /** Writes a path for the kernel. False if it is too long. */
+  /** Writes a path for the kernel. Returns false if it is too long. */
   #setPath(path: string): boolean {
     const bytes = this.#pathBytes;
     let length = 0;
@@ -164,7 +164,7 @@ export class LinuxFolder {
     return length < MAX_PATH_BYTES;
   }
 
-  /** False where the file system does not tell what its entries are. */
+  /** Returns false where the file system does not tell what its entries are. */
   #addEntries(entries: string[], length: number, toEntry: (name: string, kind: Kind) => string): boolean {
     const records = this.#records;
     const text = records.toString("latin1", 0, length);

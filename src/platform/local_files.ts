@@ -1,4 +1,5 @@
 // The part of linux_folder.ts that Node can have: on a local file system a short read is known to be the last.
+import { quietly } from "../util/errors.ts";
 import { NativeFile, nodeFs } from "./files.ts";
 import { LOCAL_FILE_SYSTEMS } from "./libc.ts";
 import { SECTOR_BYTES } from "./linux_folder.ts";
@@ -16,14 +17,10 @@ class LocalFile extends NativeFile {
 }
 
 function isLocal(folder: string): boolean {
-  try {
-    return LOCAL_FILE_SYSTEMS.has(nodeFs().statfsSync(folder).type);
-  } catch {
-    return false;
-  }
+  return quietly(() => LOCAL_FILE_SYSTEMS.has(nodeFs().statfsSync(folder).type)) ?? false;
 }
 
-/** Nothing but on Node on Linux. */
+/** Returns undefined except on Node under Linux. */
 export function localOpener(): ((folder: string, name: string) => NativeFile) | undefined {
   if (RUNTIME !== "node" || !isSystem("linux")) return undefined;
   let last = { folder: "", isLocal: false };

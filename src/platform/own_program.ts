@@ -24,12 +24,12 @@ function argumentsOfRuntime(): string[] {
 }
 
 /** Deno hands a child the descriptors that it has inherited itself. A shell can close those up to 9. */
-const THROUGH_SHELL = ["/bin/sh", "-c", 'exec "$@" 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-', "sh"];
+const CLOSE_DESCRIPTORS = ["/bin/sh", "-c", 'exec "$@" 3>&- 4>&- 5>&- 6>&- 7>&- 8>&- 9>&-', "sh"];
 
 /** Starts it in `/` and in a session of its own, with only these variables and none of this process's streams. */
 export function startDetached(args: string[], variables: Record<string, string>): void {
   const command = [nodeProcess().execPath, ...argumentsOfRuntime(), ...args];
-  const [program, ...rest] = RUNTIME === "deno" ? [...THROUGH_SHELL, ...command] : command;
+  const [program, ...rest] = RUNTIME === "deno" ? [...CLOSE_DESCRIPTORS, ...command] : command;
   const options = { cwd: "/", env: variables, detached: true, stdio: "ignore" } as const;
   builtin("node:child_process").spawn(program, rest, options).on("error", () => {}).unref();
 }

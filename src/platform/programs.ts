@@ -32,9 +32,7 @@ export function startProgram(program: string, args: string[], { variables, onOut
   let errorOutput = "";
   // A program that could not start may have no streams.
   child.stdout?.on("data", onOutput);
-  child.stderr?.on("data", (chunk) => {
-    errorOutput = (errorOutput + chunk).slice(-MAX_ERROR_CHARS);
-  });
+  child.stderr?.on("data", (chunk) => errorOutput = (errorOutput + chunk).slice(-MAX_ERROR_CHARS));
   child.stdin?.on("error", () => {});
   const handles = [child, child.stdin, child.stdout, child.stderr] as Partial<Pick<typeof child, "ref" | "unref">>[];
   return {
@@ -42,12 +40,8 @@ export function startProgram(program: string, args: string[], { variables, onOut
       child.on("error", (error) => resolve({ started: false, error }));
       child.on("close", (code, signal) => resolve({ started: true, code, signal, errorOutput }));
     }),
-    write(text) {
-      child.stdin?.write(text);
-    },
-    endInput() {
-      child.stdin?.end();
-    },
+    write: (text) => void child.stdin?.write(text),
+    endInput: () => void child.stdin?.end(),
     setKeepsAlive(keepsAlive) {
       if (keepsAlive && !child.pid) return;
       for (const handle of handles) {
@@ -58,7 +52,7 @@ export function startProgram(program: string, args: string[], { variables, onOut
   };
 }
 
-/** Runs a program to its end, with no input. Nothing if it cannot start, or if the signal fires, which kills it. */
+/** Runs a program to its end, with no input. Undefined if it cannot start, or if the signal fires, which kills it. */
 export function runProgram(
   program: string,
   args: string[],
@@ -77,9 +71,7 @@ export function runProgram(
       let output = "";
       child.on("error", () => resolve(undefined));
       child.on("close", (code) => resolve({ code, output }));
-      child.stdout.setEncoding("utf8").on("data", (text) => {
-        output += text;
-      });
+      child.stdout.setEncoding("utf8").on("data", (text) => output += text);
     } catch {
       // Some failures to start are thrown, such as a missing permission or too long a command.
       resolve(undefined);

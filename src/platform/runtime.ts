@@ -63,7 +63,7 @@ export function isGranted(
 
 let ownsProcess = false;
 
-/** The executable says so. A library must leave its host's heap alone. */
+/** Only the executable calls this. A library must not force collections on its host's heap. */
 export function takeOverProcess(): void {
   ownsProcess = true;
 }

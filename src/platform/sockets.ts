@@ -18,7 +18,7 @@ interface BunSocket {
 
 const { Bun } = globalThis as { Bun?: { connect(options: object): Promise<BunSocket> } };
 
-/** Connects and sends the bytes. The function that it gives hangs up. */
+/** Connects and sends the bytes. Returns a function that closes the connection. */
 export function send(path: string, bytes: Uint8Array, { onData, onEnd }: Listener): () => void {
   if (!Bun) {
     const socket = builtin("node:net").connect(path).on("data", onData).on("error", onEnd).on("close", onEnd);
@@ -49,7 +49,7 @@ export interface ServerLimits {
   maxMs: number;
 }
 
-/** Hears the first line of each connection. The function that it gives cuts them all, and stops listening. */
+/** Calls `onLine` with each connection's first line. Returns a function that closes them all and stops. */
 export async function listen(
   path: string,
   limits: ServerLimits,

@@ -1,7 +1,7 @@
 // The process's arguments, streams, signals and exit.
 import type { BigIntStats } from "node:fs";
 import { decodeExactUtf8 } from "../util/bytes.ts";
-import { codeOf } from "../util/errors.ts";
+import { codeOf, quietly } from "../util/errors.ts";
 import { block } from "./event_loop.ts";
 import { nodeFs } from "./files.ts";
 import { builtin, isSystem, nodeProcess } from "./runtime.ts";
@@ -72,13 +72,9 @@ export function writeSomeAsync(stream: OutputStream, bytes: Uint8Array): Promise
   );
 }
 
-/** Nothing if it is closed, or on Windows, where Deno cannot tell of a pipe or a device. */
+/** Returns undefined if it is closed, or on Windows, where Deno cannot tell of a pipe or a device. */
 function statOfStream(stream: "stdin" | "stdout"): BigIntStats | undefined {
-  try {
-    return nodeFs().fstatSync(DESCRIPTORS[stream], { bigint: true });
-  } catch {
-    return undefined;
-  }
+  return quietly(() => nodeFs().fstatSync(DESCRIPTORS[stream], { bigint: true }));
 }
 
 export function hasPipedInput(): boolean {
@@ -101,11 +97,8 @@ export function outputFileTest(): ((path: string) => boolean) | undefined {
 
 /** Such as the path that a shell makes of `<(command)`. */
 export function isPipe(path: string): boolean {
-  try {
-    return nodeFs().statSync(path).isFIFO() || path === "/dev/null" || path === "/dev/stdin";
-  } catch {
-    return false;
-  }
+  const stats = quietly(() => nodeFs().statSync(path));
+  return stats !== undefined && (stats.isFIFO() || path === "/dev/null" || path === "/dev/stdin");
 }
 
 /** All that it holds. `-` is standard input. */

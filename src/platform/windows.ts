@@ -22,7 +22,7 @@ export function driveOf(path: string): string {
   return IS_WINDOWS && /^([a-z]:|\/\/[^/]+\/[^/]+)/i.exec(path)?.[0] || "";
 }
 
-/** `C:/src` for `/c/src`, as Git Bash writes it, and likewise for WSL and Cygwin. Nothing for any other path. */
+/** `C:/src` for `/c/src`, as Git Bash writes it, and likewise for WSL and Cygwin. Undefined for any other path. */
 export function fromUnixShell(path: string): string | undefined {
   const found = IS_WINDOWS && /^(?:\/mnt|\/cygdrive)?\/([a-z])(?:\/|$)/i.exec(path);
   return found ? `${found[1].toUpperCase()}:/${path.slice(found[0].length)}` : undefined;

@@ -1,27 +1,27 @@
-// `dowse rg` and `dowse grep`: parse, call, print.
+// The front ends `dowse rg` and `dowse grep`, which emulate ripgrep and GNU grep. They work in three steps:
 //
-// command_line.ts fills a `Command` (command.ts) by the tables of rg_flags.ts, grep_flags.ts and shared_flags.ts;
-// other_flags.ts knows what to say of a flag that only another tool has. A `LineSearch` of the API runs the command.
-// results.ts keeps to the head limit, counts in stats.ts, and hands entries to a printer.ts: json_printer.ts, or
-// text_printer.ts with its layout.ts, output_rows.ts and long_lines.ts. Both write through color_writer.ts (colors.ts).
-import { LineSearch, typeListOf } from "./search/line_search.ts";
+// - flags/ parses the arguments into a `Command`. It starts at command_line.ts, and has a table for each program.
+// - search/ runs the command as a `LineSearch` (line_search.ts), which yields whole lines as byte strings.
+// - print/ writes them. results.ts applies the head limit, and passes lines to text_printer.ts or json_printer.ts.
 import { Session } from "../api/session.ts";
-import type { HintWording } from "../search/search.ts";
-import { VERSION } from "../util/version.ts";
 import { type HostArgs, setupOf } from "../command/host_flags.ts";
 import { print, warn } from "../command/output.ts";
-import { ColorWriter } from "./print/color_writer.ts";
+import type { HintWording } from "../search/search.ts";
+import { VERSION } from "../util/version.ts";
 import type { Command } from "./flags/command.ts";
 import { type CommandLine, helpFor, parseCommandLine } from "./flags/command_line.ts";
+import { ColorWriter } from "./print/color_writer.ts";
 import { JsonPrinter } from "./print/json_printer.ts";
-import { knowsMatches, layoutOf } from "./print/layout.ts";
+import { layoutOf, locatesMatches } from "./print/layout.ts";
 import { Results } from "./print/results.ts";
 import { TextPrinter } from "./print/text_printer.ts";
+import { typeListOf } from "./search/file_types.ts";
+import { LineSearch } from "./search/line_search.ts";
 
 const READER_LEAVES_MS = 10;
 
-/** Programs read these to learn which flags they may use. */
-const NAMESAKES = { rg: "ripgrep 15.2.0", grep: "grep (GNU grep) 3.8" };
+/** The version lines under `--compat`. Scripts read these to learn which flags they may use. */
+const EMULATED_VERSIONS = { rg: "ripgrep 15.2.0", grep: "grep (GNU grep) 3.8" };
 
 function hintWordingOf({ dialect, ignoreFiles, noIgnoreFiles }: Command): HintWording {
   return {
@@ -38,10 +38,10 @@ function hintWordingOf({ dialect, ignoreFiles, noIgnoreFiles }: Command): HintWo
   };
 }
 
-/** What a command prints that searches nothing. */
+/** The output of a command that does not search: version, help or the list of types. */
 function fixedTextOf(command: Command): string | undefined {
   const { mode, dialect, compat } = command;
-  if (mode === "version") return compat ? `${NAMESAKES[dialect]} (dowse ${VERSION})` : `dowse ${VERSION}`;
+  if (mode === "version") return compat ? `${EMULATED_VERSIONS[dialect]} (dowse ${VERSION})` : `dowse ${VERSION}`;
   return mode === "help" ? helpFor(dialect) : mode === "types" ? typeListOf(command) : undefined;
 }
 
@@ -51,7 +51,7 @@ export async function runFrontEnd(dialect: Command["dialect"], args: string[], h
   const text = fixedTextOf(command);
   if (text !== undefined) return print(text).then(() => 0);
   const writer = new ColorWriter(command);
-  const countsOmitted = command.compat && command.maxColumns > 0 && knowsMatches(command, writer);
+  const countsOmitted = command.compat && command.maxColumns > 0 && locatesMatches(command, writer);
   const approve = host.options.root === undefined ? () => true : undefined;
   const session = new Session(await setupOf(host, { approve, showSecrets: command.compat }));
   return session.use(async (context) => {
@@ -72,14 +72,14 @@ async function printResults(line: CommandLine, search: LineSearch, writer: Color
     await writer.flush({ holdsEnd: results.isAtLimit });
     if (results.isDone) break;
   }
-  // Only a write shows that a reader such as `head` has gone, and with it the need to say what was withheld.
+  // Only a failed write reveals that a reader such as `head` has exited. Then the note on withheld lines is dropped.
   if (results.isAtLimit) await new Promise((resolve) => setTimeout(resolve, READER_LEAVES_MS));
   results.finish();
   await writer.flush();
   return results;
 }
 
-/** Says on stderr what was left out, and gives the exit code. */
+/** Reports on stderr what was left out, and returns the exit code. */
 async function conclude(line: CommandLine, search: LineSearch, results: Results): Promise<number> {
   const { command, paths } = line;
   const { dialect, compat, mode, quiet, silent, invert } = command;
@@ -87,7 +87,7 @@ async function conclude(line: CommandLine, search: LineSearch, results: Results)
   const { succeeded } = results;
   const errors = [...search.errors, ...results.errors];
   if (stopped) errors.push("stopped before the walk finished: a match in a file it did not reach is not here");
-  // ripgrep takes it for an error that filters left nothing of the working directory.
+  // ripgrep treats it as an error if the filters leave nothing of the working directory to search.
   const searchedNothing = dialect === "rg" && mode !== "files" && paths.length === 0 && filesSearched === 0;
   if (searchedNothing && compat) errors.push("no files were searched: the filters and ignore rules left none");
   const lines = [...silent ? [] : [...line.warnings, ...search.warnings, ...errors], ...quiet ? [] : results.notes];
@@ -95,7 +95,7 @@ async function conclude(line: CommandLine, search: LineSearch, results: Results)
   const explainsMiss = explains && !succeeded;
   if (explainsMiss && hasRedactedFiles) lines.push("some text in scope is redacted: a match in it is not here");
   lines.push(...search.finish());
-  // GNU grep searches hidden files, so its users must hear of those even beside matches. ripgrep's expect none.
+  // GNU grep searches hidden files, so its users are told of skipped ones even beside matches. ripgrep's users are not.
   const givesHints = !compat && (explainsMiss || (explains && dialect === "grep"));
   const hints = givesHints ? await search.hints(hintWordingOf(command)) : [];
   if (!quiet && !silent) hints.push(...search.checkoutHints);

@@ -1,4 +1,4 @@
-// What counts as binary, and what then becomes of a file.
+// Decides which files are binary, and how a scan treats them.
 import { openBytes } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
 import { Arena, TEXT_START } from "../pattern/arena.ts";
@@ -52,7 +52,7 @@ export interface BinaryFile {
   maybeEncoding: string | undefined;
 }
 
-/** Of a file that is binary by its name or its start, which must not have been dropped. */
+/** Describes a binary file. The buffer must still hold the start of the file. */
 function binaryFileIn(buffer: LineBuffer, name: string): BinaryFile {
   if (hasBinaryName(name) || buffer.decoding.by !== "default") return { maybeEncoding: undefined };
   const start = buffer.arena.bytes.subarray(TEXT_START, Math.min(buffer.filled, TEXT_START + SNIFFED_BYTES));
@@ -66,7 +66,7 @@ function binaryFileIn(buffer: LineBuffer, name: string): BinaryFile {
   return { maybeEncoding: isText ? encoding : undefined };
 }
 
-/** Nothing unless the tools take this file for binary. */
+/** Returns undefined unless the tools treat this file as binary. */
 export function asBinary(path: string, bytes: Uint8Array, withoutBom?: Decoding): BinaryFile | undefined {
   const arena = Arena.take();
   const [, name] = splitPath(path);
@@ -87,7 +87,7 @@ export class BinaryDetector {
   searchedFile: BinaryFile | undefined;
   /** Where in the file a NUL was met, if it is looked for. */
   nulAt: number | undefined;
-  /** Of the lines at hand, those from here on give no rows. */
+  /** Buffered lines from this offset on produce no rows. */
   rowsEnd = Infinity;
   readonly #policy: BinaryPolicy;
   readonly #buffer: LineBuffer;
@@ -103,12 +103,12 @@ export class BinaryDetector {
     if (this.isBinary && !this.quits) this.searchedFile = binaryFileIn(this.#buffer, name);
   }
 
-  /** Nothing after the lines at hand is to be searched. */
+  /** Whether the search ends after the buffered lines. */
   get quits(): boolean {
     return this.isBinary && this.#policy.then === "quit";
   }
 
-  /** Looks at the lines at hand, which it may cut short or split. */
+  /** Looks at the buffered lines, which it may cut short or split. */
   inspect(): void {
     if (this.isBinary) this.rowsEnd = TEXT_START;
     else if (this.nulAt === undefined) this.#findNul();

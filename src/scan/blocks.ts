@@ -1,4 +1,4 @@
-// Finds the lines that a plan selects among those at hand.
+// Finds the buffered lines that a plan selects.
 import { TEXT_START } from "../pattern/arena.ts";
 import { NONE, PAUSED } from "../pattern/engine.ts";
 import { eachMatch, type Matcher } from "../pattern/matcher.ts";

@@ -4,40 +4,31 @@ import type { Redactor } from "../redact/redactor.ts";
 import { asByteString, decodeUtf8, toByteString, utf8Length } from "../util/bytes.ts";
 import type { Block } from "./blocks.ts";
 import type { ByteHit, ContextLine } from "./hit.ts";
-import type { RowMaker } from "./hit_builder.ts";
-import type { LineBuffer } from "./line_buffer.ts";
+import { RowMaker } from "./hit_builder.ts";
 import { placesFrom } from "./places.ts";
 
-export class ByteRows implements RowMaker {
-  readonly #buffer: LineBuffer;
-  readonly #redactor: Redactor | undefined;
-
-  constructor(buffer: LineBuffer, redactor: Redactor | undefined) {
-    this.#buffer = buffer;
-    this.#redactor = redactor;
-  }
-
-  context(start: number, end: number, line: number): ContextLine {
+export class ByteRows extends RowMaker {
+  override context(start: number, end: number, line: number): ContextLine {
     return { line, text: this.#shown({ start, end, spans: [] }, line) };
   }
 
-  hit(block: Block, line: number): ByteHit {
+  override hit(block: Block, line: number): ByteHit {
     const text = this.#shown(block, line);
-    const offset = this.#buffer.offset + block.start - TEXT_START;
+    const offset = this.buffer.offset + block.start - TEXT_START;
     const hit = { line, column: 0, text, spans: block.spans, offset };
-    return this.#redactor?.reaches(line, line) ? { ...hit, isRedacted: true } : hit;
+    return this.redactor?.reaches(line, line) ? { ...hit, isRedacted: true } : hit;
   }
 
   /** The block's text as it may be shown. Its spans become places in that. */
   #shown({ start, end, spans }: Block, line: number): string {
-    const stop = Math.min(end + 1, this.#buffer.end);
-    if (this.#redactor) return this.#masked({ start, end: stop, spans }, line, this.#redactor);
+    const stop = Math.min(end + 1, this.buffer.end);
+    if (this.redactor) return this.#masked({ start, end: stop, spans }, line, this.redactor);
     for (let at = 0; at < spans.length; at++) spans[at] -= start;
-    return toByteString(this.#buffer.arena.bytes, start, stop);
+    return toByteString(this.buffer.arena.bytes, start, stop);
   }
 
   #masked({ start, end, spans }: Block, firstLine: number, redactor: Redactor): string {
-    const { arena } = this.#buffer;
+    const { arena } = this.buffer;
     let shown = "";
     let shownBytes = 0;
     let span = 0;

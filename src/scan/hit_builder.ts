@@ -1,20 +1,27 @@
 // Numbers the lines of a streaming file, and gives each hit the lines around it. Lines are counted and decoded only
 // where a hit needs them, or before a chunk is dropped.
 import { type Arena, TEXT_START } from "../pattern/arena.ts";
+import type { Redactor } from "../redact/redactor.ts";
 import type { Block } from "./blocks.ts";
 import type { ContextLine, ScannedHit } from "./hit.ts";
+import type { LineBuffer } from "./line_buffer.ts";
+import type { ScanPlan } from "./plan.ts";
 
-/** Makes the rows of the lines at hand. */
-export interface RowMaker {
-  hit(block: Block, line: number): ScannedHit;
-  context(start: number, end: number, line: number): ContextLine;
+/** Makes rows from the buffered lines. */
+export abstract class RowMaker {
+  protected readonly buffer: LineBuffer;
+  protected readonly redactor: Redactor | undefined;
+
+  constructor(buffer: LineBuffer, redactor: Redactor | undefined) {
+    this.buffer = buffer;
+    this.redactor = redactor;
+  }
+
+  abstract hit(block: Block, line: number): ScannedHit;
+  abstract context(start: number, end: number, line: number): ContextLine;
 }
 
-/** How many lines of context. */
-interface ContextSize {
-  before: number;
-  after: number;
-}
+type ContextSize = Pick<ScanPlan, "before" | "after">;
 
 interface HitSink {
   onHit(hit: ScannedHit): void;
@@ -69,7 +76,7 @@ export class HitBuilder {
     else this.#sink.onHit(hit);
   }
 
-  /** Gives the open hit its lines up to `end`, where a match that is not shown starts or the file ends. */
+  /** Returns the open hit its lines up to `end`, where a match that is not shown starts or the file ends. */
   closeAt(end: number): void {
     this.#extendOpen(end);
     if (this.#open) this.#sink.onHit(this.#open);

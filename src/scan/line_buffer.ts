@@ -49,14 +49,14 @@ function transcoded(file: OpenFile, encoding: string, head: Uint8Array, ended: b
 }
 
 export class LineBuffer {
-  /** The whole lines at hand lie from `TEXT_START` to `end`, and the start of the next one from there to `filled`. */
+  /** The whole buffered lines lie from `TEXT_START` to `end`, and the start of the next one from there to `filled`. */
   end = TEXT_START;
   filled = TEXT_START;
   /** The file has been read to its end. */
   exhausted = false;
   /** How many bytes of text came before those at hand. */
   offset = 0;
-  /** Of the lines at hand, those before this one are known not to match. */
+  /** Of the buffered lines, those before this one are known not to match. */
   firstCandidate = TEXT_START;
   readonly arena: Arena;
   readonly decoding: Decoding;
@@ -91,7 +91,7 @@ export class LineBuffer {
     return contentAfterBom(this.arena.bytes.subarray(TEXT_START, this.filled), this.decoding, size);
   }
 
-  /** Reads until whole lines are at hand: with `all`, every one. False at a line over the limit. */
+  /** Reads until whole lines are at hand: with `all`, every one. Returns false at a line over the limit. */
   *nextLines(all: boolean): Steps<boolean> {
     let from = TEXT_START;
     while ((all && !this.exhausted) || !this.#takeLines(from)) {
@@ -117,7 +117,7 @@ export class LineBuffer {
     return this.filled > limit && this.arena.lineEnd(TEXT_START, limit + 1) > limit;
   }
 
-  /** Forgets the lines at hand. */
+  /** Forgets the buffered lines. */
   dropLines(): void {
     this.offset += this.end - TEXT_START;
     this.#drop(this.end - TEXT_START);

@@ -1,4 +1,4 @@
-// From places among UTF-8 bytes to places in the text that they spell.
+// Converts offsets in UTF-8 bytes to offsets in the decoded string.
 import { widthByLead } from "../pattern/text.ts";
 import { decodeUtf8 } from "../util/bytes.ts";
 
@@ -9,7 +9,7 @@ export function charStart(bytes: Uint8Array, floor: number, at: number): number 
   return lead + widthByLead(bytes[lead]) > at ? lead : at;
 }
 
-/** Counts from `start`, and must be asked in order: it decodes piece by piece, so that many matches stay linear. */
+/** Returns a converter that must be called in ascending order. It decodes incrementally, to stay linear. */
 export function placesFrom(bytes: Uint8Array, start: number): (at: number) => number {
   let done = start;
   let place = 0;

@@ -18,7 +18,7 @@ export interface ScanPlan {
   keepsBom?: boolean;
   /** Only matches that start in these lines count. */
   lineRange?: LineRange;
-  /** A larger file is not searched, unless it is binary and so passed over anyway. */
+  /** A larger file is not searched, unless it is binary and so skipped anyway. */
   maxFileBytes?: number;
   /** A larger file is searched only up to its first match, and counts as skipped if it has one. */
   maxShownBytes?: number;

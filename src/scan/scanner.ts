@@ -39,9 +39,9 @@ export interface Sink {
   readonly maxCount: number;
   /** The content of a matching file of up to this size is wanted. */
   readonly keepBytes: number;
-  /** It comes before the first hit. */
+  /** Called before the first hit. */
   onContent(content: Content): void;
-  /** It comes in place of the content, for a larger file. */
+  /** Called instead of `onContent` for a larger file. */
   onHead?(head: string): void;
   onHit(hit: ScannedHit): void;
   /** Takes the matching lines as bytes, in place of hits. */
@@ -77,7 +77,7 @@ export class Scanner {
   readonly #decoding: Decoding;
   readonly #arena = Arena.take();
   readonly #matcher: Matcher;
-  /** Nothing is to be said of a file with no match. */
+  /** Whether a file with no match needs no report. */
   readonly #ignoresMisses: boolean;
 
   constructor(plan: ScanPlan, tuning: ScanTuning) {
@@ -94,7 +94,7 @@ export class Scanner {
     this.#arena.release();
   }
 
-  /** Reads a file's first chunk. Nothing if that is all of the file, cannot match, and there is nothing to report. */
+  /** Reads a file's first chunk. Undefined if that is all of the file, cannot match, and there is nothing to report. */
   begin(file: OpenFile, isNamed = false, isRedacted = false): LineBuffer | undefined {
     const decoding = this.plan.keepsBom && !isRedacted ? AS_BYTES : this.#decoding;
     const buffer = new LineBuffer(file, this.#arena, this.#chunkBytes, decoding);
@@ -122,7 +122,7 @@ export class Scanner {
 export class FileScan {
   readonly totals: ScanTotals = { count: 0, occurrences: 0, bytes: 0 };
   readonly binary: BinaryDetector;
-  /** Why it was not searched. */
+  /** Why the file was not searched. */
   skipped: string | undefined;
   /** A line over the limit ended the search. */
   isPartial = false;
@@ -181,7 +181,7 @@ export class FileScan {
     return this.totals.count < this.#sink.maxHits && this.binary.rowsEnd > TEXT_START ? "first" : "none";
   };
 
-  /** Whether to look for another block among the lines at hand. */
+  /** Whether to look for another block among the buffered lines. */
   #take(block: Block): boolean {
     const { totals } = this;
     const hits = this.#hits;
@@ -265,7 +265,7 @@ export class FileScan {
     else if (this.#head !== undefined) this.#sink.onHead?.(this.#head);
   }
 
-  /** Ends the lines at hand, and says whether to read on. */
+  /** Ends the buffered lines, and says whether to read on. */
   #leaveLines(): boolean {
     const buffer = this.#buffer;
     const hits = this.#hits;

@@ -6,7 +6,7 @@ import { countChars } from "../util/strings.ts";
 import type { Block } from "./blocks.ts";
 import { clip, MAX_ROW_CHARS } from "./clip.ts";
 import type { ContextLine, Hit } from "./hit.ts";
-import type { RowMaker } from "./hit_builder.ts";
+import { RowMaker } from "./hit_builder.ts";
 import type { LineBuffer } from "./line_buffer.ts";
 import { charStart, placesFrom } from "./places.ts";
 
@@ -45,21 +45,13 @@ export function touchesRedacted(buffer: LineBuffer, redactor: Redactor, block: B
   return false;
 }
 
-export class TextRows implements RowMaker {
-  readonly #buffer: LineBuffer;
-  readonly #redactor: Redactor | undefined;
-
-  constructor(buffer: LineBuffer, redactor: Redactor | undefined) {
-    this.#buffer = buffer;
-    this.#redactor = redactor;
-  }
-
-  context(start: number, end: number, line: number): ContextLine {
+export class TextRows extends RowMaker {
+  override context(start: number, end: number, line: number): ContextLine {
     return { line, text: clip(this.#shown(start, end, line)).text };
   }
 
-  hit({ start, end, spans }: Block, line: number): Hit {
-    const { arena } = this.#buffer;
+  override hit({ start, end, spans }: Block, line: number): Hit {
+    const { arena } = this.buffer;
     const firstEnd = arena.lineEnd(start, end);
     const hit = this.#firstLine({ start, end: firstEnd, spans }, line);
     for (let at = firstEnd + 1; at <= end;) {
@@ -75,11 +67,11 @@ export class TextRows implements RowMaker {
   }
 
   #firstLine({ start, end, spans }: Block, line: number): Hit {
-    const { bytes } = this.#buffer.arena;
-    const redactor = this.#redactor;
+    const { bytes } = this.buffer.arena;
+    const redactor = this.redactor;
     const before = spans[0] - start;
     if (before > 2 * MAX_ROW_BYTES && !redactor) return this.#deepInLine({ start, end, spans }, line);
-    const text = decodeLine(this.#buffer, start, end, redactor ? Infinity : before + MAX_ROW_BYTES);
+    const text = decodeLine(this.buffer, start, end, redactor ? Infinity : before + MAX_ROW_BYTES);
     // Where each byte is one character, nothing needs decoding twice.
     if (text.length === end - start && text.length <= MAX_ROW_CHARS && !redactor) {
       return { line, column: before + 1, text: clip(text).text };
@@ -98,7 +90,7 @@ export class TextRows implements RowMaker {
 
   /** For a match far into a long line. What lies before its row is only counted. */
   #deepInLine({ start, end, spans }: Block, line: number): Hit {
-    const { bytes } = this.#buffer.arena;
+    const { bytes } = this.buffer.arena;
     const near = charStart(bytes, start, spans[0] - MAX_ROW_BYTES);
     let passed = 0;
     for (let at = start; at < near;) {
@@ -111,8 +103,8 @@ export class TextRows implements RowMaker {
   }
 
   #shown(start: number, end: number, line: number): string {
-    const redactor = this.#redactor;
-    const text = decodeLine(this.#buffer, start, end, redactor ? Infinity : MAX_ROW_BYTES);
+    const redactor = this.redactor;
+    const text = decodeLine(this.buffer, start, end, redactor ? Infinity : MAX_ROW_BYTES);
     return redactor?.mask(line, text) ?? text;
   }
 }

@@ -1,10 +1,10 @@
-// Gathers a task's reports, and the hits of the file under way.
+// Collects a task's reports, and the hits of the file being scanned.
 import type { TermCounter } from "../rank/term_counter.ts";
 import type { HiddenText } from "../redact/redactor.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Sink } from "../scan/scanner.ts";
 import type { Content } from "../util/encoding.ts";
-import type { Account } from "../walk/omission.ts";
+import type { OmissionCounts } from "../walk/omission.ts";
 import type { Quota } from "./job.ts";
 import type { Batch, FileEnd, Indexed, Report, Searched } from "./report.ts";
 
@@ -23,9 +23,9 @@ export class BatchBuilder {
   /** How many files were reached since the last `searched` report. */
   reached = 0;
   bytes = 0;
-  /** The file under way. */
+  /** The sink of the file being scanned. */
   sink: FileSink | undefined;
-  account: Account = {};
+  account: OmissionCounts = {};
   #reports: Report[] = [];
   #indexed: Indexed[] | undefined;
 
@@ -39,7 +39,6 @@ export class BatchBuilder {
     (this.#indexed ??= []).push(indexed);
   }
 
-  /** Takes all that has been found so far. */
   drain(): Batch {
     this.sink?.reportPart();
     const { reached, account, bytes } = this;
@@ -101,7 +100,7 @@ export class FileSink implements Sink {
     if (this.#hits.length > 0) this.#report(this.#hits.length, undefined);
   }
 
-  /** `count` is that of the whole file. */
+  /** `count` is the whole file's count of matches. */
   reportEnd(count: number, end: FileEnd): void {
     this.#report(count - this.reportedHits, end);
   }

@@ -1,8 +1,9 @@
-// The account of what a search could not reach or read. Notices and hints are drawn from it.
+// Records what a search skipped or could not read. Notices and hints are made from this.
 import type { StopReason } from "../util/deadline.ts";
+import { getOrInsert } from "../util/maps.ts";
 import { NameList } from "../util/strings.ts";
 import { CR_LINE_ENDS } from "../walk/ignore_rules.ts";
-import { type Account, type Cause, type CheckoutCause, isAlwaysReported } from "../walk/omission.ts";
+import { type CheckoutCause, countOmissions, isAlwaysReported, type OmissionCounts } from "../walk/omission.ts";
 import type { NamedBinary, Omitted, Report } from "./report.ts";
 
 /**
@@ -13,25 +14,19 @@ export const MAX_REPORTED_OMISSIONS = 2501;
 const MAX_CAUSES = 3;
 const MAX_PARTIAL_FILES = 3;
 
-/** Gives the cause's new count. */
-export function countOmissions(account: Account, cause: Cause, count = 1): number {
-  return account[cause] = (account[cause] ?? 0) + count;
-}
-
 export class Coverage {
-  /** Why the walk did not finish. */
   stopped: StopReason | undefined;
   /** The files in scope up to where the search ended, binary ones too. */
   filesSearched = 0;
-  /** A file matched or, in a search that scans none, was listed. */
+  /** Whether a file matched or, in a search that only lists, was listed. */
   hasResults = false;
   hasRedactedFiles = false;
   /** How many entries were left out for each cause. */
-  readonly account: Account = {};
-  /** The first of those entries; and of each cause that has too many, the one that there was no room for. */
+  readonly account: OmissionCounts = {};
+  /** The first omitted entries; and, for each cause with too many, the first entry that did not fit. */
   readonly omissions: Omitted[] = [];
   readonly firstUnlisted: Omitted[] = [];
-  /** The linked worktrees that were passed over, and what the checkout lacks of the scope. */
+  /** The linked worktrees that were skipped, and the paths in scope that are not checked out. */
   readonly checkout: Record<CheckoutCause, NameList> = {
     worktree: new NameList(),
     absent: new NameList(),
@@ -42,12 +37,12 @@ export class Coverage {
   /** By cause. */
   readonly skipped: Map<string, NameList> = new Map();
   readonly oversized: NameList = new NameList();
-  /** The first few files that a long line ended, and the others. */
+  /** The first few files whose search stopped at an overlong line, and the rest of them. */
   readonly partial: string[] = [];
   readonly morePartial: NameList = new NameList();
   readonly namedBinaries: NamedBinary[] = [];
   /** How many omissions have been reported for each cause. */
-  readonly reportedOmissions: Account = {};
+  readonly reportedOmissions: OmissionCounts = {};
 
   /** Whether all that is in scope has been searched, so far. */
   get isWhole(): boolean {
@@ -55,34 +50,18 @@ export class Coverage {
   }
 
   note(report: Report): void {
-    switch (report.kind) {
-      case "listed":
-        this.hasResults = true;
-        break;
-      case "searched":
-        this.filesSearched += report.reached;
-        this.hasResults ||= report.count > 0;
-        break;
-      case "omitted":
-        this.#noteOmitted(report);
-        break;
-      case "skipped":
-        if (report.cause === CR_LINE_ENDS) this.brokenIgnoreFiles.add(report.path);
-        else this.#noteSkipped(report.path, report.cause);
-        break;
-      case "oversized":
-        this.oversized.add(report.path);
-        break;
-      case "partial":
-        if (this.partial.length < MAX_PARTIAL_FILES) this.partial.push(report.path);
-        else this.morePartial.add(report.path);
-        break;
-      case "binary":
-        this.namedBinaries.push(report);
-        break;
-      case "redacted":
-        this.hasRedactedFiles = true;
-        break;
+    if (report.kind === "searched") {
+      this.filesSearched += report.reached;
+      this.hasResults ||= report.count > 0;
+    } else if (report.kind === "listed") this.hasResults = true;
+    else if (report.kind === "omitted") this.#noteOmitted(report);
+    else if (report.kind === "skipped") this.#noteSkipped(report.path, report.cause);
+    else if (report.kind === "oversized") this.oversized.add(report.path);
+    else if (report.kind === "binary") this.namedBinaries.push(report);
+    else if (report.kind === "redacted") this.hasRedactedFiles = true;
+    else if (report.kind === "partial") {
+      if (this.partial.length < MAX_PARTIAL_FILES) this.partial.push(report.path);
+      else this.morePartial.add(report.path);
     }
   }
 
@@ -94,9 +73,8 @@ export class Coverage {
   }
 
   #noteSkipped(path: string, ownCause: string): void {
+    if (ownCause === CR_LINE_ENDS) return void this.brokenIgnoreFiles.add(path);
     const cause = this.skipped.has(ownCause) || this.skipped.size < MAX_CAUSES ? ownCause : "other faults";
-    const paths = this.skipped.get(cause) ?? new NameList();
-    paths.add(path);
-    this.skipped.set(cause, paths);
+    getOrInsert(this.skipped, cause, () => new NameList()).add(path);
   }
 }

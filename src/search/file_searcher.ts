@@ -1,4 +1,4 @@
-// Opens and scans one file after another for a task, and adds what became of each to the task's batch.
+// Opens and scans a task's files, and adds each outcome to the task's batch.
 import { type FileSystem, openBytes, type OpenFile, readWhole } from "../fs/file_system.ts";
 import { TermCounter } from "../rank/term_counter.ts";
 import type { FileRules } from "../redact/file_rules.ts";
@@ -16,17 +16,17 @@ import { openWithGaps } from "./gaps.ts";
 import type { ItemFile } from "./items.ts";
 import { type Job, NO_BOUNDS, type Quota } from "./job.ts";
 
-/** Hears of the files that are left out or cannot be read, as it does from the walk. */
+/** Is told of the files that are skipped or unreadable, as it is by the walker. */
 type Listener = Pick<Visitor, "omitted" | "unreadable">;
 
-/** Any other error is a fault of ours, which must not pass for an unreadable file. */
+/** An error without a system code is a bug in dowse, and must not be reported as an unreadable file. */
 function systemErrorOrThrow(error: unknown): unknown {
   if (codeOf(error) === undefined) throw error;
   return error;
 }
 
 export class FileSearcher {
-  /** The last file is left to the calling thread, to be streamed: it gave too much output, or its rules need that. */
+  /** The last file must be streamed by the calling thread: its output is too large, or its redaction needs that. */
   overflows = false;
   readonly #job: Job;
   readonly #plan: ScanPlan;
@@ -48,7 +48,7 @@ export class FileSearcher {
     this.#counter = job.terms && new TermCounter(job.terms);
   }
 
-  /** Starts a task. What is found is taken off `quota`. */
+  /** Starts a task. Matches are subtracted from `quota` as they are found. */
   begin(quota: Quota, streams: boolean): void {
     this.#quota = quota;
     this.#streams = streams;
@@ -56,14 +56,14 @@ export class FileSearcher {
     this.#hasRedacted = false;
   }
 
-  /** Reports a file whose name says that it is binary, and tells whether this is one. */
+  /** Returns whether the file's name marks it as binary, and if so reports it as omitted. */
   omitsByName(found: WalkedFile): boolean {
     if (found.named || !isSkippedByName(this.#plan.binary.walked, found.name)) return false;
     this.#omitBinary(found);
     return true;
   }
 
-  /** What the rules hide is found in the very bytes that are then scanned, since the file may change at any time. */
+  /** Searches a redacted file. The rules are applied to the same bytes that are scanned, as the file may change. */
   *searchUnder(rules: FileRules, found: WalkedFile): Steps<boolean> {
     if (rules.isRecorded && !this.#streams) return this.#leaveForStream();
     let bytes: Uint8Array | undefined;
@@ -85,7 +85,7 @@ export class FileSearcher {
     return isDone;
   }
 
-  /** One such report a task is enough, though a pattern may reach every file. */
+  /** One report of redaction for each task is enough, even if a rule covers every file. */
   noteRedacted({ shown }: WalkedFile): void {
     if (!this.#hasRedacted) this.#batch.add({ kind: "redacted", path: shown });
     this.#hasRedacted = true;
@@ -96,7 +96,7 @@ export class FileSearcher {
     let opening: Awaitable<OpenFile>;
     try {
       const { folder, name, gaps } = found;
-      // Context may lie in a gap, and so would part of a content that is kept.
+      // Gaps cannot be skipped if context lines or the kept content might fall in one.
       const skipsGaps = gaps && !redactor && plan.before + plan.after === 0 &&
         (gaps.blocks.at(-1)?.end ?? 0) > this.#quota.keepBytes;
       opening = skipsGaps ? openWithGaps(folder, name, gaps) : this.#fileSystem.open(folder, name);
@@ -151,7 +151,7 @@ export class FileSearcher {
     const sink = new FileSink(batch, file, this.#quota, this.#counter);
     const scan = new FileScan(scanner, buffer, target, sink);
     let fault: string | undefined;
-    // It stays there if the scan is stopped, so that what it has found can still be drained.
+    // The sink stays on the batch if the scan is cancelled, so that its hits can still be drained.
     batch.sink = sink;
     try {
       for (const pause of scan.run()) {

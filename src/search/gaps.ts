@@ -1,5 +1,5 @@
-// Most blocks of a large file are ruled out even when the file matches. Those are not read: the scan gets blank lines
-// of the same number and length in their place, so that line numbers and offsets stay true.
+// Skips the blocks of a large file that the index has ruled out. The scan gets blank lines of the same number and
+// length in their place, so that line numbers and offsets stay right.
 import { disk } from "../fs/disk.ts";
 import type { OpenFile } from "../fs/file_system.ts";
 import { isStampAt, newStamp } from "../fs/stamp.ts";
@@ -23,7 +23,7 @@ export interface Gaps {
 export function openWithGaps(folder: string, name: string, { stamp, blocks }: Gaps): OpenFile {
   const file = disk.open(folder, name);
   const now = newStamp();
-  // It may have been saved since it was selected, which for a stream can be long ago.
+  // The file may have changed since the index selected it, which for a stream can be long ago.
   if (!disk.stamp(folder, name, now) || !isStampAt(now, Float64Array.from(stamp), 0)) return file;
   let position = 0;
   let next = 0;

@@ -1,7 +1,7 @@
-// A walk that has been made already, by an index. Tasks go through its items in place of the folders.
+// Items are the result of a walk that was done earlier, by the index. Tasks visit them instead of folders.
 import { splitPath } from "../fs/path.ts";
 import type { Steps } from "../util/steps.ts";
-import type { Account } from "../walk/omission.ts";
+import type { OmissionCounts } from "../walk/omission.ts";
 import { isFolder, type Start } from "../walk/plan.ts";
 import type { Visit, Visitor, WalkedFile, WalkRange } from "../walk/walker.ts";
 import type { Gaps } from "./gaps.ts";
@@ -10,27 +10,27 @@ import type { Omitted, Report } from "./report.ts";
 /** Some files of one folder, or one file that the request names. */
 export interface Files {
   kind: "files";
-  /** Where the file system has the folder. */
+  /** The folder's real path. */
   folder: string;
   names: string[];
   /** How answers spell the folder; or, with `isWholePath`, the one file. */
   shown: string;
   isWholePath?: boolean;
   named?: boolean;
-  /** For each name, how many files came just before it that need not be read. */
+  /** For each name, how many ruled-out files came just before it. */
   passed?: number[];
   /** For one large file: the blocks that cannot hold a match. */
   gaps?: Gaps;
 }
 
-/** Files that need not be read, and entries that were left out. */
+/** Counts of the files that were ruled out, and of the entries that were omitted. */
 export interface Tally {
   kind: "tally";
   passed: number;
-  account?: Account;
+  account?: OmissionCounts;
 }
 
-/** What the index has not walked: a link, and what lies behind it. */
+/** A link that the index did not follow, left for a task to walk. */
 export interface Unwalked {
   kind: "unwalked";
   ranges: WalkRange[];
@@ -38,16 +38,11 @@ export interface Unwalked {
 
 export type Item = Files | Tally | Unwalked | Report;
 
-/** Part of a job's work. */
-export interface ItemRange {
-  items: Item[];
-}
-
 export function weightOf(item: Item): number {
   return item.kind === "files" ? item.names.length : Number(item.kind === "unwalked");
 }
 
-/** The part of a walk that is just this entry. Of starts that lie in one another, the innermost is sure to reach it. */
+/** The walk range of just this entry. Where starts are nested, it uses the innermost, which is sure to reach it. */
 export function walkRangeOf({ path, real, entry }: Omit<Omitted, "kind">, starts: Start[]): WalkRange {
   const [folder] = splitPath(real.replace(/\/$/, ""));
   let start = -1;

@@ -4,15 +4,15 @@ import type { Term } from "../rank/term_counter.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
 import type { ScanPlan } from "../scan/plan.ts";
 import type { ScanTuning } from "../scan/scanner.ts";
-import type { Account } from "../walk/omission.ts";
+import type { OmissionCounts } from "../walk/omission.ts";
 import type { WalkPlan } from "../walk/plan.ts";
 import type { WalkRange } from "../walk/walker.ts";
-import type { ItemRange } from "./items.ts";
+import type { Item } from "./items.ts";
 import type { Batch } from "./report.ts";
 
-/** Sizes that bear on speed alone. Tests shrink them, so that a small tree takes the paths of a large one. */
+/** Sizes that affect only speed. Tests shrink them, so that a small tree runs the code paths of a large one. */
 export interface Tuning extends ScanTuning {
-  /** Uses the system's own calls where they can be had. */
+  /** Whether to use direct system calls where they are available. */
   directDisk: boolean;
   /** A task ends after this long, or after this many entries. */
   taskMs: number;
@@ -25,12 +25,12 @@ export interface Tuning extends ScanTuning {
   startThreadsAt: number;
   /** A worker parses a file only while this many characters wait to be parsed. */
   sharesParsingAt: number;
-  /** Leaves to the other threads all that they can do. */
+  /** Makes the calling thread leave every task that it can to the workers. */
   delegates: boolean;
-  /** The most that an index may take, and how much searches must miss in it before it is brought up to date. */
+  /** The index's memory limit, and how many unindexed files searches must meet before it is updated. */
   indexBytes: number;
   indexMisses: number;
-  /** How long after one sweep of the index the next may come. */
+  /** The bounds on the time between two sweeps of the index. */
   minSweepMs: number;
   maxSweepMs: number;
   /** The most folders that the index watches. */
@@ -61,16 +61,16 @@ export const DEFAULT_TUNING: Tuning = {
 /** What the threads share of a workspace's index. */
 export interface IndexView {
   records: SharedArrayBuffer;
-  /** By record. Nothing for a job that the index cannot help but by keeping listings. */
+  /** By record. Undefined if the index can help this job only by caching listings. */
   verdicts: Uint8Array | undefined;
   missed: Int32Array;
 }
 
 export interface Job {
   walk: WalkPlan;
-  /** Without it, files are only listed. */
+  /** Undefined if files are only listed. */
   scan?: ScanPlan;
-  /** They are counted in the lines that match. */
+  /** Terms to count in the matching lines, for ranking. */
   terms?: Term[];
   /** Larger files are reported and not opened, unless they are named. */
   skipsOverBytes?: number;
@@ -78,7 +78,7 @@ export interface Job {
   details?: { times?: boolean; folders?: boolean; realPaths?: boolean };
   redaction?: RedactionPlan;
   index?: IndexView;
-  /** Files are neither listed nor scanned, but have their filters made. */
+  /** Files are indexed instead of being listed or scanned. */
   buildsIndex?: boolean;
   tuning: Tuning;
 }
@@ -102,12 +102,12 @@ export const NO_BOUNDS: Quota = {
 };
 
 export interface TaskQuota extends Quota {
-  /** How many omissions have been reported so far. Without it, none are wanted. */
-  reportedOmissions?: Account;
+  /** How many omissions have been reported so far. Undefined if none are wanted. */
+  reportedOmissions?: OmissionCounts;
 }
 
 /** A job has ranges of one kind only. */
-export type WorkRange = WalkRange | ItemRange;
+export type WorkRange = WalkRange | { items: Item[] };
 
 /** The unit of work: some milliseconds of a walk, for one thread. */
 export interface Task {

@@ -1,5 +1,5 @@
-// Runs a search in two stages, a list of files and then their scan, for when it pays to know the files ahead: so that
-// a filter can be told of them, or a slow source can fetch the next ones.
+// Runs a search in two stages: it lists the files, then scans them. That lets a filter be given the paths in advance,
+// and a slow source prefetch them.
 import { splitPath } from "../fs/path.ts";
 import { isSkippedByName } from "../scan/binary.ts";
 import type { ScanPlan } from "../scan/plan.ts";
@@ -43,10 +43,7 @@ async function* groupsOf(
   let room = maxBytes === undefined ? Infinity : Math.min(FIRST_GROUP_BYTES, maxBytes);
   let bytes = 0;
   for await (const batch of runListing(job, resources)) {
-    if (batch === "stopped") {
-      yield batch;
-      return;
-    }
+    if (batch === "stopped") return yield batch;
     for (const entry of batch.reports.map(entryOf)) {
       group.push(entry);
       bytes += "kind" in entry ? 0 : entry.folder.length + entry.name.length;

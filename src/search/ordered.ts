@@ -1,4 +1,4 @@
-// Puts the files of a walk in another order than that of their paths, for a job to go through as items.
+// Sorts the files of a walk, as `--sort` asks, into items for a job.
 import { timeOf } from "../fs/disk.ts";
 import { splitPath } from "../fs/path.ts";
 import type { Steps } from "../util/steps.ts";
@@ -15,7 +15,7 @@ export interface FileOrder {
 const ONE_FILE = { kind: "files", isWholePath: true } as const;
 const FILES_PER_PAUSE = 256;
 
-/** What a walk meets, as an index would give it, or what `known` leads to. Nothing if the request stops first. */
+/** Walks, or completes the `known` items, and returns the result. Returns undefined if the request is cancelled. */
 export async function walkedItems(job: Job, resources: Resources, known?: Item[]): Promise<Item[] | undefined> {
   const items: Item[] = [];
   for await (const batch of runListing(job, resources, known)) {

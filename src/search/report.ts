@@ -6,10 +6,10 @@ import type { FileHead, TextFile } from "../redact/text_file.ts";
 import type { BinaryFile } from "../scan/binary.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Content } from "../util/encoding.ts";
-import type { Account, Omission } from "../walk/omission.ts";
+import type { Omission, OmissionCounts } from "../walk/omission.ts";
 import type { Block } from "./gaps.ts";
 
-/** A file, in a job that scans none. */
+/** A file, in a job that only lists. */
 export interface Listed {
   kind: "listed";
   path: string;
@@ -30,11 +30,11 @@ export interface Searched {
   /** The matches in this part, of which the first are in `hits`. */
   count: number;
   hits: ScannedHit[];
-  /** With the first part, where the quota asks for it. The search entry puts `file` in its place. */
+  /** Sent with the first part if the quota asks for it. `Search` replaces it with `file`. */
   content?: Content;
   hidden?: HiddenText;
   file?: TextFile;
-  /** In place of those, where the file is larger than the quota keeps. */
+  /** Sent instead of `content` for a file larger than the quota keeps. */
   large?: FileHead;
   /** With the last part. */
   end?: FileEnd;
@@ -42,7 +42,7 @@ export interface Searched {
 
 export interface FileEnd {
   isBinary: boolean;
-  /** The request names it, so that the other binary policy held. */
+  /** Whether the request names the file, so that the binary policy for named files applied. */
   named: boolean;
   /** Where a NUL was met, under a policy that looks for one. */
   nulAt?: number;
@@ -77,25 +77,25 @@ export type Report =
   | NamedBinary
   /** A folder that was entered, where the job asks for those. */
   | { kind: "folder"; path: string }
-  /** It could not be read, or not to its end, or is too large for the scan. */
+  /** A file that could not be read completely, or is too large for the scan. */
   | { kind: "skipped"; path: string; cause: string }
-  /** It is over the job's `skipsOverBytes`. */
+  /** A file over the job's `skipsOverBytes`. */
   | { kind: "oversized"; path: string }
-  /** A line over the limit ended its search. */
+  /** A file whose search stopped at an overlong line. */
   | { kind: "partial"; path: string }
-  /** It was searched, and has redacted text. */
+  /** A file that was searched and has redacted text. */
   | { kind: "redacted"; path: string }
-  /** A rules file on its way has a mistake. The search entry throws when the reader comes to this. */
+  /** A file under a broken rules file. `Search` throws when the caller reaches this report. */
   | { kind: "denied"; path: string; message: string };
 
-/** The filters of a file. There is no stamp if it has changed too lately to be trusted. */
+/** A file's Bloom filters. It has no stamp if the file changed too recently to be trusted. */
 export interface Indexed {
   folder: string;
   name: string;
   stamp?: Stamp;
   /** One for each block of lines. */
   filters: Int32Array[];
-  /** Only for a large file of which some may be left unread. */
+  /** Only for a large file whose blocks can be skipped. */
   blocks?: Block[];
 }
 
@@ -105,8 +105,8 @@ export interface Batch {
   reports: Report[];
   /** How many files were reached after the last `searched`. */
   reached: number;
-  /** All that was left out, whether or not it has a report. */
-  account: Account;
-  /** Roughly the memory that it takes. */
+  /** The count of every omitted entry, with or without a report. */
+  account: OmissionCounts;
+  /** The batch's approximate size in memory. */
   bytes: number;
 }

@@ -1,19 +1,19 @@
-// The one way to walk and search files, for the tools and the front ends alike.
+// The one entry point for walking and searching files, for the tools and the front ends alike.
 //
-// A `SearchPlan` becomes a `Job` (job.ts), with the request's redaction. parallel/ shares a job among threads as tasks,
-// and gives their reports (report.ts) in path order. task.ts does each task: it walks, or goes through the items.ts of
-// a walk made before, has file_searcher.ts scan the files, and gathers reports in batch_builder.ts.
+// A `SearchPlan` plus the request's redaction rules becomes a `Job` (job.ts). parallel/ splits a job into tasks for
+// threads, and yields their reports (report.ts) in path order. task.ts runs one task: it walks, or visits the items.ts
+// of an earlier walk, scans files with file_searcher.ts, and collects reports with batch_builder.ts.
 //
-// listed.ts lists the files first where that pays, piped.ts reads a stream, and ordered.ts sorts the files. index/ and
-// filter/ spare reading files that cannot match. coverage.ts keeps the account of what was left out, and hints/ finds
-// out from it what would have matched.
+// listed.ts lists the files before scanning, piped.ts reads a stream, and ordered.ts sorts the files. filter/, gaps.ts
+// and an index (index_hooks.ts) skip what cannot match. coverage.ts records what was left out, and hints/ uses that to
+// find what else would have matched.
 import type { FileSystem } from "../fs/file_system.ts";
 import type { RedactionPlan } from "../redact/lookup.ts";
 import { Redactor } from "../redact/redactor.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { DowseError } from "../util/errors.ts";
-import { addTo, groupOf } from "../walk/omission.ts";
+import { addTo, isSurprising } from "../walk/omission.ts";
 import { Coverage } from "./coverage.ts";
 import type { RipgrepFilter } from "./filter/ripgrep.ts";
 import type { EndedSearch } from "./hints/hints.ts";
@@ -34,9 +34,9 @@ const HINTS_STOPPED = "stopped before the skipped files were checked";
 export type Engine = "builtin" | "ripgrep";
 
 export interface SearchPlan extends Pick<Job, "walk" | "scan" | "terms" | "skipsOverBytes" | "details"> {
-  /** What is to pick the matching files, if it can. `auto` is built-in, which is faster on every kind of query. */
+  /** What selects the matching files, if it can. `auto` is the built-in engine, which is the faster. */
   engine?: Engine | "auto";
-  /** Keeps what hints need. */
+  /** Whether to record the omissions that hints need. */
   hints?: boolean;
   /** A stream to search in place of the walk's starts. */
   pipe?: PipeInput;
@@ -62,7 +62,7 @@ export interface SearchEnvironment {
 }
 
 export class Search {
-  /** It covers all that has been taken from `run`, in one call or several. */
+  /** Covers every report consumed from `run`, over one call or several. */
   readonly coverage: Coverage = new Coverage();
   readonly #environment: SearchEnvironment;
   #ripgrep: RipgrepFilter | undefined;
@@ -71,12 +71,12 @@ export class Search {
     this.#environment = environment;
   }
 
-  /** What has picked the matching files. */
+  /** The engine that selected the matching files. */
   get engine(): Engine {
     return this.#ripgrep && !this.#ripgrep.hasFailed ? "ripgrep" : "builtin";
   }
 
-  /** Gives the reports in path order, some at a time, until the reader leaves. `quota` says what is still wanted. */
+  /** Yields batches of reports in path order until the caller stops. `quota` returns what is still wanted. */
   async *run(plan: SearchPlan, quota: () => Quota = () => NO_BOUNDS): AsyncGenerator<Iterable<Report>, void> {
     const job = await this.#jobOf(plan);
     const taskQuota = (): TaskQuota => ({
@@ -89,14 +89,14 @@ export class Search {
     }
   }
 
-  /** What would have matched. */
+  /** Hints on what else would have matched. */
   async hints(plan: SearchPlan, options: HintOptions = {}): Promise<string[]> {
     const { fileSystem, deadline } = this.#environment;
     const { coverage } = this;
     const { stopped, account } = coverage;
     const { hasResults = coverage.hasResults } = options;
-    const hasSurprises = coverage.omissions.some(({ why }) => groupOf(why.cause) === "surprising");
-    if (!plan.hints || stopped || (hasResults && !hasSurprises && !options.keptNone)) return [];
+    const hasUnexpectedSkips = coverage.omissions.some(({ why }) => isSurprising(why.cause));
+    if (!plan.hints || stopped || (hasResults && !hasUnexpectedSkips && !options.keptNone)) return [];
     const filterNames = account.filtered ? options.filterNames : undefined;
     const job = await this.#jobOf(plan);
     if (!job) return [HINTS_STOPPED];
@@ -142,11 +142,11 @@ export class Search {
     }
     const { items, view, hooks } = await index?.(job, hints) ?? {};
     if (!items) return runJob({ ...job, index: view?.() }, { ...resources, hooks });
-    // Names that are at hand are listed sooner than they are sent to a thread.
+    // Listing names that are already known is faster than sending them to a thread.
     return runJob(job, scan || job.details?.times ? resources : { ...resources, pool: undefined }, items);
   }
 
-  /** Only what the reader takes counts, so that the account does not depend on where batches end. */
+  /** Adds reports to the coverage only as they are consumed, so that it does not depend on where batches end. */
   *#noted({ reports, reached, account }: Batch): Generator<Report, void> {
     for (const report of reports) {
       if (report.kind === "denied") throw new DowseError("EDENIED", report.message);

@@ -1,4 +1,4 @@
-// Does one task after another of a job, on whichever thread: walks a few ranges, and lists or scans their files.
+// Runs a job's tasks on one thread. A task walks a few ranges, and lists or scans their files.
 import type { DiskReader } from "../fs/disk.ts";
 import type { Entry, FileSystem } from "../fs/file_system.ts";
 import { threadDisk } from "../fs/thread_disk.ts";
@@ -7,11 +7,11 @@ import { RuleLookup } from "../redact/lookup.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
-import { addTo, isAlwaysReported, type Omission } from "../walk/omission.ts";
+import { addTo, countOmissions, isAlwaysReported, type Omission } from "../walk/omission.ts";
 import type { Place } from "../walk/plan.ts";
 import { stepsOf, type Visit, type Visitor, type WalkedFile, Walker, type WalkRange } from "../walk/walker.ts";
 import { BatchBuilder } from "./batch_builder.ts";
-import { countOmissions, MAX_REPORTED_OMISSIONS } from "./coverage.ts";
+import { MAX_REPORTED_OMISSIONS } from "./coverage.ts";
 import { FileSearcher } from "./file_searcher.ts";
 import type { CandidateFilter } from "./filter/filter.ts";
 import type { FileIndexer, IndexHooks } from "./index_hooks.ts";
@@ -19,7 +19,7 @@ import { type ItemFile, type Tally, visitItems } from "./items.ts";
 import { type Job, NO_BOUNDS, type Task, type TaskQuota, type TaskResult, type WorkRange } from "./job.ts";
 import type { Batch, Listed, Report } from "./report.ts";
 
-/** Ruling a file out is so quick that reading the clock after each would show. */
+/** Ruling a file out is so fast that reading the clock after each one would be measurable. */
 const RULED_OUT_PER_CLOCK = 32;
 
 export class TaskRunner implements Visitor {
@@ -37,7 +37,7 @@ export class TaskRunner implements Visitor {
   #entriesLeft = 0;
   #ruledOutInRow = 0;
 
-  /** A job on the disk reads it in its own way, and with no other filter asks its index. */
+  /** A job on the disk opens its own reader. Without a `filter`, it uses the index's, if there is one. */
   constructor(
     job: Job,
     fileSystem: FileSystem,
@@ -55,7 +55,7 @@ export class TaskRunner implements Visitor {
     this.#rules = redaction && new RuleLookup(redaction, fileSystem, walk.follows !== undefined);
   }
 
-  /** With `streams`, the caller drains the reports at pauses, so that no file's are too many. */
+  /** With `streams`, the caller drains reports at each pause, so a file's output has no size limit. */
   *run({ ranges, quota }: Task, streams: boolean): Steps<TaskResult> {
     this.begin(quota, streams);
     const left = yield* this.#visitRanges(ranges);
@@ -72,7 +72,7 @@ export class TaskRunner implements Visitor {
     return (this.#walker ??= new Walker(this.#job.walk, this.#fileSystem)).walk(ranges, this);
   }
 
-  /** Readies it for files that the caller visits itself. */
+  /** Starts a task whose files the caller visits itself. */
   begin(quota: TaskQuota, streams: boolean): void {
     this.#quota = { ...quota, reportedOmissions: quota.reportedOmissions && { ...quota.reportedOmissions } };
     this.#searcher?.begin(this.#quota, streams);
@@ -80,12 +80,11 @@ export class TaskRunner implements Visitor {
     this.#entriesLeft = this.#job.tuning.taskEntries;
   }
 
-  /** Takes all that has been found so far. */
   drain(): Batch {
     return this.#batch.drain();
   }
 
-  /** Runs its steps, giving what they have found at each pause. Returns their result, or nothing if stopped. */
+  /** Runs the steps, yielding the reports so far at each pause. Returns their result, or undefined if cancelled. */
   async *stream<Result>(deadline: Deadline, steps: Steps<Result>): AsyncGenerator<Batch, Result | undefined> {
     const driven = deadline.drive(steps);
     try {
@@ -193,13 +192,13 @@ export class TaskRunner implements Visitor {
       rules = yield* lookup.rulesOf(found.folder + found.name);
     } catch (error) {
       if (!(error instanceof DowseError)) throw error;
-      // Tasks run ahead of the reader, which may have enough before it comes to this file.
+      // Report instead of throwing: tasks run ahead of the caller, which may stop before it reaches this file.
       this.#batch.add({ kind: "denied", path: found.shown, message: error.message });
       this.#quota.count = 0;
       return true;
     }
     if (!rules) return this.#isRuledOut(found) || (yield* stepsOf(searcher.search(found)));
-    // A redacted file earns a notice, match or not. Only its contents tell whether a key file is one.
+    // A redacted file gets a notice even without a match, and only its contents show whether a file holds a key.
     if (!rules.isRuled || rules.isRecorded || !this.#isRuledOut(found)) {
       return yield* searcher.searchUnder(rules, found);
     }
@@ -207,7 +206,7 @@ export class TaskRunner implements Visitor {
     return true;
   }
 
-  /** A named file is always opened, since it earns a notice if it is binary. */
+  /** A named file is always opened, since it produces a notice if it is binary. */
   #isRuledOut({ folder, name, named }: ItemFile): boolean {
     const isRuledOut = !named && this.#filter?.rulesOut(folder, name) === true;
     this.#ruledOutInRow = isRuledOut ? this.#ruledOutInRow + 1 : 0;

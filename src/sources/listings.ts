@@ -1,10 +1,10 @@
 import type { SourceEntry } from "./source.ts";
 
-/** Folder listings, for a source that learns its tree as a flat list of paths. */
+/** Folder listings, for a source that lproduces its tree as a flat list of paths. */
 export class Listings {
   readonly #folders = new Map<string, Map<string, SourceEntry>>([["", new Map()]]);
 
-  /** Adds an entry and the folders above it. False if something of another type has one of those paths. */
+  /** Adds an entry and the folders above it. Returns false if something of another type has one of those paths. */
   add(path: string, type: SourceEntry["type"], standsFor?: SourceEntry["standsFor"]): boolean {
     const cut = path.lastIndexOf("/");
     const parent = path.slice(0, Math.max(cut, 0));

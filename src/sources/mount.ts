@@ -1,7 +1,8 @@
-import type { Awaitable } from "../util/steps.ts";
-import type { Source } from "./source.ts";
 import { type Entry, entryOf, type FileSystem, kindOfEntry, nameOfEntry, openBytes } from "../fs/file_system.ts";
 import { namesOf, splitPath } from "../fs/path.ts";
+import { getOrInsert } from "../util/maps.ts";
+import type { Awaitable } from "../util/steps.ts";
+import type { Source } from "./source.ts";
 
 const BAD_NAME = /^\.{0,2}$|[/\0]/;
 const KINDS = { file: "file", directory: "folder", other: "other" } as const;
@@ -9,19 +10,15 @@ const KINDS = { file: "file", directory: "folder", other: "other" } as const;
 /** A source as a file system whose top is `/`, for one request: each folder is listed once. */
 export function mount(source: Source): FileSystem {
   const listings = new Map<string, Promise<Entry[]>>();
-  const listAfresh = async (folder: string): Promise<Entry[]> =>
+  const listUncached = async (folder: string): Promise<Entry[]> =>
     Array.from(await source.list(folder.slice(1, -1)), ({ name, type, standsFor }) => {
       if (BAD_NAME.test(name)) throw new Error(`the source lists an entry named ${JSON.stringify(name)}`);
       if (!Object.hasOwn(KINDS, type)) throw new Error(`the source gives ${name} the unknown type ${type}`);
       const isKnown = type === "other" && (standsFor === "link" || standsFor === "submodule");
       return entryOf(name, isKnown ? standsFor : KINDS[type]);
     });
-  const list = (folder: string): Promise<Entry[]> => {
-    const listing = listings.get(folder) ?? listAfresh(folder);
-    listings.set(folder, listing);
-    return listing;
-  };
-  /** A file that has come is opened at once, which costs far less than waiting for a promise. */
+  const list = (folder: string): Promise<Entry[]> => getOrInsert(listings, folder, () => listUncached(folder));
+  /** Prefetched files. One that has arrived is opened synchronously, which is much cheaper than a promise. */
   const fetched = new Map<string, Awaitable<Uint8Array>>();
   const read = async (path: string): Promise<Uint8Array> => {
     const bytes = await source.read(path.slice(1));

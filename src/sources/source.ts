@@ -1,3 +1,7 @@
+// A source is a tree of files to search in place of the disk: memory.ts, git/, github/ or a user's own. mount.ts
+// adapts one to the `FileSystem` interface, so that ignore rules, the boundary and redaction apply to it as well.
+// listings.ts builds folder listings for a source that knows its tree as a flat list of paths.
+
 /** One entry of a folder. Links, submodules and the like are `other`: they are never followed or read. */
 export interface SourceEntry {
   /** The entry's own name, with no slash. */

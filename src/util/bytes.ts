@@ -17,7 +17,7 @@ export function decodeUtf8(bytes: Uint8Array, from = 0, to: number = bytes.lengt
   return decoder.decode(bytes.subarray(from, to));
 }
 
-/** Nothing unless all of it is UTF-8. */
+/** Returns undefined unless all of it is UTF-8. */
 export function decodeExactUtf8(bytes: Uint8Array): string | undefined {
   try {
     return strictDecoder.decode(bytes);

@@ -43,7 +43,7 @@ export class Deadline {
     this.#sliceEnd = performance.now() + SLICE_MS;
   }
 
-  /** The promise's value, or nothing as soon as the request stops. */
+  /** Resolves to the promise's value, or to undefined as soon as the request is cancelled or times out. */
   race<Value>(promise: Promise<Value>): Promise<Value | undefined> {
     return new Promise((resolve, reject) => {
       const unlisten = onAbort(this.signal, () => resolve(undefined));
@@ -51,7 +51,7 @@ export class Deadline {
     });
   }
 
-  /** Runs the steps, yielding after each turn of the event loop. Nothing is returned if the request stops first. */
+  /** Runs the steps, yielding after each turn of the event loop. Returns undefined if the request stops first. */
   async *drive<Result>(steps: Steps<Result>): AsyncGenerator<void, Result | undefined> {
     try {
       let step = steps.next();

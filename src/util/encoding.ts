@@ -1,7 +1,7 @@
 // How a file's bytes become text: a BOM selects UTF-8 or UTF-16, and any other file is in the encoding that the request
 // names, or else taken for UTF-8.
 import { decodeExactUtf8, decodeUtf8 } from "./bytes.ts";
-import { badInput } from "./errors.ts";
+import { badInput, quietly } from "./errors.ts";
 import { excerpt } from "./strings.ts";
 
 export const LONGEST_BOM = 3;
@@ -21,7 +21,7 @@ export const BY_DEFAULT: Decoding = { encoding: "utf-8", by: "default" };
 /** For a file whose BOM is to be searched as text. */
 export const AS_BYTES: Decoding = { ...BY_DEFAULT, keepsBom: true };
 
-/** How a request's label says to decode the files with no BOM. It throws for a label that cannot be decoded. */
+/** How a request's label says to decode the files with no BOM. Throws for a label that cannot be decoded. */
 export function decodingOf(label: string | undefined): Decoding {
   if (label === undefined) return BY_DEFAULT;
   try {
@@ -67,13 +67,9 @@ export class PieceDecoder {
     return isLast ? text + this.#decoder.decode() : text;
   }
 
-  /** Nothing where `decode` would throw. */
+  /** Returns undefined where `decode` would throw. */
   tryDecode(bytes: Uint8Array, isLast: boolean): string | undefined {
-    try {
-      return this.decode(bytes, isLast);
-    } catch {
-      return undefined;
-    }
+    return quietly(() => this.decode(bytes, isLast));
   }
 }
 

@@ -1,4 +1,4 @@
-/** Gives what `load` gave the first time that it worked. A failure is not kept, so the next request tries again. */
+/** Returns what `load` gave the first time that it worked. A failure is not kept, so the next request tries again. */
 export function loadOnce<Value>(load: () => Promise<Value>): () => Promise<Value> {
   let loading: Promise<Value> | undefined;
   return () => {

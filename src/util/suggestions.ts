@@ -32,7 +32,7 @@ export function lacking(theirs: string, words: string, beside?: string): OtherNa
   return { theirs, ours: beside, says: () => words };
 }
 
-/** A clause such as "the nearest is limit", or nothing if nothing is near. */
+/** A clause such as "the nearest is limit", or undefined if nothing is near. */
 export function suggestionFor(word: string, known: string[], others: OtherName[] = []): string | undefined {
   const ours = new Map(known.toReversed().map((name) => [folded(name), name]));
   const rows = [...known.map((name) => sameAs(name, name)), ...others, ...known.map(negationOf)];

@@ -75,7 +75,7 @@ export class Boundary {
     return other ? this.#fileSystem.resolve(base, other) : absolute;
   }
 
-  /** The path from the root, or nothing if it is spelled as outside. */
+  /** The path from the root, or undefined if it is spelled as outside. */
   relative(absolute: string): string | undefined {
     const { spelled, real } = this.policy.root;
     const top = [spelled, real].find((folder) => asFolder(absolute).startsWith(folder));

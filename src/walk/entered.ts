@@ -1,5 +1,5 @@
-// The folders of a walk by their paths, with their own rules in force. It is how a walk goes on from the middle, and
-// how it tells what it reaches without following a link.
+// Caches a walk's folders by path, with their ignore rules applied. A walk uses it to resume from the middle, and to
+// tell whether a link's target is also reached without the link.
 import { LRUCache } from "lru-cache";
 import { splitPath } from "../fs/path.ts";
 import type { Steps } from "../util/steps.ts";
@@ -23,7 +23,7 @@ export class EnteredFolders {
     return folder;
   }
 
-  /** Nothing if the walk skips it. Its faults are left for whoever enters it first to report. */
+  /** Returns undefined if the walk skips the folder. Errors are left for the task that first enters it to report. */
   *at(start: number, below: string): Steps<Folder | undefined> {
     const known = this.#known.get(`${start}/${below}`);
     if (known) return known;

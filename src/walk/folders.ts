@@ -2,6 +2,7 @@
 // take over any part of a walk.
 import { type Entry, type FileSystem, kindOfEntry } from "../fs/file_system.ts";
 import { foldersOf } from "../fs/path.ts";
+import { getOrInsert } from "../util/maps.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { FlagSelection } from "./flag_selection.ts";
 import type { IgnoreChain, IgnoreMatch } from "./ignore_rules.ts";
@@ -17,7 +18,7 @@ const BUILD_FILES = ["Cargo.toml", "pom.xml", "build.sbt"];
 const ruleChecks = new WeakMap<Entry[], { key: string; noRuleMatches: boolean }>();
 
 export interface Folder extends Place {
-  /** `Infinity` for one that is selected itself, but in which nothing can be. */
+  /** `Infinity` for a folder that is itself selected, but whose contents cannot be. */
   depth: number;
   /** Under `selectsFolders`: the filters select its own path. */
   isSelected?: boolean;
@@ -26,9 +27,9 @@ export interface Folder extends Place {
   tracked: Tracked;
   /** The rule by which git ignores it or a folder above, if it is entered only for what git tracks in it. */
   onlyTracked?: IgnoreMatch;
-  /** Why it is skipped itself, if it is entered only on the way to a named place. */
+  /** Why the folder itself is skipped, if it is entered only on the way to a named path. */
   onlyNamed?: Omission;
-  /** It is named, and not the root: rules that would leave it empty are dropped, that of `match` among them. */
+  /** Set on a named folder below the root. Ignore rules that would leave it empty are dropped, `match` too. */
   dropsCatchAlls?: { match: IgnoreMatch | undefined };
 }
 
@@ -127,7 +128,7 @@ export class Folders {
       this.#decide(folder, name, false, choice, noRuleMatches ? undefined : folder.ignores.match(name, false));
   }
 
-  /** Of a link that is not followed, which may stand for a file or a folder. */
+  /** Why a link that is not followed is omitted. It may stand for a file or a folder. */
   decideLink(folder: Folder, name: string): Omission {
     const asFile = folder.selection.file(name);
     const choice = asFile === "unwanted" ? folder.selection.folder(name) : asFile;
@@ -171,7 +172,7 @@ export class Folders {
     };
   }
 
-  /** A subfolder once its entries are known, by which a linked worktree is told; or why it is skipped after all. */
+  /** Checks a listed subfolder for being a linked worktree. Returns the folder, or why it is skipped. */
   withoutWorktree(folder: Folder, entries: Entry[]): Folder | Omission {
     if (this.#named.has(folder.real) || !this.rules.isLinkedWorktree(folder.real, entries)) return folder;
     const why: Omission = { cause: "worktree" };
@@ -226,9 +227,7 @@ export class Folders {
   /** The same object for the same folder, so that a folder can be told to be walked alike under two names. */
   #selectionAt(shown: string): Selection {
     const names = shown.split("/").slice(0, -1);
-    const selection = this.#startSelections.get(shown) ??
-      names.reduce((selection, name) => selection.into(name, false), this.#selection).named();
-    this.#startSelections.set(shown, selection);
-    return selection;
+    const select = (): Selection => names.reduce((above, name) => above.into(name, false), this.#selection).named();
+    return getOrInsert(this.#startSelections, shown, select);
   }
 }

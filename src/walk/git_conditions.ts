@@ -10,7 +10,7 @@ import { lowered, parseComponents } from "./wildcard.ts";
 const MAX_REF_HOPS = 5;
 
 /** What a condition can ask about. */
-export interface Circumstances {
+export interface IncludeContext {
   top: string;
   folders: GitFolders | undefined;
   /** The file that states the condition. The environment has none. */
@@ -18,7 +18,7 @@ export interface Circumstances {
   remoteUrls(): string[];
 }
 
-export function holds(condition: string, { top, folders, file, remoteUrls }: Circumstances): boolean {
+export function holds(condition: string, { top, folders, file, remoteUrls }: IncludeContext): boolean {
   const [, kind, pattern] = /^(gitdir|gitdir\/i|onbranch|hasconfig:remote\.\*\.url):([^]*)/.exec(condition) ?? [];
   if (kind === "hasconfig:remote.*.url") return matchesAny(pattern, remoteUrls());
   if (!kind || !folders) return false;

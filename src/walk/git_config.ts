@@ -3,7 +3,8 @@
 import { disk, readSettings, realPathOf } from "../fs/disk.ts";
 import { splitPath } from "../fs/path.ts";
 import { variables } from "../platform/environment.ts";
-import { type Circumstances, holds } from "./git_conditions.ts";
+import { getOrInsert } from "../util/maps.ts";
+import { holds, type IncludeContext } from "./git_conditions.ts";
 import { booleanOf, isOn, normalKey, parseConfig, type Setting } from "./git_config_syntax.ts";
 import { type GitFolders, gitHome, usersGitFile, withHome } from "./git_folders.ts";
 
@@ -30,7 +31,7 @@ export class GitConfig {
     return this.#collect(keys, { top, folders, remoteUrls });
   }
 
-  #collect(keys: RegExp, circumstances: Omit<Circumstances, "file">): Setting[] {
+  #collect(keys: RegExp, includeContext: Omit<IncludeContext, "file">): Setting[] {
     const found: Setting[] = [];
     let includes = 0;
     const visit = (file: string | undefined, depth: number): void => {
@@ -38,12 +39,12 @@ export class GitConfig {
         if (keys.test(setting.key)) found.push(setting);
         const [isInclude, condition] = INCLUDE_KEY.exec(setting.key) ?? [];
         if (!isInclude || !setting.value || depth === MAX_INCLUDE_DEPTH || includes === MAX_INCLUDES) continue;
-        if (condition !== undefined && !holds(condition, { ...circumstances, file })) continue;
+        if (condition !== undefined && !holds(condition, { ...includeContext, file })) continue;
         includes++;
-        visit(includedFile(setting.value, file ?? circumstances.top), depth + 1);
+        visit(includedFile(setting.value, file ?? includeContext.top), depth + 1);
       }
     };
-    const { top, folders } = circumstances;
+    const { top, folders } = includeContext;
     for (const file of [...filesOfHost(), ...folders ? this.#filesOfRepository(folders) : []]) {
       if (file) visit(disk.resolve(top, file), 0);
     }
@@ -61,9 +62,7 @@ export class GitConfig {
   }
 
   #read(file: string): Setting[] {
-    const settings = this.#files.get(file) ?? parseConfig(readSettings(file) ?? "");
-    this.#files.set(file, settings);
-    return settings;
+    return getOrInsert(this.#files, file, () => parseConfig(readSettings(file) ?? ""));
   }
 }
 

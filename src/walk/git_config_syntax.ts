@@ -1,4 +1,4 @@
-// The syntax of git's configuration files. Where git would refuse the file, only the faulty line is passed over:
+// The syntax of git's configuration files. Where git would refuse the file, only the faulty line is skipped:
 // a slip in a setting that a search has no use for must not stop it.
 
 export interface Setting {
@@ -64,7 +64,7 @@ function readSection(reader: Reader): string | undefined {
   return undefined;
 }
 
-/** Nothing for a comment or a fault. */
+/** Returns undefined for a comment or a fault. */
 function readSetting(reader: Reader): Setting | undefined {
   const [, name, sign] = reader.take(NAME) ?? [];
   if (!name) return undefined;
@@ -99,7 +99,7 @@ export function normalKey(key: string): string {
   return key.replace(/^[^.]*|\.[^.]*$/g, (part) => part.toLowerCase());
 }
 
-/** Nothing if git would not take it for a boolean. */
+/** Returns undefined if git would not take it for a boolean. */
 export function booleanOf(value: string | undefined): boolean | undefined {
   if (value === undefined || /^(true|yes|on)$/i.test(value)) return true;
   if (/^(false|no|off|)$/i.test(value)) return false;

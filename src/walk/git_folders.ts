@@ -11,7 +11,7 @@ export interface GitFolders {
   shared: string;
 }
 
-/** Nothing unless `top` is a repository's. In a submodule or a linked worktree, `.git` is a file that points on. */
+/** Undefined unless `top` is a repository's. In a submodule or a linked worktree, `.git` is a file that points on. */
 export function gitFoldersOf(top: string): GitFolders | undefined {
   if (!disk.kindOf(`${top}.git`)) return undefined;
   const own = realPathOf(pointerOf(top) ?? `${top}.git`);
@@ -39,7 +39,7 @@ export function gitHome(): string | undefined {
   if (HOME) return HOME;
   const onDrive = IS_WINDOWS && HOMEDRIVE && HOMEPATH ? realPathOf(HOMEDRIVE + HOMEPATH) : undefined;
   if (onDrive === undefined || disk.kindOf(onDrive) !== "folder") return USERPROFILE;
-  // A service is given the system's own folder, which git passes over too.
+  // A service is given the system's own folder, which git skips too.
   return /\/windows\/system32$/i.test(onDrive) ? USERPROFILE : onDrive;
 }
 

@@ -71,7 +71,7 @@ export function globalIgnoreOfRipgrep(): string | undefined {
   return path && realFileAt(disk.resolve(withHome(path)));
 }
 
-/** Through links. Nothing unless it is a regular file. */
+/** Follows links. Returns undefined unless it is a regular file. */
 export function realFileAt(path: string): string | undefined {
   const real = disk.kindOf(path) && realPathOf(path);
   return real && disk.kindOf(real) === "file" ? real : undefined;

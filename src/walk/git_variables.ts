@@ -1,4 +1,4 @@
-// The part of the environment that bears on which files a walk ignores, so that one process can walk for another.
+// The part of the environment that affects which files a walk ignores, so that one process can walk for another.
 import { variables } from "../platform/environment.ts";
 import { settingsOfEnvironment } from "./git_config.ts";
 import { SETTINGS_KEYS } from "./git_layout.ts";

@@ -1,6 +1,7 @@
 // Ignore files, and the immutable chain of those in force in a folder. Like git, they match a name's bytes.
 import { composed } from "../fs/path.ts";
 import { asByteString } from "../util/bytes.ts";
+import { quietly } from "../util/errors.ts";
 import { ripgrepRules } from "./ripgrep_globs.ts";
 import { type Rule, RuleCursor } from "./rule_cursor.ts";
 import { GLOBSTAR, lowered, parseComponents } from "./wildcard.ts";
@@ -28,13 +29,9 @@ function trimUnescapedSpaces(text: string): string {
   return text.slice(0, end);
 }
 
-/** ripgrep passes over a line that is no glob. */
+/** ripgrep skips a line that is not a valid glob. */
 function linesForRipgrep(line: string): string[] {
-  try {
-    return ripgrepRules(line, { flag: "an ignore file", inFile: true });
-  } catch {
-    return [];
-  }
+  return quietly(() => ripgrepRules(line, { flag: "an ignore file", inFile: true })) ?? [];
 }
 
 /** `text` is a byte string. */
@@ -75,8 +72,7 @@ export interface IgnoreFile {
 let lastVersion = 0;
 
 export function nextVersion(): number {
-  lastVersion++;
-  return lastVersion;
+  return ++lastVersion;
 }
 
 export interface IgnoreMatch {

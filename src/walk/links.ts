@@ -1,7 +1,7 @@
 // Where the links of a walk lead, and whether what lies there has another name in the same walk.
 import { disk, realPathOf } from "../fs/disk.ts";
 import type { Kind } from "../fs/file_system.ts";
-import { type Following, isWithin, LINK_FAULTS } from "../fs/following_disk.ts";
+import { isWithin, LINK_FAULTS, type LinkPolicy } from "../fs/following_disk.ts";
 import { asFolder, foldersOf } from "../fs/path.ts";
 import type { Steps } from "../util/steps.ts";
 import type { EnteredFolders } from "./entered.ts";
@@ -22,13 +22,13 @@ export interface LinkTarget {
 }
 
 export class Links {
-  readonly #following: Following;
+  readonly #following: LinkPolicy;
   readonly #entered: EnteredFolders;
   /** By real path, the name under which a file was first reached through a link. */
   readonly #files = new Map<string, string>();
   readonly #folders = new Map<string, Set<Selection>>();
 
-  constructor(following: Following, entered: EnteredFolders) {
+  constructor(following: LinkPolicy, entered: EnteredFolders) {
     this.#following = following;
     this.#entered = entered;
   }
@@ -39,7 +39,7 @@ export class Links {
     return target && asFolder(target) !== real ? asFolder(target) : undefined;
   }
 
-  /** Nothing for an entry that is no link and lies behind none. `behindLink` is where one that does really is. */
+  /** Undefined for an entry that is no link and lies behind none. `behindLink` is where one that does really is. */
   targetOf(path: string, own: Kind, behindLink: string | undefined): LinkTarget | undefined {
     if (own !== "link") return behindLink === undefined ? undefined : this.#target(behindLink, own);
     const real = realPathOf(path);

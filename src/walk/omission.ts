@@ -40,12 +40,15 @@ export interface Omission {
 export const FILTERED: Omission = { cause: "filtered" };
 
 /** How many entries were left out for each cause. */
-export type Account = Partial<Record<Cause, number>>;
+export type OmissionCounts = Partial<Record<Cause, number>>;
 
-export function addTo(account: Account, more: Account): void {
-  for (const [cause, count] of Object.entries(more) as [Cause, number][]) {
-    account[cause] = (account[cause] ?? 0) + count;
-  }
+/** Returns the cause's new count. */
+export function countOmissions(account: OmissionCounts, cause: Cause, count = 1): number {
+  return account[cause] = (account[cause] ?? 0) + count;
+}
+
+export function addTo(account: OmissionCounts, more: OmissionCounts): void {
+  for (const [cause, count] of Object.entries(more)) countOmissions(account, cause as Cause, count);
 }
 
 /** The causes that every answer names, even one that has no other hints. */
@@ -55,7 +58,7 @@ export function isAlwaysReported(cause: Cause): cause is CheckoutCause {
   return cause === "worktree" || cause === "absent" || cause === "submodule";
 }
 
-/** A reader who knows of ignore files might still expect a surprising entry to be searched. */
-export function groupOf(cause: Cause): "surprising" | "others" {
-  return ["hidden", "committed", "link", "outside", "dangling", "repeated"].includes(cause) ? "surprising" : "others";
+/** Whether even a user who knows about ignore files might expect such an entry to be searched. */
+export function isSurprising(cause: Cause): boolean {
+  return ["hidden", "committed", "link", "outside", "dangling", "repeated"].includes(cause);
 }

@@ -1,17 +1,17 @@
-import type { Following } from "../fs/following_disk.ts";
+import type { LinkPolicy } from "../fs/following_disk.ts";
 import type { FlagFilters } from "./flag_selection.ts";
 import type { GlobFilters } from "./selection.ts";
 
 /** A file or folder that a request names. A folder's paths end in `/`, but the root is shown as `""`. */
 export interface Place {
-  /** Where the file system has it, with links resolved. */
+  /** The absolute path, with links resolved. */
   real: string;
-  /** How answers spell it. */
+  /** The path as answers show it. */
   shown: string;
 }
 
 export interface Start extends Place {
-  /** The folder from which ignore files count on the way down to it. */
+  /** The highest folder whose ignore files apply to this start. */
   rulesFrom: string;
   /** The path that globs see, where that is not `shown`. */
   selectedAs?: string;
@@ -51,10 +51,10 @@ export interface WalkPlan {
   filters: GlobFilters | FlagFilters;
   /** The real folders that a link may lead into for a hint to look there. */
   boundary: string[];
-  follows?: Following;
+  follows?: LinkPolicy;
   /** Whether a named file must pass the filters too. */
   filtersNamedFiles: boolean;
-  /** The folders that the visitor hears of are those that the filters would select as files, entered or not. */
+  /** The visitor is told of the folders that the filters would select as files, whether or not they are entered. */
   selectsFolders?: boolean;
   /** Entries deeper than this below a start are not visited. */
   maxDepth?: number;

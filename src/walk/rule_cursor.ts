@@ -1,5 +1,6 @@
 // A list of path rules as seen from one folder. Going into a subfolder gives another cursor, so a name is only ever
 // matched against the last component of the rules that can end there, and never as part of a whole path.
+import { getOrInsert } from "../util/maps.ts";
 import { type Component, GLOBSTAR, pairBitsOf, type Wildcard } from "./wildcard.ts";
 
 export interface Rule {
@@ -24,7 +25,7 @@ interface Leaf {
   wildcard: Wildcard;
 }
 
-/** Sorts leaves by what a name must be, end with or start with, so that most names meet none. */
+/** Buckets leaves by a name's exact text, last character or first character, so that most names test none. */
 class LeafIndex {
   readonly all: Leaf[];
   readonly #byName = new Map<string, Leaf[]>();
@@ -38,11 +39,7 @@ class LeafIndex {
   }
 
   #bucketOf({ wildcard: { isLiteral, prefix, suffix } }: Leaf): Leaf[] {
-    if (isLiteral) {
-      const bucket = this.#byName.get(prefix) ?? [];
-      this.#byName.set(prefix, bucket);
-      return bucket;
-    }
+    if (isLiteral) return getOrInsert(this.#byName, prefix, () => []);
     if (suffix) return bucketAt(this.#byLastUnit, suffix.charCodeAt(suffix.length - 1) & 127);
     return prefix ? bucketAt(this.#byFirstUnit, prefix.charCodeAt(0) & 127) : this.#others;
   }
@@ -58,14 +55,13 @@ class LeafIndex {
 }
 
 function bucketAt(buckets: Leaf[][], unit: number): Leaf[] {
-  buckets[unit] ??= [];
-  return buckets[unit];
+  return buckets[unit] ??= [];
 }
 
 interface Asked {
   name: string;
   isFolder: boolean;
-  /** Those of `pairBitsOf` that the name does not have. */
+  /** The bits of `pairBitsOf` that the name lacks. */
   lackedBits: number;
 }
 
@@ -159,7 +155,7 @@ export class RuleCursor {
     return same ? this : new RuleCursor(explicitDotOnly ? undefined : this.#anywhere, moved);
   }
 
-  /** This cursor with the rules of `other`, which has the same rules for any depth, counting from here too. */
+  /** Merges `other`'s rules in, anchored here too. Both must have the same rules for any depth. */
   joined(other: RuleCursor): RuleCursor {
     return new RuleCursor(other.#anywhere, [...new Set([...this.#positions, ...other.#positions])]);
   }

@@ -2,6 +2,7 @@
 import { type Entry, entryOf, type FileSystem, type Kind, nameOfEntry, readWhole } from "../fs/file_system.ts";
 import { asByteString, toByteString } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";
+import { getOrInsert } from "../util/maps.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { GitConfig } from "./git_config.ts";
 import { isLinkedWorktree } from "./git_folders.ts";
@@ -28,20 +29,20 @@ const EXCLUDE_RANK = -1;
 type Rules = Pick<IgnoreFile, "cursor" | "version" | "foldsCase" | "losesRules">;
 type RuleSource = Pick<IgnoreFile, "path" | "from" | "rank" | "belongsToGit">;
 
-/** What is cached of an ignore file. How it is read may change while the file does not, so it has room for each way. */
-interface Readings {
+/** A cached ignore file. Settings can change how it is parsed, so it keeps the rules for each way of parsing. */
+interface CachedIgnoreFile {
   text: string;
   byWay: Map<string, Rules>;
 }
 
 export type OnUnreadable = (shown: string, cause: string) => void;
 
-/** A folder's entries that bear on its rules, and the rules so far. */
-interface Arrival {
+/** The state on entering a folder: the rules so far, and the entries that may add to them. */
+interface RuleInputs {
   ignores: IgnoreChain;
   entries: Entry[];
   onUnreadable: OnUnreadable;
-  /** It lies on the way down to a start. */
+  /** Whether the folder is an ancestor of a start. */
   isAbove?: boolean;
 }
 
@@ -49,11 +50,11 @@ export class RuleFiles {
   readonly #plan: WalkPlan;
   readonly #policy: IgnorePolicy;
   readonly #fileSystem: FileSystem;
-  /** The entries that make a folder a repository's top, and all that bear on its rules. */
+  /** The entries that make a folder a repository's top, and all that affect its rules. */
   readonly #topEntries: Entry[];
   readonly #ruleEntries: Entry[];
   readonly #gitConfig = new GitConfig();
-  /** By top folder. Every start asks for those of the repository around it. */
+  /** By top folder. Every start needs the settings of its enclosing repository. */
   readonly #settings = new Map<string, GitSettings>();
   readonly #tracked = new Map<string, Tracked>();
   readonly #extraFiles: IgnoreFile[];
@@ -77,7 +78,7 @@ export class RuleFiles {
     return this.#ruleEntries.some((entry) => listing.includes(entry));
   }
 
-  /** The entries of a folder that bear on its rules, without listing it. */
+  /** The entries of a folder that affect its rules, without listing it. */
   *findRuleEntries(folder: string): Steps<Entry[]> {
     const entries: Entry[] = [];
     for (const name of new Set(this.#ruleEntries.map(nameOfEntry))) {
@@ -87,23 +88,21 @@ export class RuleFiles {
     return entries;
   }
 
-  /** As much of a folder's listing as tells a linked worktree. */
+  /** The part of a folder's listing that shows whether it may be a linked worktree. */
   *findGitEntry(folder: string): Steps<Entry[]> {
-    return knowsOfWorkTrees(this.#plan) && (yield* wait(this.#fileSystem.kindOf(`${folder}.git`))) === "file"
+    return usesWorkTrees(this.#plan) && (yield* wait(this.#fileSystem.kindOf(`${folder}.git`))) === "file"
       ? [".git"]
       : [];
   }
 
   /** Returns undefined unless the folder with these entries is the top of a work tree whose index counts. */
   trackedAt(top: string, entries: Entry[]): Tracked | undefined {
-    if (!knowsOfWorkTrees(this.#plan) || !this.#isTop(entries)) return undefined;
-    const tracked = this.#tracked.get(top) ?? trackedAtTop(top, this.#settingsOf(top), this.#fileSystem);
-    this.#tracked.set(top, tracked);
-    return tracked;
+    if (!usesWorkTrees(this.#plan) || !this.#isTop(entries)) return undefined;
+    return getOrInsert(this.#tracked, top, () => trackedAtTop(top, this.#settingsOf(top), this.#fileSystem));
   }
 
   isLinkedWorktree(folder: string, entries: Entry[]): boolean {
-    return knowsOfWorkTrees(this.#plan) && entries.includes(".git") &&
+    return usesWorkTrees(this.#plan) && entries.includes(".git") &&
       this.#asked(isLinkedWorktree.bind(undefined, folder));
   }
 
@@ -127,7 +126,7 @@ export class RuleFiles {
     }, ignores);
   }
 
-  *withRulesOf({ real, shown }: Place, { ignores, entries, onUnreadable, isAbove }: Arrival): Steps<IgnoreChain> {
+  *withRulesOf({ real, shown }: Place, { ignores, entries, onUnreadable, isAbove }: RuleInputs): Steps<IgnoreChain> {
     if (this.#plan.noIgnore) return ignores;
     const skipsOwn = isAbove && this.#policy.skipsParents;
     if (this.#isTop(entries)) {
@@ -149,7 +148,7 @@ export class RuleFiles {
     return ignores;
   }
 
-  /** Starts git's rules anew, but for ripgrep's way of not requiring git, which knows of no repository. */
+  /** Resets git's rules at a repository's top and adds its excludes. ripgrep's --no-require-git does not reset. */
   *#withExcludes(
     ignores: IgnoreChain,
     top: string,
@@ -182,7 +181,7 @@ export class RuleFiles {
     return ignores;
   }
 
-  /** Such a file is usually missing, and like git we take an unreadable one for missing. */
+  /** An excludes file is usually missing. As in git, an unreadable one counts as missing. */
   *#excludesAt(source: Omit<RuleSource, "belongsToGit">, ignores: IgnoreChain): Steps<IgnoreFile | undefined> {
     try {
       return yield* this.#read({ ...source, belongsToGit: true }, ignores);
@@ -196,15 +195,14 @@ export class RuleFiles {
   }
 
   #settingsOf(top: string): GitSettings {
-    const known = this.#settings.get(top);
-    if (known) return known;
-    const settings = gitSettingsOf(top, this.#gitConfig);
-    this.#fileSystem.dependsOn?.(askAfresh(top), settings);
-    this.#settings.set(top, settings);
-    return settings;
+    return getOrInsert(this.#settings, top, () => {
+      const settings = gitSettingsOf(top, this.#gitConfig);
+      this.#fileSystem.dependsOn?.(settingsReader(top), settings);
+      return settings;
+    });
   }
 
-  /** An answer from outside the walk's file system, on which a kept walk depends. */
+  /** Reads a value from outside the walk's file system, and records that a cached walk depends on it. */
   #asked<Answer>(ask: () => Answer): Answer {
     const answer = ask();
     this.#fileSystem.dependsOn?.(ask, answer);
@@ -213,7 +211,7 @@ export class RuleFiles {
 
   *#read(source: RuleSource, { git }: IgnoreChain): Steps<IgnoreFile> {
     const fileSystem = this.#fileSystem;
-    function* read(): Steps<Readings> {
+    function* read(): Steps<CachedIgnoreFile> {
       const bytes = yield* readWhole(fileSystem, source.path, MAX_IGNORE_FILE_BYTES);
       if (!bytes) throw new Error("over 16 MiB");
       return { text: toByteString(bytes), byWay: new Map() };
@@ -228,18 +226,14 @@ export class RuleFiles {
     };
   }
 
-  #rulesOf({ text, byWay }: Readings, foldsCase: boolean): Rules {
+  #rulesOf({ text, byWay }: CachedIgnoreFile, foldsCase: boolean): Rules {
     const way = { foldsCase, likeRipgrep: this.#policy.likeRipgrep };
-    const key = JSON.stringify(way);
-    const rules = byWay.get(key) ??
-      {
-        cursor: parseIgnoreFile(text, way),
-        version: nextVersion(),
-        foldsCase,
-        losesRules: !way.likeRipgrep && losesRulesToCr(text),
-      };
-    byWay.set(key, rules);
-    return rules;
+    return getOrInsert(byWay, JSON.stringify(way), () => ({
+      cursor: parseIgnoreFile(text, way),
+      version: nextVersion(),
+      foldsCase,
+      losesRules: !way.likeRipgrep && losesRulesToCr(text),
+    }));
   }
 }
 
@@ -248,16 +242,16 @@ export class RuleFiles {
  * of one folder often meets none, and the index of a large repository costs more than searching a few hundred files.
  */
 export function readIndexesAhead(plan: WalkPlan): void {
-  if (!knowsOfWorkTrees(plan) || !readsGitRules(plan)) return;
+  if (!usesWorkTrees(plan) || !readsGitRules(plan)) return;
   const config = new GitConfig();
   for (const { real, rulesFrom: top } of plan.starts) {
     if (real !== top) continue;
-    // Asking for a fault reads the index. The walk reports one where it matters.
+    // Reading `fault` loads the index. The walk reports a failure where it matters.
     void trackedAtTop(top, gitSettingsOf(top, config)).fault;
   }
 }
 
-function knowsOfWorkTrees({ onDisk, ignorePolicy }: WalkPlan): boolean {
+function usesWorkTrees({ onDisk, ignorePolicy }: WalkPlan): boolean {
   return onDisk && !ignorePolicy?.likeRipgrep;
 }
 
@@ -265,8 +259,8 @@ function readsGitRules({ noIgnore, onDisk, ignoreFiles }: WalkPlan): boolean {
   return !noIgnore && onDisk && ignoreFiles.includes(".gitignore");
 }
 
-// These are kept with a walk's outcome, so they must not hold on to the walk.
-function askAfresh(top: string): () => GitSettings {
+// These closures are stored with a cached walk, so they must not capture the walker.
+function settingsReader(top: string): () => GitSettings {
   return () => gitSettingsOf(top, new GitConfig());
 }
 

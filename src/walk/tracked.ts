@@ -3,8 +3,8 @@
 import { type Entry, entryOf, type FileSystem, nameOfEntry } from "../fs/file_system.ts";
 import { gitIndexVersion, readGitIndex } from "../fs/git_index/cache.ts";
 import { EntryFlag, type GitIndex } from "../fs/git_index/file.ts";
-import { FILE_END, findName, FOLDER_END, type IndexSpan, nameAt } from "../fs/git_index/search.ts";
 import { mayEndPath } from "../fs/git_index/path_endings.ts";
+import { FILE_END, findName, FOLDER_END, type IndexSpan, nameAt } from "../fs/git_index/search.ts";
 import { composed } from "../fs/path.ts";
 import { asByteString } from "../util/bytes.ts";
 import { causeOf } from "../util/errors.ts";
@@ -12,12 +12,12 @@ import { type GitSettings, submodulesOf } from "./git_layout.ts";
 import { lowered } from "./wildcard.ts";
 
 export interface Tracked {
-  /** Whether git tracks this file or, for a folder, anything in it. False if there is a `fault`. */
+  /** Whether git tracks this file or, for a folder, anything in it. Returns false if there is a `fault`. */
   has(name: string, isFolder: boolean): boolean;
   into(name: string): Tracked;
   /** Whether `.gitmodules` names this folder. Asking does not read the index. */
   readonly isSubmodule?: boolean;
-  /** Why the index cannot be read. Asking reads it. */
+  /** Why the index cannot be read. Reading this loads the index. */
   readonly fault?: string;
   /** Only in a sparse checkout. */
   readonly sparse?: SparseFolder;
@@ -35,7 +35,7 @@ export const NOTHING_TRACKED: Tracked = { has: () => false, into: () => NOTHING_
 /** In a revision. */
 export const ALL_TRACKED: Tracked = { has: () => true, into: () => ALL_TRACKED };
 
-/** At the top of a work tree. A walk that is kept is told through `fileSystem` which of git's files it used. */
+/** The state at the top of a work tree. `fileSystem` records which of git's files a cached walk depends on. */
 export function trackedAtTop(
   top: string,
   settings: GitSettings,
@@ -68,7 +68,7 @@ export function trackedAtTop(
 
 interface WorkTree {
   settings: GitSettings;
-  /** A string is a fault. */
+  /** The index, or why it cannot be read. */
   index(): GitIndex | string;
   submodules(): string[];
 }

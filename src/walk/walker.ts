@@ -7,11 +7,11 @@
 // one name at a time through rule_cursor.ts, with the patterns of wildcard.ts. links.ts says where a link leads.
 // tracked.ts says what git tracks, which git's ignore rules do not hide, and absent.ts what of that is not on the disk.
 //
-// The visitor hears of each entry exactly once: as a file, a folder, unreadable, or left out for a cause (omission.ts).
-import { causeOf, DowseError } from "../util/errors.ts";
+// The visitor is told of each entry exactly once: as a file, a folder, unreadable, or omitted (omission.ts).
 import { type Entry, type FileSystem, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
 import { withoutOwnFiles } from "../fs/own_files.ts";
 import { splitPath } from "../fs/path.ts";
+import { causeOf, DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { sortByCodePoint } from "../util/strings.ts";
 import { absentEntries, wholeFolder } from "./absent.ts";
@@ -28,28 +28,28 @@ export interface WalkRange {
 }
 
 export interface WalkedFile {
-  /** Where the file system has it. */
+  /** The real path of the file's folder. */
   folder: string;
   name: string;
   shown: string;
-  /** The request names it. */
+  /** Whether the request names the file. */
   named: boolean;
 }
 
 export interface Visitor {
-  /** Answers false to leave the file for later, which ends this part of the walk. */
+  /** Returns false to leave the file for later, which ends this part of the walk. */
   file(file: WalkedFile): Visit;
   folder?(folder: Place): void;
-  /** Hears of each folder, even one that `selectsFolders` keeps from `folder`. */
+  /** Called for every folder, even one that `selectsFolders` hides from `folder`. */
   reachedFolder?(): void;
-  /** Hears of all that a folder holds, before any of it is visited. */
+  /** Called with a folder's whole listing, before any entry is visited. */
   listed?(real: string, listing: Entry[]): void;
   /** A folder's paths end in `/`, but not those of a link. */
   omitted(place: Place, why: Omission, entry: Entry): void;
   /** Files that the filters do not select come as a count, since there may be very many. */
   filtered?(count: number): void;
   unreadable(shown: string, cause: string): void;
-  /** Asked after each entry: whether to stop here. */
+  /** Called after each entry. Returns whether to stop there. */
   hasEnough(): boolean;
 }
 
@@ -65,7 +65,7 @@ interface Frame {
 const ENTRIES_PER_PAUSE = 256;
 const SUBMODULE = "a submodule, whose files are not in this revision";
 
-/** Whether the file is done with, or the steps that find out. Most files need none, which is far cheaper. */
+/** Whether the file is done, or steps that find that out. Most files need no steps, which is far cheaper. */
 export type Visit = Steps<boolean> | boolean;
 
 export function* stepsOf(visit: Visit): Steps<boolean> {
@@ -146,7 +146,7 @@ export class Walker {
     }
   }
 
-  /** Goes on for as long as the entries are files that need no steps. Most are, and a plain loop is far cheaper. */
+  /** Visits consecutive files that need no steps. Most need none, and a plain loop is far cheaper. */
   #visitFiles(frame: Frame, visitor: Visitor): Steps<boolean> | "other" | "enough" | "done" {
     const { folder, entries } = frame;
     while (frame.next < entries.length) {
@@ -164,7 +164,7 @@ export class Walker {
     return "done";
   }
 
-  /** Any entry that is no plain file. False if it is left for later. */
+  /** Visits an entry that is not a plain file. Returns false if it is left for later. */
   *#visitEntry(frame: Frame, frames: Frame[], visitor: Visitor): Steps<boolean> {
     const { folder } = frame;
     const entry = frame.entries[frame.next];
@@ -232,7 +232,7 @@ export class Walker {
       const submodule = wholeFolder(folder);
       visitor.omitted(submodule, { cause: "submodule" }, submodule.entry);
     } else if (tracked.sparse) {
-      // The fault is said once, where the walk comes into the checkout.
+      // The failure is reported once, where the walk enters the checkout.
       if (tracked.fault && (folder.depth === 0 || tracked !== found.tracked)) {
         visitor.unreadable(folder.shown || "./", `what the sparse checkout lacks is unknown: ${tracked.fault}`);
       }

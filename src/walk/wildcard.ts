@@ -37,7 +37,7 @@ export class Wildcard {
   /** The `pairBitsOf` that every matching name has. */
   readonly pairBits: number;
   readonly #tokens: Token[];
-  /** Its longest text, which is a cheap way to rule a name out. */
+  /** The longest literal, which rules most names out cheaply. */
   readonly #longest: string;
 
   constructor(tokens: Token[]) {

@@ -1,4 +1,5 @@
-// `--compat` and the names `rg` and `grep`, with no namesake at hand. tests/oracles/stand_in.test.ts has those.
+// `--compat` and the names `rg` and `grep`, without ripgrep or GNU grep installed.
+// tests/oracles/stand_in.test.ts compares with them.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
@@ -95,7 +96,7 @@ for (const [name, args, status, stdout, stderr = /^$/] of COMMANDS) {
     }));
 }
 
-test("the file that takes the output is left out only where the namesake leaves it out", () =>
+test("the file that takes the output is left out only where the emulated program leaves it out", () =>
   withTree({ log: "hit\n" }, (cwd) => {
     const statusOf = (line) => {
       const log = fs.openSync(`${cwd}/log`, "a");

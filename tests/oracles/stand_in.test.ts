@@ -9,7 +9,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
 import { joined, runs } from "../support/arbitraries.ts";
 import { run, runProgram } from "../support/executable.ts";
-import { GREP_FLAGS, outcomes, posixNoise, posixPatterns, RG_FLAGS, someOf, texts } from "../support/namesakes.ts";
+import { GREP_FLAGS, outcomes, posixNoise, posixPatterns, RG_FLAGS, someOf, texts } from "../support/emulated.ts";
 import { RG } from "../support/oracles.ts";
 import { PROJECT } from "../support/project.ts";
 import { plant, withTree } from "../support/trees.ts";

@@ -90,7 +90,7 @@ test("a folder whose git folder merely lies elsewhere is no worktree", () =>
     assertAnswer(await call(root, GREP), { paths: ["lib/a"], kinds: [] });
   }));
 
-test("the front ends say what they leave out beside matches, but are as their namesakes under --compat", () =>
+test("the front ends say what they leave out beside matches, but act as rg and grep under --compat", () =>
   withSparse([], (cwd) => {
     git(cwd, "worktree", "add", "-q", "wt");
     for (const front of [["rg"], ["grep", "-r"]]) {

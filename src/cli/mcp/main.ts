@@ -12,24 +12,24 @@ import {
   type Tool as Listed,
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { badInput } from "../../util/errors.ts";
-import { toolNamed } from "../../api/session.ts";
-import { excerpt } from "../../util/strings.ts";
-import { suggestionFor } from "../../util/suggestions.ts";
 import { OTHER_OPTIONS, OTHER_TOOLS } from "../../api/other_names.ts";
 import { type ToolForms, toolsFor } from "../../api/providers.ts";
 import { sentencesOf, undescribed } from "../../api/schemas.ts";
-import { VERSION } from "../../util/version.ts";
+import { toolNamed } from "../../api/session.ts";
 import { helpOf, parseFlags } from "../../command/flags.ts";
 import { HOST_FLAGS, type HostArgs, setupOf } from "../../command/host_flags.ts";
 import { interruption } from "../../command/interruption.ts";
 import { print } from "../../command/output.ts";
+import { badInput } from "../../util/errors.ts";
+import { excerpt } from "../../util/strings.ts";
+import { suggestionFor } from "../../util/suggestions.ts";
+import { VERSION } from "../../util/version.ts";
 import { type Roots, rootsByRequest, rootsByRetry, type RootsSource } from "./roots.ts";
 import type { ToolCall } from "./router.ts";
 import { StdioTransport } from "./transport.ts";
 import { Workspaces } from "./workspaces.ts";
 
-/** How long the SDK gets to hand on what it has read, and to send what it has been given. */
+/** How long the SDK gets at shutdown to dispatch the requests it has read and to send its replies. */
 const HANDOVER_MS = 20;
 
 type Offered = ToolForms["portable"][];
@@ -49,13 +49,13 @@ function listOf(offered: Offered, { github }: HostArgs): Listed[] {
   });
 }
 
-/** Some hosts show a model only this and the names, until it asks for a tool. */
+/** Some clients show a model only these instructions and the tools' names until it asks for a tool. */
 function instructionsFor(offered: Offered): string {
   const uses = offered.map(({ name, description }) => `${name}: ${sentencesOf(description)[0].split(/,? e\.g\./)[0]}`);
   return ["Use these on the project's files in place of a shell: an answer says what it left out.", ...uses].join("\n");
 }
 
-/** The protocol wants an error of its own for this, where any other fault is a result. A tool may be unlisted. */
+/** MCP wants a protocol error for an unknown tool; other failures are results. Unlisted tools may be called. */
 function checkKnown(name: string, offered: Offered): void {
   try {
     toolNamed(name);
@@ -78,7 +78,7 @@ export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<numb
     return 0;
   }
   const signal = interruption();
-  // DOWSE_DAEMON is for short-lived commands, and a server often inherits it unasked.
+  // DOWSE_DAEMON is meant for short-lived commands, and a server often inherits it by accident.
   const host = { ...hostArgs, daemon: hostArgs.daemon ?? false };
   const defaults = { lean: true, lenient: true, signal };
   const setup = await setupOf(host, defaults);

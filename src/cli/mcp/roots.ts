@@ -1,4 +1,4 @@
-// Asks the client for its roots, in the way of either generation of the protocol.
+// Asks the MCP client for its roots, under either generation of the protocol.
 import {
   CLIENT_CAPABILITIES_META_KEY,
   inputRequired,
@@ -9,23 +9,23 @@ import {
 import * as v from "valibot";
 
 /** How long a call waits for the roots. A later reply still counts for later calls. */
-const PATIENCE_MS = 3000;
+const ROOTS_TIMEOUT_MS = 3000;
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 
 /** Looser than the SDK's, which refuses the whole list for one root that is not a file URI. */
 const ROOTS = v.object({ roots: v.array(v.object({ uri: v.string() })) });
 
-/** The URIs, of which there are none for a client without roots. `unanswered`: it has roots but did not give them. */
+/** The roots' URIs; empty for a client without roots. `unanswered` if the client has roots but did not reply. */
 export type Roots = string[] | "unanswered";
 
-/** Gives the roots for a call, or the result that asks the client to send the call again with them. */
+/** Returns the roots for a call, or the result that asks the client to send the call again with them. */
 export type RootsSource = (context: ServerContext) => Promise<Roots> | Roots | InputRequiredResult;
 
 function urisIn(reply: unknown): Roots {
   return v.is(ROOTS, reply) ? reply.roots.map(({ uri }) => uri) : "unanswered";
 }
 
-/** Up to 2025, the server sends a request, and the client notifies it of changes. */
+/** For protocol versions up to 2025: the server requests the roots, and the client notifies it of changes. */
 export function rootsByRequest(server: Server): RootsSource {
   let latest: { roots: Promise<Roots> } | undefined;
   const ask = (): Promise<Roots> => {
@@ -33,7 +33,7 @@ export function rootsByRequest(server: Server): RootsSource {
       .then(urisIn, (): Roots => "unanswered");
     const asked = {
       roots: new Promise<Roots>((resolve) => {
-        const timer = setTimeout(() => resolve("unanswered"), PATIENCE_MS);
+        const timer = setTimeout(() => resolve("unanswered"), ROOTS_TIMEOUT_MS);
         reply.then((roots) => {
           clearTimeout(timer);
           resolve(roots);
@@ -52,7 +52,7 @@ export function rootsByRequest(server: Server): RootsSource {
   };
 }
 
-/** From 2026 on, nothing tells of a change, so each call asks. */
+/** For protocol versions from 2026: there is no change notification, so each call asks again. */
 export function rootsByRetry({ mcpReq }: ServerContext): Roots | InputRequiredResult {
   const envelope: Record<string, unknown> = mcpReq.envelope ?? {};
   if (!v.is(v.object({ roots: v.object({}) }), envelope[CLIENT_CAPABILITIES_META_KEY])) return [];

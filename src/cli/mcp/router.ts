@@ -23,7 +23,7 @@ interface Outcome {
 }
 
 export class Router {
-  /** The folder of each write that has not been undone, the last one last. */
+  /** The root of each write that has not been undone, oldest first. */
   readonly #written: string[] = [];
 
   async call(roots: Root[], call: ToolCall): Promise<Reply> {

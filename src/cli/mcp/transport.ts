@@ -1,13 +1,13 @@
-// JSON-RPC on stdio. The SDK's own transport drops a malformed line in silence, and closes on a long one.
+// JSON-RPC on stdio. The SDK's own transport silently drops a malformed line, and closes on a long one.
 import {
   type JSONRPCMessage,
   parseJSONRPCMessage,
   ProtocolErrorCode,
   type Transport,
 } from "@modelcontextprotocol/server";
+import { print } from "../../command/output.ts";
 import { standardInput } from "../../platform/stdio.ts";
 import { DowseError } from "../../util/errors.ts";
-import { print } from "../../command/output.ts";
 import { type Incoming, RequestReader } from "../request_reader.ts";
 
 /** The SDK's clients have the same limit. */
@@ -65,7 +65,7 @@ export class StdioTransport implements Transport {
   }
 
   #refuse(sent: Record<string, unknown>, code: number, message: string): void {
-    // To answer an error with an error could go on for ever.
+    // Answering an error with an error could loop forever.
     if ("error" in sent) return;
     // The id of a response belongs to one of our requests, not to one of the client's.
     const hasId = ["string", "number"].includes(typeof sent.id) && !("result" in sent);

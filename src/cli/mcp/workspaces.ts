@@ -2,9 +2,10 @@
 import type { Options, Setup } from "../../api/options.ts";
 import { errorAnswer, Session } from "../../api/session.ts";
 import { isStrayFolder } from "../../api/stray_folder.ts";
-import { pathOfFileUri } from "../../platform/file_uri.ts";
-import { excerpt } from "../../util/strings.ts";
 import { type HostArgs, setupOf } from "../../command/host_flags.ts";
+import { pathOfFileUri } from "../../platform/file_uri.ts";
+import { getOrInsert } from "../../util/maps.ts";
+import { excerpt } from "../../util/strings.ts";
 import type { Roots } from "./roots.ts";
 import { type Reply, type Root, Router, type ToolCall } from "./router.ts";
 
@@ -12,7 +13,7 @@ const USE_ROOT = "add --root and the project's folder to this server's arguments
 
 interface Choice {
   setups: Setup[];
-  /** What every answer must say of how the folders were chosen. */
+  /** Notes on how the folders were chosen, which are appended to every answer. */
   notes: string[];
 }
 
@@ -25,12 +26,12 @@ export class Workspaces {
   readonly #open = new Map<string, Root & { calls: number }>();
   #latest: { key: string; choice: Promise<Choice> } | undefined;
 
-  /** `ownSetup` is that of the flags alone. */
+  /** `ownSetup` is the setup made from the flags alone, without the client's roots. */
   constructor(host: HostArgs, defaults: Options, ownSetup: Setup) {
     this.#host = host;
     this.#defaults = defaults;
     this.#ownSetup = ownSetup;
-    // An index can then be built before the first call.
+    // Opening the session now lets its index be built before the first call.
     if (!this.takesRoots) this.#rootOf(ownSetup);
   }
 
@@ -89,9 +90,7 @@ export class Workspaces {
 
   #rootOf(setup: Setup): Root & { calls: number } {
     const folder = setup.settings.root;
-    const root = this.#open.get(folder) ?? { folder, session: new Session(setup), calls: 0 };
-    this.#open.set(folder, root);
-    return root;
+    return getOrInsert(this.#open, folder, () => ({ folder, session: new Session(setup), calls: 0 }));
   }
 
   /** Frees the threads and index of each folder that is no longer a root. */

@@ -1,5 +1,6 @@
-// Reads the index of a work tree (index_file.ts, split_index.ts) without running git. Each thread keeps the last few
-// while their files are unchanged, and a worker is handed those of the calling thread, so most are read only once.
+// Reads the index of a work tree (file.ts, split_index.ts) without running git. Each thread caches the last few while
+// their files are unchanged, and a worker is sent those of the calling thread, so most are read only once.
+import { LRUCache } from "lru-cache";
 import { isMissing } from "../../util/errors.ts";
 import { disk } from "../disk.ts";
 import { fill } from "../file_system.ts";
@@ -18,26 +19,22 @@ export interface CachedIndex {
   index: GitIndex;
 }
 
-/** The last used first. */
-let cache: CachedIndex[] = [];
+/** By folder. Sizes are capped, so that even the largest index stays until the next is read. */
+const cache = new LRUCache<string, CachedIndex>({
+  max: CAPACITY.indexes,
+  maxSize: CAPACITY.bytes,
+  sizeCalculation: ({ index }) => Math.min(index.paths.length + 1, CAPACITY.bytes),
+});
 
 export function cachedGitIndexes(): CachedIndex[] {
-  return cache;
+  return [...cache.values()];
 }
 
 export function adoptGitIndexes(indexes: CachedIndex[]): void {
-  for (const index of indexes.toReversed()) keep(index);
+  for (const index of indexes.toReversed()) cache.set(index.folder, index);
 }
 
-function keep(used: CachedIndex): void {
-  let bytes = 0;
-  cache = [used, ...cache.filter(({ folder }) => folder !== used.folder)].filter(({ index }, at) => {
-    bytes += index.paths.length;
-    return at === 0 || (at < CAPACITY.indexes && bytes <= CAPACITY.bytes);
-  });
-}
-
-/** A text that is the same only while the index in this git folder is. One that has just changed never repeats. */
+/** A token that changes whenever this git folder's index does. A recently changed index gets a random one. */
 export function gitIndexVersion(folder: string): string {
   const [nowMs, stamp] = [Date.now(), newStamp()];
   const path = `${folder}/index`;
@@ -47,13 +44,14 @@ export function gitIndexVersion(folder: string): string {
 
 /** `version` is what `gitIndexVersion` has just given. Throws if there is an index that cannot be read. */
 export function readGitIndex(folder: string, hashBytes: number, version: string): GitIndex {
-  const known = cache.find((each) => each.folder === folder && each.hashBytes === hashBytes);
-  const index = known?.version === version ? known.index : readAfresh(folder, hashBytes);
-  keep({ folder, hashBytes, version, index });
+  const known = cache.get(folder);
+  if (known?.version === version && known.hashBytes === hashBytes) return known.index;
+  const index = readFromDisk(folder, hashBytes);
+  cache.set(folder, { folder, hashBytes, version, index });
   return index;
 }
 
-function readAfresh(folder: string, hashBytes: number): GitIndex {
+function readFromDisk(folder: string, hashBytes: number): GitIndex {
   const own = readIndexFile(`${folder}/index`, hashBytes);
   // Git writes no index until something is added.
   if (!own) return newIndex(sharedBytes(0), 0);

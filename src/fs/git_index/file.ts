@@ -130,7 +130,7 @@ function readCompressedEntries(index: GitIndex, flagsAt: number): number {
   return at;
 }
 
-/** Goes through the extensions, of which those that start with a capital may be passed over. */
+/** Goes through the extensions, of which those that start with a capital may be skipped. */
 function linkExtensionOf(bytes: Uint8Array, at: number): Uint8Array | undefined {
   let link: Uint8Array | undefined;
   while (at + 8 <= bytes.length) {

@@ -1,20 +1,20 @@
-// What a command line of `dowse rg` or `dowse grep` asks for, and the kinds of flag that fill it.
-import type { GivenGlob, LineQuery, Mode } from "../search/query.ts";
+// The parsed command line of `dowse rg` or `dowse grep`, and helpers that define the flags which fill it.
+import { type Flag, wholeNumber } from "../../command/flags.ts";
+import type { HostArgs } from "../../command/host_flags.ts";
 import { variables } from "../../platform/environment.ts";
 import { badInput } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import { suggestionFor } from "../../util/suggestions.ts";
-import { type Flag, wholeNumber } from "../../command/flags.ts";
-import type { HostArgs } from "../../command/host_flags.ts";
+import type { GivenGlob, LineQuery, Mode } from "../search/query.ts";
 
-/** A query, and how to print it. What is left out is off, or is decided by the paths and the terminal. */
+/** A query, and how to print it. An absent field is off, or is decided by the paths and the terminal. */
 export interface Command extends LineQuery {
   host: HostArgs;
   /** How often `-u` was given. */
   unrestricted?: number;
   /** The one of `-E`, `-F`, `-G` and `-P` that was given to GNU grep. */
   syntaxFlag?: string;
-  /** No word of files that cannot be read, and no hints. */
+  /** Suppresses messages about unreadable files, and hints. */
   silent?: boolean;
 
   lineNumbers?: boolean;
@@ -23,14 +23,14 @@ export interface Command extends LineQuery {
   fileNames?: boolean;
   headings?: boolean;
   nulAfterPath?: boolean;
-  /** These four are byte strings. With `null`, nothing parts groups of lines. */
+  /** These four are byte strings. With `null`, groups of lines have no separator. */
   groupSeparator?: string | null;
   matchSeparator?: string;
   contextSeparator?: string;
   pathSeparator?: string;
   trim?: boolean;
   color: "auto" | "always" | "never";
-  /** Those of `--colors`. */
+  /** The values of `--colors`. */
   styles: string[];
   hyperlinks?: boolean;
   headLimit: number;
@@ -40,12 +40,12 @@ export interface Command extends LineQuery {
 
 export const NO_IGNORE: Partial<Command> = ignoring(true);
 
-/** All the sources of ignore rules but `--ignore-file`. */
+/** Switches every source of ignore rules except `--ignore-file`. */
 export function ignoring(off: boolean): Partial<Command> {
   return { noIgnoreDot: off, noIgnoreVcs: off, noIgnoreGlobal: off, noIgnoreExclude: off, noIgnoreParent: off };
 }
 
-/** As it is before any flag. */
+/** The default command, before any flag is applied. */
 export function commandOf(dialect: Command["dialect"], compat: boolean, host: HostArgs): Command {
   const lists = { patterns: [], globs: [], types: [], ignoreFiles: [], styles: [] };
   const shared = { dialect, compat, host, mode: "lines", folders: "recurse", color: "auto", ...lists } as const;
@@ -58,6 +58,10 @@ export function commandOf(dialect: Command["dialect"], compat: boolean, host: Ho
 }
 
 type Field<Value> = { [Name in keyof Command]-?: Value extends Command[Name] ? Name : never }[keyof Command];
+
+export function takes(names: string, value: string, set: Flag<Command>["set"], help?: string): Flag<Command> {
+  return { names, value, set, help };
+}
 
 export function sets(names: string, change: Partial<Command>, help?: string): Flag<Command> {
   return { names, help, set: (command) => Object.assign(command, change) };
@@ -92,7 +96,7 @@ export function oneOf<Word extends string>(words: readonly Word[], value: string
   throw badInput(`the flag ${flag} takes ${words.slice(0, -1).join(", ")} or ${words.at(-1)}, but got ${got}`);
 }
 
-/** The last mode counts, but none takes the place of help or the version. */
+/** The last mode given wins, except that none overrides help or the version. */
 export function selects(names: string, mode: Mode, help?: string): Flag<Command> {
   const set = (command: Command): void => {
     if (command.mode !== "help" && command.mode !== "version") command.mode = mode;

@@ -1,12 +1,12 @@
 // Turns the words of a command line, and those of ripgrep's configuration file, into a `Command`.
-import { configArguments } from "../search/side_files.ts";
-import { hasBrokenArgument } from "../../platform/stdio.ts";
-import { badInput } from "../../util/errors.ts";
 import { type Flag, helpOf, parseFlags, type Parsing } from "../../command/flags.ts";
 import { HOST_FLAGS, type HostArgs } from "../../command/host_flags.ts";
+import { hasBrokenArgument } from "../../platform/stdio.ts";
+import { badInput } from "../../util/errors.ts";
+import { configArguments } from "../search/argument_files.ts";
 import { type Command, commandOf } from "./command.ts";
-import { GREP_FLAGS } from "./grep.ts";
 import { OTHER_FLAGS } from "./foreign.ts";
+import { GREP_FLAGS } from "./grep.ts";
 import { RG_FLAGS } from "./ripgrep.ts";
 import { OWN_FLAGS } from "./shared.ts";
 
@@ -22,7 +22,7 @@ const LONG_HOST_FLAGS = HOST_FLAGS.map((flag): Flag<Command> => (
 export interface CommandLine {
   command: Command;
   paths: string[];
-  /** Of a configuration file that cannot be read, which is no error. */
+  /** Such as an unreadable configuration file, which ripgrep does not treat as an error. */
   warnings: string[];
 }
 
@@ -39,7 +39,7 @@ function flagSyntaxOf(dialect: Dialect, compat: boolean): Partial<Parsing<never>
   return { digitsMean: "-C", abbreviates: compat ? GREP_FLAGS.flatMap(({ names }) => names.split(" ")) : [] };
 }
 
-/** The names of the flags among `args`. Two of them decide how all the others are read. */
+/** The names of the flags in `args`. `--compat` and `--no-config` decide how all the others are read. */
 function namesIn(dialect: Dialect, args: string[]): Set<string> {
   const table = [...LONG_HOST_FLAGS, ...TABLES[dialect]]
     .map((flag): Flag<Set<string>> => ({ ...flag, set: (names, _, name) => names.add(name) }));

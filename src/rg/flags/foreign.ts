@@ -1,4 +1,4 @@
-// Flags that only another tool has: ripgrep or GNU grep, the other front end, or our own tools as fields.
+// Suggestions for flags that exist only elsewhere: in ripgrep, GNU grep, the other front end, or as a tool's field.
 import { OTHER_OPTIONS } from "../../api/other_names.ts";
 import { lacking, oppositeOf, type OtherName, sameAs } from "../../util/suggestions.ts";
 

@@ -1,8 +1,8 @@
 // GNU grep's flags.
+import { type Flag, wholeNumber } from "../../command/flags.ts";
 import { asByteString } from "../../util/bytes.ts";
 import { badInput } from "../../util/errors.ts";
-import { type Flag, wholeNumber } from "../../command/flags.ts";
-import { chooses, type Command, globs, refuses, selects, sets } from "./command.ts";
+import { chooses, type Command, globs, refuses, selects, sets, takes } from "./command.ts";
 import { setColor, SHARED_FLAGS } from "./shared.ts";
 
 function syntax(names: string, change: Partial<Command>, help: string): Flag<Command> {
@@ -15,7 +15,7 @@ function syntax(names: string, change: Partial<Command>, help: string): Flag<Com
   return { names, help, set };
 }
 
-/** Those that GNU grep has, which may be cut short as it allows. */
+/** GNU grep's own flags, whose long names may be abbreviated. */
 export const GREP_FLAGS: Flag<Command>[] = [
   ...SHARED_FLAGS,
   syntax("-F --fixed-strings", { fixed: true }, "Patterns are plain text."),
@@ -65,12 +65,12 @@ export const GREP_FLAGS: Flag<Command>[] = [
   sets("-h --no-filename", { fileNames: false }, "No paths."),
   { names: "--label", value: "NAME", help: "What to call stdin.", set: (command, value) => command.label = value },
   sets("-Z --null", { nulAfterPath: true }, "A NUL after each path."),
-  {
-    names: "--group-separator",
-    value: "TEXT",
-    help: "Between groups of lines. Default --.",
-    set: (command, value) => command.groupSeparator = asByteString(value),
-  },
+  takes(
+    "--group-separator",
+    "TEXT",
+    (command, value) => command.groupSeparator = asByteString(value),
+    "Between groups of lines. Default --.",
+  ),
   sets("--no-group-separator", { groupSeparator: null }, "Nothing between them."),
   sets("-s --no-messages", { silent: true }, "No word of unreadable files, and no hints."),
   sets("--silent", { quiet: true }),

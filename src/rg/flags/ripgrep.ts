@@ -1,9 +1,9 @@
 // ripgrep's flags.
-import type { TypeChange } from "../search/query.ts";
+import { type Flag, wholeNumber } from "../../command/flags.ts";
 import { asByteString } from "../../util/bytes.ts";
 import { badInput } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
-import { type Flag, wholeNumber } from "../../command/flags.ts";
+import type { TypeChange } from "../search/query.ts";
 import {
   chooses,
   type Command,
@@ -15,6 +15,7 @@ import {
   refuses,
   selects,
   sets,
+  takes,
   toggles,
 } from "./command.ts";
 import { OWN_FLAGS, setColor, SHARED_FLAGS } from "./shared.ts";
@@ -22,10 +23,6 @@ import { OWN_FLAGS, setColor, SHARED_FLAGS } from "./shared.ts";
 const UNRESTRICTED: Partial<Command>[] = [NO_IGNORE, { hidden: true }, { binary: "search" }];
 const MAX_THREADS = 256;
 const ESCAPES: Record<string, string> = { 0: "\0", n: "\n", r: "\r", t: "\t", "\\": "\\" };
-
-function takes(names: string, value: string, set: Flag<Command>["set"], help?: string): Flag<Command> {
-  return { names, value, set, help };
-}
 
 function types(names: string, flag: TypeChange["flag"], value: string, help: string): Flag<Command> {
   return takes(names, value, ({ types }, value) => types.push({ flag, value }), help);
@@ -37,7 +34,7 @@ function sorts(names: string, descending: boolean, help: string): Flag<Command> 
   return chooses(names, { path, ...Object.fromEntries(orders), none: { order: undefined } }, help);
 }
 
-/** As a byte string. */
+/** Resolves escapes such as `\t` and `\x1b`, and returns a byte string. */
 function unescaped(value: string): string {
   return asByteString(value).replace(
     /\\(?:x([\da-fA-F]{2})|([0nrt\\]))/g,
@@ -60,7 +57,7 @@ function sizeOf(value: string, flag: string): number {
   return Number(number) * 1024 ** ["", "K", "M", "G"].indexOf(unit);
 }
 
-/** ripgrep's engines are syntaxes here. The last two are those of the host's flag of this name. */
+/** ripgrep's engines select a syntax here. `builtin` and `ripgrep` are values of the host's `--engine`. */
 function setEngine(command: Command, value: string, name: string): void {
   const engine = oneOf(["default", "pcre2", "auto", "builtin", "ripgrep"], value, name);
   if (engine === "builtin" || engine === "ripgrep") command.host.options.engine = engine;
@@ -185,7 +182,7 @@ const PRINTING: Flag<Command>[] = [
   ...toggles("--no-ignore-messages", "silentOnIgnoreFiles"),
 ];
 
-/** They steer only ripgrep's insides, or turn off what is never on. */
+/** Accepted and ignored: they tune ripgrep's internals, or turn off something that is never on. */
 const WITHOUT_EFFECT: Flag<Command>[] = [
   takes("--dfa-size-limit --regex-size-limit", "SIZE", (_, value, name) => sizeOf(value, name)),
   takes("--pre-glob --hostname-bin", "TEXT", () => {}),

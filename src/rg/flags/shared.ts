@@ -1,6 +1,6 @@
 // The flags that `dowse rg` and `dowse grep` share.
 import { type Flag, wholeNumber } from "../../command/flags.ts";
-import { type Command, counts, NO_IGNORE, oneOf, refuses, selects, sets } from "./command.ts";
+import { type Command, counts, NO_IGNORE, oneOf, refuses, selects, sets, takes } from "./command.ts";
 
 const OTHER_WHENS = new Map([
   ...["", "tty", "if-tty"].map((word) => [word, "auto"] as const),
@@ -19,20 +19,10 @@ function context(names: string, field: "before" | "after" | "context", help: str
   return { names, value: "N", help, set };
 }
 
-/** Those that both namesakes have. */
+/** The flags that both ripgrep and GNU grep have. */
 export const SHARED_FLAGS: Flag<Command>[] = [
-  {
-    names: "-e --regexp",
-    value: "PATTERN",
-    help: "A pattern. Repeats.",
-    set: ({ patterns }, value) => patterns.push(value),
-  },
-  {
-    names: "-f --file",
-    value: "FILE",
-    help: "Patterns, one a line; - is stdin.",
-    set: ({ patterns }, file) => patterns.push({ file }),
-  },
+  takes("-e --regexp", "PATTERN", ({ patterns }, value) => patterns.push(value), "A pattern. Repeats."),
+  takes("-f --file", "FILE", ({ patterns }, file) => patterns.push({ file }), "Patterns, one a line; - is stdin."),
   sets("-i --ignore-case", { letterCase: "ignore" }, "Match either case."),
   sets("-x --line-regexp", { boundary: "line" }, "Whole lines only."),
   context("-A --after-context", "after", "Lines after each match."),
@@ -48,7 +38,7 @@ export const SHARED_FLAGS: Flag<Command>[] = [
   refuses("--null-data", "lines end in a newline"),
 ];
 
-/** Those that GNU grep lacks. */
+/** The flags of both front ends that GNU grep lacks. */
 export const OWN_FLAGS: Flag<Command>[] = [
   sets("--compat", {}, "Use the files and defaults of ripgrep or GNU grep, with no symbols, caps or hints."),
   sets("--column", { columns: true }, "Print columns, in bytes."),

@@ -1,24 +1,24 @@
-// Standard output as the front ends write it: colours, and what a terminal must not be sent.
+// Buffered standard output for the front ends. It adds colours, and escapes control characters on a terminal.
+import { writeBytes } from "../../command/output.ts";
 import { variables } from "../../platform/environment.ts";
 import { isTerminal } from "../../platform/stdio.ts";
 import { fromByteString } from "../../util/bytes.ts";
 import { badInput } from "../../util/errors.ts";
-import { writeBytes } from "../../command/output.ts";
-import { grepPalette, type Palette, type Part, ripgrepPalette, standsOut } from "./colors.ts";
 import type { Command } from "../flags/command.ts";
+import { grepPalette, type Palette, type Part, ripgrepPalette } from "./colors.ts";
 
 const FLUSH_AT_BYTES = 64 * 1024;
 
 /** Control characters other than tab, as bytes of UTF-8. */
 const CONTROL = /[^\t -~\x80-\xff]|\xc2[\x80-\x9f]/g;
 
-/** Its texts are byte strings. */
+/** All text passed to it is in byte strings. */
 export class ColorWriter {
   readonly isTerminal: boolean = isTerminal("stdout");
   /** Whether control characters are shown as `\x1b` and the like. */
   readonly escapes: boolean;
   readonly hasColors: boolean;
-  /** The bytes written so far, but for the codes of colours. */
+  /** The bytes written so far, not counting colour codes. */
   written = 0;
   readonly #palette: Palette;
   #pending = "";
@@ -34,22 +34,24 @@ export class ColorWriter {
     if (hyperlinks && this.hasColors) throw badInput("--hyperlink-format is not supported: leave it out, or give none");
   }
 
-  standsOut(part: Part): boolean {
-    return standsOut(this.#palette, part);
+  /** Whether a part looks any different from plain text. */
+  isStyled(part: Part): boolean {
+    const { opens, reset } = this.#palette;
+    return (opens[part] ?? reset) !== reset;
   }
 
-  /** Enough is waiting that it should be flushed before more is written. */
+  /** Whether the buffer should be flushed before more is written. */
   get isFull(): boolean {
     return this.#pending.length >= FLUSH_AT_BYTES;
   }
 
-  /** Our own text, as it is. */
+  /** Writes trusted text unchanged. */
   write(text: string): void {
     this.#pending += text;
     this.written += text.length;
   }
 
-  /** Text from a file or a name, made harmless where a terminal would obey it. */
+  /** Writes a file's text or name, escaping the control characters that a terminal would obey. */
   show(text: string): void {
     const escaped = (char: string): string => `\\x${char.charCodeAt(char.length - 1).toString(16).padStart(2, "0")}`;
     this.write(this.escapes ? text.replace(CONTROL, escaped) : text);
@@ -63,7 +65,7 @@ export class ColorWriter {
     this.switchTo(then);
   }
 
-  /** Without a part, to plain text. */
+  /** Switches to the colour of `part`, or to plain text without one. */
   switchTo(part?: Part): void {
     this.#pending += (part && this.#palette.opens[part]) ?? this.#palette.reset;
   }

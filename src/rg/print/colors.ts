@@ -1,4 +1,4 @@
-// The escape codes around each part of a line, as each namesake writes them, and ripgrep's `--colors`.
+// The escape codes that ripgrep and GNU grep put around each part of a line, and ripgrep's `--colors`.
 import { badInput } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 
@@ -6,7 +6,7 @@ import { excerpt } from "../../util/strings.ts";
 export type Part = "path" | "line" | "column" | "match" | "highlight" | "sign" | "symbol";
 
 export interface Palette {
-  /** What opens a part. One that is missing is not painted. */
+  /** The code that starts each part. A part without one is not coloured. */
   opens: Partial<Record<Part, string>>;
   reset: string;
 }
@@ -17,7 +17,7 @@ const NAMED = ["black", "red", "green", "yellow", "blue", "magenta", "cyan", "wh
 /** In the order in which they are written. `intense` changes the codes of colours. */
 const EFFECTS = { bold: "1", italic: "3", underline: "4", intense: undefined };
 
-/** A colour is the place of a name, or the code that follows 38 or 48. */
+/** A colour is an index into `NAMED`, or the code that follows 38 or 48. */
 type Style = { fg?: number | string; bg?: number | string } & Partial<Record<keyof typeof EFFECTS, boolean>>;
 
 export function grepPalette(): Palette {
@@ -42,11 +42,6 @@ export function ripgrepPalette(specs: string[]): Palette {
   styles.set("symbol", { fg: 6 });
   const opens = [...styles].map(([part, style]) => [part, RESET + codesOf(style)]);
   return { opens: Object.fromEntries(opens), reset: RESET };
-}
-
-/** Whether a part looks any different from plain text. */
-export function standsOut({ opens, reset }: Palette, part: Part): boolean {
-  return (opens[part] ?? reset) !== reset;
 }
 
 function changed(style: Style, [attribute, value, ...extra]: string[]): Style | undefined {

@@ -1,9 +1,10 @@
 // ripgrep's `--json` events. Without `--compat` a match has `symbol`, and the summary has `coverage`.
-import type { Entry, MatchSymbol } from "../search/entries.ts";
+import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import { asByteString, decodeExactUtf8, fromByteString } from "../../util/bytes.ts";
 import { isAscii } from "../../util/strings.ts";
-import type { ColorWriter } from "./color_writer.ts";
 import type { Command } from "../flags/command.ts";
+import type { Entry } from "../search/entries.ts";
+import type { ColorWriter } from "./color_writer.ts";
 import type { FileResult, Printer } from "./printer.ts";
 import type { Stats } from "./stats.ts";
 
@@ -12,7 +13,7 @@ function dataOf(text: string): { text: string } | { bytes: string } {
   return decoded === undefined ? { bytes: btoa(text) } : { text: decoded };
 }
 
-/** ripgrep writes the keys of its summary, and of that alone, in the order of the alphabet. */
+/** ripgrep sorts the keys of its summary event, and of no other. */
 function withSortedKeys(_: string, value: unknown): unknown {
   if (typeof value !== "object" || value === null) return value;
   return Object.fromEntries(Object.entries(value).sort(([a], [b]) => a < b ? -1 : 1));
@@ -25,7 +26,7 @@ export class JsonPrinter implements Printer {
   readonly #symbols = new Set<MatchSymbol>();
   #hasBegun = false;
 
-  /** `conversation` is that of the journal, if there is one. */
+  /** `conversation` is the read journal's, if there is one. */
   constructor(command: Command, writer: ColorWriter, conversation: string | undefined) {
     this.#writer = writer;
     this.#command = command;
@@ -73,7 +74,7 @@ export class JsonPrinter implements Printer {
     return [];
   }
 
-  /** Counts the symbols shown by what had been seen of them. */
+  /** Counts the printed symbols by how much of each the conversation had already read. */
   #coverage(): object | null {
     const coverage = { conversation: this.#conversation, full: 0, signature: 0, overview: 0, unread: 0 };
     for (const { depth } of this.#symbols) coverage[depth ?? "unread"]++;

@@ -1,7 +1,7 @@
-// What the text printer prints of each line, once the paths and the terminal have settled what the flags left open.
+// The text printer's settings, once the paths and the terminal have decided what the flags left open.
+import type { Command } from "../flags/command.ts";
 import type { LineSearch } from "../search/line_search.ts";
 import type { ColorWriter } from "./color_writer.ts";
-import type { Command } from "../flags/command.ts";
 
 export interface Layout {
   command: Command;
@@ -9,7 +9,7 @@ export interface Layout {
   headings: boolean;
   lineNumbers: boolean;
   columns: boolean;
-  /** What parts groups of lines, where there is context. */
+  /** The separator between groups of lines, if there is context. */
   groupSeparator: string | undefined;
   newline: string;
   /** Whether CR LF ends a line. On a terminal it does, so that the CR is not shown as a control character. */
@@ -17,17 +17,17 @@ export interface Layout {
   multiline: boolean;
   paintsMatches: boolean;
   /** Whether ripgrep would know the place of each match, which changes how it prints a line. */
-  knowsMatches: boolean;
+  locatesMatches: boolean;
 }
 
 function hasColumns({ columns, compat, dialect, vimgrep = false }: Command): boolean {
   return columns ?? (compat ? vimgrep : dialect === "rg");
 }
 
-export function knowsMatches(command: Command, writer: ColorWriter): boolean {
+export function locatesMatches(command: Command, writer: ColorWriter): boolean {
   const { replacement, vimgrep, onlyMatching, stats } = command;
   const isAsked = replacement !== undefined || vimgrep || onlyMatching || stats;
-  return isAsked || writer.standsOut("match") || hasColumns(command);
+  return isAsked || writer.isStyled("match") || hasColumns(command);
 }
 
 export function layoutOf(command: Command, search: LineSearch, writer: ColorWriter, pathCount: number): Layout {
@@ -46,7 +46,7 @@ export function layoutOf(command: Command, search: LineSearch, writer: ColorWrit
     newline: crlf ? "\r\n" : "\n",
     endsInCrlf: crlf || writer.escapes,
     multiline: scan?.pattern.multiline ?? false,
-    paintsMatches: writer.standsOut("match"),
-    knowsMatches: knowsMatches(command, writer),
+    paintsMatches: writer.isStyled("match"),
+    locatesMatches: locatesMatches(command, writer),
   };
 }

@@ -1,9 +1,11 @@
 // What is printed of a row that is longer than `-M`. Texts are byte strings.
-import { type Entry, pairsOf, type Spanned } from "../search/entries.ts";
+import { pairsOf } from "../../pattern/spans.ts";
 import { asByteString, decodeUtf8, fromByteString } from "../../util/bytes.ts";
 import { countChars } from "../../util/strings.ts";
+import type { Entry } from "../search/entries.ts";
+import type { Spanned } from "../search/replace.ts";
 import type { Layout } from "./layout.ts";
-import { isSpread, type Row, terminatorOf } from "./output_rows.ts";
+import { isMultilineMatch, type Row, terminatorOf } from "./output_rows.ts";
 
 const ELLIPSIS = asByteString("…");
 /** A character, or as much of one as a decoder replaces at once. */
@@ -11,11 +13,11 @@ const CHARACTER = /[\xc2-\xdf][\x80-\xbf]|[\xe0-\xef][\x80-\xbf]{1,2}|[\xf0-\xf4
 const MAX_GRAPHEME_BYTES = 64;
 
 export interface Shortened extends Spanned {
-  /** Follows the text. */
+  /** Printed after the text, such as `[Omitted long line]`. */
   remark: string;
 }
 
-/** Our way: a window that holds the first match, cut between characters. */
+/** dowse's own clipping: a window that holds the first match, cut between characters. */
 export function clipped({ text, spans }: Row, maxColumns: number): Shortened | undefined {
   if (text.length <= maxColumns) return undefined;
   const whole = (at: number): number => {
@@ -34,11 +36,11 @@ export function clipped({ text, spans }: Row, maxColumns: number): Shortened | u
   };
 }
 
-/** ripgrep's way: a remark in its place, or after its start. */
+/** ripgrep's clipping: a remark in place of the line, or after a preview of it. */
 export function omitted(row: Row, entry: Entry, layout: Layout): Shortened | undefined {
   const { maxColumns, previewsLongLines, onlyMatching } = layout.command;
-  const all = layout.knowsMatches ? (entry.replacement ?? entry).spans : [];
-  const spread = isSpread(entry, layout);
+  const all = layout.locatesMatches ? (entry.replacement ?? entry).spans : [];
+  const spread = isMultilineMatch(entry, layout);
   const isPainted = layout.paintsMatches && all.length > 0 && !spread;
   const whole = row.text + row.terminator;
   if (whole.length + (isPainted ? row.trimmed : 0) <= maxColumns) return undefined;
@@ -51,7 +53,7 @@ export function omitted(row: Row, entry: Entry, layout: Layout): Shortened | und
   const start = whole.slice(0, graphemesEnd(whole, maxColumns));
   const text = start.slice(0, start.length - terminatorOf(start, layout).length);
   if (all.length === 0) return { text, spans: [], remark: " [... omitted end of long line]" };
-  // Where it paints nothing, ripgrep counts by the places in the whole line, whatever part of that the row is.
+  // Without colours, ripgrep counts by positions in the whole line, whichever part of it the row is.
   const spans = isPainted || spread ? row.spans : all;
   let more = 0;
   for (const [from] of pairsOf(spans)) more += Number(from >= start.length && from < whole.length);

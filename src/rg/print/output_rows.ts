@@ -1,25 +1,26 @@
-// Cuts an entry into the rows that are printed of it: its lines, or with -o and --vimgrep one for each match. A line
-// may have millions, so they are made one at a time.
-import { type Entry, pairsOf, type Spans } from "../search/entries.ts";
+// Splits an entry into output rows: its lines, or with -o and --vimgrep one row for each match. A line may have
+// millions of matches, so rows are made lazily.
+import { pairsOf, type Spans } from "../../pattern/spans.ts";
 import { partitionPoint } from "../../util/sorted.ts";
+import type { Entry } from "../search/entries.ts";
 import type { Layout } from "./layout.ts";
 
 /** Texts are byte strings. */
 export interface Row {
   text: string;
-  /** Of the matches that reach into it. They may start before `text`, and end after it. */
+  /** The matches that overlap the row. They may start before `text` and end after it. */
   spans: Spans;
   line: number;
   column: number | undefined;
   offset: number;
-  /** What ended it in the file, and what is printed in the place of that. */
+  /** The row's line ending in the file, and the one to print. */
   terminator: string;
   ending: string;
   /** How many blanks `--trim` took from its start. */
   trimmed: number;
 }
 
-/** A line of an entry, and where it lies in that. */
+/** One line of an entry, with its range in the entry's text. */
 interface Line extends Row {
   from: number;
   to: number;
@@ -31,12 +32,12 @@ export function* rowsOf(entry: Entry, layout: Layout): Generator<Row, void> {
   const isByMatch = (onlyMatching || vimgrep) && (spans.length > 0 || dialect === "grep");
   if (isByMatch && dialect === "grep" && entry.isMatch === invert) return;
   const cut = !isByMatch ? linesOf : onlyMatching ? matchesAlone : lineForEachMatch;
-  if (!trim || (cut === matchesAlone && isSpread(entry, layout))) yield* cut(entry, layout);
+  if (!trim || (cut === matchesAlone && isMultilineMatch(entry, layout))) yield* cut(entry, layout);
   else for (const row of cut(entry, layout)) yield trimmed(row, layout);
 }
 
-/** Whether its lines are printed one by one. */
-export function isSpread(entry: Entry, { multiline }: Layout): boolean {
+/** Whether the entry is a multiline match, whose lines are printed one by one. */
+export function isMultilineMatch(entry: Entry, { multiline }: Layout): boolean {
   return multiline && entry.isMatch;
 }
 
@@ -51,9 +52,9 @@ function trimmed(row: Row, layout: Layout): Row {
 
 function* linesOf(entry: Entry, layout: Layout): Generator<Line, void> {
   const { text, spans } = entry.replacement ?? entry;
-  const spread = isSpread(entry, layout);
+  const spread = isMultilineMatch(entry, layout);
   const column = spans.length > 0 ? spans[0] + 1 : undefined;
-  const keepsEnding = spans.length === 0 || !layout.knowsMatches || !(spread || layout.paintsMatches);
+  const keepsEnding = spans.length === 0 || !layout.locatesMatches || !(spread || layout.paintsMatches);
   let from = 0;
   let line = entry.line;
   do {
@@ -81,7 +82,7 @@ export function terminatorOf(line: string, { endsInCrlf }: Layout): string {
   return endsInCrlf && line.endsWith("\r\n") ? "\r\n" : "\n";
 }
 
-/** Those that reach from `from` to `to`, counted from `from`. */
+/** The spans that overlap the range from `from` to `to`, relative to `from`. */
 function spansWithin(spans: Spans, from: number, to: number): Spans {
   const count = spans.length / 2;
   const first = partitionPoint(count, (at) => spans[2 * at + 1] >= from);
@@ -92,7 +93,7 @@ function spansWithin(spans: Spans, from: number, to: number): Spans {
 }
 
 function* lineForEachMatch(entry: Entry, layout: Layout): Generator<Row, void> {
-  const spread = isSpread(entry, layout);
+  const spread = isMultilineMatch(entry, layout);
   for (const line of linesOf(entry, layout)) {
     for (const [from, to] of pairsOf(line.spans)) {
       const startsHere = from >= 0 && from < line.to - line.from && to > 0;
@@ -104,7 +105,7 @@ function* lineForEachMatch(entry: Entry, layout: Layout): Generator<Row, void> {
 }
 
 function* matchesAlone(entry: Entry, layout: Layout): Generator<Row, void> {
-  const spread = isSpread(entry, layout);
+  const spread = isMultilineMatch(entry, layout);
   const showsEmpty = layout.command.dialect === "rg" && !spread;
   for (const { line, offset, ...whole } of linesOf(entry, layout)) {
     const text = spread ? whole.text : (entry.replacement ?? entry).text;

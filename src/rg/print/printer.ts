@@ -1,23 +1,23 @@
-import type { Entry } from "../search/entries.ts";
 import type { FileEnd } from "../../search/search.ts";
+import type { Entry } from "../search/entries.ts";
 import type { Stats } from "./stats.ts";
 
-/** What became of a file. */
+/** The outcome of one file's search. */
 export interface FileResult {
   count: number;
   /** Missing for a file that was only listed, or in which the search stopped. */
   end: FileEnd | undefined;
-  /** The search of it ended at a NUL. */
+  /** Whether the search stopped at a NUL. */
   wasCutShort: boolean;
-  /** So far: what is printed of the file's end is not among them. */
+  /** The statistics so far, without what `endFile` prints. */
   stats: Stats;
 }
 
-/** Takes a file's entries, and then what became of the file. Paths and texts are byte strings. */
+/** Receives a file's entries and then its outcome. Paths and texts are byte strings. */
 export interface Printer {
   /** Yields whenever the output should be flushed. */
   entry(path: string, entry: Entry): Iterable<void>;
   endFile(path: string, result: FileResult): void;
-  /** Ends the output, and says what it left out. */
+  /** Ends the output, and returns notes on what was left out. */
   finish(total: Stats): string[];
 }

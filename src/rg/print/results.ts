@@ -1,26 +1,26 @@
-// Takes a search's reports in order: prints those within the head limit, and accounts for all that is not printed.
-import { countLines, type Entry } from "../search/entries.ts";
-import type { LineSearch } from "../search/line_search.ts";
-import { hasStats, isCounting, listsMisses, printsLines, showsLines } from "../search/query.ts";
+// Consumes a search's reports in order: prints those within the head limit, and counts the rest.
 import type { Match } from "../../api/session.ts";
 import type { FileEnd, Quota, Report, Searched } from "../../search/search.ts";
 import { asByteString } from "../../util/bytes.ts";
 import { counted, excerpt } from "../../util/strings.ts";
-import type { ColorWriter } from "./color_writer.ts";
 import type { Command } from "../flags/command.ts";
+import { countLines, type Entry } from "../search/entries.ts";
+import type { LineSearch } from "../search/line_search.ts";
+import { hasStats, isCounting, listsMisses, printsLines, showsLines } from "../search/query.ts";
+import type { ColorWriter } from "./color_writer.ts";
 import type { Printer } from "./printer.ts";
 import { Stats } from "./stats.ts";
 
-/** What is withheld is counted this far. */
+/** Results past the head limit are counted up to this many. */
 const COUNTED = 10_000;
 
 interface CurrentFile {
   path: string;
   count: number;
-  /** Its entries as the journal wants them; with no journal, only the first. */
+  /** The printed entries, for the read journal. Without a journal only the first is kept. */
   shown: Match[];
   stats: Stats;
-  /** How much had been written before it. */
+  /** How many bytes had been written before this file. */
   from: number;
 }
 
@@ -69,7 +69,6 @@ export class Results {
     };
   }
 
-  /** Takes reports until it is done. */
   async take(reports: Iterable<Report>): Promise<void> {
     for (const report of reports) {
       if (report.kind === "searched") await this.#takeMatches(report);
@@ -84,7 +83,7 @@ export class Results {
     }
   }
 
-  /** Ends a file that the search stopped in, and the output, and says what was withheld. */
+  /** Ends the output, including a file that the search stopped in, and notes what was withheld. */
   finish(): void {
     const { compat, passthru } = this.#command;
     if (this.#file && this.#file.shown.length > 0) this.#endFile(this.#file, undefined, true);
@@ -138,7 +137,7 @@ export class Results {
     }
   }
 
-  /** The entry as the journal wants to hear of it. */
+  /** Converts an entry to the form that the read journal records. */
   #asShown(path: string, { line, text, symbol }: Entry): Match {
     const { onlyMatching, replacement, maxColumns, mode } = this.#command;
     const isClipped = maxColumns > 0 && text.split(/(?<=\n)/).some(({ length }) => length > maxColumns + 1);
@@ -184,7 +183,7 @@ export class Results {
     const { compat, quiet, maxCount } = this.#command;
     if (end.bytes === 0) return true;
     if (!compat || showsLines(this.#command)) return false;
-    // ripgrep meets the NUL only if it reads on.
+    // ripgrep finds the NUL only if it keeps reading after the first match.
     const readsOn = hasStats(this.#command) || (isCounting(this.#command) && !quiet);
     return count === 0 || (readsOn && count !== maxCount);
   }
@@ -192,7 +191,7 @@ export class Results {
   #noteBinary({ path, shown }: CurrentFile, end: FileEnd, wasCutShort: boolean): void {
     const { mode, dialect, compat } = this.#command;
     const isCounted = isCounting(this.#command);
-    // With --compat, stdout itself says so among lines.
+    // With --compat, the remark on a binary file is already printed among the lines.
     const isUnsaid = compat
       ? isCounted && wasCutShort
       : shown.length > 0 || (mode === "json" || isCounted) && wasCutShort;

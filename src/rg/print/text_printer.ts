@@ -1,13 +1,15 @@
 // Prints lines, counts and paths as ripgrep and GNU grep do. Texts are byte strings.
-import { type Entry, labelOf, type Spanned } from "../search/entries.ts";
-import { hasStats, isCounting, isGnu } from "../search/query.ts";
+import { labelOf } from "../../symbols/file_symbols.ts";
 import { asByteString, decodeExactUtf8, decodeUtf8, fromByteString } from "../../util/bytes.ts";
 import { counted, excerpt, isAscii } from "../../util/strings.ts";
+import type { Entry } from "../search/entries.ts";
+import { hasStats, isCounting, isGnu } from "../search/query.ts";
+import type { Spanned } from "../search/replace.ts";
 import type { ColorWriter } from "./color_writer.ts";
 import type { Part } from "./colors.ts";
 import type { Layout } from "./layout.ts";
 import { clipped, omitted } from "./long_lines.ts";
-import { isSpread, type Row, rowsOf } from "./output_rows.ts";
+import { isMultilineMatch, type Row, rowsOf } from "./output_rows.ts";
 import type { FileResult, Printer } from "./printer.ts";
 import type { Stats } from "./stats.ts";
 
@@ -31,9 +33,9 @@ export class TextPrinter implements Printer {
     const layout = this.#layout;
     const { compat, maxColumns, onlyMatching, vimgrep } = layout.command;
     const writer = this.#writer;
-    const spread = isSpread(entry, layout);
-    const isPainted = spread ? writer.hasColors && layout.knowsMatches : layout.paintsMatches;
-    const highlight = entry.isMatch && writer.standsOut("highlight") ? "highlight" : undefined;
+    const spread = isMultilineMatch(entry, layout);
+    const isPainted = spread ? writer.hasColors && layout.locatesMatches : layout.paintsMatches;
+    const highlight = entry.isMatch && writer.isStyled("highlight") ? "highlight" : undefined;
     this.#begin(path, entry.followsGap);
     for (const row of rowsOf(entry, layout)) {
       if (this.#printsOnlyUtf8 && !isAscii(row.text) && decodeExactUtf8(fromByteString(row.text)) === undefined) {
@@ -109,7 +111,7 @@ export class TextPrinter implements Printer {
     this.#printed = "this file";
   }
 
-  /** All that stands before the text. */
+  /** Prints the fields before a row's text: path, line, column, offset and symbol. */
   #fields(path: string, { isMatch, symbol }: Entry, { line, column, offset }: Row): void {
     const { command, fileNames, headings, lineNumbers, columns } = this.#layout;
     const sign = isMatch ? command.matchSeparator ?? ":" : command.contextSeparator ?? "-";
@@ -127,7 +129,7 @@ export class TextPrinter implements Printer {
     this.#writer.paint("sign", sign);
   }
 
-  /** `rest` is the colour of all but the matches. */
+  /** `rest` is the colour of the text between the matches. */
   *#paint({ text, spans }: Spanned, rest: Part | undefined): Generator<void, void> {
     const writer = this.#writer;
     if (spans.length === 0) return writer.show(text);

@@ -1,4 +1,4 @@
-// Puts the hits of one file after another in the order in which they are printed, each line of context once.
+// Turns hits into entries in print order, with each line of context only once.
 import { compilePattern, type Pattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
 import type { Spans } from "../../pattern/spans.ts";
@@ -10,16 +10,12 @@ import type { PassedHit } from "./passthru.ts";
 import type { LineQuery } from "./query.ts";
 import { replaced, type Spanned } from "./replace.ts";
 
-export { pairsOf } from "../../pattern/spans.ts";
-export { labelOf } from "../../symbols/file_symbols.ts";
-export type { MatchSymbol, Spanned, Spans };
-
 /** A line of context, or the lines of a match. Its texts are byte strings. */
 export interface Entry extends Spanned {
   isMatch: boolean;
   line: number;
   offset: number;
-  /** Lines were passed over since the last entry of its file. */
+  /** Whether lines were skipped since the file's previous entry. */
   followsGap: boolean;
   symbol?: MatchSymbol | null;
   replacement?: Spanned;

@@ -1,4 +1,4 @@
-// ripgrep's file types, as the flags of one command line leave them.
+// ripgrep's file types, as changed by `--type-add` and `--type-clear`.
 import { badInput } from "../../util/errors.ts";
 import { excerpt, sortByCodePoint } from "../../util/strings.ts";
 import { suggestionFor } from "../../util/suggestions.ts";
@@ -17,7 +17,7 @@ function define(table: Table, definition: string): void {
   table.set(name, [...table.get(name) ?? [], ...lists.flatMap((globs) => globs ?? [])]);
 }
 
-/** The table in the end, and the names that are selected. `all` is those that exist where it stands. */
+/** The final table and the selected types. `all` means the types defined at that point of the command line. */
 function applied({ types }: LineQuery): { table: Table; selected: { name: string; sign: string }[] } {
   const table = new Map(fileTypes());
   const selected = types.flatMap(({ flag, value }) => {
@@ -29,7 +29,7 @@ function applied({ types }: LineQuery): { table: Table; selected: { name: string
   return { table, selected };
 }
 
-/** As lines of an ignore file, in which `!` leaves out. */
+/** The selected types as gitignore-style lines, in which `!` excludes. */
 export function typeGlobsOf(query: LineQuery): string[] {
   if (query.types.length === 0) return [];
   const { table, selected } = applied(query);

@@ -1,4 +1,4 @@
-// The globs of a command line, by the rules of its namesake.
+// The globs of a command line, under ripgrep's or GNU grep's rules.
 import { driveOf } from "../../platform/windows.ts";
 import type { FileAccess } from "../../toolkit/file_access.ts";
 import { contentOf } from "../../util/encoding.ts";
@@ -7,23 +7,23 @@ import type { FlagFilters, FlagGlob } from "../../walk/flag_selection.ts";
 import { expandBraces, readingsOf, tidied } from "../../walk/globs.ts";
 import { ripgrepRules } from "../../walk/ripgrep_globs.ts";
 import { GLOBSTAR, parseLeniently } from "../../walk/wildcard.ts";
+import { readArgumentFile } from "./argument_files.ts";
 import type { GivenGlob, LineQuery } from "./query.ts";
-import { readSideFile } from "./side_files.ts";
 
 type FlagGlobFilters = Omit<FlagFilters, "types">;
 
-/** With the globs of each `--exclude-from` in its place. */
+/** Returns the globs, with each `--exclude-from` replaced by the globs in its file. */
 export async function readGlobs({ globs, compat }: LineQuery, files: FileAccess): Promise<GivenGlob[]> {
   const lists: GivenGlob[][] = [];
   for (const glob of globs) {
-    const text = glob.flag === "--exclude-from" && contentOf(await readSideFile(glob.value, "rule", files)).text;
+    const text = glob.flag === "--exclude-from" && contentOf(await readArgumentFile(glob.value, "rule", files)).text;
     const lines = text === false ? undefined : splitLines(text).map((line) => line.trimEnd()).filter(Boolean);
     lists.push(lines?.map((value) => ({ flag: "--exclude", value })) ?? [glob]);
   }
   return compat ? lists.flat() : lists.flat().flatMap((glob) => withPathsFromRoot(glob, files));
 }
 
-/** The namesakes know no `./`, no drives and no backslashes between names, and would match nothing. */
+/** Accepts `./`, drives and backslashes in a glob, with which ripgrep and GNU grep would match nothing. */
 function withPathsFromRoot({ flag, value }: GivenGlob, files: FileAccess): GivenGlob[] {
   return readingsOf(value).flatMap((glob) => {
     const sign = glob.startsWith("!") ? "!" : "";
@@ -51,7 +51,7 @@ export function grepFilters(given: GivenGlob[], { compat }: LineQuery): FlagGlob
   const globs = given.flatMap(({ flag, value }): FlagGlob[] => {
     const filesOnly = flag !== "--exclude-dir";
     const glob = filesOnly ? value : value.replace(/\/+$/, "");
-    // In a walk, GNU grep holds a glob against names alone.
+    // In a walk, GNU grep matches a glob against names only.
     if (compat && glob.includes("/")) return [];
     const plain = glob.replace(/\\[^]|\[[!^]?[^][^\]]*\]|[[!# ]/g, (token) => token.length > 1 ? token : `\\${token}`);
     return [{ line: `${flag === "--include" ? "" : "!"}${plain}${filesOnly ? "" : "/"}`, filesOnly }];
@@ -64,7 +64,7 @@ function takesUnmatched(given: GivenGlob[]): boolean {
   return given.find(({ flag }) => flag !== "--exclude-dir")?.flag !== "--include";
 }
 
-/** Whether GNU grep searches a path that is named. There a glob may match all of it, or what follows any slash. */
+/** Whether GNU grep searches a named path. A glob may match the whole path, or what follows any slash. */
 export function grepTakesPath(given: GivenGlob[], path: string, isFolder: boolean): boolean {
   // To these globs a slash is a character like any other.
   const flat = (text: string): string => text.replaceAll("/", "\0");

@@ -1,4 +1,4 @@
-// Holds a search's reports back for a moment, so that their files can be parsed side by side.
+// Briefly groups a search's reports, so that their files can be parsed in parallel.
 import type { Report } from "../../search/search.ts";
 
 const MAX_HELD_MS = 50;

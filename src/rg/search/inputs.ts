@@ -8,17 +8,16 @@ import { grepTakesPath } from "./globs.ts";
 import { type GivenGlob, isGnu, type LineQuery } from "./query.ts";
 import { startAt } from "./walk_plan.ts";
 
-/** A run of files and folders; a pipe, where `-` is standard input; or a folder that was to be read as a file. */
+/** Consecutive files and folders; a pipe (`-` is stdin); or a folder given where only files are read. */
 export type Input = { starts: Start[] } | { pipe: string } | { unread: string };
 
 export interface Inputs {
-  /** In order. */
   inputs: Input[];
   /** Why some of the paths cannot be searched. */
   errors: string[];
 }
 
-/** Whether, with no path, it is standard input that is searched, and not the root. */
+/** Whether a command with no path searches standard input instead of the root. */
 function readsStdin(query: LineQuery): boolean {
   const { mode, folders, patterns } = query;
   if (isGnu(query)) return folders !== "recurse";

@@ -1,5 +1,5 @@
-// Where ripgrep has a file in memory whole, a NUL past its first block counts only once a line that holds it is about
-// to be printed. This applies the binary policy from that line on.
+// When ripgrep holds a whole file in memory, it notices a NUL past the first block only when it is about to print that
+// line. This applies the binary policy from that line on.
 import type { BinaryPolicy } from "../../scan/binary.ts";
 import type { ByteHit } from "../../scan/hit.ts";
 import type { Searched } from "../../search/search.ts";

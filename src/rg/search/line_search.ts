@@ -1,20 +1,20 @@
-// The search behind `dowse rg` and `dowse grep`, which gives whole lines as byte strings for them to print.
+// The search behind `dowse rg` and `dowse grep`. It yields whole lines as byte strings.
 //
-// query.ts is what it may be asked. patterns.ts and scan_plan.ts say what to look for; inputs.ts, globs.ts,
-// file_types.ts and walk_plan.ts say where; side_files.ts reads the files that flags name. Of the reports that come
-// back, passthru.ts and late_nul.ts rewrite some as ripgrep would have them, groups.ts gathers files to parse,
-// entries.ts orders a file's hits and context, and replace.ts applies `--replace`.
-import { Annotator } from "../../toolkit/matches/annotator.ts";
-import type { Match } from "../../toolkit/types.ts";
+// query.ts defines its input. patterns.ts and scan_plan.ts decide what to look for; inputs.ts, globs.ts, file_types.ts
+// and walk_plan.ts decide where; argument_files.ts reads the files that flags name. passthru.ts and late_nul.ts adjust
+// the reports to match ripgrep, groups.ts batches files for parsing, entries.ts orders a file's hits and context, and
+// replace.ts applies `--replace`.
 import { LINK_FAULTS } from "../../fs/following_disk.ts";
 import type { PatternSpec } from "../../pattern/compile.ts";
 import { outputFileTest } from "../../platform/stdio.ts";
-import type { Context } from "../../toolkit/context.ts";
 import type { ByteHit } from "../../scan/hit.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
 import { checkoutHints } from "../../search/hints/checkout.ts";
 import type { HintWording, Quota, Report, Search, Searched, SearchPlan } from "../../search/search.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
+import type { Context } from "../../toolkit/context.ts";
+import { Annotator } from "../../toolkit/matches/annotator.ts";
+import type { Match } from "../../toolkit/types.ts";
 import { decodeUtf8, fromByteString } from "../../util/bytes.ts";
 import { countChars, excerpt } from "../../util/strings.ts";
 import { isFolder, type Start, type WalkPlan } from "../../walk/plan.ts";
@@ -29,14 +29,12 @@ import { type LineQuery, listsMisses, printsLines, showsLines } from "./query.ts
 import { scanOf } from "./scan_plan.ts";
 import { readIgnoreFiles, walkOf } from "./walk_plan.ts";
 
-export { typeListOf } from "./file_types.ts";
-
 /** ripgrep maps files into memory when it is given no more than this many, and nothing else. */
 const MAX_MAPPED_FILES = 10;
 
 interface Parts extends Inputs {
   patterns: string[];
-  /** Nothing where files are only listed. */
+  /** Undefined if files are only listed. */
   pattern: PatternSpec | undefined;
   walk: WalkPlan;
   warnings: string[];
@@ -47,7 +45,7 @@ export class LineSearch {
   readonly scan: ScanPlan | undefined;
   /** Why some of the paths cannot be searched. */
   readonly errors: string[];
-  /** What the namesake takes for no error, such as an ignore file that cannot be read. */
+  /** Problems that do not change the exit code, such as an unreadable ignore file. */
   readonly warnings: string[];
   readonly #query: LineQuery;
   readonly #parts: Parts;
@@ -88,7 +86,7 @@ export class LineSearch {
     const { files } = context;
     const patterns = query.mode === "files" ? [] : await readPatterns(query, files);
     const warnings: string[] = [];
-    // A namesake that has nothing to look for does not read the pattern.
+    // The emulated program does not compile the pattern if no line can be selected.
     const isUnread = query.mode === "files" || (query.compat && selectsNothing(query, patterns));
     const pattern = isUnread ? undefined : patternOf(query, patterns);
     if (pattern && !query.compat) warnings.push(...patternWarnings(pattern));
@@ -100,7 +98,7 @@ export class LineSearch {
     return new LineSearch(query, { ...inputs, patterns, pattern, walk, warnings, locatesAll }, context);
   }
 
-  /** The namesake sees that no line can be selected, and ends before it opens a file. */
+  /** Whether no line can be selected, in which case the emulated program exits before it opens a file. */
   get selectsNothing(): boolean {
     return selectsNothing(this.#query, this.#parts.patterns);
   }
@@ -118,12 +116,12 @@ export class LineSearch {
     return this.#starts.some(isFolder);
   }
 
-  /** Whose reading the depths of symbols tell, where there is a journal. */
+  /** The read journal's conversation, if there is a journal. */
   get conversation(): string | undefined {
     return this.#annotator.symbolLoader.conversation;
   }
 
-  /** Hits are wanted with their symbols for as long as `quota` wants any. */
+  /** Symbols are looked up only while `quota` still wants hits. */
   async *run(quota: () => Omit<Quota, "keepBytes">): AsyncGenerator<Iterable<Report>, void> {
     const needsAll = this.#passthru !== undefined || this.#query.stats === true;
     const withSymbols = (): Quota => {
@@ -166,7 +164,7 @@ export class LineSearch {
     }
   }
 
-  /** A search that read its own output might never end. Each namesake leaves that file out in its own cases. */
+  /** A search that read its own output might never end. ripgrep and GNU grep skip that file in different cases. */
   #isOwnOutput({ real }: Searched): boolean {
     if (real === undefined || !this.#isOutput?.(real)) return false;
     const query = this.#query;
@@ -174,7 +172,7 @@ export class LineSearch {
     return !this.#starts.some((start) => start.real === real);
   }
 
-  /** Comes before the entries of a file. */
+  /** Must be called before `entriesOf` for each file. */
   async startFile({ file, large }: Searched): Promise<void> {
     this.#symbols = await this.#annotator.symbolsOf(file ?? large);
   }
@@ -194,7 +192,6 @@ export class LineSearch {
     this.#annotator.noteShown(shown);
   }
 
-  /** What else would have matched. */
   hints(wording: HintWording): Promise<string[]> {
     const { globs, types } = this.#query;
     const filterNames = this.scan && globs.length + types.length > 0 ? "the globs or types" : undefined;
@@ -202,12 +199,12 @@ export class LineSearch {
     return this.#search.hints(this.#planOf({ starts: this.#starts }), { wording, filterNames, hadPipe });
   }
 
-  /** The linked worktrees that were passed over, and what a sparse checkout lacks. */
+  /** Hints on skipped worktrees, and on what a sparse checkout lacks. */
   get checkoutHints(): string[] {
     return checkoutHints(this.#search.coverage);
   }
 
-  /** Tells the journal what was shown, and says what could not be done. */
+  /** Records what was shown in the read journal, and returns any warnings. */
   finish(): string[] {
     return this.#annotator.finish().map(({ message }) => message.slice(1, -1));
   }

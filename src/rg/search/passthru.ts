@@ -10,11 +10,11 @@ import type { Searched } from "../../search/search.ts";
 import { fromByteString } from "../../util/bytes.ts";
 
 export interface PassedHit extends ByteHit {
-  /** It is only context. */
+  /** The line does not match, and is printed only as context. */
   isPassed?: boolean;
 }
 
-/** Where, in the text of all the lines, redacted text has left its mark. No match may touch one. */
+/** The offsets of redaction marks in the lines' joined text. No match may touch one. */
 function marksIn(lines: ByteHit[]): number[] {
   const marks: number[] = [];
   let from = 0;
@@ -31,7 +31,7 @@ function touches([start, end]: [number, number], marks: number[]): boolean {
 
 export class Passthru {
   readonly #scan: ScanPlan;
-  /** The lines of a file so far, where a match may span some. */
+  /** The file's lines so far, held back because a match may span several. */
   #held: ByteHit[] = [];
   #matches = 0;
 
@@ -44,7 +44,7 @@ export class Passthru {
     return { ...scan, pattern, invert: false, allMatches: false, maxMatches: undefined, keepsRedacted: true };
   }
 
-  /** A report of every line becomes one of matches and context. What a binary file does not show is not counted. */
+  /** Sorts a report of every line into matches and context. The hidden lines of a binary file are not counted. */
   withMatchesFound(report: Searched): Searched {
     const lines = report.hits as ByteHit[];
     const { multiline } = this.#scan.pattern;
@@ -60,7 +60,7 @@ export class Passthru {
     return Locator.of(compilePattern(this.#scan.pattern)).spans(fromByteString(text));
   }
 
-  /** Past the limit nothing matches, which inverted selects every line. */
+  /** Past `-m`'s limit no line matches, so with `-v` every line is selected. */
   #line(hit: ByteHit): PassedHit {
     const { invert = false, maxMatches = Infinity, pattern } = this.#scan;
     const spans = this.#spansIn(hit.text.replace(pattern.lineEnds === "crlf" ? /\r?\n$/ : /\n$/, ""));

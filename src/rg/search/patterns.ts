@@ -8,8 +8,8 @@ import { asByteString, decodeExactUtf8, toByteString } from "../../util/bytes.ts
 import { contentOf } from "../../util/encoding.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
 import { excerpt, splitLines } from "../../util/strings.ts";
+import { readArgumentFile } from "./argument_files.ts";
 import { isGnu, type LineQuery } from "./query.ts";
-import { readSideFile } from "./side_files.ts";
 
 const MATCHES_NOTHING = "[a&&b]";
 const USE_FIXED = "To search for this text as it is, use -F";
@@ -28,7 +28,7 @@ export async function readPatterns(query: LineQuery, files: FileAccess): Promise
       lists.push(query.dialect === "grep" ? asRead(given).split("\n") : [asRead(given)]);
       continue;
     }
-    const bytes = await readSideFile(given.file, "pattern", files);
+    const bytes = await readArgumentFile(given.file, "pattern", files);
     if (!isGnu(query)) lists.push(splitLines(asRead(contentOf(bytes).text)));
     else {
       // To GNU grep, a BOM and a CR are part of the pattern.
@@ -40,7 +40,7 @@ export async function readPatterns(query: LineQuery, files: FileAccess): Promise
   return [...new Set(lists.flat())];
 }
 
-/** Whether the namesake sees at once that it has nothing to print. */
+/** Whether the emulated program would exit at once, since no line can be selected. */
 export function selectsNothing(query: LineQuery, patterns: string[]): boolean {
   const { dialect, mode, quiet, maxCount, invert, boundary, compat } = query;
   if (mode === "files" || (dialect === "grep" && mode === "notMatching" && !quiet)) return false;
@@ -88,7 +88,7 @@ function posixSyntaxOf({ syntax }: LineQuery): PatternSpec["posix"] {
   return syntax === "extended" ? "extended" : "basic";
 }
 
-/** Refuses what could never match, and settles what depends on the pattern. */
+/** Rejects a pattern that could never match, and resolves the options that depend on the pattern. */
 function checked(query: LineQuery, spec: PatternSpec): PatternSpec {
   const { letterCase, multiline, crlf, compat, dialect, binary, syntax } = query;
   const { traits, touchesLineEnds } = compilePattern(spec);

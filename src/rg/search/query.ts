@@ -1,4 +1,4 @@
-// What a search in the manner of ripgrep or GNU grep may be asked. It says what the flags say, in their order.
+// The query of a search that emulates ripgrep or GNU grep. Its fields mirror the flags.
 import type { FileOrder } from "../../search/search.ts";
 
 export type Mode =
@@ -34,15 +34,15 @@ export interface NoIgnore {
   noIgnoreParent?: boolean;
 }
 
-/** What is left out is off. */
+/** An absent field is off. */
 export interface LineQuery extends NoIgnore {
   dialect: "rg" | "grep";
-  /** It stands in for the namesake, and drops each deliberate difference. */
+  /** `--compat`: behave exactly as the emulated program does, without dowse's deliberate differences. */
   compat: boolean;
   mode: Mode;
-  /** Those of `-e` and `-f`. With none, the first word is the pattern. */
+  /** From `-e` and `-f`. If there are none, the first positional argument is the pattern. */
   patterns: (string | { file: string })[];
-  /** `either` is ours, or else Perl's. */
+  /** `either` tries ripgrep's syntax, and then Perl's. */
   syntax?: "basic" | "extended" | "perl" | "either";
   noUnicode?: boolean;
   letterCase?: "ignore" | "smart";
@@ -77,7 +77,7 @@ export interface LineQuery extends NoIgnore {
   follow?: boolean;
   maxDepth?: number;
   maxFileBytes?: number;
-  /** What becomes of a named folder. To read one is an error. */
+  /** What to do with a folder given as a path. `read` is an error, as in GNU grep without `-r`. */
   folders: "recurse" | "read" | "skip";
   skipsPipes?: boolean;
   order?: FileOrder;

@@ -9,11 +9,11 @@ import { hasStats, isGnu, type LineQuery, listsMisses, printsLines, showsLines }
 const GREP_BLOCK_BYTES = 96 * 1024;
 const NEVER_BINARY: BinaryPolicy = { detect: "never", then: "show" };
 
-/** What a scan is to do besides its query. */
+/** What a scan must do beyond what its query says. */
 export interface ScanNeeds {
-  /** Each match of a line is to be found even if the query itself has no use for it, as for colours. */
+  /** Whether to locate every match in a line even if the query does not need that, as for colours. */
   locatesAll: boolean;
-  /** ripgrep would have each file in memory whole. It then looks for a NUL only at the start, and in what it prints. */
+  /** Whether ripgrep would hold whole files in memory. It then seeks a NUL only at the start and in printed lines. */
   readsWhole: boolean;
 }
 

@@ -8,10 +8,10 @@ import { DowseError } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import { type IgnorePolicy, isFolder, type Start, type WalkPlan } from "../../walk/plan.ts";
 import { startOf } from "../../walk/starts.ts";
+import { readArgumentFile } from "./argument_files.ts";
 import { typeGlobsOf } from "./file_types.ts";
 import { grepFilters, ripgrepFilters } from "./globs.ts";
 import type { GivenGlob, LineQuery } from "./query.ts";
-import { readSideFile } from "./side_files.ts";
 
 const RIPGREPS_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore"];
 
@@ -42,7 +42,7 @@ export async function startAt(given: string | undefined, query: LineQuery, { fil
   };
 }
 
-/** Those of `--ignore-file`. As in ripgrep, one that cannot be read earns only a warning. */
+/** Reads the files of `--ignore-file`. As in ripgrep, an unreadable one is only a warning. */
 export async function readIgnoreFiles(
   { ignoreFiles, noIgnoreFiles }: LineQuery,
   { files }: Context,
@@ -51,7 +51,7 @@ export async function readIgnoreFiles(
   const read: IgnorePolicy["extraFiles"] = [];
   for (const path of noIgnoreFiles ? [] : ignoreFiles) {
     try {
-      read.push({ path, text: toByteString(await readSideFile(path, "rule", files)) });
+      read.push({ path, text: toByteString(await readArgumentFile(path, "rule", files)) });
     } catch (error) {
       if (!(error instanceof DowseError)) throw error;
       warn(error.message);
@@ -60,7 +60,7 @@ export async function readIgnoreFiles(
   return read;
 }
 
-/** A walk that still lacks its starts. */
+/** The walk's plan, without its starts. */
 export function walkOf(
   query: LineQuery,
   { globs, extraFiles }: { globs: GivenGlob[]; extraFiles: IgnorePolicy["extraFiles"] },

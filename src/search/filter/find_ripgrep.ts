@@ -1,10 +1,10 @@
-// Where an installed ripgrep may be. One inside the workspace is someone else's program, and is never run.
+// Finds an installed ripgrep. One inside the workspace is untrusted, and is never run.
 import { disk, entriesOf, realPathOf } from "../../fs/disk.ts";
 import { nameOfEntry } from "../../fs/file_system.ts";
 import { homeFolder, programFolders, variables } from "../../platform/environment.ts";
 import { isSystem, machineName } from "../../platform/runtime.ts";
 
-/** Where a link named `rg` leads, if dowse stands in for it. */
+/** Matches the target of a link named `rg` that leads to dowse itself. */
 const IS_OURS = /\/(dowse[^/]*|cli\.[jt]s)$/;
 
 let installed: string[] | undefined;

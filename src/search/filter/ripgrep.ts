@@ -7,18 +7,19 @@ import { isSystem } from "../../platform/runtime.ts";
 import { MAX_LINE_BYTES } from "../../scan/line_buffer.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
 import type { Deadline } from "../../util/deadline.ts";
+import { getOrInsert } from "../../util/maps.ts";
 import type { CandidateFilter } from "./filter.ts";
 import { findRipgrep } from "./find_ripgrep.ts";
 
-/** Older ones know an older Unicode, and would miss letters that dowse matches. */
+/** Older versions have older Unicode tables, and would miss letters that dowse matches. */
 const OLDEST_VERSION = 15;
 const VERSION_TIMEOUT_MS = 2000;
-/** What a command line may hold of paths. */
+/** How many bytes of paths one command line may hold. */
 const MAX_PATH_BYTES = { windows: 20_000, others: 200_000 };
 
 const versions = new Map<string, Promise<number>>();
 
-/** What a program printed, if it ended as a grep that worked does. */
+/** Returns the program's output, or undefined if its exit code is not that of a successful grep. */
 async function outputOf(program: string, args: string[], signal: AbortSignal): Promise<string | undefined> {
   const ran = await runProgram(program, args, signal);
   return ran && ran.code === (ran.output === "" ? 1 : 0) ? ran.output : undefined;
@@ -26,17 +27,11 @@ async function outputOf(program: string, args: string[], signal: AbortSignal): P
 
 async function askVersion(program: string): Promise<number> {
   const output = await outputOf(program, ["--no-config", "--version"], AbortSignal.timeout(VERSION_TIMEOUT_MS));
-  // A copy of dowse that stands in for it says so.
+  // dowse's own `rg --version` mentions dowse, and does not count.
   return Number(/^ripgrep (\d+)(?!.*dowse)/.exec(output ?? "")?.[1] ?? 0);
 }
 
-function versionOf(program: string): Promise<number> {
-  const version = versions.get(program) ?? askVersion(program);
-  versions.set(program, version);
-  return version;
-}
-
-/** Nothing for a pattern that asks about the ends of the text, which ripgrep's line search takes for its buffer's. */
+/** Returns undefined for a pattern anchored to the ends of the text, which ripgrep anchors to its buffer. */
 function flagsOf(spec: PatternSpec): string[] | undefined {
   const { patterns, fixed, ignoreCase } = spec;
   if (!fixed && patterns.some((pattern) => /\\[Az]|\(\?\w*-\w*m/.test(pattern))) return undefined;
@@ -50,7 +45,7 @@ function flagsOf(spec: PatternSpec): string[] | undefined {
 }
 
 export class RipgrepFilter implements CandidateFilter {
-  /** It has failed, and from then on rules nothing out. */
+  /** Once ripgrep has failed, the filter rules nothing out. */
   hasFailed = false;
   readonly ahead = {
     maxBytes: isSystem("win32") ? MAX_PATH_BYTES.windows : MAX_PATH_BYTES.others,
@@ -58,7 +53,7 @@ export class RipgrepFilter implements CandidateFilter {
   };
   readonly #search: (paths: string[]) => Promise<string | undefined>;
   readonly #deadline: Deadline;
-  /** A larger file may earn a notice without a match. */
+  /** Larger files are never ruled out, since they may produce a notice without a match. */
   readonly #maxFileBytes: number;
   #ruledOut = new Set<string>();
 
@@ -69,13 +64,15 @@ export class RipgrepFilter implements CandidateFilter {
     this.#maxFileBytes = Math.min(MAX_LINE_BYTES / 2, scan.maxFileBytes ?? Infinity);
   }
 
-  /** Nothing where there is no ripgrep outside `root` that can do this scan. */
+  /** Returns undefined where there is no ripgrep outside `root` that can do this scan. */
   static async ifPossible(scan: ScanPlan, root: string, deadline: Deadline): Promise<RipgrepFilter | undefined> {
-    // Its decoders need not agree with this runtime's, and `flagsOf` knows only the patterns of the tools.
+    // ripgrep's decoders may differ from this runtime's, and `flagsOf` handles only the tools' patterns.
     if (scan.encoding !== undefined || scan.lines !== "text") return undefined;
     const program = findRipgrep(root);
     const flags = flagsOf(scan.pattern);
-    if (!program || !flags || (await deadline.race(versionOf(program)) ?? 0) < OLDEST_VERSION) return undefined;
+    if (!program || !flags) return undefined;
+    const version = await deadline.race(getOrInsert(versions, program, () => askVersion(program)));
+    if ((version ?? 0) < OLDEST_VERSION) return undefined;
     const command = [program, "--no-config", "--files-with-matches", "--null", "--text", ...flags];
     return new RipgrepFilter(command, scan, deadline);
   }

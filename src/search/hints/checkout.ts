@@ -1,4 +1,4 @@
-// Hints about a checkout: what it lacks of its repository, the other work trees in it, and lost rules.
+// Hints about a git checkout: files that are not checked out, linked worktrees, and broken ignore files.
 import { NameList } from "../../util/strings.ts";
 import type { Coverage } from "../coverage.ts";
 

@@ -1,16 +1,16 @@
-// What would have matched. A hint gives names and counts, never text, and changes no request.
+// Hints tell what else would have matched. They give names and counts, never text, and never change the request.
 //
-// omitted.ts looks into what the walk left out, which is all that is done beside matches. After no match, miss.ts also
-// tries the files in scope with the patterns of near_patterns.ts and near_names.ts, or their paths by near_paths.ts,
-// and checkout.ts tells what the checkout lacks. probe.ts walks and reads for all of them, within one budget.
-// wording.ts has the words that they share.
+// omitted.ts searches what the walk skipped; that is all that runs when there are matches. After no match, miss.ts also
+// tries similar patterns (near_patterns.ts, loose_patterns.ts, near_names.ts) or paths (near_paths.ts). checkout.ts
+// reports what is not checked out. probe.ts walks and reads for all of them, within one budget, and wording.ts has
+// their shared phrases.
 import type { FileSystem } from "../../fs/file_system.ts";
 import type { Steps } from "../../util/steps.ts";
 import { comparePaths, excerpt, NameList } from "../../util/strings.ts";
 import type { Coverage } from "../coverage.ts";
 import type { Job } from "../job.ts";
 import { linkedWorktreeHints } from "./checkout.ts";
-import { type Barriers, isIgnored, OmittedProbe, type SkippedEntry } from "./omitted.ts";
+import { isIgnored, OmittedProbe, type SkippedEntry, type SkipReasons } from "./omitted.ts";
 import { Probe } from "./probe.ts";
 import { countedNames, FIELDS, type HintWording } from "./wording.ts";
 
@@ -18,15 +18,15 @@ export interface EndedSearch {
   job: Job;
   fileSystem: FileSystem;
   coverage: Coverage;
-  /** Its filters in words, such as `glob *.rs`, if it had any. */
+  /** The search's filters in words, such as `glob *.rs`, if it had any. */
   filterNames?: string;
   /** By default, hints name a request's fields. */
   wording?: Partial<HintWording>;
-  /** The caller has kept none of the matches, so those in ignored files are worth a word too. */
+  /** The caller discarded every match, so matches in ignored files are worth a hint too. */
   keptNone?: boolean;
   /** Some input was a pipe, which cannot be read again to try other patterns. */
   hadPipe?: boolean;
-  /** The caller names folders that match its globs, so no near path is wanted. */
+  /** The caller itself lists the folders that match its globs, so no similar path is suggested. */
   namesFolders?: boolean;
 }
 
@@ -54,16 +54,16 @@ export function pathsOf(files: SkippedEntry[]): string[] {
   return files.map(({ path }) => path).sort(comparePaths);
 }
 
-/** Every barrier that any of them has. */
-function allBarriersOf(files: SkippedEntry[]): Barriers {
-  const any = (barrier: keyof Barriers): boolean => files.some(({ barriers }) => barriers[barrier]);
-  const rule = files.find(({ barriers }) => barriers.rule)?.barriers.rule;
+/** The union of the reasons for which these files were skipped. */
+function allReasonsOf(files: SkippedEntry[]): SkipReasons {
+  const any = (reason: keyof SkipReasons): boolean => files.some(({ reasons }) => reasons[reason]);
+  const rule = files.find(({ reasons }) => reasons.rule)?.reasons.rule;
   return { hidden: any("hidden"), link: any("link"), pruned: any("pruned"), binary: any("binary"), rule };
 }
 
 /** Such as `hidden; set hidden: true, or name one in path`. */
 export function reasonOf(files: SkippedEntry[], { walk: { root } }: Job, wording: HintWording): string {
-  const { hidden, pruned, rule, link, binary } = allBarriersOf(files);
+  const { hidden, pruned, rule, link, binary } = allReasonsOf(files);
   const file = rule && excerpt(rule.path.startsWith(root) ? rule.path.slice(root.length) : rule.path, 200);
   const states = [
     hidden && "hidden",
@@ -72,24 +72,24 @@ export function reasonOf(files: SkippedEntry[], { walk: { root } }: Job, wording
     link && "behind a link",
     binary && "binary",
   ];
-  const reachable = files.filter(({ barriers }) => !barriers.binary && (!barriers.link || wording.follow));
+  const reachable = files.filter(({ reasons }) => !reasons.binary && (!reasons.link || wording.follow));
   const remedy = reachable.length === 0
     ? `${wording.named} to search it`
-    : `set ${fieldsPast(allBarriersOf(reachable), wording)}, or ${wording.named}`;
+    : `set ${fieldsToInclude(allReasonsOf(reachable), wording)}, or ${wording.named}`;
   return `${states.filter(Boolean).join(" and ")}; ${remedy}`;
 }
 
-function fieldsPast(barriers: Barriers, { hidden, ignored, follow }: HintWording): string {
-  return [barriers.hidden && hidden, isIgnored(barriers) && ignored, barriers.link && follow].filter(Boolean)
+function fieldsToInclude(reasons: SkipReasons, { hidden, ignored, follow }: HintWording): string {
+  return [reasons.hidden && hidden, isIgnored(reasons) && ignored, reasons.link && follow].filter(Boolean)
     .join(" and ");
 }
 
-/** Of what the hints could not look at whole. */
+/** The hint about skipped entries that could not be checked completely. */
 export function uncheckedHint(unchecked: SkippedEntry[], wording: HintWording): string | undefined {
   if (unchecked.length === 0) return undefined;
-  const barriers = allBarriersOf(unchecked);
+  const reasons = allReasonsOf(unchecked);
   const paths = [...new Set(unchecked.map(({ path }) => path))];
-  const fields = fieldsPast(barriers, wording);
+  const fields = fieldsToInclude(reasons, wording);
   const remedy = fields ? `set ${fields}` : `${wording.named} to search it`;
   return `not all skipped files were checked (${excerpt(paths[0])}${paths.length > 1 ? ", …" : ""}); ${remedy}`;
 }

@@ -72,7 +72,7 @@ function omittedHints({ matches, outside, unfollowed }: Findings, { job }: Probe
   ];
 }
 
-/** The files whose text a search cannot match, though it reads them. */
+/** Collects the files that a search reads but cannot match: those not in UTF-8, and Git LFS pointers. */
 class Unsearchable {
   readonly checksEncoding: boolean;
   readonly #notUtf8: string[] = [];
@@ -114,7 +114,7 @@ interface Reading {
   isWhole: boolean;
 }
 
-/** Shows `examine` each text file of a walk. */
+/** Calls `examine` for each text file of a walk. */
 function* readAll(walk: WalkPlan, probe: Probe, examine: (sample: Sample) => Steps): Steps<Reading> {
   const { skipsOverBytes = Infinity } = probe.job;
   let missedOne = false;
@@ -156,7 +156,7 @@ function* filterHints(filterNames: string, pattern: PatternSpec, probe: Probe, f
   return [`${filterNames} selected ${which}${where}, so nothing was searched${instead}`, ...near];
 }
 
-/** Tests only a file whose first line ends in CR alone, and that has no hidden text, whose lines would move. */
+/** Tests a file whose lines end in CR alone. Redacted files are skipped, since their line numbers would shift. */
 function withCrAsLineEnd(test: FileTest): FileTest {
   return function* (sample) {
     const { bytes, redactor } = sample;
@@ -170,7 +170,7 @@ interface PatternProbeOptions {
   probe: Probe;
   wording: HintWording;
   unsearchable: Unsearchable;
-  /** The pattern as it is matches a file that was left out. */
+  /** Whether the unchanged pattern matches a skipped file, which already explains the miss. */
   isExplained: boolean;
   hadPipe: boolean | undefined;
 }

@@ -4,12 +4,12 @@ import type { LineSink } from "../../scan/scanner.ts";
 import { decodeUtf8 } from "../../util/bytes.ts";
 import { editsBetween } from "../../util/strings.ts";
 
-/** A shorter name is near too many. A longer one is rather a key or a hash, whose neighbour must not be shown. */
+/** Shorter names have too many neighbours. A longer one is likely a key or a hash, which must not be shown. */
 const LONE_NAME = /^(?:\\b)?([A-Za-z_]\w{4,39})(?:\\b|\\\(|\()?$/;
 const TWO_EDITS_FROM = 12;
 
 export class NearNames implements LineSink {
-  /** It matches each line that holds a near name. */
+  /** Matches every line that may hold a similar name. */
   readonly pattern: PatternSpec;
   readonly #name: string;
   readonly #maxEdits: number;
@@ -22,13 +22,13 @@ export class NearNames implements LineSink {
     this.pattern = { patterns: patternsNear(name, this.#maxEdits) };
   }
 
-  /** Nothing unless the pattern is one name. */
+  /** Returns undefined unless the pattern is one name. */
   static of({ patterns }: PatternSpec): NearNames | undefined {
     const name = patterns.length === 1 ? LONE_NAME.exec(patterns[0])?.[1] : undefined;
     return name === undefined ? undefined : new NearNames(name);
   }
 
-  /** Of those that are fewest edits away, the commonest. */
+  /** The most frequent of the names with the smallest edit distance. */
   get nearest(): string | undefined {
     const edits = (name: string): number => editsBetween(name, this.#name);
     return [...this.#counts].sort(([a, ofA], [b, ofB]) => edits(a) - edits(b) || ofB - ofA)[0]?.[0];
@@ -44,7 +44,7 @@ export class NearNames implements LineSink {
   }
 }
 
-/** One of any `edits + 1` pieces is left whole. A letter lies between them, since a swap touches two. */
+/** Cut into `edits + 1` pieces, a name keeps one intact. A letter separates the pieces, as a swap changes two. */
 function patternsNear(name: string, edits: number): string[] {
   const letters = (count: number): string => `(?-u:\\w){${Math.max(0, count - edits)},${count + edits}}`;
   const step = (name.length + 1) / (edits + 1);

@@ -1,4 +1,4 @@
-// What globs that selected no file come near to: folders, links, names in another case, or one spelt nearly alike.
+// For globs that selected no file, finds what almost matches: folders, links, another case, or a similar name.
 import { nameOfEntry } from "../../fs/file_system.ts";
 import { splitPath } from "../../fs/path.ts";
 import { groupedBy } from "../../util/groups.ts";
@@ -8,7 +8,7 @@ import { type GlobFilters, GlobSelection } from "../../walk/selection.ts";
 import type { Probe } from "./probe.ts";
 import { countedNames, foldersHint, matchIn } from "./wording.ts";
 
-/** Of the budget of files. A name costs far less than a read. */
+/** What one name costs of the budget of files. It is far cheaper than a read. */
 const COST_OF_NAME = 0.2;
 const MAX_FOLDER_GLOBS = 4;
 const LITERAL_NAME = /^\**([^*?[\\]{4,64}?)(\.?\*+)?$/;
@@ -18,7 +18,7 @@ export interface NearPaths {
   isCut: boolean;
 }
 
-/** `skipped` are the files that match and were left out, of which another hint tells. */
+/** `skipped` are the matching files that were left out, which another hint reports. */
 export function* nearPaths(filters: GlobFilters, probe: Probe, skipped: string[]): Steps<NearPaths> {
   // Two globs may reach the same folder.
   const [links, folders, inOtherCase] = [new Set<string>(), new Set<string>(), new Set<string>()];
@@ -67,7 +67,7 @@ function inEitherCase(glob: string): string {
   });
 }
 
-/** To the whole name, or else to the part before its extension. `Infinity` if it is not near. */
+/** The edit distance to the whole name, or else to its stem. `Infinity` if it is too far. */
 function editsToName(literal: string, name: string): number {
   const whole = name.toLowerCase();
   const stemOf = (text: string): string => text.replace(/(?<=.)\.[^.]*$/, "");

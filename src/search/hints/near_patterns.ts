@@ -2,6 +2,7 @@
 import { compiles, type PatternSpec } from "../../pattern/compile.ts";
 import { fromPerl } from "../../pattern/syntax/perl.ts";
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
+import { quietly } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import { withAnySpace, withAnyTypography } from "./loose_patterns.ts";
 import type { HintWording } from "./wording.ts";
@@ -60,12 +61,8 @@ function otherSyntaxes(spec: PatternSpec): Candidate[] {
 }
 
 function asPerlPattern({ patterns }: PatternSpec): Change {
-  try {
-    const settings = { wideClasses: false, unicode: true };
-    return { patterns: patterns.map((pattern) => fromPerl(pattern, settings)), posix: undefined };
-  } catch {
-    return false;
-  }
+  const settings = { wideClasses: false, unicode: true };
+  return quietly(() => ({ patterns: patterns.map((pattern) => fromPerl(pattern, settings)), posix: undefined }));
 }
 
 function otherFlags(spec: PatternSpec, wording: HintWording): Candidate[] {

@@ -1,10 +1,11 @@
-// Looks into what a walk left out, by going on from each such entry as the walk would have with the right field set.
-// What is left out in there is looked into in turn, so a match comes with all that it takes to reach it.
+// Searches what a walk skipped, by resuming from each skipped entry as if the right option had been set. Entries
+// skipped inside those are searched in turn, so each match comes with every option needed to reach it.
 import { realPathOf } from "../../fs/disk.ts";
 import { kindOfEntry } from "../../fs/file_system.ts";
 import { splitPath } from "../../fs/path.ts";
 import { isSkippedByName } from "../../scan/binary.ts";
 import { AS_TEXT } from "../../scan/plan.ts";
+import { getOrInsert } from "../../util/maps.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { Cause, Omission } from "../../walk/omission.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
@@ -17,11 +18,11 @@ import type { FileTest, Probe, Sample } from "./probe.ts";
 /** A folder gets this much of the budget at a time, so that a huge one leaves some for the others. */
 const FILES_PER_TURN = 100;
 const USUAL_NAMES = /^\.(git(attributes|modules|keep)|dowse\.json|DS_Store)$/;
-/** Where other version control keeps its copies. They would earn a word beside every match. */
+/** The metadata folders of other version control systems. Their copies would add a hint to every match. */
 const OTHER_HISTORIES = new Set([".svn", ".hg", ".jj", ".bzr", ".sl"]);
 
-/** What stands between the request and a file. */
-export interface Barriers {
+/** The reasons for which a file was skipped. */
+export interface SkipReasons {
   hidden?: boolean;
   rule?: Omission["rule"];
   pruned?: boolean;
@@ -31,10 +32,10 @@ export interface Barriers {
   binary?: boolean;
 }
 
-/** What each cause puts in the way; or that its entries are only named; or why nothing need be said of them. */
+/** For each cause: its skip reasons; or that its entries are only named; or why they need no hint. */
 const TREATMENTS: Record<
   Cause,
-  Barriers | "named" | "asked for" | "holds no text" | "searched anyway" | "always said"
+  SkipReasons | "named" | "asked for" | "holds no text" | "searched anyway" | "always said"
 > = {
   filtered: "asked for",
   git: "asked for",
@@ -53,24 +54,24 @@ const TREATMENTS: Record<
   binary: { binary: true },
 };
 
-export function isIgnored({ rule, pruned, committed }: Barriers): boolean {
+export function isIgnored({ rule, pruned, committed }: SkipReasons): boolean {
   return rule !== undefined || (pruned === true && !committed);
 }
 
 export interface SkippedEntry {
   path: string;
-  barriers: Barriers;
+  reasons: SkipReasons;
 }
 
 export interface Findings {
   matches: SkippedEntry[];
-  /** The links that lead outside the boundary, and those of a source, which has no way to follow them. */
+  /** The links that lead outside the boundary, and the links of a source, which cannot be followed. */
   outside: string[];
   unfollowed: string[];
   /** The linked worktrees, and the submodules that are not checked out, that lie in what was left out. */
   worktrees: string[];
   submodules: string[];
-  /** What could not be looked at whole. */
+  /** The entries that could not be checked completely. */
   unchecked: SkippedEntry[];
 }
 
@@ -80,9 +81,9 @@ interface Pending extends SkippedEntry {
 }
 
 export interface OmittedProbeOptions {
-  /** Leaves alone what is ignored, pruned or binary. */
+  /** Skips what is ignored, pruned or binary. */
   onlySurprising: boolean;
-  /** Is shown each file that is read. */
+  /** Called for each file that is read. */
   inspect?(sample: Sample): void;
 }
 
@@ -118,14 +119,14 @@ export class OmittedProbe {
       // Each may be a link that leads to no file, and there may be many.
       yield;
       if (Array.isArray(pending.rest)) yield* this.#walk(pending, pending.rest);
-      else yield* this.#examine(pending.rest, pending.barriers);
+      else yield* this.#examine(pending.rest, pending.reasons);
     }
     for (const omitted of firstUnlisted) this.#add(omitted, {});
     this.#findings.unchecked = this.#findings.unchecked.concat(...this.#queues);
     return { ...this.#findings, matches: [...this.#matches.values()] };
   }
 
-  #add(omitted: Omit<Omitted, "kind">, above: Barriers): void {
+  #add(omitted: Omit<Omitted, "kind">, above: SkipReasons): void {
     const { path, real, why, entry } = omitted;
     const treatment = TREATMENTS[why.cause];
     const { walk } = this.#probe.job;
@@ -133,81 +134,79 @@ export class OmittedProbe {
     if (why.cause === "worktree") this.#findings.worktrees.push(path);
     if (why.cause === "submodule") this.#findings.submodules.push(path);
     if (typeof treatment === "string") return;
-    const barriers = { ...above, ...treatment, hidden: above.hidden || why.hidden, rule: above.rule ?? why.rule };
-    if (this.#options.onlySurprising && (isIgnored(barriers) || barriers.binary)) return;
+    const reasons = { ...above, ...treatment, hidden: above.hidden || why.hidden, rule: above.rule ?? why.rule };
+    if (this.#options.onlySurprising && (isIgnored(reasons) || reasons.binary)) return;
     const [folder, name] = splitPath(real.replace(/\/$/, ""));
     if (this.#options.onlySurprising && OTHER_HISTORIES.has(name)) return;
     if (why.cause === "link" && !walk.onDisk) {
-      if (!isIgnored(barriers)) this.#findings.unfollowed.push(path);
+      if (!isIgnored(reasons)) this.#findings.unfollowed.push(path);
     } else if (kindOfEntry(entry) === "file") {
-      this.#queue({ path, barriers, rest: { folder, name, shown: path, named: false } });
+      this.#queue({ path, reasons, rest: { folder, name, shown: path, named: false } });
     } else {
-      this.#queue({ path, barriers, rest: [walkRangeOf(omitted, walk.starts)] });
+      this.#queue({ path, reasons, rest: [walkRangeOf(omitted, walk.starts)] });
     }
   }
 
   #queue(pending: Pending): void {
-    const { barriers, rest } = pending;
-    const ofFolder = barriers.pruned ? 3 : isIgnored(barriers) ? 2 : 1;
-    this.#queues[Array.isArray(rest) ? ofFolder : barriers.binary ? 2 : 0].push(pending);
+    const { reasons, rest } = pending;
+    const ofFolder = reasons.pruned ? 3 : isIgnored(reasons) ? 2 : 1;
+    this.#queues[Array.isArray(rest) ? ofFolder : reasons.binary ? 2 : 0].push(pending);
   }
 
   *#walk(pending: Pending, ranges: WalkRange[]): Steps {
-    const { barriers } = pending;
+    const { reasons } = pending;
     const { budget } = this.#probe;
     const end = budget.files - FILES_PER_TURN;
-    const rest = yield* this.#probe.walk(this.#planPast(barriers), {
-      file: (found) => this.#examine(found, barriers),
-      omitted: ({ real, shown }, why, entry) => this.#add({ path: shown, real, why, entry }, barriers),
-      unreadable: (path) => this.#findings.unchecked.push({ path, barriers }),
+    const rest = yield* this.#probe.walk(this.#planIncluding(reasons), {
+      file: (found) => this.#examine(found, reasons),
+      omitted: ({ real, shown }, why, entry) => this.#add({ path: shown, real, why, entry }, reasons),
+      unreadable: (path) => this.#findings.unchecked.push({ path, reasons }),
       hasEnough: () => budget.files <= end,
     }, ranges);
     if (rest.length > 0) this.#queue({ ...pending, rest });
   }
 
-  *#examine(found: WalkedFile, barriers: Barriers): Steps<true> {
+  *#examine(found: WalkedFile, reasons: SkipReasons): Steps<true> {
     const { onlySurprising, inspect } = this.#options;
     const path = found.shown;
     if (!this.#test) {
       this.#probe.budget.files--;
-      // Every project has these, so a listing surprises nobody by leaving them out.
+      // Every project has these files, so nobody is surprised when a listing omits them.
       const isUsual = USUAL_NAMES.test(found.name) || this.#probe.job.walk.ignoreFiles.includes(found.name);
-      if (!onlySurprising || !isUsual) this.#noteMatch(found, barriers);
+      if (!onlySurprising || !isUsual) this.#noteMatch(found, reasons);
       return true;
     }
     if (onlySurprising && isSkippedByName(AS_TEXT.binary.walked, found.name)) return true;
-    const sample = yield* this.#probe.read(found, this.#planPast(barriers));
+    const sample = yield* this.#probe.read(found, this.#planIncluding(reasons));
     if (!sample) {
-      this.#findings.unchecked.push({ path, barriers });
+      this.#findings.unchecked.push({ path, reasons });
       return true;
     }
     inspect?.(sample);
     const match = yield* this.#test(sample);
-    if (match === "text") this.#noteMatch(found, barriers);
-    else if (match && !onlySurprising) this.#noteMatch(found, { ...barriers, binary: true });
+    if (match === "text") this.#noteMatch(found, reasons);
+    else if (match && !onlySurprising) this.#noteMatch(found, { ...reasons, binary: true });
     return true;
   }
 
-  /** A file that links lead to counts once, and under its own name if that is met. */
-  #noteMatch({ folder, name, shown }: WalkedFile, barriers: Barriers): void {
+  /** A file reached through several links counts once, under its own name if that is visited. */
+  #noteMatch({ folder, name, shown }: WalkedFile, reasons: SkipReasons): void {
     const own = folder + name;
-    const real = this.#planPast(barriers).follows && realPathOf(own) || own;
-    if (real === own || !this.#matches.has(real)) this.#matches.set(real, { path: shown, barriers });
+    const real = this.#planIncluding(reasons).follows && realPathOf(own) || own;
+    if (real === own || !this.#matches.has(real)) this.#matches.set(real, { path: shown, reasons });
   }
 
-  /** The walk with the fields set that lift these barriers. */
-  #planPast(barriers: Barriers): WalkPlan {
+  /** The walk's plan with the options set that override these skip reasons. */
+  #planIncluding(reasons: SkipReasons): WalkPlan {
     const { walk } = this.#probe.job;
     const lifted = {
-      hidden: walk.hidden || barriers.hidden === true,
-      noIgnore: walk.noIgnore || isIgnored(barriers),
-      prune: barriers.committed ? [] : walk.prune,
-      follows: walk.follows ?? (barriers.link ? { within: walk.boundary, once: true } : undefined),
+      hidden: walk.hidden || reasons.hidden === true,
+      noIgnore: walk.noIgnore || isIgnored(reasons),
+      prune: reasons.committed ? [] : walk.prune,
+      follows: walk.follows ?? (reasons.link ? { within: walk.boundary, once: true } : undefined),
     };
-    const key = [lifted.hidden, isIgnored(barriers), barriers.committed, !lifted.follows].join();
-    const ignorePolicy = isIgnored(barriers) ? undefined : walk.ignorePolicy;
-    const plan = this.#plans.get(key) ?? { ...walk, ...lifted, ignorePolicy };
-    this.#plans.set(key, plan);
-    return plan;
+    const key = [lifted.hidden, isIgnored(reasons), reasons.committed, !lifted.follows].join();
+    const ignorePolicy = isIgnored(reasons) ? undefined : walk.ignorePolicy;
+    return getOrInsert(this.#plans, key, () => ({ ...walk, ...lifted, ignorePolicy }));
   }
 }

@@ -8,6 +8,7 @@ import type { Redactor } from "../../redact/redactor.ts";
 import { AS_TEXT, type ScanPlan } from "../../scan/plan.ts";
 import { FileScan, type LineSink, Scanner, type Sink } from "../../scan/scanner.ts";
 import { decodingOf } from "../../util/encoding.ts";
+import { getOrInsert } from "../../util/maps.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
 import { type Visitor, type WalkedFile, Walker, type WalkRange, wholeWalk } from "../../walk/walker.ts";
@@ -20,7 +21,6 @@ const HALF_BUDGET = { files: 2500, bytes: 32 << 20 };
 
 const FIRST_MATCH: Sink = { maxHits: 0, maxCount: 1, keepBytes: 0, onContent() {}, onHit() {} };
 
-/** A file that has been read. */
 export interface Sample extends WalkedFile {
   bytes: Uint8Array;
   redactor: Redactor | undefined;
@@ -55,8 +55,7 @@ export class Probe {
   /** Walks until the budget is spent or the visitor has enough. Returns what is left. */
   *walk(plan: WalkPlan, visitor: Partial<Visitor>, ranges: WalkRange[] = wholeWalk(plan)): Steps<WalkRange[]> {
     if (this.isSpent) return ranges;
-    const walker = this.#walkers.get(plan) ?? new Walker(plan, this.#fileSystemOf(plan));
-    this.#walkers.set(plan, walker);
+    const walker = getOrInsert(this.#walkers, plan, () => new Walker(plan, this.#fileSystemOf(plan)));
     return yield* walker.walk(ranges, {
       file: () => true,
       omitted() {},
@@ -86,7 +85,7 @@ export class Probe {
     }
   }
 
-  /** The job's scan with a change. Redacted text counts for nothing, as in the job. */
+  /** Makes a test from the job's scan with some fields changed. As in the job, redacted text never matches. */
   testOf(change: Pick<ScanPlan, "pattern" | "encoding" | "maxFileBytes" | "maxShownBytes">): FileTest {
     const { scan, tuning } = this.job;
     const { encoding, lineRange } = scan ?? {};
@@ -110,16 +109,12 @@ export class Probe {
 
   #rulesFor({ follows }: WalkPlan): RuleLookup | undefined {
     const { redaction } = this.job;
-    if (redaction && !this.#rules.has(follows)) {
-      this.#rules.set(follows, new RuleLookup(redaction, this.#source, follows !== undefined));
-    }
-    return this.#rules.get(follows);
+    return redaction && getOrInsert(this.#rules, follows, () => new RuleLookup(redaction, this.#source, !!follows));
   }
 
   #fileSystemOf({ onDisk, follows }: WalkPlan): FileSystem {
     if (!onDisk) return this.#source;
-    const disk = this.#disks.get(follows) ?? threadDisk({ direct: this.job.tuning.directDisk, cached: false, follows });
-    this.#disks.set(follows, disk);
-    return disk;
+    const use = { direct: this.job.tuning.directDisk, cached: false, follows };
+    return getOrInsert(this.#disks, follows, () => threadDisk(use));
   }
 }

@@ -5,7 +5,7 @@ const MAX_NAMES = 3;
 /** Folders are part of what was asked for, so more of them are named. */
 const MAX_FOLDER_NAMES = 10;
 
-/** How the reader would ask for each thing. One who has no way to is given `undefined`. */
+/** How the caller spells each option, as a field or a flag. Undefined where the caller has no such option. */
 export interface HintWording {
   regex: string;
   fixed: string;

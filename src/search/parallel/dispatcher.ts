@@ -1,5 +1,5 @@
-// Keeps a pool's workers supplied with one job's tasks. Each has a few queued, since the calling thread works too and
-// hears from them only between its own tasks.
+// Keeps a pool's workers supplied with one job's tasks. Each worker has a few queued, since the calling thread also
+// works and reads their replies only between its own tasks.
 import { cachedGitIndexes } from "../../fs/git_index/cache.ts";
 import type { Job, TaskQuota, TaskResult } from "../job.ts";
 import { claimTask, STOP_CELL, type TaskReply } from "./messages.ts";
@@ -12,7 +12,7 @@ const MAX_BACKLOG_BYTES = 8 << 20;
 interface Assignment {
   worker: Worker;
   cell: number;
-  /** Gone once the caller has taken it back. */
+  /** Undefined once the calling thread has taken the task back. */
   task: QueuedTask | undefined;
 }
 
@@ -52,7 +52,7 @@ export class WorkerDispatcher implements PoolListener {
     return this.#pool.isStarting || this.#assignments.size > 0;
   }
 
-  /** Whether so much is done out of order that only the first task should be worked on. */
+  /** Whether so many results wait out of order that only the first task should be worked on. */
   get isBackedUp(): boolean {
     return this.#queue.backlogBytes > MAX_BACKLOG_BYTES;
   }
@@ -64,9 +64,7 @@ export class WorkerDispatcher implements PoolListener {
 
   /** Settles when a worker answers, becomes ready or is lost. */
   nextReply(): Promise<void> {
-    return new Promise((resolve) => {
-      this.#wake = resolve;
-    });
+    return new Promise((resolve) => this.#wake = resolve);
   }
 
   dispatch(): void {
@@ -124,7 +122,7 @@ export class WorkerDispatcher implements PoolListener {
     this.#freeCells.push(cell);
     if (task && "result" in reply) {
       const result: TaskResult = typeof reply.result === "string" ? JSON.parse(reply.result) : reply.result;
-      // What a stopped task did not reach stays in the queue, so that nothing after it passes for contiguous.
+      // A cancelled task's ranges stay in the queue, so that later results are not taken for contiguous.
       this.#queue.finish(task, reply.type === "done" ? result : { ...result, left: rangesOf(task) });
     } else if (task) this.#queue.giveBack(task);
     this.dispatch();

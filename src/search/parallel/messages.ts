@@ -1,4 +1,4 @@
-// Between the calling thread and a worker.
+// The messages between the calling thread and a worker.
 import type { CachedIndex } from "../../fs/git_index/cache.ts";
 import type { Found, Wanted } from "../../symbols/definition.ts";
 import type { Job, Task, TaskResult } from "../job.ts";
@@ -19,7 +19,7 @@ export type ToWorker =
   | { type: "parse"; parseId: number; path: string; text: string; wanted: Wanted; carried: Map<string, string> }
   | { type: "close" };
 
-/** A result with no filters comes as JSON, which crosses threads several times faster than its objects would. */
+/** A result without Bloom filters is sent as JSON, which crosses threads several times faster than objects. */
 export type TaskReply =
   | { type: "done" | "stopped"; taskId: number; result: string | TaskResult }
   | { type: "unclaimed" | "failed"; taskId: number };

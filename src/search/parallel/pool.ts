@@ -8,9 +8,9 @@ import { messageOf } from "../../util/errors.ts";
 import { BUILD } from "../../util/version.ts";
 import type { FromWorker, ParseReply, TaskReply, ToWorker } from "./messages.ts";
 
-/** How long a thread may idle where it cannot be told to let the process end. */
+/** How long a thread may idle on a runtime where it cannot be unref'd, and so keeps the process alive. */
 const MAX_HELD_IDLE_MS = 500;
-/** How long a thread gets to close its files, which ending it would leave open for good. */
+/** How long a thread gets to close its files, which would leak if it were just terminated. */
 const MAX_CLOSING_MS = 2000;
 
 export interface Worker {
@@ -18,7 +18,7 @@ export interface Worker {
 }
 
 export interface PoolListener {
-  /** A worker is ready, or is gone. */
+  /** Called when a worker becomes ready or is lost. */
   onChange(): void;
   onReply(reply: TaskReply): void;
   onParsed?(reply: ParseReply): void;
@@ -28,13 +28,13 @@ export class Pool {
   /** How many workers there may be, besides the calling thread. */
   readonly size: number;
   readonly ready: Set<Worker> = new Set();
-  /** Why the first one that was lost is gone. */
+  /** Why the first lost worker failed. */
   fault: string | undefined;
   readonly #url: URL | undefined;
-  /** Each with the way to close it. */
+  /** Each thread, with the function that closes it. */
   readonly #threads = new Map<Thread, () => Promise<unknown>>();
   readonly #listeners = new Set<PoolListener>();
-  /** Those started since the last `end`, and how many of them may yet become ready. */
+  /** The threads started since the last `end`, with the count of those still starting. */
   #generation: { starting: number } | undefined;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -89,7 +89,7 @@ export class Pool {
     await Promise.all(closing);
   }
 
-  /** Starting a thread may hold the event loop for longer than a task does, so each has a turn to itself. */
+  /** Starting a thread blocks the event loop for longer than a task does, so they are started one turn apart. */
   async #startAll(generation: { starting: number }): Promise<void> {
     for (let count = 0; count < this.size; count++) {
       await turnEventLoop();
@@ -112,7 +112,7 @@ export class Pool {
     };
     const onMessage = (message: FromWorker): void => {
       if (message.type === "ready" && message.build === BUILD) settle(true);
-      else if (message.type === "ready") onLost(`their code is now of ${message.build}, not ${BUILD}: restart dowse`);
+      else if (message.type === "ready") onLost(`their code is build ${message.build}, not ${BUILD}: restart dowse`);
       else if (message.type === "closed") onClosed();
       else if (message.type === "parsed") this.#listeners.forEach((listener) => listener.onParsed?.(message));
       else for (const listener of this.#listeners) listener.onReply(message);
@@ -129,7 +129,7 @@ export class Pool {
     }
     const started = thread;
     const close = async (): Promise<unknown> => {
-      // Only one that has been ready can have opened anything.
+      // Only a worker that became ready can have opened files.
       if (this.ready.has(worker)) {
         let timer: ReturnType<typeof setTimeout> | undefined;
         await new Promise<void>((resolve) => {

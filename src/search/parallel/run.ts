@@ -1,9 +1,8 @@
-// Runs a job and gives its reports in path order, whoever made them. The calling thread does tasks like any other, and
-// with no pool it does them all.
+// Runs a job across threads and yields its reports in path order. The calling thread does tasks too, and does all of
+// them if there is no pool.
 //
-// work_queue.ts cuts the walk into tasks and puts their results back in order. dispatcher.ts hands tasks to the
-// workers of pool.ts, in the form of messages.ts; worker.ts is their entry point. parsing.ts has the same workers
-// parse files for their symbols.
+// work_queue.ts cuts the walk into tasks and puts their results back in order. dispatcher.ts sends tasks (messages.ts)
+// to the workers of pool.ts, whose entry point is api/worker.ts. parsing.ts uses the same workers to parse files.
 import type { FileSystem } from "../../fs/file_system.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import { readIndexesAhead } from "../../walk/rule_files.ts";
@@ -33,10 +32,10 @@ export interface Resources {
   hooks?: IndexHooks;
 }
 
-/** Batches that together are a prefix of all there is. The last is `"stopped"` if the stop left the rest unreached. */
+/** The batches form a prefix of the full result. The last is `"stopped"` if the search was cancelled early. */
 export type Batches = AsyncGenerator<Batch | "stopped", void>;
 
-/** With `items`, it goes through those and does not walk. */
+/** With `items`, visits those instead of walking. */
 export async function* runJob(job: Job, resources: Resources, items?: Item[]): Batches {
   const { fileSystem, pool, deadline, quota, hooks } = resources;
   const { tuning } = job;
@@ -73,13 +72,13 @@ export async function* runJob(job: Job, resources: Resources, items?: Item[]): B
   }
 }
 
-/** Only lists a job's files, with their real paths. It goes on whatever the quota, which is one of matches. */
+/** Lists a job's files with their real paths. It ignores the quota, which counts matches. */
 export function runListing({ walk, tuning }: Job, resources: Resources, items?: Item[]): Batches {
   const quota = (): TaskQuota => ({ ...NO_BOUNDS, reportedOmissions: resources.quota().reportedOmissions });
   return runJob({ walk, tuning, details: { realPaths: true } }, { ...resources, quota }, items);
 }
 
-/** Nothing if the calling thread should wait for a worker. */
+/** Returns undefined if the calling thread should wait for a worker. */
 function nextOwnTask(
   queue: OrderedWorkQueue,
   first: QueuedTask,
@@ -94,7 +93,7 @@ function nextOwnTask(
   return dispatcher.isBackedUp ? dispatcher.takeBack(first) : take() ?? dispatcher.takeBack();
 }
 
-/** The first task's reports need not wait for its end. */
+/** The first task in order streams its reports as it runs. */
 async function* doTask(
   task: QueuedTask,
   queue: OrderedWorkQueue,

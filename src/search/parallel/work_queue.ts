@@ -1,4 +1,4 @@
-// A job's work in path order: what waits, what some thread has taken, and what is done but not yet first.
+// A job's tasks in path order: those waiting, those running, and those finished but not yet first.
 import { kindOfEntry } from "../../fs/file_system.ts";
 import { weightOf } from "../items.ts";
 import type { TaskResult, WorkRange } from "../job.ts";
@@ -17,7 +17,7 @@ interface WeighedRange {
 export interface QueuedTask {
   ranges: WeighedRange[];
   taken: boolean;
-  /** Only the calling thread may do it, once it is first. */
+  /** Only the calling thread may run the task, once it is first. */
   reserved: boolean;
   batch?: Batch;
 }
@@ -67,7 +67,7 @@ export class OrderedWorkQueue {
     return task;
   }
 
-  /** For the calling thread to do. */
+  /** Puts a task back, reserved for the calling thread. */
   giveBack(task: QueuedTask): void {
     task.taken = false;
     task.reserved = true;

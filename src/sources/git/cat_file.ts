@@ -35,7 +35,7 @@ export class CatFile {
     this.#folder = folder;
   }
 
-  /** Nothing if git says that the repository has no such object. */
+  /** Returns undefined if git says that the repository has no such object. */
   read(name: string): Promise<GitObject | undefined> {
     this.#batches = this.#batches.filter(({ hasEnded }) => !hasEnded);
     if (this.#needsAnother) this.#batches.push(new BatchProcess(this.#folder));

@@ -4,7 +4,7 @@ const CR = 0x0d;
 const LF = 0x0a;
 const EXPANDED_IDENT = /\$Id: [\da-f]{40,64} \$/g;
 
-/** Gives nothing if the conversion cannot have made these bytes. */
+/** Returns nothing if the conversion cannot have made these bytes. */
 type Undo = (bytes: Uint8Array) => Uint8Array | undefined;
 
 /** The bytes themselves, and then each blob that they may have been converted from. */

@@ -79,7 +79,7 @@ export class Pack {
     return high * 2 ** 32 + low;
   }
 
-  /** Nothing for a delta or a very large blob. */
+  /** Returns undefined for a delta or a very large blob. */
   async blobAt(offset: number): Promise<Uint8Array | undefined> {
     this.#objects ??= disk.open(...splitPath(`${this.#stem}.pack`));
     const header = bytesAt(this.#objects, offset, MAX_HEADER_BYTES);
@@ -88,7 +88,7 @@ export class Pack {
     for (; header[length - 1] & 0x80; length++) size += (header[length] & 0x7f) * 2 ** (7 * length - 3);
     if ((header[0] >> 4 & 7) !== BLOB || size > MAX_BLOB_BYTES) return undefined;
     const bytes = await unpack(this.#objects, offset + length, size);
-    if (bytes.length !== size) throw new Error("a blob has not the size that its header gives");
+    if (bytes.length !== size) throw new Error("a blob's size differs from its header");
     return bytes;
   }
 

@@ -1,8 +1,9 @@
 // Reads blobs straight from a repository's packs, at a third of the cost of git and its pipe. It is only a short cut:
 // a blob that is loose, a delta, large, borrowed from another repository or damaged is left to git.
+import { disk, entriesOf } from "../../fs/disk.ts";
 import { variables } from "../../platform/environment.ts";
 import { isGranted } from "../../platform/runtime.ts";
-import { disk, entriesOf } from "../../fs/disk.ts";
+import { quietly } from "../../util/errors.ts";
 import { Pack } from "./pack.ts";
 import { gitOutput } from "./process.ts";
 
@@ -24,16 +25,11 @@ export class Packs {
     const folder = path && replacements.length === 0 ? disk.resolve(top, path) : undefined;
     if (!folder || !isGranted({ name: "read", path: folder })) return new Packs([]);
     const names = entriesOf(`${folder}/`).filter((entry) => entry.endsWith(".idx")).slice(0, MAX_PACKS);
-    return new Packs(names.flatMap((name) => {
-      try {
-        return new Pack(`${folder}/${name.slice(0, -".idx".length)}`);
-      } catch {
-        return [];
-      }
-    }));
+    const stems = names.map((name) => `${folder}/${name.slice(0, -".idx".length)}`);
+    return new Packs(stems.flatMap((stem) => quietly(() => new Pack(stem)) ?? []));
   }
 
-  /** Nothing if git should be asked. */
+  /** Returns undefined if git should be asked. */
   async read(id: string): Promise<Uint8Array | undefined> {
     const raw = new Uint8Array(id.length / 2).map((_, at) => parseInt(id.slice(2 * at, 2 * at + 2), 16));
     try {

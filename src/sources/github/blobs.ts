@@ -3,6 +3,7 @@
 // next.
 import * as v from "valibot";
 import { fromBase64 } from "../../util/bytes.ts";
+import { getOrInsert } from "../../util/maps.ts";
 import { type BlobCache, blobCache } from "../git/blob_cache.ts";
 import { blobIdOf } from "../git/blob_id.ts";
 import { foldersAbove, GithubArchive } from "./archive.ts";
@@ -88,9 +89,7 @@ export class GithubBlobs {
   }
 
   #archiveOf(folder: string): GithubArchive {
-    const archive = this.#archives.get(folder) ?? new GithubArchive(this.#repository, folder);
-    this.#archives.set(folder, archive);
-    return archive;
+    return getOrInsert(this.#archives, folder, () => new GithubArchive(this.#repository, folder));
   }
 
   /** The attributes that leave a folder out lie above it, so they do not hold in the archive of its own tree. */

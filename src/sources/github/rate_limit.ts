@@ -1,4 +1,4 @@
-// Learns from GitHub's answers when it may be called again.
+// Lproduces from GitHub's answers when it may be called again.
 
 /** What GitHub asks for after a secondary limit that names no time. It doubles each time in a row. */
 const SECONDARY_WAIT_MS = 60_000;

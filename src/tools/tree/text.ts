@@ -7,7 +7,7 @@ import type { Page } from "../../toolkit/page.ts";
 import type { StyleOptions } from "../../toolkit/style.ts";
 import { partitionPoint } from "../../util/sorted.ts";
 import { counted, printable } from "../../util/strings.ts";
-import { groupOf } from "../../walk/omission.ts";
+import { isSurprising } from "../../walk/omission.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
 import type { FolderTree, Node, TreeForm } from "./folder_tree.ts";
 import type { TreeEntry } from "./types.ts";
@@ -113,7 +113,7 @@ function unshownCommitted({ omissions }: Coverage, wording: HintWording): string
 
 function unshownLinks({ omissions }: Coverage, { follows, onDisk }: WalkPlan, { follow }: HintWording): string[] {
   const links = omissions.filter(({ entry, why }) =>
-    kindOfEntry(entry) === "link" && groupOf(why.cause) === "surprising" && !why.hidden
+    kindOfEntry(entry) === "link" && isSurprising(why.cause) && !why.hidden
   );
   if (links.length === 0) return [];
   const names = countedNames(links.map(({ path }) => path), "link is not shown", "links are not shown");

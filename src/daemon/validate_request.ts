@@ -1,11 +1,13 @@
-// Reads a line from the socket. What could stall a walk or lead it astray is refused; other faults only make it throw.
+// Validates a client's request. It rejects what could stall or misdirect a walk; other mistakes just make the walk
+// throw.
 import * as v from "valibot";
 import { realPathOf } from "../fs/disk.ts";
 import { asFolder } from "../fs/path.ts";
 import type { Question } from "../index/criteria.ts";
+import { quietly } from "../util/errors.ts";
 import type { Request } from "./protocol.ts";
 
-/** So it is absolute, exists, and has no link or `..` in it. */
+/** Whether the path is absolute, exists, and contains no link or `..`. */
 function isReal(path: string): boolean {
   const real = path.startsWith("/") ? realPathOf(path) : undefined;
   return real !== undefined && (real === path || asFolder(real) === path);
@@ -14,7 +16,7 @@ function isReal(path: string): boolean {
 const FOLDER = v.pipe(v.string(), v.endsWith("/"));
 const TEXTS = v.array(v.string());
 
-/** What every build understands. */
+/** The fields that every build understands. */
 const CALL = v.looseObject({ root: v.pipe(FOLDER, v.check(isReal)), stops: v.optional(v.boolean()) });
 
 const START = v.pipe(
@@ -42,13 +44,9 @@ const REQUEST = v.looseObject({
 
 export type Call = Pick<Request, "root" | "stops"> & { build?: unknown };
 
-export function callIn(line: string): Call | undefined {
-  try {
-    const call: unknown = JSON.parse(line);
-    return v.is(CALL, call) ? call : undefined;
-  } catch {
-    return undefined;
-  }
+export function parseCall(line: string): Call | undefined {
+  const call: unknown = quietly(() => JSON.parse(line));
+  return v.is(CALL, call) ? call : undefined;
 }
 
 /** A client's starts must lie in its own root. */

@@ -1,18 +1,20 @@
-// A daemon holds no authority: its answer counts only if each path in it is one that the client's own walk could meet.
+// Validates a daemon's reply. The daemon is not trusted: every path in it must be one that the client's own walk could
+// have reached.
 import { disk } from "../fs/disk.ts";
 import { nameOfEntry } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
 import type { Block } from "../search/gaps.ts";
 import type { Files, Item } from "../search/items.ts";
 import type { Omitted } from "../search/report.ts";
+import { quietly } from "../util/errors.ts";
 import type { Cause } from "../walk/omission.ts";
 import { isFolder, type Start, type WalkPlan } from "../walk/plan.ts";
 
 const NOT_A_NAME = /^\.{0,2}$|[/\0]/;
 /** An empty name, `.`, `..` or a NUL, in a relative path. */
-const STRAYS = /(^|\/)(\.{0,2}\/|\.{1,2}$)|\0/;
+const UNSAFE_PATH = /(^|\/)(\.{0,2}\/|\.{1,2}$)|\0/;
 
-/** Those that a walk gives which follows no link. */
+/** The causes of omission that a walk can report when it follows no links. */
 const CAUSES = new Set<string>(
   [
     "filtered",
@@ -29,15 +31,11 @@ const CAUSES = new Set<string>(
   ] satisfies Cause[],
 );
 
-/** Nothing unless all of them are sound. */
-export function checkedItems(items: unknown, walk: WalkPlan): Item[] | undefined {
-  const check = new ItemCheck(walk);
-  try {
-    return Array.isArray(items) && items.every((item) => check.isSound(item)) ? items : undefined;
-  } catch {
-    // A field is missing, or is of another type.
-    return undefined;
-  }
+/** Returns undefined unless every item is valid. */
+export function validatedItems(items: unknown, walk: WalkPlan): Item[] | undefined {
+  const check = new ItemValidator(walk);
+  // The check throws if a field is missing or has the wrong type.
+  return quietly(() => Array.isArray(items) && items.every((item) => check.isValid(item)) ? items : undefined);
 }
 
 function isCount(value: number): boolean {
@@ -48,19 +46,19 @@ function isName(name: string): boolean {
   return typeof name === "string" && !NOT_A_NAME.test(name);
 }
 
-/** What follows `top` in the path, unless that leads elsewhere. */
+/** The part of `path` after `top`. Returns undefined if the path is not inside `top`. */
 function below(top: string, path: string): string | undefined {
   const rest = path.slice(top.length);
-  return path.startsWith(top) && !STRAYS.test(rest) ? rest : undefined;
+  return path.startsWith(top) && !UNSAFE_PATH.test(rest) ? rest : undefined;
 }
 
-class ItemCheck {
+class ItemValidator {
   readonly #walk: WalkPlan;
   readonly #folders: Start[];
-  /** The shown paths of the files that are starts, each with its real one. */
+  /** Maps the shown path of each file among the starts to its real path. */
   readonly #files: Map<string, string>;
   readonly #named: Set<string>;
-  /** Those known to be reached from a start through no link. */
+  /** Folders known to be reachable from a start without passing through a link. */
   readonly #realFolders: Set<string>;
 
   constructor(walk: WalkPlan) {
@@ -71,7 +69,7 @@ class ItemCheck {
     this.#realFolders = new Set(this.#folders.map(({ real }) => real));
   }
 
-  isSound(item: Item): boolean {
+  isValid(item: Item): boolean {
     switch (item.kind) {
       case "files":
         return this.#areFiles(item);
@@ -110,7 +108,7 @@ class ItemCheck {
       this.#isPlace(real, path);
   }
 
-  /** Whether both spell the same entry under one start. */
+  /** Whether the real and the shown path name the same entry under one start. */
   #isPlace(real: string, shown: string): boolean {
     const isUnder = (start: Start): boolean => {
       const rest = below(start.real, real);
@@ -119,7 +117,7 @@ class ItemCheck {
     return this.#folders.some(isUnder) && this.#isRealFolder(splitPath(real)[0]);
   }
 
-  /** A file is opened without following a link, but the folders above it are followed. */
+  /** Opening a file refuses a link only in the last component, so the folders above it are checked here. */
   #isRealFolder(folder: string): boolean {
     if (this.#realFolders.has(folder)) return true;
     const path = folder.slice(0, -1);

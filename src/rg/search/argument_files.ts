@@ -1,6 +1,5 @@
-// The files that a command line names for what they say: patterns, globs and ignore rules. An error may quote them,
-// so they are under the same boundary and rules as a file that is searched. ripgrep's configuration file is read here
-// too, but is the host's.
+// Reads the files of patterns, globs and ignore rules that flags name. An error may quote them, so they are under the
+// same boundary and redaction as searched files. ripgrep's configuration file is the host's, and is exempt.
 import { disk } from "../../fs/disk.ts";
 import { variables } from "../../platform/environment.ts";
 import { isPipe, readPipe } from "../../platform/stdio.ts";
@@ -9,8 +8,8 @@ import { contentOf } from "../../util/encoding.ts";
 import { badInput, causeOf, DowseError } from "../../util/errors.ts";
 import { excerpt, splitLines } from "../../util/strings.ts";
 
-/** Such a file lies on the disk whatever the source, and its path counts from the working directory. */
-export async function readSideFile(file: string, holds: "pattern" | "rule", gate: FileAccess): Promise<Uint8Array> {
+/** The file is read from the disk whatever the source, relative to the working directory. */
+export async function readArgumentFile(file: string, holds: "pattern" | "rule", gate: FileAccess): Promise<Uint8Array> {
   const files = gate.onDisk();
   const cannotRead = `the ${holds}s in ${excerpt(file, 300)} cannot be read`;
   const isStream = file === "-" || isInherited(file) || (files.policy.approve && isPipe(file));
@@ -30,7 +29,7 @@ function isInherited(file: string): boolean {
   return /^\/(dev\/(null|stdin|fd\/\d+)|proc\/self\/fd\/\d+)$/.test(file) && isPipe(file);
 }
 
-/** Those in the file that `RIPGREP_CONFIG_PATH` names, one a line. It may lie outside the boundary. */
+/** The arguments in the file that `RIPGREP_CONFIG_PATH` names, one a line. It may lie outside the boundary. */
 export function configArguments(warn: (message: string) => void): string[] {
   const path = variables().RIPGREP_CONFIG_PATH;
   if (!path) return [];
