@@ -125,7 +125,7 @@ export interface Setup {
   diskPolicy: AccessPolicy;
   redaction: HostRules;
   threads: number;
-  /** Only the command sets it, since a daemon is that same program started again. */
+  /** Connects to a daemon. Only the executable sets this, since a daemon is that same program started again. */
   openDaemon?(setup: Setup): Promise<SharedIndex>;
 }
 

@@ -1,9 +1,9 @@
-// A session holds what stays warm between requests, and runs each request with its deadline and its gate to the files.
+// A session holds what stays warm between requests, and runs each request with its own deadline and file access.
 //
-// options.ts checks what the host sets, and sources.ts has the sources that it may name. workspace.ts is the library's
-// face on a session. definitions.ts and providers.ts tell a model's API of the tools, the latter through schemas.ts.
-// other_names.ts knows what other tools call our fields and options. lines/ is the search behind `dowse rg` and
-// `dowse grep`, daemon/ shares one index among processes, and asset_copy.ts completes a bundle.
+// options.ts checks the host's options, and sources.ts exports the sources that they may name. workspace.ts is the
+// library's interface to a session. definitions.ts and providers.ts describe the tools to a model's API, the latter
+// through schemas.ts. other_names.ts maps other tools' names to our fields and options. worker.ts is the entry point of
+// the threads, and asset_copy.ts completes a bundle.
 import { errorAnswer } from "../toolkit/notices.ts";
 import { limitOf } from "../toolkit/window.ts";
 import type { Answer, ErrorAnswer, Match } from "../toolkit/types.ts";
@@ -106,7 +106,7 @@ export class Session {
     }
   }
 
-  /** For a way in that is no tool, and has no deadline. */
+  /** Runs work that is not a tool, such as `dowse rg`, with no deadline. */
   async use<Result>(work: (context: Context) => Promise<Result>): Promise<Result> {
     const context = this.#contextFor(0, {});
     try {
@@ -124,7 +124,7 @@ export class Session {
     }
   }
 
-  /** Its own, if it keeps one. */
+  /** The session's own index, if it keeps one. */
   async index(): Promise<Indexer | undefined> {
     await this.#indexLoading;
     return this.#index;
@@ -136,7 +136,7 @@ export class Session {
     await Promise.all([this.#pool.end(), this.#setup.options.source?.close?.()]);
   }
 
-  /** A value that comes beside a request's fields, read as leniently as they are. */
+  /** Reads a protocol field, such as `stream`, as leniently as the fields of a request. */
   readValue(given: unknown): unknown {
     return this.#setup.settings.lenient ? parsedJson(given) : given;
   }
@@ -200,7 +200,7 @@ export class Session {
   }
 }
 
-/** Hidden files are read for hints, and so are worth their filters too. */
+/** The walk of the files to index. It includes hidden files, since hints search them. */
 export function indexedWalk({ policy, settings }: Setup): WalkPlan {
   return { ...plainWalk([{ real: policy.root.real, shown: "" }], policy, settings), hidden: true };
 }

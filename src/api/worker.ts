@@ -1,4 +1,4 @@
-// The entry point of a worker thread.
+// The entry point of a worker thread. It runs the search's tasks, with the index's hooks, and parses files.
 import { disk } from "../fs/disk.ts";
 import { adoptGitIndexes } from "../fs/git_index/cache.ts";
 import { INDEX_HOOKS } from "../index/hooks.ts";

@@ -126,7 +126,6 @@ export class RequestReader {
     return requests;
   }
 
-  /** Ends the request under way, if there is one. */
   end(): Incoming[] {
     const request = this.#isRefused ? undefined : parseRequest(concatBytes(this.#parts), this.#json);
     const error = this.#isRefused ? this.#tooLong() : request;

@@ -24,7 +24,6 @@ export function asFolder(path: string): string {
   return path.endsWith("/") ? path : `${path}/`;
 }
 
-/** A file's folder, and its name. */
 export function splitPath(path: string): [folder: string, name: string] {
   const cut = path.lastIndexOf("/") + 1;
   return [path.slice(0, cut), path.slice(cut)];

@@ -1,5 +1,6 @@
 // Filters, bit-sliced so that a query touches little memory. Each 32 filters of one size make a slab, which has a word
 // for each bit, and in that a bit for each filter. So one word answers a gram for 32 files.
+import { getOrInsert } from "../util/maps.ts";
 import { passes, type Query } from "./grams.ts";
 
 const LANES = 32;
@@ -11,7 +12,6 @@ interface Slab {
   blocks: Int32Array;
 }
 
-/** The filters of one size. */
 interface Group {
   slabs: Slab[];
   /** The slab being filled. Its filters lie one after another, and are transposed once it is full. */
@@ -32,8 +32,7 @@ export class Slabs {
 
   add(owner: number, block: number, filter: Int32Array): void {
     const size = filter.length;
-    const group = this.#groups.get(size) ?? { slabs: [], open: this.#newSlab(size), filled: 0 };
-    this.#groups.set(size, group);
+    const group = getOrInsert(this.#groups, size, () => ({ slabs: [], open: this.#newSlab(size), filled: 0 }));
     const { open } = group;
     open.words.set(filter, group.filled * size);
     open.owners[group.filled] = owner;

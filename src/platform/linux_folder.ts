@@ -22,7 +22,6 @@ const [DEVICE_AT, INODE_AT, SIZE_AT, MODIFIED_AT, CHANGED_AT] = [0, 2, 12, 22, 2
 const statBytes = new Uint8Array(144);
 const statWords = new Uint32Array(statBytes.buffer);
 
-/** What a thread's folders share. */
 interface Scratch {
   path: Buffer;
   records: Buffer;

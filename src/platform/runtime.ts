@@ -68,7 +68,7 @@ export function takeOverProcess(): void {
   ownsProcess = true;
 }
 
-/** It takes some 10 ms, and does nothing where the runtime takes no such request. */
+/** Forces a collection, which takes some 10 ms. Only Bun supports it. */
 export function collectGarbage(): void {
   if (ownsProcess) globals.Bun?.gc(true);
 }

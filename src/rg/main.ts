@@ -6,6 +6,7 @@
 import { Session } from "../api/session.ts";
 import { type HostArgs, setupOf } from "../command/host_flags.ts";
 import { print, warn } from "../command/output.ts";
+import { checkoutHints } from "../search/hints/checkout.ts";
 import type { HintWording } from "../search/search.ts";
 import { VERSION } from "../util/version.ts";
 import type { Command } from "./flags/command.ts";
@@ -98,7 +99,7 @@ async function conclude(line: CommandLine, search: LineSearch, results: Results)
   // GNU grep searches hidden files, so its users are told of skipped ones even beside matches. ripgrep's users are not.
   const givesHints = !compat && (explainsMiss || (explains && dialect === "grep"));
   const hints = givesHints ? await search.hints(hintWordingOf(command)) : [];
-  if (!quiet && !silent) hints.push(...search.checkoutHints);
+  if (!quiet && !silent) hints.push(...checkoutHints(search.coverage));
   for (const text of [...lines, ...hints.map((hint) => `hint: ${hint}`)]) await warn(`dowse ${dialect}: ${text}`);
 
   if (succeeded && quiet) return 0;

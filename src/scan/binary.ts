@@ -46,7 +46,6 @@ export function startsBinary(buffer: LineBuffer): boolean {
   return kernels.findByte(TEXT_START, to, 0) < to || kernels.countControls(TEXT_START, to) * 4 > to - TEXT_START;
 }
 
-/** What is known of a file that is binary. */
 export interface BinaryFile {
   /** The label of the byte order in which it may be UTF-16 with no BOM. It only ever serves as advice. */
   maybeEncoding: string | undefined;
@@ -97,7 +96,6 @@ export class BinaryDetector {
     this.#buffer = buffer;
   }
 
-  /** Looks at the file's name and its start. */
   begin(name: string): void {
     this.isBinary = this.#policy.detect === "content" && (startsBinary(this.#buffer) || hasBinaryName(name));
     if (this.isBinary && !this.quits) this.searchedFile = binaryFileIn(this.#buffer, name);

@@ -22,10 +22,7 @@ export abstract class RowMaker {
 }
 
 type ContextSize = Pick<ScanPlan, "before" | "after">;
-
-interface HitSink {
-  onHit(hit: ScannedHit): void;
-}
+type HitSink = { onHit(hit: ScannedHit): void };
 
 export class HitBuilder {
   readonly #arena: Arena;

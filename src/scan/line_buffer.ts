@@ -117,7 +117,6 @@ export class LineBuffer {
     return this.filled > limit && this.arena.lineEnd(TEXT_START, limit + 1) > limit;
   }
 
-  /** Forgets the buffered lines. */
   dropLines(): void {
     this.offset += this.end - TEXT_START;
     this.#drop(this.end - TEXT_START);

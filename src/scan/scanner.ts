@@ -59,7 +59,6 @@ export interface ScanTarget {
   redactor: Redactor | undefined;
 }
 
-/** What came of a file's search, so far. */
 export interface ScanTotals {
   /** Matching lines, or runs of lines. */
   count: number;

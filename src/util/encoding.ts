@@ -73,7 +73,6 @@ export class PieceDecoder {
   }
 }
 
-/** A whole file's text. */
 export interface Content {
   /** Without a BOM. */
   text: string;

@@ -9,7 +9,6 @@ import { lowered, parseComponents } from "./wildcard.ts";
 
 const MAX_REF_HOPS = 5;
 
-/** What a condition can ask about. */
 export interface IncludeContext {
   top: string;
   folders: GitFolders | undefined;

@@ -32,7 +32,6 @@ export interface WalkedFile {
   folder: string;
   name: string;
   shown: string;
-  /** Whether the request names the file. */
   named: boolean;
 }
 

@@ -27,7 +27,6 @@ export function pairBitsOf(text: string): number {
   return bits;
 }
 
-/** One name's pattern. */
 export class Wildcard {
   /** What every matching name starts and ends with. */
   readonly prefix: string;

@@ -15,14 +15,10 @@ const MAX_MESSAGE_BYTES = 10 << 20;
 
 export class StdioTransport implements Transport {
   onmessage?: (message: JSONRPCMessage) => void;
-  /** Settles when the input ends or the output's reader has gone. Calls under way can still be answered. */
-  readonly ended: Promise<void>;
   #end = (): void => {};
+  /** Settles when the input ends or the output's reader has gone. Calls under way can still be answered. */
+  readonly ended: Promise<void> = new Promise((resolve) => this.#end = resolve);
   #lastWrite: Promise<void> = Promise.resolve();
-
-  constructor() {
-    this.ended = new Promise((resolve) => this.#end = resolve);
-  }
 
   start(): Promise<void> {
     this.#read().then(this.#end, this.#end);

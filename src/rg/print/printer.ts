@@ -2,7 +2,6 @@ import type { FileEnd } from "../../search/search.ts";
 import type { Entry } from "../search/entries.ts";
 import type { Stats } from "./stats.ts";
 
-/** The outcome of one file's search. */
 export interface FileResult {
   count: number;
   /** Missing for a file that was only listed, or in which the search stopped. */

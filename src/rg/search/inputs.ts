@@ -13,7 +13,6 @@ export type Input = { starts: Start[] } | { pipe: string } | { unread: string };
 
 export interface Inputs {
   inputs: Input[];
-  /** Why some of the paths cannot be searched. */
   errors: string[];
 }
 

@@ -9,7 +9,6 @@ import type { PatternSpec } from "../../pattern/compile.ts";
 import { outputFileTest } from "../../platform/stdio.ts";
 import type { ByteHit } from "../../scan/hit.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
-import { checkoutHints } from "../../search/hints/checkout.ts";
 import type { HintWording, Quota, Report, Search, Searched, SearchPlan } from "../../search/search.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import type { Context } from "../../toolkit/context.ts";
@@ -43,7 +42,6 @@ interface Parts extends Inputs {
 
 export class LineSearch {
   readonly scan: ScanPlan | undefined;
-  /** Why some of the paths cannot be searched. */
   readonly errors: string[];
   /** Problems that do not change the exit code, such as an unreadable ignore file. */
   readonly warnings: string[];
@@ -197,11 +195,6 @@ export class LineSearch {
     const filterNames = this.scan && globs.length + types.length > 0 ? "the globs or types" : undefined;
     const hadPipe = this.#parts.inputs.some((input) => "pipe" in input);
     return this.#search.hints(this.#planOf({ starts: this.#starts }), { wording, filterNames, hadPipe });
-  }
-
-  /** Hints on skipped worktrees, and on what a sparse checkout lacks. */
-  get checkoutHints(): string[] {
-    return checkoutHints(this.#search.coverage);
   }
 
   /** Records what was shown in the read journal, and returns any warnings. */

@@ -76,16 +76,13 @@ function specOf(query: LineQuery, patterns: string[]): PatternSpec {
     noUnicode,
   };
   if (patterns.length === 0) return { ...spec, patterns: [MATCHES_NOTHING], fixed: false };
-  if (syntax !== "perl" || fixed) return dialect === "grep" ? { ...spec, posix: posixSyntaxOf(query) } : spec;
+  const posix = syntax === "extended" ? "extended" : "basic";
+  if (syntax !== "perl" || fixed) return dialect === "grep" ? { ...spec, posix } : spec;
   const wideClasses = dialect === "rg" && !noUnicode;
   if (dialect === "grep" && patterns.length > 1) throw badInput("-P takes only one pattern: join them with |");
   const own = patterns.map((pattern) => fromPerl(pattern, { wideClasses, unicode: !noUnicode }));
   if (!spec.word || wideClasses) return { ...spec, patterns: own };
   return { ...spec, word: false, patterns: own.map((each) => `(?-u:\\b{start-half})(?:${each})(?-u:\\b{end-half})`) };
-}
-
-function posixSyntaxOf({ syntax }: LineQuery): PatternSpec["posix"] {
-  return syntax === "extended" ? "extended" : "basic";
 }
 
 /** Rejects a pattern that could never match, and resolves the options that depend on the pattern. */

@@ -24,18 +24,8 @@ export interface TypeChange {
   value: string;
 }
 
-/** The sources of ignore rules that are turned off. */
-export interface NoIgnore {
-  /** `.ignore` and its like; all of git's; git's global excludes; `info/exclude`; those above a path. */
-  noIgnoreDot?: boolean;
-  noIgnoreVcs?: boolean;
-  noIgnoreGlobal?: boolean;
-  noIgnoreExclude?: boolean;
-  noIgnoreParent?: boolean;
-}
-
 /** An absent field is off. */
-export interface LineQuery extends NoIgnore {
+export interface LineQuery {
   dialect: "rg" | "grep";
   /** `--compat`: behave exactly as the emulated program does, without dowse's deliberate differences. */
   compat: boolean;
@@ -69,6 +59,12 @@ export interface LineQuery extends NoIgnore {
   globsFoldCase?: boolean;
   types: TypeChange[];
   hidden?: boolean;
+  /** These turn off: `.ignore` and its like; all of git's; git's global excludes; `info/exclude`; those above a path. */
+  noIgnoreDot?: boolean;
+  noIgnoreVcs?: boolean;
+  noIgnoreGlobal?: boolean;
+  noIgnoreExclude?: boolean;
+  noIgnoreParent?: boolean;
   ignoreFiles: string[];
   noIgnoreFiles?: boolean;
   silentOnIgnoreFiles?: boolean;

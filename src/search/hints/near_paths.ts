@@ -13,13 +13,12 @@ const COST_OF_NAME = 0.2;
 const MAX_FOLDER_GLOBS = 4;
 const LITERAL_NAME = /^\**([^*?[\\]{4,64}?)(\.?\*+)?$/;
 
-export interface NearPaths {
-  hint: string | undefined;
-  isCut: boolean;
-}
-
 /** `skipped` are the matching files that were left out, which another hint reports. */
-export function* nearPaths(filters: GlobFilters, probe: Probe, skipped: string[]): Steps<NearPaths> {
+export function* nearPaths(
+  filters: GlobFilters,
+  probe: Probe,
+  skipped: string[],
+): Steps<{ hint?: string; isCut: boolean }> {
   // Two globs may reach the same folder.
   const [links, folders, inOtherCase] = [new Set<string>(), new Set<string>(), new Set<string>()];
   let nearest = { path: "", edits: Infinity };

@@ -83,7 +83,6 @@ interface Pending extends SkippedEntry {
 export interface OmittedProbeOptions {
   /** Skips what is ignored, pruned or binary. */
   onlySurprising: boolean;
-  /** Called for each file that is read. */
   inspect?(sample: Sample): void;
 }
 

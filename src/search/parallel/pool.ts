@@ -31,7 +31,6 @@ export class Pool {
   /** Why the first lost worker failed. */
   fault: string | undefined;
   readonly #url: URL | undefined;
-  /** Each thread, with the function that closes it. */
   readonly #threads = new Map<Thread, () => Promise<unknown>>();
   readonly #listeners = new Set<PoolListener>();
   /** The threads started since the last `end`, with the count of those still starting. */

@@ -81,10 +81,7 @@ class BatchProcess {
     if (this.#pending.size === 0) this.#git.setKeepsAlive(true);
     if (this.#unsent === "") queueMicrotask(() => this.#send());
     this.#unsent += `${name}\n`;
-    return new Promise((resolve, reject) => {
-      this.#pending.set(this.#asked, { resolve, reject });
-      this.#asked++;
-    });
+    return new Promise((resolve, reject) => this.#pending.set(this.#asked++, { resolve, reject }));
   }
 
   close(): void {

@@ -1,18 +1,16 @@
 // Undoes what .gitattributes may have made `git archive` do to a file. These are guesses, for a hash to confirm.
+// Each `undo` function returns undefined if its conversion cannot have produced the bytes.
 
 const CR = 0x0d;
 const LF = 0x0a;
 const EXPANDED_IDENT = /\$Id: [\da-f]{40,64} \$/g;
-
-/** Returns nothing if the conversion cannot have made these bytes. */
-type Undo = (bytes: Uint8Array) => Uint8Array | undefined;
 
 /** The bytes themselves, and then each blob that they may have been converted from. */
 export function* possibleBlobs(bytes: Uint8Array): Generator<Uint8Array, void> {
   yield bytes;
   const forms = [bytes];
   // git converts in the opposite order.
-  for (const undo of [undoUtf16, undoCrlf, undoIdent] satisfies Undo[]) {
+  for (const undo of [undoUtf16, undoCrlf, undoIdent]) {
     const undone = forms.map(undo).filter((form) => form !== undefined);
     yield* undone;
     forms.push(...undone);
@@ -39,9 +37,7 @@ function undoCrlf(bytes: Uint8Array): Uint8Array | undefined {
   const undone = new Uint8Array(bytes.length - lines);
   let length = 0;
   for (let at = 0; at < bytes.length; at++) {
-    if (bytes[at] === CR && bytes[at + 1] === LF) continue;
-    undone[length] = bytes[at];
-    length++;
+    if (bytes[at] !== CR || bytes[at + 1] !== LF) undone[length++] = bytes[at];
   }
   return undone;
 }

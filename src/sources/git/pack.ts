@@ -67,7 +67,6 @@ export class Pack {
     }
   }
 
-  /** Where the object is, if this pack has it. */
   offsetOf(id: Uint8Array): number | undefined {
     const place = this.#placeOf(id);
     if (place === undefined) return undefined;

@@ -19,7 +19,6 @@ export function startGit(folder: string, args: string[], onOutput: (chunk: Uint8
   });
 }
 
-/** Why git failed, if it did. */
 export function failureOf(exit: Exit): DowseError | undefined {
   if (!exit.started) {
     const cause = codeOf(exit.error) === "ENOENT" ? "it is not installed, or not on PATH" : messageOf(exit.error);

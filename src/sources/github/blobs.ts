@@ -4,7 +4,7 @@
 import * as v from "valibot";
 import { fromBase64 } from "../../util/bytes.ts";
 import { getOrInsert } from "../../util/maps.ts";
-import { type BlobCache, blobCache } from "../git/blob_cache.ts";
+import { blobCache } from "../git/blob_cache.ts";
 import { blobIdOf } from "../git/blob_id.ts";
 import { foldersAbove, GithubArchive } from "./archive.ts";
 import { fitsBatch, GithubBatch } from "./batch.ts";
@@ -29,7 +29,7 @@ interface Waiter extends BlobEntry {
 export class GithubBlobs {
   readonly #repository: GithubRepository;
   readonly #cacheBytes: number;
-  readonly #cache: BlobCache;
+  readonly #cache: ReturnType<typeof blobCache>;
   readonly #waiters = new Map<string, Waiter>();
   /** By folder. */
   readonly #archives = new Map<string, GithubArchive>();

@@ -1,4 +1,5 @@
 import { DowseError } from "../../util/errors.ts";
+import { onAbort } from "../../util/signals.ts";
 
 /**
  * Aborts a call when its time is up, or when `closing` fires. It has a timer of its own, since Node 20 collects an
@@ -6,14 +7,12 @@ import { DowseError } from "../../util/errors.ts";
  */
 export class TimeLimit {
   readonly #controller = new AbortController();
-  readonly #closing: AbortSignal;
   readonly #timer: ReturnType<typeof setTimeout>;
-  readonly #onClose = (): void => this.#abort(this.#closing.reason);
+  readonly #unlisten: () => void;
 
   constructor(ms: number, closing: AbortSignal) {
     closing.throwIfAborted();
-    this.#closing = closing;
-    closing.addEventListener("abort", this.#onClose);
+    this.#unlisten = onAbort(closing, () => this.#abort(closing.reason));
     const words = `GitHub did not finish answering within ${ms / 1000} s`;
     this.#timer = setTimeout(() => this.#abort(new DowseError("ESOURCE", words)), ms);
   }
@@ -41,7 +40,7 @@ export class TimeLimit {
 
   #abort(reason: unknown): void {
     clearTimeout(this.#timer);
-    this.#closing.removeEventListener("abort", this.#onClose);
+    this.#unlisten();
     this.#controller.abort(reason);
   }
 }

@@ -61,7 +61,7 @@ test("requests at the same time share the workers", () =>
 const WORKER_FAULTS = [
   ["cannot start", "missing.ts", /missing/],
   ["die", "dying_worker.ts", /on purpose/],
-  ["are of another build", "foreign_worker.ts", /now of 0\.0\.0/],
+  ["are of another build", "foreign_worker.ts", /is build 0\.0\.0/],
 ];
 
 for (const [fault, name, cause] of WORKER_FAULTS) {
