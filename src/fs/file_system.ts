@@ -9,7 +9,7 @@ import { splitPath } from "./path.ts";
 
 export type { FileStat };
 
-/** Only a revision has a submodule that is no folder. */
+/** The kind `submodule` occurs only in a git revision. On the disk a submodule is a folder. */
 export type Kind = DiskKind | "submodule";
 
 export interface OpenFile {

@@ -35,7 +35,7 @@ export interface ByteHit extends Hit {
   spans: Spans;
   /** Where `text` starts in the file. */
   offset: number;
-  /** Its first line has redacted text. */
+  /** Whether the hit's first line has redacted text. */
   isRedacted?: boolean;
 }
 

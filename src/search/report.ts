@@ -13,7 +13,7 @@ import type { Block } from "./gaps.ts";
 export interface Listed {
   kind: "listed";
   path: string;
-  /** These three come only where the job asks for them. */
+  /** `real`, `named` and `modifiedMs` are present only if the job asks for them. */
   real?: string;
   named?: boolean;
   modifiedMs?: number;

@@ -6,7 +6,7 @@
 export interface SourceEntry {
   /** The entry's own name, with no slash. */
   name: string;
-  /** What it is. */
+  /** The kind of entry. */
   type: "file" | "directory" | "other";
   /** What an `other` is, so that an answer can say that it was left out. */
   standsFor?: "link" | "submodule";

@@ -14,7 +14,7 @@ export interface FlagGlob {
 
 export interface FlagFilters {
   globs: FlagGlob[];
-  /** What a glob that lets an entry in makes of it, and what becomes of a file that no glob matches. */
+  /** The choice for an entry that an including glob matches, and for a file that no glob matches. */
   matched: Choice;
   unmatched: Choice;
   /** Globs for a file's name, in the same syntax. They count where no glob matches. */

@@ -5,9 +5,9 @@ import { IS_WINDOWS } from "../platform/windows.ts";
 
 /** Real paths, with no last `/`. */
 export interface GitFolders {
-  /** Of this work tree: it holds `HEAD`, `config.worktree` and `info/sparse-checkout`. */
+  /** This work tree's own git folder, with `HEAD`, `config.worktree` and `info/sparse-checkout`. */
   own: string;
-  /** Of all the repository's work trees: it holds `config`, `refs` and `info/exclude`. */
+  /** The git folder shared by all work trees, with `config`, `refs` and `info/exclude`. */
   shared: string;
 }
 

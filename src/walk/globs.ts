@@ -12,7 +12,7 @@ const ESCAPED_PAIR = /(\\\[[^\\/]*\\\]|\\\{[^\\/]*\\\}|\\\([^\\/]*\\\))/;
 
 interface BracePair {
   end: number;
-  /** Its own, without those of the pairs inside it. */
+  /** The positions of the pair's own commas, without those of nested pairs. */
   commas: number[];
 }
 

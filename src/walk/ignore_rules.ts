@@ -59,9 +59,9 @@ export interface IgnoreFile {
   rank: number;
   /** Git's rules stop at a nested repository. */
   belongsToGit: boolean;
-  /** It has no effect outside a repository. */
+  /** Whether the file has no effect outside a repository. */
   needsRepository: boolean;
-  /** Its cursor is for `lowered` names. */
+  /** Whether `cursor` expects `lowered` names. */
   foldsCase: boolean;
   cursor: RuleCursor;
   losesRules: boolean;

@@ -24,12 +24,12 @@ export type Cause =
   | "outside"
   | "dangling"
   | "repeated"
-  /** Only a scan can tell this one. */
+  /** A binary file. The scan finds this out, not the walk. */
   | "binary";
 
 export interface Omission {
   cause: Cause;
-  /** Its name would hide it too. */
+  /** Whether the entry's name also makes it hidden. */
   hidden?: boolean;
   /** The ignore file, by its real path, and the line. */
   rule?: { path: string; line: number };

@@ -36,7 +36,7 @@ export interface IgnorePolicy {
 export interface WalkPlan {
   root: string;
   onDisk: boolean;
-  /** For a tool they are in path order, and none lies inside another. */
+  /** For a tool, the starts are in path order and none lies inside another. */
   starts: Start[];
   /** Real paths named inside the starts. They are reached even if hidden, ignored or pruned. */
   alsoNamed: string[];

@@ -37,7 +37,7 @@ function trimmed(line: string): string {
   return line.slice(0, end);
 }
 
-/** It has no escapes and no named classes. Returns undefined if a range runs backwards. */
+/** Translates a set, which in ripgrep has no escapes or named classes. Undefined if a range runs backwards. */
 function setOf(token: string): string | undefined {
   const negation = /^\[[!^]/.test(token) ? "!" : "";
   const items = Array.from(token.slice(1 + negation.length, -1).matchAll(/([^])(?:-([^]))?/gu));

@@ -59,7 +59,7 @@ export interface LineQuery {
   globsFoldCase?: boolean;
   types: TypeChange[];
   hidden?: boolean;
-  /** These turn off: `.ignore` and its like; all of git's; git's global excludes; `info/exclude`; those above a path. */
+  /** Each turns off a source of rules: `.ignore` and the like, git, global excludes, `info/exclude`, parents. */
   noIgnoreDot?: boolean;
   noIgnoreVcs?: boolean;
   noIgnoreGlobal?: boolean;

@@ -140,7 +140,7 @@ function* globHints(probe: Probe, { matches }: Findings): Steps<string[]> {
 function* filterHints(filterNames: string, pattern: PatternSpec, probe: Probe, findings: Findings): Steps<string[]> {
   const near = (yield* globHints(probe, findings)).filter((hint) => hint !== BUDGET_ENDED);
   const { filters, starts } = probe.job.walk;
-  // What the request rules out stays out, unless that is all that its filters do.
+  // The request's exclusions still apply, unless they are its only filters.
   const keepsExclude = "include" in filters && filters.exclude.length > 0 &&
     filters.include.length + filters.types.length > 0;
   const walk = { ...probe.job.walk, filters: { include: [], exclude: keepsExclude ? filters.exclude : [], types: [] } };

@@ -16,7 +16,7 @@ import type { Job } from "../job.ts";
 
 const MAX_FILE_BYTES = 16 << 20;
 
-/** What was left out may be a whole node_modules, so it gets only half of the budget. */
+/** Skipped files may be a whole node_modules, so they get only half of the budget. */
 const HALF_BUDGET = { files: 2500, bytes: 32 << 20 };
 
 const FIRST_MATCH: Sink = { maxHits: 0, maxCount: 1, keepBytes: 0, onContent() {}, onHit() {} };

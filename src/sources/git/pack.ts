@@ -16,7 +16,7 @@ const IDS_PER_READ = 64;
 const SMALL_BLOB_BYTES = 24 * 1024;
 const MAX_BLOB_BYTES = 4 << 20;
 
-/** What git makes of bytes that do not compress is no longer than this. */
+/** An upper bound on the packed size of bytes that do not compress. */
 const packedBound = (size: number): number => size + (size >> 8) + 64;
 
 let scratch: Uint8Array | undefined;

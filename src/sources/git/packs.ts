@@ -17,7 +17,7 @@ export class Packs {
     this.#packs = packs;
   }
 
-  /** It has no packs where git may show one object in place of another. */
+  /** Opens the repository's packs, or none if replace refs may substitute one object for another. */
   static async of(top: string): Promise<Packs> {
     const base = variables().GIT_REPLACE_REF_BASE ?? "refs/replace/";
     const output = await gitOutput(top, ["rev-parse", "--git-path", "objects/pack", `--glob=${base}*`]).catch(() => "");

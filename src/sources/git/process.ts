@@ -45,7 +45,7 @@ export async function gitOutput(folder: string, args: string[]): Promise<string>
 export async function missingObjects(folder: string, id: string, kinds: "all" | "trees"): Promise<Set<string>> {
   const filter = kinds === "trees" ? ["--filter=blob:none"] : [];
   const args = ["rev-list", "--objects", "--no-walk", "--quiet", "--missing=print", ...filter, id];
-  // It is asked only after another failure, which is the one to report.
+  // This runs only after another failure, which is the one to report.
   const output = await gitOutput(folder, args).catch(() => "");
   return new Set(Array.from(output.matchAll(/^\?([\da-f]+)/gm), (match) => match[1]));
 }

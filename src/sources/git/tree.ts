@@ -8,7 +8,7 @@ function typeOfMode(mode: string): SourceEntry["type"] {
   return Number(mode) === 40000 ? "directory" : "other";
 }
 
-/** What git, or GitHub, has told of a commit's tree. */
+/** A commit's tree, as far as git or GitHub has listed it. */
 export class GitTree {
   readonly #listings = new Listings();
   readonly #blobs = new Map<string, string>();

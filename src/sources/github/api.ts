@@ -104,7 +104,7 @@ export class GithubApi {
         : `GitHub cannot be reached: ${excerpt(this.#scrubbed(messageOf(error.cause ?? error)))}`;
       throw new DowseError("ESOURCE", words);
     });
-    // It holds no result, which would stay in memory until the next call.
+    // The result is dropped here, or it would stay in memory until the next call.
     this.#lastCall = result.then(() => {}, () => {});
     return result;
   }

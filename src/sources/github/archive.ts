@@ -6,7 +6,7 @@ import { possibleBlobs } from "../git/conversions.ts";
 import { foldersOf } from "../../fs/path.ts";
 import type { FetchedBlob, GithubRepository } from "./repository.ts";
 
-/** Of an archive that is larger than the cache, only this much is read past the wanted blob. */
+/** Limits how far an archive larger than the cache is read past the wanted blob. */
 export interface ReadLimit {
   wanted: string;
   maxBytes: number;
@@ -15,7 +15,7 @@ export interface ReadLimit {
 export class GithubArchive {
   readonly folder: string;
   readonly #repository: GithubRepository;
-  /** Its blobs, and the folders that have any entries. Unknown until it has been read to its end. */
+  /** The archive's blobs and non-empty folders. Unknown until it has been read to the end. */
   #contents: { blobs: Set<string>; folders: Set<string> } | undefined;
 
   constructor(repository: GithubRepository, folder: string) {

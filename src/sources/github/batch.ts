@@ -31,7 +31,7 @@ export class GithubBatch {
     this.#bytes += blob.size;
   }
 
-  /** Those of the blobs that came intact. */
+  /** Fetches the batch, and returns the blobs that match their hashes. */
   async fetch({ api, name }: GithubRepository): Promise<FetchedBlob[]> {
     const [owner, repository] = name.split("/");
     const fields = Array.from(this.ids, (id) => `b${id}: object(oid: "${id}") { ... on Blob { text } }`);

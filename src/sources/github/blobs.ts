@@ -121,7 +121,7 @@ export class GithubBlobs {
     try {
       await archive.read({ wanted, maxBytes: this.#cacheBytes / 2 }, (blob) => this.#deliver(blob));
     } catch {
-      // What it did not bring is fetched another way, and a failure of the last way is reported.
+      // Blobs that did not arrive are fetched another way, and a failure of the last way is reported.
       for (const waiter of this.#waiters.values()) {
         if (waiter.closing === closing && this.#archiveFor(waiter) === archive) waiter.archiveFailed = true;
       }
@@ -151,7 +151,7 @@ export class GithubBlobs {
   }
 
   async #takeBatch(batch: GithubBatch): Promise<void> {
-    // What it does not bring is fetched singly, and a failure of that is reported.
+    // Blobs that do not arrive are fetched singly, and a failure of that is reported.
     for (const blob of await batch.fetch(this.#repository).catch(() => [])) this.#deliver(blob);
     for (const id of batch.ids) {
       const waiter = this.#waiters.get(id);
