@@ -108,3 +108,10 @@ test("unredacted text is used only for parsing and for tags", () => {
   const allowed = ["redact/text_file.ts", "symbols/loader.ts", "toolkit/matches/annotator.ts"];
   assert.deepEqual(filesWith(/\bunredacted\b/), allowed);
 });
+
+test("plain or lean text is chosen only where text is written", () => {
+  const isBelowApi = (file) => ["tools", "toolkit", "write"].includes(folderOf(file));
+  const mayChoose = (file) => /^(tools\/\w+\/text|toolkit\/style|write\/report)\.ts$/.test(file);
+  // A tool's lean schema, and the declaration of the setting, choose nothing.
+  assert.deepEqual(filesWith(/\blean\b(?!\??:)/).filter((file) => isBelowApi(file) && !mayChoose(file)), []);
+});

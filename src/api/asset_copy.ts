@@ -1,4 +1,4 @@
-// Copies what a bundle cannot hold, the code of the threads and the grammars, to where a bundled dowse looks for it.
+// Copies the files that a bundle cannot contain, the worker's code and the grammars, to where a bundled dowse looks.
 import { disk, entriesOf, realPathOf, statOf } from "../fs/disk.ts";
 import { kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
 import { asFolder, splitPath } from "../fs/path.ts";
@@ -11,13 +11,13 @@ import { decodeUtf8, encodeUtf8, gzip } from "../util/bytes.ts";
 import { badInput, cannotWrite } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 
-/** By path. */
+/** File contents by path. */
 export type Files = Map<string, Uint8Array>;
 
 const RELATIVE_IMPORT = /(?:\bfrom|\bimport\(?)\s*["'](\.\.?\/[^"']+\.js)["']/g;
 const PACKAGE_IMPORT = /^import [^;]*?["']((?:@[\w.-]+\/)?\w[\w.-]*)["'];/gm;
 
-/** Gives the folder that it made. */
+/** Returns the folder that it created. */
 export async function copyAssets(folder: string): Promise<string> {
   const home = isExecutable() ? undefined : findHome();
   if (!home?.url.startsWith("file:") || home.extension !== ".js") {
@@ -30,7 +30,7 @@ export async function copyAssets(folder: string): Promise<string> {
   const files = new Map([
     ["package.json", encodeUtf8('{ "type": "module" }\n')],
     ...await grammarFiles(),
-    // The worker comes last, since it marks the copy as whole.
+    // The worker is written last, since its presence marks the copy as complete.
     ...[...await workerFiles(home.url)].reverse(),
   ]);
   try {
@@ -40,12 +40,12 @@ export async function copyAssets(folder: string): Promise<string> {
       disk.createUsersFile(target + path, bytes, undefined);
     }
   } catch (error) {
-    throw cannotWrite(target, error, "the copy is not whole");
+    throw cannotWrite(target, error, "the copy is incomplete");
   }
   return target;
 }
 
-/** The parser and the grammars, as a home holds them. */
+/** Returns the parser and the grammars, laid out as in an installed package. */
 export async function grammarFiles(): Promise<Files> {
   const files: Files = new Map();
   for (const file of [`${PARSER}.js`, `${PARSER}.wasm`, ...GRAMMAR_FILES]) {
@@ -57,7 +57,7 @@ export async function grammarFiles(): Promise<Files> {
   return files;
 }
 
-/** The worker's module and all that it imports. From JSR, that includes other packages. */
+/** Returns the worker's module and all that it imports, which from JSR includes other packages. */
 async function workerFiles(home: string): Promise<Files> {
   const files: Files = new Map();
   const modules = new Set([`${home}${WORKER}.js`]);

@@ -16,7 +16,7 @@ export const OUR_NAMES: Map<string, string> = new Map([
   ["-C", "context"],
 ]);
 
-/** Rows always have line numbers. */
+/** The flag for line numbers is dropped, since rows always have them. */
 const NEEDLESS = "-n";
 
 export function relax(shape: Shape<unknown>, input: unknown): unknown {
@@ -47,7 +47,7 @@ export function relax(shape: Shape<unknown>, input: unknown): unknown {
   return Object.fromEntries(fields);
 }
 
-/** Other agents' edit tools take one change, by its old text. Where that is empty, they create the file. */
+/** Converts the single change that other agents' edit tools take. An empty old text creates the file. */
 function asTargets(
   { file_path, path, old_string, new_string, replace_all, ...rest }: Record<string, unknown>,
 ): unknown {
@@ -57,7 +57,7 @@ function asTargets(
   return { ...rest, targets: [{ path: file_path ?? path, ...change }] };
 }
 
-/** Other agents give lines as numbers. A `line_range` beside them wins, since `next` adds one to the same request. */
+/** Converts other agents' line numbers. A `line_range` wins over them, since `next` adds one to the same request. */
 function asLineRange(fields: Map<string, unknown>): void {
   const [offset, limit, start, end] = ["offset", "limit", "start_line", "end_line"].map((name) => {
     const given = fields.get(name) ?? "";
@@ -84,7 +84,7 @@ function looksLikeClass(parsed: unknown): boolean {
   return parsed.every((item) => item === "") || (parsed.length === 1 && isSign);
 }
 
-/** What a string spells in JSON, or else the value itself. */
+/** Parses a string as JSON. Returns the value unchanged if it is no string, or no valid JSON. */
 export function parsedJson(value: unknown): unknown {
   if (typeof value !== "string") return value;
   const parsed = quietly(() => JSON.parse(/^(true|false)$/i.test(value) ? value.toLowerCase() : value));

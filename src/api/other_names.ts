@@ -1,5 +1,5 @@
 // What other tools call our fields, values, tools and options: Claude Code, gemini-cli, opencode, Cursor, Cline,
-// VS Code, and the shell's own. These names are only answered; request/lenient.ts has the few that may be accepted.
+// VS Code and the shell. These names only earn a suggestion in an error; lenient.ts has the few that are accepted.
 import { lacking, oppositeOf, type OtherName, sameAs } from "../util/suggestions.ts";
 import { OUR_NAMES } from "./lenient.ts";
 
@@ -8,7 +8,7 @@ const LINE_NUMBERS = "offset limit start_line end_line line lines range view_ran
 const INCLUDES = "include includes include_pattern include_glob file_pattern glob globs glob_pattern";
 const EXCLUDES = "exclude excludes exclude_pattern exclude_patterns exclude_glob exclude_dir ignore ignore_globs";
 
-/** Each tool has only some of our fields, which is what tells its rows from another's. */
+/** A row applies only to the tools that have its field, so one foreign name may appear in several rows. */
 export const OTHER_FIELDS: OtherName[] = [
   ...Array.from(OUR_NAMES, ([theirs, ours]) => sameAs(ours, theirs)),
 
@@ -107,7 +107,7 @@ export const OTHER_COMMANDS: OtherName[] = [
   ...OTHER_TOOLS,
 ];
 
-/** The host's options and their flags, which are also each other's other names. */
+/** Other names for the host's options. An option and its flag also suggest each other. */
 export const OTHER_OPTIONS: OtherName[] = [
   sameAs("root", "cwd dir directory path workspace project root_dir"),
   sameAs("allow", "add_dir include_directories allowed_directories"),

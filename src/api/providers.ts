@@ -47,7 +47,7 @@ export interface ToolsOptions<Provider extends keyof ToolForms = keyof ToolForms
 
 type Form<Tool> = (tools: PlainTool[]) => Tool[];
 
-/** What all the strict tools of one request to Anthropic may have between them. */
+/** Anthropic's limits on all the strict tools of one request together. */
 const ANTHROPIC_LIMITS = { optional: 24, unions: 16 };
 
 function portable({ name, description, schema }: PlainTool): ToolForms["portable"] {
@@ -103,7 +103,7 @@ const FORMS: { [Name in keyof ToolForms]: { usual: Form<ToolForms[Name]>; strict
     strict: (tools) => tools.map((tool) => ({ type: "function", function: strictOpenaiFunction(tool) })),
   },
   "openai-responses": {
-    // This API makes a tool strict unless it is told not to.
+    // This API makes a tool strict by default.
     usual: (tools) => tools.map((tool) => ({ type: "function", ...openaiFunction(tool), strict: false })),
     strict: (tools) => tools.map((tool) => ({ type: "function", ...strictOpenaiFunction(tool) })),
   },

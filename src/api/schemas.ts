@@ -1,4 +1,4 @@
-// A tool's schema with one plain type on every field, and the rewritings of it that providers ask for.
+// Builds a tool's schema with one plain type on every field, and rewrites it as the providers require.
 import { type JsonSchema, type OverrideSchemaContext, toJsonSchema } from "@valibot/to-json-schema";
 import type { Tool } from "../toolkit/context.ts";
 import type { Answer } from "../toolkit/types.ts";
@@ -50,7 +50,7 @@ export function sentencesOf(text: string): string[] {
   return text.split(/(?<=\.)(?<!\be\.g\.) /i);
 }
 
-/** A copy, with `change` applied to each schema in it, innermost first. */
+/** Returns a copy with `change` applied to every nested schema, innermost first. */
 function rewritten(schema: ToolSchema, change: (schema: ToolSchema) => ToolSchema): ToolSchema {
   const copy = mapFields(schema, (field) => rewritten(field, change));
   return change(schema.items ? { ...copy, items: rewritten(schema.items, change) } : copy);
@@ -62,7 +62,7 @@ function mapFields(schema: ToolSchema, change: (field: ToolSchema, name: string)
   return { ...schema, properties: Object.fromEntries(fields) };
 }
 
-/** Leaves a field of `expressions` only its string. */
+/** Offers an `expressions` field as a plain string, though it accepts an array too. */
 function asOffered({ valibotSchema, jsonSchema }: OverrideSchemaContext): JsonSchema | undefined {
   return "isExpression" in valibotSchema ? { ...jsonSchema, anyOf: [{ type: "string" }] } : undefined;
 }
@@ -101,7 +101,7 @@ function leanSchema(schema: ToolSchema, words: Record<string, string | undefined
   return { type: "object", properties: Object.fromEntries(fields), ...required.length > 0 && { required } };
 }
 
-/** With `lean`, a tool that has a lean entry is told by that. */
+/** With `lean`, uses the tool's lean description and fields, if it has them. */
 export function plainTool(tool: Tool<Record<string, unknown>, Answer>, lean: boolean): PlainTool {
   const whole = plain(toJsonSchema(tool.shape, { overrideSchema: asOffered }));
   const entry = lean ? tool.lean : undefined;
@@ -121,7 +121,7 @@ export function opened(schema: ToolSchema): ToolSchema {
   return rewritten(schema, ({ additionalProperties: _, ...rest }) => rest);
 }
 
-/** Tells the bounds of numbers in their descriptions, for a provider that refuses them as keywords. */
+/** Moves numeric bounds into descriptions, for a provider that refuses them as keywords. */
 export function withBoundsInWords(schema: ToolSchema): ToolSchema {
   return rewritten(schema, ({ minimum, maximum, ...rest }) => {
     if (minimum === undefined && maximum === undefined) return rest;
@@ -141,7 +141,7 @@ export function allRequired(schema: ToolSchema, orNull: (field: ToolSchema) => T
   });
 }
 
-/** At every depth. */
+/** Counts the optional fields at every depth. */
 export function countOptional({ properties = {}, required = [], items }: ToolSchema): number {
   return Object.entries(properties).reduce(
     (count, [name, field]) => count + (required.includes(name) ? 0 : 1) + countOptional(field),

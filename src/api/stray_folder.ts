@@ -1,4 +1,4 @@
-// The folders that MCP hosts start their servers in when they pass on no project's.
+// Recognizes the folders in which MCP hosts start their servers when no project is open.
 import { statOf } from "../fs/disk.ts";
 import type { FolderPaths } from "../walk/boundary.ts";
 import { isTooWide } from "./options.ts";
@@ -12,7 +12,7 @@ const SYSTEM_FOLDERS = [
   /^\/usr\/(?:local\/)?(?:(?:bin|lib|sbin|share)\/)?$/,
   /^\/(?:Applications|Library|System|Users|Volumes)\/$/,
   new RegExp(`^${DRIVE}/(?:users/(?:[^/]+/(?:appdata/(?:[^/]+/)?)?)?|programdata/)?$`, "i"),
-  // None lies below one of these.
+  // No project lies below one of these.
   new RegExp(`^${DRIVE}/(?:windows/(?!temp/.)|program files(?: \\(x86\\))?/|users/[^/]+/appdata/local/programs/)`, "i"),
   /\.app\/Contents\//,
 ];
@@ -24,7 +24,7 @@ export function isSystemFolder(folder: string): boolean {
   return SYSTEM_FOLDERS.some((pattern) => pattern.test(folder));
 }
 
-/** Whether it is the home folder, the system's or a program's, and so surely no project. */
+/** Whether the root is the home folder, a system folder or an installed program's, and so surely no project. */
 export function isStrayFolder(root: FolderPaths): boolean {
   return isTooWide(root) || isSystemFolder(root.real) || PROGRAM_FILES.some((file) => statOf(root.real + file));
 }

@@ -1,4 +1,4 @@
-// The library's face: a workspace, and each tool as a function that opens one for a single request.
+// The library's interface: a workspace, and each tool as a function that opens one for a single request.
 import type { GrepAnswer, GrepRequest } from "../toolkit/matches/types.ts";
 import type { Answer, DoneEvent, ErrorAnswer, FileEvent } from "../toolkit/types.ts";
 import type { ChangeRequest } from "../tools/edit/types.ts";
@@ -44,7 +44,7 @@ export interface Workspace extends AsyncDisposable {
   replace(request: ReplaceRequest, options?: CallOptions): Promise<ReplaceAnswer>;
   /** Undoes the last edit: of one file, or with no `path` all of it. It needs the option `write`. */
   rollback(request?: Partial<RollbackRequest>, options?: CallOptions): Promise<EditAnswer>;
-  /** Tells the version, the root, the state of the index, and whether threads and grammars load. */
+  /** Reports the version, the root, the state of the index, and whether threads and grammars load. */
   status(request?: Record<string, never>, options?: CallOptions): Promise<StatusAnswer>;
   /** Gives each match as it is found. */
   grepStream(request: GrepRequest, options?: CallOptions): AsyncIterable<MatchEvent | FileEvent | DoneEvent>;

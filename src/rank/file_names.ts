@@ -1,4 +1,4 @@
-// What a file's path says of it: how well it fits a query, and how likely such a file is to be wanted at all.
+// Scores a file by its path: how well it fits a query, and how likely such a file is to be wanted at all.
 import { splitPath } from "../fs/path.ts";
 import { classOf } from "../symbols/ranking.ts";
 import { editsBetween } from "../util/strings.ts";
@@ -15,17 +15,17 @@ const PRIORS = {
   test: 0.2,
 };
 
-/** What a kind keeps instead for a query that speaks of it. */
+/** The prior that a kind gets instead if the query mentions that kind. */
 const WHEN_ASKED: { [Kind in FileKind]?: { words: RegExp; prior: number } } = {
   test: { words: /\b(tests?|specs?|mocks?|fixtures?)\b/i, prior: 0.3 },
   prose: { words: /\b(docs?|documentation|readme|changelog|guide)\b/i, prior: 1 },
   example: { words: /\b(examples?|samples?|benchmarks?)\b/i, prior: 1 },
 };
 
-const FOLDER_FILE_FACTOR = 1.1;
+const INDEX_FILE_FACTOR = 1.1;
 
-/** A file of such a name stands for its folder. */
-const FOLDER_FILES = /^(index|mod|__init__|init|lib|main)$/;
+/** A file with such a name is scored by its folder's name. */
+const INDEX_FILES = /^(index|mod|__init__|init|lib|main)$/;
 const EXAMPLE = /(^|\/)_?(examples?|samples?|demos?|bench(es|marks?)?|docs?(_src)?|playground|tutorials?|website)\//i;
 const VENDORED = /(^|\/)(vendor|vendored|third[-_]?party|external|deps|dist|generated)\//i;
 const GENERATED = /[._-](generated|gen|min|pb|pb2|bundle)\.\w+$/i;
@@ -46,32 +46,32 @@ function kindOf(path: string): FileKind {
   return NO_CODE.test(path) ? "other" : "source";
 }
 
-/** How much of its score a file keeps, for its kind and where it lies. */
+/** Returns the factor on a file's score for its kind and location. */
 export function priorOf(path: string, kind: FileKind, { text }: Query): number {
   const asked = WHEN_ASKED[kind];
   if (kind !== "source") return asked?.words.test(text) ? asked.prior : PRIORS[kind];
-  const standsForFolder = FOLDER_FILES.test(stemOf(splitPath(path)[1]));
-  return (IN_SOURCE_FOLDER.test(path) ? 1 : PRIORS.source) * (standsForFolder ? FOLDER_FILE_FACTOR : 1);
+  const isIndexFile = INDEX_FILES.test(stemOf(splitPath(path)[1]));
+  return (IN_SOURCE_FOLDER.test(path) ? 1 : PRIORS.source) * (isIndexFile ? INDEX_FILE_FACTOR : 1);
 }
 
 export interface NameFit {
   kind: FileKind;
-  /** A bit for each term that the file's name holds, and for each that a folder's does. */
+  /** Bit masks of the terms found in the file's name, and in its folders' names. */
   inName: number;
   inFolders: number;
   /** The share of the name's parts that the query has. */
   coverage: number;
-  /** The query is the end of its path, from the start of a name on. */
+  /** The path ends with the query, starting at a name's boundary. */
   isExact: boolean;
-  /** From 0 to 1: how nearly all of the query spells the name. */
-  likeness: number;
+  /** From 0 to 1: how close the whole query is to the name. */
+  similarity: number;
 }
 
 function stemOf(name: string): string {
   return name.replace(/(?<=.)\..*/, "");
 }
 
-/** In lower case, with only its letters and digits. */
+/** Returns the letters and digits of a text, in lower case. */
 function bare(text: string): string {
   return text.normalize().toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
 }
@@ -79,9 +79,9 @@ function bare(text: string): string {
 export class NameMatcher {
   readonly #query: Query;
   readonly #bareQuery: string;
-  /** How a path ends that is just what the query spells. */
+  /** The ending of a path that matches the query exactly. */
   readonly #ending: string;
-  /** By part of a name, a bit for each term that it holds. A tree's names share few parts. */
+  /** Caches the mask of terms for each part of a name, since a tree's names repeat few parts. */
   readonly #termsByPart = new Map<string, number>();
   #folder = { path: "", terms: 0 };
 
@@ -95,19 +95,20 @@ export class NameMatcher {
     const [folder, file] = splitPath(path);
     if (this.#folder.path !== folder) this.#folder = { path: folder, terms: this.#termsIn(partsOf(folder)) };
     const stem = stemOf(file);
-    const name = FOLDER_FILES.test(stem) && folder !== "" ? splitPath(folder.slice(0, -1))[1] : stem;
+    const name = INDEX_FILES.test(stem) && folder !== "" ? splitPath(folder.slice(0, -1))[1] : stem;
     const parts = partsOf(name);
     const inName = this.#termsIn(parts);
     const covered = inName === 0 ? 0 : parts.filter((part) => this.#termsOf(part) !== 0).length;
-    const likeness = this.#query.isName ? this.#likenessOf(path, file, stem) : 0;
-    const isExact = likeness === 1 && /[./]/.test(this.#query.text) && `/${path}`.toLowerCase().endsWith(this.#ending);
+    const similarity = this.#query.isName ? this.#similarityOf(path, file, stem) : 0;
+    const isExact = similarity === 1 && /[./]/.test(this.#query.text) &&
+      `/${path}`.toLowerCase().endsWith(this.#ending);
     return {
       kind: kindOf(path),
       isExact,
       inName,
       inFolders: this.#folder.terms & ~inName,
       coverage: covered / (parts.length || 1),
-      likeness,
+      similarity,
     };
   }
 
@@ -123,15 +124,15 @@ export class NameMatcher {
     return terms;
   }
 
-  #likenessOf(path: string, file: string, stem: string): number {
+  #similarityOf(path: string, file: string, stem: string): number {
     const wanted = this.#bareQuery;
     const folders = this.#query.text.split("/").length - 1;
     const lead = folders === 0 ? "" : path.split("/").slice(-1 - folders, -1).join("");
-    return Math.max(likeness(wanted, bare(lead + stem)), likeness(wanted, bare(lead + file)));
+    return Math.max(similarity(wanted, bare(lead + stem)), similarity(wanted, bare(lead + file)));
   }
 }
 
-/** Names in C run words together, as `threadpool` does, and many are short for a word, as `auth` is. */
+/** Whether a part contains a term. Names may run words together (`threadpool`) or shorten them (`auth`). */
 function holds(part: string, { word, spellings, match }: QueryTerm): boolean {
   if (match === "name") return false;
   if (match === "part") return part === spellings[0] || part === `${spellings[0]}s`;
@@ -139,7 +140,7 @@ function holds(part: string, { word, spellings, match }: QueryTerm): boolean {
     (part.length >= 4 && word.startsWith(part.replace(/s$/, "")));
 }
 
-function likeness(wanted: string, name: string): number {
+function similarity(wanted: string, name: string): number {
   if (wanted === name) return 1;
   if (wanted.length < 4) return 0;
   const allowed = Math.min(3, Math.floor(wanted.length / 4));

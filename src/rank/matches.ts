@@ -1,4 +1,4 @@
-// Ranks the files of a search as find would, taking the words that its pattern spells for the query.
+// Ranks the files of a search as `find` would, using the words in its pattern as the query.
 import type { PatternSpec } from "../pattern/compile.ts";
 import type { Hit } from "../scan/hit.ts";
 import { encodeUtf8 } from "../util/bytes.ts";
@@ -21,7 +21,7 @@ export function byRelevance<File extends { path: string; hits?: Hit[] }>(files: 
       const bytes = encodeUtf8(text);
       counter.addLine(bytes, 0, bytes.length);
     }
-    // The sizes of the files are not known, so all count as alike.
+    // File sizes are not known here, so all count as equal.
     return { ...names.fitOf(file.path), path: file.path, counts: counter.take(), bytes: 1, file };
   });
   return rankFiles(evidence, query, { total: 0, sourcesByFolder: new Map() }).files.map(({ file }) => file);

@@ -1,4 +1,4 @@
-// The places in one file that best answer a query: definitions, each with one telling line.
+// Picks the places in one file that best answer a query: definitions, each with its best line.
 import { LF } from "../pattern/syntax/char_set.ts";
 import { REDACTED_MARK } from "../redact/redactor.ts";
 import type { Definition } from "../symbols/definition.ts";
@@ -7,15 +7,15 @@ import { encodeUtf8 } from "../util/bytes.ts";
 import type { Steps } from "../util/steps.ts";
 import type { TermCounter } from "./term_counter.ts";
 
-/** What a term in a definition's own name is worth, over one in its lines. */
+/** The weight of a term in a definition's name, relative to one in its lines. */
 const NAME_WEIGHT = 1.5;
-/** A further passage must be this good, as a share of the best. */
-const LEAST_SHARE = 0.6;
+/** A passage is dropped if it scores less than this share of the best. */
+const MIN_SHARE = 0.6;
 const COMMENT = /^\s*(\/\/|\/?\*|#|--|@)/;
 const IMPORT = /^\s*(import|from|use|using|require|#\s*include)\b/;
 
 export interface Passage {
-  /** Nothing for lines outside every definition. */
+  /** Undefined for lines outside every definition. */
   definition: Definition | undefined;
   line: number;
 }
@@ -26,21 +26,21 @@ export interface Scoring {
 }
 
 interface Tally extends Passage {
-  /** A bit for each term that it holds. */
+  /** A bit mask of the terms that it contains. */
   terms: number;
-  /** How many of its lines hold any. */
+  /** How many of its lines contain a term. */
   lines: number;
-  /** The worth of `line`, which is its best. */
-  lineWorth: number;
+  /** The weight of `line`, which is its best. */
+  lineWeight: number;
 }
 
-/** Best first. `lines` are as they may be shown, so that redacted text counts for nothing. */
+/** Returns the passages, best first. `lines` must be redacted already, so that hidden text does not score. */
 export function* passagesIn(lines: string[], symbols: FileSymbols | undefined, scoring: Scoring): Steps<Passage[]> {
   const termsIn = (text: string): number => {
     const bytes = encodeUtf8(text.replaceAll(REDACTED_MARK, " "));
     return scoring.counter.termsIn(bytes, 0, bytes.length);
   };
-  const worthOf = (terms: number): number =>
+  const weightOf = (terms: number): number =>
     scoring.weights.reduce((sum, weight, at) => sum + weight * (terms >> at & 1), 0);
   const bytes = encodeUtf8(`${lines.join("\n").replaceAll(REDACTED_MARK, " ")}\n`);
   const tallies = new Map<Definition | undefined, Tally>();
@@ -50,20 +50,20 @@ export function* passagesIn(lines: string[], symbols: FileSymbols | undefined, s
     start = end + 1;
     if (terms === 0) continue;
     const definition = symbols && ownerOf(line, lines, symbols);
-    const tally = tallies.get(definition) ?? { definition, line, terms: 0, lines: 0, lineWorth: 0 };
-    const worth = worthOf(terms) * (IMPORT.test(lines[line - 1]) ? 0.1 : 1);
-    if (worth > tally.lineWorth) Object.assign(tally, { line, lineWorth: worth });
+    const tally = tallies.get(definition) ?? { definition, line, terms: 0, lines: 0, lineWeight: 0 };
+    const weightOfLine = weightOf(terms) * (IMPORT.test(lines[line - 1]) ? 0.1 : 1);
+    if (weightOfLine > tally.lineWeight) Object.assign(tally, { line, lineWeight: weightOfLine });
     tally.terms |= terms;
     tally.lines++;
     tallies.set(definition, tally);
     yield;
   }
-  const scored = Array.from(tallies.values(), ({ definition, line, terms, lines, lineWorth }) => {
+  const scored = Array.from(tallies.values(), ({ definition, line, terms, lines, lineWeight }) => {
     const name = definition && symbols ? symbols.nameOf(definition).split("/").at(-1) ?? "" : "";
-    const score = worthOf(terms) + NAME_WEIGHT * worthOf(termsIn(name)) + lineWorth / 2 + Math.log(lines) / 4;
+    const score = weightOf(terms) + NAME_WEIGHT * weightOf(termsIn(name)) + lineWeight / 2 + Math.log(lines) / 4;
     return { definition, line, score: definition && !definition.isDeclaration ? score : score / 2 };
   }).sort((a, b) => b.score - a.score);
-  return scored.filter(({ score }) => score >= LEAST_SHARE * scored[0].score);
+  return scored.filter(({ score }) => score >= MIN_SHARE * scored[0].score);
 }
 
 /** A comment belongs to the definition that starts right below it. */

@@ -23,14 +23,14 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Hang
 export interface Query {
   text: string;
   terms: QueryTerm[];
-  /** It is one name or one file name, and no sentence. */
+  /** The query is one name or file name, not a sentence. */
   isName: boolean;
-  /** The first word for whose term there was no room. */
+  /** The first word that was dropped because there were too many terms. */
   unusedFrom: string | undefined;
 }
 
 export interface QueryTerm extends Term {
-  /** As it was written. */
+  /** The word as the query has it. */
   word: string;
 }
 
@@ -46,11 +46,11 @@ export function parseQuery(given: string): Query {
   const hasExtension = isName && /\w\.\w+$/.test(text) && mayHaveParser(text);
   const words = (hasExtension ? text.replace(/\.\w+$/, "") : text).match(WORD) ?? [];
   const parts = words.flatMap(partsOf).flatMap(pairsIfUnspaced);
-  const telling = parts.filter((part) => !STOP_WORDS.has(part));
+  const significant = parts.filter((part) => !STOP_WORDS.has(part));
   const names = words.filter((word) => partsOf(word).length > 1 || (isName && !UNSPACED.test(word)));
   const all = [
     ...names.map((word): QueryTerm => ({ word, spellings: [word], match: "name" })),
-    ...(telling.length > 0 && !isName ? telling : parts).map(termOf),
+    ...(significant.length > 0 && !isName ? significant : parts).map(termOf),
   ];
   const byKey = new Map(all.map((term) => [`${term.match} ${term.spellings[0]}`, term]));
   const terms = [...byKey.values()];

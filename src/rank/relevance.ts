@@ -1,7 +1,7 @@
-// Ranks files for a query, with no model: BM25 over their lines, with their names, nearness and definitions.
+// Ranks files for a query, with no model: BM25 over their lines, plus file names, term proximity and definitions.
 //
-// query.ts makes terms of the words. term_counter.ts counts them during a search, and file_names.ts judges each path.
-// passages.ts then picks the best definitions of the few files that are shown. matches.ts ranks a search's files.
+// query.ts turns words into terms, term_counter.ts counts them during a search, and file_names.ts scores each path.
+// passages.ts then picks the best definitions of the files that are shown. matches.ts ranks the files of a grep.
 import { splitPath } from "../fs/path.ts";
 import { comparePaths } from "../util/strings.ts";
 import { type NameFit, priorOf } from "./file_names.ts";
@@ -14,15 +14,15 @@ const WEIGHTS = {
   saturation: 2,
   length: 0.3,
   name: 0.45,
-  /** More for a name of which the query has every part. */
+  /** A bonus if the query has every part of the name. */
   wholeName: 0.65,
   folder: 1.15,
   coverage: 0.1,
   near: 0.45,
   /** Only where the query is one name. */
   definition: 4,
-  likeness: 1,
-  /** The power of the number of source files in its folder: a project's core is seldom in a folder of two. */
+  similarity: 1,
+  /** The exponent on the number of source files in the folder: a project's core is seldom in a folder of two. */
   folderSize: 0.1,
 };
 
@@ -41,20 +41,20 @@ export interface FileEvidence extends NameFit {
 export interface Ranking<File> {
   /** Best first. */
   files: File[];
-  /** Of each term: its inverse document frequency, and how many files have it. */
+  /** For each term: its inverse document frequency, and how many files have it. */
   weights: number[];
   fileCounts: number[];
 }
 
 /** Counts of all the files in scope, whether or not they have a term. */
-export interface Census {
+export interface CorpusStats {
   total: number;
   sourcesByFolder: Map<string, number>;
 }
 
 /** `files` are those that have any term. */
-export function rankFiles<File extends FileEvidence>(files: File[], query: Query, census: Census): Ranking<File> {
-  const total = Math.max(census.total, files.length);
+export function rankFiles<File extends FileEvidence>(files: File[], query: Query, stats: CorpusStats): Ranking<File> {
+  const total = Math.max(stats.total, files.length);
   const fileCounts = query.terms.map((_, term) =>
     files.reduce((sum, { counts, inName, inFolders }) => {
       const hasTerm = (counts?.[term * COUNTED.size] ?? 0) > 0 || ((inName | inFolders) >> term & 1) === 1;
@@ -69,12 +69,12 @@ export function rankFiles<File extends FileEvidence>(files: File[], query: Query
     const ofTerms = scoreOf(file, { weights, meanBytes, isName: query.isName }) / totalWeight +
       WEIGHTS.coverage * file.coverage;
     const prior = priorOf(file.path, file.kind, query);
-    const neighbours = Math.min(FULL_FOLDER, census.sourcesByFolder.get(splitPath(file.path)[0]) ?? 0);
+    const neighbours = Math.min(FULL_FOLDER, stats.sourcesByFolder.get(splitPath(file.path)[0]) ?? 0);
     const ofFolder = (1 + neighbours) ** WEIGHTS.folderSize;
     // A file that is asked for by its name is wanted whatever it is, so there its kind counts for less.
-    return { file, score: ofTerms * prior * ofFolder + WEIGHTS.likeness * file.likeness * Math.sqrt(prior) };
+    return { file, score: ofTerms * prior * ofFolder + WEIGHTS.similarity * file.similarity * Math.sqrt(prior) };
   });
-  // Of the files that have just the name that was asked for, the one nearest the top is meant.
+  // Among files with exactly the requested name, the shallowest wins.
   const exactnessOf = ({ isExact, path }: File): number => isExact ? 1 / path.split("/").length : 0;
   scored.sort((a, b) =>
     exactnessOf(b.file) - exactnessOf(a.file) || b.score - a.score || comparePaths(a.file.path, b.file.path)

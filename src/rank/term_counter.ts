@@ -1,4 +1,4 @@
-// Counts a query's terms in the lines that the matcher finds, on whichever thread.
+// Counts a query's terms in the lines that the matcher finds. It runs on any thread.
 import { guessDefinitionMatch } from "../symbols/guess.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
 import { countChars } from "../util/strings.ts";
@@ -9,13 +9,12 @@ export interface Term {
   match: "name" | "part" | "start";
 }
 
-/** What is counted of each term, in lines. A file's counts are those of one term after another. */
+/** The offsets of a term's line counts. A file's array holds `size` numbers for each term in turn. */
 export const COUNTED = { lines: 0, nearOthers: 1, defining: 2, size: 3 };
 
 /** A longer line is generated, and its words are not near each other. */
 const MAX_LINE_BYTES = 400;
 
-/** The kinds of bytes. */
 const [OTHER, LOWER, UPPER, DIGIT, UNDERSCORE, WIDE] = [0, 1, 2, 3, 4, 5];
 const KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
   const char = String.fromCharCode(byte);
@@ -53,10 +52,10 @@ export class TermCounter {
   readonly #byFirstByte: Spelling[][] = Array.from({ length: 256 }, () => []);
   readonly #isFirstByte = new Uint8Array(256);
   #counts: number[] | undefined;
-  /** Of the last line: a bit for each term that it seems to define. */
+  /** A bit mask of the terms that the last line seems to define. */
   #defined = 0;
 
-  /** There are 31 terms at most. */
+  /** Takes at most 31 terms, since sets of terms are bit masks. */
   constructor(terms: Term[]) {
     this.#termCount = terms.length;
     for (const [term, { spellings, match }] of terms.entries()) {
@@ -67,7 +66,7 @@ export class TermCounter {
     for (let byte = 0; byte < 256; byte++) this.#isFirstByte[byte] = Number(this.#byFirstByte[FOLDED[byte]].length > 0);
   }
 
-  /** A bit for each term that a line holds. */
+  /** Returns a bit mask of the terms in a line. */
   termsIn(bytes: Uint8Array, start: number, end: number): number {
     const isFirstByte = this.#isFirstByte;
     let found = 0;
@@ -93,7 +92,7 @@ export class TermCounter {
     }
   }
 
-  /** The counts since it was last asked. Nothing if no line had a term. */
+  /** Returns the counts and resets them. Returns undefined if no line had a term. */
   take(): number[] | undefined {
     const counts = this.#counts;
     this.#counts = undefined;

@@ -5,19 +5,19 @@ import { digestOf } from "../platform/hash.ts";
 import { concatBytes } from "../util/bytes.ts";
 import { cannotWrite, causeOf } from "../util/errors.ts";
 import { decodeRecord, type EditRecord, encodeRecord } from "./edit_record.ts";
-import { ageOf, checkFormat, evict, KEPT_MS, namesIn, partsOf, store } from "./stored.ts";
+import { ageOf, evict, MAX_AGE_MS, namesIn, partsOf, store } from "./stored.ts";
 import { isAlive } from "./writer.ts";
 
-/** Besides the last edit, which is always kept. On disk they hold for all roots and conversations together. */
+/** These limits spare the last edit. On disk they apply to all roots and conversations together. */
 const MAX_RECORDS = 2000;
 const MAX_BYTES = { inMemory: 128 << 20, onDisk: 512 << 20 };
-/** `place-owner-writer-size.ending`, so that a listing tells all that ordering and making room need. */
+/** `sequence-owner-writer-size.ending`, so that a listing is enough for ordering and trimming. */
 const NAME = /^(\d{12})-[\da-f]{24}-([\da-f]{8}-\d+-[\da-f]{8})-(\d+)\.(open|done)(\..*\.new)?$/;
 
 /** A record that has not been read yet. */
 export interface LogEntry {
   id: string;
-  /** Its request is `running` in a live process, was `killed`, or came to its end. */
+  /** Whether its request is `running` in a live process, was `killed`, or is `done`. */
   state(): "running" | "killed" | "done";
   /** Returns undefined if the record is damaged. */
   read(): EditRecord | undefined;
@@ -28,7 +28,7 @@ export interface LogSettings {
   folder: string | undefined;
   /** Each owner has a history of its own. */
   owner: string;
-  /** Whether a record that the folder does not take is kept in memory, rather than refused. */
+  /** Whether a record that cannot be written to the folder is kept in memory, rather than refused. */
   fallsBack: boolean;
 }
 
@@ -65,7 +65,7 @@ export class EditLog {
     return {
       write: (record) => {
         const parts = encodeRecord(record);
-        // The place is taken anew, since another process may have edited while this one waited for its locks.
+        // The sequence number is renewed, since another process may have edited while this one waited for its locks.
         const place = String(Number(this.#names().at(-1)?.slice(0, 12) ?? 0) + 1).padStart(12, "0");
         const next = `${place}-${digestOf(owner)}-${writer}-${parts.reduce((sum, { length }) => sum + length, 0)}.open`;
         if (folder && failure === undefined) {
@@ -88,7 +88,7 @@ export class EditLog {
     };
   }
 
-  /** Makes room, after the edit of `writer` has succeeded. */
+  /** Drops the oldest records. Call it after the edit of `writer` has succeeded. */
   trim(writer: string): void {
     const { folder } = this.#settings;
     const others = this.#names().filter((name) => !name.includes(writer));
@@ -97,7 +97,7 @@ export class EditLog {
     for (const name of inMemory.slice(0, surplus(inMemory, MAX_BYTES.inMemory))) this.#inMemory.delete(name);
     const over = surplus(onDisk, MAX_BYTES.onDisk);
     for (const [at, name] of onDisk.entries()) {
-      if (at >= over && ageOf(folder + name) <= KEPT_MS) break;
+      if (at >= over && ageOf(folder + name) <= MAX_AGE_MS) break;
       evict(folder + name);
     }
     for (const name of onDisk.filter((name) => name.endsWith(".new"))) {
@@ -114,10 +114,7 @@ export class EditLog {
       id,
       // A record that is gone was renamed since it was listed, by a writer that may have ended too.
       state: () => ending === "done" ? "done" : bytes || isAlive(id, [path]) || !statOf(path) ? "running" : "killed",
-      read() {
-        checkFormat(read, path);
-        return decodeRecord(read);
-      },
+      read: () => decodeRecord(read, path),
     };
   }
 
@@ -129,17 +126,17 @@ export class EditLog {
 
 /** The record of a request that is under way. End it with `finish` or `discard`. */
 export interface OpenRecord {
-  /** Replaces what it held. */
+  /** Replaces the record's contents. */
   write(record: EditRecord): void;
-  /** Keeps a long request from being taken for killed. */
+  /** Keeps a long request from being mistaken for a killed one. */
   renew(): void;
   finish(): void;
   discard(): void;
-  /** Why the folder did not take it, so that it is only in memory. */
+  /** Returns why the folder could not be written, if the record is only in memory. */
   failure(): string | undefined;
 }
 
-/** How many of the oldest records there is no room for. */
+/** Returns how many of the oldest records are over the limits. */
 function surplus(names: string[], maxBytes: number): number {
   let bytes = 0;
   const isOver = (name: string, at: number): boolean =>

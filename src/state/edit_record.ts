@@ -1,14 +1,14 @@
-// One edit or rollback as it is stored: the opening, a line of JSON, and then what its files held, one after another.
+// The stored form of one edit or rollback: the header, a line of JSON, and then its files' old contents in order.
 import * as v from "valibot";
 import type { Access } from "../fs/disk.ts";
 import { digestOf } from "../platform/hash.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
-import { jsonIn, OPENING, type ReadPart } from "./stored.ts";
+import { checkFormat, HEADER, jsonIn, type ReadPart } from "./stored.ts";
 
 const LF = 0x0a;
 const FIRST_READ_BYTES = 4096;
 
-/** What a file held. */
+/** One version of a file's contents. */
 export interface Version extends Partial<Access> {
   size: number;
   digest: string;
@@ -17,7 +17,6 @@ export interface Version extends Partial<Access> {
 }
 
 export interface EditedFile {
-  /** Its real path. */
   path: string;
   /** Absent where the edit creates the file. */
   before?: Version;
@@ -32,7 +31,7 @@ export interface EditedFile {
 export interface EditRecord {
   /** Until the edit is planned, `files` have only their paths, and nothing has changed. */
   isPlanned: boolean;
-  /** A rollback is kept for what it replaced and what it undid, and is not undone in turn. */
+  /** A rollback is recorded for what it replaced and undid, but cannot itself be undone. */
   isRollback?: boolean;
   /** The id of the edit that it undoes whole. */
   undoes?: string;
@@ -70,11 +69,12 @@ export function versionOf(bytes: Uint8Array, access?: Partial<Access>): Version 
 
 export function encodeRecord(record: EditRecord): Uint8Array[] {
   const contents = record.files.flatMap(({ before }) => before?.read() ?? []);
-  return [encodeUtf8(`${OPENING}${JSON.stringify(record)}\n`), ...contents];
+  return [encodeUtf8(`${HEADER}${JSON.stringify(record)}\n`), ...contents];
 }
 
 /** Reads only the head: each version's bytes are read when they are asked for. Returns undefined if it is damaged. */
-export function decodeRecord(read: ReadPart): EditRecord | undefined {
+export function decodeRecord(read: ReadPart, path: string): EditRecord | undefined {
+  checkFormat(read, path);
   let start = read(0, FIRST_READ_BYTES);
   for (let wanted = FIRST_READ_BYTES; start.length === wanted && !start.includes(LF);) start = read(0, wanted *= 8);
   let end = start.indexOf(LF) + 1;

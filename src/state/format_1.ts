@@ -5,7 +5,7 @@ import { digestOf } from "../platform/hash.ts";
 import { decodeUtf8, fromBase64 } from "../util/bytes.ts";
 import type { LogEntry } from "./edit_log.ts";
 import { decodeRecord } from "./edit_record.ts";
-import { checkFormat, jsonIn, namesIn, partsOf } from "./stored.ts";
+import { jsonIn, namesIn, partsOf } from "./stored.ts";
 
 const LIST = v.object({ version: v.literal(1), snapshots: v.array(v.unknown()) });
 const SNAPSHOT = v.object({
@@ -33,11 +33,7 @@ export class Format1 {
     const names = namesIn(`${this.#folder}/edits/`).filter((name) => name.endsWith(".edit"));
     return names.filter((name) => name.includes(digestOf(owner))).sort().map((id) => {
       const path = `${this.#folder}/edits/${id}`;
-      const read: LogEntry["read"] = () => {
-        checkFormat(partsOf(path), path);
-        return decodeRecord(partsOf(path));
-      };
-      return { id, state: () => "done", read };
+      return { id, state: () => "done", read: () => decodeRecord(partsOf(path), path) };
     });
   }
 

@@ -1,4 +1,4 @@
-// What the edit log says of the past: which edit is the last, and what one file has held.
+// Queries on the edit log: which edit is the last, and which versions a file has had.
 import { digestOf } from "../platform/hash.ts";
 import type { LogEntry } from "./edit_log.ts";
 import { type EditedFile, type EditRecord, versionOf } from "./edit_record.ts";
@@ -7,20 +7,20 @@ import { tagOfBytes } from "./tag.ts";
 
 export interface LastEdit {
   entry: LogEntry;
-  /** Undefined if it is damaged. It lacks the files that have been rolled back by their paths. */
+  /** Undefined if the record is damaged. Files that were rolled back one by one are left out. */
   record: EditRecord | undefined;
 }
 
 /** What one record did to a file. */
 export interface PastChange extends EditedFile {
   id: string;
-  /** An edit made it, and it has not been undone. */
+  /** An edit made this change, and it has not been undone. */
   isPending: boolean;
-  /** Format 1 did not always keep what an edit wrote, and `after` then says nothing. */
+  /** Format 1 did not always keep what an edit wrote, so `after` cannot be trusted. */
   isAfterUnknown?: boolean;
 }
 
-/** What later records have undone. One that was killed has undone nothing yet. */
+/** Tracks what later records have undone. A killed rollback counts as having undone nothing. */
 class Undone {
   readonly #marks = new Set<string>();
 
@@ -50,7 +50,7 @@ export function lastEditIn(entries: LogEntry[]): LastEdit | undefined {
 
 export interface Past {
   entries: LogEntry[];
-  /** The records of format 1, and its list of the file's versions, which tell of the same edits. */
+  /** The records of format 1, and its list of the file's versions. Both describe the same edits. */
   older: { entries: LogEntry[]; versions: (ListedVersion | undefined)[] };
 }
 
@@ -71,8 +71,9 @@ export function changesTo(path: string, { entries, older }: Past): PastChange[] 
   let isPastDamage = false;
   for (const [at, listed] of [...older.versions.entries()].reverse()) {
     // To go on undoing past a damaged version would skip a step.
-    isPastDamage ||= !listed || tagOfBytes(listed.bytes) !== listed.tag;
-    if (!listed || tagOfBytes(listed.bytes) !== listed.tag) continue;
+    const isIntact = listed !== undefined && tagOfBytes(listed.bytes) === listed.tag;
+    isPastDamage ||= !isIntact;
+    if (!isIntact) continue;
     const digest = digestOf(listed.bytes);
     const same = listed.isUndo ? unmatched.findIndex(({ before }) => before?.digest === digest) : -1;
     const change = same >= 0
@@ -88,7 +89,7 @@ export function tagBefore({ before }: PastChange): string | undefined {
   return bytes && tagOfBytes(bytes);
 }
 
-/** The changes that replaced a version with this tag. */
+/** Returns the changes that replaced a version with this tag. */
 export function withTag(changes: PastChange[], tag: string): PastChange[] {
   return changes.filter((change) => tagBefore(change) === tag);
 }

@@ -6,6 +6,7 @@ import { concatBytes, decodeUtf8 } from "../util/bytes.ts";
 import { isMissing } from "../util/errors.ts";
 import { type LineRange, spelledRanges, united } from "../util/ranges.ts";
 import type { Steps } from "../util/steps.ts";
+import { jsonIn } from "./stored.ts";
 
 /** How much of a symbol a conversation has seen: all its lines, its first line by `read`, or a match in it. */
 export type Depth = "full" | "signature" | "overview";
@@ -15,14 +16,14 @@ const VERSION = 1;
 const RECORD_START = '{"version":';
 const DEPTHS: Depth[] = ["overview", "signature", "full"];
 const READ_BYTES = 128 * 1024;
-/** No record is as long, so a longer line is damage. */
+/** No record is this long, so a longer line is damaged. */
 const MAX_LINE_BYTES = 4 << 20;
-/** About 100,000 symbols. One that is forgotten counts as unread, which only costs a second reading. */
+/** Holds about 100,000 symbols. A forgotten one counts as unread, which only costs a second reading. */
 const REMEMBERED_BYTES = 32 << 20;
 const ENTRY_OVERHEAD_BYTES = 200;
 const PART_BYTES = 40;
 
-/** A symbol as it was at some time. */
+/** One version of a symbol. */
 export interface Subject {
   path: string;
   symbol: string;
@@ -30,9 +31,9 @@ export interface Subject {
 }
 
 export interface Showing extends Subject {
-  /** Nothing where only parts that lack its first line were shown. */
+  /** Undefined if the lines shown did not include the symbol's first. */
   depth?: Depth;
-  /** Short of `full`: the lines that `read` has shown, counted from its own first. */
+  /** Unless `depth` is `full`: the lines that `read` has shown, relative to the symbol's first line. */
   parts?: LineRange[];
 }
 
@@ -53,7 +54,7 @@ function nothingSeen(): LRUCache<string, Seen> {
   });
 }
 
-/** What has been seen after a showing. Nothing if that is no more than before. */
+/** Merges a showing into what is known. Returns undefined if it adds nothing. */
 function afterShowing(known: Seen = {}, showing: Seen): Seen | undefined {
   const depth = isDeeper(showing.depth, known.depth) ? showing.depth : known.depth;
   if (depth === "full") return known.depth === "full" ? undefined : { depth };
@@ -63,15 +64,15 @@ function afterShowing(known: Seen = {}, showing: Seen): Seen | undefined {
   return isMore ? { depth, parts } : undefined;
 }
 
-/** A record may be damaged. */
+/** Guards against damaged records. */
 function isRange(range: LineRange | null): boolean {
   return Number.isInteger(range?.first) && Number.isInteger(range?.last);
 }
 
 export class Journal {
   readonly conversation: string;
-  readonly #folder: string;
-  /** As it stands in each of its records, so that those of others need not be parsed. */
+  readonly #path: string;
+  /** The conversation as its records spell it, so that other conversations' records need not be parsed. */
   readonly #conversationJson: string;
   #seen = nothingSeen();
   #inode = -1;
@@ -80,13 +81,9 @@ export class Journal {
   #rest: Uint8Array = new Uint8Array();
 
   constructor(folder: string, conversation: string) {
-    this.#folder = folder;
+    this.#path = `${folder}/journal.ndjson`;
     this.conversation = conversation;
     this.#conversationJson = JSON.stringify(conversation);
-  }
-
-  get #path(): string {
-    return `${this.#folder}/journal.ndjson`;
   }
 
   /** Reads what any process has appended since the last time. If it is stopped, the next call goes on from there. */
@@ -126,13 +123,13 @@ export class Journal {
     return this.#seen.get(keyOf(subject))?.parts;
   }
 
-  /** Appends those that add to what it knows. */
+  /** Appends the showings that add something to the journal. */
   record(showings: Showing[]): void {
     const added = showings.filter((showing) => afterShowing(this.#seen.get(keyOf(showing)), showing));
     if (added.length === 0) return;
     const { conversation } = this;
     const lines = added.map((showing) => `${JSON.stringify({ version: VERSION, conversation, ...showing })}\n`);
-    disk.makeFolder(this.#folder);
+    disk.makeFolder(splitPath(this.#path)[0]);
     disk.append(this.#path, (this.#rest.length > 0 ? "\n" : "") + lines.join(""));
   }
 
@@ -155,13 +152,9 @@ export class Journal {
   }
 
   #take(line: string): void {
-    let record: Showing & { version: number; conversation: string };
-    try {
-      // A record may follow a torn one on the same line.
-      record = JSON.parse(line.slice(Math.max(0, line.lastIndexOf(RECORD_START))));
-    } catch {
-      return;
-    }
+    // A record may follow a torn one on the same line.
+    const json = line.slice(Math.max(0, line.lastIndexOf(RECORD_START)));
+    const record = jsonIn(json) as Showing & { version: number; conversation: string } | undefined;
     if (record?.version !== VERSION || record.conversation !== this.conversation) return;
     const key = keyOf(record);
     const seen = afterShowing(this.#seen.get(key), record);

@@ -1,10 +1,11 @@
+// Remembers which lines this process's latest edits removed and added, which a diff could only guess.
 import { LRUCache } from "lru-cache";
 // Which lines this process's latest edits took out and put in, which a diff of their outcomes could only guess.
 
 const MAX_HUNKS = 100_000;
 const MAX_STEPS = 20;
 
-/** The lines from `from` up to `to`, counted from 0, gave way to `added` others. */
+/** The lines from `from` up to `to`, counted from 0, were replaced by `added` lines. */
 export interface Hunk {
   from: number;
   to: number;
@@ -29,7 +30,7 @@ export class LineHistory {
     this.#steps.set(path, [...this.#steps.get(path) ?? [], step].slice(-MAX_STEPS));
   }
 
-  /** The edits that led from one version to another; nothing if anything else had a hand in it. */
+  /** Returns the edits that led from one version to another, or undefined if anything else changed the file. */
   between(path: string, before: string, after: string): Step[] | undefined {
     const chain: Step[] = [];
     for (const step of this.#steps.get(path)?.toReversed() ?? []) {

@@ -1,11 +1,9 @@
-// What files held when their tags were given out, and before they were edited. The two are kept apart, so that
-// searching never costs an undo.
+// The state that lasts between requests and, in the state folder, between processes. `Snapshots` is its entry point.
 //
-// This folder is what lasts between requests and, in the state folder, between processes. anchors.ts keeps what tags
-// stand for, and tag.ts makes them. edit_log.ts is the undo store, of the records in edit_record.ts, and history.ts
-// draws from it what a rollback needs. writer.ts tells a killed request from a running one. stored.ts has what the
-// files on disk share, and format_1.ts reads those of dowse 0.1. line_history.ts has the lines that edits changed, and
-// journal.ts the symbols that have been shown.
+// anchors.ts stores the contents behind the tags of tag.ts, apart from undo, so that searching never evicts an undo.
+// edit_log.ts is the undo store, edit_record.ts its format, and history.ts its queries. stored.ts reads and writes the
+// files, and format_1.ts reads those of dowse 0.1. writer.ts detects killed requests, line_history.ts has the lines
+// that edits changed, and journal.ts the symbols that a conversation has been shown.
 import { COPIES_FOLDER } from "../fs/own_files.ts";
 import { isGranted } from "../platform/runtime.ts";
 import { quietly } from "../util/errors.ts";
@@ -16,7 +14,6 @@ import type { Past } from "./history.ts";
 import { LineHistory } from "./line_history.ts";
 
 export interface StateSettings {
-  /** Undefined where there is none. */
   folder: string | undefined;
   /** The host chose neither a folder nor memory, so a folder that cannot be used must not stop an edit. */
   isDefault: boolean;
@@ -49,12 +46,12 @@ export class Snapshots {
     this.edits = new EditLog({ folder: copies && `${copies}/edits/`, owner: this.#owner, fallsBack: isDefault });
   }
 
-  /** Throws if a folder that the host named does not take it. */
+  /** Stores the contents behind a tag. Throws if a folder that the host named cannot be written. */
   noteAnchor(path: string, tag: string, bytes: Uint8Array): void {
     try {
       this.#anchors.set(path, tag, bytes);
     } catch (error) {
-      // An edit reports a default folder that cannot be written. Every search need not.
+      // An unwritable default folder is reported by edits, not by every search.
       if (!this.#isDefault) throw error;
     }
   }

@@ -1,4 +1,4 @@
-// What the files in the state folder share: how each opens, and how it is read, written and aged.
+// Reads, writes and evicts the files in the state folder, and checks their format version.
 import { disk, entriesOf, removeQuietly, statOf, unlinkQuietly } from "../fs/disk.ts";
 import { nameOfEntry } from "../fs/file_system.ts";
 import { splitPath } from "../fs/path.ts";
@@ -7,8 +7,8 @@ import { causeOf, DowseError, isMissing, quietly } from "../util/errors.ts";
 
 const FORMAT_VERSION = 2;
 /** The NUL makes the file binary, so that search tools pass over it. */
-export const OPENING = `{"version":${FORMAT_VERSION}}\0`;
-export const KEPT_MS = 7 * 24 * 3600_000;
+export const HEADER = `{"version":${FORMAT_VERSION}}\0`;
+export const MAX_AGE_MS = 7 * 24 * 3600_000;
 
 /** Reads part of a stored file. Returns fewer bytes at its end, and none if it is missing. */
 export type ReadPart = (from: number, length: number) => Uint8Array;
@@ -44,7 +44,7 @@ export function checkFormat(read: ReadPart, path: string): void {
   }
 }
 
-/** Other processes see the old file or the whole of the new one. */
+/** Writes atomically: other processes see the old file or all of the new one. */
 export function store(path: string, parts: Uint8Array[], options?: { flush: boolean }): void {
   const temporary = `${path}.${crypto.randomUUID().slice(0, 8)}.new`;
   disk.makeFolder(splitPath(path)[0]);
@@ -65,7 +65,7 @@ export function ageOf(path: string): number {
   return Date.now() - (statOf(path)?.modifiedMs ?? Date.now());
 }
 
-/** Removes a stored file to make room, unless it is in a later format or cannot be read. */
+/** Removes a stored file, unless it is in a later format or cannot be read. */
 export function evict(path: string): void {
   quietly(() => {
     checkFormat(partsOf(path), path);

@@ -7,13 +7,13 @@ function trimmed(line: string): string {
   return line.slice(0, end);
 }
 
-/** Four hex digits of a text without its BOM, whatever its line ends and trailing blanks. */
+/** Hashes a text without its BOM to four hex digits, ignoring line ends and trailing blanks. */
 export function tagOf(text: string): string {
   const plain = new TextEncoder().encode(text.split(/\r?\n/).map(trimmed).join("\n"));
   return (xxHash32(plain, 0) & 0xffff).toString(16).toUpperCase().padStart(4, "0");
 }
 
-/** As a request may spell it. */
+/** Normalizes a request's tag, which may have a `#` or be in lower case. */
 export function tagIn(spelled: string): string {
   return spelled.slice(-4).toUpperCase();
 }

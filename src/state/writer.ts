@@ -1,4 +1,4 @@
-// Names one request that writes, so that another process can tell whether it was killed.
+// Gives each writing request an id from which another process can tell whether it was killed.
 import { hostName, isRunning, processId } from "../platform/environment.ts";
 import { digestOf } from "../platform/hash.ts";
 import { isZombie } from "../platform/user.ts";
@@ -16,7 +16,7 @@ export function newWriter(): string {
   return `${hostId()}-${processId()}-${crypto.randomUUID().slice(0, 8)}`;
 }
 
-/** Judges by the process, and by the age of its `files`, since it may be on another host or its id may be reused. */
+/** Checks the age of the writer's `files` too, since its process may be on another host or its id reused. */
 export function isAlive(writer: string, files: string[]): boolean {
   const [host, pid] = writer.split("-");
   if (host === hostId() && (!isRunning(Number(pid)) || isZombie(Number(pid)))) return false;

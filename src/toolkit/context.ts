@@ -1,10 +1,8 @@
-// What a tool is, and what it is given for one request.
+// What a tool is, and what it gets for one request. This folder holds what several tools share.
 //
-// A tool reaches files in two ways, and both hold it to the boundary and the rules of redaction: through the `FileAccess`
-// of gate.ts, and through a `Search` over a walk that scope.ts plans. lenient.ts reads a request as a model meant it.
-// search_request.ts and match_search.ts are what the tools that search for matches share, and match_filter.ts applies
-// `only` and `tests`. ranked_search.ts orders files by interest, for code_search and for lean_search.ts.
-// reading.ts, outlining.ts and finding.ts do the work of those tools, and are loaded when one is called.
+// A tool reaches files in two ways, and both enforce the workspace boundary and redaction: through file_access.ts, and
+// through a `Search` over a walk that scope.ts plans. window.ts, page.ts, spill.ts and notices.ts turn results into an
+// answer, worded by style.ts. matches/ searches file contents, and definitions/ serves `read` and `outline`.
 import type { IndexStatus } from "../index/indexer.ts";
 import type { Tuning } from "../search/job.ts";
 import type { Pool } from "../search/parallel/pool.ts";
@@ -29,7 +27,7 @@ export interface Settings extends OutputBudget {
   write: boolean;
   lenient: boolean;
   lean: boolean;
-  /** In place of `maxBytes`, for `read`. */
+  /** Replaces `maxBytes` for `read`. */
   maxReadBytes: number;
   engine: Engine | "auto";
   tuning: Tuning;
@@ -45,14 +43,14 @@ export interface Context {
   deadline: Deadline;
   files: FileAccess;
   newSearch(): Search;
-  /** Nothing where the files are a source's. */
+  /** Undefined if the files come from a source. */
   pool: Pool | undefined;
-  /** Nothing where there is no index. */
+  /** Returns undefined if there is no index. */
   indexStatus(): Promise<KeptIndex | undefined>;
   journal: Journal | undefined;
-  /** Only where this process or another may edit. */
+  /** Undefined unless this process or another may edit. */
   snapshots: Snapshots | undefined;
-  /** Hears of each match as soon as it is sure to be in the answer, or in its spill. */
+  /** Called for each match as soon as it is sure to be in the answer, or in its spill file. */
   onMatch?(match: Match): void | Promise<void>;
 }
 
@@ -62,9 +60,9 @@ export interface Tool<Request, Result extends Answer> {
   description: string;
   /** Requests are checked against it, and its JSON Schema is made from it. */
   shape: Shape<Request>;
-  /** How a lean list tells of it: only these fields, in these words. Without this, it is not in that list. */
+  /** The description and fields offered under `lean`. A tool without this is not offered there. */
   lean?: { description: string; fields: { [Field in keyof Request]?: string } };
-  /** It changes files, so only a host that allows that offers it. */
+  /** The tool changes files, so it is offered only if the host allows writing. */
   writes?: true;
   run(request: Request, context: Context): Promise<Result>;
 }

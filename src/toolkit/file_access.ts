@@ -1,4 +1,4 @@
-// The one way from a path in a request to a file. It checks the boundary, and what it reads comes with its redaction.
+// The only way from a request's path to a file. It enforces the workspace boundary, and redacts what it reads.
 import { disk } from "../fs/disk.ts";
 import { type FileSystem, fill, type OpenFile, readWhole } from "../fs/file_system.ts";
 import { asFolder, splitPath } from "../fs/path.ts";
@@ -48,7 +48,7 @@ export class FileAccess {
     this.#redaction = new Redaction(settings.redaction, fileSystem, deadline);
   }
 
-  /** The file or folder that a path names. It throws if there is none, or if the host does not allow it. */
+  /** Resolves a path to a file or folder. Throws if there is none, or if the host does not allow it. */
   async locate(path: string, field = "path", options?: { mayBeMissing?: boolean }): Promise<Place> {
     const place = await this.#boundary.locate(path, field, options);
     const absolute = this.#boundary.absolute(path);
@@ -68,7 +68,7 @@ export class FileAccess {
     return [...new Set([glob, this.#boundary.globAsListed(glob)])];
   }
 
-  /** The rules, as they bear on all that has been located. Returns undefined if the request stopped. */
+  /** Returns the redaction rules for every path located so far, or undefined if the request was stopped. */
   redaction(): Promise<RedactionPlan | undefined> {
     return this.#redaction.plan();
   }
@@ -78,17 +78,17 @@ export class FileAccess {
     return this.#redaction.rulesOf(real);
   }
 
-  /** As `locate`, for reading: the path may also be that of a spill. */
+  /** Like `locate`, but also accepts the path of a spill file, which may only be read. */
   async find(path: string): Promise<Place> {
     return this.isSpill(path) ? { real: withSlashes(path), shown: withSlashes(path) } : await this.locate(path);
   }
 
-  /** A text file, read whole if it has 10 MiB at most; anything else throws. Nothing if the request stopped. */
+  /** Opens a text file, whole if it has at most 10 MiB, or throws. Returns undefined if the request was stopped. */
   open(place: Place, withoutBom: Decoding = BY_DEFAULT): Promise<TextFile | LargeFile | undefined> {
     return this.#deadline.run(this.#open(place, withoutBom));
   }
 
-  /** Whether any of a file that holds these bytes is hidden. It is true too if the request stopped. */
+  /** Whether a file with these bytes has hidden text. Also true if the request was stopped. */
   async hasHiddenText(place: Place, bytes: Uint8Array): Promise<boolean> {
     const rules = this.rulesOf(place);
     function* ask(): Steps<boolean> {
@@ -111,24 +111,24 @@ export class FileAccess {
     return new LargeFile(place, { fileSystem, start: bytes, withoutBom, redactor });
   }
 
-  /** Whether it is a file that holds the rest of an earlier answer, which may be read wherever it is. */
+  /** Whether the path is a spill file: the rest of an earlier answer, which may be read wherever it lies. */
   isSpill(path: string): boolean {
     return isSpillFile(path, this.#settings.spillDir);
   }
 
-  /** As an anchor names a file. In a source it stays as it is. */
+  /** Returns the path for an anchor's header. A source's paths stay relative. */
   absolutePathOf(shown: string): string {
     return this.policy.onDisk ? this.#boundary.absolute(shown) : shown;
   }
 
-  /** The gate to the host's disk, whatever the source. */
+  /** Returns access to the host's disk, even if the workspace has a source. */
   onDisk(): FileAccess {
     const { diskPolicy, redaction } = this.#settings;
     const settings = { ...this.#settings, policy: diskPolicy, redaction: { ...redaction, target: "disk" as const } };
     return new FileAccess(settings, disk, this.#deadline);
   }
 
-  /** What the host lets be read outside the root is not for writing. */
+  /** Returns access to the root alone, since the other folders that the host allows are read-only. */
   forWriting(): FileAccess {
     const policy = { ...this.policy, allowed: [], approve: undefined };
     return new FileAccess({ ...this.#settings, policy }, this.#fileSystem, this.#deadline);
@@ -139,7 +139,7 @@ export function cannotRead({ shown }: Place, error: unknown): DowseError {
   return new DowseError("ESOURCE", `path ${excerpt(shown, 300)} cannot be read: ${causeOf(error)}`, "path");
 }
 
-/** A file is read whole if it can be shown so, or has `wantedBytes` at most. */
+/** Reads the whole file if it is small enough to show or has at most `wantedBytes`, and otherwise its start. */
 function* wholeOrStart(
   fileSystem: FileSystem,
   place: Place,

@@ -1,4 +1,4 @@
-// The paths that `read` and `outline` are given, of which one may be bad without the others being lost.
+// Resolves the paths given to `read` and `outline`. One bad path does not cost the others.
 import { badInput, DowseError } from "../util/errors.ts";
 import { listOf } from "../util/fields.ts";
 import { ALL_LINES, type LineRange, united } from "../util/ranges.ts";
@@ -21,8 +21,8 @@ export function itemsOf(value: string | string[] | undefined, field: string): st
   throw badInput(`${field} may hold ${MAX_ITEMS} items at most, but got ${items.length}`, field);
 }
 
-/** The faults of single items of a request. */
-export class Faults {
+/** Collects the errors of single items of a request, which become notices if any other item succeeds. */
+export class ItemErrors {
   readonly #errors: DowseError[] = [];
 
   get notices(): Notice[] {
@@ -33,7 +33,7 @@ export class Faults {
     this.#errors.push(error);
   }
 
-  /** Nothing if the item is at fault. */
+  /** Records the error and returns undefined if the work fails. */
   async attempt<Result>(work: Promise<Result>): Promise<Result | undefined> {
     try {
       return await work;
@@ -43,22 +43,22 @@ export class Faults {
     }
   }
 
-  /** For a request of which nothing else is left: its faults, if it has any, are then its error. */
+  /** Throws the recorded errors as one, if there are any. Call it when no item has succeeded. */
   throwAny(): void {
     const [first] = this.#errors;
     if (first) throw new DowseError(first.code, this.#errors.map(({ message }) => message).join("\n"), first.field);
   }
 }
 
-/** Each place once. It throws if all of them are bad. */
-export async function findPaths(paths: string[], files: FileAccess, faults: Faults): Promise<NamedPath[]> {
+/** Resolves the paths, merging duplicates. Throws if all of them are bad. */
+export async function findPaths(paths: string[], files: FileAccess, errors: ItemErrors): Promise<NamedPath[]> {
   const found = new Map<string, NamedPath>();
   for (const path of paths) {
-    const named = await faults.attempt(findPath(path, files));
+    const named = await errors.attempt(findPath(path, files));
     if (!named) continue;
     found.set(named.shown, { ...named, ranges: united([...found.get(named.shown)?.ranges ?? [], ...named.ranges]) });
   }
-  if (found.size === 0) faults.throwAny();
+  if (found.size === 0) errors.throwAny();
   return [...found.values()];
 }
 

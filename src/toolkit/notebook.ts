@@ -1,4 +1,4 @@
-// A notebook keeps its images as base64, which tells a model nothing and would fill the answer.
+// Finds and abridges the base64 images in a notebook, which mean nothing to a model and would fill the answer.
 import type { Extent, Span } from "../symbols/definition.ts";
 
 /** Backslashes count, since JSON may write a line end or a slash in the data with one. */
@@ -6,13 +6,14 @@ const BASE64 = /(?<="|base64,)[A-Za-z\d+/][A-Za-z\d+/\\]{255}[A-Za-z\d+/\\]*={0,
 /** Some programs store the data as an array of strings, one to a line, of which only the last is shorter. */
 const ARRAY_ITEM = /^(\s*")([A-Za-z\d+/]{1,255}={0,2})(?:\\n)?",?$/;
 const MIN_ITEM_CHARS = 60;
-const MARK = /\[base64, \d+ characters\]/;
+/** Matches what `base64Mark` writes. */
+export const BASE64_MARK = /\[base64, \d+ characters\]/;
 
 export function isNotebook(path: string): boolean {
   return /\.ipynb$/i.test(path);
 }
 
-/** Digits, a hash or a sequence of bases are in one case. */
+/** Rules out numbers, hashes and DNA sequences, which are written in one case. */
 function hasBothCases(run: string): boolean {
   return /[a-z]/.test(run) && /[A-Z]/.test(run);
 }
@@ -24,7 +25,6 @@ export function base64ItemIn(line: string, followsItem: boolean): Span | undefin
   return isData ? { from: lead.length, to: lead.length + data.length } : undefined;
 }
 
-/** The long runs of base64 in a line. */
 function base64RunsIn(line: string): Span[] {
   return Array.from(line.matchAll(BASE64)).filter(([run]) => hasBothCases(run))
     .map(({ 0: run, index }) => ({ from: index, to: index + run.length - Number(run.endsWith("\\")) }));
@@ -51,9 +51,4 @@ export function withoutBase64(line: string): string {
     done = to;
   }
   return shown + line.slice(done);
-}
-
-/** What stands in a row in place of data, if anything does. */
-export function base64MarkIn(row: string): string | undefined {
-  return MARK.exec(row)?.[0];
 }

@@ -9,7 +9,7 @@ import { counted, excerpt } from "../util/strings.ts";
 import type { Answer, DoneEvent, ErrorAnswer, Notice, NoticeKind } from "./types.ts";
 
 const MAX_NOTICE_BYTES = 1980;
-/** At each end of a notice that is shortened. */
+/** The fewest characters kept at each end of a shortened notice. */
 const MIN_KEPT_CHARS = 4;
 
 /** The notices that leave an answer complete. */
@@ -39,7 +39,7 @@ export function pastEndNotice(start: string, total: string): Notice {
   return notice("past_end", `${start} is past the end: ${total} in all`);
 }
 
-/** To follow the word that a file is binary. */
+/** Returns advice to append to a message that a file is binary. */
 export function utf16Advice({ maybeEncoding }: BinaryFile): string {
   return maybeEncoding ? `, or UTF-16 with no BOM: set encoding "${maybeEncoding}"` : "";
 }
@@ -68,21 +68,25 @@ export interface AnswerParts {
   notices?: Notice[];
   /** Whether anything was found on this page, even if it did not fit. */
   found: boolean;
-  /** What to say when it is certain that there is nothing. */
-  nothing?: string;
+  /** The text of the answer if it is certain that nothing matched. */
+  noMatchText?: string;
   /** Something was left out, whatever the notices are. */
   isPartial?: boolean;
   next?: Answer["next"];
   spill?: string[];
 }
 
-export function answerOf({ rows = [], found, nothing = "", isPartial, next, spill, ...parts }: AnswerParts): Answer {
+export function answerOf(
+  { rows = [], found, noMatchText = "", isPartial, next, spill, ...parts }: AnswerParts,
+): Answer {
   const notices = withinBudget(parts.notices ?? []);
   const complete = !isPartial && notices.every(({ kind }) => ADVISORY.includes(kind));
   const statusIfNone = complete ? "no_match" : "incomplete";
   const status = found ? "ok" : statusIfNone;
   const isPastEnd = notices.some(({ kind }) => kind === "past_end");
-  const lines = (status === "no_match" && !isPastEnd ? [nothing] : rows).concat(notices.map(({ message }) => message));
+  const lines = (status === "no_match" && !isPastEnd ? [noMatchText] : rows).concat(
+    notices.map(({ message }) => message),
+  );
   return {
     status,
     complete,
@@ -91,14 +95,6 @@ export function answerOf({ rows = [], found, nothing = "", isPartial, next, spil
     ...next && { next },
     ...spill && { spill },
   };
-}
-
-/** Adds advisory notices to an answer, but none of a kind that it has already. */
-export function withAdvice<Result extends Answer>(answer: Result, advice: Notice[]): Result {
-  const lacking = advice.filter(({ kind }) => !answer.notices.some((given) => given.kind === kind));
-  if (lacking.length === 0) return answer;
-  const text = [answer.text, ...lacking.map(({ message }) => message)].join("\n");
-  return { ...answer, text, notices: [...answer.notices, ...lacking] };
 }
 
 /** The answer of a request that was stopped before it had anything. */

@@ -7,18 +7,18 @@ export class Page {
   readonly maxBytes: number;
   /** How many results the rows show. */
   shown = 0;
-  /** Something did not fit, and nothing is added after it. */
+  /** Set once a result did not fit. Nothing is added after that. */
   isFull = false;
-  /** What its layout has left out besides. */
+  /** Notices about what the layout has left out. */
   readonly notices: Notice[] = [];
-  /** The last row has no line end. */
+  /** Starts at -1, since the last row has no line end. */
   #bytes = -1;
 
   constructor(maxBytes: number) {
     this.maxBytes = maxBytes;
   }
 
-  /** What the rows that were added take. It is counted only where there is a bound. */
+  /** The size of the added rows. It is counted only if `maxBytes` is finite. */
   get bytes(): number {
     return Math.max(0, this.#bytes);
   }
@@ -36,29 +36,29 @@ export class Page {
     return true;
   }
 
-  /** Adds rows whether or not they fit. They take no room from others. */
+  /** Adds rows whether or not they fit, without counting their bytes. */
   put(rows: string[], results = 0): void {
     for (const row of rows) this.rows.push(row);
     this.shown += results;
   }
 }
 
-/** With a line end each. */
+/** Returns the size of some rows, counting a line end each. */
 export function bytesOf(rows: string[]): number {
   return rows.reduce((sum, row) => sum + utf8Length(row) + 1, 0);
 }
 
 /**
- * Shares room among claims: the small ones are met whole, and the others get equal parts of what that leaves.
+ * Shares bytes among claims: the small ones are met whole, and the others get equal parts of what that leaves.
  * `take` is offered some bytes in all, perhaps twice, and says how many of them it uses. Returns what is left.
  */
-export function shareRoom<Claim>(
+export function shareBytes<Claim>(
   claims: Claim[],
-  room: number,
+  freeBytes: number,
   { need, take }: { need(claim: Claim): number; take(claim: Claim, bytes: number): number },
 ): number {
   const shares = claims.map((claim) => ({ claim, need: need(claim), used: 0 }));
-  let left = room;
+  let left = freeBytes;
   for (const [at, share] of shares.toSorted((a, b) => a.need - b.need).entries()) {
     share.used = take(share.claim, left / (shares.length - at));
     left -= share.used;

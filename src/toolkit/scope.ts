@@ -30,7 +30,7 @@ export const SCOPE_FIELDS = {
 };
 
 export interface Filters {
-  /** Globs by the name of their field. Those of `exclude` rule files out. */
+  /** Globs by the name of their field. Those of the field `exclude` rule files out. */
   globs?: Record<string, string | string[] | undefined>;
   types?: string | string[];
   /** Whether a file that `path` names must pass them too. */
@@ -60,7 +60,7 @@ export async function planWalk(scope: Scope, filters: Filters, { files, settings
   };
 }
 
-/** All the files that exist in these places. */
+/** Plans a walk of these places with the default rules and no filters. */
 export function plainWalk(places: Place[], policy: AccessPolicy, { ignoreFiles, prune }: Settings): WalkPlan {
   return {
     root: policy.root.real,

@@ -1,4 +1,4 @@
-// Keeps the rows that do not fit an answer, in files that `read` may open.
+// Saves an answer that does not fit to spill files, which `read` may open.
 import { disk, realPathOf, removeQuietly } from "../fs/disk.ts";
 import { asFolder, splitPath } from "../fs/path.ts";
 import { withSlashes } from "../platform/windows.ts";
@@ -15,17 +15,17 @@ const SPILL_NAME = /^dowse-[\da-f]{32}-\d+\.txt$/;
 const LF = 0x0a;
 
 export interface OutputBudget extends StyleOptions {
-  /** Infinity where it is lifted. */
+  /** Infinity if there is no limit. */
   maxBytes: number;
   spillDir?: string;
 }
 
 /** How many bytes of rows a tool must be ready to lay out. */
-export function roomFor({ maxBytes, spillDir }: OutputBudget): number {
+export function layoutBytesOf({ maxBytes, spillDir }: OutputBudget): number {
   return spillDir === undefined ? maxBytes : Infinity;
 }
 
-/** `whole` as it is, if it fits. If not, its text is written to the spill folder, and a start of it points there. */
+/** Returns `whole` if it fits. Otherwise saves its text to the spill folder, and returns a preview naming it. */
 export function spilled<Parts extends AnswerParts & { fields: unknown }>(
   whole: Parts,
   within: (maxBytes: number) => Parts,
@@ -38,14 +38,14 @@ export function spilled<Parts extends AnswerParts & { fields: unknown }>(
     spill = writeSpill(encodeUtf8(answerOf(whole).text), spillDir);
   } catch (error) {
     const cut = within(maxBytes);
-    const words = `the whole answer could not be saved in ${excerpt(spillDir, 200)}: ${causeOf(error)}`;
-    return { ...cut, notices: [...cut.notices ?? [], notice("spill_failed", words)] };
+    const message = `the whole answer could not be saved in ${excerpt(spillDir, 200)}: ${causeOf(error)}`;
+    return { ...cut, notices: [...cut.notices ?? [], notice("spill_failed", message)] };
   }
   const { rows: preview = [], fields } = within(Math.min(PREVIEW_BYTES, maxBytes));
   const names = spill.map(printable);
   const files = names.length > MAX_LISTED_FILES ? `${names[0]} to ${names.at(-1)}` : names.join(", ");
-  const words = `showing ${preview.length} of ${counted(rows.length, "row")}: for all of them, read ${files}`;
-  return { ...whole, rows: preview, fields, spill, notices: [...notices, notice("spilled", words)] };
+  const message = `showing ${preview.length} of ${counted(rows.length, "row")}: for all of them, read ${files}`;
+  return { ...whole, rows: preview, fields, spill, notices: [...notices, notice("spilled", message)] };
 }
 
 /** Whether the path is one of the files that a spill made. Nothing else in that folder may be read. */

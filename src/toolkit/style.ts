@@ -1,7 +1,7 @@
 // The choice between plain and lean text, for all that tools share. A tool's own rows are chosen in its text.ts.
 import { FIELDS, type HintWording } from "../search/hints/wording.ts";
 import { counted } from "../util/strings.ts";
-import { FLAT_LAYOUT, leanLayout, type MatchLayout } from "./matches/layouts.ts";
+import { flatLayout, leanLayout, type MatchLayout } from "./matches/layouts.ts";
 
 export interface StyleOptions {
   /** Text is as short as it can be, and names only the fields that the lean schemas offer. */
@@ -45,7 +45,7 @@ const PLAIN: Style = {
   defaults: { symbols: false, doc: false, rebase: false },
   summarizesOverflow: false,
   offsetAdvice: ", send the same request with offset",
-  matchLayout: () => FLAT_LAYOUT,
+  matchLayout: () => flatLayout,
   matchCut: ({ shown, isFull }, [, many]) => ({
     extent: `${isFull ? "stopped at" : "showing first"} ${shown} ${many}`,
     remedy: "narrow the pattern",

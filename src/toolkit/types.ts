@@ -1,4 +1,4 @@
-// What every answer has, and the answers of grep and glob, as the library returns them and the executable prints them.
+// The types that the answers of all tools share. mod.ts exports every one of them.
 import type { Hit } from "../scan/hit.ts";
 import type { MatchSymbol } from "../symbols/file_symbols.ts";
 import type { ErrorCode } from "../util/errors.ts";

@@ -1,19 +1,11 @@
-// Which of a tool's results an answer shows, and how it says what it left out.
+// Decides which of a tool's results an answer shows, and says what it left out.
 //
 // A tool counts each result with `PageWindow.admit`, which applies `offset` and `limit`, and lays those admitted out on
-// a `Page` (page.ts), which applies `maxBytes`. `PageWindow.answer` then adds the bound's notice and `next`, spills if
-// need be (spill.ts), and makes the answer (notices.ts, wire.ts). A layout knows nothing of bounds.
-//
-// For matches, match_collector.ts counts, annotator.ts adds symbols and anchors, match_page.ts applies one of
-// layouts.ts, and match_answer.ts joins those. context_lines.ts adds bodies, and zoom.ts and folder_counts.ts sum up
-// what does not fit. file_collector.ts and folder_tree.ts serve listings.
-//
-// `read` has no window: excerpt.ts gathers a file's rows (notebook.ts), and read_page.ts shares the room among them
-// (shares.ts) and outlines the rest (outline.ts). byte_notices.ts tells of bytes that are not text.
+// a `Page`, which applies `maxBytes`. `PageWindow.answer` then adds the notices and `next`, and spills if need be.
 import { counted } from "../util/strings.ts";
 import { answerOf, type AnswerParts, notice, pastEndNotice } from "./notices.ts";
 import type { Page } from "./page.ts";
-import { type OutputBudget, roomFor, spilled } from "./spill.ts";
+import { layoutBytesOf, type OutputBudget, spilled } from "./spill.ts";
 import { type Cut, type CutWording, type Style, styleOf } from "./style.ts";
 import type { Answer, Notice } from "./types.ts";
 
@@ -25,13 +17,12 @@ export interface Limit {
   isCeiling: boolean;
 }
 
-/** A request's limit under the host's ceiling. In both, 0 means none. */
+/** Caps a request's limit at the host's ceiling. In both, 0 means none. */
 export function limitOf(asked: number, ceiling: number): Limit {
   const isCeiling = ceiling > 0 && (asked === 0 || asked >= ceiling);
   return { value: isCeiling ? ceiling : asked || Infinity, isCeiling };
 }
 
-/** How a tool speaks of its results. */
 export interface BoundWording {
   unit: [one: string, many: string];
   cut(page: Cut): CutWording;
@@ -42,27 +33,23 @@ export interface Bounds {
   next?: Answer["next"];
 }
 
-/** The admitted results within some room, with the answer's fields that list exactly those. */
+/** The admitted results that fit some size, with the answer's fields that list exactly those. */
 export interface Layout<Fields> {
   page: Page;
   fields: Fields;
-  /** Those that follow the bounds'. */
+  /** Notices that follow those about the bounds. */
   notices?: Notice[];
   /** By default, whether the page shows a result or is too small to. */
   found?: boolean;
 }
 
-export interface AnswerPlan<Fields> {
-  room: OutputBudget;
-  /** It may be asked for several sizes. */
+export interface AnswerPlan<Fields> extends Pick<AnswerParts, "noMatchText" | "isPartial"> {
+  budget: OutputBudget;
+  /** May be called several times, with different sizes. */
   layOut(maxBytes: number): Layout<Fields>;
-  /** What to say when it is certain that there is nothing. */
-  nothing?: string;
   /** More results may exist than were counted. */
   isStopped?: boolean;
-  /** Something was left out, whatever the notices are. */
-  isPartial?: boolean;
-  /** Hears what is finally shown, and may add notices. */
+  /** Called with what is finally shown, and may add notices. */
   onShown?(fields: Fields): Notice[];
 }
 
@@ -94,9 +81,9 @@ export class PageWindow {
   /** Counts the next results, and says which of them are on the page. */
   admit(count: number): { from: number; to: number } {
     const from = Math.min(count, Math.max(0, this.offset - this.seen));
-    const room = from < count ? this.roomForNext() : undefined;
-    const admitted = Math.min(count - from, room ?? 0);
-    this.hasMore ||= room !== undefined && count - from > room;
+    const capacity = from < count ? this.capacityForNext() : undefined;
+    const admitted = Math.min(count - from, capacity ?? 0);
+    this.hasMore ||= capacity !== undefined && count - from > capacity;
     this.#admitted += admitted;
     this.seen += count;
     return { from, to: from + admitted };
@@ -116,29 +103,36 @@ export class PageWindow {
     return { notices: [...this.#cutNotice(page, style), ...page.notices, ...notices, ...pastEnd], next };
   }
 
-  answer<Fields>({ room, layOut, nothing, isStopped, isPartial, onShown }: AnswerPlan<Fields>): Answer & Fields {
+  answer<Fields>({ budget, layOut, noMatchText, isStopped, isPartial, onShown }: AnswerPlan<Fields>): Answer & Fields {
     const partsOf = (maxBytes: number): AnswerParts & { fields: Fields } => {
       const { page, fields, notices = [], found = page.shown > 0 || page.isFull } = layOut(maxBytes);
-      const bounds = this.bounds(page, isStopped, styleOf(room));
-      return { rows: page.rows, notices: [...bounds.notices, ...notices], next: bounds.next, found, nothing, fields };
+      const bounds = this.bounds(page, isStopped, styleOf(budget));
+      return {
+        rows: page.rows,
+        notices: [...bounds.notices, ...notices],
+        next: bounds.next,
+        found,
+        noMatchText,
+        fields,
+      };
     };
-    const { fields, notices = [], ...parts } = spilled(partsOf(roomFor(room)), partsOf, room);
+    const { fields, notices = [], ...parts } = spilled(partsOf(layoutBytesOf(budget)), partsOf, budget);
     return { ...answerOf({ ...parts, isPartial, notices: [...notices, ...onShown?.(fields) ?? []] }), ...fields };
   }
 
-  /** How many of the next results, which are past the offset, fit. Nothing if they still come before the page. */
-  protected roomForNext(): number | undefined {
+  /** Returns how many more results the page takes, or undefined if the next ones still come before it. */
+  protected capacityForNext(): number | undefined {
     return this.#limit.value - this.#admitted;
   }
 
-  /** How to go on from a page that was cut. A result that no page can hold is passed over, and that is said. */
+  /** Says how to continue from a page that was cut. A result too long for any page is passed over, with a notice. */
   protected nextPage({ shown }: Page, { offsetAdvice }: Style): Bounds {
     const offset = this.offset + Math.max(shown, 1);
     if (offset >= this.seen) return { notices: [] };
-    return { next: { offset }, notices: [notice("next_page", `${leadOf(shown)}${offsetAdvice} ${offset}`)] };
+    return { next: { offset }, notices: [notice("next_page", `${nextPageLead(shown)}${offsetAdvice} ${offset}`)] };
   }
 
-  /** Of an empty page: where it starts and how much there is, if it starts past that. */
+  /** Returns the notice for a page that starts after the last result. */
   protected pastEnd(): Notice {
     return pastEndNotice(`offset ${this.offset}`, counted(this.seen, ...this.#wording.unit));
   }
@@ -153,7 +147,7 @@ export class PageWindow {
   }
 }
 
-function leadOf(shown: number): string {
+function nextPageLead(shown: number): string {
   return shown === 0 ? "the next result is too long to show; for those after it" : "for the next page";
 }
 
@@ -165,7 +159,7 @@ export class FileWindow extends PageWindow {
   #isNewFile = true;
   /** How many results come before each file of the page, and before the one after it. */
   readonly #starts: number[] = [];
-  /** The files counted are not all that there are. */
+  /** There may be more files than were counted. */
   isLowerBound = false;
 
   constructor(wording: BoundWording, bounds: { offset: number; limit: Limit; skip: number }) {
@@ -177,12 +171,11 @@ export class FileWindow extends PageWindow {
     return Infinity;
   }
 
-  /** The next results are of another file. */
   startFile(): void {
     this.#isNewFile = true;
   }
 
-  protected override roomForNext(): number | undefined {
+  protected override capacityForNext(): number | undefined {
     if (this.#isNewFile) this.#files++;
     const place = this.#files - this.#skip;
     if (this.#isNewFile && place > 0 && place <= FILES_PER_PAGE + 1) {
@@ -190,7 +183,7 @@ export class FileWindow extends PageWindow {
     }
     this.#isNewFile = false;
     if (place <= 0) return undefined;
-    return place > FILES_PER_PAGE ? 0 : super.roomForNext();
+    return place > FILES_PER_PAGE ? 0 : super.capacityForNext();
   }
 
   /** A page that ends inside a file goes on by `offset`. */
@@ -205,8 +198,8 @@ export class FileWindow extends PageWindow {
     const total = `${this.isLowerBound ? "at least " : ""}${this.#files}`;
     const shownFiles = notice("file_limit_reached", `showing files ${this.#skip + 1}-${last} of ${total}`);
     const fields = Object.entries(next).map((field) => field.join(" ")).join(" and ");
-    const way = notice("next_page", `${leadOf(shown)}, send the same request with ${fields}`);
-    return { next, notices: shown > 0 && this.#files > last ? [shownFiles, way] : [way] };
+    const advice = notice("next_page", `${nextPageLead(shown)}, send the same request with ${fields}`);
+    return { next, notices: shown > 0 && this.#files > last ? [shownFiles, advice] : [advice] };
   }
 
   protected override pastEnd(): Notice {

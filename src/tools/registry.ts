@@ -1,8 +1,7 @@
-// The tools, in the order in which they are offered.
+// The tools, in the order in which they are offered. The JSON protocol, MCP and the schemas all follow from this list.
 //
-// Each file of this folder is one tool: its description, its shape and its `run`. A tool with much to do loads that
-// from request/ or edit/ when it is first called. The JSON protocol, MCP, the schemas and the tools page all follow
-// from this list. No tool imports another.
+// Each folder is one tool, and none imports another. tool.ts has its description and fields, types.ts its request and
+// answer, the file named after it its work, and text.ts its rows. Most load their work when they are first called.
 import type { Tool } from "../toolkit/context.ts";
 import type { Answer } from "../toolkit/types.ts";
 import { codeSearchTool } from "./code_search/tool.ts";

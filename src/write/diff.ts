@@ -4,14 +4,8 @@ import { printable, withoutCr } from "../util/strings.ts";
 /** Past this, finding the shortest diff takes longer than it is worth. */
 const MAX_CHANGED_LINES = 2000;
 
-/** The search cannot pause, and at worst compares every line once for each that changed. */
+/** The diff cannot pause, and at worst compares every line once for each that changed. */
 const MAX_COMPARISONS = 20_000_000;
-
-function countLineEnds(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) count++;
-  return count;
-}
 
 export function maxEditLengthFor(comparedLines: number): number {
   return Math.min(MAX_CHANGED_LINES, Math.floor(MAX_COMPARISONS / (comparedLines + 1)));
@@ -20,7 +14,7 @@ export function maxEditLengthFor(comparedLines: number): number {
 /** The rows of a unified diff. Line ends are not shown. A file that does not exist has no text. */
 export function diffOf(path: string, before: string | undefined, after: string | undefined): string[] {
   const [older, newer] = [before ?? "", after ?? ""].map((text) => text.replaceAll("\r\n", "\n"));
-  const maxEditLength = maxEditLengthFor(Math.min(countLineEnds(older), countLineEnds(newer)));
+  const maxEditLength = maxEditLengthFor(Math.min(older.split("\n").length, newer.split("\n").length) - 1);
   const hunks = structuredPatch("", "", older, newer, "", "", { context: 2, maxEditLength })?.hunks;
   if (hunks?.length === 0) return [];
   const rows = hunks?.flatMap(({ oldStart, oldLines, newStart, newLines, lines }) => [

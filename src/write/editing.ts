@@ -1,10 +1,8 @@
-// What edit, replace and rollback share: which files may be written, and the order of locking, planning and writing.
+// What `edit`, `replace` and `rollback` share: which files may be written, and the order of locking and writing.
 //
-// targets.ts works out what each file of an edit is to hold: by the ops of ops.ts, which rebase.ts may move and
-// clipped.ts may refuse, or by old_text.ts. replacing.ts and rolling_back.ts do that for the other two tools, and
-// hard_links.ts adds a file's other names. transaction.ts records what is about to happen, takes the locks of locks.ts,
-// and has write.ts change the files. litter.ts and interruption.ts deal with an edit that was killed. report.ts,
-// diff.ts and syntax_check.ts make the answer, whose types are in wire.ts.
+// A tool makes a `Plan` (plan.ts) for each file. hidden_text.ts may refuse it, and hard_links.ts adds the file's other
+// names. transaction.ts records the plans, takes the locks of locks.ts, and has write.ts change the files. leftovers.ts
+// and interruption.ts deal with killed edits. report.ts, diff.ts and syntax_check.ts make the answer.
 import { disk, fileIdOf, realPathOf, statOf } from "../fs/disk.ts";
 import { caseless, foldersOf, splitPath } from "../fs/path.ts";
 import { withSlashes } from "../platform/windows.ts";
@@ -26,7 +24,7 @@ import { IN_GIT, withHardLinks } from "./hard_links.ts";
 import { checkHiddenTextStays } from "./hidden_text.ts";
 import { clearAbandoned } from "./leftovers.ts";
 import type { EditAnswer, LockedFile, Plan, Report } from "./plan.ts";
-import { Transaction, type Undoing } from "./transaction.ts";
+import { type RollbackTarget, Transaction } from "./transaction.ts";
 
 /** The most that one edit may change, as all of it is kept to undo it. */
 export const MAX_TARGETS = 10_000;
@@ -34,29 +32,28 @@ const MAX_TOTAL_BYTES = 128 * 1024 * 1024;
 /** Each costs a write to the state folder, and a model will hardly use more of one answer's tags. */
 const MAX_NOTED_ANCHORS = 200;
 
-export interface Wanted {
+export interface FileRequest {
   path: string;
   /** The field of the request that names it. */
   field?: string;
   mayBeMissing?: boolean;
-  /** The name itself is to go, which of a link would take the wrong file. */
+  /** The name will be deleted or moved, which for a link would affect the wrong file. */
   willBeRemoved?: boolean;
 }
 
-/** What a request comes to. All that takes time belongs in making it, so that it can be stopped. */
+/** The outcome of planning. All slow work belongs in the planning, so that it can be stopped. */
 export interface Planned {
   plans: Plan[];
   report: Report;
   /** Absent for an edit. */
-  undoing?: Undoing;
+  undoing?: RollbackTarget;
 }
 
-/** One request that writes. */
 export class Editing {
   readonly snapshots: Snapshots;
   readonly settings: Settings;
   readonly isDryRun: boolean;
-  /** The limits of an edit do not hold for its undo, though it may have made files larger or reached their links. */
+  /** An edit's limits do not apply to its undo, since the edit may have grown files or reached their links. */
   readonly #isRollback: boolean;
   readonly #context: Context;
   readonly #files: FileAccess;
@@ -76,7 +73,7 @@ export class Editing {
     this.#annotator = new Annotator({ symbols: false, anchors: true }, context);
   }
 
-  /** Writes what `planning` comes to, unless the request is stopped before the first file changes. */
+  /** Runs `planning` and writes its plans, unless the request is stopped before the first file changes. */
   async run(planning: Steps<Planned>): Promise<EditAnswer> {
     const { deadline } = this.#context;
     let prepared: Planned | undefined;
@@ -99,7 +96,7 @@ export class Editing {
   }
 
   /** Finds and reads the files. No other dowse writes them until `run` ends. */
-  *open(wanted: Wanted[]): Steps<LockedFile[]> {
+  *open(wanted: FileRequest[]): Steps<LockedFile[]> {
     if (wanted.length > MAX_TARGETS && !this.#isRollback) throw tooLarge(`${MAX_TARGETS} files`);
     const places = new Map<string, Place>();
     for (const each of wanted) {
@@ -125,7 +122,7 @@ export class Editing {
     return targets;
   }
 
-  *locate({ path, field, mayBeMissing, willBeRemoved }: Wanted): Steps<Place> {
+  *locate({ path, field, mayBeMissing, willBeRemoved }: FileRequest): Steps<Place> {
     const place = yield* wait(this.#files.locate(path, field, { mayBeMissing }));
     if (willBeRemoved && disk.kindOf(this.#files.absolutePathOf(path)) === "link") {
       throw badInput(`${excerpt(path, 300)} is a link, which is neither deleted nor moved; name its file`, "path");
@@ -138,7 +135,7 @@ export class Editing {
     return wait(bytes && this.#annotator.anchorOf(textFileOf(place, bytes), { keepsSnapshot: false }));
   }
 
-  /** Keeps what the files' tags stand for. */
+  /** Stores the contents behind the files' tags. */
   async noteAnchors<File extends Place>(
     files: File[],
     bytesShown: (file: File) => Uint8Array | undefined,
@@ -194,12 +191,12 @@ export class Editing {
     if ([place.real, place.shown].some((path) => IN_GIT.test(caseless(path)))) throw refuse("it belongs to git");
     const isRules = [place.real, place.shown].some((path) => caseless(splitPath(path)[1]) === caseless(RULES_FILE)) ||
       (rulesId && idOf(place.real) === rulesId);
-    if (isRules) throw refuse("it holds the rules of what is hidden");
+    if (isRules) throw refuse("it holds the redaction rules");
     if ((yield* this.#files.rulesOf(place))?.isLocked) throw refuse("it has hidden text");
   }
 }
 
-/** For tags and parsing only, since nothing in it is masked. */
+/** Use the result only for tags and parsing, since nothing in it is redacted. */
 export function textFileOf(place: Place, bytes: Uint8Array): TextFile {
   return new TextFile(place, contentOf(bytes), undefined);
 }
@@ -213,13 +210,13 @@ function idOf(path: string): string | undefined {
   return stat && fileIdOf(stat);
 }
 
-function namedTwice(first: Place, { shown }: Place, { path, field }: Wanted): DowseError {
+function namedTwice(first: Place, { shown }: Place, { path, field }: FileRequest): DowseError {
   const [name, wanted] = [first.shown, withSlashes(path)].map((each) => splitPath(each)[1]);
   const isRespelling = field === "move_to" && name !== wanted && caseless(name) === caseless(wanted);
-  const words = isRespelling
+  const message = isRespelling
     ? `${excerpt(path, 300)} is the same name as ${excerpt(name)} on this disk: move the file to a third name first`
     : `${excerpt(shown, 300)} is named twice: give all its ops in one target`;
-  return badInput(words, "targets");
+  return badInput(message, "targets");
 }
 
 function checkNoneIsAFolder(places: Map<string, Place>): void {
@@ -231,11 +228,11 @@ function checkNoneIsAFolder(places: Map<string, Place>): void {
   }
 }
 
-function read({ real, shown }: Place, { mayBeMissing }: Wanted): LockedFile {
+function read({ real, shown }: Place, { mayBeMissing }: FileRequest): LockedFile {
   const name = excerpt(shown, 300);
   const stat = statOf(real);
   if (!stat && mayBeMissing) return { real, shown, before: undefined };
-  if (stat?.kind === "link") throw new DowseError("ESTALE", `${name} is a link that leads nowhere`, "path");
+  if (stat?.kind === "link") throw new DowseError("ESTALE", `${name} is a broken link`, "path");
   if ((stat?.size ?? 0) > MAX_READ_BYTES) throw badInput(`path ${name} is over 10 MiB`, "path");
   try {
     // Some disks give several files one number, so it is trusted only where the file is known to have other names.

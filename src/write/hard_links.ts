@@ -12,13 +12,13 @@ import type { Steps } from "../util/steps.ts";
 import { excerpt, NameList, sortByCodePoint } from "../util/strings.ts";
 import { isSame, type Plan } from "./plan.ts";
 
-/** With the other names that `.git` has on the disks of Windows, which git too refuses on every system. */
+/** Matches `.git` and its other names on Windows, which git too refuses on every system. */
 export const IN_GIT = /(^|\/)(\.git|git~1)[. ]*(\/|$)/i;
 
 export interface Linked {
-  /** Those that were given, and those of `added`. */
+  /** The given plans, and those in `added`. */
   plans: Plan[];
-  /** For the names that the request did not change itself. */
+  /** The plans for hard links that the request did not change itself. */
   added: Plan[];
   notices: Notice[];
 }
@@ -58,7 +58,7 @@ export function* withHardLinks(given: Plan[], root: string): Steps<Linked> {
   return { plans: [...plans.values()], added, notices };
 }
 
-/** Each file's names in the root, by its inode. Ignored and hidden files count, since they are the same file. */
+/** Finds each file's names in the root, by inode. Ignored and hidden names count, since they are the same file. */
 function* namesOf(
   files: Plan[],
   known: Map<string | undefined, Plan[]>,

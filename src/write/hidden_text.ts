@@ -1,4 +1,4 @@
-// Lets a file with hidden text be edited around that text: refuses what would change or unveil it, and masks the rest.
+// Lets a file with hidden text be edited around that text: refuses what would change or reveal it, and masks the rest.
 import type { FileRules } from "../redact/file_rules.ts";
 import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
 import { TextFile } from "../redact/text_file.ts";
@@ -11,7 +11,7 @@ import type { Plan } from "./plan.ts";
 
 export type RuledFile = Place & { rules?: FileRules };
 
-/** Returns undefined if nothing would be hidden of the file if it held these bytes. */
+/** Returns undefined if these bytes would have no hidden text in this file. */
 export function* redactorOf({ rules }: RuledFile, bytes: Uint8Array | undefined): Steps<Redactor | undefined> {
   return rules && bytes && (yield* rules.redactorOf(bytes));
 }
@@ -25,12 +25,12 @@ export function* visibleTextOf(file: RuledFile, bytes: Uint8Array): Steps<string
 }
 
 export function touchesHiddenText({ shown }: Place): DowseError {
-  const words = `${excerpt(shown, 300)} was not edited: that would change, remove or unveil text that shows as ` +
+  const message = `${excerpt(shown, 300)} was not edited: that would change, remove or reveal text that shows as ` +
     `${REDACTED_MARK}. Edit around that text, or ask the user to change it`;
-  return new DowseError("EDENIED", words, "path");
+  return new DowseError("EDENIED", message, "path");
 }
 
-/** All that is hidden before must be there, in order, and still hidden after. */
+/** Throws unless all text that was hidden is still there, in order, and still hidden. */
 export function* checkHiddenTextStays(plans: Plan[]): Steps {
   const movedTo = new Map(plans.flatMap((plan) => plan.movedFrom === undefined ? [] : [[plan.movedFrom, plan]]));
   for (const plan of plans) {

@@ -1,5 +1,5 @@
-// Finds and removes what killed edits have left in a workspace. While an edit writes, a list in the root names the
-// folders in which it has files, so that no walk is needed to find them.
+// Finds and removes the files that killed edits left in a workspace. While an edit writes, a manifest in the root names
+// the folders in which it has files, so that no walk is needed to find them.
 import * as v from "valibot";
 import { disk, entriesOf, realPathOf, statOf, unlinkQuietly } from "../fs/disk.ts";
 import { kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
@@ -12,25 +12,25 @@ import { quietly } from "../util/errors.ts";
 import { groupedBy } from "../util/groups.ts";
 import type { Steps } from "../util/steps.ts";
 
-const MAX_LIST_BYTES = 16 << 20;
+const MAX_MANIFEST_BYTES = 16 << 20;
 const LINE = v.object({
   version: v.literal(1),
   conversation: v.string(),
   folders: v.array(v.string()),
-  /** Those that the edit creates, outermost first. */
+  /** The folders that the edit creates, outermost first. */
   created: v.array(v.string()),
 });
 
-export type ListLine = Omit<v.InferOutput<typeof LINE>, "version">;
+export type ManifestLine = Omit<v.InferOutput<typeof LINE>, "version">;
 
-export interface AbandonedList {
+export interface AbandonedManifest {
   writer: string;
   path: string;
-  lines: ListLine[];
+  lines: ManifestLine[];
 }
 
-/** Adds to the writer's list. Returns its path, or undefined if the root cannot be written, though its folders may. */
-export function addToList(root: string, writer: string, line: ListLine): string | undefined {
+/** Appends to the writer's manifest. Returns its path, or undefined if the root itself cannot be written. */
+export function addToManifest(root: string, writer: string, line: ManifestLine): string | undefined {
   const path = root + workFileName(writer, 0, ".list");
   try {
     disk.append(path, `${JSON.stringify({ version: 1, ...line })}\n`);
@@ -41,27 +41,27 @@ export function addToList(root: string, writer: string, line: ListLine): string 
   }
 }
 
-export function abandonedLists(root: string): AbandonedList[] {
+export function abandonedManifests(root: string): AbandonedManifest[] {
   return entriesOf(root).flatMap((entry) => {
     const file = workFileOf(entry);
     const path = root + entry;
-    // A list that is gone was removed by its writer, which has ended since the listing.
+    // A manifest that is gone was removed by its writer, which has ended since the listing.
     if (file?.ending !== ".list" || isAlive(file.writer, [path]) || !statOf(path)) return [];
     return { writer: file.writer, path, lines: linesIn(path) };
   });
 }
 
-function linesIn(path: string): ListLine[] {
-  // An unreadable list is another user's. Its folders are cleared when an edit reaches them.
-  const bytes = quietly(() => partsOf(path)(0, MAX_LIST_BYTES)) ?? new Uint8Array();
+function linesIn(path: string): ManifestLine[] {
+  // An unreadable manifest is another user's. Its folders are cleared when an edit reaches them.
+  const bytes = quietly(() => partsOf(path)(0, MAX_MANIFEST_BYTES)) ?? new Uint8Array();
   return decodeUtf8(bytes).split("\n").map(jsonIn).filter((line) => v.is(LINE, line));
 }
 
 /** Removes the files of dead writers from a folder. `isLocked` is whether a live one besides `own` has a lock there. */
-export function sweep(folder: string, own?: string): { isLocked: boolean; hadLitter: boolean } {
+export function sweep(folder: string, own?: string): { isLocked: boolean; hadLeftovers: boolean } {
   const files = disk.list(folder).flatMap((entry) => workFileOf(entry) ?? []);
   const others = files.filter(({ writer, ending }) => writer !== own && ending !== ".list");
-  let [isLocked, hadLitter] = [false, false];
+  let [isLocked, hadLeftovers] = [false, false];
   for (const [writer, left] of groupedBy(others, ({ writer }) => writer)) {
     const paths = left.map(({ name }) => folder + name);
     if (isAlive(writer, paths)) isLocked ||= left.some(({ ending }) => ending === "");
@@ -69,14 +69,14 @@ export function sweep(folder: string, own?: string): { isLocked: boolean; hadLit
       const existing = paths.filter((path) => statOf(path));
       existing.forEach(unlinkQuietly);
       // What cannot be removed, such as another user's, must not cost every edit a walk.
-      hadLitter ||= existing.some((path) => !statOf(path));
+      hadLeftovers ||= existing.some((path) => !statOf(path));
     }
   }
-  return { isLocked, hadLitter };
+  return { isLocked, hadLeftovers };
 }
 
-/** For a writer that left no list: dowse 0.1, or one with another root. */
-export function* sweepAll(root: string): Steps {
+/** Sweeps every folder, for a writer that left no manifest: dowse 0.1, or one with another root. */
+export function* sweepWorkspace(root: string): Steps {
   const folders = [root];
   for (const folder of folders) {
     const entries = entriesOf(folder);
@@ -91,15 +91,15 @@ export function* sweepAll(root: string): Steps {
 }
 
 /** Sweeps `folders`, and removes those of `created` that are then empty. Nothing outside the root is touched. */
-export function clear(root: string, { folders, created }: Omit<ListLine, "conversation">): void {
+export function clearFolders(root: string, { folders, created }: Omit<ManifestLine, "conversation">): void {
   const isInRoot = (folder: string): boolean => asFolder(realPathOf(folder) ?? "/.").startsWith(root);
   for (const folder of folders.filter(isInRoot)) quietly(() => sweep(asFolder(folder)));
   removeIfEmpty(created.filter((folder) => isInRoot(folder) && asFolder(folder) !== root));
 }
 
 export function clearAbandoned(root: string): void {
-  for (const { path, lines } of abandonedLists(root)) {
-    for (const line of lines) clear(root, line);
+  for (const { path, lines } of abandonedManifests(root)) {
+    for (const line of lines) clearFolders(root, line);
     unlinkQuietly(path);
   }
 }

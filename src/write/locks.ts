@@ -1,12 +1,12 @@
-// Keeps two writers from one folder. Each leaves a lock file of its own there and then looks for others', so that the
-// lock of one that was killed can be cleared with no race.
+// Keeps two writers out of one folder. Each creates its own lock file there and then looks for others, so that the
+// lock of a killed writer can be cleared without a race.
 import { disk, statOf, unlinkQuietly } from "../fs/disk.ts";
 import { workFileName } from "../fs/own_files.ts";
 import { splitPath } from "../fs/path.ts";
 import { cannotWrite, quietly } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
-import { addToList, removeIfEmpty, sweep } from "./leftovers.ts";
+import { addToManifest, removeIfEmpty, sweep } from "./leftovers.ts";
 
 const MIN_BACKOFF_MS = 20;
 
@@ -14,7 +14,7 @@ export function* pause(maxMs: number = MIN_BACKOFF_MS): Steps {
   yield* wait(new Promise((resolve) => setTimeout(resolve, Math.random() * maxMs)));
 }
 
-/** One of the places for each folder that holds some. */
+/** Maps each folder to its first place, whose name an error then gives. */
 function byFolder(places: Place[]): Map<string, Place> {
   return new Map(places.toReversed().map((place) => [splitPath(place.real)[0], place]));
 }
@@ -30,8 +30,8 @@ export function missingFolders(places: Place[]): Map<string, Place> {
 
 /** The locks of one edit, with its temporary files and new folders. Release them when it ends. */
 export class FolderLocks {
-  /** A locked folder held files of a dead writer that no list named, so other folders may hold more. */
-  hasMetLitter = false;
+  /** A locked folder had a dead writer's files that no manifest named, so other folders may have more. */
+  foundLeftovers = false;
   readonly #writer: string;
   readonly #root: string;
   readonly #conversation: string;
@@ -40,7 +40,7 @@ export class FolderLocks {
   /** The lock files that exist. */
   readonly #held = new Set<string>();
   readonly #temporary = new Set<string>();
-  #list: string | undefined;
+  #manifest: string | undefined;
   #serial = 0;
 
   constructor(writer: string, { root, conversation }: { root: string; conversation: string }) {
@@ -75,7 +75,7 @@ export class FolderLocks {
       folders: added.map(([each]) => each),
       created: [...missing.keys()],
     };
-    this.#list = addToList(this.#root, this.#writer, line);
+    this.#manifest = addToManifest(this.#root, this.#writer, line);
     for (const [folder, { shown }] of missing) {
       this.#created.push(folder);
       writing(shown, () => disk.makeUsersFolder(folder));
@@ -91,10 +91,10 @@ export class FolderLocks {
     }
   }
 
-  /** Keeps a long edit from being taken for abandoned. */
+  /** Keeps a long edit from being mistaken for an abandoned one. */
   renew(): void {
     // If a lock is gone, the check before each rename still detects another writer's change.
-    for (const path of [...this.#held, ...this.#list ? [this.#list] : []]) quietly(() => disk.touch(path));
+    for (const path of [...this.#held, ...this.#manifest ? [this.#manifest] : []]) quietly(() => disk.touch(path));
   }
 
   /** Also removes the folders that it made, and those of `emptied`, unless they hold something. */
@@ -102,7 +102,7 @@ export class FolderLocks {
     for (const path of this.#temporary) unlinkQuietly(path);
     this.#unlock();
     removeIfEmpty([...emptied, ...this.#created].sort());
-    if (this.#list) unlinkQuietly(this.#list);
+    if (this.#manifest) unlinkQuietly(this.#manifest);
   }
 
   *#lock(): Steps {
@@ -121,8 +121,8 @@ export class FolderLocks {
 
   *#isContended(): Steps<boolean> {
     for (const [folder, { shown }] of this.#folders) {
-      const { isLocked, hadLitter } = writing(shown, () => sweep(folder, this.#writer));
-      this.hasMetLitter ||= hadLitter;
+      const { isLocked, hadLeftovers } = writing(shown, () => sweep(folder, this.#writer));
+      this.foundLeftovers ||= hadLeftovers;
       if (isLocked) return true;
       yield;
     }
@@ -130,7 +130,7 @@ export class FolderLocks {
   }
 }
 
-/** Runs a step of writing the file `shown`, and words its failure. */
+/** Runs a step of writing the file `shown`, and turns a failure into a `DowseError`. */
 export function writing<Result>(shown: string, step: () => Result): Result {
   try {
     return step();

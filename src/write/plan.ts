@@ -1,4 +1,4 @@
-// What a file is to hold, and how the answer tells of it.
+// The planned change to one file, and what else the tools that write have in common.
 import type { Access } from "../fs/disk.ts";
 import type { FileRules } from "../redact/file_rules.ts";
 import { isBinary } from "../scan/binary.ts";
@@ -22,7 +22,7 @@ export interface Plan {
   source?: Pick<Plan, "real" | "before">;
   /** The access that a deleted file had, for bringing it back. */
   access?: Partial<Access>;
-  /** What may hide parts of the file, before or after. */
+  /** The redaction rules that apply to the file. */
   rules?: FileRules;
   /** Rows for the answer. */
   remarks?: string[];
@@ -61,7 +61,7 @@ export function planOf(file: LockedFile, after: Uint8Array | undefined): Plan {
   return { ...file, after };
 }
 
-/** The text of a file that may be edited with no tag. */
+/** Returns a file's text and its BOM. Throws unless it is UTF-8 text. */
 export function textOf({ real, shown, before = new Uint8Array() }: LockedFile): { text: string; lead: string } {
   const { text, lead } = contentOf(before);
   if (lead !== undefined && !isBinary(real, before)) return { text, lead };

@@ -1,4 +1,4 @@
-// The rows that answer an edit, made or stale, within maxBytes.
+// The rows that answer an edit or a rollback, in plain or lean form, within `maxBytes`.
 import { notice } from "../toolkit/notices.ts";
 import { Page } from "../toolkit/page.ts";
 import type { Anchor, ShownFile } from "../toolkit/types.ts";
@@ -12,7 +12,7 @@ import { isSame, type Plan, type Report } from "./plan.ts";
 const MAX_PLACES = 12;
 const MAX_ABRIDGED_FILES = 10;
 
-/** The tags come first, as the next edit needs them, and the diff has the room that is left. */
+/** Lists the tags first, since the next edit needs them, and gives the diff the bytes that are left. */
 export function* reportOf(plans: Plan[], editing: Editing, { mayAbridge = false } = {}): Steps<Report> {
   const { isDryRun, settings: { lean, maxBytes } } = editing;
   const named = lean && mayAbridge ? plans.slice(0, MAX_ABRIDGED_FILES) : plans;
@@ -29,9 +29,9 @@ export function* reportOf(plans: Plan[], editing: Editing, { mayAbridge = false 
   if (named.length < plans.length) page.add([`and ${counted(plans.length - named.length, "more file")}`]);
   if (page.isFull) {
     const done = isDryRun ? "all was checked and nothing was written" : "all was written";
-    const words = `${done}, but this lists ${listed} of ${counted(plans.length, "file")} and no diff: ` +
+    const message = `${done}, but this lists ${listed} of ${counted(plans.length, "file")} and no diff: ` +
       `the answer was full at ${maxBytes} bytes, read a file for its tag`;
-    return { rows: page.rows, notices: [notice("bytes_reached", words)], files, diff: "" };
+    return { rows: page.rows, notices: [notice("bytes_reached", message)], files, diff: "" };
   }
   const isInText = !lean || isDryRun;
   const diff = yield* diffPage(plans, isInText ? page : new Page(maxBytes), { countsAll: isInText });
@@ -54,10 +54,10 @@ export function* diffPage(
     yield;
   }
   const rows = page.rows.slice(first);
-  const words = `only the diff is cut, at row ${rows.length}${
+  const message = `only the diff is cut, at row ${rows.length}${
     countsAll ? ` of ${total}` : ""
   }: read the files for the rest`;
-  return { rows, notices: page.isFull ? [notice("bytes_reached", words)] : [] };
+  return { rows, notices: page.isFull ? [notice("bytes_reached", message)] : [] };
 }
 
 const diffs = new WeakMap<Plan, string[]>();

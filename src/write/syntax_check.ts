@@ -1,4 +1,4 @@
-// Tells of the syntax errors that a write adds to files that had none.
+// Reports the syntax errors that a write adds to files that had none.
 import { dialectOf, isJsonFile } from "../symbols/json_syntax.ts";
 import { MAX_PARSED_BYTES } from "../symbols/loader.ts";
 import { hintNotice, notice } from "../toolkit/notices.ts";
@@ -16,7 +16,7 @@ export async function syntaxNotices(plans: Plan[], deadline: Deadline): Promise<
   const { canCheck, firstErrorLine } = await import("../symbols/syntax_errors.ts");
   const { lacksGrammar, languageOf } = await import("../symbols/parse.ts");
   const broken: string[] = [];
-  let room = MAX_CHECKED_BYTES;
+  let freeBytes = MAX_CHECKED_BYTES;
   const unchecked = new NameList();
   let lacking = 0;
   for (const { real, shown, before, after } of plans) {
@@ -33,11 +33,11 @@ export async function syntaxNotices(plans: Plan[], deadline: Deadline): Promise<
       lacking++;
       continue;
     }
-    if (after.length > Math.min(room, MAX_PARSED_BYTES)) {
+    if (after.length > Math.min(freeBytes, MAX_PARSED_BYTES)) {
       unchecked.add(shown);
       continue;
     }
-    room -= after.length;
+    freeBytes -= after.length;
     const line = await firstErrorLine(real, text, deadline);
     if (line === undefined || (before && await firstErrorLine(real, contentOf(before).text, deadline))) continue;
     broken.push(`${excerpt(shown)}:${line}`);

@@ -11,13 +11,13 @@ import type { Notice } from "../toolkit/types.ts";
 import { causeOf } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
-import { sweepAll } from "./leftovers.ts";
+import { sweepWorkspace } from "./leftovers.ts";
 import { FolderLocks, missingFolders, writing } from "./locks.ts";
 import { isSame, type Plan } from "./plan.ts";
 import { commitAll, PartlyWritten, stageAll, type Staged } from "./write.ts";
 
-/** What makes a request a rollback, which is not undone in turn. */
-export interface Undoing {
+/** What a rollback undoes. A request that has one cannot itself be undone. */
+export interface RollbackTarget {
   /** The id of the edit that it undoes whole. */
   id?: string;
   /** The folders that that edit made. */
@@ -33,7 +33,7 @@ export class Transaction {
   readonly #root: string;
   readonly #isRollback: boolean;
   #folders: string[] = [];
-  #undoing: Undoing | undefined;
+  #undoing: RollbackTarget | undefined;
   /** Undefined while there is nothing to write or to record. */
   #staged: Staged[] | undefined;
   #outcome: "none" | "partial" | "whole" = "none";
@@ -56,16 +56,17 @@ export class Transaction {
     yield* this.#locks.acquire(places, missing);
   }
 
-  *stage(plans: Plan[], undoing: Undoing | undefined): Steps {
+  *stage(plans: Plan[], undoing: RollbackTarget | undefined): Steps {
     const changes = plans.filter(({ before, after }) => !isSame(before, after));
     if (changes.length === 0 && !undoing) return;
     // Hard links may lie in further folders.
     yield* this.#locks.acquire(changes);
-    if (this.#locks.hasMetLitter) {
-      yield* sweepAll(this.#root);
-      const words = "an earlier edit in this workspace was interrupted when its process was killed, and may be half " +
+    if (this.#locks.foundLeftovers) {
+      yield* sweepWorkspace(this.#root);
+      const message =
+        "an earlier edit in this workspace was interrupted when its process was killed, and may be half " +
         "done: its temporary files are now removed; check the files, as with git diff";
-      if (!undoing) this.notices.push(notice("interrupted", words));
+      if (!undoing) this.notices.push(notice("interrupted", message));
     }
     const staged = yield* stageAll(changes, this.#locks);
     const files: EditedFile[] = [];
@@ -89,7 +90,7 @@ export class Transaction {
     }
   }
 
-  /** Keeps a long request from being taken for killed. It costs nothing until that is due. */
+  /** Keeps a long request from being mistaken for a killed one. It costs nothing until renewal is due. */
   keepAlive(): void {
     if (Date.now() - this.#renewedAt < RENEW_AFTER_MS) return;
     this.#renewedAt = Date.now();
@@ -106,11 +107,11 @@ export class Transaction {
     this.#snapshots.edits.trim(this.#writer);
     const cause = this.#record.failure() ?? this.#snapshots.unavailable;
     if (!cause) return;
-    const words = `the undo of this edit ends with this process, since the state folder cannot be written: ${cause}`;
-    this.notices.push(notice("state_failed", words));
+    const message = `the undo of this edit ends with this process, since the state folder cannot be written: ${cause}`;
+    this.notices.push(notice("state_failed", message));
   }
 
-  /** For a step whose failure must not hide that the files were written. */
+  /** Runs a step whose failure becomes a notice, so that it does not hide that the files were written. */
   #inStateFolder(step: () => void): void {
     try {
       step();

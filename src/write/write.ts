@@ -24,9 +24,9 @@ export class PartlyWritten extends DowseError {}
 
 /** A change with the names of its temporary files. */
 export interface Staged extends Plan {
-  /** What the file is to hold. */
+  /** The temporary file with the new contents. */
   next: string;
-  /** The file as it was, so that putting it back needs no room on the disk. */
+  /** The temporary file with the old contents, so that restoring them needs no disk space. */
   old: string | undefined;
   /**
    * Another name of the file itself, where its ACL cannot be copied. `next` then only stands in while the file is
@@ -35,7 +35,7 @@ export interface Staged extends Plan {
   aside?: string;
 }
 
-/** Does all that needs time or room on the disk. No file changes, so it may be given up at any step. */
+/** Does all that needs time or disk space. No user's file changes, so it may be abandoned at any step. */
 export function* stageAll(changes: Plan[], locks: FolderLocks): Steps<Staged[]> {
   // Deletions come last, so that a kill in the middle of a move leaves the file twice, and never nowhere.
   const staged = changes.toSorted((a, b) => Number(!a.after) - Number(!b.after)).map((change, at): Staged => ({
@@ -65,7 +65,7 @@ export function* stageAll(changes: Plan[], locks: FolderLocks): Steps<Staged[]> 
   return staged;
 }
 
-/** The file whose access the new contents take. Empty if there is none. */
+/** Returns the file whose permissions the new contents take, or "" if there is none. */
 function modelOf({ real, before, source }: Plan): string {
   return source?.real ?? (before ? real : "");
 }
@@ -91,12 +91,12 @@ export function commitAll(staged: Staged[], locks: FolderLocks, keepAlive: () =>
       keepAlive();
       commit(change, locks);
       changed.push(change);
-      if (change.aside && change.after) bringBack(change.aside, change.real, change.after, locks);
+      if (change.aside && change.after) rewriteInPlace(change.aside, change.real, change.after, locks);
     } catch (error) {
       const stuck = new NameList();
       for (const done of changed) {
         keepAlive();
-        if (!putBack(done, locks)) stuck.add(done.shown);
+        if (!restore(done, locks)) stuck.add(done.shown);
       }
       if (stuck.count === 0) throw cannotWrite(change.shown, error);
       const outcome = `${stuck} could not be put back: use rollback`;
@@ -116,15 +116,15 @@ function commit({ real, shown, before, after, next }: Staged, locks: FolderLocks
   else disk.unlink(real, checkUnchanged);
 }
 
-function bringBack(aside: string, real: string, content: Uint8Array, locks: FolderLocks): void {
+function rewriteInPlace(aside: string, real: string, content: Uint8Array, locks: FolderLocks): void {
   disk.overwrite(aside, content);
   locks.putInPlace(aside, real);
 }
 
-function putBack({ real, before, old, aside }: Staged, locks: FolderLocks): boolean {
+function restore({ real, before, old, aside }: Staged, locks: FolderLocks): boolean {
   try {
     if (aside && before) {
-      if (statOf(aside)) bringBack(aside, real, before, locks);
+      if (statOf(aside)) rewriteInPlace(aside, real, before, locks);
       else disk.overwrite(real, before);
     } else if (old) locks.putInPlace(old, real);
     else disk.unlink(real);

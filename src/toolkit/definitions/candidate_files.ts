@@ -1,4 +1,4 @@
-// Which files may define a name: those that hold it as a word, the likeliest first.
+// Finds the files that may define a name: those that contain it as a word, the likeliest first.
 import { AS_TEXT } from "../../scan/plan.ts";
 import { NO_BOUNDS } from "../../search/job.ts";
 import type { HintWording } from "../../search/search.ts";
@@ -25,18 +25,13 @@ const HINT_WORDING: HintWording = {
   named: "name one in path",
 };
 
-export interface Mention {
-  path: string;
-  /** 2 where a line reads like its definition, 0 where all read like uses. */
-  likelihood: number;
-}
-
-export interface Mentions {
-  files: Mention[];
+export interface CandidateFiles {
+  /** `likelihood` is 2 if a line looks like the definition, and 0 if all look like uses. */
+  files: { path: string; likelihood: number }[];
   /** What the search could not reach. */
   notices: Notice[];
   hasRedactedFiles: boolean;
-  /** For when none of the files defines it. */
+  /** Returns hints for the case that none of the files defines the name. */
   hints(): Promise<Notice[]>;
 }
 
@@ -44,13 +39,13 @@ export function wordsOf(name: string): string[] {
   return name.match(/[\p{L}\p{M}\p{Nd}\p{Pc}]+/gu) ?? [];
 }
 
-export async function findMentions(
+export async function findCandidateFiles(
   name: string,
   paths: string[],
   context: Context,
   encoding?: string,
-): Promise<Mentions> {
-  // The spaces and signs of a name may be written otherwise in the file, but not its words.
+): Promise<CandidateFiles> {
+  // A name's spaces and punctuation may differ in the file, so only its longest word is searched for.
   const own = ownPartOf(name);
   const [word] = wordsOf(own).sort((a, b) => b.length - a.length);
   const pattern = { patterns: [word ?? own], fixed: true, word: word !== undefined };
@@ -67,7 +62,7 @@ export async function findMentions(
   }
   const files = Array.from(likelihoods, ([path, likelihood]) => ({ path, likelihood, isTest: isTestPath(path) }))
     .sort((a, b) => b.likelihood - a.likelihood || Number(a.isTest) - Number(b.isTest));
-  // Whether redaction hid the definition is for the caller to say, once it has parsed these.
+  // The caller says whether redaction hid the definition, once it has parsed these files.
   const notices = coverageNotices(search.coverage, "a definition in a file it did not reach is not here", true);
   const hints = async (): Promise<Notice[]> =>
     (await search.hints(plan, { wording: HINT_WORDING, keptNone: true })).map(hintNotice);

@@ -16,9 +16,9 @@ const CODE: SymbolKind[] = ["function", "method", "test"];
 
 interface Entry {
   definition: Definition;
-  /** The nearest that holds it, of those in the outline. */
+  /** The nearest enclosing definition that is in the outline. */
   parent: Entry | undefined;
-  /** Its place in the file's order. */
+  /** The entry's index in source order. */
   at: number;
   depth: number;
   /** How many entries and leaf keys it holds directly. */
@@ -27,16 +27,15 @@ interface Entry {
 }
 
 export interface OutlineOptions {
-  /** Which definitions it is of. */
   includes(definition: Definition): boolean;
   signatures?: boolean;
-  /** Of one level, the longest are kept when it is cut, and not the first. */
+  /** If a level must be cut, keeps its longest definitions rather than its first. */
   keepsLongest?: boolean;
-  /** Keys of one line that lie deeper than this are only counted. */
+  /** One-line keys deeper than this are only counted. */
   keyDepth?: number;
 }
 
-/** Some of an outline. A row ends in `+N` where N of its members are not there. */
+/** Part of an outline. A row ends in `+N` if N of its members are left out. */
 export interface Folded {
   rows: string[];
   definitions: Definition[];
@@ -57,7 +56,7 @@ function isShortValue({ kind, start, end }: Definition): boolean {
 
 export function* outlineOf(file: FileSymbols, options: OutlineOptions): Steps<Outline> {
   const entries: Entry[] = [];
-  /** For each definition, its own entry or else that of the nearest that holds it. */
+  /** Maps each definition to its own entry, or else to that of the nearest enclosing one. */
   const holders = new Map<Definition | undefined, Entry | undefined>();
   for (const definition of file.definitions) {
     yield;
@@ -80,7 +79,7 @@ export function* outlineOf(file: FileSymbols, options: OutlineOptions): Steps<Ou
 
 export class Outline {
   readonly file: FileSymbols;
-  /** In the order in which they get room: level by level. */
+  /** The entries in order of priority: level by level. */
   readonly #entries: Entry[];
   readonly #signatures: boolean;
 
@@ -94,7 +93,7 @@ export class Outline {
     return this.#entries.length;
   }
 
-  /** As many as fit, after the first `offset`. `indent` is that of the outermost rows. */
+  /** Returns as many rows as fit, after the first `offset`. `indent` applies to the outermost rows. */
   fold(maxBytes: number, { offset = 0, indent = 0, atLeast = 0 } = {}): Folded {
     const left = Math.max(0, this.size - offset);
     const most = Math.max(0, Math.min(left, Math.floor(maxBytes / SHORTEST_ROW_BYTES)));
@@ -129,7 +128,7 @@ export class Outline {
     };
   }
 
-  /** `under` is the row that it stands under. A row that stands under none names its owners. */
+  /** `under` is the definition of the parent row. A row without one spells out its owners' names. */
   #headOf(entry: Entry, under: Definition | undefined): string {
     const { definition } = entry;
     const name = excerpt(this.file.nameOf(definition, under), MAX_NAME_CHARS);

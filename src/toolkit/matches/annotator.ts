@@ -1,4 +1,4 @@
-// What a request adds to the files that it shows: anchors, symbols with their depths, and bodies.
+// Adds anchors, symbols with their depths, and definition bodies to the results that an answer shows.
 import type { FileHead, TextFile } from "../../redact/text_file.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { MAX_PARSED_BYTES, type ParseFault, SymbolLoader, type Upcoming } from "../../symbols/loader.ts";
@@ -9,7 +9,7 @@ import { excerpt, NameList, printable } from "../../util/strings.ts";
 import type { Context } from "../context.ts";
 import { hintNotice, notice } from "../notices.ts";
 import type { Anchor, Match, Notice } from "../types.ts";
-import type { MatchBounds, Picked } from "./collector.ts";
+import type { FileResult, MatchBounds } from "./collector.ts";
 import { isShownWhole, withBodies } from "./context_lines.ts";
 
 const MAX_ANCHORED_BYTES = 512 * 1024;
@@ -32,7 +32,7 @@ export interface Annotations {
 
 export class Annotator {
   readonly symbolLoader: SymbolLoader;
-  /** What a search must keep of its files. Nothing where there is nothing to add. */
+  /** The file contents that a search must keep for it. Undefined if there is nothing to add. */
   readonly keeps: MatchBounds["keeps"];
   readonly #wanted: Annotations;
   readonly #context: Context;
@@ -41,7 +41,7 @@ export class Annotator {
   /** The request has stopped, so no more symbols are named. */
   #isLate = false;
   #files = 0;
-  /** By the line and path of a hit: the definition around it, where that is shown only in part. */
+  /** Maps a hit's line and path to the name of its definition, if that is too long to show whole. */
   readonly #longBodies = new Map<string, string>();
   readonly #cutBodies = new Set<string>();
   #current: { path: string; symbols?: FileSymbols; lines?: string[] } | undefined;
@@ -65,7 +65,7 @@ export class Annotator {
     } else for (const job of jobs) await job.run();
   }
 
-  /** Nothing for a file that was not kept, has no parser, or could not be parsed. The last is noted. */
+  /** Returns undefined if the file was not kept, has no parser, or fails to parse. A failure is recorded. */
   async symbolsOf(file: TextFile | FileHead | undefined): Promise<FileSymbols | undefined> {
     if (!this.#parses) return undefined;
     if (file) return await this.symbolLoader.open(file);
@@ -73,7 +73,7 @@ export class Annotator {
     return undefined;
   }
 
-  /** Gives out a file's tag, and keeps a snapshot of what it stands for. */
+  /** Returns a file's tag, and stores a snapshot of the contents behind it. */
   async anchorOf(file: TextFile, { keepsSnapshot = true } = {}): Promise<Anchor | undefined> {
     const { real, shown, redactor, unredacted: { text, lead, size } } = file;
     if (lead === undefined || size > MAX_ANCHORED_BYTES || redactor?.hidden.isLocked) return undefined;
@@ -87,8 +87,8 @@ export class Annotator {
     return { file_hash: tag, header: `¶${printable(this.#context.files.absolutePathOf(shown))}#${tag}` };
   }
 
-  /** Takes the results in the order in which they are shown. */
-  async annotate({ file, large, ...picked }: Picked): Promise<Picked> {
+  /** Must be called in the order in which the results are shown. */
+  async annotate({ file, large, ...picked }: FileResult): Promise<FileResult> {
     if (this.#current?.path !== picked.path) {
       this.#current = { path: picked.path, symbols: picked.hits && await this.symbolsOf(file ?? large) };
       if (this.#wanted.bodies) this.#current.lines = file?.lines();
@@ -107,7 +107,7 @@ export class Annotator {
     }
     if (!this.#wanted.symbols || !picked.hits) return picked;
     const { deadline } = this.#context;
-    const hits: Picked["hits"] = [];
+    const hits: FileResult["hits"] = [];
     for (const hit of picked.hits) {
       if (deadline.shouldYield) {
         await deadline.yieldToEventLoop();
@@ -144,7 +144,7 @@ export class Annotator {
     );
   }
 
-  /** Tells the journal what was shown, and says what could not be done. */
+  /** Records what was shown in the journal, and returns notices for what could not be done. */
   finish(ifUnparsed?: string): Notice[] {
     this.symbolLoader.commit();
     const { failure = this.#failure, wasStopped } = this.symbolLoader;

@@ -1,14 +1,14 @@
-// Makes the answer of a search for matches from the results that a collector picks.
+// Builds the answer of a search from the results that a collector picks.
 import { counted, NameList } from "../../util/strings.ts";
 import type { Context } from "../context.ts";
 import { notice } from "../notices.ts";
-import { roomFor } from "../spill.ts";
+import { layoutBytesOf } from "../spill.ts";
 import type { Match, Notice, ShownFile } from "../types.ts";
 import type { Layout } from "../window.ts";
 import type { Annotator } from "./annotator.ts";
-import type { MatchCollector, Picked } from "./collector.ts";
+import type { FileResult, MatchCollector } from "./collector.ts";
 import { type MatchLayout, topFolders } from "./layouts.ts";
-import type { ZoomPlan } from "./overflow.ts";
+import type { OverflowPlan } from "./overflow.ts";
 import { MatchPage } from "./page.ts";
 import type { GrepAnswer } from "./types.ts";
 
@@ -19,11 +19,11 @@ export type Totals = Pick<
   "total_matches" | "files_with_matches" | "files_searched" | "totals_exact" | "engine"
 >;
 
-/** What a search has to say, whatever part of it the page shows. */
+/** The totals and notices of a search, which do not depend on the page. */
 export interface SearchSummary {
   totals: Totals;
   notices: Notice[];
-  nothing: string;
+  noMatchText: string;
   isStopped: boolean;
   isPartial?: boolean;
 }
@@ -33,26 +33,26 @@ export interface MatchAnswerSetup {
   annotator: Annotator;
   layout: MatchLayout;
   context: Context;
-  /** Makes a page zoom out when it is full or, with `atLimit`, at its limit too. */
-  zoom?: { furtherFiles: ZoomPlan["furtherFiles"]; atLimit: boolean };
+  /** Summarizes the matches that are left over when the page is full or, with `atLimit`, at its limit. */
+  overflow?: { overflowFiles: OverflowPlan["overflowFiles"]; atLimit: boolean };
 }
 
 export class MatchAnswer {
   readonly #setup: MatchAnswerSetup;
-  /** The page in all of the room, laid out as the results come. */
+  /** The page at its full size, laid out as the results arrive. */
   readonly #growing: MatchPage;
-  /** The results, where the page may have to be laid out again. */
-  readonly #kept: Picked[] = [];
+  /** The results, kept only if the page may have to be laid out again. */
+  readonly #kept: FileResult[] = [];
   #announced = 0;
 
   constructor(setup: MatchAnswerSetup) {
     this.#setup = setup;
-    this.#growing = this.#pageOf([], roomFor(setup.context.settings));
+    this.#growing = this.#pageOf([], layoutBytesOf(setup.context.settings));
   }
 
-  async add(results: Picked[]): Promise<void> {
-    const { collector, annotator, context, zoom } = this.#setup;
-    const mayShrink = collector.bounds.skip !== undefined || zoom !== undefined;
+  async add(results: FileResult[]): Promise<void> {
+    const { collector, annotator, context, overflow } = this.#setup;
+    const mayShrink = collector.bounds.skip !== undefined || overflow !== undefined;
     const { page } = this.#growing;
     for (const result of results) {
       if (page.isFull) break;
@@ -66,11 +66,11 @@ export class MatchAnswer {
 
   async finish(summary: SearchSummary): Promise<GrepAnswer> {
     const { collector, annotator, context } = this.#setup;
-    const zoomed = await this.#zoomOutIfCut();
+    const summarized = await this.#summarizeIfCut();
     const answer = collector.window.answer({
       ...summary,
-      room: context.settings,
-      layOut: (maxBytes) => this.#layOut(maxBytes, summary, zoomed),
+      budget: context.settings,
+      layOut: (maxBytes) => this.#layOut(maxBytes, summary, summarized),
       onShown({ matches }) {
         annotator.noteShown(matches);
         return annotator.finish();
@@ -83,24 +83,24 @@ export class MatchAnswer {
   #layOut(
     maxBytes: number,
     { notices, totals }: SearchSummary,
-    zoomed: MatchPage | undefined,
+    summarized: MatchPage | undefined,
   ): Layout<Pick<GrepAnswer, "matches" | "files"> & Totals> {
     const { collector } = this.#setup;
     const isAsGrown = maxBytes === this.#growing.page.maxBytes;
-    const laidOut = isAsGrown ? zoomed ?? this.#growing : this.#pageOf(this.#kept, maxBytes);
+    const laidOut = isAsGrown ? summarized ?? this.#growing : this.#pageOf(this.#kept, maxBytes);
     const { page, matches, files } = collector.bounds.skip === undefined ? laidOut : this.#wholeFilesOf(laidOut);
     page.notices.push(...perFileNotices(collector, files));
-    const overview = !zoomed && (page.isFull || collector.window.hasMore) ? overviewOf(collector) : [];
+    const overview = !summarized && (page.isFull || collector.window.hasMore) ? overviewOf(collector) : [];
     return { page, notices: [...overview, ...notices], fields: { matches, files, ...totals } };
   }
 
-  async #zoomOutIfCut(): Promise<MatchPage | undefined> {
-    const { collector, zoom } = this.#setup;
+  async #summarizeIfCut(): Promise<MatchPage | undefined> {
+    const { collector, overflow } = this.#setup;
     const full = this.#growing;
-    const isCut = full.page.isFull || (zoom?.atLimit && collector.window.hasMore);
-    if (!zoom || !isCut || full.page.maxBytes === Infinity) return undefined;
-    const { zoomedOut } = await import("./overflow.ts");
-    return zoomedOut({ full, layOutWithin: (maxBytes) => this.#pageOf(this.#kept, maxBytes), ...zoom });
+    const isCut = full.page.isFull || (overflow?.atLimit && collector.window.hasMore);
+    if (!overflow || !isCut || full.page.maxBytes === Infinity) return undefined;
+    const { withOverflowSummary } = await import("./overflow.ts");
+    return withOverflowSummary({ full, layOutWithin: (maxBytes) => this.#pageOf(this.#kept, maxBytes), ...overflow });
   }
 
   async #announce(matches: Match[]): Promise<void> {
@@ -108,7 +108,7 @@ export class MatchAnswer {
     for (; onMatch && this.#announced < matches.length; this.#announced++) await onMatch(matches[this.#announced]);
   }
 
-  #pageOf(results: Picked[], maxBytes: number): MatchPage {
+  #pageOf(results: FileResult[], maxBytes: number): MatchPage {
     const { collector, layout } = this.#setup;
     const page = new MatchPage(collector.bounds.mode, layout, maxBytes);
     for (const result of results) page.add(result);

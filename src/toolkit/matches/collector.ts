@@ -16,38 +16,36 @@ export interface MatchBounds {
   mode: Mode;
   offset: number;
   limit: Limit;
-  /** The most results of one file. */
   perFile: number;
-  /** Pages by file, from this one on. */
+  /** If set, pages by file and passes over this many files. */
   skip: number | undefined;
   /** Whether to go on counting once it is known that there is more than the page holds. */
   totals: boolean;
   style: Style;
-  /** The content of this many picked files is wanted, if they are no larger than `bytes`. */
+  /** Keeps the contents of this many picked files, if they are no larger than `bytes`. */
   keeps?: { files: number; bytes: number };
 }
 
 /** Results of one file: its hits, or with none the file itself. A large file may come in several. */
-export interface Picked {
+export interface FileResult {
   path: string;
   hits?: Omit<Match, "path">[];
   count: number;
   isBinary?: boolean;
-  /** The file as it was searched, with its first results. */
+  /** The file as it was searched. It comes only with the file's first results. */
   file?: TextFile;
-  /** In its place, if it is too large to keep. */
+  /** Replaces `file` if the file is too large to keep. */
   large?: FileHead;
   anchor?: Anchor;
 }
 
-/** Matches of one file, as a search reports them. */
 export type FileMatches = Pick<Searched, "path" | "count" | "hits" | "file" | "large"> & {
   end?: { isBinary: boolean };
 };
 
 export class MatchCollector {
   readonly bounds: MatchBounds;
-  /** Its results are the matches that `perFile` lets through, or files. */
+  /** The window counts the matches that `perFile` lets through, or files in the other modes. */
   readonly window: PageWindow;
   totalMatches = 0;
   filesWithMatches = 0;
@@ -59,10 +57,10 @@ export class MatchCollector {
   readonly matchesByFile: Map<string, number> = new Map();
   readonly matchesByFolder: Map<string, number> = new Map();
   readonly #stopAt: number;
-  /** Where not every match is a result, the search can only end between files. */
+  /** If not every match is a result, the search can only end between files. */
   readonly #countsWholeFiles: boolean;
   #pickedFiles = 0;
-  #current: { path: string; matches: number; isPicked: boolean } & Pick<Picked, "file" | "large"> | undefined;
+  #current: { path: string; matches: number; isPicked: boolean } & Pick<FileResult, "file" | "large"> | undefined;
 
   constructor(bounds: MatchBounds) {
     const { mode, offset, limit, perFile, skip, totals, style } = bounds;
@@ -94,9 +92,9 @@ export class MatchCollector {
     };
   }
 
-  /** Takes reports until it is satisfied, and gives what they put on the page. */
-  take(reports: Iterable<Report>): Picked[] {
-    const picked: Picked[] = [];
+  /** Takes reports until enough is counted, and returns their results that are on the page. */
+  take(reports: Iterable<Report>): FileResult[] {
+    const picked: FileResult[] = [];
     for (const report of reports) {
       const result = report.kind === "searched" && this.add(report);
       if (result) picked.push(result);
@@ -105,7 +103,7 @@ export class MatchCollector {
     return picked;
   }
 
-  add(matches: FileMatches): Picked | undefined {
+  add(matches: FileMatches): FileResult | undefined {
     const picked = matches.count > 0 ? this.#count(matches) : undefined;
     if (matches.end && this.#countsWholeFiles && this.window.hasMore) {
       const { totals, mode } = this.bounds;
@@ -114,7 +112,7 @@ export class MatchCollector {
     return picked;
   }
 
-  #count({ path, count, hits, file, large, end }: FileMatches): Picked | undefined {
+  #count({ path, count, hits, file, large, end }: FileMatches): FileResult | undefined {
     const { window } = this;
     const { mode, perFile } = this.bounds;
     if (this.#current?.path !== path) {

@@ -1,4 +1,4 @@
-// Gives the hits of one file other context than the scan gave them.
+// Changes the context lines of a file's hits after the scan: for definition bodies, and around dropped matches.
 import type { ContextLine, Hit } from "../../scan/hit.ts";
 import type { Definition } from "../../symbols/definition.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
@@ -19,7 +19,7 @@ export function linesOf(hits: Hit[]): Map<number, string> {
   return known;
 }
 
-/** Adds the definition around each hit to its context. `lines` are the file's, as they may be shown. */
+/** Adds the definition around each hit to its context. `lines` are the file's, already redacted. */
 export function withBodies<Kind extends Hit>(hits: Kind[], symbols: FileSymbols, lines: string[]): Kind[] {
   const known = linesOf(hits);
   const bodyLines = new Set<number>();

@@ -1,4 +1,4 @@
-// Stands between a search and its collector, and drops the matches that `only`, `tests` or a name path rule out.
+// Drops the matches that `only`, `tests` or a name path rule out, before the collector counts them.
 import { compilePattern } from "../../pattern/compile.ts";
 import { Locator } from "../../pattern/locator.ts";
 import type { Hit } from "../../scan/hit.ts";
@@ -20,18 +20,18 @@ import { linesOf, withContext } from "./context_lines.ts";
 export interface MatchCriteria {
   only?: Role;
   dropsTests?: boolean;
-  /** A file comes whole, so that a body is laid out around all of its matches. */
+  /** Joins the parts of a large file, so that a body is laid out around all of its matches. */
   joinsParts?: boolean;
-  /** Only the definitions whose name path ends so. */
+  /** Keeps only the definitions whose name path ends with this. */
   namePath?: string;
-  /** The answer's own, where that must tell of the files that could not be parsed. */
+  /** The answer's own loader, if the answer must name the files that could not be parsed. */
   symbolLoader?: SymbolLoader;
 }
 
 export class MatchFilter {
-  /** What will be dropped is not known to the search, so it may not stop early. */
+  /** The search cannot know what will be dropped, so it may not stop early. */
   readonly quota: Quota = { ...NO_BOUNDS, keepBytes: MAX_PARSED_BYTES };
-  /** The files whose matches were all kept, because `only` cannot be told in them. */
+  /** The files whose matches were all kept, because `only` cannot be applied to them. */
   readonly unclassified: Set<string> = new Set();
   readonly #criteria: MatchCriteria;
   readonly #scan: ScanPlan;
@@ -40,7 +40,7 @@ export class MatchFilter {
   readonly #locator: Locator;
   readonly #droppedTests = new Set<string>();
   #otherMatches = 0;
-  /** The parts so far of a file that is judged once it is whole. */
+  /** The parts so far of a file that is classified once it is complete. */
   #pending: Searched | undefined;
 
   constructor(criteria: MatchCriteria, scan: ScanPlan, deadline: Deadline) {
@@ -51,34 +51,33 @@ export class MatchFilter {
     this.#locator = Locator.of(compilePattern(scan.pattern));
   }
 
-  /** What is kept of a report. Nothing while more of its file is to come, or once the request has stopped. */
+  /** Returns what is kept of a report: undefined if nothing is, more of the file is to come, or the request stopped. */
   async apply(part: Searched): Promise<Searched | undefined> {
     const { only, dropsTests } = this.#criteria;
     if (dropsTests && isTestPath(part.path)) {
       this.#droppedTests.add(part.path);
       return undefined;
     }
-    const isJudged = only !== undefined || (dropsTests && mayHoldTests(part.path));
-    if (!isJudged && !this.#criteria.joinsParts) return part;
+    const needsParsing = only !== undefined || (dropsTests && mayHoldTests(part.path));
+    if (!needsParsing && !this.#criteria.joinsParts) return part;
     const earlier = this.#pending?.path === part.path ? this.#pending : undefined;
     const report = earlier
       ? { ...earlier, count: earlier.count + part.count, hits: earlier.hits.concat(part.hits), end: part.end }
       : part;
-    if (report.large && isJudged) await this.#symbolLoader.open(report.large);
+    if (report.large && needsParsing) await this.#symbolLoader.open(report.large);
     if (!report.file || report.end?.isBinary) return this.#asUnclassified(report);
     this.#pending = report.end ? undefined : report;
     if (this.#pending) return undefined;
-    if (!isJudged) return report;
+    if (!needsParsing) return report;
     const symbols = await this.#symbolLoader.open(report.file, {
       regions: only !== undefined && only !== "definitions",
     });
-    const hits = symbols && (!only || canTell(symbols, only)) ? await this.#judge(report, symbols) : undefined;
+    const hits = symbols && (!only || canTell(symbols, only)) ? await this.#classify(report, symbols) : undefined;
     if (this.#deadline.reason) return undefined;
     if (!hits) return this.#asUnclassified(report);
     return hits.length > 0 ? { ...report, count: hits.length, hits } : undefined;
   }
 
-  /** `keptMatches` is how many were let through. */
   notices(keptMatches: number): Notice[] {
     const { only, namePath } = this.#criteria;
     const tests = this.#droppedTests.size;
@@ -98,7 +97,7 @@ export class MatchFilter {
     return notices;
   }
 
-  /** What cannot be judged is kept. Only a symbol has a name path, though. */
+  /** Keeps the matches that cannot be classified, unless a name path is wanted, which only a symbol has. */
   #asUnclassified(report: Searched): Searched | undefined {
     const { only, namePath } = this.#criteria;
     if (namePath !== undefined) return undefined;
@@ -106,8 +105,8 @@ export class MatchFilter {
     return report;
   }
 
-  /** Nothing if the request stopped first. */
-  async #judge({ path, hits }: Searched, symbols: FileSymbols): Promise<Hit[] | undefined> {
+  /** Returns the hits to keep, or undefined if the request was stopped. */
+  async #classify({ path, hits }: Searched, symbols: FileSymbols): Promise<Hit[] | undefined> {
     const { dropsTests, namePath } = this.#criteria;
     const named = namePath === undefined ? undefined : linesNaming(symbols, namePath);
     const kept: Hit[] = [];
@@ -131,7 +130,7 @@ export class MatchFilter {
     );
   }
 
-  /** The hit, with the column of its first match that has the role. */
+  /** Returns the hit with the column of its first match that has the role, or undefined if none has. */
   #withRole(hit: Hit, symbols: FileSymbols): Hit | undefined {
     const { only } = this.#criteria;
     if (!only) return hit;

@@ -10,12 +10,10 @@ export interface Neighbours {
   next?: Pick<Match, "symbol">;
 }
 
-export interface MatchLayout {
-  /** The rows of a match, with the headings that it needs. */
-  rows(file: ShownFile, match: Match, neighbours: Neighbours): string[];
-}
+/** Returns the rows of a match, with the headings that it needs. */
+export type MatchLayout = (file: ShownFile, match: Match, neighbours: Neighbours) => string[];
 
-/** A match's lines and their context, each after `lead(line, ":")` or `lead(line, "-")`. */
+/** Returns a match's lines and their context, each after `lead(line, ":")` or `lead(line, "-")`. */
 export function rowsOf(
   { line, text, end_line, before, after }: Match,
   lead: (line: number, sign: string) => string,
@@ -26,47 +24,42 @@ export function rowsOf(
 }
 
 /** `path:line:text`, with a label for the symbol. */
-export const FLAT_LAYOUT: MatchLayout = {
-  rows({ header }, match, { previous }) {
-    const path = printable(match.path);
-    const label = match.symbol === undefined ? "" : `${labelOf(match.symbol)} `;
-    const rows = rowsOf(match, (line, sign) => `${path}${sign}${line}${sign}${line === match.line ? label : ""}`);
-    return header && !previous ? [header, ...rows] : rows;
-  },
+export const flatLayout: MatchLayout = ({ header }, match, { previous }) => {
+  const path = printable(match.path);
+  const label = match.symbol === undefined ? "" : `${labelOf(match.symbol)} `;
+  const rows = rowsOf(match, (line, sign) => `${path}${sign}${line}${sign}${line === match.line ? label : ""}`);
+  return header && !previous ? [header, ...rows] : rows;
 };
 
-/** Each row stands under its path and under a symbol that holds it. Indentation goes, unless rows may be copied. */
+/** Puts each row under its path and its enclosing symbol. Drops indentation, unless rows may be copied into edits. */
 export function leanLayout({ keepsIndent }: { keepsIndent: boolean }): MatchLayout {
-  /** The symbol that the last row of each match stands under. */
+  /** The symbol heading in force after each match's last row. */
   const lastSymbols = new WeakMap<Match, MatchSymbol | undefined>();
-  return {
-    rows({ path, file_hash }, match, { previous, next }) {
-      const { line, symbol, before = [], after = [] } = match;
-      const isExact = keepsIndent || file_hash !== undefined;
-      const rows = previous ? [] : [printable(path) + (file_hash ? `#${file_hash}` : "")];
-      let current = previous && lastSymbols.get(previous);
-      const add = (lead: string, text: string, under: MatchSymbol | undefined): void => {
-        if (under !== current) rows.push(under ? leanLabelOf(under) : labelOf(under));
-        current = under;
-        rows.push(lead + (isExact ? text : text.trimStart()));
-      };
-      const addContext = (lines: ContextLine[], neighbour: Match["symbol"]): void => {
-        for (const { line, text } of lines) {
-          const isBlank = text.trim() === "";
-          if (isExact || !isBlank) add(`${line}-`, text, isBlank ? current : innermostAt(line, symbol, neighbour));
-        }
-      };
-      addContext(before, current);
-      const own = match.end_line ? match.text.split("\n") : [match.text];
-      for (const [at, text] of own.entries()) add(`${line + at}:`, text, symbol ?? undefined);
-      addContext(after, next?.symbol);
-      lastSymbols.set(match, current);
-      return rows;
-    },
+  return ({ path, file_hash }, match, { previous, next }) => {
+    const { line, symbol, before = [], after = [] } = match;
+    const isExact = keepsIndent || file_hash !== undefined;
+    const rows = previous ? [] : [printable(path) + (file_hash ? `#${file_hash}` : "")];
+    let current = previous && lastSymbols.get(previous);
+    const add = (lead: string, text: string, under: MatchSymbol | undefined): void => {
+      if (under !== current) rows.push(under ? leanLabelOf(under) : labelOf(under));
+      current = under;
+      rows.push(lead + (isExact ? text : text.trimStart()));
+    };
+    const addContext = (lines: ContextLine[], neighbour: Match["symbol"]): void => {
+      for (const { line, text } of lines) {
+        const isBlank = text.trim() === "";
+        if (isExact || !isBlank) add(`${line}-`, text, isBlank ? current : innermostAt(line, symbol, neighbour));
+      }
+    };
+    addContext(before, current);
+    const own = match.end_line ? match.text.split("\n") : [match.text];
+    for (const [at, text] of own.entries()) add(`${line + at}:`, text, symbol ?? undefined);
+    addContext(after, next?.symbol);
+    lastSymbols.set(match, current);
+    return rows;
   };
 }
 
-/** Of the symbols that hold a line, the one that starts last. */
 function innermostAt(line: number, ...symbols: Match["symbol"][]): MatchSymbol | undefined {
   const holders = symbols.flatMap((each) => each && each.start_line <= line && line <= each.end_line ? each : []);
   return holders.sort((a, b) => b.start_line - a.start_line)[0];
@@ -77,7 +70,7 @@ export function leanLabelOf(symbol: MatchSymbol): string {
   return `${labelOf(symbol).slice(0, -1)} ${start_line}${start_line === end_line ? "" : `-${end_line}`}]`;
 }
 
-/** The folders with the highest counts, as a row names them, and how many others there are. */
+/** Returns the folders with the highest counts, ready to print, and how many others there are. */
 export function topFolders(counts: Map<string, number>, most: number): { top: [string, number][]; others: number } {
   const sorted = [...counts].sort((a, b) => b[1] - a[1] || compareCodePoints(a[0], b[0]));
   const top = sorted.slice(0, most).map(([folder, count]): [string, number] => [excerpt(folder || "./"), count]);

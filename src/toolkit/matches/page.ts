@@ -2,10 +2,10 @@
 import { printable } from "../../util/strings.ts";
 import { Page } from "../page.ts";
 import type { Match, ShownFile } from "../types.ts";
-import type { Mode, Picked } from "./collector.ts";
+import type { FileResult, Mode } from "./collector.ts";
 import type { MatchLayout } from "./layouts.ts";
 
-/** The hit as a match, without the lines of context in `shown`, to which it adds its own. */
+/** Turns a hit into a match, without the context lines in `shown`. Adds its own context lines to `shown`. */
 export function matchOf(path: string, hit: Omit<Match, "path">, shown: Set<number>): Match {
   const match = { path, ...hit };
   if (!hit.before && !hit.after) return match;
@@ -23,7 +23,6 @@ export class MatchPage {
   readonly page: Page;
   readonly matches: Match[] = [];
   readonly files: ShownFile[] = [];
-  /** The room that the first match takes. */
   firstBytes = 0;
   readonly #mode: Mode;
   readonly #layout: MatchLayout;
@@ -35,7 +34,7 @@ export class MatchPage {
     this.page = new Page(maxBytes);
   }
 
-  add({ path, hits, count, anchor }: Picked): void {
+  add({ path, hits, count, anchor }: FileResult): void {
     const { page } = this;
     if (!hits) {
       const name = printable(path);
@@ -48,7 +47,7 @@ export class MatchPage {
     const file = previous ? this.files[this.files.length - 1] : { path, ...anchor };
     for (const [at, hit] of hits.entries()) {
       const whole = matchOf(path, hit, this.#shownContext);
-      const rowsOf = (match: Match): string[] => this.#layout.rows(file, match, { previous, next: hits[at + 1] });
+      const rowsOf = (match: Match): string[] => this.#layout(file, match, { previous, next: hits[at + 1] });
       const rows = rowsOf(whole);
       // A first match that is too long would leave every page from there on empty.
       const isTooLong = page.shown === 0 && !page.isFull && !page.fits(rows);
@@ -62,7 +61,7 @@ export class MatchPage {
     }
   }
 
-  /** Context goes first, then lines. */
+  /** Shortens a match until it fits: first its context, then its own lines. */
   #shortened(match: Match, rowsOf: (match: Match) => string[]): Match {
     const { before = [], after = [], ...bare } = match;
     for (let kept = Math.max(before.length, after.length) - 1; kept > 0; kept--) {

@@ -17,43 +17,41 @@ import {
 import type { StopReason } from "../../util/deadline.ts";
 import type { Context } from "../context.ts";
 import { notice } from "../notices.ts";
-import { roomFor } from "../spill.ts";
+import { layoutBytesOf } from "../spill.ts";
 import type { Notice } from "../types.ts";
 import { FILES_PER_PAGE } from "../window.ts";
 import { MatchAnswer } from "./answer.ts";
-import { MatchCollector, type Picked } from "./collector.ts";
+import { type FileResult, MatchCollector } from "./collector.ts";
 import type { MatchLayout } from "./layouts.ts";
-import type { FurtherFile } from "./overflow.ts";
+import type { OverflowFile } from "./overflow.ts";
 import type { PlannedSearch } from "./request.ts";
 import { MatchSearch } from "./search.ts";
 import type { GrepAnswer, GrepRequest } from "./types.ts";
 
-/** Definitions are sought among this many hits, in this many of their files. */
+/** Definitions are looked for among this many hits, in this many of their files. */
 const RANKED = { hits: 9999, files: 24 };
 
 export interface PageStyle {
   layout: MatchLayout;
   /** Puts the definitions of each file before its other matches. */
   sortsHits: boolean;
-  zoomsOut: boolean;
+  summarizesOverflow: boolean;
   notices?: Notice[];
-  /** Those notices tell of files where the search could not look. */
-  isPartial?: boolean;
 }
 
 /** A file as the first search found it. */
-interface Candidate extends Picked {
+interface Candidate extends FileResult {
   real: string | undefined;
   fileClass: FileClass;
-  /** A guess at first, and for sure once it has been searched again. */
+  /** A guess, until the file has been searched again. */
   definitionMatch: DefinitionMatch;
-  again?: Promise<Reading | undefined>;
+  rescan?: Promise<Rescan | undefined>;
 }
 
 /** A file as it was searched again, with its context and content. */
-interface Reading extends Picked {
-  hits: NonNullable<Picked["hits"]>;
-  /** Of each hit. */
+interface Rescan extends FileResult {
+  hits: NonNullable<FileResult["hits"]>;
+  /** One for each hit. */
   definitionMatch: DefinitionMatch[];
 }
 
@@ -61,21 +59,21 @@ interface Reading extends Picked {
 class CandidatePool extends MatchCollector {
   readonly guesses = new Map<string, DefinitionMatch>();
   readonly realPaths = new Map<string, string>();
-  #judged = 0;
+  #guessed = 0;
 
   /** A definition may come after the matches that `max_per_file` lets through. */
   override quota(): Quota {
     const quota = super.quota();
-    const unjudged = RANKED.hits - this.#judged;
-    return { ...quota, hits: quota.hits + unjudged, hitsPerFile: Math.max(quota.hitsPerFile, unjudged) };
+    const toGuess = RANKED.hits - this.#guessed;
+    return { ...quota, hits: quota.hits + toGuess, hitsPerFile: Math.max(quota.hitsPerFile, toGuess) };
   }
 
-  override add(matches: Searched): Picked | undefined {
+  override add(matches: Searched): FileResult | undefined {
     const { path, real, hits } = matches;
     if (real !== undefined) this.realPaths.set(path, real);
-    for (const hit of hits.slice(0, RANKED.hits - this.#judged)) {
+    for (const hit of hits.slice(0, RANKED.hits - this.#guessed)) {
       this.guesses.set(path, Math.max(this.guesses.get(path) ?? 0, guessDefinitionMatch(hit)));
-      this.#judged++;
+      this.#guessed++;
     }
     return super.add(matches);
   }
@@ -89,14 +87,14 @@ export class RankedSearch {
   readonly #pool: CandidatePool;
   readonly #search: MatchSearch;
   readonly #locator: Locator;
-  /** Why the files could not all be ranked. */
+  /** Why ranking was stopped, if it was. */
   #stopped: StopReason | undefined;
 
   constructor(planned: PlannedSearch, context: Context) {
     const { plan, bounds } = planned;
     const { offset, limit, skip, perFile } = bounds;
     // A row takes two bytes at least.
-    const mostShown = Math.min(limit.value, roomFor(context.settings));
+    const mostShown = Math.min(limit.value, layoutBytesOf(context.settings));
     const pageEnd = offset + (skip === undefined ? mostShown : (skip + FILES_PER_PAGE + 1) * perFile);
     const poolLimit = { ...limit, value: Math.max(RANKED.hits, pageEnd + 1) };
     this.#planned = planned;
@@ -111,7 +109,7 @@ export class RankedSearch {
     return this.#pool.totalMatches;
   }
 
-  /** The results that `only` has judged. */
+  /** The number of results that `only` could classify. */
   get classifiedCount(): number {
     return this.files.reduce(
       (sum, { fileClass, hits }) => sum + (fileClass === "unclassified" ? 0 : hits?.length ?? 1),
@@ -129,8 +127,8 @@ export class RankedSearch {
     }));
   }
 
-  /** `byRelevance` orders the files that are otherwise alike, which else stay in path order. */
-  async rank(byRelevance: <File extends Picked>(files: File[]) => File[] = (files) => files): Promise<void> {
+  /** `byRelevance` orders the files that rank equally. By default they stay in path order. */
+  async rank(byRelevance: <File extends FileResult>(files: File[]) => File[] = (files) => files): Promise<void> {
     let matches = 0;
     const head = byRelevance(this.files.filter((file) => {
       matches += this.#matchesIn(file);
@@ -141,21 +139,22 @@ export class RankedSearch {
     );
     for (const [at, file] of likeliest.entries()) {
       const isWorthParsing = at < RANKED.files && (file.definitionMatch > 0 || head.length <= RANKED.files);
-      const again = isWorthParsing ? await this.#readAgain(file) : undefined;
-      file.definitionMatch = again?.definitionMatch.reduce((a, b) => Math.max(a, b)) ?? 0;
+      const rescan = isWorthParsing ? await this.#rescanOnce(file) : undefined;
+      file.definitionMatch = rescan?.definitionMatch.reduce((a, b) => Math.max(a, b)) ?? 0;
     }
     this.files = [...inOrderOfInterest(head), ...this.files.slice(head.length)];
     this.#stopped = this.#context.deadline.reason;
   }
 
   async page(request: GrepRequest, style: PageStyle): Promise<GrepAnswer> {
-    const { layout, sortsHits, zoomsOut, notices = [], isPartial } = style;
+    const { layout, sortsHits, summarizesOverflow, notices = [] } = style;
+    const isPartial = notices.some(({ kind }) => kind === "unparsed");
     const { bounds, annotator } = this.#planned;
     const collector = new MatchCollector(bounds);
-    const furtherFiles = (shown: number): FurtherFile[] => this.#filesAfter(bounds.offset + shown);
-    // A request that sets a limit wants so many matches, and no more words than those.
-    const zoom = zoomsOut ? { furtherFiles, atLimit: request.limit === undefined } : undefined;
-    const answer = new MatchAnswer({ collector, annotator, layout, context: this.#context, zoom });
+    const overflowFiles = (shown: number): OverflowFile[] => this.#filesAfter(bounds.offset + shown);
+    // A request that sets a limit wants just that many matches, and no summary of the rest.
+    const overflow = summarizesOverflow ? { overflowFiles, atLimit: request.limit === undefined } : undefined;
+    const answer = new MatchAnswer({ collector, annotator, layout, context: this.#context, overflow });
     for (const file of this.files) {
       const { path, hits = [], isBinary = false } = file;
       const picked = collector.add({ path, count: this.#matchesIn(file), hits, end: { isBinary } });
@@ -171,24 +170,32 @@ export class RankedSearch {
     return answer.finish({ ...summary, isPartial, notices: [...notices, ...unranked, ...summary.notices] });
   }
 
-  #matchesIn({ path, hits }: Picked): number {
+  #matchesIn({ path, hits }: FileResult): number {
     return this.#pool.matchesByFile.get(path) ?? hits?.length ?? 1;
   }
 
-  /** The window has picked by place, and the hits at those places are taken from the second search. */
-  async #withContent({ hits: picked = [], ...rest }: Picked, file: Candidate, sortsHits: boolean): Promise<Picked> {
-    const again = await this.#readAgain(file);
-    if (!again) return { ...rest, hits: picked };
+  /** The window picked hits by position, so this takes the hits at those positions from the second search. */
+  async #withContent(
+    { hits: picked = [], ...rest }: FileResult,
+    file: Candidate,
+    sortsHits: boolean,
+  ): Promise<FileResult> {
+    const rescan = await this.#rescanOnce(file);
+    if (!rescan) return { ...rest, hits: picked };
     const first = file.hits?.indexOf(picked[0]) ?? 0;
-    const places = again.hits.map((_, at) => at);
+    const places = rescan.hits.map((_, at) => at);
     // A file that may have more hits than were read must keep its order from page to page.
     if (sortsHits && places.length < RANKED.hits) {
-      places.sort((a, b) => again.definitionMatch[b] - again.definitionMatch[a]);
+      places.sort((a, b) => rescan.definitionMatch[b] - rescan.definitionMatch[a]);
     }
-    return { ...rest, file: again.file, hits: places.slice(first, first + picked.length).map((at) => again.hits[at]) };
+    return {
+      ...rest,
+      file: rescan.file,
+      hits: places.slice(first, first + picked.length).map((at) => rescan.hits[at]),
+    };
   }
 
-  #filesAfter(results: number): FurtherFile[] {
+  #filesAfter(results: number): OverflowFile[] {
     let passed = 0;
     return this.files.flatMap((file) => {
       const own = file.hits?.length ?? 1;
@@ -198,45 +205,45 @@ export class RankedSearch {
     });
   }
 
-  /** Those that define the name come first. */
+  /** Names the symbols around a file's hits from `from` on, with the definitions of the matched name first. */
   async #symbolsIn(file: Candidate, from: number): Promise<string[]> {
-    const again = await this.#readAgain(file);
-    const symbols = again && await this.#planned.annotator.symbolsOf(again.file);
+    const rescan = await this.#rescanOnce(file);
+    const symbols = rescan && await this.#planned.annotator.symbolsOf(rescan.file);
     if (!symbols) return [];
-    const hits = again.hits.map((hit, at) => ({ hit, definitionMatch: again.definitionMatch[at] })).slice(from);
+    const hits = rescan.hits.map((hit, at) => ({ hit, definitionMatch: rescan.definitionMatch[at] })).slice(from);
     hits.sort((a, b) => b.definitionMatch - a.definitionMatch);
     const holders = new Set(hits.flatMap(({ hit }) => symbols.holding(hit.line, hit.column) ?? []));
     return [...new Set(Array.from(holders, (definition) => symbols.nameOf(definition)))];
   }
 
-  /** Nothing where the file is gone or has lost matches, or the request has stopped. What was collected then stands. */
-  #readAgain(file: Candidate): Promise<Reading | undefined> {
-    return file.again ??= this.#searchAgain(file);
+  /** Returns undefined if the file is gone or has lost matches, or the request stopped. The first hits then stand. */
+  #rescanOnce(file: Candidate): Promise<Rescan | undefined> {
+    return file.rescan ??= this.#rescan(file);
   }
 
-  async #searchAgain({ path, real, hits }: Candidate): Promise<Reading | undefined> {
+  async #rescan({ path, real, hits }: Candidate): Promise<Rescan | undefined> {
     const { plan: { walk, scan, criteria }, bounds, annotator } = this.#planned;
     const { deadline } = this.#context;
     if (!hits || real === undefined || deadline.reason) return undefined;
     const alone = { ...walk, starts: [{ real, shown: path, rulesFrom: real }], alsoNamed: [] };
     const limit = { ...bounds.limit, value: Math.max(hits.length, RANKED.hits) };
     const collector = new MatchCollector({ ...bounds, offset: 0, limit, perFile: Infinity, skip: undefined });
-    const [again] = await wholeFilesOf(new MatchSearch({ walk: alone, scan, criteria }, collector, this.#context));
-    if (!again?.hits || again.hits.length < hits.length) return undefined;
-    const symbols = await annotator.symbolsOf(again.file ?? again.large);
+    const [rescan] = await wholeFilesOf(new MatchSearch({ walk: alone, scan, criteria }, collector, this.#context));
+    if (!rescan?.hits || rescan.hits.length < hits.length) return undefined;
+    const symbols = await annotator.symbolsOf(rescan.file ?? rescan.large);
     const definitionMatch: DefinitionMatch[] = [];
-    for (const hit of again.hits) {
+    for (const hit of rescan.hits) {
       if (deadline.shouldYield) await deadline.yieldToEventLoop();
       if (deadline.reason) return undefined;
       definitionMatch.push(symbols ? definitionMatchOf(symbols, hit, this.#locator) : 0);
     }
-    return { ...again, hits: again.hits, definitionMatch };
+    return { ...rescan, hits: rescan.hits, definitionMatch };
   }
 }
 
-/** Joins the parts in which a large file comes. */
-async function wholeFilesOf(search: MatchSearch): Promise<Picked[]> {
-  const files: Picked[] = [];
+/** Runs a search, and joins the parts in which a large file is reported. */
+async function wholeFilesOf(search: MatchSearch): Promise<FileResult[]> {
+  const files: FileResult[] = [];
   for await (const picked of search.results()) {
     for (const result of picked) {
       const last = files.at(-1);

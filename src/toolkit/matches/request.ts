@@ -1,4 +1,4 @@
-// What a search for matches may be asked, and the plan and the page that a request describes.
+// The fields of a search for matches, and the plan and page bounds that a request leads to.
 import * as v from "valibot";
 import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
 import { withRemedy } from "../../pattern/syntax/reader.ts";
@@ -63,12 +63,11 @@ export const GREP_SHAPE: Shape<GrepRequest> = v.object({
   ...SCOPE_FIELDS,
 });
 
-/** A request, with what its tool adds. */
 export type SearchRequest = GrepRequest & Pick<ScanPlan, "maxShownBytes">;
 
 export interface MatchPlan extends SearchPlan {
   scan: ScanPlan;
-  /** Nothing where every match is kept. */
+  /** Undefined if every match is kept. */
   criteria?: MatchCriteria;
 }
 
@@ -91,7 +90,7 @@ function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest
   throw badInput(message, "pattern");
 }
 
-/** In pages by file. */
+/** Returns how many matches of a file are shown when paging by file. */
 function matchesPerFile({ starts }: WalkPlan): number {
   return starts.length === 1 && !isFolder(starts[0]) ? PAGED_MATCHES.ofOnlyFile : PAGED_MATCHES.perFile;
 }

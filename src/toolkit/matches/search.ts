@@ -1,4 +1,7 @@
-// What grep, its stream and code_search share: running a search, and accounting for what it found.
+// Runs a search of file contents and accounts for what it found, for `grep`, `code_search` and `replace`.
+//
+// request.ts plans it, filter.ts drops matches, collector.ts counts them and picks a page, annotator.ts adds symbols,
+// and answer.ts lays them out with page.ts and layouts.ts. ranked_search.ts and overflow.ts order and summarize them.
 import type { Coverage } from "../../search/coverage.ts";
 import type { NamedBinary } from "../../search/report.ts";
 import type { Search } from "../../search/search.ts";
@@ -9,7 +12,7 @@ import type { Context } from "../context.ts";
 import { coverageNotices, hintNotice, utf16Advice } from "../notices.ts";
 import type { Notice } from "../types.ts";
 import { MatchAnswer, type SearchSummary } from "./answer.ts";
-import { type MatchBounds, MatchCollector, type Picked } from "./collector.ts";
+import { type FileResult, type MatchBounds, MatchCollector } from "./collector.ts";
 import type { MatchCriteria, MatchFilter } from "./filter.ts";
 import { type MatchPlan, planSearch, type SearchRequest } from "./request.ts";
 import type { GrepAnswer, GrepRequest } from "./types.ts";
@@ -29,25 +32,21 @@ export class MatchSearch {
   }
 
   /** Runs the search, and gives the results of the page as they are found. */
-  async *results(): AsyncGenerator<Picked[], void> {
+  async *results(): AsyncGenerator<FileResult[], void> {
     const collector = this.#collector;
-    if (this.#plan.criteria) return yield* this.#filteredResults(this.#plan.criteria);
-    for await (const reports of this.#search.run(this.#plan, () => collector.quota())) {
-      yield collector.take(reports);
-      if (collector.isSatisfied) return;
-    }
-  }
-
-  async *#filteredResults(criteria: MatchCriteria): AsyncGenerator<Picked[], void> {
-    const collector = this.#collector;
-    const { MatchFilter } = await import("./filter.ts");
-    const filter = new MatchFilter(criteria, this.#plan.scan, this.#context.deadline);
+    const { criteria, scan } = this.#plan;
+    const filter = criteria && new (await import("./filter.ts")).MatchFilter(criteria, scan, this.#context.deadline);
     this.#filter = filter;
-    for await (const reports of this.#search.run(this.#plan, () => filter.quota)) {
+    for await (const reports of this.#search.run(this.#plan, () => filter?.quota ?? collector.quota())) {
+      if (!filter) {
+        yield collector.take(reports);
+        if (collector.isSatisfied) return;
+        continue;
+      }
       for (const report of reports) {
         const kept = report.kind === "searched" && await filter.apply(report);
         if (kept) yield collector.take([collector.quota().keepBytes > 0 ? kept : { ...kept, file: undefined }]);
-        // The walk may have ended, but the files that it found have not all been judged.
+        // The walk may have ended, but the files that it found have not all been classified.
         this.coverage.stopped ??= kept ? undefined : this.#context.deadline.reason;
         if (collector.isSatisfied || this.coverage.stopped) return;
       }
@@ -58,12 +57,11 @@ export class MatchSearch {
     return this.#search.coverage;
   }
 
-  /** Whether a file's matches were kept without being judged. */
   isUnclassified(path: string): boolean {
     return this.#filter?.unclassified.has(path) ?? false;
   }
 
-  /** Ask once the results have ended. */
+  /** Call this once `results` has ended. */
   async summary(request: GrepRequest): Promise<SearchSummary> {
     const { coverage, engine } = this.#search;
     const { totalMatches, filesWithMatches, isSatisfied, bounds } = this.#collector;
@@ -72,7 +70,7 @@ export class MatchSearch {
     notices.push(...binaryNotices(coverage.namedBinaries, bounds));
     const hints = await this.#search.hints(this.#plan, {
       wording: bounds.style.hints,
-      filterNames: filtersInWords(request),
+      filterNames: describeFilters(request),
       keptNone: totalMatches === 0,
     });
     return {
@@ -84,7 +82,7 @@ export class MatchSearch {
         engine,
       },
       notices: [...notices, ...hints.map((hint) => hintNotice(hint + unappliedIn(hint, this.#plan.criteria)))],
-      nothing: `nothing matched ${listedInWords(this.#plan.scan.pattern.patterns)}`,
+      noMatchText: `nothing matched ${listedInWords(this.#plan.scan.pattern.patterns)}`,
       isStopped: coverage.stopped !== undefined,
     };
   }
@@ -104,12 +102,12 @@ export async function answerInPathOrder(
   return answer.finish(await search.summary(request));
 }
 
-function filtersInWords(request: GrepRequest): string {
+function describeFilters(request: GrepRequest): string {
   const given = (["glob", "type", "exclude"] as const).filter((field) => listOf(request[field]).length > 0);
   return given.map((field) => `${field} ${listedInWords(listOf(request[field]))}`).join(" with ");
 }
 
-/** Hints count matches in the text, and so must not be taken to hold under `only` or `tests`. */
+/** Hints count plain text matches, so they must say that they ignore `only` and `tests`. */
 function unappliedIn(hint: string, { only, dropsTests }: MatchCriteria = {}): string {
   const fields = [only && "`only`", dropsTests && "`tests`"].filter(Boolean);
   return fields.length > 0 && /\bfiles? match/.test(hint) ? ` (this count ignores ${fields.join(" and ")})` : "";

@@ -37,9 +37,8 @@ export async function codeSearch(asked: GrepRequest, context: Context): Promise<
   return search.page(request, {
     layout: layoutOf(planned, context.settings),
     sortsHits: !request.bodies,
-    zoomsOut: planned.bounds.style.summarizesOverflow && planned.bounds.skip === undefined,
+    summarizesOverflow: planned.bounds.style.summarizesOverflow && planned.bounds.skip === undefined,
     notices,
-    isPartial: notices.some(({ kind }) => kind === "unparsed"),
   });
 }
 
@@ -67,7 +66,7 @@ async function collect(request: SearchRequest, context: Context, namePath?: stri
   return { planned, search, notices: [] };
 }
 
-/** The pattern, if it could be a name as labels print it. */
+/** Returns the pattern if it could be a name path, such as `Client/timeout`. */
 function namePathOf({ pattern, only = "definitions" }: GrepRequest): string | undefined {
   const [first, ...others] = [pattern].flat();
   return only === "definitions" && others.length === 0 && /^[^/\n]+(\/[^/\n]+)+$/.test(first) ? first : undefined;
@@ -76,7 +75,7 @@ function namePathOf({ pattern, only = "definitions" }: GrepRequest): string | un
 async function collectDefinitions(namePath: string, request: SearchRequest, context: Context): Promise<Collected> {
   const pattern = namePath.slice(namePath.lastIndexOf("/") + 1);
   const ofName = { ...request, pattern, fixed: true, word: false, ignore_case: false, only: "definitions" as const };
-  // A large file can define the name only if it has a parser, and is then told of as unparsed.
+  // A large file is not skipped here, so that one with a parser is reported as unparsed.
   const collected = await collect({ ...ofName, maxShownBytes: undefined }, context, namePath);
   const hint = hintNotice(`no text matched, so ${excerpt(namePath)} was taken as a symbol's name path`);
   return { ...collected, notices: [hint] };

@@ -1,5 +1,5 @@
-// Finds a new line that is a clipped row of a line that the edit takes out. The row may have been changed since it was
-// shown, so it is known by three signs: a `…` at an end, much text in common, and the loss of that end of the line.
+// Detects an edit that sends back a clipped row in place of the whole line. The row may have been changed since it was
+// shown, so it is recognized by three signs: a `…` at one end, much text in common, and the loss of that end.
 import { clip } from "../../scan/clip.ts";
 import { utf8Length } from "../../util/bytes.ts";
 import type { Steps } from "../../util/steps.ts";
@@ -18,7 +18,7 @@ const READ_MARGIN_BYTES = 16;
 const PIECE_LENGTH = 8;
 const SAMPLE_LENGTH = 1000;
 
-/** How much of an end of a line it takes to know it again. */
+/** How many characters of a line's end or start identify it. */
 const END_LENGTH = 24;
 const OPENING_LENGTH = 12;
 
@@ -29,7 +29,7 @@ export interface ClippedRow {
   text: string;
 }
 
-/** The first row of `ops` that would cut a line of `text` short. `maxBytes` is where `read` cuts. */
+/** Returns the first row of `ops` that would cut a line of `text` short. `maxBytes` is where `read` cuts. */
 export function* findClippedRow(text: string, ops: Op[], maxBytes: number): Steps<ClippedRow | undefined> {
   if (!ops.some(({ body }) => body.some((row) => row.includes(ELLIPSIS)))) return undefined;
   const lines = splitLines(text);
@@ -55,7 +55,7 @@ export function* findClippedRow(text: string, ops: Op[], maxBytes: number): Step
   return undefined;
 }
 
-/** By number: the lines long enough to be clipped that the ops take out and do not put in again. */
+/** Returns, by number, the lines long enough to be clipped that the ops remove and do not add again. */
 function* longLinesRemoved(lines: string[], ops: Op[], cuts: number[]): Steps<Map<number, LongLine>> {
   const written = new Map<string, number>();
   for (const row of ops.flatMap(({ body }) => body)) written.set(row, (written.get(row) ?? 0) + 1);
@@ -97,7 +97,7 @@ function* indexByPiece(lines: Iterable<LongLine>): Steps<PieceIndex> {
   return index;
 }
 
-/** A row need not stand where its line did. A piece that many lines have says little about which it came from. */
+/** Finds the line that a row came from, since it may have moved. Pieces that many lines share count for little. */
 function likeliestSource(pieces: string[], index: PieceIndex): LongLine | undefined {
   const scores = new Map<LongLine, number>();
   for (const piece of new Set(pieces)) {
@@ -171,7 +171,7 @@ class LongLine {
 /** The end of a line or, given the line backwards, its start. */
 class LineEnd {
   readonly text: string;
-  /** The line without an ellipsis of its own. */
+  /** The line without its own trailing ellipsis. */
   readonly #line: string;
   readonly #hasEllipsis: boolean;
   readonly #isUnique: boolean;
@@ -185,7 +185,7 @@ class LineEnd {
     this.#isUnique = this.#endOfOnly(this.text) !== undefined;
   }
 
-  /** `row` ends in `…`. */
+  /** Whether a row that ends in `…` has lost this end of the line. */
   isLostIn(row: string): boolean {
     if (row.includes(this.#isUnique ? this.text : this.#line)) return false;
     if (!this.#hasEllipsis) return true;

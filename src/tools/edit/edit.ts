@@ -1,11 +1,12 @@
-// What each file of an edit is to hold.
+// Plans an edit: tasks.ts reads its targets, ops.ts and old_text.ts apply them, rebase.ts moves ops with an older tag,
+// and clipped.ts refuses clipped rows. write/ does the writing.
 import { digestOf } from "../../platform/hash.ts";
 import { isBinary } from "../../scan/binary.ts";
 import { changesTo, withTag } from "../../state/history.ts";
 import type { Step } from "../../state/line_history.ts";
 import { tagIn } from "../../state/tag.ts";
 import type { Context, Settings } from "../../toolkit/context.ts";
-import { base64MarkIn, isNotebook } from "../../toolkit/notebook.ts";
+import { BASE64_MARK, isNotebook } from "../../toolkit/notebook.ts";
 import { styleOf } from "../../toolkit/style.ts";
 import { encodeUtf8, equalBytes } from "../../util/bytes.ts";
 import { contentOf } from "../../util/encoding.ts";
@@ -20,10 +21,9 @@ import { findClippedRow } from "./clipped.ts";
 import { withPairsReplaced } from "./old_text.ts";
 import { applyOps, type Op } from "./ops.ts";
 import { hunksOf, movedByDiff, movedPast } from "./rebase.ts";
-import { about, type AnyChange, type Task, tasksOf } from "./tasks.ts";
+import { type AnyChange, type Task, tasksOf, withPathInErrors } from "./tasks.ts";
 import { type StaleFile, staleReportOf } from "./text.ts";
 
-/** A file that exists. */
 type Present = LockedFile & { before: Uint8Array };
 
 export async function edit(request: AnyChange, context: Context): Promise<EditAnswer> {
@@ -48,13 +48,15 @@ function* planEdit(
     ...moves.map(({ moveTo = "" }) => ({ path: moveTo, field: "move_to", mayBeMissing: true })),
   ]);
   const places = new Map(moves.map((task, at) => [task, files[tasks.length + at]]));
-  for (const file of [...files.filter((_, at) => tasks[at]?.kind === "create"), ...places.values()]) checkIsFree(file);
+  for (const file of [...files.filter((_, at) => tasks[at]?.kind === "create"), ...places.values()]) {
+    checkDoesNotExist(file);
+  }
   yield* checkTags(tasks, files, editing, rebase ?? styleOf(settings).defaults.rebase);
   const plans: Plan[] = [];
   const written: Plan[] = [];
   for (const [at, task] of tasks.entries()) {
     const file = files[at];
-    const plan = planOf(file, yield* about(file.shown, afterOf(task, file, settings)));
+    const plan = planOf(file, yield* withPathInErrors(file.shown, afterOf(task, file, settings)));
     const place = places.get(task);
     plans.push(plan);
     if (place) {
@@ -83,7 +85,7 @@ function* afterOf(task: Task, file: LockedFile, { maxReadBytes }: Settings): Ste
   return encodeUtf8(lead + (yield* withPairsReplaced(file, text, task.pairs)));
 }
 
-function checkIsFree({ shown, before }: LockedFile): void {
+function checkDoesNotExist({ shown, before }: LockedFile): void {
   if (before) throw new DowseError("ESTALE", `${excerpt(shown, 300)} exists already, so nothing was written`, "path");
 }
 
@@ -92,7 +94,7 @@ function* checkTags(tasks: Task[], files: LockedFile[], editing: Editing, rebase
   const stale: (Present & StaleFile)[] = [];
   for (const [at, task] of tasks.entries()) {
     const { before, ...file } = files[at];
-    // Old text is its own proof that the change still fits.
+    // A change by old text needs no current tag: finding the text proves that it still applies.
     if (task.tag === undefined || !before || (rebases && task.kind === "text")) continue;
     const sentTag = tagIn(task.tag);
     const anchor = yield* editing.anchorOf(file, before);
@@ -125,20 +127,22 @@ function rebased(ops: Op[], older: Uint8Array, { real, before }: Present, { snap
   return steps.reduce<Op[] | undefined>((moved, step) => moved && movedPast(moved, step.hunks, step.lineCount), ops);
 }
 
-/** A row of `read` that gives the size of some data would, written back, take the place of the data. */
+/** Refuses the placeholder that `read` shows for base64 data, which would overwrite the data. */
 function checkNoBase64Mark(text: string, added: string[]): void {
-  const mark = added.map(base64MarkIn).find((mark) => mark !== undefined && !text.includes(mark));
+  const mark = added.map((row) => BASE64_MARK.exec(row)?.[0]).find((mark) =>
+    mark !== undefined && !text.includes(mark)
+  );
   if (!mark) return;
-  const words = `this sends back ${mark}, which only stands for the data, so nothing was written. Leave that line out`;
-  throw badInput(words, "ops");
+  const message = `this sends back ${mark}, a placeholder for the data, so nothing was written. Leave that line out`;
+  throw badInput(message, "ops");
 }
 
 function* editedText(text: string, ops: Op[], maxReadBytes: number): Steps<string> {
   const edited = yield* applyOps(text, ops);
   const clipped = yield* findClippedRow(text, ops, maxReadBytes);
   if (!clipped) return edited;
-  const words = `"${clipped.op.spelled}" sends back a row that was clipped at its …, which would cut line ` +
+  const message = `"${clipped.op.spelled}" sends back a row that was clipped at its …, which would cut line ` +
     `${clipped.line} (${countChars(clipped.text)} characters) short, so nothing was written. ` +
     `Read the line with line_range "${clipped.line}" and send it whole; to shorten it on purpose, leave the … out`;
-  throw badInput(words, "ops");
+  throw badInput(message, "ops");
 }

@@ -11,13 +11,13 @@ import { redactorOf, type RuledFile, touchesHiddenText, visibleTextOf } from "..
 const MAX_PLACES = 10;
 const MAX_NEAR_ROWS = 12;
 /** The share of its words that the nearest text must have. */
-const LEAST_LIKENESS = 0.5;
+const MIN_SIMILARITY = 0.5;
 
-/** A text of which some is hidden, with LF line ends. */
+/** Two views of a text with hidden parts, both with LF line ends. */
 interface VisibleText {
   /** What an error may quote. */
   masked: string;
-  /** Keeps the offsets of what is not hidden. */
+  /** The text with hidden parts blanked out, so that offsets stay the same. */
   blanked: string;
 }
 
@@ -28,7 +28,7 @@ export function* withPairsReplaced(file: RuledFile, text: string, pairs: [string
     return pairs.reduce((edited, pair) => withOldReplaced(edited, ...pair), text);
   }
   if (pairs.some(([old]) => old.includes(REDACTED_MARK) && !text.includes(old))) throw touchesHiddenText(file);
-  // Errors quote the text as it was, since an earlier pair may have unveiled some.
+  // Errors quote the text as it was, since an earlier pair may have revealed hidden text.
   const masked = yield* visibleTextOf(file, bytes);
   for (const pair of pairs) {
     const redactor = yield* redactorOf(file, encodeUtf8(text));
@@ -63,13 +63,13 @@ function withOldReplaced(text: string, oldText: string, newText: string, visible
   return text.slice(0, from) + fresh + text.slice(to);
 }
 
-/** That of the line at a place, or else of the line before. */
+/** Returns the ending of the line at an offset or, if it has none, of the line before. */
 function lineEndAt(text: string, at: number): string {
   const next = text.indexOf("\n", at);
   return text[(next >= 0 ? next : text.lastIndexOf("\n")) - 1] === "\r" ? "\r\n" : "\n";
 }
 
-/** The run of as many lines that has most of the words of `wanted`. */
+/** Quotes the run of lines that shares the most words with `wanted`, for an error message. */
 function nearestIn(text: string, wanted: string): string {
   const wordsOf = (line: string): string[] => line.match(/[\p{L}\p{N}_]+|\S/gu) ?? [];
   const lines = splitLines(text);
@@ -93,7 +93,7 @@ function nearestIn(text: string, wanted: string): string {
     slide(lines[at - height], -1);
     if (shared > best.shared || (shared === best.shared && size < best.size)) best = { last: at + 1, shared, size };
   }
-  if (best.shared < Math.max(1, LEAST_LIKENESS * words.length)) return ", nor anything like it: read the file";
+  if (best.shared < Math.max(1, MIN_SIMILARITY * words.length)) return ", nor anything like it: read the file";
   const first = Math.max(0, best.last - height);
   const rows = lines.slice(first, best.last).map((line, at) => `${first + at + 1}:${clip(line).text}`);
   const cut = rows.length > MAX_NEAR_ROWS ? [`[and on to line ${best.last}]`] : [];

@@ -1,4 +1,4 @@
-// The little language of edits: reads it, and applies it to a text.
+// Parses the ops of an edit, such as `replace 3..4:`, and applies them to a text.
 import { badInput, type DowseError } from "../../util/errors.ts";
 import type { Steps } from "../../util/steps.ts";
 import { counted, excerpt } from "../../util/strings.ts";
@@ -20,8 +20,8 @@ export interface Op {
   body: string[];
 }
 
-function bad(words: string): DowseError {
-  return badInput(words, "ops");
+function bad(message: string): DowseError {
+  return badInput(message, "ops");
 }
 
 export function* parseOps(text: string): Steps<Op[]> {
@@ -56,13 +56,13 @@ export function* parseOps(text: string): Steps<Op[]> {
   return ops;
 }
 
-/** The lines that an op takes out, counted from 0 and without the last. */
+/** Returns the lines that an op removes, counted from 0 and excluding `to`. */
 export function rangeOf({ verb, first, last }: Op, lineCount: number): { from: number; to: number } {
   const at = { head: 0, tail: lineCount, before: first - 1, after: first }[verb];
   return at === undefined ? { from: first - 1, to: last } : { from: at, to: at };
 }
 
-/** A line that stays keeps its ending, and a new one takes that of the line it replaces or follows. */
+/** Applies the ops. A kept line keeps its ending, and a new one takes that of the line it replaces or follows. */
 export function* applyOps(text: string, ops: Op[]): Steps<string> {
   const lines: string[] = text.match(/[^\n]*\n|[^\n]+/g) ?? [];
   const endingOf = (line = ""): string | undefined =>

@@ -5,12 +5,11 @@ import { splitLines } from "../../util/strings.ts";
 import { maxEditLengthFor } from "../../write/diff.ts";
 import { type Op, rangeOf } from "./ops.ts";
 
-/** What some ops do to a file of so many lines. */
 export function hunksOf(ops: Op[], lineCount: number): Hunk[] {
   return ops.map((op) => ({ ...rangeOf(op, lineCount), added: op.body.length }));
 }
 
-/** Nothing if a hunk touches the lines of an op, or the lines beside them. */
+/** Shifts the ops past the hunks. Returns undefined if a hunk touches an op's lines, or those beside them. */
 export function movedPast(ops: Op[], hunks: Hunk[], lineCount: number): Op[] | undefined {
   const moved: Op[] = [];
   for (const op of ops) {
@@ -26,8 +25,8 @@ export function movedPast(ops: Op[], hunks: Hunk[], lineCount: number): Op[] | u
 }
 
 /**
- * For a change of which only the outcome is known. Among lines that repeat, a diff cannot tell which one came or went,
- * so it is made from both ends, and the two must agree.
+ * Moves the ops by a diff, if only the two versions are known. Among repeated lines, a diff cannot tell which one was
+ * added or removed, so it is made from both ends, and the two must agree.
  */
 export function movedByDiff(ops: Op[], older: string, newer: string): Op[] | undefined {
   const [before, after] = [splitLines(older), splitLines(newer)];

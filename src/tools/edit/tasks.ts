@@ -64,12 +64,12 @@ function* taskOf(target: AnyTarget, place: string): Steps<Task> {
     return { kind: "text", path, tag, pairs: [[checkIsText(old, "old"), checkIsText(fresh, "new")]] };
   }
   if (tag === undefined) throw needed("file_hash");
-  if (kind === "ops") return { kind, path, tag, ops: yield* about(path, parseOps(script)) };
+  if (kind === "ops") return { kind, path, tag, ops: yield* withPathInErrors(path, parseOps(script)) };
   return { kind: "delete", path, tag, moveTo: moveTo || undefined };
 }
 
-/** Says which target an error is about. */
-export function* about<Result>(path: string, steps: Steps<Result>): Steps<Result> {
+/** Puts the target's path before the message of any error. */
+export function* withPathInErrors<Result>(path: string, steps: Steps<Result>): Steps<Result> {
   try {
     return yield* steps;
   } catch (error) {

@@ -15,41 +15,41 @@ export interface StaleFile extends Pick<Plan, "real" | "shown" | "rules"> {
   before: Uint8Array;
   ops: Op[];
   sentTag: string;
-  /** What it has now. */
+  /** The file's current tag. */
   anchor: Anchor;
 }
 
 /** The message of `ESTALE`, and how many of the files it names. Their tags come first, and then lines. */
 export function* staleReportOf(files: StaleFile[], maxBytes: number): Steps<{ message: string; listed: number }> {
-  const room = new Page(maxBytes);
+  const page = new Page(maxBytes);
   const sections: { head: string[]; near: string[] }[] = [];
   for (const file of files) {
     const lines = splitLines(yield* visibleTextOf(file, file.before));
     const head = staleHeadOf(file, lines.length);
-    if (!room.add(head)) break;
+    if (!page.add(head)) break;
     sections.push({ head, near: rowsNear(file.ops, lines) });
     yield;
   }
-  const rows = sections.flatMap(({ head, near }) => [...head, ...near.filter((row) => room.add([row]))]);
+  const rows = sections.flatMap(({ head, near }) => [...head, ...near.filter((row) => page.add([row]))]);
   const listed = sections.length;
-  if (room.isFull) {
+  if (page.isFull) {
     const cut = listed < files.length
       ? `nothing was written; this lists ${listed} of ${counted(files.length, "stale file")} and no lines`
       : "only the lines are cut";
-    const words = `${cut}: the answer was full at ${maxBytes} bytes, read the files for the rest`;
-    rows.push(notice("bytes_reached", words).message);
+    const message = `${cut}: the answer was full at ${maxBytes} bytes, read the files for the rest`;
+    rows.push(notice("bytes_reached", message).message);
   }
   return { message: rows.join("\n"), listed };
 }
 
 function staleHeadOf({ shown, sentTag, anchor }: StaleFile, lineCount: number): string[] {
   const how = anchor.file_hash === sentTag ? ", in a way that keeps its tag (such as in trailing spaces)" : "";
-  const words = `${excerpt(shown, 300)} has changed since #${sentTag}${how}, so nothing was written. ` +
+  const message = `${excerpt(shown, 300)} has changed since #${sentTag}${how}, so nothing was written. ` +
     `It has ${counted(lineCount, "line")}; check the numbers and send file_hash ${anchor.file_hash}:`;
-  return [words, anchor.header ?? printable(shown)];
+  return [message, anchor.header ?? printable(shown)];
 }
 
-/** The rows around the lines that the ops name, as they are now. */
+/** Returns the current lines around those that the ops name. */
 function rowsNear(ops: Op[], lines: string[]): string[] {
   // For each line, the furthest that a range which starts there reaches.
   const reaches = new Uint32Array(lines.length + 1);

@@ -18,13 +18,13 @@ export interface EditRequest {
 
 /** A new file, with its folders. */
 export interface CreateTarget {
-  /** Nothing may have that name. */
+  /** The file, which must not exist yet. */
   path: string;
   /** Its text. */
   create: string;
 }
 
-/** A file that is to go, or to get another name. */
+/** A file to delete or move. */
 export type RemoveTarget = Omit<EditTarget, "ops"> & ({ delete: true } | { move_to: string });
 
 /** A change by text, which needs no tag. */

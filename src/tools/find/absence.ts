@@ -1,5 +1,5 @@
-// Whether words that a ranking did not count really occur nowhere. It counts only where a part of a name starts, so
-// a plain search must say.
+// Checks whether the words that the ranking did not count really occur nowhere. The ranking counts a word only where a
+// part of a name starts, so this takes a plain search.
 import { AS_TEXT } from "../../scan/plan.ts";
 import { NO_BOUNDS } from "../../search/job.ts";
 import type { Context } from "../../toolkit/context.ts";
@@ -15,11 +15,11 @@ export interface Absence {
   words: string[];
   /** The first files that hold one of the others. */
   paths: string[];
-  /** Of the files out of scope that hold one. */
+  /** Hints about files out of scope that contain one. */
   hints: Notice[];
 }
 
-/** Of the hidden files and links that have just this name, which a ranking of the others would not betray. */
+/** Returns hints about hidden files and links with exactly this name, which the ranking would not reveal. */
 export async function hintsOfFileName(name: string, walk: WalkPlan, context: Context): Promise<Notice[]> {
   const plan = { walk: { ...walk, filters: { include: [`**/${name}`], exclude: [], types: [] } }, hints: true };
   const search = context.newSearch();
@@ -35,8 +35,8 @@ export async function checkAbsence(words: string[], walk: WalkPlan, context: Con
   const paths = new Set<string>();
   let unseen = words;
   let isExhaustive = true;
-  let room = MAX_HITS;
-  for await (const reports of search.run(plan, () => ({ ...NO_BOUNDS, hits: room, count: room }))) {
+  let hitsLeft = MAX_HITS;
+  for await (const reports of search.run(plan, () => ({ ...NO_BOUNDS, hits: hitsLeft, count: hitsLeft }))) {
     for (const report of reports) {
       if (report.kind !== "searched") continue;
       paths.add(report.path);
@@ -44,8 +44,8 @@ export async function checkAbsence(words: string[], walk: WalkPlan, context: Con
         unseen = unseen.filter((word) => !text.toLowerCase().includes(word.toLowerCase()));
         isExhaustive &&= !truncated;
       }
-      room -= report.count;
-      if (room <= 0) return { words: [], paths: [...paths], hints: [] };
+      hitsLeft -= report.count;
+      if (hitsLeft <= 0) return { words: [], paths: [...paths], hints: [] };
     }
   }
   const wording = { ...styleOf(context.settings).hints };

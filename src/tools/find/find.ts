@@ -1,9 +1,9 @@
-// find, in three steps: gather what the names and the lines of all files say, rank them, and show the best few.
+// `find` in three steps: gather evidence from the names and lines of all files, rank the files, and show the best few.
 import { splitPath } from "../../fs/path.ts";
 import { NameMatcher } from "../../rank/file_names.ts";
 import { passagesIn, type Scoring } from "../../rank/passages.ts";
 import { parseQuery, type Query } from "../../rank/query.ts";
-import { type Census, type FileEvidence, rankFiles } from "../../rank/relevance.ts";
+import { type CorpusStats, type FileEvidence, rankFiles } from "../../rank/relevance.ts";
 import { patternsOf, TermCounter } from "../../rank/term_counter.ts";
 import { type FileHead, TextFile } from "../../redact/text_file.ts";
 import { AS_TEXT } from "../../scan/plan.ts";
@@ -12,7 +12,7 @@ import { NO_BOUNDS } from "../../search/job.ts";
 import type { Context } from "../../toolkit/context.ts";
 import { Annotator } from "../../toolkit/matches/annotator.ts";
 import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
-import { Faults } from "../../toolkit/named_paths.ts";
+import { ItemErrors } from "../../toolkit/named_paths.ts";
 import { coverageNotices, hintNotice, notice } from "../../toolkit/notices.ts";
 import { Page } from "../../toolkit/page.ts";
 import { planWalk } from "../../toolkit/scope.ts";
@@ -38,11 +38,7 @@ const WORDING: BoundWording = {
   cut: ({ more }) => ({ extent: `${more} more of the best files` }),
 };
 
-interface Gathered {
-  files: FileEvidence[];
-  census: Census;
-  coverage: Coverage;
-}
+type Gathered = { files: FileEvidence[]; stats: CorpusStats; coverage: Coverage };
 
 export async function find(request: FindRequest, context: Context): Promise<FindAnswer> {
   const { settings } = context;
@@ -50,13 +46,13 @@ export async function find(request: FindRequest, context: Context): Promise<Find
     throw badInput(`query is over ${MAX_QUERY_LENGTH} characters long`, "query");
   }
   const query = parseQuery(request.query);
-  if (query.terms.length === 0) throw badInput("query has no word: say what to find, or grep for signs", "query");
+  if (query.terms.length === 0) throw badInput("query has no word: say what to find, or grep for punctuation", "query");
   // A name that starts with a dot asks for a hidden file.
   const scope = { hidden: query.isName && query.text.startsWith("."), ...request };
   const walk = await planWalk(scope, { globs: { glob: request.glob } }, context);
-  const { files, census, coverage } = await gather(query, walk, context);
-  const ranking = rankFiles(files, query, census);
-  const isFileName = (ranking.files[0]?.likeness ?? 0) > 0;
+  const { files, stats, coverage } = await gather(query, walk, context);
+  const ranking = rankFiles(files, query, stats);
+  const isFileName = (ranking.files[0]?.similarity ?? 0) > 0;
   const absence = await checkAbsence(isFileName ? [] : uncountedWords(query, ranking.fileCounts), walk, context);
 
   const ranked = ranking.files.length > 0 ? ranking.files : absence.paths.map((path) => ({ path, counts: [] }));
@@ -85,18 +81,18 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   if (query.unusedFrom) {
     notices.push(notice("limit_reached", `too many words: none from ${query.unusedFrom} on was used`));
   }
-  if (census.total === 0 && !coverage.stopped) notices.push(hintNotice("no file is in scope"));
+  if (stats.total === 0 && !coverage.stopped) notices.push(hintNotice("no file is in scope"));
   const { reason } = context.deadline;
-  if (reason && !coverage.stopped) notices.push(notice(reason, "stopped before the answer was whole"));
+  if (reason && !coverage.stopped) notices.push(notice(reason, "stopped before the answer was complete"));
   const window = new PageWindow(WORDING, { hasPages: false });
   window.admit(shown.length);
   return window.answer({
-    room: settings,
+    budget: settings,
     layOut(maxBytes) {
       const page = new Page(maxBytes);
       return { page, notices, fields: { files: shown.filter(({ rows }) => page.add(rows)).map(({ file }) => file) } };
     },
-    nothing: `no file has any word of ${excerpt(query.text)}, leaving aside hidden and ignored ones`,
+    noMatchText: `no file has any word of ${excerpt(query.text)}, leaving aside hidden and ignored ones`,
   });
 }
 
@@ -105,15 +101,15 @@ async function gather(query: Query, walk: WalkPlan, context: Context): Promise<G
   const names = new NameMatcher(query);
   const files = new Map<string, FileEvidence>();
   const sourcesByFolder = new Map<string, number>();
-  const census: Census = { total: 0, sourcesByFolder };
+  const stats: CorpusStats = { total: 0, sourcesByFolder };
   for await (const reports of context.newSearch().run({ walk })) {
     for (const { kind, path } of reports) {
       if (kind !== "listed") continue;
       const fit = names.fitOf(path);
       const [folder] = splitPath(path);
-      census.total++;
+      stats.total++;
       if (fit.kind === "source") sourcesByFolder.set(folder, (sourcesByFolder.get(folder) ?? 0) + 1);
-      if ((fit.inName | fit.inFolders) !== 0 || fit.likeness > 0) files.set(path, { path, bytes: 0, ...fit });
+      if ((fit.inName | fit.inFolders) !== 0 || fit.similarity > 0) files.set(path, { path, bytes: 0, ...fit });
     }
   }
   const { terms } = query;
@@ -126,7 +122,7 @@ async function gather(query: Query, walk: WalkPlan, context: Context): Promise<G
       files.set(path, { ...files.get(path) ?? names.fitOf(path), path, counts, bytes });
     }
   }
-  return { files: [...files.values()], census, coverage: search.coverage };
+  return { files: [...files.values()], stats, coverage: search.coverage };
 }
 
 interface Shown {
@@ -142,7 +138,7 @@ interface Opened {
 async function open({ path, counts }: Pick<FileEvidence, "path" | "counts">, context: Context): Promise<Opened> {
   const { files, deadline } = context;
   if (!counts || deadline.reason) return { path };
-  return { path, file: await new Faults().attempt(files.find(path).then((place) => files.open(place))) };
+  return { path, file: await new ItemErrors().attempt(files.find(path).then((place) => files.open(place))) };
 }
 
 async function show(
@@ -171,13 +167,12 @@ async function show(
   return shown;
 }
 
-/** The words of which no term was counted in any file. */
 function uncountedWords({ terms }: Query, fileCounts: number[]): string[] {
   const counted = new Set(terms.filter((_, at) => fileCounts[at] > 0).map(({ word }) => word.toLowerCase()));
   return [...new Set(terms.map(({ word }) => word))].filter((word) => !counted.has(word.toLowerCase()));
 }
 
-/** The part of a line that holds its first term. */
+/** Returns the part of a line around its first term. */
 function excerptOf(line: string, { terms }: Query): string {
   const text = line.trim();
   const lower = text.toLowerCase();

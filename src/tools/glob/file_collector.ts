@@ -1,4 +1,4 @@
-// Counts the files of a walk and keeps one page of them, in memory that the page bounds.
+// Counts the files of a walk and keeps one page of them, so that memory is bounded by the page.
 import type { Listed, Report } from "../../search/report.ts";
 import { type BoundWording, type Limit, PageWindow } from "../../toolkit/window.ts";
 
@@ -33,7 +33,7 @@ export class FileCollector {
     if (this.#newestFirst && this.#kept.length > 2 * this.#end) this.#keepNewest();
   }
 
-  /** Takes the paths of the page that are known so far. In order of time, ask only once the walk has ended. */
+  /** Removes and returns the page's paths so far. When sorting by time, call it only after the walk has ended. */
   drain(): string[] {
     if (this.#newestFirst) this.#keepNewest();
     return this.#kept.splice(0).slice(this.#newestFirst ? this.window.offset : 0).map(({ path }) => path);

@@ -3,7 +3,7 @@ import type { Context } from "../../toolkit/context.ts";
 import { coverageNotices, doneEvent, hintNotice } from "../../toolkit/notices.ts";
 import { Page } from "../../toolkit/page.ts";
 import { planWalk } from "../../toolkit/scope.ts";
-import { roomFor } from "../../toolkit/spill.ts";
+import { layoutBytesOf } from "../../toolkit/spill.ts";
 import { styleOf } from "../../toolkit/style.ts";
 import type { DoneEvent, FileEvent } from "../../toolkit/types.ts";
 import { limitOf } from "../../toolkit/window.ts";
@@ -36,7 +36,7 @@ export async function glob(request: GlobRequest, context: Context): Promise<Glob
   const newestFirst = request.sort === "modified";
   const limit = limitOf(request.limit ?? DEFAULT_LIMIT, settings.maxResults);
   // A row takes two bytes at least, so one more than these cannot fit.
-  limit.value = Math.min(limit.value, Math.ceil(roomFor(settings) / 2) + 1);
+  limit.value = Math.min(limit.value, Math.ceil(layoutBytesOf(settings) / 2) + 1);
   const collector = new FileCollector({ offset, limit, newestFirst });
   const walk = await walkOf(request, context);
   // Only files are listed, so a hint names the folders that match.
@@ -52,13 +52,13 @@ export async function glob(request: GlobRequest, context: Context): Promise<Glob
   notices.push(...[...folderHints, ...await search.hints(plan, options)].map(hintNotice));
   const paths = collector.drain();
   return collector.window.answer({
-    room: settings,
+    budget: settings,
     layOut(maxBytes) {
       const page = new Page(maxBytes);
       const files = paths.filter((path) => page.add([printable(path)])).map((path) => ({ path }));
       return { page, notices, fields: { files, total_files: collector.window.seen } };
     },
-    nothing: `no path matched ${listedInWords(patterns)}`,
+    noMatchText: `no path matched ${listedInWords(patterns)}`,
     isStopped: search.coverage.stopped !== undefined,
   });
 }

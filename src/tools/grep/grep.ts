@@ -27,7 +27,7 @@ export async function* matchEvents(request: GrepRequest, context: Context): Asyn
   const collector = new MatchCollector({ ...bounds, totals: false });
   const search = new MatchSearch(plan, collector, context);
   const page = new Page(Infinity);
-  // Only the notice about this bound needs the files, which could be very many.
+  // Files are kept only for the `max_per_file` notice, since there could be very many.
   const boundedFiles: ShownFile[] = [];
   let file = { path: "", shownContext: new Set<number>() };
   try {

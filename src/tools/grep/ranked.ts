@@ -1,11 +1,11 @@
-// grep under `lean`: in path order where all of it fits, and otherwise the files that matter most first, zoomed out.
+// Lean `grep`: in path order if everything fits, and otherwise the most relevant files first, with the rest summarized.
 import type { Context } from "../../toolkit/context.ts";
 import { RankedSearch } from "../../toolkit/matches/ranked_search.ts";
 import { type PlannedSearch, planSearch } from "../../toolkit/matches/request.ts";
 import type { GrepAnswer, GrepRequest } from "../../toolkit/matches/types.ts";
-import { roomFor } from "../../toolkit/spill.ts";
+import { layoutBytesOf } from "../../toolkit/spill.ts";
 
-/** Roughly what each takes. The true size depends on the journal, which changes from page to page. */
+/** Rough sizes. The true size depends on the journal, which changes from page to page. */
 const BYTES_PER = { symbol: 24, contextLine: 40, body: 700 };
 
 export async function answerRanked(request: GrepRequest, context: Context, defaultLimit: number): Promise<GrepAnswer> {
@@ -13,16 +13,16 @@ export async function answerRanked(request: GrepRequest, context: Context, defau
   const search = new RankedSearch(planned, context);
   await search.collect();
   const isOverLimit = request.limit === undefined && search.totalMatches > planned.bounds.limit.value;
-  const isTooLarge = isOverLimit || estimatedBytes(search, planned, request) > roomFor(context.settings);
+  const isTooLarge = isOverLimit || estimatedBytes(search, planned, request) > layoutBytesOf(context.settings);
   if (isTooLarge) {
     const { byRelevance } = await import("../../rank/matches.ts");
     await search.rank((files) => byRelevance(files, planned.plan.scan.pattern));
-    // Matches that `only` could not judge come last, and are left to the list of further files.
+    // Matches that `only` could not classify come last, and are left to the summary.
     const { bounds } = planned;
-    const told = search.classifiedCount - bounds.offset;
-    if (told > 0 && told < bounds.limit.value) bounds.limit = { ...bounds.limit, value: told };
+    const classified = search.classifiedCount - bounds.offset;
+    if (classified > 0 && classified < bounds.limit.value) bounds.limit = { ...bounds.limit, value: classified };
   }
-  return search.page(request, { layout: planned.layout, sortsHits: false, zoomsOut: true });
+  return search.page(request, { layout: planned.layout, sortsHits: false, summarizesOverflow: true });
 }
 
 function estimatedBytes({ files }: RankedSearch, { plan: { scan } }: PlannedSearch, { bodies }: GrepRequest): number {

@@ -7,14 +7,14 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
   name: "grep",
   description: "Search file contents by regex or text, like ripgrep. Skips ignored, hidden and binary files. " +
     '{"pattern":"retry","only":"definitions","bodies":true} shows whole functions in one call. ' +
-    "Rows are path:line:text. A [bracketed] last line tells of anything left out and how to get it; " +
+    "Rows are path:line:text. A [bracketed] last line says what was left out and how to get it; " +
     '"nothing matched" means all files in scope were searched.',
   shape: GREP_SHAPE,
   lean: {
     description:
       "Search file contents. Rows come under their file and [symbol lines]. One call can answer a question: " +
       '{"pattern":"retry|backoff","only":"definitions","bodies":true} shows whole functions. ' +
-      '"nothing matched" is proof; a last [row] tells of anything left out.',
+      '"nothing matched" is proof; a last [row] says what was left out.',
     fields: {
       pattern: "Rust regex; (?i) ignores case.",
       path: "Files or folders.",

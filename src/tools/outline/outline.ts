@@ -1,13 +1,13 @@
-// What `outline` does for one file. outline_many.ts does it for a folder or several paths.
+// Outlines one file. folder.ts outlines a folder or several paths.
 import type { Context } from "../../toolkit/context.ts";
 import { outlineOf } from "../../toolkit/definitions/outline_rows.ts";
 import { NO_PARSER, noSymbol, REDACTED_NAMES, SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
-import { Faults, findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
+import { findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
 import { answerOf, notice, pastEndNotice, stoppedAnswer } from "../../toolkit/notices.ts";
 import { badInput } from "../../util/errors.ts";
 import { counted, excerpt } from "../../util/strings.ts";
 import { isFolder } from "../../walk/plan.ts";
-import { ManyOutlines } from "./folder.ts";
+import { FolderOutline } from "./folder.ts";
 import { selectionOf, symbolsOf } from "./selection.ts";
 import { cutNotice, nextPageNotices } from "./text.ts";
 import type { OutlineAnswer, OutlineRequest } from "./types.ts";
@@ -15,20 +15,19 @@ import type { OutlineAnswer, OutlineRequest } from "./types.ts";
 export async function outline(request: OutlineRequest, context: Context): Promise<OutlineAnswer> {
   const paths = itemsOf(request.path, "path");
   if (paths.length === 0) throw badInput('path is empty: give a file or a folder, such as "."', "path");
-  const faults = new Faults();
-  const named = await findPaths(paths, context.files, faults);
   // An outline shows no lines, so the journal has nothing to learn from it.
   const files = new SymbolFiles({ ...context, journal: undefined });
-  if (paths.length === 1 && !isFolder(named[0])) return outlineFile(named[0], request, files, context);
-  return new ManyOutlines({ request, named, files, faults }, context).answer();
+  const named = await findPaths(paths, context.files, files.errors);
+  if (paths.length === 1 && !isFolder(named[0])) return outlineFile(named[0], request, files);
+  return new FolderOutline(request, named, files).answer();
 }
 
 async function outlineFile(
   path: NamedPath,
   { symbol, signatures, offset = 0 }: OutlineRequest,
   files: SymbolFiles,
-  { settings, deadline }: Context,
 ): Promise<OutlineAnswer> {
+  const { settings, deadline } = files.context;
   const stopped = (): OutlineAnswer => ({
     ...stoppedAnswer(deadline.reason, "stopped before the file was parsed"),
     symbols: [],
@@ -37,7 +36,7 @@ async function outlineFile(
   if (!opened) return stopped();
   if (typeof opened === "string") {
     if (opened === NO_PARSER) files.withoutParser.add(path.shown);
-    return { ...answerOf({ notices: files.lackNotices(), found: false, isPartial: true }), symbols: [] };
+    return { ...answerOf({ notices: files.noSymbolsNotices(), found: false, isPartial: true }), symbols: [] };
   }
   const includes = await deadline.run(selectionOf(opened.symbols, { symbol, ranges: path.ranges }));
   const keyDepth = symbol === undefined ? 0 : 1;
@@ -56,9 +55,9 @@ async function outlineFile(
   }
   const found = folded.rows.length > 0;
   const none = `no definitions in ${name}, which has ${counted(opened.symbols.lines.length, "line")}`;
-  const nothing = symbol === undefined || found ? none : noSymbol(symbol, [opened]);
+  const noMatchText = symbol === undefined || found ? none : noSymbol(symbol, [opened]);
   return {
-    ...answerOf({ rows: folded.rows, notices, found, nothing, next }),
+    ...answerOf({ rows: folded.rows, notices, found, noMatchText, next }),
     symbols: symbolsOf(path.shown, opened.symbols, folded),
   };
 }

@@ -1,4 +1,4 @@
-// Which of a file's definitions an outline is of.
+// Selects the definitions of a file that an outline shows.
 import type { Definition } from "../../symbols/definition.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { ownerIn, slashed } from "../../symbols/lookup.ts";
@@ -7,7 +7,7 @@ import { type LineRange, shared } from "../../util/ranges.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { OutlineSymbol } from "./types.ts";
 
-/** Members go by name, since those of Go, Rust and C++ may stand outside their type. */
+/** Members are matched by name, since those of Go, Rust and C++ may be defined outside their type. */
 export function* selectionOf(
   file: FileSymbols,
   { symbol, ranges }: { symbol: string | undefined; ranges: LineRange[] },

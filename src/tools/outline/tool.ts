@@ -11,8 +11,8 @@ export const outlineTool: Tool<OutlineRequest, OutlineAnswer> = {
     path: described(texts(), "A file, a folder, or several."),
     symbol: optional(text(), "Only this definition and its members."),
     signatures: optional(flag(), "Show each definition's head, with parameters and types."),
-    offset: optional(whole(), "Where to go on, as an answer tells."),
-    skip: optional(whole(), "Where to go on in a long file of a folder, as an answer tells."),
+    offset: optional(whole(), "Where to continue, as an answer says."),
+    skip: optional(whole(), "Where to continue in a long file of a folder, as an answer says."),
   }),
   lean: {
     description: "List a file's definitions with their lines, or a folder's top-level ones. " +

@@ -9,7 +9,7 @@ export interface OutlineRequest {
   symbol?: string;
   /** Shows each definition's head in place of its name. */
   signatures?: boolean;
-  /** Where to go on, as `next` gives it. */
+  /** Where to continue, as `next` gives it. */
   offset?: number;
   /** Of a folder or several paths: definitions of the page's first file to pass over, as `next` gives it. */
   skip?: number;

@@ -9,14 +9,14 @@ import type { LineRange } from "../../util/ranges.ts";
 
 /** A range that was asked for. */
 export interface Passage extends LineRange {
-  /** Its first lines: all of them, or more than can fit. A line that is folded into a row above has `""`. */
+  /** The range's rows: all of them, or more than can fit. A line that is folded into a row above has `""`. */
   rows: string[];
   bytes: number;
   /** How many of the rows the answer shows. */
   shown: number;
 }
 
-/** With its line end. */
+/** Returns the size of a row with its line end, or 0 for a folded one. */
 export function bytesOfRow(row: string): number {
   return row === "" ? 0 : utf8Length(row) + 1;
 }
@@ -29,7 +29,7 @@ export interface ReadFile {
   labels: Map<number, string>;
   anchor: Anchor | undefined;
   excerpt: Excerpt;
-  /** Only if some of its bytes could not be decoded. */
+  /** Set only if some of the file's bytes could not be decoded. */
   failedDecoding: Decoding | undefined;
   symbols(): Promise<FileSymbols | undefined>;
 }
@@ -40,7 +40,7 @@ export class Excerpt implements LineReader {
   lineCount = Infinity;
   /** The first line that was asked for and is not there. */
   pastEnd: number | undefined;
-  /** The lines of which only the start is given. */
+  /** The lines that are cut short. */
   readonly cutLines: Set<number> = new Set();
   readonly #maxBytes: number;
   readonly #isNotebook: boolean;
@@ -48,7 +48,7 @@ export class Excerpt implements LineReader {
   /** The lines of a notebook's base64 array that end at the last line taken. */
   #base64: { first: number; characters: number } | undefined;
 
-  /** The ranges are in order and apart. Each keeps `maxBytes` and one row more. */
+  /** The ranges must be sorted and disjoint. Each keeps `maxBytes` of rows, and one row more. */
   constructor(ranges: LineRange[], { maxBytes, isNotebook }: { maxBytes: number; isNotebook: boolean }) {
     this.passages = ranges.map((range) => ({ ...range, rows: [], bytes: 0, shown: 0 }));
     this.#maxBytes = maxBytes;

@@ -2,7 +2,7 @@
 import type { Context } from "../../toolkit/context.ts";
 import { outlineOf } from "../../toolkit/definitions/outline_rows.ts";
 import { notice } from "../../toolkit/notices.ts";
-import { bytesOf, shareRoom } from "../../toolkit/page.ts";
+import { bytesOf, shareBytes } from "../../toolkit/page.ts";
 import type { Bounds } from "../../toolkit/window.ts";
 import { utf8Length } from "../../util/bytes.ts";
 import type { Deadline } from "../../util/deadline.ts";
@@ -11,16 +11,16 @@ import { printable } from "../../util/strings.ts";
 import { bytesOfRow, type Excerpt, type Passage, type ReadFile } from "./excerpt.ts";
 import { boundsOf, showsOnlyLines } from "./text.ts";
 
-/** The part of the room that is kept for outlines where lines are left out. */
+/** The share of the byte budget that is kept for outlines if lines are left out. */
 const OUTLINE_PART = 0.1;
 const OUTLINE_TITLE = "[outline of the rest]";
 const OUTLINE_NOTICE_BYTES = 1000;
-/** For a title, and the count of what an outline leaves out. */
+/** The bytes reserved for an outline's title and its count of what it leaves out. */
 const OUTLINE_MARGIN_BYTES = 40;
 
 export interface ReadPage extends Bounds {
   rows: string[];
-  /** Those that have rows. */
+  /** The files that have rows. */
   files: ReadFile[];
 }
 
@@ -35,11 +35,11 @@ export async function layOutRead(
   const isBare = showsOnlyLines(files, settings);
   const titles = isBare ? [] : files.flatMap(({ title, labels }) => [title ?? [], ...labels.values()].flat());
   // The last row has no line end.
-  const room = maxBytes + 1 - takenBytes - bytesOf(titles);
+  const freeBytes = maxBytes + 1 - takenBytes - bytesOf(titles);
   const passages = files.flatMap((file) => file.excerpt.passages);
-  let left = fit(passages, room);
-  if (!isBare && room < Infinity && await hasDefinitions(files.filter(isCut))) {
-    left = room * OUTLINE_PART + fit(passages, room * (1 - OUTLINE_PART));
+  let left = fit(passages, freeBytes);
+  if (!isBare && freeBytes < Infinity && await hasDefinitions(files.filter(isCut))) {
+    left = freeBytes * OUTLINE_PART + fit(passages, freeBytes * (1 - OUTLINE_PART));
   }
   const first = files.find(isCut);
   if (first && passages.every(({ shown }) => shown === 0)) {
@@ -67,9 +67,9 @@ export async function layOutRead(
   return page;
 }
 
-/** Settles how many rows of each are shown. Returns the room that is left. */
-function fit(passages: Passage[], room: number): number {
-  return shareRoom(passages, room, {
+/** Sets how many rows of each passage are shown. Returns the bytes that are left. */
+function fit(passages: Passage[], freeBytes: number): number {
+  return shareBytes(passages, freeBytes, {
     need: ({ bytes }) => bytes,
     take(passage, bytes) {
       let used = 0;
@@ -88,7 +88,7 @@ async function hasDefinitions(files: ReadFile[]): Promise<boolean> {
   return false;
 }
 
-/** So that each page makes progress. A line is cut only here, at `maxBytes`, which is how `edit` knows a cut row. */
+/** Shows one line, so that each page makes progress. Lines are cut only here, at `maxBytes`, which `edit` relies on. */
 function showFirstLine({ passages: [passage], cutLines }: Excerpt, maxBytes: number): void {
   const [row] = passage.rows;
   passage.shown = 1;

@@ -1,7 +1,5 @@
-// What `read` does: settles which lines of which files are meant, gathers them, and has them laid out.
-//
-// named_paths.ts finds the paths, and read_symbols.ts the definitions, through mentions.ts where no file is named.
-// answer/excerpt.ts gathers the rows, and answer/read_page.ts shares the room among them.
+// `read` decides which lines of which files are meant: symbols.ts finds definitions by name, excerpt.ts gathers their
+// rows, page.ts fits those into the byte budget, and text.ts words the rest.
 import { TextFile } from "../../redact/text_file.ts";
 import { docStartOf } from "../../symbols/doc_comment.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
@@ -9,7 +7,7 @@ import type { Context } from "../../toolkit/context.ts";
 import { SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
 import { cannotRead } from "../../toolkit/file_access.ts";
 import { parseLineRanges } from "../../toolkit/line_range.ts";
-import { Faults, findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
+import { findPaths, itemsOf, type NamedPath } from "../../toolkit/named_paths.ts";
 import { isNotebook } from "../../toolkit/notebook.ts";
 import { answerOf, notice } from "../../toolkit/notices.ts";
 import { bytesOf } from "../../toolkit/page.ts";
@@ -26,14 +24,13 @@ import { type Found, SymbolFinder } from "./symbols.ts";
 import { labelsOf, listedPlaces, titleOf, undecodedNotices } from "./text.ts";
 import type { ReadAnswer, ReadRequest } from "./types.ts";
 
-/** Lists of places may take this part of the room. */
+/** Lists of places may take this share of the byte budget. */
 const LIST_PART = 0.2;
 
 const IF_UNPARSED = "a definition there is not here: grep for it, and read by line_range";
 
-/** Some lines of a file. */
 interface RequestedFile extends NamedPath {
-  /** Where it has been read already. */
+  /** Set if the file has been read already. */
   file?: TextFile;
   labels?: ReadFile["labels"];
 }
@@ -45,7 +42,6 @@ export class Reading {
   readonly #ranges: LineRange[];
   readonly #hasDoc: boolean;
   readonly #hasPathList: boolean;
-  readonly #faults = new Faults();
   readonly #files: SymbolFiles;
   readonly #finder: SymbolFinder;
 
@@ -58,35 +54,35 @@ export class Reading {
     this.#hasPathList = Array.isArray(path);
     this.#hasDoc = doc ?? styleOf(context.settings).defaults.doc;
     this.#files = new SymbolFiles(context, encoding);
-    this.#finder = new SymbolFinder(this.#files, this.#faults, context);
+    this.#finder = new SymbolFinder(this.#files);
   }
 
   async answer(): Promise<ReadAnswer> {
     const { settings: { maxReadBytes }, files: access, deadline } = this.#context;
     const { annotator } = this.#files;
-    const named = await findPaths(this.#paths, access, this.#faults);
+    const named = await findPaths(this.#paths, access, this.#files.errors);
     const targets = this.#names.length > 0 ? await this.#targetsOfNames(named) : this.#targetsOfPaths(named);
     const isOnlyFile = this.#paths.length === 1 && !isFolder(named[0]);
     const files: ReadFile[] = [];
     for (const target of targets) {
-      const file = await this.#faults.attempt(this.#gather(target, isOnlyFile));
+      const file = await this.#files.errors.attempt(this.#gather(target, isOnlyFile));
       if (file) files.push(file);
     }
     const wasStopped = deadline.reason;
     const { lists, missing } = this.#finder;
     const isPartial = this.#names.length > 0 && annotator.symbolLoader.unparsed.size > 0;
-    if (files.length + lists.length + missing.length === 0 && !wasStopped && !isPartial) this.#faults.throwAny();
+    if (files.length + lists.length + missing.length === 0 && !wasStopped && !isPartial) this.#files.errors.throwAny();
 
     const listed = listedPlaces(lists, maxReadBytes * LIST_PART);
     const options = { takenBytes: bytesOf(listed.rows), hasPathList: this.#hasPathList };
     const page = await layOutRead(files, options, this.#context);
-    await this.#tellJournal(page.files);
+    await this.#recordInJournal(page.files);
     const found = lists.length > 0 ||
       files.some(({ excerpt: { passages, pastEnd } }) => passages.length > 0 || pastEnd === undefined);
     const isAllMissing = files.length + lists.length === 0;
     const notices = [
-      ...isAllMissing ? [] : missing.map((words) => notice("hint", words)),
-      ...this.#faults.notices,
+      ...isAllMissing ? [] : missing.map((message) => notice("hint", message)),
+      ...this.#files.errors.notices,
       ...listed.notices,
       ...this.#finder.notices,
       ...page.notices,
@@ -101,7 +97,7 @@ export class Reading {
         rows: isAllMissing ? missing : listed.rows.concat(page.rows),
         notices: [...new Map(notices.map((each) => [each.message, each])).values()],
         found,
-        nothing: missing.join("\n"),
+        noMatchText: missing.join("\n"),
         isPartial,
         next: page.next,
       }),
@@ -123,7 +119,7 @@ export class Reading {
     });
   }
 
-  /** Of definitions that are all in one file. */
+  /** Returns the lines of some definitions, which must all be in one file. */
   #targetOf(found: Found[]): RequestedFile {
     const { file } = found[0].opened;
     const lines = this.#hasDoc ? file.lines() : undefined;
@@ -143,12 +139,12 @@ export class Reading {
     const ranges = shared(target.ranges, asked);
     if (ranges.length > 0) return [{ ...target, ranges }];
     const lines = excerpt(spelledRanges(target.ranges));
-    const words = `line_range lies outside ${what}, which has lines ${lines}: give one of the two`;
-    this.#faults.add(badInput(words, target.file ? "symbol" : "line_range"));
+    const message = `line_range lies outside ${what}, which has lines ${lines}: give one of the two`;
+    this.#files.errors.add(badInput(message, target.file ? "symbol" : "line_range"));
     return [];
   }
 
-  /** Nothing if the request stopped first. */
+  /** Returns undefined if the request was stopped. */
   async #gather(target: RequestedFile, isOnlyFile: boolean): Promise<ReadFile | undefined> {
     const { settings, files, deadline } = this.#context;
     const { annotator, encoding, decoding } = this.#files;
@@ -156,7 +152,7 @@ export class Reading {
     const file = target.file ?? await files.open(target, decoding);
     if (!file) return undefined;
     const whole = file instanceof TextFile ? file : undefined;
-    // Where the host has lifted the bound, a large file must still not be held whole.
+    // Even if the host sets no byte limit, a large file must not be held whole.
     const maxBytes = whole || settings.maxReadBytes < Infinity ? settings.maxReadBytes : MAX_READ_BYTES;
     const excerpt = new Excerpt(ranges, { maxBytes, isNotebook: isNotebook(real) });
     const lineCount = await deadline.run(file.readLines(excerpt)).catch((error) => {
@@ -175,7 +171,7 @@ export class Reading {
     return { path: shown, title, labels, excerpt, anchor, failedDecoding, symbols: symbolsOnce };
   }
 
-  async #tellJournal(files: ReadFile[]): Promise<void> {
+  async #recordInJournal(files: ReadFile[]): Promise<void> {
     const { journal, deadline } = this.#context;
     for (const file of journal ? files : []) {
       const { shown, cutLines } = file.excerpt;

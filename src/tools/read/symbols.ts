@@ -9,8 +9,7 @@ import {
   slashed,
 } from "../../symbols/lookup.ts";
 import { isTestPath } from "../../symbols/test_files.ts";
-import type { Context } from "../../toolkit/context.ts";
-import { findMentions } from "../../toolkit/definitions/candidate_files.ts";
+import { findCandidateFiles } from "../../toolkit/definitions/candidate_files.ts";
 import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
 import {
   NO_PARSER,
@@ -19,7 +18,6 @@ import {
   REDACTED_NAMES,
   type SymbolFiles,
 } from "../../toolkit/definitions/symbol_files.ts";
-import type { Faults } from "../../toolkit/named_paths.ts";
 import { notice } from "../../toolkit/notices.ts";
 import type { Notice } from "../../toolkit/types.ts";
 import { badInput } from "../../util/errors.ts";
@@ -27,7 +25,7 @@ import { comparePaths, counted, excerpt, NameList, printable } from "../../util/
 import type { Place } from "../../walk/plan.ts";
 import { otherDefinitionsNotice } from "./text.ts";
 
-/** By likelihood: once a definition is known, a file is parsed only while less text than this has been. */
+/** Once a definition is known, a file is parsed only while less text than this has been, by its likelihood. */
 const PARSED_LENGTHS = [1 << 20, 2 << 20, 4 << 20];
 
 /** Code comes before tests, and both before headings and keys. In each, what only refers to the name comes last. */
@@ -45,33 +43,29 @@ interface Placed extends Named {
 }
 
 export class SymbolFinder {
-  /** To be shown. */
+  /** The definitions to show. */
   readonly found: Found[] = [];
   /** For each name that several places define, a row for each. */
   readonly lists: string[][] = [];
-  /** Words for each name that nothing defines. */
+  /** A message for each name that nothing defines. */
   readonly missing: string[] = [];
   readonly notices: Notice[] = [];
   readonly #files: SymbolFiles;
-  readonly #faults: Faults;
-  readonly #context: Context;
 
-  constructor(files: SymbolFiles, faults: Faults, context: Context) {
+  constructor(files: SymbolFiles) {
     this.#files = files;
-    this.#faults = faults;
-    this.#context = context;
   }
 
-  /** Each name, in each of the files that has it. */
+  /** Looks for each name in each of these files. */
   async inFiles(names: string[], places: Place[]): Promise<void> {
-    const { deadline, settings } = this.#context;
+    const { deadline, settings } = this.#files.context;
     const parsed: Opened[] = [];
     for (const place of places) {
-      const opened = await this.#faults.attempt(this.#files.open(place));
+      const opened = await this.#files.errors.attempt(this.#files.open(place));
       if (typeof opened === "object") parsed.push(opened);
       else if (opened === NO_PARSER) {
-        const words = `${excerpt(place.shown, 300)} has no parser: read it by line_range`;
-        this.#faults.add(badInput(words, "symbol"));
+        const message = `${excerpt(place.shown, 300)} has no parser: read it by line_range`;
+        this.#files.errors.add(badInput(message, "symbol"));
       }
     }
     if (parsed.length === 0) return;
@@ -91,23 +85,23 @@ export class SymbolFinder {
     if (this.missing.length > 0 && parsed.some(({ file }) => file.redactor)) this.notices.push(REDACTED_NAMES);
   }
 
-  /** One name, in these files and folders, or else in the whole workspace. */
+  /** Looks for one name in these files and folders, or else in the whole workspace. */
   async anywhere(wanted: string, paths: string[]): Promise<void> {
-    const { deadline } = this.#context;
-    const mentions = await findMentions(wanted, paths, this.#context, this.#files.encoding);
-    this.notices.push(...mentions.notices);
+    const { deadline } = this.#files.context;
+    const candidates = await findCandidateFiles(wanted, paths, this.#files.context, this.#files.encoding);
+    this.notices.push(...candidates.notices);
     this.#files.withoutParser.clear();
     const places: Placed[] = [];
     let parsedLength = 0;
     let passedOver = 0;
     let isDefined = false;
-    for (const { path, likelihood } of mentions.files) {
+    for (const { path, likelihood } of candidates.files) {
       if (deadline.reason) break;
       if (isDefined && parsedLength > PARSED_LENGTHS[likelihood]) {
         passedOver++;
         continue;
       }
-      const opened = await this.#faults.attempt(this.#files.openOneOfMany(path));
+      const opened = await this.#files.openOneOfMany(path);
       if (!opened) continue;
       parsedLength += opened.symbols.lines.reduce((sum, line) => sum + line.length, 0);
       for (const named of await deadline.run(definitionsNamed(opened.symbols, wanted)) ?? []) {
@@ -119,10 +113,10 @@ export class SymbolFinder {
     const name = excerpt(wanted);
     if (places.length === 0) {
       this.notices.push(...this.#files.noParserNotices("skipped", `grep for ${name} there`));
-      if (mentions.hasRedactedFiles) this.notices.push(REDACTED_NAMES);
-      this.notices.push(...await mentions.hints());
-      const uses = mentions.files.length > 0
-        ? `; grep finds the word in ${counted(mentions.files.length, "file")}`
+      if (candidates.hasRedactedFiles) this.notices.push(REDACTED_NAMES);
+      this.notices.push(...await candidates.hints());
+      const uses = candidates.files.length > 0
+        ? `; grep finds the word in ${counted(candidates.files.length, "file")}`
         : "";
       if (!deadline.reason) this.missing.push(`no definition of ${name} was found${uses}`);
       return;
@@ -141,10 +135,10 @@ export class SymbolFinder {
     const [{ path }] = best;
     const closest = closestOf(best, wanted);
     if (best.some((each) => each.path !== path) || closest.some(({ name }) => name !== closest[0].name)) {
-      this.lists.push(places.map(placeInWords));
+      this.lists.push(places.map(placeWithName));
       return;
     }
-    const opened = await this.#faults.attempt(this.#files.openOneOfMany(path));
+    const opened = await this.#files.openOneOfMany(path);
     if (!opened) return;
     const chosen = new Set(chosenOf(closest));
     for (const each of chosen) this.found.push({ ...each, opened });
@@ -156,18 +150,18 @@ export class SymbolFinder {
         start.line <= place.definition.start.line && place.definition.end.line <= end.line
       );
     for (const each of places) {
-      if (!isShown(each)) others.add(each.name === closest[0].name ? placeOf(each) : placeInWords(each));
+      if (!isShown(each)) others.add(each.name === closest[0].name ? placeOf(each) : placeWithName(each));
     }
     if (others.count > 0) this.notices.push(notice("hint", `also at ${others}`));
   }
 }
 
-/** As `path` takes it. */
+/** Returns a place in the form that `path` accepts. */
 function placeOf({ path, definition }: Placed): string {
   return `${printable(path)}:${spanOf(definition)}`;
 }
 
-function placeInWords(place: Placed): string {
+function placeWithName(place: Placed): string {
   return `${placeOf(place)} ${excerpt(place.name, 200)}`;
 }
 

@@ -1,4 +1,4 @@
-// Lays the excerpts of a `read` out in its room, and says how to get what does not fit.
+// The titles, labels and notices of a `read`, in plain or lean form.
 import { type Named, slashed } from "../../symbols/lookup.ts";
 import type { Settings } from "../../toolkit/context.ts";
 import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
@@ -76,7 +76,7 @@ export function boundsOf(files: ReadFile[], hasPathList: boolean, { lean, maxRea
   return { next, notices: [...notices, notice("next_page", `for the rest, read with ${way}`)] };
 }
 
-/** Joins the last ones, with what lies between them. */
+/** Reduces the ranges to `count` by joining the last ones, with what lies between them. */
 function atMost(count: number, ranges: LineRange[]): LineRange[] {
   if (ranges.length <= count) return ranges;
   return [...ranges.slice(0, count - 1), { first: ranges[count - 1].first, last: ranges[ranges.length - 1].last }];
@@ -107,7 +107,7 @@ export function listedPlaces(lists: string[][], maxBytes: number): { rows: strin
   return { rows, notices };
 }
 
-/** Of the files on a page of `read`: where a U+FFFD that it shows is not the file's own. */
+/** Warns if a U+FFFD on the page stands for bytes that could not be decoded. */
 export function undecodedNotices(files: ReadFile[]): Notice[] {
   const faults = files.flatMap((file) => {
     if (!file.failedDecoding || !showsReplacement(file)) return [];

@@ -1,6 +1,6 @@
 import type { Anchor, Answer, ShownFile } from "../../toolkit/types.ts";
 
-/** A reading of files, or of definitions wherever they are. It needs `path` or `symbol`. */
+/** A request to read files, or definitions wherever they are. It needs `path` or `symbol`. */
 export interface ReadRequest {
   /** The files. Each may end in lines of its own, as in `a.ts:10-20`. With `symbol`, also folders to look in. */
   path?: string | string[];

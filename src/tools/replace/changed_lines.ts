@@ -12,7 +12,6 @@ export interface ChangedLine {
   /** The offset of the line's first change. */
   at: number;
   isRemoved: boolean;
-  /** What is hidden of `bytes`. */
   redactor?: Redactor;
 }
 

@@ -19,22 +19,24 @@ export async function checkStaysJson({ real, shown }: Place, { before, spans, af
   const split = splitEscapeOf(before, spans);
   if (split) {
     const { line } = extentsIn(before)(split).start;
-    const words = `a match splits the JSON escape ${decodeUtf8(before, ...split)} at ${name}:${line}, so nothing was ` +
+    const message =
+      `a match splits the JSON escape ${decodeUtf8(before, ...split)} at ${name}:${line}, so nothing was ` +
       "written. Match the whole escape, or rule it out with (^|[^\\\\]) before the pattern and ${1} before the " +
       "replacement";
-    throw badInput(words, "pattern");
+    throw badInput(message, "pattern");
   }
   const text = decodeUtf8(after);
   const line = await errorLineIn(text);
   if (line === undefined) return;
   if (parses(text)) {
-    const words = `${name} would no longer be a valid notebook (the object at line ${line}), so nothing was written. ` +
+    const message =
+      `${name} would no longer be a valid notebook (the object at line ${line}), so nothing was written. ` +
       "The pattern also matches a name of Jupyter's own format: narrow it, use edit, or exclude the file";
-    throw badInput(words, "pattern");
+    throw badInput(message, "pattern");
   }
-  const words = `${name} would no longer be valid JSON (line ${line}), so nothing was written. In a JSON string, ` +
+  const message = `${name} would no longer be valid JSON (line ${line}), so nothing was written. In a JSON string, ` +
     'write " as \\", \\ as \\\\ and a line end as \\n; or leave the file out with exclude';
-  throw badInput(words, "replacement");
+  throw badInput(message, "replacement");
 }
 
 /** Returns the first escape, such as `\n` or `\u00e9`, inside which a match starts or ends. */

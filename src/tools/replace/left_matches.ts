@@ -7,7 +7,7 @@ import { groupedBy } from "../../util/groups.ts";
 import { comparePaths, counted, excerpt } from "../../util/strings.ts";
 
 const MAX_PLACES = 20;
-/** For the places of all reasons together, so that the notices of an answer stay within their own bound. */
+/** The budget for all reasons together, so that the notices of an answer stay within their own limit. */
 const PLACES_BYTES = 900;
 
 export interface Reason {
@@ -52,7 +52,7 @@ export class LeftMatches {
     tally.lastLine = line;
   }
 
-  /** For a file that is known only to have a match. */
+  /** Records a file whose matches could not be located. */
   setWhole(path: string, reason: Reason): void {
     this.#byFile.set(path, [{ path, reason, matches: 1, firstLines: [], lineCount: 1 }]);
   }
@@ -61,7 +61,6 @@ export class LeftMatches {
     this.#byFile.delete(path);
   }
 
-  /** One notice for each reason. */
   notices(): Notice[] {
     const groups = [...groupedBy(this.#tallies(), ({ reason }) => reason.where).values()];
     return groups.map((tallies) => noticeOf(tallies, PLACES_BYTES / groups.length));
@@ -80,10 +79,12 @@ function noticeOf(tallies: Tally[], maxBytes: number): Notice {
   const unlisted = tallies.reduce((sum, { lineCount }) => sum + lineCount, -places.length);
   const rest = unlisted === 0 ? "" : ` and ${counted(unlisted, "more line")} (${counted(tallies.length, "file")} ` +
     `in all; grep ${role ? `with only: "${role}" ` : ""}lists them)`;
-  const words = `left ${atLeast}${matches}${isUnclassified ? " unclassified," : ""} in ${where}: ${places.join(", ")}`;
+  const message = `left ${atLeast}${matches}${isUnclassified ? " unclassified," : ""} in ${where}: ${
+    places.join(", ")
+  }`;
   return isUnclassified
-    ? notice("unparsed", `${words}${rest}; to change any, use edit, or replace in that path without only and tests`)
-    : notice("left_unchanged", words + rest);
+    ? notice("unparsed", `${message}${rest}; to change any, use edit, or replace in that path without only and tests`)
+    : notice("left_unchanged", message + rest);
 }
 
 /** Each file is named once before any is named twice, so that one with many matches hides no other. */

@@ -18,7 +18,7 @@ import type { Span } from "./substitution.ts";
 import type { ReplaceRequest } from "./types.ts";
 
 /** Returns why a match is left, or undefined if it is to be replaced. */
-type Judge = (match: Extent) => Reason | undefined;
+type Classifier = (match: Extent) => Reason | undefined;
 
 const IN_TESTS: Reason = { where: "tests" };
 const IN_BASE64: Reason = { where: "base64 data" };
@@ -37,7 +37,6 @@ export class MatchSelector {
     this.#symbolLoader = new SymbolLoader(undefined, deadline);
   }
 
-  /** Whether the request has `only` or `tests: false`. */
   get hasCriteria(): boolean {
     return this.#only !== undefined || this.#dropsTests;
   }
@@ -47,7 +46,7 @@ export class MatchSelector {
     return this.#isDroppedTest(path) || this.#needsSyntax(path);
   }
 
-  /** If not, every match of the file is replaced, and `select` need not be called. */
+  /** Whether any match may be left. If not, `select` need not be called. */
   mayLeave({ real, shown }: Place): boolean {
     return this.appliesTo(shown) || isNotebook(real);
   }
@@ -59,13 +58,13 @@ export class MatchSelector {
 
   /** Returns the spans to replace, and records the others. `bytes` is the file's text in UTF-8. */
   *select(file: TextFile, bytes: Uint8Array, spans: Span[]): Steps<Span[]> {
-    const judge = yield* this.#judgeOf(file);
+    const classify = yield* this.#classifierOf(file);
     const extentOf = extentsIn(bytes);
     const selected: Span[] = [];
     this.left.forget(file.shown);
     for (const [at, span] of spans.entries()) {
       const match = extentOf(span);
-      const reason = judge(match);
+      const reason = classify(match);
       if (reason) this.left.add(file.shown, match.start.line, reason);
       else selected.push(span);
       if (at % 256 === 0) yield;
@@ -81,11 +80,11 @@ export class MatchSelector {
     return this.#only !== undefined || (this.#dropsTests && mayHoldTests(path));
   }
 
-  *#judgeOf(file: TextFile): Steps<Judge> {
+  *#classifierOf(file: TextFile): Steps<Classifier> {
     if (this.#isDroppedTest(file.shown)) return () => IN_TESTS;
     if (this.#needsSyntax(file.shown)) {
       const symbols = yield* wait(this.#symbolLoader.open(file, { regions: true }));
-      if (symbols?.regions) return (match) => this.#judgeBySyntax(file.shown, symbols, match);
+      if (symbols?.regions) return (match) => this.#classifyBySyntax(file.shown, symbols, match);
       const fault = this.#symbolLoader.unparsed.get(file.shown);
       const reason = unclassified(fault ? `files ${PARSE_FAULTS[fault]}` : "files with no grammar");
       return () => reason;
@@ -95,7 +94,7 @@ export class MatchSelector {
     return (match) => overlapsAny(data, match) ? IN_BASE64 : undefined;
   }
 
-  #judgeBySyntax(path: string, symbols: FileSymbols, match: Extent): Reason | undefined {
+  #classifyBySyntax(path: string, symbols: FileSymbols, match: Extent): Reason | undefined {
     if (overlapsAny(symbols.regions?.errors, match)) return unclassified("code that did not parse");
     const { line, at } = match.start;
     if (this.#dropsTests && mayHoldTests(path) && isTestCode(symbols, symbols.holding(line, at + 1))) return IN_TESTS;

@@ -1,10 +1,10 @@
-// replace: a search names the files, and their matches are found again, and replaced, once they are locked.
+// `replace`: a search names the files, and their matches are found again and replaced once the files are locked.
 //
-// match_selector.ts applies `only` and `tests`, and left_matches.ts names what they leave. substitution.ts makes the
-// new text, and json_guard.ts may refuse it. replace_report.ts and changed_lines.ts make the rows of the answer.
+// match_selector.ts applies `only` and `tests`, and left_matches.ts reports what they leave. substitution.ts makes the
+// new text, and json_guard.ts may refuse it. text.ts and changed_lines.ts make the rows of the answer.
 import { isJsonFile } from "../../symbols/json_syntax.ts";
 import type { Context } from "../../toolkit/context.ts";
-import { MatchCollector, type Picked } from "../../toolkit/matches/collector.ts";
+import { type FileResult, MatchCollector } from "../../toolkit/matches/collector.ts";
 import { planSearch } from "../../toolkit/matches/request.ts";
 import { MatchSearch } from "../../toolkit/matches/search.ts";
 import { answerOf, notice, stoppedAnswer } from "../../toolkit/notices.ts";
@@ -26,7 +26,7 @@ import { MAX_SHOWN_LINES, type Replaced, replacementReport } from "./text.ts";
 import type { ReplaceAnswer, ReplaceRequest } from "./types.ts";
 
 const NAME = /^[\p{L}_][\p{L}\p{N}_]*$/u;
-/** A keyword is spelt as a name is, but hardly any has a capital, a digit or a `_` inside. */
+/** Keywords look like names, but hardly any has a capital, a digit or a `_` inside. */
 const SURELY_NO_KEYWORD = /.[\p{Lu}\p{N}_]/u;
 
 interface Job {
@@ -59,10 +59,13 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
     }
     if (paths.size > MAX_TARGETS) throw tooLarge(`${MAX_TARGETS} files`);
   }
-  const { notices, nothing } = await search.summary(query);
-  const searched = answerOf({ notices, nothing, found: false });
+  const { notices, noMatchText } = await search.summary(query);
+  const searched = answerOf({ notices, noMatchText, found: false });
   if (!searched.complete) {
-    const refusal = notice("skipped", "nothing was written, since not all was searched: narrow it by path or exclude");
+    const refusal = notice(
+      "skipped",
+      "nothing was written, since the search was incomplete: narrow it by path or exclude",
+    );
     return { ...answerOf({ notices: [...notices, refusal], found: false }), ...none };
   }
   const { left } = selector;
@@ -70,7 +73,7 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
     const remedy = "run `git sparse-checkout disable` and replace again, or narrow it by path or exclude";
     notices.push(notice("skipped", `what is not checked out was not changed: ${remedy}`));
   }
-  if (paths.size === 0 && left.isEmpty) return { ...answerOf({ notices, nothing, found: false }), ...none };
+  if (paths.size === 0 && left.isEmpty) return { ...answerOf({ notices, noMatchText, found: false }), ...none };
   if (search.coverage.hasRedactedFiles) {
     notices.push(notice("redacted", "some text in scope is redacted, and was left as it is"));
   }
@@ -83,13 +86,13 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
     const complete = answer.complete && !left.hasUnclassified;
     if (total_matches > 0) return { ...answer, complete, total_matches, files_with_matches: replaced.length };
   }
-  const words = `nothing was replaced${only ? `: no match is known to be in ${only}` : ""}`;
-  const parts = { rows: [words], nothing: words, notices: [...left.notices(), ...notices] };
+  const message = `nothing was replaced${only ? `: no match is known to be in ${only}` : ""}`;
+  const parts = { rows: [message], noMatchText: message, notices: [...left.notices(), ...notices] };
   return { ...answerOf({ ...parts, found: false, isPartial: left.hasUnclassified }), ...none };
 }
 
-/** Judges a file as the search read it, so that one which stays as it is need not be writable, and is not locked. */
-function* hasMatchToReplace({ path, file, large }: Picked, { selector, substitution }: Job): Steps<boolean> {
+/** Checks a file as the search read it, so that one which stays unchanged is not locked and need not be writable. */
+function* hasMatchToReplace({ path, file, large }: FileResult, { selector, substitution }: Job): Steps<boolean> {
   if (large) selector.leaveWhole(path);
   if (!file) return !large;
   // What is said about the matches must not depend on hidden text.

@@ -22,10 +22,10 @@ export class Substitution {
   readonly #scanner: Scanner;
   readonly #locator: Locator;
   readonly #template: Template;
-  /** For a line that ends in LF, and for one in CRLF. */
+  /** The encoded template: one for lines that end in LF, and one for CRLF. */
   readonly #parts: (Uint8Array | number)[][];
 
-  /** Where ripgrep would write nothing for a group that does not exist, this refuses: `$this` is seldom meant so. */
+  /** Refuses a group that does not exist, where ripgrep would write nothing: `$this` is seldom meant as one. */
   constructor(spec: PatternSpec, replacement: string, tuning: ScanTuning) {
     const pattern = compilePattern(spec);
     const { groupNames, groupCount } = pattern.traits;
@@ -48,7 +48,7 @@ export class Substitution {
     );
   }
 
-  /** Those of a whole file, counted from after its BOM. An empty match counts only between characters. */
+  /** Returns the matches in a whole file, counted from after its BOM. An empty match counts only between characters. */
   *spansIn(content: Uint8Array, text: Uint8Array): Steps<Span[]> {
     const spans: Span[] = [];
     const isOnLine = (at: number): boolean =>

@@ -10,9 +10,9 @@ import { type ChangedLine, rowOf } from "./changed_lines.ts";
 
 export const MAX_SHOWN_LINES = 20;
 
-/** How many files are listed and tagged, how many changed lines are shown, and the room for all those rows. */
+/** How many files are listed and tagged, how many changed lines are shown, and the bytes for all those rows. */
 const FULL_LISTING = { files: 20, lines: MAX_SHOWN_LINES, linesPerFile: MAX_SHOWN_LINES, bytes: Infinity };
-/** For a lean answer that could not show every changed line anyway. */
+/** The limits of a lean answer that could not show every changed line anyway. */
 const SAMPLE_LISTING = { files: 8, lines: 3, linesPerFile: 1, bytes: 640 };
 
 export interface Replaced extends Plan {
@@ -30,9 +30,9 @@ export function* replacementReport(plans: Replaced[], editing: Editing): Steps<R
   const changed = plans.filter(({ before, after }) => !isSame(before, after));
   if (changed.length === 0) {
     // Reported as a change, it would invite a rollback, which would undo the edit before it.
-    const words = `nothing changed, and there is nothing to undo: the text stays the same for ${extentOf(plans)}`;
+    const message = `nothing changed, and there is nothing to undo: the text stays the same for ${extentOf(plans)}`;
     const { files } = yield* listingOf(plans, editing);
-    return { rows: [words], notices: [], files, diff: "" };
+    return { rows: [message], notices: [], files, diff: "" };
   }
   const diffWithin = (bytes: number) => diffPage(plans, new Page(bytes), { countsAll: false });
   if (!editing.isDryRun) {

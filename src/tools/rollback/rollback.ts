@@ -1,4 +1,4 @@
-// What files are to hold after a rollback: of one file, or of the whole of the last edit.
+// Plans a rollback: of one file, or of the whole of the last edit.
 import { caseless, splitPath } from "../../fs/path.ts";
 import { digestOf } from "../../platform/hash.ts";
 import type { EditedFile } from "../../state/edit_record.ts";
@@ -11,7 +11,7 @@ import { badInput, DowseError } from "../../util/errors.ts";
 import type { Steps } from "../../util/steps.ts";
 import { counted, excerpt, NameList } from "../../util/strings.ts";
 import { Editing, type Planned } from "../../write/editing.ts";
-import { clear } from "../../write/leftovers.ts";
+import { clearFolders } from "../../write/leftovers.ts";
 import { pause } from "../../write/locks.ts";
 import { type EditAnswer, isSame, type LockedFile, type Plan } from "../../write/plan.ts";
 import { reportOf } from "../../write/report.ts";
@@ -26,7 +26,7 @@ export async function rollback({ path, file_hash }: Partial<RollbackRequest>, co
   return await editing.run(planForEdit(editing));
 }
 
-/** Waits for an edit that is still being made. */
+/** Returns the last edit, waiting for it if it is still running. */
 function* lastEditOf(snapshots: Snapshots): Steps<LastEdit | undefined> {
   while (true) {
     const last = lastEditIn(snapshots.entries());
@@ -43,7 +43,7 @@ function damaged(id: string, { edits }: Snapshots): DowseError {
   return new DowseError("ESOURCE", "the record of the last edit is damaged, so nothing was written");
 }
 
-/** A file that is as it was is passed over: the edit was killed before it, or a rollback was. */
+/** Plans undoing the last edit. A file that has its old contents is passed over: the edit or a rollback was killed. */
 function* planForEdit(editing: Editing): Steps<Planned> {
   const { snapshots, settings } = editing;
   const last = yield* lastEditOf(snapshots);
@@ -52,7 +52,7 @@ function* planForEdit(editing: Editing): Steps<Planned> {
   if (!record) throw damaged(id, snapshots);
   if (!record.isPlanned) {
     const folders = new Set(record.files.map(({ path }) => splitPath(path)[0]));
-    clear(settings.root, { folders: [...folders], created: [] });
+    clearFolders(settings.root, { folders: [...folders], created: [] });
   }
   const files = record.isPlanned ? record.files : [];
   const targets = yield* editing.open(files.map(({ path }) => ({ path, mayBeMissing: true })));
@@ -64,7 +64,7 @@ function* planForEdit(editing: Editing): Steps<Planned> {
     digests.push(before && digestOf(before));
     yield;
   }
-  // A name that still leads to what the file held, as after a move, is linked to again.
+  // If another name still has the old contents, as after a move, the file is linked to it again.
   const sources = new Map(files.map(({ inode }, at) => [`${inode}:${digests[at]}`, targets[at]]));
   const changed = new NameList();
   const plans: Plan[] = [];
@@ -72,16 +72,16 @@ function* planForEdit(editing: Editing): Steps<Planned> {
     // A new folder that was named in two cases is listed in one. Any other difference is a link that was not there.
     const isSamePlace = caseless(targets[at].real) === caseless(file.path);
     if (isSamePlace && digests[at] === file.after) {
-      const plan = restoring(file, targets[at]);
+      const plan = planRestore(file, targets[at]);
       if (file.before && !plan.after) throw damaged(id, snapshots);
       plans.push({ ...plan, source: file.inode ? sources.get(`${file.inode}:${file.before?.digest}`) : undefined });
     } else if (!isSamePlace || digests[at] !== file.before?.digest) changed.add(targets[at].shown);
     yield;
   }
   if (changed.count > 0) {
-    const words =
+    const message =
       `${changed} changed since the last edit, so nothing was written; a rollback with a path undoes one file`;
-    throw new DowseError("ESTALE", words);
+    throw new DowseError("ESTALE", message);
   }
   const report = yield* reportOf(plans, editing, { mayAbridge: true });
   const head = plans.length > 0
@@ -91,8 +91,8 @@ function* planForEdit(editing: Editing): Steps<Planned> {
   return { plans, report: { ...report, rows: [head, ...report.rows] }, undoing: { id, folders } };
 }
 
-/** Its `after` is undefined also where the version is damaged. */
-function restoring({ before, inode }: EditedFile, target: LockedFile): Plan {
+/** The plan's `after` is also undefined if the stored version is damaged. */
+function planRestore({ before, inode }: EditedFile, target: LockedFile): Plan {
   // Names that were deleted together come back as one file.
   return { ...target, after: before?.read(), access: before, inode: target.inode ?? (inode && `was ${inode}`) };
 }
@@ -101,12 +101,12 @@ function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing): S
   const { snapshots } = editing;
   const { real } = yield* editing.locate({ path, mayBeMissing: true });
   const changesNow = (): PastChange[] => changesTo(real, snapshots.pastOf(real));
-  // Only a file of which something is kept can be brought back.
+  // A missing file can be restored only if some version of it is stored.
   const [target] = yield* editing.open([{ path, mayBeMissing: changesNow().length > 0 }]);
   const changes = changesNow();
   const plan = file_hash === undefined
-    ? undoingLast(target, changes)
-    : goingTo(tagIn(file_hash), target, changes, snapshots);
+    ? planUndoLast(target, changes)
+    : planRestoreTag(tagIn(file_hash), target, changes, snapshots);
   const replaced = target.before && !isSame(target.before, plan.after) && tagOfBytes(target.before);
   const plans = [{
     ...plan,
@@ -117,29 +117,32 @@ function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing): S
   return { plans, report: yield* reportOf(plans, editing), undoing: plan.undoes && {} };
 }
 
-function undoingLast(target: LockedFile, changes: PastChange[]): Plan {
+function planUndoLast(target: LockedFile, changes: PastChange[]): Plan {
   const name = excerpt(target.shown, 300);
   const last = changes.find(({ isPending }) => isPending);
-  if (!last) throw badInput(`${name} has no edit to undo${offerOf(changes, target)}`, "path");
+  if (!last) throw badInput(`${name} has no edit to undo${restorableTags(changes, target)}`, "path");
   if (!last.before) {
-    const words = "was made by its last edit: a rollback with no path undoes that edit, or edit can delete the file";
-    throw badInput(`${name} ${words}`, "path");
+    const message = "was made by its last edit: a rollback with no path undoes that edit, or edit can delete the file";
+    throw badInput(`${name} ${message}`, "path");
   }
-  const plan = { ...restoring(last, target), undoes: [last.id] };
+  const plan = { ...planRestore(last, target), undoes: [last.id] };
   if (!plan.after) {
-    throw new DowseError("ESOURCE", `what ${name} held before its last edit is damaged${offerOf(changes, target)}`);
+    throw new DowseError(
+      "ESOURCE",
+      `what ${name} held before its last edit is damaged${restorableTags(changes, target)}`,
+    );
   }
   const now = target.before && digestOf(target.before);
   if (now === last.before.digest) return { ...plan, remarks: ["a further rollback would undo the edit before"] };
   if (last.isAfterUnknown || now === last.after) return plan;
   const tag = tagOfBytes(plan.after);
-  const words = `${name} has changed since its last edit here, so nothing was written; to discard that change too, ` +
+  const message = `${name} has changed since its last edit here, so nothing was written; to discard that change too, ` +
     (tag ? `send file_hash ${tag}` : "move the file away first");
-  throw new DowseError("ESTALE", words, "path");
+  throw new DowseError("ESTALE", message, "path");
 }
 
 /** Going back undoes the later edits too. Going to any other version is an edit, which can be undone in turn. */
-function goingTo(tag: string, target: LockedFile, changes: PastChange[], snapshots: Snapshots): Plan {
+function planRestoreTag(tag: string, target: LockedFile, changes: PastChange[], snapshots: Snapshots): Plan {
   const now = target.before && digestOf(target.before);
   const tagged = withTag(changes, tag).filter(({ before }) => before?.digest !== now);
   if (tagged.length === 0) {
@@ -147,17 +150,20 @@ function goingTo(tag: string, target: LockedFile, changes: PastChange[], snapsho
       each && tagOfBytes(each) === tag
     );
     if (after) return { ...target, after };
-    throw badInput(`${excerpt(target.shown, 300)} has no snapshot #${tag}${offerOf(changes, target)}`, "file_hash");
+    throw badInput(
+      `${excerpt(target.shown, 300)} has no snapshot #${tag}${restorableTags(changes, target)}`,
+      "file_hash",
+    );
   }
   const twins = new Set(tagged.map(({ before }) => before?.digest));
   const remarks = twins.size > 1 ? [`${twins.size} versions have that tag: this is the latest`] : [];
   const later = changes.slice(0, changes.indexOf(tagged[0]) + 1).filter(({ isPending }) => isPending);
-  // What has no tag could not be asked for again, unless replacing it counts as an edit.
+  // Contents without a tag could never be asked for again, unless replacing them is recorded as an edit.
   const goesBack = tagged[0].isPending && (!target.before || tagOfBytes(target.before) !== undefined);
-  return { ...restoring(tagged[0], target), remarks, undoes: goesBack ? later.map(({ id }) => id) : undefined };
+  return { ...planRestore(tagged[0], target), remarks, undoes: goesBack ? later.map(({ id }) => id) : undefined };
 }
 
-function offerOf(changes: PastChange[], { before }: LockedFile): string {
+function restorableTags(changes: PastChange[], { before }: LockedFile): string {
   const now = before && digestOf(before);
   const others = changes.filter((change) => change.before?.digest !== now);
   const tags = [...new Set(others.flatMap((change) => tagBefore(change) ?? []))].slice(0, MAX_OFFERED_TAGS);

@@ -1,4 +1,4 @@
-/** An undoing of one file's edit. Without `path`, `rollback` undoes the whole of the last edit. */
+/** A request to undo one file's edit. Without `path`, `rollback` undoes the whole of the last edit. */
 export interface RollbackRequest {
   /** The file. */
   path: string;

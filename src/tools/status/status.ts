@@ -7,7 +7,7 @@ import { VERSION } from "../../util/version.ts";
 import type { StatusAnswer } from "./types.ts";
 
 export async function status({ indexStatus, settings, pool, deadline }: Context): Promise<StatusAnswer> {
-  // Only trying them tells that they work.
+  // Only loading a grammar and starting the threads proves that they work.
   const [grammars] = await Promise.all([faultOfAnyGrammar(), pool?.settle(deadline)]);
   const faults = Object.entries({ threads: pool?.fault, grammars }).filter(([, fault]) => fault !== undefined);
   const kept = await indexStatus();

@@ -2,9 +2,9 @@ import type { Answer } from "../../toolkit/types.ts";
 
 /** The answer of `status`. */
 export interface StatusAnswer extends Answer {
-  /** That of dowse. */
+  /** The version of dowse. */
   version: string;
-  /** Its name and version, such as `bun 1.5.0`. */
+  /** The runtime's name and version, such as `bun 1.5.0`. */
   runtime: string;
   /** The workspace. */
   root: string;
@@ -13,7 +13,7 @@ export interface StatusAnswer extends Answer {
     state: "off" | "building" | "ready";
     files: number;
     bytes: number;
-    /** Unless it is off: whether the kernel tells it of changes, or each request checks each file. */
+    /** Unless it is off: whether the kernel reports changes, or each request checks each file. */
     freshness?: "events" | "stat";
     /**
      * Only where a daemon keeps it: its process, and how many of this process's searches it has answered. `files` and

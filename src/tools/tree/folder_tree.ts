@@ -1,13 +1,13 @@
-// The entries of a walk as a tree, and as much of it as fits drawn in rows.
+// Collects the entries of a walk as a tree, keeping no more than can be shown.
 import { isAbsolute } from "../../fs/path.ts";
 
-export interface Node {
-  /** A folder's ends in `/`. */
+export interface TreeNode {
+  /** A folder's path ends in `/`. */
   path: string;
-  folders: Node[];
-  files: Node[];
-  /** All that was met below it, kept or not. It is partial until all below it has been met. */
-  holds: { folders: number; files: number; isPartial: boolean };
+  folders: TreeNode[];
+  files: TreeNode[];
+  /** Counts everything below the node, kept or not. `isPartial` holds until the walk has seen all of it. */
+  totals: { folders: number; files: number; isPartial: boolean };
 }
 
 export interface TreeForm {
@@ -16,30 +16,29 @@ export interface TreeForm {
   includesFiles: boolean;
 }
 
-function nodeOf(path: string): Node {
-  return { path, folders: [], files: [], holds: { folders: 0, files: 0, isPartial: false } };
+function nodeOf(path: string): TreeNode {
+  return { path, folders: [], files: [], totals: { folders: 0, files: 0, isPartial: false } };
 }
 
 /** `add` takes a walk down to `maxDepth`. If that cuts a folder, `countDeeper` then takes the walk at any depth. */
 export class FolderTree {
   /** Whether a folder lies at `maxDepth`. */
   isCut = false;
-  readonly tops: Node[];
+  readonly tops: TreeNode[];
   readonly form: TreeForm;
   /** The folders that hold the last entry, outermost first, and none below `maxDepth`. */
-  #open: Node[] = [];
+  #open: TreeNode[] = [];
   /** How many entries are kept at each level. Levels below one that overflows can never be shown. */
   readonly #levels: number[] = [];
-  readonly #keptFolders = new Map<string, Node>();
+  readonly #keptFolders = new Map<string, TreeNode>();
 
   constructor(tops: string[], form: TreeForm) {
     this.tops = tops.map(nodeOf);
     this.form = form;
   }
 
-  /** How many files have been met so far. */
   get fileCount(): number {
-    return this.tops.reduce((sum, { holds }) => sum + holds.files, 0);
+    return this.tops.reduce((sum, { totals }) => sum + totals.files, 0);
   }
 
   /** Takes the entries in the walk's order. */
@@ -61,12 +60,12 @@ export class FolderTree {
     this.#open.push(node);
     if (depth < maxDepth) return;
     this.isCut = true;
-    for (const { holds } of this.#open) holds.isPartial = true;
+    for (const { totals } of this.#open) totals.isPartial = true;
   }
 
   /** Counts the entries below `maxDepth`, and keeps none. */
   countDeeper(path: string): void {
-    for (const { holds } of this.#moveTo(path)) holds.isPartial = false;
+    for (const { totals } of this.#moveTo(path)) totals.isPartial = false;
     if (this.#open.length > this.form.maxDepth) this.#count(path);
     else if (path.endsWith("/")) this.#open.push(this.#keptFolders.get(path) ?? nodeOf(path));
   }
@@ -79,17 +78,17 @@ export class FolderTree {
 
   /** Ends the walk of `add`. */
   endListing({ isStopped }: { isStopped: boolean }): void {
-    for (const { holds } of this.#open.splice(0)) holds.isPartial ||= isStopped;
+    for (const { totals } of this.#open.splice(0)) totals.isPartial ||= isStopped;
   }
 
   /** Ends the walk of `countDeeper`. */
   endCounting({ isStopped }: { isStopped: boolean }): void {
-    for (const { holds } of this.#open.splice(0)) holds.isPartial &&= isStopped;
+    for (const { totals } of this.#open.splice(0)) totals.isPartial &&= isStopped;
   }
 
-  /** Leaves the open folders that do not hold `path`, and gives those. */
-  #moveTo(path: string): Node[] {
-    const isInside = (folder: Node): boolean =>
+  /** Closes the open folders that do not contain `path`, and returns them. */
+  #moveTo(path: string): TreeNode[] {
+    const isInside = (folder: TreeNode): boolean =>
       path.startsWith(folder.path) && (folder.path !== "" || !isAbsolute(path));
     const left = this.#open.splice(this.#open.findLastIndex(isInside) + 1);
     if (this.#open.length === 0) this.#open = this.tops.filter(isInside).slice(-1);
@@ -98,6 +97,6 @@ export class FolderTree {
 
   #count(path: string): void {
     const kind = path.endsWith("/") ? "folders" : "files";
-    for (const { holds } of this.#open) holds[kind]++;
+    for (const { totals } of this.#open) totals[kind]++;
   }
 }

@@ -9,7 +9,7 @@ import { partitionPoint } from "../../util/sorted.ts";
 import { counted, printable } from "../../util/strings.ts";
 import { isSurprising } from "../../walk/omission.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
-import type { FolderTree, Node, TreeForm } from "./folder_tree.ts";
+import type { FolderTree, TreeForm, TreeNode } from "./folder_tree.ts";
 import type { TreeEntry } from "./types.ts";
 
 interface Drawing {
@@ -17,7 +17,7 @@ interface Drawing {
   entries: TreeEntry[];
 }
 
-/** What stands before an entry, and before those below it. */
+/** The prefix of an entry's row, and of the rows below it. */
 const BRANCHES = {
   inner: { branch: "├── ", below: "│   " },
   last: { branch: "└── ", below: "    " },
@@ -36,12 +36,11 @@ export function drawWithin(folders: FolderTree, wanted: number, page: Page, styl
   return drawing.entries;
 }
 
-/** Draws `maxEntries` at most. */
 export function draw({ tops, form }: FolderTree, maxEntries: number, { lean }: StyleOptions): Drawing {
   const unfolded = unfold(tops, maxEntries);
   const rows: string[] = [];
   const entries: TreeEntry[] = [];
-  const drawBelow = (parent: Node, indent: string): void => {
+  const drawBelow = (parent: TreeNode, indent: string): void => {
     const children = [...parent.folders, ...parent.files];
     for (const [at, child] of children.entries()) {
       if (entries.length === maxEntries) return;
@@ -60,66 +59,57 @@ export function draw({ tops, form }: FolderTree, maxEntries: number, { lean }: S
     drawBelow(top, "");
   }
   const folders = entries.filter(({ type }) => type === "directory").length;
-  if (!lean) rows.push("", inWords(folders, entries.length - folders));
+  if (!lean) rows.push("", countsOf(folders, entries.length - folders).join(", "));
   return { rows, entries };
 }
 
-/** What stands after a folder whose entries are not shown. */
-function foldOf({ holds }: Node, { lean, includesFiles }: TreeForm & StyleOptions): string {
-  const { folders, files, isPartial } = holds;
+/** Returns the counts to print after a folder whose entries are not shown. */
+function foldOf({ totals }: TreeNode, { lean, includesFiles }: TreeForm & StyleOptions): string {
+  const { folders, files, isPartial } = totals;
   if (folders + files === 0) return isPartial ? " (not counted)" : "";
-  const counts = lean
-    ? inWords(folders || undefined, files || undefined)
-    : inWords(folders, includesFiles ? files : undefined);
+  const isShown = lean ? [folders > 0, files > 0] : [true, includesFiles];
+  const counts = countsOf(folders, files).filter((_, at) => isShown[at]).join(", ");
   return ` (${isPartial ? "at least " : ""}${counts})`;
 }
 
-/** Whole levels while they fit, and of the next one the smallest folders. */
-function unfold(tops: Node[], maxEntries: number): Set<Node> {
-  const unfolded = new Set<Node>();
-  let room = maxEntries - tops.reduce((sum, top) => sum + sizeOf(top), 0);
+/** Picks the folders to unfold: whole levels while they fit, then the smallest folders of the next level. */
+function unfold(tops: TreeNode[], maxEntries: number): Set<TreeNode> {
+  const unfolded = new Set<TreeNode>();
+  let freeBytes = maxEntries - tops.reduce((sum, top) => sum + sizeOf(top), 0);
   for (let level = tops; level.length > 0;) {
     level = level.flatMap(({ folders }) => folders);
     for (const folder of level.toSorted((a, b) => sizeOf(a) - sizeOf(b))) {
-      room -= sizeOf(folder);
-      if (room < 0) return unfolded;
+      freeBytes -= sizeOf(folder);
+      if (freeBytes < 0) return unfolded;
       unfolded.add(folder);
     }
   }
   return unfolded;
 }
 
-function sizeOf({ folders, files }: Node): number {
+function countsOf(folders: number, files: number): string[] {
+  return [counted(folders, "directory", "directories"), counted(files, "file")];
+}
+
+function sizeOf({ folders, files }: TreeNode): number {
   return folders.length + files.length;
-}
-
-function inWords(folders: number | undefined, files: number | undefined): string {
-  return [
-    ...folders === undefined ? [] : [counted(folders, "directory", "directories")],
-    ...files === undefined ? [] : [counted(files, "file")],
-  ].join(", ");
-}
-
-export function unshownEntries(coverage: Coverage, walk: WalkPlan, wording: HintWording): string[] {
-  return [...unshownLinks(coverage, walk, wording), ...unshownCommitted(coverage, wording)];
-}
-
-function unshownCommitted({ omissions }: Coverage, wording: HintWording): string[] {
-  const paths = omissions.filter(({ why }) => why.cause === "committed" && !why.hidden).map(({ path }) => path);
-  if (paths.length === 0) return [];
-  const names = countedNames(paths, "folder that git tracks is pruned", "folders that git tracks are pruned");
-  return [`${names}; set ${wording.ignored}`];
-}
-
-function unshownLinks({ omissions }: Coverage, { follows, onDisk }: WalkPlan, { follow }: HintWording): string[] {
-  const links = omissions.filter(({ entry, why }) =>
-    kindOfEntry(entry) === "link" && isSurprising(why.cause) && !why.hidden
-  );
-  if (links.length === 0) return [];
-  const names = countedNames(links.map(({ path }) => path), "link is not shown", "links are not shown");
-  return [follows || !follow || !onDisk ? names : `${names}; set ${follow}`];
 }
 
 export function depthName({ useCliWording }: Settings): string {
   return useCliWording ? "--max-depth" : "max_depth";
+}
+
+/** Hints for what a reader may miss in a listing: links, and pruned folders that git tracks. */
+export function unshownEntries({ omissions }: Coverage, walk: WalkPlan, { follow, ignored }: HintWording): string[] {
+  const unhidden = omissions.filter(({ hidden }) => !hidden.hidden);
+  const links = unhidden.filter(({ entry, hidden }) =>
+    kindOfEntry(entry) === "link" && isSurprising(hidden.cause) === "hidden"
+  );
+  const pruned = unhidden.filter(({ hidden }) => hidden.cause === "committed");
+  const hint = (some: typeof omissions, one: string, many: string, field: string | undefined): string[] =>
+    some.length === 0 ? [] : [countedNames(some.map(({ path }) => path), one, many) + (field ? `; set ${field}` : "")];
+  return [
+    ...hint(links, "link is not shown", "links are not shown", walk.onDisk && !walk.follows ? follow : undefined),
+    ...hint(pruned, "folder that git tracks is pruned", "folders that git tracks are pruned", ignored),
+  ];
 }

@@ -4,7 +4,7 @@ import type { Context } from "../../toolkit/context.ts";
 import { coverageNotices, hintNotice } from "../../toolkit/notices.ts";
 import { Page } from "../../toolkit/page.ts";
 import { planWalk } from "../../toolkit/scope.ts";
-import { roomFor } from "../../toolkit/spill.ts";
+import { layoutBytesOf } from "../../toolkit/spill.ts";
 import { styleOf } from "../../toolkit/style.ts";
 import { type BoundWording, limitOf, PageWindow } from "../../toolkit/window.ts";
 import { badInput } from "../../util/errors.ts";
@@ -31,7 +31,7 @@ export async function tree(request: TreeRequest, context: Context): Promise<Tree
   if (file) throw badInput(`path ${excerpt(file.shown, 300)} is a file; give a folder, or use read`, "path");
   const limit = limitOf(request.limit ?? DEFAULT_LIMIT, settings.maxResults);
   // An entry takes more than a byte.
-  limit.value = Math.min(limit.value, roomFor(settings));
+  limit.value = Math.min(limit.value, layoutBytesOf(settings));
   const window = new PageWindow(WORDING, { limit, hasPages: false });
   const tops = walk.starts.map(({ shown }) => shown);
   const folders = new FolderTree(tops, { maxDepth, maxEntries: limit.value, includesFiles });
@@ -62,13 +62,13 @@ export async function tree(request: TreeRequest, context: Context): Promise<Tree
     : unshownEntries(search.coverage, walk, styleOf(settings).hints);
   notices.push(...[...leftOut, ...uncounted].map(hintNotice));
   return window.answer({
-    room: settings,
+    budget: settings,
     layOut(maxBytes) {
       const page = new Page(maxBytes);
       const entries = drawWithin(folders, Math.min(limit.value, window.seen), page, settings);
       return { page, notices, fields: { entries }, found: window.seen > 0 || (!globs && search.coverage.isWhole) };
     },
-    nothing: `no path matched ${globs}`,
+    noMatchText: `no path matched ${globs}`,
     isStopped,
   });
 }
@@ -100,6 +100,6 @@ async function countDeeper(
   if (!isStopped) Object.assign(listing.coverage.checkout, search.coverage.checkout);
   return [
     ...isStopped ? [`stopped before all below ${depthName(context.settings)} was counted: give a folder as path`] : [],
-    ...unreadable.count > 0 ? [`the counts are made without what cannot be read: ${unreadable}`] : [],
+    ...unreadable.count > 0 ? [`the counts leave out what cannot be read: ${unreadable}`] : [],
   ];
 }
