@@ -17,7 +17,6 @@ export type Files = Map<string, Uint8Array>;
 const RELATIVE_IMPORT = /(?:\bfrom|\bimport\(?)\s*["'](\.\.?\/[^"']+\.js)["']/g;
 const PACKAGE_IMPORT = /^import [^;]*?["']((?:@[\w.-]+\/)?\w[\w.-]*)["'];/gm;
 
-/** Returns the folder that it created. */
 export async function copyAssets(folder: string): Promise<string> {
   const home = isExecutable() ? undefined : findHome();
   if (!home?.url.startsWith("file:") || home.extension !== ".js") {

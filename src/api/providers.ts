@@ -130,12 +130,8 @@ const OPTIONS_SHAPE = v.partial(
 export function toolsFor<Provider extends keyof ToolForms = "portable">(
   options: ToolsOptions<Provider> = {},
 ): ToolForms[Provider][] {
-  const { provider = "portable", lean = false, write, strict } = validate(
-    OPTIONS_SHAPE,
-    options,
-    "toolsFor's argument",
-    { values: OTHER_VALUES },
-  );
+  const checked = validate(OPTIONS_SHAPE, options, "toolsFor's argument", { values: OTHER_VALUES });
+  const { provider = "portable", lean = false, write, strict } = checked;
   const form = FORMS[provider as Provider][strict ? "strict" : "usual"];
   if (!form) {
     const others = Object.entries(FORMS).flatMap(([name, forms]) => forms.strict ? name : []).join(", ");

@@ -141,7 +141,6 @@ export function allRequired(schema: ToolSchema, orNull: (field: ToolSchema) => T
   });
 }
 
-/** Counts the optional fields at every depth. */
 export function countOptional({ properties = {}, required = [], items }: ToolSchema): number {
   return Object.entries(properties).reduce(
     (count, [name, field]) => count + (required.includes(name) ? 0 : 1) + countOptional(field),

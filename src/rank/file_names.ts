@@ -71,7 +71,6 @@ function stemOf(name: string): string {
   return name.replace(/(?<=.)\..*/, "");
 }
 
-/** Returns the letters and digits of a text, in lower case. */
 function bare(text: string): string {
   return text.normalize().toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
 }
@@ -79,7 +78,6 @@ function bare(text: string): string {
 export class NameMatcher {
   readonly #query: Query;
   readonly #bareQuery: string;
-  /** The ending of a path that matches the query exactly. */
   readonly #ending: string;
   /** Caches the mask of terms for each part of a name, since a tree's names repeat few parts. */
   readonly #termsByPart = new Map<string, number>();

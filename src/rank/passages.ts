@@ -28,7 +28,6 @@ export interface Scoring {
 interface Tally extends Passage {
   /** A bit mask of the terms that it contains. */
   terms: number;
-  /** How many of its lines contain a term. */
   lines: number;
   /** The weight of `line`, which is its best. */
   lineWeight: number;

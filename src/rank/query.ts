@@ -7,7 +7,6 @@ import type { Term } from "./term_counter.ts";
 const PREFIX_LENGTH = 7;
 const MAX_TERMS = 24;
 
-/** English words that carry only grammar. */
 const STOP_WORDS = new Set(
   `a about after all an and any are as at be been before being between but by can could did do does each for from had
   has have how i if in into is it its like me my of on onto or our over per should so some such than that the their them
@@ -30,7 +29,6 @@ export interface Query {
 }
 
 export interface QueryTerm extends Term {
-  /** The word as the query has it. */
   word: string;
 }
 

@@ -19,7 +19,7 @@ const WEIGHTS = {
   folder: 1.15,
   coverage: 0.1,
   near: 0.45,
-  /** Only where the query is one name. */
+  /** Counts only if the query is one name. */
   definition: 4,
   similarity: 1,
   /** The exponent on the number of source files in the folder: a project's core is seldom in a folder of two. */

@@ -14,7 +14,6 @@ const MAX_BYTES = { inMemory: 128 << 20, onDisk: 512 << 20 };
 /** `sequence-owner-writer-size.ending`, so that a listing is enough for ordering and trimming. */
 const NAME = /^(\d{12})-[\da-f]{24}-([\da-f]{8}-\d+-[\da-f]{8})-(\d+)\.(open|done)(\..*\.new)?$/;
 
-/** A record that has not been read yet. */
 export interface LogEntry {
   id: string;
   /** Whether its request is `running` in a live process, was `killed`, or is `done`. */
@@ -26,7 +25,6 @@ export interface LogEntry {
 export interface LogSettings {
   /** Ends in `/`. Without it, the records are kept in memory. */
   folder: string | undefined;
-  /** Each owner has a history of its own. */
   owner: string;
   /** Whether a record that cannot be written to the folder is kept in memory, rather than refused. */
   fallsBack: boolean;
@@ -126,9 +124,7 @@ export class EditLog {
 
 /** The record of a request that is under way. End it with `finish` or `discard`. */
 export interface OpenRecord {
-  /** Replaces the record's contents. */
   write(record: EditRecord): void;
-  /** Keeps a long request from being mistaken for a killed one. */
   renew(): void;
   finish(): void;
   discard(): void;
@@ -136,7 +132,6 @@ export interface OpenRecord {
   failure(): string | undefined;
 }
 
-/** Returns how many of the oldest records are over the limits. */
 function surplus(names: string[], maxBytes: number): number {
   let bytes = 0;
   const isOver = (name: string, at: number): boolean =>

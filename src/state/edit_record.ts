@@ -8,7 +8,6 @@ import { checkFormat, HEADER, jsonIn, type ReadPart } from "./stored.ts";
 const LF = 0x0a;
 const FIRST_READ_BYTES = 4096;
 
-/** One version of a file's contents. */
 export interface Version extends Partial<Access> {
   size: number;
   digest: string;

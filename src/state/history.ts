@@ -89,7 +89,6 @@ export function tagBefore({ before }: PastChange): string | undefined {
   return bytes && tagOfBytes(bytes);
 }
 
-/** Returns the changes that replaced a version with this tag. */
 export function withTag(changes: PastChange[], tag: string): PastChange[] {
   return changes.filter((change) => tagBefore(change) === tag);
 }

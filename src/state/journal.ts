@@ -23,7 +23,6 @@ const REMEMBERED_BYTES = 32 << 20;
 const ENTRY_OVERHEAD_BYTES = 200;
 const PART_BYTES = 40;
 
-/** One version of a symbol. */
 export interface Subject {
   path: string;
   symbol: string;

@@ -73,7 +73,6 @@ export function evict(path: string): void {
   });
 }
 
-/** Returns undefined for text that is not JSON. */
 export function jsonIn(text: string): unknown {
   return quietly(() => JSON.parse(text));
 }

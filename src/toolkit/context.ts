@@ -15,7 +15,6 @@ import type { FileAccess } from "./file_access.ts";
 import type { OutputBudget } from "./spill.ts";
 import type { Answer, Match } from "./types.ts";
 
-/** The host's options, with their defaults. */
 export interface Settings extends OutputBudget {
   /** The host's real root, whatever the source. */
   root: string;
@@ -27,7 +26,6 @@ export interface Settings extends OutputBudget {
   write: boolean;
   lenient: boolean;
   lean: boolean;
-  /** Replaces `maxBytes` for `read`. */
   maxReadBytes: number;
   engine: Engine | "auto";
   tuning: Tuning;
@@ -45,7 +43,6 @@ export interface Context {
   newSearch(): Search;
   /** Undefined if the files come from a source. */
   pool: Pool | undefined;
-  /** Returns undefined if there is no index. */
   indexStatus(): Promise<KeptIndex | undefined>;
   journal: Journal | undefined;
   /** Undefined unless this process or another may edit. */
@@ -56,7 +53,6 @@ export interface Context {
 
 export interface Tool<Request, Result extends Answer> {
   name: string;
-  /** When to use it, for the model. */
   description: string;
   /** Requests are checked against it, and its JSON Schema is made from it. */
   shape: Shape<Request>;

@@ -14,7 +14,6 @@ export interface NamedPath extends Place {
   ranges: LineRange[];
 }
 
-/** The distinct values of a field that takes one or several. */
 export function itemsOf(value: string | string[] | undefined, field: string): string[] {
   const items = listOf(value);
   if (items.length <= MAX_ITEMS) return [...new Set(items)];
@@ -33,7 +32,6 @@ export class ItemErrors {
     this.#errors.push(error);
   }
 
-  /** Records the error and returns undefined if the work fails. */
   async attempt<Result>(work: Promise<Result>): Promise<Result | undefined> {
     try {
       return await work;

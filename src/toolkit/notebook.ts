@@ -6,7 +6,6 @@ const BASE64 = /(?<="|base64,)[A-Za-z\d+/][A-Za-z\d+/\\]{255}[A-Za-z\d+/\\]*={0,
 /** Some programs store the data as an array of strings, one to a line, of which only the last is shorter. */
 const ARRAY_ITEM = /^(\s*")([A-Za-z\d+/]{1,255}={0,2})(?:\\n)?",?$/;
 const MIN_ITEM_CHARS = 60;
-/** Matches what `base64Mark` writes. */
 export const BASE64_MARK = /\[base64, \d+ characters\]/;
 
 export function isNotebook(path: string): boolean {

@@ -9,7 +9,6 @@ import { counted, excerpt } from "../util/strings.ts";
 import type { Answer, DoneEvent, ErrorAnswer, Notice, NoticeKind } from "./types.ts";
 
 const MAX_NOTICE_BYTES = 1980;
-/** The fewest characters kept at each end of a shortened notice. */
 const MIN_KEPT_CHARS = 4;
 
 /** The notices that leave an answer complete. */

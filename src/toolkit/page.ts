@@ -9,7 +9,6 @@ export class Page {
   shown = 0;
   /** Set once a result did not fit. Nothing is added after that. */
   isFull = false;
-  /** Notices about what the layout has left out. */
   readonly notices: Notice[] = [];
   /** Starts at -1, since the last row has no line end. */
   #bytes = -1;

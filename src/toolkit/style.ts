@@ -31,7 +31,7 @@ export interface Style {
   summarizesOverflow: boolean;
   /** Replaces the advice to set `fixed`, in the error for a bad pattern. */
   patternRemedy?: string;
-  /** Comes between "for the next page" and the offset. */
+  /** The words between "for the next page" and the offset. */
   offsetAdvice: string;
   matchLayout(options: { keepsIndent: boolean }): MatchLayout;
   matchCut(cut: Cut & { isLowerBound: boolean }, unit: [one: string, many: string]): CutWording;

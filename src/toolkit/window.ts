@@ -53,7 +53,6 @@ export interface AnswerPlan<Fields> extends Pick<AnswerParts, "noMatchText" | "i
   onShown?(fields: Fields): Notice[];
 }
 
-/** Pages by `offset` and `limit`. */
 export class PageWindow {
   readonly offset: number;
   /** The results counted, on the page or not. */
@@ -89,7 +88,6 @@ export class PageWindow {
     return { from, to: from + admitted };
   }
 
-  /** Counts the next result, and says whether it is on the page. */
   admitOne(): boolean {
     const { from, to } = this.admit(1);
     return from < to;

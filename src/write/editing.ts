@@ -9,7 +9,7 @@ import { withSlashes } from "../platform/windows.ts";
 import { RULES_FILE } from "../redact/rules.ts";
 import { TextFile } from "../redact/text_file.ts";
 import type { Snapshots } from "../state/snapshots.ts";
-import type { Context, Settings } from "../toolkit/context.ts";
+import type { Context } from "../toolkit/context.ts";
 import { cannotRead, type FileAccess } from "../toolkit/file_access.ts";
 import { Annotator } from "../toolkit/matches/annotator.ts";
 import { answerOf, stoppedAnswer } from "../toolkit/notices.ts";
@@ -34,7 +34,6 @@ const MAX_NOTED_ANCHORS = 200;
 
 export interface FileRequest {
   path: string;
-  /** The field of the request that names it. */
   field?: string;
   mayBeMissing?: boolean;
   /** The name will be deleted or moved, which for a link would affect the wrong file. */
@@ -51,11 +50,10 @@ export interface Planned {
 
 export class Editing {
   readonly snapshots: Snapshots;
-  readonly settings: Settings;
+  readonly context: Context;
   readonly isDryRun: boolean;
   /** An edit's limits do not apply to its undo, since the edit may have grown files or reached their links. */
   readonly #isRollback: boolean;
-  readonly #context: Context;
   readonly #files: FileAccess;
   readonly #transaction: Transaction;
   readonly #annotator: Annotator;
@@ -64,10 +62,9 @@ export class Editing {
     const { files, snapshots } = context;
     if (!files.policy.onDisk || !snapshots) throw new DowseError("EDENIED", "only files on the disk can be written");
     this.snapshots = snapshots;
-    this.settings = context.settings;
     this.isDryRun = dryRun;
     this.#isRollback = operation === "rollback";
-    this.#context = context;
+    this.context = context;
     this.#files = files.forWriting();
     this.#transaction = new Transaction(snapshots, { root: files.policy.root.real, isRollback: this.#isRollback });
     this.#annotator = new Annotator({ symbols: false, anchors: true }, context);
@@ -75,7 +72,7 @@ export class Editing {
 
   /** Runs `planning` and writes its plans, unless the request is stopped before the first file changes. */
   async run(planning: Steps<Planned>): Promise<EditAnswer> {
-    const { deadline } = this.#context;
+    const { deadline } = this.context;
     let prepared: Planned | undefined;
     try {
       prepared = await this.#drive(this.#prepare(planning));
@@ -90,7 +87,8 @@ export class Editing {
     }
     const { rows, notices: own, files, diff } = prepared.report;
     const tagged = new Set(files.flatMap(({ path, file_hash }) => file_hash ? path : []));
-    await this.noteAnchors(prepared.plans.filter(({ shown }) => tagged.has(shown)), (plan) => this.#bytesShown(plan));
+    const listed = prepared.plans.filter(({ shown }) => tagged.has(shown));
+    await this.noteAnchors(listed.map((plan) => [plan, this.#bytesShown(plan)]));
     const notices = [...own, ...this.#transaction.notices, ...this.#annotator.finish()];
     return { ...answerOf({ rows, notices, found: true }), files, diff };
   }
@@ -136,13 +134,9 @@ export class Editing {
   }
 
   /** Stores the contents behind the files' tags. */
-  async noteAnchors<File extends Place>(
-    files: File[],
-    bytesShown: (file: File) => Uint8Array | undefined,
-  ): Promise<void> {
-    const { deadline } = this.#context;
-    for (const file of files.slice(0, MAX_NOTED_ANCHORS)) {
-      const bytes = bytesShown(file);
+  async noteAnchors(files: [Place, Uint8Array | undefined][]): Promise<void> {
+    const { deadline } = this.context;
+    for (const [file, bytes] of files.slice(0, MAX_NOTED_ANCHORS)) {
       if (bytes) await this.#annotator.anchorOf(textFileOf(file, bytes));
       if (deadline.shouldYield) await deadline.yieldToEventLoop();
     }
@@ -170,7 +164,7 @@ export class Editing {
   }
 
   async #drive<Result>(steps: Steps<Result>): Promise<Result | undefined> {
-    const driven = this.#context.deadline.drive(steps);
+    const driven = this.context.deadline.drive(steps);
     while (true) {
       const { done, value } = await driven.next();
       if (done) return value;

@@ -15,8 +15,9 @@ import { isSame, type Plan } from "./plan.ts";
 /** Matches `.git` and its other names on Windows, which git too refuses on every system. */
 export const IN_GIT = /(^|\/)(\.git|git~1)[. ]*(\/|$)/i;
 
+type Inode = Plan["inode"];
+
 export interface Linked {
-  /** The given plans, and those in `added`. */
   plans: Plan[];
   /** The plans for hard links that the request did not change itself. */
   added: Plan[];
@@ -59,12 +60,8 @@ export function* withHardLinks(given: Plan[], root: string): Steps<Linked> {
 }
 
 /** Finds each file's names in the root, by inode. Ignored and hidden names count, since they are the same file. */
-function* namesOf(
-  files: Plan[],
-  known: Map<string | undefined, Plan[]>,
-  root: string,
-): Steps<Map<string | undefined, Set<string>>> {
-  const existing = (inode: string | undefined): string[] =>
+function* namesOf(files: Plan[], known: Map<Inode, Plan[]>, root: string): Steps<Map<Inode, Set<string>>> {
+  const existing = (inode: Inode): string[] =>
     (known.get(inode) ?? []).flatMap(({ real, before }) => before ? real : []);
   const names = new Map(files.map(({ inode }) => [inode, new Set(existing(inode))]));
   let lacking = files.reduce((sum, { inode, links = 1 }) => sum + Math.max(0, links - existing(inode).length), 0);

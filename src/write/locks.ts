@@ -49,7 +49,6 @@ export class FolderLocks {
     this.#conversation = conversation;
   }
 
-  /** A new name for a temporary file beside a locked one. */
   temporaryBeside(real: string, ending: ".new" | ".old"): string {
     const path = splitPath(real)[0] + workFileName(this.#writer, ++this.#serial, ending);
     this.#temporary.add(path);
@@ -70,11 +69,8 @@ export class FolderLocks {
     const added = [...byFolder(places)].filter(([folder]) => !this.#folders.has(folder));
     if (added.length === 0) return;
     for (const each of added) this.#folders.set(...each);
-    const line = {
-      conversation: this.#conversation,
-      folders: added.map(([each]) => each),
-      created: [...missing.keys()],
-    };
+    const folders = added.map(([each]) => each);
+    const line = { conversation: this.#conversation, folders, created: [...missing.keys()] };
     this.#manifest = addToManifest(this.#root, this.#writer, line);
     for (const [folder, { shown }] of missing) {
       this.#created.push(folder);

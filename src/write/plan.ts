@@ -22,7 +22,6 @@ export interface Plan {
   source?: Pick<Plan, "real" | "before">;
   /** The access that a deleted file had, for bringing it back. */
   access?: Partial<Access>;
-  /** The redaction rules that apply to the file. */
   rules?: FileRules;
   /** Rows for the answer. */
   remarks?: string[];

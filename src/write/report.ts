@@ -12,9 +12,11 @@ import { isSame, type Plan, type Report } from "./plan.ts";
 const MAX_PLACES = 12;
 const MAX_ABRIDGED_FILES = 10;
 
+type Rows = Pick<Report, "rows" | "notices">;
+
 /** Lists the tags first, since the next edit needs them, and gives the diff the bytes that are left. */
 export function* reportOf(plans: Plan[], editing: Editing, { mayAbridge = false } = {}): Steps<Report> {
-  const { isDryRun, settings: { lean, maxBytes } } = editing;
+  const { isDryRun, context: { settings: { lean, maxBytes } } } = editing;
   const named = lean && mayAbridge ? plans.slice(0, MAX_ABRIDGED_FILES) : plans;
   const files: ShownFile[] = [];
   const page = new Page(maxBytes);
@@ -39,11 +41,7 @@ export function* reportOf(plans: Plan[], editing: Editing, { mayAbridge = false 
 }
 
 /** Adds as much of the diffs as fits, and gives those rows. A file that is only moved has none. */
-export function* diffPage(
-  plans: Plan[],
-  page: Page,
-  { countsAll }: { countsAll: boolean },
-): Steps<Pick<Report, "rows" | "notices">> {
+export function* diffPage(plans: Plan[], page: Page, { countsAll = false } = {}): Steps<Rows> {
   const first = page.rows.length;
   let total = 0;
   for (const plan of plans) {

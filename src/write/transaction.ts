@@ -20,7 +20,7 @@ import { commitAll, PartlyWritten, stageAll, type Staged } from "./write.ts";
 export interface RollbackTarget {
   /** The id of the edit that it undoes whole. */
   id?: string;
-  /** The folders that that edit made. */
+  /** The folders that the undone edit created. */
   folders?: string[];
 }
 

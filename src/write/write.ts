@@ -22,7 +22,6 @@ const FILES_PER_BATCH = 50;
 /** Some files have changed, and could not be put back. */
 export class PartlyWritten extends DowseError {}
 
-/** A change with the names of its temporary files. */
 export interface Staged extends Plan {
   /** The temporary file with the new contents. */
   next: string;

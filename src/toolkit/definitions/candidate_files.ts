@@ -5,10 +5,10 @@ import type { HintWording } from "../../search/search.ts";
 import { guessDefinitionMatch } from "../../symbols/guess.ts";
 import { ownPartOf } from "../../symbols/lookup.ts";
 import { isTestPath } from "../../symbols/test_files.ts";
-import type { Context } from "../context.ts";
 import { coverageNotices, hintNotice } from "../notices.ts";
 import { planWalk } from "../scope.ts";
 import type { Notice } from "../types.ts";
+import type { SymbolFiles } from "./symbol_files.ts";
 
 const QUOTA = { ...NO_BOUNDS, hitsPerFile: 100, countPerFile: 100 };
 
@@ -35,19 +35,11 @@ export interface CandidateFiles {
   hints(): Promise<Notice[]>;
 }
 
-export function wordsOf(name: string): string[] {
-  return name.match(/[\p{L}\p{M}\p{Nd}\p{Pc}]+/gu) ?? [];
-}
-
-export async function findCandidateFiles(
-  name: string,
-  paths: string[],
-  context: Context,
-  encoding?: string,
-): Promise<CandidateFiles> {
+export async function findCandidateFiles(name: string, paths: string[], within: SymbolFiles): Promise<CandidateFiles> {
+  const { context, encoding } = within;
   // A name's spaces and punctuation may differ in the file, so only its longest word is searched for.
   const own = ownPartOf(name);
-  const [word] = wordsOf(own).sort((a, b) => b.length - a.length);
+  const [word] = (own.match(/[\p{L}\p{M}\p{Nd}\p{Pc}]+/gu) ?? []).toSorted((a, b) => b.length - a.length);
   const pattern = { patterns: [word ?? own], fixed: true, word: word !== undefined };
   const walk = await planWalk({ path: paths }, {}, context);
   const plan = { walk, scan: { ...AS_TEXT, pattern, encoding, before: 0, after: 0 }, hints: true };

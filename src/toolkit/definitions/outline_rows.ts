@@ -40,7 +40,6 @@ export interface Folded {
   rows: string[];
   definitions: Definition[];
   bytes: number;
-  /** Some row ends in `+N`. */
   hasCounts: boolean;
   /** The outermost definitions that come after these. */
   rest: Definition[];

@@ -61,7 +61,6 @@ export class SymbolFiles {
     return paths.size > 0 ? [notice(kind, `${NO_PARSER}: ${NameList.of(paths)}; ${remedy}`)] : [];
   }
 
-  /** Names every file whose definitions could not be listed. */
   noSymbolsNotices(): Notice[] {
     const remedy = "use grep or read";
     return [...this.noParserNotices("unparsed", remedy), ...this.annotator.unparsedNotices(remedy)];

@@ -3,7 +3,7 @@ import { counted, NameList } from "../../util/strings.ts";
 import type { Context } from "../context.ts";
 import { notice } from "../notices.ts";
 import { layoutBytesOf } from "../spill.ts";
-import type { Match, Notice, ShownFile } from "../types.ts";
+import type { Answer, Match, Notice, ShownFile } from "../types.ts";
 import type { Layout } from "../window.ts";
 import type { Annotator } from "./annotator.ts";
 import type { FileResult, MatchCollector } from "./collector.ts";
@@ -14,14 +14,11 @@ import type { GrepAnswer } from "./types.ts";
 
 const OVERVIEW_FOLDERS = 5;
 
-export type Totals = Pick<
-  GrepAnswer,
-  "total_matches" | "files_with_matches" | "files_searched" | "totals_exact" | "engine"
->;
+type Fields = Omit<GrepAnswer, keyof Answer>;
 
 /** The totals and notices of a search, which do not depend on the page. */
 export interface SearchSummary {
-  totals: Totals;
+  totals: Omit<Fields, "matches" | "files">;
   notices: Notice[];
   noMatchText: string;
   isStopped: boolean;
@@ -80,11 +77,7 @@ export class MatchAnswer {
     return answer;
   }
 
-  #layOut(
-    maxBytes: number,
-    { notices, totals }: SearchSummary,
-    summarized: MatchPage | undefined,
-  ): Layout<Pick<GrepAnswer, "matches" | "files"> & Totals> {
+  #layOut(maxBytes: number, { notices, totals }: SearchSummary, summarized?: MatchPage): Layout<Fields> {
     const { collector } = this.#setup;
     const isAsGrown = maxBytes === this.#growing.page.maxBytes;
     const laidOut = isAsGrown ? summarized ?? this.#growing : this.#pageOf(this.#kept, maxBytes);
@@ -130,10 +123,8 @@ export class MatchAnswer {
 }
 
 /** Says which of the files shown have more matches than one file may show. */
-export function perFileNotices(
-  { matchesByFile, bounds: { perFile, skip } }: MatchCollector,
-  shown: ShownFile[],
-): Notice[] {
+export function perFileNotices({ matchesByFile, bounds }: MatchCollector, shown: ShownFile[]): Notice[] {
+  const { perFile, skip } = bounds;
   const files = new NameList();
   for (const { path } of shown) {
     const matches = matchesByFile.get(path) ?? 0;

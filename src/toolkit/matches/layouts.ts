@@ -4,14 +4,8 @@ import { labelOf, type MatchSymbol } from "../../symbols/file_symbols.ts";
 import { compareCodePoints, excerpt, printable } from "../../util/strings.ts";
 import type { Match, ShownFile } from "../types.ts";
 
-/** The matches beside one in its file. `next` may be missing though another follows, and may not fit the page. */
-export interface Neighbours {
-  previous?: Match;
-  next?: Pick<Match, "symbol">;
-}
-
-/** Returns the rows of a match, with the headings that it needs. */
-export type MatchLayout = (file: ShownFile, match: Match, neighbours: Neighbours) => string[];
+/** `previous` and `next` are the matches beside it in its file. `next` may be missing though another follows. */
+export type MatchLayout = (file: ShownFile, match: Match, previous?: Match, next?: Pick<Match, "symbol">) => string[];
 
 /** Returns a match's lines and their context, each after `lead(line, ":")` or `lead(line, "-")`. */
 export function rowsOf(
@@ -24,7 +18,7 @@ export function rowsOf(
 }
 
 /** `path:line:text`, with a label for the symbol. */
-export const flatLayout: MatchLayout = ({ header }, match, { previous }) => {
+export const flatLayout: MatchLayout = ({ header }, match, previous) => {
   const path = printable(match.path);
   const label = match.symbol === undefined ? "" : `${labelOf(match.symbol)} `;
   const rows = rowsOf(match, (line, sign) => `${path}${sign}${line}${sign}${line === match.line ? label : ""}`);
@@ -35,7 +29,7 @@ export const flatLayout: MatchLayout = ({ header }, match, { previous }) => {
 export function leanLayout({ keepsIndent }: { keepsIndent: boolean }): MatchLayout {
   /** The symbol heading in force after each match's last row. */
   const lastSymbols = new WeakMap<Match, MatchSymbol | undefined>();
-  return ({ path, file_hash }, match, { previous, next }) => {
+  return ({ path, file_hash }, match, previous, next) => {
     const { line, symbol, before = [], after = [] } = match;
     const isExact = keepsIndent || file_hash !== undefined;
     const rows = previous ? [] : [printable(path) + (file_hash ? `#${file_hash}` : "")];

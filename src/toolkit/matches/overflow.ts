@@ -15,11 +15,9 @@ const MAX_FOLDERS = 8;
 const MAX_SYMBOLS_BYTES = 120;
 const TITLE = "[more matches, by file]";
 
-/** A file with matches that are not shown. */
 export interface OverflowFile {
   path: string;
   count: number;
-  /** Returns the names of the symbols that contain those matches. */
   symbols(): Promise<string[]>;
 }
 

@@ -47,7 +47,7 @@ export class MatchPage {
     const file = previous ? this.files[this.files.length - 1] : { path, ...anchor };
     for (const [at, hit] of hits.entries()) {
       const whole = matchOf(path, hit, this.#shownContext);
-      const rowsOf = (match: Match): string[] => this.#layout(file, match, { previous, next: hits[at + 1] });
+      const rowsOf = (match: Match): string[] => this.#layout(file, match, previous, hits[at + 1]);
       const rows = rowsOf(whole);
       // A first match that is too long would leave every page from there on empty.
       const isTooLong = page.shown === 0 && !page.isFull && !page.fits(rows);

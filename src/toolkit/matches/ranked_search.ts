@@ -109,7 +109,6 @@ export class RankedSearch {
     return this.#pool.totalMatches;
   }
 
-  /** The number of results that `only` could classify. */
   get classifiedCount(): number {
     return this.files.reduce(
       (sum, { fileClass, hits }) => sum + (fileClass === "unclassified" ? 0 : hits?.length ?? 1),

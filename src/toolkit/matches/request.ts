@@ -19,7 +19,7 @@ import {
 } from "../../util/fields.ts";
 import { excerpt } from "../../util/strings.ts";
 import type { Shape } from "../../util/validate.ts";
-import { isFolder, type WalkPlan } from "../../walk/plan.ts";
+import { isFolder } from "../../walk/plan.ts";
 import type { Context } from "../context.ts";
 import { parseLineRange } from "../line_range.ts";
 import { planWalk, SCOPE_FIELDS } from "../scope.ts";
@@ -32,6 +32,7 @@ import type { MatchLayout } from "./layouts.ts";
 import type { GrepRequest } from "./types.ts";
 
 const MAX_CONTEXT_LINES = 20;
+/** How many matches of a file are shown when paging by file. */
 const PAGED_MATCHES = { perFile: 20, ofOnlyFile: 200 };
 
 export const GREP_SHAPE: Shape<GrepRequest> = v.object({
@@ -67,7 +68,6 @@ export type SearchRequest = GrepRequest & Pick<ScanPlan, "maxShownBytes">;
 
 export interface MatchPlan extends SearchPlan {
   scan: ScanPlan;
-  /** Undefined if every match is kept. */
   criteria?: MatchCriteria;
 }
 
@@ -88,11 +88,6 @@ function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest
   if (!compiled.traits.setsDotAll || compiled.multiline) return spec;
   const message = "(?s) lets . match a newline, which needs multiline: set multiline to true, or remove (?s)";
   throw badInput(message, "pattern");
-}
-
-/** Returns how many matches of a file are shown when paging by file. */
-function matchesPerFile({ starts }: WalkPlan): number {
-  return starts.length === 1 && !isFolder(starts[0]) ? PAGED_MATCHES.ofOnlyFile : PAGED_MATCHES.perFile;
 }
 
 export async function planSearch(
@@ -125,7 +120,8 @@ export async function planSearch(
   };
   const skip = request.limit === undefined ? request.skip : undefined;
   const limit = limitOf(request.limit ?? (skip === undefined ? defaultLimit : 0), settings.maxResults);
-  const paged = skip === undefined ? Infinity : matchesPerFile(walk);
+  const isOneFile = walk.starts.length === 1 && !isFolder(walk.starts[0]);
+  const paged = skip === undefined ? Infinity : PAGED_MATCHES[isOneFile ? "ofOnlyFile" : "perFile"];
   const perFile = mode === "content" ? request.max_per_file || paged : Infinity;
   const symbols = mode === "content" && (request.symbols ?? style.defaults.symbols);
   const bodies = mode === "content" && (request.bodies ?? false);

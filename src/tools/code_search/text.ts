@@ -4,8 +4,7 @@ import { type MatchLayout, rowsOf } from "../../toolkit/matches/layouts.ts";
 import type { PlannedSearch } from "../../toolkit/matches/request.ts";
 import { printable } from "../../util/strings.ts";
 
-/** Puts rows under their file, and under their symbol. */
-const groupedLayout: MatchLayout = ({ path, header }, match, { previous }) => {
+const groupedLayout: MatchLayout = ({ path, header }, match, previous) => {
   const { symbol } = match;
   const heading = previous ? [] : [header ?? printable(path)];
   const place = symbol ? ` ${symbol.kind}, lines ${symbol.start_line}-${symbol.end_line}` : "";

@@ -29,18 +29,15 @@ type Present = LockedFile & { before: Uint8Array };
 export async function edit(request: AnyChange, context: Context): Promise<EditAnswer> {
   const editing = new Editing("edit", context, { dryRun: request.dry_run });
   const steps = new Map<string, Step>();
-  const answer = await editing.run(planEdit(request, { editing, steps }, context));
+  const answer = await editing.run(planEdit(request, editing, steps));
   if (!editing.isDryRun && answer.status === "ok") {
     steps.forEach((step, path) => editing.snapshots.lines.note(path, step));
   }
   return answer;
 }
 
-function* planEdit(
-  { targets, rebase }: AnyChange,
-  { editing, steps }: { editing: Editing; steps: Map<string, Step> },
-  { settings, deadline }: Context,
-): Steps<Planned> {
+function* planEdit({ targets, rebase }: AnyChange, editing: Editing, steps: Map<string, Step>): Steps<Planned> {
+  const { settings, deadline } = editing.context;
   const tasks = yield* tasksOf(targets, editing);
   const moves = tasks.filter(({ moveTo }) => moveTo !== undefined);
   const files = yield* editing.open([
@@ -112,9 +109,9 @@ function* checkTags(tasks: Task[], files: LockedFile[], editing: Editing, rebase
     else stale.push({ ...file, before, ops, sentTag, anchor });
   }
   if (stale.length === 0) return;
-  const { message, listed } = yield* staleReportOf(stale, editing.settings.maxBytes);
+  const { message, listed } = yield* staleReportOf(stale, editing.context.settings.maxBytes);
   // A file that the message leaves out has not been seen as it is now.
-  yield* wait(editing.noteAnchors(stale.slice(0, listed), ({ before }) => before));
+  yield* wait(editing.noteAnchors(stale.slice(0, listed).map((file) => [file, file.before])));
   throw new DowseError("ESTALE", message, "file_hash");
 }
 

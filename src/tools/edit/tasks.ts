@@ -68,7 +68,6 @@ function* taskOf(target: AnyTarget, place: string): Steps<Task> {
   return { kind: "delete", path, tag, moveTo: moveTo || undefined };
 }
 
-/** Puts the target's path before the message of any error. */
 export function* withPathInErrors<Result>(path: string, steps: Steps<Result>): Steps<Result> {
   try {
     return yield* steps;

@@ -49,7 +49,6 @@ function staleHeadOf({ shown, sentTag, anchor }: StaleFile, lineCount: number): 
   return [message, anchor.header ?? printable(shown)];
 }
 
-/** Returns the current lines around those that the ops name. */
 function rowsNear(ops: Op[], lines: string[]): string[] {
   // For each line, the furthest that a range which starts there reaches.
   const reaches = new Uint32Array(lines.length + 1);

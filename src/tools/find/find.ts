@@ -40,6 +40,11 @@ const WORDING: BoundWording = {
 
 type Gathered = { files: FileEvidence[]; stats: CorpusStats; coverage: Coverage };
 
+interface Shown {
+  file: FoundFile;
+  rows: string[];
+}
+
 export async function find(request: FindRequest, context: Context): Promise<FindAnswer> {
   const { settings } = context;
   if (request.query.length > MAX_QUERY_LENGTH) {
@@ -61,11 +66,13 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   const scoring = { counter: new TermCounter(query.terms), weights: ranking.weights };
   const shown: Shown[] = [];
   while (shown.length < best.length) {
-    const group: Opened[] = [];
-    for (const file of best.slice(shown.length, shown.length + GROUP_FILES)) group.push(await open(file, context));
-    await annotator.parseAhead(group.flatMap(({ file }) => file instanceof TextFile ? { file } : []));
-    for (const opened of group) {
-      shown.push(await show(opened, PASSAGES[shown.length] ?? 1, { query, scoring, annotator }, context));
+    const group = new Map<string, TextFile | FileHead | undefined>();
+    for (const { path, counts } of best.slice(shown.length, shown.length + GROUP_FILES)) {
+      group.set(path, counts && await open(path, context));
+    }
+    await annotator.parseAhead([...group.values()].flatMap((file) => file instanceof TextFile ? { file } : []));
+    for (const [path, file] of group) {
+      shown.push(await show({ path, file }, PASSAGES[shown.length] ?? 1, { query, scoring, annotator }, context));
     }
   }
 
@@ -125,24 +132,12 @@ async function gather(query: Query, walk: WalkPlan, context: Context): Promise<G
   return { files: [...files.values()], stats, coverage: search.coverage };
 }
 
-interface Shown {
-  file: FoundFile;
-  rows: string[];
-}
-
-interface Opened {
-  path: string;
-  file?: TextFile | FileHead;
-}
-
-async function open({ path, counts }: Pick<FileEvidence, "path" | "counts">, context: Context): Promise<Opened> {
-  const { files, deadline } = context;
-  if (!counts || deadline.reason) return { path };
-  return { path, file: await new ItemErrors().attempt(files.find(path).then((place) => files.open(place))) };
+async function open(path: string, { files, deadline }: Context): Promise<TextFile | FileHead | undefined> {
+  if (!deadline.reason) return await new ItemErrors().attempt(files.find(path).then((place) => files.open(place)));
 }
 
 async function show(
-  { path, file }: Opened,
+  { path, file }: { path: string; file?: TextFile | FileHead },
   most: number,
   { query, scoring, annotator }: { query: Query; scoring: Scoring; annotator: Annotator },
   { deadline }: Context,

@@ -7,7 +7,6 @@ const WORDING: BoundWording = {
   cut: ({ more }) => ({ extent: `${more} more`, remedy: "narrow the pattern" }),
 };
 
-/** A file whose time cannot be read is the oldest. */
 function timeOf({ modifiedMs }: Listed): number {
   return modifiedMs !== undefined && Number.isFinite(modifiedMs) ? modifiedMs : -Number.MAX_VALUE;
 }

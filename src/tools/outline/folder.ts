@@ -98,7 +98,7 @@ export class FolderOutline {
       this.#notices.push(...coverageNotices(search.coverage, "a file it did not reach is not here"));
       if (paths.length === 0) this.#notices.push(hintNotice("hidden and ignored files count only if path names them"));
     } else {
-      const candidates = this.#candidates = await findCandidateFiles(symbol, path, this.#files.context);
+      const candidates = this.#candidates = await findCandidateFiles(symbol, path, this.#files);
       this.#notices.push(...candidates.notices);
       this.#hasRedactedFiles = candidates.hasRedactedFiles;
       paths = candidates.files.map(({ path }) => path);

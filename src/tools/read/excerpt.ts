@@ -12,7 +12,6 @@ export interface Passage extends LineRange {
   /** The range's rows: all of them, or more than can fit. A line that is folded into a row above has `""`. */
   rows: string[];
   bytes: number;
-  /** How many of the rows the answer shows. */
   shown: number;
 }
 
@@ -23,7 +22,7 @@ export function bytesOfRow(row: string): number {
 
 export interface ReadFile {
   path: string;
-  /** The row above its lines, if any. */
+  /** The row above the file's lines, if any. */
   title: string | undefined;
   /** Rows that name a symbol, by its first line. */
   labels: Map<number, string>;
@@ -40,7 +39,6 @@ export class Excerpt implements LineReader {
   lineCount = Infinity;
   /** The first line that was asked for and is not there. */
   pastEnd: number | undefined;
-  /** The lines that are cut short. */
   readonly cutLines: Set<number> = new Set();
   readonly #maxBytes: number;
   readonly #isNotebook: boolean;
@@ -60,7 +58,6 @@ export class Excerpt implements LineReader {
     return passage ? passage.first + passage.rows.length : Infinity;
   }
 
-  /** The lines that are shown, whole or cut. */
   get shown(): LineRange[] {
     return this.passages.flatMap(({ first, shown }) => shown > 0 ? { first, last: first + shown - 1 } : []);
   }

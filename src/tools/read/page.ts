@@ -20,7 +20,6 @@ const OUTLINE_MARGIN_BYTES = 40;
 
 export interface ReadPage extends Bounds {
   rows: string[];
-  /** The files that have rows. */
   files: ReadFile[];
 }
 

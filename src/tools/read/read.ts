@@ -36,7 +36,6 @@ interface RequestedFile extends NamedPath {
 }
 
 export class Reading {
-  readonly #context: Context;
   readonly #paths: string[];
   readonly #names: string[];
   readonly #ranges: LineRange[];
@@ -46,7 +45,6 @@ export class Reading {
   readonly #finder: SymbolFinder;
 
   constructor({ path, symbol, line_range, doc, encoding }: ReadRequest, context: Context) {
-    this.#context = context;
     this.#paths = itemsOf(path, "path");
     this.#names = itemsOf(symbol, "symbol");
     if (this.#paths.length + this.#names.length === 0) throw badInput("a read request needs path or symbol", "path");
@@ -58,7 +56,7 @@ export class Reading {
   }
 
   async answer(): Promise<ReadAnswer> {
-    const { settings: { maxReadBytes }, files: access, deadline } = this.#context;
+    const { settings: { maxReadBytes }, files: access, deadline } = this.#files.context;
     const { annotator } = this.#files;
     const named = await findPaths(this.#paths, access, this.#files.errors);
     const targets = this.#names.length > 0 ? await this.#targetsOfNames(named) : this.#targetsOfPaths(named);
@@ -75,7 +73,7 @@ export class Reading {
 
     const listed = listedPlaces(lists, maxReadBytes * LIST_PART);
     const options = { takenBytes: bytesOf(listed.rows), hasPathList: this.#hasPathList };
-    const page = await layOutRead(files, options, this.#context);
+    const page = await layOutRead(files, options, this.#files.context);
     await this.#recordInJournal(page.files);
     const found = lists.length > 0 ||
       files.some(({ excerpt: { passages, pastEnd } }) => passages.length > 0 || pastEnd === undefined);
@@ -131,7 +129,7 @@ export class Reading {
         last: definition.end.line,
       };
     });
-    const labels = labelsOf(ranges, this.#names, this.#context.settings);
+    const labels = labelsOf(ranges, this.#names, this.#files.context.settings);
     return { real: file.real, shown: file.shown, file, labels, ranges: united(ranges) };
   }
 
@@ -146,7 +144,7 @@ export class Reading {
 
   /** Returns undefined if the request was stopped. */
   async #gather(target: RequestedFile, isOnlyFile: boolean): Promise<ReadFile | undefined> {
-    const { settings, files, deadline } = this.#context;
+    const { settings, files, deadline } = this.#files.context;
     const { annotator, encoding, decoding } = this.#files;
     const { real, shown, ranges, labels = new Map() } = target;
     const file = target.file ?? await files.open(target, decoding);
@@ -172,7 +170,7 @@ export class Reading {
   }
 
   async #recordInJournal(files: ReadFile[]): Promise<void> {
-    const { journal, deadline } = this.#context;
+    const { journal, deadline } = this.#files.context;
     for (const file of journal ? files : []) {
       const { shown, cutLines } = file.excerpt;
       const symbols = await file.symbols();

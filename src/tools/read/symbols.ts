@@ -43,7 +43,6 @@ interface Placed extends Named {
 }
 
 export class SymbolFinder {
-  /** The definitions to show. */
   readonly found: Found[] = [];
   /** For each name that several places define, a row for each. */
   readonly lists: string[][] = [];
@@ -56,7 +55,6 @@ export class SymbolFinder {
     this.#files = files;
   }
 
-  /** Looks for each name in each of these files. */
   async inFiles(names: string[], places: Place[]): Promise<void> {
     const { deadline, settings } = this.#files.context;
     const parsed: Opened[] = [];
@@ -88,7 +86,7 @@ export class SymbolFinder {
   /** Looks for one name in these files and folders, or else in the whole workspace. */
   async anywhere(wanted: string, paths: string[]): Promise<void> {
     const { deadline } = this.#files.context;
-    const candidates = await findCandidateFiles(wanted, paths, this.#files.context, this.#files.encoding);
+    const candidates = await findCandidateFiles(wanted, paths, this.#files);
     this.notices.push(...candidates.notices);
     this.#files.withoutParser.clear();
     const places: Placed[] = [];

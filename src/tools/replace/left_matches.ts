@@ -19,7 +19,6 @@ export interface Reason {
   isUnclassified?: boolean;
 }
 
-/** The matches of one file that were left for one reason. */
 interface Tally {
   path: string;
   reason: Reason;

@@ -37,11 +37,6 @@ export class MatchSelector {
     this.#symbolLoader = new SymbolLoader(undefined, deadline);
   }
 
-  get hasCriteria(): boolean {
-    return this.#only !== undefined || this.#dropsTests;
-  }
-
-  /** Whether `only` or `tests` may rule out matches in this file. */
   appliesTo(path: string): boolean {
     return this.#isDroppedTest(path) || this.#needsSyntax(path);
   }

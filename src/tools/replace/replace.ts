@@ -37,14 +37,14 @@ interface Job {
 }
 
 export async function replace(request: ReplaceRequest, context: Context): Promise<ReplaceAnswer> {
-  const { replacement, dry_run: dryRun, only, tests: _, ...query } = request;
+  const { replacement, dry_run: dryRun, only, tests = true, ...query } = request;
   const { settings, deadline } = context;
   const editing = new Editing("edit", context, { dryRun });
   const { plan, bounds } = await planSearch({ ...query, mode: "files", anchors: false }, context, 0);
   const substitution = new Substitution(plan.scan.pattern, checkIsText(replacement, "replacement"), settings.tuning);
   const selector = new MatchSelector(request, deadline);
   const job = { request, substitution, editing, selector };
-  const keeps = selector.hasCriteria ? { files: Infinity, bytes: MAX_READ_BYTES } : undefined;
+  const keeps = only || !tests ? { files: Infinity, bytes: MAX_READ_BYTES } : undefined;
   const collector = new MatchCollector({ ...bounds, limit: { ...bounds.limit, value: Infinity }, keeps });
   const search = new MatchSearch(plan, collector, context);
   const none = { files: [], diff: "", total_matches: 0, files_with_matches: 0 };
@@ -80,7 +80,7 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
 
   const replaced: Replaced[] = [];
   if (paths.size > 0) {
-    const answer = await editing.run(planReplace([...paths], { job, replaced, notices }, context));
+    const answer = await editing.run(planReplace([...paths], job, replaced, notices));
     if (answer.status !== "ok") return { ...answer, ...none };
     const total_matches = replaced.reduce((sum, { count }) => sum + count, 0);
     const complete = answer.complete && !left.hasUnclassified;
@@ -103,11 +103,7 @@ function* hasMatchToReplace({ path, file, large }: FileResult, { selector, subst
   return spans.length === 0 || (yield* selector.select(visible, bytes, spans)).length > 0;
 }
 
-function* planReplace(
-  paths: string[],
-  { job, replaced, notices }: { job: Job; replaced: Replaced[]; notices: Notice[] },
-  { deadline }: Context,
-): Steps<Planned> {
+function* planReplace(paths: string[], job: Job, replaced: Replaced[], notices: Notice[]): Steps<Planned> {
   const { editing, substitution, selector, request } = job;
   const unsure: Replaced[] = [];
   for (const file of yield* editing.open(paths.map((path) => ({ path })))) {
@@ -132,13 +128,12 @@ function* planReplace(
     const plan = { ...planOf(file, after), count: spans.length, changedLines };
     replaced.push(plan);
     // One name in place of another breaks no syntax, so a rename is spared the parsing.
-    if (!isName(request.replacement) || !spans.every(([from, to]) => isName(decodeUtf8(bytes, from, to)))) {
-      unsure.push(plan);
-    }
+    const isRename = isName(request.replacement) && spans.every(([from, to]) => isName(decodeUtf8(bytes, from, to)));
+    if (!isRename) unsure.push(plan);
     yield;
   }
   const report = yield* replacementReport(replaced, editing);
-  const broken = unsure.length > 0 ? yield* wait(syntaxNotices(unsure, deadline)) : [];
+  const broken = unsure.length > 0 ? yield* wait(syntaxNotices(unsure, editing.context.deadline)) : [];
   report.notices.push(...broken, ...selector.left.notices(), ...notices);
   return { plans: replaced, report };
 }

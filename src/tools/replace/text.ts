@@ -26,7 +26,7 @@ function extentOf(plans: Replaced[]): string {
 }
 
 export function* replacementReport(plans: Replaced[], editing: Editing): Steps<Report> {
-  const { maxBytes } = editing.settings;
+  const { maxBytes } = editing.context.settings;
   const changed = plans.filter(({ before, after }) => !isSame(before, after));
   if (changed.length === 0) {
     // Reported as a change, it would invite a rollback, which would undo the edit before it.
@@ -34,7 +34,7 @@ export function* replacementReport(plans: Replaced[], editing: Editing): Steps<R
     const { files } = yield* listingOf(plans, editing);
     return { rows: [message], notices: [], files, diff: "" };
   }
-  const diffWithin = (bytes: number) => diffPage(plans, new Page(bytes), { countsAll: false });
+  const diffWithin = (bytes: number) => diffPage(plans, new Page(bytes));
   if (!editing.isDryRun) {
     const { rows, files } = yield* listingOf(plans, editing, { showsLines: true });
     const diff = (yield* diffWithin(maxBytes)).rows.join("\n");
@@ -56,7 +56,7 @@ function* listingOf(
   editing: Editing,
   { showsLines = false } = {},
 ): Steps<Pick<Report, "rows" | "files">> {
-  const { lean, maxBytes } = editing.settings;
+  const { lean, maxBytes } = editing.context.settings;
   const lineCount = plans.reduce((total, { changedLines }) => total + changedLines.count, 0);
   const limits = lean && lineCount > MAX_SHOWN_LINES ? SAMPLE_LISTING : FULL_LISTING;
   const page = new Page(Math.min(maxBytes, limits.bytes));

@@ -26,7 +26,6 @@ export async function rollback({ path, file_hash }: Partial<RollbackRequest>, co
   return await editing.run(planForEdit(editing));
 }
 
-/** Returns the last edit, waiting for it if it is still running. */
 function* lastEditOf(snapshots: Snapshots): Steps<LastEdit | undefined> {
   while (true) {
     const last = lastEditIn(snapshots.entries());
@@ -45,7 +44,7 @@ function damaged(id: string, { edits }: Snapshots): DowseError {
 
 /** Plans undoing the last edit. A file that has its old contents is passed over: the edit or a rollback was killed. */
 function* planForEdit(editing: Editing): Steps<Planned> {
-  const { snapshots, settings } = editing;
+  const { snapshots, context: { settings } } = editing;
   const last = yield* lastEditOf(snapshots);
   if (!last) throw badInput("there is no edit to undo", "path");
   const { entry: { id }, record } = last;
