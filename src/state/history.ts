@@ -48,14 +48,11 @@ export function lastEditIn(entries: LogEntry[]): LastEdit | undefined {
   return undefined;
 }
 
-export interface Past {
-  entries: LogEntry[];
-  /** The records of format 1, and its list of the file's versions. Both describe the same edits. */
-  older: { entries: LogEntry[]; versions: (ListedVersion | undefined)[] };
-}
+/** The records of format 1, and its list of a file's versions. Both describe the same edits. */
+type OlderHistory = { entries: LogEntry[]; versions: (ListedVersion | undefined)[] };
 
 /** The changes to one file, latest first. Damaged records are passed over. */
-export function changesTo(path: string, { entries, older }: Past): PastChange[] {
+export function changesTo(path: string, entries: LogEntry[], older: OlderHistory): PastChange[] {
   const undone = new Undone();
   const changesIn = (some: LogEntry[]): PastChange[] =>
     some.toReversed().flatMap((entry) => {
@@ -87,8 +84,4 @@ export function changesTo(path: string, { entries, older }: Past): PastChange[] 
 export function tagBefore({ before }: PastChange): string | undefined {
   const bytes = before?.read();
   return bytes && tagOfBytes(bytes);
-}
-
-export function withTag(changes: PastChange[], tag: string): PastChange[] {
-  return changes.filter((change) => tagBefore(change) === tag);
 }

@@ -10,7 +10,7 @@ import { quietly } from "../util/errors.ts";
 import { Anchors } from "./anchors.ts";
 import { EditLog, type LogEntry } from "./edit_log.ts";
 import { Format1 } from "./format_1.ts";
-import type { Past } from "./history.ts";
+import { changesTo, type PastChange } from "./history.ts";
 import { LineHistory } from "./line_history.ts";
 
 export interface StateSettings {
@@ -68,9 +68,9 @@ export class Snapshots {
     return [...this.#format1?.editsOf(this.#owner) ?? [], ...this.edits.entries()];
   }
 
-  pastOf(path: string): Past {
+  changesTo(path: string): PastChange[] {
     const entries = this.#format1?.editsOf(this.#owner) ?? [];
     const versions = this.#format1?.versionsOf("undo", path) ?? [];
-    return { entries: this.edits.entries(), older: { entries, versions } };
+    return changesTo(path, this.edits.entries(), { entries, versions });
   }
 }

@@ -34,7 +34,7 @@ export interface Style {
   /** The words between "for the next page" and the offset. */
   offsetAdvice: string;
   matchLayout(options: { keepsIndent: boolean }): MatchLayout;
-  matchCut(cut: Cut & { isLowerBound: boolean }, unit: [one: string, many: string]): CutWording;
+  matchCut(cut: Cut, unit: [one: string, many: string], isLowerBound: boolean): CutWording;
   fullPage(wording: CutWording, maxBytes: number): string;
   /** Whether a page cut by `limit` advises raising it. */
   offersLimit: boolean;
@@ -69,7 +69,7 @@ const LEAN: Style = {
   patternRemedy: "To search for punctuation, put \\ before it",
   offsetAdvice: ": offset",
   matchLayout: leanLayout,
-  matchCut({ more, isLowerBound }, [one, many]) {
+  matchCut({ more }, [one, many], isLowerBound) {
     if (more === 0) return { extent: "the last match is shown without all of its lines", remedy: "read them" };
     const extent = (isLowerBound ? "at least " : "") + counted(more, `more ${one}`, `more ${many}`);
     return { extent, remedy: "narrow the pattern" };

@@ -26,6 +26,8 @@ export function limitOf(asked: number, ceiling: number): Limit {
 export interface BoundWording {
   unit: [one: string, many: string];
   cut(page: Cut): CutWording;
+  /** Whether there may be more results than were counted. */
+  isLowerBound?(): boolean;
 }
 
 export interface Bounds {
@@ -62,11 +64,11 @@ export class PageWindow {
   /** False if the tool has no `offset`, or if the order of the results cannot be repeated. */
   hasPages: boolean;
   readonly #limit: Limit;
-  readonly #wording: BoundWording;
+  protected readonly wording: BoundWording;
   #admitted = 0;
 
   constructor(wording: BoundWording, { offset = 0, limit = limitOf(0, 0), hasPages = true } = {}) {
-    this.#wording = wording;
+    this.wording = wording;
     this.offset = offset;
     this.#limit = limit;
     this.hasPages = hasPages;
@@ -132,13 +134,13 @@ export class PageWindow {
 
   /** Returns the notice for a page that starts after the last result. */
   protected pastEnd(): Notice {
-    return pastEndNotice(`offset ${this.offset}`, counted(this.seen, ...this.#wording.unit));
+    return pastEndNotice(`offset ${this.offset}`, counted(this.seen, ...this.wording.unit));
   }
 
   #cutNotice({ shown, isFull, maxBytes }: Page, style: Style): Notice[] {
     const isOverLimit = this.hasMore && this.#admitted >= this.#limit.value;
     if (!isFull && !isOverLimit) return [];
-    const { extent, remedy } = this.#wording.cut({ shown, more: this.seen - this.offset - shown, isFull });
+    const { extent, remedy } = this.wording.cut({ shown, more: this.seen - this.offset - shown, isFull });
     if (isFull) return [notice("bytes_reached", style.fullPage({ extent, remedy }, maxBytes))];
     const remedies = [remedy, style.offersLimit && !this.#limit.isCeiling && "raise limit"].filter(Boolean);
     return [notice("limit_reached", remedies.length > 0 ? `${extent}: ${remedies.join(" or ")}` : extent)];
@@ -157,8 +159,6 @@ export class FileWindow extends PageWindow {
   #isNewFile = true;
   /** How many results come before each file of the page, and before the one after it. */
   readonly #starts: number[] = [];
-  /** There may be more files than were counted. */
-  isLowerBound = false;
 
   constructor(wording: BoundWording, bounds: { offset: number; limit: Limit; skip: number }) {
     super(wording, bounds);
@@ -193,7 +193,7 @@ export class FileWindow extends PageWindow {
     const next = this.#starts[files] === passed
       ? { ...this.offset > 0 && { offset: this.offset }, skip: last }
       : { offset: passed, skip: 0 };
-    const total = `${this.isLowerBound ? "at least " : ""}${this.#files}`;
+    const total = `${this.wording.isLowerBound?.() ? "at least " : ""}${this.#files}`;
     const shownFiles = notice("file_limit_reached", `showing files ${this.#skip + 1}-${last} of ${total}`);
     const fields = Object.entries(next).map((field) => field.join(" ")).join(" and ");
     const advice = notice("next_page", `${nextPageLead(shown)}, send the same request with ${fields}`);

@@ -47,14 +47,10 @@ export function abandonedManifests(root: string): AbandonedManifest[] {
     const path = root + entry;
     // A manifest that is gone was removed by its writer, which has ended since the listing.
     if (file?.ending !== ".list" || isAlive(file.writer, [path]) || !statOf(path)) return [];
-    return { writer: file.writer, path, lines: linesIn(path) };
+    // An unreadable manifest is another user's. Its folders are cleared when an edit reaches them.
+    const text = quietly(() => decodeUtf8(partsOf(path)(0, MAX_MANIFEST_BYTES))) ?? "";
+    return { writer: file.writer, path, lines: text.split("\n").map(jsonIn).filter((line) => v.is(LINE, line)) };
   });
-}
-
-function linesIn(path: string): ManifestLine[] {
-  // An unreadable manifest is another user's. Its folders are cleared when an edit reaches them.
-  const bytes = quietly(() => partsOf(path)(0, MAX_MANIFEST_BYTES)) ?? new Uint8Array();
-  return decodeUtf8(bytes).split("\n").map(jsonIn).filter((line) => v.is(LINE, line));
 }
 
 /** Removes the files of dead writers from a folder. `isLocked` is whether a live one besides `own` has a lock there. */

@@ -65,18 +65,14 @@ export class MatchCollector {
   constructor(bounds: MatchBounds) {
     const { mode, offset, limit, perFile, skip, totals, style } = bounds;
     const unit: BoundWording["unit"] = mode === "content" ? ["match", "matches"] : ["file", "files"];
-    const wording = { unit, cut: (cut: Cut) => style.matchCut({ ...cut, isLowerBound: this.isSatisfied }, unit) };
+    const isLowerBound = (): boolean => this.isSatisfied;
+    const wording = { unit, isLowerBound, cut: (cut: Cut) => style.matchCut(cut, unit, isLowerBound()) };
     this.bounds = bounds;
     this.window = skip === undefined ? new PageWindow(wording, bounds) : new FileWindow(wording, { ...bounds, skip });
     const pastPage = offset + limit.value + 1;
     const counted = mode === "count" ? Infinity : COUNTED_RESULTS;
     this.#stopAt = totals ? Math.max(counted, pastPage) : pastPage;
     this.#countsWholeFiles = perFile < Infinity || skip !== undefined;
-  }
-
-  satisfy(): void {
-    this.isSatisfied = true;
-    if (this.window instanceof FileWindow) this.window.isLowerBound = true;
   }
 
   quota(): Quota {
@@ -107,7 +103,7 @@ export class MatchCollector {
     const picked = matches.count > 0 ? this.#count(matches) : undefined;
     if (matches.end && this.#countsWholeFiles && this.window.hasMore) {
       const { totals, mode } = this.bounds;
-      if (!totals || (mode !== "count" && this.totalMatches >= COUNTED_RESULTS)) this.satisfy();
+      if (!totals || (mode !== "count" && this.totalMatches >= COUNTED_RESULTS)) this.isSatisfied = true;
     }
     return picked;
   }
@@ -128,7 +124,7 @@ export class MatchCollector {
     if (!this.#countsWholeFiles && window.seen + results >= this.#stopAt) {
       results = this.#stopAt - window.seen;
       if (mode !== "count") matches = results;
-      this.satisfy();
+      this.isSatisfied = true;
     }
     const { from, to } = window.admit(results);
     this.totalMatches += matches;

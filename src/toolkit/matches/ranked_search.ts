@@ -160,7 +160,7 @@ export class RankedSearch {
       if (picked) await answer.add([picked.hits ? await this.#withContent(picked, file, sortsHits) : picked]);
       if (collector.isSatisfied) break;
     }
-    if (this.#pool.isSatisfied) collector.satisfy();
+    collector.isSatisfied ||= this.#pool.isSatisfied;
     const summary = await this.#search.summary(request);
     collector.window.hasPages = this.#stopped === undefined;
     const unranked = this.#stopped && !summary.isStopped

@@ -2,7 +2,7 @@
 // and clipped.ts refuses clipped rows. write/ does the writing.
 import { digestOf } from "../../platform/hash.ts";
 import { isBinary } from "../../scan/binary.ts";
-import { changesTo, withTag } from "../../state/history.ts";
+import { tagBefore } from "../../state/history.ts";
 import type { Step } from "../../state/line_history.ts";
 import { tagIn } from "../../state/tag.ts";
 import type { Context, Settings } from "../../toolkit/context.ts";
@@ -45,9 +45,9 @@ function* planEdit({ targets, rebase }: AnyChange, editing: Editing, steps: Map<
     ...moves.map(({ moveTo = "" }) => ({ path: moveTo, field: "move_to", mayBeMissing: true })),
   ]);
   const places = new Map(moves.map((task, at) => [task, files[tasks.length + at]]));
-  for (const file of [...files.filter((_, at) => tasks[at]?.kind === "create"), ...places.values()]) {
-    checkDoesNotExist(file);
-  }
+  const newFiles = [...files.filter((_, at) => tasks[at]?.kind === "create"), ...places.values()];
+  const taken = newFiles.find(({ before }) => before)?.shown;
+  if (taken) throw new DowseError("ESTALE", `${excerpt(taken, 300)} exists already, so nothing was written`, "path");
   yield* checkTags(tasks, files, editing, rebase ?? styleOf(settings).defaults.rebase);
   const plans: Plan[] = [];
   const written: Plan[] = [];
@@ -82,10 +82,6 @@ function* afterOf(task: Task, file: LockedFile, { maxReadBytes }: Settings): Ste
   return encodeUtf8(lead + (yield* withPairsReplaced(file, text, task.pairs)));
 }
 
-function checkDoesNotExist({ shown, before }: LockedFile): void {
-  if (before) throw new DowseError("ESTALE", `${excerpt(shown, 300)} exists already, so nothing was written`, "path");
-}
-
 /** Refuses the edit unless every file is as it was when its tag was given out, or its ops can be moved. */
 function* checkTags(tasks: Task[], files: LockedFile[], editing: Editing, rebases: boolean): Steps {
   const stale: (Present & StaleFile)[] = [];
@@ -103,7 +99,7 @@ function* checkTags(tasks: Task[], files: LockedFile[], editing: Editing, rebase
     if (anchor.file_hash === sentTag && (!seen || equalBytes(seen, before))) continue;
     const ops = task.kind === "ops" ? task.ops : [];
     const older = rebases && ops.length > 0 &&
-      (seen ?? withTag(changesTo(file.real, snapshots.pastOf(file.real)), sentTag)[0]?.before?.read());
+      (seen ?? snapshots.changesTo(file.real).find((change) => tagBefore(change) === sentTag)?.before?.read());
     const moved = older && rebased(ops, older, { ...file, before }, editing);
     if (moved && task.kind === "ops") task.ops = moved;
     else stale.push({ ...file, before, ops, sentTag, anchor });

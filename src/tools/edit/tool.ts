@@ -8,6 +8,18 @@ const OPS = 'A script of rows: "replace N..M:", "replace N:", "delete N..M", "de
   '"insert after N:", "insert head:", "insert tail:". Each new line is a row that starts with "+". ' +
   "Numbers refer to the tagged version and must not overlap.";
 
+const TARGET = v.strictObject({
+  path: text(),
+  file_hash: v.optional(tag({ orEmpty: true })),
+  ops: optional(expressions(), OPS),
+  old: optional(text(), "In place of file_hash and ops: text that occurs once."),
+  new: optional(text(), "What replaces old."),
+  create: optional(text(), "The text of a new file."),
+  delete: v.optional(flag()),
+  move_to: v.optional(text()),
+}, "an object");
+const TARGETS = v.pipe(v.array(TARGET, "an array of targets"), v.minLength(1, "an array of one target or more"));
+
 export const editTool: Tool<AnyChange, EditAnswer> = {
   name: "edit",
   description: "Change files by line number, against the tag in a ¶path#TAG row of grep, code_search or read. " +
@@ -15,25 +27,7 @@ export const editTool: Tool<AnyChange, EditAnswer> = {
     "All targets are written or none. A stale tag is refused, with the current tag and lines.",
   writes: true,
   shape: v.object({
-    targets: described(
-      v.pipe(
-        v.array(
-          v.strictObject({
-            path: text(),
-            file_hash: v.optional(tag({ orEmpty: true })),
-            ops: optional(expressions(), OPS),
-            old: optional(text(), "In place of file_hash and ops: text that occurs once."),
-            new: optional(text(), "What replaces old."),
-            create: optional(text(), "The text of a new file."),
-            delete: v.optional(flag()),
-            move_to: v.optional(text()),
-          }, "an object"),
-          "an array of targets",
-        ),
-        v.minLength(1, "an array of one target or more"),
-      ),
-      "One for each file.",
-    ),
+    targets: described(TARGETS, "One for each file."),
     dry_run: optional(flag(), "Only check, and show the diff."),
     rebase: optional(flag(), "Take an older tag, if nothing has changed near the ops."),
   }),

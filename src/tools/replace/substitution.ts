@@ -31,10 +31,8 @@ export class Substitution {
     const { groupNames, groupCount } = pattern.traits;
     const binary = { walked: AS_IT_IS, named: AS_IT_IS };
     this.matchesBytes = pattern.unitMode.byteUnits;
-    this.#scanner = new Scanner(
-      { pattern: spec, lines: "bytes", allMatches: true, binary, before: 0, after: 0 },
-      tuning,
-    );
+    const plan = { pattern: spec, lines: "bytes", allMatches: true, binary, before: 0, after: 0 } as const;
+    this.#scanner = new Scanner(plan, tuning);
     this.#locator = Locator.of(pattern);
     this.#template = spec.fixed ? [replacement] : parseTemplate(replacement, (name) => {
       const group = /^\d+$/.test(name) ? Number(name) : groupNames.get(name);

@@ -2,7 +2,7 @@
 import { caseless, splitPath } from "../../fs/path.ts";
 import { digestOf } from "../../platform/hash.ts";
 import type { EditedFile } from "../../state/edit_record.ts";
-import { changesTo, type LastEdit, lastEditIn, type PastChange, tagBefore, withTag } from "../../state/history.ts";
+import { type LastEdit, lastEditIn, type PastChange, tagBefore } from "../../state/history.ts";
 import type { Snapshots } from "../../state/snapshots.ts";
 import { tagIn, tagOfBytes } from "../../state/tag.ts";
 import { newWriter } from "../../state/writer.ts";
@@ -99,10 +99,9 @@ function planRestore({ before, inode }: EditedFile, target: LockedFile): Plan {
 function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing): Steps<Planned> {
   const { snapshots } = editing;
   const { real } = yield* editing.locate({ path, mayBeMissing: true });
-  const changesNow = (): PastChange[] => changesTo(real, snapshots.pastOf(real));
   // A missing file can be restored only if some version of it is stored.
-  const [target] = yield* editing.open([{ path, mayBeMissing: changesNow().length > 0 }]);
-  const changes = changesNow();
+  const [target] = yield* editing.open([{ path, mayBeMissing: snapshots.changesTo(real).length > 0 }]);
+  const changes = snapshots.changesTo(real);
   const plan = file_hash === undefined
     ? planUndoLast(target, changes)
     : planRestoreTag(tagIn(file_hash), target, changes, snapshots);
@@ -143,7 +142,7 @@ function planUndoLast(target: LockedFile, changes: PastChange[]): Plan {
 /** Going back undoes the later edits too. Going to any other version is an edit, which can be undone in turn. */
 function planRestoreTag(tag: string, target: LockedFile, changes: PastChange[], snapshots: Snapshots): Plan {
   const now = target.before && digestOf(target.before);
-  const tagged = withTag(changes, tag).filter(({ before }) => before?.digest !== now);
+  const tagged = changes.filter((change) => tagBefore(change) === tag && change.before?.digest !== now);
   if (tagged.length === 0) {
     const after = [snapshots.anchored(target.real, tag), target.before].find((each) =>
       each && tagOfBytes(each) === tag

@@ -101,11 +101,9 @@ export function depthName({ useCliWording }: Settings): string {
 
 /** Hints for what a reader may miss in a listing: links, and pruned folders that git tracks. */
 export function unshownEntries({ omissions }: Coverage, walk: WalkPlan, { follow, ignored }: HintWording): string[] {
-  const unhidden = omissions.filter(({ hidden }) => !hidden.hidden);
-  const links = unhidden.filter(({ entry, hidden }) =>
-    kindOfEntry(entry) === "link" && isSurprising(hidden.cause) === "hidden"
-  );
-  const pruned = unhidden.filter(({ hidden }) => hidden.cause === "committed");
+  const unhidden = omissions.filter(({ why }) => !why.hidden);
+  const links = unhidden.filter(({ entry, why }) => kindOfEntry(entry) === "link" && isSurprising(why.cause));
+  const pruned = unhidden.filter(({ why }) => why.cause === "committed");
   const hint = (some: typeof omissions, one: string, many: string, field: string | undefined): string[] =>
     some.length === 0 ? [] : [countedNames(some.map(({ path }) => path), one, many) + (field ? `; set ${field}` : "")];
   return [
