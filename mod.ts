@@ -31,7 +31,7 @@ export {
 export type { HideRule } from "./src/redact/rules.ts";
 export type { ContextLine, Hit } from "./src/scan/hit.ts";
 export type { Depth } from "./src/state/journal.ts";
-export type { SymbolKind } from "./src/symbols/definition.ts";
+export type { SymbolKind } from "./src/syntax/facts.ts";
 export type { MatchSymbol } from "./src/symbols/file_symbols.ts";
 export type * from "./src/toolkit/matches/types.ts";
 export type { Scope } from "./src/toolkit/scope.ts";

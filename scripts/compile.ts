@@ -5,7 +5,8 @@ import path from "node:path";
 import process from "node:process";
 import { PARSER } from "../src/platform/assets.ts";
 import { WORKER } from "../src/platform/dowse_home.ts";
-import { C_FILE, GRAMMAR_FILES, grammarOfC } from "../src/symbols/grammars.ts";
+import { PACKAGED_GRAMMARS, VENDORED_GRAMMARS } from "../src/syntax/languages/grammars.ts";
+import { grammarFileOf, readGrammar } from "../src/syntax/tree/grammar.ts";
 import { bun, DENO, run } from "./programs.ts";
 
 const ENTRY = ".cache/dowse.js";
@@ -33,15 +34,20 @@ async function compileWithBun(output: string, target = OWN_TARGET): Promise<void
   const isAheadOfTime = target === OWN_TARGET;
   // Modules then keep their addresses. Otherwise the entry lies at the top, and the worker is JavaScript.
   const worker = isAheadOfTime ? `../${WORKER}.ts` : `./${WORKER}.js`;
-  const files = [`${PARSER}/${PARSER}.wasm`, `./${C_FILE}`]
-    .concat(GRAMMAR_FILES.map((file) => `@vscode/tree-sitter-wasm/wasm/${file}`));
+  const files = [
+    `${PARSER}/${PARSER}.wasm`,
+    ...Object.keys(VENDORED_GRAMMARS).map((name) => `./${grammarFileOf(name)}`),
+    ...PACKAGED_GRAMMARS.map((name) => `@vscode/tree-sitter-wasm/wasm/${grammarFileOf(name)}`),
+  ];
   // WebAssembly that is imported is compiled with the rest. As a plain asset it would be interpreted, at a third of
   // the speed.
   const imports = files.map((file, at) =>
     `import file${at} from "${file}" with { type: "file" };\nCARRIED.set("${path.basename(file)}", file${at});\n`
   );
   fs.mkdirSync(path.dirname(ENTRY), { recursive: true });
-  fs.writeFileSync(path.join(path.dirname(ENTRY), C_FILE), await grammarOfC());
+  for (const name of Object.keys(VENDORED_GRAMMARS)) {
+    fs.writeFileSync(path.join(path.dirname(ENTRY), grammarFileOf(name)), await readGrammar(name));
+  }
   fs.writeFileSync(
     ENTRY,
     `import { CARRIED } from "../src/platform/assets.ts";\nimport "../cli.ts";\n${imports.join("")}` +

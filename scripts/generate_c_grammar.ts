@@ -9,7 +9,7 @@ import { gzipSync } from "node:zlib";
 
 const PACKAGE = "tree-sitter-c@0.24.1";
 const SHA256 = "c852c2a85ebf2beb636aa3b0ef7f7e70458684d74f6741b20dcb296885bed9f9";
-const TARGET = "src/symbols/c_grammar.generated.ts";
+const TARGET = "src/syntax/languages/c/grammar.generated.ts";
 
 const cwd = fs.mkdtempSync(path.join(os.tmpdir(), "dowse-grammar-"));
 try {
@@ -20,7 +20,7 @@ try {
   fs.writeFileSync(
     TARGET,
     `// tree-sitter-c.wasm of ${PACKAGE}, gzipped by scripts/generate_c_grammar.ts. Do not edit. See NOTICE.md.\n\n` +
-      `export const C_GRAMMAR: string = "${gzipSync(wasm, { level: 9 }).toString("base64")}";\n`,
+      `export const GRAMMAR: string = "${gzipSync(wasm, { level: 9 }).toString("base64")}";\n`,
   );
 } finally {
   fs.rmSync(cwd, { recursive: true, force: true });

@@ -56,7 +56,7 @@ const RUNTIME_SPECIFIC: Record<string, string[]> = {
     "tests/pattern/syntax.test.ts",
     "tests/scan/encodings.test.ts",
     "tests/scan/labelled_encodings.test.ts",
-    "tests/symbols/languages.test.ts",
+    "tests/syntax/languages.test.ts",
   ],
   "only Deno has permissions and checks types, and Node 20 lacks recent syntax": [
     "tests/api/permissions.test.ts",

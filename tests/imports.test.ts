@@ -19,6 +19,7 @@ const LAYERS = [
   ["search"],
   ["rank"],
   ["symbols"],
+  ["syntax"],
   ["state"],
   ["scan"],
   ["redact"],

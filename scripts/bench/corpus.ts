@@ -7,6 +7,10 @@ import process from "node:process";
 import { run } from "../programs.ts";
 
 export const HOME: string = process.env.DOWSE_BENCH_DIR ?? path.join(os.tmpdir(), "dowse-bench");
+const SPRING = {
+  url: "https://github.com/spring-projects/spring-framework",
+  revision: "91eb42645e26a7ef9382b4a655bcefe5c8682fee",
+};
 const ARCHIVE = "/usr/src/linux-source-6.1.tar.xz";
 
 /** The folder of that name, filled by `fill` unless an earlier run finished doing so. */
@@ -29,6 +33,14 @@ export function linux(): string {
     // Debian ends the top .gitignore with a block that ignores everything.
     const rules = fs.readFileSync(`${folder}/.gitignore`, "utf8");
     fs.writeFileSync(`${folder}/.gitignore`, rules.replace(/#\n# Debian packaging[^]*/, ""));
+  });
+}
+
+export function spring(): string {
+  return prepared("spring", (folder) => {
+    run(["git", "init", "-q", folder]);
+    run(["git", "-C", folder, "fetch", "-q", "--depth=1", SPRING.url, SPRING.revision]);
+    run(["git", "-C", folder, "checkout", "-q", "FETCH_HEAD"]);
   });
 }
 

@@ -6,8 +6,9 @@ import path from "node:path";
 import process from "node:process";
 import { parseArgs } from "node:util";
 import type { Definition } from "../../src/symbols/definition.ts";
+import { FileSymbols } from "../../src/symbols/file_symbols.ts";
 import { MAX_PARSED_BYTES } from "../../src/symbols/loader.ts";
-import { type Parsed, parseFile } from "../../src/symbols/parse.ts";
+import { parseFiles } from "../../src/syntax/parse.ts";
 import { Deadline } from "../../src/util/deadline.ts";
 import { linux } from "./corpus.ts";
 import { table } from "./measure.ts";
@@ -52,7 +53,7 @@ function bare(name: string): string {
   return name.replace(/\s+/g, "").replace(/^.*[.:](?=[\w$]+$)/, "");
 }
 
-function verdictOn({ name, line }: Tag, { definitions, lines }: Parsed): Verdict {
+function verdictOn({ name, line }: Tag, { definitions, lines }: FileSymbols): Verdict {
   const holding = definitions.filter(({ start, end }) => start.line <= line && line <= end.line);
   if (holding.some(({ names }) => bare(names[names.length - 1]) === bare(name))) return "same";
   // Ctags gives the name of a macro such as TEST, and dowse the name inside it.
@@ -61,11 +62,14 @@ function verdictOn({ name, line }: Tag, { definitions, lines }: Parsed): Verdict
   return isMacro && holding.some(isInside) ? "inside" : "missed";
 }
 
-async function parsed(file: string): Promise<Parsed | string> {
+async function parsed(file: string): Promise<FileSymbols | string> {
   const text = fs.readFileSync(file, "utf8").replace(/^\uFEFF/, "");
   const deadline = new Deadline([], 60_000);
-  const found = await parseFile(file, text, deadline).finally(() => deadline.dispose());
-  return found !== "no parser" && fs.statSync(file).size > MAX_PARSED_BYTES ? "too large" : found;
+  const [found] = await parseFiles([{ path: file, text, parts: ["definitions"] }], deadline).finally(() =>
+    deadline.dispose()
+  );
+  if (typeof found === "string") return found;
+  return fs.statSync(file).size > MAX_PARSED_BYTES ? "too large" : new FileSymbols(file, text, found, undefined);
 }
 
 export async function againstCtags(folders: string[], showsMissed = false): Promise<void> {

@@ -1,4 +1,5 @@
-// fff behind a pipe, as dowse is in the benchmark: bun scripts/bench/fff.ts FOLDER, where npm has put @ff-labs/fff-node.
+// fff behind a pipe, as dowse is in the benchmark: bun scripts/bench/fff.ts FOLDER, where npm has put
+// @ff-labs/fff-node.
 import { createRequire } from "node:module";
 import process from "node:process";
 import readline from "node:readline";

@@ -15,6 +15,7 @@ import { ROUNDS } from "./measure.ts";
 import { RG } from "./queries.ts";
 import { largePatterns, otherSizes, shortRequests, wholeTree } from "./races.ts";
 import { replace } from "./replace.ts";
+import { calls, parsing } from "./syntax.ts";
 import { index, symbols } from "./warm.ts";
 
 const SECTIONS: Record<string, () => Promise<void>> = {
@@ -30,6 +31,8 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   revision,
   labels,
   symbols,
+  calls,
+  parsing,
   find,
   replace,
   ctags,

@@ -6,7 +6,8 @@ import { GRAMMARS_FOLDER, PACKED, PARSER, readUrl, readWasm } from "../platform/
 import { DEPENDENCIES } from "../platform/dependencies.ts";
 import { ASSETS_FOLDER, findHome, pathOrUrl, WORKER } from "../platform/dowse_home.ts";
 import { isExecutable } from "../platform/runtime.ts";
-import { GRAMMAR_FILES } from "../symbols/grammars.ts";
+import { PACKAGED_GRAMMARS } from "../syntax/languages/grammars.ts";
+import { grammarFileOf } from "../syntax/tree/grammar.ts";
 import { decodeUtf8, encodeUtf8, gzip } from "../util/bytes.ts";
 import { badInput, cannotWrite } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
@@ -47,7 +48,7 @@ export async function copyAssets(folder: string): Promise<string> {
 /** Returns the parser and the grammars, laid out as in an installed package. */
 export async function grammarFiles(): Promise<Files> {
   const files: Files = new Map();
-  for (const file of [`${PARSER}.js`, `${PARSER}.wasm`, ...GRAMMAR_FILES]) {
+  for (const file of [`${PARSER}.js`, `${PARSER}.wasm`, ...PACKAGED_GRAMMARS.map(grammarFileOf)]) {
     const isWasm = file.endsWith(".wasm");
     const path = GRAMMARS_FOLDER + file + (isWasm ? PACKED : "");
     if (DEPENDENCIES && isWasm) files.set(path, await gzip(await readWasm(file)));

@@ -11,6 +11,7 @@ import type { HostRules } from "../redact/redaction.ts";
 import type { HideRule, RuleTarget } from "../redact/rules.ts";
 import type { KeptIndex, Settings } from "../toolkit/context.ts";
 import { DEFAULT_TUNING } from "../search/job.ts";
+import type { FactExchange } from "../syntax/cache.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { badInput, causeOf, DowseError, isMissing } from "../util/errors.ts";
 import { flag, oneOf, text, whole } from "../util/fields.ts";
@@ -116,6 +117,7 @@ const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
 /** An index that another process keeps. */
 export interface SharedIndex extends FileIndex {
   status(deadline: Deadline): Promise<KeptIndex | undefined>;
+  exchangeFacts(asked: FactExchange, deadline: Deadline): Promise<[string, string][]>;
 }
 
 export interface Setup {

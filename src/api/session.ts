@@ -19,6 +19,7 @@ import { Pool } from "../search/parallel/pool.ts";
 import { Search, type SearchEnvironment } from "../search/search.ts";
 import { Journal } from "../state/journal.ts";
 import { Snapshots } from "../state/snapshots.ts";
+import type { ParseHelpers } from "../syntax/parse.ts";
 import { TOOLS } from "../tools/registry.ts";
 import { Deadline } from "../util/deadline.ts";
 import { asDowseError, badInput, DowseError } from "../util/errors.ts";
@@ -161,6 +162,23 @@ export class Session {
     return validate(shape, settings.lenient ? relax(shape, input) : input, withArticle(`${name} request`), words);
   }
 
+  #parseHelpers({ pool, tuning, deadline }: SearchEnvironment): ParseHelpers {
+    const daemon = this.#daemon;
+    return {
+      share: pool &&
+        (async (tasks, parseHere) =>
+          (await import("../search/parallel/parsing.ts")).shareParsing(tasks, parseHere, {
+            pool,
+            minChars: tuning.sharesParsingAt,
+            deadline,
+          })),
+      store: daemon && {
+        get: async (keys) => (await daemon).exchangeFacts({ get: keys }, deadline),
+        put: async (entries) => void await (await daemon).exchangeFacts({ put: entries }, deadline),
+      },
+    };
+  }
+
   #contextFor(timeoutMs: number, { signal, onMatch }: Call): Context & { end(): void } {
     const { options, settings } = this.#setup;
     if (this.#closing.signal.aborted) throw badInput("the workspace is closed");
@@ -189,6 +207,7 @@ export class Session {
       files,
       newSearch: () => new Search(environment),
       pool: environment.pool,
+      parsing: this.#parseHelpers(environment),
       indexStatus: async () => this.#daemon ? (await this.#daemon).status(deadline) : (await this.index())?.status,
       ...this.#state,
       onMatch,

@@ -7,6 +7,7 @@ import { joinParent } from "../platform/threads.ts";
 import type { TaskResult } from "../search/job.ts";
 import { claimTask, type FromWorker, STOP_CELL, type TaskReply, type ToWorker } from "../search/parallel/messages.ts";
 import { TaskRunner } from "../search/task.ts";
+import type { ParseResult } from "../syntax/facts.ts";
 import { BUILD } from "../util/version.ts";
 
 const jobs = new Map<number, { runner: TaskRunner; cells: Int32Array }>();
@@ -36,14 +37,16 @@ function packed(result: TaskResult): string | TaskResult {
   return result.batch.indexed ? result : JSON.stringify(result);
 }
 
-async function doParse({ parseId, path, text, wanted, carried }: ToWorker & { type: "parse" }): Promise<void> {
+async function doParse({ parseId, tasks, carried }: ToWorker & { type: "parse" }): Promise<void> {
   for (const [name, file] of carried) CARRIED.set(name, file);
   try {
-    const { parseLocally } = await import("../symbols/parse.ts");
-    reply({ type: "parsed", parseId, found: await parseLocally(path, text, wanted) });
+    const { parseFile } = await import("../syntax/extract/file.ts");
+    const results: ParseResult[] = [];
+    for (const task of tasks) results.push(await parseFile(task));
+    reply({ type: "parsed", parseId, results });
   } catch {
     // As with a task, the calling thread does it again.
-    reply({ type: "parsed", parseId, found: undefined });
+    reply({ type: "parsed", parseId, results: undefined });
   }
 }
 
@@ -72,7 +75,7 @@ async function receive(message: ToWorker): Promise<void> {
       }
       break;
     case "parse":
-      doParse(message);
+      await doParse(message);
       break;
     case "end":
       endJob(message.jobId);

@@ -1,8 +1,10 @@
-// A daemon keeps an index warm for short-lived commands. It only names candidate files: the client reads, redacts and
-// prints them itself. This file is the client, which asks a daemon and starts one if there is none.
+// A daemon keeps an index warm for short-lived commands. It only names candidate files, and keeps the facts that
+// clients have parsed: the client reads, redacts and prints files itself.
+// This file is the client, which asks a daemon and starts one if there is none.
 //
 // server.ts is the daemon. address.ts locates a root's socket, protocol.ts defines the messages, and build.ts
 // identifies builds, which must match. Neither side trusts the other: see validate_request.ts and validate_reply.ts.
+import * as v from "valibot";
 import { AS_DAEMON, isTooWide, type Setup, type SharedIndex } from "../api/options.ts";
 import { removeQuietly, statOf } from "../fs/disk.ts";
 import { splitPath } from "../fs/path.ts";
@@ -10,13 +12,14 @@ import type { Question } from "../index/criteria.ts";
 import { variables } from "../platform/environment.ts";
 import { startDetached } from "../platform/own_program.ts";
 import type { Item } from "../search/items.ts";
+import type { FactExchange } from "../syntax/cache.ts";
 import type { KeptIndex } from "../toolkit/context.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { gitVariables } from "../walk/git_variables.ts";
 import { isFolder, type WalkPlan } from "../walk/plan.ts";
 import { socketFolder, socketName } from "./address.ts";
 import { currentBuild } from "./build.ts";
-import { exchange, isReplaceable, type Outcome, type Request, viewOf } from "./protocol.ts";
+import { exchange, isReplaceable, MAX_REQUEST_BYTES, type Outcome, type Request, viewOf } from "./protocol.ts";
 import { validatedItems } from "./validate_reply.ts";
 
 /** How long the client waits before it retries a daemon that timed out, or starts another. */
@@ -24,6 +27,8 @@ const BACKOFF_MS = 2000;
 
 /** The variables that a daemon needs to find its socket, and that its runtime needs to find modules. */
 const INHERITED_VARIABLES = ["XDG_RUNTIME_DIR", "TMPDIR", "LD_LIBRARY_PATH", "DENO_DIR", "XDG_CACHE_HOME"];
+
+const FACTS = v.array(v.strictTuple([v.string(), v.string()]));
 
 export interface Found {
   socket: string;
@@ -58,6 +63,14 @@ export class DaemonClient implements SharedIndex {
     if (this.#isInRoot(walk)) await this.#ask({}, deadline);
   }
 
+  async exchangeFacts({ get, put = [] }: FactExchange, deadline: Deadline): Promise<[string, string][]> {
+    let chars = 0;
+    // Quotes double when JSON is put in JSON, and a character may take three bytes.
+    const fitting = put.filter(([key, text]) => (chars += key.length + text.length) < MAX_REQUEST_BYTES / 4);
+    const outcome = await this.#ask({ facts: { get, put: fitting } }, deadline);
+    return typeof outcome === "object" && v.is(FACTS, outcome.facts) ? outcome.facts : [];
+  }
+
   async status(deadline: Deadline): Promise<KeptIndex | undefined> {
     const outcome = await this.#ask({}, deadline);
     if (outcome === "started") return { state: "building", files: 0, bytes: 0, daemon: { answers: this.#answers } };
@@ -67,7 +80,7 @@ export class DaemonClient implements SharedIndex {
   }
 
   /** Asks the root's daemon, or the nearest above that can serve. Throws if there is no safe folder for sockets. */
-  async find(asked: Pick<Request, "question" | "stops">, signal?: AbortSignal): Promise<Found> {
+  async find(asked: Pick<Request, "question" | "facts" | "stops">, signal?: AbortSignal): Promise<Found> {
     const root = this.#setup.policy.root.real;
     const folder = socketFolder();
     const byStat = this.#setup.options.freshness === "stat";
@@ -97,7 +110,7 @@ export class DaemonClient implements SharedIndex {
     return starts.some(isFolder) && starts.every(({ real }) => real.startsWith(this.#setup.policy.root.real));
   }
 
-  async #ask(asked: Pick<Request, "question">, { signal }: Deadline): Promise<Outcome | "started"> {
+  async #ask(asked: Pick<Request, "question" | "facts">, { signal }: Deadline): Promise<Outcome | "started"> {
     if (performance.now() < this.#silentAt + BACKOFF_MS) return "silent";
     try {
       const { outcome } = await this.find(asked, signal);

@@ -5,6 +5,7 @@ import type { Question } from "../index/criteria.ts";
 import type { IndexStatus } from "../index/indexer.ts";
 import { send } from "../platform/sockets.ts";
 import { accessOfProcess } from "../platform/user.ts";
+import type { FactExchange } from "../syntax/cache.ts";
 import { encodeUtf8 } from "../util/bytes.ts";
 import { quietly } from "../util/errors.ts";
 import { onAbort } from "../util/signals.ts";
@@ -35,6 +36,7 @@ export interface Request {
   /** The client runs with `freshness: "stat"`, and does not trust file events. */
   byStat?: boolean;
   question?: Question;
+  facts?: FactExchange;
 }
 
 export interface Reply {
@@ -47,6 +49,7 @@ export interface Reply {
   status?: IndexStatus;
   /** Not yet validated. Absent if the daemon declined the question. */
   items?: unknown;
+  facts?: unknown;
 }
 
 /** `silent` means that the daemon timed out; `gone` is any other failure to get a complete reply. */

@@ -10,6 +10,7 @@ import { asFolder } from "../fs/path.ts";
 import type { Indexer } from "../index/indexer.ts";
 import { isRunning, processId } from "../platform/environment.ts";
 import { type Connection, listen } from "../platform/sockets.ts";
+import { FactCache } from "../syntax/cache.ts";
 import { Deadline } from "../util/deadline.ts";
 import { badInput } from "../util/errors.ts";
 import { onAbort } from "../util/signals.ts";
@@ -57,6 +58,8 @@ class Daemon {
   readonly #socket: string;
   readonly #idleMs: number;
   readonly #build = currentBuild();
+  /** A key is the hash of a whole file, so a client can ask only about text that it has read. */
+  readonly #facts = new FactCache();
   readonly #ending = new AbortController();
   #session: Session | undefined;
   #inode: number | undefined;
@@ -147,13 +150,17 @@ class Daemon {
     return await this.#within((deadline) => deadline.run(entered.atRealPath(folder))) !== undefined;
   }
 
-  async #answer(call: Call, connection: Connection): Promise<Pick<Reply, "status" | "items">> {
+  async #answer(call: Call, connection: Connection): Promise<Pick<Reply, "status" | "items" | "facts">> {
     const index = await this.#session?.index();
     if (!index || !isRequest(call) || !seesSameFolder(call) || (call.byStat && index.status.freshness !== "stat")) {
       return {};
     }
     // A client of a subfolder must not learn how much lies outside its root.
     const status = call.root === this.#root ? index.status : { ...index.status, files: 0, bytes: 0 };
+    if (call.facts) {
+      this.#facts.add(call.facts.put ?? []);
+      return { status, facts: this.#facts.get(call.facts.get ?? []) };
+    }
     if (!call.question || performance.now() - this.#turnBeganAt > MAX_WAIT_MS) return { status };
     this.#usedAt = Date.now();
     const turn = this.#lastTurn.then(() => connection.isOpen ? this.#select(index, call) : undefined);

@@ -27,6 +27,9 @@ const START = v.pipe(
 const REQUEST = v.looseObject({
   view: v.looseObject({}),
   variables: v.record(v.string(), v.pipe(v.string(), v.excludes("\0"))),
+  facts: v.optional(
+    v.object({ get: v.optional(TEXTS), put: v.optional(v.array(v.strictTuple([v.string(), v.string()]))) }),
+  ),
   question: v.optional(v.looseObject({
     walk: v.looseObject({
       root: FOLDER,

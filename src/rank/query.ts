@@ -1,6 +1,6 @@
 // Turns plain words into the terms that are counted.
 import { stemmer } from "stemmer";
-import { mayHaveParser } from "../symbols/parse.ts";
+import { mayHaveLanguage } from "../syntax/languages/registry.ts";
 import type { Term } from "./term_counter.ts";
 
 /** A longer stem is cut to this, so that `registration` finds `registry`. */
@@ -41,7 +41,7 @@ export function parseQuery(given: string): Query {
   const text = given.trim().normalize();
   const isName = !/\s/.test(text);
   // A file's extension is no word of its text.
-  const hasExtension = isName && /\w\.\w+$/.test(text) && mayHaveParser(text);
+  const hasExtension = isName && /\w\.\w+$/.test(text) && mayHaveLanguage(text);
   const words = (hasExtension ? text.replace(/\.\w+$/, "") : text).match(WORD) ?? [];
   const parts = words.flatMap(partsOf).flatMap(pairsIfUnspaced);
   const significant = parts.filter((part) => !STOP_WORDS.has(part));

@@ -1,29 +1,6 @@
-// What every parser gives: a file's definitions and regions, and the places that they are made of.
-
-/** What a definition defines. Later releases may add kinds. */
-export type SymbolKind =
-  | "function"
-  | "method"
-  | "class"
-  | "interface"
-  | "struct"
-  | "enum"
-  | "trait"
-  | "impl"
-  | "type"
-  | "module"
-  | "macro"
-  | "property"
-  | "constant"
-  | "variable"
-  | "test"
-  | "heading";
-
-/** Offsets in a string. */
-export interface Span {
-  from: number;
-  to: number;
-}
+// Definitions and regions by line and column, which is how hits and answers speak of places.
+import type { DefinitionFact, SpanList, SymbolKind } from "../syntax/facts.ts";
+import { partitionPoint } from "../util/sorted.ts";
 
 /** A place in a text: a line from 1, and an offset in that line's string. */
 export interface Point {
@@ -44,53 +21,61 @@ export interface Definition extends Extent {
   /** Where those names are written, its own last. */
   nameRanges: Extent[];
   parent: Definition | undefined;
-  /** Where its body starts, and so where its head ends. Nothing where it has none. */
+  /** Where its head ends. Undefined if it has no body. */
   body?: Point;
   /** It only declares what is defined elsewhere: an overload's signature, a prototype, an abstract method. */
   isDeclaration?: true;
-}
-
-/** What the parts of a file are. Each list is in order, and its extents do not overlap. */
-export interface Regions {
-  /** Python's docstrings too. */
-  comments: Extent[];
-  /** With their quotes, and without the code that is interpolated in them. */
-  strings: Extent[];
-  /** The last name of what is called or constructed: `load` in `this.store.load()`. */
-  calls: Extent[];
-  /** The whole lines on which the grammar met a syntax error. The lists above may be wrong there. */
-  errors?: Extent[];
-  /** Text in another language, which the grammar does not read: a Vue template, PHP's HTML, Ruby's `__END__` data. */
-  markup?: Extent[];
-}
-
-/** What is asked of a file. */
-export interface Wanted {
-  regions?: boolean;
-  /** Only which definitions hold the places on these lines, which are sorted. */
-  onLines?: number[];
-}
-
-export interface Found {
-  definitions: Definition[];
-  /** Only where they were asked for, and the language has them. */
-  regions?: Regions;
-  /** Definitions away from `onLines` may be missing. */
-  isPartial?: true;
-}
-
-const KINDS_WITH_METHODS: (SymbolKind | undefined)[] = ["class", "interface", "struct", "enum", "trait", "impl"];
-
-/** Whether a function right inside a definition of this kind is a method. */
-export function holdsMethods(kind: SymbolKind | undefined): boolean {
-  return KINDS_WITH_METHODS.includes(kind);
-}
-
-/** Whether a variable of this name counts as a constant. */
-export function isConstantName(name: string): boolean {
-  return /^[A-Z][A-Z\d_]+$/.test(name);
+  /** What it is assigned to a member of: `res` in `res.send = function`. */
+  receiver?: string[];
 }
 
 export function comparePoints(a: Point, b: Point): number {
   return a.line - b.line || a.at - b.at;
+}
+
+/** Turns the offsets of a text's facts into points, and back. */
+export class LineIndex {
+  readonly #starts = [0];
+
+  constructor(text: string) {
+    for (let at = text.indexOf("\n"); at >= 0 && at + 1 < text.length; at = text.indexOf("\n", at + 1)) {
+      this.#starts.push(at + 1);
+    }
+  }
+
+  pointAt(offset: number): Point {
+    const starts = this.#starts;
+    const line = partitionPoint(starts.length, (at) => starts[at] > offset);
+    return { line, at: offset - starts[line - 1] };
+  }
+
+  offsetOf({ line, at }: Point): number {
+    return (this.#starts[line - 1] ?? Infinity) + at;
+  }
+
+  extentsOf(list: SpanList): Extent[] {
+    const extents: Extent[] = [];
+    for (let at = 0; at < list.length; at += 2) {
+      extents.push({ start: this.pointAt(list[at]), end: this.pointAt(list[at + 1]) });
+    }
+    return extents;
+  }
+
+  definitionsOf(facts: DefinitionFact[]): Definition[] {
+    const definitions: Definition[] = [];
+    for (const [kind, names, nameSpans, from, to, parent, headEnd, isDeclaration, receiver] of facts) {
+      definitions.push({
+        kind,
+        names,
+        nameRanges: this.extentsOf(nameSpans),
+        start: this.pointAt(from),
+        end: this.pointAt(to),
+        parent: definitions[parent],
+        body: headEnd > 0 ? this.pointAt(headEnd) : undefined,
+        isDeclaration: isDeclaration ? true : undefined,
+        receiver,
+      });
+    }
+    return definitions;
+  }
 }

@@ -2,10 +2,19 @@
 import { digestOf } from "../platform/hash.ts";
 import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
 import { partitionPoint } from "../util/sorted.ts";
-import { excerpt, placeAfter } from "../util/strings.ts";
+import { excerpt, placeAfter, splitLines } from "../util/strings.ts";
 import type { Depth } from "../state/journal.ts";
-import { comparePoints, type Definition, type Extent, type Regions, type Span, type SymbolKind } from "./definition.ts";
-import type { Parsed } from "./parse.ts";
+import {
+  type Facts,
+  MAX_NAME_CHARS,
+  overlaps,
+  type Span,
+  type SpanList,
+  spanListOf,
+  type SymbolKind,
+} from "../syntax/facts.ts";
+import type { LineRange } from "../util/ranges.ts";
+import { comparePoints, type Definition, type Extent, LineIndex, type Point } from "./definition.ts";
 
 const MAX_HEAD_LENGTH = 1000;
 
@@ -25,32 +34,69 @@ export interface MatchSymbol {
 
 export function labelOf(symbol: MatchSymbol | null | undefined): string {
   if (!symbol) return "[-]";
-  return `[${symbol.depth === undefined ? "" : `${symbol.depth ?? "—"} `}${excerpt(symbol.name, 200)}]`;
+  return `[${symbol.depth === undefined ? "" : `${symbol.depth ?? "—"} `}${excerpt(symbol.name, MAX_NAME_CHARS)}]`;
 }
 
 export class FileSymbols {
   /** The file's real path. */
   readonly path: string;
-  readonly definitions: Definition[];
-  readonly lines: string[];
-  readonly regions: Regions | undefined;
+  readonly text: string;
+  readonly facts: Facts;
+  readonly index: LineIndex;
   readonly #redactor: Redactor | undefined;
-  #namesByLine: Map<number, Span[]> | undefined;
+  #lines: string[] | undefined;
+  #definitions: Definition[] | undefined;
+  #ownNames: SpanList | undefined;
   /** By first and last line, which all the definitions of a minified file share. */
   readonly #hashes = new Map<string, string>();
 
-  constructor(path: string, { lines, definitions, regions }: Parsed, redactor: Redactor | undefined) {
+  constructor(path: string, text: string, facts: Facts, redactor: Redactor | undefined) {
     this.path = path;
-    this.lines = lines;
-    this.regions = regions;
-    this.definitions = definitions;
+    this.text = text;
+    this.facts = facts;
+    this.index = new LineIndex(text);
     this.#redactor = redactor;
+  }
+
+  get lines(): string[] {
+    return this.#lines ??= splitLines(this.text);
+  }
+
+  get definitions(): Definition[] {
+    return this.#definitions ??= this.index.definitionsOf(this.facts.definitions ?? []);
+  }
+
+  /** Where definitions spell their own names. An `impl` block or a test's title only refers to one. */
+  get ownNames(): SpanList {
+    return this.#ownNames ??= spanListOf(
+      (this.facts.definitions ?? []).flatMap(([kind, , spans]) =>
+        spans.length === 0 || kind === "impl" || kind === "test"
+          ? []
+          : { from: spans[spans.length - 2], to: spans[spans.length - 1] }
+      ),
+    );
+  }
+
+  /** The lines that did not parse, where definitions and regions may be wrong or missing. */
+  get unparsedLines(): LineRange[] {
+    return this.index.extentsOf(this.facts.unparsed).map(({ start, end }) => ({ first: start.line, last: end.line }));
+  }
+
+  spanOf({ start, end }: Extent): Span {
+    return { from: this.index.offsetOf(start), to: this.index.offsetOf(end) };
+  }
+
+  isUnparsed(extent: Extent): boolean {
+    return overlaps(this.facts.unparsed, this.spanOf(extent));
   }
 
   /** `column` counts characters from 1. A variable of one line is passed over: its row already shows all of it. */
   holding(line: number, column: number): Definition | undefined {
-    const text = this.lines[line - 1] ?? "";
-    const point = { line, at: placeAfter(text, column - 1) };
+    return this.holdingPoint({ line, at: placeAfter(this.lines[line - 1] ?? "", column - 1) });
+  }
+
+  holdingPoint(point: Point): Definition | undefined {
+    const text = this.lines[point.line - 1] ?? "";
     const after = partitionPoint(this.definitions.length, (at) => comparePoints(this.definitions[at].start, point) > 0);
     const holds = ({ start, end, kind }: Definition): boolean =>
       comparePoints(point, end) < Number(point.at === text.length) && (kind !== "variable" || start.line < end.line);
@@ -59,23 +105,28 @@ export class FileSymbols {
     return definition;
   }
 
-  /** Where on a line definitions spell their own names. An `impl` block or a test's title only refers to one. */
-  namesOn(line: number): Span[] {
-    this.#namesByLine ??= namesByLine(this.definitions, this.lines);
-    return this.#namesByLine.get(line) ?? [];
+  /** Its name path, or the part of that which follows the name of `within`. A long one loses its start. */
+  nameOf(definition: Definition, within?: Definition): string {
+    const names = this.namesOf(definition, within);
+    const path = names.join("/");
+    if (path.length <= MAX_NAME_CHARS) return path;
+    const own = names[names.length - 1];
+    return own.length >= MAX_NAME_CHARS - 1
+      ? own
+      : `…${path.slice(1 - MAX_NAME_CHARS).replace(/^[\udc00-\udfff]/, "")}`;
   }
 
-  /** Its name path, or the part of that which follows the name of `within`. */
-  nameOf(definition: Definition, within?: Definition): string {
+  /** The parts of its name path, outermost first. */
+  namesOf(definition: Definition, within?: Definition): string[] {
     const names: string[] = [];
     for (let each: Definition | undefined = definition; each && each !== within; each = each.parent) {
-      names.push(this.hasHiddenName(each) ? REDACTED_MARK : each.names.join("/"));
+      names.unshift(...this.hasHiddenName(each) ? [REDACTED_MARK] : each.names);
     }
-    return names.reverse().join("/");
+    return names;
   }
 
   hasHiddenName({ nameRanges }: Definition): boolean {
-    return nameRanges.some((extent) => this.#isRedacted(extent));
+    return nameRanges.some((extent) => this.isRedacted(extent));
   }
 
   /** Its head on one line, without its decorators. */
@@ -113,7 +164,7 @@ export class FileSymbols {
     return hash;
   }
 
-  #isRedacted({ start, end }: Extent): boolean {
+  isRedacted({ start, end }: Extent): boolean {
     for (let line = start.line; this.#redactor && line <= end.line; line++) {
       const text = this.lines[line - 1] ?? "";
       const from = line === start.line ? start.at : 0;
@@ -122,25 +173,4 @@ export class FileSymbols {
     }
     return false;
   }
-}
-
-function namesByLine(definitions: Definition[], lines: string[]): Map<number, Span[]> {
-  const byLine = new Map<number, Span[]>();
-  for (const { nameRanges, names, kind } of definitions) {
-    const extent = nameRanges.at(-1);
-    if (!extent || kind === "impl" || kind === "test") continue;
-    const { end } = extent;
-    const own = names[names.length - 1];
-    // A name that was shortened or joined from several lines is not in the text, so all of its spelling counts.
-    const start = lines[end.line - 1]?.endsWith(own, end.at) ? { ...end, at: end.at - own.length } : extent.start;
-    for (let line = start.line; line <= end.line; line++) {
-      const places = byLine.get(line) ?? [];
-      places.push({
-        from: line === start.line ? start.at : 0,
-        to: line === end.line ? end.at : lines[line - 1].length,
-      });
-      byLine.set(line, places);
-    }
-  }
-  return byLine;
 }

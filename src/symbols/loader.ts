@@ -1,37 +1,29 @@
-// Names the symbols of one request's rows, and tells the journal what was shown.
+// Loads the symbols of one request's files, and tells the journal which were shown.
 //
-// parse.ts finds a file's definitions (definition.ts), once for each content. by_grammar.ts hides what would mislead a
-// grammar (masks.ts, c_macros.ts, markup_masks.ts), and has grammars.ts make a syntax tree. From that, extract.ts picks
-// the nodes that languages.ts names, or those that near_lines.ts leaves of them, and regions.ts picks the comments,
-// strings and calls. own/ reads the languages that have no grammar.
-//
-// file_symbols.ts looks definitions up by place and redacts their names; lookup.ts finds them by name. roles.ts tells
-// what a match is, guess.ts guesses that with no parser, and ranking.ts orders files by it. test_files.ts knows tests,
-// doc_comment.ts finds the comment above a definition, and syntax_errors.ts and json_syntax.ts check an edit.
+// This folder turns the facts of ../syntax/ into what answers need. file_symbols.ts looks definitions up by place and
+// redacts their names; lookup.ts finds them by name. roles.ts says what a match is, guess.ts guesses that with no
+// parser, and ranking.ts orders files by it. test_files.ts recognises tests, doc_comment.ts finds the comment above a
+// definition, and syntax_errors.ts and json_syntax.ts check an edit.
 import { type FileHead, TextFile } from "../redact/text_file.ts";
 import { type Depth, isDeeper, type Journal, type Showing, type Subject } from "../state/journal.ts";
+import type { ParseFault as SyntaxFault, Part } from "../syntax/facts.ts";
+import type { Outcome, ParseHelpers } from "../syntax/parse.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { causeOf } from "../util/errors.ts";
 import { type LineRange, shared, united } from "../util/ranges.ts";
 import type { Steps } from "../util/steps.ts";
 import type { Definition } from "./definition.ts";
 import { FileSymbols, type MatchSymbol } from "./file_symbols.ts";
-import type { Parsed, ParseOptions, RemoteParser, Unparsed } from "./parse.ts";
 
 export const MAX_PARSED_BYTES = 1 << 20;
 
 /** Why a file that has a parser was not parsed. */
-export type ParseFault = "too large" | "too slow" | "no grammar" | "CR line ends";
+export type ParseFault = SyntaxFault | "too large";
 
-/** A file that is about to be opened. With `onLines`, only the symbols that hold places on those will be asked for. */
+/** A file that is about to be opened. With `onLines`, only the facts of those lines will be asked for. */
 export interface Upcoming {
   file: TextFile;
   onLines?: number[];
-}
-
-export interface ParseJob {
-  chars: number;
-  run(parseOnWorker?: RemoteParser): Promise<void>;
 }
 
 export class SymbolLoader {
@@ -44,18 +36,20 @@ export class SymbolLoader {
   readonly #deadline: Deadline;
   #hasCaughtUp = false;
   #journal: Journal | undefined;
-  readonly #parsedAhead = new WeakMap<TextFile, Parsed | Unparsed>();
+  readonly #helpers: ParseHelpers | undefined;
+  readonly #parsedAhead = new WeakMap<TextFile, Outcome>();
   readonly #symbols = new WeakMap<Definition, MatchSymbol>();
   readonly #subjects = new WeakMap<MatchSymbol, Subject>();
   readonly #shown = new Map<Subject, Depth>();
   readonly #parts = new Map<Subject, LineRange[]>();
 
-  constructor(journal: Journal | undefined, deadline: Deadline) {
+  constructor(journal: Journal | undefined, deadline: Deadline, helpers?: ParseHelpers) {
+    this.#helpers = helpers;
     this.#journal = journal;
     this.#deadline = deadline;
   }
 
-  /** The conversation that the depths are of. Nothing where there is no journal. */
+  /** The conversation that the depths are of. Undefined if there is no journal. */
   get conversation(): string | undefined {
     return this.#journal?.conversation;
   }
@@ -64,34 +58,40 @@ export class SymbolLoader {
     return unredacted.size > MAX_PARSED_BYTES;
   }
 
-  /** The parsing that `open` would do with no options. The jobs may run in any order, or not at all. */
-  async jobsFor(upcoming: Upcoming[]): Promise<ParseJob[]> {
-    const { hasParser, parseFile } = await import("./parse.ts");
-    return upcoming.flatMap(({ file, onLines }) => {
-      const { real, shown, unredacted: { text } } = file;
-      if (this.unparsed.has(shown) || this.isTooLarge(file) || !hasParser(real, text)) return [];
-      const run = async (parseOnWorker?: RemoteParser): Promise<void> => {
-        this.#parsedAhead.set(file, await parseFile(real, text, this.#deadline, { onLines }, parseOnWorker));
-      };
-      return { chars: text.length, run };
-    });
+  /** Parses the files on all threads, so that `open` finds them done. It must then be asked for the same parts. */
+  async parseAhead(upcoming: Upcoming[], parts: Part[] = ["definitions"]): Promise<void> {
+    const parsable = upcoming.filter(({ file }) => !this.unparsed.has(file.shown) && !this.isTooLarge(file));
+    if (parsable.length === 0) return;
+    const { parseFiles } = await import("../syntax/parse.ts");
+    const tasks = parsable.map(({ file, onLines }) => ({
+      path: file.real,
+      text: file.unredacted.text,
+      parts,
+      lines: onLines,
+    }));
+    const outcomes = await parseFiles(tasks, this.#deadline, this.#helpers);
+    for (const [at, { file }] of parsable.entries()) this.#parsedAhead.set(file, outcomes[at]);
   }
 
-  async open(file: TextFile | FileHead, options?: ParseOptions): Promise<FileSymbols | undefined> {
+  /** Returns undefined if the file has no parser, could not be parsed (see `unparsed`), or the request stopped. */
+  async open(file: TextFile | FileHead, parts?: Part[]): Promise<FileSymbols | undefined> {
     const { real, shown } = file;
     if (this.unparsed.has(shown)) return undefined;
-    const { hasParser, parseFile } = await import("./parse.ts");
     if (!(file instanceof TextFile) || this.isTooLarge(file)) {
-      const head = file instanceof TextFile ? file.unredacted.text : file.head;
-      if (hasParser(real, head)) this.unparsed.set(shown, "too large");
+      const { languageOf } = await import("../syntax/languages/registry.ts");
+      if (languageOf(real, file instanceof TextFile ? file.unredacted.text : file.head)) {
+        this.unparsed.set(shown, "too large");
+      }
       return undefined;
     }
-    const parsed = this.#parsedAhead.get(file) ?? await parseFile(real, file.unredacted.text, this.#deadline, options);
+    if (!this.#parsedAhead.has(file)) await this.parseAhead([{ file }], parts);
+    const parsed = this.#parsedAhead.get(file) ?? "stopped";
+    this.#parsedAhead.delete(file);
     if (typeof parsed === "string" && parsed !== "no parser" && parsed !== "stopped") this.unparsed.set(shown, parsed);
     if (parsed === "stopped") this.wasStopped = true;
     if (typeof parsed === "string") return undefined;
     this.#hasCaughtUp ||= await this.#catchUp();
-    if (this.#hasCaughtUp) return new FileSymbols(real, parsed, file.redactor);
+    if (this.#hasCaughtUp) return new FileSymbols(real, file.unredacted.text, parsed, file.redactor);
     // With a part of the journal, depths would be wrong.
     this.wasStopped = true;
     return undefined;

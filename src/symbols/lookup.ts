@@ -3,6 +3,7 @@ import type { Steps } from "../util/steps.ts";
 import { nearest } from "../util/strings.ts";
 import type { Definition } from "./definition.ts";
 import type { FileSymbols } from "./file_symbols.ts";
+import { distanceOf, isInFile, ownPartOf, readingsOf } from "./names.ts";
 
 const MAX_COMPARED_NAMES = 2000;
 
@@ -10,29 +11,42 @@ export interface Named {
   definition: Definition;
   /** Its name path. */
   name: string;
+  /** How much of what is around it the name leaves out. */
+  distance: number;
 }
 
-/** A name path in one spelling, whichever of `/`, `.` and `::` it was written with. */
-export function slashed(name: string): string {
-  return `/${name.replace(/::|\./g, "/")}`;
-}
-
-/** The definitions whose name path ends in `wanted`. */
+/** The definitions that a name may mean, in any spelling that names.ts reads. */
 export function* definitionsNamed(file: FileSymbols, wanted: string): Steps<Named[]> {
-  const ending = slashed(wanted);
-  const found: Named[] = [];
-  for (const definition of file.definitions) {
-    yield;
-    const name = file.nameOf(definition);
-    if (slashed(name).endsWith(ending)) found.push({ definition, name });
+  for (const query of readingsOf(wanted)) {
+    const found: Named[] = [];
+    const atLine = query.line !== undefined && isInFile(file.path, query.file ?? "") &&
+      definitionOnLine(file, query.line);
+    if (atLine) return [{ definition: atLine, name: file.nameOf(atLine), distance: 0 }];
+    for (const [at, definition] of file.definitions.entries()) {
+      if (at % 256 === 0) yield;
+      if (!definition.names[definition.names.length - 1].endsWith(query.parts.at(-1) ?? "")) continue;
+      const distance = distanceOf(query, {
+        path: file.path,
+        names: file.namesOf(definition),
+        receiver: definition.receiver,
+      });
+      if (distance !== undefined) found.push({ definition, name: file.nameOf(definition), distance });
+    }
+    if (found.length > 0) return found;
   }
-  return found;
+  return [];
 }
 
-/** Those whose whole name path is `wanted`, or else all. */
-export function closestOf<Each extends Named>(found: Each[], wanted: string): Each[] {
-  const exact = found.filter(({ name }) => slashed(name) === slashed(wanted));
-  return exact.length > 0 ? exact : found;
+/** The definition whose name is on a line, or else the innermost around it. */
+export function definitionOnLine({ definitions }: FileSymbols, line: number): Definition | undefined {
+  const around = definitions.filter(({ start, end }) => start.line <= line && line <= end.line);
+  return around.find(({ nameRanges }) => nameRanges.at(-1)?.start.line === line) ?? around.at(-1);
+}
+
+/** Those that the name fits best. */
+export function closestOf<Each extends Pick<Named, "distance">>(found: Each[]): Each[] {
+  const least = found.reduce((least, { distance }) => Math.min(least, distance), Infinity);
+  return found.filter(({ distance }) => distance === least);
 }
 
 /** Of those found in one file: the first, with its overloads. Declarations count only where there is nothing else. */
@@ -42,13 +56,6 @@ export function chosenOf<Each extends Named>(found: Each[]): Each[] {
   const isCallable = ({ definition: { kind } }: Named): boolean => kind === "function" || kind === "method";
   const [first] = among;
   return among.filter((each) => each === first || (each.name === first.name && isCallable(each) && isCallable(first)));
-}
-
-/** The name path of the outermost definition that `wanted` names in this one, which is either that or a member. */
-export function ownerIn(name: string, wanted: string): string | undefined {
-  const [path, part] = [`${slashed(name)}/`, `${slashed(wanted)}/`];
-  const at = path.indexOf(part);
-  return at < 0 ? undefined : path.slice(0, at + part.length - 1);
 }
 
 /** A third of its own name may be misspelt. If `wanted` names an owner, so does the answer, which may be another. */
@@ -61,10 +68,6 @@ export function nearestName(files: FileSymbols[], wanted: string): string | unde
   const meant = nearest(own, names.map(ownPartOf), Math.max(1, Math.floor(own.length / 3)));
   const alike = names.filter((name) => ownPartOf(name) === meant);
   return own === wanted && alike.some((name) => name.endsWith(`/${meant}`)) ? meant : nearest(wanted, alike);
-}
-
-export function ownPartOf(name: string): string {
-  return slashed(name).split("/").findLast((part) => part !== "") ?? name;
 }
 
 /** Whether it is, or lies in, a test block or a module of tests. */

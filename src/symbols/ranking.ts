@@ -1,9 +1,9 @@
 // Which files matter most to a search: those that define the matched name first, and tests last.
 import type { Locator } from "../pattern/locator.ts";
 import type { Hit } from "../scan/hit.ts";
-import { comparePoints } from "./definition.ts";
+import { firstEndingAfter, overlaps } from "../syntax/facts.ts";
 import type { FileSymbols } from "./file_symbols.ts";
-import { matchesIn, namesWithin } from "./roles.ts";
+import { matchesIn } from "./roles.ts";
 import { isTestPath } from "./test_files.ts";
 
 const COMMENT = /^\s*(\/\/|\/\*|(\*|#|--)(\s|$))/;
@@ -40,12 +40,15 @@ export function inOrderOfInterest<File extends { fileClass: FileClass; definitio
 }
 
 export function definitionMatchOf(file: FileSymbols, hit: Hit, locator: Locator): DefinitionMatch {
-  if (file.namesOn(hit.line).length === 0) return 0;
+  const names = file.ownNames;
+  const line = file.spanOf({ start: { line: hit.line, at: 0 }, end: { line: hit.line + 1, at: 0 } });
+  if (!overlaps(names, line)) return 0;
+  const isDeclared = file.holding(hit.line, hit.column)?.isDeclaration;
   let best = 0;
   for (const match of matchesIn(file, hit, locator)) {
-    for (const { start, end } of namesWithin(file, match)) {
-      const isWhole = comparePoints(match.start, start) <= 0 && comparePoints(match.end, end) >= 0;
-      if (isWhole && !file.holding(hit.line, hit.column)?.isDeclaration) return 2;
+    const { from, to } = file.spanOf(match);
+    for (let at = firstEndingAfter(names, from); names[at] < to; at += 2) {
+      if (!isDeclared && from <= names[at] && to >= names[at + 1]) return 2;
       best = 1;
     }
   }

@@ -4,10 +4,10 @@ import { pairsOf } from "../pattern/spans.ts";
 import { LF } from "../pattern/syntax/char_set.ts";
 import type { Hit } from "../scan/hit.ts";
 import { placesFrom } from "../scan/places.ts";
+import { firstEndingAfter, overlaps, type Part, type Span } from "../syntax/facts.ts";
 import { encodeUtf8 } from "../util/bytes.ts";
-import { partitionPoint } from "../util/sorted.ts";
 import { placeAfter } from "../util/strings.ts";
-import { comparePoints, type Extent, type Point } from "./definition.ts";
+import type { Extent, Point } from "./definition.ts";
 import type { FileSymbols } from "./file_symbols.ts";
 
 export type Role = "definitions" | "calls" | "code" | "comments" | "strings";
@@ -43,57 +43,33 @@ export function extentsIn(bytes: Uint8Array, firstLine = 1): (span: [number, num
   };
 }
 
-export function canTell(file: FileSymbols, role: Role): boolean {
-  return role === "definitions" || file.regions !== undefined;
+/** The part of a file's facts that says which matches have the role. */
+export function partFor(role: Role): Part {
+  return role === "definitions" ? role : "regions";
 }
 
 /** A match may take in more than the name or the comment, as `def load` and `load\(` do, so any overlap counts. */
 export function hasRole(file: FileSymbols, match: Extent, role: Role): boolean {
-  if (role === "definitions") return namesWithin(file, match).length > 0;
-  if (role === "code") return holdsCode(file, match);
-  return overlapsAny(file.regions?.[role], match);
+  const span = file.spanOf(match);
+  if (role === "code") return holdsCode(file, span);
+  return overlaps(role === "definitions" ? file.ownNames : file.facts.regions?.[role] ?? [], span);
 }
 
 /** The narrowest role of a match. */
 export function roleOf(file: FileSymbols, match: Extent): Role {
-  const roles: Role[] = holdsCode(file, match) ? ["definitions", "calls"] : ["comments", "strings"];
+  const roles: Role[] = hasRole(file, match, "code") ? ["definitions", "calls"] : ["comments", "strings"];
   return roles.find((role) => hasRole(file, match, role)) ?? "code";
 }
 
-/** `regions` are in order, and do not overlap each other. */
-export function overlapsAny(regions: Extent[] | undefined, match: Extent): boolean {
-  const region = firstEndingAfter(regions, match.start);
-  return region !== undefined && comparePoints(region.start, match.end) < 0;
-}
-
-/** The names of definitions that a match overlaps. */
-export function namesWithin(file: FileSymbols, { start, end }: Extent): Extent[] {
-  const names: Extent[] = [];
-  for (let line = start.line; line <= end.line; line++) {
-    for (const { from, to } of file.namesOn(line)) {
-      const name = { start: { line, at: from }, end: { line, at: to } };
-      if (comparePoints(name.start, end) < 0 && comparePoints(start, name.end) < 0) names.push(name);
-    }
-  }
-  return names;
-}
-
-function firstEndingAfter(regions: Extent[] | undefined, point: Point): Extent | undefined {
-  return regions?.[partitionPoint(regions.length, (at) => comparePoints(regions[at].end, point) > 0)];
-}
-
 /** White space beside a comment or a string is not code, unless the match is nothing else. */
-function holdsCode({ regions, lines }: FileSymbols, { start, end }: Extent): boolean {
-  let point = start;
+function holdsCode({ facts: { regions }, text }: FileSymbols, { from, to }: Span): boolean {
+  const lists = regions ? [regions.comments, regions.strings] : [];
   let hasPassedRegion = false;
-  while (comparePoints(point, end) < 0) {
-    const around = [firstEndingAfter(regions?.comments, point), firstEndingAfter(regions?.strings, point)]
-      .find((region) => region && comparePoints(region.start, point) <= 0);
-    const char = lines[point.line - 1]?.[point.at];
-    if (!around && char !== undefined && /\S/.test(char)) return true;
+  for (let at = from; at < Math.min(to, text.length);) {
+    const around = lists.find((list) => list[firstEndingAfter(list, at)] <= at);
+    if (!around && /\S/.test(text[at])) return true;
     hasPassedRegion ||= around !== undefined;
-    const next = char === undefined ? { line: point.line + 1, at: 0 } : { line: point.line, at: point.at + 1 };
-    point = around?.end ?? next;
+    at = around ? around[firstEndingAfter(around, at) + 1] : at + 1;
   }
   return !hasPassedRegion;
 }

@@ -9,6 +9,7 @@ import type { Pool } from "../search/parallel/pool.ts";
 import type { Engine, Search } from "../search/search.ts";
 import type { Journal } from "../state/journal.ts";
 import type { Snapshots } from "../state/snapshots.ts";
+import type { ParseHelpers } from "../syntax/parse.ts";
 import type { Deadline } from "../util/deadline.ts";
 import type { Shape } from "../util/validate.ts";
 import type { FileAccess } from "./file_access.ts";
@@ -43,6 +44,7 @@ export interface Context {
   newSearch(): Search;
   /** Undefined if the files come from a source. */
   pool: Pool | undefined;
+  parsing: ParseHelpers;
   indexStatus(): Promise<KeptIndex | undefined>;
   journal: Journal | undefined;
   /** Undefined unless this process or another may edit. */

@@ -1,5 +1,5 @@
 // Finds and abridges the base64 images in a notebook, which mean nothing to a model and would fill the answer.
-import type { Extent, Span } from "../symbols/definition.ts";
+import type { Span } from "../syntax/facts.ts";
 
 /** Backslashes count, since JSON may write a line end or a slash in the data with one. */
 const BASE64 = /(?<="|base64,)[A-Za-z\d+/][A-Za-z\d+/\\]{255}[A-Za-z\d+/\\]*={0,2}/g;
@@ -29,13 +29,12 @@ function base64RunsIn(line: string): Span[] {
     .map(({ 0: run, index }) => ({ from: index, to: index + run.length - Number(run.endsWith("\\")) }));
 }
 
-export function base64ExtentsIn(lines: string[]): Extent[] {
+/** For each line, its data. */
+export function base64SpansIn(lines: string[]): Span[][] {
   let item: Span | undefined;
-  return lines.flatMap((text, index) => {
+  return lines.map((text) => {
     item = base64ItemIn(text, item !== undefined);
-    const line = index + 1;
-    const spans = item ? [item] : base64RunsIn(text);
-    return spans.map(({ from, to }) => ({ start: { line, at: from }, end: { line, at: to } }));
+    return item ? [item] : base64RunsIn(text);
   });
 }
 

@@ -14,7 +14,6 @@ const MAX_NAMED = 5;
 
 export async function syntaxNotices(plans: Plan[], deadline: Deadline): Promise<Notice[]> {
   const { canCheck, firstErrorLine } = await import("../symbols/syntax_errors.ts");
-  const { lacksGrammar, languageOf } = await import("../symbols/parse.ts");
   const broken: string[] = [];
   let freeBytes = MAX_CHECKED_BYTES;
   const unchecked = new NameList();
@@ -28,18 +27,16 @@ export async function syntaxNotices(plans: Plan[], deadline: Deadline): Promise<
       if (line !== undefined) broken.push(`${excerpt(shown)}:${line}`);
       continue;
     }
-    if (!canCheck(real, text, { isNew: !before })) continue;
-    if (await lacksGrammar(languageOf(real, text))) {
-      lacking++;
-      continue;
-    }
+    if (!await canCheck(real, text, { isNew: !before })) continue;
     if (after.length > Math.min(freeBytes, MAX_PARSED_BYTES)) {
       unchecked.add(shown);
       continue;
     }
     freeBytes -= after.length;
     const line = await firstErrorLine(real, text, deadline);
-    if (line === undefined || (before && await firstErrorLine(real, contentOf(before).text, deadline))) continue;
+    if (line === "no grammar") lacking++;
+    else if (line === "too slow" || line === "crashed") unchecked.add(shown);
+    if (typeof line !== "number" || (before && await firstErrorLine(real, contentOf(before).text, deadline))) continue;
     broken.push(`${excerpt(shown)}:${line}`);
   }
   const more = broken.length > MAX_NAMED ? ` and ${counted(broken.length - MAX_NAMED, "more file")}` : "";

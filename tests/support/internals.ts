@@ -11,7 +11,7 @@ import { PLAIN } from "./matching.ts";
 import { withReplaced, withSpy } from "./probes.ts";
 
 export { serveDaemon } from "../../src/daemon/server.ts";
-export { inGroups } from "../../src/rg/search/groups.ts";
+export { inGroups } from "../../src/toolkit/matches/groups.ts";
 export { MAX_REQUEST_BYTES, RequestReader } from "../../src/cli/request_reader.ts";
 export { diffOf } from "../../src/write/diff.ts";
 export { applyOps, parseOps } from "../../src/tools/edit/ops.ts";
@@ -34,9 +34,6 @@ export { LineBuffer } from "../../src/scan/line_buffer.ts";
 export { openBytes } from "../../src/fs/file_system.ts";
 export { Snapshots } from "../../src/state/snapshots.ts";
 export { tagOf } from "../../src/state/tag.ts";
-export { parse } from "../../src/symbols/grammars.ts";
-export { FileSymbols } from "../../src/symbols/file_symbols.ts";
-export { parseLocally } from "../../src/symbols/parse.ts";
 export { VERSION } from "../../src/util/version.ts";
 export { GitConfig } from "../../src/walk/git_config.ts";
 export { booleanOf, parseConfig } from "../../src/walk/git_config_syntax.ts";
@@ -98,7 +95,7 @@ export class WatchedPool extends Pool {
         this.#answered++;
         if (type === "done") this.finished++;
       },
-      onParsed: ({ found }) => void (found && this.parsed++),
+      onParsed: ({ results }) => void (results && this.parsed++),
     });
   }
 

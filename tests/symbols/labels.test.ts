@@ -31,13 +31,13 @@ function whileSuspended(work) {
 }
 
 test("a parse that runs out of time is reported, leaves a read incomplete, and is tried again", async () => {
-  const source = memorySource({ "slow.ts": "function f() {\n  hit;\n}\n" });
+  const source = memorySource({ "slow.ts": `function f() {\n  hit;\n}\n${"g();".repeat(20_000)}` });
   await using workspace = openWorkspace({ source });
   // Unlike read, grep can do without a deadline of its own.
   const search = () => workspace.grep({ pattern: "hit", symbols: true, timeout_ms: 0 });
   assertAnswer(await whileSuspended(search), { rows: ["slow.ts:2:[-]   hit;"], kinds: ["unparsed"] });
   let looks = 0;
-  const late = (now) => () => now() + Math.min(looks++ * 1000, 20_000);
+  const late = (now) => () => now() + Math.min(looks++ * 200, 20_000);
   const read = () => workspace.read({ path: "slow.ts", symbol: "f" });
   assertAnswer(await withReplaced(performance, "now", late, read), { status: "incomplete", kinds: ["unparsed"] });
   assertAnswer(await read(), { status: "ok", has: ["2:  hit;"] });

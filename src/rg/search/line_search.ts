@@ -19,7 +19,7 @@ import { countChars, excerpt } from "../../util/strings.ts";
 import { isFolder, type Start, type WalkPlan } from "../../walk/plan.ts";
 import { Entries, type Entry } from "./entries.ts";
 import { readGlobs } from "./globs.ts";
-import { inGroups } from "./groups.ts";
+import { inGroups } from "../../toolkit/matches/groups.ts";
 import { type Input, type Inputs, inputsOf } from "./inputs.ts";
 import { LateNul } from "./late_nul.ts";
 import { Passthru } from "./passthru.ts";
@@ -207,7 +207,7 @@ export class LineSearch {
   }
 
   #parseAhead(reports: Report[]): Promise<void> {
-    return this.#annotator.parseAhead(reports.flatMap((report) => {
+    return this.#annotator.symbolLoader.parseAhead(reports.flatMap((report) => {
       if (report.kind !== "searched" || !report.file) return [];
       // A file that comes in parts may have more hits.
       return { file: report.file, onLines: report.end && report.hits.map(({ line }) => line) };

@@ -1,6 +1,6 @@
 // The messages between the calling thread and a worker.
 import type { CachedIndex } from "../../fs/git_index/cache.ts";
-import type { Found, Wanted } from "../../symbols/definition.ts";
+import type { ParseResult, ParseTask } from "../../syntax/facts.ts";
 import type { Job, Task, TaskResult } from "../job.ts";
 
 /** A job's shared cells: the first is set when it stops; each of the others holds the id of an unclaimed task. */
@@ -16,7 +16,7 @@ export type ToWorker =
   | { type: "task"; jobId: number; taskId: number; cell: number; task: Task }
   | { type: "end"; jobId: number }
   /** Only the calling thread knows where the executable has its grammars. */
-  | { type: "parse"; parseId: number; path: string; text: string; wanted: Wanted; carried: Map<string, string> }
+  | { type: "parse"; parseId: number; tasks: ParseTask[]; carried: Map<string, string> }
   | { type: "close" };
 
 /** A result without Bloom filters is sent as JSON, which crosses threads several times faster than objects. */
@@ -27,7 +27,7 @@ export type TaskReply =
 export interface ParseReply {
   type: "parsed";
   parseId: number;
-  found: Found | undefined;
+  results: ParseResult[] | undefined;
 }
 
 export type FromWorker = { type: "ready"; build: string } | { type: "closed" } | TaskReply | ParseReply;

@@ -3,8 +3,11 @@ import { AS_TEXT } from "../../scan/plan.ts";
 import { NO_BOUNDS } from "../../search/job.ts";
 import type { HintWording } from "../../search/search.ts";
 import { guessDefinitionMatch } from "../../symbols/guess.ts";
-import { ownPartOf } from "../../symbols/lookup.ts";
+import { isInFile, ownPartOf, readingsOf } from "../../symbols/names.ts";
 import { isTestPath } from "../../symbols/test_files.ts";
+import { mayHaveLanguage } from "../../syntax/languages/registry.ts";
+import { DowseError } from "../../util/errors.ts";
+import type { Context } from "../context.ts";
 import { coverageNotices, hintNotice } from "../notices.ts";
 import { planWalk } from "../scope.ts";
 import type { Notice } from "../types.ts";
@@ -37,6 +40,36 @@ export interface CandidateFiles {
 
 export async function findCandidateFiles(name: string, paths: string[], within: SymbolFiles): Promise<CandidateFiles> {
   const { context, encoding } = within;
+  const named = await filesNamedIn(name, paths, context);
+  const files = named.map((path) => ({ path, likelihood: 2 }));
+  if (files.length > 0) return { files, notices: [], hasRedactedFiles: false, hints: () => Promise.resolve([]) };
+  return searchCandidateFiles(name, paths, { context, encoding });
+}
+
+/** The files that a name such as `src/a.ts:42` says its definition is in: at that path, or else at one that ends so. */
+export async function filesNamedIn(name: string, paths: string[], context: Context): Promise<string[]> {
+  const [{ file, line }] = readingsOf(name);
+  if (file === undefined) return [];
+  let missing: unknown;
+  try {
+    return [(await context.files.locate(file, "symbol")).shown];
+  } catch (error) {
+    if (!(error instanceof DowseError) || error.code !== "ENOENT") throw error;
+    missing = error;
+  }
+  const found: string[] = [];
+  for await (const reports of context.newSearch().run({ walk: await planWalk({ path: paths }, {}, context) })) {
+    for (const report of reports) if (report.kind === "listed" && isInFile(report.path, file)) found.push(report.path);
+  }
+  if (found.length === 0 && (line !== undefined || mayHaveLanguage(file) && /\.\w+$/.test(file))) throw missing;
+  return found;
+}
+
+async function searchCandidateFiles(
+  name: string,
+  paths: string[],
+  { context, encoding }: Pick<SymbolFiles, "context" | "encoding">,
+): Promise<CandidateFiles> {
   // A name's spaces and punctuation may differ in the file, so only its longest word is searched for.
   const own = ownPartOf(name);
   const [word] = (own.match(/[\p{L}\p{M}\p{Nd}\p{Pc}]+/gu) ?? []).toSorted((a, b) => b.length - a.length);

@@ -1,13 +1,13 @@
 // A file's definitions as rows, folded to fit.
-import type { Definition, SymbolKind } from "../../symbols/definition.ts";
+import type { Definition } from "../../symbols/definition.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
+import type { SymbolKind } from "../../syntax/facts.ts";
 import { spelledRanges } from "../../util/ranges.ts";
 import { partitionPoint } from "../../util/sorted.ts";
 import type { Steps } from "../../util/steps.ts";
-import { excerpt } from "../../util/strings.ts";
+import { excerpt, printable } from "../../util/strings.ts";
 import { bytesOf } from "../page.ts";
 
-const MAX_NAME_CHARS = 200;
 const MAX_SIGNATURE_CHARS = 300;
 /** A name, a space, a line number and a line end. */
 const SHORTEST_ROW_BYTES = 4;
@@ -130,9 +130,13 @@ export class Outline {
   /** `under` is the definition of the parent row. A row without one spells out its owners' names. */
   #headOf(entry: Entry, under: Definition | undefined): string {
     const { definition } = entry;
-    const name = excerpt(this.file.nameOf(definition, under), MAX_NAME_CHARS);
-    if (!this.#signatures) return name;
+    const name = printable(this.file.nameOf(definition, under));
+    // An `impl` has the name of its type, and only its head says which of several it is.
+    if (!this.#signatures && definition.kind !== "impl") return name;
     entry.signature ??= excerpt(this.file.signatureOf(definition), MAX_SIGNATURE_CHARS);
+    if (!this.#signatures) {
+      return `impl ${/(?:^|\s)(!?[\w:]+)(?:<.*>)? for /.exec(entry.signature)?.[1].concat(" for ") ?? ""}${name}`;
+    }
     if (entry.signature === "") return name;
     return definition.parent === under ? entry.signature : `${name}: ${entry.signature}`;
   }

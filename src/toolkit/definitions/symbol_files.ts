@@ -3,7 +3,9 @@ import { TextFile } from "../../redact/text_file.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import type { ParseFault } from "../../symbols/loader.ts";
 import { nearestName } from "../../symbols/lookup.ts";
+import { ownPartOf, readingsOf } from "../../symbols/names.ts";
 import { type Decoding, decodingOf } from "../../util/encoding.ts";
+import { spelledRanges } from "../../util/ranges.ts";
 import { excerpt, NameList } from "../../util/strings.ts";
 import type { Place } from "../../walk/plan.ts";
 import type { Context } from "../context.ts";
@@ -29,6 +31,7 @@ export class SymbolFiles {
   readonly decoding: Decoding;
   /** Files that have a parser but failed to parse are listed by the annotator instead. */
   readonly withoutParser: Set<string> = new Set();
+  readonly unparsedLines: Set<string> = new Set();
   readonly errors: ItemErrors = new ItemErrors();
   readonly context: Context;
 
@@ -56,6 +59,26 @@ export class SymbolFiles {
     return typeof opened === "string" ? undefined : opened;
   }
 
+  /** Notes the lines of a file that did not parse, if one of them spells the name, or if there is no name. */
+  noteUnparsedLines({ file, symbols }: Opened, name?: string): void {
+    const ranges = symbols.unparsedLines;
+    const own = name === undefined || readingsOf(name)[0].line !== undefined ? "" : ownPartOf(name);
+    const lines = ranges.length > 0 ? file.lines() : [];
+    const spelling = ranges.filter(({ first, last }) =>
+      lines.slice(first - 1, last).some((line) => line.includes(own))
+    );
+    if (spelling.length > 0) {
+      this.unparsedLines.add(`${file.shown}:${spelledRanges(spelling.slice(0, 3))}${spelling.length > 3 ? ",…" : ""}`);
+    }
+  }
+
+  unparsedLinesNotices(): Notice[] {
+    const places = this.unparsedLines;
+    return places.size > 0
+      ? [notice("unparsed", `did not parse, so a definition may be missing: ${NameList.of(places)}`)]
+      : [];
+  }
+
   noParserNotices(kind: NoticeKind, remedy: string): Notice[] {
     const paths = this.withoutParser;
     return paths.size > 0 ? [notice(kind, `${NO_PARSER}: ${NameList.of(paths)}; ${remedy}`)] : [];
@@ -63,7 +86,11 @@ export class SymbolFiles {
 
   noSymbolsNotices(): Notice[] {
     const remedy = "use grep or read";
-    return [...this.noParserNotices("unparsed", remedy), ...this.annotator.unparsedNotices(remedy)];
+    return [
+      ...this.noParserNotices("unparsed", remedy),
+      ...this.annotator.unparsedNotices(remedy),
+      ...this.unparsedLinesNotices(),
+    ];
   }
 }
 

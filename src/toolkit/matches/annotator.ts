@@ -1,7 +1,7 @@
 // Adds anchors, symbols with their depths, and definition bodies to the results that an answer shows.
 import type { FileHead, TextFile } from "../../redact/text_file.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
-import { MAX_PARSED_BYTES, type ParseFault, SymbolLoader, type Upcoming } from "../../symbols/loader.ts";
+import { MAX_PARSED_BYTES, type ParseFault, SymbolLoader } from "../../symbols/loader.ts";
 import { encodeUtf8 } from "../../util/bytes.ts";
 import { causeOf } from "../../util/errors.ts";
 import { groupedBy } from "../../util/groups.ts";
@@ -20,6 +20,7 @@ export const GRAMMARS_MISSING = "dowse's grammars are missing";
 export const PARSE_FAULTS: Record<ParseFault, string> = {
   "too large": "too large to parse (over 1 MiB)",
   "too slow": "too slow to parse",
+  "crashed": "not parsed, since the parser failed on it",
   "CR line ends": "not parsed, since lines end in CR alone",
   "no grammar": `not parsed, since ${GRAMMARS_MISSING} (status says why)`,
 };
@@ -50,19 +51,13 @@ export class Annotator {
     this.#wanted = wanted;
     this.#context = context;
     this.#parses = wanted.symbols || wanted.bodies === true;
-    this.symbolLoader = new SymbolLoader(wanted.symbols ? context.journal : undefined, context.deadline);
+    this.symbolLoader = new SymbolLoader(
+      wanted.symbols ? context.journal : undefined,
+      context.deadline,
+      context.parsing,
+    );
     if (this.#parses) this.keeps = { files: Infinity, bytes: MAX_PARSED_BYTES };
     else if (wanted.anchors) this.keeps = { files: ANCHORED_FILES, bytes: MAX_ANCHORED_BYTES };
-  }
-
-  /** Parses, on all threads, files whose symbols are about to be asked for. */
-  async parseAhead(upcoming: Upcoming[]): Promise<void> {
-    const { pool, settings, deadline } = this.#context;
-    const jobs = await this.symbolLoader.jobsFor(upcoming);
-    if (pool && jobs.length > 1) {
-      const { shareParsing } = await import("../../search/parallel/parsing.ts");
-      await shareParsing(jobs, pool, settings.tuning.sharesParsingAt, deadline);
-    } else for (const job of jobs) await job.run();
   }
 
   /** Returns undefined if the file was not kept, has no parser, or fails to parse. A failure is recorded. */

@@ -4,14 +4,17 @@ import { Locator } from "../../pattern/locator.ts";
 import type { Hit } from "../../scan/hit.ts";
 import type { ScanPlan } from "../../scan/plan.ts";
 import { NO_BOUNDS, type Quota } from "../../search/job.ts";
-import type { Searched } from "../../search/report.ts";
+import type { Report, Searched } from "../../search/report.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { MAX_PARSED_BYTES, SymbolLoader } from "../../symbols/loader.ts";
-import { canTell, hasRole, matchesIn, type Role } from "../../symbols/roles.ts";
+import { hasRole, matchesIn, partFor, type Role } from "../../symbols/roles.ts";
 import { isTestCode, isTestPath, mayHoldTests } from "../../symbols/test_files.ts";
+import type { Part } from "../../syntax/facts.ts";
 import type { Deadline } from "../../util/deadline.ts";
+import { groupedBy } from "../../util/groups.ts";
 import { countChars, counted, NameList } from "../../util/strings.ts";
 import { CR_LINE_ENDS } from "../../walk/ignore_rules.ts";
+import type { Context } from "../context.ts";
 import { hintNotice, notice } from "../notices.ts";
 import type { Notice } from "../types.ts";
 import { GRAMMARS_MISSING } from "./annotator.ts";
@@ -39,16 +42,31 @@ export class MatchFilter {
   readonly #symbolLoader: SymbolLoader;
   readonly #locator: Locator;
   readonly #droppedTests = new Set<string>();
+  readonly #unparsedLines = new NameList();
   #otherMatches = 0;
   /** The parts so far of a file that is classified once it is complete. */
   #pending: Searched | undefined;
 
-  constructor(criteria: MatchCriteria, scan: ScanPlan, deadline: Deadline) {
+  constructor(criteria: MatchCriteria, scan: ScanPlan, { deadline, parsing }: Context) {
     this.#criteria = criteria;
     this.#scan = scan;
     this.#deadline = deadline;
-    this.#symbolLoader = criteria.symbolLoader ?? new SymbolLoader(undefined, deadline);
+    this.#symbolLoader = criteria.symbolLoader ?? new SymbolLoader(undefined, deadline, parsing);
     this.#locator = Locator.of(compilePattern(scan.pattern));
+  }
+
+  /** Parses the files of some reports on all threads, as far as their hits need, before `apply` is given them. */
+  async prepare(reports: Report[]): Promise<void> {
+    const upcoming = reports.flatMap((report) => {
+      if (report.kind !== "searched" || !report.file || !this.#needsParsing(report.path)) return [];
+      // A file that comes in parts may have more hits.
+      const isWhole = report.end !== undefined && this.#pending?.path !== report.path &&
+        reports.filter((each) => each.path === report.path).length === 1;
+      return isWhole ? { file: report.file, onLines: report.hits.flatMap(linesOfHit) } : [];
+    });
+    for (const [holdsTests, files] of groupedBy(upcoming, ({ file }) => mayHoldTests(file.shown))) {
+      await this.#symbolLoader.parseAhead(files, this.#partsFor(holdsTests));
+    }
   }
 
   /** Returns what is kept of a report: undefined if nothing is, more of the file is to come, or the request stopped. */
@@ -58,7 +76,7 @@ export class MatchFilter {
       this.#droppedTests.add(part.path);
       return undefined;
     }
-    const needsParsing = only !== undefined || (dropsTests && mayHoldTests(part.path));
+    const needsParsing = this.#needsParsing(part.path);
     if (!needsParsing && !this.#criteria.joinsParts) return part;
     const earlier = this.#pending?.path === part.path ? this.#pending : undefined;
     const report = earlier
@@ -69,10 +87,8 @@ export class MatchFilter {
     this.#pending = report.end ? undefined : report;
     if (this.#pending) return undefined;
     if (!needsParsing) return report;
-    const symbols = await this.#symbolLoader.open(report.file, {
-      regions: only !== undefined && only !== "definitions",
-    });
-    const hits = symbols && (!only || canTell(symbols, only)) ? await this.#classify(report, symbols) : undefined;
+    const symbols = await this.#symbolLoader.open(report.file, this.#partsFor(mayHoldTests(part.path)));
+    const hits = symbols && (!only || symbols.facts[partFor(only)]) ? await this.#classify(report, symbols) : undefined;
     if (this.#deadline.reason) return undefined;
     if (!hits) return this.#asUnclassified(report);
     return hits.length > 0 ? { ...report, count: hits.length, hits } : undefined;
@@ -89,12 +105,30 @@ export class MatchFilter {
       const why = causes.some(Boolean) ? ` (${causes.filter(Boolean).join("; ")})` : "";
       notices.push(notice("unparsed", `cannot apply \`only\` to ${names}${why}, so all matches there are kept`));
     }
+    if (this.#unparsedLines.count > 0) {
+      notices.push(
+        notice(
+          "unparsed",
+          `cannot apply \`only\` to ${this.#unparsedLines} (did not parse), so those matches are kept`,
+        ),
+      );
+    }
     if (tests > 0) notices.push(hintNotice(`tests: false left out matches in ${counted(tests, "file")}`));
     if (keptMatches === 0 && this.#otherMatches > 0 && namePath === undefined) {
       const others = counted(this.#otherMatches, "line matches", "lines match");
       notices.push(hintNotice(`without only: "${only}", ${others}`));
     }
     return notices;
+  }
+
+  #needsParsing(path: string): boolean {
+    const { only, dropsTests = false } = this.#criteria;
+    return !(dropsTests && isTestPath(path)) && (only !== undefined || (dropsTests && mayHoldTests(path)));
+  }
+
+  #partsFor(holdsTests: boolean): Part[] {
+    const { only, dropsTests } = this.#criteria;
+    return [...new Set([partFor(only ?? "definitions"), ...dropsTests && holdsTests ? ["definitions" as const] : []])];
   }
 
   /** Keeps the matches that cannot be classified, unless a name path is wanted, which only a symbol has. */
@@ -113,7 +147,7 @@ export class MatchFilter {
     for (const hit of hits) {
       if (this.#deadline.shouldYield) await this.#deadline.yieldToEventLoop();
       if (this.#deadline.reason) return undefined;
-      const withRole = named ? named.has(hit.line) && hit : this.#withRole(hit, symbols);
+      const withRole = named ? named.has(hit.line) && hit : this.#withRole(hit, path, symbols);
       if (!withRole) this.#otherMatches++;
       else if (dropsTests && mayHoldTests(path) && isTestCode(symbols, symbols.holding(hit.line, withRole.column))) {
         this.#droppedTests.add(path);
@@ -131,14 +165,23 @@ export class MatchFilter {
   }
 
   /** Returns the hit with the column of its first match that has the role, or undefined if none has. */
-  #withRole(hit: Hit, symbols: FileSymbols): Hit | undefined {
+  #withRole(hit: Hit, path: string, symbols: FileSymbols): Hit | undefined {
     const { only } = this.#criteria;
     if (!only) return hit;
-    const start = matchesIn(symbols, hit, this.#locator).find((match) => hasRole(symbols, match, only))?.start;
+    const matches = matchesIn(symbols, hit, this.#locator);
+    const start = matches.find((match) => hasRole(symbols, match, only))?.start;
+    if (!start && matches.some((match) => symbols.isUnparsed(match))) {
+      this.#unparsedLines.add(`${path}:${hit.line}`);
+      return hit;
+    }
     if (!start) return undefined;
     if (start.line !== hit.line || hit.truncated) return hit;
     return { ...hit, column: countChars(symbols.lines[hit.line - 1].slice(0, start.at)) + 1 };
   }
+}
+
+function linesOfHit({ line, end_line = line }: Hit): number[] {
+  return Array.from({ length: end_line - line + 1 }, (_, at) => line + at);
 }
 
 function linesNaming(symbols: FileSymbols, namePath: string): Set<number | undefined> {

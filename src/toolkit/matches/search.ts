@@ -14,6 +14,7 @@ import type { Notice } from "../types.ts";
 import { MatchAnswer, type SearchSummary } from "./answer.ts";
 import { type FileResult, type MatchBounds, MatchCollector } from "./collector.ts";
 import type { MatchCriteria, MatchFilter } from "./filter.ts";
+import { inGroups } from "./groups.ts";
 import { type MatchPlan, planSearch, type SearchRequest } from "./request.ts";
 import type { GrepAnswer, GrepRequest } from "./types.ts";
 
@@ -35,9 +36,11 @@ export class MatchSearch {
   async *results(): AsyncGenerator<FileResult[], void> {
     const collector = this.#collector;
     const { criteria, scan } = this.#plan;
-    const filter = criteria && new (await import("./filter.ts")).MatchFilter(criteria, scan, this.#context.deadline);
+    const filter = criteria && new (await import("./filter.ts")).MatchFilter(criteria, scan, this.#context);
     this.#filter = filter;
-    for await (const reports of this.#search.run(this.#plan, () => filter?.quota ?? collector.quota())) {
+    const batches = this.#search.run(this.#plan, () => filter?.quota ?? collector.quota());
+    const groups = filter && inGroups(batches, () => collector.quota().count, (group) => filter.prepare(group));
+    for await (const reports of groups ?? batches) {
       if (!filter) {
         yield collector.take(reports);
         if (collector.isSatisfied) return;

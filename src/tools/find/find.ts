@@ -70,7 +70,9 @@ export async function find(request: FindRequest, context: Context): Promise<Find
     for (const { path, counts } of best.slice(shown.length, shown.length + GROUP_FILES)) {
       group.set(path, counts && await open(path, context));
     }
-    await annotator.parseAhead([...group.values()].flatMap((file) => file instanceof TextFile ? { file } : []));
+    await annotator.symbolLoader.parseAhead(
+      [...group.values()].flatMap((file) => file instanceof TextFile ? { file } : []),
+    );
     for (const [path, file] of group) {
       shown.push(await show({ path, file }, PASSAGES[shown.length] ?? 1, { query, scoring, annotator }, context));
     }

@@ -5,8 +5,8 @@
 // page by itself goes on in the next, by `skip`.
 import type { Definition } from "../../symbols/definition.ts";
 import { isInTest, isProsePath } from "../../symbols/lookup.ts";
-import { mayHaveParser } from "../../symbols/parse.ts";
 import { isTestPath } from "../../symbols/test_files.ts";
+import { mayHaveLanguage } from "../../syntax/languages/registry.ts";
 import { type CandidateFiles, findCandidateFiles } from "../../toolkit/definitions/candidate_files.ts";
 import { type Outline, outlineOf } from "../../toolkit/definitions/outline_rows.ts";
 import { REDACTED_NAMES, type SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
@@ -103,7 +103,7 @@ export class FolderOutline {
       this.#hasRedactedFiles = candidates.hasRedactedFiles;
       paths = candidates.files.map(({ path }) => path);
     }
-    const byParser = groupedBy(paths, mayHaveParser);
+    const byParser = groupedBy(paths, mayHaveLanguage);
     for (const path of byParser.get(false) ?? []) this.#files.withoutParser.add(path);
     return byParser.get(true) ?? [];
   }
@@ -180,6 +180,7 @@ export class FolderOutline {
     const opened = await this.#files.openOneOfMany(path);
     if (!opened) return undefined;
     this.#hasRedactedFiles ||= opened.file.redactor !== undefined;
+    if (symbol !== undefined) this.#files.noteUnparsedLines(opened, symbol);
     const ranges = this.#named.find(({ shown }) => shown === path)?.ranges ?? [ALL_LINES];
     const isSelected = await deadline.run(selectionOf(opened.symbols, { symbol, ranges }));
     if (!isSelected) return undefined;

@@ -45,7 +45,8 @@ async function outlineFile(
 
   const folded = whole.fold(settings.maxBytes + 1, { offset, atLeast: 1 });
   const end = offset + folded.rows.length;
-  const notices = opened.file.redactor ? [REDACTED_NAMES] : [];
+  files.noteUnparsedLines(opened, symbol);
+  const notices = [...opened.file.redactor ? [REDACTED_NAMES] : [], ...files.unparsedLinesNotices()];
   const name = excerpt(path.shown, 300);
   const next = end < whole.size ? { offset: end } : undefined;
   if (next) notices.push(cutNotice(folded, name), ...nextPageNotices(`the other ${whole.size - end}`, next, settings));
@@ -57,7 +58,14 @@ async function outlineFile(
   const none = `no definitions in ${name}, which has ${counted(opened.symbols.lines.length, "line")}`;
   const noMatchText = symbol === undefined || found ? none : noSymbol(symbol, [opened]);
   return {
-    ...answerOf({ rows: folded.rows, notices, found, noMatchText, next }),
+    ...answerOf({
+      rows: folded.rows,
+      notices,
+      found,
+      noMatchText,
+      next,
+      isPartial: !found && files.unparsedLines.size > 0,
+    }),
     symbols: symbolsOf(path.shown, opened.symbols, folded),
   };
 }

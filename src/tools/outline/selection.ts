@@ -1,7 +1,8 @@
 // Selects the definitions of a file that an outline shows.
 import type { Definition } from "../../symbols/definition.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
-import { ownerIn, slashed } from "../../symbols/lookup.ts";
+import { definitionsNamed } from "../../symbols/lookup.ts";
+import { distanceOf, readingsOf } from "../../symbols/names.ts";
 import type { Folded } from "../../toolkit/definitions/outline_rows.ts";
 import { type LineRange, shared } from "../../util/ranges.ts";
 import type { Steps } from "../../util/steps.ts";
@@ -15,16 +16,25 @@ export function* selectionOf(
   const isInRange = ({ start, end }: Definition): boolean =>
     shared([{ first: start.line, last: end.line }], ranges).length > 0;
   if (symbol === undefined) return isInRange;
-  const owners = new Map<Definition, string>();
+  const distances = new Map<Definition | undefined, number>();
+  for (const { definition, distance } of yield* definitionsNamed(file, symbol)) distances.set(definition, distance);
+  const queries = readingsOf(symbol);
+  let least = Infinity;
   for (const definition of file.definitions) {
     yield;
-    const owner = ownerIn(file.nameOf(definition), symbol);
-    if (owner !== undefined) owners.set(definition, owner);
+    const ofOwners = definition.names.slice(1).flatMap((_, at) => {
+      const names = file.namesOf(definition).slice(0, -1 - at);
+      return queries.map((query) => distanceOf(query, { path: file.path, names }) ?? Infinity);
+    });
+    const distance = Math.min(
+      distances.get(definition) ?? Infinity,
+      distances.get(definition.parent) ?? Infinity,
+      ...ofOwners,
+    );
+    distances.set(definition, distance);
+    least = Math.min(least, distance);
   }
-  const exact = slashed(symbol);
-  const hasExact = [...owners.values()].includes(exact);
-  return (definition) =>
-    isInRange(definition) && (hasExact ? owners.get(definition) === exact : owners.has(definition));
+  return (definition) => least < Infinity && distances.get(definition) === least && isInRange(definition);
 }
 
 export function symbolsOf(path: string, file: FileSymbols, { definitions }: Folded): OutlineSymbol[] {

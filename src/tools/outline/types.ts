@@ -1,4 +1,4 @@
-import type { SymbolKind } from "../../symbols/definition.ts";
+import type { SymbolKind } from "../../syntax/facts.ts";
 import type { Answer } from "../../toolkit/types.ts";
 
 /** An outline of a file, or of the top level of several. */

@@ -68,7 +68,8 @@ export class Reading {
     }
     const wasStopped = deadline.reason;
     const { lists, missing } = this.#finder;
-    const isPartial = this.#names.length > 0 && annotator.symbolLoader.unparsed.size > 0;
+    const isPartial = this.#names.length > 0 &&
+      annotator.symbolLoader.unparsed.size + this.#files.unparsedLines.size > 0;
     if (files.length + lists.length + missing.length === 0 && !wasStopped && !isPartial) this.#files.errors.throwAny();
 
     const listed = listedPlaces(lists, maxReadBytes * LIST_PART);
@@ -83,6 +84,7 @@ export class Reading {
       ...this.#files.errors.notices,
       ...listed.notices,
       ...this.#finder.notices,
+      ...this.#files.unparsedLinesNotices(),
       ...page.notices,
       ...undecodedNotices(page.files),
       ...annotator.finish(isPartial ? IF_UNPARSED : undefined),

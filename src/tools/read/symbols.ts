@@ -1,13 +1,5 @@
 // Turns the names in a `read` into lines of files.
-import {
-  chosenOf,
-  closestOf,
-  definitionsNamed,
-  isInTest,
-  isProsePath,
-  type Named,
-  slashed,
-} from "../../symbols/lookup.ts";
+import { chosenOf, closestOf, definitionsNamed, isInTest, isProsePath, type Named } from "../../symbols/lookup.ts";
 import { isTestPath } from "../../symbols/test_files.ts";
 import { findCandidateFiles } from "../../toolkit/definitions/candidate_files.ts";
 import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
@@ -70,7 +62,7 @@ export class SymbolFinder {
     for (const wanted of names) {
       const before = this.found.length;
       for (const opened of parsed) {
-        const all = closestOf(await deadline.run(definitionsNamed(opened.symbols, wanted)) ?? [], wanted);
+        const all = closestOf(await deadline.run(definitionsNamed(opened.symbols, wanted)) ?? []);
         const chosen = new Set(chosenOf(all));
         for (const each of chosen) this.found.push({ ...each, opened });
         const others = all.filter((each) => !chosen.has(each));
@@ -78,7 +70,9 @@ export class SymbolFinder {
         if (others.length > 0) this.notices.push(otherDefinitionsNotice(others, path, settings));
       }
       if (deadline.reason) return;
-      if (this.found.length === before) this.missing.push(noSymbol(wanted, parsed));
+      if (this.found.length > before) continue;
+      this.missing.push(noSymbol(wanted, parsed));
+      for (const opened of parsed) this.#files.noteUnparsedLines(opened, wanted);
     }
     if (this.missing.length > 0 && parsed.some(({ file }) => file.redactor)) this.notices.push(REDACTED_NAMES);
   }
@@ -90,6 +84,7 @@ export class SymbolFinder {
     this.notices.push(...candidates.notices);
     this.#files.withoutParser.clear();
     const places: Placed[] = [];
+    const damaged: Opened[] = [];
     let parsedLength = 0;
     let passedOver = 0;
     let isDefined = false;
@@ -101,7 +96,8 @@ export class SymbolFinder {
       }
       const opened = await this.#files.openOneOfMany(path);
       if (!opened) continue;
-      parsedLength += opened.symbols.lines.reduce((sum, line) => sum + line.length, 0);
+      parsedLength += opened.symbols.text.length;
+      if (opened.symbols.facts.unparsed.length > 0 && places.length === 0) damaged.push(opened);
       for (const named of await deadline.run(definitionsNamed(opened.symbols, wanted)) ?? []) {
         const rank = rankOf(named, path, wanted);
         places.push({ ...named, path, rank });
@@ -110,6 +106,7 @@ export class SymbolFinder {
     }
     const name = excerpt(wanted);
     if (places.length === 0) {
+      for (const opened of damaged) this.#files.noteUnparsedLines(opened, wanted);
       this.notices.push(...this.#files.noParserNotices("skipped", `grep for ${name} there`));
       if (candidates.hasRedactedFiles) this.notices.push(REDACTED_NAMES);
       this.notices.push(...await candidates.hints());
@@ -125,13 +122,17 @@ export class SymbolFinder {
         notice("limit_reached", `not parsed: ${files} with ${name}; to look there, give a folder as path`),
       );
     }
-    await this.#choose(places.sort((a, b) => a.rank - b.rank || comparePaths(a.path, b.path)), wanted);
+    await this.#choose(places.sort((a, b) => a.rank - b.rank || comparePaths(a.path, b.path)));
   }
 
-  async #choose(places: Placed[], wanted: string): Promise<void> {
+  async #choose(all: Placed[]): Promise<void> {
+    // What fits only if some of its parents are passed over counts only if nothing fits better.
+    const places = all.some(({ distance }) => distance < 2)
+      ? all.filter(({ distance }) => distance < 2)
+      : closestOf(all);
     const best = places.filter(({ rank }) => rank === places[0].rank);
     const [{ path }] = best;
-    const closest = closestOf(best, wanted);
+    const closest = closestOf(best);
     if (best.some((each) => each.path !== path) || closest.some(({ name }) => name !== closest[0].name)) {
       this.lists.push(places.map(placeWithName));
       return;
@@ -164,7 +165,7 @@ function placeWithName(place: Placed): string {
 }
 
 function rankOf({ definition, name }: Named, path: string, wanted: string): number {
-  const isConstructor = slashed(name).endsWith(slashed(wanted).repeat(2)) && definition.parent?.kind !== "module";
+  const isConstructor = `/${name}`.endsWith(`/${wanted}`.repeat(2)) && definition.parent?.kind !== "module";
   const refers = definition.isDeclaration || definition.kind === "impl" || isConstructor;
   const isTest = isTestPath(path) || isInTest(definition);
   return (refers ? RANKS.refers : 0) + (isTest ? RANKS.test : 0) + (isProsePath(path) ? RANKS.prose : 0);

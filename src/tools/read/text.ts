@@ -1,5 +1,6 @@
 // The titles, labels and notices of a `read`, in plain or lean form.
-import { type Named, slashed } from "../../symbols/lookup.ts";
+import type { Named } from "../../symbols/lookup.ts";
+import { partsOf } from "../../symbols/names.ts";
 import type { Settings } from "../../toolkit/context.ts";
 import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
 import { MAX_RANGES } from "../../toolkit/line_range.ts";
@@ -38,8 +39,8 @@ export function titleOf(
 
 /** Labels each definition whose full name was not in the request, since its lines do not show whose member it is. */
 export function labelsOf(found: (Named & LineRange)[], asked: string[], { lean }: Settings): ReadFile["labels"] {
-  const names = new Set(asked.map(slashed));
-  const labelled = lean ? found.filter(({ name }) => !names.has(slashed(name))) : [];
+  const names = new Set(asked.map((name) => partsOf(name).join()));
+  const labelled = lean ? found.filter(({ name }) => !names.has(partsOf(name).join())) : [];
   return new Map(
     labelled.map(({ first, name, definition }) => [first, `[${excerpt(name, 200)} ${spanOf(definition)}]`]),
   );

@@ -4,10 +4,10 @@ import type { TextFile } from "../../redact/text_file.ts";
 import type { Extent } from "../../symbols/definition.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { SymbolLoader } from "../../symbols/loader.ts";
-import { extentsIn, hasRole, overlapsAny, type Role, roleOf } from "../../symbols/roles.ts";
+import { extentsIn, hasRole, type Role, roleOf } from "../../symbols/roles.ts";
 import { isTestCode, isTestPath, mayHoldTests } from "../../symbols/test_files.ts";
 import { PARSE_FAULTS } from "../../toolkit/matches/annotator.ts";
-import { base64ExtentsIn, isNotebook } from "../../toolkit/notebook.ts";
+import { base64SpansIn, isNotebook } from "../../toolkit/notebook.ts";
 import { decodeUtf8 } from "../../util/bytes.ts";
 import type { Deadline } from "../../util/deadline.ts";
 import { type Steps, wait } from "../../util/steps.ts";
@@ -78,24 +78,24 @@ export class MatchSelector {
   *#classifierOf(file: TextFile): Steps<Classifier> {
     if (this.#isDroppedTest(file.shown)) return () => IN_TESTS;
     if (this.#needsSyntax(file.shown)) {
-      const symbols = yield* wait(this.#symbolLoader.open(file, { regions: true }));
-      if (symbols?.regions) return (match) => this.#classifyBySyntax(file.shown, symbols, match);
+      const symbols = yield* wait(this.#symbolLoader.open(file, ["definitions", "regions"]));
+      if (symbols?.facts.regions) return (match) => this.#classifyBySyntax(file.shown, symbols, match);
       const fault = this.#symbolLoader.unparsed.get(file.shown);
       const reason = unclassified(fault ? `files ${PARSE_FAULTS[fault]}` : "files with no grammar");
       return () => reason;
     }
     // A short name occurs by chance in the data of an image, which `read` does not even show.
-    const data = isNotebook(file.real) ? base64ExtentsIn(file.lines()) : [];
-    return (match) => overlapsAny(data, match) ? IN_BASE64 : undefined;
+    const data = isNotebook(file.real) ? base64SpansIn(file.lines()) : [];
+    return ({ start, end }) =>
+      data[start.line - 1]?.some(({ from, to }) => start.at < to && (end.line > start.line || from < end.at))
+        ? IN_BASE64
+        : undefined;
   }
 
   #classifyBySyntax(path: string, symbols: FileSymbols, match: Extent): Reason | undefined {
-    if (overlapsAny(symbols.regions?.errors, match)) return unclassified("code that did not parse");
+    if (symbols.isUnparsed(match)) return unclassified("code that did not parse");
     const { line, at } = match.start;
     if (this.#dropsTests && mayHoldTests(path) && isTestCode(symbols, symbols.holding(line, at + 1))) return IN_TESTS;
-    if (overlapsAny(symbols.regions?.markup, match) && !hasRole(symbols, match, "comments")) {
-      return unclassified("templates and embedded text");
-    }
     if (!this.#only || hasRole(symbols, match, this.#only)) return undefined;
     const role = roleOf(symbols, match);
     return { where: role === "code" ? "other code" : role, role };

@@ -1,5 +1,5 @@
 import { runtimeVersion } from "../../platform/runtime.ts";
-import { faultOfAnyGrammar } from "../../symbols/grammars.ts";
+import { faultOfAnyGrammar } from "../../syntax/tree/grammar.ts";
 import type { Context } from "../../toolkit/context.ts";
 import { answerOf } from "../../toolkit/notices.ts";
 import { counted, excerpt, printable } from "../../util/strings.ts";
