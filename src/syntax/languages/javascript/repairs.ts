@@ -23,7 +23,7 @@ export function* repairTypes(text: string): Steps<Mask[]> {
   const masks = REPAIRS.flatMap(([pattern, replacement]) => masksOf(text, pattern, replacement));
   yield;
   for (const { 0: { length }, index } of text.matchAll(IMPORT_TYPE)) {
-    const path = { from: index + "import(".length, to: index + length - 1 };
+    const path = { from: text.indexOf("(", index) + 1, to: index + length - 1 };
     masks.push({ from: index, to: path.from, text: "M" }, { ...path, role: "string" }, {
       from: path.to,
       to: path.to + 1,
