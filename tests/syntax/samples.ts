@@ -141,7 +141,7 @@ end)
 getmetatable("").__mod = function() end
 M[key] = function() end
 `, `variable M 1-3, function M/on key 2-2, method M/a/put 5-8, function f 9-11, function f/inner 10-10,
-    test adds up 12-13, function __mod 14-14, function M/[key] 15-15`],
+    test adds up 12-13, function __mod 14-14, function M[key] 15-15`],
   dart: [code`
 import 'a.dart' show b;
 abstract class Box<T> extends Base {

@@ -5,10 +5,12 @@ import { grep, memorySource, read } from "../../mod.ts";
 import { comparePoints } from "../../src/symbols/definition.ts";
 import { languageOf } from "../../src/syntax/languages/registry.ts";
 import { runs } from "../support/arbitraries.ts";
-import { viewOf } from "./parsed.ts";
+import { parsed as parsedFile, viewOf } from "./parsed.ts";
 import { SAMPLES } from "./samples.ts";
 
-async function parsed(extension: string, text: string) {
+const parsed = (extension: string, text: string) => parsedFile(`a.${extension}`, text);
+
+async function scanned(extension: string, text: string) {
   const steps = (await languageOf(`a.${extension}`, text).load()).scan(text);
   for (let pauses = 0;; pauses++) {
     const { done, value } = steps.next();
@@ -55,6 +57,9 @@ for (const [extension, [text, expected]] of Object.entries(SAMPLES)) {
     assert.deepEqual([saved.definitions, saved.regions], [definitions, regions]);
   });
 
+  // broken.test.ts breaks the files of the languages that have a grammar.
+  if (!("scan" in await languageOf(`a.${extension}`, text).load())) continue;
+
   test(`however a .${extension} file is broken, its definitions are in order, nested and spelled`, async () => {
     const pieces = text.match(/\w+ ?|\n *|"""|[^]/g);
     const piece = fc.constantFrom(...pieces);
@@ -63,7 +68,7 @@ for (const [extension, [text, expected]] of Object.entries(SAMPLES)) {
     await fc.assert(
       fc.asyncProperty(
         fc.oneof(edited, fc.array(piece, { maxLength: 60, size: "max" })),
-        async (parts) => assertSound(await parsed(extension, parts.join(""))),
+        async (parts) => assertSound(await scanned(extension, parts.join(""))),
       ),
       runs(400),
     );
@@ -73,7 +78,7 @@ for (const [extension, [text, expected]] of Object.entries(SAMPLES)) {
     const units = ["(", "fun a(){", "class A{", "def a do ", '{"a":', '"${', "a<", "a.", "- ", "@a ", "a=function() "];
     for (const unit of [...units, text.replaceAll("\n", " "), text.replace(/[)\]}]|end/g, "")]) {
       const started = performance.now();
-      const { pauses } = await parsed(extension, unit.repeat((1 << 17) / unit.length));
+      const { pauses } = await scanned(extension, unit.repeat((1 << 17) / unit.length));
       assert.ok(performance.now() - started < 3000, unit);
       assert.ok(pauses > 20 || !unit.includes("\n"), unit);
     }
@@ -88,6 +93,8 @@ const REGIONS = {
   swift: ['func f() { if ready { run("a\\(g())") } } /* c */', ["/* c */"], ['"a', '"'], ["run", "g"]],
   lua: ['local function f() return g "a" end --[[ c ]]', ["--[[ c ]]"], ['"a"'], ["g"]],
   ex: ['@doc "d"\n@spec f(t) :: t\ndef f(a), do: a |> g |> M.h(~s(b))', ['@doc "d"'], ["~s(b)"], ["g", "h"]],
+  zig: ['const @"a b" = !f(T{ .c = "d" }, @max(1, 2)); // e', ["// e"], ['"d"'], ["f", "T", "@max"]],
+  exs: ['@type t :: f()\ndef g(a) when h(a), do: "#{a.key}#{a.(1)}" # c', ["# c"], ['"', '"'], ["h", "a"]],
   json: ['{"a": "//"} // c', ["// c"], ['"a"', '"//"'], []],
   yml: ["a: it's # c\n'b': [\"#\", d]\ne: |\n  # f", ["# c"], ["it's", "'b'", '"#"', "# f"], []],
   toml: ["a = '#' # c", ["# c"], ["'#'"], []],
@@ -100,13 +107,30 @@ test("comments, strings and calls are told apart, and interpolated code is no st
   }
 });
 
+test("code that a grammar would misread has its definitions", async () => {
+  const cases = [
+    ["lua", `a = '--[[ x'\nfunction f() end\nb = " --[[" c = t[u[1]] --[[ "--" ]]`, "a f b c"],
+    ["lua", 'a, b.c = 1, 2\nlocal d = require "d"\ne["f"].g = function(...) end\nh = {}', "a b/c e/f/g h"],
+    [
+      "zig",
+      "const A = struct { async: bool, const b = null; };\nconst B = struct {};\nfn f() void {}",
+      "A A/async A/b B f",
+    ],
+    ["ex", "defimpl P, for: T do\n  defmacro m, do: quote(do: @a 1)\n  @callback c(t) :: t\nend", "P/T P/T/m P/T/c"],
+  ];
+  for (const [extension, text, expected] of cases) {
+    const { definitions } = await parsed(extension, text);
+    assert.equal(definitions.map(pathOf).join(" "), expected);
+  }
+});
+
 test("a head runs from a definition's start to its body", async () => {
   const heads = {
     kt: ["fun f(a: Int = 1): Int ", "= a"],
     scala: ["class A(b: Int)", ":\n  c()"],
-    lua: ["function f(a) ", "g() end"],
+    lua: ["function f(a)", " g() end"],
     dart: ["A() : b = {} ", "{}"],
-    ex: ["def f(a) when a > 1, ", "do: a"],
+    ex: ["def f(a) when a > 1,", " do: a"],
   };
   for (const [extension, [head, rest]] of Object.entries(heads)) {
     const { definitions: [{ start, body }], lines } = await parsed(extension, head + rest);

@@ -4,9 +4,10 @@
 //   @string         a string, or other text that is not code; @interpolation for the code inside one
 //   @call           what is called or constructed. @inner leads from there to its last name
 //   @call.bare      a name that is a call unless it is a @local of the @scope around it, as in Ruby
+//   @not_call       code that holds no calls, though the grammar writes it with some, as Elixir's does a signature
 //   @tokens         text that the grammar leaves unread, whose regions the language's `tokens` find
 import type { Steps } from "../../util/steps.ts";
-import { type Regions, type Span, spanListOf } from "../facts.ts";
+import { overlaps, type Regions, type Span, spanListOf } from "../facts.ts";
 import type { Query } from "../query/query.ts";
 import type { Node, SyntaxTree } from "../tree/syntax_tree.ts";
 
@@ -32,6 +33,7 @@ export class RegionFinder {
     const quoted: (Span & { isString: boolean })[] = [];
     const scopes = [{ after: Infinity, locals: new Set<string>() }];
     const unread: Span[] = [];
+    const notCalls: Span[] = [];
     for (let root = 0; root < tree.size; root++) {
       if (root % NODES_PER_PAUSE === 0) yield;
       for (const { node, pattern: { role } } of this.#starts.at(tree, root)) {
@@ -41,6 +43,7 @@ export class RegionFinder {
         else if (role === "string" || role === "interpolation") {
           quoted.push({ ...tree.spanOf(node), isString: role === "string" });
         } else if (role === "comment") spans.comment.push(tree.spanOf(node));
+        else if (role === "not_call") notCalls.push(tree.spanOf(node));
         else if (role === "tokens") unread.push(tree.spanOf(node));
         else if (role === "scope") scopes.push({ after: tree.afters[node], locals: new Set() });
         else if (role === "local") locals.add(tree.textOf(node));
@@ -54,10 +57,14 @@ export class RegionFinder {
       else spans[mask.role].push(mask);
     }
     for (const span of unread) yield* this.#addTokens(tree.text, span, spans);
-    const comments = spanListOf(spans.comment);
-    const docstrings = new Set(spans.comment.map(({ from }) => from));
-    const strings = textOfStrings(quoted.filter(({ from }) => !docstrings.has(from)));
-    return { comments, strings: spanListOf(spans.string.concat(strings)), calls: spanListOf(spans.call) };
+    // A grammar may take the CR of a line end into a token that runs to the end of its line.
+    const withoutCr = ({ from, to }: Span): Span => ({ from, to: to - Number(tree.text[to - 1] === "\r") });
+    const comments = spanListOf(spans.comment.map(withoutCr));
+    // A docstring is only a comment.
+    const strings = textOfStrings(quoted.filter(({ from }) => !overlaps(comments, { from, to: from + 1 })));
+    const excluded = spanListOf(notCalls);
+    const calls = spanListOf(spans.call.filter((call) => !overlaps(excluded, call)));
+    return { comments, strings: spanListOf(spans.string.concat(strings).map(withoutCr)), calls };
   }
 
   #calledNames(tree: SyntaxTree, callee: Node): Span[] {

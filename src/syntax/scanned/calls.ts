@@ -34,7 +34,7 @@ export function* callsIn(code: Code, { keywords, isBareCall }: CallStyle): Steps
   const calls: Span[] = [];
   for (const [at, { kind, text }] of code.tokens.entries()) {
     if (at % 256 === 0) yield;
-    if (kind !== "word" || /^[\d:?]|:$/.test(text) || (keywords.has(text) && code.text(at - 1) !== ".")) continue;
+    if (kind !== "word" || /^\d/.test(text) || (keywords.has(text) && code.text(at - 1) !== ".")) continue;
     const after = code.isJoined(at + 1) ? code.afterAngles(at + 1) : at + 1;
     const hasArguments = code.text(after) === "(" && !code.token(after).startsLine;
     if (hasArguments || isBareCall?.(code, at)) calls.push(code.name(at));

@@ -5,6 +5,7 @@ import type { Token } from "./lexer.ts";
 
 /** How many tokens a guess may read. As it may fail at every token, this keeps a parse linear. */
 export const MAX_LOOKAHEAD = 64;
+const CLOSERS = new Map([["(", ")"], ["[", "]"], ["{", "}"]]);
 const NO_TOKEN: Token = { kind: "mark", text: "", from: -1, to: -1, startsLine: true, indent: 0 };
 
 export function setOf(words: string): Set<string> {
@@ -23,22 +24,19 @@ export class Code {
     this.tokens = tokens;
   }
 
-  /** `blocks` has the words that open a group, each with the one that closes it. */
-  *pair(blocks: Record<string, string> = {}): Steps<this> {
-    const closerOf = new Map(Object.entries({ "(": ")", "[": "]", "{": "}", ...blocks }));
-    const awaited = new Map(Array.from(closerOf.values(), (closer) => [closer, 0]));
+  *pair(): Steps<this> {
+    const awaited = new Map(Array.from(CLOSERS.values(), (closer) => [closer, 0]));
     const open: { at: number; closer: string }[] = [];
     const count = (closer: string, more: number) => awaited.set(closer, (awaited.get(closer) ?? 0) + more);
-    for (const [at, { kind, text }] of this.tokens.entries()) {
+    for (const [at, { text }] of this.tokens.entries()) {
       if (at % 1024 === 0) yield;
       this.#lasts.push(at);
       this.#openers.push(open.at(-1)?.at ?? -1);
-      if (kind === "word" && this.text(at - 1) === ".") continue;
-      const closer = closerOf.get(text);
+      const closer = CLOSERS.get(text);
       if (closer) {
         open.push({ at, closer });
         count(closer, 1);
-      } else if (awaited.get(text) && (open.at(-1)?.closer === text || !")]".includes(text))) {
+      } else if (awaited.get(text) && (open.at(-1)?.closer === text || text === "}")) {
         // The end of a block also ends what was left open in it, so that one slip does not spoil the rest.
         for (let group = open.pop(); group; group = open.pop()) {
           count(group.closer, -1);
@@ -92,7 +90,7 @@ export class Code {
     const opener = this.opener(at);
     if (opener < 0) return this.tokens.length - 1;
     const last = this.last(opener);
-    return /^([)\]}]|end|until)$/.test(this.text(last)) && this.opener(last) === opener ? last - 1 : last;
+    return /^[)\]}]$/.test(this.text(last)) && this.opener(last) === opener ? last - 1 : last;
   }
 
   /** The place after the `<…>` that starts here, if one does. */

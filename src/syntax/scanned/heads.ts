@@ -5,7 +5,7 @@ import type { KeywordLanguage, Rule, Statement } from "./keywords.ts";
 
 const MAX_NAME_PARTS = 16;
 /** A line that starts with one of these goes on with the statement above, however it is indented. */
-const STARTS_MORE = setOf("{ . = : -> |> ? where when else catch finally extends with derives yield");
+const STARTS_MORE = setOf("{ . = : -> ? where else catch finally extends with derives yield");
 const ENDS_UNFINISHED = setOf("= , . ->");
 const QUALIFIED_MODIFIERS = setOf("private protected internal fileprivate public package unowned nonisolated");
 const OPERATOR = /^[-+*/%<>=!&|^~?:.\\#@\u0080-\uFFFF]+$/;

@@ -15,7 +15,7 @@ import { type Draft, JoinedLines, MAX_DEPTH } from "./drafts.ts";
 export interface Scope {
   /** Of the definition around it. */
   kind: SymbolKind | undefined;
-  /** At the top of the file, or right in the body of a type or module. */
+  /** At the top of the file, or right in the body of a type. */
   isOuter: boolean;
   /** In brackets in the head of a type, as a constructor's parameters are. */
   isInHead: boolean;
@@ -34,8 +34,6 @@ export type Rule = (code: Code, at: number, scope: Scope) => Statement | undefin
 
 export interface KeywordLanguage {
   syntax: Syntax;
-  /** The words that open a block, each with the one that closes it. */
-  blocks?: Record<string, string>;
   /** The place after the modifier or annotation that starts here; this place, if none does. */
   afterPrefix(code: Code, at: number): number;
   /** By the keyword that a definition starts with. */
@@ -45,7 +43,7 @@ export interface KeywordLanguage {
   calls: CallStyle;
 }
 
-const BEFORE_STATEMENT = setOf("{ } ( ) ; , => then do else end");
+const BEFORE_STATEMENT = setOf("{ } ( ) ; , => then do else");
 
 interface Open extends Statement {
   first: number;
@@ -59,14 +57,14 @@ function scopeOf(code: Code, first: number, parent: Open | undefined): Scope {
   const { indent } = code.token(first);
   if (!parent) return { kind: undefined, isOuter: opener < 0, isInHead: false, indent };
   const { kind, body = Infinity } = parent;
-  const holdsMembers = kind === "module" || holdsMethods(kind);
+  const holdsMembers = holdsMethods(kind);
   const isOuter = holdsMembers && first >= body && (opener === body || opener < parent.first);
   return { kind, isOuter, isInHead: holdsMembers && first < body && opener > parent.first, indent };
 }
 
 function kindOf(written: SymbolKind, name: string, scope: Scope): SymbolKind {
   const kind = kindAt(written, name, scope.kind);
-  return kind === "variable" && holdsMethods(scope.kind) && scope.isOuter ? "property" : kind;
+  return kind === "variable" && scope.kind && scope.isOuter ? "property" : kind;
 }
 
 /** Marks in `notCalled` the offsets of the names that are defined, and of annotations. */
@@ -117,7 +115,7 @@ export function byKeywords(language: KeywordLanguage): ScannedLanguage {
     *scan(text) {
       const source = new JoinedLines(text);
       const { tokens, embedded, comments, strings } = yield* lex(source, language.syntax);
-      const code = yield* new Code(tokens).pair(language.blocks);
+      const code = yield* new Code(tokens).pair();
       const notCalled = new Uint8Array(source.text.length);
       const drafts = yield* draftsIn(code, source.text, language, notCalled);
       const calls = [

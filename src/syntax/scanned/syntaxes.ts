@@ -4,7 +4,6 @@ import type { Quote, Syntax } from "./lexer.ts";
 type Quoting = Syntax["quotes"][number];
 
 const WORD = /[\w$\u00C0-\u1FFF\u3040-\uD7FF]+|`[^`\n]{1,300}`/y;
-const CLOSERS: Record<string, string> = { "(": ")", "[": "]", "{": "}", "<": ">" };
 
 const toLineEnd = (): Quote => ({ isComment: true });
 const SLASHES: Quoting = [/\/\//y, toLineEnd];
@@ -58,41 +57,6 @@ export const DART: Syntax = {
     NESTED,
     [/r(?:"""|'''|["'])/y, (opening) => quoted(opening.slice(1), { escape: undefined })],
     [/"""|'''|["']/y, (close) => quoted(close, DOLLARS)],
-  ],
-};
-
-export const ZIG: Syntax = {
-  word: /@"[^"\n]{1,300}"|@?\w+/y,
-  quotes: [SLASHES, [/\\\\/y, () => ({})], [/["']/y, quoted]],
-};
-
-export const LUA: Syntax = {
-  word: /\w+/y,
-  quotes: [
-    [/(?:--)?\[={0,64}\[/y, (opening) => ({
-      close: opening.replace("--", "").replaceAll("[", "]"),
-      isMultiline: true,
-      isComment: opening.startsWith("--"),
-    })],
-    [/--|^#!/y, toLineEnd],
-    [/["']/y, quoted],
-  ],
-};
-
-export const ELIXIR: Syntax = {
-  // `:end`, `do:` and `?"` are one word each, so that they open and close nothing.
-  word: /\?\\?\S|:?[\w\u00C0-\u1FFF]+[?!]?(?::(?=\s))?/y,
-  quotes: [
-    HASH,
-    [/@(?:module|type)?doc (?:~[sS])?"(?:"")?/y, (opening) => ({
-      ...quoted(opening.slice(opening.indexOf('"'))),
-      isMultiline: true,
-      isComment: true,
-    })],
-    [/(?:~(?:[a-z]|[A-Z][A-Z\d]{0,20}))?(?:"""|'''|["'])|~(?:[a-z]|[A-Z][A-Z\d]{0,20})[/|([{<]/y, (opening) => {
-      const quote = opening.replace(/^~\w+/, "");
-      return quoted(CLOSERS[quote] ?? quote, { isMultiline: true, code: /^~[A-Z]/.test(opening) ? undefined : "#{" });
-    }],
   ],
 };
 

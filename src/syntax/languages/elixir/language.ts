@@ -1,92 +1,75 @@
 // Elixir's definitions. Each clause of a function is one, and a module's name keeps its dots.
-import type { SymbolKind } from "../../facts.ts";
-import { type Code, setOf } from "../../scanned/code.ts";
-import { type Namer, oneWord, pathAt, restOf, statementOf, wordOrOperator } from "../../scanned/heads.ts";
-import { byKeywords, type Rule } from "../../scanned/keywords.ts";
-import type { ScannedLanguage } from "../../language.ts";
-import { ELIXIR } from "../../scanned/syntaxes.ts";
+import type { GrammarLanguage } from "../../language.ts";
 
+const DO = '(keywords (pair key: (_) @_key (#match? @_key "^do:"))) @body';
+const DOCS = "^(module|type)?doc$";
+const TEXT = "[(string) (sigil) (charlist)]";
+const TYPES = "type|typep|opaque";
+const CALLBACKS = "callback|macrocallback";
 /** The attributes that belong to the definition below them. */
-const ANNOTATIONS = setOf("spec impl tag deprecated doc decorate");
-const NO_CONSTANTS = setOf("moduledoc typedoc behaviour derive enforce_keys compile dialyzer moduletag describetag");
-const KEYWORDS = setOf(`do end fn when in and or not else after rescue catch true false nil if unless case cond with for
-  try receive quote def defp defmacro defmacrop defmodule defprotocol defimpl defguard defguardp defdelegate defstruct
-  alias import require use`);
+const ANNOTATIONS = "spec|impl|tag|deprecated|doc|decorate";
+const SETTINGS = "moduledoc|typedoc|behaviour|derive|enforce_keys|compile|dialyzer|moduletag|describetag";
+const DEFINERS = "def|defp|defdelegate|defmacro|defmacrop|defguard|defguardp";
+const KEYWORDS = `${DEFINERS}|defmodule|defprotocol|defimpl|defstruct|if|unless|case|cond|with|for|try|receive|quote|` +
+  "alias|import|require|use";
 
-function opensBody(code: Code, at: number): boolean {
-  return code.text(at) === "do" || code.text(at) === "do:";
+/** A call of one of the macros, whose body is a `do` block or a `do:` option. */
+function defined(macros: string, first: string, kind: string, settings = ""): string {
+  const target = `target: (identifier) @_macro (#match? @_macro "^(${macros})$")`;
+  return `(call ${target} (arguments . ${first}) (do_block) @body) @definition.${kind}
+    (call ${target} (arguments . ${first} ${DO})) @definition.${kind}
+    (call ${target} (arguments . ${first}) ${settings}) @definition.${kind}`;
 }
 
-function ruleOf(kind: SymbolKind, namer: Namer, needsBody = true): Rule {
-  return (code, at, { indent }) => {
-    const naming = code.token(at + 1).startsLine ? undefined : namer(code, at + 1);
-    if (!naming) return undefined;
-    const found = statementOf(kind, naming.names, restOf(code, at, { indent, endsWithBlock: true, opensBody }));
-    return needsBody ? found : { ...found, isDeclaration: undefined };
-  };
+function attribute(names: string, argument = ""): string {
+  return `(unary_operator operator: "@"
+    operand: (call target: (identifier) @_attribute ${argument} (#match? @_attribute "${names}")))`;
 }
 
-const moduleName: Namer = (code, at) => {
-  const after = pathAt(code, at)?.after;
-  return after === undefined ? undefined : { names: [code.span(at, after - 1)], after };
-};
+const DEFINITIONS = `
+${defined("defmodule", "(_) @title", "module")}
+${defined("defprotocol", "(_) @title", "interface")}
+(call target: (identifier) @_macro (#eq? @_macro "defimpl")
+  (arguments . (alias) @owner (keywords (pair key: (_) @_key value: (alias) @name (#match? @_key "^for:"))))
+  (do_block)? @body) @definition.impl
+${defined("defimpl", "(_) @title", "impl")}
+${defined("def|defp", "(_) @name", "function", "(#set! signature)")}
+${defined("defdelegate", "(_) @name", "function")}
+${defined("defmacro|defmacrop|defguard|defguardp", "(_) @name", "macro")}
+${defined("test|describe|property", "(string) @title", "test")}
 
-/** The protocol, and then the type that it is for. */
-const implemented: Namer = (code, at) => {
-  const protocol = moduleName(code, at);
-  const type = protocol && code.text(protocol.after + 1) === "for:" && moduleName(code, protocol.after + 2);
-  return type ? { names: [...protocol.names, ...type.names], after: type.after } : protocol;
-};
+${attribute(`^(${TYPES})$`, "(arguments . (_) @name)")} @definition.type
+(${attribute(`^(${CALLBACKS})$`, "(arguments . (_) @name)")} @definition.function (#set! declaration))
+(unary_operator operator: "@" operand: (call target: (identifier) @name)
+  (#not-match? @name "^(${ANNOTATIONS}|${SETTINGS})$") (#set! outer)) @definition.variable
 
-/** `def left <> right` defines the operator. */
-const functionName: Namer = (code, at) => {
-  const isOperator = code.isWord(at) && /^[-+*/<>|&^~=!]/.test(code.text(at + 1)) && !code.token(at + 1).startsLine;
-  return wordOrOperator(code, isOperator ? at + 1 : at);
-};
+; From a head to its name. \`def left <> right\` defines the operator.
+(binary_operator left: (_) @inner operator: ["when" "::"])
+(binary_operator operator: _ @inner)
+(unary_operator operator: _ @inner)
+(call target: (_) @inner)
 
-const title: Namer = (code, at) => code.isString(at) ? { names: [code.name(at)], after: at + 1 } : undefined;
+[(anonymous_function) (call target: (identifier) @_macro (#eq? @_macro "quote"))] @callable
+${attribute(`^(${ANNOTATIONS.replace("|doc", "")})$`)} @prefix
+${attribute("^doc$", "(arguments . [(boolean) (keywords)])")} @prefix
+`;
 
-const attribute: Rule = (code, at, scope) => {
-  const word = code.text(at + 1);
-  if (!scope.isOuter || !code.isWord(at + 1) || NO_CONSTANTS.has(word) || code.token(at + 2).startsLine) {
-    return undefined;
-  }
-  if (["type", "typep", "opaque"].includes(word)) return ruleOf("type", oneWord)(code, at + 1, scope);
-  if (word === "callback" || word === "macrocallback") return ruleOf("function", oneWord)(code, at + 1, scope);
-  return statementOf("variable", [code.name(at + 1)], restOf(code, at + 1, { indent: scope.indent }));
-};
+const REGIONS = `
+${attribute(DOCS, `(arguments . ${TEXT})`)} @comment
+[${TEXT} (quoted_atom) (quoted_keyword)] @string
+(interpolation) @interpolation
 
-/** `|> name`, `Module.name` and `name argument`. */
-function isBareCall(code: Code, at: number): boolean {
-  if (!/^[a-z_]/.test(code.text(at)) || code.text(at - 1) === "@") return false;
-  if (code.text(at - 1) === "|>") return code.text(at + 1) !== ".";
-  if (code.text(at - 1) === "." && /^[A-Z:]/.test(code.text(at - 2))) return true;
-  const next = code.token(at + 1);
-  return !next.startsLine && next.kind !== "mark" && !KEYWORDS.has(next.text);
-}
+; The head of a definition and an attribute are written as calls, and so are the types of a specification.
+(call target: (identifier) @_macro (#match? @_macro "^(${DEFINERS})$")
+  (arguments . [(call target: (_) @not_call) (binary_operator left: (call target: (_) @not_call))]))
+(unary_operator operator: "@" operand: (call target: (_) @not_call))
+${attribute(`^(spec|${TYPES}|${CALLBACKS})$`)} @not_call
 
-export const LANGUAGE: ScannedLanguage = byKeywords({
-  syntax: ELIXIR,
-  blocks: { do: "end", fn: "end" },
-  afterPrefix: (code, at) =>
-    code.text(at) === "@" && code.token(at).startsLine && ANNOTATIONS.has(code.text(at + 1))
-      ? restOf(code, at + 1, { indent: code.token(at).indent }).last + 1
-      : at,
-  rules: {
-    defmodule: ruleOf("module", moduleName),
-    defprotocol: ruleOf("interface", moduleName),
-    defimpl: ruleOf("impl", implemented),
-    def: ruleOf("function", functionName),
-    defp: ruleOf("function", functionName),
-    defdelegate: ruleOf("function", functionName, false),
-    defmacro: ruleOf("macro", functionName),
-    defmacrop: ruleOf("macro", functionName),
-    defguard: ruleOf("macro", functionName),
-    defguardp: ruleOf("macro", functionName),
-    test: ruleOf("test", title),
-    describe: ruleOf("test", title),
-    property: ruleOf("test", title),
-    "@": attribute,
-  },
-  calls: { keywords: KEYWORDS, isBareCall },
-});
+(call target: (identifier) @call (#not-match? @call "^(${KEYWORDS})$"))
+; \`map.key\` is no call.
+[(call target: (dot right: (_) @call) (arguments)) (call target: (dot left: [(alias) (atom)] right: (_) @call))]
+(call target: (dot . (identifier) @call .))
+(binary_operator operator: "|>" right: [(identifier) @call (call target: (dot right: (_) @call))])
+`;
+
+export const ELIXIR: GrammarLanguage = { grammar: "elixir", queries: { definitions: DEFINITIONS, regions: REGIONS } };

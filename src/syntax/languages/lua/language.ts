@@ -1,56 +1,57 @@
 // Lua's definitions. The tables that a function is put in are its owners.
-import { type Code, setOf } from "../../scanned/code.ts";
-import { type Naming, pathAt, restOf, statementOf, testRules } from "../../scanned/heads.ts";
-import { byKeywords, type Rule } from "../../scanned/keywords.ts";
-import type { ScannedLanguage } from "../../language.ts";
-import { LUA } from "../../scanned/syntaxes.ts";
+import type { Steps } from "../../../util/steps.ts";
+import type { GrammarLanguage } from "../../language.ts";
+import type { Mask } from "../../tree/masks.ts";
 
-const MAX_STEPS = 8;
+/** It is optional since that of `f().a` has no name. */
+const OWNER = "table: [(identifier) (dot_index_expression) (bracket_index_expression)]? @owner";
+const TARGET = `[(identifier) @name (dot_index_expression ${OWNER} field: (_) @name)
+  (bracket_index_expression ${OWNER} field: (string) @name)
+  (bracket_index_expression field: (_) @_key (#not-match? @_key "^[\\"'[]")) @title]`;
+/** An import defines nothing, and a file has dozens. */
+const VARIABLE =
+  `(assignment_statement (variable_list ${TARGET}) (expression_list . (table_constructor)? @body) @_values
+  (#not-match? @_values "^(require|function)([^A-Za-z0-9_]|$)")) @definition.variable`;
 
-const declared: Rule = (code, at) => {
-  const naming = pathAt(code, at + 1, ".:");
-  if (!naming) return undefined;
-  const kind = code.text(naming.after - 2) === ":" ? "method" : "function";
-  return { kind, names: naming.names, body: code.next(naming.after), last: code.last(at) };
-};
+const DEFINITIONS = `
+(function_declaration name: (method_index_expression ${OWNER} method: (_) @name)) @definition.method
+(function_declaration name: ${TARGET}) @definition.function
+(assignment_statement (variable_list . ${TARGET}) (expression_list . (function_definition) @value)) @definition.function
+(field . name: (_) @name value: (function_definition) @value) @definition.function
+(chunk [${VARIABLE} (variable_declaration ${VARIABLE})])
+(function_call name: (identifier) @_tester arguments: (arguments . (string) @title . (_) @body)
+  (#any-of? @_tester "describe" "context" "it" "test")) @definition.test
 
-/** `a.b`, `a["b"]`, `a[key]`, `f().b`, and `["b"]` in a table. */
-function targetAt(code: Code, start: number): Naming {
-  let { names, after } = pathAt(code, start) ?? { names: [], after: start };
-  for (let count = 0; count < MAX_STEPS && (after > start || code.text(after) === "["); count++) {
-    const text = code.text(after);
-    if (text === "." && code.isWord(after + 1)) names.push(code.name(++after));
-    else if (text === "[" && code.isString(after + 1) && code.last(after) === after + 2) {
-      names.push(code.name(after + 1));
-    } else if (text === "[") names.push(code.span(after, code.last(after)));
-    else if (text === "(" && code.text(code.next(after)) === ".") names = [];
-    else break;
-    after = code.next(after);
+(dot_index_expression [(identifier) (dot_index_expression) (bracket_index_expression)] @inner)
+((bracket_index_expression (_) @inner) @_whole (#match? @_whole "[\\"'].$"))
+(function_definition) @callable
+(variable_declaration) @wrapper
+`;
+
+const REGIONS = `
+(string) @string
+(function_call name: (_) @call)
+[(dot_index_expression field: (_) @inner) (method_index_expression method: (_) @inner)]
+`;
+
+/** Each long bracket, comment and string in quotes, whether or not it is closed. */
+const TEXT =
+  /(?:--)?\[(=*)\[[^]*?(?:\]\1\]|$)|--.*|"(?:[^"\\\n]+|\\z\s*|\\\r?[^])*"?|'(?:[^'\\\n]+|\\z\s*|\\\r?[^])*'?/g;
+
+/** The grammar may take `--` in a string for a comment, which then swallows the code after it. */
+function* maskPiece(text: string): Steps<Mask[]> {
+  const masks: Mask[] = [];
+  let count = 0;
+  for (const { 0: token, index } of text.matchAll(TEXT)) {
+    if (++count % 1024 === 0) yield;
+    if (!/^["']/.test(token) || !token.includes("--")) continue;
+    masks.push({ from: index, to: index + token.length, text: token.replaceAll("-", "_") });
   }
-  return { names, after };
+  return masks;
 }
 
-const assigned: Rule = (code, start, { isOuter, indent }) => {
-  const { names, after } = targetAt(code, start);
-  if (names.length === 0 || code.text(after) !== "=") return undefined;
-  if (code.text(after + 1) === "function") {
-    return { kind: "function", names, body: code.next(after + 2), last: code.last(after + 1) };
-  }
-  const isStatement = code.token(start).startsLine || code.text(start - 1) === "local";
-  // An import defines nothing, and a file has dozens.
-  if (!isOuter || !isStatement || code.text(after + 1) === "require") return undefined;
-  if (code.text(after + 1) === "{") return { kind: "variable", names, body: after + 1, last: code.last(after + 1) };
-  return statementOf("variable", names, restOf(code, after - 1, { indent }));
+export const LUA: GrammarLanguage = {
+  grammar: "lua",
+  queries: { definitions: DEFINITIONS, regions: REGIONS },
+  maskPiece,
 };
-
-export const LANGUAGE: ScannedLanguage = byKeywords({
-  syntax: LUA,
-  blocks: { function: "end", if: "end", do: "end", repeat: "until" },
-  afterPrefix: (code, at) => code.text(at) === "local" ? at + 1 : at,
-  rules: { function: declared, ...testRules("describe context it test") },
-  otherwise: assigned,
-  calls: {
-    keywords: setOf("function if elseif then else while until do for in return and or not end"),
-    isBareCall: (code, at) => !code.token(at + 1).startsLine && (code.isString(at + 1) || code.text(at + 1) === "{"),
-  },
-});

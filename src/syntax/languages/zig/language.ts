@@ -1,61 +1,54 @@
 // Zig's definitions. A type is a constant whose value is a container.
-import type { SymbolKind } from "../../facts.ts";
-import { type Code, setOf } from "../../scanned/code.ts";
-import { restOf, statementOf } from "../../scanned/heads.ts";
-import { byKeywords, type Rule } from "../../scanned/keywords.ts";
-import type { ScannedLanguage } from "../../language.ts";
-import { ZIG } from "../../scanned/syntaxes.ts";
+import type { Steps } from "../../../util/steps.ts";
+import type { GrammarLanguage } from "../../language.ts";
+import { type Mask, masksOf } from "../../tree/masks.ts";
 
-const MODIFIERS = setOf("pub export extern inline noinline threadlocal packed");
-const CONTAINERS = new Map<string, SymbolKind>([
-  ["struct", "struct"],
-  ["union", "struct"],
-  ["opaque", "struct"],
-  ["enum", "enum"],
-  ["error", "enum"],
-]);
+const BOUND = '["const" "var"] . (identifier) @name';
+/** An import defines nothing, and a file has dozens. */
+const VARIABLE = `(variable_declaration ${BOUND} (#not-match? @_whole "^[^=]*= *@import[(]")) @_whole`;
+/** Types and constants keep their own kinds. */
+const MEMBER = `(${VARIABLE} @definition.property (#not-match? @name "^[A-Z][A-Z0-9_]+$")
+  (#not-match? @_whole "^[^=]*= *((extern|packed) +)?(struct|union|opaque|enum|error) *[({]"))`;
+const FIELD = '(container_field name: (identifier) @name . ":")';
 
-/** A return type may have braces too. */
-function opensBody(code: Code, at: number): boolean {
-  return code.text(at) === "{" && !CONTAINERS.has(code.text(at - 1)) && code.text(code.next(at)) !== "{";
+const DEFINITIONS = `
+((function_declaration name: (_) @name) @definition.function (#set! signature))
+(test_declaration [(string) (identifier)] @title (block) @body) @definition.test
+(test_declaration "test" @keyword (block) @body) @definition.test
+
+(variable_declaration ${BOUND} "=" .
+  [(struct_declaration "{" @body) (union_declaration "{" @body) (opaque_declaration "{" @body)]) @definition.struct
+(variable_declaration ${BOUND} "=" . [(enum_declaration "{" @body) (error_set_declaration "{" @body)]) @definition.enum
+; A set of errors may be joined with others.
+((variable_declaration ${BOUND} "=" . (_) @_value) @definition.enum (#match? @_value "^error *[{][^}]*[}] *[|]"))
+([(struct_declaration ${MEMBER}) (union_declaration ${MEMBER}) (enum_declaration ${MEMBER})] (#set! outer))
+(${VARIABLE} @definition.variable (#set! outer))
+([(struct_declaration ${FIELD} @definition.property) (union_declaration ${FIELD} @definition.property)] (#set! outer))
+(source_file ${FIELD} @definition.variable)
+
+(block) @callable
+`;
+
+const REGIONS = `
+[(multiline_string) (character)] @string
+; The grammar has a string in a quoted name too.
+((_ (string) @string) @_parent (#not-match? @_parent "^@.[^\\"]*.$"))
+[(call_expression function: (_) @call) (builtin_function . (_) @call) (struct_initializer . (_) @call)]
+(field_expression member: (_) @inner)
+; The grammar binds these more tightly than a call.
+[(error_union_type ok: (_) @inner) (nullable_type (_) @inner .) (pointer_type (_) @inner .) (slice_type (_) @inner .)]
+`;
+
+/** The grammar still takes `async` and `await` for keywords. */
+// deno-lint-ignore require-yield
+function* repair(text: string): Steps<Mask[]> {
+  return masksOf(text, /\b(?:async|await)\b(?! +[\w@])/g, "named");
 }
 
-const binding: Rule = (code, at, { isOuter }) => {
-  if (!code.isWord(at + 1) || !["=", ":"].includes(code.text(at + 2))) return undefined;
-  const value = MODIFIERS.has(code.text(at + 3)) ? at + 4 : at + 3;
-  const brace = code.text(value + 1) === "(" ? code.next(value + 1) : value + 1;
-  const kind = code.text(brace) === "{" ? CONTAINERS.get(code.text(value)) : undefined;
-  const names = [code.name(at + 1)];
-  if (kind) return { kind, names, body: brace, last: restOf(code, at, {}).last };
-  // An import defines nothing, and a file has dozens.
-  return isOuter && code.text(value) !== "@import" ? statementOf("variable", names, restOf(code, at, {})) : undefined;
+export const ZIG: GrammarLanguage = {
+  grammar: "zig",
+  queries: { definitions: DEFINITIONS, regions: REGIONS },
+  repair,
+  // It wants a field in `struct {}`.
+  rejectsValidCode: true,
 };
-
-const field: Rule = (code, at, { isOuter }) =>
-  isOuter && code.isWord(at) && code.text(at + 1) === ":"
-    ? statementOf("variable", [code.name(at)], restOf(code, at, { endsAtComma: true }))
-    : undefined;
-
-export const LANGUAGE: ScannedLanguage = byKeywords({
-  syntax: ZIG,
-  afterPrefix: (code, at) => MODIFIERS.has(code.text(at)) ? at + (code.isString(at + 1) ? 2 : 1) : at,
-  rules: {
-    fn: (code, at) =>
-      code.isWord(at + 1)
-        ? statementOf("function", [code.name(at + 1)], restOf(code, at, { endsWithBlock: true, opensBody }))
-        : undefined,
-    const: binding,
-    var: binding,
-    test(code, at) {
-      const body = code.text(at + 1) === "{" ? at + 1 : at + 2;
-      if (code.text(body) !== "{") return undefined;
-      return { kind: "test", names: [code.name(body - 1)], body, last: code.last(body) };
-    },
-  },
-  otherwise: field,
-  calls: {
-    keywords: setOf(`if else while for switch catch orelse and or try return fn struct union enum error opaque align
-      callconv linksection defer errdefer comptime`),
-    isBareCall: (code, at) => code.text(at + 1) === "{" && code.isJoined(at + 1),
-  },
-});
