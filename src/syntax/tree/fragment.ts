@@ -93,7 +93,10 @@ function ownRows(rows: number[], source: PieceText): number[] {
   /** The depth of the outermost node that is being kept. */
   let top = Infinity;
   for (let at = 0; at < rows.length; at += ROW_LENGTH) {
-    const [type, from, to, depth] = [rows[at], rows[at + 2], rows[at + 3], rows[at + 4]];
+    const type = rows[at];
+    const from = rows[at + 2];
+    const to = rows[at + 3];
+    const depth = rows[at + 4];
     if (depth <= top) top = Infinity;
     const isOwn = source.holds(from, to) ? depth > 0 || type === ERROR_TYPE : type === ERROR_TYPE;
     // The wrapper's nodes inside an error are kept as empty ones, since their descendants' depths count them.

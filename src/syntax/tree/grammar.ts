@@ -11,10 +11,20 @@ const SMALLEST_GRAMMAR = "go";
 const RETRY_AFTER_MS = 1000;
 const COMMENT_TYPE = /(?:^|_)comment$|^hash_bang_line$|^shebang(?:_line)?$/;
 
-interface Runtime {
-  treeSitter: typeof TreeSitter;
+/** What lies behind the library's classes. */
+export interface Wasm {
+  functions: Record<string, (address?: number) => number>;
+  memory: WebAssembly.Memory;
+  /** Where in `memory` the functions take and leave a node or a cursor. */
+  transferBuffer: number;
   /** The top of the C stack, which WebAssembly does not unwind when a call throws. */
   stackPointer: WebAssembly.Global;
+}
+
+interface Runtime {
+  treeSitter: typeof TreeSitter;
+  /** Undefined if the program that uses dowse has started the library itself. */
+  wasm: Wasm | undefined;
 }
 
 export class Grammar {
@@ -56,14 +66,22 @@ const grammars = new Map<string, { loading: Promise<Grammar>; failedAt?: number 
 const startRuntime = loadOnce(async (): Promise<Runtime> => {
   const [treeSitter, bytes] = await Promise.all([importParser(), readWasm(`${PARSER}.wasm`)]);
   const module = await WebAssembly.compile(bytes as BufferSource);
-  let stackPointer: unknown;
+  let started: { env: WebAssembly.ModuleImports; functions: Wasm["functions"] } | undefined;
   await treeSitter.Parser.init({
     instantiateWasm(imports: WebAssembly.Imports, done: (instance: WebAssembly.Instance, module: unknown) => void) {
-      stackPointer = imports.env.__stack_pointer;
-      WebAssembly.instantiate(module, imports).then((instance) => done(instance, module));
+      WebAssembly.instantiate(module, imports).then((instance) => {
+        started = { env: imports.env, functions: instance.exports as Wasm["functions"] };
+        done(instance, module);
+      });
     },
   });
-  return { treeSitter, stackPointer: stackPointer as WebAssembly.Global };
+  const wasm = started && {
+    functions: started.functions,
+    memory: started.env.memory as WebAssembly.Memory,
+    transferBuffer: started.functions.ts_init(),
+    stackPointer: started.env.__stack_pointer as WebAssembly.Global,
+  };
+  return { treeSitter, wasm };
 });
 
 export function grammarFileOf(name: string): string {

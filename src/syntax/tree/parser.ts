@@ -2,6 +2,7 @@
 import type { Parser, Tree } from "web-tree-sitter";
 import type { Steps } from "../../util/steps.ts";
 import { isLowSurrogate } from "../../util/strings.ts";
+import { DirectCursor } from "./direct_cursor.ts";
 import type { Grammar } from "./grammar.ts";
 import { ERROR_TYPE } from "./syntax_tree.ts";
 
@@ -44,7 +45,7 @@ export function* parseRows(text: string, grammar: Grammar): Steps<ParsedRows> {
 }
 
 function* parse(text: string, grammar: Grammar): Steps<Tree> {
-  const { treeSitter, stackPointer } = grammar.runtime;
+  const { treeSitter, wasm } = grammar.runtime;
   let parser: Parser | undefined = grammar.idleParsers.pop() ?? new treeSitter.Parser().setLanguage(grammar.language);
   let [callbacks, readsLeft] = [0, MAX_READS.perChar * text.length + MAX_READS.besides];
   const progressCallback = (): boolean => ++callbacks % CALLBACKS_PER_PAUSE === 0;
@@ -55,12 +56,12 @@ function* parse(text: string, grammar: Grammar): Steps<Tree> {
   let tree: Tree | null = null;
   try {
     for (; readsLeft >= 0; yield) {
-      const top = stackPointer.value;
+      const top = wasm?.stackPointer.value;
       try {
         tree = parser.parse(chunkAt, null, { progressCallback });
       } catch {
         // A scanner that fails an assertion throws through the C code. Its parser is in no state to be freed.
-        stackPointer.value = top;
+        if (wasm) wasm.stackPointer.value = top;
         parser = undefined;
         throw new ParseFailure("crashed");
       }
@@ -74,9 +75,9 @@ function* parse(text: string, grammar: Grammar): Steps<Tree> {
   }
 }
 
-function* rowsOf(tree: Tree, { isComment }: Grammar): Steps<number[]> {
+function* rowsOf(tree: Tree, { isComment, runtime: { wasm } }: Grammar): Steps<number[]> {
   const rows: number[] = [];
-  const cursor = tree.walk();
+  const cursor = wasm ? new DirectCursor(tree, wasm) : tree.walk();
   try {
     for (let depth = 0, count = 1;; count++) {
       const { nodeTypeId: type, startIndex: from, endIndex: to } = cursor;
@@ -89,7 +90,9 @@ function* rowsOf(tree: Tree, { isComment }: Grammar): Steps<number[]> {
         }
         if (depth === 0) return rows;
       }
-      if (count % NODES_PER_PAUSE === 0) yield;
+      if (count % NODES_PER_PAUSE !== 0) continue;
+      if (cursor instanceof DirectCursor) yield* cursor.pause();
+      else yield;
     }
   } finally {
     cursor.delete();
