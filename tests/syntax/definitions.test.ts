@@ -67,7 +67,51 @@ const CASES: [what: string, path: string, text: string, definitions: string[]][]
   ["a body that cannot be read hides no function after it", "f.c",
     "int a(void)\n{\n\tif (x) {\n\tEND_IF;\n}\nint b(void)\n{\n\tdo {\n\tEND_DO;\n}\nint c(void) {\n}\n",
     ["function a", "function b", "function c"]],
+  ["a call signature after a lone `>` hides nothing", "a.ts",
+    "interface A {\n  <T>(a: T): B<\n    T\n  >\n\n  // c\n  <\n    U,\n  >(a: U): B<U>\n  in: 1\n}\n" +
+    "class C { static accessor a; m() {} }",
+    ["interface A", "class C", "method C/m"]],
+  ["what is loaded is a definition only if it is exported", "a.js",
+    'export const a = require("a"), { b } = await import("b");\nconst c = require("c"), d = await import("d");',
+    ["variable a", "variable b"]],
+  ["what `map` gives to an export is no function", "a.js",
+    "exports.a = all.map(() => 1);\nexports.b = any(() => 1);",
+    ["variable a", "function b"]],
+  ["a function may be bound to a computed member", "a.js",
+    'A.prototype[m] = function () {};\nx["k"] = () => 1;',
+    ["function A.prototype[m]", "function k"]],
+  ["a function that is called at once holds no locals", "a.js",
+    "(function () { var a = 1; }).call(this);\n(function () { var b = 1; }());\n" +
+    "!function (root, make) {}(this, (function () { var c = 1; }));\nrun(function () { var local; });",
+    ["variable a", "variable b", "variable c"]],
+  ["the arguments of a specialization are no part of its name", "a.cc",
+    "template <class T> struct n::a<T, v<decltype(std::d<T>().f())>> {};",
+    ["struct n/a"]],
+  ["items in `cfg_if!` are found", "a.rs",
+    "cfg_if! { if #[cfg(a)] { fn d() {} } else { fn e() {} } }",
+    ["function d", "function e"]],
 ];
+
+// Valid code that its grammar rejects, and the calls in it.
+const REJECTED: [path: string, text: string, calls: string[]][] = [
+  ["a.ts", "interface A {\n  <T>(): B<\n    T\n  >\n  <U>(): U\n  in?: 1\n  abstract: 2\n}\nf();", ["f"]],
+  ["a.jsx", 'const A = () => <a href="/x?a=1&b=2">{f(c & d)} R&D, Q & A</a>;', ["a", "f"]],
+  ["a.tsx", 'const A = () => <a href="/x?a=1&b=2">R&D, Q & A</a>;', ["a"]],
+  ["a.java", "class A { void m(Object @Nullable ... a) { f(); } }", ["Nullable", "f"]],
+  ["a.rs", 'unsafe extern "C" { pub safe fn a(); }\nfn b() { f() }', ["f"]],
+  ["a.c", "void m() { a = of(p, struct b,\n c); x = min_t(unsigned int, a, f()); }", ["of", "min_t", "f"]],
+  ["a.cs", "interface I\n#if A\n : B\n#endif\n{\n  T M()\n#if A\n  => F();\n#else\n  ;\n#endif\n}", ["F"]],
+];
+
+for (const [path, text, calls] of REJECTED) {
+  test(`valid code that the grammar of ${path} rejects is read`, async () => {
+    for (const saved of [text, text.replaceAll("\n", "\r\n")]) {
+      const { file, regions, lines } = await parsed(path, saved);
+      assert.deepEqual(file.facts.unparsed, []);
+      assert.deepEqual(regions?.calls.map((extent) => textOf(lines, extent)), calls);
+    }
+  });
+}
 
 for (const [what, path, text, wanted] of CASES) {
   test(what, async () => {

@@ -74,8 +74,9 @@ export class DefinitionFinder {
         if (known) known.push(match);
         else pending.set(match.node, [match]);
       }
-      const [callable] = this.#callables.at(tree, node, true);
-      if (callable?.pattern.role === "callable.open") openCallables.add(callable.node);
+      const callables = this.#callables.at(tree, node);
+      for (const each of callables) if (each.pattern.role === "callable.open") openCallables.add(each.node);
+      const callable = callables[0];
       const matches = pending.size > 0 ? pending.get(node) : undefined;
       if (!matches && !callable) continue;
       pending.delete(node);

@@ -44,6 +44,6 @@ export function namesIn(text: string, span: Span): Naming {
 
 /** Blanks them, so that offsets stay. Each round takes the innermost ones. */
 function withoutTypeArguments(path: string): string {
-  const bare = path.replace(/(?<!^)<[^<>]*>(?=\s*(?:::|>|,|$))/g, ({ length }) => " ".repeat(length));
+  const bare = path.replace(/(?<!^)<[^<>]*>(?=\s*(?:::|[>,()]|$))/g, ({ length }) => " ".repeat(length));
   return bare === path ? path : withoutTypeArguments(bare);
 }

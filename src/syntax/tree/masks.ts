@@ -1,4 +1,5 @@
 // Hides from a grammar the text that would mislead it. Every offset stays where it is.
+import type { Steps } from "../../util/steps.ts";
 import type { Span, SymbolKind } from "../facts.ts";
 
 export interface Mask extends Span {
@@ -25,6 +26,18 @@ export function applyMasks(text: string, masks: Mask[]): { text: string; masks: 
     reached = to;
   }
   return { text: parts.join("") + text.slice(reached), masks: kept };
+}
+
+/** A language's `repair` that reads each pattern's text in the place of its matches. */
+export function rewriting(rules: [pattern: RegExp, text: string][]): (text: string) => Steps<Mask[]> {
+  return function* (text) {
+    const masks: Mask[][] = [];
+    for (const [pattern, replacement] of rules) {
+      masks.push(masksOf(text, pattern, replacement));
+      yield;
+    }
+    return masks.flat();
+  };
 }
 
 /** A mask for each match of a global pattern. */

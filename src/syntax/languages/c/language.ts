@@ -2,7 +2,7 @@
 import type { GrammarLanguage } from "../../language.ts";
 import { NO_WRAPPER } from "../../tree/split.ts";
 import { maskConditionals } from "./conditionals.ts";
-import { maskMacros } from "./macros.ts";
+import { maskMacros, maskTypeArguments } from "./macros.ts";
 import { C_RELATIONS, CPP_RELATIONS } from "./relations.ts";
 import { DIRECTIVE, REGION_TOKENS, STRING } from "./tokens.ts";
 
@@ -39,7 +39,7 @@ const CPP_DEFINITIONS = `
 (namespace_definition name: (_) @name body: (_)) @definition.module
 ([(alias_declaration name: (_) @name) (concept_definition name: (_) @name)]) @definition.type
 ${prototypes(CPP_NAMES, "(reference_declarator …)")}
-(reference_declarator . (_) @inner)
+([(reference_declarator . (_) @inner) (template_type name: (_) @inner)])
 (template_declaration) @wrapper
 `;
 
@@ -70,6 +70,7 @@ export const C: GrammarLanguage = {
     regions: `${REGIONS} (macro_type_specifier name: (_) @call)`,
     relations: C_RELATIONS,
   },
+  repair: maskTypeArguments,
   lexicon: { literal: LITERAL, containers: [[EXTERN, NO_WRAPPER]] },
   ...PREPROCESSED,
 };

@@ -82,6 +82,19 @@ export function* maskMacros(text: string): Steps<Mask[]> {
   return masks;
 }
 
+const TAGGED_ARGUMENT = /[ \t](?:struct|union|enum) \w{1,80},(?<=,\s{1,80}\w+ \w+,)(?=\s{0,80}\w)/g;
+const SIGNED_ARGUMENT = /\b(?:unsigned|signed)(?: long(?= long))?(?<=[(,]\s{0,80}[a-z ]{6,13})(?= \w{3,5},)/g;
+
+/** Types as a macro's arguments. `container_of(a, struct b, c)` is read as a cast of `c`, so that `b` stays a type. */
+export function* maskTypeArguments(text: string): Steps<Mask[]> {
+  const casts = masksOf(text, TAGGED_ARGUMENT).flatMap(({ from, to }) => [
+    { from, to: from + 1, text: "(" },
+    { from: to - 1, to, text: ")" },
+  ]);
+  yield;
+  return [...casts, ...masksOf(text, SIGNED_ARGUMENT)];
+}
+
 /** A macro defines its first argument. A test's names its suite too. */
 function definedAt(text: string, from: number): Mask["defines"] {
   HEAD.lastIndex = from;

@@ -1,4 +1,8 @@
+import type { Steps } from "../../../util/steps.ts";
 import type { GrammarLanguage } from "../../language.ts";
+import { type Mask, masksOf } from "../../tree/masks.ts";
+import { maskConditionals } from "../c/conditionals.ts";
+import { REGION_TOKENS } from "../c/tokens.ts";
 
 const ACCESSORS = "[(accessor_list) (arrow_expression_clause)]? @body";
 
@@ -32,4 +36,17 @@ const REGIONS = `
 ([(conditional_access_expression (_) @inner .) (generic_name . (_) @inner)])
 `;
 
-export const CSHARP: GrammarLanguage = { grammar: "c-sharp", queries: { definitions: DEFINITIONS, regions: REGIONS } };
+/** The `;` of a method that has a body in the branch before. */
+const IN_PLACE_OF_BODY = /;(?<=[;}]\s{1,80}#else\s{1,80};)/g;
+
+/** The grammar takes `#if` only around whole members and statements. */
+function* joinBranches(text: string): Steps<Mask[]> {
+  return [...yield* maskConditionals(text), ...masksOf(text, IN_PLACE_OF_BODY)];
+}
+
+export const CSHARP: GrammarLanguage = {
+  grammar: "c-sharp",
+  queries: { definitions: DEFINITIONS, regions: REGIONS },
+  repair: joinBranches,
+  tokens: REGION_TOKENS,
+};

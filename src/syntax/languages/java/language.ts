@@ -1,4 +1,5 @@
 import type { GrammarLanguage } from "../../language.ts";
+import { rewriting } from "../../tree/masks.ts";
 import { RELATIONS } from "./relations.ts";
 
 const DEFINITIONS = `
@@ -23,6 +24,9 @@ const REGIONS = `
 export const JAVA: GrammarLanguage = {
   grammar: "java",
   queries: { definitions: DEFINITIONS, regions: REGIONS, relations: RELATIONS },
+  // The grammar wants an annotation of varargs after their dots.
+  repair: rewriting([[/@\w{1,80}(?= ?\.\.\.)/g, ""]]),
+  tokens: /(?<=@)(?<call>\w+)/g,
   lexicon: {
     literal: /"""(?:[^"\\]|\\[^]|"(?!""))*(?:""")?|"(?:[^"\\\n]|\\.)*"?|'(?:[^'\\\n]|\\.){1,10}'/y,
     containers: [

@@ -8,14 +8,18 @@ const TEST = "^(Deno[.]test|t[.](test|step)|[fx]?(describe|it|test)|suite|contex
 const TESTER =
   "[(identifier) (member_expression object: [(identifier) (member_expression object: (identifier))])] @_tester";
 const EXPORTS = "^(module[.])?exports$";
+/** Calls that take a function and give data. */
+const ITERATES = "[.](map|flatMap|filter|find|findIndex|findLast|some|every|sort|toSorted|reduce|from|replace|then)$";
+const LOADED = `[(call_expression function: (identifier) @_loader)
+  (member_expression object: (call_expression function: (identifier) @_loader))
+  (await_expression (call_expression function: (import)))]`;
 
 const SHARED = `
-; What a file only takes from another is no definition.
-(variable_declarator
-  value: [(call_expression function: (identifier) @_loader)
-          (member_expression object: (call_expression function: (identifier) @_loader))]
-  (#eq? @_loader "require")) @ignore
-(variable_declarator value: (await_expression (call_expression function: (import)))) @ignore
+; What a file only takes from another is no definition, unless it exports that.
+(export_statement
+  declaration: (_ (variable_declarator name: (_) @name value: ${LOADED}) @definition.variable)
+  (#eq? @_loader "require"))
+(variable_declarator value: ${LOADED} (#eq? @_loader "require")) @ignore
 
 ([(function_declaration name: (_) @name) (generator_function_declaration name: (_) @name)]) @definition.function
 ([(function_expression name: (_) @name) (generator_function name: (_) @name)]) @definition.function
@@ -37,11 +41,14 @@ const SHARED = `
   right: [(function_expression name: (_) @name) (class name: (_) @name)] @value
   (#match? @_module "${EXPORTS}")) @definition.function
 (assignment_expression left: (member_expression object: (_) @receiver) @name right: (_) @value) @definition.function
-(assignment_expression left: (identifier) @name right: (_) @value) @definition.function
+(assignment_expression
+  left: (subscript_expression object: (_) @receiver index: (string) @name)
+  right: (_) @value) @definition.function
+(assignment_expression left: [(identifier) (subscript_expression)] @name right: (_) @value) @definition.function
 (assignment_expression
   left: (member_expression object: (_) @receiver) @name
-  right: (call_expression arguments: (arguments ${FUNCTION} @value .))
-  (#match? @receiver "${EXPORTS}")) @definition.function
+  right: (call_expression function: (_) @_callee arguments: (arguments ${FUNCTION} @value .))
+  (#match? @receiver "${EXPORTS}") (#not-match? @_callee "${ITERATES}")) @definition.function
 (assignment_expression
   left: (member_expression object: (_) @_module)
   right: [(identifier) (member_expression) (assignment_expression) (unary_expression)]
@@ -73,7 +80,14 @@ const SHARED = `
   (#match? @_tester "${TEST}") (#eq? @_key "name")) @definition.test
 
 ; A function that is called at once stands for the module around it.
-(call_expression function: (parenthesized_expression ${FUNCTION} @callable.open))
+(call_expression function: [${FUNCTION} @callable.open (parenthesized_expression ${FUNCTION} @callable.open)])
+(call_expression
+  function: (member_expression object: (parenthesized_expression ${FUNCTION} @callable.open) property: (_) @_method)
+  (#any-of? @_method "call" "apply"))
+; So does the factory of a UMD module.
+(call_expression
+  function: [(function_expression) (parenthesized_expression (function_expression))]
+  arguments: (arguments [${FUNCTION} @callable.open (parenthesized_expression ${FUNCTION} @callable.open)] .))
 ${FUNCTION} @callable
 (class) @callable.class
 

@@ -2,7 +2,7 @@
 import type { GrammarLanguage } from "../../language.ts";
 import { JAVASCRIPT_DEFINITIONS, TYPESCRIPT_DEFINITIONS } from "./definitions.ts";
 import { JAVASCRIPT_RELATIONS, JSX_RELATIONS, TYPESCRIPT_RELATIONS } from "./relations.ts";
-import { repairTypes } from "./repairs.ts";
+import { repairJsx, repairTsx, repairTypes } from "./repairs.ts";
 
 const REGIONS = `
 [(string) (template_string) (regex)] @string
@@ -35,6 +35,7 @@ export const JAVASCRIPT: GrammarLanguage = {
     regions: REGIONS + JSX_REGIONS,
     relations: JSX_RELATIONS + JAVASCRIPT_RELATIONS,
   },
+  repair: repairJsx,
 };
 
 export const TYPESCRIPT: GrammarLanguage = {
@@ -50,5 +51,5 @@ export const TSX: GrammarLanguage = {
     regions: REGIONS + TYPE_REGIONS + JSX_REGIONS,
     relations: JSX_RELATIONS + TYPESCRIPT_RELATIONS,
   },
-  repair: repairTypes,
+  repair: repairTsx,
 };

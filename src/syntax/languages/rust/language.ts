@@ -1,4 +1,5 @@
 import type { GrammarLanguage } from "../../language.ts";
+import { rewriting } from "../../tree/masks.ts";
 import { NO_WRAPPER, type Wrapper } from "../../tree/split.ts";
 import { RELATIONS } from "./relations.ts";
 
@@ -53,6 +54,11 @@ export const RUST: GrammarLanguage = {
       String.raw`[A-Z]\w*(?= ?\{\s{0,80}(?:\w{1,80}\s?(?::(?!:)|[,}])|\.\.)))|\w+`,
     "g",
   ),
+  repair: rewriting([
+    // The condition of a branch of `cfg_if!`.
+    [/#(?<=\bif #)\[cfg\([^[\]{}]{1,1000}\](?=\s{0,80}\{)/g, "_c"],
+    [/\bsafe(?= (?:fn|static) )/g, ""],
+  ]),
   embedded: {
     parent: "macro_invocation",
     child: "token_tree",
