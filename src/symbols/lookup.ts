@@ -17,7 +17,7 @@ export interface Named {
 
 /** The definitions that a name may mean, in any spelling that names.ts reads. */
 export function* definitionsNamed(file: FileSymbols, wanted: string): Steps<Named[]> {
-  for (const query of readingsOf(wanted)) {
+  for (const query of readingsOf(withoutOwnNamespace(wanted, file))) {
     const found: Named[] = [];
     const atLine = query.line !== undefined && isInFile(file.path, query.file ?? "") &&
       definitionOnLine(file, query.line);
@@ -35,6 +35,14 @@ export function* definitionsNamed(file: FileSymbols, wanted: string): Steps<Name
     if (found.length > 0) return found;
   }
   return [];
+}
+
+/** PHP's `namespace A\B;` is no definition, and its folders need not spell it. */
+function withoutOwnNamespace(name: string, file: FileSymbols): string {
+  const cut = name.lastIndexOf("\\");
+  if (cut < 0) return name;
+  const declaration = `namespace ${name.slice(0, cut).replace(/^\\/, "")};`;
+  return file.lines.some((line) => line.includes(declaration)) ? name.slice(cut + 1) : name;
 }
 
 /** The definition whose name is on a line, or else the innermost around it. */

@@ -47,12 +47,12 @@ export function partsOf(name: string): string[] {
   return parts.filter((part, at) => at === parts.length - 1 || !FILLER.test(part));
 }
 
-/** `(*List[T]).Push()` is `List.Push`. */
+/** `(*List[T]).Push()` is `List.Push`, and `<List as Display>::fmt` is `List::fmt`. */
 function withoutSyntax(name: string): string {
-  return name.trim().replace(/(?<=[\w>\]])(?:!|\([^()]*\))$/, "").replace(
-    /(?:::)?(?<=[\w:])(?:<[^<>]*>|\[[^[\]]*\])(?=$|[.:)#])/g,
-    "",
-  )
+  return name.trim()
+    .replace(/^<(\S+) as \S+>(?=::)/, "$1")
+    .replace(/(?<=[\w>\]])(?:!|\([^()]*\))$/, "")
+    .replace(/(?:::)?(?<=[\w:])(?:<[^<>]*>|\[[^[\]]*\])(?=$|[.:)#])/g, "")
     .replace(/(?<=^|\.)\(\*?(\w+)\)(?=\.)/, "$1");
 }
 

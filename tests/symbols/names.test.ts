@@ -26,7 +26,12 @@ testCases([
     ["Client/timeout", "Client.timeout", "Client#timeout", "Client::timeout()", "Client.prototype.timeout",
     "net.client.Client.timeout", "src/net/client.ts:Client.timeout", "client.ts:2", "./src/net/client.ts:3"]),
   ...spelled(ATTRIBUTES,
-    ["attr::Container::from_ast", "crate::attr::Container<T>::from_ast", "my_derive::attr::Container::from_ast"]),
+    ["attr::Container::from_ast", "crate::attr::Container<T>::from_ast", "my_derive::attr::Container::from_ast",
+    "<attr::Container<T> as Parse>::from_ast"]),
+  ...spelled({
+    "src/A.php": "<?php\nnamespace App\\Http;\nclass Client { function send() { wanted(); } }\n",
+    "src/B.php": "<?php\nnamespace App\\Mail;\nclass Client { function send() { other(); } }\n",
+  }, ["App\\Http\\Client::send", "\\App\\Http\\Client"]),
   ...spelled(VIEWS, ["View.prototype.lookup", "View#lookup", "View.lookup"]),
   ...spelled({ "a/b.go": "package a\nfunc (c *C) Do() { wanted() }\nfunc (d D) Do() { other() }\n" },
     ["(*C).Do", "a.(*C).Do"]),

@@ -97,6 +97,7 @@ const REJECTED: [path: string, text: string, calls: string[]][] = [
   ["a.ts", "interface A {\n  <T>(): B<\n    T\n  >\n  <U>(): U\n  in?: 1\n  abstract: 2\n}\nf();", ["f"]],
   ["a.jsx", 'const A = () => <a href="/x?a=1&b=2">{f(c & d)} R&D, Q & A</a>;', ["a", "f"]],
   ["a.tsx", 'const A = () => <a href="/x?a=1&b=2">R&D, Q & A</a>;', ["a"]],
+  ["a.py", "class A[T = int, U: B[C] = D]:\n  x = f()", ["f"]],
   ["a.java", "class A { void m(Object @Nullable ... a) { f(); } }", ["Nullable", "f"]],
   ["a.rs", 'unsafe extern "C" { pub safe fn a(); }\nfn b() { f() }', ["f"]],
   ["a.c", "void m() { a = of(p, struct b,\n c); x = min_t(unsigned int, a, f()); }", ["of", "min_t", "f"]],

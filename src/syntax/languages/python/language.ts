@@ -1,5 +1,6 @@
 import type { Span } from "../../facts.ts";
 import type { GrammarLanguage } from "../../language.ts";
+import { rewriting } from "../../tree/masks.ts";
 import { NO_NODE, type SyntaxTree } from "../../tree/syntax_tree.ts";
 import { RELATIONS } from "./relations.ts";
 
@@ -36,9 +37,13 @@ const REGIONS = `
 ([(attribute attribute: (_) @inner) (list_splat . (_) @inner)])
 `;
 
+/** The grammar has no defaults of type parameters, as in `class A[T = int]`. */
+const TYPE_DEFAULT = /=(?<=\b(?:def|class|type) \w{1,80}\[(?:[^[\]]|\[[^[\]]{0,80}\]){1,200}=)/g;
+
 export const PYTHON: GrammarLanguage = {
   grammar: "python",
   queries: { definitions: DEFINITIONS, regions: REGIONS, relations: RELATIONS },
+  repair: rewriting([[TYPE_DEFAULT, "|"]]),
   firstHiddenError: misindented,
 };
 
