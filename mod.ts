@@ -24,6 +24,8 @@ export {
   openWorkspace,
   outline,
   read,
+  references,
+  trace,
   tree,
   walk,
   type Workspace,
@@ -42,9 +44,11 @@ export type * from "./src/tools/glob/types.ts";
 export type * from "./src/tools/grep/types.ts";
 export type * from "./src/tools/outline/types.ts";
 export type * from "./src/tools/read/types.ts";
+export type * from "./src/tools/references/types.ts";
 export type * from "./src/tools/replace/types.ts";
 export type * from "./src/tools/rollback/types.ts";
 export type * from "./src/tools/status/types.ts";
+export type * from "./src/tools/trace/types.ts";
 export type * from "./src/tools/tree/types.ts";
 export { DowseError, type ErrorCode } from "./src/util/errors.ts";
 export type { EditAnswer } from "./src/write/plan.ts";

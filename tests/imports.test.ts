@@ -17,6 +17,7 @@ const LAYERS = [
   ["toolkit"],
   ["index"],
   ["search"],
+  ["graph"],
   ["rank"],
   ["symbols"],
   ["syntax"],
@@ -106,7 +107,7 @@ test("a tool reaches files only through its context", () => {
 });
 
 test("unredacted text is used only for parsing and for tags", () => {
-  const allowed = ["redact/text_file.ts", "symbols/loader.ts", "toolkit/matches/annotator.ts"];
+  const allowed = ["graph/project.ts", "redact/text_file.ts", "symbols/loader.ts", "toolkit/matches/annotator.ts"];
   assert.deepEqual(filesWith(/\bunredacted\b/), allowed);
 });
 

@@ -90,7 +90,9 @@ export const OTHER_TOOLS: OtherName[] = [
   sameAs("read", "read_file read_many_files view view_file cat"),
   sameAs("outline", "list_code_definition_names symbols"),
   sameAs("find", "codebase_search semantic_search"),
-  sameAs("code_search", "list_code_usages search_workspace_symbols"),
+  sameAs("code_search", "search_workspace_symbols"),
+  sameAs("references", "find_references find_referencing_symbols list_code_usages usages callers"),
+  sameAs("trace", "call_hierarchy callees"),
   sameAs(
     "edit",
     "edit_file multi_edit search_replace str_replace replace_in_file replace_string_in_file apply_patch patch",

@@ -8,9 +8,11 @@ import type { MatchEvent } from "../tools/grep/types.ts";
 import type { OutlineAnswer, OutlineRequest } from "../tools/outline/types.ts";
 import type { ReadAnswer, ReadRequest } from "../tools/read/types.ts";
 import { REGISTRY, STREAMS } from "../tools/registry.ts";
+import type { ReferencesAnswer, ReferencesRequest } from "../tools/references/types.ts";
 import type { ReplaceAnswer, ReplaceRequest } from "../tools/replace/types.ts";
 import type { RollbackRequest } from "../tools/rollback/types.ts";
 import type { StatusAnswer } from "../tools/status/types.ts";
+import type { TraceAnswer, TraceRequest } from "../tools/trace/types.ts";
 import type { TreeAnswer, TreeRequest } from "../tools/tree/types.ts";
 import type { EditAnswer } from "../write/plan.ts";
 import { type Options, setUp } from "./options.ts";
@@ -38,6 +40,10 @@ export interface Workspace extends AsyncDisposable {
   outline(request: OutlineRequest, options?: CallOptions): Promise<OutlineAnswer>;
   /** Ranks files and definitions for plain words, a name or a file name. */
   find(request: FindRequest, options?: CallOptions): Promise<FindAnswer>;
+  /** Lists the uses of a definition, resolved by scopes, imports and types. */
+  references(request: ReferencesRequest, options?: CallOptions): Promise<ReferencesAnswer>;
+  /** Gives the shortest chains of calls from one definition to another, or what one calls. */
+  trace(request: TraceRequest, options?: CallOptions): Promise<TraceAnswer>;
   /** Changes files by line number, against their tags. It needs the option `write`. */
   edit(request: ChangeRequest, options?: CallOptions): Promise<EditAnswer>;
   /** Replaces every match in every file, or none. It needs the option `write`. */
@@ -65,6 +71,8 @@ export function workspaceOver(session: Session): Workspace {
     tree: (request = {}, options) => session.run(REGISTRY.tree, request, signalOf(options)),
     read: (request, options) => session.run(REGISTRY.read, request, signalOf(options)),
     find: (request, options) => session.run(REGISTRY.find, request, signalOf(options)),
+    references: (request, options) => session.run(REGISTRY.references, request, signalOf(options)),
+    trace: (request, options) => session.run(REGISTRY.trace, request, signalOf(options)),
     outline: (request, options) => session.run(REGISTRY.outline, request, signalOf(options)),
     codeSearch: (request, options) => session.run(REGISTRY.codeSearch, request, signalOf(options)),
     edit: (request, options) => session.run(REGISTRY.edit, request, signalOf(options)),
@@ -223,6 +231,37 @@ export function outline(request: OutlineRequest, options?: Options): Promise<Out
  */
 export function find(request: FindRequest, options?: Options): Promise<FindAnswer> {
   return once(options, (workspace) => workspace.find(request));
+}
+
+/**
+ * Lists the uses of a definition. Each place that spells its name is sure, unsure or ruled out.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, references } from "@dowse/dowse";
+ *
+ * const source = memorySource({ "a.py": "def load(): ...\ndef f(load): load()\nload()\n" });
+ * assert.deepEqual((await references({ symbol: "load" }, { source })).references.map(({ line }) => line), [3]);
+ * ```
+ */
+export function references(request: ReferencesRequest, options?: Options): Promise<ReferencesAnswer> {
+  return once(options, (workspace) => workspace.references(request));
+}
+
+/**
+ * Gives the shortest chains of calls from one definition to another, or with no `to` what one calls.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { memorySource, trace } from "@dowse/dowse";
+ *
+ * const source = memorySource({ "a.py": "def a(): b()\ndef b(): c()\ndef c(): ...\n" });
+ * const { chains } = await trace({ from: "a", to: "c" }, { source });
+ * assert.deepEqual(chains[0].map(({ callee }) => callee), ["b", "c"]);
+ * ```
+ */
+export function trace(request: TraceRequest, options?: Options): Promise<TraceAnswer> {
+  return once(options, (workspace) => workspace.trace(request));
 }
 
 /**

@@ -49,6 +49,8 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   tree: toolCommand("tree [PATH…]", ["path"], "Show the layout of a folder."),
   find: toolCommand("find WORDS…", ["query"], "Rank the files and definitions that fit plain words."),
   outline: toolCommand("outline PATH…", ["path"], "List the definitions of a file or a folder."),
+  references: toolCommand("references SYMBOL…", ["symbol"], "List the uses of a definition."),
+  trace: toolCommand("trace FROM [TO]", ["from", "to"], "Show how one function reaches another."),
   mcp: {
     usage: "mcp",
     help: "Serve the tools over MCP on stdio.",

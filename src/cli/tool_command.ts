@@ -1,4 +1,4 @@
-// `dowse glob`, `tree`, `outline` and `find`: a tool's text for people, with its fields as flags.
+// `dowse glob`, `dowse references` and the like: a tool's text for people, with its fields as flags.
 import * as v from "valibot";
 import { OTHER_FIELDS, OTHER_OPTIONS, OTHER_TOOL_FLAGS } from "../api/other_names.ts";
 import { Session, toolNamed } from "../api/session.ts";

@@ -11,9 +11,11 @@ import { globTool, walkStream } from "./glob/tool.ts";
 import { grepTool, matchStream } from "./grep/tool.ts";
 import { outlineTool } from "./outline/tool.ts";
 import { readTool } from "./read/tool.ts";
+import { referencesTool } from "./references/tool.ts";
 import { replaceTool } from "./replace/tool.ts";
 import { rollbackTool } from "./rollback/tool.ts";
 import { statusTool } from "./status/tool.ts";
+import { traceTool } from "./trace/tool.ts";
 import { treeTool } from "./tree/tool.ts";
 
 export const REGISTRY = {
@@ -24,6 +26,8 @@ export const REGISTRY = {
   read: readTool,
   outline: outlineTool,
   find: findTool,
+  references: referencesTool,
+  trace: traceTool,
   edit: editTool,
   replace: replaceTool,
   rollback: rollbackTool,

@@ -19,6 +19,8 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
           "read",
           "outline",
           "find",
+          "references",
+          "trace",
           "status",
         ]);
         assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));

@@ -1,7 +1,9 @@
 // dowse's engine for queries, held to tree-sitter's own.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { languageOf } from "../../src/syntax/languages/registry.ts";
+import { OPERANDS } from "../../src/syntax/extract/relations.ts";
+import { languageOf, LANGUAGES } from "../../src/syntax/languages/registry.ts";
+import { parseQuery } from "../../src/syntax/query/parser.ts";
 import { Query } from "../../src/syntax/query/query.ts";
 import { loadGrammar } from "../../src/syntax/tree/grammar.ts";
 import { readTree } from "../../src/syntax/tree/reader.ts";
@@ -40,4 +42,15 @@ test("a mistake in a query names its place", async () => {
     /call_expression nowhere:.*no field nowhere/,
   );
   assert.throws(() => Query.parse("(no_such_node)", grammar), /no node no_such_node/);
+});
+
+test("each pattern for relations has one role, since a second would be passed over", async () => {
+  for (const { load } of LANGUAGES) {
+    const { grammar, queries } = await load();
+    const patterns = queries?.relations ? parseQuery(queries.relations, await loadGrammar(grammar)) : [];
+    const rolesOf = (
+      { captures },
+    ) => [...new Set(captures.filter((name) => name[0] !== "_" && !OPERANDS.includes(name)))];
+    assert.deepEqual(patterns.map(rolesOf).filter(({ length }) => length !== 1), []);
+  }
 });

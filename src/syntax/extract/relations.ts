@@ -6,7 +6,7 @@
 //   @prefixed      a list or path whose first names are members of the @object
 //   @package       the name of the file's package
 //   @parameter     one of a function: its @pattern, @type and default @value. It may be `optional`, `rest`, or the
-//                  `self`
+//                  `self`. With `given`, it always has that value
 //   @result        a function's declared result; @return for what it returns
 //   @supertype, @embedded, @underlying    those of the scope. With `outer` it is the scope around it
 //   @imports, @exports    a module all of whose names the scope imports or exports. @from spells one
@@ -187,7 +187,8 @@ class RelationReader {
         isRest: match.has("rest") ? 1 : undefined,
       } as const;
       const position = (scope.parameters ??= []).push(parameter) - 1;
-      value = type === NO_TERM ? terms.add(["parameter", index, position]) : NO_TERM;
+      if (match.has("given")) value = terms.termOf(match.get("value"));
+      else value = type === NO_TERM ? terms.add(["parameter", index, position]) : NO_TERM;
     }
     // What a rest parameter declares is the type of each argument, or a list of them, by the language.
     const path = match.pattern.settings.rest === "items" ? [match] : [];

@@ -17,6 +17,6 @@ export const findTool: Tool<FindRequest, FindAnswer> = {
     limit: optional(whole(1, 100), "Most files. Default 8."),
     ...SCOPE_FIELDS,
   }),
-  lean: { description: DESCRIPTION, fields: { query: "", path: "", glob: "" } },
+  lean: { description: DESCRIPTION, fields: { query: "", path: "" } },
   run: async (request, context) => (await import("./find.ts")).find(request, context),
 };

@@ -17,7 +17,7 @@ export const outlineTool: Tool<OutlineRequest, OutlineAnswer> = {
   lean: {
     description: "List a file's definitions with their lines, or a folder's top-level ones. " +
       '{"path":"src","symbol":"Client"} lists that class\'s members.',
-    fields: { path: "", symbol: "", signatures: "" },
+    fields: { path: "", symbol: "" },
   },
   run: async (request, context) => (await import("./outline.ts")).outline(request, context),
 };

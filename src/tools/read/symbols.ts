@@ -1,5 +1,7 @@
 // Turns the names in a `read` into lines of files.
+import { comparePoints, type Definition } from "../../symbols/definition.ts";
 import { chosenOf, closestOf, definitionsNamed, isInTest, isProsePath, type Named } from "../../symbols/lookup.ts";
+import { readingsOf } from "../../symbols/names.ts";
 import { isTestPath } from "../../symbols/test_files.ts";
 import { findCandidateFiles } from "../../toolkit/definitions/candidate_files.ts";
 import { spanOf } from "../../toolkit/definitions/outline_rows.ts";
@@ -10,7 +12,7 @@ import {
   REDACTED_NAMES,
   type SymbolFiles,
 } from "../../toolkit/definitions/symbol_files.ts";
-import { notice } from "../../toolkit/notices.ts";
+import { hintNotice, notice } from "../../toolkit/notices.ts";
 import type { Notice } from "../../toolkit/types.ts";
 import { badInput } from "../../util/errors.ts";
 import { comparePaths, counted, excerpt, NameList, printable } from "../../util/strings.ts";
@@ -70,7 +72,7 @@ export class SymbolFinder {
         if (others.length > 0) this.notices.push(otherDefinitionsNotice(others, path, settings));
       }
       if (deadline.reason) return;
-      if (this.found.length > before) continue;
+      if (this.found.length > before || await this.#inherited(wanted, parsed.map(({ file }) => file.shown))) continue;
       this.missing.push(noSymbol(wanted, parsed));
       for (const opened of parsed) this.#files.noteUnparsedLines(opened, wanted);
     }
@@ -105,6 +107,7 @@ export class SymbolFinder {
       }
     }
     const name = excerpt(wanted);
+    if (places.every(({ distance }) => distance >= 2) && await this.#inherited(wanted, [])) return;
     if (places.length === 0) {
       for (const opened of damaged) this.#files.noteUnparsedLines(opened, wanted);
       this.notices.push(...this.#files.noParserNotices("skipped", `grep for ${name} there`));
@@ -123,6 +126,30 @@ export class SymbolFinder {
       );
     }
     await this.#choose(places.sort((a, b) => a.rank - b.rank || comparePaths(a.path, b.path)));
+  }
+
+  /** Looks for `Child.method` in the supertypes of `Child`, which is in one of the files if any are given. */
+  async #inherited(wanted: string, files: string[]): Promise<boolean> {
+    if (readingsOf(wanted)[0].parts.length < 2) return false;
+    const { WorkspaceGraph } = await import("../../toolkit/code_graph.ts");
+    const before = this.found.length;
+    for (
+      const { unit, definitions, symbol } of await new WorkspaceGraph(this.#files.context).inherited(wanted, files)
+    ) {
+      const opened = definitions.length > 0 ? await this.#files.openOneOfMany(unit.path) : undefined;
+      const isIt = (each: Definition): boolean =>
+        definitions.some(({ start }) => comparePoints(start, each.start) === 0) &&
+        each.names.at(-1) === definitions[0].names.at(-1);
+      const named = opened?.symbols.definitions.filter(isIt).map((definition) => ({
+        definition,
+        name: symbol.name,
+        distance: 0,
+        opened,
+      }));
+      this.found.push(...chosenOf(named ?? []));
+      if (named) this.notices.push(hintNotice(`${excerpt(wanted)} is inherited from ${excerpt(symbol.name, 200)}`));
+    }
+    return this.found.length > before;
   }
 
   async #choose(all: Placed[]): Promise<void> {

@@ -6,7 +6,8 @@ const VARIABLE = '(#set! space "value")';
 const DECLARATOR = "declarator: (variable_declarator name: (_) @bind.variable value: (_)? @value)";
 
 export const RELATIONS: string = `
-(package_declaration [(identifier) (scoped_identifier)] @package @term.module)
+(package_declaration [(identifier) (scoped_identifier)] @package)
+(package_declaration [(identifier) (scoped_identifier)] @term.module)
 ([(interface_declaration) (annotation_type_declaration)] @scope.class (#set! abstract))
 [(class_declaration) (enum_declaration) (record_declaration)] @scope.class
 ([${TYPES.map((type) => `(${type} body: (_) @inline)`).join(" ")}])

@@ -27,6 +27,9 @@ export const RELATIONS: string = `
 (typed_default_parameter name: (_) @pattern type: (_) @type value: (_) @value) @parameter
 ((typed_parameter . (list_splat_pattern (_) @pattern) type: (_) @type) @parameter (#set! rest "items")
   (#set! by "array"))
+((dictionary_splat_pattern) @term.literal (#set! type "dict"))
+([(parameters (dictionary_splat_pattern (_) @pattern) @value @parameter)
+  (typed_parameter . (dictionary_splat_pattern (_) @pattern) @value) @parameter] (#set! rest) (#set! given))
 ([(parameters [(list_splat_pattern (_) @pattern) (dictionary_splat_pattern (_) @pattern)] @parameter)
   (lambda_parameters [(list_splat_pattern (_) @pattern) (dictionary_splat_pattern (_) @pattern)] @parameter)
   (typed_parameter . (dictionary_splat_pattern (_) @pattern)) @parameter] (#set! rest))

@@ -83,8 +83,8 @@ export const RELATIONS: string = `
   (#set! space "method"))
 ; Of the tokens of a macro that is no Rust, only a name that stands alone is taken for what it seems.
 (token_tree ["(" "[" ","] . (identifier) @term.name . ["," ")" "]"])
-([(token_tree (identifier) @term.unknown) (token_repetition (identifier) @term.unknown)
-  (token_tree_pattern (identifier) @term.label)])
+([(token_tree (identifier) @term.unknown) (token_repetition (identifier) @term.unknown)])
+(token_tree_pattern (identifier) @term.label)
 ((macro_invocation macro: (identifier) @term.name) (#set! space "macro"))
 ([(scoped_identifier path: (identifier) @term.name) (scoped_type_identifier path: (identifier) @term.name)]
   (#not-eq? @term.name "Self") ${TYPE})

@@ -1,0 +1,199 @@
+// Finds the definitions that a name in a request means, fields and locals among them.
+import type { Definition } from "../symbols/definition.ts";
+import { guessDefinitionMatch } from "../symbols/guess.ts";
+import { closestOf, definitionOnLine, definitionsNamed, isInTest, isProsePath } from "../symbols/lookup.ts";
+import { distanceOf, ownPartOf, readingsOf } from "../symbols/names.ts";
+import { isTestPath } from "../symbols/test_files.ts";
+import { mayHaveLanguage } from "../syntax/languages/registry.ts";
+import { ANY_SPACE, type Binding } from "../syntax/relations.ts";
+import { groupedBy } from "../util/groups.ts";
+import { type CodeGraph, offsetsOf } from "./graph.ts";
+import { isMember } from "./hierarchy.ts";
+import { offsetOfName, ownerNamesOf, type Subject, subjectOf, subjectOfBinding } from "./subject.ts";
+import type { Unit } from "./unit.ts";
+
+/** With more files than this, those in which the name looks defined are tried first. */
+const MAX_FILES_PARSED_BLINDLY = 150;
+/** One that has a lower rank hides those with a higher one. */
+const RANKS = { test: 1, field: 2, local: 4, refers: 8 };
+
+interface Candidate {
+  unit: Unit;
+  name: string;
+  distance: number;
+  rank: number;
+  definition?: Definition;
+  binding?: Binding;
+}
+
+export interface Located {
+  subjects: Subject[];
+  /** As `path:line name`: definitions in tests that the name also fits; or, if it fits none, those of its last part. */
+  others: string[];
+}
+
+/** `files` are those that the name itself points to, if any. */
+export async function locate(graph: CodeGraph, written: string, files: string[]): Promise<Located> {
+  const { line } = readingsOf(written)[0];
+  if (line !== undefined && files.length > 0) return { subjects: await subjectsOnLine(graph, files, line), others: [] };
+  const own = ownPartOf(written);
+  const all = files.length > 0
+    ? files
+    : (await graph.project.sources.search([own])).filter((path) => mayHaveLanguage(path) && !isProsePath(path));
+  const [candidates, namesakes]: Candidate[][] = [[], []];
+  for (const paths of await inOrderOfLikelihood(graph, all, own)) {
+    if (candidates.some(({ rank }) => rank < RANKS.field)) break;
+    for await (const [, unit] of graph.unitsSpelling(paths, [own])) {
+      if (!unit) continue;
+      const found = await candidatesIn(graph, unit, written);
+      // A name such as `i` has more locals than are worth holding.
+      candidates.push(...found.filter(({ rank }) => rank < RANKS.local || candidates.length < 100));
+      if (found.length === 0 && namesakes.length < 20) {
+        namesakes.push(...(await candidatesIn(graph, unit, own)).filter(({ rank }) => rank < RANKS.local));
+      }
+    }
+  }
+  const inherited = candidates.some(({ distance }) => distance < 2) ? [] : await inheritedBy(graph, written, files);
+  if (inherited.length > 0) return { subjects: inherited, others: [] };
+  if (candidates.length === 0) return { subjects: [], others: namesakes.map(placeOf) };
+  const near = candidates.some(({ distance }) => distance < 2)
+    ? candidates.filter(({ distance }) => distance < 2)
+    : closestOf(candidates);
+  const rank = near.reduce((least, { rank }) => Math.min(least, rank), Infinity);
+  const ranked = near.filter((each) => each.rank === rank);
+  // An owner that is written out is meant exactly. A bare name is every definition that has it.
+  const best = own === written ? ranked : closestOf(ranked);
+  const others = near.filter((each) => !best.includes(each) && each.rank <= rank + RANKS.test).map(placeOf);
+  return { subjects: await subjectsOf(graph, best), others };
+}
+
+/** The members that `Child.method` means if only a supertype of `Child` declares them. */
+export async function inheritedBy(graph: CodeGraph, written: string, files: string[]): Promise<Subject[]> {
+  const name = ownPartOf(written);
+  const owner = written.slice(0, written.lastIndexOf(name)).replace(/(?:\.prototype)?(?:::|->|[./#])$/, "");
+  if (owner === "" || owner.endsWith(":")) return [];
+  const subjects = new Map<string, Subject>();
+  for (const { unit, targets: [{ bounds }] } of (await locate(graph, owner, files)).subjects.slice(0, 8)) {
+    const resolver = await graph.resolverOf(unit);
+    const types = await resolver?.valuesOf([{ is: "found", bounds }]) ?? [];
+    for (
+      const meaning of bounds.length > 0 ? await resolver?.members.of(types, { name, spaces: ANY_SPACE }) ?? [] : []
+    ) {
+      for (const bound of meaning.is === "found" ? meaning.bounds : []) {
+        const subject = await subjectOfBinding(graph, bound.unit, bound.binding);
+        if (!isHidden(bound.unit, bound.binding)) subjects.set(subject.key, subject);
+      }
+    }
+  }
+  return [...subjects.values()];
+}
+
+async function subjectsOnLine(graph: CodeGraph, files: string[], line: number): Promise<Subject[]> {
+  const subjects: Subject[] = [];
+  for (const unit of await graph.project.units(files)) {
+    if (!unit) continue;
+    const { symbols } = unit;
+    const definition = definitionOnLine(symbols, line);
+    const isNamedThere = definition && symbols.index.pointAt(offsetOfName(unit, definition)).line === line;
+    const binding = isNamedThere
+      ? undefined
+      : unit.relations.bindings.find((each) =>
+        each.at >= 0 && each.kind === "variable" && isMember(unit, each) && unit.scopes[each.scope].kind === "class" &&
+        symbols.index.pointAt(each.at).line === line && !isHidden(unit, each)
+      );
+    const local = binding ??
+      (definition
+        ? undefined
+        : unit.relations.bindings.find((each) =>
+          each.at >= 0 && each.kind !== "import" && symbols.index.pointAt(each.at).line === line &&
+          !isHidden(unit, each)
+        ));
+    if (local) subjects.push(await subjectOfBinding(graph, unit, local));
+    else if (definition && !symbols.hasHiddenName(definition)) {
+      subjects.push(await subjectOf(graph, unit, [definition]));
+    }
+  }
+  return subjects;
+}
+
+async function inOrderOfLikelihood(graph: CodeGraph, paths: string[], name: string): Promise<string[][]> {
+  if (paths.length <= MAX_FILES_PARSED_BLINDLY) return [paths];
+  const [likely, rest]: string[][] = [[], []];
+  for (const path of paths) {
+    if (await graph.hasStopped()) break;
+    const text = await graph.project.text(path);
+    const isLikely = offsetsOf(name, text, undefined).slice(0, 200).some((at) => {
+      const before = text.slice(Math.max(0, at - 200), at).replace(/^[^]*\n/, "");
+      // The declaration of an abstract method ends in a semicolon too.
+      const after = text.slice(at, at + 200).replace(/\r?\n[^]*/, "").replace(
+        /;$/,
+        /^\s+\w.*[\w>\]] $/.test(before) ? " {" : ";",
+      );
+      return guessDefinitionMatch({ line: 1, text: before + after, column: Array.from(before).length + 1 }) > 0;
+    });
+    (isLikely ? likely : rest).push(path);
+  }
+  return [likely, rest];
+}
+
+async function candidatesIn(graph: CodeGraph, unit: Unit, written: string): Promise<Candidate[]> {
+  const { symbols, path } = unit;
+  const candidates: Candidate[] = [];
+  for (const { definition, name, distance } of await graph.deadline.run(definitionsNamed(symbols, written)) ?? []) {
+    const { kind, parent, names } = definition;
+    const isConstructor = kind === "method" && (names.at(-2) ?? parent?.names.at(-1)) === names.at(-1) &&
+      ownPartOf(written) === written;
+    const refers = kind === "impl" || kind === "test" || isConstructor;
+    const rank = (refers ? RANKS.refers : 0) + (isTestPath(path) || isInTest(definition) ? RANKS.test : 0);
+    candidates.push({ unit, name, distance, rank, definition });
+  }
+  const defined = new Set(candidates.map(({ definition }) => definition && offsetOfName(unit, definition)));
+  for (const binding of unit.bindingsNamed(ownPartOf(written))) {
+    if (
+      binding.at < 0 || defined.has(binding.at) || /^(?:import|outer|constructor)$/.test(binding.kind) ||
+      isHidden(unit, binding)
+    ) continue;
+    const names = [...ownerNamesOf(unit, binding), binding.name];
+    const distance = Math.min(
+      ...readingsOf(written).map((query) => distanceOf(query, { path: symbols.path, names }) ?? Infinity),
+    );
+    const isField = binding.scope === 0 || (isMember(unit, binding) && unit.scopes[binding.scope].kind !== "object");
+    const rank = (isField ? RANKS.field : RANKS.local) + (isTestPath(path) ? RANKS.test : 0);
+    if (distance < Infinity) candidates.push({ unit, name: names.join("/"), distance, rank, binding });
+  }
+  return candidates;
+}
+
+/** Overloads make one subject, and a prototype none if its function is defined. */
+async function subjectsOf(graph: CodeGraph, candidates: Candidate[]): Promise<Subject[]> {
+  const bodies = new Set(
+    candidates.filter(({ definition }) => definition && !definition.isDeclaration).map(({ name }) => name),
+  );
+  const isPrototype = ({ unit, definition, name }: Candidate): boolean =>
+    /^c(?:pp)?$/.test(unit.language) && definition?.isDeclaration === true && bodies.has(name);
+  const subjects = new Map<string, Subject>();
+  const groups = groupedBy(
+    candidates.filter((each) => !isPrototype(each)),
+    ({ unit, name, binding, definition }) =>
+      `${unit.path} ${name} ${
+        binding?.at ?? (/^(?:function|method)$/.test(definition?.kind ?? "") ? "" : definition?.start.line)
+      }`,
+  );
+  for (const [{ unit, binding }, ...rest] of [...groups.values()].map((group) => [group[0], ...group])) {
+    const subject = binding
+      ? await subjectOfBinding(graph, unit, binding)
+      : await subjectOf(graph, unit, rest.flatMap(({ definition }) => definition ?? []));
+    subjects.set(subject.key, subject);
+  }
+  return [...subjects.values()];
+}
+
+function placeOf({ unit, name, definition, binding }: Candidate): string {
+  return `${unit.path}:${
+    unit.symbols.index.pointAt(definition ? offsetOfName(unit, definition) : binding?.at ?? 0).line
+  } ${name}`;
+}
+
+function isHidden(unit: Unit, { at, name }: Binding): boolean {
+  return unit.isHidden(at, name.length);
+}

@@ -1,0 +1,303 @@
+// Whether a place that spells a name means one definition: surely, perhaps, or provably not.
+import { ANY_SPACE, type Binding, type Reference, SPACES, type TermId } from "../syntax/relations.ts";
+import { isMember } from "./hierarchy.ts";
+import { takes } from "./overloads.ts";
+import type { Resolver } from "./resolver.ts";
+import { keyOfShape, type Shape, type Unit } from "./unit.ts";
+import { type Bound, type Foreign, type Found, isOwn, keyOfBound, type Meaning, type Unknown } from "./values.ts";
+
+/** Why a use is unsure. */
+export type Doubt =
+  | "unknown receiver"
+  | "unresolved import"
+  | "via interface"
+  | "via base"
+  | "via override"
+  | "overload"
+  | "union type"
+  | "same shape"
+  | "global name"
+  | "several definitions"
+  | "in a macro"
+  | "unparsed"
+  | "by name only";
+
+/** `linked` is sure, unless another file proves to define the name too. */
+export type Verdict = "sure" | "linked" | "ruled out" | Doubt;
+
+export class Judge {
+  readonly #resolver: Resolver;
+  readonly #bounds: Bound[];
+  readonly #keys: Set<string>;
+  readonly #first: Bound;
+  readonly #isMember: boolean;
+  #holder: Promise<Shape | undefined> | undefined;
+
+  /** `bounds` are the bindings of the one definition that is asked about. */
+  constructor(resolver: Resolver, bounds: Bound[]) {
+    this.#resolver = resolver;
+    this.#bounds = bounds;
+    this.#keys = new Set(bounds.map(keyOfBound));
+    this.#first = bounds.find(({ unit, binding }) => isMember(unit, binding)) ?? bounds[0];
+    this.#isMember = isMember(this.#first.unit, this.#first.binding);
+  }
+
+  isTarget(bound: Bound): boolean {
+    return this.#keys.has(keyOfBound(bound));
+  }
+
+  async ofReference(unit: Unit, id: TermId): Promise<Verdict> {
+    const reference = unit.terms[id] as Reference;
+    if (!this.#isPossible(unit, reference)) return "ruled out";
+    const meanings = await this.#resolver.meaningsOf(unit, id);
+    const verdicts: Verdict[] = [];
+    for (const meaning of meanings) {
+      // A module that is one function is both, and a name that is bound outweighs a wildcard that may bind it.
+      if (meaning.is !== "module" || meanings.length === 1) {
+        verdicts.push(await this.#ofMeaning(meaning, unit, reference));
+      }
+    }
+    if (verdicts.length === 0) return this.#ofUnknown({ is: "unknown" }, unit, reference);
+    return joined(verdicts);
+  }
+
+  /** For a place that declares the name. `subtype` is an override of the definition. */
+  async ofDeclaration(bound: Bound): Promise<Verdict | "subtype"> {
+    const { unit, binding } = bound;
+    const { dialect, members } = this.#resolver;
+    if (this.isTarget(bound)) return "sure";
+    if (binding.kind === "import") {
+      const meanings = await members.through([bound], { name: binding.name, spaces: ANY_SPACE });
+      return meanings.some((each) => each.is === "found" && each.bounds.some((each) => this.isTarget(each)))
+        ? "sure"
+        : "ruled out";
+    }
+    if (binding.kind === "constructor") {
+      const isOfTarget = this.#bounds.some((each) =>
+        each.unit.path === unit.path && each.unit.scopeOf(each.binding)?.from === unit.scopes[binding.scope].from
+      );
+      return isOfTarget ? "sure" : "ruled out";
+    }
+    if (!this.#isMember) {
+      return binding.declaration && dialect.links?.(bound, this.#first) === "linked" ? "linked" : "ruled out";
+    }
+    const [own, holder] = [await this.#resolver.hierarchy.holderOf(bound), await this.#holderOf()];
+    if (!own || !holder || !await this.#canOverride(bound)) return "ruled out";
+    const ancestry = await this.#resolver.hierarchy.ancestryOf(own);
+    if (keyOfShape(own) === keyOfShape(holder)) return dialect.hasOverloads ? "ruled out" : "sure";
+    if (ancestry.shapes.has(keyOfShape(holder))) {
+      return binding.assigned || isLiteral(own) && binding.kind === "variable" ? "sure" : "subtype";
+    }
+    if (!await this.#fitsShape(own, holder)) return "ruled out";
+    // Where nothing can say that it implements an interface, having its methods is how a type does.
+    if (binding.owner !== undefined) return "subtype";
+    const hasKnownType = isLiteral(own) && !ancestry.isOpen && ancestry.shapes.size + ancestry.foreignNames.size > 1;
+    return hasKnownType || isAbstract(own) || (!isLiteral(own) && this.#first.binding.optional)
+      ? "ruled out"
+      : "same shape";
+  }
+
+  /** Whether another file defines what a `linked` name could mean as well. */
+  isRival(bound: Bound): boolean {
+    const { binding } = bound;
+    return !binding.declaration && !this.isTarget(bound) && binding.kind !== "import" &&
+      this.#resolver.dialect.globalReach?.(bound) === "linked" && this.#sharesSpace(binding.spaces) &&
+      (this.#resolver.dialect.links?.(bound, this.#first) ?? "linked") === "linked";
+  }
+
+  /** For a name in text that has no syntax, such as a macro's body. */
+  async ofToken(unit: Unit, name: string, at: number): Promise<Verdict> {
+    const before = unit.symbols.text.slice(Math.max(0, at - 40), at).trimEnd();
+    if (/(?:[^.]\.|->)$/.test(before)) return this.#isMember ? "in a macro" : "ruled out";
+    if (this.#isLocal() && unit.path !== this.#first.unit.path) return "ruled out";
+    const isHidden = this.#first.binding.private && this.#resolver.dialect.globalReach?.(this.#first) === undefined;
+    if (isHidden && unit.path !== this.#first.unit.path) return "ruled out";
+    const [meaning] = before.endsWith("::") ? [] : await this.#resolver.lookUp(unit, name, at);
+    const isOther = meaning?.is === "found" && !this.#isMember && await this.#ofFound(meaning) === "ruled out" &&
+      meaning.bounds.every((each) => each.unit.path === unit.path);
+    return isOther ? "ruled out" : "in a macro";
+  }
+
+  /** Whether a type has every member that an interface asks for. */
+  async satisfies(shape: Shape, abstract: Shape): Promise<boolean> {
+    const { hierarchy, members } = this.#resolver;
+    for (const { unit, scope } of (await hierarchy.ancestryOf(abstract)).shapes.values()) {
+      for (const binding of unit.bindingsOf(scope)) {
+        if (binding.optional || !isMember(unit, binding)) continue;
+        const [meaning] = await members.in({ is: "instance", ...shape }, { name: binding.name, spaces: ANY_SPACE });
+        if (!meaning) return false;
+        const isExact = meaning.is === "found" && this.#resolver.dialect.checksArity &&
+          !this.#resolver.dialect.marksExports;
+        if (isExact && !await this.#resolver.overloads.haveSameParameters(meaning.bounds[0], { unit, binding })) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /** What can be told without resolving anything. */
+  #isPossible(unit: Unit, [op, name, , , spaces]: Reference): boolean {
+    if (name !== this.#first.binding.name) return true;
+    if (!this.#sharesSpace(spaces)) return false;
+    if (this.#isLocal()) {
+      return op === "key"
+        ? this.#first.binding.kind === "parameter"
+        : op === "name" && unit.path === this.#first.unit.path;
+    }
+    return !this.#isMember || (this.#resolver.dialect.canSee?.(this.#first, unit) ?? true);
+  }
+
+  #sharesSpace(spaces = ANY_SPACE): boolean {
+    return this.#bounds.some(({ binding }) => ((binding.spaces ?? ANY_SPACE) & spaces) !== 0);
+  }
+
+  #isLocal(): boolean {
+    return this.#bounds.every(({ unit, binding }) => {
+      const { kind } = unit.scopes[binding.scope];
+      return (kind === "function" || kind === "block") && binding.owner === undefined;
+    });
+  }
+
+  async #ofMeaning(meaning: Meaning, unit: Unit, reference: Reference): Promise<Verdict> {
+    if (meaning.is === "found") return await this.#ofFound(meaning);
+    if (meaning.is === "unknown") return this.#ofUnknown(meaning, unit, reference);
+    return meaning.is === "foreign" ? this.#ofForeign(meaning, unit, reference) : "ruled out";
+  }
+
+  async #ofFound({ bounds, receiver }: Found): Promise<Verdict> {
+    const { dialect, overloads } = this.#resolver;
+    const verdicts: Verdict[] = [];
+    for (const bound of bounds) {
+      const link = this.#isMember || this.isTarget(bound) ? undefined : dialect.links?.(bound, this.#first);
+      if (this.isTarget(bound)) verdicts.push("sure");
+      else if (!link) verdicts.push(await this.#ofOtherMember(bound, receiver));
+      else if (dialect.hasOverloads && !await overloads.haveSameParameters(bound, this.#first)) {
+        verdicts.push("ruled out");
+      } else verdicts.push(link === "linked" ? link : "several definitions");
+    }
+    const best = verdicts.find((each) => each === "sure") ?? verdicts.find((each) => each === "linked");
+    if (!best) return joined(verdicts);
+    const isFunction = ({ binding }: Bound): boolean => binding.kind === "function";
+    const hasRival = dialect.hasOverloads &&
+      bounds.some((bound, at) => isFunction(bound) && !/^(sure|linked)$/.test(verdicts[at]));
+    return hasRival && isFunction(this.#first) ? "overload" : best;
+  }
+
+  /** A call of another method may still reach this one, or be one that a change of this one concerns. */
+  async #ofOtherMember(bound: Bound, receiver: Found["receiver"]): Promise<Verdict> {
+    const { hierarchy } = this.#resolver;
+    const holder = this.#isMember && bound.binding.name === this.#first.binding.name
+      ? await this.#holderOf()
+      : undefined;
+    const other = holder && await hierarchy.holderOf(bound);
+    if (!holder || !other || keyOfShape(holder) === keyOfShape(other) || !await this.#canOverride(bound)) {
+      return "ruled out";
+    }
+    if (await hierarchy.isSubtype(other, holder)) return "via override";
+    const declared = receiver && isOwn(receiver) && receiver.is === "instance" ? receiver : other;
+    const isReachable = isAbstract(declared) || await hierarchy.isSubtype(holder, declared) ||
+      holder.unit.scopes[holder.scope].kind === "impl";
+    if (await hierarchy.isSubtype(holder, other)) {
+      return !isReachable ? "ruled out" : isAbstract(other) ? "via interface" : "via base";
+    }
+    // Every type fits an interface that asks for nothing, and a value of one interface is seldom passed as another.
+    const isLikely = !bound.binding.optional && (!isAbstract(holder) || this.#resolver.dialect.unitsExtending);
+    if (isLikely && await this.#fitsShape(holder, isAbstract(declared) ? declared : other)) return "via interface";
+    return bound.binding.owner !== undefined && await this.#fitsShape(other, holder) ? "via override" : "ruled out";
+  }
+
+  async #ofForeign({ of, isUnbound }: Foreign, unit: Unit, reference: Reference): Promise<Verdict> {
+    const { dialect, hierarchy } = this.#resolver;
+    if (isUnbound) {
+      const reach = this.#isMember ? undefined : dialect.globalReach?.(this.#first);
+      return reach === "linked" ? reach : reach ? "global name" : "ruled out";
+    }
+    const holder = of && this.#isMember && reference[0] === "member" && this.#fitsCall(unit, reference) &&
+      await this.#holderOf();
+    if (!holder || !of) return "ruled out";
+    if (of.is !== "foreign") return isOwn(of) && await hierarchy.isSubtype(holder, of) ? "via base" : "ruled out";
+    if (dialect.extendsForeignTypes) {
+      const { owner } = holder.unit.scopes[holder.scope];
+      const owners = owner === undefined ? [] : await this.#resolver.instancesOf(holder.unit, owner);
+      const isAdded = owners.some((each) =>
+        each.is === "unknown" || (each.is === "foreign" && [each.name, ""].includes(of.name))
+      );
+      if (isAdded || isAbstract(holder)) return "unknown receiver";
+    }
+    const { universal, interfaces } = dialect.library;
+    const isImplied = (of.name === "Object" && universal?.test(reference[1])) ||
+      interfaces?.test(`${of.origin}.${of.name}`);
+    return isImplied || (await hierarchy.ancestryOf(holder)).foreignNames.has(of.name) ? "via interface" : "ruled out";
+  }
+
+  async #ofUnknown({ mayBeModule }: Unknown, unit: Unit, reference: Reference): Promise<Verdict> {
+    const [op, , , base, spaces, usage] = reference;
+    const { dialect } = this.#resolver;
+    if (op === "name") {
+      return this.#isMember && dialect.membersInScope !== "everywhere" ? "ruled out" : "unresolved import";
+    }
+    const { kind } = this.#first.binding;
+    if (op === "key") {
+      const isNamed = this.#isMember || kind === "parameter"
+        ? kind !== "function" && kind !== "type"
+        : spaces === (SPACES.field | SPACES.value) && kind === "variable";
+      return isNamed ? "unknown receiver" : "ruled out";
+    }
+    if (usage === "import" || mayBeModule) return "unresolved import";
+    if (this.#isMember) return this.#fitsCall(unit, reference) ? "unknown receiver" : "ruled out";
+    const isPath = unit.symbols.text.slice(reference[2] - 2, reference[2]) === "::";
+    const receivers = await this.#resolver.evaluate(unit, base);
+    const mayHoldIt = (dialect.passesModules || isPath) &&
+      receivers.some((each) => each.is === "unknown" && each.mayBeModule);
+    return mayHoldIt ? "unknown receiver" : "ruled out";
+  }
+
+  #fitsCall({ terms }: Unit, [, , , , , , callId]: Reference): boolean {
+    const call = terms[callId];
+    return !this.#resolver.dialect.checksArity || call[0] !== "call" || this.#bounds.some(({ unit, binding }) => {
+      const scope = unit.scopeOf(binding);
+      return scope?.kind !== "function" || binding.decorated || binding.getter || takes(scope, call, true);
+    });
+  }
+
+  async #canOverride(other: Bound): Promise<boolean> {
+    const { dialect, overloads } = this.#resolver;
+    const isFinal = ({ private: isPrivate, static: isStatic }: Binding): boolean => isPrivate === 1 || isStatic === 1;
+    if (!isMember(other.unit, other.binding) || isFinal(other.binding) || isFinal(this.#first.binding)) return false;
+    if (!this.#sharesSpace(other.binding.spaces)) return false;
+    if (!dialect.hasOverloads) return true;
+    for (const own of this.#bounds) {
+      const isFunction = own.binding.kind === "function";
+      if (
+        isFunction
+          ? dialect.extendsForeignTypes || await overloads.haveSameParameters(own, other)
+          : own.binding.declaration
+      ) return true;
+    }
+    return false;
+  }
+
+  async #fitsShape(shape: Shape, abstract: Shape): Promise<boolean> {
+    return this.#resolver.dialect.isStructural === true && isAbstract(abstract) &&
+      await this.satisfies(shape, abstract);
+  }
+
+  #holderOf(): Promise<Shape | undefined> {
+    return this.#holder ??= this.#resolver.hierarchy.holderOf(this.#first);
+  }
+}
+
+function isAbstract({ unit, scope }: Shape): boolean {
+  return unit.scopes[scope].isAbstract === 1;
+}
+
+function isLiteral({ unit, scope }: Shape): boolean {
+  return unit.scopes[scope].kind === "object";
+}
+
+/** The verdict on something that may be any of several things. */
+function joined(verdicts: Verdict[]): Verdict {
+  if (verdicts.every((each) => each === verdicts[0])) return verdicts[0];
+  return verdicts.find((each) => each !== "sure" && each !== "linked" && each !== "ruled out") ?? "union type";
+}
