@@ -16,7 +16,8 @@ const ON_LINUX = [
 
 /** The first public method of files that are spread evenly over Spring's main code. */
 function sampledMethods(): { symbol: string; name: string }[] {
-  const files = execFileSync("git", ["ls-files", "*/src/main/*.java"], { cwd: spring(), encoding: "utf8" }).trim().split("\n");
+  const files = execFileSync("git", ["ls-files", "*/src/main/*.java"], { cwd: spring(), encoding: "utf8" }).trim()
+    .split("\n");
   const methods = files.flatMap((file) => {
     const name = /^\tpublic [\w<>]+ ([a-z]\w+)\(/m.exec(fs.readFileSync(path.join(spring(), file), "utf8"))?.[1];
     return name ? { symbol: `${file}:${name}`, name } : [];
@@ -27,7 +28,9 @@ function sampledMethods(): { symbol: string; name: string }[] {
 function checkAnswer(output: string): void {
   const { status, notices, definitions, chains } = JSON.parse(output);
   const isStopped = notices.some(({ kind }: { kind: string }) => kind === "timed_out");
-  if (status === "error" || isStopped || (definitions ?? chains).length === 0) throw new Error(`no answer: ${output.slice(0, 300)}`);
+  if (status === "error" || isStopped || (definitions ?? chains).length === 0) {
+    throw new Error(`no answer: ${output.slice(0, 300)}`);
+  }
 }
 
 export async function references(): Promise<void> {
@@ -36,7 +39,11 @@ export async function references(): Promise<void> {
   const ratios: number[][] = [];
   for (const { symbol, name } of sampledMethods()) {
     const request = { tool: "references", symbol };
-    const contenders = [byRg(spring(), { name, pattern: name, word: true }), byDowse(spring(), ON_BUN, request), () => running.ask(request)];
+    const contenders = [
+      byRg(spring(), { name, pattern: name, word: true }),
+      byDowse(spring(), ON_BUN, request),
+      () => running.ask(request),
+    ];
     const [rg, ...others] = await race(contenders, (outputs) => outputs.slice(1).forEach(checkAnswer));
     ratios.push(others.map(({ ms }) => ms / rg.ms));
     row(name, rg.ms, ...ratios[ratios.length - 1].map((ratio) => ratio.toFixed(1)));

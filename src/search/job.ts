@@ -74,8 +74,8 @@ export interface Job {
   terms?: Term[];
   /** Larger files are reported and not opened, unless they are named. */
   skipsOverBytes?: number;
-  /** What to report besides the paths of files. */
-  details?: { times?: boolean; folders?: boolean; realPaths?: boolean };
+  /** What to report besides the paths of files. With `unmatched`, a scan also lists each file that it visits. */
+  details?: { times?: boolean; folders?: boolean; realPaths?: boolean; unmatched?: boolean };
   redaction?: RedactionPlan;
   index?: IndexView;
   /** Files are indexed instead of being listed or scanned. */

@@ -161,6 +161,7 @@ export class TaskRunner implements Visitor {
 
   #visit(found: WalkedFile): Visit {
     this.#batch.reached++;
+    if (this.#job.details?.unmatched) this.#batch.add({ kind: "listed", path: found.shown });
     return this.#searcher ? this.#search(found, this.#searcher) : this.#list(found);
   }
 

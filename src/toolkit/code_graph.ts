@@ -35,6 +35,9 @@ export class WorkspaceGraph implements SourceFiles {
   /** The files that a search found, and why those of them that could not be read could not. */
   readonly #matched = new Set<string>();
   readonly #unread = new Map<string, string>();
+  /** Every file, if a search has listed them on its way. */
+  #listing: string[] | undefined;
+  #hasTriedListing = false;
 
   constructor(context: Context) {
     this.#context = context;
@@ -43,6 +46,7 @@ export class WorkspaceGraph implements SourceFiles {
   }
 
   async list(): Promise<string[]> {
+    if (this.#listing) return this.#listing;
     const paths: string[] = [];
     for await (
       const reports of this.#context.newSearch().run({ walk: await planWalk({ hidden: true }, {}, this.#context) })
@@ -154,9 +158,21 @@ export class WorkspaceGraph implements SourceFiles {
     const search = this.#context.newSearch();
     this.#searches.push(search);
     const walk = await planWalk({ path, hidden: true }, {}, this.#context);
-    for await (const reports of search.run({ walk, scan: { ...AS_TEXT, pattern, before: 0, after: 0 } }, quota)) {
-      yield* reports;
+    // The first search of the whole workspace lists its files too, which spares a second walk.
+    const details = { unmatched: path.length === 0 && !this.#hasTriedListing };
+    this.#hasTriedListing ||= details.unmatched;
+    const listed: string[] = [];
+    for await (
+      const reports of search.run({ walk, scan: { ...AS_TEXT, pattern, before: 0, after: 0 }, details }, quota)
+    ) {
+      for (const report of reports) {
+        if (report.kind !== "listed") yield report;
+        else if (listed.at(-1) !== report.path) listed.push(report.path);
+      }
     }
+    // An index passes over the files that cannot match.
+    const { isWhole, filesSearched } = search.coverage;
+    if (details.unmatched && isWhole && listed.length === filesSearched) this.#listing = listed;
   }
 
   /** One slip leaves a half of the name whole, so the words that hold either half are compared with it. */
