@@ -28,7 +28,7 @@ const BACKOFF_MS = 2000;
 /** The variables that a daemon needs to find its socket, and that its runtime needs to find modules. */
 const INHERITED_VARIABLES = ["XDG_RUNTIME_DIR", "TMPDIR", "LD_LIBRARY_PATH", "DENO_DIR", "XDG_CACHE_HOME"];
 
-const FACTS = v.array(v.strictTuple([v.string(), v.string()]));
+const FACTS = v.array(v.strictTuple([v.string(), v.pipe(v.string(), v.parseJson())]));
 
 export interface Found {
   socket: string;

@@ -121,6 +121,21 @@ test("the front ends and the tools' commands use the daemon's answer, and print 
     }
   }));
 
+test("one client's parse labels the next one's hits, until the file changes", () =>
+  inDaemon(async ({ root, ...daemon }) => {
+    plant(root, { "p.py": "def parsed():\n  apple\n" });
+    const args = ["--daemon", "rg", "apple", "."];
+    const renamed = (reply, connection) => connection.end(JSON.stringify(reply).replaceAll("parsed", "shared"));
+    await withAltered(daemon, renamed, async (env) => {
+      await until(
+        "the label is the daemon's",
+        async () => /\[shared\]/.test((await commandMeanwhile(root, env, ...args)).stdout),
+      );
+      plant(root, { "p.py": "def change():\n  apple\n" });
+      assert.match((await commandMeanwhile(root, env, ...args)).stdout, /\[change\]/);
+    });
+  }));
+
 test("through the daemon, -L follows each link as it is now", () =>
   inDaemon(({ root, env }) => {
     plant(root, { "../far/a": "needle\n", "src/far": { link: "../../far" }, ".odd": { link: "nowhere" } });
