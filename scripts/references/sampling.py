@@ -17,9 +17,10 @@ def print_set(root, scope, suffixes, made_with, definitions, places, are_related
         for line, text in enumerate(file.read_text(errors="replace").split("\n"), 1):
             for name in set(re.findall(r"\w+", text)):
                 spelled[name].append((path, line, name))
-    cases = []
+    cases, per_line = [], collections.Counter(each[1:3] for each in definitions.values())
     for symbol, (name, path, line, kind) in sorted(definitions.items()):
-        if (path, line, name) not in spelled[name]:
+        # A case is asked for by its line, so that must have no other definition.
+        if (path, line, name) not in spelled[name] or per_line[path, line] > 1:
             continue
         uses, unknown, is_shared = [], [], False
         for place in spelled[name]:

@@ -1,7 +1,8 @@
 // What the resolver must be told of a family of languages. Each file of dialects/ has one.
-import type { ModuleTerm } from "../syntax/relations.ts";
+import type { ModuleTerm, Reference } from "../syntax/relations.ts";
+import type { Verdict } from "./doubt.ts";
 import type { Shape, Unit } from "./unit.ts";
-import type { Bound, Module, Value } from "./values.ts";
+import type { Bound, Meaning, Module, Value } from "./values.ts";
 
 /**
  * What a function of the library gives of a container: one of its values or keys; a container of its values, keys,
@@ -62,6 +63,16 @@ export interface Library {
   trust(origin: string): "none" | "closed" | "always";
 }
 
+/** A place that spells a definition's name, and what the resolver made of it. */
+export interface Resolution {
+  definition: Bound;
+  unit: Unit;
+  reference: Reference;
+  meanings: Meaning[];
+  /** It is empty unless the reference is a member. */
+  receivers: Value[];
+}
+
 export interface Dialect {
   library: Library;
   /** Where a class's members can be named with no receiver. By default, nowhere. */
@@ -76,6 +87,8 @@ export interface Dialect {
   wholeExport?: string;
   /** Functions of one name in one scope are different functions. */
   hasOverloads?: true;
+  /** The types of a call's arguments do not show which overload it is of, since they may be converted. */
+  convertsArguments?: true;
   /** A call with the wrong number of arguments cannot be of that function. */
   checksArity?: true;
   /** A type is one of every interface whose members it has. */
@@ -91,7 +104,7 @@ export interface Dialect {
   /** Of a value that is no tuple, the first part is the value itself, as in `value, ok := m[key]`. */
   hasCommaOk?: true;
   /** The members that serve for these operations. */
-  operators?: Partial<Record<"call" | "index" | "each" | "construct", string>>;
+  operators?: Partial<Record<"call" | "index" | "each" | "construct" | "dereference", string>>;
 
   /** What a specifier means. */
   module(term: ModuleTerm, from: Unit): Promise<Value[]>;
@@ -102,7 +115,7 @@ export interface Dialect {
   /** The scopes of other files that are one namespace with this one, as far as they may declare the name. */
   scopesSharing?(shape: Shape, name: string): Promise<Shape[]>;
   /** What a name means that nothing binds. By default it is foreign. */
-  global?(name: string, from: Unit): Promise<Value[]>;
+  global?(name: string, from: Unit, scope: number): Promise<Value[]>;
   /** The files that may add a member of that name to a type of this one. */
   unitsExtending?(unit: Unit, name: string): Promise<Unit[]>;
   /** Whether the member can be named in that file at all. */
@@ -111,6 +124,10 @@ export interface Dialect {
   globalReach?(definition: Bound): "maybe" | "linked" | undefined;
   /** Whether two bindings of different files may declare one thing, and whether they then must. */
   links?(found: Bound, definition: Bound): "maybe" | "linked" | undefined;
+  /** Corrects a verdict that is not sure, by rules that the resolver does not model, such as those of macros. */
+  amend?(verdict: Verdict, resolution: Resolution): Verdict;
+  /** Whether the linker knows a function by its name alone, however its parameters are spelled. */
+  isUniqueName?(definition: Bound): boolean;
   /** Whether a file is, or is part of, a module. By default its path is the module's id. */
   holds?(module: Module, path: string): boolean;
   /** Where a declaration does not lead to its definition: a pattern for the lines that may define one of the names. */

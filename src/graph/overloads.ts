@@ -35,7 +35,9 @@ export class Overloads {
       const scope = unit.scopeOf(binding);
       return scope?.kind !== "function" || takes(scope, site.call, true);
     });
-    if (byArity.length < 2 || site.call[3] || !this.#dialect.hasOverloads) return byArity;
+    if (byArity.length < 2 || site.call[3] || !this.#dialect.hasOverloads || this.#dialect.convertsArguments) {
+      return byArity;
+    }
     const fits: number[] = [];
     for (const bound of byArity) fits.push(await this.#fitOf(bound, site));
     const [best, possible] = [2, 1].map((least) => byArity.filter((_, at) => fits[at] >= least));

@@ -212,7 +212,7 @@ export class Resolver implements Engine {
       case "keys":
         return flatMapped(await of(term[1]), (each) => this.#iterated(each, term[0] === "keys" ? "keys" : "each"));
       case "await":
-        return flatMapped(await of(term[1]), (each) => this.#foreign.awaited(each));
+        return flatMapped(await of(term[1]), (each) => this.#awaited(each));
       case "either":
         return distinct(await flatMapped(term[1], of));
       case "tuple":
@@ -347,6 +347,15 @@ export class Resolver implements Engine {
     if (value.is === "tuple") return await flatMapped(value.parts, (part) => part());
     if (value.is === "type") return [{ ...value, is: "instance" }];
     return value.is === "instance" ? this.#operated(value, "each", (each) => this.#iterated(each, op)) : [UNKNOWN];
+  }
+
+  /** A value with an operator for it may be dereferenced by that, or as a pointer to itself. */
+  async #awaited(value: Value): Promise<Value[]> {
+    const name = this.dialect.operators?.dereference;
+    if (name === undefined || value.is !== "instance") return this.#foreign.awaited(value);
+    const methods = (await this.members.in(value, { name, spaces: ANY_SPACE })).filter(({ is }) => is === "found");
+    const site: CallSite = { unit: value.unit, call: ["call", NO_TERM, [], 1] };
+    return [value, ...methods.length > 0 ? await this.resultsOf(methods, site) : []];
   }
 
   /** Indexes or iterates a value of the workspace: by its method for that, or as the container that it extends. */

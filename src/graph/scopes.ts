@@ -38,7 +38,7 @@ export class Scopes {
       if (imported.length > 0) open = imported;
       if (kind === "module" && this.#dialect.isolatesModules) break;
     }
-    const global = await this.#dialect.global?.(wanted.name, unit) ?? [];
+    const global = await this.#dialect.global?.(wanted.name, unit, start.scope) ?? [];
     return global.length > 0 ? global : [...open, { ...foreign(wanted.name), isUnbound: true }];
   }
 

@@ -1,29 +1,13 @@
 // Whether a place that spells a name means one definition: surely, perhaps, or provably not.
 import { ANY_SPACE, type Binding, type Reference, SPACES, type TermId } from "../syntax/relations.ts";
+import type { Verdict } from "./doubt.ts";
 import { isMember } from "./hierarchy.ts";
 import { takes } from "./overloads.ts";
 import type { Resolver } from "./resolver.ts";
 import { keyOfShape, type Shape, type Unit } from "./unit.ts";
 import { type Bound, type Foreign, type Found, isOwn, keyOfBound, type Meaning, type Unknown } from "./values.ts";
 
-/** Why a use is unsure. */
-export type Doubt =
-  | "unknown receiver"
-  | "unresolved import"
-  | "via interface"
-  | "via base"
-  | "via override"
-  | "overload"
-  | "union type"
-  | "same shape"
-  | "global name"
-  | "several definitions"
-  | "in a macro"
-  | "unparsed"
-  | "by name only";
-
-/** `linked` is sure, unless another file proves to define the name too. */
-export type Verdict = "sure" | "linked" | "ruled out" | Doubt;
+export type { Doubt, Verdict } from "./doubt.ts";
 
 export class Judge {
   readonly #resolver: Resolver;
@@ -57,8 +41,11 @@ export class Judge {
         verdicts.push(await this.#ofMeaning(meaning, unit, reference));
       }
     }
-    if (verdicts.length === 0) return this.#ofUnknown({ is: "unknown" }, unit, reference);
-    return joined(verdicts);
+    const verdict = verdicts.length > 0 ? joined(verdicts) : await this.#ofUnknown({ is: "unknown" }, unit, reference);
+    const { dialect } = this.#resolver;
+    if (!dialect.amend || verdict === "sure" || verdict === "linked") return verdict;
+    const receivers = reference[0] === "member" ? await this.#resolver.evaluate(unit, reference[3]) : [];
+    return dialect.amend(verdict, { definition: this.#first, unit, reference, meanings, receivers });
   }
 
   /** For a place that declares the name. `subtype` is an override of the definition. */
@@ -167,12 +154,13 @@ export class Judge {
 
   async #ofFound({ bounds, receiver }: Found): Promise<Verdict> {
     const { dialect, overloads } = this.#resolver;
+    const mayOverload = dialect.hasOverloads && !dialect.isUniqueName?.(this.#first);
     const verdicts: Verdict[] = [];
     for (const bound of bounds) {
       const link = this.#isMember || this.isTarget(bound) ? undefined : dialect.links?.(bound, this.#first);
       if (this.isTarget(bound)) verdicts.push("sure");
       else if (!link) verdicts.push(await this.#ofOtherMember(bound, receiver));
-      else if (dialect.hasOverloads && !await overloads.haveSameParameters(bound, this.#first)) {
+      else if (mayOverload && !await overloads.haveSameParameters(bound, this.#first)) {
         verdicts.push("ruled out");
       } else verdicts.push(link === "linked" ? link : "several definitions");
     }
@@ -220,8 +208,9 @@ export class Judge {
     if (dialect.extendsForeignTypes) {
       const { owner } = holder.unit.scopes[holder.scope];
       const owners = owner === undefined ? [] : await this.#resolver.instancesOf(holder.unit, owner);
+      // A value may be dereferenced to the type that has the method, as a string is to a slice.
       const isAdded = owners.some((each) =>
-        each.is === "unknown" || (each.is === "foreign" && [each.name, ""].includes(of.name))
+        each.is === "unknown" || (each.is === "foreign" && (of.isInstance || each.name === of.name))
       );
       if (isAdded || isAbstract(holder)) return "unknown receiver";
     }

@@ -50,4 +50,72 @@ fn f() {
     crate::run(); // sure
 }`,
   }],
+  ["a method, where a foreign type or inference may lead to it", {
+    "src/lib.rs": `
+struct Db;
+impl Db {
+    fn len(&self) -> usize { 0 } // def
+}
+fn f(state: web::Data<Db>, lock: Mutex<Db>, all: Vec<Db>, a: Db, later: impl Future<Output = Db>) {
+    state.len(); // unsure
+    lock.lock().len(); // unsure
+    later.await.len(); // unsure
+    (a + a).len(); // unsure
+    let found: Vec<_> = load();
+    found[0].len(); // unsure
+    let mut last = None;
+    if let Some(db) = last { db.len(); } // unsure
+    all[0].len(); // sure
+    all[1..].len();
+    all.len();
+}`,
+  }],
+  ["a method that a trait adds to what the receiver dereferences to", {
+    "src/lib.rs": `
+impl Shout for str {
+    fn shout(&self) {} // def
+}
+fn f(text: String) { text.shout() } // unsure`,
+  }],
+  ["a constant in a format string and in a macro that is expanded elsewhere", {
+    "src/lib.rs": `
+const LIMIT: u8 = 1; // def
+fn f() {
+    println!("{LIMIT}"); // sure
+    println!("{} of {LIMIT:>3}", 1); // sure
+    println!("{{LIMIT}} LIMIT");
+    let text = "{LIMIT}";
+}`,
+    "src/macros.rs": `
+macro_rules! check { () => { test(LIMIT) } } // unsure`,
+  }],
+  ["a macro that has the name of an imported function", {
+    "src/lib.rs": `
+macro_rules! trace { () => {} } // def
+mod log { pub fn trace() {} }
+mod a {
+    use crate::log::trace;
+    fn f() { trace!() } // unsure
+}`,
+  }],
+  ["a function, by a renamed dependency and by a path of the edition of 2015", {
+    "core/Cargo.toml": `
+[package]
+name = "app-core"`,
+    "core/src/lib.rs": `
+pub mod net;
+mod user;`,
+    "core/src/net.rs": `
+pub fn dial() {} // def`,
+    "core/src/user.rs": `
+use net::dial; // sure`,
+    "cli/Cargo.toml": `
+[package]
+name = "cli"
+edition = "2021"
+[dependencies]
+base = { path = "../core", package = "app-core" }`,
+    "cli/src/main.rs": `
+fn main() { base::net::dial() } // sure`,
+  }],
 ]);

@@ -2,20 +2,25 @@
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import type { ModuleTerm } from "../../syntax/relations.ts";
 import { anyOf, byWord, type Dialect, type Library, type Yield } from "../dialect.ts";
-import { baseNameOf, folderOf, joined, nearestTo, type Project } from "../project.ts";
+import { baseNameOf, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
-import { ANYTHING, type Bound, foreign, type Value } from "../values.ts";
+import { ANYTHING, type Bound, foreign, type Module, type Value } from "../values.ts";
+import { amend } from "./c_amendments.ts";
+import { HEADER, Headers } from "./c_headers.ts";
+import { namespaceAround, namespaceOf, outwardsFrom } from "./c_scopes.ts";
 
-const INCLUDE = /^[ \t]*#[ \t]*include[ \t]*[<"]([^>"\n]+)/gm;
-const HEADER = /\.(?:h|hh|hpp|hxx|h\+\+|inl|ipp|cuh)$/i;
+/** The id of a namespace is `AROUND|WRITTEN`: the namespace in which it is named, and its name there. */
+const GLOBAL_NAMESPACE = "|";
 
 const LIBRARY: Library = {
   maps: /map$/i,
   mapItems: "entries",
-  wrappers: anyOf("unique_ptr shared_ptr optional reference_wrapper"),
+  wrappers: anyOf("reference_wrapper"),
+  // `*` and `->` are read as `await`.
+  promises: anyOf("unique_ptr shared_ptr optional"),
   tuples: anyOf("pair tuple"),
   primitives: anyOf("int string string_view label"),
-  methods: byWord<Yield>({ value: "at front back top begin cbegin rbegin data load" }),
+  methods: byWord<Yield>({ value: "at front back top data load get value", items: "begin cbegin rbegin find" }),
   functions: byWord<Yield>({ same: "std.move std.forward", typed: "make_unique make_shared" }),
   pairs: { first: 0, second: 1 },
   // A type that nothing declares may be made by a macro, or be in a header that was not found.
@@ -28,60 +33,93 @@ export class C implements Dialect {
   readonly membersInScope = "everywhere";
   readonly isOrdered = true;
   readonly hasOverloads = true;
+  readonly convertsArguments = true;
   readonly hidesPointers = true;
+  readonly operators = { index: "operator[]", each: "begin", dereference: "operator->" };
+  readonly amend = amend;
   readonly #project: Project;
-  readonly #includes = new Map<string, string[]>();
-  /** By a name and then a header: whether its text looks as if it declared that. */
-  readonly #declares = new Map<string, { pattern: RegExp; byHeader: Map<string, boolean> }>();
-  #closure: { path: string; headers: string[] } | undefined;
+  readonly #headers: Headers;
 
   constructor(project: Project) {
     this.#project = project;
+    this.#headers = new Headers(project);
   }
 
   /** A header's names come in by `scopesSharing`. */
   async module([, specifier]: ModuleTerm, unit: Unit): Promise<Value[]> {
-    const ids = (await this.#includesOf(unit.path)).filter((path) => baseNameOf(path) === baseNameOf(specifier));
+    if (specifier === "::") return [{ is: "module", id: GLOBAL_NAMESPACE, unit }];
+    const ids = (await this.#headers.includedBy(unit.path)).filter((path) =>
+      baseNameOf(path) === baseNameOf(specifier)
+    );
     return ids.map((id) => ({ is: "module", id, unit }));
   }
 
-  async scopesSharing({ unit: own, scope }: Shape, name: string): Promise<Shape[]> {
-    const known = this.#declares.get(name) ?? { pattern: declaring(name), byHeader: new Map<string, boolean>() };
-    this.#declares.set(name, known);
-    const headers: string[] = [];
-    for (const header of await this.#headersOf(own.path)) {
-      if (!known.byHeader.has(header)) {
-        const text = await this.#project.text(header);
-        known.byHeader.set(header, text.includes(name) && known.pattern.test(text));
-      }
-      if (known.byHeader.get(header)) headers.push(header);
-    }
-    const namespace = namespaceOf({ unit: own, scope });
-    const units = [own, ...await this.#project.units(headers)].filter((unit) => unit !== undefined);
-    return units.flatMap((unit) =>
-      [...new Set(unit.bindingsNamed(name).map((binding) => binding.scope))].map((scope) => ({ unit, scope }))
-    ).filter((shape) => (shape.unit !== own || shape.scope !== scope) && namespaceOf(shape) === namespace);
+  async scopesOf({ id, unit }: Module, name: string): Promise<Shape[]> {
+    const [around, written] = id.split("|");
+    if (written === undefined) return [];
+    const shapes = await this.#scopesBinding(name, unit);
+    const inside = firstOf(outwardsFrom(around).map((outer) => outer + written), shapes);
+    // A `using` directive may have made the namespace visible.
+    return inside.length > 0 ? inside : shapes.filter((each) => written && namespaceOf(each)?.endsWith(`::${written}`));
+  }
+
+  async implicitMember({ id, unit }: Module, name: string): Promise<Value[]> {
+    if (id === GLOBAL_NAMESPACE && name === "std") return [foreign(name, name)];
+    if (await this.#headers.haveNamespace(name, unit.path)) return [{ is: "module", id: `${id}${name}::`, unit }];
+    return id === GLOBAL_NAMESPACE ? [{ ...foreign(name), isUnbound: true }] : [];
+  }
+
+  async scopesSharing({ unit, scope }: Shape, name: string): Promise<Shape[]> {
+    const namespaces = outwardsFrom(namespaceAround({ unit, scope }));
+    // `namespace a::b {` opens two at once.
+    const opened = namespaces.slice(0, unit.scopes[scope].name?.split("::").length ?? 1);
+    const shapes = await this.#scopesBinding(name, unit);
+    return firstOf(opened, shapes.filter((each) => each.unit !== unit || each.scope !== scope));
   }
 
   /** A namespace that no header declares may be in one that was not found. */
-  global(name: string, { symbols }: Unit): Promise<Value[]> {
-    if (name === "std") return Promise.resolve([foreign(name, name)]);
-    return Promise.resolve(symbols.text.includes(`${name}::`) ? [ANYTHING] : []);
+  async global(name: string, unit: Unit, scope: number): Promise<Value[]> {
+    if (name === "std") return [foreign(name, name)];
+    const isQualifier = unit.symbols.text.includes(`${name}::`);
+    const mayBeNamespace = isQualifier ||
+      (unit.language === "cpp" && new RegExp(`\\bnamespace [\\w: =]*\\b${escapeRegex(name)};`).test(unit.symbols.text));
+    if (mayBeNamespace && await this.#headers.haveNamespace(name, unit.path)) {
+      return [{ is: "module", id: `${namespaceAround({ unit, scope })}|${name}::`, unit }];
+    }
+    return isQualifier ? [ANYTHING] : [];
   }
 
+  /** A nested class may have its body outside, as `struct Table::Rep {` has. */
+  async unitsExtending(own: Unit, name: string): Promise<Unit[]> {
+    if (own.language !== "cpp" || !isNamedAsTag(name, own)) return [];
+    return (await this.#project.units(await this.#headers.definingType(name))).filter((unit) => unit !== undefined);
+  }
+
+  /** Even what is `static` can be named by a file that its own file includes. */
   globalReach({ unit, binding }: Bound): "maybe" | "linked" | undefined {
     if (namespaceOf({ unit, scope: binding.scope }) === undefined) return undefined;
-    if (HEADER.test(unit.path)) return "linked";
-    return isExternal({ unit, binding }) ? "linked" : undefined;
+    return HEADER.test(unit.path) || isExternal({ unit, binding }) ? "linked" : "maybe";
   }
 
   links(found: Bound, definition: Bound): "maybe" | "linked" | undefined {
-    const [first, second] = [found, definition].map(({ unit, binding }) => namespaceOf({ unit, scope: binding.scope }));
+    const [first, second] = [found, definition].map(({ unit, binding: { scope, declaration } }) =>
+      // A prototype or an `extern` may stand in a function.
+      declaration && unit.scopes[scope].kind === "block"
+        ? namespaceAround({ unit, scope })
+        : namespaceOf({ unit, scope })
+    );
     if (first === undefined || first !== second || found.binding.name !== definition.binding.name) return undefined;
     const isSameFile = found.unit.path === definition.unit.path;
     if (found.binding.declaration && (isSameFile || (isExternal(found) && isExternal(definition)))) return "linked";
+    // In C++, a struct and the `typedef` of its name are one type.
+    if ([found.binding.kind, definition.binding.kind].sort().join() === "alias,type") return "maybe";
     // Which of two headers a file really includes depends on how it is built.
-    return HEADER.test(found.unit.path) && !isSameFile && this.globalReach(definition) ? "maybe" : undefined;
+    const isRival = this.globalReach(definition) === "linked" || (found.binding.declaration && found.binding.private);
+    return HEADER.test(found.unit.path) && !isSameFile && isRival ? "maybe" : undefined;
+  }
+
+  isUniqueName({ unit }: Bound): boolean {
+    return unit.language === "c";
   }
 
   definitionPattern(names: string[]): string {
@@ -92,57 +130,26 @@ export class C implements Dialect {
     return Promise.resolve([baseNameOf(path)]);
   }
 
-  /** The headers that a file includes directly. With no include path to go by, the nearest of that name is taken. */
-  async #includesOf(path: string): Promise<string[]> {
-    const known = this.#includes.get(path);
-    if (known) return known;
-    const paths = await this.#project.paths();
-    const includes = Array.from((await this.#project.text(path)).matchAll(INCLUDE), ([, name]) => {
-      const beside = joined(folderOf(path), name);
-      if (paths.has(beside) && beside !== path) return beside;
-      const candidates = nearestTo(
-        path,
-        paths.endingIn(joined("", name).replace(/^(?:\.\.\/)+/, "")).filter((each) => each !== path),
-      );
-      const rankOf = (each: string): number => each.split("/").length - (each.includes("include/") ? 1.5 : 0);
-      return candidates.reduce<string | undefined>(
-        (best, each) => best === undefined || rankOf(each) < rankOf(best) ? each : best,
-        undefined,
-      );
-    }).filter((each) => each !== undefined);
-    this.#includes.set(path, includes);
-    return includes;
-  }
-
-  async #headersOf(path: string): Promise<string[]> {
-    if (this.#closure?.path === path) return this.#closure.headers;
-    const seen = new Set([path]);
-    for (const each of seen) {
-      for (const header of this.#includes.get(each) ?? await this.#includesOf(each)) seen.add(header);
-    }
-    return (this.#closure = { path, headers: [...seen].slice(1) }).headers;
+  /** In a file and its headers. A type that the file only declares is looked for in the whole workspace. */
+  async #scopesBinding(name: string, own: Unit): Promise<Shape[]> {
+    const units = [own, ...await this.#project.units(await this.#headers.declaring(name, own.path))];
+    const hasBody = units.some((unit) => unit?.bindingsNamed(name).some(({ kind }) => kind === "type"));
+    const bodies = !hasBody && isNamedAsTag(name, own) ? await this.#headers.definingType(name) : [];
+    if (bodies.length === 1) units.push(await this.#project.unit(bodies[0]));
+    return [...new Set(units)].filter((unit) => unit !== undefined).flatMap((unit) =>
+      [...new Set(unit.bindingsNamed(name).map(({ scope }) => scope))].map((scope) => ({ unit, scope }))
+    );
   }
 }
 
-/** The name is not indented, or follows a word or a mark that declares, or stands alone in a list. */
-function declaring(name: string): RegExp {
-  const word = `${escapeRegex(name)}\\b`;
-  return new RegExp(
-    `\\b(?:struct|union|enum|class|namespace)\\s+(?:\\w+\\s+)?${word}\\s*(?:[{:]|final)|#\\s*define\\s+${word}|` +
-      `^(?![\\s#/*]).*(?<!struct |union |enum )\\b${word}\\s*[(;=[,)]|` +
-      `^\\s+(?:using |typedef .*|\\w.*[ *&](?=${word}\\())${word}|^\\s*${word}\\s*(?:[=,]|$)`,
-    "m",
-  );
+/** The scopes of the first of the namespaces that has any. */
+function firstOf(namespaces: string[], shapes: Shape[]): Shape[] {
+  return namespaces.map((namespace) => shapes.filter((each) => namespaceOf(each) === namespace))
+    .find(({ length }) => length > 0) ?? [];
 }
 
-/** Returns undefined for a scope that is no namespace. */
-function namespaceOf({ unit, scope }: Shape): string | undefined {
-  let path = "";
-  for (let each = scope; each > 0; each = unit.scopes[each].parent) {
-    if (unit.scopes[each].kind !== "module") return undefined;
-    path = `${unit.scopes[each].name}::${path}`;
-  }
-  return path;
+function isNamedAsTag(name: string, { symbols: { text } }: Unit): boolean {
+  return new RegExp(`\\b(?:struct|union|class)\\s+${escapeRegex(name)}\\b`).test(text);
 }
 
 function isExternal({ binding }: Bound): boolean {

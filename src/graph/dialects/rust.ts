@@ -5,16 +5,20 @@ import { anyOf, byWord, type Dialect, type Library, type Yield } from "../dialec
 import { baseNameOf, folderOf, foldersAbove, joined, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
 import { ANYTHING, type Bound, type Value } from "../values.ts";
+import { amend } from "./rust_amendments.ts";
 
 const OWNS_FOLDER = /(?:^|\/)(?:mod|lib|main)\.rs$/;
 /** Each file here is a crate. */
 const IS_TARGET = /(?:^|\/)(?:(?:tests|examples|benches|bin)\/[^/]+|build)\.rs$/;
+/** A dependency under another name than its package's, in an inline table or one of its own. */
+const RENAMED =
+  /^(?:([\w-]+)\s*=\s*\{[^}]*?|\[.*dependencies\.([\w-]+)\](?:.*\r?\n(?!\[))*?)\bpackage\s*=\s*"([^"]+)/gm;
 
 const LIBRARY: Library = {
   maps: /Map$/,
   mapItems: "entries",
   wrappers: anyOf("Box Rc Arc Cow Pin Ref RefMut ManuallyDrop \\w+Guard Lazy LazyLock"),
-  promises: anyOf("Option Result Poll"),
+  promises: anyOf("Option \\w*Result Poll"),
   primitives: anyOf("str String bool char [iuf]\\d+ [iu]size Path PathBuf label"),
   universal: anyOf("clone to_owned to_string"),
   methods: byWord<Yield>({
@@ -48,8 +52,11 @@ export class Rust implements Dialect {
   readonly hasOverloads = true;
   readonly checksArity = true;
   readonly extendsForeignTypes = true;
+  readonly amend = amend;
   readonly #project: Project;
   readonly #extending = new Map<string, Unit[]>();
+  /** By the path of a manifest. It is filled along with `#crates`. */
+  readonly #editions = new Map<string, string>();
   /** The root file of each library, by its name in code. */
   #crates: Map<string, string> | undefined;
 
@@ -84,10 +91,22 @@ export class Rust implements Dialect {
     return this.#moduleAt(candidates.find((path) => paths.has(path)));
   }
 
-  /** A crate of the workspace. */
-  async global(name: string): Promise<Value[]> {
-    const root = (await this.#allCrates()).get(name);
-    return root === undefined ? [] : this.#moduleAt(root);
+  /** A crate of the workspace, or what the root of this one makes visible in all its modules. */
+  async global(name: string, { path }: Unit): Promise<Value[]> {
+    const crate = (await this.#allCrates()).get(name);
+    if (crate !== undefined) return this.#moduleAt(crate);
+    const root = await this.#rootOf(path);
+    const text = root === undefined || !/^\w+$/.test(name) ? "" : await this.#project.text(root);
+    if (!text.includes(name)) return [];
+    const renamed = new RegExp(`\\bextern crate (\\w+) as ${name};`).exec(text)?.[1];
+    if (renamed) return this.#moduleAt(renamed === "self" ? root : (await this.#allCrates()).get(renamed));
+    // In the edition of 2015, the path of a `use` starts at the root.
+    const manifest = foldersAbove(path).map((folder) => `${folder}Cargo.toml`).find((each) => this.#editions.has(each));
+    if (manifest === undefined || this.#editions.get(manifest) !== "2015") return [];
+    const unit = await this.#project.unit(root ?? "");
+    const binding = unit?.bindingsNamed(name).find(({ scope }) => scope === 0);
+    const term = unit?.terms[binding?.value ?? 0];
+    return unit && term?.[0] === "module" ? this.module(term, unit) : binding ? [ANYTHING] : [];
   }
 
   async unitsExtending(own: Unit, name: string): Promise<Unit[]> {
@@ -142,6 +161,7 @@ export class Rust implements Dialect {
     if (this.#crates) return this.#crates;
     const paths = await this.#project.paths();
     const crates = new Map<string, string>();
+    const renames: [alias: string, name: string][] = [];
     for (const manifest of paths.endingIn("Cargo.toml")) {
       const text = await this.#project.text(manifest);
       const valueOf = (table: string, key: string): string | undefined =>
@@ -149,6 +169,14 @@ export class Rust implements Dialect {
       const name = valueOf("lib", "name") ?? valueOf("package", "name");
       const root = joined(folderOf(manifest), valueOf("lib", "path") ?? "src/lib.rs");
       if (name && paths.has(root)) crates.set(name.replaceAll("-", "_"), root);
+      this.#editions.set(manifest, /^edition\b\D*?(\d+|workspace)/m.exec(text)?.[1] ?? "2015");
+      for (const [, inline, table, name] of text.matchAll(RENAMED)) {
+        renames.push([(inline ?? table).replaceAll("-", "_"), name.replaceAll("-", "_")]);
+      }
+    }
+    for (const [alias, name] of renames) {
+      const root = crates.get(name);
+      if (root !== undefined && !crates.has(alias)) crates.set(alias, root);
     }
     return this.#crates = crates;
   }

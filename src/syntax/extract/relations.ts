@@ -26,7 +26,7 @@ const MAX_RETURNS = 12;
 export const OPERANDS: string[] =
   "name type value object item items inner callee arguments argument from key after owner holder pattern target same of"
     .split(" ");
-const REFERS = /^term\.(?:name|member|key|label|path|call|new|module|instance)$/;
+const REFERS = /^term\.(?:name|member|key|label|path|format|call|new|module|instance)$/;
 
 export class RelationFinder {
   readonly #starts: Query;

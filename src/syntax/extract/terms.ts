@@ -5,6 +5,7 @@
 //   @term.member             the @name of an @object; `@term.key` labels an argument of a @callee
 //   @term.label              a name that means nothing that can be defined
 //   @term.path               a dotted name in quotes, as in Python's annotations
+//   @term.format             a string that holds names, which the pattern `names` finds
 //   @term.call, @term.new    a @callee with its @arguments or one @argument, of which a @spread may be any number
 //   @term.index              an @object with one @item or a list of @items in brackets
 //   @term.same               the same as its @inner
@@ -150,6 +151,8 @@ export class TermBuilder {
         return this.reference("member", node, this.shared(["instance", this.shared(["builtin", "label"])]));
       case "path":
         return this.#path(node, scope, match.pattern.settings.usage as Usage | undefined);
+      case "format":
+        return this.#format(node, scope, match);
       case "call":
       case "new": {
         const items = this.#items(NO_NODE, match, depth);
@@ -222,6 +225,14 @@ export class TermBuilder {
     if (reference) [reference[5], reference[6]] = ["call", id];
     for (const [position, arg] of args.entries()) this.expect(arg, () => this.add(["argument", id, position]));
     return id;
+  }
+
+  #format(node: Node, scope: number, match: Match): TermId {
+    const names = new RegExp(match.pattern.settings.names ?? "\\w+", "gu");
+    for (const { 0: name, index } of this.#tree.textOf(node).matchAll(names)) {
+      this.add(["name", name, this.#tree.froms[node] + index, scope, spacesOf(match), "other", NO_TERM]);
+    }
+    return NO_TERM;
   }
 
   /** Only a text that is one dotted name is a type here. In any other, the names are still references. */

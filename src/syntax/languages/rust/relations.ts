@@ -84,7 +84,11 @@ export const RELATIONS: string = `
 ; Of the tokens of a macro that is no Rust, only a name that stands alone is taken for what it seems.
 (token_tree ["(" "[" ","] . (identifier) @term.name . ["," ")" "]"])
 ([(token_tree (identifier) @term.unknown) (token_repetition (identifier) @term.unknown)])
-(token_tree_pattern (identifier) @term.label)
+((token_tree [(string_literal) (raw_string_literal)] @term.format) (#match? @term.format "[{]")
+  (#set! names "(?<=(?<![{u])(?:[{][{])*[{])[A-Za-z_]\\\\w*(?=[}:])") ${VALUE})
+([(token_tree_pattern (identifier) @term.label) (attribute . (identifier) @term.label)])
+(type_binding name: (_) @term.key)
+((type_identifier) @term.unknown (#eq? @term.unknown "_"))
 ((macro_invocation macro: (identifier) @term.name) (#set! space "macro"))
 ([(scoped_identifier path: (identifier) @term.name) (scoped_type_identifier path: (identifier) @term.name)]
   (#not-eq? @term.name "Self") ${TYPE})
@@ -97,12 +101,14 @@ export const RELATIONS: string = `
 ([(scoped_identifier path: (_) @object name: (_) @name) (scoped_type_identifier path: (_) @object name: (_) @name)]
   @term.member (#set! space "value type macro"))
 ((field_expression value: (_) @object field: (_) @name) @term.member (#set! space "field"))
+((call_expression function: (identifier) @_name) @term.null (#eq? @_name "Err"))
 (call_expression function: (_) @callee arguments: (_) @arguments) @term.call
 ((macro_invocation macro: (_) @_name) @term.literal (#any-of? @_name "format" "concat" "stringify")
   (#set! type "String"))
 ((macro_invocation macro: (_) @callee) @term.call (#set! spread))
 ((struct_expression name: (_) @inner body: (_) @value) @term.instance (#set! constructs))
 (type_cast_expression type: (_) @inner) @term.instance
+(index_expression . (_) @inner (range_expression)) @term.same
 (index_expression . (_) @object) @term.index
 ([(generic_type type: (_) @object type_arguments: (_) @items)
   (generic_type_with_turbofish type: (_) @object type_arguments: (_) @items)
@@ -123,8 +129,7 @@ export const RELATIONS: string = `
 (array_expression) @term.list
 ((array_type element: (_) @item) @term.builtin (#set! type "slice"))
 [(primitive_type)] @term.builtin
-([(string_literal) (raw_string_literal) (integer_literal) (float_literal) (boolean_literal) (char_literal)
-  (binary_expression)]
-  @term.literal (#set! type "str"))
+([(string_literal) (raw_string_literal)] @term.literal (#set! type "str"))
+([(integer_literal) (float_literal) (boolean_literal) (char_literal)] @term.literal (#set! type ""))
 [(return_expression) (break_expression) (continue_expression)] @term.null
 `;
