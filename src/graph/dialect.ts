@@ -8,6 +8,7 @@ import type { Bound, Meaning, Module, Value } from "./values.ts";
  * What a function of the library gives of a container: one of its values or keys; a container of its values, keys,
  * entries, items or numbered items; the same again; or a container of what its callback returns. `wrapped` is a
  * container of the thing itself, `zipped` one of tuples, and `typed` a value of the function's first type argument.
+ * `held` is a value of a generic container, and any other thing itself.
  */
 export type Yield =
   | "value"
@@ -21,6 +22,7 @@ export type Yield =
   | "mapped"
   | "wrapped"
   | "zipped"
+  | "held"
   | "typed";
 
 /** What is known of the types that the workspace does not define. */
@@ -47,6 +49,8 @@ export interface Library {
   dynamic?: RegExp;
   /** So may a type that nothing binds. */
   doubtsUnbound?: true;
+  /** Supertypes that bring no members. */
+  markers?: RegExp;
   /** Members that every value has. */
   universal?: RegExp;
   /** Types, as `origin.name`, that a type of the workspace may be one of without saying so. */
@@ -93,6 +97,12 @@ export interface Dialect {
   checksArity?: true;
   /** A type is one of every interface whose members it has. */
   isStructural?: true;
+  /** Of a member that several bases lead to, an override wins, whichever base comes first. */
+  linearizesBases?: true;
+  /** A type and a value of one name in one scope are one definition. */
+  mergesDeclarations?: true;
+  /** Words of the syntax that may be names too. */
+  keywords?: RegExp;
   /** Methods may be added to types of other packages. */
   extendsForeignTypes?: true;
   /** A variable with no declared type may be given a value of another type later. */
@@ -120,6 +130,10 @@ export interface Dialect {
   unitsExtending?(unit: Unit, name: string): Promise<Unit[]>;
   /** Whether the member can be named in that file at all. */
   canSee?(member: Bound, from: Unit): boolean;
+  /**
+   * Whether what seems foreign may be this member: one of a type by that name, or with none, a name that is unbound.
+   */
+  reachesOutside?(member: Bound, from: Unit, type?: string): boolean;
   /** Whether a name that its file does not bind may be this, and whether it then must be, unless it has a rival. */
   globalReach?(definition: Bound): "maybe" | "linked" | undefined;
   /** Whether two bindings of different files may declare one thing, and whether they then must. */

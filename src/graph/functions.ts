@@ -175,6 +175,6 @@ export class Functions {
  * The one argument of a class of the platform is of a foreign type, since nothing of the workspace went in before it.
  */
 function expectedByPlatform(callee: Foreign, { call: [op, , args] }: CallSite): Value {
-  const isClosed = op === "new" && args.length === 1 && callee.origin === "" && callee.args.length === 0 && !callee.of;
+  const isClosed = op === "new" && args.length === 1 && callee.origin === "" && !callee.of;
   return isClosed ? { ...callee, isInstance: true } : UNKNOWN;
 }

@@ -2,7 +2,7 @@
 import { type Binding, NO_TERM, type TermId } from "../syntax/relations.ts";
 import type { Dialect } from "./dialect.ts";
 import { keyOfShape, type Shape, type Unit } from "./unit.ts";
-import { type Bound, type Engine, type Env, flatMapped, isOwn, type Own, type Value } from "./values.ts";
+import { type Bound, distinct, type Engine, type Env, flatMapped, isOwn, type Own, type Value } from "./values.ts";
 
 const MAX_ANCESTORS = 200;
 
@@ -73,6 +73,27 @@ export class Hierarchy {
   /** A type counts as a subtype of itself. */
   async isSubtype(shape: Shape, of: Shape): Promise<boolean> {
     return (await this.ancestryOf(shape)).shapes.has(keyOfShape(of));
+  }
+
+  /** What some values are after a test for these types, which they have surely or only perhaps passed. */
+  async narrowed(values: Value[], types: Value[], isSure: boolean): Promise<Value[]> {
+    const own = types.filter((each): each is Own => each.is === "instance");
+    // What a type of the workspace lacks is unknown anyway, but a foreign type would seem to have every member.
+    if (!isSure || own.length < types.length) {
+      return values.some(({ is }) => is === "foreign") ? distinct([...values, ...own]) : values;
+    }
+    const narrowed: Value[] = [];
+    for (const type of own) {
+      const related: Value[] = [];
+      for (const value of values) {
+        if (value.is === "unknown") related.push(type);
+        else if (value.is === "instance" && await this.isSubtype(value, type)) related.push(value);
+        else if (value.is === "instance" && await this.isSubtype(type, value)) related.push(type);
+      }
+      // A value that is declared as an unrelated type is then of both.
+      narrowed.push(...related.length > 0 ? related : [type, ...values.filter(isOwn)]);
+    }
+    return narrowed.length > 0 ? distinct(narrowed) : values;
   }
 
   /** The class, literal or `impl` that a binding is a member of. Returns undefined if it is no member. */

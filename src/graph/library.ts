@@ -125,13 +125,24 @@ export class ForeignValues {
     return items === "keys" ? this.keysOf(container) : this.valuesOf(container);
   }
 
-  awaited(value: Value): Promise<Value[]> | Value[] {
-    const isPromise = value.is === "foreign" && (value.name === CONTAINER || this.#library.promises?.test(value.name));
-    return isPromise ? this.valuesOf(value) : [value];
+  /** A promise of a promise gives what the inner one does, and a tuple of promises what each does. */
+  async awaited(value: Value, depth = 0): Promise<Value[]> {
+    const all = async (values: Lazy): Promise<Value[]> =>
+      flatMapped(await values(), (each) => this.awaited(each, depth + 1));
+    if (value.is === "tuple" && depth === 0) {
+      return [{
+        is: "tuple",
+        parts: value.parts.map((part) => () => all(part)),
+      }];
+    }
+    const isPromise = value.is === "foreign" &&
+      ((value.name === CONTAINER && depth === 0) || this.#library.promises?.test(value.name));
+    return !isPromise ? [value] : depth > MAX_NESTING ? [UNKNOWN] : await all(() => this.valuesOf(value));
   }
 
   #yielded(of: Value, gives: Yield, args: Lazy[], site: CallSite): Promise<Value[]> | Value[] {
-    if (gives === "same") return [of];
+    if (gives === "held" && of.is === "foreign" && of.args.length > 0) return this.valuesOf(of);
+    if (gives === "same" || gives === "held") return [of];
     if (of.is === "tuple") return [containerOf(() => flatMapped(of.parts, (part) => part()))];
     if (of.is !== "foreign") return [gives === "value" || gives === "key" ? UNKNOWN : containerOf(ready([UNKNOWN]))];
     const items: Lazy = () => this.itemsOf(of);
@@ -148,12 +159,13 @@ export class ForeignValues {
         return [containerOf(ready([this.#entryOf(of)]))];
       case "numbered":
         return [containerOf(ready([{ is: "tuple", parts: [ready([foreignInstance(RESULT)]), items] }]))];
-      case "mapped":
-        return [
-          containerOf(async () =>
-            this.#engine.resultsOf(await args.at(-1)?.() ?? [UNKNOWN], { ...site, call: ["call", 0, [], 1] })
-          ),
-        ];
+      case "mapped": {
+        const results: Lazy = async () =>
+          this.#engine.resultsOf(await args.at(-1)?.() ?? [UNKNOWN], { ...site, call: ["call", 0, [], 1] });
+        if (!this.#library.promises?.test(of.name)) return [containerOf(results)];
+        const settled: Lazy = async () => flatMapped(await results(), (each) => this.awaited(each, 1));
+        return [{ ...of, args: [args.length > 1 ? ready([UNKNOWN]) : settled] }];
+      }
       default:
         return [containerOf(items)];
     }

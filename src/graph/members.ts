@@ -198,25 +198,38 @@ export class Members {
       ...bound,
       env,
     }));
-    const own = [...declared, ...await this.#attachedTo(type, wanted, env)];
+    const statics = receiver.is === "type" && this.#dialect.isDynamic
+      ? declared.filter(({ binding }) => binding.static)
+      : [];
+    const own = [...statics.length > 0 ? statics : declared, ...await this.#attachedTo(type, wanted, env)];
     const fitting = this.#dialect.hasOverloads ? await this.#overloads.fitting(own, wanted.site) : own;
     if (fitting.some(({ binding }) => binding.kind === "import")) return this.through(fitting, wanted);
     if (fitting.some(({ binding }) => !binding.assigned || binding.type !== undefined)) {
       return [{ is: "found", bounds: fitting, receiver }];
     }
     let outside: Meaning[] = [];
+    let inherited: Meaning[] = [];
     for (const base of await this.#hierarchy.basesOf(type)) {
+      if (base.is === "foreign" && this.#dialect.library.markers?.test(base.name)) continue;
       const isType = base.is === "instance" || base.is === "type";
       const meanings = isType ? await this.#inType(base, wanted, receiver, seen) : await this.in(base, wanted, seen);
       const [first] = meanings;
       if (first?.is === "found") {
-        return fitting.length > 0 ? [{ ...first, bounds: [...first.bounds, ...fitting] }] : meanings;
-      }
-      if (first && outside[0]?.is !== "unknown") outside = meanings;
+        if (inherited[0]?.is !== "found" || await this.#overrides(first, inherited[0])) inherited = meanings;
+        if (!this.#dialect.linearizesBases) break;
+      } else if (first && outside[0]?.is !== "unknown") outside = meanings;
+    }
+    if (inherited[0]?.is === "found") {
+      return fitting.length > 0 ? [{ ...inherited[0], bounds: [...inherited[0].bounds, ...fitting] }] : inherited;
     }
     // Unless a base that is not known has the overload that is meant, the arguments were miscounted.
     const isLastResort = fitting.length > 0 || (own.length > 0 && outside.length === 0 && type === receiver);
     return isLastResort ? [{ is: "found", bounds: own, receiver }] : outside;
+  }
+
+  async #overrides({ bounds: [member] }: Found, { bounds: [other] }: Found): Promise<boolean> {
+    const [holder, base] = [await this.#hierarchy.holderOf(member), await this.#hierarchy.holderOf(other)];
+    return !!holder && !!base && await this.#hierarchy.isSubtype(holder, base);
   }
 
   /** The members that stand outside their type: Go's methods, and those of Rust's `impl` blocks. */

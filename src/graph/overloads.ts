@@ -83,7 +83,7 @@ export class Overloads {
       value.is === "foreign" && this.#dialect.library.primitives.test(value.name);
     if (given.is === "foreign" && given.name !== "") {
       if (wanted.is !== "foreign") return wanted.is === "instance" ? 0 : 1;
-      const isText = [given, wanted].filter(({ name }) => /string/i.test(name)).length === 1;
+      const isText = [given, wanted].filter(({ name }) => /string(?:_view)?$/i.test(name)).length === 1;
       return given.name === wanted.name
         ? 2
         : isText && (isPrimitive(wanted) || !isPrimitive(given)) && wanted.name !== "Object"

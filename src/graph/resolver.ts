@@ -102,7 +102,13 @@ export class Resolver implements Engine {
     const depth = this.#depth++;
     memo.set(key, depth);
     try {
-      const meanings = await this.#workOut(unit, id, env);
+      let meanings = await this.#workOut(unit, id, env);
+      // In `a = a.next()`, what the member gives may be its receiver the next time round.
+      if (this.#cycleDepth === depth && op === "member" && !env) {
+        this.#cycleDepth = Infinity;
+        memo.set(key, meanings);
+        meanings = await this.#workOut(unit, id, env).finally(() => memo.delete(key));
+      }
       if (this.#cycleDepth >= depth) this.#cycleDepth = Infinity;
       if (!env && this.#cycleDepth === Infinity) memo.set(key, meanings);
       return meanings;
@@ -175,6 +181,11 @@ export class Resolver implements Engine {
     return whole.length > 0 ? whole : [UNKNOWN];
   }
 
+  /** A way that leads back to a term in hand adds nothing to that term, not even doubt. */
+  #isCutByCycle(meanings: Meaning[]): boolean {
+    return meanings.length === 0 && this.#cycleDepth !== Infinity;
+  }
+
   async #hasStopped(): Promise<boolean> {
     if (this.#deadline.shouldYield) await this.#deadline.yieldToEventLoop();
     return this.#deadline.reason !== undefined;
@@ -194,8 +205,10 @@ export class Resolver implements Engine {
       case "module":
         return this.dialect.module(term, unit);
       case "call":
-      case "new":
-        return this.resultsOf(await this.meaningsOf(unit, term[1], env), { unit, call: term, env });
+      case "new": {
+        const callees = await this.meaningsOf(unit, term[1], env);
+        return this.#isCutByCycle(callees) ? [] : this.resultsOf(callees, { unit, call: term, env });
+      }
       case "index": {
         const items = term[2].map((item): Lazy => () => this.#guarded(() => this.instancesOf(unit, item, env)));
         const objects = await this.meaningsOf(unit, term[1], env);
@@ -221,6 +234,13 @@ export class Resolver implements Engine {
         return [containerOf(async () => term[1].length > 0 ? distinct(await flatMapped(term[1], of)) : [UNKNOWN])];
       case "part":
         return flatMapped(await of(term[1]), (each) => this.#partOf(each, term[2]));
+      case "narrowed": {
+        const types = await flatMapped(
+          await of(term[2]),
+          (each) => each.is === "tuple" ? this.#iterated(each, "each") : [each],
+        );
+        return this.hierarchy.narrowed(await of(term[1]), types, term[3] === 1);
+      }
       case "argument": {
         const call = unit.terms[term[1]];
         return call[0] === "call" || call[0] === "new" ? this.#functions.expectedBy({ unit, call, env }, term[2]) : [];
@@ -254,6 +274,7 @@ export class Resolver implements Engine {
     const wanted = { name, spaces, site: call[0] === "call" ? { unit, call, env } : undefined };
     if (op === "name") return this.#scopes.lookUp({ unit, scope: base }, wanted, at < 0 ? Infinity : at);
     const receivers = await this.evaluate(unit, base, env);
+    if (this.#isCutByCycle(receivers)) return [];
     if (op === "key") return flatMapped(receivers, (each) => this.#keyOf(each, unit, name, at, spaces));
     const meanings = await this.members.of(receivers, wanted);
     if (meanings.length > 0) return meanings;

@@ -1,4 +1,5 @@
 // Whether a place that spells a name means one definition: surely, perhaps, or provably not.
+import { overlaps } from "../syntax/facts.ts";
 import { ANY_SPACE, type Binding, type Reference, SPACES, type TermId } from "../syntax/relations.ts";
 import type { Verdict } from "./doubt.ts";
 import { isMember } from "./hierarchy.ts";
@@ -65,6 +66,10 @@ export class Judge {
       );
       return isOfTarget ? "sure" : "ruled out";
     }
+    if (unit.bindingsNamed(binding.name).some(({ kind, scope }) => kind === "outer" && scope === binding.scope)) {
+      const [meaning] = await this.#resolver.lookUp(unit, binding.name, binding.at);
+      return meaning?.is === "found" ? this.#ofFound(meaning) : "ruled out";
+    }
     if (!this.#isMember) {
       return binding.declaration && dialect.links?.(bound, this.#first) === "linked" ? "linked" : "ruled out";
     }
@@ -97,6 +102,8 @@ export class Judge {
     const before = unit.symbols.text.slice(Math.max(0, at - 40), at).trimEnd();
     if (/(?:[^.]\.|->)$/.test(before)) return this.#isMember ? "in a macro" : "ruled out";
     if (this.#isLocal() && unit.path !== this.#first.unit.path) return "ruled out";
+    const isKeyword = this.#resolver.dialect.keywords?.test(name);
+    if (isKeyword && !overlaps(unit.symbols.facts.unparsed, { from: at, to: at + name.length })) return "ruled out";
     const isHidden = this.#first.binding.private && this.#resolver.dialect.globalReach?.(this.#first) === undefined;
     if (isHidden && unit.path !== this.#first.unit.path) return "ruled out";
     const [meaning] = before.endsWith("::") ? [] : await this.#resolver.lookUp(unit, name, at);
@@ -197,6 +204,13 @@ export class Judge {
 
   async #ofForeign({ of, isUnbound }: Foreign, unit: Unit, reference: Reference): Promise<Verdict> {
     const { dialect, hierarchy } = this.#resolver;
+    const isOutside = isUnbound || of?.is === "foreign";
+    if (
+      this.#isMember && isOutside &&
+      dialect.reachesOutside?.(this.#first, unit, of?.is === "foreign" ? of.name : undefined)
+    ) {
+      return isUnbound ? "global name" : "unknown receiver";
+    }
     if (isUnbound) {
       const reach = this.#isMember ? undefined : dialect.globalReach?.(this.#first);
       return reach === "linked" ? reach : reach ? "global name" : "ruled out";
@@ -214,10 +228,23 @@ export class Judge {
       );
       if (isAdded || isAbstract(holder)) return "unknown receiver";
     }
+    if (this.#first.binding.static) return "ruled out";
+    if (await this.#mayForward(of)) return "unknown receiver";
     const { universal, interfaces } = dialect.library;
     const isImplied = (of.name === "Object" && universal?.test(reference[1])) ||
       interfaces?.test(`${of.origin}.${of.name}`);
     return isImplied || (await hierarchy.ancestryOf(holder)).foreignNames.has(of.name) ? "via interface" : "ruled out";
+  }
+
+  /** A generic type of a dependency may have the members of its argument, as `Mocked<T>` and `Proxy[T]` do. */
+  async #mayForward({ origin, args }: Foreign): Promise<boolean> {
+    const { dialect, members } = this.#resolver;
+    if (!dialect.isStructural || dialect.library.trust(origin) !== "none") return false;
+    for (const held of (await args[0]?.() ?? []).filter(isOwn)) {
+      const [meaning] = await members.in(held, { name: this.#first.binding.name, spaces: ANY_SPACE });
+      if (meaning?.is === "found" && await this.#ofFound(meaning) !== "ruled out") return true;
+    }
+    return false;
   }
 
   async #ofUnknown({ mayBeModule }: Unknown, unit: Unit, reference: Reference): Promise<Verdict> {

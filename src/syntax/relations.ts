@@ -51,6 +51,8 @@ export type Term =
   | [op: "part" | "argument", of: TermId, position: number]
   /** `scope` is the function, class or literal itself. `expected` is what its place wants it to be. */
   | [op: "scope" | "self" | "super" | "expected" | "result", scope: number]
+  /** A value after a test of its type, which it has surely or perhaps passed. `as` is a value of that type. */
+  | [op: "narrowed", of: TermId, as: TermId, isSure: 0 | 1]
   /** A parameter with no declared type. */
   | [op: "parameter", scope: number, position: number];
 

@@ -61,4 +61,47 @@ class B extends A {
 }
 class C { void run(int a) {} }`,
   }, { only: "subtypes" }],
+  ["a method, past generated getters, lambdas, references and static imports", {
+    "p/Street.java": `
+package p;
+public record Street(String name) {
+  public static final Street MAIN = null;
+  public String label() { return name; } // def
+}`,
+    "q/Use.java": `
+package q;
+import static p.Street.MAIN;
+import java.io.Serializable;
+import java.util.List;
+import p.Street;
+@lombok.Data class User implements Serializable { Street street; }
+class Use {
+  void f(User user, Object any, List<Street> all, org.tuples.Pair<String, Street> pair) {
+    user.getStreet().label(); // unsure
+    MAIN.label(); // sure
+    all.stream().map(Street::label); // sure
+    pair.getValue().label(); // sure
+    ((Street) any).label(); // sure
+    if (any instanceof Street street) street.label(); // sure
+  }
+}`,
+  }],
+  ["an overload, for a foreign subtype of its parameter", {
+    "A.java": `
+import java.io.*;
+class A {
+  void read(Reader from) {} // def
+  void read(String from) { read(new StringReader(from)); } // sure
+}`,
+  }],
+  ["an inner class that is made on an instance", {
+    "Outer.java": `
+class Outer {
+  class Inner {} // def
+}`,
+    "Use.java": `
+class Use {
+  Object f(Outer outer) { return outer.new Inner(); } // sure
+}`,
+  }],
 ]);

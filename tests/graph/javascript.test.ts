@@ -107,9 +107,11 @@ interface Options {
   depth?: number; // def
 }
 interface Other { depth: number }
+interface Named { name: string }
 const a: Options = { depth: 1 }; // sure
 const b: Other = { depth: 1 };
 function f({ depth }: Options) {} // sure
+const c: Options & Named = { ...(a && { depth: 1 }) }; // sure
 b.depth;`,
   }],
   ["a private name is another name", {
@@ -117,5 +119,122 @@ b.depth;`,
 const count = 1; // def
 class A { #count = 2; get() { return this.#count; } }
 <div count={count} />; // sure`,
+  }],
+  ["a test of its type narrows a value, until it is assigned to", {
+    "a.ts": `
+class Late extends RangeError {
+  retry() {} // def
+}
+class Other { retry() {} }
+function isLate(value: unknown): value is Late { return true; }
+function f(error: Error, either: Late | Other, any) {
+  if (error instanceof Late) error.retry(); // sure
+  if (any && any.cause instanceof Late && any.cause.retry()) {} // sure
+  if (any instanceof Other) any.retry();
+  if (isLate(error)) error.retry(); // sure
+  if (any instanceof Other) { any = g(); any.retry(); } // unsure
+  if (any instanceof Other || g()) any.retry(); // unsure
+  if (error instanceof Late) later(() => error.retry()); // unsure
+  if (!(either instanceof Late)) return;
+  either.retry(); // sure
+}`,
+  }],
+  ["type arguments of calls, promises of promises, and a declared this", {
+    "a.ts": `
+class Box {
+  open() {} // def
+}
+declare function make<T>(): T;
+declare function load(): Promise<Box>;
+async function f(ready: Promise<void>, boxes?: Box[]) {
+  make<Box>().open(); // sure
+  document.querySelector<Box>("a").open(); // unsure
+  (await ready.then(() => load())).open(); // sure
+  ready.then(() => load()).then((box) => box.open()); // sure
+  const [box, reply] = await Promise.all([load(), fetch("/")]);
+  box.open(); // sure
+  reply.open();
+  (boxes ?? []).map((each) => each.open()); // sure
+  1 - boxes![0].open() + !box!.open(); // sure
+  1 - box!.open(); // sure
+}
+function g(this: Box) { this.open(); } // sure`,
+  }],
+  ["a module that is loaded later, or named by a namespace", {
+    "a.ts": `
+export function run() {} // def`,
+    "b.ts": `
+import * as a from "./a";
+import same = a;
+same.run(); // sure
+import("./a").then((loaded) => loaded.run()); // sure
+const [late] = await Promise.all([import("./a")]);
+late.run(); // sure`,
+    "c.js": `
+import("./a").then(({ run }) => 1); // sure
+import("./a").then(loaded => loaded.run()); // sure`,
+  }],
+  ["a namespace with a dotted name", {
+    "a.ts": `
+export namespace A.B {
+  export function run() {} // def
+}
+A.B.run(); // sure`,
+  }],
+  ["a member that is added to a type of a dependency", {
+    "package.json": `
+{ "dependencies": { "server": "1" } }`,
+    "a.d.ts": `
+declare module "server" {
+  interface Request {
+    user(): string; // def
+  }
+}`,
+    "b.ts": `
+import type { Request } from "server";
+export const f = (request: Request) => request.user(); // unsure`,
+  }],
+  ["a member of a class that a script makes global", {
+    "a.js": `
+class Menu {
+  show() {} // def
+}`,
+    "b.js": `
+new Menu().show(); // unsure
+new Notification().show();`,
+  }],
+  ["a private member, past a cast, quotes or a dependency's generic type", {
+    "package.json": `
+{ "dependencies": { "mocks": "1" } }`,
+    "a.ts": `
+export class Store {
+  private delete() {} // def
+  static delete() {}
+}`,
+    "b.ts": `
+import type { Mocked } from "mocks";
+import { Store } from "./a";
+function f(store: Store, mocked: Mocked<Store>, other: Mocked<string>) {
+  (store as any).delete(); // unsure
+  store["delete"](); // sure
+  mocked.delete(); // unsure
+  other.delete();
+  Store.delete();
+  delete store.name;
+}`,
+  }],
+  ["a method of a Vue component is used by its markup", {
+    "a.vue": `
+<script>
+export default {
+  methods: {
+    save() {}, // def
+  },
+  mounted() { this.save(); }, // unsure
+};
+</script>
+<template>
+  <a @click="save()"></a> // unsure
+</template>`,
   }],
 ]);

@@ -10,11 +10,12 @@ const COMMON = anyOf(`String Object Class Override Deprecated SuppressWarnings I
   Thread ThreadLocal Runnable Iterable`);
 
 const LIBRARY: Library = {
-  maps: /(?:Map|Entry|Hashtable|Cache)$/,
+  maps: /(?:Map|Multimap|Entry|Hashtable|Cache|Pair|Either)$/,
   mapItems: "entries",
   callables: anyOf("(?:Bi)?(?:Function|Consumer|Predicate) UnaryOperator To\\w+Function"),
   primitives: anyOf(`String StringBuilder StringBuffer int long short byte char float double boolean void Integer Long
   Boolean label`),
+  markers: anyOf("Serializable Cloneable RandomAccess"),
   universal: anyOf("toString equals hashCode getClass clone"),
   methods: byWord<Yield>({
     value: `get getFirst getLast getValue getOrDefault computeIfAbsent putIfAbsent remove removeFirst
@@ -45,6 +46,9 @@ export class Java implements Dialect {
   readonly isOrdered = true;
   readonly hasOverloads = true;
   readonly checksArity = true;
+  readonly keywords = anyOf(
+    "record when yield permits sealed open module requires exports opens to uses provides with",
+  );
   readonly #project: Project;
 
   constructor(project: Project) {

@@ -6,6 +6,12 @@ import type { Shape, Unit } from "../unit.ts";
 import { ANYTHING, type Bound, foreign, type Module, type Value } from "../values.ts";
 import { NodeModules } from "./node_modules.ts";
 
+const KEYWORDS = anyOf(`abstract as assert asserts async await break case catch class const continue declare default
+  delete do else enum export extends false finally for from function get global if implements import in infer instanceof
+  interface is keyof let meta module namespace new null of override private protected public readonly require return
+  satisfies set static switch target this throw true try type typeof using var void while with yield any bigint boolean
+  never number object string symbol unknown`);
+
 const LIBRARY: Library = {
   maps: anyOf("Map WeakMap ReadonlyMap Record"),
   mapItems: "entries",
@@ -13,7 +19,7 @@ const LIBRARY: Library = {
   promises: anyOf("Promise PromiseLike Awaited"),
   primitives: anyOf(`string String Number Boolean RegExp Date Symbol BigInt Uint8Array ArrayBuffer TemplateStringsArray
   label`),
-  dynamic: anyOf(`ReturnType Parameters InstanceType Awaited Function Proxy eval require globalThis window self
+  dynamic: anyOf(`ReturnType Parameters InstanceType Awaited Function Proxy Reflect eval require globalThis window self
   global`),
   universal: anyOf("toString valueOf hasOwnProperty constructor"),
   methods: byWord<Yield>({
@@ -40,6 +46,7 @@ export class JavaScript implements Dialect {
   readonly wholeExport = "export=";
   readonly isStructural = true;
   readonly isDynamic = true;
+  readonly keywords = KEYWORDS;
   readonly passesModules = true;
   readonly operators = { call: "()", index: "[]", construct: "constructor" };
   readonly modules: NodeModules;
@@ -67,14 +74,29 @@ export class JavaScript implements Dialect {
   }
 
   canSee({ unit, binding }: Bound, from: Unit): boolean {
-    return !binding.name.startsWith("#") && !binding.private || unit.path === from.path;
+    if (unit.path === from.path) return true;
+    if (binding.name.startsWith("#")) return false;
+    // A cast or a quoted name gets around `private`.
+    const spellings = [`any).${binding.name}`, `["${binding.name}"]`, `['${binding.name}']`];
+    return !binding.private || spellings.some((each) => from.symbols.text.includes(each));
+  }
+
+  /** A component's markup sees its options. A type may be global, or add to one of the platform or a dependency. */
+  reachesOutside({ unit, binding }: Bound, from: Unit, type?: string): boolean {
+    const { scopes, symbols: { text } } = unit;
+    const holder = scopes[binding.scope];
+    if (type === undefined) return from.path === unit.path && unit.path.endsWith(".vue");
+    const around = scopes[holder.parent]?.kind;
+    if (holder.isAbstract && /^(?:module|block)$/.test(around) && /\bdeclare (?:global|module ["'])/.test(text)) {
+      return true;
+    }
+    return unit.bindingsNamed(type).some((each) => unit.scopeOf(each) === holder) && !isModule(unit);
   }
 
   /** The top level of a script is global, and so is what a module declares to be. */
   globalReach({ unit, binding }: Bound): "maybe" | undefined {
-    const isModule = unit.terms.some(([op]) => op === "module") || unit.bindingsOf(0).some(({ exported }) => exported);
     const isDeclaredGlobal = binding.scope > 0 && /\bdeclare global\b/.test(unit.symbols.text);
-    return isDeclaredGlobal || (binding.scope === 0 && !isModule) ? "maybe" : undefined;
+    return isDeclaredGlobal || (binding.scope === 0 && !isModule(unit)) ? "maybe" : undefined;
   }
 
   async wordsOfModule({ path }: Pick<Unit, "path">): Promise<string[]> {
@@ -92,4 +114,8 @@ export class JavaScript implements Dialect {
       ].filter(Boolean)
       : [name, ...others];
   }
+}
+
+function isModule(unit: Unit): boolean {
+  return unit.terms.some(([op]) => op === "module") || unit.bindingsOf(0).some(({ exported }) => exported);
 }

@@ -32,11 +32,13 @@ const LIBRARY: Library = {
   promises: anyOf("Awaitable Future Task"),
   primitives: anyOf("str bytes int float bool label"),
   dynamic: anyOf(`Any object ModuleType TypeVar Mock MagicMock getattr eval globals vars type __import__
-  import_module modules`),
+  import_module modules Coroutine (?:Local|Object)Proxy (?:Simple)?LazyObject ForeignKey OneToOneField`),
+  markers: anyOf("object ABC Generic Protocol"),
   universal: anyOf("__\\w+__"),
   methods: byWord<Yield>({
     value: "get pop popleft setdefault __next__",
-    same: "copy union difference intersection __enter__",
+    same: "copy union difference intersection",
+    held: "__enter__ __aenter__",
     values: "values",
     keys: "keys",
     entries: "items",
@@ -59,6 +61,8 @@ export class Python implements Dialect {
   readonly membersInScope = "in its body";
   readonly checksArity = true;
   readonly isStructural = true;
+  readonly linearizesBases = true;
+  readonly keywords = anyOf("match case type print exec");
   readonly passesModules = true;
   readonly operators = { call: "__call__", index: "__getitem__", each: "__iter__", construct: "__init__" };
   readonly #project: Project;

@@ -1,4 +1,4 @@
-// Finds a file's relations by its language's `relations` query. terms.ts and bindings.ts explain their captures.
+// Finds a file's relations by its language's `relations` query. terms.ts, bindings.ts and narrowing.ts explain theirs.
 //
 //   @scope.KIND    opens a scope, with any @owner and @name. Its settings are `abstract` and `own_this`
 //   @outside       a part of a scope whose names are looked up in the scope around it
@@ -17,6 +17,7 @@ import { type BindingKind, NO_TERM, type Relations, type Scope, SPACES, type Ter
 import type { Grammar } from "../tree/grammar.ts";
 import { NO_NODE, type Node, type SyntaxTree } from "../tree/syntax_tree.ts";
 import { BindingBuilder, type Leaf, type Rooted } from "./bindings.ts";
+import { Narrowings } from "./narrowing.ts";
 import { type Marked, TermBuilder } from "./terms.ts";
 
 const NODES_PER_PAUSE = 2048;
@@ -62,6 +63,7 @@ class RelationReader {
       termMatches: new Map(),
       spreads: new Set(),
       prefixes: new Map(),
+      narrowings: new Narrowings(tree, scopes),
     };
     this.#terms = new TermBuilder(this.#marked);
     this.#bindings = new BindingBuilder(this.#marked, this.#terms, patterns);
@@ -119,7 +121,9 @@ class RelationReader {
         else if (role === "prefixed") {
           for (const name of leadingNames(tree, node)) prefixes.set(name, match.get("object"));
         } else if (role === "spread") spreads.add(node);
-        else if (role === "mark") this.#bindings.marks.set(node, { ...this.#bindings.marks.get(node), [detail]: 1 });
+        else if (role === "narrows" || role === "conjunct" || role === "guard") {
+          this.#marked.narrowings.add(match, scope);
+        } else if (role === "mark") this.#bindings.marks.set(node, { ...this.#bindings.marks.get(node), [detail]: 1 });
         else if (role === "package") scopes[0].name = tree.textOf(node).replace(/\s+/g, "");
         else if (role !== "scope") {
           const key = `${node} ${role} ${pattern.settings.also ?? ""}`;
@@ -165,6 +169,7 @@ class RelationReader {
     else if (role === "store") this.#store(term, match, index);
     else if (role === "imports" || role === "exports" || role === "embedded") (scope[role] ??= []).push(term);
     else (scope.supertypes ??= []).push(term);
+    if (role === "embedded") terms.expect(term, () => terms.shared(["expected", index]));
     if (role === "supertype" || role === "embedded") terms.markUsage(term, "subtype");
     if (role === "imports" || role === "exports") terms.markUsage(term, "import");
   }

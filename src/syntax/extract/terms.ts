@@ -29,6 +29,7 @@ import {
 } from "../relations.ts";
 import { NO_NODE, type Node, type SyntaxTree } from "../tree/syntax_tree.ts";
 import { shortened } from "./names.ts";
+import type { Narrowings } from "./narrowing.ts";
 
 /** Inner references are made first, so only brackets and the like count towards this. */
 const MAX_DEPTH = 48;
@@ -47,6 +48,7 @@ export interface Marked {
   spreads: Set<Node>;
   /** For a name in `a::{b, c}`, the node of which it is a member. */
   prefixes: Map<Node, Node>;
+  narrowings: Narrowings;
 }
 
 export function spacesOf(match: Match): number {
@@ -144,7 +146,7 @@ export class TermBuilder {
       case "prefix":
         return this.termOf(prefix ?? NO_NODE, depth);
       case "member":
-        return this.reference(op, match.get("name"), part("object"), spacesOf(match));
+        return this.reference(op, match.get("name"), this.#narrowed(match.get("object"), depth), spacesOf(match));
       case "key":
         return this.reference(op, node, part("callee"), spacesOf(match));
       case "label":
@@ -205,6 +207,18 @@ export class TermBuilder {
       default:
         return NO_TERM;
     }
+  }
+
+  #narrowed(node: Node, depth: number): TermId {
+    const term = this.termOf(node, depth);
+    const { tests, isSure } = this.#marked.narrowings.testsOf(node, this.#marked.scopeAt[node]);
+    // A guard's result is declared as a generic type, whose one argument is the type that it tests for.
+    const types = tests.map((test) =>
+      test.get("type") === NO_NODE
+        ? this.applied("each", this.termOf(test.node, depth))
+        : this.applied("instance", this.termOf(test.get("type"), depth))
+    );
+    return types.length > 0 ? this.add(["narrowed", term, this.shared(["either", types]), isSure ? 1 : 0]) : term;
   }
 
   #items(node: Node, match: Match, depth: number): TermId[] {

@@ -69,6 +69,7 @@ export const RELATIONS: string = `
 (method_invocation name: (_) @callee arguments: (_) @arguments) @term.call
 ((method_reference . (_) @callee "new") @term.new (#set! spread))
 ((method_reference . (_) @object (identifier) @name .) @term.member (#set! space "method"))
+(object_creation_expression . (_) @object . "new" type: (type_identifier) @name @term.member (#set! space "type"))
 (object_creation_expression type: (_) @callee arguments: (_) @arguments) @term.new
 ([(annotation name: (_) @callee arguments: (annotation_argument_list (element_value_pair key: (_) @term.key)))])
 ([(annotation name: (identifier) @term.name) (marker_annotation name: (identifier) @term.name)] (#set! space "type"))

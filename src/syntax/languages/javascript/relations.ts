@@ -7,6 +7,11 @@ const REQUIRE = "(call_expression function: (identifier) @_require)";
 const EXPORT = '(#set! exportOnly) (#set! exported) (#set! in "file")';
 const NAMES_MODULE =
   "^((jest|vi)[.]((do|un|doUn)?[mM]ock|(require|import)(Actual|Mock))|require[.]resolve|mock[.]module)$";
+const IMPORT_THEN =
+  `function: (member_expression object: (call_expression function: (import)) @value property: (_) @_then)`;
+const IS_LOADED = '(#eq? @_then "then") (#set! given)';
+const NOT = '(unary_expression "!" argument: (_) @guard)';
+const EXITS = "(return_statement) (throw_statement) (continue_statement) (break_statement)";
 const KEY = "[(property_identifier) (private_property_identifier) (string)]";
 
 const SHARED = `
@@ -15,6 +20,8 @@ const SHARED = `
 [(class_declaration) (class)] @scope.class
 (object) @scope.object
 [(statement_block) (for_statement) (for_in_statement) (catch_clause) (switch_body)] @scope.block
+(call_expression ${IMPORT_THEN} arguments: (arguments . (arrow_function parameter: (_) @pattern @parameter) @of)
+  ${IS_LOADED})
 (arrow_function parameter: (_) @pattern @parameter)
 ([(arrow_function body: (_) @_body @return (#not-match? @_body "^[{]")) (return_statement . (_) @return)])
 
@@ -99,20 +106,37 @@ const SHARED = `
 ([(object_pattern (rest_pattern) @part) (rest_pattern (_) @part) (assignment_pattern left: (_) @part)])
 (array_pattern (_) @part (#set! by "position"))
 
+; Tests of a type.
+(binary_expression left: (_) @target "instanceof" right: (_) @type) @narrows
+((call_expression function: [(identifier) @_name (member_expression property: (_) @_name)]
+  arguments: (arguments . (_) @target)) @narrows (#match? @_name "^(is|has)[A-Z]"))
+([(parenthesized_expression (_) @conjunct) (binary_expression left: (_) @conjunct "&&")
+  (binary_expression "&&" right: (_) @conjunct)])
+([(if_statement condition: (_) @guard consequence: (_) @inner) (while_statement condition: (_) @guard body: (_) @inner)
+  (ternary_expression condition: (_) @guard consequence: (_) @inner)
+  (binary_expression left: (_) @guard "&&" right: (_) @inner) (binary_expression left: ${NOT} "||" right: (_) @inner)
+  (if_statement condition: (_ ${NOT}) alternative: (_) @inner)])
+(if_statement condition: (_ [${NOT} (binary_expression left: ${NOT} "||") (binary_expression "||" right: ${NOT})])
+  consequence: [${EXITS} (statement_block [${EXITS}] .)]) @after
+
 ; Terms.
 ((identifier) @term.null (#eq? @term.null "undefined"))
 ([(identifier) (shorthand_property_identifier) (shorthand_property_identifier_pattern)] @term.name
   (#set! space "value"))
 ((member_expression object: (_) @inner property: (_) @_name) @term.same (#eq? @_name "prototype"))
 (member_expression object: (_) @object property: (_) @name) @term.member
+((call_expression function: (member_expression) @_all arguments: (arguments . (array) @items)) @term.tuple
+  (#eq? @_all "Promise.all") (#not-match? @items "[.]{3}"))
 (call_expression function: (_) @callee arguments: (arguments) @arguments) @term.call
 ((call_expression function: (_) @callee) @term.call (#set! spread))
 (subscript_expression object: (_) @object) @term.index
+(subscript_expression object: (_) @callee index: (string) @term.key)
 (await_expression (_) @inner) @term.await
 ([(parenthesized_expression . (_) @inner) (assignment_expression right: (_) @inner) (sequence_expression (_) @inner .)])
   @term.same
 (augmented_assignment_expression right: (_) @inner) @term.same
 (ternary_expression consequence: (_) @item alternative: (_) @item) @term.either
+((binary_expression left: (_) @inner ["??" "||"] right: (array) @_empty) @term.same (#eq? @_empty "[]"))
 (binary_expression left: (_) @item ["??" "||"] right: (_) @item) @term.either
 (binary_expression "&&" right: (_) @inner) @term.same
 (spread_element (_) @inner) @term.each
@@ -136,6 +160,9 @@ export const JSX_RELATIONS: string = `
 `;
 
 export const JAVASCRIPT_RELATIONS: string = `${SHARED}
+(call_expression ${IMPORT_THEN}
+  arguments: (arguments . (_ parameters: (formal_parameters . (_) @pattern @parameter)) @of) ${IS_LOADED})
+(field_definition "static") @mark.static
 (formal_parameters (rest_pattern) @pattern @parameter (#set! rest))
 (formal_parameters (_) @pattern @parameter (#set! optional))
 (variable_declaration (variable_declarator name: (_) @bind.variable value: (_)? @value) (#set! in "function"))
@@ -149,11 +176,20 @@ const SIGNATURES = "function_signature method_signature abstract_method_signatur
   " ",
 );
 const FUNCTIONS = [...SIGNATURES, "function_declaration", "function_expression", "arrow_function", "method_definition"];
+const THIS = "(formal_parameters . (required_parameter pattern: (this) type: (_) @owner))";
 const TYPED = "type: (_)? @type value: (_)? @value";
 
 export const TYPESCRIPT_RELATIONS: string = `
-((call_expression function: (await_expression (_) @callee) arguments: (arguments) @arguments) @term.call
+((call_expression function: (await_expression (_) @callee) type_arguments: (_)? @items
+  arguments: (arguments) @arguments) @term.call
   (#set! awaited))
+(call_expression function: (_) @callee type_arguments: (_) @items arguments: (arguments) @arguments) @term.call
+([(function_expression parameters: ${THIS}) (function_declaration parameters: ${THIS})] @scope.function
+  (#set! own_this))
+(call_expression ${IMPORT_THEN}
+  arguments: (arguments . (_ parameters: (formal_parameters .
+  (required_parameter pattern: (_) @pattern) @parameter)) @of)
+  ${IS_LOADED})
 ${SHARED}
 [${SIGNATURES.map((type) => `(${type})`).join(" ")} (construct_signature) (constructor_type)] @scope.function
 [(abstract_class_declaration) (enum_declaration)] @scope.class
@@ -180,7 +216,8 @@ ${SHARED}
   (interface_body (index_signature type: (_) @type) @bind.variable)]
   (#set! name "[]") (#set! optional))
 ([(property_signature "?") (method_signature "?")]) @mark.optional
-(method_signature "get") @mark.getter
+([(method_signature "get") (abstract_method_signature "get")]) @mark.getter
+(public_field_definition "static") @mark.static
 ([(method_definition (accessibility_modifier) @_access) (public_field_definition (accessibility_modifier) @_access)]
   (#eq? @_access "private")) @mark.private
 ([(abstract_class_declaration name: (_) @bind.type) (enum_declaration name: (_) @bind.type)])
@@ -192,6 +229,12 @@ ${SHARED}
 [(internal_module body: (_)) (module body: (_))] @scope.module
 ([(internal_module body: (_) @inline) (module body: (_) @inline)])
 ([(internal_module name: (identifier) @bind.module) (module name: (identifier) @bind.module)])
+; Each name of \`namespace A.B.C\` stands for the one scope.
+(internal_module name: (nested_identifier object: [(identifier) @bind.module (_ object: (identifier) @bind.module)]))
+(internal_module name: [(nested_identifier property: (_) @bind.module)
+  (nested_identifier object: (_ property: (_) @bind.module))]
+  (#set! in "own") (#set! exported))
+(import_alias . (identifier) @bind.import . (_) @value)
 (import_statement (import_require_clause (identifier) @bind.import source: (_) @from))
 (export_statement "=" @bind.import (identifier) @value (#set! name "export=") ${EXPORT})
 (export_statement declaration: (ambient_declaration (_) @mark.exported))
@@ -203,12 +246,18 @@ ${SHARED}
 (nested_type_identifier module: (_) @object name: (_) @name) @term.member
 (nested_identifier object: (_) @object property: (_) @name) @term.member
 (generic_type name: (_) @object type_arguments: (_) @items) @term.index
+; The grammar reads \`a + b!\` as \`(a + b)!\`.
+(non_null_expression (binary_expression right: [(binary_expression right: (_) @inner)
+  (unary_expression argument: (_) @inner)]))
+  @term.same
+(non_null_expression [(binary_expression right: (_) @inner) (unary_expression argument: (_) @inner)]) @term.same
 ([(type_annotation (_) @inner) (parenthesized_type (_) @inner) (readonly_type (_) @inner) (constraint (_) @inner)
   (optional_type (_) @inner) (non_null_expression (_) @inner) (instantiation_expression . (_) @inner)]) @term.same
 (as_expression . (_) @inner "const") @term.same
 ([(as_expression . (_) @value . (_) @inner) (satisfies_expression . (_) @value . (_) @inner)]) @term.instance
 [(union_type) (intersection_type)] @term.either
 (conditional_type consequence: (_) @item alternative: (_) @item) @term.either
+((type_predicate_annotation (type_predicate type: (_) @item)) @term.builtin (#set! type "Boolean"))
 ((array_type (_) @item) @term.builtin (#set! type "Array"))
 (tuple_type) @term.tuple
 (type_query (_) @inner) @term.typeof

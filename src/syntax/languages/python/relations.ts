@@ -1,9 +1,18 @@
 // The scopes, bindings and terms of Python.
 
 const DECORATED = "(decorated_definition (decorator) @_decorator (function_definition) @MARK)";
+const NOT = "(not_operator argument: (_) @guard)";
+const IS_BOUND = '(#match? @_new "TypeVar$") (#eq? @_bound "bound")';
+/** The generic types whose arguments may be names in quotes, where the grammar does not know that it reads a type. */
+const GENERIC =
+  "(^|[.])(Optional|Union|Type|List|Set|Dict|Tuple|Sequence|Mapping|Iterable|Iterator|Callable|ClassVar|" +
+  "Final|Awaitable|Generator|list|set|dict|tuple|type)$";
 
 export const RELATIONS: string = `
 [(function_definition) (lambda)] @scope.function
+((class_definition superclasses: (argument_list (_) @_base)) @scope.class
+  (#match? @_base "^([a-z_]+[.])?Protocol($|[[])")
+  (#set! abstract))
 (class_definition) @scope.class
 [(list_comprehension) (set_comprehension) (dictionary_comprehension) (generator_expression)] @scope.block
 (class_definition superclasses: (_) @outside !type_parameters)
@@ -57,6 +66,8 @@ export const RELATIONS: string = `
 (assignment left: (attribute) @target right: (_) @store)
 (assignment left: [(pattern_list (attribute object: (identifier) @_self attribute: (_) @bind.variable))]
   (#eq? @_self "self") (#set! in "class") (#set! assigned))
+(call function: (_) @_new arguments: (argument_list (keyword_argument name: (_) @_bound value: (string) @term.path))
+  ${IS_BOUND})
 (assignment left: (identifier) @bind.variable type: (_) @_type right: (_) @value
   (#match? @_type "(TypeAlias|Final|ClassVar)$"))
 (assignment left: (_) @bind.variable type: (_)? @type right: (_)? @value @after)
@@ -68,6 +79,9 @@ export const RELATIONS: string = `
     (constrained_type . (type (identifier) @bind.typeParameter) . (_) @type)])))])
 ([(for_statement left: (_) @bind.variable right: (_) @value) (for_in_clause left: (_) @bind.variable right: (_) @value)]
   (#set! by "each"))
+(with_statement "async" (with_clause (with_item
+  (as_pattern . (_) @value alias: (as_pattern_target (_) @bind.variable))))
+  (#set! calls "__aenter__"))
 (with_item (as_pattern . (_) @value alias: (as_pattern_target (_) @bind.variable)) (#set! calls "__enter__"))
 (except_clause (as_pattern . (_) @type alias: (as_pattern_target (_) @bind.variable)))
 (as_pattern . (case_pattern (class_pattern . (_) @type)) (identifier) @bind.variable .)
@@ -76,6 +90,26 @@ export const RELATIONS: string = `
 (keyword_pattern . (identifier) @term.key)
 ([(global_statement (identifier) @bind.outer) (nonlocal_statement (identifier) @bind.outer)] (#set! reads))
 
+((call function: (identifier) @_name arguments: (argument_list . (_) @target . (_) @type)) @narrows
+  (#eq? @_name "isinstance"))
+((call function: (identifier) @_name arguments: (argument_list . (_) @target .)) @narrows (#match? @_name "^_?is_"))
+(match_statement subject: (_) @target
+  body: (_ (case_clause (case_pattern (class_pattern . (_) @type)) @narrows)))
+(case_clause (case_pattern) @guard consequence: (_) @inner)
+([(parenthesized_expression (_) @conjunct) (boolean_operator left: (_) @conjunct "and")
+  (boolean_operator "and" right: (_) @conjunct)])
+([(if_statement condition: (_) @guard consequence: (_) @inner)
+  (elif_clause condition: (_) @guard consequence: (_) @inner)
+  (while_statement condition: (_) @guard body: (_) @inner) (conditional_expression . (_) @inner . (_) @guard)
+  (boolean_operator left: (_) @guard "and" right: (_) @inner) (boolean_operator left: ${NOT} "or" right: (_) @inner)
+  (if_statement condition: ${NOT} alternative: (_) @inner)])
+([(list_comprehension body: (_) @inner (if_clause (_) @guard))
+  (set_comprehension body: (_) @inner (if_clause (_) @guard))
+  (generator_expression body: (_) @inner (if_clause (_) @guard))])
+(assert_statement . (_) @guard) @after
+(if_statement condition: [${NOT} (boolean_operator left: ${NOT} "or") (boolean_operator "or" right: ${NOT})]
+  consequence: (block [(return_statement) (raise_statement) (continue_statement) (break_statement)] .)) @after
+
 (identifier) @leaf
 ([(pattern_list (_) @part) (tuple_pattern (_) @part) (list_pattern (_) @part) (tuple (_) @part)] (#set! by "position"))
 (list_splat_pattern (_) @part (#set! by "array"))
@@ -83,6 +117,8 @@ export const RELATIONS: string = `
 (call function: (_) @callee arguments: (argument_list (keyword_argument name: (_) @term.key)))
 (keyword_argument name: (_) @term.key)
 (identifier) @term.name
+((attribute attribute: (_) @name) @term.literal (#eq? @name "__dict__") (#set! type "dict"))
+((attribute object: (_) @inner attribute: (_) @name) @term.typeof (#eq? @name "__class__"))
 (attribute object: (_) @object attribute: (_) @name) @term.member
 (member_type . (_) @object (identifier) @name .) @term.member
 (dotted_name . (identifier) @object . (identifier) @name .) @term.member
@@ -99,11 +135,18 @@ export const RELATIONS: string = `
 (subscript value: (_) @object) @items @term.index
 ((generic_type . (_) @_literal) @term.builtin (#match? @_literal "Literal$") (#set! type "str"))
 (generic_type . (_) @object (type_parameter) @items) @term.index
-(type (string) @term.path)
+(generic_type . (_) @_literal (type_parameter (type (string) @term.literal)) (#match? @_literal "Literal$")
+  (#set! type "str"))
+([(type (string) @term.path) (type (list (string) @term.path))])
+(subscript value: (_) @_generic subscript: [(string) @term.path (list (string) @term.path)]
+  (#match? @_generic "${GENERIC}"))
+(class_definition superclasses: (argument_list (subscript subscript: (string) @term.path)))
 ([(type (_) @inner) (parenthesized_expression (_) @inner) (named_expression value: (_) @inner)
   (keyword_argument value: (_) @inner) (assignment right: (_) @inner)]) @term.same
 (await (_) @inner) @term.await
 (union_type) @term.either
+((boolean_operator left: (_) @inner "or" right: [(list) (dictionary) (tuple)] @_empty) @term.same
+  (#match? @_empty "^..$"))
 (binary_operator left: (_) @item "|" right: (_) @item) @term.either
 ([(binary_operator left: (_) @item ["+" "/" "%"]) (boolean_operator left: (_) @item right: (_) @item)
   (conditional_expression . (_) @item (_) @item .)]) @term.either
