@@ -2,18 +2,22 @@
 //
 // Only the search backwards is complete, since it stands on the search for uses. The one forwards follows just the
 // calls that resolve, and is there to meet it halfway.
-import { isTestPath } from "../symbols/test_files.ts";
+import { groupedBy } from "../util/groups.ts";
+import { hopsOutOf } from "./callees.ts";
+import { hopsInto } from "./callers.ts";
 import type { CodeGraph } from "./graph.ts";
-import { type Hop, hopsInto, hopsOutOf } from "./hops.ts";
+import type { Hop, HopOptions } from "./hops.ts";
 import type { Subject } from "./subject.ts";
-import type { UseOptions } from "./uses.ts";
 
 export const MAX_HOPS = 20;
 const MAX_CHAINS = 3;
-/** Of one side's level. Those with the surest chains are taken. */
-const MAX_FRONTIER = 200;
-/** A chain that rests on a guess is kept, but this many more levels are tried for one that does not. */
-const EXTRA_LEVELS = 2;
+/** The definitions that one side follows in one step, and in all. */
+const MAX_STEP = 200;
+const MAX_FOLLOWED = 3000;
+/** A chain that rests on a guess is kept, but this many more steps are tried for one that does not. */
+const EXTRA_STEPS = 4;
+/** With no callers left, the search forwards goes only this far, to say where its trail ends. */
+const MIN_FORWARD_HOPS = 2;
 const GUESSES: Hop["doubt"][] = ["unknown receiver", "by name only", "unresolved import", "global name"];
 
 interface Node {
@@ -24,7 +28,8 @@ interface Node {
 }
 
 export interface Side {
-  levels: number;
+  /** The length of its longest chain. */
+  hops: number;
   reached: number;
   /** Where it ended or was stopped, the farthest first. */
   ends: Subject[];
@@ -38,55 +43,68 @@ export interface Trace {
   backward: Side;
 }
 
+/** What one side of the search has reached. */
 class Frontier {
   readonly nodes = new Map<string, Node>();
-  level: Node[];
-  levels = 0;
-  dropped = 0;
+  readonly #waiting: Set<Node>;
   readonly #isForward: boolean;
+  readonly #maxHops: number;
+  #followed = 0;
 
-  constructor(ends: Subject[], isForward: boolean) {
+  constructor(ends: Subject[], isForward: boolean, maxHops: number) {
     this.#isForward = isForward;
-    this.level = ends.map((subject) => ({ subject, chains: [[]], leadsOn: false }));
-    for (const node of this.level) this.nodes.set(node.subject.key, node);
+    this.#maxHops = maxHops;
+    for (const subject of ends) this.nodes.set(subject.key, { subject, chains: [[]], leadsOn: false });
+    this.#waiting = new Set(this.nodes.values());
   }
 
-  advance(hops: Hop[]): void {
-    const next = new Map<string, Node>();
-    const known = new Set<string>();
-    for (const hop of hops.toSorted((a, b) => costOf([a]) - costOf([b]))) {
+  /** The definitions to follow next. Those behind a guess wait until the others are used up. */
+  get next(): Subject[] {
+    const open = [...this.#waiting].filter(({ chains }) => chains.some(({ length }) => length < this.#maxHops))
+      .sort((a, b) => costOf(a.chains[0]) - costOf(b.chains[0]))
+      .slice(0, Math.min(MAX_STEP, MAX_FOLLOWED - this.#followed));
+    return open.filter(({ chains }) => guessesIn(chains[0]) === guessesIn(open[0].chains[0]))
+      .map(({ subject }) => subject);
+  }
+
+  /** `hops` are those of `followed`. */
+  advance(followed: Subject[], hops: Hop[]): void {
+    for (const { key } of followed) this.#waiting.delete(this.nodes.get(key) as Node);
+    this.#followed += followed.length;
+    const reached = new Set<Node>();
+    for (const hop of surestOf(hops)) {
       const [near, far] = this.#isForward ? [hop.caller, hop.callee] : [hop.callee, hop.caller];
-      const [from, pair] = [this.nodes.get(near.key), `${near.key} ${far.key}`];
-      if (!from || known.has(pair) || near.key === far.key) continue;
-      known.add(pair);
+      const from = this.nodes.get(near.key);
+      if (!from || near.key === far.key) continue;
       const chains = from.chains.map((chain) => this.#isForward ? [...chain, hop] : [hop, ...chain]);
-      const earlier = this.nodes.get(far.key);
+      const known = this.nodes.get(far.key);
       // A longer way to a definition counts only if it is surer.
-      if (earlier && !next.has(far.key) && guessesIn(chains[0]) >= guessesIn(earlier.chains[0])) continue;
-      const node = earlier ?? { subject: far, chains: [], leadsOn: false };
+      if (known && !reached.has(known) && guessesIn(chains[0]) >= guessesIn(known.chains[0])) continue;
+      const node = known ?? { subject: far, chains: [], leadsOn: false };
       node.chains = bestOf([...node.chains, ...chains]);
       from.leadsOn = true;
-      next.set(far.key, node);
+      reached.add(node);
+      this.#waiting.add(node);
       this.nodes.set(far.key, node);
     }
-    const level = [...next.values()].sort((a, b) => costOf(a.chains[0]) - costOf(b.chains[0]));
-    this.dropped += Math.max(0, level.length - MAX_FRONTIER);
-    this.level = level.slice(0, MAX_FRONTIER);
-    this.levels += Number(level.length > 0);
   }
 
   get side(): Side {
-    const ends = [...this.nodes.values()].filter(({ leadsOn }) => !leadsOn).sort((a, b) =>
-      b.chains[0].length - a.chains[0].length
-    );
-    const reached = [...this.nodes.values()].filter(({ chains }) => chains[0].length > 0).length;
+    const reached = [...this.nodes.values()].filter(({ chains }) => chains[0].length > 0)
+      .sort((a, b) => guessesIn(a.chains[0]) - guessesIn(b.chains[0]) || b.chains[0].length - a.chains[0].length);
     return {
-      levels: this.levels,
-      reached,
-      ends: ends.map(({ subject }) => subject),
-      left: this.dropped + this.level.length,
+      hops: reached.reduce((most, { chains }) => Math.max(most, chains[0].length), 0),
+      reached: reached.length,
+      ends: reached.filter(({ leadsOn }) => !leadsOn).map(({ subject }) => subject),
+      left: this.#waiting.size,
     };
   }
+}
+
+/** One hop for each caller and callee. */
+function surestOf(hops: Hop[]): Hop[] {
+  const sorted = hops.toSorted((a, b) => costOf([a]) - costOf([b]));
+  return [...groupedBy(sorted, ({ caller, callee }) => `${caller.key} ${callee.key}`).values()].map(([hop]) => hop);
 }
 
 function guessesIn(chain: Hop[]): number {
@@ -98,55 +116,58 @@ function costOf(chain: Hop[]): number {
   return 1000 * guessesIn(chain) + chain.length + chain.filter(({ doubt }) => doubt).length * 1.01;
 }
 
+/** Chains from one file through the same definitions count as one. */
 function bestOf(chains: Hop[][]): Hop[][] {
-  const distinct = new Map(
-    chains.map((chain) => [chain.map(({ caller, callee }) => `${caller.key} ${callee.key}`).join(), chain]),
-  );
-  return [...distinct.values()].sort((a, b) => costOf(a) - costOf(b)).slice(0, MAX_CHAINS);
+  const sorted = chains.toSorted((a, b) => costOf(a) - costOf(b));
+  const keyOf = (chain: Hop[]): string => chain.map(({ callee }) => callee.key).join() + chain[0]?.caller.unit.path;
+  return [...groupedBy(sorted, keyOf).values()].slice(0, MAX_CHAINS).map(([chain]) => chain);
 }
 
 export async function findChains(
   graph: CodeGraph,
   ends: { from: Subject[]; to: Subject[] },
-  options: UseOptions & { maxHops: number; isInScope(path: string): boolean },
+  options: HopOptions,
 ): Promise<Trace> {
-  const [forward, backward] = [new Frontier(ends.from, true), new Frontier(ends.to, false)];
-  const subjectsOf = ({ level }: Frontier): Subject[] => level.map(({ subject }) => subject);
+  const { maxHops } = options;
+  const [forward, backward] = [new Frontier(ends.from, true, maxHops), new Frontier(ends.to, false, maxHops)];
   let chains: Hop[][] = [];
-  for (let extra = 0; backward.levels < options.maxHops && !await graph.hasStopped();) {
-    const mayGoForward = forward.level.length > 0 && forward.levels < options.maxHops;
-    if (backward.level.length === 0 && (!mayGoForward || forward.levels >= 2)) break;
-    if (mayGoForward && (backward.level.length === 0 || forward.level.length <= backward.level.length)) {
-      const { hops } = await hopsOutOf(graph, subjectsOf(forward));
-      forward.advance(
-        hops.filter(({ callee: { unit: { path } }, use }) =>
-          options.isInScope(use.path) && !(options.skipsTests && isTestPath(path))
-        ),
-      );
-    } else {backward.advance(
-        await hopsInto(
-          graph,
-          subjectsOf(backward).filter(({ symbol }) => symbol.kind !== "test"),
-          options,
-        ),
-      );}
-    chains = bestOf(
-      joined(forward, backward, ends.from).filter(({ length }) => length > 0 && length <= options.maxHops),
-    );
-    if (chains.length > 0 && (guessesIn(chains[0]) === 0 || extra++ >= EXTRA_LEVELS)) break;
+  /** Keeps the best of the chains that the ways to `to` complete, and says whether one rests on no guess. */
+  const meet = (tails: [Subject, Hop[][]][]): boolean => {
+    const met = tails.flatMap(([subject, ways]) => joined(headsTo(subject, forward, ends.from), ways));
+    chains = bestOf([...chains, ...met.filter(({ length }) => length > 0 && length <= maxHops)]);
+    return chains.length > 0 && guessesIn(chains[0]) === 0;
+  };
+  for (let extra = 0; extra <= EXTRA_STEPS && !await graph.hasStopped(); extra += Number(chains.length > 0)) {
+    const [callers, callees] = [forward.next, backward.next];
+    if (callees.length === 0 && (callers.length === 0 || forward.side.hops >= MIN_FORWARD_HOPS)) break;
+    if (callers.length > 0 && (callees.length === 0 || callers.length <= callees.length)) {
+      const { hops } = await hopsOutOf(graph, callers, options);
+      forward.advance(graph.deadline.reason ? [] : callers, hops);
+    } else {
+      // The files that the other side has reached are parsed already, and a call in one may end the search.
+      const files = new Set([...forward.nodes.values()].map(({ subject }) => subject.unit.path));
+      const near = surestOf(await hopsInto(graph, callees, { ...options, files }));
+      const tailsOf = (hop: Hop): Hop[][] => joined([[hop]], backward.nodes.get(hop.callee.key)?.chains ?? []);
+      if (meet(near.map((hop) => [hop.caller, tailsOf(hop)]))) break;
+      const hops = await hopsInto(graph, callees, options);
+      backward.advance(graph.deadline.reason ? [] : callees, hops);
+    }
+    if (meet([...backward.nodes.values()].map(({ subject, chains }) => [subject, chains]))) break;
   }
   const best = chains.filter((chain) => guessesIn(chain) === guessesIn(chains[0]));
   return { chains: best, forward: forward.side, backward: backward.side };
 }
 
-function joined(forward: Frontier, backward: Frontier, starts: Subject[]): Hop[][] {
-  return [...backward.nodes].flatMap(([key, { subject, chains: tails }]) => {
-    // What a class or a function holds is part of it.
-    const isInStart = starts.some(({ unit, symbol }) =>
-      unit.path === subject.unit.path && subject.symbol.name.startsWith(`${symbol.name}/`)
-    );
-    const heads = forward.nodes.get(key)?.chains ?? (isInStart ? [[]] : []);
-    return heads.flatMap((head) => tails.map((tail) => [...head, ...tail]))
-      .filter((chain) => new Set(chain.map(({ caller }) => caller.key)).size === chain.length);
-  });
+/** The ways from a start to a definition. What a class or a function holds is part of it, and needs no hop. */
+function headsTo({ key, unit, symbol }: Subject, forward: Frontier, starts: Subject[]): Hop[][] {
+  const isInStart = starts.some((start) =>
+    start.unit.path === unit.path && symbol.name.startsWith(`${start.symbol.name}/`)
+  );
+  return forward.nodes.get(key)?.chains ?? (isInStart ? [[]] : []);
+}
+
+/** Each head with each tail, unless that passes a definition twice. */
+function joined(heads: Hop[][], tails: Hop[][]): Hop[][] {
+  return heads.flatMap((head) => tails.map((tail) => [...head, ...tail]))
+    .filter((chain) => new Set(chain.map(({ caller }) => caller.key)).size === chain.length);
 }

@@ -14,6 +14,10 @@ import type { Unit } from "./unit.ts";
 
 /** With more files than this, those in which the name looks defined are tried first. */
 const MAX_FILES_PARSED_BLINDLY = 150;
+/** Parsing this many files costs less than a search that would narrow them. */
+const FEW_FILES = 8;
+/** A name such as `i` has more locals than are worth holding. */
+const MAX_LOCALS = 100;
 /** One that has a lower rank hides those with a higher one. */
 const RANKS = { test: 1, field: 2, local: 4, refers: 8 };
 
@@ -40,22 +44,18 @@ export async function locate(graph: CodeGraph, written: string, files: string[])
   const all = files.length > 0
     ? files
     : (await graph.project.sources.search([own])).filter((path) => mayHaveLanguage(path) && !isProsePath(path));
-  const [candidates, namesakes]: Candidate[][] = [[], []];
-  for (const paths of await inOrderOfLikelihood(graph, all, own)) {
-    if (candidates.some(({ rank }) => rank < RANKS.field)) break;
-    for await (const [, unit] of graph.unitsSpelling(paths, [own])) {
-      if (!unit) continue;
-      const found = await candidatesIn(graph, unit, written);
-      // A name such as `i` has more locals than are worth holding.
-      candidates.push(...found.filter(({ rank }) => rank < RANKS.local || candidates.length < 100));
-      if (found.length === 0 && namesakes.length < 20) {
-        namesakes.push(...(await candidatesIn(graph, unit, own)).filter(({ rank }) => rank < RANKS.local));
-      }
-    }
-  }
+  const candidates = await candidatesAmong(
+    graph,
+    files.length > 0 ? files : await withOwner(graph, all, written),
+    written,
+  );
   const inherited = candidates.some(({ distance }) => distance < 2) ? [] : await inheritedBy(graph, written, files);
   if (inherited.length > 0) return { subjects: inherited, others: [] };
-  if (candidates.length === 0) return { subjects: [], others: namesakes.map(placeOf) };
+  if (candidates.length === 0) {
+    const namesakes = own === written ? [] : await candidatesAmong(graph, all, own);
+    const others = namesakes.filter(({ rank }) => rank < RANKS.local).sort((a, b) => a.rank - b.rank).map(placeOf);
+    return { subjects: [], others };
+  }
   const near = candidates.some(({ distance }) => distance < 2)
     ? candidates.filter(({ distance }) => distance < 2)
     : closestOf(candidates);
@@ -65,6 +65,29 @@ export async function locate(graph: CodeGraph, written: string, files: string[])
   const best = own === written ? ranked : closestOf(ranked);
   const others = near.filter((each) => !best.includes(each) && each.rank <= rank + RANKS.test).map(placeOf);
   return { subjects: await subjectsOf(graph, best), others };
+}
+
+/** A file that defines `Owner.name` has the owner in its text or its path. */
+async function withOwner(graph: CodeGraph, paths: string[], written: string): Promise<string[]> {
+  const owners = readingsOf(written).map(({ parts }) => parts.at(-2) ?? "");
+  if (paths.length <= FEW_FILES || owners.includes("")) return paths;
+  const spelling = new Set(await graph.project.sources.search([...new Set(owners)]));
+  const plain = (name: string): string => name.replaceAll("-", "_");
+  return paths.filter((path) => spelling.has(path) || owners.some((owner) => plain(path).includes(plain(owner))));
+}
+
+async function candidatesAmong(graph: CodeGraph, all: string[], written: string): Promise<Candidate[]> {
+  const own = ownPartOf(written);
+  const candidates: Candidate[] = [];
+  for (const paths of await inOrderOfLikelihood(graph, all, own)) {
+    if (candidates.some(({ rank }) => rank < RANKS.field)) break;
+    for await (const [, unit] of graph.unitsSpelling(paths, [own])) {
+      for (const candidate of unit ? await candidatesIn(graph, unit, written) : []) {
+        if (candidate.rank < RANKS.local || candidates.length < MAX_LOCALS) candidates.push(candidate);
+      }
+    }
+  }
+  return candidates;
 }
 
 /** The members that `Child.method` means if only a supertype of `Child` declares them. */

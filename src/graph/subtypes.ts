@@ -1,18 +1,17 @@
 // Finds all that extend or implement a type, however indirectly, or that override a method.
-import { isTestPath } from "../symbols/test_files.ts";
 import type { CodeGraph } from "./graph.ts";
 import { isMember } from "./hierarchy.ts";
 import { offsetOfName, type Subject, subjectOf, subjectOfBinding } from "./subject.ts";
 import { keyOfShape, type Shape } from "./unit.ts";
-import { type Findings, type Use, useAt, UseFinder, type UseOptions } from "./uses.ts";
+import { type Use, useAt } from "./use.ts";
+import { type Findings, UseFinder } from "./uses.ts";
 import { isOwn } from "./values.ts";
 import { Judge } from "./verdict.ts";
 
 /**
- * A subtype outside `paths` may have one inside, so all are sought, and the caller drops those that it does not want.
+ * `finder` must keep places, and search everywhere: a subtype outside some folder may have one inside it.
  */
-export async function findSubtypes(graph: CodeGraph, subject: Subject, options: UseOptions): Promise<Findings> {
-  const finder = new UseFinder(graph, { skipsTests: options.skipsTests, keepsPlaces: true });
+export async function findSubtypes(graph: CodeGraph, subject: Subject, finder: UseFinder): Promise<Findings> {
   const all: Findings = { uses: [], ruledOut: 0, mentions: new Map() };
   const seen = new Set([subject.key]);
   const isType = subject.targets[0].bounds.some(({ binding }) => binding.kind === "type" || binding.kind === "alias") ||
@@ -31,7 +30,7 @@ export async function findSubtypes(graph: CodeGraph, subject: Subject, options: 
     next.push([subtype, use.doubt]);
   };
   for (const use of await byMethodSet(graph, subject)) {
-    if (!options.skipsTests || !isTestPath(use.path)) await add(use, level);
+    if (finder.admits(use)) await add(use, level);
   }
   while (level.length > 0 && !await graph.hasStopped()) {
     const next: typeof level = [];

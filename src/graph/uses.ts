@@ -1,54 +1,30 @@
 // Finds the uses of definitions. Text search is the floor: every place that spells a name is a use, ruled out, or a
 // mention outside code.
+import { escapeRegex } from "../pattern/syntax/quote.ts";
 import type { TextFile } from "../redact/text_file.ts";
-import { clip } from "../scan/clip.ts";
-import type { Definition } from "../symbols/definition.ts";
-import { FileSymbols, type MatchSymbol } from "../symbols/file_symbols.ts";
-import { isInTest } from "../symbols/lookup.ts";
-import { isTestCode, isTestPath, mayHoldTests } from "../symbols/test_files.ts";
-import { overlaps } from "../syntax/facts.ts";
+import { FileSymbols } from "../symbols/file_symbols.ts";
+import { isTestPath } from "../symbols/test_files.ts";
 import { languageOf } from "../syntax/languages/registry.ts";
-import { type Binding, isReference, type Reference, type Usage } from "../syntax/relations.ts";
+import { isReference } from "../syntax/relations.ts";
 import { groupedBy } from "../util/groups.ts";
-import { comparePaths, countChars } from "../util/strings.ts";
+import { comparePaths } from "../util/strings.ts";
 import { areRelated, type CodeGraph, offsetsOf } from "./graph.ts";
-import { takes } from "./overloads.ts";
+import { type Judged, judgePlace, type Sought } from "./places.ts";
 import type { Resolver } from "./resolver.ts";
-import type { Subject, Target } from "./subject.ts";
+import type { Subject } from "./subject.ts";
 import { Unit } from "./unit.ts";
-import { type Doubt, Judge, type Verdict } from "./verdict.ts";
+import { type Use, useAt } from "./use.ts";
+import { Judge } from "./verdict.ts";
 
-/** An alias of an alias of an alias. */
-const MAX_ROUNDS = 6;
-const MAX_LINE_CHARS = 160;
 /** The names by which a module exports what its importers name as they please. */
 const UNNAMED_EXPORTS = ["default", "export="];
-
-export interface Use {
-  path: string;
-  /** The offset of the name, which may be an alias. */
-  at: number;
-  name: string;
-  line: number;
-  column: number;
-  /** Its line, as it may be shown. */
-  text: string;
-  kind: Usage;
-  /** Undefined if it is sure. */
-  doubt: Doubt | undefined;
-  /** The innermost definition around it. */
-  symbol: MatchSymbol | undefined;
-  isInTest: boolean;
-  /** Only if they were asked for, since they hold the whole file. */
-  place?: { unit: Unit; definition: Definition | undefined; reference: Reference | undefined };
-}
 
 export interface Findings {
   /** In path order. */
   uses: Use[];
   ruledOut: number;
-  /** By file: the lines of comments and strings that spell the name. There are none for a file in another language. */
-  mentions: Map<string, number[]>;
+  /** By file: the first line of a comment or string that spells the name. A file in another language has no line. */
+  mentions: Map<string, number | undefined>;
 }
 
 export interface UseOptions {
@@ -57,16 +33,16 @@ export interface UseOptions {
   /** Whether to pass over the files of tests. */
   skipsTests?: boolean;
   keepsPlaces?: boolean;
+  /** Of the files that spell a name, those to look in. It spares parsing to a caller that wants only some uses. */
+  select?(paths: string[], subjects: Subject[]): Promise<string[]>;
 }
 
 /** The search for one target. */
-interface Quest {
-  subject: Subject;
-  target: Target;
+interface Query extends Sought {
   findings: Findings;
-  judge: Judge | undefined;
   /** The names that it goes by in more files than one. */
   names: Set<string>;
+  /** The places that have been judged. */
   seen: Set<string>;
   /** Uses that are sure unless another file defines the name. */
   linked: Use[];
@@ -90,83 +66,104 @@ export class UseFinder {
   /** One search serves all the subjects. */
   async find(subjects: Subject[]): Promise<Findings[]> {
     const all = subjects.map((): Findings => ({ uses: [], ruledOut: 0, mentions: new Map() }));
-    const quests: Quest[] = [];
-    for (const [at, subject] of subjects.entries()) {
-      const resolver = await this.#graph.resolverOf(subject.unit);
-      for (const target of subject.targets) {
-        const judge = resolver && target.bounds.length > 0 ? new Judge(resolver, target.bounds) : undefined;
-        const quest = {
-          subject,
-          target,
-          findings: all[at],
-          judge,
-          names: new Set<string>(),
-          seen: new Set<string>(),
-          linked: [],
-          hasRival: false,
-        };
-        quests.push(quest);
-        await this.#addName(quest, target.name, subject.unit, resolver);
-        // Its own file may export it under another name, though uses are not sought there.
-        if (resolver) await this.#aliasesIn(target.bounds[0]?.unit ?? subject.unit, quest, resolver);
-      }
-    }
-    const searched = new Set<string>();
-    for (let round = 0; round < MAX_ROUNDS; round++) {
-      const words = [...this.#words].filter((word) => !searched.has(word));
+    const queries: Query[] = [];
+    for (const [at, subject] of subjects.entries()) queries.push(...await this.#queriesFor(subject, all[at]));
+    // Each round searches for the aliases that the last one found.
+    while (this.#words.size > 0 && !await this.#graph.hasStopped()) {
+      const words = [...this.#words];
       this.#words = new Set();
-      if (words.length === 0 || await this.#graph.hasStopped()) break;
-      for (const word of words) searched.add(word);
-      await this.#searchFor(words, quests);
+      await this.#searchFor(words, queries);
+      if (this.#options.paths?.length) await this.#findAliasesAnywhere(words, queries);
     }
-    for (const { linked, hasRival, subject } of quests) {
+    for (const { linked, hasRival, subject } of queries) {
       for (const use of hasRival ? linked : []) if (use.path !== subject.unit.path) use.doubt = "several definitions";
     }
     for (const { uses } of all) uses.sort((a, b) => a.path === b.path ? a.at - b.at : comparePaths(a.path, b.path));
     return all;
   }
 
-  async #searchFor(words: string[], quests: Quest[]): Promise<void> {
+  async #queriesFor(subject: Subject, findings: Findings): Promise<Query[]> {
+    const resolver = await this.#graph.resolverOf(subject.unit);
+    const queries = subject.targets.map((target): Query => ({
+      subject,
+      target,
+      findings,
+      judge: resolver && target.bounds.length > 0 ? new Judge(resolver, target.bounds) : undefined,
+      names: new Set(),
+      seen: new Set(),
+      linked: [],
+      hasRival: false,
+    }));
+    for (const query of queries) {
+      await this.#addName(query, query.target.name, subject.unit, resolver);
+      if (resolver) await this.#aliasesIn(query.target.bounds[0]?.unit ?? subject.unit, query, resolver);
+    }
+    return queries;
+  }
+
+  /** A file outside `paths` may export the target under the name by which those inside use it. */
+  async #findAliasesAnywhere(words: string[], all: Query[]): Promise<void> {
+    const { sources } = this.#graph.project;
+    const queries = all.filter(({ judge }) => judge);
+    if (queries.length === 0) return;
+    const isUnnamed = queries.some(({ names }) => UNNAMED_EXPORTS.some((name) => names.has(name)));
+    const paths = (await (isUnnamed ? sources.search(words) : sources.searchPattern(renamingPattern(words))))
+      .filter((path) => queries.some(({ subject }) => areRelated(languageOf(path, "")?.name, subject.unit.language)));
+    for await (const [, unit] of this.#graph.unitsSpelling(paths, words)) {
+      const resolver = unit && await this.#graph.resolverOf(unit);
+      if (unit && resolver) { for (const query of queries) await this.#aliasesIn(unit, query, resolver); }
+    }
+  }
+
+  /** The files that spell a word and could use a target. Those in other languages are noted as mentions. */
+  async #codeSpelling(words: string[], queries: Query[]): Promise<string[]> {
     const { project } = this.#graph;
-    const languages = [...new Set(quests.map(({ subject }) => subject.unit.language))];
+    const { paths, skipsTests, select } = this.#options;
+    const languages = [...new Set(queries.map(({ subject }) => subject.unit.language))];
     const code: string[] = [];
-    for (const path of await project.sources.search(words, this.#options.paths)) {
-      const language = (languageOf(path, "") ?? languageOf(path, /\.\w+$/.test(path) ? "" : await project.text(path)))
+    for (const path of await project.sources.search(words, paths)) {
+      const hasExtension = /\.\w+$/.test(path);
+      const language = (languageOf(path, "") ?? (hasExtension ? undefined : languageOf(path, await project.text(path))))
         ?.name;
-      if (this.#options.skipsTests && isTestPath(path)) this.skippedTests.add(path);
+      if (skipsTests && isTestPath(path)) this.skippedTests.add(path);
       else if (languages.some((each) => areRelated(language, each))) code.push(path);
-      else if (quests.length === 1 && words.includes(quests[0].target.name) && words.length === 1) {
-        quests[0].findings.mentions.set(path, []);
-      } else {
-        const lines = quests.length > 12 ? "" : (await project.file(path))?.visibleText() ?? "";
-        for (const { target, findings } of quests) {
-          if (offsetsOf(target.name, lines, language).length > 0) findings.mentions.set(path, []);
+      else if (!select) {
+        const text = words.length === 1 ? words[0] : (await project.file(path))?.visibleText() ?? "";
+        for (const { target, findings } of queries) {
+          if (offsetsOf(target.name, text, language).length > 0) findings.mentions.set(path, undefined);
         }
       }
     }
+    return select ? select(code, queries.map(({ subject }) => subject)) : code;
+  }
+
+  async #searchFor(words: string[], queries: Query[]): Promise<void> {
+    const { project } = this.#graph;
+    const code = await this.#codeSpelling(words, queries);
     this.progress.found += code.length;
-    const names = [...new Set(quests.flatMap(({ names }) => [...names]))];
+    const names = [...new Set(queries.flatMap(({ names }) => [...names]))];
     for await (const [path, parsed] of this.#graph.unitsSpelling(code, names)) {
       const file = await project.file(path);
       const unit = parsed ?? (file && unparsedUnit(file, await project.text(path)));
       if (!unit || !file) continue;
       const resolver = await this.#graph.resolverOf(unit);
-      for (const quest of quests) {
-        if (areRelated(unit.language, quest.subject.unit.language)) await this.#lookIn(unit, file, quest, resolver);
+      for (const query of queries) {
+        if (areRelated(unit.language, query.subject.unit.language)) await this.#lookIn(unit, file, query, resolver);
       }
       if (!this.#graph.deadline.reason) this.progress.done++;
     }
   }
 
-  async #addName(quest: Quest, name: string, unit: Unit, resolver: Resolver | undefined): Promise<void> {
+  async #addName(query: Query, name: string, unit: Unit, resolver: Resolver | undefined): Promise<void> {
     const isUnnamed = resolver?.dialect.marksExports && UNNAMED_EXPORTS.includes(name);
-    quest.names.add(name);
+    if (query.names.has(name)) return;
+    query.names.add(name);
     for (const word of isUnnamed ? await resolver.dialect.wordsOfModule(unit) : [name]) this.#words.add(word);
   }
 
   /** The other names that a file gives the target. Those that it exports are searched for in turn. */
-  async #aliasesIn(unit: Unit, quest: Quest, resolver: Resolver): Promise<string[]> {
-    const { judge, names } = quest;
+  async #aliasesIn(unit: Unit, query: Query, resolver: Resolver): Promise<string[]> {
+    const { judge, names } = query;
     const isUnnamed = UNNAMED_EXPORTS.some((name) => names.has(name));
     const aliases: string[] = [];
     for (const binding of judge ? unit.relations.bindings : []) {
@@ -181,17 +178,17 @@ export class UseFinder {
       const isExported = resolver.dialect.marksExports
         ? binding.exported
         : unit.scopes[binding.scope].kind !== "function";
-      if (isExported) await this.#addName(quest, binding.name, unit, resolver);
+      if (isExported) await this.#addName(query, binding.name, unit, resolver);
     }
     return aliases;
   }
 
-  async #lookIn(unit: Unit, file: TextFile, quest: Quest, resolver: Resolver | undefined): Promise<void> {
-    const { findings, subject, seen, target } = quest;
+  async #lookIn(unit: Unit, file: TextFile, query: Query, resolver: Resolver | undefined): Promise<void> {
+    const { findings, subject, seen, target } = query;
     const { symbols, path } = unit;
-    const aliases = resolver ? await this.#aliasesIn(unit, quest, resolver) : [];
-    for (const name of new Set([...quest.names, ...aliases])) {
-      const isUnnamed = quest.judge && UNNAMED_EXPORTS.includes(name);
+    const aliases = resolver ? await this.#aliasesIn(unit, query, resolver) : [];
+    for (const name of new Set([...query.names, ...aliases])) {
+      const isUnnamed = query.judge && UNNAMED_EXPORTS.includes(name);
       const offsets = offsetsOf(name, symbols.text, unit.language);
       if (offsets.length === 0) continue;
       const references = groupedBy(unit.references(([, spelled]) => spelled === name), ([, [, , at]]) => at);
@@ -203,149 +200,33 @@ export class UseFinder {
         if (await this.#graph.hasStopped()) return;
         seen.add(key);
         const place = { unit, name, at, references: references.get(at) ?? [], bindings: bindings.get(at) ?? [] };
-        const judged = await judgePlace(place, quest, resolver);
+        const judged = await judgePlace(place, query, resolver);
+        query.hasRival ||= place.bindings.some((binding) => query.judge?.isRival({ unit, binding }));
         if (this.#graph.deadline.reason) return;
         if (judged === "mention") {
-          if (name === target.name) {
-            findings.mentions.set(path, [
-              ...findings.mentions.get(path)?.slice(0, 50) ?? [],
-              symbols.index.pointAt(at).line,
-            ]);
+          if (name === target.name && !findings.mentions.has(path)) {
+            findings.mentions.set(path, symbols.index.pointAt(at).line);
           }
         } else if (judged.verdict === "ruled out") {
           findings.ruledOut += Number(name === target.name || aliases.includes(name));
-        } else this.#add(useAt(unit, file, { at, name, kind: judged.kind }), judged, quest, unit);
+        } else this.#add(useAt(unit, file, { at, name, kind: judged.kind }), judged, query, unit);
       }
     }
   }
 
-  #add(use: Use, { verdict, reference }: Judged, { findings, linked }: Quest, unit: Unit): void {
+  #add(use: Use, { verdict, reference }: Judged, { findings, linked }: Query, unit: Unit): void {
     if (verdict === "linked") linked.push(use);
     else if (verdict !== "sure" && verdict !== "ruled out") use.doubt = verdict;
     if (this.#options.keepsPlaces) use.place = { unit, definition: unit.definitionAt(use.at), reference };
-    if (this.#options.skipsTests && use.isInTest) this.skippedTests.add(use.path);
-    else findings.uses.push(use);
+    if (this.admits(use)) findings.uses.push(use);
   }
-}
 
-interface Place {
-  unit: Unit;
-  name: string;
-  at: number;
-  references: [number, Reference][];
-  bindings: Binding[];
-}
-
-interface Judged {
-  verdict: Verdict;
-  kind: Usage;
-  reference?: Reference;
-}
-
-async function judgePlace(place: Place, quest: Quest, resolver: Resolver | undefined): Promise<Judged | "mention"> {
-  const { unit, name, at, references, bindings } = place;
-  const { regions, unparsed } = unit.symbols.facts;
-  const span = { from: at, to: at + name.length };
-  const isUnparsed = overlaps(unparsed, span);
-  const hasNoFact = references.length + bindings.length === 0;
-  if (regions && hasNoFact && (overlaps(regions.comments, span) || (!isUnparsed && overlaps(regions.strings, span)))) {
-    return "mention";
+  /** Whether a use is wanted. One in a test that is not is counted as skipped. */
+  admits({ isInTest, path }: Use): boolean {
+    const isSkipped = isInTest && this.#options.skipsTests === true;
+    if (isSkipped) this.skippedTests.add(path);
+    return !isSkipped;
   }
-  const kind = regions && overlaps(regions.calls, span) ? "call" : "other";
-  const { judge, target } = quest;
-  if (!judge && resolver && !isUnparsed && !hasNoFact) return unlessResolved(place, quest.subject, resolver);
-  if (!judge || !unit.hasRelations) {
-    return { verdict: isUnparsed ? "unparsed" : byNameAlone(place, quest.subject, kind), kind };
-  }
-  if (isUnparsed || hasNoFact) {
-    const isInSpecifier = unit.terms.some((term) => term[0] === "module" && term[2] <= at && at < term[3]);
-    const verdict = isInSpecifier && !isUnparsed ? "ruled out" : await judge.ofToken(unit, name, at);
-    return { verdict: isUnparsed && verdict !== "ruled out" ? "unparsed" : verdict, kind };
-  }
-  const all: Judged[] = [];
-  for (const [id, reference] of references) {
-    const call = unit.terms[reference[6]];
-    const { constructors } = target;
-    const isPassedOver = constructors &&
-      (reference[5] !== "call" ||
-        (constructors.length > 0 && (call[0] === "call" || call[0] === "new") &&
-          !constructors.some((each) => takes(each, call))));
-    all.push({
-      verdict: isPassedOver ? "ruled out" : await judge.ofReference(unit, id),
-      kind: reference[5],
-      reference,
-    });
-  }
-  for (const binding of target.constructors ? [] : bindings) {
-    quest.hasRival ||= judge.isRival({ unit, binding });
-    const verdict = await judge.ofDeclaration({ unit, binding });
-    all.push(
-      verdict === "subtype"
-        ? { verdict: "sure", kind: verdict }
-        : { verdict, kind: binding.kind === "import" ? "import" : "other" },
-    );
-  }
-  const isSure = ({ verdict }: Judged): boolean => verdict === "sure" || verdict === "linked";
-  const best = all.find(isSure) ?? all.find(({ verdict }) => verdict !== "ruled out");
-  const isInSpecifier = best && !isSure(best) &&
-    unit.terms.some((term) => term[0] === "module" && term[2] <= at && at < term[3]);
-  return best && !isInSpecifier ? best : { verdict: "ruled out", kind };
-}
-
-/** For a definition that binds nothing, as one that a macro makes. Whatever leads to a binding is something else. */
-async function unlessResolved({ unit, references }: Place, subject: Subject, resolver: Resolver): Promise<Judged> {
-  const [[id, reference] = []] = references;
-  if (id === undefined || !reference) return { verdict: "ruled out", kind: "other" };
-  const isMember = subject.symbol.kind !== "function" || subject.definitions.some(({ receiver }) => receiver);
-  const isOther = (await resolver.meaningsOf(unit, id)).every(({ is }) => is === "found") ||
-    (reference[0] !== "name" && !isMember);
-  return { verdict: isOther ? "ruled out" : "by name only", kind: reference[5], reference };
-}
-
-/** With no relations, only the file itself can show what a name means. */
-function byNameAlone({ unit, name, at }: Place, subject: Subject, kind: Usage): Verdict {
-  const { symbols } = unit;
-  const isMethod = subject.symbol.kind === "method";
-  if (overlaps(symbols.ownNames, { from: at, to: at + 1 })) return isMethod ? "by name only" : "ruled out";
-  const before = symbols.text.slice(Math.max(0, at - 12), at);
-  const isOwnCall = kind === "call" &&
-    (/(?:\b(?:self|this)(?:\.|->|:))$/.test(before) || !/(?:[.:]|->)\s*$/.test(before));
-  const defined = isOwnCall
-    ? symbols.definitions.filter(({ names, kind }) => names.at(-1) === name && kind !== "test")
-    : [];
-  const holds = ({ parent }: Definition): boolean =>
-    !parent || (symbols.spanOf(parent).from <= at && at < symbols.spanOf(parent).to);
-  const [only, ...others] = defined.filter(holds);
-  if (!only || others.length > 0) return "by name only";
-  if (unit.path === subject.unit.path && subject.definitions.some(({ start }) => start.line === only.start.line)) {
-    return "sure";
-  }
-  return only.kind === "function" && unit.path === subject.unit.path ? "ruled out" : "by name only";
-}
-
-export function useAt(unit: Unit, file: TextFile, { at, name, kind }: Pick<Use, "at" | "name" | "kind">): Use {
-  const { symbols, path } = unit;
-  const point = symbols.index.pointAt(at);
-  const whole = symbols.lines[point.line - 1];
-  // Masks change a line's length, so a long one is then shown from its start.
-  const { text } = file.redactor
-    ? clip(file.redactor.mask(point.line, whole))
-    : clip(whole, point.at, point.at + name.length);
-  const definition = unit.definitionAt(at);
-  return {
-    path,
-    at,
-    name,
-    line: point.line,
-    column: (whole.length > 10_000 ? point.at : countChars(whole.slice(0, point.at))) + 1,
-    // A slice would keep the whole file in memory.
-    text: structuredClone(text),
-    kind,
-    doubt: undefined,
-    symbol: definition && symbols.describe(definition),
-    isInTest: isTestPath(path) ||
-      (definition !== undefined && (isInTest(definition) || (mayHoldTests(path) && isTestCode(symbols, definition)))),
-  };
 }
 
 /** For a file that is too large to parse, or that the parser failed on. */
@@ -354,12 +235,8 @@ function unparsedUnit(file: TextFile, text: string): Unit {
   return new Unit(file.shown, languageOf(file.real, text)?.name ?? "", symbols);
 }
 
-/** A long line is cut to the part around the name. */
-export function shortLineOf({ text, name }: Pick<Use, "text" | "name">): string {
-  const line = text.trim();
-  if (line.length <= MAX_LINE_CHARS) return line;
-  const from = Math.max(0, Math.min(line.indexOf(name) - MAX_LINE_CHARS / 3, line.length - MAX_LINE_CHARS)) | 0;
-  return `${from > 0 ? "…" : ""}${line.slice(from, from + MAX_LINE_CHARS)}${
-    from + MAX_LINE_CHARS < line.length ? "…" : ""
-  }`;
+/** Matches at least each line that gives one of the names another: `f as g`, `f: g`, `g = f` or `default f`. */
+function renamingPattern(names: string[]): string {
+  const name = `(?:${names.map(escapeRegex).join("|")})`;
+  return `${name}\\s*(?:\\bas\\b|:\\s*[\\w$]+\\s*(?:[,}]|$))|(?:[:=]|default)(?:.*\\.|\\s*)${name}\\s*(?:[,;}/#]|$)`;
 }

@@ -1,5 +1,5 @@
 // The rows of `references`: sure uses under their file and definition, then unsure ones, then the deeper levels.
-import { shortLineOf, type Use } from "../../graph/uses.ts";
+import { shortLineOf, type Use } from "../../graph/use.ts";
 import type { MatchSymbol } from "../../symbols/file_symbols.ts";
 import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
 import { hintNotice } from "../../toolkit/notices.ts";
@@ -7,8 +7,6 @@ import { Page } from "../../toolkit/page.ts";
 import type { Notice } from "../../toolkit/types.ts";
 import { counted, excerpt, NameList, printable } from "../../util/strings.ts";
 import type { Reference } from "./types.ts";
-
-const MAX_CHOICES = 30;
 
 export interface Entry {
   use: Use;
@@ -21,51 +19,49 @@ export interface Entry {
 /** What is said of one definition, file or name. */
 export interface Section {
   title: string;
-  /** Rows that are no uses. */
-  rows?: string[];
-  entries: Entry[];
+  /** What is paged through: uses, and rows that are no uses. */
+  results: (Entry | string)[];
   /** Its index in `definitions`, if there are several. */
   definition?: number;
-  noUses: string;
 }
 
+/** Each page repeats the headings of its first result. */
 export function layOut(
-  sections: (Section & { shown: Entry[] })[],
+  sections: (Section & { shown: Section["results"] })[],
   maxBytes: number,
 ): { page: Page; references: Reference[] } {
   const page = new Page(maxBytes);
   const references: Reference[] = [];
-  const hasAny = sections.some(({ entries, rows }) => entries.length > 0 || rows);
-  for (const { title, rows, entries, shown, definition, noUses } of hasAny ? sections : []) {
-    if (rows || entries.length === 0) addFixed(page, rows ? [title, ...rows] : [noUses]);
-    for (const [at, entry] of shown.entries()) {
-      if (!page.add([...at === 0 && !rows ? [title] : [], ...rowsOf(entry, shown[at - 1])])) {
-        return { page, references };
-      }
-      const { path, line, column, kind, doubt, symbol = null } = entry.use;
-      references.push({
-        path,
-        line,
-        column,
-        kind,
-        sure: !doubt,
-        ...doubt && { reason: doubt },
-        symbol,
-        depth: entry.depth,
-        ...definition !== undefined && { definition },
-      });
+  for (const { title, shown, definition } of sections) {
+    for (const [at, result] of shown.entries()) {
+      const previous = shown[at - 1];
+      const rows = typeof result === "string"
+        ? [result]
+        : rowsOf(result, typeof previous === "string" ? undefined : previous);
+      if (!page.add(at === 0 ? [title, ...rows] : rows)) return { page, references };
+      if (typeof result !== "string") references.push(referenceOf(result, definition));
     }
   }
   return { page, references };
 }
 
-/** Rows that take room, but are no results to page through. */
-function addFixed(page: Page, rows: string[]): void {
-  for (const row of rows) if (page.add([row])) page.shown--;
+function referenceOf({ use, depth }: Entry, definition: number | undefined): Reference {
+  const { path, line, column, kind, doubt, symbol = null } = use;
+  return {
+    path,
+    line,
+    column,
+    kind,
+    sure: !doubt,
+    ...doubt && { reason: doubt },
+    symbol,
+    depth,
+    ...definition !== undefined && { definition },
+  };
 }
 
 function headingOf({ use, depth, isImporter }: Entry): string {
-  if (isImporter) return "";
+  if (isImporter) return "imported by";
   return depth === 1 ? use.doubt ? "unsure:" : "" : use.isInTest ? "tests reached:" : `depth ${depth}:`;
 }
 
@@ -74,7 +70,7 @@ function rowsOf(entry: Entry, previous: Entry | undefined): string[] {
   const heading = headingOf(entry);
   const last = previous && headingOf(previous) === heading ? previous.use : undefined;
   const rows = heading && !last ? [heading] : [];
-  if (entry.isImporter) return [` ${printable(path)}:${line}`];
+  if (entry.isImporter) return [...rows, ` ${printable(path)}:${line}${doubt ? ` (${doubt})` : ""}`];
   const isSameFile = last?.path === path;
   if (isSameFile && last.line === line && last.doubt === doubt && previous?.used === used) return rows;
   if (!isSameFile) rows.push(printable(path));
@@ -94,25 +90,24 @@ function labelOf(symbol: MatchSymbol | undefined): string {
   return symbol ? leanLabelOf(symbol) : "[-]";
 }
 
-export function choiceRows(places: string[]): string[] {
-  return places.slice(0, MAX_CHOICES).map((place) => excerpt(place, 500));
+/** How often a file's definition is used. */
+export interface Usage {
+  symbol: MatchSymbol;
+  own: number;
+  others: number;
+  unsure: number;
 }
 
-/** For a file: each definition with its uses in other files. A search that was cut short proves none unused. */
-export function usageRows(
-  usages: { symbol: MatchSymbol; own: number; others: number; unsure: number }[],
-  isCut: boolean,
-): string[] {
-  return usages.map(({ symbol, own, others, unsure }) => {
-    const none = isCut ? "none found so far" : own > 0 ? "used only in this file" : "unused";
-    return `${leanLabelOf(symbol)} ${others === 0 ? none : counted(others, "use")}${
-      unsure > 0 ? `, ${unsure} unsure` : ""
-    }`;
-  });
+/** `limits` says what was not searched, such as " outside tests". Only a whole search proves a definition unused. */
+export function usageRow({ symbol, own, others, unsure }: Usage, limits: string): string {
+  const none = limits ? `no use in other files${limits}` : own ? "used only in this file" : "unused";
+  return `${leanLabelOf(symbol)} ${others === 0 ? none : counted(others, "use")}${
+    unsure > 0 ? `, ${unsure} unsure` : ""
+  }`;
 }
 
 /** A name with no use in code may still be reached through a string or another language. */
-export function mentionsNotice(mentions: Map<string, number[]>): Notice[] {
-  const places = NameList.of([...mentions].map(([path, [line]]) => line === undefined ? path : `${path}:${line}`));
-  return places.count > 0 ? [hintNotice(`the name is in comments, strings or other kinds of file: ${places}`)] : [];
+export function mentionsNotice(mentions: Map<string, number | undefined>, name = "the name"): Notice[] {
+  const places = NameList.of([...mentions].map(([path, line]) => line === undefined ? path : `${path}:${line}`));
+  return places.count > 0 ? [hintNotice(`${name} is in comments, strings or other kinds of file: ${places}`)] : [];
 }

@@ -9,7 +9,7 @@ const DESCRIPTION = "How one function reaches another: the shortest chains of ca
 
 export const traceTool: Tool<TraceRequest, TraceAnswer> = {
   name: "trace",
-  description: DESCRIPTION,
+  description: `${DESCRIPTION} Needs no search first, and a chain that is found answers "how does A reach B".`,
   shape: v.object({
     from: described(text(), 'A name such as "Client.send", "a.ts:send" or "a.ts:42".'),
     to: optional(text(), "The same, for the end of the chain."),

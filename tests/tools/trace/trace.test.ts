@@ -1,4 +1,6 @@
-import { testCases } from "../../support/cases.ts";
+import { test } from "node:test";
+import { memorySource, openWorkspace } from "../../../mod.ts";
+import { assertAnswer, testCases } from "../../support/cases.ts";
 
 const trace = (from, to, more = {}) => ({ tool: "trace", from, to, ...more });
 const hop = (path, line, caller, callee, reason) => ({
@@ -56,6 +58,41 @@ testCases([
     DRIVERS, trace("call.c:sync"), { has: ["4:vfs vfs.c:2-5", "(not resolved: sync)"] }],
   ["an unknown name gets the nearest",
     CALLS, trace("top", "alome"), { status: "no_match", has: ["a.py:11 alone"] }],
+  ["a later chain names the part that it shares with an earlier one",
+    { "a.py": "def a():\n    b()\ndef b():\n    c()\n    d()\ndef c():\n    e()\ndef d():\n    e()\ndef e():\n    f()\n" +
+      "def f(): ...\n" }, trace("a", "f"), { has: ["or\na as above to b\nb a.py:5: d()\nd a.py:9: e()\ne as above to f"] }],
+  ["a function that calls itself reaches itself",
+    { "a.py": "def f():\n    f()\n" }, trace("f", "f"), { chains: [[hop("a.py", 2, "f", "f")]] }],
+  ["a closure that is returned is part of the function that returns it",
+    { "a.ts": "interface Job { run(): void }\nclass Mail implements Job { run() {} }\nfunction wrap(job: Job) {\n" +
+      "  return { go() { job.run(); } };\n}\nfunction main() { wrap(null); }\n" }, trace("main", "Mail.run"),
+    { status: "ok", has: ["main a.ts:6", "a.ts:4: return"] }],
+  ["a method is reached from a file that also calls a function of its name",
+    { "a.py": "class A:\n    def len(self): ...\n", "b.py": "def f(x):\n    len(x)\n    x.len()\n" }, trace("f", "A.len"),
+    { chains: [[hop("b.py", 3, "f", "A/len", "unknown receiver")]] }],
+  ["a chain may start in a test inside a source file",
+    { "src/lib.rs": "fn low() {}\n#[cfg(test)]\nmod tests {\n    fn mid() { super::low(); }\n    fn top() { mid(); }\n}\n" },
+    trace("top", "low"), { status: "ok", has: ["tests/mid src/lib.rs:4"] }],
+  ["no chain within depth says so",
+    CALLS, trace("top", "deep", { depth: 1 }), { chains: [], has: ["within 1 hop"] }],
+  ["a chain that does not fit shows its first hops",
+    { "a.py": [..."abcdefghijkl"].map((name, at, all) => `def step_${name}():\n    step_${all[at + 1]}()\n`).join("") },
+    trace("step_a", "step_l"), { complete: false, chains: [], has: ["step_a a.py:2", "trace from the last"] },
+    { maxBytes: 200 }],
+  ["a tree is not given for a language that is not resolved",
+    { "a.rb": "def f\n  g\nend\n" }, trace("f"), { status: "incomplete", has: ["calls out of ruby are not resolved"] }],
   ["a hidden call is no hop",
     CALLS, trace("mid", "deep"), { chains: [] }, { hide: [{ path: "a.py", lines: [{ start: 5, end: 5 }] }] }],
 ]);
+
+test("a trace that is stopped does not say that nothing calls its end", async () => {
+  const stopping = new AbortController();
+  const inner = memorySource({ "a.py": "def f(): ...\ndef g(): ...\n", "b.py": "from a import g\ng()\n" });
+  const source = {
+    list: (path) => inner.list(path),
+    read: (path) => (path.endsWith("b.py") && stopping.abort(), inner.read(path)),
+  };
+  await using workspace = openWorkspace({ source });
+  const answer = await workspace.trace({ from: "a.py:f", to: "a.py:g" }, { signal: stopping.signal });
+  assertAnswer(answer, { status: "incomplete", has: ["before the search stopped"], lacks: ["reached from nothing"] });
+});
