@@ -9,7 +9,8 @@ def print_set(root, scope, suffixes, made_with, definitions, places, are_related
     """Prints a seeded sample of the definitions, two thirds of them with a name that something else has too.
 
     `definitions` maps a symbol to its name, path, line and kind. `places` maps a (path, line, name) to the symbols that
-    the compiler sees there. A line is `unknown` if it sees none, or one that `are_related` to the definition.
+    the compiler sees there. A line is `unknown` if it sees none, or one that `are_related` to the definition. `None`
+    among them is a spelling that it did not resolve.
     """
     spelled = collections.defaultdict(list)
     for file in sorted({file for folder in scope for file in (root / folder).rglob("*") if file.suffix in suffixes}):
@@ -25,10 +26,10 @@ def print_set(root, scope, suffixes, made_with, definitions, places, are_related
         uses, unknown, is_shared = [], [], False
         for place in spelled[name]:
             seen = places.get(place, set())
-            is_shared |= bool(seen - {symbol})
+            is_shared |= bool(seen - {symbol, None})
             if symbol in seen:
                 uses += [] if place[:2] == (path, line) else ["%s:%d" % place[:2]]
-            elif not seen or any(are_related(symbol, other) for other in seen):
+            elif not seen or None in seen or any(are_related(symbol, other) for other in seen):
                 unknown.append("%s:%d" % place[:2])
         if 0 < len(uses) <= MAX_USES:
             cases.append(dict(name=name, path=path, line=line, kind=kind, ambiguous=is_shared, uses=uses, unknown=unknown))

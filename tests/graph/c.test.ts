@@ -83,7 +83,8 @@ puts "save"`,
   }],
   ["a struct is not hidden by a parameter or function of its name", {
     "a.h": `
-struct node { int n; }; // def`,
+struct node { int n; }; // def
+int node(void);`,
     "a.c": `
 #include "a.h"
 int f(struct node *node) { return node->n; } // sure

@@ -63,4 +63,70 @@ type Whole struct{ Half } // sure
 func (Whole) Get() int { return 1 }
 type Cached struct{ Disk } // sure`,
   }, { only: "subtypes" }],
+  ["a method of what a generic function gives, and with the results of a call as arguments", {
+    "a.go": `
+package a
+import ("cmp"; "sync")
+type Size int
+func (s Size) Set(a, b int) {} // def
+func f(s Size) {
+	cmp.Or(s, s).Set(1, 2) // unsure
+	sync.OnceValue(load)().Set(1, 2) // unsure
+	sync.OnceValue(load)().Set(pair()) // unsure
+	sync.OnceValue(load)().Set(1)
+	_ = (2 * s).Set // sure
+}`,
+  }],
+  ["a constant after a raw string in its group, and as the key of a foreign map", {
+    "a.go": `
+package a
+const (
+	query = \`create table t (
+)\`
+	label = "l" // def
+)`,
+    "b.go": `
+package a
+import "net/http"
+var a = label // sure
+var b = http.Header{label: nil} // unsure
+var c = map[string]int{label: 1} // sure`,
+  }],
+  ["a function of the root package, where go.mod is above the workspace", {
+    "a.go": `
+package store
+func Open() {} // def`,
+    "cmd/main.go": `
+package main
+import "example.com/m/store"
+func main() { store.Open() } // sure`,
+  }],
+  ["a function of one of two modules with the same path", {
+    "a/go.mod": `
+module demo`,
+    "a/util/u.go": `
+package util
+func Run() {}`,
+    "a/main.go": `
+package main
+import "demo/util"
+func main() { util.Run() }`,
+    "b/go.mod": `
+module demo`,
+    "b/util/u.go": `
+package util
+func Run() {} // def`,
+    "b/main.go": `
+package main
+import "demo/util"
+func main() { util.Run() } // sure`,
+  }],
+  ["a local that is the key of a map", {
+    "a.go": `
+package a
+func f() any {
+	key := "k"
+	return map[string]int{key: 1} // sure
+}`,
+  }, { symbol: "a.go:key" }],
 ]);

@@ -110,7 +110,9 @@ export class C implements Dialect {
     );
     if (first === undefined || first !== second || found.binding.name !== definition.binding.name) return undefined;
     const isSameFile = found.unit.path === definition.unit.path;
-    if (found.binding.declaration && (isSameFile || (isExternal(found) && isExternal(definition)))) return "linked";
+    const isOneKind = found.binding.kind === definition.binding.kind;
+    const isShared = (isSameFile && isOneKind) || (isExternal(found) && isExternal(definition));
+    if (found.binding.declaration && isShared) return "linked";
     // In C++, a struct and the `typedef` of its name are one type.
     if ([found.binding.kind, definition.binding.kind].sort().join() === "alias,type") return "maybe";
     // Which of two headers a file really includes depends on how it is built.

@@ -1,10 +1,17 @@
 // Go.
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import type { ModuleTerm } from "../../syntax/relations.ts";
-import { anyOf, byWord, type Dialect, type Library, type Yield } from "../dialect.ts";
+import { anyOf, byWord, type Dialect, type Library, type Resolution, type Yield } from "../dialect.ts";
+import type { Verdict } from "../doubt.ts";
+import { isMember } from "../hierarchy.ts";
 import { baseNameOf, folderOf, joined, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
 import { type Bound, foreign, type Module, type Value } from "../values.ts";
+
+/** Packages of generic functions. */
+const GENERIC = /(?:^|\/)(?:slices|maps|cmp|iter|lo|unique|weak|generics?|ptr)$/;
+const PREDECLARED = anyOf(String.raw`_ any append bool byte cap clear close comparable complex\d* copy delete error
+  float\d+ imag u?int\d* iota len make max min new panic print println real recover rune string uintptr`);
 
 const LIBRARY: Library = {
   maps: anyOf("map Seq2"),
@@ -15,6 +22,7 @@ const LIBRARY: Library = {
     net\.(?:Conn|Listener|Addr) net/http\.(?:Handler|RoundTripper|ResponseWriter|Flusher|File|FileSystem) flag\.Value
     io/fs\.(?:FS|File|FileInfo|DirEntry) os\.(?:FileInfo|DirEntry) log/slog\.Handler encoding\S*\.\w+arshaler`,
   ),
+  dynamic: anyOf(String.raw`OnceValues? Must\d? Ptr Deref`),
   methods: byWord<Yield>({}),
   functions: byWord<Yield>({
     same: `slices.Clone slices.Compact slices.Delete slices.DeleteFunc slices.Insert slices.Grow maps.Clone
@@ -24,8 +32,7 @@ const LIBRARY: Library = {
     keys: "maps.Keys",
   }),
   // A package cannot name the types of one that imports it, so only its generic functions can give them.
-  trust: (origin) =>
-    /(?:^|\/)(?:slices|maps|cmp|iter|lo|unique|weak|generics?|ptr)$/.test(origin) ? "closed" : "always",
+  trust: (origin) => GENERIC.test(origin) ? "closed" : "always",
 };
 
 export class Go implements Dialect {
@@ -46,7 +53,10 @@ export class Go implements Dialect {
   /** A package's id is its folder. */
   async module([, specifier]: ModuleTerm, unit: Unit): Promise<Value[]> {
     const paths = await this.#project.paths();
-    const modules = await this.#allModules();
+    const all = await this.#allModules();
+    // Several modules may have one path, as examples often do. The importer's own comes first.
+    const around = all.filter(([, folder]) => unit.path.startsWith(folder)).sort((a, b) => b[1].length - a[1].length);
+    const modules = all.map((each) => around.find(([path]) => path === each[0]) ?? each).concat(all);
     const names = specifier.split("/");
     const folders = [
       ...modules.flatMap(([path, folder]) => {
@@ -55,7 +65,8 @@ export class Go implements Dialect {
       }),
       ...modules.map(([, folder]) => `${folder}vendor/${specifier}`),
       // With no go.mod, the workspace is some part of the path.
-      ...modules.length === 0 && names.length > 1 ? names.map((_, at) => names.slice(at).join("/")) : [],
+      ...around.length === 0 && names.length > 1 ? names.map((_, at) => names.slice(at).join("/")) : [],
+      ...around.length === 0 && names.length > 1 && await this.#isPackage("", names[names.length - 1]) ? [""] : [],
     ].map((folder) => folder && `${folder}/`);
     const id = folders.find((folder) => paths.in(folder).some((path) => path.endsWith(".go")));
     return [id === undefined ? foreign(baseNameOf(specifier), specifier) : { is: "module", id, unit }];
@@ -77,23 +88,30 @@ export class Go implements Dialect {
   /** A package may have another name than its folder. */
   async global(name: string, unit: Unit): Promise<Value[]> {
     if (!unit.symbols.text.includes(`${name}.`)) return [];
-    const clause = new RegExp(`^package ${escapeRegex(name)}\\b`, "m");
     for (const term of unit.terms) {
       const [module] = term[0] === "module" ? await this.module(term, unit) : [];
-      const files = module?.is === "module" ? (await this.#project.paths()).in(module.id) : [];
-      const file = files.find((path) => /(?<!_test)\.go$/.test(path));
-      if (file && clause.test(await this.#project.text(file))) return [module];
+      if (module?.is === "module" && await this.#isPackage(module.id, name)) return [module];
     }
     return [];
   }
 
   async unitsExtending(own: Unit, name: string): Promise<Unit[]> {
-    const units = await this.#unitsMatching(folderOf(own.path), name, `^func ?\\([^()]*\\) ?${escapeRegex(name)}\\(`);
+    const units = await this.#unitsMatching(folderOf(own.path), name, `\\bfunc\\s*\\([^()]*\\)\\s*${escapeRegex(name)}\\s*\\(`);
     return units.filter((unit) => isInPackageOf(unit, own));
   }
 
   canSee({ unit, binding }: Bound, from: Unit): boolean {
     return /^\p{Lu}/u.test(binding.name) || folderOf(unit.path) === folderOf(from.path);
+  }
+
+  amend(verdict: Verdict, { definition, unit, reference: [op], meanings, receivers }: Resolution): Verdict {
+    if (verdict !== "ruled out") return verdict;
+    // A generic function may give what it was given, and a foreign type with keys may be a map.
+    const mayBe = isMember(definition.unit, definition.binding)
+      ? receivers.some((each) => each.is === "foreign" && each.isInstance && GENERIC.test(each.origin))
+      : op === "key" && /^(?:variable|parameter)$/.test(definition.binding.kind) && folderOf(definition.unit.path) === folderOf(unit.path) &&
+        meanings.some((each) => each.is === "foreign" && each.of !== undefined);
+    return mayBe ? "unknown receiver" : verdict;
   }
 
   holds({ id }: Module, path: string): boolean {
@@ -105,11 +123,22 @@ export class Go implements Dialect {
     return [baseNameOf(folderOf(path)), ...own.map(([name]) => name)].filter(Boolean);
   }
 
-  /** At the top of a file, or in a group. */
-  #unitsDeclaring(folder: string, name: string): Promise<Unit[]> {
+  /** A file that is not built, such as a generator, may be of another package than the rest. */
+  async #isPackage(folder: string, name: string): Promise<boolean> {
+    for (const path of (await this.#project.paths()).in(folder).filter((each) => /(?<!_test)\.go$/.test(each))) {
+      const own = /^package\s+(\w+)/m.exec(await this.#project.text(path))?.[1];
+      if (own !== "main") return own === name;
+    }
+    return false;
+  }
+
+  /** Those that seem to, at the top or in a group. If none does, any that spells the name may. */
+  async #unitsDeclaring(folder: string, name: string): Promise<Unit[]> {
     const names = `(?:\\w+, )*${escapeRegex(name)}\\b`;
     const group = `(?:var|const|type) ?\\((?:.*\\r?\\n(?!\\)))*?\\s+${names}`;
-    return this.#unitsMatching(folder, name, `^(?:(?:func|type|var|const)\\s+${names}|${group})`);
+    const units = await this.#unitsMatching(folder, name, `^(?:(?:func|type|var|const)\\s+${names}|${group})`);
+    if (units.length > 0 || PREDECLARED.test(name)) return units;
+    return this.#unitsMatching(folder, name, `(?<![\\w.])${escapeRegex(name)}(?![\\w.])`);
   }
 
   async #unitsMatching(folder: string, name: string, pattern: string): Promise<Unit[]> {

@@ -83,11 +83,13 @@ export const RELATIONS: string = `
   (#eq? @_append "append"))
 (call_expression function: (_) @callee arguments: (_) @arguments) @term.call
 (type_conversion_expression type: (_) @callee (#set! spread)) @term.call
-(variadic_argument) @spread
+; The results of a call may be all the arguments of another.
+[(variadic_argument) @spread (argument_list . (call_expression) @spread .)]
 ((composite_literal type: (_) @inner body: (_) @value) @term.instance (#set! constructs))
 (type_assertion_expression type: (_) @inner) @term.instance
 (index_expression operand: (_) @object index: (_) @item) @term.index
 (generic_type type: (_) @object type_arguments: (_) @items) @term.index
+(binary_expression left: [(int_literal) (float_literal) (interpreted_string_literal)] right: (_) @inner) @term.same
 ((unary_expression "<-" operand: (_) @inner) @term.each)
 ([(unary_expression operand: (_) @inner) (parenthesized_expression (_) @inner) (parenthesized_type (_) @inner)
   (pointer_type (_) @inner) (slice_expression operand: (_) @inner) (expression_list . (_) @inner .)
