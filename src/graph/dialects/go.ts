@@ -96,7 +96,11 @@ export class Go implements Dialect {
   }
 
   async unitsExtending(own: Unit, name: string): Promise<Unit[]> {
-    const units = await this.#unitsMatching(folderOf(own.path), name, `\\bfunc\\s*\\([^()]*\\)\\s*${escapeRegex(name)}\\s*\\(`);
+    const units = await this.#unitsMatching(
+      folderOf(own.path),
+      name,
+      `\\bfunc\\s*\\([^()]*\\)\\s*${escapeRegex(name)}\\s*\\(`,
+    );
     return units.filter((unit) => isInPackageOf(unit, own));
   }
 
@@ -109,7 +113,8 @@ export class Go implements Dialect {
     // A generic function may give what it was given, and a foreign type with keys may be a map.
     const mayBe = isMember(definition.unit, definition.binding)
       ? receivers.some((each) => each.is === "foreign" && each.isInstance && GENERIC.test(each.origin))
-      : op === "key" && /^(?:variable|parameter)$/.test(definition.binding.kind) && folderOf(definition.unit.path) === folderOf(unit.path) &&
+      : op === "key" && /^(?:variable|parameter)$/.test(definition.binding.kind) &&
+        folderOf(definition.unit.path) === folderOf(unit.path) &&
         meanings.some((each) => each.is === "foreign" && each.of !== undefined);
     return mayBe ? "unknown receiver" : verdict;
   }

@@ -19,8 +19,8 @@ export function amend(verdict: Verdict, resolution: Resolution): Verdict {
   return (verdict === "ruled out" ? doubtOf(resolution) : undefined) ?? verdict;
 }
 
-function doubtOf({ definition, unit, reference, meanings, receivers }: Resolution): Doubt | undefined {
-  const [op, name, at, , spaces] = reference;
+function doubtOf({ definition, reference, meanings, receivers }: Resolution): Doubt | undefined {
+  const [op, name, , , spaces] = reference;
   // A macro may declare it, or be expanded where it is in scope. A path may start with the name of any crate.
   const isUnbound = meanings.some((each) => each.is === "foreign" && each.isUnbound);
   const mayBeCrate = /^[a-z]/.test(name) && (spaces & SPACES.type) !== 0;
@@ -30,7 +30,7 @@ function doubtOf({ definition, unit, reference, meanings, receivers }: Resolutio
     each.is === "found" && each.bounds.every(({ binding }) => ((binding.spaces ?? ANY_SPACE) & spaces) === 0)
   );
   if (isOfOtherSpace || receivers.some(({ is }) => is === "function")) return "unresolved import";
-  const isAfterDot = op === "member" && unit.symbols.text[at - 1] !== ":";
+  const isAfterDot = op === "member" && (spaces & SPACES.type) === 0;
   if (!isAfterDot || !isMember(definition.unit, definition.binding)) return undefined;
   return receivers.some((each) => mayDereference(each, name)) ? "unknown receiver" : undefined;
 }
