@@ -118,11 +118,14 @@ async function subjectsOnLine(graph: CodeGraph, files: string[], line: number): 
     const { symbols } = unit;
     const definition = definitionOnLine(symbols, line);
     const isNamedThere = definition && symbols.index.pointAt(offsetOfName(unit, definition)).line === line;
+    // A field, a variant or an enumerator is meant rather than the type around it.
+    const isPart = (each: Binding): boolean =>
+      (each.kind === "variable" || each.kind === "type") &&
+      (unit.scopes[each.scope].kind === "class" ? isMember(unit, each) : definition?.kind === "enum");
     const binding = isNamedThere
       ? undefined
       : unit.relations.bindings.find((each) =>
-        each.at >= 0 && each.kind === "variable" && isMember(unit, each) && unit.scopes[each.scope].kind === "class" &&
-        symbols.index.pointAt(each.at).line === line && !isHidden(unit, each)
+        each.at >= 0 && isPart(each) && symbols.index.pointAt(each.at).line === line && !isHidden(unit, each)
       );
     const local = binding ??
       (definition

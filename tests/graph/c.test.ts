@@ -240,4 +240,15 @@ void put(Text text) {} // def
 void put(int number) {}
 void f() { put("a"); } // unsure`,
   }],
+  ["an enumerator, by its line", {
+    "a.c": `
+enum color {
+  RED, // def
+  BLUE
+};
+
+enum color f(void) {
+  return RED; // sure
+}`,
+  }],
 ]);

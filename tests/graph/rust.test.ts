@@ -118,4 +118,14 @@ base = { path = "../core", package = "app-core" }`,
     "cli/src/main.rs": `
 fn main() { base::net::dial() } // sure`,
   }],
+  ["a variant, by its line", {
+    "src/lib.rs": `
+enum Kind {
+    Text(u8), // def
+}
+fn f(kind: Kind) {
+    use self::Kind::*;
+    match kind { Text(n) => n }; // sure
+}`,
+  }],
 ]);
