@@ -23,7 +23,8 @@ class Oracle extends TreePathScanner<Void, Void> {
     var scope = List.of(args).subList(1, args.length);
     var files = new ArrayList<Path>();
     for (var folder : scope) {
-      Files.walk(root.resolve(folder)).filter(path -> path.toString().matches(".*(?<!-info)[.]java")).forEach(files::add);
+      Files.walk(root.resolve(folder))
+          .filter(path -> path.toString().matches(".*(?<!-info)[.]java")).forEach(files::add);
     }
     var compiler = ToolProvider.getSystemJavaCompiler();
     var sources = compiler.getStandardFileManager(null, null, null).getJavaFileObjectsFromPaths(files);
@@ -40,7 +41,8 @@ class Oracle extends TreePathScanner<Void, Void> {
       oracle.scan(unit, null);
     }
     System.out.printf("{\"made_with\":\"javac %s Tree API\",\"scope\":%s,\"definitions\":%s,\"places\":%s}%n",
-        Runtime.version().feature(), scope.stream().map(each -> '"' + each + '"').toList(), oracle.definitions, oracle.places);
+        Runtime.version().feature(), scope.stream().map(each -> '"' + each + '"').toList(),
+        oracle.definitions, oracle.places);
   }
 
   @Override public Void visitClass(ClassTree node, Void none) {
@@ -98,7 +100,8 @@ class Oracle extends TreePathScanner<Void, Void> {
     for (var member : type.getEnclosedElements()) {
       if (member.getKind() == ElementKind.METHOD && member.getSimpleName().equals(name)) found.add(idOf(member));
     }
-    for (var base : task.getTypes().directSupertypes(type.asType())) addNamesakes(task.getTypes().asElement(base), name, found);
+    var types = task.getTypes();
+    for (var base : types.directSupertypes(type.asType())) addNamesakes(types.asElement(base), name, found);
   }
 
   /** The tree has no position for the name of a declaration, so it is sought after the part before it. */

@@ -2,7 +2,7 @@
 
     python3 scripts/references/python.py ROOT FOLDER… | deno run -A scripts/references/sample.ts
 
-What is not installed stays unresolved.
+What is not installed stays unresolved. Names with two underscores at each end are left out.
 """
 import ast
 import json
@@ -55,12 +55,13 @@ def declare(path, lines, node, holder, is_class):
         if isinstance(child, ast.ClassDef):
             add(child.name, child.lineno, child.col_offset, "type")
             named = [each.value if isinstance(each, ast.Subscript) else each for each in child.bases]
-            bases[f"{holder}.{child.name}"] = [(path.as_uri(), each.end_lineno, each.end_col_offset - 1) for each in named]
+            bases[f"{holder}.{child.name}"] = [(path.as_uri(), at.end_lineno, at.end_col_offset - 1) for at in named]
             declare(path, lines, child, f"{holder}.{child.name}", True)
         elif isinstance(child, (ast.FunctionDef, ast.AsyncFunctionDef)):
             add(child.name, child.lineno, child.col_offset, "method" if is_class else "function")
             for each in ast.walk(child) if is_class else []:
-                if isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Store) and ast.unparse(each.value) == "self":
+                is_assigned = isinstance(each, ast.Attribute) and isinstance(each.ctx, ast.Store)
+                if is_assigned and ast.unparse(each.value) == "self":
                     add(each.attr, each.end_lineno, each.end_col_offset - len(each.attr), "field")
         elif is_class and isinstance(child, ast.Name) and isinstance(child.ctx, ast.Store):
             add(child.id, child.lineno, child.col_offset, "field")

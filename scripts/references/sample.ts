@@ -41,6 +41,8 @@ const SHARES: Record<string, number> = { method: 0.45, function: 0.25, type: 0.1
 /** Takes definitions that are used, of each kind its share, and two thirds of them with a shared name. */
 export function sample({ definitions, places }: Resolved, count: number, seed: string): Case[] {
   const [namesakes, spellings] = [groupedBy(definitions, ({ name }) => name), groupedBy(places, ({ name }) => name)];
+  // A case is asked about by its line, which must then have no other definition.
+  const lines = groupedBy(definitions, ({ at }) => at);
   const rankOf = ({ name, path }: Case): string => createHash("sha1").update(`${seed} ${path} ${name}`).digest("hex");
   const cases = [...groupedBy(definitions, ({ id }) => id).values()].map(([{ id, name, at, kind, related }]): Case => {
     const others = namesakes.get(name) ?? [];
@@ -54,7 +56,7 @@ export function sample({ definitions, places }: Resolved, count: number, seed: s
     const [, path, line] = /(.*):(\d+)$/.exec(at) ?? [];
     const ambiguous = others.some((each) => each.id !== id);
     return { name, path, line: Number(line), kind, ambiguous, uses: [...uses], unknown: [...new Set(unknown)] };
-  }).filter(({ uses }) => uses.length > 0);
+  }).filter(({ uses, path, line }) => uses.length > 0 && lines.get(`${path}:${line}`)?.length === 1);
   const ranks = new Map(cases.map((each) => [each, rankOf(each)]));
   cases.sort((a, b) => ranks.get(a)! < ranks.get(b)! ? -1 : 1);
   const kinds = groupedBy(cases, ({ kind }) => kind);
