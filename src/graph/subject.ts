@@ -2,6 +2,7 @@
 import type { Definition } from "../symbols/definition.ts";
 import type { MatchSymbol } from "../symbols/file_symbols.ts";
 import { ANY_SPACE, type Binding, type Scope } from "../syntax/relations.ts";
+import type { Dialect } from "./dialect.ts";
 import type { CodeGraph } from "./graph.ts";
 import { isMember } from "./hierarchy.ts";
 import type { Unit } from "./unit.ts";
@@ -51,7 +52,7 @@ export async function subjectOf(graph: CodeGraph, unit: Unit, definitions: Defin
     const alike = found.filter((each) => each.unit.scopeOf(each.binding)?.parameters?.length === parameters);
     bounds.push(
       ...alike.length > 0 ? alike : found,
-      ...own.flatMap((binding) => sameAs(unit, binding, resolver?.dialect.hasOverloads)),
+      ...own.flatMap((binding) => sameAs(unit, binding, resolver?.dialect)),
     );
   }
   const places = new Set(bounds.filter((bound) => bound.unit === unit).map(({ binding }) => binding.at));
@@ -76,9 +77,9 @@ export async function subjectOfBinding(graph: CodeGraph, unit: Unit, binding: Bi
   const { symbols } = unit;
   const definition = symbols.definitions.find((each) => offsetOfName(unit, each) === binding.at);
   if (definition) return subjectOf(graph, unit, [definition]);
-  const hasOverloads = (await graph.resolverOf(unit))?.dialect.hasOverloads;
+  const dialect = (await graph.resolverOf(unit))?.dialect;
   const bounds = unit.bindingsNamed(binding.name).filter(({ at }) => at === binding.at).flatMap((each) =>
-    sameAs(unit, each, hasOverloads)
+    sameAs(unit, each, dialect)
   );
   const at = Math.min(...bounds.map(({ binding }) => binding.at));
   const { line } = symbols.index.pointAt(at);
@@ -106,14 +107,16 @@ export function ownerNamesOf(unit: Unit, binding: Binding): string[] {
 }
 
 /** The bindings that declare the same thing as this one: its signatures, its setter, or later assignments to it. */
-function sameAs(unit: Unit, binding: Binding, hasOverloads: boolean | undefined): Bound[] {
+function sameAs(unit: Unit, binding: Binding, dialect: Dialect | undefined): Bound[] {
   const isAlone = binding.shadows || binding.owner !== undefined ||
-    (hasOverloads && /^(?:function|constructor)$/.test(binding.kind));
+    (dialect?.hasOverloads && /^(?:function|constructor)$/.test(binding.kind));
   return unit.bindingsNamed(binding.name).filter((other) =>
     other === binding || (
       !isAlone && other.scope === binding.scope && other.kind !== "import" && other.owner === undefined &&
       !other.shadows &&
-      other.static === binding.static && ((other.spaces ?? ANY_SPACE) & (binding.spaces ?? ANY_SPACE)) !== 0
+      other.static === binding.static &&
+      (((other.spaces ?? ANY_SPACE) & (binding.spaces ?? ANY_SPACE)) !== 0 ||
+        (dialect?.mergesDeclarations && other.kind !== "typeParameter" && binding.kind !== "typeParameter"))
     )
   ).map((binding) => ({ unit, binding }));
 }

@@ -110,6 +110,7 @@ interface Other { depth: number }
 interface Named { name: string }
 const a: Options = { depth: 1 }; // sure
 const b: Other = { depth: 1 };
+function g(options: Options = { depth: 1 }) {} // sure
 function f({ depth }: Options) {} // sure
 const c: Options & Named = { ...(a && { depth: 1 }) }; // sure
 b.depth;`,
@@ -180,6 +181,21 @@ export namespace A.B {
   export function run() {} // def
 }
 A.B.run(); // sure`,
+  }],
+  ["a type and a value of one name are one definition", {
+    "a.ts": `
+export const User = schema(); // def
+export type User = Infer<typeof User>; // sure
+let user: User; // sure`,
+  }],
+  ["a type is exported apart from its declaration", {
+    "a.ts": `
+interface Shape {} // def
+export type { Shape as Form }; // sure
+export default Shape; // sure`,
+    "b.ts": `
+import type { Form } from "./a"; // sure
+let form: Form; // sure`,
   }],
   ["a member that is added to a type of a dependency", {
     "package.json": `

@@ -46,6 +46,7 @@ export class JavaScript implements Dialect {
   readonly wholeExport = "export=";
   readonly isStructural = true;
   readonly isDynamic = true;
+  readonly mergesDeclarations = true;
   readonly keywords = KEYWORDS;
   readonly passesModules = true;
   readonly operators = { call: "()", index: "[]", construct: "constructor" };

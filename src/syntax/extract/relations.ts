@@ -185,6 +185,7 @@ class RelationReader {
       value = match.pattern.settings.self === "class" ? terms.applied("typeof", self) : self;
     } else {
       const type = terms.termOf(match.get("type"));
+      if (type !== NO_TERM) terms.expect(terms.termOf(match.get("value")), () => terms.applied("instance", type));
       const isOptional = match.has("optional") || match.get("value") !== NO_NODE;
       const parameter = {
         type,

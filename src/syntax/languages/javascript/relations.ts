@@ -120,6 +120,8 @@ const SHARED = `
   consequence: [${EXITS} (statement_block [${EXITS}] .)]) @after
 
 ; Terms.
+([(export_specifier name: (identifier) @term.name) (export_statement value: (identifier) @term.name)
+  (export_statement "=" (identifier) @term.name)])
 ((identifier) @term.null (#eq? @term.null "undefined"))
 ([(identifier) (shorthand_property_identifier) (shorthand_property_identifier_pattern)] @term.name
   (#set! space "value"))
@@ -239,6 +241,8 @@ ${SHARED}
 (export_statement "=" @bind.import (identifier) @value (#set! name "export=") ${EXPORT})
 (export_statement declaration: (ambient_declaration (_) @mark.exported))
 ([(extends_clause value: (_) @supertype) (implements_clause (_) @supertype) (extends_type_clause (_) @supertype)])
+; A mapped type may have the members of any other.
+(object_type (index_signature (mapped_type_clause) @supertype))
 (type_identifier) @leaf
 
 (new_expression constructor: (_) @callee type_arguments: (_)? @items arguments: (_)? @arguments) @term.new
