@@ -128,6 +128,8 @@ export interface Dialect {
   global?(name: string, from: Unit, scope: number): Promise<Value[]>;
   /** The files that may add a member of that name to a type of this one. */
   unitsExtending?(unit: Unit, name: string): Promise<Unit[]>;
+  /** The files that may embed a type in another, which then fits interfaces with its methods and its own. */
+  unitsEmbedding?(type: Bound): Promise<Unit[]>;
   /** Whether the member can be named in that file at all. */
   canSee?(member: Bound, from: Unit): boolean;
   /**

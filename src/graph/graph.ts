@@ -2,8 +2,9 @@
 // complete, and resolve only the places that spell it.
 //
 // subjects.ts finds the definitions that a request names. uses.ts searches for their names, and has verdict.ts judge
-// each place by what resolver.ts says it means. callees.ts goes the other way, chains.ts joins the two, subtypes.ts
-// follows inheritance, and importers.ts imports. What differs by language is in dialects/.
+// each place (places.ts) by what resolver.ts says it means. callers.ts makes hops of those uses, callees.ts goes the
+// other way, and chains.ts joins the two. subtypes.ts follows inheritance, and importers.ts imports. What differs by
+// language is in dialects/.
 import { languageOf } from "../syntax/languages/registry.ts";
 import type { Deadline } from "../util/deadline.ts";
 import type { Dialect } from "./dialect.ts";

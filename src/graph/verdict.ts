@@ -17,6 +17,7 @@ export class Judge {
   readonly #first: Bound;
   readonly #isMember: boolean;
   #holder: Promise<Shape | undefined> | undefined;
+  #embedders: Promise<Shape[]> | undefined;
 
   /** `bounds` are the bindings of the one definition that is asked about. */
   constructor(resolver: Resolver, bounds: Bound[]) {
@@ -198,7 +199,10 @@ export class Judge {
     }
     // Every type fits an interface that asks for nothing, and a value of one interface is seldom passed as another.
     const isLikely = !bound.binding.optional && (!isAbstract(holder) || this.#resolver.dialect.unitsExtending);
-    if (isLikely && await this.#fitsShape(holder, isAbstract(declared) ? declared : other)) return "via interface";
+    const abstract = isAbstract(declared) ? declared : other;
+    if (isLikely && (await this.#fitsShape(holder, abstract) || await this.#fitsOnceEmbedded(holder, abstract))) {
+      return "via interface";
+    }
     return bound.binding.owner !== undefined && await this.#fitsShape(other, holder) ? "via override" : "ruled out";
   }
 
@@ -297,6 +301,35 @@ export class Judge {
   async #fitsShape(shape: Shape, abstract: Shape): Promise<boolean> {
     return this.#resolver.dialect.isStructural === true && isAbstract(abstract) &&
       await this.satisfies(shape, abstract);
+  }
+
+  /** Whether an interface is satisfied by a type that has the definition through embedding. */
+  async #fitsOnceEmbedded(holder: Shape, abstract: Shape): Promise<boolean> {
+    if (!this.#resolver.dialect.unitsEmbedding || !isAbstract(abstract) || isAbstract(holder)) return false;
+    for (const shape of await (this.#embedders ??= this.#embeddersOf(holder))) {
+      if (await this.satisfies(shape, abstract)) return true;
+    }
+    return false;
+  }
+
+  /** The types that embed the holder, however indirectly, and do not override the definition. */
+  async #embeddersOf(holder: Shape): Promise<Shape[]> {
+    const { dialect, members } = this.#resolver;
+    const member = { name: this.#first.binding.name, spaces: ANY_SPACE };
+    const shapes = new Map([[keyOfShape(holder), holder]]);
+    for (const { unit: home, scope: own } of shapes.values()) {
+      const binding = home.relations.bindings.find((each) =>
+        each.kind === "type" && home.scopeOf(each) === home.scopes[own]
+      );
+      for (const unit of binding && await dialect.unitsEmbedding?.({ unit: home, binding }) || []) {
+        for (const [scope, { kind }] of unit.scopes.entries()) {
+          const [meaning] = kind === "class" ? await members.in({ is: "instance", unit, scope }, member) : [];
+          const inherits = meaning?.is === "found" && meaning.bounds.some((each) => this.isTarget(each));
+          if (inherits) shapes.set(keyOfShape({ unit, scope }), { unit, scope });
+        }
+      }
+    }
+    return [...shapes.values()].slice(1);
   }
 
   #holderOf(): Promise<Shape | undefined> {

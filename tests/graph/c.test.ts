@@ -233,6 +233,11 @@ struct Table::Rep {
 int Table::size() { return rep->lock; } // sure
 void Table::Rep::take() { Guard guard(lock); } // sure`,
   }],
+  ["a prototype whose name is in brackets", {
+    "a.h": "int (load) (int a, int b); // sure",
+    "a.c": '#include "a.h"\nint load(int a, int b) { return a; } // def',
+    "b.c": '#include "a.h"\nint f(void) { return load(1, 2); } // sure',
+  }],
   ["an overload that takes a converted argument", {
     "a.cc": `
 struct Text { Text(const char* chars); };

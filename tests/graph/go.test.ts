@@ -50,6 +50,24 @@ func f() T {
 package sub
 func g() { size() }`,
   }],
+  ["a method is called through an interface that only a type which embeds its own satisfies", {
+    "a.go": `
+package a
+type Tx interface { Add(); Commit() }
+type Job interface { Run(); Commit() }
+type base struct{}
+func (b *base) Commit() {} // def
+type middle struct{ base }
+type disk struct {
+	*middle
+}
+func (d *disk) Add() {}
+type own struct{ base }
+func (o *own) Run() {}
+func (o *own) Commit() {}
+func f(tx Tx) { tx.Commit() } // unsure
+func g(job Job) { job.Commit() }`,
+  }],
   ["the subtypes of an interface are those with its methods", {
     "a.go": `
 package a

@@ -104,6 +104,13 @@ export class Go implements Dialect {
     return units.filter((unit) => isInPackageOf(unit, own));
   }
 
+  async unitsEmbedding({ unit, binding: { name } }: Bound): Promise<Unit[]> {
+    const pattern = `(?:^|struct ?\\{|;)\\s*\\*?(?:\\w+\\.)?${escapeRegex(name)}(?:\\[.*\\])?\\s*(?:$|[/\`;}])`;
+    if (!/^\p{Lu}/u.test(name)) return this.#unitsMatching(folderOf(unit.path), name, pattern);
+    const paths = (await this.#project.sources.searchPattern(pattern)).filter((path) => path.endsWith(".go"));
+    return (await this.#project.units(paths)).filter((each) => each !== undefined);
+  }
+
   canSee({ unit, binding }: Bound, from: Unit): boolean {
     return /^\p{Lu}/u.test(binding.name) || folderOf(unit.path) === folderOf(from.path);
   }

@@ -5,7 +5,8 @@ const VALUE = '(#set! space "value")';
 
 /** A function's declarator, behind the marks of what it returns. */
 function declaring(name: string, references: boolean): string {
-  const bare = `(function_declarator declarator: ${name})`;
+  // Brackets around the name keep a macro from expanding it: `int (getc)(FILE *)`.
+  const bare = `(function_declarator declarator: [${name} (parenthesized_declarator . ${name} .)])`;
   const pointer = `(pointer_declarator declarator: [${bare} (pointer_declarator declarator: ${bare})])`;
   return `declarator: [${bare} ${pointer} ${references ? `(reference_declarator ${bare})` : ""}]`;
 }
@@ -42,7 +43,8 @@ ${prototypes(names)} @scope.function
   (#set! space "value type tag macro"))
 (declaration type: (_) @type declarator: (init_declarator declarator: (_) @bind.variable value: (_) @value)
   ${VALUE})
-((declaration type: (_) @type declarator: (_) @bind.variable) (#not-match? @bind.variable "=|^[*& ]*[\\\\w~]+ ?[(]")
+((declaration type: (_) @type declarator: (_) @bind.variable) (#not-match? @bind.variable
+  "=|^[*& ]*(?:[\\\\w~]+|[(]\\\\w+[)]) ?[(]")
   ${VALUE})
 ((field_declaration type: (_) @type declarator: (_) @bind.variable)
   (#not-match? @bind.variable "^[*& ]*[\\\\w~]+ ?[(]")
