@@ -93,6 +93,8 @@ export interface Dialect {
   hasOverloads?: true;
   /** The types of a call's arguments do not show which overload it is of, since they may be converted. */
   convertsArguments?: true;
+  /** A class has the overloads of its bases beside its own. */
+  inheritsOverloads?: true;
   /** A call with the wrong number of arguments cannot be of that function. */
   checksArity?: true;
   /** A type is one of every interface whose members it has. */

@@ -205,7 +205,7 @@ export class Members {
     const fitting = this.#dialect.hasOverloads ? await this.#overloads.fitting(own, wanted.site) : own;
     if (fitting.some(({ binding }) => binding.kind === "import")) return this.through(fitting, wanted);
     if (fitting.some(({ binding }) => !binding.assigned || binding.type !== undefined)) {
-      return [{ is: "found", bounds: fitting, receiver }];
+      return [{ is: "found", bounds: await this.#withInherited(fitting, type, wanted, receiver, seen), receiver }];
     }
     let outside: Meaning[] = [];
     let inherited: Meaning[] = [];
@@ -225,6 +225,22 @@ export class Members {
     // Unless a base that is not known has the overload that is meant, the arguments were miscounted.
     const isLastResort = fitting.length > 0 || (own.length > 0 && outside.length === 0 && type === receiver);
     return isLastResort ? [{ is: "found", bounds: own, receiver }] : outside;
+  }
+
+  /** An overload of a base may fit a call better than those of the type itself. */
+  async #withInherited(own: Bound[], type: Own, wanted: Wanted, receiver: Value, seen: Set<string>): Promise<Bound[]> {
+    const { site } = wanted;
+    if (!this.#dialect.inheritsOverloads || !site || await this.#overloads.fitExactly(own, site)) return own;
+    const all = [...own];
+    for (const base of (await this.#hierarchy.basesOf(type)).filter(isOwn)) {
+      const [meaning] = await this.#inType(base, wanted, receiver, seen);
+      for (const bound of meaning?.is === "found" ? meaning.bounds : []) {
+        let isHidden = bound.binding.private === 1;
+        for (const each of all) isHidden ||= await this.#overloads.haveSameParameters(each, bound);
+        if (!isHidden) all.push(bound);
+      }
+    }
+    return all.length > own.length ? this.#overloads.fitting(all, site) : own;
   }
 
   async #overrides({ bounds: [member] }: Found, { bounds: [other] }: Found): Promise<boolean> {

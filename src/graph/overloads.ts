@@ -44,6 +44,12 @@ export class Overloads {
     return best.length > 0 ? best : possible.length > 0 ? possible : byArity;
   }
 
+  /** Whether each argument is of the very type that one of the functions wants, so that no other can fit better. */
+  async fitExactly(bounds: Bound[], site: CallSite): Promise<boolean> {
+    for (const bound of bounds) if (await this.#fitOf(bound, site) === 2) return true;
+    return false;
+  }
+
   /** Whether two methods take the same, so that one can override the other. */
   async haveSameParameters(a: Bound, b: Bound): Promise<boolean> {
     const [ofA, ofB] = [a, b].map(({ unit, binding }) => unit.scopeOf(binding)?.parameters ?? []);

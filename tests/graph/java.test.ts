@@ -94,6 +94,20 @@ class A {
   void read(String from) { read(new StringReader(from)); } // sure
 }`,
   }],
+  ["an overload of a base, beside one of as many parameters in the subclass", {
+    "A.java": `
+class Item {}
+class Base {
+  void drop(Object item) {} // def
+}
+class Sub extends Base {
+  void drop(int at) {}
+  void f(Item item) {
+    drop(item); // sure
+    drop(1);
+  }
+}`,
+  }],
   ["an inner class that is made on an instance", {
     "Outer.java": `
 class Outer {

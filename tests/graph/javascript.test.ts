@@ -197,6 +197,16 @@ export default Shape; // sure`,
 import type { Form } from "./a"; // sure
 let form: Form; // sure`,
   }],
+  ["a literal of a mapped type may give a part of an interface", {
+    "a.ts": `
+interface Schema {
+  parse(): void; // def
+  check(): void;
+}
+function install<T>(methods: { [K in keyof T]?: T[K] }) {}
+install<Schema>({ parse() {} }); // unsure
+const other = { parse() {} };`,
+  }],
   ["a member that is added to a type of a dependency", {
     "package.json": `
 { "dependencies": { "server": "1" } }`,

@@ -45,6 +45,7 @@ export class Java implements Dialect {
   readonly membersInScope = "everywhere";
   readonly isOrdered = true;
   readonly hasOverloads = true;
+  readonly inheritsOverloads = true;
   readonly checksArity = true;
   readonly keywords = anyOf(
     "record when yield permits sealed open module requires exports opens to uses provides with",
