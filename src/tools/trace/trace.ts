@@ -46,7 +46,8 @@ export async function trace(request: TraceRequest, context: Context): Promise<Tr
   const skipsTests = !request.tests &&
     !ends.some(({ subjects }) => subjects.some(({ unit, definitions }) => isTest(unit, definitions[0])));
   const options = { paths, skipsTests, isInScope, maxHops: request.depth ?? (to ? MAX_HOPS : TREE_DEPTH) };
-  const outcome: Outcome = ends.some(({ subjects }) => subjects.length === 0)
+  const hasEnds = ends.every(({ subjects }) => subjects.length > 0);
+  const outcome: Outcome = !hasEnds
     ? { blocks: [], notices: [], none: missing }
     : to
     ? await chainsBetween(workspace.graph, { from: from.subjects, to: to.subjects }, options)
@@ -59,7 +60,10 @@ export async function trace(request: TraceRequest, context: Context): Promise<Tr
     ...workspace.notices("a call in a file it did not reach is not here", { found }),
   ];
   const { reason } = context.deadline;
-  if (reason) notices.push(notice(reason, "stopped early, so calls may be missing: give path, or raise timeout_ms"));
+  const stopped = hasEnds
+    ? "stopped early, so calls may be missing: give path"
+    : 'stopped while finding the definitions: name their files, as in "a.ts:send"';
+  if (reason) notices.push(notice(reason, `${stopped}, or raise timeout_ms`));
   if (found) return pageOf(blocks, notices, { context, remedy: to ? "trace from the last one shown" : "lower depth" });
   // Calls through reflection, events or other languages cannot be seen, so having found no chain is no proof.
   const isPartial = missing.length === 0;

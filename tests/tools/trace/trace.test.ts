@@ -95,4 +95,6 @@ test("a trace that is stopped does not say that nothing calls its end", async ()
   await using workspace = openWorkspace({ source });
   const answer = await workspace.trace({ from: "a.py:f", to: "a.py:g" }, { signal: stopping.signal });
   assertAnswer(answer, { status: "incomplete", has: ["before the search stopped"], lacks: ["reached from nothing"] });
+  const early = await workspace.trace({ from: "f", to: "g" }, { signal: stopping.signal });
+  assertAnswer(early, { status: "incomplete", has: ["stopped while finding the definitions"] });
 });
