@@ -4,7 +4,7 @@
 
 A prototype counts as a use. Macros' bodies and branches that are not compiled are `unknown`.
 """
-import collections, functools, os
+import collections, functools, os, re
 from clang.cindex import CursorKind as Kind, Index, TranslationUnit
 from sampling import arguments, print_set
 
@@ -35,8 +35,8 @@ def visit(cursor):
     if target is not None and location.file and cursor.kind != Kind.CALL_EXPR:
         path, text = file_at(location.file.name)
         name, symbol = target.spelling.lstrip("~").split("<")[0], symbol_of(target)
-        if symbol and name and text.startswith(name.encode(), location.offset):
-            places[path, location.line, name].add(symbol)
+        if symbol and name and re.compile(rb"%s\b" % re.escape(name.encode())).match(text, location.offset):
+            places[path, location.line, name].add((location.column, symbol))
             if target.kind == Kind.CXX_METHOD and target.is_virtual_method():
                 virtual.add(symbol)
             is_local = cursor.kind == Kind.VAR_DECL and cursor.semantic_parent.kind not in (Kind.TRANSLATION_UNIT, Kind.NAMESPACE)

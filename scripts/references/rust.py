@@ -52,21 +52,16 @@ in_functions = set()
 for document in map(fields, fields(pathlib.Path(index).read_bytes())[2]):
     path = document[1][0].decode()
     lines = (root / path).read_bytes().split(b"\n")
-    columns = collections.defaultdict(set)
     for occurrence in map(fields, document[2]):
         line, start, *_, end = numbers(occurrence[1][0])
         name, symbol = lines[line][start:end].decode(errors="replace"), occurrence[2][0].decode()
-        places[path, line + 1, name].add(symbol)
-        columns[line, name].add(start)
+        places[path, line + 1, name].add((start, symbol))
         if sum(occurrence[3]) & 1 and re.search(r"\b%s(\(\)\.|[.#!])$" % re.escape(name), symbol):
             definitions[symbol] = name, path, line + 1, {"#": "type", "!": "macro"}.get(symbol[-1], "value")
             counts[symbol] += 1
             if symbol.endswith("().") and occurrence[7]:
                 span = list(numbers(occurrence[7][0]))
                 in_functions.update((path, each + 1) for each in range(line + 1, span[2] if len(span) == 4 else 0))
-    for (line, name), starts in columns.items():
-        if name.isidentifier() and len(starts) < len(re.findall(rb"\b%s\b" % name.encode(), lines[line])):
-            places[path, line + 1, name].add(None)
 # The targets of a package can share a symbol, and a line inside a function stands for that function.
 unique = {symbol: each for symbol, each in definitions.items() if counts[symbol] == 1 and each[1:3] not in in_functions}
 print_set(root, scope, [".rs"], "rust-analyzer scip", unique, places, are_related)

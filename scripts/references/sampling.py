@@ -8,28 +8,28 @@ MAX_USES = 150
 def print_set(root, scope, suffixes, made_with, definitions, places, are_related):
     """Prints a seeded sample of the definitions, two thirds of them with a name that something else has too.
 
-    `definitions` maps a symbol to its name, path, line and kind. `places` maps a (path, line, name) to the symbols that
-    the compiler sees there. A line is `unknown` if it sees none, or one that `are_related` to the definition. `None`
-    among them is a spelling that it did not resolve.
+    `definitions` maps a symbol to its name, path, line and kind. `places` maps a (path, line, name) to the columns and
+    symbols that the compiler sees there. A line is `unknown` if it missed a spelling, or sees a symbol that
+    `are_related` to the definition.
     """
-    spelled = collections.defaultdict(list)
+    spelled = collections.defaultdict(dict)
     for file in sorted({file for folder in scope for file in (root / folder).rglob("*") if file.suffix in suffixes}):
         path = file.relative_to(root).as_posix()
         for line, text in enumerate(file.read_text(errors="replace").split("\n"), 1):
-            for name in set(re.findall(r"\w+", text)):
-                spelled[name].append((path, line, name))
+            for name, count in collections.Counter(re.findall(r"\w+", text)).items():
+                spelled[name][path, line, name] = count
     cases, per_line = [], collections.Counter(each[1:3] for each in definitions.values())
     for symbol, (name, path, line, kind) in sorted(definitions.items()):
         # A case is asked for by its line, so that must have no other definition.
         if (path, line, name) not in spelled[name] or per_line[path, line] > 1:
             continue
         uses, unknown, is_shared = [], [], False
-        for place in spelled[name]:
-            seen = places.get(place, set())
-            is_shared |= bool(seen - {symbol, None})
+        for place, count in spelled[name].items():
+            columns, seen = ({each[at] for each in places.get(place, ())} for at in (0, 1))
+            is_shared |= bool(seen - {symbol})
             if symbol in seen:
                 uses += [] if place[:2] == (path, line) else ["%s:%d" % place[:2]]
-            elif not seen or None in seen or any(are_related(symbol, other) for other in seen):
+            elif len(columns) < count or any(are_related(symbol, other) for other in seen):
                 unknown.append("%s:%d" % place[:2])
         if 0 < len(uses) <= MAX_USES:
             cases.append(dict(name=name, path=path, line=line, kind=kind, ambiguous=is_shared, uses=uses, unknown=unknown))

@@ -5,8 +5,8 @@ import { ANY_SPACE, type Binding, type Scope } from "../syntax/relations.ts";
 import type { Dialect } from "./dialect.ts";
 import type { CodeGraph } from "./graph.ts";
 import { isMember } from "./hierarchy.ts";
-import type { Unit } from "./unit.ts";
-import type { Bound } from "./values.ts";
+import type { Shape, Unit } from "./unit.ts";
+import { type Bound, isOwn } from "./values.ts";
 
 /** A name whose uses count as the subject's. */
 export interface Target {
@@ -47,7 +47,10 @@ export async function subjectOf(graph: CodeGraph, unit: Unit, definitions: Defin
     // A method of C++ that stands outside its class refers to its declaration there.
     const [[id] = []] = own.length > 0 ? [] : unit.references(([, , offset]) => offset === at);
     const [meaning] = id === undefined ? [] : await resolver?.meaningsOf(unit, id) ?? [];
-    const found = meaning?.is === "found" ? meaning.bounds : [];
+    const term = unit.terms[id ?? 0];
+    const owners = term[0] === "member" ? await resolver?.evaluate(unit, term[3]) ?? [] : [];
+    const constructors = owners.filter(isOwn).flatMap(constructorsOf).filter(({ binding }) => binding.name === name);
+    const found = meaning?.is === "found" ? meaning.bounds : constructors;
     const parameters = unit.scopes[unit.scopeAt(at)].parameters?.length;
     const alike = found.filter((each) => each.unit.scopeOf(each.binding)?.parameters?.length === parameters);
     bounds.push(
@@ -119,6 +122,10 @@ function sameAs(unit: Unit, binding: Binding, dialect: Dialect | undefined): Bou
         (dialect?.mergesDeclarations && other.kind !== "typeParameter" && binding.kind !== "typeParameter"))
     )
   ).map((binding) => ({ unit, binding }));
+}
+
+function constructorsOf({ unit, scope }: Shape): Bound[] {
+  return unit.bindingsOf(scope).filter(({ kind }) => kind === "constructor").map((binding) => ({ unit, binding }));
 }
 
 /** A constructor is called by the name of its class. */

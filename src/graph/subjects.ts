@@ -119,9 +119,10 @@ async function subjectsOnLine(graph: CodeGraph, files: string[], line: number): 
     const definition = definitionOnLine(symbols, line);
     const isNamedThere = definition && symbols.index.pointAt(offsetOfName(unit, definition)).line === line;
     // A field, a variant or an enumerator is meant rather than the type around it.
-    const isPart = (each: Binding): boolean =>
-      (each.kind === "variable" || each.kind === "type") &&
-      (unit.scopes[each.scope].kind === "class" ? isMember(unit, each) : definition?.kind === "enum");
+    const isPart = ({ kind, scope }: Binding): boolean =>
+      (kind === "variable" || kind === "type") &&
+      (unit.scopes[scope].kind === "class" ||
+        (/^(?:file|module)$/.test(unit.scopes[scope].kind) && /^(?:enum|type|struct)$/.test(definition?.kind ?? "")));
     const binding = isNamedThere
       ? undefined
       : unit.relations.bindings.find((each) =>

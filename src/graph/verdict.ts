@@ -137,7 +137,7 @@ export class Judge {
     if (!this.#sharesSpace(spaces)) return false;
     if (this.#isLocal()) {
       return op === "key"
-        ? this.#first.binding.kind === "parameter"
+        ? this.#first.binding.kind === "parameter" || spaces === (SPACES.field | SPACES.value)
         : op === "name" && unit.path === this.#first.unit.path;
     }
     return !this.#isMember || (this.#resolver.dialect.canSee?.(this.#first, unit) ?? true);

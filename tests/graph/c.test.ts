@@ -256,4 +256,51 @@ enum color f(void) {
   return RED; // sure
 }`,
   }],
+  ["an enumerator of a typedef, by its line", {
+    "a.c": `
+typedef enum {
+  RED, // def
+  BLUE
+} color;
+
+color f(void) {
+  return RED; // sure
+}`,
+  }],
+  ["a type after a macro, and as a pointer in the arguments of one", {
+    "a.c": `
+typedef struct { int n; } Node; // def
+
+LIB_FUNC Node *first (int at); // sure
+
+lib_inline Node *last (int at) { return 0; } // sure
+
+void *f(void *p) { return cast(Node *, p); } // sure
+
+void *g(void *p) { return make(p, Node *); } // sure`,
+  }],
+  ["a constructor that is defined outside its class", {
+    "a.hpp": `
+class Lock {
+ public:
+  Lock();
+  Lock(int a, int b);
+};`,
+    "a.cc": `
+#include "a.hpp"
+Lock::Lock(int a, int b) {} // def`,
+    "b.cc": `
+#include "a.hpp"
+struct Own : Lock {
+  Own() : Lock(1, 2) {} // sure
+};
+void f(int a, Lock* other) {
+  Lock first(1, 2); // sure
+  Lock second(a, a); // sure
+  Lock third{1, 2}; // sure
+  Lock fourth;
+  new Lock(1, 2); // sure
+  std::make_unique<Lock>(1, 2); // sure
+}`,
+  }],
 ]);

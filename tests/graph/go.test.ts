@@ -139,4 +139,12 @@ package main
 import "demo/util"
 func main() { util.Run() } // sure`,
   }],
+  ["a local that is the key of a map", {
+    "a.go": `
+package a
+func f() any {
+	key := "k"
+	return map[string]int{key: 1} // sure
+}`,
+  }, { symbol: "a.go:key" }],
 ]);

@@ -128,4 +128,13 @@ fn f(kind: Kind) {
     match kind { Text(n) => n }; // sure
 }`,
   }],
+  ["a method of a trait, through bounds that add no member", {
+    "src/lib.rs": `
+trait Sink {
+    fn put(&self); // def
+}
+fn f<S>(sink: &S) where S: ?Sized + Sink + Send {
+    sink.put(); // sure
+}`,
+  }],
 ]);

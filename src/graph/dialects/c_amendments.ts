@@ -9,7 +9,7 @@ import { namespaceOf, typeNameOf } from "./c_scopes.ts";
 
 /** The text before a later argument of a macro that takes the name of a field, as `offsetof` does. */
 const TAKES_FIELD =
-  /(?:offset_?of|container|_entry|for_?each|field|member|_data)\w*\s?\((?:[^;(){}]|\([^()]*\))*,\s*$/i;
+  /(?:offset_?of|container|_entry|for_?each|of_field|_member|_data)\w*\s?\((?:[^;(){}]|\([^()]*\))*,\s*$/i;
 /** A macro that stands for fields, on a line of its own. */
 const FIELDS_MACRO = /^[ \t]*[A-Z][A-Z\d]*_[A-Z\d_]+;?[ \t]*\r?$/m;
 /** The types of the standard library that may be another name for one of the workspace. */

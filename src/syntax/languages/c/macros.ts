@@ -52,7 +52,8 @@ const MACROS: [RegExp, string][] = ([
   // Attributes: before a class's name, before a type, between a type and a name, and after the parameters.
   [String.raw`(?<=\b(?:class|struct) )${CAPITALS}(?:${ARGUMENTS})?(?= \w{1,80}(?: final)?\s{0,4}[:{])`, ""],
   [String.raw`${CAPITALS}(?=\s{1,80}(?:${PREFIXED}\s{1,80}){0,3}(?:${OPENS_DECLARATION}|${BUILT_IN_TYPE}))`, ""],
-  [String.raw`${PREFIXED}(?=\s{1,80}(?:const )?[\w:]{1,80}[ *&]{1,4}\w{1,80}\()`, ""],
+  [String.raw`${PREFIXED}(?=\s{1,80}(?:const )?[\w:]{1,80}[ *&]{1,4}\w{1,80} ?\()`, ""],
+  [String.raw`^[a-z]{1,12}_[a-z_]{0,12}inline(?= \w{1,80}[ *]{1,4}\w{1,80} ?\()`, ""],
   [String.raw`(?:${CAPITALS}|\b__[a-z_]{1,40})(?=\s{1,4}\w{1,80}\()(?<=${ANY_TYPE}[ *]{1,4}\w{1,63})`, ""],
   [String.raw`${PREFIXED}(?<=\)(?: const)?\s{1,40}\w{1,90})(?=\s{0,40}\{)`, ""],
   [`${endingIn(LOCKING)}${ARGUMENTS}`, ""],
@@ -84,6 +85,7 @@ export function* maskMacros(text: string): Steps<Mask[]> {
 
 const TAGGED_ARGUMENT = /[ \t](?:struct|union|enum) \w{1,80},(?<=,\s{1,80}\w+ \w+,)(?=\s{0,80}\w)/g;
 const SIGNED_ARGUMENT = /\b(?:unsigned|signed)(?: long(?= long))?(?<=[(,]\s{0,80}[a-z ]{6,13})(?= \w{3,5},)/g;
+const POINTER_ARGUMENT = /\*(?:(?=,)(?<=\w[ *]{1,4})|(?=\))(?<=, ?\w{1,80} ?\*))/g;
 
 /** Types as a macro's arguments. `container_of(a, struct b, c)` is read as a cast of `c`, so that `b` stays a type. */
 export function* maskTypeArguments(text: string): Steps<Mask[]> {
@@ -92,7 +94,7 @@ export function* maskTypeArguments(text: string): Steps<Mask[]> {
     { from: to - 1, to, text: ")" },
   ]);
   yield;
-  return [...casts, ...masksOf(text, SIGNED_ARGUMENT)];
+  return [...casts, ...masksOf(text, SIGNED_ARGUMENT), ...masksOf(text, POINTER_ARGUMENT)];
 }
 
 /** A macro defines its first argument. A test's names its suite too. */

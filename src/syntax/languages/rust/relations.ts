@@ -88,6 +88,10 @@ export const RELATIONS: string = `
   (#set! names "(?<=(?<![{u])(?:[{][{])*[{])[A-Za-z_]\\\\w*(?=[}:])") ${VALUE})
 ([(token_tree_pattern (identifier) @term.label) (attribute . (identifier) @term.label)])
 (type_binding name: (_) @term.key)
+; These bounds add no member.
+((removed_trait_bound) @term.unknown (#set! skipped))
+((trait_bounds (type_identifier) @term.name) (#any-of? @term.name "Send" "Sync" "Sized" "Copy" "Unpin") ${TYPE}
+  (#set! skipped))
 ((type_identifier) @term.unknown (#eq? @term.unknown "_"))
 ((macro_invocation macro: (identifier) @term.name) (#set! space "macro"))
 ([(scoped_identifier path: (identifier) @term.name) (scoped_type_identifier path: (identifier) @term.name)]
