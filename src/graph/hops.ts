@@ -1,7 +1,7 @@
 // One call of a chain. callers.ts finds those into a definition, and callees.ts those out of it.
 import type { Subject } from "./subject.ts";
 import type { Use } from "./use.ts";
-import type { Doubt } from "./verdict.ts";
+import type { Doubt } from "./doubt.ts";
 
 export type HopDoubt = Doubt | "callback" | `via .${string}`;
 

@@ -6,7 +6,8 @@ import { takes } from "./overloads.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Subject, Target } from "./subject.ts";
 import type { Unit } from "./unit.ts";
-import type { Judge, Verdict } from "./verdict.ts";
+import type { Verdict } from "./doubt.ts";
+import type { Judge } from "./verdict.ts";
 
 export interface Place {
   unit: Unit;

@@ -8,7 +8,7 @@ import { isTestCode, isTestPath, mayHoldTests } from "../symbols/test_files.ts";
 import type { Reference, Usage } from "../syntax/relations.ts";
 import { countChars } from "../util/strings.ts";
 import type { Unit } from "./unit.ts";
-import type { Doubt } from "./verdict.ts";
+import type { Doubt } from "./doubt.ts";
 
 const MAX_LINE_CHARS = 160;
 

@@ -8,8 +8,6 @@ import type { Resolver } from "./resolver.ts";
 import { keyOfShape, type Shape, type Unit } from "./unit.ts";
 import { type Bound, type Foreign, type Found, isOwn, keyOfBound, type Meaning, type Unknown } from "./values.ts";
 
-export type { Doubt, Verdict } from "./doubt.ts";
-
 export class Judge {
   readonly #resolver: Resolver;
   readonly #bounds: Bound[];
