@@ -44,15 +44,13 @@ export async function locate(graph: CodeGraph, written: string, files: string[])
   const all = files.length > 0
     ? files
     : (await graph.project.sources.search([own])).filter((path) => mayHaveLanguage(path) && !isProsePath(path));
-  const candidates = await candidatesAmong(
-    graph,
-    files.length > 0 ? files : await withOwner(graph, all, written),
-    written,
-  );
+  const likely = files.length > 0 ? files : await withOwner(graph, all, written);
+  const isCommon = all.length > MAX_FILES_PARSED_BLINDLY;
+  const candidates = await candidatesAmong(graph, likely, { written, isCommon });
   const inherited = candidates.some(({ distance }) => distance < 2) ? [] : await inheritedBy(graph, written, files);
   if (inherited.length > 0) return { subjects: inherited, others: [] };
   if (candidates.length === 0) {
-    const namesakes = own === written ? [] : await candidatesAmong(graph, all, own);
+    const namesakes = own === written ? [] : await candidatesAmong(graph, all, { written: own, isCommon });
     const others = namesakes.filter(({ rank }) => rank < RANKS.local).sort((a, b) => a.rank - b.rank).map(placeOf);
     return { subjects: [], others };
   }
@@ -76,10 +74,14 @@ async function withOwner(graph: CodeGraph, paths: string[], written: string): Pr
   return paths.filter((path) => spelling.has(path) || owners.some((owner) => plain(path).includes(plain(owner))));
 }
 
-async function candidatesAmong(graph: CodeGraph, all: string[], written: string): Promise<Candidate[]> {
+async function candidatesAmong(
+  graph: CodeGraph,
+  all: string[],
+  { written, isCommon }: { written: string; isCommon: boolean },
+): Promise<Candidate[]> {
   const own = ownPartOf(written);
   const candidates: Candidate[] = [];
-  for (const paths of await inOrderOfLikelihood(graph, all, own)) {
+  for (const paths of isCommon && all.length > FEW_FILES ? await inOrderOfLikelihood(graph, all, own) : [all]) {
     if (candidates.some(({ rank }) => rank < RANKS.field)) break;
     for await (const [, unit] of graph.unitsSpelling(paths, [own])) {
       for (const candidate of unit ? await candidatesIn(graph, unit, written) : []) {
@@ -144,7 +146,6 @@ async function subjectsOnLine(graph: CodeGraph, files: string[], line: number): 
 }
 
 async function inOrderOfLikelihood(graph: CodeGraph, paths: string[], name: string): Promise<string[][]> {
-  if (paths.length <= MAX_FILES_PARSED_BLINDLY) return [paths];
   const [likely, rest]: string[][] = [[], []];
   for (const path of paths) {
     if (await graph.hasStopped()) break;

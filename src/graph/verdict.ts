@@ -201,6 +201,8 @@ export class Judge {
     if (isLikely && (await this.#fitsShape(holder, abstract) || await this.#fitsOnceEmbedded(holder, abstract))) {
       return "via interface";
     }
+    // A struct may embed the smaller interface that declares the method, and add what the larger one asks for.
+    if (this.#resolver.dialect.unitsEmbedding && await this.#fitsShape(holder, other)) return "via interface";
     return bound.binding.owner !== undefined && await this.#fitsShape(other, holder) ? "via override" : "ruled out";
   }
 

@@ -1,6 +1,15 @@
 import { testUses } from "./marked.ts";
 
 testUses([
+  ["a call through an interface that embeds one which the type satisfies", {
+    "a.go": `
+package a
+type Reader interface{ Read() }
+type Limited interface{ Reader; Limit() }
+type File struct{}
+func (File) Read() {} // def
+func f(l Limited) { l.Read() } // unsure`,
+  }],
   ["a method, through embedding, results and interfaces that its type satisfies", {
     "go.mod": `
 module example.com/m`,

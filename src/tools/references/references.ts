@@ -142,6 +142,9 @@ class References {
     if (files.length > MAX_ANSWERED) {
       this.#notices.push(notice("limit_reached", `${excerpt(name)} is also ${NameList.of(files.slice(MAX_ANSWERED))}`));
     }
+    if (files.length > 0 && (this.#request.only || (this.#request.depth ?? 1) > 1)) {
+      this.#notices.push(hintNotice("only and depth apply to a definition, and not to a file"));
+    }
     if (files.length > 0) return [];
     const located = await this.#workspace.locate(name);
     const { subjects, others } = located;

@@ -71,6 +71,8 @@ testCases([
     SHOP, references("cart.py"),
     { rows: ["cart.py", "[spare 5] unused", "[Base 1-2] used only in this file", "[Cart 3-4] 2 uses", "imported by",
     " pay.py:1"] }],
+  ["a file says that depth does not apply to it",
+    SHOP, references("cart.py", { depth: 2 }), { has: ["not to a file"] }],
   ["a file that is not there is an error",
     SHOP, references("lib/none.py"), { code: "ENOENT" }],
   ["a page says how to go on",
