@@ -207,6 +207,16 @@ function install<T>(methods: { [K in keyof T]?: T[K] }) {}
 install<Schema>({ parse() {} }); // unsure
 const other = { parse() {} };`,
   }],
+  ["a static method with several signatures", {
+    "a.ts": `
+class Task {
+  static race(one: Task): void; // def
+  static race(all: Task[]): void;
+  static race(any) {}
+}
+Task.race([]); // sure
+Promise.race([]);`,
+  }],
   ["a member that is added to a type of a dependency", {
     "package.json": `
 { "dependencies": { "server": "1" } }`,

@@ -219,7 +219,7 @@ ${SHARED}
   (#set! name "[]") (#set! optional))
 ([(property_signature "?") (method_signature "?")]) @mark.optional
 ([(method_signature "get") (abstract_method_signature "get")]) @mark.getter
-(public_field_definition "static") @mark.static
+([(public_field_definition "static") (method_signature "static")]) @mark.static
 ([(method_definition (accessibility_modifier) @_access) (public_field_definition (accessibility_modifier) @_access)]
   (#eq? @_access "private")) @mark.private
 ([(abstract_class_declaration name: (_) @bind.type) (enum_declaration name: (_) @bind.type)])
