@@ -36,7 +36,6 @@ const RUNTIME_SPECIFIC: Record<string, string[]> = {
     "tests/walk/walker.test.ts",
   ],
   "each writes, locks and keeps a file's rights through other calls": [
-    "tests/e2e/writing.test.ts",
     "tests/state",
     "tests/write",
   ],
@@ -45,11 +44,8 @@ const RUNTIME_SPECIFIC: Record<string, string[]> = {
     "tests/api/streams.test.ts",
     "tests/search/parallel",
   ],
-  "each has its own stdio, pipes and signals": [
-    "tests/e2e/protocol.test.ts",
-    "tests/e2e/stand_in.test.ts",
-  ],
-  "the daemon's sockets differ, and Node cannot read inotify": ["tests/index/freshness.test.ts"],
+  "each has its own stdio, pipes and signals": ["tests/e2e/protocol.test.ts"],
+  "Node cannot read inotify, and so keeps its index fresh in another way": ["tests/index/index.test.ts"],
   "each has its own child processes, fetch and zlib": ["tests/sources"],
   "V8 and Bun's engine differ in WebAssembly, Unicode tables and decoders": [
     "tests/pattern/prefilters.test.ts",
@@ -58,9 +54,8 @@ const RUNTIME_SPECIFIC: Record<string, string[]> = {
     "tests/scan/labelled_encodings.test.ts",
     "tests/syntax/languages.test.ts",
   ],
-  "only Deno has permissions and checks types, and Node 20 lacks recent syntax": [
+  "only Deno has permissions and checks types": [
     "tests/api/permissions.test.ts",
-    "tests/docs.test.ts",
     "tests/release/library.test.ts",
   ],
 };

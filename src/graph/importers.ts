@@ -8,7 +8,7 @@ import { type Use, useAt } from "./use.ts";
 
 /** The start of a line, up to the name, that loads a file in a language whose modules are not resolved. */
 const LOADS =
-  /\b(?:import|export|part|(?:require|include)(?:_relative|_once)?|(?:auto)?load|dofile|source|use|using|alias)\b|^\s*\.\s/;
+  /\b(?:import|export|part|(?:require|include)\w*|(?:auto)?load|dofile|source|us(?:e|ing)|alias)\b|^\s*\.\s/;
 
 /** One use for each importing line. */
 export async function findImporters(graph: CodeGraph, imported: Unit, paths?: string[]): Promise<Use[]> {

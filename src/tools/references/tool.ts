@@ -10,7 +10,7 @@ export const referencesTool: Tool<ReferencesRequest, ReferencesAnswer> = {
     "List the uses of a definition, resolved by imports and types, so that others of the same name are ruled " +
     'out and aliases are found. Needs no search first: {"symbol":"Client.close"}. Every use is there; those that may ' +
     "not be one are marked unsure. depth follows callers of callers to the tests that they reach. " +
-    "A file as symbol gives its importers and unused definitions. A complete answer needs no grep or read to confirm it.",
+    "A file as symbol gives its importers and unused definitions. A complete answer needs no grep to confirm it.",
   shape: v.object({
     symbol: described(texts(), 'Names such as "Client.close", "a.ts:close" or "a.ts:42"; or files.'),
     path: optional(texts(), "Files or folders to look for uses in. Default: everywhere."),
@@ -23,7 +23,7 @@ export const referencesTool: Tool<ReferencesRequest, ReferencesAnswer> = {
   }),
   lean: {
     description:
-      'All uses of a definition, resolved by imports and types; no search first: {"symbol":"Client.close"}. ' +
+      'All uses of a definition, resolved by imports and types. No search first: {"symbol":"Client.close"}. ' +
       "depth 2-5 adds callers of callers and the tests reached. A file as symbol: its importers and unused code.",
     fields: { symbol: "", only: "", depth: "", offset: "" },
   },

@@ -59,8 +59,9 @@ testCases([
   ["an unknown name gets the nearest",
     CALLS, trace("top", "alome"), { status: "no_match", has: ["a.py:11 alone"] }],
   ["a later chain names the part that it shares with an earlier one",
-    { "a.py": "def a():\n    b()\ndef b():\n    c()\n    d()\ndef c():\n    e()\ndef d():\n    e()\ndef e():\n    f()\n" +
-      "def f(): ...\n" }, trace("a", "f"), { has: ["or\na as above to b\nb a.py:5: d()\nd a.py:9: e()\ne as above to f"] }],
+    { "a.py": "def a():\n    b()\ndef b():\n    c()\n    d()\ndef c():\n    e()\ndef d():\n    e()\n" +
+      "def e():\n    f()\ndef f(): ...\n" },
+    trace("a", "f"), { has: ["or\na as above to b\nb a.py:5: d()\nd a.py:9: e()\ne as above to f"] }],
   ["a function that calls itself reaches itself",
     { "a.py": "def f():\n    f()\n" }, trace("f", "f"), { chains: [[hop("a.py", 2, "f", "f")]] }],
   ["a closure that is returned is part of the function that returns it",
@@ -68,10 +69,12 @@ testCases([
       "  return { go() { job.run(); } };\n}\nfunction main() { wrap(null); }\n" }, trace("main", "Mail.run"),
     { status: "ok", has: ["main a.ts:6", "a.ts:4: return"] }],
   ["a method is reached from a file that also calls a function of its name",
-    { "a.py": "class A:\n    def len(self): ...\n", "b.py": "def f(x):\n    len(x)\n    x.len()\n" }, trace("f", "A.len"),
+    { "a.py": "class A:\n    def len(self): ...\n", "b.py": "def f(x):\n    len(x)\n    x.len()\n" },
+    trace("f", "A.len"),
     { chains: [[hop("b.py", 3, "f", "A/len", "unknown receiver")]] }],
   ["a chain may start in a test inside a source file",
-    { "src/lib.rs": "fn low() {}\n#[cfg(test)]\nmod tests {\n    fn mid() { super::low(); }\n    fn top() { mid(); }\n}\n" },
+    { "src/lib.rs": "fn low() {}\n#[cfg(test)]\nmod tests {\n    fn mid() { super::low(); }\n" +
+      "    fn top() { mid(); }\n}\n" },
     trace("top", "low"), { status: "ok", has: ["tests/mid src/lib.rs:4"] }],
   ["no chain within depth says so",
     CALLS, trace("top", "deep", { depth: 1 }), { chains: [], has: ["within 1 hop"] }],
