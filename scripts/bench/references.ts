@@ -7,6 +7,7 @@ import { median, race, session, table } from "./measure.ts";
 import { byDowse, byRg, ON_BUN } from "./queries.ts";
 
 const SAMPLED = 15;
+const SLOW_MS = 3000;
 const ON_LINUX = [
   { tool: "references", symbol: "vfs_fsync" },
   { tool: "references", symbol: "file_operations.fsync" },
@@ -44,7 +45,12 @@ export async function references(): Promise<void> {
       byDowse(spring(), ON_BUN, request),
       () => running.ask(request),
     ];
-    const [rg, ...others] = await race(contenders, (outputs) => outputs.slice(1).forEach(checkAnswer));
+    // A name that thousands of files spell takes many seconds, and is timed only once.
+    const first = [await contenders[0](), await contenders[1](), await contenders[2]()];
+    for (const { output } of first.slice(1)) checkAnswer(output);
+    const [rg, ...others] = first[1].ms > SLOW_MS
+      ? [await contenders[0](), first[1], await contenders[2]()]
+      : await race(contenders, () => {});
     ratios.push(others.map(({ ms }) => ms / rg.ms));
     row(name, rg.ms, ...ratios[ratios.length - 1].map((ratio) => ratio.toFixed(1)));
   }
