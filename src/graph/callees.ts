@@ -8,7 +8,7 @@ import type { Resolver } from "./resolver.ts";
 import { type Subject, subjectOf, subjectOfBinding } from "./subject.ts";
 import type { Unit } from "./unit.ts";
 import { isTest, useAt } from "./use.ts";
-import type { Bound, Meaning } from "./values.ts";
+import { type Bound, boundsAmong, type Meaning } from "./values.ts";
 
 /** With more definitions of one name than this, a call leads only to its prototype. */
 const MAX_LINKED = 6;
@@ -116,7 +116,7 @@ async function link(graph: CodeGraph, calls: LinkedCall[]): Promise<Hop[]> {
 /** The functions among some meanings. Calling a class is calling its constructor. */
 async function calledBy(meanings: Meaning[], isCall: boolean, resolver: Resolver): Promise<Bound[]> {
   const called: Bound[] = [];
-  for (const bound of meanings.flatMap((each) => each.is === "found" ? each.bounds : [])) {
+  for (const bound of boundsAmong(meanings)) {
     const { unit, binding } = bound;
     const scope = unit.scopeOf(binding);
     if (binding.kind === "type" && isCall && scope) {

@@ -7,6 +7,7 @@ import { keyOfShape, type Shape, type Unit } from "./unit.ts";
 import {
   ANYTHING,
   type Bound,
+  boundsAmong,
   type Engine,
   type Env,
   flatMapped,
@@ -101,7 +102,7 @@ export class Members {
     const imports = bounds.filter(({ binding }) => binding.kind === "import");
     const own = bounds.filter(({ binding }) => binding.kind !== "import");
     const imported = await flatMapped(imports, (bound) => this.#follow(bound, wanted));
-    const all = [...own, ...imported.flatMap((each) => each.is === "found" ? each.bounds : [])];
+    const all = [...own, ...boundsAmong(imported)];
     // An import with a fallback, or the same name imported as a type and as a function, is not two things to choose
     // from.
     if (all.length === 0) return imported;

@@ -331,7 +331,7 @@ export class Resolver implements Engine {
     const values = value === NO_TERM && this.dialect.isDynamic && kind === "variable" && !receiver
       ? []
       : await this.evaluate(unit, value, isInferred ? undefined : env);
-    if (getter) return this.resultsOf(values, { unit, call: ["call", NO_TERM, [], 0] });
+    if (getter) return this.resultsOf(values, impliedCall(unit, 0));
     if (isDefinition || receiver || !this.dialect.isDynamic) return values;
     const assigned = await flatMapped(await this.#assignmentsTo(unit, binding), (term) => this.evaluate(unit, term));
     return value === NO_TERM && assigned.length === 0 ? [UNKNOWN] : [...values, ...assigned];
@@ -375,8 +375,7 @@ export class Resolver implements Engine {
     const name = this.dialect.operators?.dereference;
     if (name === undefined || value.is !== "instance") return this.#foreign.awaited(value);
     const methods = (await this.members.in(value, { name, spaces: ANY_SPACE })).filter(({ is }) => is === "found");
-    const site: CallSite = { unit: value.unit, call: ["call", NO_TERM, [], 1] };
-    return [value, ...methods.length > 0 ? await this.resultsOf(methods, site) : []];
+    return [value, ...methods.length > 0 ? await this.resultsOf(methods, impliedCall(value.unit, 1)) : []];
   }
 
   /** Indexes or iterates a value of the workspace: by its method for that, or as the container that it extends. */
@@ -390,7 +389,7 @@ export class Resolver implements Engine {
       const methods = name === undefined ? [] : await this.members.in(value, { name, spaces: ANY_SPACE });
       if (methods[0]?.is === "found") {
         if (methods[0].bounds[0].binding.kind === "variable") return this.valuesOf(methods);
-        const results = await this.resultsOf(methods, { unit: value.unit, call: ["call", NO_TERM, [], 1] });
+        const results = await this.resultsOf(methods, impliedCall(value.unit, 1));
         return operator === "each"
           ? flatMapped(results, (each) => each.is === "foreign" ? onBase(each) : [UNKNOWN])
           : results;
@@ -445,6 +444,11 @@ function valueOfScope(shape: Shape, env: Env | undefined): Value {
   const { kind } = shape.unit.scopes[shape.scope];
   if (kind === "module" || kind === "file") return { is: "module", id: shape.unit.path, ...shape };
   return { is: kind === "function" ? "function" : kind === "class" ? "type" : "instance", ...shape, env };
+}
+
+/** The call of a getter or an operator, which the code does not spell. */
+function impliedCall(unit: Unit, isSpread: 0 | 1): CallSite {
+  return { unit, call: ["call", NO_TERM, [], isSpread] };
 }
 
 function isCalled({ terms }: Unit, id: TermId): boolean {

@@ -111,6 +111,11 @@ export function isOwn(meaning: Meaning): meaning is Own {
   return meaning.is === "instance" || meaning.is === "type" || meaning.is === "function" || meaning.is === "alias";
 }
 
+/** The bindings that some meanings lead to. */
+export function boundsAmong(meanings: Meaning[]): Bound[] {
+  return meanings.flatMap((each) => each.is === "found" ? each.bounds : []);
+}
+
 export function foreign(name: string, origin = ""): Foreign {
   return { is: "foreign", name, origin, args: [] };
 }

@@ -3,7 +3,7 @@ import type { Resolution } from "../dialect.ts";
 import type { Doubt, Verdict } from "../doubt.ts";
 import { isMember } from "../hierarchy.ts";
 import { takes } from "../overloads.ts";
-import type { Bound, Value } from "../values.ts";
+import { type Bound, boundsAmong, type Value } from "../values.ts";
 import { HEADER } from "./c_headers.ts";
 import { namespaceOf, typeNameOf } from "./c_scopes.ts";
 
@@ -46,7 +46,7 @@ function doubtOfMember(resolution: Resolution): Doubt | undefined {
   if (receivers.some(mayBeOwn)) return "unknown receiver";
   // Which struct of one name is meant depends on the build, or on the arguments of a template.
   const holder = typeNameOf({ unit: definition.unit, scope: definition.binding.scope });
-  const isOfNamesake = boundsOf(resolution).some(({ unit, binding: { scope } }) =>
+  const isOfNamesake = boundsAmong(meanings).some(({ unit, binding: { scope } }) =>
     (unit.path === definition.unit.path
       ? unit.scopes[scope].from !== definition.unit.scopes[definition.binding.scope].from
       : HEADER.test(unit.path) && HEADER.test(definition.unit.path)) && typeNameOf({ unit, scope }) === holder
@@ -71,15 +71,11 @@ function doubtOfGlobal(resolution: Resolution): Doubt | undefined {
     own?.kind === "function" && takes(own, call);
   const isOfOtherNamespace = ({ unit, binding: { kind, scope } }: Bound): boolean =>
     kind === "function" && (namespaceOf({ unit, scope }) ?? namespace) !== namespace;
-  return isCandidate && boundsOf(resolution).some(isOfOtherNamespace) ? "overload" : undefined;
+  return isCandidate && boundsAmong(meanings).some(isOfOtherNamespace) ? "overload" : undefined;
 }
 
 /** A foreign type may be a smart pointer or an iterator, and a number with a member was misread. */
 function mayBeOwn(receiver: Value): boolean {
   if (receiver.is !== "foreign" || !receiver.isInstance || /^(?:label|string)$/.test(receiver.name)) return false;
   return receiver.origin !== "std" || MAY_BE_OWN.test(receiver.name);
-}
-
-function boundsOf({ meanings }: Resolution): Bound[] {
-  return meanings.flatMap((each) => each.is === "found" ? each.bounds : []);
 }

@@ -23,7 +23,6 @@ const LIBRARY: Library = {
     io/fs\.(?:FS|File|FileInfo|DirEntry) os\.(?:FileInfo|DirEntry) log/slog\.Handler encoding\S*\.\w+arshaler`,
   ),
   dynamic: anyOf(String.raw`OnceValues? Must\d? Ptr Deref`),
-  methods: byWord<Yield>({}),
   functions: byWord<Yield>({
     same: `slices.Clone slices.Compact slices.Delete slices.DeleteFunc slices.Insert slices.Grow maps.Clone
       min max`,
