@@ -56,6 +56,7 @@ const RUNTIME_SPECIFIC: Record<string, string[]> = {
   ],
   "only Deno has permissions and checks types": [
     "tests/api/permissions.test.ts",
+    "tests/graph/compiler.test.ts",
     "tests/release/library.test.ts",
   ],
 };
