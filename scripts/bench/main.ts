@@ -14,7 +14,7 @@ import { responsiveness } from "./limits.ts";
 import { ROUNDS } from "./measure.ts";
 import { RG } from "./queries.ts";
 import { largePatterns, otherSizes, shortRequests, wholeTree } from "./races.ts";
-import { references } from "./references.ts";
+import { codegraph, references } from "./references.ts";
 import { replace } from "./replace.ts";
 import { calls, parsing } from "./syntax.ts";
 import { index, symbols } from "./warm.ts";
@@ -35,6 +35,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   calls,
   parsing,
   references,
+  codegraph,
   find,
   replace,
   ctags,

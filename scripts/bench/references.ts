@@ -2,10 +2,12 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
-import { linux, spring } from "./corpus.ts";
-import { median, race, session, table } from "./measure.ts";
+import { run } from "../programs.ts";
+import { HOME, linux, prepared, spring } from "./corpus.ts";
+import { median, race, session, table, wholeProcess } from "./measure.ts";
 import { byDowse, byRg, ON_BUN } from "./queries.ts";
 
+const CODEGRAPH = "@colbymchenry/codegraph@1.6.1";
 const SAMPLED = 15;
 const SLOW_MS = 3000;
 const ON_LINUX = [
@@ -62,4 +64,29 @@ export async function references(): Promise<void> {
     const [{ ms, megabytes }] = await race([byDowse(linux(), ON_BUN, request)], ([output]) => checkAnswer(output));
     linuxRow(Object.values(request).join(" "), ms, megabytes);
   }
+}
+
+/** codegraph answers from an index, which it writes into the tree. It runs with no network, and is timed once. */
+export async function codegraph(): Promise<void> {
+  const installed = prepared(
+    "codegraph",
+    (folder) => run(["npm", "install", "--silent", "--prefix", folder, CODEGRAPH]),
+  );
+  const program = ["env", "DO_NOT_TRACK=1", "unshare", "-rn", `${installed}/node_modules/.bin/codegraph`];
+  const copy = path.join(HOME, "spring-indexed");
+  const [{ symbol, name }] = sampledMethods();
+  const row = table(`The first answer on Spring: who uses ${name}`, ["Step", "ms", "MB"]);
+  fs.rmSync(copy, { recursive: true, force: true });
+  run(["cp", "-rl", spring(), copy]);
+  const steps = {
+    "dowse references": byDowse(copy, ON_BUN, { tool: "references", symbol }),
+    "codegraph init": wholeProcess(copy, [...program, "init", "--yes"]),
+    "codegraph callers": wholeProcess(copy, [...program, "callers", name]),
+  };
+  for (const [step, contender] of Object.entries(steps)) {
+    const { ms, megabytes, output } = await contender();
+    if (step !== "codegraph init" && !output.includes(".java")) throw new Error(`no answer: ${output.slice(0, 300)}`);
+    row(step, ms, megabytes);
+  }
+  fs.rmSync(copy, { recursive: true });
 }

@@ -43,7 +43,7 @@ export async function hopsOutOf(graph: CodeGraph, subjects: Subject[], options: 
 }
 
 async function callsIn(graph: CodeGraph, caller: Subject): Promise<Calls> {
-  const { unit } = caller;
+  const [unit = caller.unit] = caller.unit.part?.hasHeads ? await graph.project.units([caller.unit.path], "whole") : [];
   const calls: Calls = { hops: [], linked: [], unresolved: new Set() };
   const [resolver, file] = [await graph.resolverOf(unit), await graph.project.file(unit.path)];
   if (!resolver || !file) return calls;

@@ -1,6 +1,7 @@
 // The calls that may lead into definitions, found by the search for their uses.
 import type { Definition } from "../symbols/definition.ts";
-import { type CodeGraph, offsetsOf } from "./graph.ts";
+import type { CodeGraph } from "./graph.ts";
+import { offsetsOf } from "./spelling.ts";
 import { isMember } from "./hierarchy.ts";
 import type { Hop, HopOptions } from "./hops.ts";
 import { type Subject, subjectOf, subjectOfBinding } from "./subject.ts";

@@ -5,7 +5,6 @@
 // each place (places.ts) by what resolver.ts says it means. callers.ts makes hops of those uses, callees.ts goes the
 // other way, and chains.ts joins the two. subtypes.ts follows inheritance, and importers.ts imports. What differs by
 // language is in dialects/.
-import { languageOf } from "../syntax/languages/registry.ts";
 import type { Deadline } from "../util/deadline.ts";
 import type { Dialect } from "./dialect.ts";
 import { Project, type SourceFiles } from "./project.ts";
@@ -44,19 +43,6 @@ export function areRelated(language: string | undefined, other: string): boolean
   return language === other || (familyOf(other)?.languages.includes(language ?? "") ?? false);
 }
 
-/** The offsets at which a text has a name as a whole word. */
-export function offsetsOf(name: string, text: string, language: string | undefined): number[] {
-  const word = language === "php" || language === "bash" ? /[\p{L}\p{N}\p{M}_]/u : /[\p{L}\p{N}\p{M}_$]/u;
-  const isJoined = (own: string, other = ""): boolean => word.test(own) && word.test(other);
-  const offsets: number[] = [];
-  for (let at = name === "" ? -1 : text.indexOf(name); at >= 0; at = text.indexOf(name, at + name.length)) {
-    // In JavaScript, `#name` is another name.
-    if (text[at - 1] === "#" && areRelated(language, "javascript")) continue;
-    if (!isJoined(name[0], text[at - 1]) && !isJoined(name[name.length - 1], text[at + name.length])) offsets.push(at);
-  }
-  return offsets;
-}
-
 export class CodeGraph {
   readonly project: Project;
   readonly deadline: Deadline;
@@ -78,15 +64,9 @@ export class CodeGraph {
 
   /** Parses files that spell some names, a batch at a time on all threads. It ends early if the request stops. */
   async *unitsSpelling(paths: string[], names: string[]): AsyncGenerator<[path: string, unit: Unit | undefined], void> {
-    const focusOf = (path: string, text: string): { names: string[]; lines: number[] } | undefined => {
-      const language = languageOf(path, text)?.name;
-      // An item of C can be resolved without the others of its file, so only those that spell a name are parsed.
-      if (language !== "c") return undefined;
-      return { names, lines: linesAt(names.flatMap((name) => offsetsOf(name, text, language)), text) };
-    };
     for (let from = 0; from < paths.length; from += FILES_PER_BATCH) {
       const batch = paths.slice(from, from + FILES_PER_BATCH);
-      for (const [at, unit] of (await this.project.units(batch, focusOf)).entries()) {
+      for (const [at, unit] of (await this.project.units(batch, names)).entries()) {
         if (await this.hasStopped()) return;
         yield [batch[at], unit];
       }
@@ -98,14 +78,4 @@ export class CodeGraph {
     if (this.deadline.shouldYield) await this.deadline.yieldToEventLoop();
     return this.deadline.reason !== undefined;
   }
-}
-
-function linesAt(offsets: number[], text: string): number[] {
-  const lines = new Set<number>();
-  let [line, end] = [1, text.indexOf("\n")];
-  for (const offset of offsets.sort((a, b) => a - b)) {
-    for (; end >= 0 && end < offset; end = text.indexOf("\n", end + 1)) line++;
-    lines.add(line);
-  }
-  return [...lines];
 }

@@ -2,7 +2,8 @@
 import { isReference } from "../syntax/relations.ts";
 import { languageOf } from "../syntax/languages/registry.ts";
 import { baseNameOf } from "./project.ts";
-import { areRelated, type CodeGraph, offsetsOf } from "./graph.ts";
+import { areRelated, type CodeGraph } from "./graph.ts";
+import { offsetsOf } from "./spelling.ts";
 import type { Unit } from "./unit.ts";
 import { type Use, useAt } from "./use.ts";
 

@@ -4,7 +4,8 @@ import type { TextFile } from "../redact/text_file.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
 import { languageOf } from "../syntax/languages/registry.ts";
 import { groupedBy } from "../util/groups.ts";
-import { Unit } from "./unit.ts";
+import { linesSpelling } from "./spelling.ts";
+import { type ParsedPart, Unit } from "./unit.ts";
 
 /** Of source text. The objects of a parsed file take some ten times as much. */
 const MAX_UNIT_CHARS = 12 << 20;
@@ -124,27 +125,30 @@ export class Project {
     return (await this.file(path))?.unredacted.text ?? "";
   }
 
-  /** Returns undefined if the file cannot be parsed. */
+  /** Enough of a file to resolve what it declares. Returns undefined if it cannot be parsed. */
   async unit(path: string): Promise<Unit | undefined> {
     return (this.#units.get(path) ?? { unit: (await this.units([path]))[0] }).unit;
   }
 
-  /** `focusOf` may say that only the items which spell some names, on some lines, are needed of a file. */
-  async units(
-    paths: string[],
-    focusOf?: (path: string, text: string) => { names: string[]; lines: number[] } | undefined,
-  ): Promise<(Unit | undefined)[]> {
-    const units = paths.map((path) => this.#units.get(path)?.unit);
-    const wanted: { at: number; file: TextFile; onLines?: number[]; names?: string[] }[] = [];
+  /** With `names`, enough of each file to resolve the places that spell them. With `"whole"`, all of it. */
+  async units(paths: string[], names?: string[] | "whole"): Promise<(Unit | undefined)[]> {
+    const units: (Unit | undefined)[] = [];
+    const wanted: { at: number; file: TextFile; language: string; part?: ParsedPart; onLines?: number[] }[] = [];
     for (const [at, path] of paths.entries()) {
-      const file = this.#units.has(path) ? undefined : await this.file(path);
-      const focus = file && focusOf?.(path, file.unredacted.text);
-      if (file) wanted.push({ at, file, onLines: focus?.lines, names: focus?.names });
+      const known = this.#units.get(path);
+      const isEnough = known && (!known.unit || hasEnough(known.unit, names));
+      units.push(isEnough ? known.unit : undefined);
+      const file = isEnough ? undefined : await this.file(path);
+      if (!file) continue;
+      const { text } = file.unredacted;
+      const language = languageOf(file.real, text)?.name ?? "";
+      const part = names === "whole" ? undefined : partOf(language, names);
+      wanted.push({ at, file, language, part, onLines: part && linesSpelling(part.names, text, language) });
     }
     for (const [each, symbols] of (await this.sources.parse(wanted)).entries()) {
-      const { at, file, names } = wanted[each];
-      units[at] = symbols && new Unit(paths[at], languageOf(file.real, symbols.text)?.name ?? "", symbols, names);
-      if (!names) this.#units.set(paths[at], { unit: units[at] });
+      const { at, language, part } = wanted[each];
+      units[at] = symbols && new Unit(paths[at], language, symbols, part);
+      if (!part || part.hasHeads) this.#units.set(paths[at], { unit: units[at] });
     }
     return units;
   }
@@ -158,4 +162,14 @@ export class Project {
     }
     return (await this.units(likely)).filter((unit) => unit !== undefined);
   }
+}
+
+/** An item of C can be resolved without the others of its file, and one of Java without their bodies. */
+function partOf(language: string, names: string[] | undefined): ParsedPart | undefined {
+  if (language === "java") return { names: names ?? [], hasHeads: true };
+  return language === "c" && names ? { names, hasHeads: false } : undefined;
+}
+
+function hasEnough({ part }: Unit, names: string[] | "whole" = []): boolean {
+  return !part || (names !== "whole" && names.every((name) => part.names.includes(name)));
 }

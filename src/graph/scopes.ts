@@ -76,8 +76,8 @@ export class Scopes {
   }
 
   async #sharedWith(shape: Shape, wanted: Wanted): Promise<Bound[]> {
-    const { onlyFor, path, symbols } = shape.unit;
-    const isElsewhere = shape.scope === 0 && onlyFor?.includes(wanted.name) === false &&
+    const { part, path, symbols } = shape.unit;
+    const isElsewhere = shape.scope === 0 && part && !part.hasHeads && !part.names.includes(wanted.name) &&
       symbols.text.includes(wanted.name);
     const whole = isElsewhere ? await this.#project.unit(path) : undefined;
     const own = whole ? this.#members.boundsIn({ unit: whole, scope: 0 }, wanted) : [];

@@ -7,7 +7,8 @@ import { isTestPath } from "../symbols/test_files.ts";
 import { mayHaveLanguage } from "../syntax/languages/registry.ts";
 import { ANY_SPACE, type Binding } from "../syntax/relations.ts";
 import { groupedBy } from "../util/groups.ts";
-import { type CodeGraph, offsetsOf } from "./graph.ts";
+import type { CodeGraph } from "./graph.ts";
+import { offsetsOf } from "./spelling.ts";
 import { isMember } from "./hierarchy.ts";
 import { offsetOfName, ownerNamesOf, type Subject, subjectOf, subjectOfBinding } from "./subject.ts";
 import type { Unit } from "./unit.ts";
@@ -115,7 +116,7 @@ export async function inheritedBy(graph: CodeGraph, written: string, files: stri
 
 async function subjectsOnLine(graph: CodeGraph, files: string[], line: number): Promise<Subject[]> {
   const subjects: Subject[] = [];
-  for (const unit of await graph.project.units(files)) {
+  for (const unit of await graph.project.units(files, "whole")) {
     if (!unit) continue;
     const { symbols } = unit;
     const definition = definitionOnLine(symbols, line);
@@ -125,24 +126,18 @@ async function subjectsOnLine(graph: CodeGraph, files: string[], line: number): 
       (kind === "variable" || kind === "type") &&
       (unit.scopes[scope].kind === "class" ||
         (/^(?:file|module)$/.test(unit.scopes[scope].kind) && /^(?:enum|type|struct)$/.test(definition?.kind ?? "")));
-    const binding = isNamedThere
-      ? undefined
-      : unit.relations.bindings.find((each) =>
-        each.at >= 0 && isPart(each) && symbols.index.pointAt(each.at).line === line && !isHidden(unit, each)
+    const declared = (passes: (binding: Binding) => boolean): Binding[] =>
+      unit.relations.bindings.filter((each) =>
+        each.at >= 0 && passes(each) && symbols.index.pointAt(each.at).line === line && !isHidden(unit, each)
       );
-    const local = binding ??
-      (definition
-        ? undefined
-        : unit.relations.bindings.find((each) =>
-          each.at >= 0 && each.kind !== "import" && symbols.index.pointAt(each.at).line === line &&
-          !isHidden(unit, each)
-        ));
-    if (local) subjects.push(await subjectOfBinding(graph, unit, local));
-    else if (definition && !symbols.hasHiddenName(definition)) {
+    const parts = isNamedThere ? [] : declared(isPart);
+    const bindings = parts.length > 0 || definition ? parts : declared(({ kind }) => kind !== "import");
+    for (const binding of bindings) subjects.push(await subjectOfBinding(graph, unit, binding));
+    if (bindings.length === 0 && definition && !symbols.hasHiddenName(definition)) {
       subjects.push(await subjectOf(graph, unit, [definition]));
     }
   }
-  return subjects;
+  return [...new Map(subjects.map((subject) => [subject.key, subject])).values()];
 }
 
 async function inOrderOfLikelihood(graph: CodeGraph, paths: string[], name: string): Promise<string[][]> {

@@ -25,6 +25,12 @@ export interface Shape {
   scope: number;
 }
 
+/** The items that spell some names, and perhaps the heads of the others. */
+export interface ParsedPart {
+  names: string[];
+  hasHeads: boolean;
+}
+
 export class Unit {
   /** As answers show it. */
   readonly path: string;
@@ -33,19 +39,19 @@ export class Unit {
   readonly relations: Relations;
   readonly scopes: Scope[];
   readonly terms: Term[];
-  /** Only the items that spell these names were parsed. */
-  readonly onlyFor: string[] | undefined;
+  /** Undefined if the whole file was parsed. */
+  readonly part: ParsedPart | undefined;
   #byName: Map<string, Binding[]> | undefined;
   #byScope: Map<number, Binding[]> | undefined;
 
-  constructor(path: string, language: string, symbols: FileSymbols, onlyFor?: string[]) {
+  constructor(path: string, language: string, symbols: FileSymbols, part?: ParsedPart) {
     this.path = path;
     this.language = language;
     this.symbols = symbols;
     this.relations = symbols.facts.relations ?? NO_RELATIONS;
     this.scopes = this.relations.scopes;
     this.terms = this.relations.terms;
-    this.onlyFor = onlyFor;
+    this.part = part;
   }
 
   get hasRelations(): boolean {

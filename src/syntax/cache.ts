@@ -1,7 +1,7 @@
 // Keeps facts by the content of their file, never by its path or time. Each part is one JSON text, which takes a
 // tenth of the memory of its objects and crosses threads and sockets as it is.
 import { LRUCache } from "lru-cache";
-import type { Facts, ParseFault, ParseTask } from "./facts.ts";
+import type { Extent, Facts, ParseFault, ParseTask } from "./facts.ts";
 
 export const MAX_CACHED_CHARS = 48 << 20;
 /** What an entry costs beside its text. */
@@ -10,8 +10,7 @@ const ENTRY_CHARS = 160;
 /** The JSON of one part of a file's facts, or of a fault that the same text would always meet. */
 export type Encoded = string;
 
-/** With `lines`, it holds only the facts of those. */
-type Decoded = (Facts & { lines?: number[] }) | ParseFault;
+type Decoded = (Facts & { only?: Extent }) | ParseFault;
 
 /** What a client asks of a process that keeps facts for others. */
 export interface FactExchange {
@@ -35,14 +34,17 @@ export class FactCache {
     return joined(parts.map((part) => JSON.parse(part)));
   }
 
-  /** Returns undefined unless each part is known for those lines, or for all if there are none. */
-  factsFor(keys: string[], lines: number[] | undefined): Facts | ParseFault | undefined {
+  /** Returns undefined unless each part is known of the whole file, or was found for a task that asked no less. */
+  factsFor(keys: string[], task: ParseTask): Facts | ParseFault | undefined {
     const entries = this.get(keys);
     if (entries.length < keys.length) return undefined;
     const parts = entries.map(([, text]): Decoded => JSON.parse(text));
     const covers = (part: Decoded): boolean => {
-      const known = typeof part === "object" && part.lines && new Set(part.lines);
-      return !known || (lines?.every((line) => known.has(line)) ?? false);
+      if (typeof part === "string" || !part.only) return true;
+      const { lines, parts } = part.only;
+      const known = new Set(lines);
+      return task.parts.every((each) => parts.includes(each)) &&
+        (task.lines?.every((line) => known.has(line)) ?? false);
     };
     return parts.every(covers) ? joined(parts) : undefined;
   }
@@ -64,7 +66,7 @@ export class FactCache {
 }
 
 function joined(parts: Decoded[]): Facts | ParseFault {
-  return parts.find((part) => typeof part === "string") ?? Object.assign({}, ...parts, { lines: undefined });
+  return parts.find((part) => typeof part === "string") ?? Object.assign({}, ...parts, { only: undefined });
 }
 
 /** One for each part. */

@@ -82,9 +82,13 @@ export interface ParseTask {
   path: string;
   text: string;
   parts: Part[];
-  /** Only the facts of these lines, which are sorted and count from 1. Others may then be missing. */
+  /** Only the facts of these lines, which are sorted and count from 1. Others may then be missing, though
+   * with relations a language that declares every type has the heads of all its members. */
   lines?: number[];
 }
+
+/** The task that some facts answer, if they are not those of the whole file. */
+export type Extent = Required<Pick<ParseTask, "parts" | "lines">>;
 
 /** Sorts the spans, and joins those that overlap. */
 export function spanListOf(spans: Span[]): SpanList {

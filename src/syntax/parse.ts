@@ -30,13 +30,13 @@ export async function parseFiles(
     if (deadline.shouldYield) await deadline.yieldToEventLoop();
     const language = languageOf(task.path, task.text);
     const keys = language && cacheKeysOf(language.name, task);
-    const known = keys ? cache.factsFor(keys, task.lines) : "no parser";
+    const known = keys ? cache.factsFor(keys, task) : "no parser";
     outcomes.push(known ?? "stopped");
     if (keys && !known) lacking.push({ at, keys });
   }
   if (helpers.store && lacking.length > 0) {
     cache.add(await helpers.store.get(lacking.flatMap(({ keys }) => keys)));
-    for (const { at, keys } of lacking) outcomes[at] = cache.factsFor(keys, tasks[at].lines) ?? "stopped";
+    for (const { at, keys } of lacking) outcomes[at] = cache.factsFor(keys, tasks[at]) ?? "stopped";
     lacking = lacking.filter(({ at }) => outcomes[at] === "stopped");
   }
   if (lacking.length === 0) return outcomes;

@@ -42,6 +42,14 @@ test("the facts of some lines answer for those alone, and a second question has 
   assert.deepEqual(await namesIn([text]), { names: ["a,b"], parsed: 0 });
 });
 
+test("a part that was found for some lines does not answer a task that asks for more parts", () => {
+  const cache = new FactCache();
+  const only = { lines: [1], parts: ["definitions"] };
+  cache.add([["d", JSON.stringify({ only, definitions: [] })], ["r", JSON.stringify({ relations: {} })]]);
+  assert.deepEqual(cache.factsFor(["d"], only).definitions, []);
+  assert.equal(cache.factsFor(["d", "r"], { ...only, parts: ["definitions", "relations"] }), undefined);
+});
+
 test("a store is told what was parsed, and spares parsing what it has", async () => {
   const put = [];
   const known = JSON.stringify({ unparsed: [], definitions: [["function", ["stored"], [], 0, 1, -1, 0, 0]] });

@@ -71,6 +71,40 @@ test("only the items on the lines that are wanted are parsed", async () => {
   assert.deepEqual(definitions.flatMap(({ names }) => names), [numbered(50)[1]]);
 });
 
+const JAVA_MEMBERS = [
+  "Item fN(Item a) throws A, B {\n  Item local = a.next();\n  return local;\n}",
+  "<T extends Item> CN(T a) {\n  class Inner { int x; }\n}",
+  "record RN(Item a) {\n  Item inRecord() { return a; }\n}",
+  "record Ä(Item a) {\n  Item inOtherRecord() { return a; }\n}",
+  "enum EN // of()\n{\n  A, B;\n  Item inEnum() { return null; }\n}",
+  "static class DN extends Item {\n  PAD\n  Item mN() { int b = 1; }\n\n  Item kept;\n}",
+  "Item vN = new Item() {\n  void run() {}\n};",
+];
+
+test("with relations, Java is parsed without the bodies off the wanted lines, and keeps every member", async () => {
+  let spared = 0;
+  await fc.assert(
+    fc.asyncProperty(fc.array(fc.constantFrom(...JAVA_MEMBERS), { minLength: 3 }), fc.nat(), async (chosen, place) => {
+      const text = `import a.Item;\n\nclass C {\n${textOf(["PAD int a;", ...chosen])}\n}`;
+      const line = 1 + place % text.split("\n").length;
+      const bindingsOf = async (lines) => {
+        const { scopes, bindings, terms } = (await factsOf("C.java", text, ["relations"], lines)).relations;
+        const isInBody = (at) => at > 0 && (scopes[at].kind === "function" || isInBody(scopes[at].parent));
+        const isAnonymous = (at) => text.slice(0, scopes[at].from).endsWith("new Item() ");
+        const needed = bindings.filter(({ scope, at }) =>
+          (!isInBody(scope) && !isAnonymous(scope)) || text.slice(0, at).split("\n").length === line
+        );
+        return { count: bindings.length, needed: needed.map(({ name, at, type = 0 }) => [name, at, terms[type][1]]) };
+      };
+      const [whole, part] = [await bindingsOf(undefined), await bindingsOf([line])];
+      assert.deepEqual(part.needed, whole.needed);
+      if (part.count < whole.count) spared++;
+    }),
+    allRuns(100),
+  );
+  assert.ok(spared > 30, `only ${spared} were parsed in part`);
+});
+
 const sourcesNamed = (word) =>
   Object.fromEntries(numbered(8).map((name) => [`${name}.py`, `def ${word}_${name}():\n  return ${word}\n`]));
 

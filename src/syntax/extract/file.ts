@@ -2,6 +2,7 @@
 import { Deadline } from "../../util/deadline.ts";
 import type { Steps } from "../../util/steps.ts";
 import {
+  type Extent,
   type Facts,
   type ParseFault,
   type ParseResult,
@@ -24,7 +25,7 @@ import { RelationFinder } from "./relations.ts";
 /** Only a backstop: the parser's work is bounded by counts, which give the same answer on every machine. */
 export const MAX_PARSE_MS = 5000;
 
-type Found = Facts & { lines?: number[] };
+type Found = Facts & { only?: Extent };
 
 const extractors = new Map<GrammarLanguage, Extractor>();
 
@@ -46,7 +47,7 @@ export async function parseFile(task: ParseTask, deadline?: Deadline): Promise<P
     const found = await budget.run(steps);
     if (!found) return deadline?.reason ? "stopped" : "too slow";
     return task.parts.map((part) =>
-      JSON.stringify({ lines: found.lines, unparsed: found.unparsed, [part]: found[part] })
+      JSON.stringify({ only: found.only, unparsed: found.unparsed, [part]: found[part] })
     );
   } catch (error) {
     // Whatever a file does to the parser, it costs only that file its symbols.
@@ -78,9 +79,9 @@ export class Extractor {
   *factsOf({ text, parts, lines }: ParseTask): Steps<Found> {
     const { queries, tokens } = this.#language;
     const needsHolders = parts.some((part) => part !== "regions");
-    const focus = lines && { spans: spansOfLines(text, lines), needsHolders };
+    const focus = lines && { spans: spansOfLines(text, lines), needsHolders, needsHeads: parts.includes("relations") };
     const { tree, isPartial } = yield* readTree(text, this.#language, this.#grammar, focus);
-    const found: Found = { lines: isPartial ? lines : undefined, unparsed: unparsedIn(tree) };
+    const found: Found = { only: lines && isPartial ? { lines, parts } : undefined, unparsed: unparsedIn(tree) };
     if (parts.includes("definitions")) {
       found.definitions = yield* (this.#definitions ??= new DefinitionFinder(this.#query(queries.definitions))).find(
         tree,

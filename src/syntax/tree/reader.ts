@@ -25,6 +25,8 @@ export interface Focus {
   spans: Span[];
   /** The classes and the like that hold those are needed too. */
   needsHolders: boolean;
+  /** So is the rest of the file without its bodies, if the lexicon knows those. */
+  needsHeads: boolean;
 }
 
 export interface ReadTree {
@@ -71,16 +73,16 @@ class TreeReader {
     const fragments: Fragment[] = [];
     for (const comment of comments) this.#tree.comments.push(comment);
     for (const piece of pieces) {
-      if (!this.#isInFocus(piece)) {
-        this.#isPartial = true;
-        continue;
-      }
+      const isInFocus = this.#isInFocus(piece);
+      this.#isPartial ||= !isInFocus;
+      if (!isInFocus && !(this.#focus?.needsHeads && this.#language.lexicon?.bodies)) continue;
       const grafts: Fragment["grafts"] = [];
       for (const hole of piece.holes) {
         grafts.push({ from: hole.from, to: hole.to, fragments: yield* this.#fragmentsOf(hole) });
       }
       if (this.#needsOwnText(piece)) {
-        fragments.push(yield* this.#withEmbedded({ ...yield* this.#salvaged(piece), grafts }, 0));
+        const fragment = yield* isInFocus ? this.#salvaged(piece) : this.#parse(without(piece.bodies, piece));
+        fragments.push(yield* this.#withEmbedded({ ...fragment, grafts }, 0));
       } else {
         this.#isPartial = true;
         for (const graft of grafts) for (const fragment of graft.fragments) fragments.push(fragment);
@@ -105,8 +107,7 @@ class TreeReader {
     const fragment = yield* this.#parse(piece);
     const lost = fragment.hasError ? lostBlocks(fragment, piece) : [];
     if (lost.length === 0) return fragment;
-    const holes = [...piece.holes, ...lost.map((block) => ({ ...block, pieces: [], comments: [] }))];
-    const heads = yield* this.#parse({ ...piece, holes: holes.sort((a, b) => a.from - b.from) });
+    const heads = yield* this.#parse(without(lost, piece));
     const masks = lost.map((block): Mask => ({ ...block, role: "unparsed" }));
     return lostBlocks(heads, piece).length < lost.length ? { ...heads, masks: heads.masks.concat(masks) } : fragment;
   }
@@ -144,7 +145,7 @@ class TreeReader {
 
   #parseSpan({ from, to }: Span): Steps<Fragment> {
     const wrapper = from > 0 && this.#language.itemWrapper || NO_WRAPPER;
-    return this.#parse({ from, to, wrapper, blocks: [], holes: [] });
+    return this.#parse({ from, to, wrapper, blocks: [], holes: [], bodies: [] });
   }
 
   #parse(piece: Piece): Steps<Fragment> {
@@ -163,7 +164,7 @@ class TreeReader {
       if (path[level] !== embedded.child || path[level - 1] !== embedded.parent) continue;
       const [from, to] = [rows[at + 2] + 1, rows[at + 3] - 1];
       for (const wrapper of embedded.wrappersOf(this.#text.slice(from, to), this.#text[from - 1])) {
-        const inner = yield* this.#parse({ from, to, wrapper, blocks: [], holes: [] });
+        const inner = yield* this.#parse({ from, to, wrapper, blocks: [], holes: [], bodies: [] });
         if (inner.hasError) continue;
         fragment.grafts.push({ from, to, fragments: [yield* this.#withEmbedded(inner, depth + 1)] });
         break;
@@ -191,6 +192,11 @@ class TreeReader {
       if (at > 0 && at % ROWS_PER_PAUSE === 0) yield;
     }
   }
+}
+
+function without(blocks: Span[], piece: Piece): Piece {
+  const holes = [...piece.holes, ...blocks.map((block) => ({ ...block, pieces: [], comments: [] }))];
+  return { ...piece, holes: holes.sort((a, b) => a.from - b.from) };
 }
 
 /** The blocks of a piece that no sound top-level node holds. */

@@ -24,6 +24,8 @@ export interface Lexicon {
   itemEnds?: string;
   /** The heads of the blocks that hold items, without comments and literals; and what their items are parsed in. */
   containers: [head: RegExp, wrapper: Wrapper][];
+  /** The heads of the other blocks whose insides mean nothing to the code outside them. */
+  bodies?: RegExp;
 }
 
 export interface Piece extends Span {
@@ -32,6 +34,8 @@ export interface Piece extends Span {
   blocks: Span[];
   /** Those of the blocks that are split in turn. The piece is parsed without them. */
   holes: Hole[];
+  /** Those of the blocks that the lexicon takes for bodies. */
+  bodies: Span[];
 }
 
 export interface Hole extends Span {
@@ -85,7 +89,7 @@ class Splitter {
         continue;
       }
       if (!piece || (hasEnded && this.#startsItem(piece.to, at))) {
-        hole.pieces.push(piece = { from: at, to: at, wrapper, blocks: [], holes: [] });
+        hole.pieces.push(piece = { from: at, to: at, wrapper, blocks: [], holes: [], bodies: [] });
         for (const comment of gapComments) hole.comments.push(comment);
       }
       if (gapComments.length > 0) gapComments = [];
@@ -108,28 +112,31 @@ class Splitter {
   }
 
   *#afterBlock(at: number, piece: Piece, headFrom: number, depth: number): Steps<number | undefined> {
-    const wrapper = depth < MAX_CONTAINER_DEPTH
-      ? this.#wrapperOf(Math.max(headFrom, at - MAX_HEAD_CHARS), at)
-      : undefined;
+    const { containers, bodies } = this.#lexicon;
+    const head = this.#codeBetween(Math.max(headFrom, at - MAX_HEAD_CHARS), at);
+    const wrapper = depth < MAX_CONTAINER_DEPTH ? containers.find(([pattern]) => pattern.test(head))?.[1] : undefined;
     const hole = wrapper && (yield* this.itemsFrom(at + 1, wrapper, depth + 1));
     const end = wrapper ? hole && hole.to + 1 : this.#afterBrackets(at);
     if (end === undefined || end > this.#text.length) return undefined;
     piece.blocks.push({ from: at + 1, to: end - 1 });
     if (hole && end - at >= MIN_CONTAINER_CHARS) piece.holes.push(hole);
+    if (!wrapper && at - headFrom <= MAX_HEAD_CHARS && bodies?.test(head)) {
+      piece.bodies.push({ from: at + 1, to: end - 1 });
+    }
     return end;
   }
 
-  #wrapperOf(from: number, to: number): Wrapper | undefined {
-    const { containers } = this.#lexicon;
+  /** Without comments and literals. */
+  #codeBetween(from: number, to: number): string {
     const written = this.#text.slice(from, to);
-    if (!/[/"'#]/.test(written)) return containers.find(([head]) => head.test(written))?.[1];
+    if (!/[/"'#]/.test(written)) return written;
     let code = "";
     for (let at = from; at < to;) {
       const end = Math.max(this.#afterComment(at), this.#afterLiteral(at));
       code += end > at ? " " : this.#text[at];
       at = Math.max(end, at + 1);
     }
-    return containers.find(([head]) => head.test(code))?.[1];
+    return code;
   }
 
   /** Returns undefined at a bracket that closes nothing, or that is never closed. */

@@ -126,6 +126,14 @@ testCases([
     SHOP, references("post", { path: ".." }), { code: "EOUTSIDE" }],
 ]);
 
+test("a line that declares several fields means each of them", async () => {
+  const source = memorySource({ "A.java": "class A {\n  int x, y;\n  int f() { return y; }\n}\n" });
+  await using workspace = openWorkspace({ source });
+  const answer = await workspace.references({ symbol: "A.java:2" });
+  assert.deepEqual(answer.definitions.map(({ name }) => name), ["A/x", "A/y"]);
+  assert.deepEqual(answer.references.map(({ line, definition }) => [line, definition]), [[3, 1]]);
+});
+
 test("a search that is cancelled says how far it came, and proves nothing", async () => {
   const stopping = new AbortController();
   const inner = memorySource({ "a.py": "def f(): ...\n", "b.py": "from a import f\n" });

@@ -34,5 +34,6 @@ export const JAVA: GrammarLanguage = {
       [/(?<![.\w])interface\s+\w/, ["interface A{", "}"]],
       [/(?<![.\w])(?:class\s+\w|record\s+\w+\s*[(<])/, ["class A{", "}"]],
     ],
+    bodies: /^(?![^]*\b(?:record|enum)\b)[^]*\)\s*(?:throws\b[^)]*)?$/,
   },
 };
