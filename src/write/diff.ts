@@ -12,7 +12,7 @@ export function maxEditLengthFor(comparedLines: number): number {
 }
 
 /** The rows of a unified diff. Line ends are not shown. A file that does not exist has no text. */
-export function diffOf(path: string, before: string | undefined, after: string | undefined): string[] {
+export function diffOf(path: string, before: string | undefined, after: string | undefined, oldPath = path): string[] {
   const [older, newer] = [before ?? "", after ?? ""].map((text) => text.replaceAll("\r\n", "\n"));
   const maxEditLength = maxEditLengthFor(Math.min(older.split("\n").length, newer.split("\n").length) - 1);
   const hunks = structuredPatch("", "", older, newer, "", "", { context: 2, maxEditLength })?.hunks;
@@ -21,9 +21,8 @@ export function diffOf(path: string, before: string | undefined, after: string |
     `@@ -${oldStart - Number(oldLines === 0)},${oldLines} +${newStart - Number(newLines === 0)},${newLines} @@`,
     ...lines.map(withoutCr),
   ]);
-  const nameOf = (side: string, text: string | undefined): string =>
-    text === undefined ? "/dev/null" : printable(`${side}/${path}`);
-  const head = [`--- ${nameOf("a", before)}`, `+++ ${nameOf("b", after)}`];
+  const nameOf = (name: string, text: string | undefined): string => text === undefined ? "/dev/null" : printable(name);
+  const head = [`--- ${nameOf(`a/${oldPath}`, before)}`, `+++ ${nameOf(`b/${path}`, after)}`];
   return head.concat(rows ?? `@@ over ${maxEditLength} lines differ: read the file @@`);
 }
 

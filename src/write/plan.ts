@@ -6,7 +6,7 @@ import { MAX_READ_BYTES } from "../toolkit/spill.ts";
 import type { Answer, Notice, ShownFile } from "../toolkit/types.ts";
 import { equalBytes } from "../util/bytes.ts";
 import { contentOf } from "../util/encoding.ts";
-import { badInput } from "../util/errors.ts";
+import { badInput, DowseError } from "../util/errors.ts";
 import { excerpt } from "../util/strings.ts";
 import type { Place } from "../walk/plan.ts";
 
@@ -19,7 +19,7 @@ export interface Plan {
   /** Plans with the same `inode` are to be names of one file. Undefined for a file that is to have one name. */
   inode?: string;
   /** The file that it is to become, as in a move: another name of it if the bytes are the same, or else a copy. */
-  source?: Pick<Plan, "real" | "before">;
+  source?: LockedFile;
   /** The access that a deleted file had, for bringing it back. */
   access?: Partial<Access>;
   rules?: FileRules;
@@ -58,6 +58,25 @@ export function isSame(a: Uint8Array | undefined, b: Uint8Array | undefined): bo
 export function planOf(file: LockedFile, after: Uint8Array | undefined): Plan {
   if (after && after.length > MAX_READ_BYTES) throw badInput(`${excerpt(file.shown, 300)} would be over 10 MiB`, "ops");
   return { ...file, after };
+}
+
+/** Plans that `from` moves to `to` and has these bytes there. Throws if `to` exists. */
+export function plansOfMove(from: LockedFile, to: LockedFile, after: Uint8Array): Plan[] {
+  checkIsNew(to);
+  const inode = from.inode ?? `at ${from.real}`;
+  return [
+    { ...from, after: undefined, inode, movedTo: to.shown },
+    { ...planOf(to, after), inode, source: from, movedFrom: from.shown },
+  ];
+}
+
+export function checkIsNew({ shown, before }: LockedFile): void {
+  if (before) throw new DowseError("ESTALE", `${excerpt(shown, 300)} exists already, so nothing was written`, "path");
+}
+
+/** The file that a plan changes, which for the second half of a move is the file at its old place. */
+export function originOf(plan: Plan): LockedFile {
+  return plan.movedFrom !== undefined && plan.source ? plan.source : plan;
 }
 
 /** Returns a file's text and its BOM. Throws unless it is UTF-8 text. */

@@ -7,7 +7,7 @@ import { counted, printable } from "../util/strings.ts";
 import { diffOf, placesIn } from "./diff.ts";
 import type { Editing } from "./editing.ts";
 import { visibleTextOf } from "./hidden_text.ts";
-import { isSame, type Plan, type Report } from "./plan.ts";
+import { isSame, originOf, type Plan, type Report } from "./plan.ts";
 
 const MAX_PLACES = 12;
 const MAX_ABRIDGED_FILES = 10;
@@ -61,10 +61,15 @@ export function* diffPage(plans: Plan[], page: Page, { countsAll = false } = {})
 const diffs = new WeakMap<Plan, string[]>();
 
 function* diffOfPlan(plan: Plan): Steps<string[]> {
-  const { shown, before, after, movedTo, movedFrom } = plan;
-  if (movedTo ?? movedFrom) return [];
-  const diff = diffs.get(plan) ??
-    diffOf(shown, before && (yield* visibleTextOf(plan, before)), after && (yield* visibleTextOf(plan, after)));
+  const { shown, after, movedTo } = plan;
+  const origin = originOf(plan);
+  if (movedTo || isSame(origin.before, after)) return [];
+  const diff = diffs.get(plan) ?? diffOf(
+    shown,
+    origin.before && (yield* visibleTextOf(origin, origin.before)),
+    after && (yield* visibleTextOf(plan, after)),
+    origin.shown,
+  );
   diffs.set(plan, diff);
   return diff;
 }
@@ -75,9 +80,10 @@ function* headOf(plan: Plan, anchor: Anchor | undefined, form: "header" | "tag" 
   const short = printable(shown) + (anchor ? `#${anchor.file_hash}` : "");
   const name = form === "header" ? anchor?.header ?? short : short;
   if (isSame(before, after)) return [`${name} is unchanged`, ...remarks];
-  if (movedFrom) return [`${name} is moved from ${printable(movedFrom)}`];
-  if (!before || !after) return [`${name} is ${after ? "created" : "deleted"}`, ...remarks];
+  if (!movedFrom && (!before || !after)) return [`${name} is ${after ? "created" : "deleted"}`, ...remarks];
   const places = form === "places" ? placesIn(yield* diffOfPlan(plan)) : [];
   const more = places.length > MAX_PLACES ? ` and ${places.length - MAX_PLACES} more` : "";
-  return [places.length > 0 ? `${name} changed: ${places.slice(0, MAX_PLACES).join(", ")}${more}` : name, ...remarks];
+  const head = movedFrom ? `${name} is moved from ${printable(movedFrom)}` : name;
+  if (places.length === 0) return [head, ...remarks];
+  return [`${head}${movedFrom ? " and" : ""} changed: ${places.slice(0, MAX_PLACES).join(", ")}${more}`, ...remarks];
 }

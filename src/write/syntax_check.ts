@@ -6,7 +6,7 @@ import type { Notice } from "../toolkit/types.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { contentOf } from "../util/encoding.ts";
 import { counted, excerpt, NameList } from "../util/strings.ts";
-import { isSame, type Plan } from "./plan.ts";
+import { isSame, originOf, type Plan } from "./plan.ts";
 
 /** About a second of parsing. */
 const MAX_CHECKED_BYTES = 2 << 20;
@@ -18,7 +18,8 @@ export async function syntaxNotices(plans: Plan[], deadline: Deadline): Promise<
   let freeBytes = MAX_CHECKED_BYTES;
   const unchecked = new NameList();
   let lacking = 0;
-  for (const { real, shown, before, after } of plans) {
+  for (const plan of plans) {
+    const [{ real, shown, after }, { before }] = [plan, originOf(plan)];
     if (!after || isSame(before, after)) continue;
     const { text } = contentOf(after);
     if (isJsonFile(real)) {

@@ -14,7 +14,15 @@ import { badInput, DowseError } from "../../util/errors.ts";
 import { type Steps, wait } from "../../util/steps.ts";
 import { countChars, excerpt, splitLines } from "../../util/strings.ts";
 import { Editing, type Planned } from "../../write/editing.ts";
-import { type EditAnswer, type LockedFile, type Plan, planOf, textOf } from "../../write/plan.ts";
+import {
+  checkIsNew,
+  type EditAnswer,
+  type LockedFile,
+  type Plan,
+  planOf,
+  plansOfMove,
+  textOf,
+} from "../../write/plan.ts";
 import { reportOf } from "../../write/report.ts";
 import { syntaxNotices } from "../../write/syntax_check.ts";
 import { findClippedRow } from "./clipped.ts";
@@ -45,22 +53,14 @@ function* planEdit({ targets, rebase }: AnyChange, editing: Editing, steps: Map<
     ...moves.map(({ moveTo = "" }) => ({ path: moveTo, field: "move_to", mayBeMissing: true })),
   ]);
   const places = new Map(moves.map((task, at) => [task, files[tasks.length + at]]));
-  const newFiles = [...files.filter((_, at) => tasks[at]?.kind === "create"), ...places.values()];
-  const taken = newFiles.find(({ before }) => before)?.shown;
-  if (taken) throw new DowseError("ESTALE", `${excerpt(taken, 300)} exists already, so nothing was written`, "path");
+  [...files.filter((_, at) => tasks[at]?.kind === "create"), ...places.values()].forEach(checkIsNew);
   yield* checkTags(tasks, files, editing, rebase ?? styleOf(settings).defaults.rebase);
   const plans: Plan[] = [];
-  const written: Plan[] = [];
   for (const [at, task] of tasks.entries()) {
     const file = files[at];
     const plan = planOf(file, yield* withPathInErrors(file.shown, afterOf(task, file, settings)));
     const place = places.get(task);
-    plans.push(plan);
-    if (place) {
-      plan.inode ??= `at ${file.real}`;
-      plans.push({ ...place, after: file.before, inode: plan.inode, source: file, movedFrom: file.shown });
-      plan.movedTo = place.shown;
-    } else written.push(plan);
+    plans.push(...place && file.before ? plansOfMove(file, place, file.before) : [plan]);
     if (task.kind === "ops" && file.before && plan.after) {
       const lineCount = splitLines(contentOf(file.before).text).length;
       const digests = { before: digestOf(file.before), after: digestOf(plan.after) };
@@ -68,7 +68,7 @@ function* planEdit({ targets, rebase }: AnyChange, editing: Editing, steps: Map<
     }
   }
   const report = yield* reportOf(plans, editing);
-  report.notices.push(...yield* wait(syntaxNotices(written, deadline)));
+  report.notices.push(...yield* wait(syntaxNotices(plans, deadline)));
   return { plans, report };
 }
 
