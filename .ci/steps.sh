@@ -43,15 +43,18 @@ from_debian() {
 install_acl_tools() { from_debian acl attr; }
 
 peers=$scratch/peers
-install_peers() { micromamba create -q -y -p "$peers" -c conda-forge ripgrep=15 actionlint; }
+install_peers() {
+  micromamba create -q -y -p "$peers" -c conda-forge ripgrep=15 actionlint &&
+    npm install --silent --prefix "$peers/npm" @ast-grep/cli@0.51.3
+}
 
 # A task, unlike `deno run`, first installs all of package.json.
 run_tests() { deno task --quiet test "$@"; }
 
 on_executable() { DOWSE_COMMAND=$1 run_tests --on deno tests/e2e tests/release; }
 
-# Runs the comparisons with ripgrep, GNU grep and git, after install_peers. Those of the library run on the runtimes
-# that $1 names. The other two only start dist/dowse, which is the same whichever runtime starts it.
+# Runs the comparisons with ripgrep, GNU grep, git and ast-grep, after install_peers. Those of the library run on the
+# runtimes that $1 names. The other two only start dist/dowse, which is the same whichever runtime starts it.
 compare_with_peers() {
   local of_library
   mapfile -t of_library < <(find tests/oracles -name '*.test.ts' | grep -vE '/(stand_in|front_ends|sdks)\.' | sort)
@@ -59,4 +62,7 @@ compare_with_peers() {
   step with_peers --on "$1" "${of_library[@]}"
 }
 
-with_peers() { DOWSE_RG_PATH=$peers/bin/rg DOWSE_COMMAND=dist/dowse run_tests "$@"; }
+with_peers() {
+  DOWSE_RG_PATH=$peers/bin/rg DOWSE_AST_GREP=$peers/npm/node_modules/.bin/ast-grep DOWSE_COMMAND=dist/dowse \
+    run_tests "$@"
+}

@@ -1,6 +1,6 @@
 // Prints the tables of docs/performance.md: deno task bench [SECTION…]
-// It needs Linux, GNU time, Node, ripgrep 15 (on PATH or in DOWSE_RG_PATH), ugrep, Universal Ctags, and
-// Debian's linux-source-6.1.
+// It needs Linux, GNU time, Node, ripgrep 15 (on PATH or in DOWSE_RG_PATH), ugrep, Universal Ctags,
+// ast-grep (on PATH or in DOWSE_AST_GREP), and Debian's linux-source-6.1.
 import { execFileSync } from "node:child_process";
 import os from "node:os";
 import process from "node:process";
@@ -16,7 +16,7 @@ import { RG } from "./queries.ts";
 import { largePatterns, otherSizes, shortRequests, wholeTree } from "./races.ts";
 import { codegraph, references } from "./references.ts";
 import { replace } from "./replace.ts";
-import { calls, parsing } from "./syntax.ts";
+import { calls, parsing, syntaxPatterns } from "./syntax.ts";
 import { index, symbols } from "./warm.ts";
 
 const SECTIONS: Record<string, () => Promise<void>> = {
@@ -34,6 +34,7 @@ const SECTIONS: Record<string, () => Promise<void>> = {
   symbols,
   calls,
   parsing,
+  structural: syntaxPatterns,
   references,
   codegraph,
   find,

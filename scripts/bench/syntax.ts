@@ -1,8 +1,9 @@
 // What parsing costs.
+import { AST_GREP } from "../../tests/support/ast_grep.ts";
 import { TEXTS } from "../../tests/syntax/samples.ts";
 import { parseFile } from "../../src/syntax/extract/file.ts";
 import { linux, spring } from "./corpus.ts";
-import { race, ratio, table } from "./measure.ts";
+import { race, ratio, table, wholeProcess } from "./measure.ts";
 import { byDowse, byRg, ON_BUN, type Query } from "./queries.ts";
 
 const NAMES: [tree: string, folder: () => string, names: string[]][] = [
@@ -23,6 +24,31 @@ export async function calls(): Promise<void> {
       });
       row(tree, pattern, rg.output.split("\n").length - 1, rg.ms, ratio(dowse, rg));
     }
+  }
+}
+
+const SYNTAX_PATTERNS = [
+  "$A.doGetBean($$$)",
+  "new CannotGetJdbcConnectionException($$$)",
+  "$A.registerBeanDefinition($B, $C)",
+  "Assert.hasText($A, $B)",
+  "$A.getBean($B)",
+];
+
+export async function syntaxPatterns(): Promise<void> {
+  const row = table("Syntax patterns on Spring, as a whole process", ["Pattern", "Lines", "ast-grep, ms", "dowse"]);
+  for (const pattern of SYNTAX_PATTERNS) {
+    const request = { tool: "grep", pattern, syntax: true, glob: "*.java", limit: 0, hints: false };
+    const contenders = [
+      wholeProcess(spring(), [AST_GREP, "run", "--lang", "java", "--pattern", pattern, "--json=stream", "."]),
+      byDowse(spring(), [...ON_BUN, "--max-bytes", "0"], request),
+    ];
+    const [theirs, ours] = await race(contenders, ([rows, answer]) => {
+      const matches = rows.trimEnd().split("\n").map((each) => JSON.parse(each));
+      const lines = new Set(matches.map(({ file, range }) => `${file}:${range.start.line}`));
+      if (JSON.parse(answer).total_matches !== lines.size) throw new Error(`the matches of ${pattern} differ`);
+    });
+    row(`\`${pattern}\``, JSON.parse(ours.output).total_matches, theirs.ms, ratio(ours, theirs));
   }
 }
 

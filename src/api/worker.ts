@@ -37,8 +37,12 @@ function packed(result: TaskResult): string | TaskResult {
   return result.batch.indexed ? result : JSON.stringify(result);
 }
 
-async function doParse({ parseId, tasks, carried }: ToWorker & { type: "parse" }): Promise<void> {
+function adoptCarried(carried: Map<string, string>): void {
   for (const [name, file] of carried) CARRIED.set(name, file);
+}
+
+async function doParse({ parseId, tasks, carried }: ToWorker & { type: "parse" }): Promise<void> {
+  adoptCarried(carried);
   try {
     const { parseFile } = await import("../syntax/extract/file.ts");
     const results: ParseResult[] = [];
@@ -59,6 +63,7 @@ async function receive(message: ToWorker): Promise<void> {
   switch (message.type) {
     case "job":
       adoptGitIndexes(message.gitIndexes);
+      adoptCarried(message.carried);
       jobs.set(message.jobId, {
         runner: new TaskRunner(message.job, disk, { hooks: INDEX_HOOKS }),
         cells: message.cells,

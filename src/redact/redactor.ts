@@ -140,6 +140,11 @@ export class Redactor {
     return blanked + text.slice(blanked.length);
   }
 
+  /** A whole file's text, blanked in the same way. */
+  blankAll(text: string): string {
+    return text.split("\n").map((line, at) => this.blank(at + 1, line)).join("\n");
+  }
+
   /** What may be shown of the line from the place `start` to before `end`. A mark stands where its text starts. */
   maskBetween(line: number, text: string, start: number, end: number): string {
     const parts = this.#partsOf(line, text);

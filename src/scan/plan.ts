@@ -3,8 +3,16 @@ import type { PatternSpec } from "../pattern/compile.ts";
 import type { LineRange } from "../util/ranges.ts";
 import type { BinaryPolicy } from "./binary.ts";
 
+export interface CodeSpec {
+  patterns: string[];
+  /** A longer file is not parsed. */
+  maxChars: number;
+}
+
 export interface ScanPlan {
   pattern: PatternSpec;
+  /** Syntax patterns, whose matches are wanted. `pattern` then only picks the files to parse. */
+  syntax?: CodeSpec;
   /** Lines of context. */
   before: number;
   after: number;

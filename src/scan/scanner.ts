@@ -1,8 +1,9 @@
 // Searches one file after another for one pattern, in bounded memory whatever a file's size.
 //
 // There is one loop, in `FileScan`. line_buffer.ts streams a file's lines, binary.ts may cut them short, and blocks.ts
-// finds those that the plan (plan.ts) selects. hit_builder.ts numbers them and adds their context, in the rows that
-// text_rows.ts or byte_rows.ts make and mask. The hits (hit.ts) go to a `Sink`, which also says when it has enough.
+// or code_blocks.ts finds those that the plan (plan.ts) selects. hit_builder.ts numbers them and adds their context, in
+// the rows that text_rows.ts or byte_rows.ts make and mask. The hits (hit.ts) go to a `Sink`, which also says when it
+// has enough.
 import type { OpenFile } from "../fs/file_system.ts";
 import { Arena, TEXT_START } from "../pattern/arena.ts";
 import { compilePattern } from "../pattern/compile.ts";
@@ -16,6 +17,7 @@ import type { Steps } from "../util/steps.ts";
 import { BinaryDetector } from "./binary.ts";
 import { type Block, BlockFinder, type Detail } from "./blocks.ts";
 import { ByteRows } from "./byte_rows.ts";
+import { codeBlocksIn, type FindCode, type Unchecked } from "./code_blocks.ts";
 import type { ScannedHit } from "./hit.ts";
 import { HitBuilder } from "./hit_builder.ts";
 import { LineBuffer, MAX_MULTILINE_BYTES } from "./line_buffer.ts";
@@ -44,6 +46,8 @@ export interface Sink {
   /** Called instead of `onContent` for a larger file. */
   onHead?(head: string): void;
   onHit(hit: ScannedHit): void;
+  /** Called before the first hit, for each place where a match of a syntax pattern may be missing. */
+  onUnchecked?(unchecked: Unchecked): void;
   /** Takes the matching lines as bytes, in place of hits. */
   readonly lines?: LineSink;
 }
@@ -72,6 +76,7 @@ export class Scanner {
   readonly plan: ScanPlan;
   readonly blocks: BlockFinder;
   readonly multiline: boolean;
+  readonly findCode: FindCode | undefined;
   readonly #chunkBytes: number;
   readonly #decoding: Decoding;
   readonly #arena = Arena.take();
@@ -79,14 +84,16 @@ export class Scanner {
   /** Whether a file with no match needs no report. */
   readonly #ignoresMisses: boolean;
 
-  constructor(plan: ScanPlan, tuning: ScanTuning) {
+  /** A plan with `syntax` needs `findCode`. */
+  constructor(plan: ScanPlan, tuning: ScanTuning, findCode?: FindCode) {
     this.plan = plan;
+    this.findCode = findCode;
     this.#chunkBytes = tuning.chunkBytes;
     this.#decoding = decodingOf(plan.encoding);
     this.#matcher = new Matcher(compilePattern(plan.pattern), this.#arena, tuning);
     this.#ignoresMisses = !plan.invert && !plan.reports;
     this.blocks = new BlockFinder(this.#matcher, plan);
-    this.multiline = this.#matcher.pattern.multiline;
+    this.multiline = this.#matcher.pattern.multiline || findCode !== undefined;
   }
 
   release(): void {
@@ -102,6 +109,11 @@ export class Scanner {
     if (candidate === NONE) return this.#isOverLimit(file) ? buffer : undefined;
     buffer.firstCandidate = this.#arena.kernels.lineStart(TEXT_START, candidate);
     return buffer;
+  }
+
+  /** False only if nothing in the buffered lines can match. */
+  mayMatch({ end }: LineBuffer): boolean {
+    return this.#matcher.mayMatch(TEXT_START, end);
   }
 
   /** Why the file is too large to search, if it is. */
@@ -153,7 +165,7 @@ export class FileScan {
   *run(): Steps {
     const buffer = this.#buffer;
     const { file } = this.#target;
-    const { blocks, multiline } = this.#scanner;
+    const { blocks, multiline, findCode } = this.#scanner;
     this.binary.begin(this.#target.name);
     if (this.binary.quits) return;
     this.skipped = this.#scanner.sizeFault(file);
@@ -162,7 +174,8 @@ export class FileScan {
     while (yield* buffer.nextLines(multiline)) {
       this.binary.inspect();
       let sincePause = 0;
-      for (const block of this.totals.count < blocks.maxBlocks ? blocks.find(buffer, this.#detail) : []) {
+      const found = findCode ? yield* this.#codeBlocks(findCode) : blocks.find(buffer, this.#detail);
+      for (const block of this.totals.count < blocks.maxBlocks ? found : []) {
         sincePause++;
         if (!block || sincePause % BLOCKS_BETWEEN_PAUSES === 0) yield;
         if (block && !this.#take(block)) break;
@@ -173,6 +186,17 @@ export class FileScan {
     }
     this.#hits.closeAt(TEXT_START);
     this.isPartial = true;
+  }
+
+  *#codeBlocks(findCode: FindCode): Steps<Block[]> {
+    if (!this.#scanner.mayMatch(this.#buffer)) return [];
+    const file = { name: this.#target.name, redactor: this.#redactor };
+    const { blocks, unchecked } = yield* codeBlocksIn(this.#buffer, file, findCode);
+    const { first = 1, last = Infinity } = this.#scanner.plan.lineRange ?? {};
+    for (const each of unchecked) {
+      if (each.line === undefined || (each.line >= first && each.line <= last)) this.#sink.onUnchecked?.(each);
+    }
+    return blocks;
   }
 
   readonly #detail: Detail = () => {

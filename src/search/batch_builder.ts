@@ -1,6 +1,7 @@
 // Collects a task's reports, and the hits of the file being scanned.
 import type { TermCounter } from "../rank/term_counter.ts";
 import type { HiddenText } from "../redact/redactor.ts";
+import type { Unchecked } from "../scan/code_blocks.ts";
 import type { ScannedHit } from "../scan/hit.ts";
 import type { Sink } from "../scan/scanner.ts";
 import type { Content } from "../util/encoding.ts";
@@ -94,6 +95,10 @@ export class FileSink implements Sink {
   onHit(hit: ScannedHit): void {
     this.#hits.push(hit);
     this.#batch.bytes += bytesOf(hit);
+  }
+
+  onUnchecked(unchecked: Unchecked): void {
+    this.#batch.add({ kind: "unchecked", path: this.#file.path, ...unchecked });
   }
 
   reportPart(): void {

@@ -36,6 +36,8 @@ export class Coverage {
   readonly brokenIgnoreFiles: Set<string> = new Set();
   /** By cause. */
   readonly skipped: Map<string, NameList> = new Map();
+  /** By cause, the files and lines where a match of a syntax pattern may be missing. */
+  readonly unchecked: Map<string, Set<string>> = new Map();
   readonly oversized: NameList = new NameList();
   /** The first few files whose search stopped at an overlong line, and the rest of them. */
   readonly partial: string[] = [];
@@ -44,7 +46,7 @@ export class Coverage {
   /** How many omissions have been reported for each cause. */
   readonly reportedOmissions: OmissionCounts = {};
 
-  /** Whether all that is in scope has been searched, so far. */
+  /** Whether all that is in scope has been read, so far. What is `unchecked` has been. */
   get isWhole(): boolean {
     return !this.stopped && this.skipped.size === 0 && this.oversized.count === 0 && this.partial.length === 0;
   }
@@ -59,7 +61,10 @@ export class Coverage {
     else if (report.kind === "oversized") this.oversized.add(report.path);
     else if (report.kind === "binary") this.namedBinaries.push(report);
     else if (report.kind === "redacted") this.hasRedactedFiles = true;
-    else if (report.kind === "partial") {
+    else if (report.kind === "unchecked") {
+      const place = report.line === undefined ? report.path : `${report.path}:${report.line}`;
+      getOrInsert(this.unchecked, report.cause, () => new Set()).add(place);
+    } else if (report.kind === "partial") {
       if (this.partial.length < MAX_PARTIAL_FILES) this.partial.push(report.path);
       else this.morePartial.add(report.path);
     }

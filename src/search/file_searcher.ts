@@ -12,6 +12,7 @@ import { causeOf, codeOf } from "../util/errors.ts";
 import { type Awaitable, type Steps, wait } from "../util/steps.ts";
 import { causeOfUnreadable, stepsOf, type Visit, type Visitor, type WalkedFile } from "../walk/walker.ts";
 import { type BatchBuilder, FileSink } from "./batch_builder.ts";
+import { findCodeFor } from "./code_finder.ts";
 import { openWithGaps } from "./gaps.ts";
 import type { ItemFile } from "./items.ts";
 import { type Job, NO_BOUNDS, type Quota } from "./job.ts";
@@ -96,8 +97,8 @@ export class FileSearcher {
     let opening: Awaitable<OpenFile>;
     try {
       const { folder, name, gaps } = found;
-      // Gaps cannot be skipped if context lines or the kept content might fall in one.
-      const skipsGaps = gaps && !redactor && plan.before + plan.after === 0 &&
+      // Gaps cannot be skipped if context lines, the kept content or code to parse might fall in one.
+      const skipsGaps = gaps && !redactor && !plan.syntax && plan.before + plan.after === 0 &&
         (gaps.blocks.at(-1)?.end ?? 0) > this.#quota.keepBytes;
       opening = skipsGaps ? openWithGaps(folder, name, gaps) : this.#fileSystem.open(folder, name);
     } catch (error) {
@@ -132,7 +133,7 @@ export class FileSearcher {
   }
 
   #read(found: WalkedFile, file: OpenFile, redactor?: Redactor): Visit {
-    const scanner = this.#scanner ??= new Scanner(this.#plan, this.#job.tuning);
+    const scanner = this.#scanner ??= new Scanner(this.#plan, this.#job.tuning, findCodeFor(this.#plan));
     try {
       const buffer = scanner.begin(file, found.named, redactor !== undefined);
       if (buffer) return this.#scan(found, scanner, buffer, { file, name: found.name, named: found.named, redactor });

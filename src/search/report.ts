@@ -79,6 +79,8 @@ export type Report =
   | { kind: "folder"; path: string }
   /** A file that could not be read completely, or is too large for the scan. */
   | { kind: "skipped"; path: string; cause: string }
+  /** A file, or a line of one, that has the words of a syntax pattern but could not be compared with it. */
+  | { kind: "unchecked"; path: string; cause: string; line?: number }
   /** A file over the job's `skipsOverBytes`. */
   | { kind: "oversized"; path: string }
   /** A file whose search stopped at an overlong line. */

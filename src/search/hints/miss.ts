@@ -40,6 +40,8 @@ export function* hintsAfterMiss({ job, fileSystem, coverage, filterNames, ...sea
       ? search.namesFolders ? [] : yield* globHints(probe, findings)
       : filterNames && coverage.filesSearched === 0
       ? yield* filterHints(filterNames, job.scan.pattern, probe, findings)
+      : job.scan.syntax
+      ? []
       : yield* patternHints(job.scan.pattern, {
         probe,
         wording,

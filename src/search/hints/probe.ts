@@ -12,12 +12,16 @@ import { getOrInsert } from "../../util/maps.ts";
 import type { Steps } from "../../util/steps.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
 import { type Visitor, type WalkedFile, Walker, type WalkRange, wholeWalk } from "../../walk/walker.ts";
+import { findCodeFor } from "../code_finder.ts";
 import type { Job } from "../job.ts";
 
 const MAX_FILE_BYTES = 16 << 20;
 
 /** Skipped files may be a whole node_modules, so they get only half of the budget. */
 const HALF_BUDGET = { files: 2500, bytes: 32 << 20 };
+
+/** A byte that is parsed counts as this many. */
+const PARSED_BYTE_COST = 32;
 
 const FIRST_MATCH: Sink = { maxHits: 0, maxCount: 1, keepBytes: 0, onContent() {}, onHit() {} };
 
@@ -88,13 +92,16 @@ export class Probe {
   /** Makes a test from the job's scan with some fields changed. As in the job, redacted text never matches. */
   testOf(change: Pick<ScanPlan, "pattern" | "encoding" | "maxFileBytes" | "maxShownBytes">): FileTest {
     const { scan, tuning } = this.job;
-    const { encoding, lineRange } = scan ?? {};
-    const scanner = new Scanner({ ...AS_TEXT, encoding, lineRange, before: 0, after: 0, ...change }, tuning);
+    const { encoding, lineRange, syntax } = scan ?? {};
+    const { budget } = this;
+    const plan = { ...AS_TEXT, encoding, lineRange, syntax, before: 0, after: 0, ...change };
+    const scanner = new Scanner(plan, tuning, findCodeFor(plan));
     this.#scanners.push(scanner);
     return function* ({ name, bytes, redactor }, lines) {
       const file = openBytes(bytes);
       const buffer = scanner.begin(file);
       if (!buffer) return undefined;
+      if (syntax) budget.bytes -= PARSED_BYTE_COST * bytes.length;
       const target = { file, name, named: !lines, redactor };
       const scan = new FileScan(scanner, buffer, target, lines ? { ...FIRST_MATCH, lines } : FIRST_MATCH);
       yield* scan.run();

@@ -1,6 +1,7 @@
 // Keeps a pool's workers supplied with one job's tasks. Each worker has a few queued, since the calling thread also
 // works and reads their replies only between its own tasks.
 import { cachedGitIndexes } from "../../fs/git_index/cache.ts";
+import { CARRIED } from "../../platform/assets.ts";
 import type { Job, TaskQuota, TaskResult } from "../job.ts";
 import { claimTask, STOP_CELL, type TaskReply } from "./messages.ts";
 import type { Pool, PoolListener, Worker } from "./pool.ts";
@@ -132,7 +133,8 @@ export class WorkerDispatcher implements PoolListener {
   #assign(worker: Worker, task: QueuedTask): void {
     const jobId = this.#jobId;
     if (!this.#loads.has(worker)) {
-      worker.post({ type: "job", jobId, job: this.#job, cells: this.#cells, gitIndexes: cachedGitIndexes() });
+      const gitIndexes = cachedGitIndexes();
+      worker.post({ type: "job", jobId, job: this.#job, cells: this.#cells, gitIndexes, carried: CARRIED });
     }
     this.#addLoad(worker, 1);
     const taskId = nextId();

@@ -11,11 +11,11 @@ export function claimTask(cells: Int32Array, cell: number, taskId: number): bool
   return Atomics.compareExchange(cells, cell, taskId, 0) === taskId;
 }
 
+/** Messages bring `carried`, since only the calling thread knows where the executable has its grammars. */
 export type ToWorker =
-  | { type: "job"; jobId: number; job: Job; cells: Int32Array; gitIndexes: CachedIndex[] }
+  | { type: "job"; jobId: number; job: Job; cells: Int32Array; gitIndexes: CachedIndex[]; carried: Map<string, string> }
   | { type: "task"; jobId: number; taskId: number; cell: number; task: Task }
   | { type: "end"; jobId: number }
-  /** Only the calling thread knows where the executable has its grammars. */
   | { type: "parse"; parseId: number; tasks: ParseTask[]; carried: Map<string, string> }
   | { type: "close" };
 

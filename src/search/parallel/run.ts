@@ -22,6 +22,9 @@ const DRAIN_MS = 25;
 /** With an index, a task of the same length holds this many times the files. */
 const INDEXED_WEIGHT_FACTOR = 4;
 
+/** Where files may have to be parsed, this many times fewer are worth starting threads for. */
+const PARSED_WEIGHT_FACTOR = 8;
+
 export interface Resources {
   fileSystem: FileSystem;
   pool: Pool | undefined;
@@ -39,6 +42,7 @@ export type Batches = AsyncGenerator<Batch | "stopped", void>;
 export async function* runJob(job: Job, resources: Resources, items?: Item[]): Batches {
   const { fileSystem, pool, deadline, quota, hooks } = resources;
   const { tuning } = job;
+  const startThreadsAt = tuning.startThreadsAt / (job.scan?.syntax ? PARSED_WEIGHT_FACTOR : 1);
   const weightFactor = job.index ? INDEXED_WEIGHT_FACTOR : 1;
   const queue = new OrderedWorkQueue(items ? [{ items }] : wholeWalk(job.walk), tuning.taskWeight * weightFactor);
   const runner = new TaskRunner(job, fileSystem, { hooks });
@@ -53,7 +57,7 @@ export async function* runJob(job: Job, resources: Resources, items?: Item[]): B
       }
       if (!queue.first) return;
       if (deadline.reason) break;
-      const isWorthSharing = queue.waitingWeight >= (pool?.ready.size ? 2 : tuning.startThreadsAt);
+      const isWorthSharing = queue.waitingWeight >= (pool?.ready.size ? 2 : startThreadsAt);
       if (pool && pool.size > 0 && isWorthSharing && !dispatcher) {
         dispatcher = new WorkerDispatcher(pool, job, queue, quota);
         // The workers are handed git's index with the job, or each would read it.

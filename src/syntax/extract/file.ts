@@ -15,7 +15,7 @@ import type { GrammarLanguage } from "../language.ts";
 import { languageOf } from "../languages/registry.ts";
 import { Query } from "../query/query.ts";
 import { type Grammar, loadGrammar } from "../tree/grammar.ts";
-import { ParseFailure } from "../tree/parser.ts";
+import { endsLinesInCr, ParseFailure } from "../tree/parser.ts";
 import { readTree } from "../tree/reader.ts";
 import type { SyntaxTree } from "../tree/syntax_tree.ts";
 import { DefinitionFinder } from "./definitions.ts";
@@ -55,12 +55,6 @@ export async function parseFile(task: ParseTask, deadline?: Deadline): Promise<P
   } finally {
     budget.dispose();
   }
-}
-
-/** Whether at least half of its lines end in CR alone. Its definitions would be lost, or all on one line. */
-function endsLinesInCr(text: string): boolean {
-  const loneCrs = text.includes("\r") ? text.match(/\r[^\r\n]/g)?.length ?? 0 : 0;
-  return loneCrs > 0 && loneCrs >= text.split("\n").length - 1;
 }
 
 /** Each query is read when it is first needed. */

@@ -35,6 +35,12 @@ export class ParseFailure extends Error {
   }
 }
 
+/** Whether at least half of its lines end in CR alone. Its definitions would be lost, or all on one line. */
+export function endsLinesInCr(text: string): boolean {
+  const loneCrs = text.includes("\r") ? text.match(/\r[^\r\n]/g)?.length ?? 0 : 0;
+  return loneCrs > 0 && loneCrs >= text.split("\n").length - 1;
+}
+
 export function* parseRows(text: string, grammar: Grammar): Steps<ParsedRows> {
   const tree = yield* parse(text, grammar);
   try {

@@ -95,12 +95,14 @@ export class SyntaxTree {
     return this.afters[node] === node + 1;
   }
 
-  namedChildrenOf(node: Node): Node[] {
+  childrenOf(node: Node): Node[] {
     const children: Node[] = [];
-    for (let child = node + 1; child < this.afters[node]; child = this.afters[child]) {
-      if (this.isNamed(child)) children.push(child);
-    }
+    for (let child = node + 1; child < this.afters[node]; child = this.afters[child]) children.push(child);
     return children;
+  }
+
+  namedChildrenOf(node: Node): Node[] {
+    return this.childrenOf(node).filter((child) => this.isNamed(child));
   }
 
   /** Returns `NO_NODE` if it has no child in that field. */

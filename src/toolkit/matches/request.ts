@@ -1,6 +1,6 @@
 // The fields of a search for matches, and the plan and page bounds that a request leads to.
 import * as v from "valibot";
-import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
+import { compilePattern } from "../../pattern/compile.ts";
 import { withRemedy } from "../../pattern/syntax/reader.ts";
 import { AS_TEXT, type ScanPlan } from "../../scan/plan.ts";
 import type { SearchPlan } from "../../search/search.ts";
@@ -29,6 +29,7 @@ import { Annotator } from "./annotator.ts";
 import type { MatchBounds } from "./collector.ts";
 import type { MatchCriteria } from "./filter.ts";
 import type { MatchLayout } from "./layouts.ts";
+import { looksLikeSyntax, planSyntax, SYNTAX_ADVICE } from "./syntax_pattern.ts";
 import type { GrepRequest } from "./types.ts";
 
 const MAX_CONTEXT_LINES = 20;
@@ -40,6 +41,7 @@ export const GREP_SHAPE: Shape<GrepRequest> = v.object({
   glob: optional(expressions(), 'Only files that match, e.g. "*.{ts,tsx}" or "src/**".'),
   exclude: optional(expressions(), "Globs of files or folders to leave out."),
   type: optional(texts(), 'File type or extension, e.g. "py".'),
+  syntax: optional(flag(), 'The pattern is code, e.g. "f($A, $$$REST)": $A is one node, $$$ any number.'),
   fixed: optional(flag(), "The pattern is plain text."),
   ignore_case: optional(flag(), "Match either case."),
   word: optional(flag(), "Whole words only."),
@@ -78,14 +80,15 @@ export interface PlannedSearch {
   layout: MatchLayout;
 }
 
-function patternOf({ pattern, fixed, ignore_case, word, multiline }: GrepRequest, style: Style): PatternSpec {
+function patternOf(request: GrepRequest, style: Style): Pick<ScanPlan, "pattern" | "syntax"> {
+  const { pattern, fixed, ignore_case, word, multiline } = request;
   const patterns = [pattern].flat();
   if (patterns.length === 0) throw badInput("pattern is an empty array: give at least one pattern", "pattern");
+  if (request.syntax) return planSyntax(request, patterns);
   const spec = { patterns, fixed, ignoreCase: ignore_case, word, multiline };
-  const compiled = style.patternRemedy
-    ? withRemedy(style.patternRemedy, () => compilePattern(spec))
-    : compilePattern(spec);
-  if (!compiled.traits.setsDotAll || compiled.multiline) return spec;
+  const remedy = looksLikeSyntax(request) ? `If it is code: ${SYNTAX_ADVICE}` : style.patternRemedy;
+  const compiled = remedy ? withRemedy(remedy, () => compilePattern(spec)) : compilePattern(spec);
+  if (!compiled.traits.setsDotAll || compiled.multiline) return { pattern: spec };
   const message = "(?s) lets . match a newline, which needs multiline: set multiline to true, or remove (?s)";
   throw badInput(message, "pattern");
 }
@@ -110,7 +113,7 @@ export async function planSearch(
   const lines = (side: number | undefined): number => Math.min(side ?? request.context ?? 0, MAX_CONTEXT_LINES);
   const scan = {
     ...AS_TEXT,
-    pattern,
+    ...pattern,
     encoding,
     before: lines(request.before),
     after: lines(request.after),
@@ -125,7 +128,8 @@ export async function planSearch(
   const perFile = mode === "content" ? request.max_per_file || paged : Infinity;
   const symbols = mode === "content" && (request.symbols ?? style.defaults.symbols);
   const bodies = mode === "content" && (request.bodies ?? false);
-  const { only, tests = true } = request;
+  const { tests = true } = request;
+  const only = request.syntax ? undefined : request.only;
   const criteria = only || !tests || bodies ? { only, dropsTests: !tests, joinsParts: bodies } : undefined;
   const anchors = encoding === undefined && (request.anchors ?? settings.write);
   const annotator = new Annotator({ symbols, bodies, anchors }, context);

@@ -16,6 +16,7 @@ import { type FileResult, type MatchBounds, MatchCollector } from "./collector.t
 import type { MatchCriteria, MatchFilter } from "./filter.ts";
 import { inGroups } from "./groups.ts";
 import { type MatchPlan, planSearch, type SearchRequest } from "./request.ts";
+import { checkParses, looksLikeSyntax, SYNTAX_ADVICE, uncheckedNotices } from "./syntax_pattern.ts";
 import type { GrepAnswer, GrepRequest } from "./types.ts";
 
 export class MatchSearch {
@@ -68,7 +69,14 @@ export class MatchSearch {
   async summary(request: GrepRequest): Promise<SearchSummary> {
     const { coverage, engine } = this.#search;
     const { totalMatches, filesWithMatches, isSatisfied, bounds } = this.#collector;
-    const notices = coverageNotices(coverage, "a match in a file it did not reach is not here", totalMatches > 0);
+    const { syntax, pattern } = this.#plan.scan;
+    if (syntax && (totalMatches === 0 || syntax.patterns.length > 1)) {
+      await checkParses(syntax.patterns, this.#context.deadline);
+    }
+    // A match of a syntax pattern is dropped for any redacted text inside it, so other matches do not excuse silence.
+    const found = totalMatches > 0 && !syntax;
+    const notices = coverageNotices(coverage, "a match in a file it did not reach is not here", found);
+    notices.push(...uncheckedNotices(coverage));
     notices.push(...this.#filter?.notices(totalMatches) ?? []);
     notices.push(...binaryNotices(coverage.namedBinaries, bounds));
     const hints = await this.#search.hints(this.#plan, {
@@ -76,16 +84,17 @@ export class MatchSearch {
       filterNames: describeFilters(request),
       keptNone: totalMatches === 0,
     });
+    if (totalMatches === 0 && this.#plan.hints && looksLikeSyntax(request)) hints.unshift(SYNTAX_ADVICE);
     return {
       totals: {
         total_matches: totalMatches,
         files_with_matches: filesWithMatches,
         files_searched: coverage.filesSearched,
-        totals_exact: !isSatisfied && coverage.isWhole,
+        totals_exact: !isSatisfied && coverage.isWhole && coverage.unchecked.size === 0,
         engine,
       },
       notices: [...notices, ...hints.map((hint) => hintNotice(hint + unappliedIn(hint, this.#plan.criteria)))],
-      noMatchText: `nothing matched ${listedInWords(this.#plan.scan.pattern.patterns)}`,
+      noMatchText: `nothing matched ${listedInWords((syntax ?? pattern).patterns)}`,
       isStopped: coverage.stopped !== undefined,
     };
   }

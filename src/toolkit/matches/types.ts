@@ -12,6 +12,8 @@ export interface GrepRequest extends Scope {
   exclude?: string | string[];
   /** Searches only files of a type that ripgrep knows, such as `rust`, or with an extension, such as `tsx`. */
   type?: string | string[];
+  /** Takes the pattern as code, in which `$A` is one node and `$$$A` any number, as ast-grep does. */
+  syntax?: boolean;
   /** Takes the pattern as plain text. */
   fixed?: boolean;
   /** Matches either case. */

@@ -67,7 +67,8 @@ async function collect(request: SearchRequest, context: Context, namePath?: stri
 }
 
 /** Returns the pattern if it could be a name path, such as `Client/timeout`. */
-function namePathOf({ pattern, only = "definitions" }: GrepRequest): string | undefined {
+function namePathOf({ pattern, syntax, only = "definitions" }: GrepRequest): string | undefined {
+  if (syntax) return undefined;
   const [first, ...others] = [pattern].flat();
   return only === "definitions" && others.length === 0 && /^[^/\n]+(\/[^/\n]+)+$/.test(first) ? first : undefined;
 }

@@ -26,7 +26,7 @@ export const globTool: Tool<GlobRequest, GlobAnswer> = {
   }),
   lean: {
     description: 'List files by name, e.g. {"pattern":"*retry*"}. With no slash, a glob matches at any depth.',
-    fields: { pattern: "", path: "", offset: "", hidden: "", no_ignore: "" },
+    fields: { pattern: "", offset: "", hidden: "", no_ignore: "" },
   },
   run: glob,
 };

@@ -17,6 +17,7 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
       '"nothing matched" is proof; a last [row] says what was left out.',
     fields: {
       pattern: "Rust regex; (?i) ignores case.",
+      syntax: "Pattern is code: f($A, $$$).",
       path: "Files or folders.",
       glob: 'E.g. "*.{ts,tsx}"; "!" excludes.',
       only: "",

@@ -9,6 +9,7 @@ import { comparePaths, counted, excerpt } from "../../util/strings.ts";
 const MAX_PLACES = 20;
 /** The budget for all reasons together, so that the notices of an answer stay within their own limit. */
 const PLACES_BYTES = 900;
+const WITHOUT_FILTERS = "use edit, or replace in that path without only and tests";
 
 export interface Reason {
   /** Completes "left 2 in …". */
@@ -17,6 +18,8 @@ export interface Reason {
   role?: Role;
   /** It is not known whether the request meant these matches. */
   isUnclassified?: boolean;
+  /** What to do about such matches, if it is not to do without `only` and `tests`. */
+  remedy?: string;
 }
 
 interface Tally {
@@ -40,7 +43,7 @@ export class LeftMatches {
     return this.#tallies().some(({ reason }) => reason.isUnclassified);
   }
 
-  /** A file's matches must be added in the order of their lines. */
+  /** A file's matches of one reason must be added in the order of their lines. */
   add(path: string, line: number, reason: Reason): void {
     const tallies = this.#byFile.get(path) ?? [];
     this.#byFile.set(path, tallies);
@@ -71,18 +74,18 @@ export class LeftMatches {
 }
 
 function noticeOf(tallies: Tally[], maxBytes: number): Notice {
-  const { where, role, isUnclassified } = tallies[0].reason;
+  const { where, role, isUnclassified, remedy } = tallies[0].reason;
   const matches = tallies.reduce((sum, each) => sum + each.matches, 0);
   const atLeast = tallies.some(({ firstLines }) => firstLines.length === 0) ? "at least " : "";
   const places = placesOf(tallies, maxBytes);
   const unlisted = tallies.reduce((sum, { lineCount }) => sum + lineCount, -places.length);
   const rest = unlisted === 0 ? "" : ` and ${counted(unlisted, "more line")} (${counted(tallies.length, "file")} ` +
     `in all; grep ${role ? `with only: "${role}" ` : ""}lists them)`;
-  const message = `left ${atLeast}${matches}${isUnclassified ? " unclassified," : ""} in ${where}: ${
+  const message = `left ${atLeast}${matches}${isUnclassified && !remedy ? " unclassified," : ""} in ${where}: ${
     places.join(", ")
   }`;
   return isUnclassified
-    ? notice("unparsed", `${message}${rest}; to change any, use edit, or replace in that path without only and tests`)
+    ? notice("unparsed", `${message}${rest}; to change any, ${remedy ?? WITHOUT_FILTERS}`)
     : notice("left_unchanged", message + rest);
 }
 

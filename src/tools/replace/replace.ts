@@ -1,7 +1,8 @@
 // `replace`: a search names the files, and their matches are found again and replaced once the files are locked.
 //
 // match_selector.ts applies `only` and `tests`, and left_matches.ts reports what they leave. substitution.ts makes the
-// new text, and json_guard.ts may refuse it. text.ts and changed_lines.ts make the rows of the answer.
+// new text, by regex_substitution.ts or code_substitution.ts, and json_guard.ts may refuse it. text.ts and
+// changed_lines.ts make the rows of the answer.
 import { isJsonFile } from "../../symbols/json_syntax.ts";
 import type { Context } from "../../toolkit/context.ts";
 import { type FileResult, MatchCollector } from "../../toolkit/matches/collector.ts";
@@ -20,8 +21,9 @@ import { checkIsText, planOf, textOf } from "../../write/plan.ts";
 import { syntaxNotices } from "../../write/syntax_check.ts";
 import { changedLinesOf } from "./changed_lines.ts";
 import { checkStaysJson } from "./json_guard.ts";
-import { MatchSelector, visibleMatches } from "./match_selector.ts";
-import { Substitution } from "./substitution.ts";
+import { MatchSelector } from "./match_selector.ts";
+import { RegexSubstitution } from "./regex_substitution.ts";
+import { substitute, type Substitution } from "./substitution.ts";
 import { MAX_SHOWN_LINES, type Replaced, replacementReport } from "./text.ts";
 import type { ReplaceAnswer, ReplaceRequest } from "./types.ts";
 
@@ -40,9 +42,15 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
   const { replacement, dry_run: dryRun, only, tests = true, ...query } = request;
   const { settings, deadline } = context;
   const editing = new Editing("edit", context, { dryRun });
-  const { plan, bounds } = await planSearch({ ...query, mode: "files", anchors: false }, context, 0);
-  const substitution = new Substitution(plan.scan.pattern, checkIsText(replacement, "replacement"), settings.tuning);
-  const selector = new MatchSelector(request, deadline);
+  // The selector applies `only` and `tests`. A syntax pattern has no use for `only`, and its plan checks that.
+  const asked = { ...query, only: query.syntax ? only : undefined };
+  const { plan, bounds } = await planSearch({ ...asked, mode: "files", anchors: false }, context, 0);
+  const { pattern, syntax } = plan.scan;
+  const template = checkIsText(replacement, "replacement");
+  const substitution = syntax
+    ? new (await import("./code_substitution.ts")).CodeSubstitution(syntax, template)
+    : new RegexSubstitution(pattern, template, settings.tuning);
+  const selector = new MatchSelector({ ...request, only: syntax ? undefined : only }, deadline);
   const job = { request, substitution, editing, selector };
   const keeps = only || !tests ? { files: Infinity, bytes: MAX_READ_BYTES } : undefined;
   const collector = new MatchCollector({ ...bounds, limit: { ...bounds.limit, value: Infinity }, keeps });
@@ -60,8 +68,8 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
     if (paths.size > MAX_TARGETS) throw tooLarge(`${MAX_TARGETS} files`);
   }
   const { notices, noMatchText } = await search.summary(query);
-  const searched = answerOf({ notices, noMatchText, found: false });
-  if (!searched.complete) {
+  // What a syntax pattern cannot be compared with, such as a README, is named but does not stop the rest.
+  if (!search.coverage.isWhole) {
     const refusal = notice(
       "skipped",
       "nothing was written, since the search was incomplete: narrow it by path or exclude",
@@ -74,7 +82,7 @@ export async function replace(request: ReplaceRequest, context: Context): Promis
     notices.push(notice("skipped", `what is not checked out was not changed: ${remedy}`));
   }
   if (paths.size === 0 && left.isEmpty) return { ...answerOf({ notices, noMatchText, found: false }), ...none };
-  if (search.coverage.hasRedactedFiles) {
+  if (search.coverage.hasRedactedFiles && !syntax) {
     notices.push(notice("redacted", "some text in scope is redacted, and was left as it is"));
   }
 
@@ -98,7 +106,7 @@ function* hasMatchToReplace({ path, file, large }: FileResult, { selector, subst
   // What is said about the matches must not depend on hidden text.
   const bytes = encodeUtf8(file.visibleText());
   const visible = file.redactor ? textFileOf(file, bytes) : file;
-  const spans = yield* substitution.spansIn(bytes, bytes);
+  const { spans } = yield* substitution.findIn({ path, content: bytes, bytes }, undefined);
   // The text was decoded, so a pattern of bytes that are not UTF-8 no longer finds its matches.
   return spans.length === 0 || (yield* selector.select(visible, bytes, spans)).length > 0;
 }
@@ -111,10 +119,12 @@ function* planReplace(paths: string[], job: Job, replaced: Replaced[], notices: 
     const start = utf8Length(textOf(file).lead);
     const bytes = before.subarray(start);
     const redactor = yield* redactorOf(file, before);
-    const matches = visibleMatches(yield* substitution.spansIn(before, bytes), bytes, redactor);
+    const found = yield* substitution.findIn({ path: shown, content: before, bytes }, redactor);
+    const { spans: matches, left = [] } = found;
     const spans = selector.mayLeave(file) ? yield* selector.select(textFileOf(file, before), bytes, matches) : matches;
+    for (const { line, reason } of left) selector.left.add(shown, line, reason);
     if (spans.length === 0) continue;
-    const result = substitution.apply(bytes, spans, MAX_READ_BYTES);
+    const result = substitute(bytes, { ...found, spans }, MAX_READ_BYTES);
     if (!result) throw badInput(`${excerpt(shown, 300)} would be over 10 MiB`, "replacement");
     if (substitution.matchesBytes && decodeExactUtf8(result.after) === undefined) {
       throw badInput(`${excerpt(shown, 300)} would not be UTF-8`, "pattern");

@@ -1,99 +1,56 @@
-// Replaces the matches of a pattern in one text, as bytes.
-import { openBytes } from "../../fs/file_system.ts";
-import { compilePattern, type PatternSpec } from "../../pattern/compile.ts";
-import { type Groups, Locator } from "../../pattern/locator.ts";
-import { pairsOf } from "../../pattern/spans.ts";
-import { CR, LF } from "../../pattern/syntax/char_set.ts";
-import { checkNoForeignGroup, needsGroups, parseTemplate, type Template } from "../../pattern/template.ts";
-import type { ByteHit, ScannedHit } from "../../scan/hit.ts";
-import { FileScan, Scanner, type ScanTuning } from "../../scan/scanner.ts";
-import { concatBytes, encodeUtf8 } from "../../util/bytes.ts";
-import { badInput } from "../../util/errors.ts";
+// What `replace` needs of either kind of pattern, and how the new text is put together.
+import type { Redactor } from "../../redact/redactor.ts";
+import { concatBytes } from "../../util/bytes.ts";
 import type { Steps } from "../../util/steps.ts";
-import { excerpt } from "../../util/strings.ts";
-
-const AS_IT_IS = { detect: "never", then: "count" } as const;
+import type { Reason } from "./left_matches.ts";
 
 export type Span = [from: number, to: number];
 
-export class Substitution {
+export interface Source {
+  path: string;
+  /** The whole file, and its text after any BOM. Spans count bytes of the latter. */
+  content: Uint8Array;
+  bytes: Uint8Array;
+}
+
+export interface Found {
+  /** In order, and apart from each other. */
+  spans: Span[];
+  /** What replaces a match. Matches must be asked about in order. */
+  piecesOf(span: Span): Uint8Array[];
+  /** The matches that cannot be replaced. */
+  left?: { line: number; reason: Reason }[];
+}
+
+export interface Substitution {
   /** A match may be part of a character. */
   readonly matchesBytes: boolean;
-  readonly #scanner: Scanner;
-  readonly #locator: Locator;
-  readonly #template: Template;
-  /** The encoded template: one for lines that end in LF, and one for CRLF. */
-  readonly #parts: (Uint8Array | number)[][];
+  /** Finds no match that touches redacted text. */
+  findIn(source: Source, redactor: Redactor | undefined): Steps<Found>;
+}
 
-  /** Refuses a group that does not exist, where ripgrep would write nothing: `$this` is seldom meant as one. */
-  constructor(spec: PatternSpec, replacement: string, tuning: ScanTuning) {
-    const pattern = compilePattern(spec);
-    const { groupNames, groupCount } = pattern.traits;
-    const binary = { walked: AS_IT_IS, named: AS_IT_IS };
-    this.matchesBytes = pattern.unitMode.byteUnits;
-    const plan = { pattern: spec, lines: "bytes", allMatches: true, binary, before: 0, after: 0 } as const;
-    this.#scanner = new Scanner(plan, tuning);
-    this.#locator = Locator.of(pattern);
-    this.#template = spec.fixed ? [replacement] : parseTemplate(replacement, (name) => {
-      const group = /^\d+$/.test(name) ? Number(name) : groupNames.get(name);
-      if (group !== undefined && group <= groupCount) return group;
-      const advice = /^\d+\D/.test(name) ? `write \${${parseInt(name)}} before a letter` : "write $$ for a $";
-      throw badInput(`the pattern has no group ${excerpt(name, 40)}: ${advice}`, "replacement");
-    });
-    if (!spec.fixed) checkNoForeignGroup(this.#template, pattern.traits);
-    this.#parts = ["\n", "\r\n"].map((end) =>
-      this.#template.map((part) => typeof part === "string" ? encodeUtf8(part.replace(/\r?\n/g, end)) : part)
-    );
-  }
-
-  /** Returns the matches in a whole file, counted from after its BOM. An empty match counts only between characters. */
-  *spansIn(content: Uint8Array, text: Uint8Array): Steps<Span[]> {
-    const spans: Span[] = [];
-    const isOnLine = (at: number): boolean =>
-      at === text.length
-        ? text[at - 1] !== LF
-        : (text[at] & 0xc0) !== 0x80 && !(text[at] === LF && text[at - 1] === CR);
-    const onHit = (hit: ScannedHit): void => {
-      const { offset, spans: own } = hit as ByteHit;
-      for (const [from, to] of pairsOf(own)) {
-        if (from < to || isOnLine(offset + from)) spans.push([offset + from, offset + to]);
-      }
-    };
-    const file = openBytes(content);
-    const buffer = this.#scanner.begin(file);
-    const sink = { maxHits: Infinity, maxCount: Infinity, keepBytes: 0, onContent() {}, onHit };
-    if (buffer) {
-      yield* new FileScan(this.#scanner, buffer, { file, name: "", named: true, redactor: undefined }, sink).run();
+/** The new text, and where each replacement is in it. Returns undefined if it would be over `maxBytes`. */
+export function substitute(
+  bytes: Uint8Array,
+  { spans, piecesOf }: Found,
+  maxBytes: number,
+): { after: Uint8Array; newSpans: Span[] } | undefined {
+  const pieces: Uint8Array[] = [];
+  const newSpans: Span[] = [];
+  let [done, size] = [0, bytes.length];
+  for (const [from, to] of spans) {
+    pieces.push(bytes.subarray(done, from));
+    const newFrom = size - (bytes.length - from);
+    size -= to - from;
+    for (const piece of piecesOf([from, to])) {
+      pieces.push(piece);
+      size += piece.length;
     }
-    return spans;
+    const newTo = size - (bytes.length - to);
+    if (newTo > maxBytes) return undefined;
+    newSpans.push([newFrom, newTo]);
+    done = to;
   }
-
-  /** The new text, and where each replacement is in it. Returns undefined if it would be over `maxBytes`. */
-  apply(bytes: Uint8Array, spans: Span[], maxBytes: number): { after: Uint8Array; newSpans: Span[] } | undefined {
-    const groupsOf = needsGroups(this.#template) ? this.#locator.groupsIn(bytes) : (...whole: Groups): Groups => whole;
-    const pieces: Uint8Array[] = [];
-    const newSpans: Span[] = [];
-    let [done, size, lineEnd] = [0, bytes.length, -1];
-    for (const [from, to] of spans) {
-      if (lineEnd < from) lineEnd = bytes.indexOf(LF, from) >>> 0;
-      const isCrlf = bytes[(lineEnd < bytes.length ? lineEnd : bytes.lastIndexOf(LF)) - 1] === CR;
-      const groups = groupsOf(from, to);
-      pieces.push(bytes.subarray(done, from));
-      const newFrom = size - (bytes.length - from);
-      size -= to - from;
-      for (const part of this.#parts[Number(isCrlf)]) {
-        const piece = typeof part === "number"
-          ? bytes.subarray(groups[2 * part] ?? 0, groups[2 * part + 1] ?? 0)
-          : part;
-        pieces.push(piece);
-        size += piece.length;
-      }
-      const newTo = size - (bytes.length - to);
-      if (newTo > maxBytes) return undefined;
-      newSpans.push([newFrom, newTo]);
-      done = to;
-    }
-    pieces.push(bytes.subarray(done));
-    return size > maxBytes ? undefined : { after: concatBytes(pieces), newSpans };
-  }
+  pieces.push(bytes.subarray(done));
+  return size > maxBytes ? undefined : { after: concatBytes(pieces), newSpans };
 }

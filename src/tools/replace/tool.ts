@@ -5,8 +5,8 @@ import { described, flag, optional, text } from "../../util/fields.ts";
 import type { Shape } from "../../util/validate.ts";
 import type { ReplaceAnswer, ReplaceRequest } from "./types.ts";
 
-const GREP_FIELDS =
-  "pattern path glob exclude type fixed word ignore_case multiline hidden no_ignore follow only tests timeout_ms";
+const GREP_FIELDS = "pattern path glob exclude type syntax fixed word ignore_case multiline hidden no_ignore follow " +
+  "only tests timeout_ms";
 const DESCRIPTION = "Replace every match in every file, or none, e.g. " +
   '{"pattern":"\\\\bgetUser\\\\b","replacement":"findUser"}. One rollback undoes it.';
 
@@ -16,7 +16,7 @@ export const replaceTool: Tool<ReplaceRequest, ReplaceAnswer> = {
   writes: true,
   shape: v.object({
     ...Object.fromEntries(GREP_FIELDS.split(" ").map((name) => [name, GREP_SHAPE.entries[name]])),
-    replacement: described(text(), "$1 and ${name} are groups and $$ is $, unless fixed."),
+    replacement: described(text(), "$1 and ${name} are groups and $$ is $, unless fixed. With syntax, $A or $$$A."),
     dry_run: optional(flag(), "Only count, and show the diff."),
   }) as unknown as Shape<ReplaceRequest>,
   lean: {
@@ -24,6 +24,7 @@ export const replaceTool: Tool<ReplaceRequest, ReplaceAnswer> = {
     fields: {
       pattern: "Rust regex.",
       replacement: "$1 is a group, $$ is $.",
+      syntax: "Both are code: f($A, $$$B).",
       path: "",
       glob: "",
       only: "",

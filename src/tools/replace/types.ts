@@ -7,9 +7,19 @@ export interface ReplaceRequest extends
   Scope,
   Pick<
     GrepRequest,
-    "pattern" | "glob" | "exclude" | "type" | "fixed" | "word" | "ignore_case" | "multiline" | "only" | "tests"
+    | "pattern"
+    | "glob"
+    | "exclude"
+    | "type"
+    | "syntax"
+    | "fixed"
+    | "word"
+    | "ignore_case"
+    | "multiline"
+    | "only"
+    | "tests"
   > {
-  /** `$1` and `${name}` are groups and `$$` is a `$`, unless `fixed`. */
+  /** `$1` and `${name}` are groups and `$$` is a `$`, unless `fixed`. With `syntax`, it has the pattern's names. */
   replacement: string;
   /** Counts, and gives the diff, but writes nothing. */
   dry_run?: boolean;
