@@ -45,6 +45,7 @@ export type * from "./src/tools/grep/types.ts";
 export type * from "./src/tools/outline/types.ts";
 export type * from "./src/tools/read/types.ts";
 export type * from "./src/tools/references/types.ts";
+export type * from "./src/tools/rename/types.ts";
 export type * from "./src/tools/replace/types.ts";
 export type * from "./src/tools/rollback/types.ts";
 export type * from "./src/tools/status/types.ts";

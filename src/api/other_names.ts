@@ -97,6 +97,7 @@ export const OTHER_TOOLS: OtherName[] = [
     "edit",
     "edit_file multi_edit search_replace str_replace replace_in_file replace_string_in_file apply_patch patch",
   ),
+  sameAs("rename", "rename_symbol refactor"),
   sameAs("rollback", "undo undo_edit revert"),
 ];
 

@@ -9,6 +9,7 @@ import type { OutlineAnswer, OutlineRequest } from "../tools/outline/types.ts";
 import type { ReadAnswer, ReadRequest } from "../tools/read/types.ts";
 import { REGISTRY, STREAMS } from "../tools/registry.ts";
 import type { ReferencesAnswer, ReferencesRequest } from "../tools/references/types.ts";
+import type { RenameAnswer, RenameRequest } from "../tools/rename/types.ts";
 import type { ReplaceAnswer, ReplaceRequest } from "../tools/replace/types.ts";
 import type { RollbackRequest } from "../tools/rollback/types.ts";
 import type { StatusAnswer } from "../tools/status/types.ts";
@@ -48,6 +49,8 @@ export interface Workspace extends AsyncDisposable {
   edit(request: ChangeRequest, options?: CallOptions): Promise<EditAnswer>;
   /** Replaces every match in every file, or none. It needs the option `write`. */
   replace(request: ReplaceRequest, options?: CallOptions): Promise<ReplaceAnswer>;
+  /** Renames a definition with its uses, imports and overrides. It needs the option `write`. */
+  rename(request: RenameRequest, options?: CallOptions): Promise<RenameAnswer>;
   /** Undoes the last edit: of one file, or with no `path` all of it. It needs the option `write`. */
   rollback(request?: Partial<RollbackRequest>, options?: CallOptions): Promise<EditAnswer>;
   /** Reports the version, the root, the state of the index, and whether threads and grammars load. */
@@ -77,6 +80,7 @@ export function workspaceOver(session: Session): Workspace {
     codeSearch: (request, options) => session.run(REGISTRY.codeSearch, request, signalOf(options)),
     edit: (request, options) => session.run(REGISTRY.edit, request, signalOf(options)),
     replace: (request, options) => session.run(REGISTRY.replace, request, signalOf(options)),
+    rename: (request, options) => session.run(REGISTRY.rename, request, signalOf(options)),
     rollback: (request = {}, options) => session.run(REGISTRY.rollback, request, signalOf(options)),
     status: (request = {}, options) => session.run(REGISTRY.status, request, signalOf(options)),
     grepStream: (request, options) => session.stream(STREAMS.grep, request, signalOf(options)),

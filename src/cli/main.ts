@@ -51,6 +51,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   outline: toolCommand("outline PATH…", ["path"], "List the definitions of a file or a folder."),
   references: toolCommand("references SYMBOL…", ["symbol"], "List the uses of a definition."),
   trace: toolCommand("trace FROM [TO]", ["from", "to"], "Show how one function reaches another."),
+  rename: toolCommand("rename SYMBOL TO", ["symbol", "to"], "Rename a definition and its uses. It needs --write."),
   mcp: {
     usage: "mcp",
     help: "Serve the tools over MCP on stdio.",

@@ -1,6 +1,7 @@
 // What the resolver must be told of a family of languages. Each file of dialects/ has one.
 import type { ModuleTerm, Reference } from "../syntax/relations.ts";
 import type { Verdict } from "./doubt.ts";
+import type { Place } from "./places.ts";
 import type { Shape, Unit } from "./unit.ts";
 import type { Bound, Meaning, Module, Value } from "./values.ts";
 
@@ -77,8 +78,27 @@ export interface Resolution {
   receivers: Value[];
 }
 
+/** What a rename must know of a language's names. */
+export interface Naming {
+  /** By default letters, digits and `_`. */
+  form?: RegExp;
+  reserved: RegExp;
+  membersMayBeReserved?: true;
+  /** A call may name its arguments after the parameters. */
+  namesArguments?: true;
+  /** Members that the standard library calls on the types that are handed to it. */
+  calledOutside?: RegExp;
+  /** The text around a string that is taken for a name, with a NUL in the name's place. */
+  reflects?: RegExp;
+  /** Whether the language itself looks for a definition of that name. */
+  isFixed?(name: string, role: "member" | "global" | "local"): boolean;
+  /** Whether a place could still refer to the definition, were it called so. */
+  canName?(name: string, definition: Bound, place: Place): boolean;
+}
+
 export interface Dialect {
   library: Library;
+  naming: Naming;
   /** Where a class's members can be named with no receiver. By default, nowhere. */
   membersInScope?: "everywhere" | "in its body";
   /** A local can be seen only after its declaration. */
@@ -150,6 +170,8 @@ export interface Dialect {
   holds?(module: Module, path: string): boolean;
   /** Where a declaration does not lead to its definition: a pattern for the lines that may define one of the names. */
   definitionPattern?(names: string[]): string;
+  /** The files that the language finds by a definition's name, each with the path that another name would need. */
+  filesNamedAfter?(definition: Bound, name: string): Promise<[from: string, to: string][]>;
   /** Words of which a file spells one if it imports this one. */
   wordsOfModule(unit: Unit): Promise<string[]>;
 }

@@ -13,6 +13,7 @@ export type Doubt =
   | "global name"
   | "several definitions"
   | "in a macro"
+  | "in a string"
   | "unparsed"
   | "by name only";
 

@@ -2,8 +2,10 @@
 import type { Definition } from "../symbols/definition.ts";
 import { overlaps } from "../syntax/facts.ts";
 import type { Binding, Reference, Usage } from "../syntax/relations.ts";
+import { groupedBy } from "../util/groups.ts";
 import { takes } from "./overloads.ts";
 import type { Resolver } from "./resolver.ts";
+import { offsetsOf } from "./spelling.ts";
 import type { Subject, Target } from "./subject.ts";
 import type { Unit } from "./unit.ts";
 import type { Verdict } from "./doubt.ts";
@@ -28,6 +30,21 @@ export interface Judged {
   verdict: Verdict;
   kind: Usage;
   reference?: Reference;
+}
+
+/** The places of a file that spell a name and are not hidden, in the order of the text. */
+export function placesIn(unit: Unit, name: string): Place[] {
+  const offsets = offsetsOf(name, unit.symbols.text, unit.language).filter((at) => !unit.isHidden(at, name.length));
+  if (offsets.length === 0) return [];
+  const references = groupedBy(unit.references(([, spelled]) => spelled === name), ([, [, , at]]) => at);
+  const bindings = groupedBy(unit.bindingsNamed(name), ({ at }) => at);
+  return offsets.map((at) => ({
+    unit,
+    name,
+    at,
+    references: references.get(at) ?? [],
+    bindings: bindings.get(at) ?? [],
+  }));
 }
 
 /** A `mention` is in a comment or a string. */

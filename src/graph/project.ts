@@ -125,6 +125,11 @@ export class Project {
     return (await this.file(path))?.unredacted.text ?? "";
   }
 
+  /** Only a file with no extension is read for this. */
+  async languageOf(path: string): Promise<string | undefined> {
+    return (languageOf(path, "") ?? (/\.\w+$/.test(path) ? undefined : languageOf(path, await this.text(path))))?.name;
+  }
+
   /** Enough of a file to resolve what it declares. Returns undefined if it cannot be parsed. */
   async unit(path: string): Promise<Unit | undefined> {
     return (this.#units.get(path) ?? { unit: (await this.units([path]))[0] }).unit;

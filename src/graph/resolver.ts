@@ -299,8 +299,9 @@ export class Resolver implements Engine {
     if (parameters.some(({ is }) => is === "found")) return parameters;
     const meanings = await this.members.in(base, { name, spaces: isField ? spaces : ANY_SPACE });
     const isExpression = spaces === (SPACES.field | SPACES.value) && !meanings.some(({ is }) => is === "found");
+    // The keys of a collection are expressions, and so are the cases of a switch on a number or a string.
     const isCollection = base.is === "foreign"
-      ? base.args.length > 0
+      ? base.args.length > 0 || this.dialect.library.primitives.test(base.name)
       : isOwn(base) && !!base.unit.scopes[base.scope].underlying;
     if (isExpression && isCollection) return this.lookUp(unit, name, at);
     return meanings.length > 0 ? meanings : [UNKNOWN];

@@ -133,10 +133,8 @@ function withClass(target: Target, constructorName: string | undefined): Target[
   const [first] = target.bounds;
   if (!first || (first.binding.kind !== "constructor" && target.name !== constructorName)) return [target];
   const { unit, binding: { scope, kind } } = first;
-  const binding = unit.relations.bindings.find((each) =>
-    each.kind === "type" && unit.scopeOf(each) === unit.scopes[scope]
-  );
-  if (!binding) return [target];
+  const binding = unit.bindingOfScope(scope);
+  if (binding?.kind !== "type") return [target];
   const constructors = kind === "constructor"
     ? target.bounds.flatMap((each) => each.unit.scopeOf(each.binding) ?? [])
     : [];

@@ -1,7 +1,7 @@
 // Finds the definitions that a name in a request means, fields and locals among them.
 import type { Definition } from "../symbols/definition.ts";
 import { guessDefinitionMatch } from "../symbols/guess.ts";
-import { closestOf, definitionOnLine, definitionsNamed, isInTest, isProsePath } from "../symbols/lookup.ts";
+import { closestOf, definitionsNamed, isInTest, isProsePath } from "../symbols/lookup.ts";
 import { distanceOf, ownPartOf, readingsOf } from "../symbols/names.ts";
 import { isTestPath } from "../symbols/test_files.ts";
 import { mayHaveLanguage } from "../syntax/languages/registry.ts";
@@ -11,6 +11,7 @@ import type { CodeGraph } from "./graph.ts";
 import { offsetsOf } from "./spelling.ts";
 import { isMember } from "./hierarchy.ts";
 import { offsetOfName, ownerNamesOf, type Subject, subjectOf, subjectOfBinding } from "./subject.ts";
+import { isHidden, subjectsDeclaredOn, subjectsOnLine } from "./subjects_by_line.ts";
 import type { Unit } from "./unit.ts";
 
 /** With more files than this, those in which the name looks defined are tried first. */
@@ -19,6 +20,8 @@ const MAX_FILES_PARSED_BLINDLY = 150;
 const FEW_FILES = 8;
 /** A name such as `i` has more locals than are worth holding. */
 const MAX_LOCALS = 100;
+/** `a.ts:42 total`, as answers list definitions. */
+const NAME_ON_LINE = /^(\S+:\d+)[: ]([^\d\s]\S*)$/;
 /** One that has a lower rank hides those with a higher one. */
 const RANKS = { test: 1, field: 2, local: 4, refers: 8 };
 
@@ -39,8 +42,17 @@ export interface Located {
 
 /** `files` are those that the name itself points to, if any. */
 export async function locate(graph: CodeGraph, written: string, files: string[]): Promise<Located> {
-  const { line } = readingsOf(written)[0];
-  if (line !== undefined && files.length > 0) return { subjects: await subjectsOnLine(graph, files, line), others: [] };
+  const [, place = written, name] = NAME_ON_LINE.exec(written) ?? [];
+  const { line } = readingsOf(place)[0];
+  if (line !== undefined && files.length > 0) {
+    const subjects: Subject[] = [];
+    for (const unit of (await graph.project.units(files, "whole")).filter((unit) => unit !== undefined)) {
+      subjects.push(
+        ...await (name ? subjectsDeclaredOn(graph, unit, line, ownPartOf(name)) : subjectsOnLine(graph, unit, line)),
+      );
+    }
+    return { subjects, others: [] };
+  }
   const own = ownPartOf(written);
   const all = files.length > 0
     ? files
@@ -112,32 +124,6 @@ export async function inheritedBy(graph: CodeGraph, written: string, files: stri
     }
   }
   return [...subjects.values()];
-}
-
-async function subjectsOnLine(graph: CodeGraph, files: string[], line: number): Promise<Subject[]> {
-  const subjects: Subject[] = [];
-  for (const unit of await graph.project.units(files, "whole")) {
-    if (!unit) continue;
-    const { symbols } = unit;
-    const definition = definitionOnLine(symbols, line);
-    const isNamedThere = definition && symbols.index.pointAt(offsetOfName(unit, definition)).line === line;
-    // A field, a variant or an enumerator is meant rather than the type around it.
-    const isPart = ({ kind, scope }: Binding): boolean =>
-      (kind === "variable" || kind === "type") &&
-      (unit.scopes[scope].kind === "class" ||
-        (/^(?:file|module)$/.test(unit.scopes[scope].kind) && /^(?:enum|type|struct)$/.test(definition?.kind ?? "")));
-    const declared = (passes: (binding: Binding) => boolean): Binding[] =>
-      unit.relations.bindings.filter((each) =>
-        each.at >= 0 && passes(each) && symbols.index.pointAt(each.at).line === line && !isHidden(unit, each)
-      );
-    const parts = isNamedThere ? [] : declared(isPart);
-    const bindings = parts.length > 0 || definition ? parts : declared(({ kind }) => kind !== "import");
-    for (const binding of bindings) subjects.push(await subjectOfBinding(graph, unit, binding));
-    if (bindings.length === 0 && definition && !symbols.hasHiddenName(definition)) {
-      subjects.push(await subjectOf(graph, unit, [definition]));
-    }
-  }
-  return [...new Map(subjects.map((subject) => [subject.key, subject])).values()];
 }
 
 async function inOrderOfLikelihood(graph: CodeGraph, paths: string[], name: string): Promise<string[][]> {
@@ -215,8 +201,4 @@ function placeOf({ unit, name, definition, binding }: Candidate): string {
   return `${unit.path}:${
     unit.symbols.index.pointAt(definition ? offsetOfName(unit, definition) : binding?.at ?? 0).line
   } ${name}`;
-}
-
-function isHidden(unit: Unit, { at, name }: Binding): boolean {
-  return unit.isHidden(at, name.length);
 }

@@ -1,6 +1,8 @@
 // A parsed file, with its relations indexed for lookups.
+import type { TextFile } from "../redact/text_file.ts";
 import type { Definition } from "../symbols/definition.ts";
-import type { FileSymbols } from "../symbols/file_symbols.ts";
+import { FileSymbols } from "../symbols/file_symbols.ts";
+import { languageOf } from "../syntax/languages/registry.ts";
 import {
   type Binding,
   isReference,
@@ -17,6 +19,7 @@ const NO_RELATIONS: Relations = {
   bindings: [],
   terms: [["unknown"]],
   assignments: [],
+  shorthands: [],
 };
 
 /** A scope of a file: a class, a function, a module. */
@@ -43,6 +46,7 @@ export class Unit {
   readonly part: ParsedPart | undefined;
   #byName: Map<string, Binding[]> | undefined;
   #byScope: Map<number, Binding[]> | undefined;
+  #shorthands: Set<number> | undefined;
 
   constructor(path: string, language: string, symbols: FileSymbols, part?: ParsedPart) {
     this.path = path;
@@ -82,6 +86,15 @@ export class Unit {
     return term[0] === "scope" ? this.scopes[term[1]] : undefined;
   }
 
+  /** The binding that names a function, a class or a literal. */
+  bindingOfScope(scope: number): Binding | undefined {
+    return this.relations.bindings.find((each) => each.at >= 0 && this.scopeOf(each) === this.scopes[scope]);
+  }
+
+  isShorthand(at: number): boolean {
+    return (this.#shorthands ??= new Set(this.relations.shorthands)).has(at);
+  }
+
   /** The innermost scope around an offset. */
   scopeAt(offset: number): number {
     return Math.max(0, this.scopes.findLastIndex(({ from, to }) => from <= offset && offset < to));
@@ -97,6 +110,12 @@ export class Unit {
   definitionAt(offset: number): Definition | undefined {
     return this.symbols.holdingPoint(this.symbols.index.pointAt(offset));
   }
+}
+
+/** For a file that is too large to parse, or that the parser failed on. */
+export function unparsedUnit({ real, shown, redactor, unredacted: { text } }: TextFile): Unit {
+  const symbols = new FileSymbols(real, text, { unparsed: [0, text.length] }, redactor);
+  return new Unit(shown, languageOf(real, text)?.name ?? "", symbols);
 }
 
 /** The same for a scope however often, and however much of, its file is parsed. */

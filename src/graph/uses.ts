@@ -2,18 +2,16 @@
 // mention outside code.
 import { escapeRegex } from "../pattern/syntax/quote.ts";
 import type { TextFile } from "../redact/text_file.ts";
-import { FileSymbols } from "../symbols/file_symbols.ts";
 import { isTestPath } from "../symbols/test_files.ts";
 import { languageOf } from "../syntax/languages/registry.ts";
 import { isReference } from "../syntax/relations.ts";
-import { groupedBy } from "../util/groups.ts";
 import { comparePaths } from "../util/strings.ts";
 import { areRelated, type CodeGraph } from "./graph.ts";
 import { offsetsOf } from "./spelling.ts";
-import { type Judged, judgePlace, type Sought } from "./places.ts";
+import { type Judged, judgePlace, placesIn, type Sought } from "./places.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Subject } from "./subject.ts";
-import { Unit } from "./unit.ts";
+import { type Unit, unparsedUnit } from "./unit.ts";
 import { type Use, useAt } from "./use.ts";
 import { Judge } from "./verdict.ts";
 
@@ -123,9 +121,7 @@ export class UseFinder {
     const languages = [...new Set(queries.map(({ subject }) => subject.unit.language))];
     const code: string[] = [];
     for (const path of await project.sources.search(words, paths)) {
-      const hasExtension = /\.\w+$/.test(path);
-      const language = (languageOf(path, "") ?? (hasExtension ? undefined : languageOf(path, await project.text(path))))
-        ?.name;
+      const language = await project.languageOf(path);
       if (skipsTests && isTestPath(path)) this.skippedTests.add(path);
       else if (languages.some((each) => areRelated(language, each))) code.push(path);
       else if (!select) {
@@ -145,7 +141,7 @@ export class UseFinder {
     const names = [...new Set(queries.flatMap(({ names }) => [...names]))];
     for await (const [path, parsed] of this.#graph.unitsSpelling(code, names)) {
       const file = await project.file(path);
-      const unit = parsed ?? (file && unparsedUnit(file, await project.text(path)));
+      const unit = parsed ?? (file && unparsedUnit(file));
       if (!unit || !file) continue;
       const resolver = await this.#graph.resolverOf(unit);
       for (const query of queries) {
@@ -190,17 +186,13 @@ export class UseFinder {
     const aliases = resolver ? await this.#aliasesIn(unit, query, resolver) : [];
     for (const name of new Set([...query.names, ...aliases])) {
       const isUnnamed = query.judge && UNNAMED_EXPORTS.includes(name);
-      const offsets = offsetsOf(name, symbols.text, unit.language);
-      if (offsets.length === 0) continue;
-      const references = groupedBy(unit.references(([, spelled]) => spelled === name), ([, [, , at]]) => at);
-      const bindings = groupedBy(unit.bindingsNamed(name), ({ at }) => at);
-      for (const at of offsets) {
+      for (const place of placesIn(unit, name)) {
+        const { at, references } = place;
         const key = `${path}:${at}`;
         const isOwn = path === subject.unit.path && subject.offsets.includes(at);
-        if (isOwn || seen.has(key) || unit.isHidden(at, name.length) || (isUnnamed && !references.has(at))) continue;
+        if (isOwn || seen.has(key) || (isUnnamed && references.length === 0)) continue;
         if (await this.#graph.hasStopped()) return;
         seen.add(key);
-        const place = { unit, name, at, references: references.get(at) ?? [], bindings: bindings.get(at) ?? [] };
         const judged = await judgePlace(place, query, resolver);
         query.hasRival ||= place.bindings.some((binding) => query.judge?.isRival({ unit, binding }));
         if (this.#graph.deadline.reason) return;
@@ -228,12 +220,6 @@ export class UseFinder {
     if (isSkipped) this.skippedTests.add(path);
     return !isSkipped;
   }
-}
-
-/** For a file that is too large to parse, or that the parser failed on. */
-function unparsedUnit(file: TextFile, text: string): Unit {
-  const symbols = new FileSymbols(file.real, text, { unparsed: [0, text.length] }, file.redactor);
-  return new Unit(file.shown, languageOf(file.real, text)?.name ?? "", symbols);
 }
 
 /** Matches at least each line that gives one of the names another: `f as g`, `f: g`, `g = f` or `default f`. */

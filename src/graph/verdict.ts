@@ -73,7 +73,7 @@ export class Judge {
       return binding.declaration && dialect.links?.(bound, this.#first) === "linked" ? "linked" : "ruled out";
     }
     const [own, holder] = [await this.#resolver.hierarchy.holderOf(bound), await this.#holderOf()];
-    if (!own || !holder || !await this.#canOverride(bound)) return "ruled out";
+    if (!own || !holder || !await this.canOverride(bound)) return "ruled out";
     const ancestry = await this.#resolver.hierarchy.ancestryOf(own);
     if (keyOfShape(own) === keyOfShape(holder)) return dialect.hasOverloads ? "ruled out" : "sure";
     if (ancestry.shapes.has(keyOfShape(holder))) {
@@ -165,7 +165,7 @@ export class Judge {
     for (const bound of bounds) {
       const link = this.#isMember || this.isTarget(bound) ? undefined : dialect.links?.(bound, this.#first);
       if (this.isTarget(bound)) verdicts.push("sure");
-      else if (!link) verdicts.push(await this.#ofOtherMember(bound, receiver));
+      else if (!link) verdicts.push(await this.ofOtherMember(bound, receiver));
       else if (mayOverload && !await overloads.haveSameParameters(bound, this.#first)) {
         verdicts.push("ruled out");
       } else verdicts.push(link === "linked" ? link : "several definitions");
@@ -179,13 +179,13 @@ export class Judge {
   }
 
   /** A call of another method may still reach this one, or be one that a change of this one concerns. */
-  async #ofOtherMember(bound: Bound, receiver: Found["receiver"]): Promise<Verdict> {
+  async ofOtherMember(bound: Bound, receiver?: Found["receiver"]): Promise<Verdict> {
     const { hierarchy } = this.#resolver;
     const holder = this.#isMember && bound.binding.name === this.#first.binding.name
       ? await this.#holderOf()
       : undefined;
     const other = holder && await hierarchy.holderOf(bound);
-    if (!holder || !other || keyOfShape(holder) === keyOfShape(other) || !await this.#canOverride(bound)) {
+    if (!holder || !other || keyOfShape(holder) === keyOfShape(other) || !await this.canOverride(bound)) {
       return "ruled out";
     }
     if (await hierarchy.isSubtype(other, holder)) return "via override";
@@ -281,19 +281,15 @@ export class Judge {
     });
   }
 
-  async #canOverride(other: Bound): Promise<boolean> {
+  async canOverride(other: Bound): Promise<boolean> {
     const { dialect, overloads } = this.#resolver;
     const isFinal = ({ private: isPrivate, static: isStatic }: Binding): boolean => isPrivate === 1 || isStatic === 1;
     if (!isMember(other.unit, other.binding) || isFinal(other.binding) || isFinal(this.#first.binding)) return false;
     if (!this.#sharesSpace(other.binding.spaces)) return false;
-    if (!dialect.hasOverloads) return true;
+    if (!dialect.hasOverloads || dialect.extendsForeignTypes) return true;
     for (const own of this.#bounds) {
       const isFunction = own.binding.kind === "function";
-      if (
-        isFunction
-          ? dialect.extendsForeignTypes || await overloads.haveSameParameters(own, other)
-          : own.binding.declaration
-      ) return true;
+      if (isFunction ? await overloads.haveSameParameters(own, other) : own.binding.declaration) return true;
     }
     return false;
   }
@@ -318,9 +314,7 @@ export class Judge {
     const member = { name: this.#first.binding.name, spaces: ANY_SPACE };
     const shapes = new Map([[keyOfShape(holder), holder]]);
     for (const { unit: home, scope: own } of shapes.values()) {
-      const binding = home.relations.bindings.find((each) =>
-        each.kind === "type" && home.scopeOf(each) === home.scopes[own]
-      );
+      const binding = home.bindingOfScope(own);
       for (const unit of binding && await dialect.unitsEmbedding?.({ unit: home, binding }) || []) {
         for (const [scope, { kind }] of unit.scopes.entries()) {
           const [meaning] = kind === "class" ? await members.in({ is: "instance", unit, scope }, member) : [];

@@ -157,6 +157,8 @@ export interface Relations {
   terms: Term[];
   /** Assignments to a plain name that bind nothing. */
   assignments: [name: TermId, value: TermId][];
+  /** The offsets of the names that are a key and a value at once, as in `{ a }`. */
+  shorthands: number[];
 }
 
 export function isReference(term: Term): term is Reference {

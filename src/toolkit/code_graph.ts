@@ -129,6 +129,11 @@ export class WorkspaceGraph implements SourceFiles {
     return [...new Map(notices.map((each) => [each.message, each])).values()];
   }
 
+  /** Whether a sparse checkout lacks files that git tracks. */
+  get lacksTrackedFiles(): boolean {
+    return this.#searches.some(({ coverage }) => coverage.checkout.absent.count > 0);
+  }
+
   get hasUnparsedFiles(): boolean {
     return this.#loader.unparsed.size > 0;
   }

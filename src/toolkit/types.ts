@@ -31,6 +31,7 @@ export type NoticeKind =
   | "hard_link"
   | "unparsed"
   | "left_unchanged"
+  | "unsure"
   | "syntax";
 
 /** Something that an answer left out, or that the reader should know, with its remedy. */

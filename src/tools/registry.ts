@@ -12,6 +12,7 @@ import { grepTool, matchStream } from "./grep/tool.ts";
 import { outlineTool } from "./outline/tool.ts";
 import { readTool } from "./read/tool.ts";
 import { referencesTool } from "./references/tool.ts";
+import { renameTool } from "./rename/tool.ts";
 import { replaceTool } from "./replace/tool.ts";
 import { rollbackTool } from "./rollback/tool.ts";
 import { statusTool } from "./status/tool.ts";
@@ -30,6 +31,7 @@ export const REGISTRY = {
   trace: traceTool,
   edit: editTool,
   replace: replaceTool,
+  rename: renameTool,
   rollback: rollbackTool,
   status: statusTool,
 };

@@ -1,7 +1,7 @@
 // C and C++. A file sees what the headers that it includes declare, and the linker joins what is not `static`.
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import type { ModuleTerm } from "../../syntax/relations.ts";
-import { anyOf, byWord, type Dialect, type Library, type Yield } from "../dialect.ts";
+import { anyOf, byWord, type Dialect, type Library, type Naming, type Yield } from "../dialect.ts";
 import { baseNameOf, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
 import { ANYTHING, type Bound, foreign, type Module, type Value } from "../values.ts";
@@ -28,8 +28,18 @@ const LIBRARY: Library = {
   trust: () => "none",
 };
 
+const NAMING: Naming = {
+  reserved: anyOf(`alignas alignof and asm auto bool break case catch char class concept const consteval constexpr
+    constinit continue decltype default delete do double else enum explicit export extern false float for friend goto if
+    inline int long mutable namespace new noexcept not nullptr operator or private protected public register requires
+    restrict return short signed sizeof static static_assert struct switch template this thread_local throw true try
+    typedef typeid typename typeof union unsigned using virtual void volatile while xor`),
+  isFixed: (name, role) => /^(?:operator\b|~)/.test(name) || (role === "global" && name === "main"),
+};
+
 export class C implements Dialect {
   readonly library = LIBRARY;
+  readonly naming = NAMING;
   readonly membersInScope = "everywhere";
   readonly isOrdered = true;
   readonly hasOverloads = true;

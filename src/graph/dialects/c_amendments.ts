@@ -16,10 +16,20 @@ const FIELDS_MACRO = /^[ \t]*[A-Z][A-Z\d]*_[A-Z\d_]+;?[ \t]*\r?$/m;
 const MAY_BE_OWN = /iterator$|reference$|pointer$|type$|_t$|^\[\]$/;
 
 export function amend(verdict: Verdict, resolution: Resolution): Verdict {
+  if (isConstructorOf(resolution)) return "sure";
   if (verdict === "unknown receiver" && isFieldFromMacro(resolution)) return "ruled out";
   if (verdict !== "ruled out") return verdict;
   const { unit, binding } = resolution.definition;
   return (isMember(unit, binding) ? doubtOfMember(resolution) : doubtOfGlobal(resolution)) ?? verdict;
+}
+
+/** The second name of `A::A`. */
+function isConstructorOf({ definition: { unit, binding }, reference: [, name], receivers }: Resolution): boolean {
+  return binding.kind === "type" && name === binding.name &&
+    receivers.some((each) =>
+      each.is === "type" && each.unit.path === unit.path &&
+      each.unit.scopes[each.scope].from === unit.scopeOf(binding)?.from
+    );
 }
 
 /** A struct of C that has the field from a macro does not have that of another struct. */

@@ -1,7 +1,7 @@
 // Go.
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import type { ModuleTerm } from "../../syntax/relations.ts";
-import { anyOf, byWord, type Dialect, type Library, type Resolution, type Yield } from "../dialect.ts";
+import { anyOf, byWord, type Dialect, type Library, type Naming, type Resolution, type Yield } from "../dialect.ts";
 import type { Verdict } from "../doubt.ts";
 import { isMember } from "../hierarchy.ts";
 import { baseNameOf, folderOf, joined, type Project } from "../project.ts";
@@ -34,8 +34,21 @@ const LIBRARY: Library = {
   trust: (origin) => GENERIC.test(origin) ? "closed" : "always",
 };
 
+const NAMING: Naming = {
+  reserved: anyOf(`_ break case chan const continue default defer else fallthrough for func go goto if import interface
+    map package range return select struct switch type var`),
+  calledOutside: anyOf(
+    `String GoString Format Error Unwrap Is As Read\\w* Write\\w* Close Seek Flush Len Less Swap Push Pop
+    ServeHTTP RoundTrip Header (?:Unm|M)arshal\\w* Scan Value Set Lock Unlock Done Err Deadline`,
+  ),
+  isFixed: (name, role) => role === "global" && (name === "main" || name === "init"),
+  canName: (name, { unit: home }, { unit }) =>
+    /^\p{Lu}/u.test(name) || (folderOf(unit.path) === folderOf(home.path) && isInPackageOf(unit, home)),
+};
+
 export class Go implements Dialect {
   readonly library = LIBRARY;
+  readonly naming = NAMING;
   readonly isOrdered = true;
   readonly checksArity = true;
   readonly isStructural = true;

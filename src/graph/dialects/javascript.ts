@@ -1,6 +1,7 @@
 // JavaScript and TypeScript.
 import type { ModuleTerm } from "../../syntax/relations.ts";
-import { anyOf, byWord, type Dialect, type Library, type Yield } from "../dialect.ts";
+import { anyOf, byWord, type Dialect, type Library, type Naming, type Resolution, type Yield } from "../dialect.ts";
+import type { Verdict } from "../doubt.ts";
 import { baseNameOf, folderOf, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
 import { ANYTHING, type Bound, foreign, type Module, type Value } from "../values.ts";
@@ -40,8 +41,23 @@ const LIBRARY: Library = {
   trust: (origin) => /^(?:$|node:)/.test(origin) ? "closed" : "none",
 };
 
+const NAMING: Naming = {
+  form: /^#?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u,
+  reserved: anyOf(
+    `arguments await break case catch class const continue debugger default delete do else enum eval export
+    extends false finally for function if implements import in instanceof interface let new null package private
+    protected public return static super switch this throw true try typeof undefined var void while with yield`,
+  ),
+  membersMayBeReserved: true,
+  calledOutside: anyOf(`name message stack cause toJSON then next render state props componentDid\\w+ componentWill\\w+
+    \\w+Callback _(?:read|write|transform|flush|destroy) handleEvent`),
+  reflects: /\b(?:spyOn|stub|defineProperty|hasOwn\w*|Reflect\.\w+)\([^;]*["'`]\0|\0["'] in |\bExclude<keyof[^;]*\0/,
+  isFixed: (name, role) => role === "member" && /^(?:constructor|prototype|__proto__)$/.test(name),
+};
+
 export class JavaScript implements Dialect {
   readonly library = LIBRARY;
+  readonly naming = NAMING;
   readonly marksExports = true;
   readonly wholeExport = "export=";
   readonly isStructural = true;
@@ -100,6 +116,20 @@ export class JavaScript implements Dialect {
     return isDeclaredGlobal || (binding.scope === 0 && !isModule(unit)) ? "maybe" : undefined;
   }
 
+  /** Interfaces of one name are one if both are global, or if one stands in `declare module`. */
+  links(...pair: Bound[]): "maybe" | undefined {
+    const [found, definition] = pair.map(({ binding }) => binding);
+    if (found.kind !== "type" || definition.kind !== "type" || found.name !== definition.name) return undefined;
+    return pair.some(augments) || pair.every((each) => this.globalReach(each)) ? "maybe" : undefined;
+  }
+
+  /** A namespace of a script is global, so a file that does not bind its name may still mean it. */
+  amend(verdict: Verdict, { definition: { unit, binding }, receivers }: Resolution): Verdict {
+    const namespace = unit.scopes[binding.scope].kind === "module" && unit.bindingOfScope(binding.scope);
+    const mayBeIt = namespace && receivers.some((each) => each.is === "foreign" && each.name === namespace.name);
+    return verdict === "ruled out" && mayBeIt ? "global name" : verdict;
+  }
+
   async wordsOfModule({ path }: Pick<Unit, "path">): Promise<string[]> {
     const name = baseNameOf(path).replace(/(?:\.d)?\.\w+$/, "");
     const others = await this.modules.wordsFor(path);
@@ -115,6 +145,11 @@ export class JavaScript implements Dialect {
       ].filter(Boolean)
       : [name, ...others];
   }
+}
+
+function augments({ unit, binding }: Bound): boolean {
+  const { kind, from } = unit.scopes[binding.scope];
+  return kind === "module" && /^module\s*["']/.test(unit.symbols.text.slice(from, from + 12));
 }
 
 function isModule(unit: Unit): boolean {

@@ -1,7 +1,7 @@
 // Rust. A module is a file or a `mod` block, and a crate is found by its Cargo.toml.
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import type { ModuleTerm } from "../../syntax/relations.ts";
-import { anyOf, byWord, type Dialect, type Library, type Yield } from "../dialect.ts";
+import { anyOf, byWord, type Dialect, type Library, type Naming, type Yield } from "../dialect.ts";
 import { baseNameOf, folderOf, foldersAbove, joined, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
 import { ANYTHING, type Bound, type Value } from "../values.ts";
@@ -13,6 +13,7 @@ const IS_TARGET = /(?:^|\/)(?:(?:tests|examples|benches|bin)\/[^/]+|build)\.rs$/
 /** A dependency under another name than its package's, in an inline table or one of its own. */
 const RENAMED =
   /^(?:([\w-]+)\s*=\s*\{[^}]*?|\[.*dependencies\.([\w-]+)\](?:.*\r?\n(?!\[))*?)\bpackage\s*=\s*"([^"]+)/gm;
+const PATH_ATTRIBUTE = /#\[path\s*=\s*"([^"]+)"\]\s*(?:#\[[^\]]*\]\s*)*(?:pub\S* )?mod\s+$/;
 
 const LIBRARY: Library = {
   maps: /Map$/,
@@ -45,8 +46,21 @@ const LIBRARY: Library = {
   trust: () => "none",
 };
 
+const NAMING: Naming = {
+  form: /^(?:r#)?[\p{XID_Start}_]\p{XID_Continue}*$/u,
+  reserved: anyOf(
+    `_ Self abstract as async await become box break const continue crate do dyn else enum extern false final
+    fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait
+    true try type typeof unsafe unsized use virtual where while yield`,
+  ),
+  // An attribute may name a function in a string, as serde's `default = "f"` does.
+  reflects: /#\[[^\]]*\b(?:default|with|\w+_with|\w+_if|getter)\s*=\s*"\0/,
+  isFixed: (name, role) => role === "global" && name === "main",
+};
+
 export class Rust implements Dialect {
   readonly library = LIBRARY;
+  readonly naming = NAMING;
   readonly isOrdered = true;
   readonly isolatesModules = true;
   readonly hasOverloads = true;
@@ -78,9 +92,7 @@ export class Rust implements Dialect {
       return this.#moduleAt(path);
     }
     const paths = await this.#project.paths();
-    const named = /#\[path\s*=\s*"([^"]+)"\]\s*(?:#\[[^\]]*\]\s*)*(?:pub\S* )?mod\s+$/.exec(
-      unit.symbols.text.slice(Math.max(0, at - 300), at),
-    );
+    const named = PATH_ATTRIBUTE.exec(textBefore(unit, at));
     const inner = around.toReversed().map((each) => `${unit.scopes[each].name}/`).join("");
     const stems = [unit.path.replace(/\.rs$/, "/"), folderOf(unit.path)].map((folder) =>
       folder + inner + specifier.replace(/^r#/, "")
@@ -125,6 +137,16 @@ export class Rust implements Dialect {
   /** A macro is seen by the order of the text and by `#[macro_use]`, with no import. */
   globalReach({ binding }: Bound): "linked" | undefined {
     return binding.kind === "macro" ? "linked" : undefined;
+  }
+
+  /** The file of `mod a;`, and the folder of its own modules. */
+  async filesNamedAfter({ unit, binding }: Bound, name: string): Promise<[string, string][]> {
+    const term = unit.terms[binding.value ?? 0];
+    const [module] = binding.kind === "module" && term[0] === "module" ? await this.module(term, unit) : [];
+    const stem = module?.is === "module" ? module.id.replace(/(?:\/mod)?\.rs$/, "") : "";
+    if (baseNameOf(stem) !== binding.name || PATH_ATTRIBUTE.test(textBefore(unit, binding.at))) return [];
+    return (await this.#project.paths()).all.filter((path) => path === `${stem}.rs` || path.startsWith(`${stem}/`))
+      .map((path) => [path, folderOf(stem) + name.replace(/^r#/, "") + path.slice(stem.length)]);
   }
 
   wordsOfModule({ path }: Unit): Promise<string[]> {
@@ -180,6 +202,10 @@ export class Rust implements Dialect {
     }
     return this.#crates = crates;
   }
+}
+
+function textBefore({ symbols }: Unit, at: number): string {
+  return symbols.text.slice(Math.max(0, at - 300), at);
 }
 
 /** The `mod` blocks around a scope, innermost first. */

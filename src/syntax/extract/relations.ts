@@ -10,6 +10,7 @@
 //   @result        a function's declared result; @return for what it returns
 //   @supertype, @embedded, @underlying    those of the scope. With `outer` it is the scope around it
 //   @imports, @exports    a module all of whose names the scope imports or exports. @from spells one
+//   @shorthand     a name that is a key and its value at once
 //   @store         a value that is put in the literal around it, under any @key; or assigned to a @target
 import type { Steps } from "../../util/steps.ts";
 import { type Match, Query } from "../query/query.ts";
@@ -49,6 +50,7 @@ class RelationReader {
   readonly #terms: TermBuilder;
   readonly #bindings: BindingBuilder;
   readonly #assignments: Relations["assignments"] = [];
+  readonly #shorthands: number[] = [];
   /** The matches that need terms, which are made once the whole tree has been marked. */
   readonly #later: (Rooted & { leaves: Leaf[] })[] = [];
 
@@ -91,7 +93,8 @@ class RelationReader {
       this.#apply(each);
     }
     this.#bindings.attachToHolders();
-    return { scopes, bindings: this.#bindings.bindings, terms: this.#terms.terms, assignments: this.#assignments };
+    const [{ bindings }, { terms }] = [this.#bindings, this.#terms];
+    return { scopes, bindings, terms, assignments: this.#assignments, shorthands: this.#shorthands };
   }
 
   *#mark(query: Query): Steps {
@@ -117,6 +120,7 @@ class RelationReader {
           termMatches.set(node, match);
           if (match.get("name") !== node) memberNames.add(match.get("name"));
         } else if (role === "outside") outside.add(node);
+        else if (role === "shorthand") this.#shorthands.push(tree.froms[node]);
         else if (role === "inline") inline.add(node);
         else if (role === "prefixed") {
           for (const name of leadingNames(tree, node)) prefixes.set(name, match.get("object"));

@@ -76,7 +76,8 @@ export const RELATIONS: string = `
 ([(annotation name: (_) @callee) (marker_annotation name: (_) @callee)] @term.call (#set! spread))
 ([(labeled_statement . (identifier) @term.label) (break_statement (identifier) @term.label)
   (continue_statement (identifier) @term.label)])
-(switch_label (identifier) @term.key)
+(switch_expression condition: (_) @callee body: (_ (_ (switch_label (identifier) @term.key)))
+  (#set! space "field value"))
 ((identifier) @term.name (#set! space "value type"))
 ((type_identifier) @term.name (#set! space "type"))
 (field_access object: (_) @inner field: (this)) @term.instance

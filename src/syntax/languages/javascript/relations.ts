@@ -84,6 +84,7 @@ const SHARED = `
 (method_definition name: (private_property_identifier)) @mark.private
 (pair key: ${KEY} @bind.variable value: (_) @value)
 (object (shorthand_property_identifier) @value @bind.variable (#set! reads))
+[(shorthand_property_identifier) (shorthand_property_identifier_pattern)] @shorthand
 (object (spread_element (_) @embedded))
 (for_in_statement ["const" "let" "var"] left: (_) @bind.variable "of" right: (_) @value (#set! by "each"))
 (for_in_statement ["const" "let" "var"] left: (_) @bind.variable)
@@ -178,6 +179,11 @@ const SIGNATURES = "function_signature method_signature abstract_method_signatur
   " ",
 );
 const FUNCTIONS = [...SIGNATURES, "function_declaration", "function_expression", "arrow_function", "method_definition"];
+/** A name in quotes, alone or among the last few of a union, which nests to the left. */
+const QUOTED_KEYS = Array.from({ length: 8 }).reduce<string>(
+  (inner) => `[(literal_type (string) @term.key) (union_type ${inner})]`,
+  "(literal_type (string) @term.key)",
+);
 const THIS = "(formal_parameters . (required_parameter pattern: (this) type: (_) @owner))";
 const TYPED = "type: (_)? @type value: (_)? @value";
 
@@ -247,6 +253,9 @@ ${SHARED}
 
 (new_expression constructor: (_) @callee type_arguments: (_)? @items arguments: (_)? @arguments) @term.new
 ((type_identifier) @term.name (#set! space "type"))
+(lookup_type . (_) @callee ${QUOTED_KEYS})
+(generic_type name: (_) @_picks type_arguments: (type_arguments . (_) @callee ${QUOTED_KEYS})
+  (#any-of? @_picks "Pick" "Omit"))
 (nested_type_identifier module: (_) @object name: (_) @name) @term.member
 (nested_identifier object: (_) @object property: (_) @name) @term.member
 (generic_type name: (_) @object type_arguments: (_) @items) @term.index

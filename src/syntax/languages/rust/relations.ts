@@ -63,6 +63,7 @@ export const RELATIONS: string = `
   ${VALUE})
 (field_initializer field: (_) @key value: (_) @store)
 (shorthand_field_initializer (identifier) @key @store (#set! reads))
+([(shorthand_field_initializer (identifier) @shorthand) (shorthand_field_identifier) @shorthand])
 (assignment_expression left: (_) @target right: (_) @store)
 
 ; In a pattern, a name with a capital is a constant or a variant.
