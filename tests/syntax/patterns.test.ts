@@ -98,6 +98,7 @@ test("what a macro or a mask keeps from the grammar is reported", async () => {
       ["a.c", "void f(void) {\n\tlist_for_each(a, b) { c(); }\n}\n", "list_for_each($A, $B)"],
       ["a.rs", "macro_rules! a { ($b:expr) => { foo($b) }; }", "foo($A)"],
       ["a.js", "foo(1 2);", "foo($$$)"],
+      ["a.js", "foo(first, second third);", "foo($A, $B)"],
     ]
   ) {
     const { texts, causes } = await find(path, text, pattern);

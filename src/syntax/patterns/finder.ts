@@ -183,11 +183,12 @@ class TreeSearch {
         const span = tree.spanOf(node);
         if (this.#matched.has(node) || !overlaps(wanted, span) || overlaps(this.#redacted, span)) break;
         const parts = matcher.match(goal, node);
-        if (parts === "gave up") unchecked.push({ cause: TOO_MANY_WAYS, at: span.from });
+        const cause = parts === "gave up" ? TOO_MANY_WAYS : UNPARSED;
+        if (typeof parts === "string") unchecked.push({ cause, at: span.from });
         if (matcher.steps > MAX_STEPS.perNode * tree.size + MAX_STEPS.besides) {
           return void unchecked.push({ cause: TOO_MANY_WAYS });
         }
-        if (!parts || parts === "gave up") continue;
+        if (typeof parts !== "object") continue;
         this.#matched.add(node);
         for (const part of parts) if (!part.nodes) settled.push(part);
         if (this.#unparsed.hasErrorIn(span)) unchecked.push({ cause: UNPARSED, at: span.from });

@@ -1,7 +1,7 @@
 // Compares the nodes of a tree with a goal, as ast-grep's "smart" strictness does: all of the pattern must be there,
 // but the code may have comments, more keywords and punctuation before a token, and anything after a node's last part.
 import type { Span } from "../facts.ts";
-import type { Node, SyntaxTree } from "../tree/syntax_tree.ts";
+import { ERROR_TYPE, type Node, type SyntaxTree } from "../tree/syntax_tree.ts";
 import { type Goal, isToken, type RootGoal, tokenOf } from "./goal.ts";
 
 /** The comparisons that one node may cost. Only several `$$$` and a repeated name together come near it. */
@@ -36,18 +36,20 @@ export class NodeMatcher {
   readonly #repeatsName: boolean;
   #parts: Part[] = [];
   #maxSteps = 0;
+  #metError = false;
 
   constructor(tree: SyntaxTree, repeatsName: boolean) {
     this.#tree = tree;
     this.#repeatsName = repeatsName;
   }
 
-  /** Returns the parts of the match in order, or undefined if the node does not match. */
-  match(goal: RootGoal, node: Node): Part[] | "gave up" | undefined {
+  /** Returns the parts of the match in order, why it cannot tell, or undefined if the node does not match. */
+  match(goal: RootGoal, node: Node): Part[] | "gave up" | "met an error" | undefined {
+    this.#metError = false;
     this.#parts = [];
     this.#maxSteps = this.steps + MAX_STEPS;
     if (this.#matches(goal, node, DONE)) return this.#parts;
-    return this.steps > this.#maxSteps ? "gave up" : undefined;
+    return this.steps > this.#maxSteps ? "gave up" : this.#metError ? "met an error" : undefined;
   }
 
   #matches(goal: Goal, node: Node, rest: Rest): boolean {
@@ -76,6 +78,7 @@ export class NodeMatcher {
     if (goal.kind === "token") {
       while (child < end && !tree.isNamed(child) && tree.typeOf(child) !== goal.type) child = tree.afters[child];
     }
+    this.#metError ||= child < end && tree.types[child] === ERROR_TYPE && tree.froms[child] < tree.tos[child];
     return child < end && this.#matches(goal, child, () => this.#matchesFrom(row, at + 1, tree.afters[child]));
   }
 
