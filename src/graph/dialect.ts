@@ -88,6 +88,8 @@ export interface Naming {
   namesArguments?: true;
   /** Members that the standard library calls on the types that are handed to it. */
   calledOutside?: RegExp;
+  /** Foreign types whose subclasses name their members as they please. */
+  inertBases?: RegExp;
   /** The text around a string that is taken for a name, with a NUL in the name's place. */
   reflects?: RegExp;
   /** Whether the language itself looks for a definition of that name. */

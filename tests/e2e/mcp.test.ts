@@ -42,13 +42,14 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
       })));
 }
 
-test("with --write, mcp offers edit, replace and rollback, as destructive tools", () =>
+test("with --write, mcp offers edit, replace, rename and rollback, as destructive tools", () =>
   withTree({}, (cwd) =>
     withClient(CLIENTS["the 1.x SDK"], { cwd, args: ["--write"] }, async (client) => {
       const { tools } = await client.listTools();
       assert.deepEqual(tools.filter(({ annotations }) => annotations.destructiveHint).map(({ name }) => name), [
         "edit",
         "replace",
+        "rename",
         "rollback",
       ]);
     })));

@@ -64,6 +64,7 @@ const NAMING: Naming = {
     `run emit default format filter read write flush close keys values items get (?:setUp|tearDown)\\w*
     (?:visit|depart|do|handle|test)_\\w+ generic_visit`,
   ),
+  inertBases: anyOf("NamedTuple TypedDict \\w*Enum \\w*Flag Exception \\w+Error \\w*Warning"),
   reflects: /\b(?:(?:[gs]et|has|del)attr|patch(?:\.object)?|attrgetter)\((?:[^()]|\([^()]*\))*\0|__slots__\b[^)\]]*\0/,
   isFixed: (name, role) => role === "member" ? /^__\w+__$/.test(name) : role === "global" && name === "__all__",
   // `import *` passes over a name that starts with `_`, unless `__all__` lists it.

@@ -34,7 +34,9 @@ export async function outsideTieOf(
     const holder = isPrivate || isStatic ? undefined : await hierarchy.holderOf(bound);
     if (!holder) continue;
     const { shapes, foreignNames, isOpen } = await hierarchy.ancestryOf(holder);
-    const types = [...foreignNames].filter((each) => !dialect.library.markers?.test(each));
+    const types = [...foreignNames].filter((each) =>
+      !dialect.library.markers?.test(each) && !dialect.naming.inertBases?.test(each)
+    );
     const scope = holder.unit.scopes[holder.scope];
     const isRoot = ![...shapes.keys()].slice(1).some((key) => holders.has(key));
     if (isRoot && (saysOverride(bound) || (scope.kind === "impl" && scope.supertypes))) {
@@ -42,7 +44,9 @@ export async function outsideTieOf(
     }
     const isImplicit = dialect.unitsEmbedding !== undefined && kind === "function" && /^\p{Lu}/u.test(name);
     const isKnown = dialect.naming.calledOutside?.test(name) === true;
-    const hasForeignBase = types.length > 0 || (isOpen && scope.kind === "class");
+    // A file that marks its other overrides would have marked this one.
+    const isUnmarked = kind === "function" && bound.unit.symbols.text.includes("@Override");
+    const hasForeignBase = !isUnmarked && (types.length > 0 || (isOpen && scope.kind === "class"));
     if (dialect.library.universal?.test(name) && !dialect.extendsForeignTypes) {
       found = { bound, types, likelihood: "likely" };
     } else if ((hasForeignBase || isImplicit) && found?.likelihood !== "likely") {

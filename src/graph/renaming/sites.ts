@@ -1,5 +1,6 @@
 // Decides of each place that spells a name whether it changes, and how.
 import { overlaps } from "../../syntax/facts.ts";
+import { ANY_SPACE } from "../../syntax/relations.ts";
 import type { Doubt } from "../doubt.ts";
 import { isMember } from "../hierarchy.ts";
 import { judgePlace, type Place } from "../places.ts";
@@ -90,7 +91,7 @@ export class SiteJudge {
     const resolver = unit.hasRelations ? this.#resolver : undefined;
     for (const judge of this.#judges) {
       const judged = await judgePlace(place, { subject, target: subject.targets[0], judge }, resolver);
-      if (judged === "mention") return this.#isReflected(place) ? "in a string" : judged;
+      if (judged === "mention") return this.#isReflected(place) ? this.#doubtOfReflected(place) : judged;
       const { verdict } = judged;
       if (verdict === "linked" && this.#hasRival && unit.path !== subject.unit.path) return "several definitions";
       if (verdict === "sure" || verdict === "linked") return await this.#isShared(place) ? "overload" : undefined;
@@ -124,11 +125,22 @@ export class SiteJudge {
     return false;
   }
 
-  /** Whether it is a whole string that reflection, or a type, takes for the name of a member. */
+  /** A string in the body of a class, as in Python's `__slots__`, names a member of that class. */
+  async #doubtOfReflected({ unit, name, at }: Place): Promise<"in a string" | "mention" | undefined> {
+    const scope = unit.scopeAt(at);
+    if (unit.scopes[scope].kind !== "class" || !this.#resolver) return "in a string";
+    const own = boundsAmong(
+      await this.#resolver.members.in({ is: "instance", unit, scope }, { name, spaces: ANY_SPACE }),
+    );
+    return own.length === 0 ? "in a string" : own.some((bound) => this.#family?.has(bound)) ? undefined : "mention";
+  }
+
+  /** Whether it is a whole string that reflection takes for a name. */
   #isReflected({ unit: { symbols: { text, facts } }, name, at }: Place): boolean {
     const { reflects } = this.#resolver?.dialect.naming ?? {};
     const end = at + name.length;
-    if (!reflects || !/["'`]/.test(text[end] ?? "") || !/["'`.]/.test(text[at - 1])) return false;
+    if (!reflects || this.#family?.definitions[0][0].binding.kind === "parameter") return false;
+    if (!/["'`]/.test(text[end] ?? "") || !/["'`.]/.test(text[at - 1])) return false;
     return overlaps(facts.regions?.strings ?? [], { from: at, to: end }) &&
       reflects.test(`${text.slice(Math.max(0, at - 300), at)}\0${text.slice(end, end + 8)}`);
   }

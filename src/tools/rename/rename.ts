@@ -125,7 +125,9 @@ async function locateNamed(symbol: string, workspace: WorkspaceGraph): Promise<L
 function checkIsRenamable({ unit, symbol, offsets: [at], targets: [{ name, bounds }] }: Subject): void {
   const isEmbedded = bounds[0]?.binding.kind === "variable" &&
     unit.references(([, , offset, , , usage]) => offset === at && usage === "subtype").length > 0;
-  if (isEmbedded) throw badInput(`${excerpt(symbol.name)} has the name of the type that it embeds: rename that`, "symbol");
+  if (isEmbedded) {
+    throw badInput(`${excerpt(symbol.name)} has the name of the type that it embeds: rename that`, "symbol");
+  }
   const isSpelled = unit.symbols.text.startsWith(name, at) && /^[^\s"'`]+$/.test(name);
   if (isSpelled && !/^(?:heading|test|impl)$/.test(symbol.kind)) return;
   throw badInput(`${excerpt(symbol.name)} at ${placeOf(unit, at)} has no name that code could use: edit it`, "symbol");

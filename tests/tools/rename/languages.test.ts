@@ -95,6 +95,10 @@ testRenames([
     to("A.f", "g")],
   ["a name in getattr is unsure",
     { "a.py": 'class A:\n    def f(self): ...\ngetattr(A(), "f")\n' }, to("A.f", "g"), asks("(in a string)")],
+  ["one in __slots__ is sure", {
+    "a.py": 'class A:\n  __slots__ = ["«n»"]\n  def f(self): self.«n» = 1\n',
+    "b.py": 'class B:\n  __slots__ = ["n"]\n  def f(self): self.n = 1\n',
+  }, to("A.n", "m")],
   ["an import with a fallback is unsure",
     { "a.py": "def f(): ...\n", "b.py": "try:\n    from a import f\nexcept ImportError:\n    f = None\nf()\n" },
     to("a.py:f", "g"), asks("5:f()")],
