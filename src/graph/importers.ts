@@ -8,7 +8,7 @@ import type { Unit } from "./unit.ts";
 import { type Use, useAt } from "./use.ts";
 
 /** The start of a line, up to the name, that loads a file in a language whose modules are not resolved. */
-const LOADS =
+export const LOADS: RegExp =
   /\b(?:import|export|part|(?:require|include)\w*|(?:auto)?load|dofile|source|us(?:e|ing)|alias)\b|^\s*\.\s/;
 
 /** One use for each importing line. */

@@ -1,6 +1,7 @@
 // Writing the disk. What dowse makes for itself is private to its owner.
 import { type Access, applyAccess } from "./access.ts";
 import { nativeReads, nodeFs } from "./files.ts";
+import { builtin, isSystem } from "./runtime.ts";
 import { whenFree } from "./windows.ts";
 
 const [PRIVATE_FILE, PRIVATE_FOLDER] = [0o600, 0o700];
@@ -18,7 +19,12 @@ export interface NativeWrites {
   overwrite(path: string, content: Uint8Array): void;
   /** With the mode that the system gives. One that exists is no error. */
   makeUsersFolder(path: string): void;
+  /** Throws if the folder would be open to more people than `access` allows. */
+  setFolderAccess(path: string, access: Partial<Access>): void;
   removeEmptyFolder(path: string): void;
+  /** The text of a symbolic link, as bytes, since it need not be UTF-8. */
+  readLink(path: string): Uint8Array;
+  makeLink(path: string, target: Uint8Array): void;
   /** Never a folder. It waits as `rename` does. */
   unlink(path: string, check?: () => void): void;
   /** In one write, which the system does not interleave with another's. */
@@ -87,6 +93,18 @@ export const nativeWrites: NativeWrites = {
     }
   },
   makeUsersFolder: (path) => void nodeFs().mkdirSync(path, { recursive: true }),
+  setFolderAccess(path, access) {
+    // There a folder cannot be opened, and inherits its rights.
+    if (isSystem("win32")) return;
+    const descriptor = nodeFs().openSync(path, "r");
+    try {
+      applyAccess({ path, descriptor, fill() {} }, access);
+    } finally {
+      nodeFs().closeSync(descriptor);
+    }
+  },
+  readLink: (path) => new Uint8Array(nodeFs().readlinkSync(path, "buffer")),
+  makeLink: (path, target) => nodeFs().symlinkSync(builtin("node:buffer").Buffer.from(target), path),
   removeEmptyFolder: (path) => nodeFs().rmdirSync(path),
   unlink: (path, check) => change(check, () => nodeFs().unlinkSync(path)),
   append: (path, text) => nodeFs().appendFileSync(path, text, { mode: PRIVATE_FILE }),

@@ -42,6 +42,11 @@ export class TextFile {
     return this.unredacted.isLossy ? this.unredacted.decoding : undefined;
   }
 
+  /** Whether it is UTF-8, and no rule locks it. */
+  get isEditable(): boolean {
+    return this.unredacted.lead !== undefined && !this.redactor?.hidden.isLocked;
+  }
+
   /** Its lines, whole, as they may be shown. */
   lines(): string[] {
     return splitLines(this.unredacted.text).map((text, at) => withoutCr(this.redactor?.mask(at + 1, text) ?? text));

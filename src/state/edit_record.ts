@@ -21,6 +21,8 @@ export interface EditedFile {
   before?: Version;
   /** The digest of what the edit writes. Absent where it deletes the file. */
   after?: string;
+  /** A symbolic link, whose contents are its text. */
+  isLink?: boolean;
   /** Shared by the names of one file: hard links, and both ends of a move. */
   inode?: string;
   /** The ids of the edits whose change to this file it undoes. */
@@ -37,26 +39,29 @@ export interface EditRecord {
   files: EditedFile[];
   /** The folders that it creates, outermost first. */
   folders: string[];
+  /** The folders that it moves or deletes, with the access that they had. */
+  removedFolders?: (Partial<Access> & { path: string })[];
 }
 
 const COUNT = v.pipe(v.number(), v.integer(), v.minValue(0));
+const ACCESS = {
+  mode: v.optional(COUNT),
+  uid: v.optional(COUNT),
+  gid: v.optional(COUNT),
+  attributes: v.optional(v.record(v.string(), v.string())),
+};
 /** Format 1 has a subset of these fields. */
 const HEAD = v.object({
   isPlanned: v.boolean(),
   isRollback: v.optional(v.boolean()),
   undoes: v.optional(v.string()),
   folders: v.array(v.string()),
+  removedFolders: v.optional(v.array(v.object({ path: v.string(), ...ACCESS }))),
   files: v.array(v.object({
     path: v.string(),
-    before: v.optional(v.object({
-      size: COUNT,
-      digest: v.string(),
-      mode: v.optional(COUNT),
-      uid: v.optional(COUNT),
-      gid: v.optional(COUNT),
-      attributes: v.optional(v.record(v.string(), v.string())),
-    })),
+    before: v.optional(v.object({ size: COUNT, digest: v.string(), ...ACCESS })),
     after: v.optional(v.string()),
+    isLink: v.optional(v.boolean()),
     inode: v.optional(v.string()),
     undoes: v.optional(v.array(v.string())),
   })),

@@ -2,12 +2,15 @@
 //
 // A tool makes a `Plan` (plan.ts) for each file. hidden_text.ts may refuse it, and hard_links.ts adds the file's other
 // names. transaction.ts records the plans, takes the locks of locks.ts, and has write.ts change the files. leftovers.ts
-// and interruption.ts deal with killed edits. report.ts, diff.ts and syntax_check.ts make the answer.
+// and interruption.ts deal with killed edits. folders.ts lists a folder that goes. report.ts, diff.ts and
+// syntax_check.ts make the answer.
 import { disk, fileIdOf, realPathOf, statOf } from "../fs/disk.ts";
-import { caseless, foldersOf, splitPath } from "../fs/path.ts";
+import type { FileStat } from "../fs/file_system.ts";
+import { asFolder, caseless, foldersOf, splitPath } from "../fs/path.ts";
 import { withSlashes } from "../platform/windows.ts";
 import { RULES_FILE } from "../redact/rules.ts";
 import { TextFile } from "../redact/text_file.ts";
+import { isBinary } from "../scan/binary.ts";
 import type { Snapshots } from "../state/snapshots.ts";
 import type { Context } from "../toolkit/context.ts";
 import { cannotRead, type FileAccess } from "../toolkit/file_access.ts";
@@ -23,7 +26,7 @@ import { isFolder, type Place } from "../walk/plan.ts";
 import { IN_GIT, withHardLinks } from "./hard_links.ts";
 import { checkHiddenTextStays } from "./hidden_text.ts";
 import { clearAbandoned } from "./leftovers.ts";
-import type { EditAnswer, LockedFile, Plan, Report } from "./plan.ts";
+import { type EditAnswer, existsAlready, type FolderPlan, type LockedFile, type Plan, type Report } from "./plan.ts";
 import { type RollbackTarget, Transaction } from "./transaction.ts";
 
 /** The most that one edit may change, as all of it is kept to undo it. */
@@ -38,11 +41,16 @@ export interface FileRequest {
   mayBeMissing?: boolean;
   /** The name will be deleted or moved, which for a link would affect the wrong file. */
   willBeRemoved?: boolean;
+  /** The path means a symbolic link itself, and not what it leads to. */
+  isLink?: boolean;
+  /** It will not be read as text, so only the limit on a whole edit applies. */
+  isAnySize?: boolean;
 }
 
 /** The outcome of planning. All slow work belongs in the planning, so that it can be stopped. */
 export interface Planned {
   plans: Plan[];
+  folders?: FolderPlan;
   report: Report;
   /** Absent for an edit. */
   undoing?: RollbackTarget;
@@ -52,21 +60,25 @@ export class Editing {
   readonly snapshots: Snapshots;
   readonly context: Context;
   readonly isDryRun: boolean;
+  /** The workspace's real path. */
+  readonly root: string;
   /** An edit's limits do not apply to its undo, since the edit may have grown files or reached their links. */
   readonly #isRollback: boolean;
   readonly #files: FileAccess;
   readonly #transaction: Transaction;
   readonly #annotator: Annotator;
+  readonly #opened = { files: 0, bytes: 0 };
 
   constructor(operation: "edit" | "rollback", context: Context, { dryRun = false } = {}) {
     const { files, snapshots } = context;
     if (!files.policy.onDisk || !snapshots) throw new DowseError("EDENIED", "only files on the disk can be written");
     this.snapshots = snapshots;
     this.isDryRun = dryRun;
+    this.root = files.policy.root.real;
     this.#isRollback = operation === "rollback";
     this.context = context;
     this.#files = files.forWriting();
-    this.#transaction = new Transaction(snapshots, { root: files.policy.root.real, isRollback: this.#isRollback });
+    this.#transaction = new Transaction(snapshots, { root: this.root, isRollback: this.#isRollback });
     this.#annotator = new Annotator({ symbols: false, anchors: true }, context);
   }
 
@@ -93,34 +105,44 @@ export class Editing {
     return { ...answerOf({ rows, notices, found: true }), files, diff };
   }
 
-  /** Finds and reads the files. No other dowse writes them until `run` ends. */
+  /** Finds and reads the files. No other dowse writes them until `run` ends. It may be called again for others. */
   *open(wanted: FileRequest[]): Steps<LockedFile[]> {
-    if (wanted.length > MAX_TARGETS && !this.#isRollback) throw tooLarge(`${MAX_TARGETS} files`);
+    // A move counts once.
+    this.#opened.files += wanted.filter(({ field }) => field !== "move_to").length;
+    this.#checkLimits();
     const places = new Map<string, Place>();
     for (const each of wanted) {
       const place = yield* this.locate(each);
       const earlier = places.get(place.real);
       if (earlier) throw namedTwice(earlier, place, each);
       places.set(place.real, place);
+      if (each.isLink && each.willBeRemoved) yield* this.#checkNoRuleNeeds(place);
     }
     yield* this.#checkAllWritable([...places.values()]);
     checkNoneIsAFolder(places);
     if (!this.isDryRun) yield* this.#transaction.begin([...places.values()]);
     const targets: LockedFile[] = [];
-    let totalBytes = 0;
     for (const [at, place] of [...places.values()].entries()) {
-      const target = { ...read(place, wanted[at]), rules: yield* this.#files.rulesOf(place) };
-      totalBytes += target.before?.length ?? 0;
-      if (totalBytes > MAX_TOTAL_BYTES && !this.#isRollback) {
-        throw tooLarge(`${MAX_TOTAL_BYTES / 1024 / 1024} MiB of files`);
+      const stat = statOf(place.real);
+      if ((stat?.size ?? 0) > (wanted[at].isAnySize ? Infinity : MAX_READ_BYTES)) {
+        throw badInput(`path ${excerpt(place.shown, 300)} is over 10 MiB`, "path");
       }
-      targets.push(target);
+      this.#opened.bytes += stat?.size ?? 0;
+      checkLimits({ bytes: stat?.size });
+      this.#checkLimits();
+      const rules = wanted[at].isLink ? undefined : yield* this.#files.rulesOf(place);
+      targets.push({ ...read(place, stat, wanted[at]), rules });
       yield;
     }
     return targets;
   }
 
-  *locate({ path, field, mayBeMissing, willBeRemoved }: FileRequest): Steps<Place> {
+  *locate({ path, field, mayBeMissing, willBeRemoved, isLink }: FileRequest): Steps<Place> {
+    if (isLink) {
+      const [folder, name] = splitPath(path);
+      const { real, shown } = yield* this.locate({ path: folder.slice(0, -1) || ".", field, mayBeMissing });
+      return { real: asFolder(real) + name, shown: (shown && asFolder(shown)) + name };
+    }
     const place = yield* wait(this.#files.locate(path, field, { mayBeMissing }));
     if (willBeRemoved && disk.kindOf(this.#files.absolutePathOf(path)) === "link") {
       throw badInput(`${excerpt(path, 300)} is a link, which is neither deleted nor moved; name its file`, "path");
@@ -128,8 +150,19 @@ export class Editing {
     return place;
   }
 
+  /** Throws if a folder may not be taken away from a place, or put there. */
+  *checkMayChange({ real, shown }: Place): Steps {
+    yield* this.#checkAllWritable([{ real: real.replace(/\/$/, ""), shown: shown.replace(/\/$/, "") }]);
+  }
+
+  /** Throws if anything is there, even a broken link. */
+  checkIsFree(place: Place): void {
+    if (statOf(place.real)) throw existsAlready(place);
+  }
+
   /** Keeps no snapshot: `noteAnchors` does that, once it is known which tags the answer shows. */
   anchorOf(place: Place, bytes: Uint8Array | undefined): Steps<Anchor | undefined> {
+    if (bytes && (bytes.length > MAX_READ_BYTES || isBinary(place.real, bytes))) return wait(undefined);
     return wait(bytes && this.#annotator.anchorOf(textFileOf(place, bytes), { keepsSnapshot: false }));
   }
 
@@ -151,7 +184,7 @@ export class Editing {
   }
 
   *#prepare(planning: Steps<Planned>): Steps<Planned> {
-    const root = this.#files.policy.root.real;
+    const { root } = this;
     if (!this.isDryRun) clearAbandoned(root);
     const planned = yield* planning;
     // A rollback only brings back what was there.
@@ -159,7 +192,7 @@ export class Editing {
     const { plans, added, notices } = yield* withHardLinks(planned.plans, root);
     yield* this.#checkAllWritable(added);
     planned.report.notices.push(...notices);
-    if (!this.isDryRun) yield* this.#transaction.stage(plans, planned.undoing);
+    if (!this.isDryRun) yield* this.#transaction.stage(plans, planned.undoing, planned.folders);
     return planned;
   }
 
@@ -172,8 +205,25 @@ export class Editing {
     }
   }
 
+  #checkLimits(): void {
+    if (!this.#isRollback) checkLimits(this.#opened);
+  }
+
+  /** A rule may reach a file through a link, and would lose it if the link went. */
+  *#checkNoRuleNeeds({ real, shown }: Place): Steps {
+    const target = realPathOf(real);
+    if (target === undefined || !target.startsWith(this.root)) return;
+    const rules = yield* wait(this.#files.redaction());
+    const mayBeNeeded = statOf(target)?.kind === "folder"
+      ? !rules || rules.atRoot.sets.length > 0 || rules.hasRulesOnTheWay
+      : (yield* this.#files.rulesOf({ real, shown }))?.isRuled;
+    if (!mayBeNeeded) return;
+    const message = `${excerpt(shown, 300)} is a link through which a redaction rule may hide text, so it must stay`;
+    throw new DowseError("EDENIED", message, "path");
+  }
+
   *#checkAllWritable(places: Place[]): Steps {
-    const path = this.#files.policy.root.real + RULES_FILE;
+    const path = this.root + RULES_FILE;
     const rulesId = idOf(realPathOf(path) ?? path);
     for (const place of places) yield* this.#checkWritable(place, rulesId);
   }
@@ -195,6 +245,11 @@ export function textFileOf(place: Place, bytes: Uint8Array): TextFile {
   return new TextFile(place, contentOf(bytes), undefined);
 }
 
+export function checkLimits({ files = 0, bytes = 0 }: { files?: number; bytes?: number }): void {
+  if (files > MAX_TARGETS) throw tooLarge(`${MAX_TARGETS} files`);
+  if (bytes > MAX_TOTAL_BYTES) throw tooLarge(`${MAX_TOTAL_BYTES / 1024 / 1024} MiB of files`);
+}
+
 export function tooLarge(limit: string): DowseError {
   return badInput(`one edit may change ${limit} at most, so that it can be undone whole: send it in parts`, "targets");
 }
@@ -204,13 +259,20 @@ function idOf(path: string): string | undefined {
   return stat && fileIdOf(stat);
 }
 
-function namedTwice(first: Place, { shown }: Place, { path, field }: FileRequest): DowseError {
-  const [name, wanted] = [first.shown, withSlashes(path)].map((each) => splitPath(each)[1]);
-  const isRespelling = field === "move_to" && name !== wanted && caseless(name) === caseless(wanted);
-  const message = isRespelling
-    ? `${excerpt(path, 300)} is the same name as ${excerpt(name)} on this disk: move the file to a third name first`
-    : `${excerpt(shown, 300)} is named twice: give all its ops in one target`;
+/** Returns undefined unless `path`, which leads to the place, spells its name in another case. */
+export function respellingError({ shown }: Place, path: string): DowseError | undefined {
+  const [name, wanted] = [shown.replace(/\/$/, ""), withSlashes(path)].map((each) => splitPath(each)[1]);
+  if (name === wanted || caseless(name) !== caseless(wanted)) return undefined;
+  const message = `${excerpt(path, 300)} is the same name as ${
+    excerpt(name)
+  } on this disk: move it to a third name first`;
   return badInput(message, "targets");
+}
+
+function namedTwice(first: Place, { shown }: Place, { path, field }: FileRequest): DowseError {
+  const advice = field === "move_to" ? "a move needs a path that is free" : "give all its ops in one target";
+  return (field === "move_to" ? respellingError(first, path) : undefined) ??
+    badInput(`${excerpt(shown, 300)} is named twice: ${advice}`, "targets");
 }
 
 function checkNoneIsAFolder(places: Map<string, Place>): void {
@@ -222,13 +284,16 @@ function checkNoneIsAFolder(places: Map<string, Place>): void {
   }
 }
 
-function read({ real, shown }: Place, { mayBeMissing }: FileRequest): LockedFile {
-  const name = excerpt(shown, 300);
-  const stat = statOf(real);
-  if (!stat && mayBeMissing) return { real, shown, before: undefined };
-  if (stat?.kind === "link") throw new DowseError("ESTALE", `${name} is a broken link`, "path");
-  if ((stat?.size ?? 0) > MAX_READ_BYTES) throw badInput(`path ${name} is over 10 MiB`, "path");
+function read({ real, shown }: Place, stat: FileStat | undefined, { mayBeMissing, isLink }: FileRequest): LockedFile {
+  if (!stat && mayBeMissing) return { real, shown, before: undefined, isLink };
+  if (stat?.kind === "link" && !isLink) {
+    throw new DowseError("ESTALE", `${excerpt(shown, 300)} is a broken link`, "path");
+  }
+  if (isLink && stat?.kind !== "link") {
+    throw new DowseError("ESTALE", `${excerpt(shown, 300)} is no longer a link`, "path");
+  }
   try {
+    if (isLink) return { real, shown, before: disk.readLink(real), isLink };
     // Some disks give several files one number, so it is trusted only where the file is known to have other names.
     const names = stat && stat.links > 1 && { inode: fileIdOf(stat), links: stat.links };
     return { real, shown, before: disk.readFile(real), ...names };

@@ -28,7 +28,15 @@ export function* withHardLinks(given: Plan[], root: string): Steps<Linked> {
   const rewritten = given.filter(({ before, after, links = 1 }) =>
     links > 1 && before && after && !isSame(before, after)
   );
-  if (rewritten.length === 0) return { plans: given, added: [], notices: [] };
+  const say = (some: Plan[], words: (names: NameList) => string): Notice[] =>
+    some.length > 0 ? [notice("hard_link", words(NameList.of(some.map(({ shown }) => shown))))] : [];
+  const parted = say(
+    given.filter(({ movedFrom, source, after }) =>
+      movedFrom && (source?.links ?? 1) > 1 && !isSame(source?.before, after)
+    ),
+    (names) => `the other hard links of a file that is moved and changed keep its old contents: ${names}`,
+  );
+  if (rewritten.length === 0) return { plans: given, added: [], notices: parted };
   const byInode = groupedBy(given, ({ inode }) => inode);
   const firsts = new Map(rewritten.toReversed().map((plan) => [plan.inode, plan]));
   const names = yield* namesOf([...firsts.values()], byInode, root);
@@ -50,9 +58,8 @@ export function* withHardLinks(given: Plan[], root: string): Steps<Linked> {
     if (found.size < (first.links ?? 1)) split.push(first);
   }
   for (const plan of added) plans.set(plan.real, plan);
-  const say = (some: Plan[], words: (names: NameList) => string): Notice[] =>
-    some.length > 0 ? [notice("hard_link", words(NameList.of(some.map(({ shown }) => shown))))] : [];
   const notices = [
+    ...parted,
     ...say(added, (names) => `the change also applies to these hard links: ${names}`),
     ...say(split, (names) => `a hard link outside the workspace, or in .git, keeps the old contents of ${names}`),
   ];

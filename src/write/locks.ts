@@ -93,11 +93,12 @@ export class FolderLocks {
     for (const path of [...this.#held, ...this.#manifest ? [this.#manifest] : []]) quietly(() => disk.touch(path));
   }
 
-  /** Also removes the folders that it made, and those of `emptied`, unless they hold something. */
-  release(emptied: string[] = []): void {
+  /** Also removes those of `emptied`, and the folders that it made but for `kept`, unless they hold something. */
+  release({ emptied = [], kept = [] }: { emptied?: string[]; kept?: string[] } = {}): void {
     for (const path of this.#temporary) unlinkQuietly(path);
     this.#unlock();
-    removeIfEmpty([...emptied, ...this.#created].sort());
+    const stays = new Set(kept);
+    removeIfEmpty([...emptied, ...this.#created.filter((folder) => !stays.has(folder))].sort());
     if (this.#manifest) unlinkQuietly(this.#manifest);
   }
 

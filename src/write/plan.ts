@@ -16,6 +16,10 @@ export interface Plan {
   /** Undefined where there is no file. */
   before: Uint8Array | undefined;
   after: Uint8Array | undefined;
+  /** A symbolic link, whose bytes are its text. */
+  isLink?: boolean;
+  /** The answer gives it no row of its own, since another row covers it. */
+  isImplied?: boolean;
   /** Plans with the same `inode` are to be names of one file. Undefined for a file that is to have one name. */
   inode?: string;
   /** The file that it is to become, as in a move: another name of it if the bytes are the same, or else a copy. */
@@ -34,7 +38,15 @@ export interface Plan {
   undoes?: string[];
 }
 
-export type LockedFile = Place & Pick<Plan, "before" | "inode" | "links" | "rules">;
+export type LockedFile = Place & Pick<Plan, "before" | "isLink" | "inode" | "links" | "rules">;
+
+/** The folders of an edit that moves or deletes some, or of its undo. Each path ends in `/`. */
+export interface FolderPlan {
+  /** To exist afterwards, even if empty. One that has to be made gets its `access`. */
+  made: (Place & { access: Partial<Access> })[];
+  /** To be gone afterwards. The plans must take away all their files. */
+  removed: (Place & { access: Partial<Access> })[];
+}
 
 export interface Report {
   rows: string[];
@@ -66,12 +78,16 @@ export function plansOfMove(from: LockedFile, to: LockedFile, after: Uint8Array)
   const inode = from.inode ?? `at ${from.real}`;
   return [
     { ...from, after: undefined, inode, movedTo: to.shown },
-    { ...planOf(to, after), inode, source: from, movedFrom: from.shown },
+    { ...after === from.before ? { ...to, after } : planOf(to, after), inode, source: from, movedFrom: from.shown },
   ];
 }
 
-export function checkIsNew({ shown, before }: LockedFile): void {
-  if (before) throw new DowseError("ESTALE", `${excerpt(shown, 300)} exists already, so nothing was written`, "path");
+export function checkIsNew(file: LockedFile): void {
+  if (file.before) throw existsAlready(file);
+}
+
+export function existsAlready({ shown }: Place): DowseError {
+  return new DowseError("ESTALE", `${excerpt(shown, 300)} exists already, so nothing was written`, "path");
 }
 
 /** The file that a plan changes, which for the second half of a move is the file at its old place. */

@@ -1,7 +1,9 @@
 // The rows that answer an edit or a rollback, in plain or lean form, within `maxBytes`.
+import { isBinary } from "../scan/binary.ts";
 import { notice } from "../toolkit/notices.ts";
 import { Page } from "../toolkit/page.ts";
-import type { Anchor, ShownFile } from "../toolkit/types.ts";
+import { MAX_READ_BYTES } from "../toolkit/spill.ts";
+import type { Anchor, Notice, ShownFile } from "../toolkit/types.ts";
 import type { Steps } from "../util/steps.ts";
 import { counted, printable } from "../util/strings.ts";
 import { diffOf, placesIn } from "./diff.ts";
@@ -14,9 +16,20 @@ const MAX_ABRIDGED_FILES = 10;
 
 type Rows = Pick<Report, "rows" | "notices">;
 
+export interface ReportOptions {
+  mayAbridge?: boolean;
+  /** Adds the rows that stand for the implied plans, as far as they fit, and returns their notices. */
+  addSummary?(page: Page): Notice[];
+}
+
 /** Lists the tags first, since the next edit needs them, and gives the diff the bytes that are left. */
-export function* reportOf(plans: Plan[], editing: Editing, { mayAbridge = false } = {}): Steps<Report> {
+export function* reportOf(
+  all: Plan[],
+  editing: Editing,
+  { mayAbridge, addSummary }: ReportOptions = {},
+): Steps<Report> {
   const { isDryRun, context: { settings: { lean, maxBytes } } } = editing;
+  const plans = all.filter(({ isImplied }) => !isImplied);
   const named = lean && mayAbridge ? plans.slice(0, MAX_ABRIDGED_FILES) : plans;
   const files: ShownFile[] = [];
   const page = new Page(maxBytes);
@@ -29,18 +42,28 @@ export function* reportOf(plans: Plan[], editing: Editing, { mayAbridge = false 
     if (!page.isFull) listed += Number(page.add(yield* headOf(plan, anchor, form)));
   }
   if (named.length < plans.length) page.add([`and ${counted(plans.length - named.length, "more file")}`]);
+  const impliedChanges = all.filter((plan) => plan.isImplied && isChangedText(plan));
+  for (const plan of impliedChanges) files.push({ path: plan.shown, ...yield* editing.anchorAfter(plan) });
+  const notices = addSummary?.(page) ?? [];
   if (page.isFull) {
     const done = isDryRun ? "all was checked and nothing was written" : "all was written";
     const message = `${done}, but this lists ${listed} of ${counted(plans.length, "file")} and no diff: ` +
       `the answer was full at ${maxBytes} bytes, read a file for its tag`;
-    return { rows: page.rows, notices: [notice("bytes_reached", message)], files, diff: "" };
+    return { rows: page.rows, notices: [notice("bytes_reached", message), ...notices], files, diff: "" };
   }
-  const isInText = !lean || isDryRun;
-  const diff = yield* diffPage(plans, isInText ? page : new Page(maxBytes), { countsAll: isInText });
-  return { rows: page.rows, notices: isInText ? diff.notices : [], files, diff: diff.rows.join("\n") };
+  const inText = lean && !isDryRun ? undefined : yield* diffPage(plans, page, { countsAll: true });
+  const diff = inText && impliedChanges.length === 0
+    ? inText
+    : yield* diffPage([...plans, ...impliedChanges], new Page(maxBytes));
+  return { rows: page.rows, notices: [...inText?.notices ?? [], ...notices], files, diff: diff.rows.join("\n") };
 }
 
-/** Adds as much of the diffs as fits, and gives those rows. A file that is only moved has none. */
+function isChangedText(plan: Plan): boolean {
+  const { before } = originOf(plan);
+  return before !== undefined && plan.after !== undefined && !isSame(before, plan.after);
+}
+
+/** Adds as much of the diffs as fits, and gives those rows. A file that is binary, or only moved, has none. */
 export function* diffPage(plans: Plan[], page: Page, { countsAll = false } = {}): Steps<Rows> {
   const first = page.rows.length;
   let total = 0;
@@ -64,6 +87,9 @@ function* diffOfPlan(plan: Plan): Steps<string[]> {
   const { shown, after, movedTo } = plan;
   const origin = originOf(plan);
   if (movedTo || isSame(origin.before, after)) return [];
+  if ([origin.before, after].some((bytes) => bytes && (bytes.length > MAX_READ_BYTES || isBinary(plan.real, bytes)))) {
+    return [];
+  }
   const diff = diffs.get(plan) ?? diffOf(
     shown,
     origin.before && (yield* visibleTextOf(origin, origin.before)),

@@ -20,7 +20,7 @@ export async function syntaxNotices(plans: Plan[], deadline: Deadline): Promise<
   let lacking = 0;
   for (const plan of plans) {
     const [{ real, shown, after }, { before }] = [plan, originOf(plan)];
-    if (!after || isSame(before, after)) continue;
+    if (!after || plan.isImplied || isSame(before, after)) continue;
     const { text } = contentOf(after);
     if (isJsonFile(real)) {
       const errorLineIn = await dialectOf(real, before && contentOf(before).text);

@@ -1,6 +1,6 @@
 // The writing of one request, in the order that lets a kill at any moment be undone and cleared: its record, its
 // locks, its temporary files, the record of what they hold, and only then the renames.
-import { accessOf, accessToRestore, withoutMask } from "../fs/disk.ts";
+import { accessOf, accessToRestore, disk, statOf, withoutMask } from "../fs/disk.ts";
 import { digestOf } from "../platform/hash.ts";
 import type { OpenRecord } from "../state/edit_log.ts";
 import { type EditedFile, versionOf } from "../state/edit_record.ts";
@@ -10,10 +10,11 @@ import { notice } from "../toolkit/notices.ts";
 import type { Notice } from "../toolkit/types.ts";
 import { causeOf } from "../util/errors.ts";
 import type { Steps } from "../util/steps.ts";
+import { NameList } from "../util/strings.ts";
 import type { Place } from "../walk/plan.ts";
 import { sweepWorkspace } from "./leftovers.ts";
 import { FolderLocks, missingFolders, writing } from "./locks.ts";
-import { isSame, type Plan } from "./plan.ts";
+import { type FolderPlan, isSame, type Plan } from "./plan.ts";
 import { commitAll, PartlyWritten, stageAll, type Staged } from "./write.ts";
 
 /** What a rollback undoes. A request that has one cannot itself be undone. */
@@ -32,7 +33,10 @@ export class Transaction {
   readonly #locks: FolderLocks;
   readonly #root: string;
   readonly #isRollback: boolean;
+  /** The paths that it has locked, and the folders that it has made for them. */
+  #paths: string[] = [];
   #folders: string[] = [];
+  #folderPlan: FolderPlan = { made: [], removed: [] };
   #undoing: RollbackTarget | undefined;
   /** Undefined while there is nothing to write or to record. */
   #staged: Staged[] | undefined;
@@ -47,18 +51,20 @@ export class Transaction {
     this.#locks = new FolderLocks(this.#writer, { root, conversation: snapshots.conversation });
   }
 
-  /** Locks the files, and makes the folders that they lack. */
+  /** Locks the files or folders, and makes the folders that they lack. It may be called again for more. */
   *begin(places: Place[]): Steps {
     const missing = missingFolders(places);
-    this.#folders = [...missing.keys()];
-    const files = places.map(({ real }) => ({ path: real }));
+    this.#folders = [...this.#folders, ...missing.keys()];
+    this.#paths = this.#paths.concat(places.map(({ real }) => real));
+    const files = this.#paths.map((path) => ({ path }));
     this.#record.write({ isPlanned: false, isRollback: this.#isRollback, files, folders: this.#folders });
     yield* this.#locks.acquire(places, missing);
   }
 
-  *stage(plans: Plan[], undoing: RollbackTarget | undefined): Steps {
+  *stage(plans: Plan[], undoing: RollbackTarget | undefined, folders?: FolderPlan): Steps {
     const changes = plans.filter(({ before, after }) => !isSame(before, after));
-    if (changes.length === 0 && !undoing) return;
+    if (folders && folders.made.length + folders.removed.length > 0) yield* this.#stageFolders(folders);
+    else if (changes.length === 0 && !undoing) return;
     // Hard links may lie in further folders.
     yield* this.#locks.acquire(changes);
     if (this.#locks.foundLeftovers) {
@@ -75,7 +81,15 @@ export class Transaction {
       yield;
     }
     const isRollback = undoing !== undefined;
-    this.#record.write({ isPlanned: true, isRollback, undoes: undoing?.id, files, folders: this.#folders });
+    const removedFolders = this.#folderPlan.removed.map((folder) => ({ path: pathOf(folder), ...folder.access }));
+    this.#record.write({
+      isPlanned: true,
+      isRollback,
+      undoes: undoing?.id,
+      files,
+      folders: this.#folders,
+      removedFolders,
+    });
     [this.#staged, this.#undoing] = [staged, undoing];
   }
 
@@ -100,7 +114,13 @@ export class Transaction {
 
   /** Call it last, whatever happens. A request that changed nothing leaves no trace. */
   end(): void {
-    this.#locks.release(this.#outcome === "whole" ? this.#undoing?.folders : []);
+    const { made, removed } = this.#folderPlan;
+    const emptied = [...this.#undoing?.folders ?? [], ...removed.map(pathOf)];
+    this.#locks.release(this.#outcome === "whole" ? { emptied, kept: made.map(pathOf) } : {});
+    const stuck = NameList.of(removed.flatMap(({ real, shown }) => statOf(real) ? shown : []));
+    if (this.#outcome === "whole" && stuck.count > 0) {
+      this.notices.push(notice("skipped", `${stuck} could not be removed: another program may have written there`));
+    }
     if (this.#outcome === "none") return this.#record.discard();
     this.#inStateFolder(() => this.#record.finish());
     if (this.#undoing) return;
@@ -109,6 +129,17 @@ export class Transaction {
     if (!cause) return;
     const message = `the undo of this edit ends with this process, since the state folder cannot be written: ${cause}`;
     this.notices.push(notice("state_failed", message));
+  }
+
+  /** A new folder gets its access before any file is put in it, so that a private one stays private. */
+  *#stageFolders(folders: FolderPlan): Steps {
+    yield* this.begin([...folders.made, ...folders.removed]);
+    const created = new Set(this.#folders);
+    for (const folder of folders.made.filter((each) => created.has(pathOf(each)))) {
+      writing(folder.shown, () => disk.setFolderAccess(pathOf(folder), folder.access));
+      yield;
+    }
+    this.#folderPlan = folders;
   }
 
   /** Runs a step whose failure becomes a notice, so that it does not hide that the files were written. */
@@ -122,8 +153,22 @@ export class Transaction {
   }
 }
 
-function recordOf({ real, shown, before, after, inode, undoes }: Plan): EditedFile {
+/** Records and locks name a folder with no last `/`. */
+function pathOf({ real }: Place): string {
+  return real.slice(0, -1);
+}
+
+function recordOf({ real, shown, before, after, isLink, inode, undoes }: Plan): EditedFile {
   // The access of a file that stays is needed only if another program deletes it, so no process is started for that.
-  const access = before && writing(shown, () => after ? withoutMask(accessOf(real)) : accessToRestore(real));
-  return { path: real, before: before && versionOf(before, access), after: after && digestOf(after), inode, undoes };
+  const access = before && !isLink
+    ? writing(shown, () => after ? withoutMask(accessOf(real)) : accessToRestore(real))
+    : undefined;
+  return {
+    path: real,
+    before: before && versionOf(before, access),
+    after: after && digestOf(after),
+    isLink,
+    inode,
+    undoes,
+  };
 }

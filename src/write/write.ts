@@ -47,9 +47,15 @@ export function* stageAll(changes: Plan[], locks: FolderLocks): Steps<Staged[]> 
     const batch = staged.slice(from, from + FILES_PER_BATCH);
     const copied = copyAccess(batch.flatMap((each) => each.after && modelOf(each) ? [[modelOf(each), each.next]] : []));
     for (const change of batch) {
-      const { real, shown, before, after, inode, source, next, old } = change;
+      const { real, shown, before, after, isLink, inode, source, next, old } = change;
       writing(shown, () => {
-        if (before) disk.checkWritable(real);
+        if (isLink) {
+          if (before && old) disk.makeLink(old, before);
+          if (after) disk.makeLink(next, after);
+          return;
+        }
+        // Taking a name away needs only the right to write its folder.
+        if (before && after) disk.checkWritable(real);
         if (before && old && !disk.link(real, old)) disk.createUsersFile(old, before, accessToRestore(real));
         if (!after) return;
         const first = byInode.get(inode);
@@ -65,8 +71,8 @@ export function* stageAll(changes: Plan[], locks: FolderLocks): Steps<Staged[]> 
 }
 
 /** Returns the file whose permissions the new contents take, or "" if there is none. */
-function modelOf({ real, before, source }: Plan): string {
-  return source?.real ?? (before ? real : "");
+function modelOf({ real, before, source, isLink }: Plan): string {
+  return isLink ? "" : source?.real ?? (before ? real : "");
 }
 
 function createNext(change: Staged, content: Uint8Array, isCopied: boolean, locks: FolderLocks): void {
@@ -105,10 +111,10 @@ export function commitAll(staged: Staged[], locks: FolderLocks, keepAlive: () =>
   }
 }
 
-function commit({ real, shown, before, after, next }: Staged, locks: FolderLocks): void {
+function commit({ real, shown, before, after, isLink, next }: Staged, locks: FolderLocks): void {
   // Locks hold off only other dowse processes.
   const checkUnchanged = (): void => {
-    if (before ? equalBytes(before, disk.readFile(real)) : !statOf(real)) return;
+    if (before ? equalBytes(before, isLink ? disk.readLink(real) : disk.readFile(real)) : !statOf(real)) return;
     throw new DowseError("ESTALE", `${excerpt(shown, 300)} was changed by another program just now: read it again`);
   };
   if (after) locks.putInPlace(next, real, checkUnchanged);

@@ -1,7 +1,7 @@
 // Plans an edit: tasks.ts reads its targets, ops.ts and old_text.ts apply them, rebase.ts moves ops with an older tag,
-// and clipped.ts refuses clipped rows. write/ does the writing.
+// and clipped.ts refuses clipped rows. folders.ts expands a folder into its files, imports.ts follows what is moved or
+// deleted into other files, and import_rows.ts reports that. write/ does the writing.
 import { digestOf } from "../../platform/hash.ts";
-import { isBinary } from "../../scan/binary.ts";
 import { tagBefore } from "../../state/history.ts";
 import type { Step } from "../../state/line_history.ts";
 import { tagIn } from "../../state/tag.ts";
@@ -14,66 +14,88 @@ import { badInput, DowseError } from "../../util/errors.ts";
 import { type Steps, wait } from "../../util/steps.ts";
 import { countChars, excerpt, splitLines } from "../../util/strings.ts";
 import { Editing, type Planned } from "../../write/editing.ts";
-import {
-  checkIsNew,
-  type EditAnswer,
-  type LockedFile,
-  type Plan,
-  planOf,
-  plansOfMove,
-  textOf,
-} from "../../write/plan.ts";
-import { reportOf } from "../../write/report.ts";
+import { checkIsNew, type EditAnswer, type LockedFile, planOf, plansOfMove, textOf } from "../../write/plan.ts";
+import { reportOf, type ReportOptions } from "../../write/report.ts";
 import { syntaxNotices } from "../../write/syntax_check.ts";
 import { findClippedRow } from "./clipped.ts";
+import { expandFolders } from "./folders.ts";
+import type { Change } from "./imports.ts";
 import { withPairsReplaced } from "./old_text.ts";
 import { applyOps, type Op } from "./ops.ts";
 import { hunksOf, movedByDiff, movedPast } from "./rebase.ts";
-import { type AnyChange, type Task, tasksOf, withPathInErrors } from "./tasks.ts";
+import { type AnyChange, isRemoval, type Task, tasksOf, withPathInErrors } from "./tasks.ts";
 import { type StaleFile, staleReportOf } from "./text.ts";
 
 type Present = LockedFile & { before: Uint8Array };
 
-export async function edit(request: AnyChange, context: Context): Promise<EditAnswer> {
-  const editing = new Editing("edit", context, { dryRun: request.dry_run });
-  const steps = new Map<string, Step>();
-  const answer = await editing.run(planEdit(request, editing, steps));
-  if (!editing.isDryRun && answer.status === "ok") {
-    steps.forEach((step, path) => editing.snapshots.lines.note(path, step));
-  }
-  return answer;
+/** What planning learns besides the plans. */
+interface Outcome {
+  /** The lines that ops changed, by the file's real path. */
+  steps: Map<string, Step>;
+  /** A move left imports that need a change. */
+  isUnfinished: boolean;
 }
 
-function* planEdit({ targets, rebase }: AnyChange, editing: Editing, steps: Map<string, Step>): Steps<Planned> {
+export async function edit(request: AnyChange, context: Context): Promise<EditAnswer> {
+  const editing = new Editing("edit", context, { dryRun: request.dry_run });
+  const outcome: Outcome = { steps: new Map(), isUnfinished: false };
+  const answer = await editing.run(planEdit(request, editing, outcome));
+  if (!editing.isDryRun && answer.status === "ok") {
+    outcome.steps.forEach((step, path) => editing.snapshots.lines.note(path, step));
+  }
+  return outcome.isUnfinished ? { ...answer, complete: false } : answer;
+}
+
+function* planEdit(request: AnyChange, editing: Editing, outcome: Outcome): Steps<Planned> {
   const { settings, deadline } = editing.context;
-  const tasks = yield* tasksOf(targets, editing);
+  const { tasks, removals, folders, rows } = yield* expandFolders(yield* tasksOf(request, editing), editing);
   const moves = tasks.filter(({ moveTo }) => moveTo !== undefined);
   const files = yield* editing.open([
-    ...tasks.map(({ path, kind }) => ({ path, mayBeMissing: kind === "create", willBeRemoved: kind === "delete" })),
-    ...moves.map(({ moveTo = "" }) => ({ path: moveTo, field: "move_to", mayBeMissing: true })),
+    ...tasks.map((task) => ({
+      path: task.path,
+      isLink: task.isLink,
+      mayBeMissing: task.kind === "create",
+      willBeRemoved: isRemoval(task),
+      isAnySize: task.kind === "keep" || task.kind === "delete",
+    })),
+    ...moves.map(({ moveTo = "", isLink }) => ({ path: moveTo, field: "move_to", isLink, mayBeMissing: true })),
   ]);
   const places = new Map(moves.map((task, at) => [task, files[tasks.length + at]]));
   [...files.filter((_, at) => tasks[at]?.kind === "create"), ...places.values()].forEach(checkIsNew);
-  yield* checkTags(tasks, files, editing, rebase ?? styleOf(settings).defaults.rebase);
-  const plans: Plan[] = [];
+  yield* checkTags(tasks, files, editing, request.rebase ?? styleOf(settings).defaults.rebase);
+  const changes: Change[] = [];
   for (const [at, task] of tasks.entries()) {
     const file = files[at];
-    const plan = planOf(file, yield* withPathInErrors(file.shown, afterOf(task, file, settings)));
-    const place = places.get(task);
-    plans.push(...place && file.before ? plansOfMove(file, place, file.before) : [plan]);
-    if (task.kind === "ops" && file.before && plan.after) {
+    const after = yield* withPathInErrors(file.shown, afterOf(task, file, settings));
+    changes.push({ file, place: places.get(task), after, isImplied: task.isInFolder });
+    if (task.kind === "ops" && file.before && after && !places.has(task)) {
       const lineCount = splitLines(contentOf(file.before).text).length;
-      const digests = { before: digestOf(file.before), after: digestOf(plan.after) };
-      steps.set(file.real, { ...digests, lineCount, hunks: hunksOf(task.ops, lineCount) });
+      const digests = { before: digestOf(file.before), after: digestOf(after) };
+      outcome.steps.set(file.real, { ...digests, lineCount, hunks: hunksOf(task.ops, lineCount) });
     }
   }
-  const report = yield* reportOf(plans, editing);
+  let addSummary: ReportOptions["addSummary"];
+  if (removals.length > 0) {
+    // Most edits move nothing, and never load the graph.
+    const [{ followRemovals }, text] = yield* wait(Promise.all([import("./imports.ts"), import("./import_rows.ts")]));
+    const followed = yield* followRemovals(removals, changes, editing);
+    outcome.isUnfinished = text.isUnfinished(followed);
+    addSummary = (page) => {
+      for (const row of rows) page.add([row]);
+      return text.addImportRows(followed, page);
+    };
+  }
+  const plans = changes.flatMap(({ file, place, after, isImplied }) =>
+    (place && after ? plansOfMove(file, place, after) : [planOf(file, after)]).map((plan) => ({ ...plan, isImplied }))
+  );
+  const report = yield* reportOf(plans, editing, { addSummary });
   report.notices.push(...yield* wait(syntaxNotices(plans, deadline)));
-  return { plans, report };
+  return { plans, folders, report };
 }
 
 function* afterOf(task: Task, file: LockedFile, { maxReadBytes }: Settings): Steps<Uint8Array | undefined> {
   if (task.kind === "delete") return undefined;
+  if (task.kind === "keep") return file.before;
   if (task.kind === "create") return encodeUtf8(task.text);
   const { text, lead } = textOf(file);
   const added = task.kind === "ops" ? task.ops.flatMap(({ body }) => body) : task.pairs.map(([, fresh]) => fresh);
@@ -91,7 +113,10 @@ function* checkTags(tasks: Task[], files: LockedFile[], editing: Editing, rebase
     if (task.tag === undefined || !before || (rebases && task.kind === "text")) continue;
     const sentTag = tagIn(task.tag);
     const anchor = yield* editing.anchorOf(file, before);
-    if (!anchor || isBinary(file.real, before)) {
+    if (!anchor && (task.kind === "keep" || task.kind === "delete")) {
+      throw badInput(`${excerpt(file.shown, 300)} is binary or too large to have a tag: leave file_hash out`, "path");
+    }
+    if (!anchor) {
       throw badInput(`${excerpt(file.shown, 300)} cannot be edited: only UTF-8 text of 512 KiB or less can`, "path");
     }
     const { snapshots } = editing;

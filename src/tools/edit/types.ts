@@ -2,8 +2,8 @@
 export interface EditTarget {
   /** The file: from the root, or absolute. */
   path: string;
-  /** Its tag, from `grep`, `code_search`, `read` or the last edit. */
-  file_hash: string;
+  /** Its tag, from `grep`, `code_search`, `read` or the last edit. `insert head:` and `insert tail:` need none. */
+  file_hash?: string;
   /** Rows such as `replace 3..4:` and `+new line`. Numbers refer to the tagged version. */
   ops: string | string[];
 }
@@ -24,8 +24,26 @@ export interface CreateTarget {
   create: string;
 }
 
-/** A file to delete or move. */
-export type RemoveTarget = Omit<EditTarget, "ops"> & ({ delete: true } | { move_to: string });
+/** A file or folder to delete or move. */
+export type RemoveTarget =
+  & {
+    /** The file or folder. */
+    path: string;
+    /** If it is given, the file must still have this tag. */
+    file_hash?: string;
+  }
+  & ({ delete: true } | {
+    /** Its whole new path, which must not exist yet. */
+    move_to: string;
+    /** False leaves the imports of and in this target's files. */
+    imports?: boolean;
+    /** Changes the file too, as in `EditTarget`. */
+    ops?: string | string[];
+    /** Changes the file too, as in `TextTarget`. */
+    old?: string;
+    /** What takes the place of `old`. */
+    new?: string;
+  });
 
 /** A change by text, which needs no tag. */
 export interface TextTarget {
@@ -39,8 +57,10 @@ export interface TextTarget {
 
 /** An edit with targets of any kind, of which all are written or none. */
 export interface ChangeRequest extends Omit<EditRequest, "targets"> {
-  /** One for each file; only those with `old` may share one. */
+  /** One for each file; only those with `old`, and one that only moves it, may share one. */
   targets: (EditTarget | CreateTarget | RemoveTarget | TextTarget)[];
   /** Takes ops for an older tag, if nothing has changed on or beside their lines. On by default with `lean`. */
   rebase?: boolean;
+  /** False leaves the imports of and in moved files as they are, and lists them. */
+  imports?: boolean;
 }

@@ -1,5 +1,5 @@
 // Plans a rollback: of one file, or of the whole of the last edit.
-import { caseless, splitPath } from "../../fs/path.ts";
+import { caseless, foldersOf, splitPath } from "../../fs/path.ts";
 import { digestOf } from "../../platform/hash.ts";
 import type { EditedFile } from "../../state/edit_record.ts";
 import { type LastEdit, lastEditIn, type PastChange, tagBefore } from "../../state/history.ts";
@@ -7,9 +7,12 @@ import type { Snapshots } from "../../state/snapshots.ts";
 import { tagIn, tagOfBytes } from "../../state/tag.ts";
 import { newWriter } from "../../state/writer.ts";
 import type { Context } from "../../toolkit/context.ts";
+import type { Page } from "../../toolkit/page.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
+import { groupedBy } from "../../util/groups.ts";
 import type { Steps } from "../../util/steps.ts";
-import { counted, excerpt, NameList } from "../../util/strings.ts";
+import { counted, excerpt, NameList, printable } from "../../util/strings.ts";
+import type { Place } from "../../walk/plan.ts";
 import { Editing, type Planned } from "../../write/editing.ts";
 import { clearFolders } from "../../write/leftovers.ts";
 import { pause } from "../../write/locks.ts";
@@ -54,7 +57,9 @@ function* planForEdit(editing: Editing): Steps<Planned> {
     clearFolders(settings.root, { folders: [...folders], created: [] });
   }
   const files = record.isPlanned ? record.files : [];
-  const targets = yield* editing.open(files.map(({ path }) => ({ path, mayBeMissing: true })));
+  const targets = yield* editing.open(
+    files.map(({ path, isLink }) => ({ path, isLink, mayBeMissing: true, isAnySize: true })),
+  );
   if (lastEditIn(snapshots.entries().filter((each) => each.state() !== "running"))?.entry.id !== id) {
     throw new DowseError("ESTALE", "another request has just made or undone an edit, so nothing was written");
   }
@@ -82,12 +87,32 @@ function* planForEdit(editing: Editing): Steps<Planned> {
       `${changed} changed since the last edit, so nothing was written; a rollback with a path undoes one file`;
     throw new DowseError("ESTALE", message);
   }
-  const report = yield* reportOf(plans, editing, { mayAbridge: true });
-  const head = plans.length > 0
+  const made = (record.removedFolders ?? []).filter(({ path }) => path.startsWith(settings.root))
+    .map(({ path, ...access }) => ({ real: `${path}/`, shown: `${path.slice(settings.root.length)}/`, access }));
+  const folderRows = summarizeFolders(made, plans, files);
+  const addSummary = (page: Page): [] => {
+    for (const row of folderRows) page.add([row]);
+    return [];
+  };
+  const report = yield* reportOf(plans, editing, { mayAbridge: true, addSummary });
+  const head = plans.length + made.length > 0
     ? `undid the last edit, of ${counted(plans.length, "file")}`
     : "the last edit had left no change to undo; a further rollback would undo the one before it";
   const folders = record.folders.filter((folder) => folder.startsWith(settings.root));
-  return { plans, report: { ...report, rows: [head, ...report.rows] }, undoing: { id, folders } };
+  const rows = [head, ...report.rows];
+  return { plans, folders: { made, removed: [] }, report: { ...report, rows }, undoing: { id, folders } };
+}
+
+/** Returns a row for each outermost folder that comes back, and marks the plans that those rows stand for. */
+function summarizeFolders(folders: Place[], plans: Plan[], files: EditedFile[]): string[] {
+  const restored = new Set(folders.map(({ real }) => real));
+  const topOf = (path: string): string | undefined => foldersOf(path).find((folder) => restored.has(folder));
+  const inodes = new Set(files.flatMap(({ path, inode }) => inode && topOf(path) ? inode : []));
+  const moved = new Set(files.flatMap(({ path, inode, before }) => inode && !before && inodes.has(inode) ? path : []));
+  for (const plan of plans) plan.isImplied = topOf(plan.real) !== undefined || moved.has(plan.real);
+  const byTop = groupedBy(plans, ({ real }) => topOf(real));
+  return folders.filter(({ real }) => topOf(real) === real)
+    .map(({ real, shown }) => `${printable(shown)} is restored (${counted(byTop.get(real)?.length ?? 0, "file")})`);
 }
 
 /** The plan's `after` is also undefined if the stored version is damaged. */
@@ -101,7 +126,8 @@ function* planForFile({ path, file_hash }: RollbackRequest, editing: Editing): S
   const { real } = yield* editing.locate({ path, mayBeMissing: true });
   // A missing file can be restored only if some version of it is stored.
   const [target] = yield* editing.open([{ path, mayBeMissing: snapshots.changesTo(real).length > 0 }]);
-  const changes = snapshots.changesTo(real);
+  // A link comes back only with its whole edit.
+  const changes = snapshots.changesTo(real).filter(({ isLink }) => !isLink);
   const plan = file_hash === undefined
     ? planUndoLast(target, changes)
     : planRestoreTag(tagIn(file_hash), target, changes, snapshots);
