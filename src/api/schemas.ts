@@ -62,8 +62,13 @@ function mapFields(schema: ToolSchema, change: (field: ToolSchema, name: string)
   return { ...schema, properties: Object.fromEntries(fields) };
 }
 
-/** Offers an `expressions` field as a plain string, though it accepts an array too. */
+/** Offers an `expressions` field as a plain string, though it accepts an array too, and no `unlisted` field. */
 function asOffered({ valibotSchema, jsonSchema }: OverrideSchemaContext): JsonSchema | undefined {
+  if ("entries" in valibotSchema) {
+    const entries = valibotSchema.entries as Record<string, object>;
+    const listed = Object.entries(jsonSchema.properties ?? {}).filter(([name]) => !("isUnlisted" in entries[name]));
+    return { ...jsonSchema, properties: Object.fromEntries(listed) };
+  }
   return "isExpression" in valibotSchema ? { ...jsonSchema, anyOf: [{ type: "string" }] } : undefined;
 }
 

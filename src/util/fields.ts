@@ -55,3 +55,8 @@ export function tag({ orEmpty = false } = {}): v.GenericSchema<string> {
   const form = orEmpty ? /^(#?[0-9A-Fa-f]{4})?$/ : /^#?[0-9A-Fa-f]{4}$/;
   return v.pipe(text(), v.regex(form, "a tag of four hex digits, as after the # of a header"));
 }
+
+/** A field that is accepted but left out of the schemas for models, whose providers limit the number of fields. */
+export function unlisted<Field extends v.GenericSchema>(field: Field): Field {
+  return { ...field, isUnlisted: true };
+}

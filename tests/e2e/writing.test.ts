@@ -39,7 +39,9 @@ test("killed at any moment, an edit leaves the file wholly old or wholly new", (
   }));
 
 const NAMES = [...numbered(23, "d/"), ...numbered(23, "e/f/")];
-const OLD_FILES = Object.fromEntries([...NAMES, "gone", "from", "x/other"].map((name) => [name, `old ${name}\n`]));
+const OLD_FILES = Object.fromEntries(
+  [...NAMES, "gone", "from", "x/other", "old/in/file"].map((name) => [name, `old ${name}\n`]),
+);
 const LARGE_EDIT = {
   tool: "edit",
   targets: [
@@ -47,6 +49,7 @@ const LARGE_EDIT = {
     ...NAMES.map((path) => ({ path, old: "old", new: "new" })),
     { path: "gone", file_hash: tagOf("old gone\n"), delete: true },
     { path: "from", file_hash: tagOf("old from\n"), move_to: "to" },
+    { path: "old", move_to: "moved" },
   ],
 };
 const OTHER_EDIT = { tool: "edit", targets: [{ path: "x/other", old: "old", new: "older" }] };

@@ -73,6 +73,10 @@ const REQUESTS = [
   ["edit", { targets: [{ path: PATH, old: 'def connect(key=""):', new: "" }] }],
   ["edit", { targets: [{ path: PATH, file_hash: "0000", ops: "delete 1" }] }],
   ["replace", { pattern: "def $F(key=$A): $$$B", replacement: "$F = [$A, $A]", syntax: true, dry_run: true }],
+  ["edit", { targets: [{ path: "config/os.py", move_to: "config/system.py" }], dry_run: true }],
+  ["edit", { targets: [{ path: PATH, delete: true }], dry_run: true }],
+  ["edit", { targets: [{ path: PATH, move_to: "moved.py", old: "return", new: "yield" }], dry_run: true }],
+  ["edit", { targets: [{ path: "config", move_to: "settings" }], dry_run: true }],
   ["replace", { pattern: "return (key)", replacement: "yield $1" }],
   ["replace", { pattern: "connect\\((.*)\\)", replacement: "open($1, $1)" }],
   ["rollback", {}],
@@ -91,7 +95,7 @@ const COMMANDS = [
 ];
 
 function withRules(text: string, use) {
-  return withTree({ ".git/": "", ".dowse.json": text, [PATH]: TEXT }, use);
+  return withTree({ ".git/": "", ".dowse.json": text, [PATH]: TEXT, "config/os.py": "" }, use);
 }
 
 test("the requests cover every tool, and show the secret where no rule hides it", () =>

@@ -59,7 +59,7 @@ export class PythonImports {
     const dotted = this.#bound.filter(isDotted);
     const tops = new Set(dotted.map(({ item }) => item.from));
     for (const group of groupedBy(dotted, ({ module, binding }) => `${binding?.scope} ${module.written}`).values()) {
-      await this.#dottedImports(group, tops);
+      this.#dottedImports(group, tops);
     }
     for (const bound of this.#bound) if (!isDotted(bound)) this.#usesThroughAlias(bound);
     await this.#namesInStrings();
@@ -186,7 +186,7 @@ export class PythonImports {
   }
 
   /** The `import a.b` statements of a scope that bind one `a`, and all the uses of that `a`, change together. */
-  async #dottedImports(group: Bound[], tops: Set<number>): Promise<void> {
+  #dottedImports(group: Bound[], tops: Set<number>): void {
     const [first] = group;
     const { path, text } = this.#importer;
     const top = first.module.written;

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Tool } from "../../toolkit/context.ts";
-import { described, expressions, flag, optional, tag, text } from "../../util/fields.ts";
+import { described, expressions, flag, optional, tag, text, unlisted } from "../../util/fields.ts";
 import type { EditAnswer } from "../../write/plan.ts";
 import type { AnyChange } from "./tasks.ts";
 
@@ -17,7 +17,7 @@ const TARGET = v.strictObject({
   create: optional(text(), "The text of a new file."),
   delete: optional(flag(), "Delete this file or folder. Needs no tag."),
   move_to: optional(text(), "The whole new path of this file or folder. Needs no tag, and may go with ops or old."),
-  imports: v.optional(flag()),
+  imports: unlisted(v.optional(flag())),
 }, "an object");
 const TARGETS = v.pipe(v.array(TARGET, "an array of targets"), v.minLength(1, "an array of one target or more"));
 

@@ -38,15 +38,18 @@ testWrites([
     { "a.ts": "", "u.ts": '// import "./a";\nconst s = `import x from "./a"`;\nArray.from("./a");\n' },
     { has: ["mentions", "u.ts:1:", "u.ts:2:", "u.ts:3:"] }),
   moving("the imports in a moved file, of any kind of file", { "s/a.tsx": "s/x/y/a.tsx" }, {
-    "s/a.tsx": 'import d from "«./|../../»d.json";\nimport "«./|../../»s.css";\nimport i from "«../|../../../»i.svg?raw";\n' +
-      'import g from "«./|../../»generated/g";\nimport "react";\nimport "./$types";\nimport(`«./|../../»lang/${l}.js`);\n',
+    "s/a.tsx": 'import d from "«./|../../»d.json";\nimport "«./|../../»s.css";\n' +
+      'import i from "«../|../../../»i.svg?raw";\n' +
+      'import g from "«./|../../»generated/g";\nimport "react";\nimport "./$types";\n' +
+      'import(`«./|../../»lang/${l}.js`);\n',
     "s/d.json": "{}", "s/s.css": "", "i.svg": "",
   }),
   moving("an image's importers", { "i.png": "img/j.png" },
     { "i.png": "\0", "u.js": 'import i from "«./i|./img/j».png?url";' }),
   moving("index stays written or left out", { lib: "x/core" }, {
     "lib/index.ts": 'export * from "./a";\nimport "«..|../..»/u";', "lib/a.ts": 'import ".";',
-    "u.ts": 'import "«./lib|./x/core»";\nimport "«./lib|./x/core»/";\nimport "«./lib|./x/core»/index";\nimport "«./lib|./x/core»/index.js";',
+    "u.ts": 'import "«./lib|./x/core»";\nimport "«./lib|./x/core»/";\nimport "«./lib|./x/core»/index";\n' +
+      'import "«./lib|./x/core»/index.js";',
   }, { rows: ["x/core/ is moved from lib/ (2 files)", "imports rewritten (5 lines in 2 files):",
     'u.ts:1:import "./x/core";',
     'u.ts:2:import "./x/core/";', 'u.ts:3:import "./x/core/index";', 'u.ts:4:import "./x/core/index.js";',
@@ -88,7 +91,8 @@ testWrites([
   moving("unless its whole folder moves", { lang: "i18n" },
     { "lang/en.js": "", "u.js": 'import.meta.glob("./«lang|i18n»/*.js");\nrequire.context("./«lang|i18n»", true);' }),
   moving("components", { "A.vue": "c/A.vue" }, {
-    "A.vue": '<template><img src="«./|../»i.png"></template>\n<script setup>\nimport B from "«./|../»B.svelte";\n</script>\n',
+    "A.vue": '<template><img src="«./|../»i.png"></template>\n' +
+      '<script setup>\nimport B from "«./|../»B.svelte";\n</script>\n',
     "B.svelte": '<script>\nimport A from "./«|c/»A.vue";\n</script>\n', "i.png": "\0",
   }),
   moving("a style sheet's import is left", { "a.css": "b.css" }, { "a.css": "", "u.css": '@import "./a.css";' },
@@ -124,7 +128,10 @@ testWrites([
     { "a.ts": 'import "./c";\nimport "./u";\n', "c.ts": "", "u.ts": 'import "./a";\nf();\n' },
     edit({ path: "a.ts", move_to: "d/a.ts", old: "./c", new: "../c" }, { path: "u.ts", old: "f()", new: "g()" }),
     { disk: { "d/a.ts": 'import "../c";\nimport "../u";\n', "u.ts": 'import "./d/a";\ng();\n' } }],
-  ["or the alias", { "tsconfig.json": paths({ k: ["./a.ts"] }), "a.ts": "", "u.ts": 'import "k";' },
+  ["one target may keep its imports", { "a.ts": "", "b.ts": "", "u.ts": 'import "./a";\nimport "./b";' },
+    edit({ path: "a.ts", move_to: "c.ts", imports: false }, { path: "b.ts", move_to: "d.ts" }),
+    { complete: true, has: ["u.ts:1:"], disk: { "u.ts": 'import "./a";\nimport "./d";' } }],
+  ["the request may change an alias", { "tsconfig.json": paths({ k: ["./a.ts"] }), "a.ts": "", "u.ts": 'import "k";' },
     edit({ path: "a.ts", move_to: "b.ts" }, { path: "tsconfig.json", old: "a.ts", new: "b.ts" }),
     { complete: true, ...NO_MENTION, disk: { "u.ts": 'import "k";' } }],
   ["one rollback undoes the imports too", { "a.ts": 'import "./u";', "u.ts": 'import "./a";' },
