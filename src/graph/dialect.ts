@@ -1,7 +1,7 @@
 // What the resolver must be told of a family of languages. Each file of dialects/ has one.
 import type { ModuleTerm, Reference } from "../syntax/relations.ts";
 import type { Verdict } from "./doubt.ts";
-import type { Place } from "./places.ts";
+import type { Place } from "./spelling.ts";
 import type { Shape, Unit } from "./unit.ts";
 import type { Bound, Meaning, Module, Value } from "./values.ts";
 

@@ -1,23 +1,13 @@
 // Judges one place that spells a name, by whatever facts its file has there.
 import type { Definition } from "../symbols/definition.ts";
 import { overlaps } from "../syntax/facts.ts";
-import type { Binding, Reference, Usage } from "../syntax/relations.ts";
-import { groupedBy } from "../util/groups.ts";
+import type { Reference, Usage } from "../syntax/relations.ts";
 import { takes } from "./overloads.ts";
 import type { Resolver } from "./resolver.ts";
-import { offsetsOf } from "./spelling.ts";
+import type { Place } from "./spelling.ts";
 import type { Subject, Target } from "./subject.ts";
-import type { Unit } from "./unit.ts";
 import type { Verdict } from "./doubt.ts";
 import type { Judge } from "./verdict.ts";
-
-export interface Place {
-  unit: Unit;
-  name: string;
-  at: number;
-  references: [number, Reference][];
-  bindings: Binding[];
-}
 
 export interface Sought {
   subject: Subject;
@@ -30,21 +20,6 @@ export interface Judged {
   verdict: Verdict;
   kind: Usage;
   reference?: Reference;
-}
-
-/** The places of a file that spell a name and are not hidden, in the order of the text. */
-export function placesIn(unit: Unit, name: string): Place[] {
-  const offsets = offsetsOf(name, unit.symbols.text, unit.language).filter((at) => !unit.isHidden(at, name.length));
-  if (offsets.length === 0) return [];
-  const references = groupedBy(unit.references(([, spelled]) => spelled === name), ([, [, , at]]) => at);
-  const bindings = groupedBy(unit.bindingsNamed(name), ({ at }) => at);
-  return offsets.map((at) => ({
-    unit,
-    name,
-    at,
-    references: references.get(at) ?? [],
-    bindings: bindings.get(at) ?? [],
-  }));
 }
 
 /** A `mention` is in a comment or a string. */

@@ -1,7 +1,7 @@
 // The files of one request as the resolver sees them. Each is read and parsed only when something leads to it.
 import { LRUCache } from "lru-cache";
 import type { TextFile } from "../redact/text_file.ts";
-import type { FileSymbols } from "../symbols/file_symbols.ts";
+import { FileSymbols } from "../symbols/file_symbols.ts";
 import { languageOf } from "../syntax/languages/registry.ts";
 import { groupedBy } from "../util/groups.ts";
 import { linesSpelling } from "./spelling.ts";
@@ -156,6 +156,13 @@ export class Project {
       if (!part || part.hasHeads) this.#units.set(paths[at], { unit: units[at] });
     }
     return units;
+  }
+
+  /** For a file that is too large to parse, or that the parser failed on. */
+  async unparsedUnit(path: string): Promise<Unit | undefined> {
+    const [file, text] = [await this.file(path), await this.text(path)];
+    const symbols = file && new FileSymbols(file.real, text, { unparsed: [0, text.length] }, file.redactor);
+    return symbols && new Unit(path, languageOf(symbols.path, text)?.name ?? "", symbols);
   }
 
   /** Those of the files that spell the name, in a text that the pattern matches. */

@@ -1,7 +1,34 @@
 // Where a text spells a name.
+import type { Binding, Reference } from "../syntax/relations.ts";
+import { groupedBy } from "../util/groups.ts";
+import type { Unit } from "./unit.ts";
 
 /** In these, `#name` is another name. */
 const HAS_PRIVATE_NAMES = /^(?:typescript|tsx|javascript|vue|vue-tsx|svelte)$/;
+
+/** One spelling of a name, with the facts that stand there. */
+export interface Place {
+  unit: Unit;
+  name: string;
+  at: number;
+  references: [number, Reference][];
+  bindings: Binding[];
+}
+
+/** The places of a file that spell a name and are not hidden, in the order of the text. */
+export function placesIn(unit: Unit, name: string): Place[] {
+  const offsets = offsetsOf(name, unit.symbols.text, unit.language).filter((at) => !unit.isHidden(at, name.length));
+  if (offsets.length === 0) return [];
+  const references = groupedBy(unit.references(([, spelled]) => spelled === name), ([, [, , at]]) => at);
+  const bindings = groupedBy(unit.bindingsNamed(name), ({ at }) => at);
+  return offsets.map((at) => ({
+    unit,
+    name,
+    at,
+    references: references.get(at) ?? [],
+    bindings: bindings.get(at) ?? [],
+  }));
+}
 
 /** The offsets at which a text has a name as a whole word. */
 export function offsetsOf(name: string, text: string, language: string | undefined): number[] {

@@ -1,8 +1,6 @@
 // A parsed file, with its relations indexed for lookups.
-import type { TextFile } from "../redact/text_file.ts";
 import type { Definition } from "../symbols/definition.ts";
-import { FileSymbols } from "../symbols/file_symbols.ts";
-import { languageOf } from "../syntax/languages/registry.ts";
+import type { FileSymbols } from "../symbols/file_symbols.ts";
 import {
   type Binding,
   isReference,
@@ -110,12 +108,6 @@ export class Unit {
   definitionAt(offset: number): Definition | undefined {
     return this.symbols.holdingPoint(this.symbols.index.pointAt(offset));
   }
-}
-
-/** For a file that is too large to parse, or that the parser failed on. */
-export function unparsedUnit({ real, shown, redactor, unredacted: { text } }: TextFile): Unit {
-  const symbols = new FileSymbols(real, text, { unparsed: [0, text.length] }, redactor);
-  return new Unit(shown, languageOf(real, text)?.name ?? "", symbols);
 }
 
 /** The same for a scope however often, and however much of, its file is parsed. */

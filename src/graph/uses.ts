@@ -7,11 +7,11 @@ import { languageOf } from "../syntax/languages/registry.ts";
 import { isReference } from "../syntax/relations.ts";
 import { comparePaths } from "../util/strings.ts";
 import { areRelated, type CodeGraph } from "./graph.ts";
-import { offsetsOf } from "./spelling.ts";
-import { type Judged, judgePlace, placesIn, type Sought } from "./places.ts";
+import { offsetsOf, placesIn } from "./spelling.ts";
+import { type Judged, judgePlace, type Sought } from "./places.ts";
 import type { Resolver } from "./resolver.ts";
 import type { Subject } from "./subject.ts";
-import { type Unit, unparsedUnit } from "./unit.ts";
+import type { Unit } from "./unit.ts";
 import { type Use, useAt } from "./use.ts";
 import { Judge } from "./verdict.ts";
 
@@ -141,7 +141,7 @@ export class UseFinder {
     const names = [...new Set(queries.flatMap(({ names }) => [...names]))];
     for await (const [path, parsed] of this.#graph.unitsSpelling(code, names)) {
       const file = await project.file(path);
-      const unit = parsed ?? (file && unparsedUnit(file));
+      const unit = parsed ?? await project.unparsedUnit(path);
       if (!unit || !file) continue;
       const resolver = await this.#graph.resolverOf(unit);
       for (const query of queries) {

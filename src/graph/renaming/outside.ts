@@ -1,6 +1,6 @@
 // Whether a member has its name from code outside the workspace, which would no longer find it under another.
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
-import type { Place } from "../places.ts";
+import type { Place } from "../spelling.ts";
 import type { Resolver } from "../resolver.ts";
 import { keyOfShape } from "../unit.ts";
 import type { Bound } from "../values.ts";

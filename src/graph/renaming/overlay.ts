@@ -1,20 +1,26 @@
 // The files of a request as they would be after a change, so that names can be resolved there before it is written.
 import { TextFile } from "../../redact/text_file.ts";
+import { encodeUtf8 } from "../../util/bytes.ts";
+import { contentOf } from "../../util/encoding.ts";
 import { comparePaths } from "../../util/strings.ts";
 import type { SourceFiles } from "../project.ts";
 
 /** By each file's present path. */
-export type Changed = Map<string, { file: TextFile; text: string; path: string }>;
+export type Changed = Map<string, { file: TextFile; before: string; text: string; path: string }>;
 
 export function overlay(sources: SourceFiles, changed: Changed): SourceFiles {
-  const files = new Map(Array.from(changed.values(), ({ file, text, path }) => [
-    path,
-    new TextFile({ real: file.real, shown: path }, { ...file.unredacted, text }, file.redactor),
-  ]));
+  const files = new Map(
+    Array.from(
+      changed.values(),
+      (
+        { file: { real, redactor }, text, path },
+      ) => [path, new TextFile({ real, shown: path }, contentOf(encodeUtf8(text)), redactor)],
+    ),
+  );
   const withChanged = (paths: string[], passes: (text: string) => boolean): string[] =>
     [
       ...paths.filter((path) => !changed.has(path)),
-      ...[...files].flatMap(([path, file]) => passes(file.unredacted.text) ? path : []),
+      ...[...changed.values()].flatMap(({ path, text }) => passes(text) ? path : []),
     ].sort(comparePaths);
   return {
     list: async () => withChanged(await sources.list(), () => true),

@@ -7,7 +7,7 @@ import type { TextFile } from "../../redact/text_file.ts";
 import type { Doubt } from "../doubt.ts";
 import type { CodeGraph } from "../graph.ts";
 import { isMember } from "../hierarchy.ts";
-import type { Place } from "../places.ts";
+import type { Place } from "../spelling.ts";
 import type { Resolver } from "../resolver.ts";
 import { type Subject, subjectOfBinding } from "../subject.ts";
 import type { Bound } from "../values.ts";

@@ -1,8 +1,7 @@
 // Every place that spells one name. An alias keeps its own name in a rename, so no other place can need a change.
 import type { TextFile } from "../../redact/text_file.ts";
 import { areRelated, type CodeGraph } from "../graph.ts";
-import { type Place, placesIn } from "../places.ts";
-import { unparsedUnit } from "../unit.ts";
+import { type Place, placesIn } from "../spelling.ts";
 import type { Bound } from "../values.ts";
 
 /** Where a definition can be named. */
@@ -27,9 +26,9 @@ export async function spellingsOf(graph: CodeGraph, name: string, { language, lo
     (areRelated(await project.languageOf(path), language) ? code : spellings.otherFiles).push(path);
   }
   for await (const [path, parsed] of graph.unitsSpelling(code, [name])) {
-    const file = await project.file(path);
-    if (!file) continue;
-    for (const place of placesIn(parsed ?? unparsedUnit(file), name)) {
+    const [file, unit] = [await project.file(path), parsed ?? await project.unparsedUnit(path)];
+    if (!file || !unit) continue;
+    for (const place of placesIn(unit, name)) {
       if (!local || (local.from <= place.at && place.at < local.to)) spellings.places.push({ ...place, file });
     }
   }

@@ -2,6 +2,7 @@
 import type { CodeGraph } from "../../graph/graph.ts";
 import type { Proposal } from "../../graph/renaming/conflicts.ts";
 import { type Change, Rewrite } from "../../graph/renaming/edits.ts";
+import type { Changed } from "../../graph/renaming/overlay.ts";
 import type { Renaming, Site } from "../../graph/renaming/renaming.ts";
 import { groupedBy } from "../../util/groups.ts";
 
@@ -16,7 +17,7 @@ export async function proposalOf(
   for (const bound of family?.definitions[0] ?? []) {
     for (const [from, into] of await resolver?.dialect.filesNamedAfter?.(bound, to) ?? []) moves.set(from, into);
   }
-  const proposal = { to, sites, moves, rewrites: new Map<string, Rewrite>(), changed: new Map() };
+  const proposal = { to, sites, moves, rewrites: new Map<string, Rewrite>(), changed: new Map() as Changed };
   const byPath = groupedBy(sites, ({ unit }) => unit.path);
   for (const path of new Set([...byPath.keys(), ...moves.keys()])) {
     const own = byPath.get(path) ?? [];
@@ -26,9 +27,10 @@ export async function proposalOf(
       at,
       side: other ? "whole" : side,
     }));
-    const rewrite = new Rewrite(file.unredacted.text, changes, name, to);
+    const before = own[0]?.unit.symbols.text ?? await graph.project.text(path);
+    const rewrite = new Rewrite(before, changes, name, to);
     if (own.length > 0) proposal.rewrites.set(path, rewrite);
-    proposal.changed.set(path, { file, text: rewrite.text, path: moves.get(path) ?? path });
+    proposal.changed.set(path, { file, before, text: rewrite.text, path: moves.get(path) ?? path });
   }
   return proposal;
 }

@@ -1,32 +1,27 @@
-// `rename`: graph/renaming/ finds the sites, and the files are changed once they are locked and proved to be the same.
+// `rename`: graph/renaming/ finds the sites, which are changed unless one is unsure and the request leaves that open.
 //
-// decision.ts reads `unsure`, proposal.ts makes the new texts, and text.ts and mentions.ts the rows of the answer.
-import { checkConflicts, checkNames, placeOf, type Proposal } from "../../graph/renaming/conflicts.ts";
-import { type OutsideTie, outsideTieOf } from "../../graph/renaming/outside.ts";
-import { findRenaming, type Renaming, type Site } from "../../graph/renaming/renaming.ts";
-import type { Subject } from "../../graph/subject.ts";
-import type { Located } from "../../graph/subjects.ts";
-import { subjectsDeclaredOn } from "../../graph/subjects_by_line.ts";
-import { readingsOf } from "../../symbols/names.ts";
-import { describeSubject, WorkspaceGraph } from "../../toolkit/code_graph.ts";
+// checks.ts finds the definition, and decision.ts reads `unsure`. proposal.ts makes the new texts, which plans.ts hands
+// to write/. text.ts and mentions.ts make the rows of the answer.
+import { checkConflicts, checkNames } from "../../graph/renaming/conflicts.ts";
+import { findRenaming, type Site } from "../../graph/renaming/renaming.ts";
+import { WorkspaceGraph } from "../../toolkit/code_graph.ts";
 import type { Context } from "../../toolkit/context.ts";
 import { answerOf, type AnswerParts, hintNotice, notice, stoppedAnswer } from "../../toolkit/notices.ts";
 import type { Notice } from "../../toolkit/types.ts";
-import { encodeUtf8 } from "../../util/bytes.ts";
-import { badInput, DowseError } from "../../util/errors.ts";
+import { badInput } from "../../util/errors.ts";
 import { listOf } from "../../util/fields.ts";
-import { type Steps, wait } from "../../util/steps.ts";
 import { excerpt, NameList } from "../../util/strings.ts";
-import { Editing, type Planned } from "../../write/editing.ts";
-import { type Plan, planOf, plansOfMove, textOf } from "../../write/plan.ts";
-import { syntaxNotices } from "../../write/syntax_check.ts";
+import { Editing } from "../../write/editing.ts";
+import { checkIsOne, checkIsRenamable, checkOutsideTie, locateNamed, tieNotice } from "./checks.ts";
 import { decisionOf } from "./decision.ts";
 import { mentionRows } from "./mentions.ts";
+import { planRename } from "./plans.ts";
 import { proposalOf } from "./proposal.ts";
-import { extentOf, type Left, leftRows, renameReport } from "./text.ts";
+import { extentOf, type Left, leftRows } from "./text.ts";
 import type { LeftPlace, RenameAnswer, RenameRequest } from "./types.ts";
 
-const MAX_CHOICES = 12;
+const STOPPED = "stopped before anything was written: raise timeout_ms";
+const NOTHING = { files: [], diff: "", renamed: 0, left: [] as LeftPlace[] };
 
 export async function rename(request: RenameRequest, context: Context): Promise<RenameAnswer> {
   const editing = new Editing("edit", context, { dryRun: request.dry_run });
@@ -104,88 +99,6 @@ export async function rename(request: RenameRequest, context: Context): Promise<
   return answer.status === "ok" ? { ...answer, renamed: sites.length, left: rest.places } : { ...answer, ...NOTHING };
 }
 
-const STOPPED = "stopped before anything was written: raise timeout_ms";
-const NOTHING = { files: [], diff: "", renamed: 0, left: [] as LeftPlace[] };
-
 function unwritten(parts: Omit<AnswerParts, "found">): RenameAnswer {
   return { ...answerOf({ ...parts, found: false }), ...NOTHING };
-}
-
-/** Whoever gives the line of a local means that, and not the function around it. */
-async function locateNamed(symbol: string, workspace: WorkspaceGraph): Promise<Located> {
-  const located = await workspace.locate(symbol);
-  const [[{ line }], [around]] = [readingsOf(symbol), located.subjects];
-  if (line === undefined || located.subjects.length !== 1) return located;
-  const { unit, offsets } = around;
-  const isNamedThere = offsets.some((at) => unit.symbols.index.pointAt(at).line === line);
-  const subjects = isNamedThere ? [] : await subjectsDeclaredOn(workspace.graph, unit, line);
-  return subjects.length > 0 ? { subjects, others: [] } : located;
-}
-
-function checkIsRenamable({ unit, symbol, offsets: [at], targets: [{ name, bounds }] }: Subject): void {
-  const isEmbedded = bounds[0]?.binding.kind === "variable" &&
-    unit.references(([, , offset, , , usage]) => offset === at && usage === "subtype").length > 0;
-  if (isEmbedded) {
-    throw badInput(`${excerpt(symbol.name)} has the name of the type that it embeds: rename that`, "symbol");
-  }
-  const isSpelled = unit.symbols.text.startsWith(name, at) && /^[^\s"'`]+$/.test(name);
-  if (isSpelled && !/^(?:heading|test|impl)$/.test(symbol.kind)) return;
-  throw badInput(`${excerpt(symbol.name)} at ${placeOf(unit, at)} has no name that code could use: edit it`, "symbol");
-}
-
-/** Several definitions are one if they are renamed together anyway. */
-function checkIsOne(symbol: string, subjects: Subject[], { sites }: Renaming): void {
-  const sure = new Set(sites.filter(({ doubt }) => !doubt).map(({ unit, at }) => `${unit.path}:${at}`));
-  if (subjects.slice(1).every(({ key }) => sure.has(key))) return;
-  const choices = subjects.slice(0, MAX_CHOICES).map((each) => excerpt(describeSubject(each), 300));
-  const more = subjects.length > MAX_CHOICES ? ` and ${subjects.length - MAX_CHOICES} more` : "";
-  const message = `${excerpt(symbol)} has ${subjects.length} definitions, so nothing was written. ` +
-    `Give one of these as symbol: ${choices.join(", ")}${more}`;
-  throw badInput(message, "symbol");
-}
-
-async function checkOutsideTie({ family, resolver, spellings, sites }: Renaming): Promise<OutsideTie | undefined> {
-  const isUsed = sites.some(({ doubt, bindings }) => !doubt && bindings.length === 0);
-  const tie = family && resolver && await outsideTieOf(family, { resolver, places: spellings.places, isUsed });
-  if (tie?.likelihood !== "certain") return tie;
-  throw badInput(`${describeTie(tie, "overrides")}, so it cannot be renamed`, "symbol");
-}
-
-function describeTie({ bound: { unit, binding }, types }: OutsideTie, verb: string): string {
-  const base = types.length > 0 ? `of ${NameList.of(types)}` : "of a type";
-  return `${excerpt(binding.name)} at ${placeOf(unit, binding.at)} ${verb} a member ${base} outside the workspace`;
-}
-
-function tieNotice(tie: OutsideTie | undefined): Notice[] {
-  return tie ? [hintNotice(describeTie(tie, "may stand for"))] : [];
-}
-
-function* planRename(
-  editing: Editing,
-  proposal: Proposal & { moves: Map<string, string> },
-  parts: { title: string; rows: string[]; notices: Notice[] },
-  checksSyntax: boolean,
-): Steps<Planned> {
-  const { changed, moves } = proposal;
-  const paths = [...new Set([...changed.keys(), ...moves.keys()])];
-  const files = yield* editing.open([
-    ...paths.map((path) => ({ path, willBeRemoved: moves.has(path) })),
-    ...Array.from(moves.values(), (path) => ({ path, field: "move_to", mayBeMissing: true })),
-  ]);
-  const targets = new Map([...moves.keys()].map((path, at) => [path, files[paths.length + at]]));
-  const plans: Plan[] = [];
-  for (const [at, path] of paths.entries()) {
-    const [file, target, change] = [files[at], targets.get(path), changed.get(path)];
-    if (target?.before) throw badInput(`${excerpt(target.shown, 300)} exists already, so nothing was written`, "to");
-    const { text, lead } = change ? textOf(file) : { text: "", lead: "" };
-    if (change && text !== change.file.unredacted.text) {
-      throw new DowseError("ESTALE", `${excerpt(path, 300)} has just changed, so nothing was written: ask again`);
-    }
-    const after = change ? encodeUtf8(lead + change.text) : file.before as Uint8Array;
-    plans.push(...target ? plansOfMove(file, target, after) : [planOf(file, after)]);
-    yield;
-  }
-  const report = yield* renameReport(plans, editing, { ...parts, proposal });
-  if (checksSyntax) report.notices.push(...yield* wait(syntaxNotices(plans, editing.context.deadline)));
-  return { plans, report };
 }

@@ -20,6 +20,6 @@ export const renameTool: Tool<RenameRequest, RenameAnswer> = {
     dry_run: optional(flag(), "Only check, and show the diff."),
     timeout_ms: SCOPE_FIELDS.timeout_ms,
   }),
-  lean: { description: DESCRIPTION, fields: { symbol: "", to: "", unsure: UNSURE, dry_run: "" } },
+  lean: { description: DESCRIPTION, fields: { symbol: "", to: "", unsure: UNSURE } },
   run: async (request, context) => (await import("./rename.ts")).rename(request, context),
 };
