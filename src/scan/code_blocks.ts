@@ -13,6 +13,7 @@ export interface FoundCode {
   matches: { from: number; to: number }[];
   /** Why a match may be missing: at one place or, without `at`, anywhere in the file. */
   unchecked: { cause: string; at?: number }[];
+  wasParsed?: boolean;
 }
 
 /** `visible` is the text with a NUL for each redacted unit. */

@@ -60,6 +60,7 @@ const MARKED = [
   ["go", "func ($R *T) $M() { $$$ }", "package a\n«func (t *T) f() { a() }»\nfunc (t T) g() {}"],
   ["c", "foo($A)", "int foo(int a);\nint f(void) { «foo(1)»; return «foo(a + b)»; }"],
   ["c", "if (!$A) return $B;", "int f(void) { «if (!a) return 1;» if (a) return 2; }"],
+  ["c", "if ($A) $B;", "void f(void) {\n#if A\n  «if (a) b();»\n#endif\n}\n"],
   ["c", "int $F($$$) { $$$ }", "«int f(int a, int b) { c(); return 1; }»\nvoid g(void) {}"],
   ["c", "#include <stdio.h>", "«#include <stdio.h>\n»#include <a.h>\n"],
   ["cpp", "std::move($A)", "void f() { g(«std::move(a)»); }"],
@@ -96,6 +97,7 @@ test("what a macro or a mask keeps from the grammar is reported", async () => {
     const [path, text, pattern] of [
       ["a.c", "#define A(x) foo(x)\n", "foo($A)"],
       ["a.c", "void f(void) {\n\tlist_for_each(a, b) { c(); }\n}\n", "list_for_each($A, $B)"],
+      ["a.c", "#ifdef A\nint a;\n#endif\n", "#ifdef A\n$$$\n#endif"],
       ["a.rs", "macro_rules! a { ($b:expr) => { foo($b) }; }", "foo($A)"],
       ["a.js", "foo(1 2);", "foo($$$)"],
       ["a.js", "foo(first, second third);", "foo($A, $B)"],

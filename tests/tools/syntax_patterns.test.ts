@@ -58,7 +58,7 @@ testCases([
   ["only is refused", ONE, grep("f($A)", { only: "comments" }), { code: "EBADINPUT", field: "only" }],
   ["a regex with $$$ gets a hint", ONE, grep("f($$$)", { syntax: false }), { has: ["syntax: true"] }],
   ["so does one that does not compile", ONE, grep("if ($A) { $$$ }", { syntax: false }),
-    { code: "EBADINPUT", has: ["syntax: true"] }],
+    { code: "EBADINPUT", has: ["$$$ to stand for code, set syntax: true"] }],
   ["but not a shell's variable", ONE, grep("\\$HOME/a", { syntax: false }), { lacks: ["syntax"] }],
   ["a match with redacted text is dropped, with a notice", { "a.js": "f(1);\nf('s3cret');\n" }, grep("f($A)"),
     { total_matches: 1, kinds: ["redacted"], lacks: ["s3cret"] }, HIDE],
@@ -112,8 +112,8 @@ testWrites([
 ]);
 
 test("workers, the index, a stream and a source give the same matches", () => {
-  const filler = "other(1);\n".repeat(30_000);
-  const files = { "big.js": `rare(\n[\n${filler.replaceAll(";", ",")}]);\n`, "note.txt": "rare\n" };
+  const filler = `other("${"x".repeat(1000)}"),\n`.repeat(400);
+  const files = { "big.js": `rare(\n[\n${filler}]);\n`, "note.txt": "rare\n" };
   for (let at = 0; at < 30; at++) files[`d${at % 3}/${at}.py`] = at % 2 ? `rare(${at})\n` : "rare(1, 2)\n";
   return withTree(files, async (root) => {
     const request = { pattern: "rare($A)", syntax: true, mode: "count" };
@@ -127,7 +127,7 @@ test("workers, the index, a stream and a source give the same matches", () => {
     await using indexed = openWorkspace({ root, threads: 1, index: true });
     await whenIndexed(indexed);
     assert.deepEqual(await indexed.grep(request), wanted);
-    const whole = await indexed.grep({ ...request, pattern: "rare([other(1), $$$])" });
+    const whole = await indexed.grep({ ...request, pattern: "rare([other($A), $$$])" });
     assert.equal(whole.total_matches, 1);
     await using inMemory = openWorkspace({ source: memorySource(files) });
     assert.deepEqual(await inMemory.grep(request), wanted);

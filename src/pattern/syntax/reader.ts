@@ -38,7 +38,8 @@ export function withRemedy<Result>(remedy: string, compile: () => Result): Resul
   try {
     return compile();
   } catch (error) {
-    throw error instanceof DowseError ? badInput(error.message.replace(SET_FIXED, remedy), error.field) : error;
+    if (!(error instanceof DowseError)) throw error;
+    throw badInput(error.message.replace(SET_FIXED, () => remedy), error.field);
   }
 }
 

@@ -95,13 +95,21 @@ export class Probe {
     const { encoding, lineRange, syntax } = scan ?? {};
     const { budget } = this;
     const plan = { ...AS_TEXT, encoding, lineRange, syntax, before: 0, after: 0, ...change };
-    const scanner = new Scanner(plan, tuning, findCodeFor(plan));
+    const findCode = findCodeFor(plan);
+    const scanner = new Scanner(
+      plan,
+      tuning,
+      findCode && function* (path, text, visible) {
+        const found = yield* findCode(path, text, visible);
+        if (found.wasParsed) budget.bytes -= PARSED_BYTE_COST * text.length;
+        return found;
+      },
+    );
     this.#scanners.push(scanner);
     return function* ({ name, bytes, redactor }, lines) {
       const file = openBytes(bytes);
       const buffer = scanner.begin(file);
       if (!buffer) return undefined;
-      if (syntax) budget.bytes -= PARSED_BYTE_COST * bytes.length;
       const target = { file, name, named: !lines, redactor };
       const scan = new FileScan(scanner, buffer, target, lines ? { ...FIRST_MATCH, lines } : FIRST_MATCH);
       yield* scan.run();

@@ -135,6 +135,7 @@ export class CodeFinder {
       if (error instanceof ParseFailure) return unchecked("the parser failed");
       throw error;
     }
+    found.wasParsed = true;
     this.parsedNodes += found.tree.size;
     const search = new TreeSearch(found.tree, visible, found);
     for (const [pattern, own] of goals) yield* search.run(pattern, own, places.get(pattern) ?? []);

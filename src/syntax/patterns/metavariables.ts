@@ -39,6 +39,10 @@ export class PatternWords {
     this.#words = required.map((word) => new RegExp(words.length > 0 ? `\\b${word}\\b` : escapeRegex(word), "g"));
   }
 
+  get hasDirective(): boolean {
+    return this.#tokens.includes("#");
+  }
+
   areAllIn(text: string): boolean {
     return this.#words.every((word) => text.search(word) >= 0);
   }

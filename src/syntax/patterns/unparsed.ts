@@ -1,6 +1,6 @@
 // Finds where a match may be that the tree does not show: in an error, behind a mask, or in a macro's raw tokens.
 import { partitionPoint } from "../../util/sorted.ts";
-import { overlaps, type Span, type SpanList, spanListOf } from "../facts.ts";
+import { firstEndingAfter, overlaps, type Span, type SpanList, spanListOf } from "../facts.ts";
 import type { Node, SyntaxTree } from "../tree/syntax_tree.ts";
 import type { PatternWords } from "./metavariables.ts";
 
@@ -14,6 +14,8 @@ export class UnparsedCode {
   readonly #errors: SpanList;
   readonly #hidden: SpanList;
   readonly #comments: SpanList;
+  /** The masked `#if` and its like. A word there is no keyword of the code around it. */
+  readonly #directives: SpanList;
 
   constructor(tree: SyntaxTree) {
     const errors = tree.errors.filter(({ from, to }) => from < to);
@@ -23,6 +25,7 @@ export class UnparsedCode {
     // An error may lie beside the name that it has cut off from its arguments.
     const widened = errors.map(({ from, to }) => ({ from: from - 1, to: to + 1 }));
     this.#hidden = spanListOf([...widened, ...tree.masks.filter((mask) => !isText(mask))]);
+    this.#directives = spanListOf(tree.masks.filter(({ from, role }) => !role && tree.text[from] === "#"));
     this.#comments = spanListOf([...tree.comments, ...tree.masks.filter(isText)]);
   }
 
@@ -33,14 +36,20 @@ export class UnparsedCode {
   /** Whether a word of the pattern, which is in no match, may belong to one. */
   mayHide(word: Span, words: PatternWords, visible: string): boolean {
     if (overlaps(this.#comments, word)) return false;
-    const raw = overlaps(this.#hidden, word) ? { from: 0, to: visible.length } : this.#rawTokensAround(word);
+    const raw = this.#unreadCodeAround(word, words);
     if (!raw) return false;
     const [from, to] = [Math.max(raw.from, word.from - NEAR_CHARS), Math.min(raw.to, word.to + NEAR_CHARS)];
     return words.areInOrderIn(visible.slice(from, to));
   }
 
-  #rawTokensAround({ from }: Span): Span | undefined {
+  #unreadCodeAround(word: Span, words: PatternWords): Span | undefined {
     const tree = this.#tree;
+    const { from } = word;
+    if (overlaps(this.#directives, word) && !words.hasDirective) {
+      const at = firstEndingAfter(this.#directives, from);
+      return { from: this.#directives[at], to: this.#directives[at + 1] };
+    }
+    if (overlaps(this.#hidden, word)) return tree.spanOf(0);
     const leaf: Node = partitionPoint(tree.size, (node) => tree.froms[node] > from) - 1;
     if (leaf <= 0 || tree.tos[leaf] <= from) return undefined;
     const holder = [leaf, tree.parents[leaf]].find((node) => RAW_TOKENS.includes(tree.typeOf(node)));
