@@ -58,6 +58,7 @@ const RUNTIME_SPECIFIC: Record<string, string[]> = {
     "tests/api/permissions.test.ts",
     "tests/graph/compiler.test.ts",
     "tests/release/library.test.ts",
+    "tests/tools/edit/compiler.test.ts",
     "tests/tools/rename/compiler.test.ts",
   ],
 };

@@ -1,5 +1,5 @@
 // The names of the files that dowse itself may leave in a workspace. No walk lists them.
-import { type Entry, entryOf } from "./file_system.ts";
+import { type Entry, entryOf, kindOfEntry, nameOfEntry } from "./file_system.ts";
 
 /** The part of the state folder that holds copies of files. */
 export const COPIES_FOLDER = "copies.dowse";
@@ -16,8 +16,10 @@ export function workFileName(writer: string, serial: number, ending: Ending): st
 
 /** Returns undefined unless it is a lock or temporary file of an edit. */
 export function workFileOf(entry: Entry): { name: string; writer: string; ending: Ending } | undefined {
-  const match = entry.startsWith(".dowse-") ? WORK_FILE.exec(entry) : null;
-  return match ? { name: entry, writer: match[1], ending: (match[2] ?? "") as Ending } : undefined;
+  // The temporary file for a symbolic link is a link.
+  const name = kindOfEntry(entry) === "link" ? nameOfEntry(entry) : entry;
+  const match = name.startsWith(".dowse-") ? WORK_FILE.exec(name) : null;
+  return match ? { name, writer: match[1], ending: (match[2] ?? "") as Ending } : undefined;
 }
 
 function isOwn(entry: Entry): boolean {

@@ -103,7 +103,7 @@ export const nativeWrites: NativeWrites = {
       nodeFs().closeSync(descriptor);
     }
   },
-  readLink: (path) => new Uint8Array(nodeFs().readlinkSync(path, "buffer")),
+  readLink: (path) => new Uint8Array(nodeFs().readlinkSync(path, { encoding: "buffer" })),
   makeLink: (path, target) => nodeFs().symlinkSync(builtin("node:buffer").Buffer.from(target), path),
   removeEmptyFolder: (path) => nodeFs().rmdirSync(path),
   unlink: (path, check) => change(check, () => nodeFs().unlinkSync(path)),

@@ -18,7 +18,7 @@ const STANDARD = anyOf(`__future__ abc argparse array ast asyncio atexit base64 
 const LOADERS = anyOf(
   `importlib pickle unittest inspect types sys contextvars threading argparse functools weakref gc`,
 );
-const MODULE_FILES = [".py", "/__init__.py", ".pyi", "/__init__.pyi"];
+export const MODULE_FILES: string[] = [".py", "/__init__.py", ".pyi", "/__init__.pyi"];
 
 const LIBRARY: Library = {
   maps: anyOf(`dict Dict Mapping MutableMapping [dD]efault[dD]ict OrderedDict ChainMap Weak\\w+Dictionary

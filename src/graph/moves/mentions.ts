@@ -78,7 +78,9 @@ export class Mentions {
   /** A path may count from the file's folder or from any above it, and may start with a variable or a URL. */
   namesOldPath(token: string, { path, newPath }: Importer): boolean {
     const relocation = this.#relocation;
-    const own = token[0] === "/" ? undefined : this.#meaningOf(joined(folderOf(path), token), token);
+    // A package's `__all__` lists its modules by their bare names.
+    const mayBeStem = token.includes("/") || baseNameOf(path) === "__init__.py";
+    const own = token[0] === "/" ? undefined : this.#meaningOf(folderOf(path), token, mayBeStem);
     if (own !== undefined) {
       const place = relocation.placeOf(own);
       const now = joined(folderOf(newPath), token);
@@ -92,8 +94,10 @@ export class Mentions {
       const rest = names.slice(at).join("/");
       // In `other/lib`, the last name alone proves nothing.
       if (at > 0 && at === names.length - 1 && stemOf(rest) === rest && !/[$@~]/.test(names[at - 1])) break;
-      for (const base of bases) {
-        const meant = this.#meaningOf(base + rest, token);
+      // A route such as `/users` is a path only from the root, or in an ignore file.
+      const isRoute = token[0] === "/" && names.length === 1;
+      for (const base of isRoute ? [/ignore$/.test(path) ? folderOf(path) : ""] : bases) {
+        const meant = this.#meaningOf(base, rest, token.includes("/"));
         if (meant !== undefined && relocation.moveOf(meant)) return !this.#holdsAfter(meant, base + rest, rest);
         if (meant !== undefined && at === 0) return false;
       }
@@ -109,9 +113,13 @@ export class Mentions {
   }
 
   /** The file or folder at a path, which may lack its extension or have that of the built file. */
-  #meaningOf(path: string, token: string): string | undefined {
-    if (this.#paths.has(path) || this.#folders.has(path && `${path}/`) || this.#relocation.moveOf(path)) return path;
-    return token.includes("/") ? this.#byStem.get(path.replace(BUILT, "")) : undefined;
+  #meaningOf(base: string, written: string, mayBeStem: boolean): string | undefined {
+    const path = joined(base, written);
+    if (this.#paths.has(path) || this.#folders.has(path && `${path}/`)) return path;
+    // What does not exist counts only if the text itself spells the folder that moves.
+    const move = this.#relocation.moveOf(path);
+    if (move && !base.startsWith(`${move.from}/`)) return path;
+    return mayBeStem ? this.#byStem.get(path.replace(BUILT, "")) : undefined;
   }
 
   /** A path without its extension still holds if only the extension changes. */

@@ -29,10 +29,10 @@ const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
 /** A file of such a name is imported by its folder's name, or by dots alone. */
 const STANDS_FOR_FOLDER = /(?:^|\/)(?:(?:index|__init__)\.[\w.]+|package\.json)$/;
 const ONLY_DOTS = String.raw`["'\x60]\.\.?(?:/\.\.)*/?["'\x60]|\bfrom\s+\.+\s*import\b`;
-/** An import in a style sheet or a template, which is found as a mention. */
+/** An import in a style sheet, a template or a notebook, which is found as a mention. */
 const EMBEDDED = {
-  file: /\.(?:mdx|astro|s?css|sass|less|vue|svelte)$/,
-  line: /^\s*(?:@?import|@use|@forward)\b|\bfrom\s*["']$/,
+  file: /\.(?:mdx|astro|s?css|sass|less|vue|svelte|ipynb|pyx)$/,
+  lineStart: /^[\s"]*(?:@?import|@use|@forward|from)\b|\bfrom\s*["']/,
 };
 
 export interface MoveRequest {
@@ -220,8 +220,8 @@ class MoveFollower {
     const covered = spanListOf(imports.flatMap((finding) => [{ ...finding }, ...finding.edits ?? []]));
     const mentions = [...this.#mentions.in(importer, isProse)].filter((span) => !overlaps(covered, span));
     const findings = imports.filter(needsAttention).concat(mentions.map((span): Finding => {
-      const start = text.slice(Math.max(0, span.from - 200), span.from).replace(/^[^]*\n/, "");
-      const isImport = EMBEDDED.file.test(path) && EMBEDDED.line.test(start) &&
+      const start = text.slice(Math.max(0, span.from - 200), span.to).replace(/^[^]*\n/, "");
+      const isImport = EMBEDDED.file.test(path) && EMBEDDED.lineStart.test(start) &&
         relocation.moves.some(({ to, rewrites }) => to && rewrites);
       return { ...span, kind: isImport ? "left" : "mention" };
     }));

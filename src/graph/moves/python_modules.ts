@@ -1,7 +1,7 @@
 // Which module a name of Python means before a move, and what it is called afterwards. A module's id is its path
 // without `.py` or `/__init__.py`.
 import { anyOf } from "../dialect.ts";
-import { Python } from "../dialects/python.ts";
+import { MODULE_FILES, Python } from "../dialects/python.ts";
 import { folderOf, foldersAbove, joined, type Paths } from "../project.ts";
 import type { Importer, Trees } from "./finding.ts";
 import { statementsOf } from "./python_statements.ts";
@@ -73,8 +73,7 @@ export class PythonModules {
   }
 
   fileOf(id: string, paths: Paths = this.#before): string | undefined {
-    const files = ["py", "pyi"].flatMap((extension) => [`${id}/__init__.${extension}`, `${id}.${extension}`]);
-    return files.map((path) => joined("", path)).find((path) => paths.has(path));
+    return MODULE_FILES.map((end) => joined("", id + end)).find((path) => paths.has(path));
   }
 
   exists(id: string): boolean {

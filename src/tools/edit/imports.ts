@@ -4,6 +4,7 @@ import { Relocation } from "../../graph/moves/relocation.ts";
 import { baseNameOf, folderOf, joined } from "../../graph/project.ts";
 import { TextFile } from "../../redact/text_file.ts";
 import { WorkspaceGraph } from "../../toolkit/code_graph.ts";
+import { notice } from "../../toolkit/notices.ts";
 import type { Notice } from "../../toolkit/types.ts";
 import { decodeUtf8, encodeUtf8 } from "../../util/bytes.ts";
 import { contentOf } from "../../util/encoding.ts";
@@ -83,6 +84,7 @@ export function* followRemovals(removals: Removal[], changes: Change[], editing:
     return now === wanted ? [] : place.shown;
   });
   const notices = sources.notices("imports that it did not reach were not rewritten", { found: false });
+  if (sources.lacksTrackedFiles) notices.push(notice("skipped", "imports in what is not checked out were not seen"));
   return { ...consequences, files: shown, strayLinks, notices };
 }
 

@@ -10,6 +10,7 @@ import { numbered, plant, withTree } from "../../support/trees.ts";
 const move = (path, move_to, more = {}) => ({ path, move_to, ...more });
 const remove = (path) => ({ path, delete: true });
 const D = { "d/a": THREE, "d/e/b": "b\n" };
+const LITTER = ".dowse-000000000001-5bce98f7-32636-6bf80a36.new";
 const rules = (...hide) => JSON.stringify({ version: 1, hide });
 
 // deno-fmt-ignore
@@ -158,4 +159,12 @@ test("a name changes only its case, or the disk is blamed", () =>
     const { text } = await workspace.call("edit", { targets: [move("d", "D")] });
     assert.match(text, ignoresCase ? /same name as d on this disk/ : /^D\/ is moved/);
     assert.deepEqual(fs.readdirSync(root), [ignoresCase ? "d" : "D"]);
+  }));
+
+test("a link that a killed edit left is cleared, not moved", needs("links"), () =>
+  withTree({ "d/a": "", [`d/${LITTER}`]: { link: "a" } }, async (root) => {
+    fs.lutimesSync(`${root}/d/${LITTER}`, 1000, 1000);
+    await using workspace = openWorkspace({ root, write: true });
+    await workspace.edit({ targets: [move("d", "n")] });
+    assert.deepEqual([fs.readdirSync(root), fs.readdirSync(`${root}/n`)], [["n"], ["a"]]);
   }));
