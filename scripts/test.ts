@@ -43,6 +43,7 @@ const RUNTIME_SPECIFIC: Record<string, string[]> = {
     "tests/api/stopping.test.ts",
     "tests/api/streams.test.ts",
     "tests/search/parallel",
+    "tests/tools/syntax_patterns.test.ts",
   ],
   "each has its own stdio, pipes and signals": ["tests/e2e/protocol.test.ts"],
   "Node cannot read inotify, and so keeps its index fresh in another way": ["tests/index/index.test.ts"],

@@ -24,7 +24,7 @@ export async function findSubtypes(graph: CodeGraph, subject: Subject, finder: U
       : undefined;
     const isNamedType = subtype && /^(?:class|interface|struct|trait|enum|type)$/.test(subtype.symbol.kind);
     if (isNamedType && seen.has(subtype.key)) return;
-    all.uses.push(use);
+    all.uses.push({ ...use, place: undefined });
     if (!isNamedType) return;
     seen.add(subtype.key);
     next.push([subtype, use.doubt]);

@@ -2,12 +2,17 @@
 import type { CodeGraph } from "../graph.ts";
 import { isMember } from "../hierarchy.ts";
 import type { Resolver } from "../resolver.ts";
-import { ownerNamesOf, subjectOfBinding } from "../subject.ts";
-import { findSubtypes } from "../subtypes.ts";
-import { keyOfShape, type Shape } from "../unit.ts";
-import { UseFinder } from "../uses.ts";
+import { ownerNamesOf } from "../subject.ts";
+import type { Shape } from "../unit.ts";
 import { type Bound, keyOfBound } from "../values.ts";
 import { Judge } from "../verdict.ts";
+import { descendantsOf } from "./descendants.ts";
+
+/** A binding, with a judge that takes it for the definition. */
+interface Judged {
+  bound: Bound;
+  judge: Judge;
+}
 
 type Tie = "sure" | "perhaps" | undefined;
 
@@ -16,13 +21,11 @@ export class Family {
   readonly definitions: Bound[][] = [];
   readonly #graph: CodeGraph;
   readonly #resolver: Resolver;
-  /** The other bindings of the name, each with a judge that takes it for the definition. */
-  readonly #namesakes: Map<string, { bound: Bound; judge: Judge }>;
+  /** The other bindings of the name. */
+  readonly #namesakes: Map<string, Judged>;
   readonly #keys = new Set<string>();
   /** Namesakes whose types fit a type of the family without saying so. */
   readonly #alike = new Set<string>();
-  /** The types whose subtypes have been searched for, and those subtypes. */
-  readonly #descended = new Set<string>();
   #grown = 0;
 
   constructor(graph: CodeGraph, resolver: Resolver, namesakes: Bound[]) {
@@ -46,19 +49,26 @@ export class Family {
   /** Adds definitions, and all that are tied to them. */
   async add(definitions: Bound[][]): Promise<void> {
     for (const bounds of definitions) this.#join(bounds);
-    for (; this.#grown < this.definitions.length; this.#grown++) {
-      const bounds = this.definitions[this.#grown];
-      // A literal only follows its type, and there may be thousands.
-      if (this.#grown > 0 && isInLiteral(bounds[0])) continue;
-      const judge = new Judge(this.#resolver, bounds);
-      const own = bounds.find(({ unit, binding }) => isMember(unit, binding)) ?? bounds[0];
-      for (const [key, other] of this.#namesakes) {
-        if (await this.#graph.hasStopped()) return;
-        const tie = await this.#tieBetween({ bound: own, judge }, other);
-        if (tie === "sure") this.#join([other.bound]);
-        else if (tie) this.#alike.add(key);
+    while (this.#grown < this.definitions.length && !this.#graph.deadline.reason) {
+      const members: Judged[] = [];
+      for (; this.#grown < this.definitions.length; this.#grown++) {
+        const bounds = this.definitions[this.#grown];
+        // A literal only follows its type, and there may be thousands.
+        if (this.#grown > 0 && isInLiteral(bounds[0])) continue;
+        const bound = bounds.find(({ unit, binding }) => isMember(unit, binding)) ?? bounds[0];
+        members.push({ bound, judge: new Judge(this.#resolver, bounds) });
+        await this.#joinTiedTo(members[members.length - 1]);
       }
-      await this.#joinThroughSubtypes(own, judge);
+      await this.#joinThroughSubtypes(members);
+    }
+  }
+
+  async #joinTiedTo(own: Judged): Promise<void> {
+    for (const [key, other] of this.#namesakes) {
+      if (await this.#graph.hasStopped()) return;
+      const tie = await this.#tieBetween(own, other);
+      if (tie === "sure") this.#join([other.bound]);
+      else if (tie) this.#alike.add(key);
     }
   }
 
@@ -71,7 +81,7 @@ export class Family {
     }
   }
 
-  async #tieBetween(...pair: { bound: Bound; judge: Judge }[]): Promise<Tie> {
+  async #tieBetween(...pair: Judged[]): Promise<Tie> {
     const { dialect, hierarchy, overloads } = this.#resolver;
     const [own, other] = pair.map(({ bound }) => bound);
     if (isStubOf(own, other)) return "sure";
@@ -105,28 +115,23 @@ export class Family {
   }
 
   /** A class may implement one type's method with what it inherits from another, and never spell the name. */
-  async #joinThroughSubtypes(own: Bound, judge: Judge): Promise<void> {
+  async #joinThroughSubtypes(members: Judged[]): Promise<void> {
     const { dialect, hierarchy } = this.#resolver;
-    const holder = dialect.unitsEmbedding || dialect.extendsForeignTypes ? undefined : await hierarchy.holderOf(own);
-    if (!holder || this.#descended.has(keyOfShape(holder))) return;
-    const rivals: [Bound, Shape][] = [];
-    for (const { bound } of this.#namesakes.values()) {
-      const other = isInLiteral(bound) ? undefined : await hierarchy.holderOf(bound);
-      const mayMeet = other && (dialect.linearizesBases || isAbstract(holder) || isAbstract(other));
-      if (mayMeet && await judge.canOverride(bound)) rivals.push([bound, other]);
+    const holders: Shape[] = [];
+    const rivals = new Map<Bound, Shape>();
+    for (const { bound: own, judge } of dialect.unitsEmbedding || dialect.extendsForeignTypes ? [] : members) {
+      const holder = await hierarchy.holderOf(own);
+      for (const { bound } of holder ? this.#namesakes.values() : []) {
+        const other = isInLiteral(bound) ? undefined : await hierarchy.holderOf(bound);
+        const mayMeet = holder && other && (dialect.linearizesBases || isAbstract(holder) || isAbstract(other));
+        if (!mayMeet || !await judge.canOverride(bound)) continue;
+        rivals.set(bound, other);
+        if (holders.at(-1) !== holder) holders.push(holder);
+      }
     }
-    for (const subtype of rivals.length > 0 ? await this.#subtypesOf(holder) : []) {
-      this.#descended.add(keyOfShape(subtype));
+    for (const subtype of await descendantsOf(this.#graph, this.#resolver, holders)) {
       for (const [bound, other] of rivals) if (await hierarchy.isSubtype(subtype, other)) this.#join([bound]);
     }
-  }
-
-  async #subtypesOf({ unit, scope }: Shape): Promise<Shape[]> {
-    const binding = unit.bindingOfScope(scope);
-    if (!binding) return [];
-    const subject = await subjectOfBinding(this.#graph, unit, binding);
-    const { uses } = await findSubtypes(this.#graph, subject, new UseFinder(this.#graph, { keepsPlaces: true }));
-    return uses.flatMap(({ place, at }) => place ? { unit: place.unit, scope: place.unit.scopeAt(at) } : []);
   }
 }
 
