@@ -29,6 +29,7 @@ const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
 /** A file of such a name is imported by its folder's name, or by dots alone. */
 const STANDS_FOR_FOLDER = /(?:^|\/)(?:(?:index|__init__)\.[\w.]+|package\.json)$/;
 const ONLY_DOTS = String.raw`["'\x60]\.\.?(?:/\.\.)*/?["'\x60]|\bfrom\s+\.+\s*import\b`;
+const TWINS = [[".js", ".d.ts"], [".jsx", ".d.ts"], [".mjs", ".d.mts"], [".cjs", ".d.cts"], [".py", ".pyi"]];
 /** An import in a style sheet, a template or a notebook, which is found as a mention. */
 const EMBEDDED = {
   file: /\.(?:mdx|astro|s?css|sass|less|vue|svelte|ipynb|pyx)$/,
@@ -70,7 +71,7 @@ export interface Consequences {
   otherLanguages: string[];
   /** Moved code that could not be read. */
   unread: string[];
-  /** Type declarations or stubs that no longer lie beside their code, or the reverse. */
+  /** Type declarations, stubs and mocks that no longer lie beside their code, or the reverse. */
   parted: string[];
   /** Folders that Python's modules enter, which lie in a package but have no `__init__.py`. */
   lackingInit: string[];
@@ -249,15 +250,10 @@ class MoveFollower {
   async #parted(moved: string[]): Promise<string[]> {
     const { relocation, before } = this.#trees;
     const paths = await before.paths();
-    const pairs = [[".js", ".d.ts"], [".jsx", ".d.ts"], [".mjs", ".d.mts"], [".cjs", ".d.cts"], [".py", ".pyi"]];
-    const twins = moved.flatMap((path) =>
-      pairs.filter((pair) => pair.includes(path.slice(stemOf(path).length))).flat().map((
-        end,
-      ) => [path, stemOf(path) + end])
-    );
-    const parted = twins.flatMap(([path, twin]) => {
-      const [place = "", twinPlace] = [path, twin].map((each) => relocation.placeOf(each));
-      return paths.has(twin) && twinPlace !== undefined && stemOf(twinPlace) !== stemOf(place) ? twinPlace : [];
+    const parted = moved.flatMap((path) => {
+      const wanted = companionsOf(relocation.placeOf(path) ?? path).map(stemOf);
+      return companionsOf(path).filter((each) => paths.has(each)).flatMap((each) => relocation.placeOf(each) ?? [])
+        .filter((place) => !wanted.includes(stemOf(place)));
     });
     return [...new Set(parted)];
   }
@@ -272,6 +268,13 @@ class MoveFollower {
 }
 
 type Likely = Awaited<ReturnType<typeof likelyImports>>;
+
+/** The files that tools find by lying beside this one: its types or its code, and a mock of it. */
+function companionsOf(path: string): string[] {
+  const stem = stemOf(path);
+  const twins = TWINS.filter((pair) => pair.includes(path.slice(stem.length))).flat().map((end) => stem + end);
+  return [path, ...twins, `${folderOf(path)}__mocks__/${baseNameOf(path)}`];
+}
 
 function needsAttention({ kind }: Finding): boolean {
   return kind !== "sound";

@@ -63,7 +63,7 @@ function remarksOn({ otherLanguages, unread, parted, strayLinks, lackingInit }: 
         }: only the likely ones are listed, so build to check`,
     ),
     ...about(unread, (names) => `imports were not checked in ${names}, which could not be read or parsed`),
-    ...about(parted, (names) => `code and its types no longer lie side by side: also move ${names}`),
+    ...about(parted, (names) => `code no longer lies beside its types or its mock: also move ${names}`),
     ...about(strayLinks, (names) => `these links keep their text, and so lead elsewhere now: ${names}`),
     ...lackingInit.length > 0
       ? [hintNotice(`there is no __init__.py in ${NameList.of(lackingInit)}; imports work, but packaging may need one`)]

@@ -99,6 +99,9 @@ testWrites([
     left("u.css:1:")),
   moving("types that stay behind are named", { "a.js": "b.js" }, { "a.js": "", "a.d.ts": "" },
     { complete: false, has: ["move a.d.ts"] }),
+  moving("as is a mock", { "a.js": "b.js" }, { "a.js": "", "__mocks__/a.js": "" },
+    { complete: false, has: ["move __mocks__/a.js"] }),
+  moving("but not what moves along", { "a.js": "d/b.js", "a.d.ts": "d/b.d.ts" }, { "a.js": "", "a.d.ts": "" }),
   moving("other mentions", { "src/l/a.ts": "src/m/b.ts" }, {
     "src/l/a.ts": 'read("./data.txt");', "src/l/data.txt": "", "src/z/a.tsx": "",
     "package.json": '{\n"main": "./dist/l/a.js",\n"x": "src/z/a.tsx"\n}', "jsr.json": '{"exports": "./src/l/a.ts"}',
