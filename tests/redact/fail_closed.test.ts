@@ -79,6 +79,7 @@ const REQUESTS = [
   ["edit", { targets: [{ path: "config", move_to: "settings" }], dry_run: true }],
   ["replace", { pattern: "return (key)", replacement: "yield $1" }],
   ["replace", { pattern: "connect\\((.*)\\)", replacement: "open($1, $1)" }],
+  ["rename", { symbol: "connect", to: "open_link", dry_run: true }],
   ["rollback", {}],
   ["read", { path: PATH }],
 ];
@@ -153,6 +154,6 @@ test("nor does a command, which exits with 2 for a mistake", () =>
 
 test("a mistake does not stop a listing, nor a search of standard input", () =>
   withRules("{", (cwd) => {
-    assert.equal(run(["rg", "--files"], { cwd }).stdout, `${PATH}\n`);
+    assert.equal(run(["rg", "--files"], { cwd }).stdout, `config/os.py\n${PATH}\n`);
     assert.equal(run(["rg", "zzz"], { cwd, input: "one\n" }).status, 1);
   }));

@@ -161,10 +161,14 @@ test("a name changes only its case, or the disk is blamed", () =>
     assert.deepEqual(fs.readdirSync(root), [ignoresCase ? "d" : "D"]);
   }));
 
-test("a link that a killed edit left is cleared, not moved", needs("links"), () =>
-  withTree({ "d/a": "", [`d/${LITTER}`]: { link: "a" } }, async (root) => {
-    fs.lutimesSync(`${root}/d/${LITTER}`, 1000, 1000);
-    await using workspace = openWorkspace({ root, write: true });
-    await workspace.edit({ targets: [move("d", "n")] });
-    assert.deepEqual([fs.readdirSync(root), fs.readdirSync(`${root}/n`)], [["n"], ["a"]]);
-  }));
+test(
+  "a link that a killed edit left is cleared, not moved",
+  needs("links"),
+  () =>
+    withTree({ "d/a": "", [`d/${LITTER}`]: { link: "a" } }, async (root) => {
+      fs.lutimesSync(`${root}/d/${LITTER}`, 1000, 1000);
+      await using workspace = openWorkspace({ root, write: true });
+      await workspace.edit({ targets: [move("d", "n")] });
+      assert.deepEqual([fs.readdirSync(root), fs.readdirSync(`${root}/n`)], [["n"], ["a"]]);
+    }),
+);
