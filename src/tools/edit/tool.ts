@@ -43,7 +43,6 @@ export const editTool: Tool<AnyChange, EditAnswer> = {
         "Numbers are those of the tagged version, which may be an older one. " +
         "old (text that occurs once) with new, create (a new file's text), delete and move_to " +
         "(a file or folder) need no tag.",
-      dry_run: "Only show the diff.",
     },
   },
   run: async (request, context) => (await import("./edit.ts")).edit(request, context),

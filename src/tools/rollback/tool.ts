@@ -7,7 +7,7 @@ import type { RollbackRequest } from "./types.ts";
 export const rollbackTool: Tool<Partial<RollbackRequest>, EditAnswer> = {
   name: "rollback",
   description:
-    "Undo the whole of the last edit or replace, or one file's last edit; call it again to go further back. " +
+    "Undo the whole of the last edit, replace or rename, or one file's last edit; call it again to go further back. " +
     "What it replaces can be restored by its tag.",
   writes: true,
   shape: v.object({
@@ -15,7 +15,7 @@ export const rollbackTool: Tool<Partial<RollbackRequest>, EditAnswer> = {
     file_hash: optional(tag(), "Go back to the version with this tag."),
   }),
   lean: {
-    description: "Undo the last edit or replace; call again to go further back.",
+    description: "Undo the last edit, replace or rename; call again to go further back.",
     fields: { path: "Only this file." },
   },
   run: async (request, context) => (await import("./rollback.ts")).rollback(request, context),
