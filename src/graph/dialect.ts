@@ -1,6 +1,6 @@
 // What the resolver must be told of a family of languages. Each file of dialects/ has one.
 import type { ModuleTerm, Reference } from "../syntax/relations.ts";
-import type { Verdict } from "./doubt.ts";
+import type { Doubt, Verdict } from "./doubt.ts";
 import type { Place } from "./spelling.ts";
 import type { Shape, Unit } from "./unit.ts";
 import type { Bound, Meaning, Module, Value } from "./values.ts";
@@ -96,6 +96,24 @@ export interface Naming {
   isFixed?(name: string, role: "member" | "global" | "local"): boolean;
   /** Whether a place could still refer to the definition, were it called so. */
   canName?(name: string, definition: Bound, place: Place): boolean;
+  /** A macro replaces its name in every scope, and nothing shadows it. */
+  hasTextMacros?: true;
+  /** A definition may be a fallback for an import of its name, which then needs the new name as an alias. */
+  rebindsImports?: true;
+  /** Why a place that does not resolve to the definition may stand for it all the same, by a convention. */
+  doubtByConvention?(definition: Bound, place: Place): Doubt | undefined;
+  /** How code can use the definition with no name that could be replaced. */
+  impliedUse?(definition: Bound): ImpliedUse | undefined;
+  /** The other definitions that the language requires to have the same name. */
+  namedAlike?(definition: Bound): Bound[];
+}
+
+export interface ImpliedUse {
+  /** Every file that has such a use spells one of these. */
+  words: string[];
+  files: RegExp;
+  /** It is global. */
+  pattern: RegExp;
 }
 
 export interface Dialect {

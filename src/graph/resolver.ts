@@ -226,6 +226,12 @@ export class Resolver implements Engine {
         return flatMapped(await of(term[1]), (each) => this.#iterated(each, term[0] === "keys" ? "keys" : "each"));
       case "await":
         return flatMapped(await of(term[1]), (each) => this.#awaited(each));
+      case "props":
+        return flatMapped(
+          await this.meaningsOf(unit, term[1], env),
+          async (each) =>
+            each.is === "foreign" ? [each] : flatMapped(await this.valuesOf([each], env), (it) => this.#propsOf(it)),
+        );
       case "either":
         return distinct(await flatMapped(term[1], of));
       case "tuple":
@@ -281,6 +287,13 @@ export class Resolver implements Engine {
     // What every value has needs no declaration.
     const isUniversal = receivers.length > 0 && this.dialect.library.universal?.test(name);
     return isUniversal ? receivers.map((of) => ({ ...foreign(name), of })) : [UNKNOWN];
+  }
+
+  /** The first parameter of a component, or the first argument of its type, as in `FC<P>`. */
+  async #propsOf(component: Value): Promise<Value[]> {
+    if (component.is !== "function") return component.is === "foreign" && await component.args[0]?.() || [UNKNOWN];
+    const { unit, scope, env } = component;
+    return this.instancesOf(unit, unit.scopes[scope].parameters?.[0]?.type ?? NO_TERM, env);
   }
 
   /** A key names a field of a literal's type, or a parameter of a callee. */

@@ -59,8 +59,8 @@ export class Scopes {
   }
 
   async #implicitReceivers({ unit, scope }: Shape, at: number): Promise<Value[]> {
-    if (this.#dialect.membersInScope !== "everywhere") return [];
-    const { kind, body = 0, owner } = unit.scopes[scope];
+    const { kind, body = 0, owner, hasBareMembers } = unit.scopes[scope];
+    if (this.#dialect.membersInScope !== "everywhere" && !hasBareMembers) return [];
     if (kind === "class") return at >= body ? [{ is: "instance", unit, scope }] : [];
     const term = unit.terms[owner ?? 0];
     const spelled = term[0] === "index" ? unit.terms[term[1]] : term;

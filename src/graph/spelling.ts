@@ -37,7 +37,10 @@ export function offsetsOf(name: string, text: string, language: string | undefin
   const offsets: number[] = [];
   for (let at = name === "" ? -1 : text.indexOf(name); at >= 0; at = text.indexOf(name, at + name.length)) {
     if (text[at - 1] === "#" && HAS_PRIVATE_NAMES.test(language ?? "")) continue;
-    if (!isJoined(name[0], text[at - 1]) && !isJoined(name[name.length - 1], text[at + name.length])) offsets.push(at);
+    const next = text[at + name.length];
+    // A format string of Rust names a width as `{:width$}`.
+    const isEnded = !isJoined(name[name.length - 1], next) || (next === "$" && language === "rust");
+    if (isEnded && !isJoined(name[0], text[at - 1])) offsets.push(at);
   }
   return offsets;
 }

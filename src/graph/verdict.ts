@@ -134,8 +134,9 @@ export class Judge {
     if (name !== this.#first.binding.name) return true;
     if (!this.#sharesSpace(spaces)) return false;
     if (this.#isLocal()) {
+      const isNamedInCalls = this.#first.binding.kind === "parameter" && this.#resolver.dialect.naming.namesArguments;
       return op === "key"
-        ? this.#first.binding.kind === "parameter" || spaces === (SPACES.field | SPACES.value)
+        ? isNamedInCalls || spaces === (SPACES.field | SPACES.value)
         : op === "name" && unit.path === this.#first.unit.path;
     }
     return !this.#isMember || (this.#resolver.dialect.canSee?.(this.#first, unit) ?? true);
@@ -283,7 +284,9 @@ export class Judge {
 
   async canOverride(other: Bound): Promise<boolean> {
     const { dialect, overloads } = this.#resolver;
-    const isFinal = ({ private: isPrivate, static: isStatic }: Binding): boolean => isPrivate === 1 || isStatic === 1;
+    // In JavaScript, `this.f()` in a static method reaches the static `f` of a subclass.
+    const overridesStatics = dialect.isDynamic && other.binding.static === this.#first.binding.static;
+    const isFinal = (binding: Binding): boolean => binding.private === 1 || (binding.static === 1 && !overridesStatics);
     if (!isMember(other.unit, other.binding) || isFinal(other.binding) || isFinal(this.#first.binding)) return false;
     if (!this.#sharesSpace(other.binding.spaces)) return false;
     if (!dialect.hasOverloads || dialect.extendsForeignTypes) return true;

@@ -46,6 +46,8 @@ export type Term =
   | [op: "index", object: TermId, items: TermId[]]
   /** A value of a type; the type of a value; a loop's item; its key; what a promise or an option holds. */
   | [op: "instance" | "typeof" | "each" | "keys" | "await", of: TermId]
+  /** What a JSX component takes its attributes as. */
+  | [op: "props", of: TermId]
   | [op: "either" | "tuple" | "list", items: TermId[]]
   /** An item of a tuple, and what a call expects as one of its arguments. */
   | [op: "part" | "argument", of: TermId, position: number]
@@ -93,6 +95,8 @@ export interface Scope {
   members?: number;
   /** An interface or a trait. */
   isAbstract?: 1;
+  /** Its body names its members with no receiver, in a language where classes do not: a TypeScript enum. */
+  hasBareMembers?: 1;
   /** `this` in it is not that of the scope around it. */
   hasOwnThis?: 1;
   /** A method that takes its receiver as a first parameter, which is not among `parameters`. */

@@ -34,6 +34,16 @@ const NAMING: Naming = {
     inline int long mutable namespace new noexcept not nullptr operator or private protected public register requires
     restrict return short signed sizeof static static_assert struct switch template this thread_local throw true try
     typedef typeid typename typeof union unsigned using virtual void volatile while xor`),
+  hasTextMacros: true,
+  // A specialization binds no name, so nothing ties its constructors to the template.
+  doubtByConvention: ({ binding }, { unit, name, bindings }) =>
+    binding.kind === "type" &&
+      bindings.some(({ kind, scope }) =>
+        kind === "constructor" &&
+        unit.symbols.text.slice(unit.scopes[scope].from, unit.scopes[scope].body).includes(`${name}<`)
+      )
+      ? "several definitions"
+      : undefined,
   isFixed: (name, role) => /^(?:operator\b|~)/.test(name) || (role === "global" && name === "main"),
 };
 

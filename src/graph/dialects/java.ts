@@ -1,9 +1,10 @@
 // Java. A class is found by the name of its file, and its package by what that file declares.
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
-import { anyOf, byWord, type Dialect, type Library, type Naming, type Yield } from "../dialect.ts";
+import { anyOf, byWord, type Dialect, type Library, type Yield } from "../dialect.ts";
 import { baseNameOf, folderOf, nearestTo, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
 import { type Bound, foreign, type Module, type Value } from "../values.ts";
+import { NAMING } from "./java_naming.ts";
 
 const COMMON = anyOf(`String Object Class Override Deprecated SuppressWarnings Integer Long Boolean Double Void
   Throwable Exception RuntimeException Illegal(?:State|Argument)Exception StringBuilder System Math
@@ -38,16 +39,6 @@ const LIBRARY: Library = {
   doOnNext`),
   pairs: { getKey: 0, getValue: 1 },
   trust: () => "closed",
-};
-
-const NAMING: Naming = {
-  form: /^[\p{L}_$][\p{L}\p{N}\p{M}_$]*$/u,
-  reserved: anyOf(`_ abstract assert boolean break byte case catch char class const continue default do double else enum
-    extends false final finally float for goto if implements import instanceof int interface long native new null
-    package private protected public return short static strictfp super switch synchronized this throw throws transient
-    true try var void volatile while yield`),
-  calledOutside: anyOf("close flush run call compare compareTo iterator hasNext next apply accept test read write"),
-  reflects: /\b(?:get(?:Declared)?(?:Method|Field)|find(?:Method|Field)|MethodSource)\([^;)]*\0/,
 };
 
 export class Java implements Dialect {

@@ -1,11 +1,12 @@
 // JavaScript and TypeScript.
 import type { ModuleTerm } from "../../syntax/relations.ts";
-import { anyOf, byWord, type Dialect, type Library, type Naming, type Resolution, type Yield } from "../dialect.ts";
+import { anyOf, byWord, type Dialect, type Library, type Resolution, type Yield } from "../dialect.ts";
 import type { Verdict } from "../doubt.ts";
 import { baseNameOf, folderOf, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
 import { ANYTHING, type Bound, foreign, type Module, type Value } from "../values.ts";
 import { NodeModules } from "./node_modules.ts";
+import { NAMING } from "./javascript_naming.ts";
 
 const KEYWORDS = anyOf(`abstract as assert asserts async await break case catch class const continue declare default
   delete do else enum export extends false finally for from function get global if implements import in infer instanceof
@@ -39,20 +40,6 @@ const LIBRARY: Library = {
   }),
   visitors: anyOf("forEach map flatMap filter find findLast findIndex some every sort toSorted then"),
   trust: (origin) => /^(?:$|node:)/.test(origin) ? "closed" : "none",
-};
-
-const NAMING: Naming = {
-  form: /^#?[\p{ID_Start}_$][\p{ID_Continue}$]*$/u,
-  reserved: anyOf(
-    `arguments await break case catch class const continue debugger default delete do else enum eval export
-    extends false finally for function if implements import in instanceof interface let new null package private
-    protected public return static super switch this throw true try typeof undefined var void while with yield`,
-  ),
-  membersMayBeReserved: true,
-  calledOutside: anyOf(`name message stack cause toJSON then next render state props componentDid\\w+ componentWill\\w+
-    \\w+Callback _(?:read|write|transform|flush|destroy) handleEvent`),
-  reflects: /\b(?:spyOn|stub|defineProperty|hasOwn\w*|Reflect\.\w+)\([^;]*["'`]\0|\0["'] in |\bExclude<keyof[^;]*\0/,
-  isFixed: (name, role) => role === "member" && /^(?:constructor|prototype|__proto__)$/.test(name),
 };
 
 export class JavaScript implements Dialect {
@@ -123,11 +110,20 @@ export class JavaScript implements Dialect {
     return pair.some(augments) || pair.every((each) => this.globalReach(each)) ? "maybe" : undefined;
   }
 
-  /** A namespace of a script is global, so a file that does not bind its name may still mean it. */
-  amend(verdict: Verdict, { definition: { unit, binding }, receivers }: Resolution): Verdict {
+  /**
+   * A namespace of a script is global, so a file that does not bind its name may still mean it. Another block of one
+   * namespace sees its exports.
+   */
+  amend(verdict: Verdict, { definition: { unit, binding }, unit: from, reference, receivers }: Resolution): Verdict {
     const namespace = unit.scopes[binding.scope].kind === "module" && unit.bindingOfScope(binding.scope);
-    const mayBeIt = namespace && receivers.some((each) => each.is === "foreign" && each.name === namespace.name);
-    return verdict === "ruled out" && mayBeIt ? "global name" : verdict;
+    if (!namespace || verdict !== "ruled out") return verdict;
+    const isInBlock = reference[0] === "name" && binding.exported && from.bindingsNamed(namespace.name).some((each) => {
+      const block = from.scopeOf(each);
+      return block?.kind === "module" && block.from <= reference[2] && reference[2] < block.to &&
+        block !== unit.scopes[binding.scope];
+    });
+    const isQualified = receivers.some((each) => each.is === "foreign" && each.name === namespace.name);
+    return isInBlock || isQualified ? "global name" : verdict;
   }
 
   async wordsOfModule({ path }: Pick<Unit, "path">): Promise<string[]> {

@@ -1,9 +1,10 @@
 // Python.
 import type { ModuleTerm } from "../../syntax/relations.ts";
-import { anyOf, byWord, type Dialect, type Library, type Naming, type Yield } from "../dialect.ts";
+import { anyOf, byWord, type Dialect, type Library, type Yield } from "../dialect.ts";
 import { baseNameOf, folderOf, foldersAbove, joined, nearestTo, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
-import { ANYTHING, foreign, type Module, type Value } from "../values.ts";
+import { ANYTHING, type Bound, foreign, type Module, type Value } from "../values.ts";
+import { isFixtureParameter, NAMING } from "./python_naming.ts";
 
 const STANDARD = anyOf(`__future__ abc argparse array ast asyncio atexit base64 binascii bisect builtins calendar codecs
   collections concurrent configparser contextlib contextvars copy csv ctypes dataclasses datetime
@@ -56,23 +57,6 @@ const LIBRARY: Library = {
   },
 };
 
-const NAMING: Naming = {
-  reserved: anyOf(`False None True and as assert async await break class continue def del elif else except finally for
-    from global if import in is lambda nonlocal not or pass raise return try while with yield`),
-  namesArguments: true,
-  calledOutside: anyOf(
-    `run emit default format filter read write flush close keys values items get (?:setUp|tearDown)\\w*
-    (?:visit|depart|do|handle|test)_\\w+ generic_visit`,
-  ),
-  inertBases: anyOf("NamedTuple TypedDict \\w*Enum \\w*Flag Exception \\w+Error \\w*Warning"),
-  reflects: /\b(?:(?:[gs]et|has|del)attr|patch(?:\.object)?|attrgetter)\((?:[^()]|\([^()]*\))*\0|__slots__\b[^)\]]*\0/,
-  isFixed: (name, role) => role === "member" ? /^__\w+__$/.test(name) : role === "global" && name === "__all__",
-  // `import *` passes over a name that starts with `_`, unless `__all__` lists it.
-  canName: (name, { unit: home, binding }, { unit, references }) =>
-    name[0] !== "_" || unit.path === home.path || home.symbols.text.includes("__all__") ||
-    references.every(([, [op]]) => op !== "name") || unit.bindingsNamed(binding.name).length > 0,
-};
-
 export class Python implements Dialect {
   readonly library = LIBRARY;
   readonly naming = NAMING;
@@ -122,6 +106,10 @@ export class Python implements Dialect {
   async implicitMember(module: Module, name: string): Promise<Value[]> {
     const id = joined("", `${module.id}/${name}`);
     return await this.#exists(id) ? [{ ...module, id }] : [];
+  }
+
+  links(found: Bound, definition: Bound): "maybe" | undefined {
+    return isFixtureParameter(found, definition) ? "maybe" : undefined;
   }
 
   holds({ id }: Module, path: string): boolean {

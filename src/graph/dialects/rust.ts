@@ -2,6 +2,7 @@
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import type { ModuleTerm } from "../../syntax/relations.ts";
 import { anyOf, byWord, type Dialect, type Library, type Naming, type Yield } from "../dialect.ts";
+import { isMember } from "../hierarchy.ts";
 import { baseNameOf, folderOf, foldersAbove, joined, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
 import { ANYTHING, type Bound, type Value } from "../values.ts";
@@ -55,6 +56,12 @@ const NAMING: Naming = {
   ),
   // An attribute may name a function in a string, as serde's `default = "f"` does.
   reflects: /#\[[^\]]*\b(?:default|with|\w+_with|\w+_if|getter)\s*=\s*"\0/,
+  // The format string of an attribute names the fields of its item, as in thiserror's `#[error("{a}")]`.
+  doubtByConvention: ({ unit: home, binding }, { unit, at }) =>
+    home.path === unit.path && isMember(home, binding) &&
+      /#\[\w+\([^\]]*\{$/.test(unit.symbols.text.slice(Math.max(0, at - 300), at))
+      ? "in a macro"
+      : undefined,
   isFixed: (name, role) => role === "global" && name === "main",
 };
 

@@ -1,5 +1,4 @@
 // Refuses a new name that the language forbids, that is taken, or that would change what any name means.
-import { ANY_SPACE, type Binding } from "../../syntax/relations.ts";
 import { badInput, type DowseError } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import { CodeGraph } from "../graph.ts";
@@ -7,10 +6,11 @@ import { isMember } from "../hierarchy.ts";
 import type { Resolver } from "../resolver.ts";
 import { subjectOfBinding } from "../subject.ts";
 import type { Unit } from "../unit.ts";
-import { type Bound, boundsAmong, keyOfBound } from "../values.ts";
+import { type Bound, keyOfBound } from "../values.ts";
 import type { Rewrite } from "./edits.ts";
 import { type Changed, overlay } from "./overlay.ts";
 import { findRenaming, type Renaming, type Site } from "./renaming.ts";
+import { rivalOf } from "./rivals.ts";
 import { boundsOf, spellingsOf } from "./spellings.ts";
 
 const IDENTIFIER = /^[\p{L}_][\p{L}\p{N}\p{M}_]*$/u;
@@ -46,10 +46,8 @@ export function checkNames(old: string, to: string, bound: Bound | undefined, re
   if (!bound || !naming) return;
   const { unit, binding } = bound;
   const role = isMember(unit, binding) ? "member" : binding.scope === 0 ? "global" : "local";
-  if (binding.kind === "constructor" || naming.isFixed?.(old, role)) {
-    const advice = binding.kind === "constructor" || old === resolver?.dialect.operators?.construct
-      ? ": rename its class"
-      : "";
+  if (naming.isFixed?.(old, role)) {
+    const advice = old === resolver?.dialect.operators?.construct ? ": rename its class" : "";
     throw badInput(`${excerpt(old)} cannot be renamed, since the language gives it that name${advice}`, "symbol");
   }
   if (naming.isFixed?.(to, role)) throw refusal(to, "has a meaning of its own in this language");
@@ -73,7 +71,7 @@ export async function checkConflicts(graph: CodeGraph, renaming: Renaming, propo
   // What a local shadows or clashes with may be declared outside its scope.
   const local = reach.local && { ...reach.local, from: 0, to: Infinity };
   const spellings = await spellingsOf(graph, to, { ...reach, local });
-  const rival = await rivalOf(graph, renaming, proposal, resolver);
+  const rival = await rivalOf(graph, { resolver, family, sites, to, spellings });
   if (rival) throw refusal(to, `is taken at ${placeOf(rival.unit, rival.binding.at)}`);
   // An alias may have the new name already.
   const aliased = new Set<string>();
@@ -82,53 +80,6 @@ export async function checkConflicts(graph: CodeGraph, renaming: Renaming, propo
     if (findings !== "mention" && findings.some(({ doubt }) => !doubt)) aliased.add(keyAfter(place, proposal));
   }
   await checkMeanings(graph, renaming, proposal, aliased);
-}
-
-/** A binding of the new name that cannot stand beside one that gets it. */
-async function rivalOf(
-  graph: CodeGraph,
-  { family }: Renaming,
-  { to, sites }: Proposal,
-  resolver: Resolver,
-): Promise<Bound | undefined> {
-  const { dialect, hierarchy, members } = resolver;
-  const isShown = ({ unit, binding }: Bound): boolean => !unit.isHidden(binding.at, to.length);
-  for (const { unit, bindings } of sites) {
-    const whole = (await graph.project.units([unit.path], [to]))[0] ?? unit;
-    for (const binding of bindings) {
-      const wanted = { name: to, spaces: dialect.mergesDeclarations ? ANY_SPACE : binding.spaces ?? ANY_SPACE };
-      const holder = await hierarchy.holderOf({ unit, binding });
-      const rivals = holder
-        ? boundsAmong(await members.in({ is: "instance", ...holder }, wanted))
-        : whole.bindingsNamed(to).filter((other) =>
-          ((other.spaces ?? ANY_SPACE) & wanted.spaces) !== 0 && !isMember(whole, other) &&
-          (other.exportOnly === binding.exportOnly || (other.exported && binding.exported))
-        ).map((other) => ({ unit: whole, binding: other })).filter((other) => clashes({ unit, binding }, other));
-      const isShared = !holder && binding.scope === 0 && family?.has({ unit, binding });
-      for (const shape of isShared ? await dialect.scopesSharing?.({ unit, scope: 0 }, to) ?? [] : []) {
-        rivals.push(...members.boundsIn(shape, wanted));
-      }
-      const rival = rivals.find(isShown);
-      if (rival) return rival;
-    }
-  }
-  return undefined;
-}
-
-/** Whether two bindings of a file lie in one scope, or in scopes of one function that hold each other. */
-function clashes(...pair: Bound[]): boolean {
-  const [first, second] = pair.map(({ unit, binding }) => localScopesOf(unit, binding));
-  return first.includes(second[0]) || second.includes(first[0]);
-}
-
-/** The spans of a binding's scope, and of those around it up to its function. */
-function localScopesOf({ scopes }: Unit, { scope }: Binding): string[] {
-  const spans: string[] = [];
-  for (let each = scope;; each = scopes[each].parent) {
-    const { kind, from, to } = scopes[each];
-    if (each === scope || kind === "block" || kind === "function") spans.push(`${from}-${to}`);
-    if (kind !== "block") return spans;
-  }
 }
 
 function keyAfter({ unit: { path }, at }: Pick<Site, "unit" | "at">, { rewrites, changed }: Proposal): string {

@@ -22,8 +22,11 @@ export class Rewrite {
     const parts: string[] = [];
     let [reached, length] = [0, 0];
     for (const { at, side } of changes) {
-      const mode = side === "whole" ? "" : MODE.exec(before.slice(Math.max(reached, at - 24), at))?.[0] ?? "";
-      const lead = before.slice(reached, at - mode.length) + (side === "value" ? `${old}: ${mode}` : "");
+      const mode = side === "whole" || side === "alias"
+        ? ""
+        : MODE.exec(before.slice(Math.max(reached, at - 24), at))?.[0] ?? "";
+      const lead = before.slice(reached, at - mode.length) +
+        (side === "value" ? `${old}: ${mode}` : side === "alias" ? `${old} as ` : "");
       const part = lead + fresh + (side === "key" ? `: ${mode}${old}` : "");
       parts.push(part);
       this.renamed.set(at, length + lead.length);

@@ -32,8 +32,10 @@ export class Family {
     this.#graph = graph;
     this.#resolver = resolver;
     this.#namesakes = new Map(
-      namesakes.filter(({ unit, binding }) =>
-        binding.kind !== "import" && unit.scopes[binding.scope].kind !== "function"
+      namesakes.filter(({ unit, binding: { kind, scope } }) =>
+        kind === "parameter"
+          ? resolver.dialect.naming.namesArguments
+          : kind !== "import" && unit.scopes[scope].kind !== "function"
       ).map((bound) => [keyOfBound(bound), { bound, judge: new Judge(resolver, [bound]) }]),
     );
   }
@@ -84,6 +86,7 @@ export class Family {
   async #tieBetween(...pair: Judged[]): Promise<Tie> {
     const { dialect, hierarchy, overloads } = this.#resolver;
     const [own, other] = pair.map(({ bound }) => bound);
+    if (other.binding.kind === "parameter") return dialect.links?.(other, own) && "perhaps";
     if (isStubOf(own, other)) return "sure";
     const [holder, otherHolder] = [await hierarchy.holderOf(own), await hierarchy.holderOf(other)];
     if (!holder && !otherHolder && await this.#isVariant(own, other)) return "sure";

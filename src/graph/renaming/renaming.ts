@@ -1,8 +1,10 @@
 // Works out what a rename changes, without writing anything.
 //
 // spellings.ts finds each place that spells the name. family.ts gathers the definitions that must share it, sites.ts
-// judges each place, and outside.ts asks whether foreign code knows the name. edits.ts makes the new texts, and
-// conflicts.ts resolves them again (overlay.ts) to prove that every name still means what it did.
+// judges each place, and outside.ts asks whether foreign code knows the name. implied.ts finds the uses that do not
+// spell it. edits.ts makes the new texts, and
+// conflicts.ts resolves them again (overlay.ts) to prove that every name still means what it did; rivals.ts finds the
+// clashes that this cannot show.
 import type { TextFile } from "../../redact/text_file.ts";
 import type { Doubt } from "../doubt.ts";
 import type { CodeGraph } from "../graph.ts";
@@ -48,11 +50,12 @@ export async function findRenaming(
 ): Promise<Renaming> {
   const [{ name, bounds }] = subject.targets;
   const resolver = bounds.length > 0 ? await graph.resolverOf(subject.unit) : undefined;
-  const reach = reachOf(subject, resolver);
+  const alike = resolver?.dialect.naming.namedAlike?.(bounds[0]).map((bound) => [bound]) ?? [];
+  const reach = alike.length > 0 ? { language: subject.unit.language } : reachOf(subject, resolver);
   const spellings = await spellingsOf(graph, name, reach);
   const namesakes = boundsOf(spellings);
   const family = resolver && new Family(graph, resolver, reach.local ? [] : namesakes);
-  let added = [bounds, ...others, ...resolver ? await parametersLike(graph, bounds[0], resolver) : []];
+  let added = [bounds, ...others, ...alike, ...resolver ? await parametersLike(graph, bounds[0], resolver) : []];
   while (true) {
     await family?.add(added);
     const judge = new SiteJudge(subject, namesakes, resolver && family && { resolver, family });

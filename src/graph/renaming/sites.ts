@@ -6,13 +6,16 @@ import { isMember } from "../hierarchy.ts";
 import { judgePlace } from "../places.ts";
 import type { Resolver } from "../resolver.ts";
 import type { Place } from "../spelling.ts";
-import type { Subject } from "../subject.ts";
+import { offsetOfName, type Subject } from "../subject.ts";
 import { type Bound, boundsAmong } from "../values.ts";
 import { Judge } from "../verdict.ts";
 import type { Family } from "./family.ts";
 
-/** A shorthand such as `{ a }` is a key and a value at once. Any other place has one side. */
-export type Side = "key" | "value" | "whole";
+/**
+ * A shorthand such as `{ a }` is a key and a value at once. An import that keeps its name changes by an `alias`. Any
+ * other place has one side.
+ */
+export type Side = "key" | "value" | "alias" | "whole";
 
 export interface Finding {
   side: Side;
@@ -61,11 +64,31 @@ export class SiteJudge {
   async findingsAt(place: Place): Promise<Finding[] | "mention"> {
     const findings: Finding[] = [];
     for (const [side, facts] of this.#sidesOf(place)) {
-      const doubt = await this.#doubtOf(facts, side);
+      let doubt = await this.#doubtOf(facts, side);
+      if (doubt === "ruled out" && this.#isRebound(place)) {
+        return [{ side: sideOfImport(place), doubt: undefined, facts }];
+      }
+      if (doubt === "ruled out" || doubt === "mention") doubt = this.#doubtByConvention(facts) ?? doubt;
       if (doubt === "mention") return doubt;
       if (doubt !== "ruled out") findings.push({ side, doubt, facts });
     }
     return findings;
+  }
+
+  /** Whether the place imports a name that the definition binds in the same scope. */
+  #isRebound({ unit, name, bindings }: Place): boolean {
+    return this.#resolver?.dialect.naming.rebindsImports === true &&
+      bindings.some(({ kind, scope }) =>
+        kind === "import" &&
+        unit.bindingsNamed(name).some((binding) => binding.scope === scope && this.#family?.has({ unit, binding }))
+      );
+  }
+
+  #doubtByConvention(place: Place): Doubt | undefined {
+    const { unit, name, at } = place;
+    const [definition] = this.#family?.definitions[0] ?? [];
+    const isComment = overlaps(unit.symbols.facts.regions?.comments ?? [], { from: at, to: at + name.length });
+    return definition && !isComment ? this.#resolver?.dialect.naming.doubtByConvention?.(definition, place) : undefined;
   }
 
   #sidesOf(place: Place): [Side, Place][] {
@@ -83,7 +106,8 @@ export class SiteJudge {
     const subject = this.#subject;
     const bounds = bindings.map((binding) => ({ unit, binding }));
     const isOwn = side === "whole" && unit.path === subject.unit.path && subject.offsets.includes(at);
-    if (isOwn || bounds.some((bound) => this.#family?.has(bound) && this.#isDeclaredBy(bound, side))) return undefined;
+    if (isOwn || this.#reopensNamespace(place)) return undefined;
+    if (bounds.some((bound) => this.#family?.has(bound) && this.#isDeclaredBy(bound, side))) return undefined;
     // The key of `({ a } = b)` has no facts.
     if (side !== "whole" && references.length + bindings.length === 0) {
       return side === "key" && this.#hasMembers ? "unknown receiver" : "ruled out";
@@ -99,6 +123,15 @@ export class SiteJudge {
       if (verdict !== "ruled out") doubt ??= verdict;
     }
     return doubt ?? "ruled out";
+  }
+
+  /** The blocks of a namespace that is not resolved are known as one by their name path. */
+  #reopensNamespace({ unit, at }: Place): boolean {
+    const { symbol } = this.#subject;
+    const definition = !this.#family && /^(?:module|namespace)$/.test(symbol.kind) && unit.definitionAt(at);
+    if (!definition || offsetOfName(unit, definition) !== at) return false;
+    const { kind, name } = unit.symbols.describe(definition);
+    return kind === symbol.kind && name === symbol.name;
   }
 
   /** Both sides of a shorthand have one offset, by which the family knows its bindings. */
@@ -145,4 +178,8 @@ export class SiteJudge {
     return overlaps(facts.regions?.strings ?? [], { from: at, to: end }) &&
       reflects.test(`${text.slice(Math.max(0, at - 300), at)}\0${text.slice(end, end + 8)}`);
   }
+}
+
+function sideOfImport({ unit, at }: Place): Side {
+  return /\bas\s+$/.test(unit.symbols.text.slice(Math.max(0, at - 40), at)) ? "whole" : "alias";
 }

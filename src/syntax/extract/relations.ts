@@ -1,6 +1,6 @@
 // Finds a file's relations by its language's `relations` query. terms.ts, bindings.ts and narrowing.ts explain theirs.
 //
-//   @scope.KIND    opens a scope, with any @owner and @name. Its settings are `abstract` and `own_this`
+//   @scope.KIND    opens a scope, with any @owner and @name. It may be `abstract`, or have `own_this` or `bare_members`
 //   @outside       a part of a scope whose names are looked up in the scope around it
 //   @inline        the body of a scope, which opens none of its own
 //   @prefixed      a list or path whose first names are members of the @object
@@ -152,6 +152,7 @@ class RelationReader {
     };
     if (match.get("name") !== NO_NODE) scope.name = this.#terms.nameOf(match.get("name")).name;
     if (match.has("abstract")) scope.isAbstract = 1;
+    if (match.has("bare_members")) scope.hasBareMembers = 1;
     if (match.has("own_this")) scope.hasOwnThis = 1;
     return scope;
   }

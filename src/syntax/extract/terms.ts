@@ -2,7 +2,8 @@
 // patterns that capture a node, the first holds. `space` names the `SPACES` that a reference looks in.
 //
 //   @term.name               a name to look up
-//   @term.member             the @name of an @object; `@term.key` labels an argument of a @callee
+//   @term.member             the @name of an @object; `@term.key` labels an argument of a @callee, or one of its
+//                            `props`
 //   @term.label              a name that means nothing that can be defined
 //   @term.path               a dotted name in quotes, as in Python's annotations
 //   @term.format             a string that holds names, which the pattern `names` finds
@@ -147,8 +148,10 @@ export class TermBuilder {
         return this.termOf(prefix ?? NO_NODE, depth);
       case "member":
         return this.reference(op, match.get("name"), this.#narrowed(match.get("object"), depth), spacesOf(match));
-      case "key":
-        return this.reference(op, node, part("callee"), spacesOf(match));
+      case "key": {
+        const base = match.has("props") ? this.shared(["props", part("callee")]) : part("callee");
+        return this.reference(op, node, base, spacesOf(match));
+      }
       case "label":
         return this.reference("member", node, this.shared(["instance", this.shared(["builtin", "label"])]));
       case "path":

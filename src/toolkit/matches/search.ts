@@ -16,7 +16,7 @@ import { type FileResult, type MatchBounds, MatchCollector } from "./collector.t
 import type { MatchCriteria, MatchFilter } from "./filter.ts";
 import { inGroups } from "./groups.ts";
 import { type MatchPlan, planSearch, type SearchRequest } from "./request.ts";
-import { checkParses, looksLikeSyntax, SYNTAX_ADVICE, uncheckedNotices } from "./syntax_pattern.ts";
+import { adviceOn, checkParses, looksLikeSyntax, SYNTAX_ADVICE, uncheckedNotices } from "./syntax_pattern.ts";
 import type { GrepAnswer, GrepRequest } from "./types.ts";
 
 export class MatchSearch {
@@ -85,6 +85,9 @@ export class MatchSearch {
       keptNone: totalMatches === 0,
     });
     if (totalMatches === 0 && this.#plan.hints && looksLikeSyntax(request)) hints.unshift(SYNTAX_ADVICE);
+    if (totalMatches === 0 && this.#plan.hints && syntax && hints.length === 0) {
+      hints.push(...adviceOn(syntax.patterns));
+    }
     return {
       totals: {
         total_matches: totalMatches,

@@ -12,6 +12,8 @@ import type { GrepRequest } from "./types.ts";
 
 /** The comparison recurses once for each token. */
 const MAX_PATTERN_CHARS = 2000;
+/** A word and then a metavariable, as in `fn $F(` and `const $A =`. */
+const DECLARATION = /^\s*(?!(?:if|for|while|return|new|await|throw|raise|yield)\b)(?:\w+\s+)+\$[A-Z_]\w*\s*[(={:]/;
 
 export const SYNTAX_ADVICE = "for $A and $$$ to stand for code, set syntax: true";
 
@@ -48,6 +50,17 @@ export function looksLikeSyntax({ pattern, syntax, fixed }: GrepRequest): boolea
         text[from - 1] !== "\\" && (takes === "many" || (!fixed && to - from < text.length))
       )
     );
+}
+
+/** The common reasons why a pattern that parses matches nothing. */
+export function adviceOn(patterns: string[]): string[] {
+  const [lower] = /(?<![\w$])\${1,3}[A-Z_]*[a-z]\w*/.exec(patterns.join("\n")) ?? [];
+  if (lower) {
+    return [`${excerpt(lower)} is taken as code: a metavariable is in capitals, as ${excerpt(lower.toUpperCase())}`];
+  }
+  return patterns.some((pattern) => DECLARATION.test(pattern))
+    ? ["a declaration may not match if it has a modifier, an annotation or a type that the pattern lacks"]
+    : [];
 }
 
 /** Throws if a pattern parses in no language. This may load every grammar, so it waits until a search suggests it. */

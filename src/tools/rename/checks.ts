@@ -14,9 +14,11 @@ import { excerpt, NameList } from "../../util/strings.ts";
 
 const MAX_CHOICES = 12;
 
-/** Whoever gives the line of a local means that, and not the function around it. */
+/** The line of a local means that, and not the function around it. The name of a class means no constructor. */
 export async function locateNamed(symbol: string, workspace: WorkspaceGraph): Promise<Located> {
   const located = await workspace.locate(symbol);
+  const rest = located.subjects.filter((each) => !isConstructor(each));
+  if (rest.length > 0) located.subjects = rest;
   const [[{ line }], [around]] = [readingsOf(symbol), located.subjects];
   if (line === undefined || located.subjects.length !== 1) return located;
   const { unit, offsets } = around;
@@ -25,7 +27,13 @@ export async function locateNamed(symbol: string, workspace: WorkspaceGraph): Pr
   return subjects.length > 0 ? { subjects, others: [] } : located;
 }
 
-export function checkIsRenamable({ unit, symbol, offsets: [at], targets: [{ name, bounds }] }: Subject): void {
+function isConstructor({ targets: [{ constructors, bounds }] }: Subject): boolean {
+  return constructors !== undefined || bounds[0]?.binding.kind === "constructor";
+}
+
+export function checkIsRenamable(subject: Subject): void {
+  const { unit, symbol, offsets: [at], targets: [{ name, bounds }] } = subject;
+  if (isConstructor(subject)) throw badInput(`${excerpt(symbol.name)} is a constructor: rename its class`, "symbol");
   const isEmbedded = bounds[0]?.binding.kind === "variable" &&
     unit.references(([, , offset, , , usage]) => offset === at && usage === "subtype").length > 0;
   if (isEmbedded) {

@@ -3,6 +3,7 @@
 // checks.ts finds the definition, and decision.ts reads `unsure`. proposal.ts makes the new texts, which plans.ts hands
 // to write/. text.ts and mentions.ts make the rows of the answer.
 import { checkConflicts, checkNames } from "../../graph/renaming/conflicts.ts";
+import { impliedLinesOf } from "../../graph/renaming/implied.ts";
 import { findRenaming, type Site } from "../../graph/renaming/renaming.ts";
 import { WorkspaceGraph } from "../../toolkit/code_graph.ts";
 import type { Context } from "../../toolkit/context.ts";
@@ -17,7 +18,7 @@ import { decisionOf } from "./decision.ts";
 import { mentionRows } from "./mentions.ts";
 import { planRename } from "./plans.ts";
 import { proposalOf } from "./proposal.ts";
-import { extentOf, type Left, leftRows } from "./text.ts";
+import { extentOf, impliedRows, type Left, leftRows } from "./text.ts";
 import type { LeftPlace, RenameAnswer, RenameRequest } from "./types.ts";
 
 const STOPPED = "stopped before anything was written: raise timeout_ms";
@@ -76,14 +77,19 @@ export async function rename(request: RenameRequest, context: Context): Promise<
   const left = renaming.sites.filter((site) => !changes(site))
     .map((site): Left => ({ site, reason: site.doubt ?? "outside path" }));
   const unsure = left.filter(({ site }) => site.doubt && isInScope(site.unit.path));
-  if (!decision.isMade && (unsure.length > 0 || tie?.likelihood === "likely")) {
+  const implied = impliedRows(await impliedLinesOf(graph, renaming), name);
+  if (deadline.reason) return stopped();
+  if (!decision.isMade && (unsure.length > 0 || implied.length > 0 || tie?.likelihood === "likely")) {
     const { rows, places } = leftRows(unsure, "unsure", maxBytes);
     const remedy = unsure.length > 0
       ? 'ask again with unsure: ["all"], ["none"], or the path:line of those to change'
       : 'to rename it all the same, ask again with unsure: ["none"]';
     const head = `nothing was written; renaming ${title} surely changes ${extentOf(sites)}`;
     return {
-      ...unwritten({ rows: [head, ...rows], notices: [...tieNotice(tie), ...notices, notice("unsure", remedy)] }),
+      ...unwritten({
+        rows: [head, ...rows, ...implied],
+        notices: [...tieNotice(tie), ...notices, notice("unsure", remedy)],
+      }),
       left: places,
     };
   }
@@ -93,8 +99,9 @@ export async function rename(request: RenameRequest, context: Context): Promise<
   if (left.some(({ site }) => !site.doubt)) {
     notices.push(notice("skipped", `uses outside path still have the name ${excerpt(name)}, and are now broken`));
   }
+  if (implied.length > 0) notices.push(notice("skipped", "the uses that need an edit were not changed"));
   if (workspace.lacksTrackedFiles) notices.push(notice("skipped", "what is not checked out was not changed"));
-  const parts = { title, rows: [...rest.rows, ...mentions], notices: [...tieNotice(tie), ...notices] };
+  const parts = { title, rows: [...rest.rows, ...implied, ...mentions], notices: [...tieNotice(tie), ...notices] };
   const answer = await editing.run(planRename(editing, proposal, parts, !renaming.resolver));
   return answer.status === "ok" ? { ...answer, renamed: sites.length, left: rest.places } : { ...answer, ...NOTHING };
 }

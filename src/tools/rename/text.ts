@@ -1,5 +1,6 @@
 // The rows of `rename`: each file with its changed lines, and the places that keep the old name.
 import type { Proposal } from "../../graph/renaming/conflicts.ts";
+import type { ImpliedLine } from "../../graph/renaming/implied.ts";
 import type { Site } from "../../graph/renaming/renaming.ts";
 import { shortLineOf, useAt } from "../../graph/use.ts";
 import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
@@ -7,7 +8,7 @@ import { bytesOf, Page } from "../../toolkit/page.ts";
 import type { Notice, ShownFile } from "../../toolkit/types.ts";
 import { groupedBy } from "../../util/groups.ts";
 import type { Steps } from "../../util/steps.ts";
-import { counted, printable, splitLines } from "../../util/strings.ts";
+import { counted, NameList, printable, splitLines } from "../../util/strings.ts";
 import type { Editing } from "../../write/editing.ts";
 import { visibleTextOf } from "../../write/hidden_text.ts";
 import type { Plan, Report } from "../../write/plan.ts";
@@ -19,6 +20,7 @@ const MAX_SHOWN_LINES = 20;
 const MAX_NUMBERS_PER_FILE = 12;
 const MAX_LISTED_FILES = 40;
 const MAX_LISTED_LEFT = 200;
+const MAX_LISTED_IMPLIED = 20;
 
 export interface Left {
   site: Site;
@@ -51,6 +53,19 @@ export function leftRows(left: Left[], heading: string, maxBytes: number): { row
   const unlisted = left.slice(places.length).map(({ site }) => site);
   const more = unlisted.length > 0 ? [`and ${extentOf(unlisted)} more: references lists them all`] : [];
   return { rows: left.length > 0 ? [`${left.length} ${heading}:`, ...page.rows, ...more] : [], places };
+}
+
+export function impliedRows(lines: ImpliedLine[], name: string): string[] {
+  const rest = lines.slice(MAX_LISTED_IMPLIED);
+  return lines.length === 0 ? [] : [
+    "these may use it in a way that needs an edit:",
+    ...lines.slice(0, MAX_LISTED_IMPLIED).map(({ path, line, text }) =>
+      `${printable(path)}:${line}:${shortLineOf({ text, name })}`
+    ),
+    ...rest.length > 0
+      ? [`and ${counted(rest.length, "more line")} in ${NameList.of(new Set(rest.map(({ path }) => path)))}`]
+      : [],
+  ];
 }
 
 export function* renameReport(

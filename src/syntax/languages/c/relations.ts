@@ -136,7 +136,8 @@ export const CPP_RELATIONS: string = `
 (for_range_loop type: (_) @type declarator: (_) @bind.variable)
 (reference_declarator (_) @part)
 (structured_binding_declarator (_) @part (#set! by "position"))
-(field_initializer . (field_identifier) @term.name)
+; In \`a(a)\`, the first name is never the parameter.
+(field_initializer . (field_identifier) @term.name (#set! space "field type tag"))
 
 ; The ways of calling a constructor without \`new\`.
 ([(declaration type: ${CLASS_NAME} @callee declarator: [(identifier) (array_declarator)

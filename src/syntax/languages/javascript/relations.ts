@@ -157,9 +157,12 @@ const SHARED = `
 export const JSX_RELATIONS: string = `
 ([(jsx_opening_element name: (identifier) @term.label) (jsx_closing_element name: (identifier) @term.label)
   (jsx_self_closing_element name: (identifier) @term.label)] (#match? @term.label "^[a-z]"))
+([(jsx_opening_element name: (identifier) @_tag (jsx_attribute . (property_identifier) @term.label))
+  (jsx_self_closing_element name: (identifier) @_tag (jsx_attribute . (property_identifier) @term.label))]
+  (#match? @_tag "^[a-z]"))
 ([(jsx_opening_element name: (_) @callee) (jsx_self_closing_element name: (_) @callee)] @term.call (#set! spread))
 ([(jsx_opening_element name: (_) @callee (jsx_attribute . (property_identifier) @term.key))
-  (jsx_self_closing_element name: (_) @callee (jsx_attribute . (property_identifier) @term.key))])
+  (jsx_self_closing_element name: (_) @callee (jsx_attribute . (property_identifier) @term.key))] (#set! props))
 `;
 
 export const JAVASCRIPT_RELATIONS: string = `${SHARED}
@@ -200,7 +203,8 @@ export const TYPESCRIPT_RELATIONS: string = `
   ${IS_LOADED})
 ${SHARED}
 [${SIGNATURES.map((type) => `(${type})`).join(" ")} (construct_signature) (constructor_type)] @scope.function
-[(abstract_class_declaration) (enum_declaration)] @scope.class
+(abstract_class_declaration) @scope.class
+((enum_declaration body: (_) @inline) @scope.class (#set! bare_members))
 ([(interface_declaration) (object_type)] @scope.class (#set! abstract))
 [(type_alias_declaration) (conditional_type) (index_signature)] @scope.block
 ([${FUNCTIONS.map((type) => `(${type} return_type: (_) @result)`).join(" ")}])

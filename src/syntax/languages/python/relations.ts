@@ -53,6 +53,9 @@ export const RELATIONS: string = `
 ([(assignment left: (identifier) @_all right: [(list (string) @term.path) (tuple (string) @term.path)])
   (augmented_assignment left: (identifier) @_all right: [(list (string) @term.path) (tuple (string) @term.path)])]
   (#eq? @_all "__all__") (#set! usage "import"))
+(call function: (attribute object: (identifier) @_all)
+  arguments: (argument_list [(string) @term.path (list (string) @term.path) (tuple (string) @term.path)])
+  (#eq? @_all "__all__") (#set! usage "import"))
 
 (function_definition name: (_) @bind.function)
 (class_definition name: (_) @bind.type)

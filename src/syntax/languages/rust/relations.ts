@@ -86,7 +86,8 @@ export const RELATIONS: string = `
 (token_tree ["(" "[" ","] . (identifier) @term.name . ["," ")" "]"])
 ([(token_tree (identifier) @term.unknown) (token_repetition (identifier) @term.unknown)])
 ((token_tree [(string_literal) (raw_string_literal)] @term.format) (#match? @term.format "[{]")
-  (#set! names "(?<=(?<![{u])(?:[{][{])*[{])[A-Za-z_]\\\\w*(?=[}:])") ${VALUE})
+  (#set! names "(?<=(?<![{u])(?:[{][{])*[{])[A-Za-z_]\\\\w*(?=[}:])|(?<=[{]\\\\w*:[^{}]*)[A-Za-z_]\\\\w*(?=[$])")
+  ${VALUE})
 ([(token_tree_pattern (identifier) @term.label) (attribute . (identifier) @term.label)])
 (type_binding name: (_) @term.key)
 ; These bounds add no member.
