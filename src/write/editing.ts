@@ -26,7 +26,7 @@ import { isFolder, type Place } from "../walk/plan.ts";
 import { IN_GIT, withHardLinks } from "./hard_links.ts";
 import { checkHiddenTextStays } from "./hidden_text.ts";
 import { clearAbandoned } from "./leftovers.ts";
-import { type EditAnswer, existsAlready, type FolderPlan, type LockedFile, type Plan, type Report } from "./plan.ts";
+import type { EditAnswer, FolderPlan, LockedFile, Plan, Report } from "./plan.ts";
 import { type RollbackTarget, Transaction } from "./transaction.ts";
 
 /** The most that one edit may change, as all of it is kept to undo it. */
@@ -114,7 +114,7 @@ export class Editing {
     for (const each of wanted) {
       const place = yield* this.locate(each);
       const earlier = places.get(place.real);
-      if (earlier) throw namedTwice(earlier, place, each);
+      if (earlier) throw namedTwice(earlier, place, each, wanted[[...places.keys()].indexOf(place.real)]);
       places.set(place.real, place);
       if (each.isLink && each.willBeRemoved) yield* this.#checkNoRuleNeeds(place);
     }
@@ -155,9 +155,9 @@ export class Editing {
     yield* this.#checkAllWritable([{ real: real.replace(/\/$/, ""), shown: shown.replace(/\/$/, "") }]);
   }
 
-  /** Throws if anything is there, even a broken link. */
-  checkIsFree(place: Place): void {
-    if (statOf(place.real)) throw existsAlready(place);
+  /** Whether anything is there, even a broken link. */
+  exists({ real }: Place): boolean {
+    return statOf(real) !== undefined;
   }
 
   /** Keeps no snapshot: `noteAnchors` does that, once it is known which tags the answer shows. */
@@ -269,8 +269,14 @@ export function respellingError({ shown }: Place, path: string): DowseError | un
   return badInput(message, "targets");
 }
 
-function namedTwice(first: Place, { shown }: Place, { path, field }: FileRequest): DowseError {
-  const advice = field === "move_to" ? "a move needs a path that is free" : "give all its ops in one target";
+function namedTwice(first: Place, { shown }: Place, later: FileRequest, earlier: FileRequest): DowseError {
+  const { path, field } = later;
+  const isReused = [earlier, later].some((each) => each.willBeRemoved) && (earlier.mayBeMissing || later.mayBeMissing);
+  const advice = isReused
+    ? "a path that is moved or deleted is free only for the next edit, so send two"
+    : field === "move_to"
+    ? "a move needs a path that is free"
+    : "give all its ops in one target";
   return (field === "move_to" ? respellingError(first, path) : undefined) ??
     badInput(`${excerpt(shown, 300)} is named twice: ${advice}`, "targets");
 }

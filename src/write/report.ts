@@ -39,7 +39,7 @@ export function* reportOf(
     const anchor = yield* editing.anchorAfter(plan);
     files.push({ path: plan.shown, ...anchor });
     const form = lean ? isDryRun ? "tag" : "places" : "header";
-    if (!page.isFull) listed += Number(page.add(yield* headOf(plan, anchor, form)));
+    if (!page.isFull) listed += Number(page.add(yield* headOf(plan, anchor, form)) && !plan.movedTo);
   }
   if (named.length < plans.length) page.add([`and ${counted(plans.length - named.length, "more file")}`]);
   const impliedChanges = all.filter((plan) => plan.isImplied && isChangedText(plan));
@@ -47,7 +47,9 @@ export function* reportOf(
   const notices = addSummary?.(page) ?? [];
   if (page.isFull) {
     const done = isDryRun ? "all was checked and nothing was written" : "all was written";
-    const message = `${done}, but this lists ${listed} of ${counted(plans.length, "file")} and no diff: ` +
+    // A move has two plans, and counts once.
+    const total = plans.filter(({ movedTo }) => !movedTo).length;
+    const message = `${done}, but this lists ${listed} of ${counted(total, "file")} and no diff: ` +
       `the answer was full at ${maxBytes} bytes, read a file for its tag`;
     return { rows: page.rows, notices: [notice("bytes_reached", message), ...notices], files, diff: "" };
   }

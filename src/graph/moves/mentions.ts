@@ -9,6 +9,7 @@ import { type Relocation, stemOf } from "./relocation.ts";
 const NOT_IN_PATH = String.raw`\s"'\x60<>(){}[\],;:=|*!?#&\\`;
 const BUILT = /\.(?:[cm]?js|jsx|d\.[cm]?ts)$/;
 const MANIFEST = /(?:^|\/)(?:package|jsr|deno)\.jsonc?$/;
+const LISTS_PACKAGES = /(?:^|\/)(?:(?:package|deno|lerna)\.jsonc?|pnpm-workspace\.yaml)$/;
 const FROM_IMPORT = /\bfrom ([\w.]+) import \(?([\w, ]+)/g;
 
 export interface MentionSettings {
@@ -29,6 +30,8 @@ export class Mentions {
   readonly #byStem = new Map<string, string>();
   /** The ends of old paths that are no ends of the new ones, nor of any file that stays. */
   readonly #endings = new Set<string>();
+  /** The folders that a package leaves, so that `packages/*` in a list of workspaces no longer covers it. */
+  readonly #leftByPackage = new Set<string>();
   readonly #token: RegExp;
 
   constructor({ relocation, before, modules }: MentionSettings) {
@@ -40,6 +43,9 @@ export class Mentions {
     for (const { from, to, isFolder } of relocation.moves) {
       const names = from.split("/");
       this.#names.add(baseNameOf(from));
+      if (to && folderOf(to) !== folderOf(from) && before.has(`${from}/package.json`)) {
+        this.#leftByPackage.add(folderOf(from));
+      }
       if (!isFolder) {
         this.#names.add(stemOf(baseNameOf(from)));
         this.#byStem.set(stemOf(from), from);
@@ -57,12 +63,28 @@ export class Mentions {
     this.#token = new RegExp(`(?:${[...odd, `[^${NOT_IN_PATH}]`].join("|")}){1,500}`, "g");
   }
 
+  /** What a mention may spell in place of an old name: a glob that covered it, or its form in a URL. */
+  get words(): string[] {
+    const encoded = [...this.#names].map(encodeURI).filter((name) => !this.#names.has(name));
+    return [
+      ...encoded,
+      ...[...this.#leftByPackage].flatMap((folder) => folder ? `${baseNameOf(folder.slice(0, -1))}/*` : []),
+    ];
+  }
+
   /** `isProse` says where a dotted name is text, and not code whose imports were followed. */
   *in(importer: Importer, isProse: (at: number) => boolean): Generator<Span, void> {
     const { path, newPath, text } = importer;
     for (const { 0: match, index: from } of text.matchAll(this.#token)) {
-      const token = match === ".." ? match : match.replace(/(?<![./])\.+$/, "");
-      const to = from + token.length;
+      const written = match === ".." ? match : match.replace(/(?<![./])\.+$/, "");
+      const to = from + written.length;
+      const token = this.#decoded(written);
+      if (
+        text[to] === "*" && LISTS_PACKAGES.test(path) && this.#leftByPackage.has(`${joined(folderOf(path), token)}/`)
+      ) {
+        yield { from, to };
+        continue;
+      }
       const mayMatch = path !== newPath || token.split("/").some((name) => this.#isName(name));
       const isPath = /\/|.\.\w+$/.test(token) ||
         ((this.#names.has(token) || token === "..") && standsAlone(text, from, to));
@@ -106,6 +128,16 @@ export class Mentions {
       if (starts.some((start) => this.#endings.has(start) || this.#endings.has(start.replace(BUILT, "")))) return true;
     }
     return false;
+  }
+
+  /** A link writes `my file` as `my%20file`, unless the `%` is part of the name. */
+  #decoded(token: string): string {
+    if (!token.includes("%") || token.split("/").some((name) => name.includes("%") && this.#isName(name))) return token;
+    try {
+      return decodeURI(token);
+    } catch {
+      return token;
+    }
   }
 
   #isName(name: string): boolean {

@@ -23,7 +23,7 @@ import { Specifiers } from "./specifiers.ts";
 
 const FILES_PER_BATCH = 64;
 /** Keeps a pattern within the matcher's limit. */
-const WORDS_PER_SEARCH = 200;
+export const WORDS_PER_SEARCH = 200;
 /** Installed packages move as they are. */
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
 /** A file of such a name is imported by its folder's name, or by dots alone. */
@@ -126,7 +126,7 @@ class MoveFollower {
     this.#request = request;
     this.#trees = trees;
     this.#after = paths.after;
-    this.#specifiers = new Specifiers(trees);
+    this.#specifiers = new Specifiers(trees, paths);
     this.#python = new PythonModules(trees, { ...paths, rootName: request.rootName });
     this.#others = new OtherLanguages(request.files, relocation);
     const modules = new Set<string>();
@@ -185,7 +185,7 @@ class MoveFollower {
   /** The files that spell a name by which something that goes may be imported or mentioned. */
   async #search(): Promise<string[]> {
     const { relocation: { moves }, before } = this.#trees;
-    const words = new Set(this.#others.words);
+    const words = new Set([...this.#others.words, ...this.#mentions.words]);
     const patterns = new Set<string>();
     const hasScripts = this.#request.files.some((path) => !idOfFile(path));
     for (const { from, to = from, isFolder } of moves) {
@@ -220,12 +220,13 @@ class MoveFollower {
     const { relocation } = this.#trees;
     const covered = spanListOf(imports.flatMap((finding) => [{ ...finding }, ...finding.edits ?? []]));
     const mentions = [...this.#mentions.in(importer, isProse)].filter((span) => !overlaps(covered, span));
+    const onlyDeletes = relocation.moves.every(({ to }) => to === undefined);
+    const followsImports = onlyDeletes || relocation.moves.some(({ to, rewrites }) => to && rewrites);
     const findings = imports.filter(needsAttention).concat(mentions.map((span): Finding => {
       const start = text.slice(Math.max(0, span.from - 200), span.to).replace(/^[^]*\n/, "");
-      const isImport = EMBEDDED.file.test(path) && EMBEDDED.lineStart.test(start) &&
-        relocation.moves.some(({ to, rewrites }) => to && rewrites);
+      const isImport = followsImports && EMBEDDED.file.test(path) && EMBEDDED.lineStart.test(start);
       return { ...span, kind: isImport ? "left" : "mention" };
-    }));
+    })).map((finding): Finding => onlyDeletes && finding.kind === "left" ? { ...finding, kind: "broken" } : finding);
     if (findings.length === 0) return { path, newPath, file, change: undefined, sites: [] };
 
     const index = new LineIndex(text);

@@ -69,6 +69,7 @@ export class PythonImports {
   #outcomeOf(module: Named, place = this.#modules.placeOf(module.id)): Outcome {
     if (place === undefined) return { kind: "broken" };
     const name = this.#modules.nameOf(place, module, this.#importer);
+    if (name !== module.written && this.#modules.keepsImports(module.id)) return { kind: "mention" };
     if (name === undefined) return { kind: "left", why: "the new path is no name that Python can import" };
     if (name !== module.written && !module.isSure) return { kind: "left", why: "it may mean another module" };
     if (this.#modules.losesSightOf(module, this.#importer)) {
@@ -99,14 +100,13 @@ export class PythonImports {
     const isForNewPlace = parent.root === undefined && modules.existsAfter(written, this.#importer) &&
       (!modules.exists(parent.id) || (written !== "." && this.#importer.isFresh(`from ${written} `)));
     if (isForNewPlace) return this.#add(statement, parent, { kind: "sound" });
-    const placed: { item: Item; from: string; spelled: string; name: string }[] = [];
+    const placed: { item: Item; from: string; spelled: string }[] = [];
     let target = parent;
     for (const item of statement.items) {
       const old = item.imported.name;
       const isModule = old !== "*" && await modules.isSubmodule(parent.id, old);
       const module = isModule ? submoduleOf(parent, old) : parent;
       const place = modules.placeOf(module.id);
-      if (place !== module.id) target = module;
       let outcome = this.#outcomeOf(module, place);
       let name = old;
       if (isModule && place !== undefined && "name" in outcome) {
@@ -118,10 +118,16 @@ export class PythonImports {
           ? this.#outcomeOf(parent, parentOf(place))
           : { name: whole.slice(0, Math.max(0, whole.lastIndexOf("."))) };
       }
-      if (!("name" in outcome)) return this.#add(isModule ? item : statement, module, outcome);
+      if (!("name" in outcome)) {
+        // The item stays as it is, and the others are still rewritten.
+        this.#add(isModule ? item : statement, module, outcome);
+        placed.push({ item, from: written, spelled: text.slice(item.from, item.to) });
+        continue;
+      }
+      if (place !== module.id) target = module;
       const alias = item.alias?.name ?? old;
       const spelled = name === old ? text.slice(item.from, item.to) : name === alias ? name : `${name} as ${alias}`;
-      placed.push({ item, from: outcome.name, spelled, name });
+      placed.push({ item, from: outcome.name, spelled });
     }
     const groups = groupedBy(placed, ({ from }) => from);
     const kept = groups.has(written) ? written : [...groups.keys()].find(Boolean);
@@ -195,10 +201,14 @@ export class PythonImports {
     ));
     const renamed: (ModulePath & { text: string })[] = [];
     const places = [...imports, ...group.flatMap(({ uses }) => uses)];
+    const stuck = new Set<string>();
     for (const place of places) {
       const outcome = this.#outcomeOf(place.module);
-      if ("name" in outcome) renamed.push({ ...place, text: outcome.name });
-      else return this.#add(place, place.module, outcome);
+      renamed.push({ ...place, text: "name" in outcome ? outcome.name : place.module.written });
+      if ("name" in outcome) continue;
+      // A deleted module is named once, but each use of another has to be changed by hand.
+      if (outcome.kind !== "broken" || !stuck.has(place.module.id)) this.#add(place, place.module, outcome);
+      stuck.add(place.module.id);
     }
     const changed = renamed.filter(({ module, text }) => text !== module.written);
     if (changed.length === 0) return imports.forEach((each) => this.#add(each, each.module, { kind: "sound" }));
@@ -221,7 +231,11 @@ export class PythonImports {
       imports.forEach((each) => this.#addEdits(each, each.module, [{ ...each, text: `${renamed[0].text} as ${top}` }]));
       return group.forEach((bound) => this.#usesThroughAlias(bound));
     }
-    if (clashes) return this.#add(changed[0], changed[0].module, { kind: "left", why: "its new name is taken here" });
+    if (clashes) {
+      return changed.forEach((each) =>
+        this.#add(each, each.module, { kind: "left", why: "its new name is taken here" })
+      );
+    }
 
     const imported = renamed.slice(0, imports.length);
     const isLoaded = ({ module: { written }, text }: (typeof renamed)[number]): boolean =>
@@ -230,7 +244,8 @@ export class PythonImports {
         (written.startsWith(`${each.module.written}.`) &&
           text === each.text + written.slice(each.module.written.length))
       );
-    const missing = new Set(renamed.filter((each) => !isLoaded(each)).map(({ text }) => `import ${text}`));
+    const unloaded = renamed.filter((each) => !stuck.has(each.module.id) && !isLoaded(each));
+    const missing = new Set(unloaded.map(({ text }) => `import ${text}`));
     this.#addEdits(changed[0], changed[0].module, [...changed, ...addedAfter(text, first.statement, [...missing])]);
   }
 

@@ -90,7 +90,13 @@ export class PythonModules {
     const file = this.fileOf(id);
     const place = this.#trees.relocation.placeOf(file ?? id);
     const moved = place === undefined || file === undefined ? place : idOfFile(place);
-    return moved ?? (this.fileOf(id, this.#after) === undefined ? undefined : id);
+    // Another file may take a deleted one's place, but a stub cannot be run.
+    return moved ?? (this.fileOf(id, this.#after)?.endsWith(".py") ? id : undefined);
+  }
+
+  /** Whether the module moves with `imports: false`. */
+  keepsImports(id: string): boolean {
+    return this.#trees.relocation.moveOf(this.fileOf(id) ?? id)?.rewrites === false;
   }
 
   /** Whether a package's member is its submodule, and not something of that name that `__init__.py` defines. */

@@ -1,6 +1,7 @@
 // Spells a specifier of JavaScript anew, in the style that it had, for a file that moves or imports one that does.
+import { printable } from "../../util/strings.ts";
 import { type InWorkspace, isRelative, NodeModules, starOf } from "../dialects/node_modules.ts";
-import { baseNameOf, folderOf, joined } from "../project.ts";
+import { baseNameOf, folderOf, foldersAbove, joined, type Paths } from "../project.ts";
 import type { Finding, Importer, Trees } from "./finding.ts";
 import { parentOf, relativePath, type Relocation, stemOf } from "./relocation.ts";
 
@@ -12,14 +13,17 @@ const BESIDE_ANY_FILE = /^\.\/[$+]types\b/;
 /** `text` is the new specifier of one that is rewritten. */
 export type Respelled = Pick<Finding, "kind" | "target" | "why"> & { text?: string };
 
+const JAVASCRIPT = /\.[cm]?jsx?$/;
 const SOUND: Respelled = { kind: "sound" };
 
 export class Specifiers {
   readonly before: NodeModules;
   readonly #after: NodeModules;
   readonly #relocation: Relocation;
+  readonly #paths: { before: Paths; after: Paths };
 
-  constructor({ before, after, relocation }: Trees) {
+  constructor({ before, after, relocation }: Trees, paths: { before: Paths; after: Paths }) {
+    this.#paths = paths;
     this.before = new NodeModules(before);
     this.#after = new NodeModules(after);
     this.#relocation = relocation;
@@ -38,8 +42,17 @@ export class Specifiers {
       return BESIDE_ANY_FILE.test(specifier) ? SOUND : this.ofPath(specifier, importer);
     }
     const target = old.path;
+    // JavaScript runs the very file that it names, even if a TypeScript source lies beside that.
+    const exact = joined(folderOf(path), specifier);
+    if (exact !== target && JAVASCRIPT.test(path) && isRelative(specifier) && this.#paths.before.has(exact)) {
+      return this.ofPath(specifier, importer);
+    }
     const place = this.#relocation.placeOf(target);
-    if (place === undefined) return now === undefined ? { kind: "broken", target } : SOUND;
+    if (place === undefined) {
+      if (now === undefined) return { kind: "broken", target };
+      // A file that the request puts in the deleted one's place is meant to be imported.
+      return this.#paths.before.has(now) ? { kind: "broken", target, why: `it now means ${printable(now)}` } : SOUND;
+    }
     if (now === place && (!omitsExtension(specifier, target) || mayOmitExtension(target, place))) return SOUND;
     if (old.aliasTarget !== undefined && place !== target && this.#leadsToOldPlace(old.aliasTarget)) {
       return { kind: "left", target, why: "its alias is defined by the old path" };
@@ -102,14 +115,26 @@ export class Specifiers {
     const sameStart = startsOf(specifier, old.path).flatMap(([start, folder]) =>
       spellings.flatMap((path) => `${path}/`.startsWith(folder) ? `${start}${path.slice(folder.length)}` : [])
     ).map((text) => text.replace(/\/$/, "")).filter((text) => !/^[@~#]?$/.test(text));
-    if (old.isPackage) return sameStart;
-    const aliases = (await this.#after.aliasesOf(from)).filter(({ pattern }) => pattern !== "*");
+    if (old.isPackage) {
+      const own = this.#packageOf(from);
+      const entersOwn = own === this.#packageOf(place) && own !== this.#packageOf(old.path);
+      return entersOwn ? relative : sameStart;
+    }
+    // Node follows a `#` import when it runs, which it does not do for an alias of the compiler.
+    const aliases = (await this.#after.aliasesOf(from)).filter(({ pattern }) =>
+      pattern !== "*" && (specifier[0] !== "#" || pattern[0] === "#")
+    );
     const otherAliases = spellings.flatMap((path) =>
       aliases.flatMap(({ pattern, targets }) =>
         targets.flatMap((target) => starOf(target, path) ?? []).map((star) => pattern.replace("*", () => star))
       )
     );
     return [...sameStart, ...otherAliases, ...relative];
+  }
+
+  /** The folder of the nearest package.json after the move. */
+  #packageOf(path: string): string | undefined {
+    return foldersAbove(path).find((folder) => this.#paths.after.has(`${folder}package.json`));
   }
 }
 

@@ -6,7 +6,7 @@ import { counted, excerpt, printable } from "../../util/strings.ts";
 import { isFolder, type Place } from "../../walk/plan.ts";
 import { checkLimits, type Editing, respellingError } from "../../write/editing.ts";
 import { contentsOfFolder } from "../../write/folders.ts";
-import type { FolderPlan } from "../../write/plan.ts";
+import { existsAlready, type FolderPlan } from "../../write/plan.ts";
 import { isRemoval, type Task } from "./tasks.ts";
 
 /** A file or folder that a target moves or deletes. */
@@ -100,7 +100,7 @@ function* removalOf(task: Task, editing: Editing): Steps<Removal> {
     throw new DowseError("ESTALE", message, "move_to");
   }
   if (!isFolder(from)) return { task, from, to };
-  editing.checkIsFree(to);
+  if (editing.exists(to)) throw existsAlready(to);
   yield* editing.checkMayChange(to);
   return { task, from, to: inside(to, "/") };
 }

@@ -44,8 +44,10 @@ export function* tasksOf({ targets, imports }: AnyChange, editing: Editing): Ste
   const tasks: Task[] = [];
   const byFile = new Map<string, number>();
   const hasMoves = targets.some(({ move_to }) => move_to);
+  const oldPathOf = originsIn(targets, editing);
   for (const [at, target] of targets.entries()) {
     const task = { ...yield* taskOf(target, `targets[${at}]`), imports: target.imports ?? imports };
+    if ((task.kind === "ops" || task.kind === "text") && !isRemoval(task)) task.path = yield* oldPathOf(task.path);
     if (task.kind === "text" || (hasMoves && (task.kind === "ops" || task.kind === "keep"))) {
       const { real } = yield* editing.locate({ path: task.path, willBeRemoved: isRemoval(task) });
       const earlier = byFile.get(real) ?? tasks.length;
@@ -59,6 +61,22 @@ export function* tasksOf({ targets, imports }: AnyChange, editing: Editing): Ste
     tasks.push(task);
   }
   return tasks;
+}
+
+/** Maps a path that a move makes to the file's present one, so that a change may name the file by either. */
+function originsIn(targets: AnyTarget[], editing: Editing): (path: string) => Steps<string> {
+  const keyOf = (path: string): string => editing.context.files.absolutePathOf(path).replace(/\/$/, "");
+  const origins = new Map(targets.flatMap(({ path, move_to }) => move_to ? [[keyOf(move_to), path]] : []));
+  return function* (path) {
+    const key = origins.size > 0 ? keyOf(path) : "";
+    for (let end = key.length; end > 0; end = key.lastIndexOf("/", end - 1)) {
+      const origin = origins.get(key.slice(0, end));
+      if (origin === undefined) continue;
+      const isTaken = editing.exists(yield* editing.locate({ path, mayBeMissing: true }));
+      return isTaken ? path : origin.replace(/\/+$/, "") + key.slice(end);
+    }
+    return path;
+  };
 }
 
 /** Returns undefined if two tasks for one file conflict. */
