@@ -21,6 +21,8 @@ export interface BinaryPolicy {
   detect: "content" | "nul" | "first block" | "never";
   /** Once a file is found binary: stop searching it, only count its matches, or show them all the same. */
   then: "quit" | "count" | "show";
+  /** A file with a binary name is not opened, as with `quit`. */
+  trustsNames?: boolean;
   /** From there on, each NUL ends a line. */
   splits?: boolean;
   /** A file turns binary at the start of the block that holds its first NUL. */
@@ -34,8 +36,8 @@ export function hasBinaryName(name: string): boolean {
 }
 
 /** Whether the file need not even be opened. */
-export function isSkippedByName({ detect, then }: BinaryPolicy, name: string): boolean {
-  return detect === "content" && then === "quit" && hasBinaryName(name);
+export function isSkippedByName({ detect, then, trustsNames }: BinaryPolicy, name: string): boolean {
+  return detect === "content" && (trustsNames ?? then === "quit") && hasBinaryName(name);
 }
 
 /** Whether the start of a file, which must not have been dropped, holds a NUL or over a quarter of control bytes. */

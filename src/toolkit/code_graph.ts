@@ -5,12 +5,13 @@ import type { Subject } from "../graph/subject.ts";
 import { inheritedBy, locate, type Located } from "../graph/subjects.ts";
 import { escapeRegex } from "../pattern/syntax/quote.ts";
 import { TextFile } from "../redact/text_file.ts";
-import { AS_TEXT } from "../scan/plan.ts";
+import { AS_TEXT, type ScanPlan } from "../scan/plan.ts";
 import { NO_BOUNDS, type Quota } from "../search/job.ts";
 import type { Report, Search } from "../search/search.ts";
 import type { FileSymbols } from "../symbols/file_symbols.ts";
 import { SymbolLoader } from "../symbols/loader.ts";
 import { ownPartOf, readingsOf } from "../symbols/names.ts";
+import { languageOf } from "../syntax/languages/registry.ts";
 import { DowseError } from "../util/errors.ts";
 import { editsBetween, excerpt, NameList } from "../util/strings.ts";
 import { isFolder } from "../walk/plan.ts";
@@ -22,6 +23,11 @@ import { planWalk } from "./scope.ts";
 import type { Notice } from "./types.ts";
 
 const FIRST_HIT: Quota = { ...NO_BOUNDS, hitsPerFile: 0, countPerFile: 1 };
+/** Code with a NUL in a string counts as binary. It cannot be read, but must be named. */
+const BINARY: ScanPlan["binary"] = {
+  ...AS_TEXT.binary,
+  walked: { detect: "content", then: "count", trustsNames: true },
+};
 /** How many lines are looked at for a name like one that is not defined. */
 const MAX_NEAR_LINES = 5000;
 const MAX_NEAR_NAMES = 3;
@@ -146,9 +152,12 @@ export class WorkspaceGraph implements SourceFiles {
     const found = this.#found.get(key) ?? [];
     if (this.#found.has(key) || pattern.patterns.length === 0) return found;
     for await (const report of this.#reports(pattern, paths, () => FIRST_HIT)) {
-      if (report.kind === "searched" && report.count > 0 && !report.end?.isBinary && found.at(-1) !== report.path) {
-        found.push(report.path);
-      }
+      if (report.kind !== "searched" || report.count === 0) continue;
+      const { path, end } = report;
+      if (!end?.isBinary && found.at(-1) !== path) found.push(path);
+      if (!end?.isBinary || !languageOf(path, "")) continue;
+      this.#matched.add(path);
+      this.#unread.set(path, "it has the name, but is a binary file");
     }
     for (const path of found) this.#matched.add(path);
     this.#found.set(key, found);
@@ -168,7 +177,10 @@ export class WorkspaceGraph implements SourceFiles {
     this.#hasTriedListing ||= details.unmatched;
     const listed: string[] = [];
     for await (
-      const reports of search.run({ walk, scan: { ...AS_TEXT, pattern, before: 0, after: 0 }, details }, quota)
+      const reports of search.run(
+        { walk, scan: { ...AS_TEXT, binary: BINARY, pattern, before: 0, after: 0 }, details },
+        quota,
+      )
     ) {
       for (const report of reports) {
         if (report.kind !== "listed") yield report;

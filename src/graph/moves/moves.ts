@@ -23,7 +23,7 @@ import { Specifiers } from "./specifiers.ts";
 
 const FILES_PER_BATCH = 64;
 /** Keeps a pattern within the matcher's limit. */
-export const WORDS_PER_SEARCH = 200;
+const WORDS_PER_SEARCH = 200;
 /** Installed packages move as they are. */
 const INSTALLED = /(?:^|\/)(?:node_modules|site-packages)\//;
 /** A file of such a name is imported by its folder's name, or by dots alone. */

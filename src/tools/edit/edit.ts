@@ -1,6 +1,6 @@
 // Plans an edit: tasks.ts reads its targets, ops.ts and old_text.ts apply them, rebase.ts moves ops with an older tag,
 // and clipped.ts refuses clipped rows. folders.ts expands a folder into its files, imports.ts follows what is moved or
-// deleted into other files (with binary_code.ts), and import_rows.ts reports that. write/ does the writing.
+// deleted into other files, and import_rows.ts reports that. write/ does the writing.
 import { digestOf } from "../../platform/hash.ts";
 import { tagBefore } from "../../state/history.ts";
 import type { Step } from "../../state/line_history.ts";

@@ -15,7 +15,6 @@ import { isFolder, type Place } from "../../walk/plan.ts";
 import type { Editing } from "../../write/editing.ts";
 import { redactorOf, visibleTextOf } from "../../write/hidden_text.ts";
 import { isSame, type LockedFile, textOf } from "../../write/plan.ts";
-import { binaryCodeNaming } from "./binary_code.ts";
 import type { Removal } from "./folders.ts";
 
 /** What becomes of one file. */
@@ -84,11 +83,9 @@ export function* followRemovals(removals: Removal[], changes: Change[], editing:
       : old;
     return now === wanted ? [] : place.shown;
   });
-  const binary = yield* wait(binaryCodeNaming(moves, editing.context));
-  const unread = [...new Set([...consequences.unread, ...binary.flatMap((path) => relocation.placeOf(path) ?? [])])];
   const notices = sources.notices("imports that it did not reach were not rewritten", { found: false });
   if (sources.lacksTrackedFiles) notices.push(notice("skipped", "imports in what is not checked out were not seen"));
-  return { ...consequences, files: shown, unread, strayLinks, notices };
+  return { ...consequences, files: shown, strayLinks, notices };
 }
 
 function rewritten({ file, after }: Change, change: NonNullable<AffectedFile["change"]>): Uint8Array {

@@ -99,7 +99,7 @@ testWrites([
     { has: ["(2 lines in 2 files)", "a.md:1:", "b.md:1:"] }),
   moving("an importer that counts as binary is named", { "a.ts": "b.ts" },
     { "a.ts": "", "u.ts": 'import "./a";\n"\0";', "v.ts": '"\0";', "w.ts": '"\0"; a', ".gitignore": "w.ts" },
-    { complete: false, has: ["not checked in u.ts, which"] }),
+    { complete: false, has: ["skipped u.ts"] }),
   moving("a package's subpath", { "p/a.ts": "p/d/a.ts" },
     { "p/package.json": '{"name":"@o/p"}', "p/a.ts": "", "u.ts": 'import "@o/p/«|d/»a";' }),
   moving("but not past its exports", { "p/a.ts": "p/b.ts" },
