@@ -184,7 +184,7 @@ export interface Dialect {
   links?(found: Bound, definition: Bound): "maybe" | "linked" | undefined;
   /** Corrects a verdict that is not sure, by rules that the resolver does not model, such as those of macros. */
   amend?(verdict: Verdict, resolution: Resolution): Verdict;
-  /** Whether the linker knows a function by its name alone, however its parameters are spelled. */
+  /** Whether a scope knows a function by its name alone, however its parameters are spelled. */
   isUniqueName?(definition: Bound): boolean;
   /** Whether a file is, or is part of, a module. By default its path is the module's id. */
   holds?(module: Module, path: string): boolean;

@@ -109,10 +109,14 @@ export function ownerNamesOf(unit: Unit, binding: Binding): string[] {
   return owner ? unit.symbols.namesOf(owner) : [];
 }
 
-/** The bindings that declare the same thing as this one: its signatures, its setter, or later assignments to it. */
+/**
+ * The bindings that declare the same thing as this one: its signatures, its setter, its variants for other builds, or
+ * later assignments to it.
+ */
 function sameAs(unit: Unit, binding: Binding, dialect: Dialect | undefined): Bound[] {
   const isAlone = binding.shadows || binding.owner !== undefined ||
-    (dialect?.hasOverloads && /^(?:function|constructor)$/.test(binding.kind));
+    (dialect?.hasOverloads && !dialect.isUniqueName?.({ unit, binding }) &&
+      /^(?:function|constructor)$/.test(binding.kind));
   return unit.bindingsNamed(binding.name).filter((other) =>
     other === binding || (
       !isAlone && other.scope === binding.scope && other.kind !== "import" && other.owner === undefined &&

@@ -134,7 +134,9 @@ export class Judge {
     if (name !== this.#first.binding.name) return true;
     if (!this.#sharesSpace(spaces)) return false;
     if (this.#isLocal()) {
-      const isNamedInCalls = this.#first.binding.kind === "parameter" && this.#resolver.dialect.naming.namesArguments;
+      const { unit: home, binding } = this.#first;
+      const isNamedInCalls = binding.kind === "parameter" && this.#resolver.dialect.naming.namesArguments &&
+        home.symbols.text[binding.at - 1] !== "*";
       return op === "key"
         ? isNamedInCalls || spaces === (SPACES.field | SPACES.value)
         : op === "name" && unit.path === this.#first.unit.path;

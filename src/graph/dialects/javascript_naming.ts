@@ -26,9 +26,13 @@ export const NAMING: Naming = {
 };
 
 /**
- * The type `keyof T` makes strings and keys of the members of `T`, and a mock of a module has a key for each export.
+ * The type `keyof T` makes strings and keys of the members of `T`, and a mock of a module has a key for each export. A
+ * file that declares `IntrinsicElements` may declare the attributes of `<div>` too.
  */
-function doubtByConvention({ unit: home, binding }: Bound, { unit, name, at, bindings }: Place): Doubt | undefined {
+function doubtByConvention(
+  { unit: home, binding }: Bound,
+  { unit, name, at, bindings, references }: Place,
+): Doubt | undefined {
   const { text } = unit.symbols;
   const literal = bindings.map(({ scope }) => unit.scopes[scope]).find(({ kind }) => kind === "object");
   if (binding.scope === 0) {
@@ -39,6 +43,9 @@ function doubtByConvention({ unit: home, binding }: Bound, { unit, name, at, bin
       );
     return isMocked ? "same shape" : undefined;
   }
+  const isAttribute = references.some(([, [op]]) => op === "member") && /^\s$/.test(text[at - 1] ?? "") &&
+    text[at + name.length] === "=";
+  if (isAttribute && /\binterface IntrinsicElements\b/.test(home.symbols.text)) return "unknown receiver";
   const isString = /["'`]/.test(text[at - 1] ?? "") && text[at - 1] === text[at + name.length];
   const holder = (literal || isString) && isMember(home, binding) && home.bindingOfScope(binding.scope);
   if (!holder || !new RegExp(String.raw`\bkeyof (?:typeof )?${escapeRegex(holder.name)}\b`).test(text)) {

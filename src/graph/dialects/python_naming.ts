@@ -17,7 +17,6 @@ export const NAMING: Naming = {
   reflects: new RegExp(
     [
       String.raw`\b(?:(?:[gs]et|has|del)attr|patch(?:\.object)?|attrgetter|usefixtures)\((?:[^()]|\([^()]*\))*\0`,
-      String.raw`\b(?:TypeVar|TypeVarTuple|ParamSpec|NewType|NamedTuple|namedtuple|TypedDict)\(\s*["']\0`,
       String.raw`__(?:slots|match_args)__\b[^)\]]*\0`,
     ].join("|"),
   ),

@@ -1,12 +1,12 @@
 // Rust. A module is a file or a `mod` block, and a crate is found by its Cargo.toml.
 import { escapeRegex } from "../../pattern/syntax/quote.ts";
 import type { ModuleTerm } from "../../syntax/relations.ts";
-import { anyOf, byWord, type Dialect, type Library, type Naming, type Yield } from "../dialect.ts";
-import { isMember } from "../hierarchy.ts";
+import { anyOf, byWord, type Dialect, type Library, type Yield } from "../dialect.ts";
 import { baseNameOf, folderOf, foldersAbove, joined, type Project } from "../project.ts";
 import type { Shape, Unit } from "../unit.ts";
 import { ANYTHING, type Bound, type Value } from "../values.ts";
 import { amend } from "./rust_amendments.ts";
+import { NAMING } from "./rust_naming.ts";
 
 const OWNS_FOLDER = /(?:^|\/)(?:mod|lib|main)\.rs$/;
 /** Each file here is a crate. */
@@ -47,24 +47,6 @@ const LIBRARY: Library = {
   trust: () => "none",
 };
 
-const NAMING: Naming = {
-  form: /^(?:r#)?[\p{XID_Start}_]\p{XID_Continue}*$/u,
-  reserved: anyOf(
-    `_ Self abstract as async await become box break const continue crate do dyn else enum extern false final
-    fn for gen if impl in let loop macro match mod move mut override priv pub ref return self static struct super trait
-    true try type typeof unsafe unsized use virtual where while yield`,
-  ),
-  // An attribute may name a function in a string, as serde's `default = "f"` does.
-  reflects: /#\[[^\]]*\b(?:default|with|\w+_with|\w+_if|getter)\s*=\s*"\0/,
-  // The format string of an attribute names the fields of its item, as in thiserror's `#[error("{a}")]`.
-  doubtByConvention: ({ unit: home, binding }, { unit, at }) =>
-    home.path === unit.path && isMember(home, binding) &&
-      /#\[\w+\([^\]]*\{$/.test(unit.symbols.text.slice(Math.max(0, at - 300), at))
-      ? "in a macro"
-      : undefined,
-  isFixed: (name, role) => role === "global" && name === "main",
-};
-
 export class Rust implements Dialect {
   readonly library = LIBRARY;
   readonly naming = NAMING;
@@ -74,6 +56,7 @@ export class Rust implements Dialect {
   readonly checksArity = true;
   readonly extendsForeignTypes = true;
   readonly amend = amend;
+  readonly isUniqueName = (): boolean => true;
   readonly #project: Project;
   readonly #extending = new Map<string, Unit[]>();
   /** By the path of a manifest. It is filled along with `#crates`. */

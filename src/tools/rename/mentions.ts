@@ -1,9 +1,12 @@
 // The comments, strings and documents that still have the old name. Those that look most like code come first.
 import type { CodeGraph } from "../../graph/graph.ts";
+import type { Changed } from "../../graph/renaming/overlay.ts";
 import type { Renaming } from "../../graph/renaming/renaming.ts";
 import { offsetsOf } from "../../graph/spelling.ts";
 import { shortLineOf, useAt } from "../../graph/use.ts";
-import { counted, NameList, printable } from "../../util/strings.ts";
+import { Page } from "../../toolkit/page.ts";
+import { getOrInsert } from "../../util/maps.ts";
+import { counted, NameList, printable, splitLines } from "../../util/strings.ts";
 
 const MAX_SHOWN = 10;
 /** Further files are only named. */
@@ -15,12 +18,25 @@ interface Mention {
   text: string;
 }
 
-export async function mentionRows(graph: CodeGraph, { subject, mentions, spellings }: Renaming): Promise<string[]> {
+/** `changed` gives the paths and lines as they are once written. */
+export async function mentionRows(
+  graph: CodeGraph,
+  { subject, mentions, spellings }: Renaming,
+  { changed, maxBytes }: { changed: Changed; maxBytes: number },
+): Promise<string[]> {
   const [{ name }] = subject.targets;
   const all = new Map<string, Mention>();
+  const linesOf = new Map<string, string[][]>();
   for (const place of mentions) {
     const use = useAt(place.unit, place.file, { ...place, kind: "other" });
-    all.set(`${use.path}:${use.line}`, use);
+    const { path, line } = use;
+    const change = changed.get(path);
+    const [before, after] = change
+      ? getOrInsert(linesOf, path, () => [change.before, change.text].map(splitLines))
+      : [];
+    // A line that differs from the file's is cut or redacted.
+    const text = after && before[line - 1] === use.text ? after[line - 1] : use.text;
+    all.set(`${path}:${line}`, { path: change?.path ?? path, line, text });
   }
   for (const path of spellings.otherFiles.slice(0, MAX_FILES_READ)) {
     for (const [at, text] of (await graph.project.file(path))?.lines().entries() ?? []) {
@@ -29,14 +45,16 @@ export async function mentionRows(graph: CodeGraph, { subject, mentions, spellin
   }
   const ranked = Array.from(all.values(), (mention) => ({ ...mention, rank: likenessToCode(name, mention.text) }))
     .sort((a, b) => b.rank - a.rank);
-  const rest = ranked.slice(MAX_SHOWN);
+  const page = new Page(maxBytes);
+  for (const { path, line, text } of ranked.slice(0, MAX_SHOWN)) {
+    page.add([`${printable(path)}:${line}:${shortLineOf({ text, name })}`]);
+  }
+  const rest = ranked.slice(page.shown);
   const unread = spellings.otherFiles.slice(MAX_FILES_READ);
   const files = NameList.of(new Set([...rest.map(({ path }) => path), ...unread]));
   return ranked.length === 0 ? [] : [
     "still in comments, strings or other files:",
-    ...ranked.slice(0, MAX_SHOWN).map(({ path, line, text }) =>
-      `${printable(path)}:${line}:${shortLineOf({ text, name })}`
-    ),
+    ...page.rows,
     ...files.count > 0 ? [`and ${unread.length > 0 ? "more" : counted(rest.length, "more line")} in ${files}`] : [],
   ];
 }

@@ -95,7 +95,10 @@ export async function rename(request: RenameRequest, context: Context): Promise<
   }
 
   const rest = leftRows(left, "left as they were", maxBytes / 2);
-  const mentions = await mentionRows(graph, renaming);
+  const mentions = await mentionRows(graph, renaming, {
+    changed: editing.isDryRun ? new Map() : proposal.changed,
+    maxBytes: maxBytes / 4,
+  });
   if (left.some(({ site }) => !site.doubt)) {
     notices.push(notice("skipped", `uses outside path still have the name ${excerpt(name)}, and are now broken`));
   }

@@ -21,6 +21,10 @@ testRenames([
     "a.tsx": 'import { memo } from "react";\ninterface P { label: string }\n' +
       'const A = memo((p: P) => null);\n<A label="a" />;\n',
   }, to("P.label", "text"), asks("4:")],
+  ["an attribute that the workspace declares for an element is unsure", {
+    "a.ts": "export interface Form { action: string }\nexport interface IntrinsicElements { form: Form }\n",
+    "b.tsx": '<form action="a" />;\n',
+  }, to("Form.action", "url"), asks("b.tsx")],
   ["a parameter is no attribute",
     { "a.jsx": "function A({ «a|a: b» }) {\n  return <A a={«a»}><B a={«a»} /></A>;\n}\n" }, to("A.a", "b")],
   ["a static method of JavaScript has overrides", {
@@ -54,6 +58,11 @@ testRenames([
 
   ["calls that add to __all__",
     { "a.py": "class «A»: ...\n__all__ = []\n__all__.append('«A»')\n__all__.extend(['«A»'])\n" }, to("A", "B")],
+  ["a type variable repeats its name", {
+    "a.py": "«T» = TypeVar('«T»')\ndef f(x: «T»): ...\n", "b.py": "T = TypeVar('T')\n",
+  }, to("a.py:T", "U")],
+  ["no keyword names a rest parameter",
+    { "a.py": "def f(x, **«kw»):\n    x.g(kw=«kw»)\nf(1, kw=2)\n" }, to("f.kw", "rest")],
   ["an import that the definition is a fallback for gets an alias", {
     "a.py": "try:\n    from x import «f|f as g»\nexcept ImportError:\n    def «f»(): ...\n«f»()\n",
   }, to("f", "g")],
@@ -82,6 +91,22 @@ testRenames([
   ["a constructor is renamed by its class",
     { "A.java": "class A {\n  A() {}\n  Object a = new A();\n}\n" }, to("A.java:2", "B"), refused("rename its class")],
 
+  ["the variants of a Rust function for other builds", {
+    ...CRATE,
+    "src/lib.rs": "fn g() {\n#[cfg(a)]\nfn «f»(n: u8) {}\n#[cfg(not(a))]\nfn «f»(_: u8) {}\n«f»(1) }\nfn f() {}\n",
+  }, to("src/lib.rs:5", "z")],
+  ["the variant of a method in another impl is unsure", {
+    ...CRATE,
+    "src/lib.rs": "struct S;\n#[cfg(a)]\nimpl S {\n  fn «f»() {}\n}\n#[cfg(not(a))]\nimpl S {\n  fn «f»() {}\n}\n" +
+      "fn g() { S::«f»() }\n",
+  }, to("src/lib.rs:4", "z", ALL)],
+  ["the variants of a C function for other builds", {
+    "a.c": "#if A\nstatic int «f»(int a) { return 1; }\n#else\nstatic int «f»(int a) { return 2; }\n#endif\n" +
+      "int g() { return «f»(1); }\n",
+  }, to("a.c:2", "z")],
+  ["a mention is shown with the path and the line that it now has",
+    { "«Old».java": "public class «Old» {} // Old\n" }, to("Old", "Fresh"),
+    { status: "ok", has: ["Fresh.java:1:public class Fresh {} // Old"] }],
   ["a width in a format string",
     { ...CRATE, "src/lib.rs": 'fn f(«w»: usize) { println!("{:«w»$} {0:>1.«w»$} w$", 1.0); }\n' }, to("f.w", "z")],
   ["a field in an attribute's format string",

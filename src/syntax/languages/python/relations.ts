@@ -71,6 +71,9 @@ export const RELATIONS: string = `
   (#eq? @_self "self") (#set! in "class") (#set! assigned))
 (call function: (_) @_new arguments: (argument_list (keyword_argument name: (_) @_bound value: (string) @term.path))
   ${IS_BOUND})
+; These must repeat the name that they are assigned to.
+(call function: (_) @_new arguments: (argument_list . (string) @term.path)
+  (#match? @_new "(^|[.])(TypeVar|TypeVarTuple|ParamSpec|NewType)$"))
 (assignment left: (identifier) @bind.variable type: (_) @_type right: (_) @value
   (#match? @_type "(TypeAlias|Final|ClassVar)$"))
 (assignment left: (_) @bind.variable type: (_)? @type right: (_)? @value @after)
