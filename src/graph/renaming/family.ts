@@ -93,6 +93,11 @@ export class Family {
     if (!holder || !otherHolder) return dialect.links?.(other, own) === "maybe" ? "perhaps" : undefined;
     // Where having its methods is how a type implements an interface, that is as binding as an override.
     const isByMethodSet = dialect.unitsEmbedding !== undefined;
+    const [type, otherType] = [holder, otherHolder].map(({ unit, scope }) => {
+      const binding = isByMethodSet ? unit.bindingOfScope(scope) : undefined;
+      return binding && { unit, binding };
+    });
+    if (type && type.binding.name === otherType?.binding.name && await this.#isVariant(type, otherType)) return "sure";
     if (isByMethodSet && !await overloads.haveSameParameters(own, other)) return undefined;
     let tie: Tie;
     for (const [{ judge }, { bound }] of [pair, pair.toReversed()]) {

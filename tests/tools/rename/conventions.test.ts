@@ -58,6 +58,10 @@ testRenames([
 
   ["calls that add to __all__",
     { "a.py": "class «A»: ...\n__all__ = []\n__all__.append('«A»')\n__all__.extend(['«A»'])\n" }, to("A", "B")],
+  ["the path of a module is no use of a variable", {
+    "a.py": "from .table import A\nfrom table import B\nfrom p.q.table import C\nfrom table.p import D\n" +
+      "import p.table, p.q.table\nimport table as e, p.table as f\n«table» = A()\n«table».add()\n",
+  }, to("a.py:7", "grid")],
   ["a type variable repeats its name", {
     "a.py": "«T» = TypeVar('«T»')\ndef f(x: «T»): ...\n", "b.py": "T = TypeVar('T')\n",
   }, to("a.py:T", "U")],
@@ -100,6 +104,12 @@ testRenames([
     "src/lib.rs": "struct S;\n#[cfg(a)]\nimpl S {\n  fn «f»() {}\n}\n#[cfg(not(a))]\nimpl S {\n  fn «f»() {}\n}\n" +
       "fn g() { S::«f»() }\n",
   }, to("src/lib.rs:4", "z", ALL)],
+  ["the methods of a Go type that each system defines", {
+    "go.mod": "module m\n",
+    "a_linux.go": "package m\ntype T struct{}\nfunc (T) «m»() {}\n",
+    "a_windows.go": "package m\ntype T struct{}\nfunc (T) «m»() {}\n",
+    "b.go": "package m\nfunc f(t T) { t.«m»() }\n",
+  }, to("a_linux.go:3", "z")],
   ["the variants of a C function for other builds", {
     "a.c": "#if A\nstatic int «f»(int a) { return 1; }\n#else\nstatic int «f»(int a) { return 2; }\n#endif\n" +
       "int g() { return «f»(1); }\n",

@@ -45,6 +45,11 @@ export const RELATIONS: string = `
 
 (import_statement name: (dotted_name . (identifier) @from @bind.import))
 (import_statement name: (dotted_name) @term.module)
+; The parts of a module's path are no variables.
+(import_from_statement
+  module_name: [(dotted_name (identifier) @term.label) (relative_import (dotted_name (identifier) @term.label))])
+(import_statement
+  name: [(dotted_name (identifier) . (identifier) @term.label) (aliased_import name: (_ (identifier) @term.label))])
 (import_statement name: (aliased_import name: (_) @from alias: (_) @bind.import))
 (import_from_statement module_name: (_) @from name: (dotted_name . (identifier) @key @bind.import))
 (import_from_statement module_name: (_) @from name: (aliased_import name: (dotted_name . (_) @key)
