@@ -68,10 +68,10 @@ export async function rename(request: RenameRequest, context: Context): Promise<
     ...searchNotices(),
     ...located.others.length > 0 ? [hintNotice(`also defined, and left, at ${NameList.of(located.others)}`)] : [],
   ];
-  if (!answerOf({ notices, found: true }).complete) {
-    return unwritten({
-      notices: [...notices, notice("skipped", "nothing was written, since the search was incomplete")],
-    });
+  if (!decision.isMade && !answerOf({ notices, found: true }).complete) {
+    const remedy =
+      'nothing was written, since a use may be in those; to rename the rest, ask again with unsure: ["none"]';
+    return unwritten({ notices: [...notices, notice("unsure", remedy)] });
   }
   const title = `${excerpt(subject.symbol.name, 200)} to ${excerpt(to)}`;
   const left = renaming.sites.filter((site) => !changes(site))
