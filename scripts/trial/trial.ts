@@ -18,9 +18,9 @@ import PROJECTS from "./tasks.json" with { type: "json" };
 const MAX_SHELL_CHARS = 30_000;
 const HOME = process.env.DOWSE_TRIAL ?? ".";
 const DOWSE = [process.env.DOWSE_COMMAND ?? "dowse", "--lean", "--no-state"];
-const THRIFT =
-  "Every turn and every token, written or read, is paid for. Use as few as you can, but be right: base each " +
-  "answer on what you saw in this checkout, not on memory. Do not build, run tests or verify more than you need to be sure.";
+const THRIFT = "Every turn and every token, written or read, is paid for. Use as few as you can, but be right: base " +
+  "each answer on what you saw in this checkout, not on memory. Do not build, run tests or verify more than you need " +
+  "to be sure.";
 
 interface Task {
   id: string;

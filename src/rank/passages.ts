@@ -11,13 +11,18 @@ import type { TermCounter } from "./term_counter.ts";
 const NAME_WEIGHT = 1.5;
 /** A passage is dropped if it scores less than this share of the best. */
 const MIN_SHARE = 0.6;
+const MAX_GOOD_LINES = 6;
 const COMMENT = /^\s*(\/\/|\/?\*|#|--|@)/;
 const IMPORT = /^\s*(import|from|use|using|require|#\s*include)\b/;
 
 export interface Passage {
   /** Undefined for lines outside every definition. */
   definition: Definition | undefined;
+  /** Its best line. */
   line: number;
+  /** The first few lines that are nearly as good, in order. */
+  goodLines: number[];
+  score: number;
 }
 
 export interface Scoring {
@@ -25,10 +30,10 @@ export interface Scoring {
   weights: number[];
 }
 
-interface Tally extends Passage {
+interface Tally extends Pick<Passage, "definition" | "line"> {
   /** A bit mask of the terms that it contains. */
   terms: number;
-  lines: number;
+  lines: [line: number, weight: number][];
   /** The weight of `line`, which is its best. */
   lineWeight: number;
 }
@@ -49,18 +54,22 @@ export function* passagesIn(lines: string[], symbols: FileSymbols | undefined, s
     start = end + 1;
     if (terms === 0) continue;
     const definition = symbols && ownerOf(line, lines, symbols);
-    const tally = tallies.get(definition) ?? { definition, line, terms: 0, lines: 0, lineWeight: 0 };
+    const tally: Tally = tallies.get(definition) ?? { definition, line, terms: 0, lines: [], lineWeight: 0 };
     const weightOfLine = weightOf(terms) * (IMPORT.test(lines[line - 1]) ? 0.1 : 1);
     if (weightOfLine > tally.lineWeight) Object.assign(tally, { line, lineWeight: weightOfLine });
     tally.terms |= terms;
-    tally.lines++;
+    tally.lines.push([line, weightOfLine]);
     tallies.set(definition, tally);
     yield;
   }
   const scored = Array.from(tallies.values(), ({ definition, line, terms, lines, lineWeight }) => {
     const name = definition && symbols ? symbols.nameOf(definition).split("/").at(-1) ?? "" : "";
-    const score = weightOf(terms) + NAME_WEIGHT * weightOf(termsIn(name)) + lineWeight / 2 + Math.log(lines) / 4;
-    return { definition, line, score: definition && !definition.isDeclaration ? score : score / 2 };
+    const score = weightOf(terms) + NAME_WEIGHT * weightOf(termsIn(name)) + lineWeight / 2 + Math.log(lines.length) / 4;
+    const goodLines = lines.flatMap(([line, weight]) => weight >= MIN_SHARE * lineWeight ? line : []).slice(
+      0,
+      MAX_GOOD_LINES,
+    );
+    return { definition, line, goodLines, score: definition && !definition.isDeclaration ? score : score / 2 };
   }).sort((a, b) => b.score - a.score);
   return scored.filter(({ score }) => score >= MIN_SHARE * scored[0].score);
 }

@@ -37,6 +37,13 @@ export function labelOf(symbol: MatchSymbol | null | undefined): string {
   return `[${symbol.depth === undefined ? "" : `${symbol.depth ?? "—"} `}${excerpt(symbol.name, MAX_NAME_CHARS)}]`;
 }
 
+const margins = new WeakMap<MatchSymbol, number>();
+
+/** How far the first line of a definition is indented. It is kept beside the symbol, since answers do not have it. */
+export function marginOf(symbol: MatchSymbol): number {
+  return margins.get(symbol) ?? 0;
+}
+
 export class FileSymbols {
   /** The file's real path. */
   readonly path: string;
@@ -150,7 +157,10 @@ export class FileSymbols {
 
   describe(definition: Definition): MatchSymbol {
     const { kind, start, end } = definition;
-    return { name: this.nameOf(definition), kind, start_line: start.line, end_line: end.line };
+    const symbol = { name: this.nameOf(definition), kind, start_line: start.line, end_line: end.line };
+    const from = this.index.offsetOf({ line: start.line, at: 0 });
+    margins.set(symbol, this.text.slice(from, from + MAX_HEAD_LENGTH).search(/\S|$/));
+    return symbol;
   }
 
   /** The hash of its lines, as they may be shown. */

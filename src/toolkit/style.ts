@@ -33,7 +33,7 @@ export interface Style {
   patternRemedy?: string;
   /** The words between "for the next page" and the offset. */
   offsetAdvice: string;
-  matchLayout(options: { keepsIndent: boolean }): MatchLayout;
+  matchLayout(): MatchLayout;
   matchCut(cut: Cut, unit: [one: string, many: string], isLowerBound: boolean): CutWording;
   fullPage(wording: CutWording, maxBytes: number): string;
   /** Whether a page cut by `limit` advises raising it. */

@@ -1,16 +1,20 @@
 // Adds anchors, symbols with their depths, and definition bodies to the results that an answer shows.
 import type { FileHead, TextFile } from "../../redact/text_file.ts";
+import type { Hit } from "../../scan/hit.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
 import { MAX_PARSED_BYTES, type ParseFault, SymbolLoader } from "../../symbols/loader.ts";
 import { encodeUtf8 } from "../../util/bytes.ts";
 import { causeOf } from "../../util/errors.ts";
 import { groupedBy } from "../../util/groups.ts";
+import { type LineRange, united } from "../../util/ranges.ts";
 import { excerpt, NameList, printable } from "../../util/strings.ts";
 import type { Context } from "../context.ts";
+import { bodyOf, isWhole } from "../definitions/bodies.ts";
 import { hintNotice, notice } from "../notices.ts";
 import type { Anchor, Match, Notice } from "../types.ts";
+import { keyOfBody } from "./best_bodies.ts";
 import type { FileResult, MatchBounds } from "./collector.ts";
-import { isShownWhole, withBodies } from "./context_lines.ts";
+import { withBodies } from "./context_lines.ts";
 
 const MAX_ANCHORED_BYTES = 512 * 1024;
 const ANCHORED_FILES = 20;
@@ -35,6 +39,8 @@ export class Annotator {
   readonly symbolLoader: SymbolLoader;
   /** The file contents that a search must keep for it. Undefined if there is nothing to add. */
   readonly keeps: MatchBounds["keeps"];
+  /** The lines to show of the best definitions, by `keyOfBody`. Until it is set, each definition gets its body. */
+  bodies: Map<string, LineRange[]> | undefined;
   readonly #wanted: Annotations;
   readonly #context: Context;
   readonly #parses: boolean;
@@ -42,9 +48,9 @@ export class Annotator {
   /** The request has stopped, so no more symbols are named. */
   #isLate = false;
   #files = 0;
-  /** Maps a hit's line and path to the name of its definition, if that is too long to show whole. */
-  readonly #longBodies = new Map<string, string>();
-  readonly #cutBodies = new Set<string>();
+  /** By a hit's line and path: the name of its definition if a part of that is shown, and undefined if none is. */
+  readonly #lackingBodies = new Map<string, string | undefined>();
+  readonly #cutBodies = new Set<string | undefined>();
   #current: { path: string; symbols?: FileSymbols; lines?: string[] } | undefined;
 
   constructor(wanted: Annotations, context: Context) {
@@ -91,15 +97,7 @@ export class Annotator {
       if (file && this.#wanted.anchors && this.#files <= ANCHORED_FILES) picked.anchor = await this.anchorOf(file);
     }
     const { symbols, lines } = this.#current;
-    if (picked.hits && symbols && lines) {
-      picked.hits = withBodies(picked.hits, symbols, lines);
-      for (const hit of picked.hits) {
-        const definition = symbols.holding(hit.line, hit.column);
-        if (definition && !isShownWhole(definition)) {
-          this.#longBodies.set(`${hit.line}:${picked.path}`, symbols.nameOf(definition));
-        }
-      }
-    }
+    if (picked.hits && symbols && lines) picked.hits = this.#withBodies(picked.path, picked.hits, symbols, lines);
     if (!this.#wanted.symbols || !picked.hits) return picked;
     const { deadline } = this.#context;
     const hits: FileResult["hits"] = [];
@@ -115,10 +113,27 @@ export class Annotator {
     return { ...picked, hits };
   }
 
+  #withBodies<Kind extends Hit>(path: string, hits: Kind[], symbols: FileSymbols, lines: string[]): Kind[] {
+    const bodies = new Map<Hit, LineRange[]>();
+    for (const [definition, own] of groupedBy(hits, ({ line, column }) => symbols.holding(line, column))) {
+      if (!definition) continue;
+      const wanted = own.map(({ line, end_line = line }) => ({ first: line, last: end_line }));
+      const body = this.bodies
+        ? this.bodies.get(keyOfBody(path, definition))
+        : bodyOf({ definition, lines, wanted, isNamed: wanted[0].first === definition.nameRanges.at(-1)?.start.line });
+      const lacksLines = !isWhole(definition, body ?? united(wanted));
+      for (const hit of own) {
+        if (body) bodies.set(hit, body);
+        if (lacksLines) this.#lackingBodies.set(`${hit.line}:${path}`, body ? symbols.nameOf(definition) : undefined);
+      }
+    }
+    return withBodies(hits, lines, (hit) => bodies.get(hit) ?? []);
+  }
+
   noteShown(matches: Match[]): void {
-    for (const { line, path } of this.#longBodies.size > 0 ? matches : []) {
-      const name = this.#longBodies.get(`${line}:${path}`);
-      if (name !== undefined) this.#cutBodies.add(name);
+    for (const { line, path } of this.#lackingBodies.size > 0 ? matches : []) {
+      const key = `${line}:${path}`;
+      if (this.#lackingBodies.has(key)) this.#cutBodies.add(this.#lackingBodies.get(key));
     }
     if (this.symbolLoader.conversation === undefined) return;
     const whole = new Set<string>();
@@ -144,9 +159,13 @@ export class Annotator {
     this.symbolLoader.commit();
     const { failure = this.#failure, wasStopped } = this.symbolLoader;
     const { reason } = this.#context.deadline;
-    const cut = NameList.of(this.#cutBodies);
+    const cut = NameList.of([...this.#cutBodies].filter((name) => name !== undefined));
+    const lacks = [
+      ...cut.count > 0 ? [`${cut} shown in part`] : [],
+      ...this.#cutBodies.has(undefined) ? ["only the best matches have bodies"] : [],
+    ];
     return [
-      ...cut.count > 0 ? [hintNotice(`too long to show whole, so read by symbol: ${cut}`)] : [],
+      ...lacks.length > 0 ? [hintNotice(`${lacks.join("; ")}: read by symbol for more`)] : [],
       ...this.unparsedNotices(ifUnparsed),
       ...failure ? [notice("state_failed", excerpt(failure, 300))] : [],
       ...wasStopped && reason ? [notice(reason, "stopped before all symbols were named")] : [],

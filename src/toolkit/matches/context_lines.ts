@@ -1,13 +1,6 @@
 // Changes the context lines of a file's hits after the scan: for definition bodies, and around dropped matches.
 import type { ContextLine, Hit } from "../../scan/hit.ts";
-import type { Definition } from "../../symbols/definition.ts";
-import type { FileSymbols } from "../../symbols/file_symbols.ts";
-import type { LineRange } from "../../util/ranges.ts";
-
-/** A longer definition is shown as its head and the lines around the match. */
-const MAX_BODY_LINES = 80;
-const MAX_HEAD_LINES = 10;
-const LINES_AROUND = 5;
+import { type LineRange, united } from "../../util/ranges.ts";
 
 /** The lines that each hit's rows and context cover, by number. */
 export function linesOf(hits: Hit[]): Map<number, string> {
@@ -19,32 +12,34 @@ export function linesOf(hits: Hit[]): Map<number, string> {
   return known;
 }
 
-/** Adds the definition around each hit to its context. `lines` are the file's, already redacted. */
-export function withBodies<Kind extends Hit>(hits: Kind[], symbols: FileSymbols, lines: string[]): Kind[] {
+/** Adds the lines that `bodyOf` gives for each hit to its context. `lines` are the file's, already redacted. */
+export function withBodies<Kind extends Hit>(hits: Kind[], lines: string[], bodyOf: (hit: Hit) => LineRange[]): Kind[] {
+  const wanted = united(hits.flatMap((hit) => {
+    const { line, end_line = line, before = [], after = [] } = hit;
+    return [{ first: before[0]?.line ?? line, last: after.at(-1)?.line ?? end_line }, ...bodyOf(hit)];
+  }));
   const known = linesOf(hits);
-  const bodyLines = new Set<number>();
-  const wantedBy = (hit: Hit): LineRange[] => {
-    const { line, column, end_line = line, before = [], after = [] } = hit;
-    const definition = symbols.holding(line, column);
-    const body = definition ? bodyAround(hit, definition) : [];
-    for (const { first, last } of body) for (const each of numbers(first, last)) bodyLines.add(each);
-    return [{ first: before[0]?.line ?? line, last: after.at(-1)?.line ?? end_line }, ...body];
-  };
-  return withContext(hits, wantedBy, (line) => bodyLines.has(line) ? lines[line - 1] : known.get(line));
-}
-
-export function isShownWhole({ start, end }: Definition): boolean {
-  return end.line - start.line < MAX_BODY_LINES;
-}
-
-function bodyAround({ line, end_line = line }: Hit, definition: Definition): LineRange[] {
-  const { start, end, body, nameRanges } = definition;
-  if (isShownWhole(definition)) return [{ first: start.line, last: end.line }];
-  const headEnd = Math.min((body ?? nameRanges.at(-1)?.end ?? start).line, start.line + MAX_HEAD_LINES - 1);
-  return [
-    { first: start.line, last: headEnd },
-    { first: Math.max(start.line, line - LINES_AROUND), last: Math.min(end.line, end_line + LINES_AROUND) },
-  ];
+  const inBodies = new Set(united(hits.flatMap(bodyOf)).flatMap(({ first, last }) => numbers(first, last)));
+  const shown = wanted.flatMap(({ first, last }) => numbers(first, last));
+  const rowsOf = (numbers: number[]): ContextLine[] =>
+    numbers.flatMap((line) => {
+      const text = inBodies.has(line) ? lines[line - 1] : known.get(line);
+      return text === undefined ? [] : { line, text };
+    });
+  // A line between two hits goes to the first if it lies in that one's context or body.
+  let next = 0;
+  return hits.map(({ before: _, after: __, ...bare }, at) => {
+    const take = (passes: (line: number) => boolean): number[] => {
+      const from = next;
+      while (next < shown.length && passes(shown[next])) next++;
+      return shown.slice(from, next);
+    };
+    const before = rowsOf(take((line) => line < bare.line));
+    take((line) => line <= (bare.end_line ?? bare.line));
+    const reach = Math.max(hits[at].after?.at(-1)?.line ?? 0, bodyOf(hits[at]).at(-1)?.last ?? 0);
+    const after = rowsOf(take((line) => at === hits.length - 1 || (line < hits[at + 1].line && line <= reach)));
+    return { ...bare, ...before.length > 0 && { before }, ...after.length > 0 && { after } } as Kind;
+  });
 }
 
 /**

@@ -2,6 +2,7 @@
 import type { ContextLine } from "../../scan/hit.ts";
 import { labelOf, type MatchSymbol } from "../../symbols/file_symbols.ts";
 import { compareCodePoints, excerpt, printable } from "../../util/strings.ts";
+import { trimmedLine } from "../lean_lines.ts";
 import type { Match, ShownFile } from "../types.ts";
 
 /** `previous` and `next` are the matches beside it in its file. `next` may be missing though another follows. */
@@ -25,31 +26,36 @@ export const flatLayout: MatchLayout = ({ header }, match, previous) => {
   return header && !previous ? [header, ...rows] : rows;
 };
 
-/** Puts each row under its path and its enclosing symbol. Drops indentation, unless rows may be copied into edits. */
-export function leanLayout({ keepsIndent }: { keepsIndent: boolean }): MatchLayout {
-  /** The symbol heading in force after each match's last row. */
-  const lastSymbols = new WeakMap<Match, MatchSymbol | undefined>();
+/**
+ * Puts each row under its path and its enclosing symbol. Unless the file has a tag, so that rows may be copied into
+ * edits, lines are trimmed, and context that goes on from the row above has a space in place of its number.
+ */
+export function leanLayout(): MatchLayout {
+  /** The symbol heading in force after each match's last row, and the line of that row. */
+  const ends = new WeakMap<Match, { symbol?: MatchSymbol; line: number }>();
   return ({ path, file_hash }, match, previous, next) => {
     const { line, symbol, before = [], after = [] } = match;
-    const isExact = keepsIndent || file_hash !== undefined;
+    const isExact = file_hash !== undefined;
     const rows = previous ? [] : [printable(path) + (file_hash ? `#${file_hash}` : "")];
-    let current = previous && lastSymbols.get(previous);
-    const add = (lead: string, text: string, under: MatchSymbol | undefined): void => {
-      if (under !== current) rows.push(under ? leanLabelOf(under) : labelOf(under));
-      current = under;
-      rows.push(lead + (isExact ? text : text.trimStart()));
+    const last = { line: -1, ...previous && ends.get(previous) };
+    const add = (line: number, sign: string, text: string, under: MatchSymbol | undefined): void => {
+      const isNumbered = isExact || sign === ":" || line !== last.line + 1 || under !== last.symbol;
+      if (under !== last.symbol) rows.push(under ? leanLabelOf(under) : labelOf(under));
+      rows.push((isNumbered ? line + sign : " ") + (isExact ? text : trimmedLine(path, text, under)));
+      Object.assign(last, { line, symbol: under });
     };
     const addContext = (lines: ContextLine[], neighbour: Match["symbol"]): void => {
       for (const { line, text } of lines) {
         const isBlank = text.trim() === "";
-        if (isExact || !isBlank) add(`${line}-`, text, isBlank ? current : innermostAt(line, symbol, neighbour));
+        if (isExact || !isBlank) add(line, "-", text, isBlank ? last.symbol : innermostAt(line, symbol, neighbour));
+        else if (line === last.line + 1) last.line = line;
       }
     };
-    addContext(before, current);
+    addContext(before, last.symbol);
     const own = match.end_line ? match.text.split("\n") : [match.text];
-    for (const [at, text] of own.entries()) add(`${line + at}:`, text, symbol ?? undefined);
+    for (const [at, text] of own.entries()) add(line + at, ":", text, symbol ?? undefined);
     addContext(after, next?.symbol);
-    lastSymbols.set(match, current);
+    ends.set(match, last);
     return rows;
   };
 }

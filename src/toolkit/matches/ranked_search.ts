@@ -21,6 +21,7 @@ import { layoutBytesOf } from "../spill.ts";
 import type { Notice } from "../types.ts";
 import { FILES_PER_PAGE } from "../window.ts";
 import { MatchAnswer } from "./answer.ts";
+import { bestBodies, type SearchedFile } from "./best_bodies.ts";
 import { type FileResult, MatchCollector } from "./collector.ts";
 import type { MatchLayout } from "./layouts.ts";
 import type { OverflowFile } from "./overflow.ts";
@@ -141,8 +142,30 @@ export class RankedSearch {
       const rescan = isWorthParsing ? await this.#rescanOnce(file) : undefined;
       file.definitionMatch = rescan?.definitionMatch.reduce((a, b) => Math.max(a, b)) ?? 0;
     }
-    this.files = [...inOrderOfInterest(head), ...this.files.slice(head.length)];
+    const ordered = inOrderOfInterest(head);
+    const scores = this.#planned.plan.criteria?.joinsParts ? await this.#chooseBodies(ordered) : undefined;
+    if (scores) ordered.sort((a, b) => (scores.get(b.path) ?? 0) - (scores.get(a.path) ?? 0));
+    this.files = [...ordered, ...this.files.slice(head.length)];
     this.#stopped = this.#context.deadline.reason;
+  }
+
+  /** Returns the score of each file that gets a body. */
+  async #chooseBodies(ordered: Candidate[]): Promise<Map<string, number>> {
+    const { annotator, bounds: { skip } } = this.#planned;
+    const maxBytes = layoutBytesOf(this.#context.settings);
+    const files: SearchedFile[] = [];
+    // Pages by file, and an answer with no bound, are for a program, which gets every body.
+    if (skip !== undefined || maxBytes === Infinity) return new Map();
+    for (const candidate of ordered.slice(0, RANKED.files)) {
+      const rescan = await this.#rescanOnce(candidate);
+      const symbols = rescan?.file && await annotator.symbolsOf(rescan.file);
+      if (rescan?.file && symbols) {
+        files.push({ ...rescan, fileClass: candidate.fileClass, symbols, lines: rescan.file.lines() });
+      }
+    }
+    const { bodies, scores } = bestBodies(files, this.#locator, maxBytes);
+    annotator.bodies = bodies;
+    return scores;
   }
 
   async page(request: GrepRequest, style: PageStyle): Promise<GrepAnswer> {

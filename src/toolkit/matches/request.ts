@@ -60,7 +60,7 @@ export const GREP_SHAPE: Shape<GrepRequest> = v.object({
   symbols: optional(flag(), "Name the definition that holds each match."),
   only: optional(oneOf("definitions", "calls", "code", "comments", "strings"), "Keep only matches of this kind."),
   tests: optional(flag(), "False leaves out tests, mocks and fixtures."),
-  bodies: optional(flag(), "Show the whole definition around each match."),
+  bodies: optional(flag(), "Show the definitions around the best matches."),
   anchors: optional(flag(), "Give each file's tag, for edit."),
   hints: optional(flag(), "Say what else would match. Default true."),
   ...SCOPE_FIELDS,
@@ -137,6 +137,6 @@ export async function planSearch(
     plan: { walk, scan, criteria, hints, engine: settings.engine },
     bounds: { mode, offset, limit, perFile, skip, totals: true, style, keeps: annotator.keeps },
     annotator,
-    layout: style.matchLayout({ keepsIndent: bodies }),
+    layout: style.matchLayout(),
   };
 }

@@ -11,22 +11,20 @@ import type { Coverage } from "../../search/coverage.ts";
 import { NO_BOUNDS } from "../../search/job.ts";
 import type { Context } from "../../toolkit/context.ts";
 import { Annotator } from "../../toolkit/matches/annotator.ts";
-import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
 import { ItemErrors } from "../../toolkit/named_paths.ts";
 import { coverageNotices, hintNotice, notice } from "../../toolkit/notices.ts";
 import { Page } from "../../toolkit/page.ts";
 import { planWalk } from "../../toolkit/scope.ts";
 import { type BoundWording, limitOf, PageWindow } from "../../toolkit/window.ts";
 import { badInput } from "../../util/errors.ts";
-import { excerpt, NameList, printable } from "../../util/strings.ts";
+import { excerpt, NameList } from "../../util/strings.ts";
 import type { WalkPlan } from "../../walk/plan.ts";
 import { checkAbsence, hintsOfFileName } from "./absence.ts";
-import type { FindAnswer, FindRequest, FoundFile } from "./types.ts";
+import { type Ranked, shownFiles } from "./text.ts";
+import type { FindAnswer, FindRequest } from "./types.ts";
 
 const DEFAULT_LIMIT = 8;
 const MAX_QUERY_LENGTH = 500;
-const MAX_LINE_CHARS = 100;
-const LEAD_CHARS = 20;
 /** How many files are held at once, to be parsed side by side. */
 const GROUP_FILES = 16;
 const FILE_NAME = /^(?:\S*\/)?([\p{L}\p{N}_.-]+\.\w+)$/u;
@@ -39,11 +37,6 @@ const WORDING: BoundWording = {
 };
 
 type Gathered = { files: FileEvidence[]; stats: CorpusStats; coverage: Coverage };
-
-interface Shown {
-  file: FoundFile;
-  rows: string[];
-}
 
 export async function find(request: FindRequest, context: Context): Promise<FindAnswer> {
   const { settings } = context;
@@ -64,21 +57,22 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   const best = ranked.slice(0, limitOf(request.limit ?? DEFAULT_LIMIT, settings.maxResults).value);
   const annotator = new Annotator({ symbols: true, anchors: false }, context);
   const scoring = { counter: new TermCounter(query.terms), weights: ranking.weights };
-  const shown: Shown[] = [];
-  while (shown.length < best.length) {
+  const read: Ranked[] = [];
+  while (read.length < best.length) {
     const group = new Map<string, TextFile | FileHead | undefined>();
-    for (const { path, counts } of best.slice(shown.length, shown.length + GROUP_FILES)) {
+    for (const { path, counts } of best.slice(read.length, read.length + GROUP_FILES)) {
       group.set(path, counts && await open(path, context));
     }
     await annotator.symbolLoader.parseAhead(
       [...group.values()].flatMap((file) => file instanceof TextFile ? { file } : []),
     );
     for (const [path, file] of group) {
-      shown.push(await show({ path, file }, PASSAGES[shown.length] ?? 1, { query, scoring, annotator }, context));
+      read.push(await withPassages({ path, file }, PASSAGES[read.length] ?? 1, { scoring, annotator }, context));
     }
   }
 
-  const notices = coverageNotices(coverage, "these are the best of the files it reached", best.length > 0);
+  const { shown, notices } = shownFiles(read, query, settings.maxBytes);
+  notices.push(...coverageNotices(coverage, "these are the best of the files it reached", best.length > 0));
   if (best.length > 0 && absence.words.length > 0) {
     notices.push(hintNotice(`no file has ${NameList.of(absence.words)}`));
   }
@@ -138,43 +132,19 @@ async function open(path: string, { files, deadline }: Context): Promise<TextFil
   if (!deadline.reason) return await new ItemErrors().attempt(files.find(path).then((place) => files.open(place)));
 }
 
-async function show(
+async function withPassages(
   { path, file }: { path: string; file?: TextFile | FileHead },
   most: number,
-  { query, scoring, annotator }: { query: Query; scoring: Scoring; annotator: Annotator },
+  { scoring, annotator }: { scoring: Scoring; annotator: Annotator },
   { deadline }: Context,
-): Promise<Shown> {
-  const shown: Shown = { file: { path, symbols: [] }, rows: [printable(path)] };
-  // A file that is binary, too large or gone is still named.
-  if (!file || deadline.reason) return shown;
-  const symbols = await annotator.symbolsOf(file);
-  if (!(file instanceof TextFile)) return shown;
-  const lines = file.lines();
+): Promise<Ranked> {
+  const symbols = file && !deadline.reason ? await annotator.symbolsOf(file) : undefined;
+  const lines = file instanceof TextFile && !deadline.reason ? file.lines() : [];
   const passages = await deadline.run(passagesIn(lines, symbols, scoring)) ?? [];
-  // A line under no symbol's row would seem to belong to the one before it.
-  const chosen = passages.slice(0, most).sort((a, b) => Number(!!a.definition) - Number(!!b.definition));
-  for (const { definition, line } of chosen) {
-    const symbol = definition && symbols?.describe(definition);
-    if (symbol) {
-      shown.file.symbols.push(symbol);
-      shown.rows.push(leanLabelOf(symbol));
-    }
-    shown.rows.push(`${line}:${excerptOf(lines[line - 1], query)}`);
-  }
-  return shown;
+  return { path, symbols, lines, passages: passages.slice(0, most) };
 }
 
 function uncountedWords({ terms }: Query, fileCounts: number[]): string[] {
   const counted = new Set(terms.filter((_, at) => fileCounts[at] > 0).map(({ word }) => word.toLowerCase()));
   return [...new Set(terms.map(({ word }) => word))].filter((word) => !counted.has(word.toLowerCase()));
-}
-
-/** Returns the part of a line around its first term. */
-function excerptOf(line: string, { terms }: Query): string {
-  const text = line.trim();
-  const lower = text.toLowerCase();
-  const places = terms.map(({ spellings }) => lower.indexOf(spellings[0].toLowerCase())).filter((at) => at >= 0);
-  const from = Math.min(...places) - LEAD_CHARS;
-  const isMoved = places.length > 0 && from > MAX_LINE_CHARS - 2 * LEAD_CHARS;
-  return excerpt(isMoved ? `…${text.slice(from)}` : text, MAX_LINE_CHARS);
 }

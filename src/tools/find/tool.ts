@@ -6,7 +6,7 @@ import type { FindAnswer, FindRequest } from "./types.ts";
 
 const DESCRIPTION = "Find where something is when you don't know the code's words. " +
   'Takes plain words, a name or a rough file name: {"query":"retry failed requests with backoff"}. ' +
-  "Gives the likeliest files and definitions. A ranking, not proof of absence.";
+  "Shows the likeliest definitions, the best with their code. A ranking, not proof of absence.";
 
 export const findTool: Tool<FindRequest, FindAnswer> = {
   name: "find",

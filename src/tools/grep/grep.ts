@@ -16,9 +16,9 @@ const DEFAULT_LIMIT = 200;
 export type GrepEvent = MatchEvent | FileEvent | DoneEvent;
 
 export async function grep(request: GrepRequest, context: Context): Promise<GrepAnswer> {
-  const { mode = "content", skip } = request;
-  const maySummarize = styleOf(context.settings).summarizesOverflow && mode === "content" && skip === undefined;
-  if (!maySummarize) return answerInPathOrder(request, context, DEFAULT_LIMIT);
+  const { mode = "content", skip, bodies } = request;
+  const mayRank = (styleOf(context.settings).summarizesOverflow || bodies) && mode === "content" && skip === undefined;
+  if (!mayRank) return answerInPathOrder(request, context, DEFAULT_LIMIT);
   return (await import("./ranked.ts")).answerRanked(request, context, DEFAULT_LIMIT);
 }
 

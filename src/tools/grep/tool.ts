@@ -21,7 +21,7 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
       path: "Files or folders.",
       glob: 'E.g. "*.{ts,tsx}"; "!" excludes.',
       only: "",
-      bodies: "Show the whole definition around each match.",
+      bodies: "Show the definitions around the best matches.",
       context: "Lines around each match.",
       mode: "",
       offset: "",

@@ -9,10 +9,12 @@ import type { Deadline } from "../../util/deadline.ts";
 import { shared } from "../../util/ranges.ts";
 import { printable } from "../../util/strings.ts";
 import { bytesOfRow, type Excerpt, type Passage, type ReadFile } from "./excerpt.ts";
-import { boundsOf, showsOnlyLines } from "./text.ts";
+import { boundsOf, shownRow, showsOnlyLines } from "./text.ts";
 
 /** The share of the byte budget that is kept for outlines if lines are left out. */
 const OUTLINE_PART = 0.1;
+/** In a range of so few lines, leaving out numbers saves next to nothing. */
+const SHORT_RANGE = 12;
 const OUTLINE_TITLE = "[outline of the rest]";
 const OUTLINE_NOTICE_BYTES = 1000;
 /** The bytes reserved for an outline's title and its count of what it leaves out. */
@@ -55,7 +57,15 @@ export async function layOutRead(
     if (title) page.rows.push(title);
     if (excerpt.lineCount === 0) page.rows.push(`${printable(path)} is empty`);
     for (const { first, rows, shown } of excerpt.passages) {
-      for (let at = 0; at < shown; at++) page.rows.push(...[labels.get(first + at) ?? [], rows[at] || []].flat());
+      for (let at = 0; at < shown; at++) {
+        const label = labels.get(first + at);
+        if (label) page.rows.push(label);
+        if (rows[at]) {
+          page.rows.push(
+            shownRow(rows[at], first + at, at === 0 || label !== undefined || shown <= SHORT_RANGE, settings),
+          );
+        }
+      }
     }
     if (!isCut(file)) continue;
     const outline = await outlineOfRest(file, isBare ? OUTLINE_NOTICE_BYTES : left / cut.length, deadline);

@@ -15,6 +15,8 @@ import { type LineRange, shared, spelledRanges } from "../../util/ranges.ts";
 import { counted, excerpt, NameList, printable } from "../../util/strings.ts";
 import type { ReadFile } from "./excerpt.ts";
 
+const NUMBERED_EVERY = 10;
+
 const REMEDIES: Record<Decoding["by"], string> = {
   default: 'set encoding, e.g. "latin1" or "shift_jis"',
   request: "try another encoding",
@@ -24,6 +26,17 @@ const REMEDIES: Record<Decoding["by"], string> = {
 /** Whether the rows are just a header and lines. Only the lines then count against the budget. */
 export function showsOnlyLines(files: ReadFile[], { lean }: Settings): boolean {
   return !lean && files.length === 1;
+}
+
+/**
+ * A row as the page shows it. Where nothing can be edited by number, lean text numbers only every tenth line, and those
+ * at the margin, which could else be taken for the answer's own rows.
+ */
+export function shownRow(row: string, line: number, isNumbered: boolean, { lean, write }: Settings): string {
+  const text = row.slice(row.indexOf(":") + 1);
+  return lean && !write && !isNumbered && (text === "" || (line % NUMBERED_EVERY !== 0 && /^[ \t]/.test(text)))
+    ? text
+    : row;
 }
 
 export function titleOf(

@@ -1,0 +1,12 @@
+// Writes the lines of a file in as few tokens as a reader needs.
+import { marginOf, type MatchSymbol } from "../symbols/file_symbols.ts";
+
+/** The files in which indentation is syntax. */
+const INDENTED =
+  /\.(?:py[iw]?|ya?ml|bzl|star|coffee|sass|pug|haml|nim|hs|elm|fs|scala|gd|mk)$|(?:^|\/)(?:Makefile|BUILD)$/;
+
+/** Without its indentation; or where that is syntax, without that of its definition. */
+export function trimmedLine(path: string, text: string, under: MatchSymbol | undefined): string {
+  if (!INDENTED.test(path)) return text.trimStart();
+  return text.slice(Math.min(under ? marginOf(under) : 0, text.search(/\S|$/)));
+}
