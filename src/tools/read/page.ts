@@ -57,12 +57,14 @@ export async function layOutRead(
     if (title) page.rows.push(title);
     if (excerpt.lineCount === 0) page.rows.push(`${printable(path)} is empty`);
     for (const { first, rows, shown } of excerpt.passages) {
+      // Lines could not be counted across folded ones.
+      const isNumbered = shown <= SHORT_RANGE || rows.includes("");
       for (let at = 0; at < shown; at++) {
         const label = labels.get(first + at);
         if (label) page.rows.push(label);
         if (rows[at]) {
           page.rows.push(
-            shownRow(rows[at], first + at, at === 0 || label !== undefined || shown <= SHORT_RANGE, settings),
+            shownRow(rows[at], first + at, isNumbered || at === 0 || label !== undefined, settings),
           );
         }
       }

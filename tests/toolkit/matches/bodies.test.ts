@@ -37,7 +37,8 @@ testCases([
       skipped();
     }
   }`) }, bodies(),
-    { has: ["-1-int f()", "for (;", "i < 3;) {", "if (a) {", "} else {", "why", "call(1,", "2);"], lacks: ["skipped"] }],
+    { has: ["-1-int f()", "for (;", "i < 3;) {", "if (a) {", "} else {", "why", "call(1,", "2);"],
+      lacks: ["skipped"] }],
   ["a condition that matches brings its block",
     { "a.py": long("def f():", "", "  if other:\n    skipped()\n  if hit:\n    a()\n  else:\n    b()\n  skipped()") },
     bodies(), { has: ["a()", "b()"], lacks: ["skipped"] }],

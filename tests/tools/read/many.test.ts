@@ -150,7 +150,7 @@ test("an image stored as an array of short lines takes one row", async () => {
   await using workspace = openWorkspace({ source: memorySource({ "a.ipynb": notebook }), lean: true });
   assertAnswer(await workspace.read({ path: "a.ipynb" }), {
     complete: true,
-    has: ['\n3:  "[base64, 64804 characters]" (to line 903)\n ],', '906:  "df"'],
+    has: ['\n3:  "[base64, 64804 characters]" (to line 903)\n904: ],', '906:  "df"'],
   });
   assertAnswer(await workspace.read({ path: "a.ipynb:5-6,9-11" }), {
     text: '5:  "[base64, 144 characters]" (to line 6)\n9:  "[base64, 216 characters]" (to line 11)',
