@@ -10,7 +10,7 @@
  * @module
  */
 export { type ToolDefinition, tools } from "./src/api/definitions.ts";
-export type { Options } from "./src/api/options.ts";
+export type { Options, WriteChange } from "./src/api/options.ts";
 export { type ToolForms, toolsFor, type ToolsOptions } from "./src/api/providers.ts";
 export type { ToolSchema } from "./src/api/schemas.ts";
 export * from "./src/api/sources.ts";

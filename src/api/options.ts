@@ -18,6 +18,7 @@ import { flag, oneOf, text, whole } from "../util/fields.ts";
 import { excerpt } from "../util/strings.ts";
 import { isRecord, type Shape, validate } from "../util/validate.ts";
 import type { AccessPolicy, FolderPaths } from "../walk/boundary.ts";
+import { offeredTools, TOOL_NAMES } from "./offer.ts";
 import { OTHER_OPTIONS, OTHER_VALUES } from "./other_names.ts";
 
 export const DEFAULT_IGNORE_FILES = [".gitignore", ".ignore", ".rgignore", ".dowseignore"];
@@ -28,6 +29,16 @@ const DEFAULT_MAX_BYTES = 30_000;
 const LEAN_MAX_BYTES = 10_000;
 const MAX_DEFAULT_THREADS = 8;
 const SOURCE_TOP: FolderPaths = { spelled: "/", real: "/" };
+
+/** A change that is about to be written. */
+export interface WriteChange {
+  /** The tool that makes it: `edit`, `replace`, `rename` or `rollback`. */
+  tool: string;
+  /** Each file or folder that it makes, changes or removes, from the root. A folder's path ends in `/`. */
+  paths: string[];
+  /** All of it as a unified diff, with hidden text redacted. A move or a binary file has a row in words. */
+  diff: string;
+}
 
 /** What the host decides. A request can never change these. */
 export interface Options {
@@ -56,6 +67,10 @@ export interface Options {
   conversation?: string;
   /** Offers `edit`, `replace` and `rollback`. */
   write?: boolean;
+  /** Asked before each write. Only `true` lets it through. `signal` fires if the request is cancelled meanwhile. */
+  approveWrite?: (change: WriteChange, call: { signal: AbortSignal }) => boolean | Promise<boolean>;
+  /** The names of the tools to offer. Any other is refused. */
+  only?: string[];
   /** Takes other agents' names for fields, and numbers, booleans and arrays written as strings. */
   lenient?: boolean;
   /** Makes each answer's `text` as short as it can be. It turns `lenient` and `symbols` on, and suits a model best. */
@@ -100,6 +115,8 @@ const OPTIONS_SHAPE: Shape<Options> = v.partial(v.object({
   stateDir: v.nullable(text()),
   conversation: text(),
   write: flag(),
+  approveWrite: v.custom<NonNullable<Options["approveWrite"]>>((value) => typeof value === "function", "a function"),
+  only: TOOL_NAMES,
   lenient: flag(),
   lean: flag(),
   engine: oneOf("auto", "builtin", "ripgrep"),
@@ -150,6 +167,8 @@ export function setUp(given: unknown): Setup {
   const options = validate(OPTIONS_SHAPE, given, "the options object", { fields: OTHER_OPTIONS, values: OTHER_VALUES });
   // Any other option that is null counts as absent.
   if ((given as Options).stateDir === null) options.stateDir = null;
+  // This throws if `only` names a tool that cannot be offered.
+  offeredTools(options);
   const { root = ".", allow = [], approve, source, lean = false } = options;
   // Of the disk, a source needs only the rules file. Unless that is sure to be meant, Deno is not made to ask.
   const usesDisk = !source || source.isRevision || options.root !== undefined || isGranted({ name: "read", path: "." });

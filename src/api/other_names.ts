@@ -106,7 +106,7 @@ export const OTHER_COMMANDS: OtherName[] = [
   sameAs("mcp", "serve server"),
   lacking("help", "the nearest is --help"),
   lacking("version", "the nearest is --version"),
-  lacking("read code_search edit replace rollback status", "that tool takes a JSON request on stdin, as --help shows"),
+  lacking("code_search edit replace rollback status", "that tool takes a JSON request on stdin, as --help shows"),
   ...OTHER_TOOLS,
 ];
 
@@ -117,6 +117,8 @@ export const OTHER_OPTIONS: OtherName[] = [
   sameAs("source", "rev", "as gitSource({rev})"),
   sameAs("source", "github", "as githubSource({repository, rev})"),
   sameAs("rev", "revision ref branch commit"),
+  sameAs("only", "tools allowed_tools"),
+  sameAs("tools", "only allowed_tools"),
   sameAs("spill", "spill_dir"),
   sameAs("state", "state_dir"),
   sameAs("ignore_name", "ignore_files"),

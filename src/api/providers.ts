@@ -1,10 +1,10 @@
 // The tools in the form that each model API takes, within its rules for schemas. docs/integration.md has them.
 import * as v from "valibot";
-import { TOOLS } from "../tools/registry.ts";
 import { badInput } from "../util/errors.ts";
 import { flag, oneOf } from "../util/fields.ts";
 import { validate } from "../util/validate.ts";
-import { OTHER_VALUES } from "./other_names.ts";
+import { offeredTools, TOOL_NAMES } from "./offer.ts";
+import { OTHER_OPTIONS, OTHER_VALUES } from "./other_names.ts";
 import {
   allRequired,
   closed,
@@ -41,6 +41,8 @@ export interface ToolsOptions<Provider extends keyof ToolForms = keyof ToolForms
   lean?: boolean;
   /** Adds the tools that change files. For a workspace that has `write`. */
   write?: boolean;
+  /** Only the tools of these names, even those that `lean` would leave out. */
+  only?: string[];
   /** Has the API hold the model to the schemas. For `anthropic`, `openai` and `openai-responses`. */
   strict?: boolean;
 }
@@ -113,7 +115,7 @@ const FORMS: { [Name in keyof ToolForms]: { usual: Form<ToolForms[Name]>; strict
 export const PROVIDERS: string[] = Object.keys(FORMS);
 
 const OPTIONS_SHAPE = v.partial(
-  v.object({ provider: oneOf(...PROVIDERS), lean: flag(), write: flag(), strict: flag() }),
+  v.object({ provider: oneOf(...PROVIDERS), lean: flag(), write: flag(), only: TOOL_NAMES, strict: flag() }),
 );
 
 /**
@@ -130,13 +132,15 @@ const OPTIONS_SHAPE = v.partial(
 export function toolsFor<Provider extends keyof ToolForms = "portable">(
   options: ToolsOptions<Provider> = {},
 ): ToolForms[Provider][] {
-  const checked = validate(OPTIONS_SHAPE, options, "toolsFor's argument", { values: OTHER_VALUES });
-  const { provider = "portable", lean = false, write, strict } = checked;
+  const checked = validate(OPTIONS_SHAPE, options, "toolsFor's argument", {
+    fields: OTHER_OPTIONS,
+    values: OTHER_VALUES,
+  });
+  const { provider = "portable", lean = false, strict } = checked;
   const form = FORMS[provider as Provider][strict ? "strict" : "usual"];
   if (!form) {
     const others = Object.entries(FORMS).flatMap(([name, forms]) => forms.strict ? name : []).join(", ");
     throw badInput(`${provider} has no strict form: leave strict out, or give one of ${others} as provider`, "strict");
   }
-  const offered = TOOLS.filter((tool) => (write || !tool.writes) && (!lean || tool.lean));
-  return form(offered.map((tool) => plainTool(tool, lean)));
+  return form(offeredTools(checked).map((tool) => plainTool(tool, lean)));
 }

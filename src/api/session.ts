@@ -3,7 +3,7 @@
 // options.ts checks the host's options, and sources.ts exports the sources that they may name. workspace.ts is the
 // library's interface to a session. definitions.ts and providers.ts describe the tools to a model's API, the latter
 // through schemas.ts. other_names.ts maps other tools' names to our fields and options. worker.ts is the entry point of
-// the threads, and asset_copy.ts completes a bundle.
+// the threads, asset_copy.ts completes a bundle, and offer.ts picks the tools that are offered.
 import { errorAnswer } from "../toolkit/notices.ts";
 import { limitOf } from "../toolkit/window.ts";
 import type { Answer, ErrorAnswer, Match } from "../toolkit/types.ts";
@@ -20,15 +20,14 @@ import { Search, type SearchEnvironment } from "../search/search.ts";
 import { Journal } from "../state/journal.ts";
 import { Snapshots } from "../state/snapshots.ts";
 import type { ParseHelpers } from "../syntax/parse.ts";
-import { TOOLS } from "../tools/registry.ts";
 import { Deadline } from "../util/deadline.ts";
 import { asDowseError, badInput, DowseError } from "../util/errors.ts";
 import { withArticle } from "../util/strings.ts";
-import { suggestionFor } from "../util/suggestions.ts";
 import { describeValue, validate } from "../util/validate.ts";
 import type { WalkPlan } from "../walk/plan.ts";
+import { toolNamed } from "./offer.ts";
 import { isTooWide, type Setup, type SharedIndex, stateFolderOf } from "./options.ts";
-import { OTHER_FIELDS, OTHER_TOOLS, OTHER_VALUES } from "./other_names.ts";
+import { OTHER_FIELDS, OTHER_VALUES } from "./other_names.ts";
 
 export { type Answer, type ErrorAnswer, errorAnswer, type Match };
 
@@ -75,11 +74,16 @@ export class Session {
     input: unknown,
     call: Call = {},
   ): Promise<Result> {
+    const { only, approveWrite } = this.#setup.options;
+    if (only && !only.includes(tool.name)) {
+      throw new DowseError("EDENIED", `${tool.name} is refused: the host offers only ${only.join(", ")}`, "tool");
+    }
     if (tool.writes && !this.#setup.settings.write) {
       throw new DowseError("EDENIED", `${tool.name} is refused: the host has not turned writing on (--write)`);
     }
     const request = this.#requestOf(tool, input);
     const context = this.#contextFor((request as { timeout_ms?: number }).timeout_ms ?? DEFAULT_TIMEOUT_MS, call);
+    context.approveWrite = approveWrite && ((change, call) => approveWrite({ tool: tool.name, ...change }, call));
     try {
       const run = (): Promise<Result> => tool.run(request, context);
       return await (this.#interruptions ? (await this.#interruptions).around(tool, run) : run());
@@ -119,7 +123,7 @@ export class Session {
 
   async call(name: unknown, input: unknown, call?: Call): Promise<Answer | ErrorAnswer> {
     try {
-      return await this.run(toolNamed(name), input, call);
+      return await this.run(toolNamed(name, this.#setup.options.only), input, call);
     } catch (error) {
       return errorAnswer(error);
     }
@@ -222,13 +226,4 @@ export class Session {
 /** The walk of the files to index. It includes hidden files, since hints search them. */
 export function indexedWalk({ policy, settings }: Setup): WalkPlan {
   return { ...plainWalk([{ real: policy.root.real, shown: "" }], policy, settings), hidden: true };
-}
-
-export function toolNamed(name: unknown): Tool<unknown, Answer> {
-  const names = TOOLS.map((tool) => tool.name);
-  const tool = TOOLS.find((tool) => tool.name === name);
-  if (tool) return tool;
-  const suggestion = typeof name === "string" && suggestionFor(name, names, OTHER_TOOLS);
-  const got = name === undefined ? "it is missing" : `got ${describeValue(name)}${suggestion ? `; ${suggestion}` : ""}`;
-  throw badInput(`tool must be one of ${names.join(", ")}, but ${got}`, "tool");
 }

@@ -21,12 +21,14 @@ export async function printSchema(args: string[], host: HostArgs): Promise<numbe
   const [word] = parseFlags(args, { table: [...own, ...HOST_FLAGS], state: host });
   if (word !== undefined) throw badInput(`${excerpt(word)} is not a flag: give a provider as --provider P`);
   if (host.asks === "help") {
-    await print(`dowse schema [--lean] [--write] [FLAGS]\n\nPrints the tools for a model's API.\n\n${helpOf(own)}`);
+    await print(
+      `dowse schema [--lean] [--write] [--tools A,B] [FLAGS]\n\nPrints the tools for a model's API.\n\n${helpOf(own)}`,
+    );
     return 0;
   }
-  const { lean, write } = host.options;
+  const { lean, write, only } = host.options;
   try {
-    await print(JSON.stringify(toolsFor({ ...form, lean, write }), null, 2));
+    await print(JSON.stringify(toolsFor({ ...form, lean, write, only }), null, 2));
   } catch (error) {
     throw withFlagName(error, own);
   }

@@ -1,7 +1,8 @@
 // `dowse glob`, `dowse references` and the like: a tool's text for people, with its fields as flags.
 import * as v from "valibot";
+import { toolNamed } from "../api/offer.ts";
 import { OTHER_FIELDS, OTHER_OPTIONS, OTHER_TOOL_FLAGS } from "../api/other_names.ts";
-import { Session, toolNamed } from "../api/session.ts";
+import { Session } from "../api/session.ts";
 import { type Flag, helpOf, parseFlags, wholeNumber, withFlagName } from "../command/flags.ts";
 import { HOST_FLAGS, type HostArgs, setupOf } from "../command/host_flags.ts";
 import { interruption } from "../command/interruption.ts";

@@ -74,6 +74,13 @@ export const HOST_FLAGS: Flag<HostArgs>[] = [
   switches("--no-state", { stateDir: null }, "Store nothing: undo ends with the process."),
   textual("--conversation", "ID", "conversation", "The name under which the journal records what is read."),
   switches("--write", { write: true }, "Offer edit, replace and rollback."),
+  {
+    names: "--tools",
+    field: "only",
+    value: "A,B",
+    help: "Offer only these tools. Repeats.",
+    set: ({ options }, value) => (options.only ??= []).push(...value.split(/[\s,]+/).filter(Boolean)),
+  },
   switches("--lean", { lean: true }, "Make answers as short as they can be. Best for a model."),
   switches("--no-lean", { lean: false }, "Give full answers, even for mcp."),
   switches("--lenient", { lenient: true }, "Take other agents' field names, and values in strings."),

@@ -25,7 +25,7 @@ const WHEN_ASKED: { [Kind in FileKind]?: { words: RegExp; prior: number } } = {
 const INDEX_FILE_FACTOR = 1.1;
 
 /** A file with such a name is scored by its folder's name. */
-const INDEX_FILES = /^(index|mod|__init__|init|lib|main)$/;
+export const INDEX_FILES = /^(index|mod|__init__|init|lib|main)$/;
 const EXAMPLE = /(^|\/)_?(examples?|samples?|demos?|bench(es|marks?)?|docs?(_src)?|playground|tutorials?|website)\//i;
 const VENDORED = /(^|\/)(vendor|vendored|third[-_]?party|external|deps|dist|generated)\//i;
 const GENERATED = /[._-](generated|gen|min|pb|pb2|bundle)\.\w+$/i;
@@ -36,7 +36,7 @@ const NO_CODE = /(^|\/)[^./]+$|\.(html?|xml|s?css|cfg|ini|in|am|ac|m4|cmake|grad
 
 type FileKind = keyof typeof PRIORS;
 
-function kindOf(path: string): FileKind {
+export function kindOf(path: string): FileKind {
   // A mock among the source is one that the project offers to its users.
   const fileClass = classOf(IN_SOURCE_FOLDER.test(path) ? path.replace(MOCK_PREFIX, "/") : path, []);
   if (fileClass === "test" || fileClass === "prose") return fileClass;
@@ -67,7 +67,7 @@ export interface NameFit {
   similarity: number;
 }
 
-function stemOf(name: string): string {
+export function stemOf(name: string): string {
   return name.replace(/(?<=.)\..*/, "");
 }
 

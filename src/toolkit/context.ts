@@ -49,6 +49,8 @@ export interface Context {
   journal: Journal | undefined;
   /** Undefined unless this process or another may edit. */
   snapshots: Snapshots | undefined;
+  /** Asks the host about a change that is about to be written. Undefined if it does not want to be asked. */
+  approveWrite?(change: { paths: string[]; diff: string }, call: { signal: AbortSignal }): unknown;
   /** Called for each match as soon as it is sure to be in the answer, or in its spill file. */
   onMatch?(match: Match): void | Promise<void>;
 }

@@ -12,14 +12,13 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 /** One request's clock. Dispose of it when the request ends. */
 export class Deadline {
   readonly #controller = new AbortController();
-  readonly #endMs: number;
+  #endMs = Infinity;
   readonly #unlisten: (() => void)[];
-  readonly #timer: ReturnType<typeof setTimeout> | undefined;
+  #timer: ReturnType<typeof setTimeout> | undefined;
   #sliceEnd = performance.now() + SLICE_MS;
 
   constructor(signals: (AbortSignal | undefined)[], timeoutMs: number) {
-    this.#endMs = performance.now() + timeoutMs;
-    if (timeoutMs <= MAX_TIMER_MS) this.#timer = setTimeout(() => this.#controller.abort("timed_out"), timeoutMs);
+    this.#startClock(timeoutMs);
     const cancel = (): void => this.#controller.abort("cancelled");
     this.#unlisten = signals.flatMap((signal) => signal ? onAbort(signal, cancel) : []);
   }
@@ -49,6 +48,18 @@ export class Deadline {
       const unlisten = onAbort(this.signal, () => resolve(undefined));
       promise.then(resolve, reject).finally(unlisten);
     });
+  }
+
+  /** As `race`, but the time that it takes does not count against the timeout. */
+  async untimed<Value>(start: () => Promise<Value>): Promise<Value | undefined> {
+    if (this.reason) return undefined;
+    const leftMs = this.#endMs - performance.now();
+    this.#startClock(Infinity);
+    try {
+      return await this.race(start());
+    } finally {
+      if (!this.reason) this.#startClock(leftMs);
+    }
   }
 
   /** Runs the steps, yielding after each turn of the event loop. Returns undefined if the request stops first. */
@@ -81,6 +92,12 @@ export class Deadline {
   dispose(): void {
     clearTimeout(this.#timer);
     for (const unlisten of this.#unlisten) unlisten();
+  }
+
+  #startClock(timeoutMs: number): void {
+    clearTimeout(this.#timer);
+    this.#endMs = performance.now() + timeoutMs;
+    if (timeoutMs <= MAX_TIMER_MS) this.#timer = setTimeout(() => this.#controller.abort("timed_out"), timeoutMs);
   }
 }
 

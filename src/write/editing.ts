@@ -3,7 +3,7 @@
 // A tool makes a `Plan` (plan.ts) for each file. hidden_text.ts may refuse it, and hard_links.ts adds the file's other
 // names. transaction.ts records the plans, takes the locks of locks.ts, and has write.ts change the files. leftovers.ts
 // and interruption.ts deal with killed edits. folders.ts lists a folder that goes. report.ts, diff.ts and
-// syntax_check.ts make the answer.
+// syntax_check.ts make the answer. approval.ts asks the host first, if it wants that.
 import { disk, fileIdOf, realPathOf, statOf } from "../fs/disk.ts";
 import type { FileStat } from "../fs/file_system.ts";
 import { asFolder, caseless, foldersOf, splitPath } from "../fs/path.ts";
@@ -23,11 +23,14 @@ import { badInput, DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import { excerpt } from "../util/strings.ts";
 import { isFolder, type Place } from "../walk/plan.ts";
+import { askApproval, checkStillLeadsTo } from "./approval.ts";
 import { IN_GIT, withHardLinks } from "./hard_links.ts";
 import { checkHiddenTextStays } from "./hidden_text.ts";
 import { clearAbandoned } from "./leftovers.ts";
-import type { EditAnswer, FolderPlan, LockedFile, Plan, Report } from "./plan.ts";
+import { writing } from "./locks.ts";
+import { type EditAnswer, type FolderPlan, isSame, type LockedFile, type Plan, type Report } from "./plan.ts";
 import { type RollbackTarget, Transaction } from "./transaction.ts";
+import { checkUnchanged } from "./write.ts";
 
 /** The most that one edit may change, as all of it is kept to undo it. */
 export const MAX_TARGETS = 10_000;
@@ -65,7 +68,7 @@ export class Editing {
   /** An edit's limits do not apply to its undo, since the edit may have grown files or reached their links. */
   readonly #isRollback: boolean;
   readonly #files: FileAccess;
-  readonly #transaction: Transaction;
+  #transaction: Transaction;
   readonly #annotator: Annotator;
   readonly #opened = { files: 0, bytes: 0 };
 
@@ -192,8 +195,28 @@ export class Editing {
     const { plans, added, notices } = yield* withHardLinks(planned.plans, root);
     yield* this.#checkAllWritable(added);
     planned.report.notices.push(...notices);
-    if (!this.isDryRun) yield* this.#transaction.stage(plans, planned.undoing, planned.folders);
+    if (this.isDryRun) return planned;
+    if (this.context.approveWrite) yield* this.#awaitApproval(plans, planned.folders);
+    yield* this.#transaction.stage(plans, planned.undoing, planned.folders);
     return planned;
+  }
+
+  /** A person may take hours, so nothing is locked or recorded meanwhile, and the files are checked again after. */
+  *#awaitApproval(plans: Plan[], { made, removed }: FolderPlan = { made: [], removed: [] }): Steps {
+    const changes = plans.filter(({ before, after }) => !isSame(before, after));
+    const folders = [...made, ...removed];
+    if (changes.length + folders.length === 0) return;
+    this.#transaction = this.#transaction.restart();
+    yield* askApproval(changes, folders, this.context);
+    for (const place of [...changes, ...folders]) {
+      checkStillLeadsTo(place);
+      yield;
+    }
+    yield* this.#transaction.begin(changes);
+    for (const change of changes) {
+      writing(change.shown, () => checkUnchanged(change));
+      yield;
+    }
   }
 
   async #drive<Result>(steps: Steps<Result>): Promise<Result | undefined> {

@@ -1,14 +1,11 @@
 // The rows that answer an edit or a rollback, in plain or lean form, within `maxBytes`.
-import { isBinary } from "../scan/binary.ts";
 import { notice } from "../toolkit/notices.ts";
 import { Page } from "../toolkit/page.ts";
-import { MAX_READ_BYTES } from "../toolkit/spill.ts";
 import type { Anchor, Notice, ShownFile } from "../toolkit/types.ts";
 import type { Steps } from "../util/steps.ts";
 import { counted, printable } from "../util/strings.ts";
-import { diffOf, placesIn } from "./diff.ts";
+import { diffOf, diffOfPlan, placesIn } from "./diff.ts";
 import type { Editing } from "./editing.ts";
-import { visibleTextOf } from "./hidden_text.ts";
 import { isSame, originOf, type Plan, type Report } from "./plan.ts";
 
 const MAX_PLACES = 12;
@@ -71,7 +68,7 @@ export function* diffPage(plans: Plan[], page: Page, { countsAll = false } = {})
   let total = 0;
   for (const plan of plans) {
     if (page.isFull && !countsAll) break;
-    const diff = yield* diffOfPlan(plan);
+    const diff = yield* shownDiffOf(plan);
     for (const row of diff) page.add([row]);
     total += diff.length;
     yield;
@@ -85,19 +82,8 @@ export function* diffPage(plans: Plan[], page: Page, { countsAll = false } = {})
 
 const diffs = new WeakMap<Plan, string[]>();
 
-function* diffOfPlan(plan: Plan): Steps<string[]> {
-  const { shown, after, movedTo } = plan;
-  const origin = originOf(plan);
-  if (movedTo || isSame(origin.before, after)) return [];
-  if ([origin.before, after].some((bytes) => bytes && (bytes.length > MAX_READ_BYTES || isBinary(plan.real, bytes)))) {
-    return [];
-  }
-  const diff = diffs.get(plan) ?? diffOf(
-    shown,
-    origin.before && (yield* visibleTextOf(origin, origin.before)),
-    after && (yield* visibleTextOf(plan, after)),
-    origin.shown,
-  );
+function* shownDiffOf(plan: Plan): Steps<string[]> {
+  const diff = diffs.get(plan) ?? (yield* diffOfPlan(plan, diffOf));
   diffs.set(plan, diff);
   return diff;
 }
@@ -109,7 +95,7 @@ function* headOf(plan: Plan, anchor: Anchor | undefined, form: "header" | "tag" 
   const name = form === "header" ? anchor?.header ?? short : short;
   if (isSame(before, after)) return [`${name} is unchanged`, ...remarks];
   if (!movedFrom && (!before || !after)) return [`${name} is ${after ? "created" : "deleted"}`, ...remarks];
-  const places = form === "places" ? placesIn(yield* diffOfPlan(plan)) : [];
+  const places = form === "places" ? placesIn(yield* shownDiffOf(plan)) : [];
   const more = places.length > MAX_PLACES ? ` and ${places.length - MAX_PLACES} more` : "";
   const head = movedFrom ? `${name} is moved from ${printable(movedFrom)}` : name;
   if (places.length === 0) return [head, ...remarks];

@@ -93,6 +93,14 @@ export class Transaction {
     [this.#staged, this.#undoing] = [staged, undoing];
   }
 
+  /** Ends this one, which must have staged nothing, and returns one that has not begun. */
+  restart(): Transaction {
+    this.end();
+    const next = new Transaction(this.#snapshots, { root: this.#root, isRollback: this.#isRollback });
+    next.#locks.foundLeftovers = this.#locks.foundLeftovers;
+    return next;
+  }
+
   commit(): void {
     if (!this.#staged) return;
     try {

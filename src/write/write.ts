@@ -111,14 +111,22 @@ export function commitAll(staged: Staged[], locks: FolderLocks, keepAlive: () =>
   }
 }
 
-function commit({ real, shown, before, after, isLink, next }: Staged, locks: FolderLocks): void {
+function commit(change: Staged, locks: FolderLocks): void {
   // Locks hold off only other dowse processes.
-  const checkUnchanged = (): void => {
-    if (before ? equalBytes(before, isLink ? disk.readLink(real) : disk.readFile(real)) : !statOf(real)) return;
-    throw new DowseError("ESTALE", `${excerpt(shown, 300)} was changed by another program just now: read it again`);
-  };
-  if (after) locks.putInPlace(next, real, checkUnchanged);
-  else disk.unlink(real, checkUnchanged);
+  const check = (): void => checkUnchanged(change);
+  if (change.after) locks.putInPlace(change.next, change.real, check);
+  else disk.unlink(change.real, check);
+}
+
+/** Throws unless the file is as it was when the plan was made. */
+export function checkUnchanged({ real, shown, before, isLink }: Plan): void {
+  const stat = statOf(real);
+  const isAsPlanned = before
+    ? stat?.kind === (isLink ? "link" : "file") &&
+      equalBytes(before, isLink ? disk.readLink(real) : disk.readFile(real))
+    : !stat;
+  if (isAsPlanned) return;
+  throw new DowseError("ESTALE", `${excerpt(shown, 300)} was changed by another program just now: read it again`);
 }
 
 function rewriteInPlace(aside: string, real: string, content: Uint8Array, locks: FolderLocks): void {

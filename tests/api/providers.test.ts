@@ -5,7 +5,7 @@ import { test } from "node:test";
 import * as fc from "fast-check";
 import * as v from "valibot";
 import { openWorkspace, tools, toolsFor } from "../../mod.ts";
-import { toolNamed } from "../../src/api/session.ts";
+import { toolNamed } from "../../src/api/offer.ts";
 import { TOOLS } from "../../src/tools/registry.ts";
 import { flag, optional, text } from "../../src/util/fields.ts";
 import { validate } from "../../src/util/validate.ts";

@@ -12,10 +12,10 @@ import {
   type Tool as Listed,
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import { toolNamed } from "../../api/offer.ts";
 import { OTHER_OPTIONS, OTHER_TOOLS } from "../../api/other_names.ts";
 import { type ToolForms, toolsFor } from "../../api/providers.ts";
 import { sentencesOf, undescribed } from "../../api/schemas.ts";
-import { toolNamed } from "../../api/session.ts";
 import { helpOf, parseFlags } from "../../command/flags.ts";
 import { HOST_FLAGS, type HostArgs, setupOf } from "../../command/host_flags.ts";
 import { interruption } from "../../command/interruption.ts";
@@ -93,7 +93,7 @@ export async function serveMcp(args: string[], hostArgs: HostArgs): Promise<numb
   };
   const calls = new Set<Promise<unknown>>();
   const transport = new StdioTransport();
-  const offered = toolsFor({ lean: setup.settings.lean, write: setup.settings.write });
+  const offered = toolsFor({ lean: setup.settings.lean, write: setup.settings.write, only: setup.options.only });
   const instructions = instructionsFor(offered);
   serveStdio(({ era }) => {
     const server = new Server({ name: "dowse", version: VERSION }, { capabilities: { tools: {} }, instructions });

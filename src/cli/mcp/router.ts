@@ -1,5 +1,6 @@
 // Runs a call where there may be several roots. Each is a workspace of its own, with its own boundary, rules and undo.
-import { type Answer, type ErrorAnswer, type Session, toolNamed } from "../../api/session.ts";
+import { toolNamed } from "../../api/offer.ts";
+import type { Answer, ErrorAnswer, Session } from "../../api/session.ts";
 
 export interface Root {
   folder: string;
