@@ -16,6 +16,7 @@ export type { ToolSchema } from "./src/api/schemas.ts";
 export * from "./src/api/sources.ts";
 export {
   type CallOptions,
+  changes,
   codeSearch,
   find,
   glob,
@@ -38,6 +39,7 @@ export type { MatchSymbol } from "./src/symbols/file_symbols.ts";
 export type * from "./src/toolkit/matches/types.ts";
 export type { Scope } from "./src/toolkit/scope.ts";
 export type * from "./src/toolkit/types.ts";
+export type * from "./src/tools/changes/types.ts";
 export type * from "./src/tools/edit/types.ts";
 export type * from "./src/tools/find/types.ts";
 export type * from "./src/tools/glob/types.ts";

@@ -29,6 +29,7 @@ const DEFAULT_MAX_BYTES = 30_000;
 const LEAN_MAX_BYTES = 10_000;
 const MAX_DEFAULT_THREADS = 8;
 const SOURCE_TOP: FolderPaths = { spelled: "/", real: "/" };
+export const SOURCE_POLICY: AccessPolicy = { root: SOURCE_TOP, allowed: [], approve: undefined, onDisk: false };
 
 /** A change that is about to be written. */
 export interface WriteChange {
@@ -192,7 +193,7 @@ export function setUp(given: unknown): Setup {
       engine: options.engine ?? "auto",
       tuning: DEFAULT_TUNING,
     },
-    policy: source ? { root: SOURCE_TOP, allowed: [], approve: undefined, onDisk: false } : diskPolicy,
+    policy: source ? SOURCE_POLICY : diskPolicy,
     diskPolicy,
     redaction: {
       root: usesDisk ? hostRoot.real : undefined,

@@ -28,6 +28,7 @@ import type { WalkPlan } from "../walk/plan.ts";
 import { toolNamed } from "./offer.ts";
 import { isTooWide, type Setup, type SharedIndex, stateFolderOf } from "./options.ts";
 import { OTHER_FIELDS, OTHER_VALUES } from "./other_names.ts";
+import { Revisions } from "./revisions.ts";
 
 export { type Answer, type ErrorAnswer, errorAnswer, type Match };
 
@@ -85,7 +86,7 @@ export class Session {
     const context = this.#contextFor((request as { timeout_ms?: number }).timeout_ms ?? DEFAULT_TIMEOUT_MS, call);
     context.approveWrite = approveWrite && ((change, call) => approveWrite({ tool: tool.name, ...change }, call));
     try {
-      const run = (): Promise<Result> => tool.run(request, context);
+      const run = async (): Promise<Result> => tool.run(request, await contextAsked(request, context));
       return await (this.#interruptions ? (await this.#interruptions).around(tool, run) : run());
     } catch (error) {
       throw asDowseError(error);
@@ -103,7 +104,7 @@ export class Session {
     const request = this.#requestOf({ name, shape }, input);
     const context = this.#contextFor(request.timeout_ms ?? 0, call);
     try {
-      yield* events(request, context);
+      yield* events(request, await contextAsked(request, context));
     } catch (error) {
       throw asDowseError(error);
     } finally {
@@ -189,12 +190,27 @@ export class Session {
     if (signal != null && !(signal instanceof AbortSignal)) {
       throw badInput(`signal must be an AbortSignal, but got ${describeValue(signal)}`, "signal");
     }
-    const fileSystem = options.source ? mount(options.source) : disk;
     const timeout = limitOf(timeoutMs, settings.maxTimeoutMs).value;
     const deadline = new Deadline([signal ?? undefined, options.signal, this.#closing.signal], timeout);
-    const files = new FileAccess({ ...this.#setup, spillDir: settings.spillDir }, fileSystem, deadline);
     const release = this.#index?.hold();
-    const index = this.#daemon ?? this.#index;
+    const revisions = new Revisions(this.#setup);
+    return {
+      ...this.#contextOver(this.#setup, { deadline, revisions, onMatch }),
+      end() {
+        deadline.dispose();
+        release?.();
+        revisions.close();
+      },
+    };
+  }
+
+  /** `setup` is the session's, or that of a revision. */
+  #contextOver(setup: Setup, request: Pick<Context, "deadline" | "onMatch"> & { revisions: Revisions }): Context {
+    const { options, settings, policy } = setup;
+    const { deadline, revisions, onMatch } = request;
+    const fileSystem = options.source ? mount(options.source) : disk;
+    const files = new FileAccess({ ...setup, spillDir: settings.spillDir }, fileSystem, deadline);
+    const index = policy.isPast ? undefined : this.#daemon ?? this.#index;
     const environment: SearchEnvironment = {
       fileSystem,
       pool: options.source ? undefined : this.#pool,
@@ -213,14 +229,18 @@ export class Session {
       pool: environment.pool,
       parsing: this.#parseHelpers(environment),
       indexStatus: async () => this.#daemon ? (await this.#daemon).status(deadline) : (await this.index())?.status,
-      ...this.#state,
+      checkout: () => revisions.checkout(),
+      at: async (rev) => this.#contextOver(await revisions.setupAt(rev), request),
+      ...policy.isPast ? { journal: undefined, snapshots: undefined } : this.#state,
       onMatch,
-      end() {
-        deadline.dispose();
-        release?.();
-      },
     };
   }
+}
+
+/** A tool takes `rev` by listing that field: it then works on the revision's files. */
+function contextAsked(request: unknown, context: Context): Context | Promise<Context> {
+  const { rev } = request as { rev?: string };
+  return rev ? context.at(rev) : context;
 }
 
 /** The walk of the files to index. It includes hidden files, since hints search them. */

@@ -1,6 +1,7 @@
 // The library's interface: a workspace, and each tool as a function that opens one for a single request.
 import type { GrepAnswer, GrepRequest } from "../toolkit/matches/types.ts";
 import type { Answer, DoneEvent, ErrorAnswer, FileEvent } from "../toolkit/types.ts";
+import type { ChangesAnswer, ChangesRequest } from "../tools/changes/types.ts";
 import type { ChangeRequest } from "../tools/edit/types.ts";
 import type { FindAnswer, FindRequest } from "../tools/find/types.ts";
 import type { GlobAnswer, GlobRequest, WalkRequest } from "../tools/glob/types.ts";
@@ -45,6 +46,8 @@ export interface Workspace extends AsyncDisposable {
   references(request: ReferencesRequest, options?: CallOptions): Promise<ReferencesAnswer>;
   /** Gives the shortest chains of calls from one definition to another, or what one calls. */
   trace(request: TraceRequest, options?: CallOptions): Promise<TraceAnswer>;
+  /** Compares a git revision with the working tree, or with another, by definition. */
+  changes(request?: ChangesRequest, options?: CallOptions): Promise<ChangesAnswer>;
   /** Changes files by line number, against their tags. It needs the option `write`. */
   edit(request: ChangeRequest, options?: CallOptions): Promise<EditAnswer>;
   /** Replaces every match in every file, or none. It needs the option `write`. */
@@ -76,6 +79,7 @@ export function workspaceOver(session: Session): Workspace {
     find: (request, options) => session.run(REGISTRY.find, request, signalOf(options)),
     references: (request, options) => session.run(REGISTRY.references, request, signalOf(options)),
     trace: (request, options) => session.run(REGISTRY.trace, request, signalOf(options)),
+    changes: (request = {}, options) => session.run(REGISTRY.changes, request, signalOf(options)),
     outline: (request, options) => session.run(REGISTRY.outline, request, signalOf(options)),
     codeSearch: (request, options) => session.run(REGISTRY.codeSearch, request, signalOf(options)),
     edit: (request, options) => session.run(REGISTRY.edit, request, signalOf(options)),
@@ -266,6 +270,21 @@ export function references(request: ReferencesRequest, options?: Options): Promi
  */
 export function trace(request: TraceRequest, options?: Options): Promise<TraceAnswer> {
   return once(options, (workspace) => workspace.trace(request));
+}
+
+/**
+ * Compares a git revision with the working tree, or with another, by definition.
+ *
+ * ```ts
+ * import assert from "node:assert/strict";
+ * import { changes, memorySource } from "@dowse/dowse";
+ *
+ * // Only the disk and a git revision have a history.
+ * await assert.rejects(changes({ since: "main..." }, { source: memorySource({}) }), /not a git repository/);
+ * ```
+ */
+export function changes(request?: ChangesRequest, options?: Options): Promise<ChangesAnswer> {
+  return once(options, (workspace) => workspace.changes(request));
 }
 
 /**

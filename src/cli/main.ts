@@ -52,6 +52,7 @@ const SUBCOMMANDS: Record<string, Subcommand> = {
   outline: toolCommand("outline PATH…", ["path"], "List the definitions of a file, or map a folder."),
   references: toolCommand("references SYMBOL…", ["symbol"], "List the uses of a definition."),
   trace: toolCommand("trace FROM [TO]", ["from", "to"], "Show how one function reaches another."),
+  changes: toolCommand("changes [SINCE] [PATH…]", ["since", "path"], "Show a git diff by definition."),
   rename: toolCommand("rename SYMBOL TO", ["symbol", "to"], "Rename a definition and its uses. It needs --write."),
   mcp: {
     usage: "mcp",

@@ -1,7 +1,7 @@
 import type { Content, Decoding } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 import { splitLines, withoutCr } from "../util/strings.ts";
-import type { Redactor } from "./redactor.ts";
+import { mergeRanges, Redactor } from "./redactor.ts";
 
 const LINES_PER_STEP = 4096;
 
@@ -50,6 +50,29 @@ export class TextFile {
   /** Its lines, whole, as they may be shown. */
   lines(): string[] {
     return splitLines(this.unredacted.text).map((text, at) => withoutCr(this.redactor?.mask(at + 1, text) ?? text));
+  }
+
+  /** Its lines with their hidden parts, to tell which of them differ from another file's. None may be shown. */
+  comparableLines(): string[] {
+    return splitLines(this.unredacted.text);
+  }
+
+  /** How it is saved, which its lines do not show. */
+  get form(): { encoding: string; lineEnds: "LF" | "CRLF" | "mixed" | undefined; isOpenEnded: boolean } {
+    const { text, decoding: { encoding, by } } = this.unredacted;
+    const [hasCrlf, hasLf] = [text.includes("\r\n"), /(?<!\r)\n/.test(text)];
+    return {
+      encoding: by === "bom" ? `${encoding} with BOM` : encoding,
+      lineEnds: hasCrlf ? hasLf ? "mixed" : "CRLF" : hasLf ? "LF" : undefined,
+      isOpenEnded: text !== "" && !text.endsWith("\n"),
+    };
+  }
+
+  /** The same file with more text hidden. */
+  hiding(more: Redactor | undefined): TextFile {
+    if (!more) return this;
+    const ranges = mergeRanges([...this.redactor?.hidden.ranges ?? [], ...more.hidden.ranges]);
+    return new TextFile(this, this.unredacted, new Redactor({ ranges, isLocked: true }));
   }
 
   /** Its text as it may be shown. Line ends are kept only if nothing is redacted. */

@@ -37,11 +37,22 @@ export interface KeptIndex extends Omit<IndexStatus, "freshness">, Partial<Pick<
   daemon?: { pid?: number; answers: number };
 }
 
+/** Where git is to be asked about the workspace. */
+export interface Checkout {
+  folder: string;
+  /** The revision that is the workspace's source, if the files are not those on the disk. */
+  rev?: string;
+}
+
 export interface Context {
   settings: Settings;
   deadline: Deadline;
   files: FileAccess;
   newSearch(): Search;
+  /** Throws if the workspace's source is neither the disk nor a git revision. */
+  checkout(): Promise<Checkout>;
+  /** The same request over the files of a git revision, with no journal, snapshots or index. */
+  at(rev: string): Promise<Context>;
   /** Undefined if the files come from a source. */
   pool: Pool | undefined;
   parsing: ParseHelpers;

@@ -22,6 +22,7 @@ import { isSpillFile, MAX_READ_BYTES } from "./spill.ts";
 
 /** Enough to tell whether a file is binary. */
 const START_BYTES = 64 * 1024;
+const TOO_LARGE = "it is over 10 MiB";
 
 export interface AccessSettings {
   policy: AccessPolicy;
@@ -86,6 +87,42 @@ export class FileAccess {
   /** Opens a text file, whole if it has at most 10 MiB, or throws. Returns undefined if the request was stopped. */
   open(place: Place, withoutBom: Decoding = BY_DEFAULT): Promise<TextFile | LargeFile | undefined> {
     return this.#deadline.run(this.#open(place, withoutBom));
+  }
+
+  /** The path from the root, which need not exist. Throws if it is spelled as outside. */
+  fromRoot(path: string): string {
+    return this.#boundary.fromRoot(path);
+  }
+
+  /**
+   * The bytes of a file under the root, or of a link's target, which are for `textOf` and for hashing. No link is
+   * followed. Returns undefined if nothing is there or the request was stopped.
+   */
+  async bytesAt(path: string): Promise<Uint8Array | undefined> {
+    const real = this.policy.root.real + this.fromRoot(`./${path}`);
+    const kind = await this.#fileSystem.kindOf(real);
+    const [folder] = splitPath(real);
+    if ((kind !== "file" && kind !== "link") || asFolder(this.#fileSystem.realPath(folder)) !== folder) {
+      return undefined;
+    }
+    if (kind === "link") return disk.readLink(real);
+    const bytes = await this.#deadline.run(readWhole(this.#fileSystem, real, MAX_INSPECTED_BYTES));
+    if (!bytes && !this.#deadline.reason) throw new Error(TOO_LARGE);
+    return bytes;
+  }
+
+  /** A version of a file under the root, with that file's rules. Returns undefined if the request was stopped. */
+  textOf(path: string, bytes: Uint8Array): Promise<TextFile | "binary" | undefined> {
+    const place = { real: this.policy.root.real + path, shown: path };
+    this.#redaction.reach({ spelled: place.real, real: place.real });
+    return this.#deadline.run(this.#textOf(place, bytes));
+  }
+
+  *#textOf(place: Place, bytes: Uint8Array): Steps<TextFile | "binary"> {
+    const rules = yield* this.rulesOf(place);
+    if (asBinary(place.real, bytes)) return "binary";
+    if (bytes.length > MAX_READ_BYTES) throw new Error(TOO_LARGE);
+    return new TextFile(place, contentOf(bytes), rules && (yield* rules.redactorOf(bytes)));
   }
 
   /** Whether a file with these bytes has hidden text. Also true if the request was stopped. */

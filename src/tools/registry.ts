@@ -4,6 +4,7 @@
 // answer, the file named after it its work, and text.ts its rows. Most load their work when they are first called.
 import type { Tool } from "../toolkit/context.ts";
 import type { Answer } from "../toolkit/types.ts";
+import { changesTool } from "./changes/tool.ts";
 import { codeSearchTool } from "./code_search/tool.ts";
 import { editTool } from "./edit/tool.ts";
 import { findTool } from "./find/tool.ts";
@@ -29,6 +30,7 @@ export const REGISTRY = {
   find: findTool,
   references: referencesTool,
   trace: traceTool,
+  changes: changesTool,
   edit: editTool,
   replace: replaceTool,
   rename: renameTool,

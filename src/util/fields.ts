@@ -48,6 +48,9 @@ export function listOf(value: string | string[] | undefined): string[] {
   return [value ?? []].flat().filter((each) => each !== "");
 }
 
+/** The session gives a request with this field a context over that revision. */
+export const REV_FIELD = optional(text(), "A git revision to look at in place of the working tree.");
+
 export const ENCODING_FIELD = optional(text(), "E.g. latin1 or shift_jis.");
 
 /** A file's tag, as its anchor gives it. */

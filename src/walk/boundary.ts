@@ -23,6 +23,10 @@ export interface AccessPolicy {
   allowed: FolderPaths[];
   approve: ((path: string) => boolean | Promise<boolean>) | undefined;
   onDisk: boolean;
+  /** The files are those of a revision that the request names, and cannot be edited. */
+  isPast?: boolean;
+  /** The root on the disk, whose absolute paths lead into that revision. */
+  standsFor?: FolderPaths;
 }
 
 /** The nearest entry that exists at or above a path: as it is spelled, and with links resolved. */
@@ -82,6 +86,15 @@ export class Boundary {
     return top === undefined ? undefined : absolute.slice(top.length);
   }
 
+  /** The path from the root, by its spelling alone. Throws if that leads outside. */
+  fromRoot(spelled: string): string {
+    const path = withSlashes(spelled);
+    if (path.includes("\0")) throw badInput(`path ${excerpt(spelled, 300)} holds a NUL, which no name can`, "path");
+    const relative = !this.policy.onDisk && leavesSource(path) ? undefined : this.relative(this.absolute(path));
+    if (relative !== undefined) return relative;
+    throw new DowseError("EOUTSIDE", `path ${excerpt(spelled, 300)} is outside the workspace`, "path");
+  }
+
   /** The file or folder that a request's path names; or, where that `mayBeMissing`, the place for a new file. */
   async locate(spelled: string, field = "path", { mayBeMissing = false } = {}): Promise<Place> {
     const quoted = excerpt(spelled, 300);
@@ -89,7 +102,7 @@ export class Boundary {
     if (spelled.includes("\0")) throw badInput(`${field} ${quoted} holds a NUL, which no name can`, field);
     if (spelled.length > MAX_PATH_LENGTH) throw badInput(`${field} is over ${MAX_PATH_LENGTH} characters long`, field);
     const { root, approve, onDisk } = this.policy;
-    const path = withSlashes(spelled);
+    const path = this.#inRevision(withSlashes(spelled));
     if (onDisk && namesStream(path)) {
       const advice = /:\d/.test(path) ? "; leave out the line numbers" : "";
       throw badInput(`${field} ${quoted} holds a colon, which no name can${advice}`, field);
@@ -152,6 +165,12 @@ export class Boundary {
     const plain = /^[^*?[\\]*(?:\/|$)/.exec(glob)?.[0] ?? "";
     if (!this.policy.onDisk || isAbsolute(glob) || plain.includes("../")) return glob;
     return asListed(this.policy.root.real, plain).normalize() + glob.slice(plain.length);
+  }
+
+  #inRevision(path: string): string {
+    const { standsFor } = this.policy;
+    const top = standsFor && [standsFor.spelled, standsFor.real].find((folder) => asFolder(path).startsWith(folder));
+    return top ? `./${path.slice(top.length)}` : path;
   }
 
   #asListed(absolute: string): string {

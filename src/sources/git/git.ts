@@ -1,14 +1,16 @@
 // A git revision as a source. Its whole tree is listed once, by `git ls-tree`, into a `GitTree` (tree.ts). Contents
 // come from blobs.ts, which caches them (blob_cache.ts) and reads the rest through long-lived `git cat-file`s
 // (cat_file.ts), or straight from the packs (packs.ts). process.ts starts every git. ../github/ shares tree.ts and
-// blob_cache.ts, and checks what it fetches with blob_id.ts and conversions.ts.
+// blob_cache.ts, and checks what it fetches with blob_id.ts and conversions.ts. repository.ts and range.ts compare
+// revisions for `changes`.
 import { disk } from "../../fs/disk.ts";
-import { badInput, DowseError } from "../../util/errors.ts";
+import { DowseError } from "../../util/errors.ts";
 import { loadOnce } from "../../util/load_once.ts";
 import { excerpt } from "../../util/strings.ts";
 import { GitBlobs } from "./blobs.ts";
 import { CatFile } from "./cat_file.ts";
 import { gitOutput, missingObjects } from "./process.ts";
+import { checkRevision } from "./range.ts";
 import { GitTree } from "./tree.ts";
 import type { Source } from "../source.ts";
 
@@ -32,9 +34,7 @@ export interface GitSourceOptions {
  * ```
  */
 export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
-  if (typeof rev !== "string" || !/^\P{Cc}+$/u.test(rev)) {
-    throw badInput(`rev must be a revision, on one line, but got "${excerpt(String(rev))}"`, "rev");
-  }
+  checkRevision(rev, "rev");
   const top = disk.resolve(folder);
   const objects = new CatFile(top);
   const blobs = new GitBlobs(
@@ -43,7 +43,7 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
     async () => (await import("./packs.ts")).Packs.of(top),
   );
   const revision = loadOnce(() => loadRevision(objects, top, rev));
-  return {
+  const source: Source = {
     isRevision: true,
     isCommit: true,
     async list(folder) {
@@ -53,9 +53,19 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
     read: async (path) => blobs.read((await revision()).tree.blobOf(path)),
     close: () => blobs.close(),
   };
+  origins.set(source, async () => ({ folder: top, rev: (await revision()).id }));
+  return source;
+}
+
+const origins = new WeakMap<Source, () => Promise<{ folder: string; rev: string }>>();
+
+/** The repository and the object that a source reads. Returns undefined unless `gitSource` made it. */
+export function originOf(source: Source): Promise<{ folder: string; rev: string }> | undefined {
+  return origins.get(source)?.();
 }
 
 interface Revision {
+  id: string;
   rootId: string;
   tree: GitTree;
 }
@@ -72,7 +82,7 @@ async function loadRevision(objects: CatFile, top: string, rev: string): Promise
     if (rows.length === 0 && root.bytes.length > 0) {
       throw refusal(`revision ${excerpt(rev)} has no folder ${excerpt(top, 300)}`);
     }
-    return { rootId: root.id, tree: treeOf(rows) };
+    return { id: named.id, rootId: root.id, tree: treeOf(rows) };
   } catch (error) {
     if ((await missingObjects(top, named.id, "trees")).size === 0) throw error;
     throw refusal(`the repository lacks folders of revision ${excerpt(rev)} (a partial clone? nothing is fetched)`);

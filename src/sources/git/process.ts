@@ -11,7 +11,7 @@ const PLACE_VARIABLES = /^GIT_(DIR|WORK_TREE|INDEX_FILE|COMMON_DIR|OBJECT_DIRECT
 export function startGit(folder: string, args: string[], onOutput: (chunk: Uint8Array) => void): RunningProgram {
   const inherited = Object.entries(variables()).filter(([name]) => !PLACE_VARIABLES.test(name));
   // A partial clone would fetch what it lacks, through commands that its settings name.
-  const own = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", LC_ALL: "C" };
+  const own = { GIT_NO_LAZY_FETCH: "1", GIT_ALLOW_PROTOCOL: "", GIT_OPTIONAL_LOCKS: "0", LC_ALL: "C" };
   const flags = ["-C", folder, "--no-pager", "-c", "core.fsmonitor=false"];
   return startProgram("git", [...flags, ...args], {
     variables: { ...Object.fromEntries(inherited), ...own },
@@ -32,9 +32,10 @@ export function failureOf(exit: Exit): DowseError | undefined {
   return new DowseError("ESOURCE", `git failed: ${excerpt(reason, 300)}${remedy}`);
 }
 
-export async function gitOutput(folder: string, args: string[]): Promise<string> {
+export async function gitOutput(folder: string, args: string[], input = ""): Promise<string> {
   const chunks: Uint8Array[] = [];
   const git = startGit(folder, args, (chunk) => chunks.push(chunk));
+  if (input !== "") git.write(input);
   git.endInput();
   const failure = failureOf(await git.exit);
   if (failure) throw failure;

@@ -24,6 +24,8 @@ export interface GrepRequest extends Scope {
   multiline?: boolean;
   /** The encoding of the files that have no BOM, as a WHATWG label such as `shift_jis`. No file then gets a tag. */
   encoding?: string;
+  /** A git revision to look at in place of the working tree. No file then gets a tag. */
+  rev?: string;
   /** `content` (the default) shows lines, `files` only paths, `count` the matching lines of each file. */
   mode?: "content" | "files" | "count";
   /** Lines to show on both sides of a match, 20 at most. */

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Tool } from "../../toolkit/context.ts";
-import { described, flag, optional, text, texts, whole } from "../../util/fields.ts";
+import { described, flag, optional, REV_FIELD, text, texts, whole } from "../../util/fields.ts";
 import type { OutlineAnswer, OutlineRequest } from "./types.ts";
 
 export const outlineTool: Tool<OutlineRequest, OutlineAnswer> = {
@@ -13,6 +13,7 @@ export const outlineTool: Tool<OutlineRequest, OutlineAnswer> = {
     signatures: optional(flag(), "Show each definition's head, with parameters and types."),
     offset: optional(whole(), "Where to continue, as an answer says."),
     skip: optional(whole(), "Where to continue in a long file of a folder, as an answer says."),
+    rev: REV_FIELD,
   }),
   lean: {
     description: "List a file's definitions with their lines, or a folder's top-level ones. " +

@@ -9,6 +9,8 @@ export interface OutlineRequest {
   symbol?: string;
   /** Shows each definition's head in place of its name. */
   signatures?: boolean;
+  /** A git revision to look at in place of the working tree. */
+  rev?: string;
   /** Where to continue, as `next` gives it. */
   offset?: number;
   /** Of a folder or several paths: definitions of the page's first file to pass over, as `next` gives it. */

@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import type { Tool } from "../../toolkit/context.ts";
-import { ENCODING_FIELD, flag, optional, text, texts } from "../../util/fields.ts";
+import { ENCODING_FIELD, flag, optional, REV_FIELD, text, texts } from "../../util/fields.ts";
 import type { ReadAnswer, ReadRequest } from "./types.ts";
 
 export const readTool: Tool<ReadRequest, ReadAnswer> = {
@@ -13,6 +13,7 @@ export const readTool: Tool<ReadRequest, ReadAnswer> = {
     symbol: optional(texts(), 'Only these definitions, e.g. "timeout" or "Client/timeout".'),
     doc: optional(flag(), "Add the comment above each definition."),
     encoding: ENCODING_FIELD,
+    rev: REV_FIELD,
   }),
   lean: {
     description: "Read definitions, lines or files; ask for all you need at once. " +

@@ -12,6 +12,8 @@ export interface ReadRequest {
   doc?: boolean;
   /** The encoding of the files that have no BOM, as a WHATWG label such as `shift_jis`. No file then gets a tag. */
   encoding?: string;
+  /** A git revision to look at in place of the working tree. No file then gets a tag. */
+  rev?: string;
 }
 
 /** The answer of `read`. It has an anchor of its own where one file was read. */

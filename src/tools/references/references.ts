@@ -1,5 +1,6 @@
-// `references` finds what each name means, and its uses level by level. levels.ts and file_usage.ts do parts
-// of that, and text.ts writes the rows.
+// `references` finds what each name means, and its uses level by level. file_usage.ts answers for a
+// file, and text.ts writes the rows.
+import { compareUses, deeperLevels } from "../../graph/levels.ts";
 import type { Subject } from "../../graph/subject.ts";
 import { findSubtypes } from "../../graph/subtypes.ts";
 import type { Use } from "../../graph/use.ts";
@@ -16,13 +17,14 @@ import { badInput, DowseError } from "../../util/errors.ts";
 import { listOf } from "../../util/fields.ts";
 import { counted, excerpt, NameList } from "../../util/strings.ts";
 import { usageOfFile } from "./file_usage.ts";
-import { compareUses, deeperLevels } from "./levels.ts";
 import { layOut, mentionsNotice, type Section, usageRow } from "./text.ts";
 import type { ReferencedDefinition, ReferencesAnswer, ReferencesRequest } from "./types.ts";
 
 const DEFAULT_LIMIT = 200;
 const MAX_ANSWERED = 3;
 const MAX_CHOICES = 30;
+/** Of one level. */
+const MAX_FOLLOWED = 300;
 
 export function references(request: ReferencesRequest, context: Context): Promise<ReferencesAnswer> {
   return new References(request, context).answer();
@@ -233,9 +235,13 @@ class References {
       graph: this.#workspace.graph,
       finder: this.#finder,
       maxDepth,
+      maxFollowed: MAX_FOLLOWED,
       isWanted,
     });
-    this.#notices.push(...deeper.notices);
+    for (const { depth, count } of deeper.dropped) {
+      const extent = `${counted(count, "more definition")} at depth ${depth}`;
+      this.#notices.push(notice("limit_reached", `the users of ${extent} were not sought: give path`));
+    }
     this.#sections.push({
       title: title + rest,
       results: [...kept.map((use) => ({ use, depth: 1 })), ...deeper.entries],

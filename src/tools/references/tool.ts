@@ -25,7 +25,7 @@ export const referencesTool: Tool<ReferencesRequest, ReferencesAnswer> = {
     description:
       'All uses of a definition, resolved by imports and types. No search first: {"symbol":"Client.close"}. ' +
       "depth 2-5 adds callers of callers and the tests reached. A file as symbol: its importers and unused code.",
-    fields: { symbol: "", only: "", depth: "", offset: "" },
+    fields: { symbol: "", only: "", depth: "" },
   },
   run: async (request, context) => (await import("./references.ts")).references(request, context),
 };

@@ -15,9 +15,5 @@ export const treeTool: Tool<TreeRequest, TreeAnswer> = {
     limit: optional(whole(), "Most entries. Default 500; 0 for all."),
     ...SCOPE_FIELDS,
   }),
-  lean: {
-    description: 'Show the layout of folders, e.g. {"path":"src","max_depth":2}.',
-    fields: { path: "", max_depth: "Default 3." },
-  },
   run: async (request, context) => (await import("./tree.ts")).tree(request, context),
 };

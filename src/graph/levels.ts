@@ -1,20 +1,22 @@
-// `depth`: the users of the definitions that hold some uses, level by level.
-import type { CodeGraph } from "../../graph/graph.ts";
-import { type Subject, subjectOf } from "../../graph/subject.ts";
-import type { Use } from "../../graph/use.ts";
-import type { UseFinder } from "../../graph/uses.ts";
-import { notice } from "../../toolkit/notices.ts";
-import type { Notice } from "../../toolkit/types.ts";
-import { counted } from "../../util/strings.ts";
-import type { Entry } from "./text.ts";
+// The users of the definitions that hold some uses, level by level.
+import type { CodeGraph } from "./graph.ts";
+import { type Subject, subjectOf } from "./subject.ts";
+import type { Use } from "./use.ts";
+import type { UseFinder } from "./uses.ts";
 
-/** Of one level. */
-const MAX_FOLLOWED = 300;
+export interface DeepUse {
+  use: Use;
+  depth: number;
+  /** The name of what it uses. */
+  used: string;
+}
 
 interface LevelOptions {
   graph: CodeGraph;
   finder: UseFinder;
   maxDepth: number;
+  /** Of one level. */
+  maxFollowed: number;
   isWanted(use: Use): boolean;
 }
 
@@ -23,31 +25,31 @@ export function compareUses(a: Use, b: Use): number {
   return Number(a.doubt !== undefined) - Number(b.doubt !== undefined) || Number(a.isInTest) - Number(b.isInTest);
 }
 
-/** The levels after `first`, with tests last. A use is as unsure as any on the way to it. */
+/**
+ * The levels after `first`, with tests last. A use is as unsure as any on the way to it. `dropped` counts the
+ * definitions whose users were not sought.
+ */
 export async function deeperLevels(
   subject: Subject,
   first: Use[],
-  { graph, finder, maxDepth, isWanted }: LevelOptions,
-): Promise<{ entries: Entry[]; notices: Notice[] }> {
+  { graph, finder, maxDepth, maxFollowed, isWanted }: LevelOptions,
+): Promise<{ entries: DeepUse[]; dropped: { depth: number; count: number }[] }> {
   const seen = new Set([subject.key]);
-  const levels: Entry[][] = [];
-  const notices: Notice[] = [];
+  const levels: DeepUse[][] = [];
+  const dropped: { depth: number; count: number }[] = [];
   for (let depth = 2, uses = first; depth <= maxDepth; depth++) {
     const holders = await holdersOf(graph, uses, seen);
-    const dropped = holders.splice(MAX_FOLLOWED).length;
-    if (dropped > 0) {
-      const extent = `${counted(dropped, "more definition")} at depth ${depth - 1}`;
-      notices.push(notice("limit_reached", `the users of ${extent} were not sought: give path`));
-    }
+    const count = holders.splice(maxFollowed).length;
+    if (count > 0) dropped.push({ depth: depth - 1, count });
     const level = (await finder.find(holders.map(([holder]) => holder))).flatMap(({ uses }, at) => {
       const [holder, { doubt }] = holders[at];
       return uses.filter((use) => use.kind !== "import" && use.kind !== "subtype" && isWanted(use))
-        .map((use): Entry => ({ use: { ...use, doubt: use.doubt ?? doubt }, depth, used: holder.symbol.name }));
+        .map((use): DeepUse => ({ use: { ...use, doubt: use.doubt ?? doubt }, depth, used: holder.symbol.name }));
     }).sort((a, b) => compareUses(a.use, b.use));
     levels.push(level);
     uses = level.map(({ use }) => use);
   }
-  return { entries: levels.flat().sort((a, b) => Number(a.use.isInTest) - Number(b.use.isInTest)), notices };
+  return { entries: levels.flat().sort((a, b) => Number(a.use.isInTest) - Number(b.use.isInTest)), dropped };
 }
 
 /** The definitions around the uses, each with its first use. Those in `seen` are left out, and the others join it. */

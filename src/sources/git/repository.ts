@@ -1,0 +1,210 @@
+// What git knows of a folder: its revisions, and which files differ between two of them or from the working tree.
+//
+// Only plumbing is run, which reads no setting for external diffs and never refreshes the index. To compare a file
+// that is as new as the index, git would still run its clean filter, so each configured filter is turned off.
+import { badInput, DowseError } from "../../util/errors.ts";
+import { excerpt } from "../../util/strings.ts";
+import { decodeUtf8 } from "../../util/bytes.ts";
+import { blobIdOf } from "./blob_id.ts";
+import { CatFile } from "./cat_file.ts";
+import { gitOutput } from "./process.ts";
+
+const RAW_DIFF = ["-z", "--raw", "--no-renames", "--no-ext-diff", "--no-textconv", "--relative"];
+const ATTRIBUTES = ["filter", "text", "eol", "ident", "working-tree-encoding"];
+const KINDS: Record<string, Version["kind"]> = { 120000: "link", 160000: "submodule" };
+
+/** A file on one side of a comparison. */
+export interface Version {
+  path: string;
+  kind: "file" | "link" | "submodule";
+  /** Undefined for a file that git does not track. */
+  isExecutable?: boolean;
+  /** Undefined in the working tree, unless the file is as the index has it. */
+  id?: string;
+}
+
+/** In the working tree this is only a candidate: a file whose time changed may have the same content. */
+export interface Difference {
+  before?: Version;
+  after?: Version;
+  hasConflict?: boolean;
+}
+
+/** What git does to a working file before it stores it. */
+export interface Conversion {
+  /** The name of its clean filter, if one is configured. */
+  filter?: string;
+  lineEnds?: boolean;
+  /** `ident` or `working-tree-encoding`. */
+  other?: boolean;
+}
+
+export class Repository {
+  readonly #folder: string;
+  readonly #objects: CatFile;
+  #settings: Promise<Map<string, string>> | undefined;
+
+  constructor(folder: string) {
+    this.#folder = folder;
+    this.#objects = new CatFile(folder);
+  }
+
+  /** Returns the id of a commit or a tree, or undefined if git knows none by that name. */
+  async resolve(rev: string): Promise<string | undefined> {
+    const named = await this.#objects.read(rev);
+    if (!named) return undefined;
+    const commit = await this.#objects.read(`${named.id}^{commit}`);
+    return (commit ?? await this.#objects.read(`${named.id}^{tree}`))?.id;
+  }
+
+  /** The parents that a commit records, which a shallow clone may lack, and its subject. */
+  async commit(id: string): Promise<{ parents: string[]; subject: string } | undefined> {
+    const object = await this.#objects.read(`${id}^{commit}`);
+    if (!object) return undefined;
+    const [header, message = ""] = decodeUtf8(object.bytes).split("\n\n");
+    const parents = Array.from(header.matchAll(/^parent (\w+)$/gm), ([, parent]) => parent);
+    return { parents, subject: message.split("\n")[0] };
+  }
+
+  mergeBase(one: string, other: string): Promise<string | undefined> {
+    return this.#git(["merge-base", one, other]).then((id) => id.trim(), () => undefined);
+  }
+
+  async emptyTree(): Promise<string> {
+    return (await this.#git(["hash-object", "-t", "tree", "--no-filters", "--stdin"])).trim();
+  }
+
+  async isShallow(): Promise<boolean> {
+    return (await this.#git(["rev-parse", "--is-shallow-repository"])).trim() === "true";
+  }
+
+  /** Whether HEAD names a branch that has no commit yet. */
+  async isUnborn(): Promise<boolean> {
+    return await this.#git(["rev-parse", "--quiet", "--verify", "HEAD"]).then(() => false, () => true);
+  }
+
+  /** Those of the paths that git ignores. */
+  async ignored(paths: string[]): Promise<string[]> {
+    const input = paths.map((path) => `./${path}\0`).join("");
+    const output = await gitOutput(this.#folder, ["check-ignore", "-z", "--stdin"], input).catch(() => "");
+    return fieldsOf(output).map((path) => path.slice(2) || ".");
+  }
+
+  async blob(id: string): Promise<Uint8Array> {
+    const object = await this.#objects.read(id).catch(() => undefined);
+    if (!object) throw new Error("git cannot read it (a partial clone? nothing is fetched)");
+    return object.bytes;
+  }
+
+  async between(from: string, to: string, paths: string[]): Promise<Difference[]> {
+    const args = ["diff-tree", "-r", ...RAW_DIFF, "--ignore-submodules=none", from, to, "--", ...paths];
+    return differencesOf(await this.#git(args));
+  }
+
+  /** Staged, unstaged and untracked files. A submodule's own files are not looked at. */
+  async sinceRevision(from: string, paths: string[]): Promise<Difference[]> {
+    const [isInside, overrides] = await Promise.all([
+      this.#git(["rev-parse", "--is-inside-work-tree"]),
+      this.#filterOverrides(),
+    ]);
+    if (isInside.trim() !== "true") {
+      throw badInput(`${excerpt(this.#folder, 300)} is not a working tree: give two revisions, as in "a..b"`, "since");
+    }
+    const [tracked, listed] = await Promise.all([
+      this.#git([...overrides, "diff-index", ...RAW_DIFF, "--ignore-submodules=dirty", from, "--", ...paths]),
+      this.#git(["ls-files", "-z", "-t", "--others", "--unmerged", "--exclude-standard", "--", ...paths]),
+    ]);
+    const byPath = new Map(differencesOf(tracked).map((each) => [pathOf(each), each]));
+    for (const row of fieldsOf(listed)) {
+      if (row.startsWith("?")) {
+        const path = row.slice(2).replace(/\/$/, "");
+        byPath.set(path, { ...byPath.get(path), after: { path, kind: row.endsWith("/") ? "submodule" : "file" } });
+      } else {
+        const difference = byPath.get(row.slice(row.indexOf("\t") + 1));
+        if (difference) difference.hasConflict = true;
+      }
+    }
+    return [...byPath.values()];
+  }
+
+  /** The commit that a submodule has checked out. */
+  headOf(path: string): Promise<string | undefined> {
+    return gitOutput(`${this.#folder}/${path}`, ["rev-parse", "HEAD"]).then((id) => id.trim(), () => undefined);
+  }
+
+  async conversionsOf(paths: string[]): Promise<Map<string, Conversion>> {
+    if (paths.length === 0) return new Map();
+    const settings = await this.#config();
+    const input = paths.map((path) => `${path}\0`).join("");
+    const fields = fieldsOf(await gitOutput(this.#folder, ["check-attr", "-z", "--stdin", ...ATTRIBUTES], input));
+    const isAuto = !/^(false|no|off|0|)$/i.test(settings.get("core.autocrlf") ?? "");
+    const isSet = (value: string): boolean => value !== "unspecified" && value !== "unset";
+    return new Map(paths.map((path, at) => {
+      const [filter, text, eol, ...others] = ATTRIBUTES.map((_, each) =>
+        fields[(at * ATTRIBUTES.length + each) * 3 + 2]
+      );
+      const hasFilter = settings.get(`filter.${filter}.clean`) || settings.get(`filter.${filter}.process`);
+      const lineEnds = text !== "unset" && (isAuto || isSet(text) || isSet(eol));
+      return [path, { filter: hasFilter ? filter : undefined, lineEnds, other: others.some(isSet) }];
+    }));
+  }
+
+  close(): void {
+    this.#objects.close();
+  }
+
+  #git(args: string[]): Promise<string> {
+    return gitOutput(this.#folder, ["--literal-pathspecs", ...args]);
+  }
+
+  #config(): Promise<Map<string, string>> {
+    return this.#settings ??= this.#git(["config", "-z", "--list"]).then((output) =>
+      new Map(
+        fieldsOf(output).map((entry) => {
+          const cut = entry.indexOf("\n");
+          return cut < 0 ? [entry, "true"] : [entry.slice(0, cut), entry.slice(cut + 1)];
+        }),
+      )
+    );
+  }
+
+  async #filterOverrides(): Promise<string[]> {
+    const keys = [...(await this.#config()).keys()].filter((key) =>
+      /^filter\..*\.(clean|process|required)$/s.test(key)
+    );
+    // `-c` cuts its argument at the first `=`, and cannot spell a name that is not UTF-8.
+    const odd = keys.find((key) => /[=\uFFFD]/.test(key));
+    if (odd) {
+      const message = `git's setting ${excerpt(odd)} cannot be turned off, so the working tree is not compared`;
+      throw new DowseError("ESOURCE", message);
+    }
+    return keys.flatMap((key) => ["-c", `${key}=`]);
+  }
+}
+
+export function pathOf({ before, after }: Difference): string {
+  return (after ?? before)?.path ?? "";
+}
+
+export async function isBlob(bytes: Uint8Array, id: string): Promise<boolean> {
+  return await blobIdOf(bytes, id) === id;
+}
+
+function fieldsOf(output: string): string[] {
+  return output.split("\0").slice(0, -1);
+}
+
+/** Each record is `:mode mode id id status` and then a path. */
+function differencesOf(output: string): Difference[] {
+  const fields = fieldsOf(output);
+  return Array.from({ length: fields.length / 2 }, (_, at) => {
+    const [oldMode, newMode, oldId, newId] = fields[2 * at].slice(1).split(" ");
+    const path = fields[2 * at + 1];
+    return { before: versionOf(path, oldMode, oldId), after: versionOf(path, newMode, newId) };
+  });
+}
+
+function versionOf(path: string, mode: string, id: string): Version | undefined {
+  if (Number(mode) === 0) return undefined;
+  return { path, kind: KINDS[mode] ?? "file", isExecutable: mode === "100755", id: /^0+$/.test(id) ? undefined : id };
+}

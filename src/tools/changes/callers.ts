@@ -1,0 +1,183 @@
+// `callers`: the users that a change can break, and the tests that reach it.
+import { deeperLevels } from "../../graph/levels.ts";
+import { type Subject, subjectOf } from "../../graph/subject.ts";
+import { isTest, shortLineOf, type Use } from "../../graph/use.ts";
+import { UseFinder } from "../../graph/uses.ts";
+import { Unit } from "../../graph/unit.ts";
+import { languageOf } from "../../syntax/languages/registry.ts";
+import { WorkspaceGraph } from "../../toolkit/code_graph.ts";
+import type { Context } from "../../toolkit/context.ts";
+import { notice } from "../../toolkit/notices.ts";
+import { Page } from "../../toolkit/page.ts";
+import type { Notice } from "../../toolkit/types.ts";
+import { groupedBy } from "../../util/groups.ts";
+import { counted, excerpt, NameList, printable } from "../../util/strings.ts";
+import { type Entry, nameOf } from "./entries.ts";
+import type { Node } from "./pairing.ts";
+import type { ChangeUser } from "./types.ts";
+
+const MAX_SUBJECTS = 30;
+const MAX_TEST_DEPTH = 3;
+/** Of each level on the way from one definition to its tests. */
+const MAX_FOLLOWED = 20;
+const MAX_SHOWN_USES = 12;
+const MAX_SHOWN_TESTS = 8;
+const NO_CODE = /^(markdown|json|yaml|toml)/;
+
+export interface Users {
+  name: string;
+  /** The definition no longer exists under this name. */
+  isGone: boolean;
+  /** Its head changed, so the line of each use matters. */
+  showsLines: boolean;
+  uses: Use[];
+  tests: { use: Use; depth: number }[];
+}
+
+export interface ShownUsers {
+  rows: string[];
+  callers: ChangeUser[];
+  notices: Notice[];
+}
+
+type Wanted = Pick<Users, "isGone" | "showsLines"> & { node: Node };
+
+/** Removed and renamed definitions come first, then those with a new head. */
+function wantedIn(entries: Entry[]): Wanted[] {
+  return entries.flatMap(({ old, now, hunks }): Wanted[] => {
+    const language = old?.definition && languageOf(old.sheet.path, old.sheet.lines[0])?.name;
+    if (!old?.definition || !language || NO_CODE.test(language) || /^(test|impl)$/.test(old.definition.kind)) return [];
+    if (old.sheet.symbols?.hasHiddenName(old.definition) && (!now || now.fate)) return [];
+    if (!now?.definition || now.fate === "renamed") return [{ node: old, isGone: true, showsLines: true }];
+    if (now.sheet.symbols?.hasHiddenName(now.definition)) return [];
+    const hasLeft = now.sheet.path !== old.sheet.path && now.fate === "moved";
+    if (hunks.length === 0 && !hasLeft) return [];
+    const showsLines =
+      old.sheet.symbols?.signatureOf(old.definition) !== now.sheet.symbols?.signatureOf(now.definition);
+    return [
+      ...hasLeft ? [{ node: old, isGone: true, showsLines: true }] : [],
+      ...hunks.length > 0 ? [{ node: now, isGone: false, showsLines }] : [],
+    ];
+  }).sort((a, b) => Number(b.isGone) - Number(a.isGone) || Number(b.showsLines) - Number(a.showsLines));
+}
+
+/** A definition that is gone binds nothing, so its uses are the places whose name now leads nowhere. */
+function goneSubjectOf({ sheet: { path, symbols, lines }, definition }: Node): Subject | undefined {
+  if (!symbols || !definition) return undefined;
+  return {
+    key: `gone:${path}:${definition.start.line}`,
+    unit: new Unit(path, languageOf(path, lines[0])?.name ?? "", symbols),
+    symbol: symbols.describe(definition),
+    definitions: [],
+    offsets: [],
+    targets: [{ name: definition.names[definition.names.length - 1], bounds: [] }],
+  };
+}
+
+/** `context` holds the newer files. */
+export async function findUsers(entries: Entry[], context: Context): Promise<{ users: Users[]; notices: Notice[] }> {
+  const workspace = new WorkspaceGraph(context);
+  const { graph } = workspace;
+  const finder = new UseFinder(graph, { keepsPlaces: true });
+  const sought: (Wanted & { subject: Subject })[] = [];
+  const left: string[] = [];
+  for (const wanted of wantedIn(entries)) {
+    const { sheet: { path, symbols }, definition } = wanted.node;
+    const gone = goneSubjectOf(wanted.node);
+    if (!gone || !symbols || !definition || (!wanted.isGone && isTest(gone.unit, definition))) continue;
+    const hasRoom = sought.length < MAX_SUBJECTS;
+    const [unit] = hasRoom && !wanted.isGone ? await graph.project.units([path], "whole") : [];
+    const same = unit?.symbols.definitions[symbols.definitions.indexOf(definition)];
+    const subject = wanted.isGone ? gone : unit && same && await subjectOf(graph, unit, [same]);
+    if (!hasRoom || !subject) left.push(gone.symbol.name);
+    else if (sought.every((each) => each.subject.key !== subject.key)) sought.push({ ...wanted, subject });
+  }
+  const findings = await finder.find(sought.map(({ subject }) => subject));
+  const users: Users[] = [];
+  const cutShort: string[] = [];
+  for (const [at, { node, subject, isGone, showsLines }] of sought.entries()) {
+    const name = nameOf(node) ?? "";
+    const all = findings[at].uses.filter(({ kind }) => isGone || kind !== "import");
+    const options = { graph, finder, maxDepth: MAX_TEST_DEPTH, maxFollowed: MAX_FOLLOWED };
+    const isFollowed = ({ doubt, isInTest }: Use): boolean => isInTest || isGone || !doubt;
+    const deeper = await deeperLevels(subject, all.filter(isFollowed), { ...options, isWanted: ({ doubt }) => !doubt });
+    if (deeper.dropped.length > 0) cutShort.push(name);
+    const isListed = ({ isInTest }: Use): boolean => isGone || !isInTest;
+    const tests = [...all.filter((use) => !isListed(use)).map((use) => ({ use, depth: 1 })), ...deeper.entries];
+    users.push({
+      name,
+      isGone,
+      showsLines,
+      uses: distinct(all.filter(isListed), ({ path, line }) => `${path}:${line}`)
+        .sort((a, b) => Number(!isGone && !!a.doubt) - Number(!isGone && !!b.doubt)),
+      tests: distinct(tests.filter(({ use }) => use.isInTest), ({ use }) => `${use.path}:${use.symbol?.name}`),
+    });
+  }
+  const notices = workspace.notices("a user in a file it did not reach is not here", { found: false });
+  const { reason } = context.deadline;
+  if (reason) notices.push(notice(reason, "stopped before all users were found: give path, or raise timeout_ms"));
+  if (left.length > 0) notices.push(notice("limit_reached", `no users of ${NameList.of(left)} were sought: give path`));
+  if (cutShort.length > 0) {
+    notices.push(notice("limit_reached", `more tests may reach ${NameList.of(cutShort)}: use references with depth`));
+  }
+  return { users: reason ? users.filter(hasAny) : users, notices };
+}
+
+function hasAny({ uses, tests }: Users): boolean {
+  return uses.length + tests.length > 0;
+}
+
+function distinct<Item>(items: Item[], keyOf: (item: Item) => string): Item[] {
+  return Array.from(groupedBy(items, keyOf).values(), ([first]) => first);
+}
+
+export function layOutUsers(all: Users[], maxBytes: number): ShownUsers {
+  const page = new Page(maxBytes);
+  const callers: ChangeUser[] = [];
+  const cut: string[] = [];
+  for (const users of all.filter(hasAny)) {
+    const [uses, tests] = [
+      users.uses.slice(0, MAX_SHOWN_USES * (users.isGone ? 3 : 1)),
+      users.tests.slice(0, MAX_SHOWN_TESTS),
+    ];
+    const more = users.uses.length - uses.length + users.tests.length - tests.length;
+    const isShown = page.add(rowsOf({ ...users, uses, tests }, users));
+    if (!isShown || more > 0) cut.push(users.name);
+    for (const { use, depth } of isShown ? [...uses.map((use) => ({ use, depth: 1 })), ...tests] : []) {
+      const { path, line, symbol, doubt } = use;
+      callers.push({ of: users.name, path, line, symbol: symbol?.name ?? null, depth, sure: !doubt });
+    }
+  }
+  const unused = all.filter((users) => !hasAny(users)).map(({ name }) => name);
+  if (unused.length > 0 && !page.add([`no users: ${unused.map((name) => excerpt(name, 200)).join(", ")}`])) {
+    cut.push(...unused);
+  }
+  const words = `not all users of ${NameList.of(cut)} are shown: use references, or grep for a removed name`;
+  return { rows: page.rows, callers, notices: cut.length > 0 ? [notice("limit_reached", words)] : [] };
+}
+
+function rowsOf({ name, isGone, showsLines, uses, tests }: Users, all: Users): string[] {
+  const holderOf = ({ symbol }: Use): string => excerpt(symbol?.name ?? "top level", 200);
+  const markOf = ({ doubt }: Use): string => doubt && !isGone ? " (unsure)" : "";
+  const byFile = (list: Use[]): [string, Use[]][] => [...groupedBy(list, ({ path }) => printable(path))];
+  const rows = [isGone ? `${excerpt(name, 200)} is gone, but still named by:` : `users of ${excerpt(name, 200)}:`];
+  for (const [path, group] of byFile(uses)) {
+    if (showsLines) {
+      rows.push(
+        path,
+        ...group.map((use) =>
+          `${use.line}:${use.symbol ? `[${holderOf(use)}] ` : ""}${shortLineOf(use)}${markOf(use)}`
+        ),
+      );
+    } else {
+      const holders = [...groupedBy(group, (use) => holderOf(use) + markOf(use))];
+      rows.push(`${path} ${holders.map(([holder, each]) => `${holder} ${each.map(({ line }) => line)}`).join("; ")}`);
+    }
+  }
+  if (all.uses.length > uses.length) rows.push(`… ${counted(all.uses.length - uses.length, "more use")}`);
+  for (const [path, group] of byFile(tests.map(({ use }) => use))) {
+    rows.push(`tests: ${path} ${group.map((use) => holderOf(use) + markOf(use)).join("; ")}`);
+  }
+  if (all.tests.length > tests.length) rows.push(`… ${counted(all.tests.length - tests.length, "more test")}`);
+  return rows;
+}

@@ -1,0 +1,184 @@
+// Compares the own lines of each definition with its twin's, which gives one entry for each change.
+import { withoutCr } from "../../util/strings.ts";
+import { type ChangedFile, hasNewMode, type Side } from "./files.ts";
+import { matchesOf } from "./line_diff.ts";
+import { descendantsOf, type Node } from "./pairing.ts";
+import type { DefinitionChange } from "./types.ts";
+
+/** Lines by their numbers. Those of each side are adjacent. */
+export interface Hunk {
+  removed: number[];
+  added: number[];
+  /** The line of the new file at which it stands. */
+  at: number;
+}
+
+export interface Entry {
+  file: ChangedFile;
+  change: DefinitionChange["change"];
+  /** Neither is there if the file's lines were not compared. */
+  old?: Node;
+  now?: Node;
+  hunks: Hunk[];
+  /** The lines that differ only in white space, and are in no hunk. */
+  respaced: { removed: number[]; added: number[] };
+  /** Where it stands in the new file. */
+  at: number;
+}
+
+/** `isExact` makes a hunk of a change in white space too. */
+export function entriesOf(file: ChangedFile, roots: [Node, Node] | undefined, isExact: boolean): Entry[] {
+  const { before, after } = file;
+  const change = !before ? "added" : !after ? "removed" : before.path === after.path ? "changed" : "moved";
+  const whole: Entry = { file, change, hunks: [], respaced: { removed: [], added: [] }, at: 0 };
+  if (!roots) return [whole];
+  const [oldRoot, newRoot] = roots;
+  const entries: Entry[] = [];
+  for (const now of descendantsOf(newRoot)) {
+    if (!now.twin && !now.parent?.twin) continue;
+    const change = !now.twin || now.fate === "renamed" ? "added" : now.fate ?? "changed";
+    const entry: Entry = { ...compare(now.twin, now, isExact), file, change, old: now.twin, now, at: now.first };
+    if (change !== "changed" || hasLines(entry)) entries.push(entry);
+  }
+  for (const old of descendantsOf(oldRoot)) {
+    if (old.twin || !old.parent?.twin) continue;
+    const at = placeOf(old);
+    const { hunks, respaced } = compare(old, undefined, isExact);
+    entries.push({ file, change: "removed", old, hunks: hunks.map((hunk) => ({ ...hunk, at })), respaced, at });
+  }
+  const top: Entry = { ...whole, ...compare(oldRoot, newRoot, isExact), old: oldRoot, now: newRoot };
+  const hasLeft = descendantsOf(oldRoot).some(({ fate }) => fate === "moved");
+  const isNoted = change === "moved" || (before && after && notesOf(file).length > 0);
+  if (hasLines(top) || isNoted || (entries.length === 0 && !(hasLeft && after))) entries.push(top);
+  return entries.sort((a, b) => a.at - b.at || Number(b.change === "removed") - Number(a.change === "removed"));
+}
+
+function hasLines({ hunks, respaced }: Entry): boolean {
+  return hunks.length + respaced.removed.length + respaced.added.length > 0;
+}
+
+/** Where a removed definition would stand in the new file: after the last one before it that stayed. */
+function placeOf({ parent, first }: Node): number {
+  const previous = parent?.children.findLast((each) => each.first < first && each.twin && each.fate !== "moved");
+  return previous?.twin ? previous.twin.last + 1 : (parent?.twin?.first ?? 0) + 1;
+}
+
+/** The lines that lie in no inner definition with an entry of its own. */
+function ownLinesOf(node: Node): number[] {
+  const lines: number[] = [];
+  const collect = ({ first, last, children }: Node): void => {
+    let line = first;
+    for (const child of children) {
+      while (line < child.first) lines.push(line++);
+      if (!node.twin && !child.twin) collect(child);
+      line = child.last + 1;
+    }
+    while (line <= last) lines.push(line++);
+  };
+  collect(node);
+  return lines;
+}
+
+export function indentOf(line: string): string {
+  return /^[ \t]*/.exec(line)?.[0] ?? "";
+}
+
+function compare(old: Node | undefined, now: Node | undefined, isExact: boolean): Pick<Entry, "hunks" | "respaced"> {
+  const textOf = (node: Node | undefined, line: number): string => node?.sheet.lines[line - 1] ?? "";
+  const keyOf = (node: Node, line: number): string => {
+    const text = textOf(node, line);
+    if (isExact) return text;
+    if (node.sheet.isFreeForm) return text.trim();
+    const base = node.fate === "moved" ? indentOf(textOf(node, node.first)) : "";
+    return (text.startsWith(base) ? text.slice(base.length) : text).trimEnd();
+  };
+  const [olds, news] = [old, now].map((node) => node ? ownLinesOf(node) : []);
+  const keysOf = (node: Node | undefined, lines: number[]): string[] =>
+    node ? lines.map((line) => keyOf(node, line)) : [];
+  const matches = matchesOf(keysOf(old, olds), keysOf(now, news));
+  // Blank lines come and go with the definitions that they part.
+  const hasNewMembers = !old || !now || [...old.children, ...now.children].some(({ twin, fate }) => !twin || fate);
+  const hunks: Hunk[] = [];
+  const respaced: Entry["respaced"] = { removed: [], added: [] };
+  let [oldAt, newAt] = [0, 0];
+  for (const [oldEnd, newEnd] of [...matches, [olds.length, news.length]]) {
+    const [removed, added] = [olds.slice(oldAt, oldEnd), news.slice(newAt, newEnd)];
+    const [gone, come] = [runsOf(removed, old), runsOf(added, now)];
+    const next = news[newAt] ?? (now?.last ?? 0) + 1;
+    for (let each = 0; each < Math.max(gone.length, come.length); each++) {
+      hunks.push({ removed: gone[each] ?? [], added: come[each] ?? [], at: come[each]?.[0] ?? next });
+    }
+    if (gone.length + come.length === 0 && !hasNewMembers) {
+      if (isExact && removed.length + added.length > 0) hunks.push({ removed, added, at: next });
+      else {for (const [side, lines] of [[respaced.removed, removed], [respaced.added, added]]) {
+          for (const line of lines) {
+            side.push(line);
+          }
+        }}
+    }
+    if (oldEnd < olds.length && textOf(old, olds[oldEnd]) !== textOf(now, news[newEnd])) {
+      respaced.removed.push(olds[oldEnd]);
+      respaced.added.push(news[newEnd]);
+    }
+    [oldAt, newAt] = [oldEnd + 1, newEnd + 1];
+  }
+  return { hunks, respaced };
+}
+
+/** Cuts lines into adjacent runs, without blank lines at their ends. */
+function runsOf(lines: number[], node: Node | undefined): number[][] {
+  const isText = (line: number): boolean => withoutCr(node?.sheet.lines[line - 1] ?? "").trim() !== "";
+  return rangesOf(lines).map(([first, last]) => Array.from({ length: last - first + 1 }, (_, at) => first + at))
+    .filter((run) => run.some(isText)).map((run) => run.slice(run.findIndex(isText), run.findLastIndex(isText) + 1));
+}
+
+export function rangesOf(lines: number[]): [number, number][] {
+  const ranges: [number, number][] = [];
+  for (const line of lines.toSorted((a, b) => a - b)) {
+    const last = ranges.at(-1);
+    if (last?.[1] === line - 1) last[1] = line;
+    else ranges.push([line, line]);
+  }
+  return ranges;
+}
+
+/** What is to be said of a file besides its lines. */
+export function notesOf({ before, after, hasConflict, conversion }: ChangedFile): string[] {
+  const side = after ?? before;
+  const notes = hasConflict ? ["unmerged"] : [];
+  const short = (each: Side | undefined): string[] => each?.id ? [each.id.slice(0, 7)] : [];
+  if (side?.kind === "submodule") notes.push(`submodule ${[...short(before), ...short(after)].join(" to ")}`.trim());
+  else if (before && after && before.kind !== after.kind) notes.push(`was a ${before.kind}, now a ${after.kind}`);
+  else if (side?.kind === "link") notes.push("link");
+  else if (before && after && hasNewMode(before, after)) {
+    notes.push(after.isExecutable ? "now executable" : "no longer executable");
+  }
+  if (before?.isBinary || after?.isBinary) notes.push("binary");
+  if (before?.text && after?.text) {
+    const [old, now] = [before.text.form, after.text.form];
+    const isConverted = conversion?.lineEnds && old.lineEnds !== "CRLF";
+    if (old.lineEnds && now.lineEnds && old.lineEnds !== now.lineEnds && !isConverted) {
+      notes.push(`line ends now ${now.lineEnds}`);
+    }
+    if (old.encoding !== now.encoding && !conversion?.other) notes.push(`now ${now.encoding}`);
+    if (old.isOpenEnded !== now.isOpenEnded) notes.push(`last newline ${now.isOpenEnded ? "removed" : "added"}`);
+  }
+  return notes;
+}
+
+export function nameOf(node: Node | undefined): string | null {
+  return node?.definition && node.sheet.symbols?.nameOf(node.definition) || null;
+}
+
+export function changesOf({ file, change, old, now, hunks, respaced }: Entry): DefinitionChange[] {
+  const [removed, added] = (["removed", "added"] as const).map((side) =>
+    rangesOf([...hunks.flatMap((hunk) => hunk[side]), ...respaced[side]])
+  );
+  const from = { path: old?.sheet.path ?? file.before?.path ?? "", symbol: nameOf(old) };
+  const path = change === "removed" ? from.path : file.after?.path ?? "";
+  const symbol = nameOf(now ?? old);
+  if (now?.fate === "renamed") {
+    return [{ ...from, change: "removed", removed, added: [] }, { path, symbol, change, from, removed: [], added }];
+  }
+  return [{ path, symbol, change, ...change === "moved" && { from }, removed, added }];
+}

@@ -1,0 +1,224 @@
+// The rows of `changes`, and which of them get the room: first a heading for each change, then lines in order.
+import { clip } from "../../scan/clip.ts";
+import { pathOf } from "../../sources/git/repository.ts";
+import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
+import { bytesOf } from "../../toolkit/page.ts";
+import { groupedBy } from "../../util/groups.ts";
+import { counted, excerpt, printable } from "../../util/strings.ts";
+import { type Entry, type Hunk, indentOf, nameOf, notesOf } from "./entries.ts";
+import { isLockFile } from "./file_kinds.ts";
+import type { ChangedFile } from "./files.ts";
+import type { Node } from "./pairing.ts";
+
+/** A longer removal is shown by its first line, unless its file is named. */
+const MAX_REMOVED_LINES = 30;
+/** In a definition no longer than this, the heading says well enough where the first hunk is. */
+const SHORT_DEFINITION = 12;
+const KEPT_CHARS = 40;
+
+export interface Wording {
+  /** The request names this very file. */
+  isNamed(file: ChangedFile): boolean;
+  isGenerated(file: ChangedFile): boolean;
+}
+
+export interface Shown {
+  rows: string[];
+  /** How many of the entries the rows list. */
+  listed: number;
+  /** The indexes of those whose lines had no room, wholly or in part. */
+  crowded: number[];
+  /** The files in which lines were folded or cut although there was room. */
+  folded: Set<string>;
+}
+
+/** Rows that stand at one place of a file. */
+interface Block {
+  entry: Entry;
+  at: number;
+  /** The line after its last. */
+  end: number;
+  rows: string[];
+}
+
+export function layOut(entries: Entry[], maxBytes: number, wording: Wording): Shown {
+  const folded = new Set<string>();
+  const bodies = entries.map((entry) => blocksOf(entry, wording, folded));
+  const write = (blocks: (Block[] | undefined)[]): string[] =>
+    [...groupedBy(blocks.map((body, at) => ({ entry: entries[at], body })), ({ entry }) => entry.file)]
+      .flatMap(([file, parts]) => rowsOfFile(file, parts, wording));
+  const all = write(bodies);
+  if (bytesOf(all) <= maxBytes + 1) return { rows: all, listed: entries.length, crowded: [], folded };
+  const heads = entries.map((entry, at) => {
+    const rows = rowsOfFile(entry.file, [{ entry, body: undefined }], wording);
+    return bytesOf(entries[at - 1]?.file === entry.file ? rows.slice(1) : rows);
+  });
+  const costOf = (body: Block[]): number => body.reduce((sum, { rows, at }) => sum + bytesOf([`@${at}`, ...rows]), 0);
+  let [listed, free] = [0, maxBytes];
+  const headRoom = heads.reduce((sum, bytes) => sum + bytes, 0) <= maxBytes / 2 ? maxBytes : maxBytes / 3;
+  while (listed < entries.length && heads[listed] <= (listed === 0 ? free : free - maxBytes + headRoom)) {
+    free -= heads[listed++];
+  }
+  const crowded: number[] = [];
+  const fitted = bodies.slice(0, listed).map((body, at) => {
+    const isWhole = costOf(body) <= free;
+    if (!isWhole) crowded.push(at);
+    const kept = isWhole ? body : at === 0 ? startOf(body, free) : undefined;
+    free -= costOf(kept ?? []);
+    return kept;
+  });
+  return { rows: write(fitted), listed, crowded, folded };
+}
+
+/** The first rows of some blocks, and one that counts the rest. */
+function startOf(body: Block[], maxBytes: number): Block[] | undefined {
+  const kept: Block[] = [];
+  let free = maxBytes - 40;
+  for (const block of body) {
+    free -= bytesOf([`@${block.at}`]);
+    const rows = block.rows.filter((row) => (free -= bytesOf([row])) >= 0);
+    if (rows.length > 0) kept.push({ ...block, rows });
+  }
+  const countOf = (blocks: Block[]): number => blocks.reduce((sum, { rows }) => sum + rows.length, 0);
+  const rest = `… ${counted(countOf(body) - countOf(kept), "more line")}`;
+  kept.at(-1)?.rows.push(rest);
+  return kept.length > 0 ? kept : undefined;
+}
+
+function sizeOf(hunks: Hunk[]): string {
+  const [added, removed] = (["added", "removed"] as const).map((side) =>
+    hunks.reduce((sum, hunk) => sum + hunk[side].length, 0)
+  );
+  return [added > 0 ? `+${added}` : [], removed > 0 ? `-${removed}` : []].flat().join(" ");
+}
+
+function blocksOf(entry: Entry, wording: Wording, folded: Set<string>): Block[] {
+  const { file, hunks, old, now, change, respaced } = entry;
+  const isNamed = wording.isNamed(file);
+  if (wording.isGenerated(file)) return [];
+  const removedLines = file.after ? hunks.reduce((sum, hunk) => sum + hunk.removed.length, 0) : old?.sheet.lines.length;
+  if (change === "removed" && !isNamed && (removedLines ?? 0) > MAX_REMOVED_LINES) {
+    folded.add(pathOf(file));
+    return [];
+  }
+  if (respaced.added.length + respaced.removed.length > 0 && isNamed) folded.add(pathOf(file));
+  const blocks = hunks.map(({ removed, added, at }): Block => {
+    const [olds, news] = [textsOf(old, removed), textsOf(now, added)];
+    // Both versions of a long line are shown from just before their first difference.
+    const startAt = (row: number): number => olds.length === news.length ? commonLength(olds[row], news[row]) : 0;
+    const rowsOf = (sign: string, texts: string[]): string[] =>
+      texts.map((text, row) => sign + (isNamed ? text : shortened(text, startAt(row), () => folded.add(pathOf(file)))));
+    return { entry, at, end: at + added.length, rows: rowsOf("-", olds).concat(rowsOf("+", news)) };
+  });
+  // One line between two hunks costs about what a line number does, and says more.
+  const joined: Block[] = [];
+  for (const block of blocks) {
+    const last = joined.at(-1);
+    const [between] = last && block.at === last.end + 1 ? textsOf(now, [last.end]) : [];
+    if (!last || between === undefined || between.length > 2 * KEPT_CHARS || now?.children.length) joined.push(block);
+    else {
+      for (const row of [` ${between}`, ...block.rows]) last.rows.push(row);
+      last.end = block.end;
+    }
+  }
+  return joined;
+}
+
+function commonLength(one: string, other: string): number {
+  let length = 0;
+  while (length < one.length && one[length] === other[length]) length++;
+  return length;
+}
+
+function shortened(text: string, start: number, onCut: () => void): string {
+  const clipped = clip(text, start, start + KEPT_CHARS);
+  if (clipped.truncated) onCut();
+  return clipped.text;
+}
+
+/** Lines as they may be shown, indented from their heading. */
+function textsOf(node: Node | undefined, lines: number[]): string[] {
+  if (!node) return [];
+  const { shown } = node.sheet;
+  const base = node.definition ? indentOf(shown[node.first - 1]) : "";
+  const texts = lines.map((line) => shown[line - 1] ?? "");
+  return texts.every((text) => text === "" || text.startsWith(base))
+    ? texts.map((text) => text.slice(base.length))
+    : texts;
+}
+
+function labelOf(node: Node | undefined): string {
+  const symbol = node?.definition && node.sheet.symbols?.describe(node.definition);
+  return symbol ? leanLabelOf(symbol) : "[-]";
+}
+
+/** A definition of one line, or one in a new file, shows its own name. */
+function needsNoHeading({ file, old, now, hunks, change }: Entry): boolean {
+  if (change === "moved" || now?.fate || hunks.length === 0) return false;
+  return !file.before || !file.after || [old, now].every((node) => !node || node.first === node.last);
+}
+
+function headingOf(entry: Entry, hasLines: boolean): string {
+  const { old, now, change, hunks, respaced } = entry;
+  const spaces = Math.max(respaced.added.length, respaced.removed.length);
+  const origin = old?.sheet.path === now?.sheet.path ? "" : `${printable(old?.sheet.path ?? "")}:`;
+  const words = [
+    change === "removed" ? `[${excerpt(nameOf(old) ?? "-", 200)}]` : labelOf(now),
+    now?.fate === "renamed" && `renamed from ${excerpt(nameOf(old) ?? "", 200)}`,
+    now?.fate === "moved" && `moved from ${origin || "line "}${old?.definition?.start.line}`,
+    now?.fate === "moved" && nameOf(old) !== nameOf(now) && excerpt(nameOf(old) ?? "", 200),
+    !(old && now) && change,
+    !hasLines && sizeOf(hunks),
+    spaces > 0 && !now?.fate &&
+    (hunks.length > 0 ? `(and white space in ${counted(spaces, "line")})` : "white space only"),
+  ];
+  return words.filter(Boolean).join(" ");
+}
+
+function rowsOfFile(
+  file: ChangedFile,
+  parts: { entry: Entry; body: Block[] | undefined }[],
+  wording: Wording,
+): string[] {
+  const { before, after } = file;
+  const path = pathOf(file);
+  const entries = parts.map(({ entry }) => entry);
+  const state = !before ? "added" : !after ? "removed" : before.path !== path && `moved from ${printable(before.path)}`;
+  const notes = [state, ...notesOf(file), (before?.fault ?? after?.fault) && "not compared"].filter(Boolean);
+  const title = (...more: string[]): string =>
+    [printable(path), [...notes, ...more].filter(Boolean).join(", ")].filter(Boolean).join(" ");
+  const hunks = entries.flatMap((entry) => entry.hunks);
+  if (wording.isGenerated(file)) return [title(isLockFile(path) ? "lock file" : "generated", sizeOf(hunks))];
+  const isRespaced = ({ change, hunks, respaced }: Entry): boolean =>
+    change === "changed" && hunks.length === 0 && respaced.added.length + respaced.removed.length > 0;
+  if (entries.every(isRespaced)) return [title("white space only")];
+  if (!after && parts.every(({ body }) => !body?.length)) {
+    const names = entries.flatMap(({ old }) => nameOf(old) ?? []).map((name) => excerpt(name, 200));
+    return [title(sizeOf(hunks)), ...names.length > 0 ? [`[${names.join(", ")}]`] : []];
+  }
+  const blocks = parts.flatMap(({ entry, body }): Block[] =>
+    body?.length ? body : [{ entry, at: entry.at, end: -1, rows: [] }]
+  ).sort((a, b) => after ? a.at - b.at : 0);
+  const rows = [title()];
+  const headed = new Set<Node | undefined>();
+  let [holder, end]: [Node | undefined, number] = [undefined, before ? -Infinity : 1];
+  for (const block of blocks) {
+    const { entry, at } = block;
+    const hasLines = block.rows.length > 0;
+    const isBare = hasLines && needsNoHeading(entry);
+    const node = isBare ? (entry.now?.parent ?? entry.old?.parent?.twin) : entry.now ?? entry.old;
+    const heading = isBare ? labelOf(node) : headingOf(entry, hasLines);
+    const isNew = heading !== "[-]" && !headed.has(node);
+    if (isNew) rows.push(heading);
+    else if (hasLines && !node?.definition && holder?.definition) rows.push("[-]");
+    if (isNew || hasLines) holder = node;
+    if (isNew) headed.add(node);
+    const isPlaced = isNew && !isBare && node?.definition &&
+      (!(entry.old && entry.now) || node.last - node.first < SHORT_DEFINITION);
+    const follows = !isNew && at >= end && at <= end + (before ? 0 : 2);
+    if (hasLines && after && !isPlaced && !follows) rows.push(`@${at}`);
+    for (const row of block.rows) rows.push(row);
+    end = block.end;
+  }
+  return rows;
+}
