@@ -2,6 +2,7 @@
 //
 // query.ts turns words into terms, term_counter.ts counts them during a search, and file_names.ts scores each path.
 // passages.ts then picks the best definitions of the files that are shown. matches.ts ranks the files of a grep.
+// usage.ts and entry_points.ts rank the files of a map.
 import { splitPath } from "../fs/path.ts";
 import { comparePaths } from "../util/strings.ts";
 import { type NameFit, priorOf } from "./file_names.ts";

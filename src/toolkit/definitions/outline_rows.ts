@@ -23,14 +23,19 @@ interface Entry {
   depth: number;
   /** How many entries and leaf keys it holds directly. */
   members: number;
+  priority: number;
   signature?: string;
 }
 
 export interface OutlineOptions {
-  includes(definition: Definition): boolean;
+  includes(definition: Definition, file: FileSymbols): boolean;
   signatures?: boolean;
+  /** Puts each definition's kind before its name. */
+  kinds?: boolean;
   /** If a level must be cut, keeps its longest definitions rather than its first. */
   keepsLongest?: boolean;
+  /** If a level must be cut, keeps the definitions of the highest priority, whatever their length or place. */
+  priorityOf?(definition: Definition, file: FileSymbols): number;
   /** One-line keys deeper than this are only counted. */
   keyDepth?: number;
 }
@@ -62,18 +67,21 @@ export function* outlineOf(file: FileSymbols, options: OutlineOptions): Steps<Ou
     const parent = holders.get(definition.parent);
     holders.set(definition, parent);
     const within = isShortValue(definition) ? definition.parent?.kind : undefined;
-    if ((within && CODE.includes(within)) || file.hasHiddenName(definition) || !options.includes(definition)) continue;
+    if ((within && CODE.includes(within)) || file.hasHiddenName(definition) || !options.includes(definition, file)) {
+      continue;
+    }
     const depth = parent ? parent.depth + 1 : 0;
     if (parent) parent.members++;
     if (within === "property" && depth > (options.keyDepth ?? 0)) continue;
-    const entry = { definition, parent, at: entries.length, depth, members: 0 };
+    const priority = options.priorityOf?.(definition, file) ?? 0;
+    const entry = { definition, parent, at: entries.length, depth, members: 0, priority };
     entries.push(entry);
     holders.set(definition, entry);
   }
   const weightOf = ({ definition, depth }: Entry): number =>
     options.keepsLongest ? definition.start.line - definition.end.line : Number(depth > 0 && isShortValue(definition));
-  entries.sort((a, b) => a.depth - b.depth || weightOf(a) - weightOf(b));
-  return new Outline(file, entries, options.signatures ?? false);
+  entries.sort((a, b) => a.depth - b.depth || b.priority - a.priority || weightOf(a) - weightOf(b));
+  return new Outline(file, entries, options);
 }
 
 export class Outline {
@@ -81,11 +89,13 @@ export class Outline {
   /** The entries in order of priority: level by level. */
   readonly #entries: Entry[];
   readonly #signatures: boolean;
+  readonly #kinds: boolean;
 
-  constructor(file: FileSymbols, entries: Entry[], signatures: boolean) {
+  constructor(file: FileSymbols, entries: Entry[], { signatures = false, kinds = false }: OutlineOptions) {
     this.file = file;
     this.#entries = entries;
     this.#signatures = signatures;
+    this.#kinds = kinds;
   }
 
   get size(): number {
@@ -99,6 +109,11 @@ export class Outline {
     const first = (count: number): Folded => this.#slice(offset, offset + Math.max(count, atLeast), indent);
     const all = first(most);
     return all.bytes <= maxBytes ? all : first(partitionPoint(most, (count) => first(count + 1).bytes > maxBytes));
+  }
+
+  /** Returns the rows of the `count` definitions that have the highest priority. */
+  first(count: number, indent: number): Folded {
+    return this.#slice(0, count, indent);
   }
 
   #slice(from: number, to: number, indent: number): Folded {
@@ -132,7 +147,7 @@ export class Outline {
     const { definition } = entry;
     const name = printable(this.file.nameOf(definition, under));
     // An `impl` has the name of its type, and only its head says which of several it is.
-    if (!this.#signatures && definition.kind !== "impl") return name;
+    if (!this.#signatures && definition.kind !== "impl") return this.#kinds ? `${definition.kind} ${name}` : name;
     entry.signature ??= excerpt(this.file.signatureOf(definition), MAX_SIGNATURE_CHARS);
     if (!this.#signatures) {
       return `impl ${/(?:^|\s)(!?[\w:]+)(?:<.*>)? for /.exec(entry.signature)?.[1].concat(" for ") ?? ""}${name}`;

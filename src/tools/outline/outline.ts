@@ -1,4 +1,4 @@
-// Outlines one file. folder.ts outlines a folder or several paths.
+// Outlines one file. folder.ts outlines several, and map.ts maps a folder.
 import type { Context } from "../../toolkit/context.ts";
 import { outlineOf } from "../../toolkit/definitions/outline_rows.ts";
 import { NO_PARSER, noSymbol, REDACTED_NAMES, SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";

@@ -3,12 +3,12 @@ import type { Settings } from "../../toolkit/context.ts";
 import type { Folded, Outline } from "../../toolkit/definitions/outline_rows.ts";
 import { notice } from "../../toolkit/notices.ts";
 import type { Notice } from "../../toolkit/types.ts";
-import { counted, printable } from "../../util/strings.ts";
+import { printable } from "../../util/strings.ts";
 
-/** A file, or a folder that stands for its files. */
+/** A file in the outline of several. */
 export interface Item {
   path: string;
-  fileCount?: number;
+  isEntry?: boolean;
   outline?: Outline;
   folded?: Folded;
   /** How many of its definitions earlier pages showed. */
@@ -22,10 +22,9 @@ export function leftOut({ outline, folded, skipped = 0 }: Item): number {
 }
 
 export function rowsOf(item: Item): string[] {
-  const { path, fileCount, folded } = item;
-  if (fileCount) return [`${printable(path)} ${counted(fileCount, "file")}`];
+  const { path, isEntry, folded } = item;
   const more = leftOut(item);
-  return [`${printable(path)}${more > 0 ? ` +${more}` : ""}`, ...folded?.rows ?? []];
+  return [`${printable(path)}${isEntry ? " (entry)" : ""}${more > 0 ? ` +${more}` : ""}`, ...folded?.rows ?? []];
 }
 
 export function cutNotice({ rest, hasCounts }: Folded, name: string): Notice {

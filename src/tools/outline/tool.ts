@@ -5,8 +5,8 @@ import type { OutlineAnswer, OutlineRequest } from "./types.ts";
 
 export const outlineTool: Tool<OutlineRequest, OutlineAnswer> = {
   name: "outline",
-  description: "List a file's definitions, nested, with their lines; of a folder or several paths, each file's top " +
-    'level. Far cheaper than reading. {"path":"src","symbol":"Client"} lists that class\'s members.',
+  description: "List a file's definitions, nested, with their lines. Of a folder, a map: entry points, the most used " +
+    'files and definitions, and the layout. {"path":"src","symbol":"Client"} lists that class\'s members.',
   shape: v.object({
     path: described(texts(), "A file, a folder, or several."),
     symbol: optional(text(), "Only this definition and its members."),
@@ -16,7 +16,7 @@ export const outlineTool: Tool<OutlineRequest, OutlineAnswer> = {
     rev: REV_FIELD,
   }),
   lean: {
-    description: "List a file's definitions with their lines, or a folder's top-level ones. " +
+    description: "List a file's definitions with their lines, or map a folder: layout, most used code. " +
       '{"path":"src","symbol":"Client"} lists that class\'s members.',
     fields: { path: "", symbol: "" },
   },

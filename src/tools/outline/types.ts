@@ -1,7 +1,7 @@
 import type { SymbolKind } from "../../syntax/facts.ts";
 import type { Answer } from "../../toolkit/types.ts";
 
-/** An outline of a file, or of the top level of several. */
+/** An outline of a file, the top level of several, or the map of a folder. */
 export interface OutlineRequest {
   /** A file, a folder, or several. A file may end in lines, as in `a.ts:100-`. */
   path: string | string[];

@@ -25,7 +25,7 @@ testCases([
     GO, outline(".", { symbol: "T" }), { text: "a.go\n T 2\nb.go\n T/M 2" }],
   ["a folder shows each file's top level, and names the files that have no parser",
     { "d/a.py": BOX, "d/b.unknown": "x\n" }, outline("d"),
-    { rows: ["d/a.py", " Box 1-7", " f 8"], kinds: ["unparsed"], has: ["d/b.unknown"] }],
+    { rows: ["d/a.py", " class Box 1-7", " function f 8"], kinds: ["unparsed"], has: ["d/b.unknown"] }],
   ["one bad path does not lose the others",
     { "a.py": BOX }, outline(["b.py", "a.py"]), { has: [" f 8", "b.py does not exist"], complete: false }],
   ["a file with no parser is said to have none",
@@ -41,7 +41,8 @@ testCases([
     { maxBytes: 25, lean: true }],
   ["a folder that does not fit folds its tests first",
     { "src/a.py": BOX, ...Object.fromEntries([..."abcdef"].map((name) => [`tests/${name}.py`, BOX])) }, outline("."),
-    { rows: ["src/a.py", " Box 1-7", " f 8", "tests/ 6 files"], complete: false }, { maxBytes: 200 }],
+    { rows: ["src/a.py", " class Box 1-7", " function f 8", "the other files, by folder:", "tests/ 6 files"],
+      complete: false }, { maxBytes: 100 }],
 ], { slow: false });
 
 test("following next gives each definition of a file once, and all the top level of a folder", async () => {
