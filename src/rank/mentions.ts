@@ -24,7 +24,7 @@ const NOT_CODE: Record<string, RegExp> = {
   elixir: HASHED,
   bash: /#.*/g,
   lua: new RegExp(String.raw`--\[\[[^]*?(?:\]\]|$)|--.*|${QUOTED}`, "g"),
-  rust: new RegExp(String.raw`${SLASHED}|'\\?.'|"(?:[^"\\\n]|\\.){0,500}"`, "g"),
+  rust: new RegExp(String.raw`${SLASHED}|'\\?.'|r#"[^]*?(?:"#|$)|"(?:[^"\\]|\\[^]){0,2000}"`, "g"),
 };
 
 const NAME_OR_ACCESS = /[\p{L}_$][\p{L}\p{N}_$]*|(?<!\.)\.(?!\.)|->(?! )|::/gu;
@@ -34,7 +34,9 @@ const IMPORT_OF_PATH = new RegExp(
   "gm",
 );
 const IMPORT_OF_NAME =
-  /^[ \t]{0,16}(?:import(?: static)?|from|(?:pub\S{0,12} )?use|alias) ([\w.:\\]{1,200})(?: import ([\w, ]{1,200}))?/gm;
+  /^[ \t]{0,16}(?:import(?: static)?|from|use|alias) ([\w.:\\]{1,200})(?: import ([\w, ]{1,200}))?/gm;
+/** Each path in one counts by itself, since groups nest. */
+const RUST_USE = /\buse (?!std::|core::|alloc::)[^;]{1,2000};/g;
 const KEYWORDS = "class|struct|interface|trait|enum|record|object|protocol|type|func|fun|fn|def|function|module|" +
   "defmodule|const|#define";
 const DEFINITION = new RegExp(
@@ -90,7 +92,11 @@ export function mentionsIn(text: string, family: string): Mentions {
 }
 
 function importsIn(text: string, code: string, family: string): string[] {
-  if (!["python", "java", "rust", "php", "elixir"].includes(family)) {
+  if (family === "rust") {
+    const uses = code.match(RUST_USE) ?? [];
+    return uses.flatMap((use) => use.match(/\w+(?:::\w+)*/g)?.slice(1) ?? []).map((path) => path.replaceAll("::", "/"));
+  }
+  if (!["python", "java", "php", "elixir"].includes(family)) {
     return Array.from(text.matchAll(IMPORT_OF_PATH), ([, path]) => family === "lua" ? path.replaceAll(".", "/") : path);
   }
   return [...code.matchAll(IMPORT_OF_NAME)].flatMap(([, name, members]) => {

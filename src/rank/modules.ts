@@ -64,7 +64,10 @@ export class Modules {
         const found = this.#nearest(names.slice(0, count), { family, folder, isRelative, isHeader });
         if (found.length > 0) return found;
       }
-      return [];
+      // A workspace's crate `grep_matcher` is often in the folder `matcher`.
+      const crate = family === "rust" ? /_(\w+)$/.exec(names[0] ?? "")?.[1] : undefined;
+      const found = crate ? this.#nearest([crate], { family, folder, isRelative, isHeader }) : [];
+      return found.filter(({ path }) => path.endsWith("/lib.rs"));
     });
   }
 

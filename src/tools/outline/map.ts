@@ -196,7 +196,7 @@ function isOwnDefinition(definition: Definition, file: FileSymbols): boolean {
   const { kind, start, end } = definition;
   const { lines, path, definitions } = file;
   if (kind === "variable" || kind === "constant") return !IMPORTED.test(lines[start.line - 1] ?? "");
-  if (kind === "macro") return !/^#\s*define\s+\w+_H(PP)?_*\s*$/.test(lines[start.line - 1] ?? "");
+  if (kind === "macro") return !/^#\s*define\s+\w+_H(PP)?_*\s*$/i.test(lines[start.line - 1] ?? "");
   if (kind !== "module") return true;
   if (path.endsWith(".rs") && /\bmod \S+;/.test(lines[end.line - 1] ?? "")) return false;
   // The names of its members spell it out.
