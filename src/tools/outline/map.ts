@@ -184,11 +184,15 @@ async function candidateOf(
   // An index file is imported for what it passes on, which other files define.
   const score = usage.ofFile(file, sorted) * (isIndexFile(file.path) && !(sorted[0] > 0) ? 0.2 : 1);
   const [best] = [...uses].find(([, count]) => count > 0 && count === sorted[0]) ?? [];
-  const name = best?.names.join("/");
-  const topic = name && (file.family === "c" && isCompound(name) ? name : splitPath(file.path)[0] + name);
+  const topic = best && topicOf(file, best.names.join("/"));
   const { path, entry, tier } = file;
   const folded = outline.first(Infinity, 1);
   return { path, outline, folded, isEntry: entry !== undefined, tier, score, uses: sorted, topic };
+}
+
+function topicOf({ family, path }: Surveyed, name: string): string | undefined {
+  if (family === "c" && isCompound(name)) return name;
+  return family === "c" || family === "go" ? splitPath(path)[0] + name : undefined;
 }
 
 /** False for what only brings in another file, such as `const fs = require("fs")`, guards it or wraps definitions. */
