@@ -41,7 +41,8 @@ const KEYWORDS = "class|struct|interface|trait|enum|record|object|protocol|type|
   "defmodule|const|#define";
 const DEFINITION = new RegExp(
   String
-    .raw`^(?:(?:[a-z()]{1,12} ){0,4}(?:${KEYWORDS})[ \t]+(?:[A-Z_]+_[A-Z]+ (?=[A-Z]\w* [{:]))?([\w.$]+)(?![\w.$]|;| \*)|` +
+    .raw`^(?:(?:[a-z()]{1,12} ){0,4}(?:${KEYWORDS})[ \t]+` +
+    String.raw`(?:[A-Z_]+_[A-Z]+ (?=[A-Z]\w* [{:]))?([\w.$]+)(?![\w.$]|;| \*)|` +
     String.raw`[ \t]{1,8}(?:[a-z]{1,12} ){0,4}(?:class|module|interface) ([A-Z]\w*))`,
   "gm",
 );
