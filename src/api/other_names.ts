@@ -92,6 +92,7 @@ export const OTHER_TOOLS: OtherName[] = [
   sameAs("find", "codebase_search semantic_search"),
   sameAs("code_search", "search_workspace_symbols"),
   sameAs("references", "find_references find_referencing_symbols list_code_usages usages callers"),
+  sameAs("changes", "diff git_diff git_show git_status"),
   sameAs("trace", "call_hierarchy callees"),
   sameAs(
     "edit",

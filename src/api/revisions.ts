@@ -1,4 +1,6 @@
 // The git revisions that one request reads, for `rev` and for `changes`.
+import { namesOf } from "../fs/path.ts";
+import { RULES_FILE } from "../redact/rules.ts";
 import type { Source } from "../sources/source.ts";
 import type { Checkout } from "../toolkit/context.ts";
 import { badInput } from "../util/errors.ts";
@@ -21,18 +23,23 @@ export class Revisions {
     return origin;
   }
 
-  /** The workspace as if the revision were its source. The rules are still those on the disk. */
+  /** The workspace as if the revision were its source. The rules on the disk hold, and so do the revision's own. */
   async setupAt(rev: string): Promise<Setup> {
-    const [{ folder }, { gitSource }] = await Promise.all([this.checkout(), import("../sources/git/git.ts")]);
+    const [{ folder }, { gitSource, originOf }] = await Promise.all([this.checkout(), import("../sources/git/git.ts")]);
     if (this.#isClosed) throw badInput("the request has ended");
     const source = gitSource({ rev, folder });
     this.#opened.push(source);
-    const { options, redaction, policy } = this.#setup;
+    const { options, redaction, policy, settings: { root } } = this.#setup;
+    const origin = await originOf(source);
+    const pastRulesIn = (at: string): Promise<Uint8Array | undefined> => {
+      const way = at.startsWith(root) ? at.slice(root.length) : "../".repeat(namesOf(root.slice(at.length)).length);
+      return Promise.resolve(origin?.fileAt(way + RULES_FILE));
+    };
     return {
       ...this.#setup,
       options: { ...options, source },
       policy: { ...SOURCE_POLICY, standsFor: policy.onDisk ? policy.root : undefined, isPast: true },
-      redaction: { ...redaction, target: "revision", stateFolder: undefined },
+      redaction: { ...redaction, target: "revision", stateFolder: undefined, pastRulesIn },
     };
   }
 

@@ -128,7 +128,9 @@ export class RuleLookup {
     const homes = (twin ? [folder, twin] : [folder]).filter((home) => statOf(home + RULES_FILE));
     const sets = [...above.sets];
     for (const home of homes) sets.push(yield* (yield* this.loader()).ofFile(home, folder));
-    return homes.length === 0 && !twin ? above : { sets, twin };
+    const past = yield* wait(this.#plan.pastRulesIn?.(folder));
+    if (past) sets.push(yield* (yield* this.loader()).ofFile(folder, folder, past));
+    return sets.length === above.sets.length && !twin ? above : { sets, twin };
   }
 
   #pathsOf(path: string): string[] {

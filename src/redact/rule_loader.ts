@@ -33,11 +33,15 @@ export class RuleLoader {
     }
   }
 
-  /** The rules file in `home`, as it holds for `folder`: those differ in a linked worktree. A mistake is `EDENIED`. */
-  *ofFile(home: string, folder: string): Steps<RuleSet> {
+  /**
+   * The rules file in `home`, as it holds for `folder`: those differ in a linked worktree. `past` is its content in a
+   * revision. A mistake is `EDENIED`.
+   */
+  *ofFile(home: string, folder: string, past?: Uint8Array): Steps<RuleSet> {
     const { root = "/", target, stateFolder } = this.#settings;
     const path = home + RULES_FILE;
-    const file = new RulesFile(path, path.startsWith(root) ? path.slice(root.length) : path);
+    const shown = path.startsWith(root) ? path.slice(root.length) : path;
+    const file = new RulesFile(path, past ? `the revision's ${shown}` : shown, past);
     try {
       const checked = file.rules();
       const rules = checked.map((rule) => this.#ruleOf(rule, path));

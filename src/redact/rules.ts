@@ -28,6 +28,8 @@ export interface RedactionSettings {
   showSecrets: boolean;
   /** Where the digests of hidden lines are stored. Without it they are kept in memory. */
   stateFolder: string | undefined;
+  /** Only for a revision that a request names, which no thread reads: the rules file that it has in a folder. */
+  pastRulesIn?(folder: string): Promise<Uint8Array | undefined>;
 }
 
 /** The error that makes rules fail closed. `holder` is a rules file's path, or the option. */

@@ -39,9 +39,9 @@ export class RulesFile {
   readonly #tree: Node | undefined;
 
   /** Throws `EDENIED` if the file cannot be read, or is not JSON. */
-  constructor(path: string, shown: string) {
+  constructor(path: string, shown: string, bytes?: Uint8Array) {
     this.#shown = excerpt(shown, 300);
-    this.#content = this.#read(path);
+    this.#content = bytes ? contentOf(bytes) : this.#read(path);
     this.#checkSyntax();
     this.#tree = parseTree(this.#content.text, [], SYNTAX);
   }

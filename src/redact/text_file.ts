@@ -21,6 +21,13 @@ export interface FileHead {
   readonly head: string;
 }
 
+export interface TextForm {
+  encoding: string;
+  lineEnds: "LF" | "CRLF" | "mixed" | undefined;
+  /** Its last line has no line end. */
+  isOpenEnded: boolean;
+}
+
 /** A whole file, with its rules. */
 export class TextFile {
   readonly real: string;
@@ -29,6 +36,7 @@ export class TextFile {
   readonly redactor: Redactor | undefined;
   /** For parsing and for tags. None of it may be shown but through `redactor`. */
   readonly unredacted: Content;
+  #form: TextForm | undefined;
 
   constructor({ real, shown }: { real: string; shown: string }, content: Content, redactor: Redactor | undefined) {
     this.real = real;
@@ -58,10 +66,11 @@ export class TextFile {
   }
 
   /** How it is saved, which its lines do not show. */
-  get form(): { encoding: string; lineEnds: "LF" | "CRLF" | "mixed" | undefined; isOpenEnded: boolean } {
+  get form(): TextForm {
+    if (this.#form) return this.#form;
     const { text, decoding: { encoding, by } } = this.unredacted;
     const [hasCrlf, hasLf] = [text.includes("\r\n"), /(?<!\r)\n/.test(text)];
-    return {
+    return this.#form = {
       encoding: by === "bom" ? `${encoding} with BOM` : encoding,
       lineEnds: hasCrlf ? hasLf ? "mixed" : "CRLF" : hasLf ? "LF" : undefined,
       isOpenEnded: text !== "" && !text.endsWith("\n"),

@@ -22,7 +22,7 @@ import { isSpillFile, MAX_READ_BYTES } from "./spill.ts";
 
 /** Enough to tell whether a file is binary. */
 const START_BYTES = 64 * 1024;
-const TOO_LARGE = "it is over 10 MiB";
+export const TOO_LARGE = "it is over 10 MiB";
 
 export interface AccessSettings {
   policy: AccessPolicy;
@@ -109,6 +109,10 @@ export class FileAccess {
     const bytes = await this.#deadline.run(readWhole(this.#fileSystem, real, MAX_INSPECTED_BYTES));
     if (!bytes && !this.#deadline.reason) throw new Error(TOO_LARGE);
     return bytes;
+  }
+
+  async isLink(path: string): Promise<boolean> {
+    return await this.#fileSystem.kindOf(this.policy.root.real + this.fromRoot(`./${path}`)) === "link";
   }
 
   /** A version of a file under the root, with that file's rules. Returns undefined if the request was stopped. */

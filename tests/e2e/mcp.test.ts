@@ -21,6 +21,7 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
           "find",
           "references",
           "trace",
+          "changes",
           "status",
         ]);
         assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));

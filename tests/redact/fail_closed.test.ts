@@ -6,7 +6,8 @@ import * as fc from "fast-check";
 import { openWorkspace, tools } from "../../mod.ts";
 import { allRuns, runs } from "../support/arbitraries.ts";
 import { run } from "../support/executable.ts";
-import { withTree } from "../support/trees.ts";
+import { withHistory } from "../support/history.ts";
+import { namesUnder, withTree } from "../support/trees.ts";
 
 const PATH = "config/prod.py";
 const TEXT = 'import os\ndef connect(key="s3cret"):\n    return key\n';
@@ -66,6 +67,12 @@ const REQUESTS = [
   ["references", { symbol: "s3crex" }],
   ["trace", { from: "connect" }],
   ["trace", { from: "connect", to: `${PATH}:2` }],
+  ["changes", {}],
+  ["changes", { since: "HEAD^!", callers: true, path: PATH }],
+  ["changes", { since: "HEAD..HEAD~1" }],
+  ["read", { path: PATH, rev: "HEAD" }],
+  ["grep", { pattern: "key", rev: "HEAD", bodies: true }],
+  ["outline", { path: ".", signatures: true, rev: "HEAD" }],
   ["glob", { pattern: "*" }],
   ["tree", {}],
   ["status", {}],
@@ -93,10 +100,17 @@ const COMMANDS = [
   ["rg", "-f", PATH],
   ["outline", PATH],
   ["find", "connect"],
+  ["changes"],
 ];
 
+/** The files of a repository whose last commit added an older version of the secret's file. */
+const HISTORY = await withHistory([{ "config/os.py": "" }, { [PATH]: TEXT.replace("key=", "old=1, key=") }], (root) => {
+  const names = namesUnder(`${root}/.git`).filter((name) => fs.statSync(`${root}/.git/${name}`).isFile());
+  return Object.fromEntries(names.map((name) => [`.git/${name}`, fs.readFileSync(`${root}/.git/${name}`)]));
+});
+
 function withRules(text: string, use) {
-  return withTree({ ".git/": "", ".dowse.json": text, [PATH]: TEXT, "config/os.py": "" }, use);
+  return withTree({ ...HISTORY, ".dowse.json": text, [PATH]: TEXT, "config/os.py": "" }, use);
 }
 
 test("the requests cover every tool, and show the secret where no rule hides it", () =>
@@ -107,7 +121,7 @@ test("the requests cover every tool, and show the secret where no rule hides it"
     for (const [tool, request] of REQUESTS) {
       shown += Number(SECRET.test(JSON.stringify(await workspace.call(tool, request))));
     }
-    assert.ok(shown >= 12, `only ${shown} answers show it`);
+    assert.ok(shown >= 18, `only ${shown} answers show it`);
   }));
 
 test("no tool or diff shows a planted secret, whatever the mistake in the rules", async () => {

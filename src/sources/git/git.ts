@@ -4,11 +4,12 @@
 // blob_cache.ts, and checks what it fetches with blob_id.ts and conversions.ts. repository.ts and range.ts compare
 // revisions for `changes`.
 import { disk } from "../../fs/disk.ts";
+import { namesOf } from "../../fs/path.ts";
 import { DowseError } from "../../util/errors.ts";
 import { loadOnce } from "../../util/load_once.ts";
 import { excerpt } from "../../util/strings.ts";
 import { GitBlobs } from "./blobs.ts";
-import { CatFile } from "./cat_file.ts";
+import { CatFile, type GitObject } from "./cat_file.ts";
 import { gitOutput, missingObjects } from "./process.ts";
 import { checkRevision } from "./range.ts";
 import { GitTree } from "./tree.ts";
@@ -42,7 +43,9 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
     async () => missingObjects(top, (await revision()).rootId, "all"),
     async () => (await import("./packs.ts")).Packs.of(top),
   );
-  const revision = loadOnce(() => loadRevision(objects, top, rev));
+  const named = loadOnce(async () => await objects.read(rev) ?? Promise.reject(unknownRevision(top, rev)));
+  const revision = loadOnce(async () => loadRevision(objects, top, rev, await named()));
+  const prefix = loadOnce(async () => (await gitOutput(top, ["rev-parse", "--show-prefix"])).slice(0, -1));
   const source: Source = {
     isRevision: true,
     isCommit: true,
@@ -53,36 +56,51 @@ export function gitSource({ rev, folder = "." }: GitSourceOptions): Source {
     read: async (path) => blobs.read((await revision()).tree.blobOf(path)),
     close: () => blobs.close(),
   };
-  origins.set(source, async () => ({ folder: top, rev: (await revision()).id }));
+  origins.set(source, async () => {
+    const { id } = await named();
+    const fileAt = async (path: string): Promise<Uint8Array | undefined> => {
+      const name = `${id}:${namesOf(await prefix() + path).join("/")}`;
+      return /[\n\r]|:\.\.\//.test(name) ? undefined : (await objects.read(name))?.bytes;
+    };
+    return { folder: top, rev: id, fileAt };
+  });
   return source;
 }
 
-const origins = new WeakMap<Source, () => Promise<{ folder: string; rev: string }>>();
+/** The repository and the object that a source reads. */
+export interface Origin {
+  folder: string;
+  rev: string;
+  /** Reads one file without listing the tree. The path counts from `folder`, and may lead up from it. */
+  fileAt(path: string): Promise<Uint8Array | undefined>;
+}
 
-/** The repository and the object that a source reads. Returns undefined unless `gitSource` made it. */
-export function originOf(source: Source): Promise<{ folder: string; rev: string }> | undefined {
+const origins = new WeakMap<Source, () => Promise<Origin>>();
+
+/** Returns undefined unless `gitSource` made the source. */
+export function originOf(source: Source): Promise<Origin> | undefined {
   return origins.get(source)?.();
 }
 
 interface Revision {
-  id: string;
   rootId: string;
   tree: GitTree;
 }
 
-async function loadRevision(objects: CatFile, top: string, rev: string): Promise<Revision> {
+function unknownRevision(top: string, rev: string): DowseError {
+  return new DowseError("ESOURCE", `git knows no revision ${excerpt(rev)} in ${excerpt(top, 300)}`, "rev");
+}
+
+async function loadRevision(objects: CatFile, top: string, rev: string, named: GitObject): Promise<Revision> {
   const refusal = (words: string): DowseError => new DowseError("ESOURCE", words, "rev");
-  const unknown = refusal(`git knows no revision ${excerpt(rev)} in ${excerpt(top, 300)}`);
-  const named = await objects.read(rev);
-  if (!named) throw unknown;
   try {
     const root = await objects.read(`${named.id}^{tree}`);
-    if (!root) throw unknown;
+    if (!root) throw unknownRevision(top, rev);
     const rows = (await gitOutput(top, ["ls-tree", "-r", "-z", root.id])).split("\0").slice(0, -1);
     if (rows.length === 0 && root.bytes.length > 0) {
       throw refusal(`revision ${excerpt(rev)} has no folder ${excerpt(top, 300)}`);
     }
-    return { id: named.id, rootId: root.id, tree: treeOf(rows) };
+    return { rootId: root.id, tree: treeOf(rows) };
   } catch (error) {
     if ((await missingObjects(top, named.id, "trees")).size === 0) throw error;
     throw refusal(`the repository lacks folders of revision ${excerpt(rev)} (a partial clone? nothing is fetched)`);

@@ -6,7 +6,7 @@ import { badInput, DowseError } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import { decodeUtf8 } from "../../util/bytes.ts";
 import { blobIdOf } from "./blob_id.ts";
-import { CatFile } from "./cat_file.ts";
+import { CatFile, type GitObject } from "./cat_file.ts";
 import { gitOutput } from "./process.ts";
 
 const RAW_DIFF = ["-z", "--raw", "--no-renames", "--no-ext-diff", "--no-textconv", "--relative"];
@@ -42,6 +42,7 @@ export interface Conversion {
 export class Repository {
   readonly #folder: string;
   readonly #objects: CatFile;
+  #isClosed = false;
   #settings: Promise<Map<string, string>> | undefined;
 
   constructor(folder: string) {
@@ -51,15 +52,15 @@ export class Repository {
 
   /** Returns the id of a commit or a tree, or undefined if git knows none by that name. */
   async resolve(rev: string): Promise<string | undefined> {
-    const named = await this.#objects.read(rev);
+    const named = await this.#read(rev);
     if (!named) return undefined;
-    const commit = await this.#objects.read(`${named.id}^{commit}`);
-    return (commit ?? await this.#objects.read(`${named.id}^{tree}`))?.id;
+    const commit = await this.#read(`${named.id}^{commit}`);
+    return (commit ?? await this.#read(`${named.id}^{tree}`))?.id;
   }
 
   /** The parents that a commit records, which a shallow clone may lack, and its subject. */
   async commit(id: string): Promise<{ parents: string[]; subject: string } | undefined> {
-    const object = await this.#objects.read(`${id}^{commit}`);
+    const object = await this.#read(`${id}^{commit}`);
     if (!object) return undefined;
     const [header, message = ""] = decodeUtf8(object.bytes).split("\n\n");
     const parents = Array.from(header.matchAll(/^parent (\w+)$/gm), ([, parent]) => parent);
@@ -91,7 +92,7 @@ export class Repository {
   }
 
   async blob(id: string): Promise<Uint8Array> {
-    const object = await this.#objects.read(id).catch(() => undefined);
+    const object = await this.#read(id).catch(() => undefined);
     if (!object) throw new Error("git cannot read it (a partial clone? nothing is fetched)");
     return object.bytes;
   }
@@ -149,8 +150,21 @@ export class Repository {
     }));
   }
 
+  /** The sizes of those blobs that git can tell. */
+  async sizesOf(ids: string[]): Promise<Map<string, number>> {
+    const input = ids.map((id) => `${id}\n`).join("");
+    const output = input && await gitOutput(this.#folder, ["cat-file", "--batch-check"], input).catch(() => "");
+    return new Map(Array.from(output.matchAll(/^(\w+) blob (\d+)$/gm), ([, id, size]) => [id, Number(size)]));
+  }
+
   close(): void {
+    this.#isClosed = true;
     this.#objects.close();
+  }
+
+  /** A comparison that was stopped must not start git again. */
+  #read(name: string): Promise<GitObject | undefined> {
+    return this.#isClosed ? Promise.reject(new Error("the request has ended")) : this.#objects.read(name);
   }
 
   #git(args: string[]): Promise<string> {

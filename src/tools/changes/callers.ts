@@ -1,4 +1,5 @@
 // `callers`: the users that a change can break, and the tests that reach it.
+import type { CodeGraph } from "../../graph/graph.ts";
 import { deeperLevels } from "../../graph/levels.ts";
 import { type Subject, subjectOf } from "../../graph/subject.ts";
 import { isTest, shortLineOf, type Use } from "../../graph/use.ts";
@@ -26,10 +27,7 @@ const NO_CODE = /^(markdown|json|yaml|toml)/;
 
 export interface Users {
   name: string;
-  /** The definition no longer exists under this name. */
-  isGone: boolean;
-  /** Its head changed, so the line of each use matters. */
-  showsLines: boolean;
+  fate: typeof FATES[number];
   uses: Use[];
   tests: { use: Use; depth: number }[];
 }
@@ -40,25 +38,61 @@ export interface ShownUsers {
   notices: Notice[];
 }
 
-type Wanted = Pick<Users, "isGone" | "showsLines"> & { node: Node };
+interface Wanted extends Pick<Users, "fate"> {
+  node: Node;
+}
 
-/** Removed and renamed definitions come first, then those with a new head. */
+/** In the order in which they matter. */
+const FATES = ["gone", "new head", "moved", "new body"] as const;
+
+function wantedOf({ file, old, now, hunks }: Entry): Wanted[] {
+  if (!old) return [];
+  const hasLeft = now !== undefined && now.sheet.path !== old.sheet.path;
+  if (!old.definition) {
+    return hasLeft
+      ? old.children.filter(({ twin, fate }) => twin && !fate).map((node) => ({ node, fate: "moved" }))
+      : [];
+  }
+  if (!now?.definition || now.fate === "renamed") return [{ node: old, fate: "gone" }];
+  const hasNewOwner = now.fate === "moved" && old.parent?.twin !== now.parent;
+  const wanted: Wanted[] = hasNewOwner ? [{ node: old, fate: "moved" }] : [];
+  // The rules may hide more of one side, which would make the heads differ.
+  const isSameHead = file.before?.text?.redactor !== undefined ||
+    old.sheet.symbols?.signatureOf(old.definition) === now.sheet.symbols?.signatureOf(now.definition);
+  return hunks.length > 0 ? [...wanted, { node: now, fate: isSameHead ? "new body" : "new head" }] : wanted;
+}
+
 function wantedIn(entries: Entry[]): Wanted[] {
-  return entries.flatMap(({ old, now, hunks }): Wanted[] => {
-    const language = old?.definition && languageOf(old.sheet.path, old.sheet.lines[0])?.name;
-    if (!old?.definition || !language || NO_CODE.test(language) || /^(test|impl)$/.test(old.definition.kind)) return [];
-    if (old.sheet.symbols?.hasHiddenName(old.definition) && (!now || now.fate)) return [];
-    if (!now?.definition || now.fate === "renamed") return [{ node: old, isGone: true, showsLines: true }];
-    if (now.sheet.symbols?.hasHiddenName(now.definition)) return [];
-    const hasLeft = now.sheet.path !== old.sheet.path && now.fate === "moved";
-    if (hunks.length === 0 && !hasLeft) return [];
-    const showsLines =
-      old.sheet.symbols?.signatureOf(old.definition) !== now.sheet.symbols?.signatureOf(now.definition);
-    return [
-      ...hasLeft ? [{ node: old, isGone: true, showsLines: true }] : [],
-      ...hunks.length > 0 ? [{ node: now, isGone: false, showsLines }] : [],
-    ];
-  }).sort((a, b) => Number(b.isGone) - Number(a.isGone) || Number(b.showsLines) - Number(a.showsLines));
+  return entries.flatMap(wantedOf).filter(({ node: { definition, sheet } }) =>
+    definition && !/^(test|impl|heading)$/.test(definition.kind) && !sheet.symbols?.hasHiddenName(definition) &&
+    !NO_CODE.test(languageOf(sheet.path, sheet.lines[0])?.name ?? "")
+  ).sort((a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate));
+}
+
+/** The definition no longer exists under its name in its old place. */
+function isVacated({ fate }: Pick<Users, "fate">): boolean {
+  return fate === "gone" || fate === "moved";
+}
+
+/** Whether a name that leads to no definition may have meant this one, and not a library's or an object's member. */
+async function mayHaveMeant(graph: CodeGraph, { place, at }: Use, { definition, sheet }: Node): Promise<boolean> {
+  const resolver = place && await graph.resolverOf(place.unit);
+  const [[id, reference] = []] = place?.unit.references(([, , offset]) => offset === at) ?? [];
+  if (!place || !resolver || !reference || id === undefined) return true;
+  const term = place.unit.terms[id];
+  const isMember = term[0] === "member";
+  const values =
+    await (term[0] === "member" ? resolver.evaluate(place.unit, term[3]) : resolver.meaningsOf(place.unit, id));
+  // A module that is gone passes for a library of its name.
+  const ownNames = sheet.path.replace(/\.\w+$/, "").split("/").slice(-2);
+  const isTopLevel = !definition?.parent && !definition?.receiver && definition?.names.length === 1;
+  return values.length === 0 || values.some((value) => {
+    if (value.is === "foreign") {
+      return value.origin === "" ? !isMember : value.origin.split(/[/.:]/).some((name) => ownNames.includes(name));
+    }
+    if (!isMember || !isTopLevel) return true;
+    return value.is === "module" || (value.is === "unknown" && value.mayBeModule);
+  });
 }
 
 /** A definition that is gone binds nothing, so its uses are the places whose name now leads nowhere. */
@@ -67,7 +101,8 @@ function goneSubjectOf({ sheet: { path, symbols, lines }, definition }: Node): S
   return {
     key: `gone:${path}:${definition.start.line}`,
     unit: new Unit(path, languageOf(path, lines[0])?.name ?? "", symbols),
-    symbol: symbols.describe(definition),
+    // The finder would rule out `module.name` for a function. `mayHaveMeant` decides that.
+    symbol: { ...symbols.describe(definition), ...definition.kind === "function" && { kind: "variable" } },
     definitions: [],
     offsets: [],
     targets: [{ name: definition.names[definition.names.length - 1], bounds: [] }],
@@ -84,20 +119,27 @@ export async function findUsers(entries: Entry[], context: Context): Promise<{ u
   for (const wanted of wantedIn(entries)) {
     const { sheet: { path, symbols }, definition } = wanted.node;
     const gone = goneSubjectOf(wanted.node);
-    if (!gone || !symbols || !definition || (!wanted.isGone && isTest(gone.unit, definition))) continue;
+    if (!gone || !symbols || !definition || (wanted.fate !== "gone" && isTest(gone.unit, definition))) continue;
     const hasRoom = sought.length < MAX_SUBJECTS;
-    const [unit] = hasRoom && !wanted.isGone ? await graph.project.units([path], "whole") : [];
+    const [unit] = hasRoom && !isVacated(wanted) ? await graph.project.units([path], "whole") : [];
     const same = unit?.symbols.definitions[symbols.definitions.indexOf(definition)];
-    const subject = wanted.isGone ? gone : unit && same && await subjectOf(graph, unit, [same]);
+    const subject = isVacated(wanted) ? gone : unit && same && await subjectOf(graph, unit, [same]);
     if (!hasRoom || !subject) left.push(gone.symbol.name);
     else if (sought.every((each) => each.subject.key !== subject.key)) sought.push({ ...wanted, subject });
   }
   const findings = await finder.find(sought.map(({ subject }) => subject));
   const users: Users[] = [];
   const cutShort: string[] = [];
-  for (const [at, { node, subject, isGone, showsLines }] of sought.entries()) {
-    const name = nameOf(node) ?? "";
-    const all = findings[at].uses.filter(({ kind }) => isGone || kind !== "import");
+  for (const [at, { node, subject, fate }] of sought.entries()) {
+    const isGone = isVacated({ fate });
+    const isAmbiguous = sought.some((other) =>
+      other.node.sheet.path !== node.sheet.path && nameOf(other.node) === nameOf(node)
+    );
+    const name = `${isAmbiguous ? `${node.sheet.path}:` : ""}${nameOf(node)}`;
+    const all: Use[] = [];
+    for (const use of findings[at].uses) {
+      if (isGone ? await mayHaveMeant(graph, use, node) : use.kind !== "import") all.push(use);
+    }
     const options = { graph, finder, maxDepth: MAX_TEST_DEPTH, maxFollowed: MAX_FOLLOWED };
     const isFollowed = ({ doubt, isInTest }: Use): boolean => isInTest || isGone || !doubt;
     const deeper = await deeperLevels(subject, all.filter(isFollowed), { ...options, isWanted: ({ doubt }) => !doubt });
@@ -106,14 +148,15 @@ export async function findUsers(entries: Entry[], context: Context): Promise<{ u
     const tests = [...all.filter((use) => !isListed(use)).map((use) => ({ use, depth: 1 })), ...deeper.entries];
     users.push({
       name,
-      isGone,
-      showsLines,
+      fate,
       uses: distinct(all.filter(isListed), ({ path, line }) => `${path}:${line}`)
         .sort((a, b) => Number(!isGone && !!a.doubt) - Number(!isGone && !!b.doubt)),
       tests: distinct(tests.filter(({ use }) => use.isInTest), ({ use }) => `${use.path}:${use.symbol?.name}`),
     });
   }
-  const notices = workspace.notices("a user in a file it did not reach is not here", { found: false });
+  const notices = workspace.notices("a user in a file it did not reach is not here", {
+    found: users.every((each) => hasAny(each) || each.fate === "moved"),
+  });
   const { reason } = context.deadline;
   if (reason) notices.push(notice(reason, "stopped before all users were found: give path, or raise timeout_ms"));
   if (left.length > 0) notices.push(notice("limit_reached", `no users of ${NameList.of(left)} were sought: give path`));
@@ -137,7 +180,7 @@ export function layOutUsers(all: Users[], maxBytes: number): ShownUsers {
   const cut: string[] = [];
   for (const users of all.filter(hasAny)) {
     const [uses, tests] = [
-      users.uses.slice(0, MAX_SHOWN_USES * (users.isGone ? 3 : 1)),
+      users.uses.slice(0, MAX_SHOWN_USES * (isVacated(users) ? 3 : 1)),
       users.tests.slice(0, MAX_SHOWN_TESTS),
     ];
     const more = users.uses.length - uses.length + users.tests.length - tests.length;
@@ -148,7 +191,7 @@ export function layOutUsers(all: Users[], maxBytes: number): ShownUsers {
       callers.push({ of: users.name, path, line, symbol: symbol?.name ?? null, depth, sure: !doubt });
     }
   }
-  const unused = all.filter((users) => !hasAny(users)).map(({ name }) => name);
+  const unused = all.filter((users) => !hasAny(users) && users.fate !== "moved").map(({ name }) => name);
   if (unused.length > 0 && !page.add([`no users: ${unused.map((name) => excerpt(name, 200)).join(", ")}`])) {
     cut.push(...unused);
   }
@@ -156,13 +199,18 @@ export function layOutUsers(all: Users[], maxBytes: number): ShownUsers {
   return { rows: page.rows, callers, notices: cut.length > 0 ? [notice("limit_reached", words)] : [] };
 }
 
-function rowsOf({ name, isGone, showsLines, uses, tests }: Users, all: Users): string[] {
+function rowsOf({ name, fate, uses, tests }: Users, all: Users): string[] {
+  const isGone = isVacated({ fate });
   const holderOf = ({ symbol }: Use): string => excerpt(symbol?.name ?? "top level", 200);
   const markOf = ({ doubt }: Use): string => doubt && !isGone ? " (unsure)" : "";
   const byFile = (list: Use[]): [string, Use[]][] => [...groupedBy(list, ({ path }) => printable(path))];
-  const rows = [isGone ? `${excerpt(name, 200)} is gone, but still named by:` : `users of ${excerpt(name, 200)}:`];
+  const rows = [
+    isGone
+      ? `${excerpt(name, 200)} ${fate === "gone" ? "is gone" : "has moved"}, but may still be named by:`
+      : `users of ${excerpt(name, 200)}:`,
+  ];
   for (const [path, group] of byFile(uses)) {
-    if (showsLines) {
+    if (fate !== "new body") {
       rows.push(
         path,
         ...group.map((use) =>

@@ -18,7 +18,7 @@ import { counted, excerpt, NameList } from "../../util/strings.ts";
 import type { ShownUsers } from "./callers.ts";
 import { changesOf, entriesOf, type Entry } from "./entries.ts";
 import { hasGeneratedMark, isGenerated } from "./file_kinds.ts";
-import { type ChangedFile, OVER_THE_BOUND, readChangedFiles, type Side } from "./files.ts";
+import { type ChangedFile, comparableLinesOf, OVER_THE_BOUND, readChangedFiles, type Side } from "./files.ts";
 import { type Node, pairDefinitions, type Sheet, treeOf } from "./pairing.ts";
 import { layOut, type Wording } from "./text.ts";
 import type { ChangesAnswer, ChangesRequest } from "./types.ts";
@@ -73,13 +73,20 @@ class Comparison implements Wording {
 
   async #compare(tip: string | undefined): Promise<{ entries?: Entry[]; title: string[]; after: Context }> {
     const [context, repository] = [this.#context, this.#repository];
-    const { since, until, path } = this.#request;
+    const { since, until, path, callers = false } = this.#request;
     this.#paths = itemsOf(path, "path").map((each) => context.files.fromRoot(each));
     const { from, to } = await resolveRange(repository, { since: since || "HEAD", until: until || undefined, tip });
     const specs = this.#paths.map((path) => path || ".");
     const listed = await (to ? repository.between(from, to, specs) : repository.sinceRevision(from, specs));
     const [before, after] = [await context.at(from), to ? await context.at(to) : context];
-    const files = await readChangedFiles(listed, { repository, before, after, from, isWorkingTree: !to });
+    const files = await readChangedFiles(listed, {
+      repository,
+      before,
+      after,
+      from,
+      isWorkingTree: !to,
+      readsRenamed: callers,
+    });
     const entries = await this.#entriesOf(files);
     if (entries?.length === 0) await this.#checkPaths([before, after], !to);
     if (!to && await context.files.bytesAt(".gitmodules")) {
@@ -119,16 +126,16 @@ class Comparison implements Wording {
     const parsed = compared.filter((file) => !this.isGenerated(file)).flatMap(({ before, after }) => [before, after]);
     const texts = new Set(parsed.flatMap((side) => side?.kind === "file" && side.text || []));
     await loader.parseAhead([...texts].map((file) => ({ file })));
-    const sheetOf = async (side: Side | undefined, path: string): Promise<Sheet> => ({
-      path: side?.path ?? path,
-      lines: side?.text?.comparableLines() ?? [],
+    const sheetOf = async (file: ChangedFile, side: Side | undefined): Promise<Sheet> => ({
+      path: side?.path ?? pathOf(file),
+      lines: comparableLinesOf(file, side),
       shown: side?.text?.lines() ?? [],
       symbols: side?.text && texts.has(side.text) ? await loader.open(side.text) : undefined,
-      isFreeForm: FREE_FORM.test(languageOf(path, "")?.name ?? ""),
+      isFreeForm: FREE_FORM.test(languageOf(pathOf(file), "")?.name ?? ""),
     });
     const roots = new Map<ChangedFile, [Node, Node]>();
     for (const file of compared) {
-      const sheets = [await sheetOf(file.before, pathOf(file)), await sheetOf(file.after, pathOf(file))];
+      const sheets = [await sheetOf(file, file.before), await sheetOf(file, file.after)];
       // With one side parsed, every definition would seem to be added or removed.
       if (sheets.some(({ path }) => loader.unparsed.has(path))) {
         for (const sheet of sheets) sheet.symbols = undefined;

@@ -1,6 +1,5 @@
 // Compares the own lines of each definition with its twin's, which gives one entry for each change.
-import { withoutCr } from "../../util/strings.ts";
-import { type ChangedFile, hasNewMode, type Side } from "./files.ts";
+import { type ChangedFile, hasNewMode } from "./files.ts";
 import { matchesOf } from "./line_diff.ts";
 import { descendantsOf, type Node } from "./pairing.ts";
 import type { DefinitionChange } from "./types.ts";
@@ -40,15 +39,13 @@ export function entriesOf(file: ChangedFile, roots: [Node, Node] | undefined, is
     const entry: Entry = { ...compare(now.twin, now, isExact), file, change, old: now.twin, now, at: now.first };
     if (change !== "changed" || hasLines(entry)) entries.push(entry);
   }
-  for (const old of descendantsOf(oldRoot)) {
-    if (old.twin || !old.parent?.twin) continue;
-    const at = placeOf(old);
+  for (const [old, at] of removedIn(oldRoot)) {
     const { hunks, respaced } = compare(old, undefined, isExact);
     entries.push({ file, change: "removed", old, hunks: hunks.map((hunk) => ({ ...hunk, at })), respaced, at });
   }
   const top: Entry = { ...whole, ...compare(oldRoot, newRoot, isExact), old: oldRoot, now: newRoot };
   const hasLeft = descendantsOf(oldRoot).some(({ fate }) => fate === "moved");
-  const isNoted = change === "moved" || (before && after && notesOf(file).length > 0);
+  const isNoted = change === "moved" || (before && after && hasNewMode(before, after));
   if (hasLines(top) || isNoted || (entries.length === 0 && !(hasLeft && after))) entries.push(top);
   return entries.sort((a, b) => a.at - b.at || Number(b.change === "removed") - Number(a.change === "removed"));
 }
@@ -57,10 +54,14 @@ function hasLines({ hunks, respaced }: Entry): boolean {
   return hunks.length + respaced.removed.length + respaced.added.length > 0;
 }
 
-/** Where a removed definition would stand in the new file: after the last one before it that stayed. */
-function placeOf({ parent, first }: Node): number {
-  const previous = parent?.children.findLast((each) => each.first < first && each.twin && each.fate !== "moved");
-  return previous?.twin ? previous.twin.last + 1 : (parent?.twin?.first ?? 0) + 1;
+/** The outermost removed definitions, each with where it would stand: after the last one before it that stayed. */
+function* removedIn(parent: Node): Generator<[Node, number], void> {
+  let at = (parent.twin?.first ?? 0) + Number(parent.definition !== undefined);
+  for (const child of parent.children) {
+    if (!child.twin && parent.twin) yield [child, at];
+    else if (child.twin && child.fate !== "moved") at = child.twin.last + 1;
+    yield* removedIn(child);
+  }
 }
 
 /** The lines that lie in no inner definition with an entry of its own. */
@@ -127,7 +128,7 @@ function compare(old: Node | undefined, now: Node | undefined, isExact: boolean)
 
 /** Cuts lines into adjacent runs, without blank lines at their ends. */
 function runsOf(lines: number[], node: Node | undefined): number[][] {
-  const isText = (line: number): boolean => withoutCr(node?.sheet.lines[line - 1] ?? "").trim() !== "";
+  const isText = (line: number): boolean => (node?.sheet.lines[line - 1] ?? "").trim() !== "";
   return rangesOf(lines).map(([first, last]) => Array.from({ length: last - first + 1 }, (_, at) => first + at))
     .filter((run) => run.some(isText)).map((run) => run.slice(run.findIndex(isText), run.findLastIndex(isText) + 1));
 }
@@ -140,30 +141,6 @@ export function rangesOf(lines: number[]): [number, number][] {
     else ranges.push([line, line]);
   }
   return ranges;
-}
-
-/** What is to be said of a file besides its lines. */
-export function notesOf({ before, after, hasConflict, conversion }: ChangedFile): string[] {
-  const side = after ?? before;
-  const notes = hasConflict ? ["unmerged"] : [];
-  const short = (each: Side | undefined): string[] => each?.id ? [each.id.slice(0, 7)] : [];
-  if (side?.kind === "submodule") notes.push(`submodule ${[...short(before), ...short(after)].join(" to ")}`.trim());
-  else if (before && after && before.kind !== after.kind) notes.push(`was a ${before.kind}, now a ${after.kind}`);
-  else if (side?.kind === "link") notes.push("link");
-  else if (before && after && hasNewMode(before, after)) {
-    notes.push(after.isExecutable ? "now executable" : "no longer executable");
-  }
-  if (before?.isBinary || after?.isBinary) notes.push("binary");
-  if (before?.text && after?.text) {
-    const [old, now] = [before.text.form, after.text.form];
-    const isConverted = conversion?.lineEnds && old.lineEnds !== "CRLF";
-    if (old.lineEnds && now.lineEnds && old.lineEnds !== now.lineEnds && !isConverted) {
-      notes.push(`line ends now ${now.lineEnds}`);
-    }
-    if (old.encoding !== now.encoding && !conversion?.other) notes.push(`now ${now.encoding}`);
-    if (old.isOpenEnded !== now.isOpenEnded) notes.push(`last newline ${now.isOpenEnded ? "removed" : "added"}`);
-  }
-  return notes;
 }
 
 export function nameOf(node: Node | undefined): string | null {

@@ -1,14 +1,17 @@
 // Reads both sides of the files that git lists, drops those that prove the same, and pairs the renamed ones.
+import type { Versions } from "../../redact/copies.ts";
 import type { TextFile } from "../../redact/text_file.ts";
 import { blobIdOf } from "../../sources/git/blob_id.ts";
 import { possibleBlobs } from "../../sources/git/conversions.ts";
 import { type Conversion, type Difference, isBlob, pathOf, type Repository } from "../../sources/git/repository.ts";
 import type { Version } from "../../sources/git/repository.ts";
 import type { Context } from "../../toolkit/context.ts";
+import { TOO_LARGE } from "../../toolkit/file_access.ts";
+import { MAX_READ_BYTES } from "../../toolkit/spill.ts";
 import { fromByteString, toByteString } from "../../util/bytes.ts";
 import { causeOf, DowseError } from "../../util/errors.ts";
 import { groupedBy } from "../../util/groups.ts";
-import { comparePaths } from "../../util/strings.ts";
+import { comparePaths, splitLines } from "../../util/strings.ts";
 import { tierOf } from "./file_kinds.ts";
 import { bestPairs, profileOf, similarity } from "./line_diff.ts";
 
@@ -40,6 +43,8 @@ export interface Sides {
   /** The id of the older revision. */
   from: string;
   isWorkingTree: boolean;
+  /** Whether to read the files that were only renamed. */
+  readsRenamed: boolean;
 }
 
 export const OVER_THE_BOUND = "too many files changed";
@@ -47,10 +52,18 @@ export const OVER_THE_BOUND = "too many files changed";
 /** In the order in which they are shown. The list is incomplete if the request stops. */
 export async function readChangedFiles(listed: Difference[], sides: Sides): Promise<ChangedFile[]> {
   const files = withExactRenames(sides.isWorkingTree ? await confirmed(listed, sides) : listed).sort(compareFiles);
+  const wanted = files.filter(({ before, after }) =>
+    !before?.id || before.id !== after?.id || (sides.readsRenamed && before.path !== after.path)
+  );
+  const stored = wanted.slice(0, MAX_COMPARED_FILES).flatMap((
+    { before, after },
+  ) => [before, !sides.isWorkingTree && after]);
+  const sizes = await sides.repository.sizesOf(stored.flatMap((side) => side && side.id || []));
   let [count, size] = [0, 0];
   const read = async (side: Side | undefined, context: Context, isOnDisk: boolean): Promise<void> => {
     if (!side || side.kind === "submodule" || side.fault) return;
     try {
+      if ((sizes.get(side.id ?? "") ?? 0) > MAX_READ_BYTES) throw new Error(TOO_LARGE);
       const bytes = isOnDisk ? await workingBytesOf(side, sides) : await sides.repository.blob(side.id ?? "");
       const text = await context.files.textOf(side.path, bytes);
       if (text === "binary") side.isBinary = true;
@@ -61,33 +74,48 @@ export async function readChangedFiles(listed: Difference[], sides: Sides): Prom
       side.fault = causeOf(error);
     }
   };
-  for (const { before, after } of files) {
+  for (const { before, after } of wanted) {
     if (sides.after.deadline.reason) break;
-    if (before?.id && before.id === after?.id) continue;
     if (++count > MAX_COMPARED_FILES || size > MAX_COMPARED_BYTES) {
       for (const side of [before, after]) if (side) side.fault = OVER_THE_BOUND;
     }
     await Promise.all([read(before, sides.before, false), read(after, sides.after, sides.isWorkingTree)]);
   }
   const paired = withSimilarRenames(files).sort(compareFiles);
-  await hideBothEnds(paired, sides.before);
+  await hideBothEnds(paired, sides);
   return paired;
 }
 
-/** A renamed file has the rules of both its names, and hidden text that moves is hidden where it came from or went. */
-async function hideBothEnds(files: ChangedFile[], { files: access, deadline }: Context): Promise<void> {
-  const hasHidden = ({ before, after }: ChangedFile): boolean =>
-    Boolean(before?.text?.redactor ?? after?.text?.redactor);
-  if (!files.some(hasHidden)) return;
-  const { withCopiesHidden } = await import("../../redact/copies.ts");
-  const masked = await deadline.run(withCopiesHidden(files.map(({ before, after }) => [before?.text, after?.text])));
-  for (const [at, { before, after }] of files.entries()) {
-    for (const [place, [side, other]] of [[before, after], [after, before]].entries()) {
-      if (!side?.bytes) continue;
-      const renamed = other && other.path !== side.path ? await access.textOf(other.path, side.bytes) : undefined;
-      side.text = masked?.[at][place]?.hiding(renamed === "binary" ? undefined : renamed?.redactor);
-    }
+/**
+ * A renamed file has the rules of both its names, and the older revision has those of the newer too. Hidden text that
+ * moves is hidden where it came from or went.
+ */
+async function hideBothEnds(files: ChangedFile[], sides: Sides): Promise<void> {
+  const hideAs = async (side: Side | undefined, path: string | undefined, { files }: Context): Promise<void> => {
+    const other = side?.bytes && path !== undefined ? await files.textOf(path, side.bytes) : undefined;
+    if (side && other !== "binary") side.text = side.text?.hiding(other?.redactor);
+  };
+  for (const { before, after } of files) {
+    if (!sides.isWorkingTree) await hideAs(before, after?.path ?? before?.path, sides.after);
+    if (before?.path === after?.path) continue;
+    await hideAs(before, after?.path, sides.before);
+    await hideAs(after, before?.path, sides.before);
   }
+  if (!files.some(({ before, after }) => before?.text?.redactor ?? after?.text?.redactor)) return;
+  const { withCopiesHidden } = await import("../../redact/copies.ts");
+  const versions = files.map(({ before, after }): Versions => [before?.text, after?.text]);
+  const masked = await sides.after.deadline.run(withCopiesHidden(versions));
+  for (const [at, { before, after }] of files.entries()) {
+    if (before) before.text = masked?.[at][0];
+    if (after) after.text = masked?.[at][1];
+  }
+}
+
+/** Where bytes are not UTF-8, two lines that decode alike may differ, so the bytes themselves are compared. */
+export function comparableLinesOf({ before, after }: ChangedFile, side: Side | undefined): string[] {
+  const isLossy = [before, after].some((each) => each?.text?.failedDecoding?.encoding === "utf-8");
+  const isRaw = isLossy && side?.bytes && side.text?.form.encoding.startsWith("utf-8");
+  return isRaw && side.bytes ? splitLines(toByteString(side.bytes)) : side?.text?.comparableLines() ?? [];
 }
 
 function compareFiles(a: Difference, b: Difference): number {
@@ -103,7 +131,7 @@ async function workingBytesOf(side: Side, { after, repository }: Sides): Promise
 
 /** Gives each working file its id, and drops those that git would store as they were. */
 async function confirmed(listed: ChangedFile[], sides: Sides): Promise<ChangedFile[]> {
-  const { repository, after: { deadline } } = sides;
+  const { repository, after: { deadline, files } } = sides;
   const mayBeRenamed = listed.some(({ after }) => !after);
   const conversions = await repository.conversionsOf(
     listed.flatMap(({ before, after }) => after && (before || mayBeRenamed) ? after.path : []),
@@ -111,6 +139,7 @@ async function confirmed(listed: ChangedFile[], sides: Sides): Promise<ChangedFi
   const confirm = async (file: ChangedFile): Promise<void> => {
     const { before, after } = file;
     if (!after) return;
+    if (after.isExecutable === undefined && await files.isLink(after.path)) after.kind = "link";
     const conversion = file.conversion = conversions.get(after.path);
     if (after.id || !(before || mayBeRenamed)) return;
     if (after.kind === "submodule") return void (after.id = await repository.headOf(after.path));

@@ -94,6 +94,13 @@ function linesOf({ sheet, first, last }: Node): string[] {
   return sheet.lines.slice(first - 1, last);
 }
 
+function namelessLinesOf(node: Node): string[] {
+  const line = node.definition?.nameRanges.at(-1)?.start;
+  return linesOf(node).map((text, at) =>
+    node.first + at === line?.line ? text.slice(0, line.at) + text.slice(line.at).replace(ownNameOf(node), "") : text
+  );
+}
+
 function likeness(old: Node, now: Node): number {
   return similarity(old.profile ??= profileOf(linesOf(old)), now.profile ??= profileOf(linesOf(now)));
 }
@@ -126,7 +133,7 @@ function pairRenamed(old: Node): undefined {
   const news = old.twin?.children.filter(isFree) ?? [];
   const nameless = new Map(
     (olds.length > 0 && news.length > 0 ? [...olds, ...news] : []).filter(({ first, last }) => first < last)
-      .map((node) => [node, profileOf(linesOf(node).map((line) => line.replaceAll(ownNameOf(node), "")))]),
+      .map((node) => [node, profileOf(namelessLinesOf(node))]),
   );
   const pairs = bestPairs(olds, news, (a, b) => {
     const [one, other] = [nameless.get(a), nameless.get(b)];

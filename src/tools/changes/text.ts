@@ -5,8 +5,9 @@ import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
 import { bytesOf } from "../../toolkit/page.ts";
 import { groupedBy } from "../../util/groups.ts";
 import { counted, excerpt, printable } from "../../util/strings.ts";
-import { type Entry, type Hunk, indentOf, nameOf, notesOf } from "./entries.ts";
+import { type Entry, type Hunk, indentOf, nameOf } from "./entries.ts";
 import { isLockFile } from "./file_kinds.ts";
+import { notesOf } from "./file_notes.ts";
 import type { ChangedFile } from "./files.ts";
 import type { Node } from "./pairing.ts";
 
@@ -14,6 +15,8 @@ import type { Node } from "./pairing.ts";
 const MAX_REMOVED_LINES = 30;
 /** In a definition no longer than this, the heading says well enough where the first hunk is. */
 const SHORT_DEFINITION = 12;
+const MAX_CONTEXT_CHARS = 80;
+/** Of a long line, from its first difference on. */
 const KEPT_CHARS = 40;
 
 export interface Wording {
@@ -53,12 +56,24 @@ export function layOut(entries: Entry[], maxBytes: number, wording: Wording): Sh
     const rows = rowsOfFile(entry.file, [{ entry, body: undefined }], wording);
     return bytesOf(entries[at - 1]?.file === entry.file ? rows.slice(1) : rows);
   });
-  const costOf = (body: Block[]): number => body.reduce((sum, { rows, at }) => sum + bytesOf([`@${at}`, ...rows]), 0);
-  let [listed, free] = [0, maxBytes];
-  const headRoom = heads.reduce((sum, bytes) => sum + bytes, 0) <= maxBytes / 2 ? maxBytes : maxBytes / 3;
-  while (listed < entries.length && heads[listed] <= (listed === 0 ? free : free - maxBytes + headRoom)) {
-    free -= heads[listed++];
+  // The costs are estimates, since rows depend on their neighbours.
+  for (let room = maxBytes;;) {
+    const { fitted, crowded } = fit(heads, bodies, room);
+    const rows = write(fitted);
+    const excess = bytesOf(rows) - maxBytes - 1;
+    if (excess <= 0 || fitted.length === 0) return { rows, listed: fitted.length, crowded, folded };
+    room -= excess;
   }
+}
+
+/**
+ * If the headings would take over half of the room, they get a third, and the other entries are left to later pages.
+ */
+function fit(heads: number[], bodies: Block[][], room: number): { fitted: (Block[] | undefined)[]; crowded: number[] } {
+  const costOf = (body: Block[]): number => body.reduce((sum, { rows, at }) => sum + bytesOf([`@${at}`, ...rows]), 0);
+  const forLines = heads.reduce((sum, bytes) => sum + bytes, 0) <= room / 2 ? 0 : room * 2 / 3;
+  let [listed, free] = [0, room];
+  while (listed < heads.length && heads[listed] <= free - (listed === 0 ? 0 : forLines)) free -= heads[listed++];
   const crowded: number[] = [];
   const fitted = bodies.slice(0, listed).map((body, at) => {
     const isWhole = costOf(body) <= free;
@@ -67,7 +82,12 @@ export function layOut(entries: Entry[], maxBytes: number, wording: Wording): Sh
     free -= costOf(kept ?? []);
     return kept;
   });
-  return { rows: write(fitted), listed, crowded, folded };
+  // What the lines leave goes to further changes, as long as those fit whole.
+  for (; listed < heads.length && heads[listed] + costOf(bodies[listed]) <= free; listed++) {
+    free -= heads[listed] + costOf(bodies[listed]);
+    fitted.push(bodies[listed]);
+  }
+  return { fitted, crowded };
 }
 
 /** The first rows of some blocks, and one that counts the rest. */
@@ -108,15 +128,21 @@ function blocksOf(entry: Entry, wording: Wording, folded: Set<string>): Block[] 
     const startAt = (row: number): number => olds.length === news.length ? commonLength(olds[row], news[row]) : 0;
     const rowsOf = (sign: string, texts: string[]): string[] =>
       texts.map((text, row) => sign + (isNamed ? text : shortened(text, startAt(row), () => folded.add(pathOf(file)))));
-    return { entry, at, end: at + added.length, rows: rowsOf("-", olds).concat(rowsOf("+", news)) };
+    const rows = rowsOf("-", olds).concat(rowsOf("+", news));
+    // Lines that replace none need the one before them to be understood.
+    const isInside = old && now?.definition && now.children.length === 0 && at > now.first;
+    const [lead = ""] = isInside && (olds.length === 0 || news.length === 0) ? textsOf(now, [at - 1]) : [];
+    const hasLead = /\w/.test(lead) && lead.length <= MAX_CONTEXT_CHARS;
+    return { entry, at: at - Number(hasLead), end: at + added.length, rows: hasLead ? [` ${lead}`, ...rows] : rows };
   });
   // One line between two hunks costs about what a line number does, and says more.
   const joined: Block[] = [];
   for (const block of blocks) {
     const last = joined.at(-1);
     const [between] = last && block.at === last.end + 1 ? textsOf(now, [last.end]) : [];
-    if (!last || between === undefined || between.length > 2 * KEPT_CHARS || now?.children.length) joined.push(block);
-    else {
+    if (!last || between === undefined || between.length > MAX_CONTEXT_CHARS || now?.children.length) {
+      joined.push(block);
+    } else {
       for (const row of [` ${between}`, ...block.rows]) last.rows.push(row);
       last.end = block.end;
     }
@@ -136,15 +162,14 @@ function shortened(text: string, start: number, onCut: () => void): string {
   return clipped.text;
 }
 
-/** Lines as they may be shown, indented from their heading. */
+/** Lines as they may be shown, indented from their definition. One that starts left of it is as in the file. */
 function textsOf(node: Node | undefined, lines: number[]): string[] {
   if (!node) return [];
   const { shown } = node.sheet;
   const base = node.definition ? indentOf(shown[node.first - 1]) : "";
-  const texts = lines.map((line) => shown[line - 1] ?? "");
-  return texts.every((text) => text === "" || text.startsWith(base))
-    ? texts.map((text) => text.slice(base.length))
-    : texts;
+  return lines.map((line) => shown[line - 1] ?? "").map((text) =>
+    text.startsWith(base) ? text.slice(base.length) : text
+  );
 }
 
 function labelOf(node: Node | undefined): string {
@@ -152,9 +177,10 @@ function labelOf(node: Node | undefined): string {
   return symbol ? leanLabelOf(symbol) : "[-]";
 }
 
-/** A definition of one line, or one in a new file, shows its own name. */
+/** A definition of one line shows its own name, and so does one in a new file, or a new test or section. */
 function needsNoHeading({ file, old, now, hunks, change }: Entry): boolean {
   if (change === "moved" || now?.fate || hunks.length === 0) return false;
+  if (!old && /^(test|heading)$/.test(now?.definition?.kind ?? "")) return true;
   return !file.before || !file.after || [old, now].every((node) => !node || node.first === node.last);
 }
 
@@ -167,7 +193,7 @@ function headingOf(entry: Entry, hasLines: boolean): string {
     now?.fate === "renamed" && `renamed from ${excerpt(nameOf(old) ?? "", 200)}`,
     now?.fate === "moved" && `moved from ${origin || "line "}${old?.definition?.start.line}`,
     now?.fate === "moved" && nameOf(old) !== nameOf(now) && excerpt(nameOf(old) ?? "", 200),
-    !(old && now) && change,
+    (old ?? now)?.definition && !(old && now) && change,
     !hasLines && sizeOf(hunks),
     spaces > 0 && !now?.fate &&
     (hunks.length > 0 ? `(and white space in ${counted(spaces, "line")})` : "white space only"),
@@ -192,6 +218,9 @@ function rowsOfFile(
   const isRespaced = ({ change, hunks, respaced }: Entry): boolean =>
     change === "changed" && hunks.length === 0 && respaced.added.length + respaced.removed.length > 0;
   if (entries.every(isRespaced)) return [title("white space only")];
+  const isBlank = ({ change, hunks, old, now }: Entry): boolean =>
+    change === "changed" && hunks.length === 0 && !old?.definition && now !== undefined;
+  if (notes.length === 0 && entries.every(isBlank)) return [title("line ends only")];
   if (!after && parts.every(({ body }) => !body?.length)) {
     const names = entries.flatMap(({ old }) => nameOf(old) ?? []).map((name) => excerpt(name, 200));
     return [title(sizeOf(hunks)), ...names.length > 0 ? [`[${names.join(", ")}]`] : []];

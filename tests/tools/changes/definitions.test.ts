@@ -1,0 +1,268 @@
+// What `changes` makes of two versions: its list, its rows, its room and its callers.
+import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
+import { test } from "node:test";
+import * as fc from "fast-check";
+import { changes } from "../../../mod.ts";
+import { matchesOf } from "../../../src/tools/changes/line_diff.ts";
+import { runs } from "../../support/arbitraries.ts";
+import { change, withHistory } from "../../support/history.ts";
+
+const lines = (count, line) => Array.from({ length: count }, (_, at) => `${line(at)}\n`).join("");
+const py = (name, value = 1) => `def ${name}(x):\n    first = prepare_${value}(x)\n    return finish(first, x)\n`;
+const listOf = ({ changes }) => changes.map(({ path, symbol, change }) => `${path} ${symbol} ${change}`);
+
+function compare(before, after, request = {}, options = {}) {
+  return withHistory([before], (root) => (change(root, after), changes(request, { root, ...options })));
+}
+
+const CASES = {
+  "a method's lines are its own, indented from its heading": [
+    { "a.py": "class A:\n    def f(self):\n        return 1\n" },
+    { "a.py": "class A:\n    def f(self):\n        return 2\n" },
+    ["a.py A/f changed"],
+    "a.py\n[A/f 2-3]\n-    return 1\n+    return 2",
+  ],
+  "a new class is one change, with its comment and without the blank lines around it": [
+    { "a.ts": "function f() {\n}\n" },
+    { "a.ts": "function f() {\n}\n\n/** Why. */\nclass B {\n  g() {\n  }\n}\n" },
+    ["a.ts B added"],
+    "a.ts\n[B 5-8] added\n+/** Why. */\n+class B {\n+  g() {\n+  }\n+}",
+  ],
+  "lines outside any definition have no symbol": [
+    { "a.py": `import a\n${py("f")}` },
+    { "a.py": `import b\n${py("f")}` },
+    ["a.py null changed"],
+    "a.py\n@1\n-import a\n+import b",
+  ],
+  "a new file reads as it is written": [
+    {},
+    { "a.py": "import a\n\ndef f():\n    pass\n" },
+    ["a.py null added", "a.py f added"],
+    "a.py added\n+import a\n+def f():\n+    pass",
+  ],
+  "an insertion comes with the line before it": [
+    { "a.py": "def f():\n    if a:\n        b()\n" },
+    { "a.py": "def f():\n    if a:\n        c()\n        b()\n" },
+    ["a.py f changed"],
+    "a.py\n[f 1-4]\n     if a:\n+        c()",
+  ],
+  "a removed definition": [
+    { "a.py": `${py("f")}\ndef g():\n    pass\n` },
+    { "a.py": py("f") },
+    ["a.py g removed"],
+    "a.py\n[g] removed\n-def g():\n-    pass",
+  ],
+  "a move within a file is one row": [
+    { "a.py": py("f") + py("g", 2) + py("h", 3) },
+    { "a.py": py("g", 2) + py("h", 3) + py("f") },
+    ["a.py f moved"],
+    "a.py\n[f 7-9] moved from line 1",
+  ],
+  "a move to another file shows only what changed on the way": [
+    { "a.py": py("f") + py("g", 2), "b.py": "import a\n" },
+    { "a.py": py("g", 2), "b.py": `import a\n${py("f", 5)}` },
+    ["b.py f moved"],
+    "b.py\n[f 2-4] moved from a.py:1\n-    first = prepare_1(x)\n+    first = prepare_5(x)",
+  ],
+  "a renamed definition is removed and added, and shown once": [
+    { "a.py": py("f") },
+    { "a.py": py("other") },
+    ["a.py f removed", "a.py other added"],
+    "a.py\n[other 1-3] renamed from f\n-def f(x):\n+def other(x):",
+  ],
+  "a renamed file": [
+    { "a.py": py("f") },
+    { "a.py": null, "b.py": py("f") },
+    ["b.py null moved"],
+    "b.py moved from a.py",
+  ],
+  "a renamed file that changed": [
+    { "a.py": py("f") + py("g", 2) },
+    { "a.py": null, "b.py": py("f") + py("g", 3) },
+    ["b.py null moved", "b.py g changed"],
+    "b.py moved from a.py\n[g 4-6]\n-    first = prepare_2(x)\n+    first = prepare_3(x)",
+  ],
+  "overloads are told apart by their text": [
+    { "A.java": "class A {\n  void f(int a) {\n    one(a);\n  }\n}\n" },
+    { "A.java": "class A {\n  void f() {\n  }\n  void f(int a) {\n    one(a);\n  }\n}\n" },
+    ["A.java A/f added"],
+    "A.java\n[A/f 2-3] added\n+void f() {\n+}",
+  ],
+  "new indentation is one row": [
+    { "a.ts": "function f() {\n  g();\n}\n" },
+    { "a.ts": "function f() {\n\tg();\n\n}\n" },
+    ["a.ts f changed"],
+    "a.ts white space only",
+  ],
+  "but not where it is syntax": [
+    { "a.py": "def f():\n    if a:\n        b()\n    c()\n" },
+    { "a.py": "def f():\n    if a:\n        b()\n        c()\n" },
+    ["a.py f changed"],
+    "a.py\n[f 1-4]\n-    c()\n+        c()",
+  ],
+  "source comes before tests, docs and lock files": [
+    { "a.lock": "1\n", "a.txt": "1\n", "test_a.py": "a(1)\n", "z.py": "a(1)\n" },
+    { "a.lock": "2\n", "a.txt": "2\n", "test_a.py": "a(2)\n", "z.py": "a(2)\n" },
+    ["z.py", "test_a.py", "a.txt", "a.lock"].map((path) => `${path} null changed`),
+    "z.py\n@1\n-a(1)\n+a(2)\ntest_a.py\n@1\n-a(1)\n+a(2)\na.txt\n@1\n-1\n+2\na.lock lock file, +1 -1",
+  ],
+  "a file cannot hide its change by calling itself generated": [
+    { "a.go": "// @generated\nold\n", "b.txt": "old\n" },
+    { "a.go": "// @generated\nnew\n", "b.txt": "// @generated\nnew\n" },
+    ["a.go null changed", "b.txt null changed"],
+    "a.go generated, +1 -1\nb.txt\n@1\n-old\n+// @generated\n+new",
+  ],
+  "a binary file": [{ a: "\0a" }, { a: "\0b" }, ["a null changed"], "a binary"],
+  "new line ends": [{ a: "a\nb\n" }, { a: "a\r\nc\r\n" }, ["a null changed"], "a line ends now CRLF\n@2\n-b\n+c"],
+  "the last newline": [{ a: "a\n" }, { a: "a" }, ["a null changed"], "a last newline removed"],
+  "a BOM": [{ a: "a\n" }, { a: "\uFEFFa\n" }, ["a null changed"], "a now utf-8 with BOM"],
+  "bytes that are not UTF-8": [
+    { a: Buffer.from("caf\xe9 noir\n", "latin1") },
+    { a: Buffer.from("caf\xe8 noir\n", "latin1") },
+    ["a null changed"],
+    "a\n@1\n-caf\uFFFD noir\n+caf\uFFFD noir",
+  ],
+};
+
+for (const [name, [before, after, list, text]] of Object.entries(CASES)) {
+  test(name, async () => {
+    const answer = await compare(before, after);
+    assert.deepEqual([answer.text, listOf(answer), answer.complete], [text, list, true]);
+  });
+}
+
+test("what is folded is shown when path names its file", async () => {
+  const before = { "a.py": `def f():\n${lines(40, (at) => `    step(${at})`)}`, "a.lock": "1\n", b: "x".repeat(900) };
+  const after = { "a.py": null, "a.lock": "2\n", b: `${"x".repeat(800)}y` };
+  const { text } = await compare(before, after);
+  assert.match(text, /^a\.py removed, -41\n\[f\]\n[^]*\+…x+y\n[^]*\[hint: a file as path shows/);
+  const named = await compare(before, after, { path: ["a.py", "a.lock", "b"] });
+  for (const row of ["-    step(39)", "+2", `+${after.b}`]) assert.ok(named.text.split("\n").includes(row), row);
+});
+
+test("pages keep to their bytes and list each change once, and offset gives the lines that had no room", () => {
+  const file = (word) => lines(60, (at) => `def f${at}():\n${lines(4, (row) => `    ${word}(${at}, ${row})`)}`);
+  return withHistory([{ "a.py": file("old") }], async (root) => {
+    change(root, { "a.py": file("new") });
+    const listed = [];
+    for (let next = { offset: 0 }; next;) {
+      const answer = await changes(next, { root, maxBytes: 700 });
+      assert.ok(answer.text.replace(/\n\[(no room|for the|\d+ more).*/g, "").length <= 700, answer.text);
+      assert.ok(answer.text.includes(`+    new(${next.offset}, 3)`));
+      listed.push(...answer.changes.map(({ symbol }) => symbol));
+      next = answer.next;
+    }
+    assert.deepEqual(listed, Array.from({ length: 60 }, (_, at) => `f${at}`));
+    const { text, complete, changes: all } = await changes({}, { root, maxBytes: 4000 });
+    const [, offset] = /no room for lines of \d+ changes: give path, or offset (\d+)/.exec(text);
+    assert.deepEqual([complete, all.length, text.includes(`new(${offset},`)], [false, 60, false]);
+    assert.match(text, /\[f59 \S+\] \+4 -4/);
+  });
+});
+
+test("one change that is larger than the room shows its start", async () => {
+  const { text } = await compare({}, { "a.txt": lines(500, (at) => `row ${at}`) }, {}, { maxBytes: 300 });
+  assert.match(text, /^a\.txt added\n\+row 0\n[^]*\n… \d+ more lines\n\[no room for lines of 1 change: read them\]$/);
+});
+
+test("past 500 files, the rest are listed and said not to be compared", async () => {
+  const files = Object.fromEntries(Array.from({ length: 503 }, (_, at) => [`f${at}.txt`, `${at}\n`]));
+  const answer = await compare({}, files);
+  assert.deepEqual([answer.changes.length, answer.complete], [503, false]);
+  assert.match(answer.text, /the lines of 3 files were not compared, since too many files changed: give path/);
+});
+
+const PROJECT = {
+  "a.py": "def low():\n    return 1\ndef gone():\n    pass\n",
+  "b.py": "from a import low, gone\ndef mid():\n    low()\n    gone()\n",
+  "c.py": "def gone():\n    pass\ngone()\n",
+  "test_b.py": "from b import mid\ndef test_mid():\n    mid()\n",
+};
+
+test("callers gives first what still names a removed definition, then users and tests", async () => {
+  const answer = await compare(PROJECT, { "a.py": "def low():\n    return 2\n" }, { callers: true });
+  assert.equal(
+    answer.text.slice(answer.text.indexOf("gone is")),
+    "gone is gone, but may still be named by:\nb.py\n1:from a import low, gone\n4:[mid] gone()\n" +
+      "tests: test_b.py test_mid\nusers of low:\nb.py mid 3\ntests: test_b.py test_mid",
+  );
+  assert.deepEqual(answer.callers.at(-1), {
+    of: "low",
+    path: "test_b.py",
+    line: 3,
+    symbol: "test_mid",
+    depth: 2,
+    sure: true,
+  });
+});
+
+test("callers shows the calls of a definition whose head changed, in the revision that until names", () =>
+  withHistory([PROJECT, { "a.py": PROJECT["a.py"].replace("low()", "low(x)") }], async (root) => {
+    change(root, { "b.py": null });
+    assert.match(
+      (await changes({ since: "HEAD^!", callers: true }, { root })).text,
+      /users of low:\nb\.py\n3:\[mid\] low\(\)/,
+    );
+  }));
+
+test("callers names an import that a move left behind, and not one that followed it", async () => {
+  const ts = "export function f() {\n  return 1;\n}\n";
+  const user = (from) => `import { f } from "./${from}.ts";\nf();\n`;
+  const { callers } = await compare(
+    {
+      "a.ts": `${ts}export const other = "a value that is long enough to keep the file";\n`,
+      "u.ts": user("a"),
+      "v.ts": user("a"),
+    },
+    { "a.ts": 'export const other = "a value that is long enough to keep the file";\n', "b.ts": ts, "v.ts": user("b") },
+    { callers: true },
+  );
+  assert.deepEqual([...new Set(callers.map(({ path }) => path))], ["u.ts"]);
+});
+
+test("callers names an import that a renamed file left behind", async () => {
+  const { callers } = await compare(PROJECT, { "a.py": null, "d.py": PROJECT["a.py"] }, { callers: true });
+  assert.deepEqual([...new Set(callers.filter(({ depth }) => depth === 1).map(({ path }) => path))], ["b.py"]);
+});
+
+test("callers finds a removed name through its module, and not on objects or in libraries", async () => {
+  const before = {
+    "a.py":
+      "def join():\n    pass\nclass K:\n    def split(self):\n        pass\n    def use(self):\n        self.split()\n",
+    "b.py": "import a, os\na.join()\n''.join([])\nos.path.join()\n''.split()\n",
+    "c.py": "from shlex import join\njoin()\n",
+    "d.go": "package d\nfunc Old() {\n}\nfunc Use() {\n\tOld()\n}\n",
+  };
+  const after = {
+    "a.py": "class K:\n    def use(self):\n        self.split()\n",
+    "d.go": "package d\nfunc Use() {\n\tOld()\n}\n",
+  };
+  const { callers } = await compare(before, after, { callers: true });
+  assert.deepEqual(callers.map(({ of, path, line }) => `${of} ${path}:${line}`), [
+    "join b.py:2",
+    "K/split a.py:3",
+    "Old d.go:3",
+  ]);
+});
+
+test("callers says which definitions it did not follow", async () => {
+  const file = (value) => lines(33, (at) => `def f${at}():\n    return ${value}`);
+  const { text } = await compare({ "a.py": file(1) }, { "a.py": file(2) }, { callers: true });
+  assert.match(text, /no users: f0, [^]*\[no users of f30, f31, f32 were sought: give path\]/);
+});
+
+test("matched lines are equal and in order, also where there are too many to find the most", () => {
+  const check = (before, after) => {
+    const matches = matchesOf(before, after);
+    for (const [at, [old, now]] of matches.entries()) {
+      assert.equal(before[old], after[now]);
+      assert.ok(at === 0 || (old > matches[at - 1][0] && now > matches[at - 1][1]));
+    }
+    return matches.length;
+  };
+  const lists = fc.array(fc.constantFrom("a", "b", "c", "d"));
+  fc.assert(fc.property(lists, lists, (before, after) => void check(before, after)), runs(200));
+  const many = Array.from({ length: 30_000 }, (_, at) => String(at));
+  assert.equal(check(many, [...many.slice(10_000), ...many.slice(0, 10_000)]), 20_000);
+});
