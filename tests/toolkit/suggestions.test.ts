@@ -19,7 +19,7 @@ testCases([
   says("a field that is near to none is answered with those there are",
     { tool: "rollback", path: "a", steps: 2 }, "no field steps. It takes path, file_hash"),
   says("a lean answer lists only the fields of the lean list",
-    { tool: "tree", colour: true }, "It takes path, max_depth", { lean: true }),
+    { tool: "changes", colour: true }, "It takes since, callers, path", { lean: true }),
   says("another tool's name is answered with ours, in any case", grep({ maxResults: 1 }), "the nearest is limit"),
   says("a name that lenient would take is answered with ours", grep({ "-A": 1 }), "the nearest is after"),
   says("an opposite sense is said",
