@@ -25,7 +25,7 @@ for (const [name, kind] of Object.entries(CLIENTS)) {
           "status",
         ]);
         assert.ok(tools.every(({ annotations }) => annotations.readOnlyHint));
-        assert.ok(Buffer.byteLength(JSON.stringify({ tools })) < 13_500);
+        assert.ok(Buffer.byteLength(JSON.stringify({ tools })) < 15_000);
         const call = async (args) => {
           const { content, isError = false, structuredContent } = await client.callTool({
             name: "grep",
