@@ -16,6 +16,8 @@ const MAX_STEP = 200;
 const MAX_FOLLOWED = 3000;
 /** A chain that rests on a guess is kept, but this many more steps are tried for one that does not. */
 const EXTRA_STEPS = 4;
+/** The shortest chain is often a side road, so this many more steps are tried for others, where they are cheap. */
+const FOR_OTHERS = { steps: 3, maxStep: 60, maxFiles: 5000 };
 /** With no callers left, the search forwards goes only this far, to say where its trail ends. */
 const MIN_FORWARD_HOPS = 2;
 const GUESSES: Hop["doubt"][] = ["unknown receiver", "by name only", "unresolved import", "global name"];
@@ -137,10 +139,16 @@ export async function findChains(
     chains = bestOf([...chains, ...met.filter(({ length }) => length > 0 && length <= maxHops)]);
     return chains.length > 0 && guessesIn(chains[0]) === 0;
   };
+  const isSmall = (await graph.project.paths()).all.length <= FOR_OTHERS.maxFiles;
+  let stepsForOthers = isSmall ? FOR_OTHERS.steps : 0;
   for (let extra = 0; extra <= EXTRA_STEPS && !await graph.hasStopped(); extra += Number(chains.length > 0)) {
     const [callers, callees] = [forward.next, backward.next];
-    if (callees.length === 0 && (callers.length === 0 || forward.side.hops >= MIN_FORWARD_HOPS)) break;
-    if (callers.length > 0 && (callees.length === 0 || callers.length <= callees.length)) {
+    const hasChain = chains.length > 0 && guessesIn(chains[0]) === 0;
+    if (hasChain && (chains.length === MAX_CHAINS || stepsForOthers-- === 0 || callees.length > FOR_OTHERS.maxStep)) {
+      break;
+    }
+    if (callees.length === 0 && (hasChain || callers.length === 0 || forward.side.hops >= MIN_FORWARD_HOPS)) break;
+    if (!hasChain && callers.length > 0 && (callees.length === 0 || callers.length <= callees.length)) {
       const { hops } = await hopsOutOf(graph, callers, options);
       forward.advance(graph.deadline.reason ? [] : callers, hops);
     } else {
@@ -148,11 +156,11 @@ export async function findChains(
       const files = new Set([...forward.nodes.values()].map(({ subject }) => subject.unit.path));
       const near = surestOf(await hopsInto(graph, callees, { ...options, files }));
       const tailsOf = (hop: Hop): Hop[][] => joined([[hop]], backward.nodes.get(hop.callee.key)?.chains ?? []);
-      if (meet(near.map((hop) => [hop.caller, tailsOf(hop)]))) break;
+      if (meet(near.map((hop) => [hop.caller, tailsOf(hop)])) && !isSmall) break;
       const hops = await hopsInto(graph, callees, options);
       backward.advance(graph.deadline.reason ? [] : callees, hops);
     }
-    if (meet([...backward.nodes.values()].map(({ subject, chains }) => [subject, chains]))) break;
+    meet([...backward.nodes.values()].map(({ subject, chains }) => [subject, chains]));
   }
   const best = chains.filter((chain) => guessesIn(chain) === guessesIn(chains[0]));
   return { chains: best, forward: forward.side, backward: backward.side };

@@ -46,6 +46,8 @@ export interface Library {
   callables?: RegExp;
   /** They hold nothing of the workspace. */
   primitives: RegExp;
+  /** A type that is made from one of these gets no member from it. */
+  methodless?: RegExp;
   /** Types and functions that may be, or give, anything. */
   dynamic?: RegExp;
   /** So may a type that nothing binds. */

@@ -27,15 +27,16 @@ export function compareUses(a: Use, b: Use): number {
 
 /**
  * The levels after `first`, with tests last. A use is as unsure as any on the way to it. `dropped` counts the
- * definitions whose users were not sought.
+ * definitions whose users were not sought, and `unwanted` has the uses that `isWanted` left out.
  */
 export async function deeperLevels(
   subject: Subject,
   first: Use[],
   { graph, finder, maxDepth, maxFollowed, isWanted }: LevelOptions,
-): Promise<{ entries: DeepUse[]; dropped: { depth: number; count: number }[] }> {
+): Promise<{ entries: DeepUse[]; dropped: { depth: number; count: number }[]; unwanted: Use[] }> {
   const seen = new Set([subject.key]);
   const levels: DeepUse[][] = [];
+  const unwanted: Use[] = [];
   const dropped: { depth: number; count: number }[] = [];
   for (let depth = 2, uses = first; depth <= maxDepth; depth++) {
     const holders = await holdersOf(graph, uses, seen);
@@ -43,13 +44,15 @@ export async function deeperLevels(
     if (count > 0) dropped.push({ depth: depth - 1, count });
     const level = (await finder.find(holders.map(([holder]) => holder))).flatMap(({ uses }, at) => {
       const [holder, { doubt }] = holders[at];
-      return uses.filter((use) => use.kind !== "import" && use.kind !== "subtype" && isWanted(use))
+      const inCode = uses.filter(({ kind }) => kind !== "import" && kind !== "subtype");
+      for (const use of inCode) if (!isWanted(use)) unwanted.push(use);
+      return inCode.filter(isWanted)
         .map((use): DeepUse => ({ use: { ...use, doubt: use.doubt ?? doubt }, depth, used: holder.symbol.name }));
     }).sort((a, b) => compareUses(a.use, b.use));
     levels.push(level);
     uses = level.map(({ use }) => use);
   }
-  return { entries: levels.flat().sort((a, b) => Number(a.use.isInTest) - Number(b.use.isInTest)), dropped };
+  return { entries: levels.flat().sort((a, b) => Number(a.use.isInTest) - Number(b.use.isInTest)), dropped, unwanted };
 }
 
 /** The definitions around the uses, each with its first use. Those in `seen` are left out, and the others join it. */

@@ -118,7 +118,8 @@ export class Judge {
       for (const binding of unit.bindingsOf(scope)) {
         if (binding.optional || !isMember(unit, binding)) continue;
         const [meaning] = await members.in({ is: "instance", ...shape }, { name: binding.name, spaces: ANY_SPACE });
-        if (!meaning) return false;
+        const base = meaning?.is === "foreign" && meaning.of?.is === "foreign" ? meaning.of.name : "";
+        if (!meaning || this.#resolver.dialect.library.methodless?.test(base)) return false;
         const isExact = meaning.is === "found" && this.#resolver.dialect.checksArity &&
           !this.#resolver.dialect.marksExports;
         if (isExact && !await this.#resolver.overloads.haveSameParameters(meaning.bounds[0], { unit, binding })) {

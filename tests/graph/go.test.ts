@@ -1,6 +1,16 @@
 import { testUses } from "./marked.ts";
 
 testUses([
+  ["a type that is made from a string does not fit an interface whose other methods it lacks", {
+    "a.go": `package a
+type Name string
+func (Name) Check() {} // def
+type Job interface { Check(); Run() }
+func f(job Job, name Name) {
+  job.Check()
+  name.Check() // sure
+}`,
+  }],
   ["a call through an interface that embeds one which the type satisfies", {
     "a.go": `
 package a

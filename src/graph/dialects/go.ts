@@ -17,6 +17,7 @@ const LIBRARY: Library = {
   maps: anyOf("map Seq2"),
   mapItems: "values",
   primitives: anyOf("string bool byte rune u?int\\d* float\\d+ label"),
+  methodless: anyOf("string bool byte rune u?int\\d* float\\d+ slice map chan"),
   interfaces: anyOf(
     String.raw`\.error io\.\w+er fmt\.\w+er (?:sort|container/heap)\.Interface context\.Context hash\.Hash\d*
     net\.(?:Conn|Listener|Addr) net/http\.(?:Handler|RoundTripper|ResponseWriter|Flusher|File|FileSystem) flag\.Value

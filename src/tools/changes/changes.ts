@@ -55,6 +55,10 @@ class Comparison implements Wording {
     return this.#paths.some((path) => path === before?.path || path === after?.path);
   }
 
+  get hasPaths(): boolean {
+    return this.#paths.length > 0;
+  }
+
   isGenerated(file: ChangedFile): boolean {
     return this.#generated.has(file);
   }
@@ -184,7 +188,11 @@ class Comparison implements Wording {
         const head = wanted.length > 0 && bytesOf(title) < maxBytes / 4 ? title : [];
         const users = layOutUsers?.(maxBytes / 3);
         const tail = users?.rows ?? [];
-        const { rows, listed, crowded, folded } = layOut(wanted, maxBytes - bytesOf([...head, ...tail]), this);
+        const { rows, listed, crowded, folded, foldsTests } = layOut(
+          wanted,
+          maxBytes - bytesOf([...head, ...tail]),
+          this,
+        );
         const page = new Page(maxBytes);
         page.put([...head, ...rows, ...tail], listed);
         page.isFull = listed < wanted.length;
@@ -194,6 +202,7 @@ class Comparison implements Wording {
           const remedy = later === undefined ? "read them" : `give path, or offset ${offset + later}`;
           notices.push(notice("bytes_reached", `no room for lines of ${counted(crowded.length, "change")}: ${remedy}`));
         }
+        if (foldsTests) notices.push(hintNotice("tests are only named: give path for their lines"));
         if (folded.size > 0) notices.push(hintNotice("a file as path shows its long removals and long lines whole"));
         const changes = wanted.slice(0, listed).flatMap(changesOf);
         return { page, fields: { changes, ...this.#request.callers && { callers: users?.callers ?? [] } }, notices };

@@ -1,6 +1,8 @@
 // The rows of `changes`, and which of them get the room: first a heading for each change, then lines in order.
 import { clip } from "../../scan/clip.ts";
 import { pathOf } from "../../sources/git/repository.ts";
+import { isInTest, isProsePath } from "../../symbols/lookup.ts";
+import { isTestPath } from "../../symbols/test_files.ts";
 import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
 import { bytesOf } from "../../toolkit/page.ts";
 import { groupedBy } from "../../util/groups.ts";
@@ -13,6 +15,8 @@ import type { Node } from "./pairing.ts";
 
 /** A longer removal is shown by its first line, unless its file is named. */
 const MAX_REMOVED_LINES = 30;
+/** Beside changed code, tests with more changed lines than this are only named. */
+const MAX_TEST_LINES = 30;
 /** In a definition no longer than this, the heading says well enough where the first hunk is. */
 const SHORT_DEFINITION = 12;
 const MAX_CONTEXT_CHARS = 80;
@@ -23,6 +27,8 @@ export interface Wording {
   /** The request names this very file. */
   isNamed(file: ChangedFile): boolean;
   isGenerated(file: ChangedFile): boolean;
+  /** The request names any file or folder. */
+  readonly hasPaths: boolean;
 }
 
 export interface Shown {
@@ -33,6 +39,8 @@ export interface Shown {
   crowded: number[];
   /** The files in which lines were folded or cut although there was room. */
   folded: Set<string>;
+  /** Tests are shown only by their names. */
+  foldsTests: boolean;
 }
 
 /** Rows that stand at one place of a file. */
@@ -46,12 +54,18 @@ interface Block {
 
 export function layOut(entries: Entry[], maxBytes: number, wording: Wording): Shown {
   const folded = new Set<string>();
-  const bodies = entries.map((entry) => blocksOf(entry, wording, folded));
+  const tests = new Set(entries.filter(isInTests));
+  const testLines = [...tests].flatMap(({ hunks }) => hunks.flatMap(({ added, removed }) => [...added, ...removed]));
+  const foldsTests = !wording.hasPaths && testLines.length > MAX_TEST_LINES &&
+    entries.some((entry) =>
+      !tests.has(entry) && (entry.now ?? entry.old)?.definition && !isProsePath(pathOf(entry.file))
+    );
+  const bodies = entries.map((entry) => foldsTests && tests.has(entry) ? [] : blocksOf(entry, wording, folded));
   const write = (blocks: (Block[] | undefined)[]): string[] =>
     [...groupedBy(blocks.map((body, at) => ({ entry: entries[at], body })), ({ entry }) => entry.file)]
       .flatMap(([file, parts]) => rowsOfFile(file, parts, wording));
   const all = write(bodies);
-  if (bytesOf(all) <= maxBytes + 1) return { rows: all, listed: entries.length, crowded: [], folded };
+  if (bytesOf(all) <= maxBytes + 1) return { rows: all, listed: entries.length, crowded: [], folded, foldsTests };
   const heads = entries.map((entry, at) => {
     const rows = rowsOfFile(entry.file, [{ entry, body: undefined }], wording);
     return bytesOf(entries[at - 1]?.file === entry.file ? rows.slice(1) : rows);
@@ -61,9 +75,14 @@ export function layOut(entries: Entry[], maxBytes: number, wording: Wording): Sh
     const { fitted, crowded } = fit(heads, bodies, room);
     const rows = write(fitted);
     const excess = bytesOf(rows) - maxBytes - 1;
-    if (excess <= 0 || fitted.length === 0) return { rows, listed: fitted.length, crowded, folded };
+    if (excess <= 0 || fitted.length === 0) return { rows, listed: fitted.length, crowded, folded, foldsTests };
     room -= excess;
   }
+}
+
+function isInTests({ file, old, now }: Entry): boolean {
+  const { definition } = now ?? old ?? {};
+  return isTestPath(pathOf(file)) || (definition !== undefined && isInTest(definition));
 }
 
 /**

@@ -35,7 +35,8 @@ export const editTool: Tool<AnyChange, EditAnswer> = {
     imports: optional(flag(), "false: a move leaves imports as they are."),
   }),
   lean: {
-    description: "Change, create, delete or move files, all or none. move_to also fixes imports (TS, JS, Python). " +
+    description: "Change, create, delete or move files, all or none. move_to also fixes imports (TS, JS, Python), " +
+      "and lists every other mention. " +
       "file_hash is the TAG of a path#TAG row, e.g. " +
       '{"targets":[{"path":"a.ts","file_hash":"AE23","ops":"replace 4..5:\\n+new line\\ndelete 9"}]}.',
     fields: {

@@ -11,9 +11,8 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
     '"nothing matched" means all files in scope were searched.',
   shape: GREP_SHAPE,
   lean: {
-    description:
-      "Search file contents. Rows come under their file and [symbol lines]. One call can answer a question: " +
-      '{"pattern":"retry|backoff","only":"definitions","bodies":true} shows whole functions. ' +
+    description: "Search file contents. Rows come under their file and [symbol lines]. " +
+      '{"pattern":"retry_max|backoff","bodies":true} adds the code of the best matches, and often saves a read. ' +
       '"nothing matched" is proof; a last [row] says what was left out.',
     fields: {
       pattern: "Rust regex; (?i) ignores case.",
@@ -21,7 +20,7 @@ export const grepTool: Tool<GrepRequest, GrepAnswer> = {
       path: "Files or folders.",
       glob: 'E.g. "*.{ts,tsx}"; "!" excludes.',
       only: "",
-      bodies: "Show the definitions around the best matches.",
+      bodies: "",
       context: "Lines around each match.",
       mode: "",
       offset: "",

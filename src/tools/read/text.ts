@@ -81,7 +81,7 @@ export function boundsOf(files: ReadFile[], hasPathList: boolean, { lean, maxRea
   const path = cut.map((file) => `${file.path}:${spelledRanges(restOf(file))}`);
   const isByRange = files.length === 1 && !hasPathList;
   const next = isByRange ? { line_range } : { path, symbol: [] };
-  const way = isByRange ? `line_range "${line_range}"` : `path ${printable(JSON.stringify(path))}`;
+  const way = isByRange && !lean ? `line_range "${line_range}"` : `path ${printable(JSON.stringify(path))}`;
   if (lean) return { next, notices: [...notices, notice("bytes_reached", `full; for the rest, read ${way}`)] };
   const { passages, shown, lineCount, cutLines } = cut[0].excerpt;
   const isOneRange = files.length === 1 && passages.length === 1;

@@ -8,7 +8,7 @@ export const readTool: Tool<ReadRequest, ReadAnswer> = {
   description: "Read files, line ranges, or definitions by name, several in one call. Rows are line:text. " +
     'With no path a symbol is found anywhere: {"symbol":["Client/timeout","retry"]}.',
   shape: v.object({
-    path: optional(texts(), 'Files, each with lines if wanted: "a.ts:10-20". With symbol, also folders.'),
+    path: optional(texts(), 'Files, each with lines if wanted: "a.ts:10-20,40-60". With symbol, also folders.'),
     line_range: optional(text(), 'Only these lines, e.g. "10-20,40-60".'),
     symbol: optional(texts(), 'Only these definitions, e.g. "timeout" or "Client/timeout".'),
     doc: optional(flag(), "Add the comment above each definition."),
@@ -18,7 +18,7 @@ export const readTool: Tool<ReadRequest, ReadAnswer> = {
   lean: {
     description: "Read definitions, lines or files; ask for all you need at once. " +
       '{"symbol":["Client/timeout","retry"]} needs no path or search first.',
-    fields: { path: 'Files, or parts: "a.ts:10-20".', symbol: "", line_range: 'E.g. "10-20,40-60".' },
+    fields: { path: 'Files, or parts: "a.ts:10-20,40-60".', symbol: "" },
   },
   run: async (request, context) => new (await import("./read.ts")).Reading(request, context).answer(),
 };

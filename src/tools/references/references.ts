@@ -17,7 +17,7 @@ import { badInput, DowseError } from "../../util/errors.ts";
 import { listOf } from "../../util/fields.ts";
 import { counted, excerpt, NameList } from "../../util/strings.ts";
 import { usageOfFile } from "./file_usage.ts";
-import { layOut, mentionsNotice, type Section, usageRow } from "./text.ts";
+import { layOut, mentionsNotice, passedNotice, type Section, usageRow } from "./text.ts";
 import type { ReferencedDefinition, ReferencesAnswer, ReferencesRequest } from "./types.ts";
 
 const DEFAULT_LIMIT = 200;
@@ -242,6 +242,7 @@ class References {
       const extent = `${counted(count, "more definition")} at depth ${depth}`;
       this.#notices.push(notice("limit_reached", `the users of ${extent} were not sought: give path`));
     }
+    this.#notices.push(...passedNotice([...uses.filter((use) => !isWanted(use)), ...deeper.unwanted]));
     this.#sections.push({
       title: title + rest,
       results: [...kept.map((use) => ({ use, depth: 1 })), ...deeper.entries],

@@ -8,6 +8,9 @@ import type { Notice } from "../../toolkit/types.ts";
 import { counted, excerpt, NameList, printable } from "../../util/strings.ts";
 import type { Reference } from "./types.ts";
 
+/** With more uses in tests than this, beside some in code, their lines are not quoted. */
+const MAX_TEST_ROWS = 15;
+
 export interface Entry {
   use: Use;
   depth: number;
@@ -32,12 +35,15 @@ export function layOut(
 ): { page: Page; references: Reference[] } {
   const page = new Page(maxBytes);
   const references: Reference[] = [];
-  for (const { title, shown, definition } of sections) {
+  for (const { title, results, shown, definition } of sections) {
+    const uses = results.flatMap((each) => typeof each === "string" || each.depth > 1 ? [] : each.use);
+    const inTests = uses.filter(({ isInTest }) => isInTest).length;
+    const foldsTests = inTests > MAX_TEST_ROWS && inTests < uses.length;
     for (const [at, result] of shown.entries()) {
       const previous = shown[at - 1];
       const rows = typeof result === "string"
         ? [result]
-        : rowsOf(result, typeof previous === "string" ? undefined : previous);
+        : rowsOf(result, typeof previous === "string" ? undefined : previous, foldsTests);
       if (!page.add(at === 0 ? [title, ...rows] : rows)) return { page, references };
       if (typeof result !== "string") references.push(referenceOf(result, definition));
     }
@@ -65,7 +71,7 @@ function headingOf({ use, depth, isImporter }: Entry): string {
   return depth === 1 ? use.doubt ? "unsure:" : "" : use.isInTest ? "tests reached:" : `depth ${depth}:`;
 }
 
-function rowsOf(entry: Entry, previous: Entry | undefined): string[] {
+function rowsOf(entry: Entry, previous: Entry | undefined, foldsTests: boolean): string[] {
   const { use: { path, line, symbol, doubt, kind, text }, depth, used } = entry;
   const heading = headingOf(entry);
   const last = previous && headingOf(previous) === heading ? previous.use : undefined;
@@ -81,6 +87,12 @@ function rowsOf(entry: Entry, previous: Entry | undefined): string[] {
       `${line}:${excerpt(symbol?.name ?? "top level", 200)} > ${excerpt(used?.replace(/.*\//, "") ?? "", 200)}${why}`,
     ];
   }
+  const isHead = kind === "subtype" && symbol && !doubt && text.includes(symbol.name.replace(/.*\//, "")) &&
+    symbol.kind !== "method" && symbol.kind !== "impl";
+  const isFolded = foldsTests && entry.use.isInTest && !doubt && kind !== "import" && symbol && kind !== "subtype";
+  // The line of a subtype says all that its label would, and one of many tests needs no more than its name.
+  if (isFolded) return [...rows, `${line}:in ${excerpt(symbol.name.replace(/.*\//, ""), 200)}`];
+  if (isHead) return [...rows, `${line}:${shortLineOf(entry.use)}`];
   if (labelOf(symbol) !== labelOf(isSameFile ? last.symbol : undefined)) rows.push(labelOf(symbol));
   const isPlainImport = kind === "import" && !/\b(?:as|export|pub|require|__all__)\b/.test(text);
   return [...rows, `${line}:${isPlainImport ? "import" : shortLineOf(entry.use)}${why}`];
@@ -104,6 +116,17 @@ export function usageRow({ symbol, own, others, unsure }: Usage, limits: string)
   return `${leanLabelOf(symbol)} ${others === 0 ? none : counted(others, "use")}${
     unsure > 0 ? `, ${unsure} unsure` : ""
   }`;
+}
+
+/** A function that is handed to another is called by that, which `only: "calls"` would hide. */
+export function passedNotice(others: Use[]): Notice[] {
+  const passed = others.filter(({ kind, symbol, name, doubt }) =>
+    kind === "other" && !doubt && symbol?.name.replace(/.*\//, "") !== name
+  );
+  const places = NameList.of(
+    passed.map(({ name, symbol, path, line }) => `${name} ${symbol ? `in ${symbol.name} ` : ""}at ${path}:${line}`),
+  );
+  return places.count > 0 ? [hintNotice(`used without a call: ${places}`)] : [];
 }
 
 /** A name with no use in code may still be reached through a string or another language. */

@@ -23,9 +23,10 @@ export const referencesTool: Tool<ReferencesRequest, ReferencesAnswer> = {
   }),
   lean: {
     description:
-      'All uses of a definition, resolved by imports and types. No search first: {"symbol":"Client.close"}. ' +
+      "All uses or callers of a definition, resolved by imports and types; needs no grep before or beside it: " +
+      '{"symbol":"Client.close"}. ' +
       "depth 2-5 adds callers of callers and the tests reached. A file as symbol: its importers and unused code.",
-    fields: { symbol: "", only: "", depth: "" },
+    fields: { symbol: "", only: "", depth: "", offset: "" },
   },
   run: async (request, context) => (await import("./references.ts")).references(request, context),
 };

@@ -9,6 +9,8 @@ import { getOrInsert } from "../../util/maps.ts";
 import { counted, NameList, printable, splitLines } from "../../util/strings.ts";
 
 const MAX_SHOWN = 10;
+/** A longer line is generated, and is only counted. */
+const MAX_LINE_CHARS = 1000;
 /** Further files are only named. */
 const MAX_FILES_READ = 200;
 
@@ -43,10 +45,11 @@ export async function mentionRows(
       if (offsetsOf(name, text, undefined).length > 0) all.set(`${path}:${at + 1}`, { path, line: at + 1, text });
     }
   }
-  const ranked = Array.from(all.values(), (mention) => ({ ...mention, rank: likenessToCode(name, mention.text) }))
+  const rankOf = ({ text }: Mention): number => text.length > MAX_LINE_CHARS ? -1 : likenessToCode(name, text);
+  const ranked = Array.from(all.values(), (mention) => ({ ...mention, rank: rankOf(mention) }))
     .sort((a, b) => b.rank - a.rank);
   const page = new Page(maxBytes);
-  for (const { path, line, text } of ranked.slice(0, MAX_SHOWN)) {
+  for (const { path, line, text } of ranked.slice(0, MAX_SHOWN).filter(({ rank }) => rank >= 0)) {
     page.add([`${printable(path)}:${line}:${shortLineOf({ text, name })}`]);
   }
   const rest = ranked.slice(page.shown);

@@ -6,7 +6,7 @@ import type { RenameAnswer, RenameRequest } from "./types.ts";
 
 const UNSURE = 'Only after an answer listed unsure uses: ["all"], ["none"], or the path:line of those to change.';
 const DESCRIPTION = "Rename a definition with its uses, imports and overrides, and no other thing of that name. " +
-  'No search first: {"symbol":"Client.close","to":"shut"}. Shows what changed and what was left.';
+  '{"symbol":"Client.close","to":"shut"}. Lists each change and mention left, so needs no grep before or after.';
 
 export const renameTool: Tool<RenameRequest, RenameAnswer> = {
   name: "rename",
