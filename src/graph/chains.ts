@@ -11,6 +11,10 @@ import type { Subject } from "./subject.ts";
 
 export const MAX_HOPS = 20;
 const MAX_CHAINS = 3;
+/** The chains among which those are chosen. */
+const MAX_CANDIDATES = 30;
+/** What a hop adds to a chain's cost for each chosen chain that has it too. */
+const SHARED_HOP_COST = 0.75;
 /** The definitions that one side follows in one step, and in all. */
 const MAX_STEP = 200;
 const MAX_FOLLOWED = 3000;
@@ -119,10 +123,23 @@ function costOf(chain: Hop[]): number {
 }
 
 /** Chains from one file through the same definitions count as one. */
-function bestOf(chains: Hop[][]): Hop[][] {
+function bestOf(chains: Hop[][], count = MAX_CHAINS): Hop[][] {
   const sorted = chains.toSorted((a, b) => costOf(a) - costOf(b));
   const keyOf = (chain: Hop[]): string => chain.map(({ callee }) => callee.key).join() + chain[0]?.caller.unit.path;
-  return [...groupedBy(sorted, keyOf).values()].slice(0, MAX_CHAINS).map(([chain]) => chain);
+  return [...groupedBy(sorted, keyOf).values()].slice(0, count).map(([chain]) => chain);
+}
+
+/** The best chain, and then those that are short and take another road, since a variant of its end says little. */
+function mostDifferentOf(sorted: Hop[][]): Hop[][] {
+  const chosen: Hop[][] = [];
+  const keyOf = ({ caller, callee }: Hop): string => `${caller.key} ${callee.key}`;
+  for (let left = sorted; left.length > 0 && chosen.length < MAX_CHAINS;) {
+    const shown = groupedBy(chosen.flat(), keyOf);
+    const priceOf = (chain: Hop[]): number =>
+      chain.reduce((sum, hop) => sum + SHARED_HOP_COST * (shown.get(keyOf(hop))?.length ?? 0), costOf(chain));
+    [chosen[chosen.length], ...left] = left.toSorted((a, b) => priceOf(a) - priceOf(b));
+  }
+  return chosen;
 }
 
 export async function findChains(
@@ -136,7 +153,7 @@ export async function findChains(
   /** Keeps the best of the chains that the ways to `to` complete, and says whether one rests on no guess. */
   const meet = (tails: [Subject, Hop[][]][]): boolean => {
     const met = tails.flatMap(([subject, ways]) => joined(headsTo(subject, forward, ends.from), ways));
-    chains = bestOf([...chains, ...met.filter(({ length }) => length > 0 && length <= maxHops)]);
+    chains = bestOf([...chains, ...met.filter(({ length }) => length > 0 && length <= maxHops)], MAX_CANDIDATES);
     return chains.length > 0 && guessesIn(chains[0]) === 0;
   };
   const isSmall = (await graph.project.paths()).all.length <= FOR_OTHERS.maxFiles;
@@ -144,7 +161,7 @@ export async function findChains(
   for (let extra = 0; extra <= EXTRA_STEPS && !await graph.hasStopped(); extra += Number(chains.length > 0)) {
     const [callers, callees] = [forward.next, backward.next];
     const hasChain = chains.length > 0 && guessesIn(chains[0]) === 0;
-    if (hasChain && (chains.length === MAX_CHAINS || stepsForOthers-- === 0 || callees.length > FOR_OTHERS.maxStep)) {
+    if (hasChain && (stepsForOthers-- === 0 || callees.length > FOR_OTHERS.maxStep)) {
       break;
     }
     if (callees.length === 0 && (hasChain || callers.length === 0 || forward.side.hops >= MIN_FORWARD_HOPS)) break;
@@ -163,7 +180,7 @@ export async function findChains(
     meet([...backward.nodes.values()].map(({ subject, chains }) => [subject, chains]));
   }
   const best = chains.filter((chain) => guessesIn(chain) === guessesIn(chains[0]));
-  return { chains: best, forward: forward.side, backward: backward.side };
+  return { chains: mostDifferentOf(best), forward: forward.side, backward: backward.side };
 }
 
 /** The ways from a start to a definition. What a class or a function holds is part of it, and needs no hop. */

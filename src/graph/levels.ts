@@ -1,7 +1,7 @@
 // The users of the definitions that hold some uses, level by level.
 import type { CodeGraph } from "./graph.ts";
 import { type Subject, subjectOf } from "./subject.ts";
-import type { Use } from "./use.ts";
+import { isDeclaration, type Use } from "./use.ts";
 import type { UseFinder } from "./uses.ts";
 
 export interface DeepUse {
@@ -44,7 +44,9 @@ export async function deeperLevels(
     if (count > 0) dropped.push({ depth: depth - 1, count });
     const level = (await finder.find(holders.map(([holder]) => holder))).flatMap(({ uses }, at) => {
       const [holder, { doubt }] = holders[at];
-      const inCode = uses.filter(({ kind }) => kind !== "import" && kind !== "subtype");
+      const inCode = uses.filter(({ kind }) => kind !== "import" && kind !== "subtype").filter((use) =>
+        !isDeclaration(use)
+      );
       for (const use of inCode) if (!isWanted(use)) unwanted.push(use);
       return inCode.filter(isWanted)
         .map((use): DeepUse => ({ use: { ...use, doubt: use.doubt ?? doubt }, depth, used: holder.symbol.name }));
@@ -61,7 +63,7 @@ async function holdersOf(graph: CodeGraph, uses: Use[], seen: Set<string>): Prom
   for (const use of uses) {
     const { unit, definition } = use.place ?? {};
     if (await graph.hasStopped()) break;
-    if (!unit || !definition || definition.kind === "test" || use.kind === "import") continue;
+    if (!unit || !definition || definition.kind === "test" || use.kind === "import" || isDeclaration(use)) continue;
     const holder = unit.symbols.hasHiddenName(definition) ? undefined : await subjectOf(graph, unit, [definition]);
     if (!holder || seen.has(holder.key)) continue;
     seen.add(holder.key);

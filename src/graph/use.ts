@@ -7,6 +7,7 @@ import { isInTest } from "../symbols/lookup.ts";
 import { isTestCode, isTestPath, mayHoldTests } from "../symbols/test_files.ts";
 import type { Reference, Usage } from "../syntax/relations.ts";
 import { countChars } from "../util/strings.ts";
+import { offsetOfName } from "./subject.ts";
 import type { Unit } from "./unit.ts";
 import type { Doubt } from "./doubt.ts";
 
@@ -53,6 +54,11 @@ export function useAt(unit: Unit, file: TextFile, { at, name, kind }: Pick<Use, 
     symbol: definition && symbols.describe(definition),
     isInTest: isTest(unit, definition),
   };
+}
+
+/** Whether it only declares the same thing again, as a prototype does. It needs `place`. */
+export function isDeclaration({ place, at }: Use): boolean {
+  return place?.definition?.isDeclaration === true && offsetOfName(place.unit, place.definition) === at;
 }
 
 /** Whether a definition, or with none the top level of the file, is test code. */

@@ -5,7 +5,7 @@ import type { Definition } from "./definition.ts";
 
 const MAX_HEAD_LINES = 10;
 const MAX_STATEMENT_LINES = 16;
-const MAX_COMMENT_LINES = 3;
+const MAX_COMMENT_LINES = 10;
 const COMMENT = /^\s*(?:\/\/|\/?\*|#(?:\s|$)|--)/;
 /** A line that ends what a line at its own indentation opened. */
 const CLOSES = /^\s*(?:[)\]}]|end\b)/;

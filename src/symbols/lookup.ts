@@ -32,9 +32,23 @@ export function* definitionsNamed(file: FileSymbols, wanted: string): Steps<Name
       });
       if (distance !== undefined) found.push({ definition, name: file.nameOf(definition), distance });
     }
-    if (found.length > 0) return found;
+    if (found.length > 0) return withParameters(found, wanted, file);
   }
   return [];
+}
+
+/** Of several overloads, `parse(String, int)` means those whose parameters have these words. Else it means all. */
+function withParameters(found: Named[], wanted: string, file: FileSymbols): Named[] {
+  const written = found.length > 1 && /\w\(([^()]*\w[^()]*)\)$/.exec(wanted.trim())?.[1];
+  if (!written) return found;
+  const wordsOf = (list: string): string[][] =>
+    list.replace(/<[^()]*?>+/g, "").split(",").map((parameter) => parameter.match(/\w+/g) ?? []);
+  const asked = wordsOf(written);
+  const fitting = found.filter(({ definition }) => {
+    const own = wordsOf(/\(([^()]*)\)/.exec(file.signatureOf(definition))?.[1] ?? "");
+    return own.length === asked.length && asked.every((words, at) => words.every((word) => own[at].includes(word)));
+  });
+  return fitting.some(({ definition }) => !definition.isDeclaration) ? fitting : found;
 }
 
 /** PHP's `namespace A\B;` is no definition, and its folders need not spell it. */

@@ -5,8 +5,12 @@ import { marginOf, type MatchSymbol } from "../symbols/file_symbols.ts";
 const INDENTED =
   /\.(?:py[iw]?|ya?ml|bzl|star|coffee|sass|pug|haml|nim|hs|elm|fs|scala|gd|mk)$|(?:^|\/)(?:Makefile|BUILD)$/;
 
+export function isIndented(path: string): boolean {
+  return INDENTED.test(path);
+}
+
 /** Without its indentation; or where that is syntax, without that of its definition. */
 export function trimmedLine(path: string, text: string, under: MatchSymbol | undefined): string {
-  if (!INDENTED.test(path)) return text.trimStart();
+  if (!isIndented(path)) return text.trimStart();
   return text.slice(Math.min(under ? marginOf(under) : 0, text.search(/\S|$/)));
 }

@@ -315,7 +315,12 @@ function sitesOf(findings: Finding[], edits: TextEdit[], after: string): Site[] 
     const point = index.pointAt(offset);
     if (!sites.has(`${kind} ${point.line}`)) sites.set(`${kind} ${point.line}`, { kind, ...point, why });
   };
-  edits.forEach(({ from, text }, at) => add("rewritten", from + shifts[at] + text.search(/\S|$/)));
+  for (const [at, { from, text }] of edits.entries()) {
+    const offset = from + shifts[at] + text.search(/\S|$/);
+    // Where a whole line is deleted, the one that takes its place is no import to show.
+    const isDeletedLine = text === "" && after[offset - 1] === "\n" && edits.some((other) => other.text !== "");
+    if (!isDeletedLine) add("rewritten", offset);
+  }
   for (const { kind, from, why } of findings) {
     if (kind === "rewritten" || kind === "sound") continue;
     add(kind, from + shifts[partitionPoint(edits.length, (at) => edits[at].to > from)], why);

@@ -14,6 +14,8 @@ const ROOM = { all: 0.8, others: 0.3 };
 /** What a match adds to its definition's score, by `DefinitionMatch`. */
 const NAME_WEIGHTS = [0, 1.5, 4];
 const CLASS_WEIGHTS: Record<FileClass, number> = { source: 1, comments: 0.5, prose: 0.3, test: 0.3, unclassified: 0.3 };
+/** If only so few names match in part, they were meant too. */
+const MAX_PARTLY_NAMED = 2;
 const MAX_RANKED_HITS = 500;
 
 export interface SearchedFile {
@@ -58,6 +60,7 @@ export function bestBodies(files: SearchedFile[], locator: Locator, maxBytes: nu
     });
   });
   const holders = groupedBy(all.flatMap(({ texts }) => [...texts]), (text) => text);
+  const partlyNamed = all.filter(({ name }) => name === 1).length;
   const contenders = all.map((each) => {
     const { definition, texts, wanted, name, fileClass } = each;
     const rarity = [...texts].reduce((sum, text) => sum + 1 / Math.sqrt(holders.get(text)?.length ?? 1), 0);
@@ -69,7 +72,7 @@ export function bestBodies(files: SearchedFile[], locator: Locator, maxBytes: nu
     return {
       ...each,
       score: weight * (NAME_WEIGHTS[name] + rarity + density),
-      isNamed: name === 2,
+      isNamed: name === 2 || (name === 1 && partlyNamed <= MAX_PARTLY_NAMED),
     };
   });
   const chosen = chooseBodies(contenders, { all: ROOM.all * maxBytes, others: ROOM.others * maxBytes });

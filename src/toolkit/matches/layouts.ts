@@ -34,7 +34,8 @@ export function leanLayout(): MatchLayout {
   /** The symbol heading in force after each match's last row, and the line of that row. */
   const ends = new WeakMap<Match, { symbol?: MatchSymbol; line: number }>();
   return ({ path, file_hash }, match, previous, next) => {
-    const { line, symbol, before = [], after = [] } = match;
+    const { line, before = [], after = [] } = match;
+    const symbol = labelledOf(match);
     const isExact = file_hash !== undefined;
     const rows = previous ? [] : [printable(path) + (file_hash ? `#${file_hash}` : "")];
     const last = { line: -1, ...previous && ends.get(previous) };
@@ -58,6 +59,13 @@ export function leanLayout(): MatchLayout {
     ends.set(match, last);
     return rows;
   };
+}
+
+/** A definition of one line at the top level needs no label, since its row shows all that the label would. */
+function labelledOf({ symbol, text }: Match): Match["symbol"] {
+  const isShown = symbol && symbol.start_line === symbol.end_line && symbol.depth === undefined &&
+    !symbol.name.includes("/") && text.includes(symbol.name);
+  return isShown ? undefined : symbol;
 }
 
 function innermostAt(line: number, ...symbols: Match["symbol"][]): MatchSymbol | undefined {

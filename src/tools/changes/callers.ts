@@ -2,7 +2,7 @@
 import type { CodeGraph } from "../../graph/graph.ts";
 import { deeperLevels } from "../../graph/levels.ts";
 import { type Subject, subjectOf } from "../../graph/subject.ts";
-import { isTest, shortLineOf, type Use } from "../../graph/use.ts";
+import { isDeclaration, isTest, shortLineOf, type Use } from "../../graph/use.ts";
 import { UseFinder } from "../../graph/uses.ts";
 import { Unit } from "../../graph/unit.ts";
 import { languageOf } from "../../syntax/languages/registry.ts";
@@ -22,6 +22,8 @@ const MAX_TEST_DEPTH = 3;
 /** Of each level on the way from one definition to its tests. */
 const MAX_FOLLOWED = 20;
 const MAX_SHOWN_USES = 12;
+/** The users of a new body are only named, unless they are so few. */
+const FEW_USES = 3;
 const MAX_SHOWN_TESTS = 8;
 const NO_CODE = /^(markdown|json|yaml|toml)/;
 
@@ -138,7 +140,11 @@ export async function findUsers(entries: Entry[], context: Context): Promise<{ u
     const name = `${isAmbiguous ? `${node.sheet.path}:` : ""}${nameOf(node)}`;
     const all: Use[] = [];
     for (const use of findings[at].uses) {
-      if (isGone ? await mayHaveMeant(graph, use, node) : use.kind !== "import") all.push(use);
+      if (
+        isGone
+          ? await mayHaveMeant(graph, use, node)
+          : use.kind !== "import" && (fate === "new head" || !isDeclaration(use))
+      ) all.push(use);
     }
     const options = { graph, finder, maxDepth: MAX_TEST_DEPTH, maxFollowed: MAX_FOLLOWED };
     const isFollowed = ({ doubt, isInTest }: Use): boolean => isInTest || isGone || !doubt;
@@ -210,7 +216,7 @@ function rowsOf({ name, fate, uses, tests }: Users, all: Users): string[] {
       : `users of ${excerpt(name, 200)}:`,
   ];
   for (const [path, group] of byFile(uses)) {
-    if (fate !== "new body") {
+    if (fate !== "new body" || all.uses.length <= FEW_USES) {
       rows.push(
         path,
         ...group.map((use) =>

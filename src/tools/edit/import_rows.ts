@@ -43,7 +43,12 @@ export function addImportRows(followed: Followed, page: Page): Notice[] {
     }
     if (kind === "left") notices.push(notice("left_unchanged", `the move is not finished: ${extent} still to change`));
   }
-  return [...notices, ...remarksOn(followed), ...followed.notices];
+  notices.push(...remarksOn(followed), ...followed.notices);
+  const kinds = new Set(followed.files.flatMap(({ sites }) => sites.map(({ kind }) => kind)));
+  if (notices.length === 0 && kinds.size === 1 && kinds.has("rewritten")) {
+    page.add(["no other mention of the old path was found"]);
+  }
+  return notices;
 }
 
 /** Whether the code may not work until more is done, beyond what a deletion is meant to break. */

@@ -16,9 +16,8 @@ export const outlineTool: Tool<OutlineRequest, OutlineAnswer> = {
     rev: REV_FIELD,
   }),
   lean: {
-    description: "List a file's definitions with their lines, or map a folder: layout, most used code. " +
-      '{"path":"src","symbol":"Client"} lists that class\'s members.',
-    fields: { path: "", symbol: "" },
+    description: "List a file's definitions with their lines, or map a folder: layout, most used code.",
+    fields: { path: "" },
   },
   run: async (request, context) => (await import("./outline.ts")).outline(request, context),
 };

@@ -6,10 +6,14 @@ import type { Anchor } from "../../toolkit/types.ts";
 import { decodeUtf8, encodeUtf8, utf8Length } from "../../util/bytes.ts";
 import type { Decoding } from "../../util/encoding.ts";
 import type { LineRange } from "../../util/ranges.ts";
+import type { BriefLine } from "./brief.ts";
+
+/** Under `brief`, a row has its number if the last that had one is so many lines above. */
+const BRIEF_NUMBERS_APART = 20;
 
 /** A range that was asked for. */
 export interface Passage extends LineRange {
-  /** The range's rows: all of them, or more than can fit. A line that is folded into a row above has `""`. */
+  /** The range's rows: all of them, or more than can fit. A line that is left out or folded has `""`. */
   rows: string[];
   bytes: number;
   shown: number;
@@ -33,6 +37,13 @@ export interface ReadFile {
   symbols(): Promise<FileSymbols | undefined>;
 }
 
+interface ExcerptOptions {
+  maxBytes: number;
+  isNotebook: boolean;
+  /** The lines to show in place of the file's. */
+  brief?: Map<number, BriefLine>;
+}
+
 export class Excerpt implements LineReader {
   passages: Passage[];
   /** `Infinity` where the file was not read to its end. */
@@ -42,15 +53,22 @@ export class Excerpt implements LineReader {
   readonly cutLines: Set<number> = new Set();
   readonly #maxBytes: number;
   readonly #isNotebook: boolean;
+  readonly #brief: ExcerptOptions["brief"];
+  #lastNumbered = 0;
   #at = 0;
   /** The lines of a notebook's base64 array that end at the last line taken. */
   #base64: { first: number; characters: number } | undefined;
 
   /** The ranges must be sorted and disjoint. Each keeps `maxBytes` of rows, and one row more. */
-  constructor(ranges: LineRange[], { maxBytes, isNotebook }: { maxBytes: number; isNotebook: boolean }) {
+  constructor(ranges: LineRange[], { maxBytes, isNotebook, brief }: ExcerptOptions) {
     this.passages = ranges.map((range) => ({ ...range, rows: [], bytes: 0, shown: 0 }));
     this.#maxBytes = maxBytes;
     this.#isNotebook = isNotebook;
+    this.#brief = brief;
+  }
+
+  get isBrief(): boolean {
+    return this.#brief !== undefined;
   }
 
   get wanted(): number {
@@ -72,7 +90,11 @@ export class Excerpt implements LineReader {
   take(text: string, isWhole: boolean): void {
     const line = this.wanted;
     const passage = this.passages[this.#at];
-    let row = this.#isNotebook ? this.#notebookRow(passage, line, text) : `${line}:${text}`;
+    let row = this.isBrief
+      ? this.#briefRow(passage, line)
+      : this.#isNotebook
+      ? this.#notebookRow(passage, line, text)
+      : `${line}:${text}`;
     if (!isWhole || row.length > this.#maxBytes) {
       // A copy, since a slice would keep all of the line alive.
       row = `${decodeUtf8(encodeUtf8(row.slice(0, this.#maxBytes)))}…`;
@@ -81,6 +103,17 @@ export class Excerpt implements LineReader {
     passage.rows.push(row);
     passage.bytes += bytesOfRow(row);
     if (line === passage.last || passage.bytes > this.#maxBytes + 1) this.#at++;
+  }
+
+  /** A row with no number starts with white space, so that it cannot be taken for one of the answer's own. */
+  #briefRow(passage: Passage, line: number): string {
+    const { text, isHead } = this.#brief?.get(line) ?? {};
+    if (text === undefined) return "";
+    if (!isHead && passage.bytes > 0 && line - this.#lastNumbered < BRIEF_NUMBERS_APART && text !== text.trimStart()) {
+      return text;
+    }
+    this.#lastNumbered = line;
+    return `${line}:${text.replace(/^ (?=\S)/, "")}`;
   }
 
   /** The items of a base64 array share the row of the first. */

@@ -58,7 +58,7 @@ export async function layOutRead(
     if (excerpt.lineCount === 0) page.rows.push(`${printable(path)} is empty`);
     for (const { first, rows, shown } of excerpt.passages) {
       // Lines could not be counted across folded ones.
-      const isNumbered = shown <= SHORT_RANGE || rows.includes("");
+      const isNumbered = shown <= SHORT_RANGE || excerpt.isBrief || rows.includes("");
       for (let at = 0; at < shown; at++) {
         const label = labels.get(first + at);
         if (label) page.rows.push(label);

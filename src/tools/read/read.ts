@@ -3,6 +3,7 @@
 import { TextFile } from "../../redact/text_file.ts";
 import { docStartOf } from "../../symbols/doc_comment.ts";
 import type { FileSymbols } from "../../symbols/file_symbols.ts";
+import { isProsePath } from "../../symbols/lookup.ts";
 import type { Context } from "../../toolkit/context.ts";
 import { SymbolFiles } from "../../toolkit/definitions/symbol_files.ts";
 import { cannotRead } from "../../toolkit/file_access.ts";
@@ -18,10 +19,11 @@ import { groupedBy } from "../../util/groups.ts";
 import { ALL_LINES, type LineRange, shared, spelledRanges, united } from "../../util/ranges.ts";
 import { excerpt } from "../../util/strings.ts";
 import { isFolder } from "../../walk/plan.ts";
+import { type BriefLine, briefLinesOf } from "./brief.ts";
 import { Excerpt, type ReadFile } from "./excerpt.ts";
 import { layOutRead } from "./page.ts";
 import { type Found, SymbolFinder } from "./symbols.ts";
-import { labelsOf, listedPlaces, titleOf, undecodedNotices } from "./text.ts";
+import { emptiedNotices, labelsOf, listedPlaces, titleOf, undecodedNotices } from "./text.ts";
 import type { ReadAnswer, ReadRequest } from "./types.ts";
 
 /** Lists of places may take this share of the byte budget. */
@@ -40,17 +42,19 @@ export class Reading {
   readonly #names: string[];
   readonly #ranges: LineRange[];
   readonly #hasDoc: boolean;
+  readonly #isBrief: boolean;
   readonly #hasPathList: boolean;
   readonly #files: SymbolFiles;
   readonly #finder: SymbolFinder;
 
-  constructor({ path, symbol, line_range, doc, encoding }: ReadRequest, context: Context) {
+  constructor({ path, symbol, line_range, doc, brief = false, encoding }: ReadRequest, context: Context) {
     this.#paths = itemsOf(path, "path");
     this.#names = itemsOf(symbol, "symbol");
     if (this.#paths.length + this.#names.length === 0) throw badInput("a read request needs path or symbol", "path");
     this.#ranges = line_range === undefined ? [ALL_LINES] : parseLineRanges(line_range);
     this.#hasPathList = Array.isArray(path);
     this.#hasDoc = doc ?? styleOf(context.settings).defaults.doc;
+    this.#isBrief = brief;
     this.#files = new SymbolFiles(context, encoding);
     this.#finder = new SymbolFinder(this.#files);
   }
@@ -87,6 +91,7 @@ export class Reading {
       ...this.#files.unparsedLinesNotices(),
       ...page.notices,
       ...undecodedNotices(page.files),
+      ...emptiedNotices(page.files),
       ...annotator.finish(isPartial ? IF_UNPARSED : undefined),
     ];
     if (wasStopped && !notices.some(({ kind }) => kind === wasStopped)) {
@@ -154,13 +159,14 @@ export class Reading {
     const whole = file instanceof TextFile ? file : undefined;
     // Even if the host sets no byte limit, a large file must not be held whole.
     const maxBytes = whole || settings.maxReadBytes < Infinity ? settings.maxReadBytes : MAX_READ_BYTES;
-    const excerpt = new Excerpt(ranges, { maxBytes, isNotebook: isNotebook(real) });
+    const brief = this.#isBrief && whole ? await this.#briefOf(whole) : undefined;
+    const excerpt = new Excerpt(ranges, { maxBytes, isNotebook: isNotebook(real), brief });
     const lineCount = await deadline.run(file.readLines(excerpt)).catch((error) => {
       throw cannotRead(target, error);
     });
     if (lineCount === undefined) return undefined;
     excerpt.end(lineCount);
-    const anchor = whole && encoding === undefined && !files.isSpill(shown)
+    const anchor = whole && !brief && encoding === undefined && !files.isSpill(shown)
       ? await annotator.anchorOf(whole)
       : undefined;
     const parsable = whole && !annotator.symbolLoader.isTooLarge(whole) ? whole : undefined;
@@ -171,9 +177,17 @@ export class Reading {
     return { path: shown, title, labels, excerpt, anchor, failedDecoding, symbols: symbolsOnce };
   }
 
+  /** Returns undefined for prose, data and what cannot be parsed, which are shown as they are. */
+  async #briefOf(file: TextFile): Promise<Map<number, BriefLine> | undefined> {
+    const { symbolLoader } = this.#files.annotator;
+    const isCode = !isProsePath(file.real) && !isNotebook(file.real) && !symbolLoader.isTooLarge(file);
+    const symbols = isCode ? await symbolLoader.open(file, ["definitions", "regions"]) : undefined;
+    return symbols?.facts.regions && briefLinesOf(symbols, file.lines());
+  }
+
   async #recordInJournal(files: ReadFile[]): Promise<void> {
     const { journal, deadline } = this.#files.context;
-    for (const file of journal ? files : []) {
+    for (const file of journal ? files.filter(({ excerpt }) => !excerpt.isBrief) : []) {
       const { shown, cutLines } = file.excerpt;
       const symbols = await file.symbols();
       const whole = shown.filter(({ first }) => !cutLines.has(first));

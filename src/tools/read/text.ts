@@ -121,6 +121,16 @@ export function listedPlaces(lists: string[][], maxBytes: number): { rows: strin
   return { rows, notices };
 }
 
+/** Names the ranges of which `brief` leaves nothing. */
+export function emptiedNotices(files: ReadFile[]): Notice[] {
+  const places = NameList.of(
+    files.flatMap(({ path, excerpt: { isBrief, passages } }) =>
+      passages.filter(({ bytes }) => isBrief && bytes === 0).map((range) => `${path}:${spelledRanges([range])}`)
+    ),
+  );
+  return places.count > 0 ? [hintNotice(`brief leaves nothing of ${places}`)] : [];
+}
+
 /** Warns if a U+FFFD on the page stands for bytes that could not be decoded. */
 export function undecodedNotices(files: ReadFile[]): Notice[] {
   const faults = files.flatMap((file) => {

@@ -10,6 +10,8 @@ export interface ReadRequest {
   symbol?: string | string[];
   /** Adds the comment above each definition. On by default under `lean`. */
   doc?: boolean;
+  /** Leaves out comments, imports, blank lines, indentation and the text of log calls. Code then gets no tag. */
+  brief?: boolean;
   /** The encoding of the files that have no BOM, as a WHATWG label such as `shift_jis`. No file then gets a tag. */
   encoding?: string;
   /** A git revision to look at in place of the working tree. No file then gets a tag. */

@@ -48,8 +48,10 @@ export async function mentionRows(
   const rankOf = ({ text }: Mention): number => text.length > MAX_LINE_CHARS ? -1 : likenessToCode(name, text);
   const ranked = Array.from(all.values(), (mention) => ({ ...mention, rank: rankOf(mention) }))
     .sort((a, b) => b.rank - a.rank);
+  // Where a plain word is all over the prose, a sample of those lines says nothing.
+  const leastRank = Number(ranked.length > MAX_SHOWN && /^[a-z]+$/.test(name));
   const page = new Page(maxBytes);
-  for (const { path, line, text } of ranked.slice(0, MAX_SHOWN).filter(({ rank }) => rank >= 0)) {
+  for (const { path, line, text } of ranked.slice(0, MAX_SHOWN).filter(({ rank }) => rank >= leastRank)) {
     page.add([`${printable(path)}:${line}:${shortLineOf({ text, name })}`]);
   }
   const rest = ranked.slice(page.shown);

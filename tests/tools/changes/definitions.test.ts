@@ -185,7 +185,7 @@ test("callers gives first what still names a removed definition, then users and 
   assert.equal(
     answer.text.slice(answer.text.indexOf("gone is")),
     "gone is gone, but may still be named by:\nb.py\n1:from a import low, gone\n4:[mid] gone()\n" +
-      "tests: test_b.py test_mid\nusers of low:\nb.py mid 3\ntests: test_b.py test_mid",
+      "tests: test_b.py test_mid\nusers of low:\nb.py\n3:[mid] low()\ntests: test_b.py test_mid",
   );
   assert.deepEqual(answer.callers.at(-1), {
     of: "low",
@@ -265,4 +265,21 @@ test("matched lines are equal and in order, also where there are too many to fin
   fc.assert(fc.property(lists, lists, (before, after) => void check(before, after)), runs(200));
   const many = Array.from({ length: 30_000 }, (_, at) => String(at));
   assert.equal(check(many, [...many.slice(10_000), ...many.slice(0, 10_000)]), 20_000);
+});
+
+test("long tests beside changed code are only named, unless path asks for them", async () => {
+  const after = { "a.py": py("f", 2), "test_a.py": `def test_f():\n${lines(40, (at) => `    check(${at})`)}` };
+  const { text } = await compare({ "a.py": py("f") }, after);
+  assert.match(text, /prepare_2[^]*\[test_f 1-41\] added \+41\n.*tests are only named/);
+  assert.match((await compare({ "a.py": py("f") }, after, { path: "test_a.py" })).text, /check\(39\)/);
+  assert.match((await compare({ "a.py": py("f", 2) }, after)).text, /check\(39\)/);
+});
+
+test("the users of a new body are only named if they are many", async () => {
+  const files = {
+    "a.py": "def low():\n    return 1\n",
+    "b.py": `from a import low\ndef mid():\n${"    low()\n".repeat(4)}`,
+  };
+  const answer = await compare(files, { "a.py": "def low():\n    return 2\n" }, { callers: true });
+  assert.ok(answer.text.endsWith("users of low:\nb.py mid 3,4,5,6"), answer.text);
 });

@@ -53,7 +53,7 @@ testWrites([
   }, { rows: ["x/core/ is moved from lib/ (2 files)", "imports rewritten (5 lines in 2 files):",
     'u.ts:1:import "./x/core";',
     'u.ts:2:import "./x/core/";', 'u.ts:3:import "./x/core/index";', 'u.ts:4:import "./x/core/index.js";',
-    'x/core/index.ts:2:import "../../u";'] }),
+    'x/core/index.ts:2:import "../../u";', "no other mention of the old path was found"] }),
   moving("an index gets a name", { "l/index.ts": "l/main.ts" },
     { "l/index.ts": "", "l/s/t.ts": 'import "«..|../main»";', "u.ts": 'import "./l«|/main»";' }),
   moving("a file becomes an index", { "a.ts": "a/index.ts" },

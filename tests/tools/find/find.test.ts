@@ -141,3 +141,13 @@ test("dowse find takes its words as one query", () =>
   withTree({ "b.ts": RETRY }, (cwd) => {
     assert.match(run(["find", "longer", "time"], { cwd }).stdout, /^b.ts\n\[retryWithBackoff 3-5\]/);
   }));
+
+test("only the best definitions have their code, a long one in part, and later files one row", async () => {
+  const long = `def retry_job():\n${"    skipped()\n".repeat(90)}    if late:\n        retry(job)\n`;
+  const others = Object.fromEntries([..."bcde"].map((name) => [`${name}.py`, "def other():\n    hidden()\n    job\n"]));
+  const answer = await findIn({ query: "retry job" }, { source: memorySource({ "a.py": long, ...others }) });
+  assertAnswer(answer, {
+    has: ["92-    if late:\n         retry(job)", "\ne.py [other 1-3]\n", "retry_job shown in part"],
+    lacks: ["skipped", "hidden"],
+  });
+});
