@@ -118,6 +118,7 @@ async function dispatch(argv: string[]): Promise<number> {
     return 0;
   }
   if (args.compat && name !== "rg" && name !== "grep") throw badInput("--compat is only for rg and grep");
+  if ((name === "rg" || name === "grep") && args.options.only) throw badInput(`--tools is not for ${name}`);
   if (name === undefined) {
     const signal = interruption();
     return serveJson(new Session(await setupOf(args, { signal })), standardInput(), signal);

@@ -1,9 +1,9 @@
 // Writes the lines of a file in as few tokens as a reader needs.
 import { marginOf, type MatchSymbol } from "../symbols/file_symbols.ts";
 
-/** The files in which indentation is syntax. */
+/** The files in which indentation is syntax, or may be: one with no extension may be a Makefile or a Python script. */
 const INDENTED =
-  /\.(?:py[iw]?|ya?ml|bzl|star|coffee|sass|pug|haml|nim|hs|elm|fs|scala|gd|mk)$|(?:^|\/)(?:Makefile|BUILD)$/;
+  /\.(?:py[iw]?|pyx|ya?ml|bzl|bazel|star|coffee|sass|pug|haml|nim|hs|elm|fs|scala|gd|ma?k)$|(?:^|\/)[^./]+$/;
 
 export function isIndented(path: string): boolean {
   return INDENTED.test(path);

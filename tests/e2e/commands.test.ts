@@ -31,6 +31,8 @@ const COMMANDS = [
     "read a.ts:1", 0, /a.ts#\w+\n1:hit\n$/],
   ["dowse read --help describes its flags",
     "read --help", 0, /--symbol TEXT +Only these/],
+  ["--tools is refused where it would narrow nothing",
+    "--tools read rg hit", 2, /--tools is not for rg/],
   ["--tools narrows the schema",
     "--tools read,status --lean schema", 0, /^(?![^]*"name": "grep")[^]*"name": "read"[^]*"name": "status"/],
   ["dowse tree --help describes its flags",

@@ -73,9 +73,15 @@ export function bestBodies(files: SearchedFile[], locator: Locator, maxBytes: nu
       ...each,
       score: weight * (NAME_WEIGHTS[name] + rarity + density),
       isNamed: name === 2 || (name === 1 && partlyNamed <= MAX_PARTLY_NAMED),
+      isCode,
     };
   });
-  const chosen = chooseBodies(contenders, { all: ROOM.all * maxBytes, others: ROOM.others * maxBytes });
+  // Where the pattern names code, the tests that it also names are only rows.
+  const namesCode = contenders.some(({ isNamed, isCode }) => isNamed && isCode);
+  const chosen = chooseBodies(contenders.filter(({ isCode }) => isCode || !namesCode), {
+    all: ROOM.all * maxBytes,
+    others: ROOM.others * maxBytes,
+  });
   const best: BestBodies = { bodies: new Map(), scores: new Map() };
   for (const contender of contenders) {
     const { path, definition, score, isNamed } = contender;

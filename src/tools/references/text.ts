@@ -5,6 +5,7 @@ import { leanLabelOf } from "../../toolkit/matches/layouts.ts";
 import { hintNotice } from "../../toolkit/notices.ts";
 import { Page } from "../../toolkit/page.ts";
 import type { Notice } from "../../toolkit/types.ts";
+import { groupedBy } from "../../util/groups.ts";
 import { counted, excerpt, NameList, printable } from "../../util/strings.ts";
 import type { Reference } from "./types.ts";
 
@@ -123,9 +124,11 @@ export function passedNotice(others: Use[]): Notice[] {
   const passed = others.filter(({ kind, symbol, name, doubt }) =>
     kind === "other" && !doubt && symbol?.name.replace(/.*\//, "") !== name
   );
-  const places = NameList.of(
-    passed.map(({ name, symbol, path, line }) => `${name} ${symbol ? `in ${symbol.name} ` : ""}at ${path}:${line}`),
+  const byHolder = groupedBy(
+    passed,
+    ({ name, symbol, path }) => `${name} ${symbol ? `in ${symbol.name} ` : ""}at ${path}`,
   );
+  const places = NameList.of([...byHolder].map(([holder, uses]) => `${holder}:${uses.map(({ line }) => line)}`));
   return places.count > 0 ? [hintNotice(`used without a call: ${places}`)] : [];
 }
 

@@ -18,6 +18,8 @@ interface Mention {
   path: string;
   line: number;
   text: string;
+  /** Of the whole line, since `text` may be cut. */
+  length: number;
 }
 
 /** `changed` gives the paths and lines as they are once written. */
@@ -38,14 +40,21 @@ export async function mentionRows(
       : [];
     // A line that differs from the file's is cut or redacted.
     const text = after && before[line - 1] === use.text ? after[line - 1] : use.text;
-    all.set(`${path}:${line}`, { path: change?.path ?? path, line, text });
+    all.set(`${path}:${line}`, {
+      path: change?.path ?? path,
+      line,
+      text,
+      length: place.unit.symbols.lines[line - 1].length,
+    });
   }
   for (const path of spellings.otherFiles.slice(0, MAX_FILES_READ)) {
     for (const [at, text] of (await graph.project.file(path))?.lines().entries() ?? []) {
-      if (offsetsOf(name, text, undefined).length > 0) all.set(`${path}:${at + 1}`, { path, line: at + 1, text });
+      if (offsetsOf(name, text, undefined).length > 0) {
+        all.set(`${path}:${at + 1}`, { path, line: at + 1, text, length: text.length });
+      }
     }
   }
-  const rankOf = ({ text }: Mention): number => text.length > MAX_LINE_CHARS ? -1 : likenessToCode(name, text);
+  const rankOf = ({ text, length }: Mention): number => length > MAX_LINE_CHARS ? -1 : likenessToCode(name, text);
   const ranked = Array.from(all.values(), (mention) => ({ ...mention, rank: rankOf(mention) }))
     .sort((a, b) => b.rank - a.rank);
   // Where a plain word is all over the prose, a sample of those lines says nothing.
