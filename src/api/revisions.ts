@@ -38,7 +38,7 @@ export class Revisions {
     return {
       ...this.#setup,
       options: { ...options, source },
-      policy: { ...SOURCE_POLICY, standsFor: policy.onDisk ? policy.root : undefined, isPast: true },
+      policy: { ...SOURCE_POLICY, standsFor: policy.onDisk ? policy.root : undefined, revision: rev },
       redaction: { ...redaction, target: "revision", stateFolder: undefined, pastRulesIn },
     };
   }

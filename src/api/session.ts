@@ -210,7 +210,7 @@ export class Session {
     const { deadline, revisions, onMatch } = request;
     const fileSystem = options.source ? mount(options.source) : disk;
     const files = new FileAccess({ ...setup, spillDir: settings.spillDir }, fileSystem, deadline);
-    const index = policy.isPast ? undefined : this.#daemon ?? this.#index;
+    const index = policy.revision ? undefined : this.#daemon ?? this.#index;
     const environment: SearchEnvironment = {
       fileSystem,
       pool: options.source ? undefined : this.#pool,
@@ -231,7 +231,7 @@ export class Session {
       indexStatus: async () => this.#daemon ? (await this.#daemon).status(deadline) : (await this.index())?.status,
       checkout: () => revisions.checkout(),
       at: async (rev) => this.#contextOver(await revisions.setupAt(rev), request),
-      ...policy.isPast ? { journal: undefined, snapshots: undefined } : this.#state,
+      ...policy.revision ? { journal: undefined, snapshots: undefined } : this.#state,
       onMatch,
     };
   }

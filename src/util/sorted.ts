@@ -8,3 +8,8 @@ export function partitionPoint(length: number, isPast: (at: number) => boolean):
   }
   return low;
 }
+
+/** Lowest first, and otherwise in their order. */
+export function sortedBy<Item>(items: Item[], keyOf: (item: Item) => number): Item[] {
+  return items.map((item) => ({ item, key: keyOf(item) })).sort((a, b) => a.key - b.key).map(({ item }) => item);
+}

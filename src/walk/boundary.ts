@@ -23,8 +23,8 @@ export interface AccessPolicy {
   allowed: FolderPaths[];
   approve: ((path: string) => boolean | Promise<boolean>) | undefined;
   onDisk: boolean;
-  /** The files are those of a revision that the request names, and cannot be edited. */
-  isPast?: boolean;
+  /** The revision that the request names, if the files are its. They cannot be edited. */
+  revision?: string;
   /** The root on the disk, whose absolute paths lead into that revision. */
   standsFor?: FolderPaths;
 }
@@ -218,7 +218,8 @@ export class Boundary {
     const similar = nearest(wanted, others.slice(0, MAX_COMPARED_NAMES), Math.max(1, Math.floor(wanted.length / 3)));
     const guess = similar === undefined ? "" : `; did you mean ${shownOf(asFolder(existing) + similar)}?`;
     const advice = wanted.includes("*") ? "; a wildcard belongs in a glob" : guess;
-    const message = `${subject} does not exist: the nearest path that does is ${shownOf(existing)}${advice}`;
+    const where = this.policy.revision ? ` in revision ${excerpt(this.policy.revision)}` : "";
+    const message = `${subject} does not exist${where}: the nearest path that does is ${shownOf(existing)}${advice}`;
     return new DowseError("ENOENT", message, field);
   }
 }

@@ -7,6 +7,7 @@ import { type Steps, wait } from "../util/steps.ts";
 import { excerpt, printable } from "../util/strings.ts";
 import type { Place } from "../walk/plan.ts";
 import { diffOfPlan, wholeDiffOf } from "./diff.ts";
+import { missingFolders } from "./locks.ts";
 import type { Plan } from "./plan.ts";
 
 /** Throws unless the host approves. The request's clock stands still meanwhile. */
@@ -16,7 +17,12 @@ export function* askApproval(changes: Plan[], folders: Place[], { approveWrite, 
     parts.push(...yield* partsOf(plan));
     yield;
   }
-  const change = { paths: [...changes, ...folders].map(({ shown }) => shown), diff: parts.join("\n") };
+  const places = [...changes, ...folders];
+  const parents = Array.from(
+    missingFolders(places),
+    ([folder, { real, shown }]) => shown.slice(0, shown.length - (real.length - folder.length) + 1),
+  );
+  const change = { paths: [...new Set([...places.map(({ shown }) => shown), ...parents])], diff: parts.join("\n") };
   const ask = async (): Promise<unknown> => await approveWrite?.(change, { signal: deadline.signal });
   const verdict = yield* wait(
     deadline.untimed(ask).catch((error) => {

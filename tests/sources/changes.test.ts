@@ -1,5 +1,6 @@
 // `changes` and `rev` against git itself: revisions, odd checkouts, the repository's settings, and secrets.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import process from "node:process";
 import { test } from "node:test";
@@ -235,6 +236,12 @@ for (const [name, [before, after]] of Object.entries(SECRETS)) {
       commit(root, {});
       for (const since of ["HEAD^!", "HEAD..HEAD^"]) answers.push(await changes({ since, callers: true }, { root }));
       for (const answer of answers) assert.match(answer.text, /\[hidden\]/);
+      for (const path of Object.keys({ ...before, ...after })) {
+        answers.push(await changes({ since: "HEAD^!", path }, { root }));
+      }
+      for (const path of Object.keys({ ...before, ...after })) {
+        answers.push(await changes({ since: "HEAD^", path }, { root }));
+      }
       assert.doesNotMatch(JSON.stringify(answers), /s3cret/);
     }));
 }
@@ -267,3 +274,67 @@ test("rev keeps to the root, and obeys the rules on the disk and those that the 
       await assert.rejects(outline({ path: "../out", rev: "HEAD" }, { root }), { code: "EOUTSIDE" });
     },
   ));
+
+test("path keeps a rename, by either of its names", () =>
+  withHistory([{ "d/a": `${PADDING}old\n`, other: "1\n" }], async (root) => {
+    change(root, { "d/a": null, b: `${PADDING}new\n`, other: "2\n" });
+    for (const path of ["d", "d/a", "b"]) {
+      assert.equal(await textOf(root, { path }), "b moved from d/a\n@3\n-old\n+new");
+    }
+    assert.match(await textOf(root, { path: ["other", "typo"] }), /\+2\n\[path typo does not exist/);
+    await assert.rejects(read({ path: "b", rev: "main" }, { root }), /does not exist in revision main/);
+  }));
+
+test("a secret that moves into a file of a later batch is hidden", () =>
+  withHistory([{ "a.py": 'key = "s3cret"\n' }], async (root) => {
+    change(root, Object.fromEntries(Array.from({ length: 510 }, (_, at) => [`f${at}`, `${at}\n`])));
+    change(root, { "a.py": "key = env()\n", "z/.env": "KEY=s3cret\n" });
+    assert.match(await textOf(root), /^-key = "\[hidden\]"$/m);
+  }));
+
+test("a commit's subject is redacted", () =>
+  withHistory([{ ".dowse.json": rules({ pattern: "key=(\\w+)" }) }], async (root) => {
+    commit(root, { a: "a\n" }, "Use key=s3cret");
+    assert.match(await textOf(root, { since: "HEAD^!" }), /^commit \w+ Use key=\[hidden\]\n/);
+  }));
+
+test("what is staged and then undone on the disk is named", () =>
+  withHistory([{ a: "a\n", c: "c\n" }], async (root) => {
+    change(root, { a: "staged\n", b: "staged\n" });
+    git(root, "add", "-A");
+    git(root, "rm", "-q", "--cached", "c");
+    change(root, { a: "a\n", b: null });
+    assert.equal(await textOf(root), "[staged, but undone on the disk: a, b, c]");
+  }));
+
+test("files that git is told not to look at are compared", () =>
+  withHistory([{ a: "a\n", b: "b\n", c: "c\n", d: "d\n", e: "e\n" }], async (root) => {
+    git(root, "update-index", "--assume-unchanged", "a", "c", "d");
+    git(root, "update-index", "--skip-worktree", "b", "e");
+    change(root, { a: "1\n", b: "2\n", c: null, e: null });
+    assert.deepEqual(await listOf(root), ["a changed", "b changed", "c removed"]);
+  }));
+
+test("a path in another repository is said not to be compared, tracked or not", () =>
+  withHistory([{ a: "a\n" }], async (root) => {
+    git(root, "init", "-q", "sub");
+    commit(`${root}/sub`, { f: "1\n" });
+    change(root, { "sub/f": "2\n" });
+    const words = "[the files of another repository are not compared: sub]";
+    assert.equal(await textOf(root, { path: "sub/f" }), words);
+    commit(root, {});
+    assert.equal(await textOf(root, { path: "sub/f" }), words);
+    assert.match(await textOf(root), /inside submodules/);
+  }));
+
+test(
+  "names that are not UTF-8 each have a row",
+  { skip: process.platform !== "linux" },
+  () =>
+    withHistory([{}], async (root) => {
+      for (const byte of [0xfe, 0xff]) {
+        execFileSync("sh", ["-c", `echo ${byte} > "$(printf '\\${byte.toString(8)}')"`], { cwd: root });
+      }
+      assert.deepEqual(await listOf(root), ["\uFFFD added", "\uFFFD added"]);
+    }),
+);

@@ -88,3 +88,13 @@ test("a file that is changed, deleted, relinked or edited by another during the 
     });
   }
 });
+
+test("paths has the folders that are made on the way to a file", async () => {
+  const asked = [];
+  await withApproval(({ paths }) => asked.push(paths) > 0, async (workspace) => {
+    await workspace.edit({ targets: [{ path: "d/a.ts", move_to: "d/x/y/a.ts" }] });
+    await workspace.edit({ targets: [{ path: "d/x", move_to: "e/f" }] });
+  });
+  assert.deepEqual(asked[0].toSorted(), ["d/a.ts", "d/x/", "d/x/y/", "d/x/y/a.ts"]);
+  assert.deepEqual(asked[1].filter((path) => path[0] === "e").sort(), ["e/", "e/f/", "e/f/y/", "e/f/y/a.ts"]);
+});

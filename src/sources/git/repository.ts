@@ -2,6 +2,7 @@
 //
 // Only plumbing is run, which reads no setting for external diffs and never refreshes the index. To compare a file
 // that is as new as the index, git would still run its clean filter, so each configured filter is turned off.
+import { statOf } from "../../fs/disk.ts";
 import { badInput, DowseError } from "../../util/errors.ts";
 import { excerpt } from "../../util/strings.ts";
 import { decodeUtf8 } from "../../util/bytes.ts";
@@ -12,6 +13,8 @@ import { gitOutput } from "./process.ts";
 const RAW_DIFF = ["-z", "--raw", "--no-renames", "--no-ext-diff", "--no-textconv", "--relative"];
 const ATTRIBUTES = ["filter", "text", "eol", "ident", "working-tree-encoding"];
 const KINDS: Record<string, Version["kind"]> = { 120000: "link", 160000: "submodule" };
+/** A row of `ls-files -v --stage`, but for an ordinary file's. */
+const UNUSUAL_ENTRY = /\0(?!H 1[02])(\S) (\d+) (\w+) (\d)\t([^\0]*)/g;
 
 /** A file on one side of a comparison. */
 export interface Version {
@@ -28,6 +31,14 @@ export interface Difference {
   before?: Version;
   after?: Version;
   hasConflict?: boolean;
+}
+
+export interface WorkingTree {
+  differences: Difference[];
+  /** The paths at which the index differs from the revision, whatever is on the disk. */
+  staged: string[];
+  /** The folders that are other repositories, tracked or not. */
+  submodules: string[];
 }
 
 /** What git does to a working file before it stores it. */
@@ -97,13 +108,12 @@ export class Repository {
     return object.bytes;
   }
 
-  async between(from: string, to: string, paths: string[]): Promise<Difference[]> {
-    const args = ["diff-tree", "-r", ...RAW_DIFF, "--ignore-submodules=none", from, to, "--", ...paths];
-    return differencesOf(await this.#git(args));
+  async between(from: string, to: string): Promise<Difference[]> {
+    return differencesOf(await this.#git(["diff-tree", "-r", ...RAW_DIFF, "--ignore-submodules=none", from, to, "--"]));
   }
 
   /** Staged, unstaged and untracked files. A submodule's own files are not looked at. */
-  async sinceRevision(from: string, paths: string[]): Promise<Difference[]> {
+  async sinceRevision(from: string): Promise<WorkingTree> {
     const [isInside, overrides] = await Promise.all([
       this.#git(["rev-parse", "--is-inside-work-tree"]),
       this.#filterOverrides(),
@@ -111,21 +121,40 @@ export class Repository {
     if (isInside.trim() !== "true") {
       throw badInput(`${excerpt(this.#folder, 300)} is not a working tree: give two revisions, as in "a..b"`, "since");
     }
-    const [tracked, listed] = await Promise.all([
-      this.#git([...overrides, "diff-index", ...RAW_DIFF, "--ignore-submodules=dirty", from, "--", ...paths]),
-      this.#git(["ls-files", "-z", "-t", "--others", "--unmerged", "--exclude-standard", "--", ...paths]),
+    const diffIndex = [...overrides, "diff-index", ...RAW_DIFF, "--ignore-submodules=dirty"];
+    const [tracked, staged, index, untracked] = await Promise.all([
+      this.#git([...diffIndex, from, "--"]),
+      this.#git([...diffIndex, "--cached", from, "--"]),
+      this.#git(["ls-files", "-z", "-v", "--stage"]),
+      this.#git(["ls-files", "-z", "--others", "--exclude-standard"]),
     ]);
-    const byPath = new Map(differencesOf(tracked).map((each) => [pathOf(each), each]));
-    for (const row of fieldsOf(listed)) {
-      if (row.startsWith("?")) {
-        const path = row.slice(2).replace(/\/$/, "");
-        byPath.set(path, { ...byPath.get(path), after: { path, kind: row.endsWith("/") ? "submodule" : "file" } });
-      } else {
-        const difference = byPath.get(row.slice(row.indexOf("\t") + 1));
-        if (difference) difference.hasConflict = true;
-      }
+    const differences = differencesOf(tracked);
+    const byPath = new Map(differences.map((each) => [pathOf(each), each]));
+    const differenceAt = (path: string, before?: Version): Difference => {
+      // Names that are not UTF-8 may decode alike.
+      const known = path.includes("\uFFFD") ? undefined : byPath.get(path);
+      return known ?? differences[differences.push({ before }) - 1];
+    };
+    const submodules: string[] = [];
+    for (const [, tag, mode, id, stage, path] of `\0${index}`.matchAll(UNUSUAL_ENTRY)) {
+      if (KINDS[mode] === "submodule") submodules.push(path);
+      if (stage !== "0") Object.assign(byPath.get(path) ?? {}, { hasConflict: true });
+      if (stage !== "0" || KINDS[mode] === "submodule") continue;
+      // git does not look at a file that is marked assume-unchanged (lower case) or skip-worktree (S).
+      const isPresent = statOf(`${this.#folder}/${path}`) !== undefined;
+      if (!isPresent && tag !== "h") continue;
+      differenceAt(path, versionOf(path, mode, id)).after = isPresent ? versionOf(path, mode, "0") : undefined;
     }
-    return [...byPath.values()];
+    for (const row of fieldsOf(untracked)) {
+      const path = row.replace(/\/$/, "");
+      differenceAt(path).after = { path, kind: row === path ? "file" : "submodule" };
+      if (row !== path) submodules.push(path);
+    }
+    return {
+      differences: differences.filter(({ before, after }) => before ?? after),
+      staged: differencesOf(staged).map(pathOf),
+      submodules,
+    };
   }
 
   /** The commit that a submodule has checked out. */

@@ -78,7 +78,7 @@ export class Annotator {
   async anchorOf(file: TextFile, { keepsSnapshot = true } = {}): Promise<Anchor | undefined> {
     const { real, shown, redactor, unredacted: { text, lead, size } } = file;
     if (lead === undefined || size > MAX_ANCHORED_BYTES || redactor?.hidden.isLocked) return undefined;
-    if (this.#context.files.policy.isPast) return undefined;
+    if (this.#context.files.policy.revision) return undefined;
     const tag = (await import("../../state/tag.ts")).tagOf(text);
     try {
       // Reading a secret must not copy it to the state folder.

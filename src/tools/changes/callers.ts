@@ -5,6 +5,7 @@ import { type Subject, subjectOf } from "../../graph/subject.ts";
 import { isDeclaration, isTest, shortLineOf, type Use } from "../../graph/use.ts";
 import { UseFinder } from "../../graph/uses.ts";
 import { Unit } from "../../graph/unit.ts";
+import type { Definition } from "../../symbols/definition.ts";
 import { languageOf } from "../../syntax/languages/registry.ts";
 import { WorkspaceGraph } from "../../toolkit/code_graph.ts";
 import type { Context } from "../../toolkit/context.ts";
@@ -14,6 +15,7 @@ import type { Notice } from "../../toolkit/types.ts";
 import { groupedBy } from "../../util/groups.ts";
 import { counted, excerpt, NameList, printable } from "../../util/strings.ts";
 import { type Entry, nameOf } from "./entries.ts";
+import { defaultImportsOf, type LostExport, lostExportsOf } from "./exports.ts";
 import type { Node } from "./pairing.ts";
 import type { ChangeUser } from "./types.ts";
 
@@ -30,6 +32,8 @@ const NO_CODE = /^(markdown|json|yaml|toml)/;
 export interface Users {
   name: string;
   fate: typeof FATES[number];
+  /** What to say if no use is found. Undefined if that is not worth a word. */
+  ifUnused: typeof UNUSED[number] | undefined;
   uses: Use[];
   tests: { use: Use; depth: number }[];
 }
@@ -42,12 +46,18 @@ export interface ShownUsers {
 
 interface Wanted extends Pick<Users, "fate"> {
   node: Node;
+  /** The name under which the node's file offered something, if that is sought and not the node. */
+  exported?: string;
 }
+
+const UNUSED = ["no users", "users not known"] as const;
+/** Code uses these without spelling them. */
+const UNSPELLED_NAME = /^(default|constructor|__\w+__|operator\b.*|[^\p{L}_$#].*)$/u;
 
 /** In the order in which they matter. */
 const FATES = ["gone", "new head", "moved", "new body"] as const;
 
-function wantedOf({ file, old, now, hunks }: Entry): Wanted[] {
+function wantedOf({ old, now, hunks }: Entry): Wanted[] {
   if (!old) return [];
   const hasLeft = now !== undefined && now.sheet.path !== old.sheet.path;
   if (!old.definition) {
@@ -58,8 +68,10 @@ function wantedOf({ file, old, now, hunks }: Entry): Wanted[] {
   if (!now?.definition || now.fate === "renamed") return [{ node: old, fate: "gone" }];
   const hasNewOwner = now.fate === "moved" && old.parent?.twin !== now.parent;
   const wanted: Wanted[] = hasNewOwner ? [{ node: old, fate: "moved" }] : [];
-  // The rules may hide more of one side, which would make the heads differ.
-  const isSameHead = file.before?.text?.redactor !== undefined ||
+  const touchesHead = ({ start, body, end }: Definition, side: "removed" | "added"): boolean =>
+    hunks.some((hunk) => hunk[side].some((line) => line >= start.line && line <= (body ?? end).line));
+  // Signatures alone do not tell, since the rules may hide more of one side.
+  const isSameHead = !(touchesHead(old.definition, "removed") || touchesHead(now.definition, "added")) ||
     old.sheet.symbols?.signatureOf(old.definition) === now.sheet.symbols?.signatureOf(now.definition);
   return hunks.length > 0 ? [...wanted, { node: now, fate: isSameHead ? "new body" : "new head" }] : wanted;
 }
@@ -68,7 +80,7 @@ function wantedIn(entries: Entry[]): Wanted[] {
   return entries.flatMap(wantedOf).filter(({ node: { definition, sheet } }) =>
     definition && !/^(test|impl|heading)$/.test(definition.kind) && !sheet.symbols?.hasHiddenName(definition) &&
     !NO_CODE.test(languageOf(sheet.path, sheet.lines[0])?.name ?? "")
-  ).sort((a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate));
+  );
 }
 
 /** The definition no longer exists under its name in its old place. */
@@ -77,17 +89,19 @@ function isVacated({ fate }: Pick<Users, "fate">): boolean {
 }
 
 /** Whether a name that leads to no definition may have meant this one, and not a library's or an object's member. */
-async function mayHaveMeant(graph: CodeGraph, { place, at }: Use, { definition, sheet }: Node): Promise<boolean> {
+async function mayHaveMeant(graph: CodeGraph, { place, at, name }: Use, { node, exported }: Wanted): Promise<boolean> {
+  const { definition, sheet } = node;
   const resolver = place && await graph.resolverOf(place.unit);
   const [[id, reference] = []] = place?.unit.references(([, , offset]) => offset === at) ?? [];
-  if (!place || !resolver || !reference || id === undefined) return true;
+  if (!place || !resolver || !reference || id === undefined) return name !== "default";
   const term = place.unit.terms[id];
   const isMember = term[0] === "member";
   const values =
     await (term[0] === "member" ? resolver.evaluate(place.unit, term[3]) : resolver.meaningsOf(place.unit, id));
   // A module that is gone passes for a library of its name.
   const ownNames = sheet.path.replace(/\.\w+$/, "").split("/").slice(-2);
-  const isTopLevel = !definition?.parent && !definition?.receiver && definition?.names.length === 1;
+  const isTopLevel = exported !== undefined ||
+    (!definition?.parent && !definition?.receiver && definition?.names.length === 1);
   return values.length === 0 || values.some((value) => {
     if (value.is === "foreign") {
       return value.origin === "" ? !isMember : value.origin.split(/[/.:]/).some((name) => ownNames.includes(name));
@@ -111,14 +125,40 @@ function goneSubjectOf({ sheet: { path, symbols, lines }, definition }: Node): S
   };
 }
 
-/** `context` holds the newer files. */
-export async function findUsers(entries: Entry[], context: Context): Promise<{ users: Users[]; notices: Notice[] }> {
+function subjectOfExport({ unit, name }: LostExport): Subject {
+  const symbol = { name, kind: "variable", start_line: 1, end_line: 1 } as const;
+  return {
+    key: `export:${unit.path}:${name}`,
+    unit,
+    symbol,
+    definitions: [],
+    offsets: [],
+    targets: [{ name, bounds: [] }],
+  };
+}
+
+export async function findUsers(
+  entries: Entry[],
+  { before, after: context }: Record<"before" | "after", Context>,
+): Promise<{ users: Users[]; notices: Notice[] }> {
   const workspace = new WorkspaceGraph(context);
   const { graph } = workspace;
   const finder = new UseFinder(graph, { keepsPlaces: true });
   const sought: (Wanted & { subject: Subject })[] = [];
   const left: string[] = [];
-  for (const wanted of wantedIn(entries)) {
+  const definitions = wantedIn(entries).sort((a, b) => FATES.indexOf(a.fate) - FATES.indexOf(b.fate));
+  const keyOf = ({ sheet }: Node, name: string | null): string => `${sheet.path}:${name}`;
+  const vacated = new Set(definitions.filter(isVacated).map(({ node }) => keyOf(node, nameOf(node))));
+  for (const lost of await lostExportsOf(entries, new WorkspaceGraph(before).graph, graph)) {
+    const { node, name } = lost;
+    if (name !== "default" && vacated.has(keyOf(node, name))) continue;
+    if (name === "*" || sought.length >= MAX_SUBJECTS) left.push(keyOf(node, name));
+    else sought.push({ node, fate: "gone", exported: name, subject: subjectOfExport(lost) });
+  }
+  for (const wanted of definitions) {
+    const isSought = ({ node, exported }: Wanted): boolean =>
+      keyOf(node, exported ?? null) === keyOf(wanted.node, nameOf(wanted.node));
+    if (isVacated(wanted) && sought.some(isSought)) continue;
     const { sheet: { path, symbols }, definition } = wanted.node;
     const gone = goneSubjectOf(wanted.node);
     if (!gone || !symbols || !definition || (wanted.fate !== "gone" && isTest(gone.unit, definition))) continue;
@@ -132,17 +172,24 @@ export async function findUsers(entries: Entry[], context: Context): Promise<{ u
   const findings = await finder.find(sought.map(({ subject }) => subject));
   const users: Users[] = [];
   const cutShort: string[] = [];
-  for (const [at, { node, subject, fate }] of sought.entries()) {
+  for (const [at, { node, subject, fate, exported }] of sought.entries()) {
     const isGone = isVacated({ fate });
-    const isAmbiguous = sought.some((other) =>
-      other.node.sheet.path !== node.sheet.path && nameOf(other.node) === nameOf(node)
-    );
-    const name = `${isAmbiguous ? `${node.sheet.path}:` : ""}${nameOf(node)}`;
-    const all: Use[] = [];
+    const isAmbiguous = exported !== undefined ||
+      sought.some((other) => other.node.sheet.path !== node.sheet.path && nameOf(other.node) === nameOf(node));
+    const name = `${isAmbiguous ? `${node.sheet.path}:` : ""}${exported ?? nameOf(node)}`;
+    // Exports come first. One that is still used may have been this definition under another name.
+    const mayBeUsed = UNSPELLED_NAME.test(subject.symbol.name.split("/").at(-1) ?? "") ||
+      // A constructor may have the name of its class.
+      (isGone && node.definition?.parent?.names.at(-1) === node.definition?.names.at(-1) && !exported) ||
+      (fate !== "new body" &&
+        users.some((other, each) =>
+          sought[each].exported && sought[each].node.sheet.path === node.sheet.path && hasAny(other)
+        ));
+    const all = exported === "default" ? await defaultImportsOf(subject.unit, graph) : [];
     for (const use of findings[at].uses) {
       if (
         isGone
-          ? await mayHaveMeant(graph, use, node)
+          ? await mayHaveMeant(graph, use, sought[at])
           : use.kind !== "import" && (fate === "new head" || !isDeclaration(use))
       ) all.push(use);
     }
@@ -155,13 +202,14 @@ export async function findUsers(entries: Entry[], context: Context): Promise<{ u
     users.push({
       name,
       fate,
+      ifUnused: fate === "moved" || exported ? undefined : UNUSED[Number(mayBeUsed)],
       uses: distinct(all.filter(isListed), ({ path, line }) => `${path}:${line}`)
         .sort((a, b) => Number(!isGone && !!a.doubt) - Number(!isGone && !!b.doubt)),
       tests: distinct(tests.filter(({ use }) => use.isInTest), ({ use }) => `${use.path}:${use.symbol?.name}`),
     });
   }
   const notices = workspace.notices("a user in a file it did not reach is not here", {
-    found: users.every((each) => hasAny(each) || each.fate === "moved"),
+    found: users.every((each) => hasAny(each) || !each.ifUnused),
   });
   const { reason } = context.deadline;
   if (reason) notices.push(notice(reason, "stopped before all users were found: give path, or raise timeout_ms"));
@@ -197,9 +245,11 @@ export function layOutUsers(all: Users[], maxBytes: number): ShownUsers {
       callers.push({ of: users.name, path, line, symbol: symbol?.name ?? null, depth, sure: !doubt });
     }
   }
-  const unused = all.filter((users) => !hasAny(users) && users.fate !== "moved").map(({ name }) => name);
-  if (unused.length > 0 && !page.add([`no users: ${unused.map((name) => excerpt(name, 200)).join(", ")}`])) {
-    cut.push(...unused);
+  for (const words of UNUSED) {
+    const unused = all.filter((users) => !hasAny(users) && users.ifUnused === words).map(({ name }) => name);
+    if (unused.length > 0 && !page.add([`${words}: ${unused.map((name) => excerpt(name, 200)).join(", ")}`])) {
+      cut.push(...unused);
+    }
   }
   const words = `not all users of ${NameList.of(cut)} are shown: use references, or grep for a removed name`;
   return { rows: page.rows, callers, notices: cut.length > 0 ? [notice("limit_reached", words)] : [] };

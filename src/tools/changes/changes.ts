@@ -1,9 +1,10 @@
 // `changes` asks git which files differ, and compares those itself, definition by definition.
 //
 // files.ts reads both sides, pairing.ts matches their definitions, and entries.ts compares each pair's lines with
-// line_diff.ts. callers.ts finds the users, and text.ts writes the rows.
+// line_diff.ts. callers.ts finds the users, and text.ts writes the rows. paths.ts says what was not compared.
 import { type Range, resolveRange } from "../../sources/git/range.ts";
 import { pathOf, Repository } from "../../sources/git/repository.ts";
+import { hasGeneratedMark } from "../../symbols/generated.ts";
 import { SymbolLoader } from "../../symbols/loader.ts";
 import { languageOf } from "../../syntax/languages/registry.ts";
 import type { Context } from "../../toolkit/context.ts";
@@ -12,18 +13,34 @@ import { itemsOf } from "../../toolkit/named_paths.ts";
 import { hintNotice, notice, stoppedAnswer } from "../../toolkit/notices.ts";
 import { bytesOf, Page } from "../../toolkit/page.ts";
 import type { Notice } from "../../toolkit/types.ts";
-import { PageWindow } from "../../toolkit/window.ts";
+import { limitOf, PageWindow } from "../../toolkit/window.ts";
+import { encodeUtf8 } from "../../util/bytes.ts";
 import { groupedBy } from "../../util/groups.ts";
 import { counted, excerpt, NameList } from "../../util/strings.ts";
 import type { ShownUsers } from "./callers.ts";
-import { changesOf, entriesOf, type Entry } from "./entries.ts";
-import { hasGeneratedMark, isGenerated } from "./file_kinds.ts";
-import { type ChangedFile, comparableLinesOf, OVER_THE_BOUND, readChangedFiles, type Side } from "./files.ts";
+import { changesOf, entriesOf, type Entry, rangesOf } from "./entries.ts";
+import { isGenerated, isLockFile } from "./file_kinds.ts";
+import { type ChangedFile, comparableLinesOf, findChangedFiles, type Side } from "./files.ts";
 import { type Node, pairDefinitions, type Sheet, treeOf } from "./pairing.ts";
+import { isAtOrIn, noticesOfScope } from "./paths.ts";
 import { layOut, type Wording } from "./text.ts";
 import type { ChangesAnswer, ChangesRequest } from "./types.ts";
 
 const FREE_FORM = /^(typescript|tsx|javascript|go|java|kotlin|rust|c|cpp|csharp|php|swift|dart|zig|lua|ruby|json)$/;
+const MAX_SUBJECT_CHARS = 100_000;
+
+/** The batch of files in which the request's offset lies. */
+interface Compared {
+  entries: Entry[];
+  /** How many entries the earlier batches have. */
+  passed: number;
+  /** The files of the later ones. */
+  later: ChangedFile[];
+  title: string[];
+  range: Range;
+  before: Context;
+  after: Context;
+}
 
 export async function changes(request: ChangesRequest, context: Context): Promise<ChangesAnswer> {
   const { folder, rev } = await context.checkout();
@@ -43,6 +60,7 @@ class Comparison implements Wording {
   readonly #repository: Repository;
   readonly #notices: Notice[] = [];
   readonly #generated = new Set<ChangedFile>();
+  readonly #entryCounts = new Map<ChangedFile, number>();
   #paths: string[] = [];
 
   constructor(request: ChangesRequest, context: Context, repository: Repository) {
@@ -63,59 +81,76 @@ class Comparison implements Wording {
     return this.#generated.has(file);
   }
 
+  entryCountOf(file: ChangedFile): number {
+    return this.#entryCounts.get(file) ?? 0;
+  }
+
   /** Returns undefined if the request stops before the changes are known. */
   async answer(tip: string | undefined): Promise<ChangesAnswer | undefined> {
     const { deadline } = this.#context;
-    const { entries, title, after } = await deadline.race(this.#compare(tip)) ?? {};
-    if (!entries || !title || !after || deadline.reason) return undefined;
-    if (!this.#request.callers || entries.length === 0) return this.#page(entries, title);
+    const compared = await deadline.race(this.#compare(tip));
+    if (!compared || deadline.reason) return undefined;
+    const wanted = compared.entries.slice((this.#request.offset ?? 0) - compared.passed);
+    if (!this.#request.callers || wanted.length === 0) return this.#page(compared);
     const { findUsers, layOutUsers } = await import("./callers.ts");
-    const { users, notices } = await findUsers(entries.slice(this.#request.offset), after);
+    const { users, notices } = await findUsers(wanted, compared);
+    const unsought = wanted.filter(({ file, hunks }) =>
+      this.isGenerated(file) && !isLockFile(pathOf(file)) && hunks.some(({ removed }) => removed.length > 0)
+    ).map(({ file }) => pathOf(file));
+    if (unsought.length > 0) {
+      notices.push(notice("skipped", `no users of generated ${NameList.of(unsought)} were sought: give it as path`));
+    }
     this.#notices.push(...notices);
-    return this.#page(entries, title, (maxBytes) => layOutUsers(users, maxBytes));
+    return this.#page(compared, (maxBytes) => layOutUsers(users, maxBytes));
   }
 
-  async #compare(tip: string | undefined): Promise<{ entries?: Entry[]; title: string[]; after: Context }> {
+  async #compare(tip: string | undefined): Promise<Compared | undefined> {
     const [context, repository] = [this.#context, this.#repository];
-    const { since, until, path, callers = false } = this.#request;
+    const { since, until, path, callers = false, offset = 0 } = this.#request;
     this.#paths = itemsOf(path, "path").map((each) => context.files.fromRoot(each));
-    const { from, to } = await resolveRange(repository, { since: since || "HEAD", until: until || undefined, tip });
-    const specs = this.#paths.map((path) => path || ".");
-    const listed = await (to ? repository.between(from, to, specs) : repository.sinceRevision(from, specs));
+    const paths = this.hasPaths ? this.#paths : [""];
+    const range = await resolveRange(repository, { since: since || "HEAD", until: until || undefined, tip });
+    const { from, to } = range;
+    const workingTree = to ? undefined : await repository.sinceRevision(from);
     const [before, after] = [await context.at(from), to ? await context.at(to) : context];
-    const files = await readChangedFiles(listed, {
-      repository,
-      before,
-      after,
-      from,
-      isWorkingTree: !to,
-      readsRenamed: callers,
-    });
-    const entries = await this.#entriesOf(files);
-    if (entries?.length === 0) await this.#checkPaths([before, after], !to);
-    if (!to && await context.files.bytesAt(".gitmodules")) {
-      this.#notices.push(hintNotice("uncommitted work inside submodules is not compared"));
+    const { files, readFrom } = await findChangedFiles(
+      workingTree?.differences ?? await repository.between(from, to!),
+      {
+        repository,
+        before,
+        after,
+        from,
+        isWorkingTree: !to,
+        readsRenamed: callers,
+        isWanted: (path) => paths.some((top) => isAtOrIn(path, top)),
+      },
+    );
+    // An offset counts changes, so the batches before it must be compared too.
+    for (let [start, passed] = [0, 0];;) {
+      const batch = await readFrom(start);
+      const entries = await this.#entriesOf(batch);
+      if (!entries || context.deadline.reason) return undefined;
+      for (const { file } of entries) this.#entryCounts.set(file, this.entryCountOf(file) + 1);
+      start += batch.length;
+      if (offset < passed + entries.length || start === files.length) {
+        this.#notices.push(...await noticesOfScope({ paths, repository, before, after, workingTree }, files));
+        const title = await this.#titleOf(range, [before, after]);
+        return { entries, passed, later: files.slice(start), title, range, before, after };
+      }
+      passed += entries.length;
+      this.#notices.length = 0;
     }
-    return { entries, title: await this.#titleOf({ from, to }), after };
   }
 
-  /** "No changes" must not be the answer to a misspelt path, or for files that git ignores. */
-  async #checkPaths([before, after]: Context[], isWorkingTree: boolean): Promise<void> {
-    for (const path of this.#paths) {
-      await after.files.locate(path || ".").catch(async (error) => {
-        if (error.code === "ENOENT") await before.files.locate(path).catch(() => Promise.reject(error));
-      });
-    }
-    const ignored = isWorkingTree ? await this.#repository.ignored(this.#paths.length > 0 ? this.#paths : [""]) : [];
-    if (ignored.length > 0) this.#notices.push(notice("skipped", `git ignores ${NameList.of(ignored)}`));
-  }
-
-  /** The subject of the last commit. */
-  async #titleOf({ from, to }: Range): Promise<string[]> {
+  /** The subject of the last commit, redacted as a file at the root would be. */
+  async #titleOf({ from, to }: Range, sides: Context[]): Promise<string[]> {
     const commit = to && await this.#repository.commit(to);
     if (!commit) return [];
     const lead = commit.parents[0] === from || commit.parents.length === 0 ? "commit" : "up to";
-    return [`${lead} ${to.slice(0, 7)} ${excerpt(commit.subject, 200)}`];
+    const bytes = encodeUtf8(commit.subject.slice(0, MAX_SUBJECT_CHARS));
+    const [old, now] = await Promise.all(sides.map(({ files }) => files.textOf("COMMIT_EDITMSG", bytes)));
+    const [subject = ""] = typeof old === "object" && typeof now === "object" ? now.hiding(old.redactor).lines() : [];
+    return [`${lead} ${to.slice(0, 7)} ${excerpt(subject, 200)}`];
   }
 
   async #entriesOf(files: ChangedFile[]): Promise<Entry[] | undefined> {
@@ -163,47 +198,48 @@ class Comparison implements Wording {
     for (const [fault, group] of groupedBy(files, ({ before, after }) => after?.fault ?? before?.fault)) {
       if (!fault) continue;
       const words = `the lines of ${counted(group.length, "file")} were not compared, since ${excerpt(fault, 200)}`;
-      this.#notices.push(
-        fault === OVER_THE_BOUND
-          ? notice("limit_reached", `${words}: give path`)
-          : notice("skipped", `${words}: ${NameList.of(group.map(pathOf))}`),
-      );
+      this.#notices.push(notice("skipped", `${words}: ${NameList.of(group.map(pathOf))}`));
     }
   }
 
-  #page(entries: Entry[], title: string[], layOutUsers?: (maxBytes: number) => ShownUsers): ChangesAnswer {
+  #page(compared: Compared, layOutUsers?: (maxBytes: number) => ShownUsers): ChangesAnswer {
+    const { entries, passed, later, title, range } = compared;
     const { offset = 0, since, until } = this.#request;
     const { settings } = this.#context;
+    const wanted = entries.slice(offset - passed);
     const window = new PageWindow({
       unit: ["change", "changes"],
-      cut: ({ more }) => {
-        const paths = new Set(entries.slice(entries.length - more).map(({ file }) => pathOf(file)));
-        return { extent: `${counted(more, "more change")} in ${NameList.of(paths)}`, remedy: "give path" };
+      cut: ({ shown, more }) => {
+        const paths = new Set([...wanted.slice(shown).map(({ file }) => file), ...later].map(pathOf));
+        const extent = `${later.length > 0 ? "about " : ""}${counted(more, "more change")} in ${NameList.of(paths)}`;
+        return { extent, remedy: "give path" };
       },
-    }, { offset });
-    const wanted = entries.slice(window.admit(entries.length).from);
+    }, { offset, limit: limitOf(0, wanted.length) });
+    // A file that is not yet compared counts as one change.
+    window.admit(passed + entries.length + later.length);
+    const isWholeList = offset === 0 && later.length === 0;
     return window.answer({
       budget: { ...settings, maxBytes: settings.maxReadBytes },
       layOut: (maxBytes) => {
         const head = wanted.length > 0 && bytesOf(title) < maxBytes / 4 ? title : [];
         const users = layOutUsers?.(maxBytes / 3);
         const tail = users?.rows ?? [];
-        const { rows, listed, crowded, folded, foldsTests } = layOut(
-          wanted,
-          maxBytes - bytesOf([...head, ...tail]),
-          this,
-        );
+        const room = { maxBytes: maxBytes - bytesOf([...head, ...tail]), isWholeList };
+        const { rows, listed, crowded, folded, foldsTests } = layOut(wanted, room, this);
         const page = new Page(maxBytes);
         page.put([...head, ...rows, ...tail], listed);
         page.isFull = listed < wanted.length;
         const notices = [...this.#notices, ...users?.notices ?? []];
-        if (crowded.length > 0) {
-          const later = crowded.find((at) => at > 0);
-          const remedy = later === undefined ? "read them" : `give path, or offset ${offset + later}`;
-          notices.push(notice("bytes_reached", `no room for lines of ${counted(crowded.length, "change")}: ${remedy}`));
+        if (crowded[0] === 0) {
+          notices.push(notice("bytes_reached", `no room for all of the first change: ${howToRead(wanted[0], range)}`));
+        }
+        const unshown = crowded.filter((at) => at > 0);
+        if (unshown.length > 0) {
+          const words = `no room for lines of ${counted(unshown.length, "change")}`;
+          notices.push(notice("bytes_reached", `${words}: give path, or offset ${offset + unshown[0]}`));
         }
         if (foldsTests) notices.push(hintNotice("tests are only named: give path for their lines"));
-        if (folded.size > 0) notices.push(hintNotice("a file as path shows its long removals and long lines whole"));
+        if (folded.size > 0) notices.push(hintNotice(`a file as path shows its ${[...folded].sort().join(", ")}`));
         const changes = wanted.slice(0, listed).flatMap(changesOf);
         return { page, fields: { changes, ...this.#request.callers && { callers: users?.callers ?? [] } }, notices };
       },
@@ -211,4 +247,15 @@ class Comparison implements Wording {
         (until ? ` until ${excerpt(until)}` : ""),
     });
   }
+}
+
+/** The calls of `read` that show an entry's changed lines. */
+function howToRead({ old, now, hunks }: Entry, { from, to }: Range): string {
+  const sides = [["added", now, to], ["removed", old, from]] as const;
+  const calls = sides.flatMap(([side, node, rev]) => {
+    const lines = rangesOf(hunks.flatMap((hunk) => hunk[side])).flat();
+    if (!node || lines.length === 0) return [];
+    return `${excerpt(node.sheet.path, 300)}:${lines[0]}-${lines.at(-1)}${rev ? ` with rev ${rev.slice(0, 12)}` : ""}`;
+  });
+  return `read ${calls.join(", and ")}`;
 }

@@ -1,4 +1,5 @@
 // Compares the own lines of each definition with its twin's, which gives one entry for each change.
+import { withoutCr } from "../../util/strings.ts";
 import { type ChangedFile, hasNewMode } from "./files.ts";
 import { matchesOf } from "./line_diff.ts";
 import { descendantsOf, type Node } from "./pairing.ts";
@@ -59,25 +60,36 @@ function* removedIn(parent: Node): Generator<[Node, number], void> {
   let at = (parent.twin?.first ?? 0) + Number(parent.definition !== undefined);
   for (const child of parent.children) {
     if (!child.twin && parent.twin) yield [child, at];
-    else if (child.twin && child.fate !== "moved") at = child.twin.last + 1;
+    else if (child.twin && child.isInPlace) at = child.twin.last + 1;
     yield* removedIn(child);
   }
 }
 
-/** The lines that lie in no inner definition with an entry of its own. */
-function ownLinesOf(node: Node): number[] {
-  const lines: number[] = [];
+/** Some of a node's own lines, with no member between them that stayed in place. */
+interface Stretch {
+  /** The line at which it starts, even if it has none. */
+  start: number;
+  lines: number[];
+}
+
+/**
+ * The lines that lie in no inner definition with an entry of its own. Twins have as many stretches as each other, and
+ * each is compared alone, so a line that crosses a definition is a change.
+ */
+function stretchesOf(node: Node | undefined): Stretch[] {
+  const stretches: Stretch[] = [{ start: node?.first ?? 1, lines: [] }];
   const collect = ({ first, last, children }: Node): void => {
     let line = first;
     for (const child of children) {
-      while (line < child.first) lines.push(line++);
-      if (!node.twin && !child.twin) collect(child);
+      while (line < child.first) stretches.at(-1)?.lines.push(line++);
+      if (!node?.twin && !child.twin) collect(child);
       line = child.last + 1;
+      if (child.isInPlace) stretches.push({ start: line, lines: [] });
     }
-    while (line <= last) lines.push(line++);
+    while (line <= last) stretches.at(-1)?.lines.push(line++);
   };
-  collect(node);
-  return lines;
+  if (node) collect(node);
+  return stretches;
 }
 
 export function indentOf(line: string): string {
@@ -89,40 +101,42 @@ function compare(old: Node | undefined, now: Node | undefined, isExact: boolean)
   const keyOf = (node: Node, line: number): string => {
     const text = textOf(node, line);
     if (isExact) return text;
-    if (node.sheet.isFreeForm) return text.trim();
+    // A space after a closing backslash ends the line that it continued.
+    const kept = text.trimEnd().endsWith("\\") ? withoutCr(text) : text.trimEnd();
+    if (node.sheet.isFreeForm) return kept.trimStart();
     const base = node.fate === "moved" ? indentOf(textOf(node, node.first)) : "";
-    return (text.startsWith(base) ? text.slice(base.length) : text).trimEnd();
+    return kept.startsWith(base) ? kept.slice(base.length) : kept;
   };
-  const [olds, news] = [old, now].map((node) => node ? ownLinesOf(node) : []);
   const keysOf = (node: Node | undefined, lines: number[]): string[] =>
     node ? lines.map((line) => keyOf(node, line)) : [];
-  const matches = matchesOf(keysOf(old, olds), keysOf(now, news));
   // Blank lines come and go with the definitions that they part.
   const hasNewMembers = !old || !now || [...old.children, ...now.children].some(({ twin, fate }) => !twin || fate);
   const hunks: Hunk[] = [];
   const respaced: Entry["respaced"] = { removed: [], added: [] };
-  let [oldAt, newAt] = [0, 0];
-  for (const [oldEnd, newEnd] of [...matches, [olds.length, news.length]]) {
-    const [removed, added] = [olds.slice(oldAt, oldEnd), news.slice(newAt, newEnd)];
-    const [gone, come] = [runsOf(removed, old), runsOf(added, now)];
-    const next = news[newAt] ?? (now?.last ?? 0) + 1;
-    for (let each = 0; each < Math.max(gone.length, come.length); each++) {
-      hunks.push({ removed: gone[each] ?? [], added: come[each] ?? [], at: come[each]?.[0] ?? next });
+  const compareStretch = ({ lines: olds }: Stretch, { start, lines: news }: Stretch): void => {
+    let [oldAt, newAt] = [0, 0];
+    for (const [oldEnd, newEnd] of [...matchesOf(keysOf(old, olds), keysOf(now, news)), [olds.length, news.length]]) {
+      const [removed, added] = [olds.slice(oldAt, oldEnd), news.slice(newAt, newEnd)];
+      const [gone, come] = [runsOf(removed, old), runsOf(added, now)];
+      const next = newAt > 0 ? news[newAt - 1] + 1 : start;
+      for (let each = 0; each < Math.max(gone.length, come.length); each++) {
+        hunks.push({ removed: gone[each] ?? [], added: come[each] ?? [], at: come[each]?.[0] ?? next });
+      }
+      const isBlank = gone.length + come.length === 0 && removed.length + added.length > 0 && !hasNewMembers;
+      if (isBlank && isExact) hunks.push({ removed, added, at: next });
+      else if (isBlank) {
+        for (const line of removed) respaced.removed.push(line);
+        for (const line of added) respaced.added.push(line);
+      }
+      if (oldEnd < olds.length && textOf(old, olds[oldEnd]) !== textOf(now, news[newEnd])) {
+        respaced.removed.push(olds[oldEnd]);
+        respaced.added.push(news[newEnd]);
+      }
+      [oldAt, newAt] = [oldEnd + 1, newEnd + 1];
     }
-    if (gone.length + come.length === 0 && !hasNewMembers) {
-      if (isExact && removed.length + added.length > 0) hunks.push({ removed, added, at: next });
-      else {for (const [side, lines] of [[respaced.removed, removed], [respaced.added, added]]) {
-          for (const line of lines) {
-            side.push(line);
-          }
-        }}
-    }
-    if (oldEnd < olds.length && textOf(old, olds[oldEnd]) !== textOf(now, news[newEnd])) {
-      respaced.removed.push(olds[oldEnd]);
-      respaced.added.push(news[newEnd]);
-    }
-    [oldAt, newAt] = [oldEnd + 1, newEnd + 1];
-  }
+  };
+  const newStretches = stretchesOf(now);
+  for (const [at, stretch] of stretchesOf(old).entries()) compareStretch(stretch, newStretches[at]);
   return { hunks, respaced };
 }
 

@@ -1,13 +1,12 @@
 // The order in which changed files are shown, and which of them are not worth their lines.
 import { isTestPath } from "../../symbols/test_files.ts";
 
-const LOCK_FILE =
-  /(^|\/)([^/]+[.-]lock(\.(json|ya?ml|hcl)|b|file)?|go\.(work\.)?sum|npm-shrinkwrap\.json|Package\.resolved)$/;
-const GENERATED_NAME = /([._-](generated|min|pb|pb2|pb\.gw)\.\w+|\.(js|css)\.map)$/i;
-const GENERATED_MARK =
-  /^\W*(@generated\b|(code |auto-?|this file (is|was) (auto\w*[- ]?)?)?generated\b.*\bdo not edit\b)/i;
+const LOCK_FILE = /\.lock(\.(json|ya?ml|hcl)|b|file)?$/;
+const OTHER_LOCK_FILE =
+  /(^|\/)((package|packages|pnpm|conda)-lock\.(json|ya?ml)|go\.(work\.)?sum|npm-shrinkwrap\.json|Package\.resolved)$/;
+/** Only endings that nobody gives to a file of their own, as they do `get_min.py`. */
+const GENERATED_NAME = /(\.(generated|pb|pb\.gw)\.\w+|_pb2(_grpc)?\.pyi?|\.min\.([cm]?js|css)|\.([cm]?js|css)\.map)$/i;
 const BORROWED = /(^|\/)(node_modules|vendor|third[-_]party|dist|__pycache__|\.?venv)\//;
-const MARKED_LINES = 5;
 const PROSE = /\.(mdx?|markdown|rst|txt|adoc|po)$|(^|\/)(LICEN[CS]E|NOTICE|AUTHORS|CHANGES|NEWS|README)$/i;
 const BUILD_TEXT = /(^|\/)(CMakeLists|requirements[^/]*)\.txt$/;
 
@@ -16,11 +15,7 @@ export function isGenerated(path: string): boolean {
 }
 
 export function isLockFile(path: string): boolean {
-  return LOCK_FILE.test(path);
-}
-
-export function hasGeneratedMark(lines: string[]): boolean {
-  return lines.slice(0, MARKED_LINES).some((line) => GENERATED_MARK.test(line.slice(0, 300)));
+  return LOCK_FILE.test(path) || OTHER_LOCK_FILE.test(path);
 }
 
 /** Source comes first, then tests, docs, and generated or vendored files. */

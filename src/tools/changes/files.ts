@@ -1,4 +1,6 @@
 // Reads both sides of the files that git lists, drops those that prove the same, and pairs the renamed ones.
+//
+// Files outside the request's paths are read too where they matter: as the other end of a rename, or of hidden text.
 import type { Versions } from "../../redact/copies.ts";
 import type { TextFile } from "../../redact/text_file.ts";
 import { blobIdOf } from "../../sources/git/blob_id.ts";
@@ -11,11 +13,12 @@ import { MAX_READ_BYTES } from "../../toolkit/spill.ts";
 import { fromByteString, toByteString } from "../../util/bytes.ts";
 import { causeOf, DowseError } from "../../util/errors.ts";
 import { groupedBy } from "../../util/groups.ts";
+import { sortedBy } from "../../util/sorted.ts";
 import { comparePaths, splitLines } from "../../util/strings.ts";
 import { tierOf } from "./file_kinds.ts";
-import { bestPairs, profileOf, similarity } from "./line_diff.ts";
+import { bestPairs, MAX_SCORED_PAIRS, profileOf, similarity } from "./line_diff.ts";
 
-/** Past either bound, files are listed without their lines. */
+/** Files are read in batches, each within both bounds. */
 const MAX_COMPARED_FILES = 500;
 const MAX_COMPARED_BYTES = 32 << 20;
 /** As in git. */
@@ -45,45 +48,97 @@ export interface Sides {
   isWorkingTree: boolean;
   /** Whether to read the files that were only renamed. */
   readsRenamed: boolean;
+  /** Whether the request asks for this path. */
+  isWanted(path: string): boolean;
 }
 
-export const OVER_THE_BOUND = "too many files changed";
+export interface ChangedFiles {
+  /** Those that the request asks for, in the order in which they are shown. */
+  files: ChangedFile[];
+  /** Reads as many of them as the bounds allow, from an index on, and forgets the text of those before it. */
+  readFrom(start: number): Promise<ChangedFile[]>;
+}
 
-/** In the order in which they are shown. The list is incomplete if the request stops. */
-export async function readChangedFiles(listed: Difference[], sides: Sides): Promise<ChangedFile[]> {
-  const files = withExactRenames(sides.isWorkingTree ? await confirmed(listed, sides) : listed).sort(compareFiles);
-  const wanted = files.filter(({ before, after }) =>
-    !before?.id || before.id !== after?.id || (sides.readsRenamed && before.path !== after.path)
+/** The list is incomplete if the request stops. */
+export async function findChangedFiles(listed: Difference[], sides: Sides): Promise<ChangedFiles> {
+  const wanted = listed.filter((file) => isWanted(file, sides));
+  const [hasAdded, hasRemoved] = [wanted.some(({ before }) => !before), wanted.some(({ after }) => !after)];
+  // One batch of all files holds those with rules anyway.
+  const isAllRead = wanted.length === listed.length && listed.length <= MAX_COMPARED_FILES;
+  const ruled = isAllRead || wanted.length === 0 ? undefined : await ruledPaths(listed, sides);
+  const relevant = listed.filter((file) =>
+    isWanted(file, sides) || (hasAdded && !file.after) || (hasRemoved && !file.before) || ruled?.has(pathOf(file))
   );
-  const stored = wanted.slice(0, MAX_COMPARED_FILES).flatMap((
-    { before, after },
-  ) => [before, !sides.isWorkingTree && after]);
-  const sizes = await sides.repository.sizesOf(stored.flatMap((side) => side && side.id || []));
-  let [count, size] = [0, 0];
+  const exact = withExactRenames(sides.isWorkingTree ? await confirmed(relevant, sides) : relevant).sort(compareFiles);
+  const all = (await withSimilarRenames(exact, sides)).sort(compareFiles);
+  const files = all.filter((file) => isWanted(file, sides));
+  const readFrom = async (start: number): Promise<ChangedFile[]> => {
+    for (const { before, after } of files.slice(0, start)) {
+      for (const side of [before, after]) if (side) side.text = side.bytes = undefined;
+    }
+    const batch = await readBatch(files.slice(start), sides);
+    const inBatch = new Set(batch);
+    const others = all.filter((file) => !inBatch.has(file));
+    const ranks = others.length === 0 ? new Map() : ruled ?? await ruledPaths(listed, sides);
+    const rankOf = ({ before, after }: ChangedFile): number =>
+      Math.min(ranks.get(before?.path) ?? Infinity, ranks.get(after?.path) ?? Infinity);
+    const hiding = await readBatch(sortedBy(others.filter((file) => rankOf(file) < Infinity), rankOf), sides);
+    await hideBothEnds([...batch, ...hiding], sides);
+    return batch;
+  };
+  return { files, readFrom };
+}
+
+function isWanted({ before, after }: Difference, sides: Sides): boolean {
+  return [before, after].some((side) => side && sides.isWanted(side.path));
+}
+
+/** The paths that a rule reaches, each with a rank. Those with only a pattern come last, since that may be all. */
+async function ruledPaths(listed: Difference[], { before, after }: Sides): Promise<Map<string, number>> {
+  const ranks = new Map<string, number>();
+  await after.deadline.run(function* () {
+    for (const shown of listed.map(pathOf)) {
+      for (const { files } of [before, after]) {
+        const rules = yield* files.rulesOf({ real: files.policy.root.real + shown, shown });
+        if (rules) ranks.set(shown, Math.min(ranks.get(shown) ?? 1, Number(rules.isRuled && !rules.isLocked)));
+      }
+      yield;
+    }
+  }());
+  return ranks;
+}
+
+/** Reads files until a bound is reached, and returns those that it has dealt with. */
+async function readBatch(files: ChangedFile[], sides: Sides): Promise<ChangedFile[]> {
+  const needsText = ({ before, after }: ChangedFile): boolean =>
+    !before?.id || before.id !== after?.id || (sides.readsRenamed && before.path !== after.path);
+  const stored = files.filter(needsText).slice(0, MAX_COMPARED_FILES)
+    .flatMap(({ before, after }) => [before, !sides.isWorkingTree && after]);
+  const sizes = await sides.repository.sizesOf(stored.flatMap((side) => side && !side.text && side.id || []));
   const read = async (side: Side | undefined, context: Context, isOnDisk: boolean): Promise<void> => {
-    if (!side || side.kind === "submodule" || side.fault) return;
+    if (!side || side.kind === "submodule" || side.fault || side.text || side.isBinary) return;
     try {
       if ((sizes.get(side.id ?? "") ?? 0) > MAX_READ_BYTES) throw new Error(TOO_LARGE);
       const bytes = isOnDisk ? await workingBytesOf(side, sides) : await sides.repository.blob(side.id ?? "");
       const text = await context.files.textOf(side.path, bytes);
       if (text === "binary") side.isBinary = true;
       else Object.assign(side, { text, bytes });
-      size += side.text ? bytes.length : 0;
     } catch (error) {
       if (error instanceof DowseError && error.code === "EDENIED") throw error;
       side.fault = causeOf(error);
     }
   };
-  for (const { before, after } of wanted) {
-    if (sides.after.deadline.reason) break;
-    if (++count > MAX_COMPARED_FILES || size > MAX_COMPARED_BYTES) {
-      for (const side of [before, after]) if (side) side.fault = OVER_THE_BOUND;
+  let [count, size] = [0, 0];
+  for (const [at, file] of files.entries()) {
+    if (!needsText(file)) continue;
+    if (sides.after.deadline.reason || ++count > MAX_COMPARED_FILES || size > MAX_COMPARED_BYTES) {
+      return files.slice(0, at);
     }
+    const { before, after } = file;
     await Promise.all([read(before, sides.before, false), read(after, sides.after, sides.isWorkingTree)]);
+    size += (before?.bytes?.length ?? 0) + (after?.bytes?.length ?? 0);
   }
-  const paired = withSimilarRenames(files).sort(compareFiles);
-  await hideBothEnds(paired, sides);
-  return paired;
+  return files;
 }
 
 /**
@@ -191,10 +246,12 @@ function withExactRenames(all: ChangedFile[]): ChangedFile[] {
   }, all);
 }
 
-function withSimilarRenames(files: ChangedFile[]): ChangedFile[] {
-  const removed = files.filter(({ before, after }) => !after && before?.text);
-  const added = files.filter(({ before, after }) => !before && after?.text);
-  if (removed.length === 0 || added.length === 0) return files;
+async function withSimilarRenames(files: ChangedFile[], sides: Sides): Promise<ChangedFile[]> {
+  const ends = [files.filter(({ after }) => !after), files.filter(({ before }) => !before)];
+  const pairCount = ends[0].length * ends[1].length;
+  if (pairCount === 0 || pairCount > MAX_SCORED_PAIRS) return files;
+  for (const each of ends) await readBatch(sortedBy(each, (file) => Number(!isWanted(file, sides))), sides);
+  const [removed, added] = ends.map((each) => each.filter(({ before, after }) => (before ?? after)?.text));
   const profiles = new Map(
     [...removed, ...added].map((file) => [file, profileOf((file.before ?? file.after)?.text?.comparableLines() ?? [])]),
   );

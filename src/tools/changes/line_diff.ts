@@ -79,7 +79,7 @@ export function similarity(one: Profile, other: Profile): number {
   return common / Math.max(one.total, other.total, 1);
 }
 
-const MAX_SCORED_PAIRS = 40_000;
+export const MAX_SCORED_PAIRS = 40_000;
 
 /** Pairs the items that score best, each at most once. A score of 0 rules a pair out, and so do too many items. */
 export function bestPairs<Item>(olds: Item[], news: Item[], score: (old: Item, now: Item) => number): [Item, Item][] {

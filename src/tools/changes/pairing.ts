@@ -7,6 +7,8 @@ import { bestPairs, matchesOf, type Profile, profileOf, similarity } from "./lin
 const MIN_SIMILARITY = 0.5;
 /** Deeper definitions count as lines of the one around them. */
 const MAX_DEPTH = 32;
+/** A definition that more lines than this cross is said to have moved, which is shorter than showing them twice. */
+const MAX_CROSSING_LINES = 6;
 const LEADS_DEFINITION = /^\s*(\/\/|\/\*|\*|#(?!\s*(!|include|define|undef|if|el|endif|pragma))|--\s|@\w)/;
 
 /** One side of a file. A side that does not exist has no lines. */
@@ -32,6 +34,8 @@ export interface Node {
   /** The same definition on the other side. */
   twin?: Node;
   fate?: "moved" | "renamed";
+  /** It has the same owner as its twin, and keeps its order among the members and lines that stay there. */
+  isInPlace?: boolean;
   profile?: Profile;
 }
 
@@ -146,9 +150,29 @@ function pairRenamed(old: Node): undefined {
 
 /** Of the members that stay with their owner, the fewest that explain the new order count as moved. */
 function markReordered(old: Node): undefined {
-  const stayed = old.children.filter(({ twin, fate }) => twin && !fate);
-  const order = stayed.map(({ twin }) => twin?.first ?? 0);
-  const inPlace = new Set(matchesOf(order.map(String), order.toSorted((a, b) => a - b).map(String)).map(([at]) => at));
-  for (const [at, node] of stayed.entries()) if (node.twin && !inPlace.has(at)) node.fate = node.twin.fate = "moved";
+  const stayed = old.children.filter(({ twin, fate }) => twin && fate !== "moved");
+  if (old.twin && stayed.length > 0) {
+    const [olds, news] = [layoutOf(old), layoutOf(old.twin)];
+    const keysOf = (items: (string | Node)[], isOld: boolean): string[] =>
+      items.map((item) => typeof item === "string" ? item : `\n${(isOld ? item : item.twin)?.first}`);
+    const inPlace = new Set(matchesOf(keysOf(olds, true), keysOf(news, false)).map(([at]) => olds[at]));
+    for (const node of stayed) {
+      const marks = inPlace.has(node) ? { isInPlace: true } : { fate: node.fate ?? "moved" };
+      for (const each of [node, node.twin]) Object.assign(each ?? {}, marks);
+    }
+  }
   for (const child of old.children) markReordered(child);
+}
+
+/** A node's own lines and the members that stay with it, in order. Each member is repeated, to outweigh some lines. */
+function layoutOf({ sheet, first, last, children }: Node): (string | Node)[] {
+  const textsOf = (from: number, to: number): string[] =>
+    sheet.lines.slice(from - 1, to).map((line) => line.trim()).filter(Boolean);
+  return [
+    ...children.flatMap((child, at) => [
+      ...textsOf((children[at - 1]?.last ?? first - 1) + 1, child.first - 1),
+      ...child.twin && child.fate !== "moved" ? Array<Node>(MAX_CROSSING_LINES).fill(child) : [],
+    ]),
+    ...textsOf((children.at(-1)?.last ?? 0) + 1, last),
+  ];
 }

@@ -36,7 +36,7 @@ export interface DefinitionChange {
 
 /** A place that uses a changed definition. */
 export interface ChangeUser {
-  /** The name path of the changed definition, after `path:` if another has that name too. */
+  /** The name path of the changed definition, after `path:` if another has that name too, or it is an export. */
   of: string;
   /** The user's file. */
   path: string;

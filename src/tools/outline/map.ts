@@ -18,9 +18,10 @@ import { bytesOf } from "../../toolkit/page.ts";
 import type { Notice } from "../../toolkit/types.ts";
 import { groupedBy } from "../../util/groups.ts";
 import { getOrInsert } from "../../util/maps.ts";
+import { sortedBy } from "../../util/sorted.ts";
 import type { Place } from "../../walk/plan.ts";
 import { countRows } from "./counts.ts";
-import { sortedBy, Survey, type Surveyed, surveyedOf, TIERS } from "./survey.ts";
+import { Survey, type Surveyed, surveyedOf, TIERS } from "./survey.ts";
 import { type Item, leftOut, rowsOf } from "./text.ts";
 
 export const MAX_PARSED_FILES = 500;

@@ -6,10 +6,12 @@ import { familyOf, mentionsIn } from "../../rank/mentions.ts";
 import { sharedLength, type SourceFile } from "../../rank/modules.ts";
 import { Usage } from "../../rank/usage.ts";
 import { TextFile } from "../../redact/text_file.ts";
+import { hasGeneratedMark } from "../../symbols/generated.ts";
 import { isProsePath } from "../../symbols/lookup.ts";
 import type { Context } from "../../toolkit/context.ts";
 import { planWalk } from "../../toolkit/scope.ts";
 import { DowseError } from "../../util/errors.ts";
+import { sortedBy } from "../../util/sorted.ts";
 import type { Place } from "../../walk/plan.ts";
 
 /** The limits count work and not time, so that the same tree gives the same map. */
@@ -29,7 +31,6 @@ const ENTRY_WEIGHT = 4;
 const TOOLING =
   /^(scripts?|tools?|hack|[Dd]ocumentation)\/|(^|\/)(\.[^/]+|benchmarks?|perf|fuzz|jmh|testFixtures)\/|[-_]docs\//;
 const BUILD_FILE = /(^|\/)(build\.rs|setup\.py|noxfile\.py|[^/]+\.(config|conf|gradle|bench)\.\w+|\w+Benchmark\.\w+)$/;
-const GENERATED_MARK = /@generated|\bdo not edit\b|\bauto-?generated\b.{0,40}\bfile|file.{0,20}auto-?generated/i;
 
 /** In the order in which a map shows them. */
 export const TIERS = { main: 0, secondary: 1, prose: 2 };
@@ -121,7 +122,7 @@ export class Survey {
       if (chars >= limit.chars || deadline.reason) break;
       const text = await this.#textOf(file.place);
       const mentions = mentionsIn(text, file.family);
-      if (GENERATED_MARK.test(text.slice(0, 600))) file.tier = TIERS.secondary;
+      if (hasGeneratedMark(text.slice(0, 600).split("\n"))) file.tier = TIERS.secondary;
       if (mentions.hasMain) file.entry ??= "program";
       this.usage.addUser(file, mentions, weightOf(file));
       [count, chars] = [count + 1, chars + text.length];
@@ -145,11 +146,6 @@ export class Survey {
 function weightOf({ tier, entry }: Surveyed): number {
   if (tier !== TIERS.main) return SECONDARY_WEIGHT;
   return entry === "package" ? ENTRY_WEIGHT : 1;
-}
-
-/** Lowest first, and otherwise in their order. */
-export function sortedBy<Item>(items: Item[], keyOf: (item: Item) => number): Item[] {
-  return items.map((item) => ({ item, key: keyOf(item) })).sort((a, b) => a.key - b.key).map(({ item }) => item);
 }
 
 /** FNV-1a, from 0 to 1. In its order, the files that fit a limit are spread over the whole tree. */

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import * as fc from "fast-check";
-import { changes } from "../../../mod.ts";
+import { changes, read } from "../../../mod.ts";
 import { matchesOf } from "../../../src/tools/changes/line_diff.ts";
 import { runs } from "../../support/arbitraries.ts";
 import { change, withHistory } from "../../support/history.ts";
@@ -93,7 +93,7 @@ const CASES = {
     { "a.ts": "function f() {\n  g();\n}\n" },
     { "a.ts": "function f() {\n\tg();\n\n}\n" },
     ["a.ts f changed"],
-    "a.ts white space only",
+    "a.ts white space only\n[hint: a file as path shows its white space]",
   ],
   "but not where it is syntax": [
     { "a.py": "def f():\n    if a:\n        b()\n    c()\n" },
@@ -112,6 +112,48 @@ const CASES = {
     { "a.go": "// @generated\nnew\n", "b.txt": "// @generated\nnew\n" },
     ["a.go null changed", "b.txt null changed"],
     "a.go generated, +1 -1\nb.txt\n@1\n-old\n+// @generated\n+new",
+  ],
+  "a line that crosses a definition": [
+    { "a.cpp": "class A {\n  void f() {}\n private:\n  void g() {}\n};\n" },
+    { "a.cpp": "class A {\n private:\n  void f() {}\n  void g() {}\n};\n" },
+    ["a.cpp A changed"],
+    "a.cpp\n[A 1-5]\n+ private:\n@4\n- private:",
+  ],
+  "and beside another change": [
+    { "a.py": `import a\nsetup()\n${py("f")}` },
+    { "a.py": `import a\nimport b\n${py("f")}setup()\n` },
+    ["a.py null changed"],
+    "a.py\n@2\n-setup()\n+import b\n@6\n+setup()",
+  ],
+  "a definition that crosses many lines has moved": [
+    { "a.py": py("f") + lines(9, (at) => `run(${at})`) },
+    { "a.py": lines(9, (at) => `run(${at})`) + py("f") },
+    ["a.py f moved"],
+    "a.py\n[f 10-12] moved from line 1",
+  ],
+  "a one-line definition is indented from the heading above it": [
+    { "a.py": "class A:\n    x = 1\ny = 2\n" },
+    { "a.py": "class A:\n    x = 1\n    y = 2\n" },
+    ["a.py A/y added", "a.py y removed"],
+    "a.py\n[A 1-3]\n@3\n+    y = 2\n[-]\n-y = 2",
+  ],
+  "a definition that is indented shows it": [
+    { "a.py": "def f():\n    pass\n" },
+    { "a.py": "if a:\n  def f():\n    pass\n" },
+    ["a.py null changed", "a.py f changed"],
+    "a.py\n@1\n+if a:\n[f 2-3]\n-def f():\n+  def f():",
+  ],
+  "a space after a closing backslash is a change": [
+    { "a.sh": "a \\\nb\n" },
+    { "a.sh": "a \\ \nb\n" },
+    ["a.sh null changed"],
+    "a.sh\n@1\n-a \\\n+a \\ ",
+  ],
+  "old lines come before those that replace them": [
+    { "a.json": '{"a":1}\n' },
+    { "a.json": "[2]\n" },
+    ["a.json null changed", "a.json a removed"],
+    'a.json\n@1\n-{"a":1}\n+[2]',
   ],
   "a binary file": [{ a: "\0a" }, { a: "\0b" }, ["a null changed"], "a binary"],
   "new line ends": [{ a: "a\nb\n" }, { a: "a\r\nc\r\n" }, ["a null changed"], "a line ends now CRLF\n@2\n-b\n+c"],
@@ -163,14 +205,132 @@ test("pages keep to their bytes and list each change once, and offset gives the 
 
 test("one change that is larger than the room shows its start", async () => {
   const { text } = await compare({}, { "a.txt": lines(500, (at) => `row ${at}`) }, {}, { maxBytes: 300 });
-  assert.match(text, /^a\.txt added\n\+row 0\n[^]*\n… \d+ more lines\n\[no room for lines of 1 change: read them\]$/);
+  assert.match(text, /^a\.txt added\n\+row 0\n[^]*\n… \d+ more lines\n\[no room for all .*: read a\.txt:1-500\]$/);
 });
 
-test("past 500 files, the rest are listed and said not to be compared", async () => {
-  const files = Object.fromEntries(Array.from({ length: 503 }, (_, at) => [`f${at}.txt`, `${at}\n`]));
-  const answer = await compare({}, files);
-  assert.deepEqual([answer.changes.length, answer.complete], [503, false]);
-  assert.match(answer.text, /the lines of 3 files were not compared, since too many files changed: give path/);
+/** Follows `next` to the end. */
+async function pagesOf(options, next = {}) {
+  const answer = await changes(next, options);
+  return [answer, ...answer.next ? await pagesOf(options, answer.next) : []];
+}
+
+test("next reaches the lines of every change once, past 500 files too", () =>
+  withHistory([{}], async (root) => {
+    const texts = Array.from({ length: 520 }, (_, at) => lines(at % 50 === 7 ? 90 : 1, (row) => `row ${at} ${row}`));
+    change(root, Object.fromEntries(texts.map((text, at) => [`f${at}.txt`, text])));
+    for (const maxBytes of [0, 8000]) {
+      const pages = await pagesOf({ root, maxBytes });
+      const rows = pages.flatMap(({ text }) => text.match(/(?<=^\+).*/gm));
+      assert.deepEqual(rows.sort(), texts.join("").trim().split("\n").sort());
+      assert.deepEqual([pages[0].complete, pages.flatMap(({ changes }) => changes).length], [false, 520]);
+    }
+  }));
+
+test("both sides of a rewritten function get room, and the notice gives reads that work", () =>
+  withHistory([{ "a.py": `def f():\n${lines(300, (at) => `    old(${at})`)}` }], async (root) => {
+    change(root, { "a.py": `def f():\n${lines(200, (at) => `    new(${at})`)}` });
+    const { text } = await changes({}, { root, maxBytes: 1000 });
+    assert.match(text, /- {4}old\(20\)[^]*\+ {4}new\(20\)/);
+    const [, added, removed, rev] = /read (\S+), and (\S+) with rev (\w+)\]/.exec(text);
+    assert.match((await read({ path: added }, { root })).text, /new\(0\)[^]*new\(199\)/);
+    assert.match((await read({ path: removed, rev }, { root })).text, /old\(0\)[^]*old\(299\)/);
+  }));
+
+test("what is neither removed, added nor moved is the same on both sides, in the same order", async () => {
+  const kinds = [(at) => `run(${at})\n`, () => "step()\n", (at) => `V${at} = ${at}\n`, (at) => py(`f${at}`, at)];
+  const items = Array.from({ length: 16 }, (_, at) => kinds[at % 4](at));
+  const sides = fc.shuffledSubarray(items, { minLength: 2 }).chain((before) =>
+    fc.tuple(
+      fc.constant(before),
+      fc.oneof(fc.shuffledSubarray(items), fc.shuffledSubarray(before, { minLength: before.length })),
+    )
+  );
+  for (const [at, pair] of fc.sample(sides, runs(40)).entries()) {
+    const [before, after] = pair.map((list) =>
+      at % 2 ? list.join("") : `class K:\n${list.join("").replace(/^(?=.)/gm, "    ")}    pass\n`
+    );
+    const answer = await compare({ "a.py": before }, { "a.py": after });
+    const restOf = (text, side) => {
+      const all = text.split("\n");
+      const left = new Set(
+        answer.changes.flatMap((each) => each[side]).flatMap(([first, last]) =>
+          Array.from({ length: last - first + 1 }, (_, at) => first + at)
+        ),
+      );
+      // A renamed definition is left out with the moved ones, since its other lines are not listed.
+      for (const { from, symbol } of answer.changes.filter(({ from }) => from)) {
+        const name = (side === "removed" ? from.symbol : symbol).split("/").at(-1);
+        const first = all.findIndex((line) => new RegExp(`\\b${name}\\b`).test(line)) + 1;
+        for (let line = first; line < first + (name[0] === "f" ? 3 : 1); line++) left.add(line);
+      }
+      return all.filter((_, at) => !left.has(at + 1));
+    };
+    assert.deepEqual(restOf(after, "added"), restOf(before, "removed"), `${before}---\n${after}---\n${answer.text}`);
+  }
+});
+
+test("only names that no author would choose count as generated", async () => {
+  const own = ["get_min.py", "get-min.js", "is_generated.py", "acquire-lock", "tests-min.in", "leader-lock.yaml"];
+  const made = ["a.min.js", "a_pb2.py", "a.pb.go", "package-lock.json", "bun.lockb", "pnpm-lock.yaml"];
+  const { text } = await compare({}, Object.fromEntries([...own, ...made].map((name) => [name, "x\n"])));
+  assert.deepEqual(text.match(/^\S+(?= added, (generated|lock file))/gm).sort(), made.sort());
+});
+
+test("callers says that it passed over a generated file", async () => {
+  const files = [{ "a.py": `# @generated\n${py("f")}` }, { "a.py": "# @generated\n" }];
+  assert.match((await compare(...files, { callers: true })).text, /no users of generated a\.py were sought/);
+});
+
+test("callers finds the importers of an export that is gone", async () => {
+  const before = {
+    "a.js": "export default function (a) {\n  return a;\n}\n",
+    "n.js": "export default function named() {}\n",
+    "k.js": "export function kept() {}\n",
+    "i.js": 'export { x } from "./x.js";\nexport const stays = 1;\n',
+    "x.js": "export const x = 1;\nexport default 2;\n",
+    "u.js":
+      'import f from "./a.js";\nimport g from "./n.js";\nimport { kept } from "./k.js";\nimport { x } from "./i.js";\n',
+    "v.js": 'import two, { x } from "./x.js";\nswitch (x) {\n  default: a(two);\n}\n',
+    "p/__init__.py": "import os\nfrom .m import y\n",
+    "p/m.py": "y = 1\n",
+    "w.py": "import os\nfrom p import y\nos.getcwd()\n",
+  };
+  const after = {
+    "a.js": null,
+    "n.js": null,
+    "k.js": "function kept() {}\n",
+    "i.js": "export const stays = 1;\n",
+    "p/__init__.py": "\n",
+  };
+  const { text, callers } = await compare(before, after, { callers: true });
+  assert.deepEqual(callers.map(({ of, path, line }) => `${of} ${path}:${line}`), [
+    "a.js:default u.js:1",
+    "i.js:x u.js:4",
+    "k.js:kept u.js:3",
+    "n.js:default u.js:2",
+    "p/__init__.py:y w.py:2",
+  ]);
+  assert.doesNotMatch(text, /no users/);
+});
+
+test("callers says that it does not follow a removed export *", async () => {
+  const before = { "i.js": 'export * from "./x.js";\n', "x.js": "export const x = 1;\n" };
+  assert.match((await compare(before, { "i.js": "\n" }, { callers: true })).text, /no users of i\.js:\* were sought/);
+});
+
+test("callers does not call unused what is used without its name", async () => {
+  const file = (body) => ({ "a.py": `class A:\n    x = 1\n${body}` });
+  const { text } = await compare(file("    def __eq__(self, other):\n        pass\n"), file(""), { callers: true });
+  assert.match(text, /users not known: A\/__eq__$/);
+});
+
+test("hidden text elsewhere in a file does not disguise a new head", async () => {
+  const file = (head) => `def low(${head}):\n    return 1\n# key=abcdefgh\n`;
+  const before = { "a.py": file(""), "b.py": `from a import low\n${"low()\n".repeat(4)}` };
+  const { text } = await compare(before, { "a.py": file("x") }, { callers: true }, {
+    hide: [{ pattern: "key=(\\w+)" }],
+  });
+  assert.match(text, /users of low:\nb\.py\n2:low\(\)/);
 });
 
 const PROJECT = {
