@@ -23,7 +23,7 @@ export const referencesTool: Tool<ReferencesRequest, ReferencesAnswer> = {
   }),
   lean: {
     description:
-      "All uses or callers of a definition, resolved by imports and types; needs no grep before or beside it: " +
+      "All uses or callers of a definition, resolved by imports and types. It needs no grep before or beside it: " +
       '{"symbol":"Client.close"}. ' +
       "depth 2-5 adds callers of callers and the tests reached. A file as symbol: its importers and unused code.",
     fields: { symbol: "", only: "", depth: "", offset: "" },
