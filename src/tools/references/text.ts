@@ -82,6 +82,10 @@ function rowsOf(entry: Entry, previous: Entry | undefined, foldsTests: boolean):
   if (isSameFile && last.line === line && last.doubt === doubt && previous?.used === used) return rows;
   if (!isSameFile) rows.push(printable(path));
   const why = doubt ? ` (${depth > 1 ? "unsure" : doubt})` : "";
+  const isFolded = foldsTests && entry.use.isInTest && !doubt && kind !== "import" && symbol && kind !== "subtype";
+  const isSameHolder = isSameFile && labelOf(last.symbol) === labelOf(symbol) && previous?.used === used &&
+    last.doubt === doubt;
+  if ((depth > 1 || isFolded) && isSameHolder) return [`${line}:same`];
   if (depth > 1) {
     return [
       ...rows,
@@ -90,9 +94,8 @@ function rowsOf(entry: Entry, previous: Entry | undefined, foldsTests: boolean):
   }
   const isHead = kind === "subtype" && symbol && !doubt && text.includes(symbol.name.replace(/.*\//, "")) &&
     symbol.kind !== "method" && symbol.kind !== "impl";
-  const isFolded = foldsTests && entry.use.isInTest && !doubt && kind !== "import" && symbol && kind !== "subtype";
   // The line of a subtype says all that its label would, and one of many tests needs no more than its name.
-  if (isFolded) return [...rows, `${line}:in ${excerpt(symbol.name.replace(/.*\//, ""), 200)}`];
+  if (isFolded) return [...rows, `${line}:in ${excerpt(symbol.name, 200)}`];
   if (isHead) return [...rows, `${line}:${shortLineOf(entry.use)}`];
   if (labelOf(symbol) !== labelOf(isSameFile ? last.symbol : undefined)) rows.push(labelOf(symbol));
   const isPlainImport = kind === "import" && !/\b(?:as|export|pub|require|__all__)\b/.test(text);

@@ -1,16 +1,20 @@
-// The comments, strings and documents that still have the old name. Those that look most like code come first.
+// The comments, strings and documents that still have the old name. Those just above a renamed definition
+// come first, and then those that look most like code.
 import type { CodeGraph } from "../../graph/graph.ts";
 import type { Changed } from "../../graph/renaming/overlay.ts";
 import type { Renaming } from "../../graph/renaming/renaming.ts";
 import { offsetsOf } from "../../graph/spelling.ts";
 import { shortLineOf, useAt } from "../../graph/use.ts";
 import { Page } from "../../toolkit/page.ts";
+import { groupedBy } from "../../util/groups.ts";
 import { getOrInsert } from "../../util/maps.ts";
 import { counted, NameList, printable, splitLines } from "../../util/strings.ts";
 
 const MAX_SHOWN = 10;
 /** A longer line is generated, and is only counted. */
 const MAX_LINE_CHARS = 1000;
+/** A mention so close above a renamed definition is in its comment, and outranks any likeness to code. */
+const [MAX_DOC_LINES, DOC_RANK] = [5, 3];
 /** Further files are only named. */
 const MAX_FILES_READ = 200;
 
@@ -25,7 +29,7 @@ interface Mention {
 /** `changed` gives the paths and lines as they are once written. */
 export async function mentionRows(
   graph: CodeGraph,
-  { subject, mentions, spellings }: Renaming,
+  { subject, mentions, spellings, sites }: Renaming,
   { changed, maxBytes }: { changed: Changed; maxBytes: number },
 ): Promise<string[]> {
   const [{ name }] = subject.targets;
@@ -54,7 +58,17 @@ export async function mentionRows(
       }
     }
   }
-  const rankOf = ({ text, length }: Mention): number => length > MAX_LINE_CHARS ? -1 : likenessToCode(name, text);
+  const heads = groupedBy(
+    sites.filter(({ doubt, bindings }) => !doubt && bindings.length > 0),
+    ({ unit }) => changed.get(unit.path)?.path ?? unit.path,
+  );
+  const isDoc = ({ path, line }: Mention): boolean =>
+    (heads.get(path) ?? []).some(({ unit, at }) => {
+      const above = unit.symbols.index.pointAt(at).line - line;
+      return above > 0 && above <= MAX_DOC_LINES;
+    });
+  const rankOf = (mention: Mention): number =>
+    mention.length > MAX_LINE_CHARS ? -1 : isDoc(mention) ? DOC_RANK : likenessToCode(name, mention.text);
   const ranked = Array.from(all.values(), (mention) => ({ ...mention, rank: rankOf(mention) }))
     .sort((a, b) => b.rank - a.rank);
   // Where a plain word is all over the prose, a sample of those lines says nothing.
@@ -66,7 +80,7 @@ export async function mentionRows(
   const rest = ranked.slice(page.shown);
   const unread = spellings.otherFiles.slice(MAX_FILES_READ);
   const files = NameList.of(new Set([...rest.map(({ path }) => path), ...unread]));
-  return ranked.length === 0 ? [] : [
+  return ranked.length + unread.length === 0 ? ["no other mention of the old name was found"] : [
     "still in comments, strings or other files:",
     ...page.rows,
     ...files.count > 0 ? [`and ${unread.length > 0 ? "more" : counted(rest.length, "more line")} in ${files}`] : [],

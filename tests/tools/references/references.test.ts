@@ -57,7 +57,7 @@ testCases([
     { has: ["used without a call: g in h at a.py:3"] }],
   ["many uses in tests are given by their test alone",
     { "a.py": "def f(): ...\nf(0)\n", "test_a.py": `from a import f\ndef test_f():\n${"    f(1)\n".repeat(16)}` },
-    references("f"), { has: ["2:f(0)", "\n18:in test_f"], lacks: ["f(1)"] }],
+    references("f"), { has: ["2:f(0)", "\n3:in test_f\n4:same\n"], lacks: ["f(1)"] }],
   ["a prototype is no caller",
     { "a.h": "void f(void);\nvoid g(void);\n", "a.c": '#include "a.h"\nvoid f(void) {}\nvoid g(void) { f(); }\n' },
     references("f", { depth: 2 }), { has: ["1:void f(void);"], lacks: ["depth 2"] }],
