@@ -1,13 +1,14 @@
 // The disk, through each runtime's ordinary calls. Besides the workspace, it holds the host's files whatever the
 // source: the state folder, spill files, the rules file and git's settings.
 import { absolutePath, fileTime, NativeFile, nativeReads } from "../platform/files.ts";
+import type { FileRun, Sieve } from "../platform/skim.ts";
 import { type NativeWrites, nativeWrites } from "../platform/writes.ts";
 import { quietly } from "../util/errors.ts";
 import { type Entry, entryOf, type FileStat, type FileSystem, type Kind, type OpenFile } from "./file_system.ts";
 import { splitPath } from "./path.ts";
 import type { Stamp } from "./stamp.ts";
 
-export type { NativeFile };
+export type { FileRun, NativeFile, Sieve };
 export {
   type Access,
   accessOf,
@@ -25,6 +26,8 @@ export interface DiskReader extends FileSystem {
   list(folder: string): Entry[];
   kindOf(path: string): Kind | undefined;
   open(folder: string, name: string): OpenFile;
+  /** Passes over the files of a run that a sieve rules out, as platform/skim.ts says. */
+  skim?(folder: string, run: FileRun, sieve: Sieve): OpenFile | undefined;
   modifiedMs(path: string): number | undefined;
   sizeOf(path: string): number | undefined;
   /** Returns false if the entry cannot be seen. A link is not followed. */

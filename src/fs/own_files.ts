@@ -23,7 +23,9 @@ export function workFileOf(entry: Entry): { name: string; writer: string; ending
 }
 
 function isOwn(entry: Entry): boolean {
-  return entry === COPIES_ENTRY || (entry.charCodeAt(0) === 0x2e && workFileOf(entry) !== undefined);
+  return entry.charCodeAt(0) === 0x2e
+    ? workFileOf(entry) !== undefined
+    : entry.length === COPIES_ENTRY.length && entry === COPIES_ENTRY;
 }
 
 /** Returns the same array if it has none of them, which is nearly always. */

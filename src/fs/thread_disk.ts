@@ -1,6 +1,6 @@
 // How one thread reads the disk for one job.
 import { LinuxFolder } from "../platform/linux_folder.ts";
-import { localOpener } from "../platform/local_files.ts";
+import { LocalFolder } from "../platform/local_files.ts";
 import { cachedDisk } from "./cached_disk.ts";
 import { disk, type DiskReader } from "./disk.ts";
 import { entryOf } from "./file_system.ts";
@@ -13,15 +13,21 @@ export interface DiskUse {
   follows?: LinkPolicy;
 }
 
+/** Node cannot make Linux's own calls, but can skim, and save the last read of each file. */
+function localDisk(): DiskReader {
+  const local = LocalFolder.ifPossible();
+  return local ? { ...disk, open: local.open.bind(local), skim: local.skim.bind(local) } : disk;
+}
+
 /** Uses Linux's system calls, and retries a failed one the ordinary way, which can say why it failed. */
 function directDisk(): DiskReader {
   const linux = LinuxFolder.ifPossible();
-  // Node cannot make those calls, and only saves the last read of each file.
-  if (!linux) return { ...disk, open: localOpener() ?? disk.open };
+  if (!linux) return localDisk();
   return {
     ...disk,
     list: (folder) => linux.list(folder, entryOf) ?? disk.list(folder),
     open: (folder, name) => linux.open(folder, name) ?? disk.open(folder, name),
+    skim: (folder, run, sieve) => linux.skim(folder, run, sieve),
     stamp: (folder, name, into) => linux.stat(folder, name, into),
     release: () => linux.close(),
   };

@@ -1,6 +1,6 @@
 import { fromBase64 } from "../util/bytes.ts";
 import { PADDING_BYTES, PAGE_BYTES, WORD_TABLES_AT } from "./kernel_layout.ts";
-import { KERNELS } from "./kernels.generated.ts";
+import { KERNELS, RELAXED_KERNELS } from "./kernels.generated.ts";
 import type { Prefilter } from "./prefilter.ts";
 import { LF } from "./syntax/char_set.ts";
 
@@ -20,6 +20,7 @@ interface Kernels {
   findLowNibbles(from: number, to: number): number;
   findRun(from: number, to: number): number;
   findWords(from: number, to: number): number;
+  markParts(from: number, to: number): number;
   runLanes(a: number, b: number, c: number, d: number, length: number): number;
   markGrams(from: number, to: number, mask: number): void;
   packGrams(length: number): number;
@@ -37,6 +38,15 @@ export function useCompiledKernels(kernels: WebAssembly.Module): void {
   compiled = kernels;
 }
 
+/** With relaxed SIMD, which Node 20 lacks, a search for several literals takes about half the time. */
+function compileKernels(): WebAssembly.Module {
+  try {
+    return new WebAssembly.Module(fromBase64(RELAXED_KERNELS) as BufferSource);
+  } catch {
+    return new WebAssembly.Module(fromBase64(KERNELS) as BufferSource);
+  }
+}
+
 /** WebAssembly memory that files are read straight into, with the SIMD kernels that search it. */
 export class Arena {
   /** All of the memory, in two views that are replaced when it grows. */
@@ -45,7 +55,7 @@ export class Arena {
   readonly kernels: Kernels;
 
   private constructor() {
-    compiled ??= new WebAssembly.Module(fromBase64(KERNELS) as BufferSource);
+    compiled ??= compileKernels();
     this.kernels = new WebAssembly.Instance(compiled).exports as unknown as Kernels;
     this.bytes = new Uint8Array(this.kernels.memory.buffer);
     this.words = new Int32Array(this.kernels.memory.buffer);

@@ -7,15 +7,17 @@
 export const LEAD_AT = 0;
 /** How many bytes the verification covers. */
 export const LENGTH_AT = 1;
-/** For `findPair`, two byte tests of three bytes each: offset, mask, value. */
+/** For `findPair`, two byte tests of two bytes each: offset and mask. */
 export const FIRST_TEST_AT = 2;
-export const SECOND_TEST_AT = 5;
+export const SECOND_TEST_AT = 4;
 /** Holds the number 15. As a constant, it would be built anew in each round of a loop. */
 export const NIBBLE_MASK_AT = 8;
 /** The places in a block where a skip stopped, a bit each. Only the kernels use it. */
 export const CANDIDATES_AT = 16;
 /** For each of four neighbouring bytes, 16 bucket masks by low nibble and 16 by high nibble. */
 export const NIBBLES_AT = 32;
+/** The mask and the value of the first byte test, and those of the second, each 16 times. */
+export const TEST_VECTORS_AT = 192;
 /** For each verified byte, 256 bucket masks. */
 export const ACCEPTS_AT = 256;
 
@@ -36,8 +38,10 @@ export const RUN_NIBBLES_AT = 32;
 export const LANE_ROWS_AT = 16_384;
 /** For each byte, the offset of its column in a row. */
 export const LANE_COLUMNS_AT = LANE_ROWS_AT + 4 * 4;
-/** Rows of cells, up to `LANE_CELLS_END`: the address of the next row, or 0. */
-export const LANE_CELLS_AT = LANE_COLUMNS_AT + 256 * 4;
+/** The row of a lane that the kernel cannot take further. Its cells all lead back to it. */
+export const LANE_STOP_AT = LANE_COLUMNS_AT + 256 * 4;
+/** Rows of cells, up to `LANE_CELLS_END`: the address of the next row. */
+export const LANE_CELLS_AT = LANE_STOP_AT + 1024 * 4;
 export const LANE_CELLS_END = 262_144;
 
 /** The 128 KiB that `markGrams` sets for grams.ts. They overwrite the cells, so no matcher may be using the arena. */
@@ -72,9 +76,22 @@ export const WORD_TABLES_END = LAST_PLACES_AT + 2;
 export const QUAD_CASE_BITS = 0x20202020;
 export const WORD_HASH_MULTIPLIER = 0x2c1b3c6d;
 
+// What `markParts` reads and writes, for part_starts.ts.
+
+/** For each of three neighbouring bytes, 16 bucket masks by low nibble and 16 by high nibble. */
+export const PART_NIBBLES_AT = WORD_TABLES_AT + 225 * 1024;
+/** A word: the start of the line that the kernel has reached. */
+export const PART_LINE_AT = PART_NIBBLES_AT + 3 * 32;
+/** For each place that is found, a word with it and one with the start of its line. */
+export const PARTS_AT = PART_LINE_AT + 32;
+/** The most text for one call, so that all its places fit before `CARRIED_AT`. */
+export const PART_STEP_BYTES = 3072;
+
 export const PAGE_BYTES = 65_536;
 /** Where text starts in an arena; the tables lie before it. */
 export const TEXT_START = 8 * PAGE_BYTES;
 export const INITIAL_PAGES = TEXT_START / PAGE_BYTES + 1;
+/** From here to `TEXT_START`, sieve.ts keeps the end of one chunk while it searches the next. */
+export const CARRIED_AT = TEXT_START - 1024;
 /** Loops read up to this far past either end of their range, so the arena leaves that room. */
-export const PADDING_BYTES = 128;
+export const PADDING_BYTES = 256;

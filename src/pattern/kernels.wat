@@ -1,7 +1,8 @@
 ;; The SIMD loops. `deno task generate` compiles this file into kernels.generated.ts.
 ;;
 ;; A name in braces, with or without an added number, stands for that constant of kernel_layout.ts, which describes the
-;; memory. Loops read up to PADDING_BYTES past either end of their range.
+;; memory. Loops read up to PADDING_BYTES past either end of their range. The lines between `repeat for N in` and `end`
+;; are written once for each number. SWIZZLE is a swizzle whose indexes are all below 16, so that it may be relaxed.
 (module
   (memory (export "memory") {INITIAL_PAGES})
 
@@ -19,105 +20,97 @@
       (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 1))) (local.get $end))))
     (i32.const 1))
 
-  ;; The first place among the 64 bits left at CANDIDATES_AT that verifies or lies at $to or beyond; else -1.
-  (func $firstVerified (param $base i32) (param $to i32) (result i32)
-    (local $candidates i64)
+  ;; The first of the places that $candidates has a bit for, from $base on, that verifies or is not before $to; or -1.
+  (func $firstVerified (param $base i32) (param $candidates i32) (param $to i32) (result i32)
     (local $at i32)
-    (local.set $candidates (i64.load (i32.const {CANDIDATES_AT})))
-    (loop $next
-      (local.set $at (i32.add (local.get $base) (i32.wrap_i64 (i64.ctz (local.get $candidates)))))
+    (loop $next (if (local.get $candidates) (then
+      (local.set $at (i32.add (local.get $base) (i32.ctz (local.get $candidates))))
       (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
       (if (call $verify (local.get $at)) (then (return (local.get $at))))
-      (br_if $next (i64.ne (i64.const 0) (local.tee $candidates
-        (i64.and (local.get $candidates) (i64.sub (local.get $candidates) (i64.const 1)))))))
+      (local.set $candidates (i32.and (local.get $candidates) (i32.sub (local.get $candidates) (i32.const 1))))
+      (br $next))))
     (i32.const -1))
 
-  ;; Moves 64 bytes at a time to the first block in which both byte tests pass somewhere, and leaves those places at
-  ;; CANDIDATES_AT. It makes no call, so its vectors stay in registers.
+  ;; Moves 128 bytes at a time to the first block in which both byte tests pass somewhere. A skip makes no call and sets
+  ;; no vector in its loop, since the executable's compiler would write each to memory, at twice the time.
   (func $skipToPair (param $at i32) (param $to i32) (result i32)
-    (local $first i32) (local $second i32) (local $stop i32)
+    (local $first i32) (local $second i32) (local $stop i32) (local $none v128)
     (local $firstMask v128) (local $firstValue v128) (local $secondMask v128) (local $secondValue v128)
-    (local $block0 v128) (local $block1 v128) (local $block2 v128) (local $block3 v128)
     (local.set $first (i32.add (local.get $at) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
     (local.set $stop (i32.add (local.get $to) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
-    (local.set $firstMask (v128.load8_splat (i32.const {FIRST_TEST_AT + 1})))
-    (local.set $firstValue (v128.load8_splat (i32.const {FIRST_TEST_AT + 2})))
+    (local.set $firstMask (v128.load (i32.const {TEST_VECTORS_AT})))
+    (local.set $firstValue (v128.load (i32.const {TEST_VECTORS_AT + 16})))
     (local.set $second (i32.add (local.get $at) (i32.load8_u (i32.const {SECOND_TEST_AT}))))
-    (local.set $secondMask (v128.load8_splat (i32.const {SECOND_TEST_AT + 1})))
-    (local.set $secondValue (v128.load8_splat (i32.const {SECOND_TEST_AT + 2})))
-    (loop $next
-      (local.set $block0 (v128.and
-        (i8x16.eq (local.get $firstValue) (v128.or (local.get $firstMask) (v128.load offset=0 (local.get $first))))
-        (i8x16.eq (local.get $secondValue) (v128.or (local.get $secondMask) (v128.load offset=0 (local.get $second))))))
-      (local.set $block1 (v128.and
-        (i8x16.eq (local.get $firstValue) (v128.or (local.get $firstMask) (v128.load offset=16 (local.get $first))))
-        (i8x16.eq (local.get $secondValue) (v128.or (local.get $secondMask) (v128.load offset=16 (local.get $second))))))
-      (local.set $block2 (v128.and
-        (i8x16.eq (local.get $firstValue) (v128.or (local.get $firstMask) (v128.load offset=32 (local.get $first))))
-        (i8x16.eq (local.get $secondValue) (v128.or (local.get $secondMask) (v128.load offset=32 (local.get $second))))))
-      (local.set $block3 (v128.and
-        (i8x16.eq (local.get $firstValue) (v128.or (local.get $firstMask) (v128.load offset=48 (local.get $first))))
-        (i8x16.eq (local.get $secondValue) (v128.or (local.get $secondMask) (v128.load offset=48 (local.get $second))))))
-      (if (i8x16.bitmask (v128.or
-        (v128.or (local.get $block0) (local.get $block1)) (v128.or (local.get $block2) (local.get $block3)))) (then
-        (i32.store16 (i32.const {CANDIDATES_AT}) (i8x16.bitmask (local.get $block0)))
-        (i32.store16 (i32.const {CANDIDATES_AT + 2}) (i8x16.bitmask (local.get $block1)))
-        (i32.store16 (i32.const {CANDIDATES_AT + 4}) (i8x16.bitmask (local.get $block2)))
-        (i32.store16 (i32.const {CANDIDATES_AT + 6}) (i8x16.bitmask (local.get $block3)))
-        (return (i32.sub (local.get $first) (i32.load8_u (i32.const {FIRST_TEST_AT}))))))
-      (local.set $second (i32.add (local.get $second) (i32.const 64)))
-      (br_if $next (i32.lt_u (local.tee $first (i32.add (local.get $first) (i32.const 64))) (local.get $stop))))
-    (local.get $to))
+    (local.set $secondMask (v128.load (i32.const {TEST_VECTORS_AT + 32})))
+    (local.set $secondValue (v128.load (i32.const {TEST_VECTORS_AT + 48})))
+    (block $found (loop $next
+      (local.get $none)
+      ;; repeat for N in 0 16 32 48 64 80 96 112
+      (v128.or (v128.and
+        (i8x16.eq (local.get $firstValue) (v128.or (local.get $firstMask) (v128.load offset={N} (local.get $first))))
+        (i8x16.eq (local.get $secondValue) (v128.or (local.get $secondMask) (v128.load offset={N} (local.get $second))))))
+      ;; end
+      (br_if $found (v128.any_true))
+      (local.set $second (i32.add (local.get $second) (i32.const 128)))
+      (br_if $next (i32.lt_u (local.tee $first (i32.add (local.get $first) (i32.const 128))) (local.get $stop)))))
+    (i32.sub (local.get $first) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
 
   ;; As $skipToPair, where both masks are 0. That spares a third of the work.
   (func $skipToExactPair (param $at i32) (param $to i32) (result i32)
-    (local $first i32) (local $second i32) (local $stop i32)
+    (local $first i32) (local $second i32) (local $stop i32) (local $none v128)
     (local $firstValue v128) (local $secondValue v128)
-    (local $block0 v128) (local $block1 v128) (local $block2 v128) (local $block3 v128)
     (local.set $first (i32.add (local.get $at) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
     (local.set $stop (i32.add (local.get $to) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
-    (local.set $firstValue (v128.load8_splat (i32.const {FIRST_TEST_AT + 2})))
+    (local.set $firstValue (v128.load (i32.const {TEST_VECTORS_AT + 16})))
     (local.set $second (i32.add (local.get $at) (i32.load8_u (i32.const {SECOND_TEST_AT}))))
-    (local.set $secondValue (v128.load8_splat (i32.const {SECOND_TEST_AT + 2})))
-    (loop $next
-      (local.set $block0 (v128.and
-        (i8x16.eq (local.get $firstValue) (v128.load offset=0 (local.get $first)))
-        (i8x16.eq (local.get $secondValue) (v128.load offset=0 (local.get $second)))))
-      (local.set $block1 (v128.and
-        (i8x16.eq (local.get $firstValue) (v128.load offset=16 (local.get $first)))
-        (i8x16.eq (local.get $secondValue) (v128.load offset=16 (local.get $second)))))
-      (local.set $block2 (v128.and
-        (i8x16.eq (local.get $firstValue) (v128.load offset=32 (local.get $first)))
-        (i8x16.eq (local.get $secondValue) (v128.load offset=32 (local.get $second)))))
-      (local.set $block3 (v128.and
-        (i8x16.eq (local.get $firstValue) (v128.load offset=48 (local.get $first)))
-        (i8x16.eq (local.get $secondValue) (v128.load offset=48 (local.get $second)))))
-      (if (i8x16.bitmask (v128.or
-        (v128.or (local.get $block0) (local.get $block1)) (v128.or (local.get $block2) (local.get $block3)))) (then
-        (i32.store16 (i32.const {CANDIDATES_AT}) (i8x16.bitmask (local.get $block0)))
-        (i32.store16 (i32.const {CANDIDATES_AT + 2}) (i8x16.bitmask (local.get $block1)))
-        (i32.store16 (i32.const {CANDIDATES_AT + 4}) (i8x16.bitmask (local.get $block2)))
-        (i32.store16 (i32.const {CANDIDATES_AT + 6}) (i8x16.bitmask (local.get $block3)))
-        (return (i32.sub (local.get $first) (i32.load8_u (i32.const {FIRST_TEST_AT}))))))
-      (local.set $second (i32.add (local.get $second) (i32.const 64)))
-      (br_if $next (i32.lt_u (local.tee $first (i32.add (local.get $first) (i32.const 64))) (local.get $stop))))
-    (local.get $to))
+    (local.set $secondValue (v128.load (i32.const {TEST_VECTORS_AT + 48})))
+    (block $found (loop $next
+      (local.get $none)
+      ;; repeat for N in 0 16 32 48 64 80 96 112
+      (v128.or (v128.and
+        (i8x16.eq (local.get $firstValue) (v128.load offset={N} (local.get $first)))
+        (i8x16.eq (local.get $secondValue) (v128.load offset={N} (local.get $second)))))
+      ;; end
+      (br_if $found (v128.any_true))
+      (local.set $second (i32.add (local.get $second) (i32.const 128)))
+      (br_if $next (i32.lt_u (local.tee $first (i32.add (local.get $first) (i32.const 128))) (local.get $stop)))))
+    (i32.sub (local.get $first) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
 
-  ;; The first place where the one literal starts, or $to.
+  ;; A bit for each of 32 places at which both byte tests pass.
+  (func $pairsAt (param $at i32) (result i32)
+    (local $first i32) (local $second i32)
+    (local.set $first (i32.add (local.get $at) (i32.load8_u (i32.const {FIRST_TEST_AT}))))
+    (local.set $second (i32.add (local.get $at) (i32.load8_u (i32.const {SECOND_TEST_AT}))))
+    (i32.const 0)
+    ;; repeat for N in 0 16
+    (i32.or (i32.shl (i8x16.bitmask (v128.and
+      (i8x16.eq (v128.load (i32.const {TEST_VECTORS_AT + 16}))
+        (v128.or (v128.load (i32.const {TEST_VECTORS_AT})) (v128.load offset={N} (local.get $first))))
+      (i8x16.eq (v128.load (i32.const {TEST_VECTORS_AT + 48}))
+        (v128.or (v128.load (i32.const {TEST_VECTORS_AT + 32})) (v128.load offset={N} (local.get $second))))))
+      (i32.const {N})))
+    ;; end
+  )
+
+  ;; The first place where the one literal starts, or $to. It looks near $at before it skips, for text that is full of it.
   (func (export "findPair") (param $at i32) (param $to i32) (result i32)
-    (local $found i32)
+    (local $found i32) (local $blockEnd i32)
     (loop $next
+      (if (local.tee $found (call $pairsAt (local.get $at))) (then
+        (local.set $found (call $firstVerified (local.get $at) (local.get $found) (local.get $to)))
+        (if (i32.ge_s (local.get $found) (i32.const 0)) (then (return (local.get $found))))))
+      (if (i32.ge_u (local.tee $at (i32.add (local.get $at) (i32.const 32))) (local.get $to)) (then (return (local.get $to))))
+      (br_if $next (i32.lt_u (local.get $at) (local.get $blockEnd)))
       (local.set $at (if (result i32)
         (i32.or (i32.load8_u (i32.const {FIRST_TEST_AT + 1})) (i32.load8_u (i32.const {SECOND_TEST_AT + 1})))
         (then (call $skipToPair (local.get $at) (local.get $to)))
         (else (call $skipToExactPair (local.get $at) (local.get $to)))))
-      (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
-      (local.set $found (call $firstVerified (local.get $at) (local.get $to)))
-      (local.set $at (i32.add (local.get $at) (i32.const 64)))
-      (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
-    (local.get $found))
+      (local.set $blockEnd (i32.add (local.get $at) (i32.const 128)))
+      (br_if $next (i32.lt_u (local.get $at) (local.get $to))))
+    (local.get $to))
 
-  ;; As $skipToPair, 16 bytes at a time, for places where three bytes in a row fit one bucket by both their nibbles.
+  ;; Moves 16 bytes at a time to the first places where three bytes in a row fit one bucket by both their nibbles, and
+  ;; leaves those at CANDIDATES_AT.
   (func $skipToNibbles (param $at i32) (param $to i32) (result i32)
     (local $low0 v128) (local $high0 v128) (local $low1 v128) (local $high1 v128) (local $low2 v128) (local $high2 v128)
     (local $nibble v128) (local $bytes v128) (local $buckets v128)
@@ -131,16 +124,16 @@
     (loop $next
       (local.set $bytes (v128.load (local.get $at)))
       (local.set $buckets (v128.and
-        (i8x16.swizzle (local.get $low0) (v128.and (local.get $nibble) (local.get $bytes)))
-        (i8x16.swizzle (local.get $high0) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))
+        ({SWIZZLE} (local.get $low0) (v128.and (local.get $nibble) (local.get $bytes)))
+        ({SWIZZLE} (local.get $high0) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))
       (local.set $bytes (v128.load offset=1 (local.get $at)))
       (local.set $buckets (v128.and (local.get $buckets) (v128.and
-        (i8x16.swizzle (local.get $low1) (v128.and (local.get $nibble) (local.get $bytes)))
-        (i8x16.swizzle (local.get $high1) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4)))))))
+        ({SWIZZLE} (local.get $low1) (v128.and (local.get $nibble) (local.get $bytes)))
+        ({SWIZZLE} (local.get $high1) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4)))))))
       (local.set $bytes (v128.load offset=2 (local.get $at)))
       (local.set $buckets (v128.and (local.get $buckets) (v128.and
-        (i8x16.swizzle (local.get $low2) (v128.and (local.get $nibble) (local.get $bytes)))
-        (i8x16.swizzle (local.get $high2) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4)))))))
+        ({SWIZZLE} (local.get $low2) (v128.and (local.get $nibble) (local.get $bytes)))
+        ({SWIZZLE} (local.get $high2) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4)))))))
       (if (v128.any_true (local.get $buckets)) (then
         (i32.store (i32.const {CANDIDATES_AT}) (i8x16.bitmask (i8x16.ne (local.get $buckets) (v128.const i64x2 0 0))))
         (return (local.get $at))))
@@ -153,39 +146,42 @@
     (loop $next
       (local.set $at (call $skipToNibbles (local.get $at) (local.get $to)))
       (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
-      (local.set $found (call $firstVerified (local.get $at) (local.get $to)))
+      (local.set $found (call $firstVerified (local.get $at) (i32.load (i32.const {CANDIDATES_AT})) (local.get $to)))
       (local.set $at (i32.add (local.get $at) (i32.const 16)))
       (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
     (local.get $found))
 
-  ;; As $skipToPair, for places where four bytes in a row fit one bucket by their low nibbles. That tells less than
-  ;; $skipToNibbles does, in under half the time.
+  ;; As $skipToNibbles, 32 bytes at a time, for four bytes in a row by their low nibbles alone. That tells less,
+  ;; in under half the time.
   (func $skipToLowNibbles (param $at i32) (param $to i32) (result i32)
     (local $low0 v128) (local $low1 v128) (local $low2 v128) (local $low3 v128)
-    (local $nibble v128) (local $first v128) (local $second v128)
+    (local $nibble v128) (local $none v128)
     (local.set $low0 (v128.load (i32.const {NIBBLES_AT})))
     (local.set $low1 (v128.load (i32.const {NIBBLES_AT + 32})))
     (local.set $low2 (v128.load (i32.const {NIBBLES_AT + 64})))
     (local.set $low3 (v128.load (i32.const {NIBBLES_AT + 96})))
     (local.set $nibble (v128.load8_splat (i32.const {NIBBLE_MASK_AT})))
     (loop $next
-      (local.set $first (v128.and
+      (local.get $none)
+      ;; repeat for N in 0 16
+      (v128.or (v128.and
         (v128.and
-          (i8x16.swizzle (local.get $low0) (v128.and (local.get $nibble) (v128.load offset=0 (local.get $at))))
-          (i8x16.swizzle (local.get $low1) (v128.and (local.get $nibble) (v128.load offset=1 (local.get $at)))))
+          ({SWIZZLE} (local.get $low0) (v128.and (local.get $nibble) (v128.load offset={N} (local.get $at))))
+          ({SWIZZLE} (local.get $low1) (v128.and (local.get $nibble) (v128.load offset={N + 1} (local.get $at)))))
         (v128.and
-          (i8x16.swizzle (local.get $low2) (v128.and (local.get $nibble) (v128.load offset=2 (local.get $at))))
-          (i8x16.swizzle (local.get $low3) (v128.and (local.get $nibble) (v128.load offset=3 (local.get $at)))))))
-      (local.set $second (v128.and
-        (v128.and
-          (i8x16.swizzle (local.get $low0) (v128.and (local.get $nibble) (v128.load offset=16 (local.get $at))))
-          (i8x16.swizzle (local.get $low1) (v128.and (local.get $nibble) (v128.load offset=17 (local.get $at)))))
-        (v128.and
-          (i8x16.swizzle (local.get $low2) (v128.and (local.get $nibble) (v128.load offset=18 (local.get $at))))
-          (i8x16.swizzle (local.get $low3) (v128.and (local.get $nibble) (v128.load offset=19 (local.get $at)))))))
-      (if (v128.any_true (v128.or (local.get $first) (local.get $second))) (then
-        (i32.store16 (i32.const {CANDIDATES_AT}) (i8x16.bitmask (i8x16.ne (local.get $first) (v128.const i64x2 0 0))))
-        (i32.store16 (i32.const {CANDIDATES_AT + 2}) (i8x16.bitmask (i8x16.ne (local.get $second) (v128.const i64x2 0 0))))
+          ({SWIZZLE} (local.get $low2) (v128.and (local.get $nibble) (v128.load offset={N + 2} (local.get $at))))
+          ({SWIZZLE} (local.get $low3) (v128.and (local.get $nibble) (v128.load offset={N + 3} (local.get $at)))))))
+      ;; end
+      (if (v128.any_true) (then
+        ;; repeat for N in 0 16
+        (i32.store16 offset={CANDIDATES_AT} (i32.shr_u (i32.const {N}) (i32.const 3)) (i8x16.bitmask (i8x16.ne (local.get $none) (v128.and
+          (v128.and
+            ({SWIZZLE} (local.get $low0) (v128.and (local.get $nibble) (v128.load offset={N} (local.get $at))))
+            ({SWIZZLE} (local.get $low1) (v128.and (local.get $nibble) (v128.load offset={N + 1} (local.get $at)))))
+          (v128.and
+            ({SWIZZLE} (local.get $low2) (v128.and (local.get $nibble) (v128.load offset={N + 2} (local.get $at))))
+            ({SWIZZLE} (local.get $low3) (v128.and (local.get $nibble) (v128.load offset={N + 3} (local.get $at)))))))))
+        ;; end
         (return (local.get $at))))
       (br_if $next (i32.lt_u (local.tee $at (i32.add (local.get $at) (i32.const 32))) (local.get $to))))
     (local.get $to))
@@ -196,7 +192,7 @@
     (loop $next
       (local.set $at (call $skipToLowNibbles (local.get $at) (local.get $to)))
       (if (i32.ge_u (local.get $at) (local.get $to)) (then (return (local.get $to))))
-      (local.set $found (call $firstVerified (local.get $at) (local.get $to)))
+      (local.set $found (call $firstVerified (local.get $at) (i32.load (i32.const {CANDIDATES_AT})) (local.get $to)))
       (local.set $at (i32.add (local.get $at) (i32.const 32)))
       (br_if $next (i32.lt_s (local.get $found) (i32.const 0))))
     (local.get $found))
@@ -266,30 +262,14 @@
     (block $found
       (loop $next
         (local.set $others (i64.const 0))
-        (local.set $bytes (v128.load offset=0 (local.get $at)))
+        ;; repeat for N in 0 16 32 48
+        (local.set $bytes (v128.load offset={N} (local.get $at)))
         (local.set $others (i64.or (local.get $others) (i64.shl (i64.extend_i32_u (i8x16.bitmask
           (i8x16.eq (local.get $zero) (v128.or (v128.and (local.get $bytes) (local.get $high)) (v128.and
-            (i8x16.swizzle (local.get $byLow) (v128.and (local.get $nibble) (local.get $bytes)))
-            (i8x16.swizzle (local.get $byHigh)
-              (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))))) (i64.const 0))))
-        (local.set $bytes (v128.load offset=16 (local.get $at)))
-        (local.set $others (i64.or (local.get $others) (i64.shl (i64.extend_i32_u (i8x16.bitmask
-          (i8x16.eq (local.get $zero) (v128.or (v128.and (local.get $bytes) (local.get $high)) (v128.and
-            (i8x16.swizzle (local.get $byLow) (v128.and (local.get $nibble) (local.get $bytes)))
-            (i8x16.swizzle (local.get $byHigh)
-              (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))))) (i64.const 16))))
-        (local.set $bytes (v128.load offset=32 (local.get $at)))
-        (local.set $others (i64.or (local.get $others) (i64.shl (i64.extend_i32_u (i8x16.bitmask
-          (i8x16.eq (local.get $zero) (v128.or (v128.and (local.get $bytes) (local.get $high)) (v128.and
-            (i8x16.swizzle (local.get $byLow) (v128.and (local.get $nibble) (local.get $bytes)))
-            (i8x16.swizzle (local.get $byHigh)
-              (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))))) (i64.const 32))))
-        (local.set $bytes (v128.load offset=48 (local.get $at)))
-        (local.set $others (i64.or (local.get $others) (i64.shl (i64.extend_i32_u (i8x16.bitmask
-          (i8x16.eq (local.get $zero) (v128.or (v128.and (local.get $bytes) (local.get $high)) (v128.and
-            (i8x16.swizzle (local.get $byLow) (v128.and (local.get $nibble) (local.get $bytes)))
-            (i8x16.swizzle (local.get $byHigh)
-              (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))))) (i64.const 48))))
+            ({SWIZZLE} (local.get $byLow) (v128.and (local.get $nibble) (local.get $bytes)))
+            ({SWIZZLE} (local.get $byHigh)
+              (v128.and (local.get $nibble) (i16x8.shr_u (local.get $bytes) (i32.const 4))))))))) (i64.const {N}))))
+        ;; end
         (br_if $found (i32.ge_u
           (i32.sub (i32.add (local.get $at) (i32.wrap_i64 (i64.ctz (local.get $others)))) (local.get $start))
           (i32.load (i32.const {RUN_LENGTH_AT}))))
@@ -318,33 +298,125 @@
       (return (local.get $to)))
     (select (local.get $start) (local.get $to) (i32.lt_u (local.get $start) (local.get $to))))
 
-  ;; Runs a DFA from four places at once, for $length bytes or until a lane meets a cell of 0.
+  ;; Lists the places before $to where a part of a name may start, and three bytes fit one bucket by their nibbles.
+  ;; Returns how many. A part does not start at a small letter after a letter, or at a capital amid capitals. Adding
+  ;; $small or $capital to a byte moves those letters to the lowest signed values, which are below $letters.
+  (func (export "markParts") (param $at i32) (param $to i32) (result i32)
+    (local $before i32) (local $out i32) (local $places i32) (local $newlines i32) (local $line i32) (local $bit i32)
+    (local $nibble v128) (local $newline v128) (local $none v128) (local $small v128) (local $capital v128)
+    (local $letters v128) (local $last v128) (local $byte0 v128) (local $byte1 v128) (local $byte2 v128)
+    (local $low0 v128) (local $low1 v128) (local $low2 v128) (local $high0 v128) (local $high1 v128) (local $high2 v128)
+    (local.set $nibble (i8x16.splat (i32.const 15)))
+    (local.set $newline (i8x16.splat (i32.const 10)))
+    (local.set $small (i8x16.splat (i32.const 0x1f)))
+    (local.set $capital (i8x16.splat (i32.const 0x3f)))
+    (local.set $letters (i8x16.splat (i32.const -102)))
+    ;; repeat for N in 0 1 2
+    (local.set $low{N} (v128.load offset={PART_NIBBLES_AT} (i32.mul (i32.const {N}) (i32.const 32))))
+    (local.set $high{N} (v128.load offset={PART_NIBBLES_AT + 16} (i32.mul (i32.const {N}) (i32.const 32))))
+    ;; end
+    (local.set $line (i32.load (i32.const {PART_LINE_AT})))
+    (local.set $before (i32.sub (local.get $at) (i32.const 1)))
+    (loop $next
+      (local.set $last (v128.load (local.get $before)))
+      ;; repeat for N in 0 1 2
+      (v128.and
+        ({SWIZZLE} (local.get $low{N})
+          (v128.and (local.get $nibble) (local.tee $byte{N} (v128.load offset={N + 1} (local.get $before)))))
+        ({SWIZZLE} (local.get $high{N}) (v128.and (local.get $nibble) (i16x8.shr_u (local.get $byte{N}) (i32.const 4)))))
+      ;; end
+      (i8x16.eq (v128.and (v128.and)) (local.get $none))
+      (v128.or (v128.bitselect
+        (v128.or (i8x16.lt_s (i8x16.add (local.get $last) (local.get $small)) (local.get $letters))
+          (i8x16.lt_s (i8x16.add (local.get $last) (local.get $capital)) (local.get $letters)))
+        (v128.andnot
+          (v128.and (i8x16.lt_s (i8x16.add (local.get $byte0) (local.get $capital)) (local.get $letters))
+            (i8x16.lt_s (i8x16.add (local.get $last) (local.get $capital)) (local.get $letters)))
+          (i8x16.lt_s (i8x16.add (local.get $byte1) (local.get $small)) (local.get $letters)))
+        (i8x16.lt_s (i8x16.add (local.get $byte0) (local.get $small)) (local.get $letters))))
+      (local.set $places (i32.xor (i8x16.bitmask) (i32.const 0xffff)))
+      (local.set $newlines (i8x16.bitmask (i8x16.eq (local.get $newline) (local.get $byte0))))
+      (block $done (loop $each
+        (br_if $done (i32.eqz (local.get $places)))
+        (local.set $at (i32.add (i32.add (local.get $before) (i32.const 1)) (i32.ctz (local.get $places))))
+        (br_if $done (i32.ge_u (local.get $at) (local.get $to)))
+        ;; The LFs before the place are those of the bits below its own.
+        (local.set $bit (i32.and (local.get $newlines) (i32.xor (local.get $places) (i32.sub (local.get $places) (i32.const 1)))))
+        (i32.store offset={PARTS_AT} (local.get $out) (local.get $at))
+        (i32.store offset={PARTS_AT + 4} (local.get $out) (select
+          (i32.sub (i32.add (local.get $before) (i32.const 33)) (i32.clz (local.get $bit))) (local.get $line) (local.get $bit)))
+        (local.set $out (i32.add (local.get $out) (i32.const 8)))
+        (local.set $places (i32.and (local.get $places) (i32.sub (local.get $places) (i32.const 1))))
+        (br $each)))
+      (local.set $line (select (i32.sub (i32.add (local.get $before) (i32.const 33)) (i32.clz (local.get $newlines)))
+        (local.get $line) (local.get $newlines)))
+      (br_if $next (i32.lt_u (i32.add (local.tee $before (i32.add (local.get $before) (i32.const 16))) (i32.const 1)) (local.get $to))))
+    (i32.store (i32.const {PART_LINE_AT}) (local.get $line))
+    (i32.shr_u (local.get $out) (i32.const 3)))
+
+  ;; Runs a DFA from four places at once, for $length bytes or until a lane meets a cell that stops it. The result is four
+  ;; times the whole rounds, plus the lanes that took a byte in the unfinished one.
   (func (export "runLanes") (param $a i32) (param $b i32) (param $c i32) (param $d i32) (param $length i32) (result i32)
     (local $rowA i32) (local $rowB i32) (local $rowC i32) (local $rowD i32) (local $next i32) (local $step i32)
+    (local $nextA i32) (local $nextB i32) (local $nextC i32) (local $nextD i32)
     (local.set $rowA (i32.load (i32.const {LANE_ROWS_AT})))
     (local.set $rowB (i32.load (i32.const {LANE_ROWS_AT + 4})))
     (local.set $rowC (i32.load (i32.const {LANE_ROWS_AT + 8})))
     (local.set $rowD (i32.load (i32.const {LANE_ROWS_AT + 12})))
-    ;; The result is four times the whole rounds, plus the lanes that took a byte in the unfinished one.
+    ;; Eight rounds go with no test, since a lane that has stopped stays so. They are then done again one by one.
+    (block $near
+      (loop $eight
+        (br_if $near (i32.gt_u (i32.add (local.get $step) (i32.const 8)) (local.get $length)))
+        (local.get $rowA)
+        ;; repeat for N in 0 1 2 3 4 5 6 7
+        (i32.load (i32.add (i32.load offset={LANE_COLUMNS_AT} (i32.shl (i32.load8_u offset={N} (local.get $a)) (i32.const 2)))))
+        ;; end
+        (br_if $near (i32.eq (local.tee $nextA) (i32.const {LANE_STOP_AT})))
+        (local.get $rowB)
+        ;; repeat for N in 0 1 2 3 4 5 6 7
+        (i32.load (i32.add (i32.load offset={LANE_COLUMNS_AT} (i32.shl (i32.load8_u offset={N} (local.get $b)) (i32.const 2)))))
+        ;; end
+        (br_if $near (i32.eq (local.tee $nextB) (i32.const {LANE_STOP_AT})))
+        (local.get $rowC)
+        ;; repeat for N in 0 1 2 3 4 5 6 7
+        (i32.load (i32.add (i32.load offset={LANE_COLUMNS_AT} (i32.shl (i32.load8_u offset={N} (local.get $c)) (i32.const 2)))))
+        ;; end
+        (br_if $near (i32.eq (local.tee $nextC) (i32.const {LANE_STOP_AT})))
+        (local.get $rowD)
+        ;; repeat for N in 0 1 2 3 4 5 6 7
+        (i32.load (i32.add (i32.load offset={LANE_COLUMNS_AT} (i32.shl (i32.load8_u offset={N} (local.get $d)) (i32.const 2)))))
+        ;; end
+        (br_if $near (i32.eq (local.tee $nextD) (i32.const {LANE_STOP_AT})))
+        (local.set $rowA (local.get $nextA))
+        (local.set $a (i32.add (local.get $a) (i32.const 8)))
+        (local.set $rowB (local.get $nextB))
+        (local.set $b (i32.add (local.get $b) (i32.const 8)))
+        (local.set $rowC (local.get $nextC))
+        (local.set $c (i32.add (local.get $c) (i32.const 8)))
+        (local.set $rowD (local.get $nextD))
+        (local.set $d (i32.add (local.get $d) (i32.const 8)))
+        (local.set $step (i32.add (local.get $step) (i32.const 8)))
+        (br $eight)))
     (local.set $next (block $stop (result i32)
-      (loop $round
-        (drop (br_if $stop (i32.const 0) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowA)
-          (i32.load offset={LANE_COLUMNS_AT}
-            (i32.shl (i32.load8_u (i32.add (local.get $a) (local.get $step))) (i32.const 2)))))))))
+      (loop $round (if (i32.lt_u (local.get $step) (local.get $length)) (then
+        (drop (br_if $stop (i32.const 0) (i32.eq (i32.const {LANE_STOP_AT}) (local.tee $next (i32.load (i32.add (local.get $rowA)
+          (i32.load offset={LANE_COLUMNS_AT} (i32.shl (i32.load8_u (local.get $a)) (i32.const 2)))))))))
         (local.set $rowA (local.get $next))
-        (drop (br_if $stop (i32.const 1) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowB)
-          (i32.load offset={LANE_COLUMNS_AT}
-            (i32.shl (i32.load8_u (i32.add (local.get $b) (local.get $step))) (i32.const 2)))))))))
+        (local.set $a (i32.add (local.get $a) (i32.const 1)))
+        (drop (br_if $stop (i32.const 1) (i32.eq (i32.const {LANE_STOP_AT}) (local.tee $next (i32.load (i32.add (local.get $rowB)
+          (i32.load offset={LANE_COLUMNS_AT} (i32.shl (i32.load8_u (local.get $b)) (i32.const 2)))))))))
         (local.set $rowB (local.get $next))
-        (drop (br_if $stop (i32.const 2) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowC)
-          (i32.load offset={LANE_COLUMNS_AT}
-            (i32.shl (i32.load8_u (i32.add (local.get $c) (local.get $step))) (i32.const 2)))))))))
+        (local.set $b (i32.add (local.get $b) (i32.const 1)))
+        (drop (br_if $stop (i32.const 2) (i32.eq (i32.const {LANE_STOP_AT}) (local.tee $next (i32.load (i32.add (local.get $rowC)
+          (i32.load offset={LANE_COLUMNS_AT} (i32.shl (i32.load8_u (local.get $c)) (i32.const 2)))))))))
         (local.set $rowC (local.get $next))
-        (drop (br_if $stop (i32.const 3) (i32.eqz (local.tee $next (i32.load (i32.add (local.get $rowD)
-          (i32.load offset={LANE_COLUMNS_AT}
-            (i32.shl (i32.load8_u (i32.add (local.get $d) (local.get $step))) (i32.const 2)))))))))
+        (local.set $c (i32.add (local.get $c) (i32.const 1)))
+        (drop (br_if $stop (i32.const 3) (i32.eq (i32.const {LANE_STOP_AT}) (local.tee $next (i32.load (i32.add (local.get $rowD)
+          (i32.load offset={LANE_COLUMNS_AT} (i32.shl (i32.load8_u (local.get $d)) (i32.const 2)))))))))
         (local.set $rowD (local.get $next))
-        (br_if $round (i32.lt_u (local.tee $step (i32.add (local.get $step) (i32.const 1))) (local.get $length))))
+        (local.set $d (i32.add (local.get $d) (i32.const 1)))
+        (local.set $step (i32.add (local.get $step) (i32.const 1)))
+        (br $round))))
       (i32.const 0)))
     (i32.store (i32.const {LANE_ROWS_AT}) (local.get $rowA))
     (i32.store (i32.const {LANE_ROWS_AT + 4}) (local.get $rowB))

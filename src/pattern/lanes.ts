@@ -3,7 +3,7 @@
 import type { Arena } from "./arena.ts";
 import { type DfaTable, UNKNOWN } from "./dfa_table.ts";
 import { type StepBudget, STEPS_PER_DECODED_UNIT } from "./engine.ts";
-import { LANE_CELLS_AT, LANE_CELLS_END, LANE_COLUMNS_AT, LANE_ROWS_AT } from "./kernel_layout.ts";
+import { LANE_CELLS_AT, LANE_CELLS_END, LANE_COLUMNS_AT, LANE_ROWS_AT, LANE_STOP_AT } from "./kernel_layout.ts";
 import { LF } from "./syntax/char_set.ts";
 import { sideOf, symbolOf, type Text, widthOf } from "./text.ts";
 
@@ -66,7 +66,7 @@ export class Lanes {
   #beginCopy(): void {
     const { words } = this.#arena;
     const { columns } = this.#table.alphabet;
-    words.fill(0, CELLS_WORD, CELLS_WORD + MAX_CELLS);
+    words.fill(LANE_STOP_AT, LANE_STOP_AT / 4, CELLS_WORD + MAX_CELLS);
     for (let byte = 0; byte < 256; byte++) words[COLUMNS_WORD + byte] = 4 * columns[byte];
     this.#copied = this.#table.generation;
   }

@@ -11,7 +11,7 @@
 //
 // For callers, locator.ts searches a text that is already in memory, spans.ts lists the places of matches, and
 // template.ts reads what they are to be replaced by.
-import type { Arena } from "./arena.ts";
+import type { Arena, FindLiteral } from "./arena.ts";
 import { Candidates } from "./candidates.ts";
 import type { Pattern } from "./compile.ts";
 import { Dfa } from "./dfa.ts";
@@ -28,6 +28,10 @@ export class Matcher {
   constructor(pattern: Pattern, arena: Arena, fast: FastPaths) {
     this.pattern = pattern;
     this.#engines = new Engines(pattern, arena, fast);
+  }
+
+  get findLiteral(): FindLiteral | undefined {
+    return this.#engines.findLiteral;
   }
 
   /** False only if nothing from `from` to `to` can match. */

@@ -1,5 +1,5 @@
 // Chooses which of a few literals to search for, and writes the tables that the kernels in kernels.wat read. One
-// literal is found by its two rarest bytes, and several by tables of nibbles, which is the Teddy algorithm.
+// literal is found by its two rarest bytes, and unlike ones by tables of nibbles, which is the Teddy algorithm.
 import {
   ACCEPTS_AT,
   FIRST_TEST_AT,
@@ -8,6 +8,7 @@ import {
   NIBBLE_MASK_AT,
   NIBBLES_AT,
   SECOND_TEST_AT,
+  TEST_VECTORS_AT,
 } from "./kernel_layout.ts";
 import type { Literal, LiteralSet } from "./literals.ts";
 
@@ -27,6 +28,9 @@ const LOW_NIBBLE_COST_PER_BYTE = 0.4;
 const NIBBLE_COST_PER_BYTE = 0.9;
 const VERIFY_COST = 60;
 export const CONFIRM_COST = 400;
+/** A file that holds a literal is searched in full, not skimmed. Past these odds, most files do. */
+const FILE_COST = 10_000;
+const ODDS_IN_EVERY_FILE = 1e-4;
 /** Letters of words go together, so a literal is far more common than its bytes' odds multiplied. */
 export const CLUSTERING = 0.7;
 
@@ -41,6 +45,8 @@ type LiteralKernel = "findPair" | "findNibbles" | "findLowNibbles";
 export interface Prefilter {
   kernel: LiteralKernel | "findRun" | "findWords";
   tables: Uint8Array;
+  /** The most bytes in a row that it, or `rest`, must see to find something. */
+  reach: number;
   /** In cycles for each byte of text. */
   cost: number;
   /** Finds the matches that the kernel does not. */
@@ -76,8 +82,13 @@ function byteTestFor(bytes: number[], at: number): ByteTest {
   return { at, mask, value: bytes[0] | mask, odds };
 }
 
-function rarestPair(literal: Literal): [ByteTest, ByteTest] {
-  const [first, ...others] = literal.map(byteTestFor).sort((a, b) => a.odds - b.odds);
+/** The tests at the places where all the literals are alike, as the spellings of a word in any case are at first. */
+function sharedTests([first, ...others]: LiteralSet): ByteTest[] {
+  return first.map(byteTestFor).filter(({ at }) => others.every((other) => other[at]?.join() === first[at].join()));
+}
+
+function rarestPair(tests: ByteTest[]): [ByteTest, ByteTest] {
+  const [first, ...others] = tests.toSorted((a, b) => a.odds - b.odds);
   // A neighbour, or the same byte again, says less than its odds suggest.
   const penalized = (test: ByteTest): number =>
     test.odds * (Math.abs(test.at - first.at) === 1 ? 3 : 1) * (test.value === first.value ? 3 : 1);
@@ -112,13 +123,14 @@ const NIBBLE_KERNELS = [
   { kernel: "findNibbles", perByte: NIBBLE_COST_PER_BYTE },
 ] as const;
 
-function estimate(literalSet: LiteralSet): { kernel: LiteralKernel; cost: number } {
+function estimate(literalSet: LiteralSet): { kernel: LiteralKernel; cost: number; odds: number } {
   const crowding = Math.max(1, literalSet.length / BUCKETS) ** 2;
   const sum = (odds: (literal: Literal) => number): number =>
     literalSet.reduce((total, literal) => total + odds(literal), 0);
   const costs = new Map<LiteralKernel, number>();
-  if (literalSet.length === 1) {
-    const [first, second] = rarestPair(literalSet[0]);
+  const tests = literalSet.length > 0 && literalSet.length <= BUCKETS ? sharedTests(literalSet) : [];
+  if (tests.length > 0) {
+    const [first, second] = rarestPair(tests);
     costs.set("findPair", PAIR_COST_PER_BYTE + first.odds * (first === second ? 1 : second.odds) * VERIFY_COST);
   }
   for (const { kernel, perByte } of NIBBLE_KERNELS) {
@@ -126,11 +138,14 @@ function estimate(literalSet: LiteralSet): { kernel: LiteralKernel; cost: number
     costs.set(kernel, perByte + sum((literal) => rarestWindow(literal, kernel).odds) * crowding * VERIFY_COST);
   }
   const [kernel, cost] = [...costs].reduce((a, b) => b[1] < a[1] ? b : a);
-  return { kernel, cost: cost + sum((literal) => jointOdds(literal.map(oddsOf))) * CONFIRM_COST };
+  const odds = sum((literal) => jointOdds(literal.map(oddsOf)));
+  return { kernel, cost: cost + odds * CONFIRM_COST, odds };
 }
 
 export function cheapestLiteralSet(literalSets: LiteralSet[]): LiteralSet | undefined {
-  const costs = literalSets.map((literalSet) => estimate(literalSet).cost);
+  const costs = literalSets.map(estimate).map(({ cost, odds }) =>
+    cost + Math.min(odds, ODDS_IN_EVERY_FILE) * FILE_COST
+  );
   return literalSets[costs.indexOf(costs.reduce((a, b) => Math.min(a, b), Infinity))];
 }
 
@@ -146,9 +161,12 @@ export function literalPrefilter(literalSet: LiteralSet): Prefilter {
   tables[LENGTH_AT] = length;
   tables[NIBBLE_MASK_AT] = 15;
   if (kernel === "findPair") {
-    const [first, second] = rarestPair(literalSet[0]);
-    tables.set([first.at, first.mask, first.value], FIRST_TEST_AT);
-    tables.set([second.at, second.mask, second.value], SECOND_TEST_AT);
+    const [first, second] = rarestPair(sharedTests(literalSet));
+    tables.set([first.at, first.mask], FIRST_TEST_AT);
+    tables.set([second.at, second.mask], SECOND_TEST_AT);
+    for (const [at, byte] of [first.mask, first.value, second.mask, second.value].entries()) {
+      tables.fill(byte, TEST_VECTORS_AT + 16 * at, TEST_VECTORS_AT + 16 * (at + 1));
+    }
   }
   literalSet.forEach((literal, place) => {
     const bucket = 1 << Math.floor(place * BUCKETS / Math.max(literalSet.length, BUCKETS));
@@ -165,5 +183,5 @@ export function literalPrefilter(literalSet: LiteralSet): Prefilter {
       }
     }
   });
-  return { kernel, tables, cost };
+  return { kernel, tables, reach: length, cost };
 }

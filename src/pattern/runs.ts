@@ -26,7 +26,7 @@ export function runPrefilter(root: Node): Prefilter | undefined {
   if (repeats.length === 0) return undefined;
   const runs = [...new Set([...repeats, root])].filter((node) => leastBytes(node) >= MIN_RUN_BYTES).map(runOf);
   const best: Run | undefined = runs.sort((a, b) => a.cost - b.cost)[0];
-  return best && { kernel: "findRun", tables: tablesOf(best), cost: best.cost };
+  return best && { kernel: "findRun", tables: tablesOf(best), reach: best.length, cost: best.cost };
 }
 
 /** The counted repeats that take part in every match. */

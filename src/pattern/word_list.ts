@@ -60,6 +60,7 @@ export function wordsPrefilter(root: Node): Prefilter | undefined {
   return {
     kernel: "findWords",
     tables: tablesOf(list.words, [...letters].some((letter) => letter.isCaseBlind) ? CASE_BIT : 0),
+    reach: Math.max(MAX_WORD_BYTES, rest?.reach ?? 0),
     cost: WORDS_COST_PER_BYTE + (rest && !staysOn ? rest.cost : 0),
     rest,
     staysOn,

@@ -62,13 +62,17 @@ export function fileTime(path: string, which: keyof typeof TIME_FIELDS): number 
   return nodeFs().statSync(path)[TIME_FIELDS[which]];
 }
 
+/** A file may have become a pipe or a link since it was listed; opening it neither waits nor follows. */
+export function openDescriptor(path: string): number {
+  const { openSync, constants: { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } } = nodeFs();
+  return openSync(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
+}
+
 export class NativeFile {
   readonly #descriptor: number;
 
-  /** A file may have become a pipe or a link since it was listed; opening it neither waits nor follows. */
-  constructor(path: string) {
-    const { O_RDONLY, O_NONBLOCK, O_NOFOLLOW } = nodeFs().constants;
-    this.#descriptor = nodeFs().openSync(path, O_RDONLY | O_NONBLOCK | O_NOFOLLOW);
+  constructor(file: string | number) {
+    this.#descriptor = typeof file === "string" ? openDescriptor(file) : file;
   }
 
   /** Reads on from the last read, or from `position`. */

@@ -7,6 +7,8 @@ import { isGranted, isSystem, nodeProcess, RUNTIME } from "./runtime.ts";
 /** Each gives a negative number when it fails. A path ends with a NUL. */
 export interface Libc {
   readonly abi: Abi;
+  /** For a loop that cannot afford the functions below. It takes a descriptor, a buffer or null, and a number. */
+  readonly syscall: SystemCall;
   openat(folder: number, path: Uint8Array, flags: number): number;
   read(file: number, into: Uint8Array, length: number): number;
   close(file: number): number;
@@ -98,6 +100,7 @@ function load(): Libc | undefined {
   const withValue = (): SystemCall => value ??= openSyscall("buffer", "buffer", "buffer", "u32", "u32");
   return {
     abi,
+    syscall,
     openat: (folder, path, flags) => syscall(openat, folder, path, flags),
     read: (file, into, length) => syscall(read, file, into, length),
     close: (file) => syscall(close, file, null, 0),

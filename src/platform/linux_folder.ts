@@ -3,14 +3,12 @@
 // A call that fails returns undefined, and the caller retries the ordinary way to learn why.
 import type { Buffer } from "node:buffer";
 import { inodeOf, type Kind, nativeReads } from "./files.ts";
-import { AT_FDCWD, isLocal, type Libc, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
+import { type Abi, AT_FDCWD, isLocal, type Libc, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
 import { builtin } from "./runtime.ts";
+import { type FileRun, isLastRead, type RawFiles, type Sieve, skim } from "./skim.ts";
 
 const AT_SYMLINK_NOFOLLOW = 0x100;
 const MAX_PATH_BYTES = 4096;
-
-/** A disk error also cuts a read short, but only at the end of a sector. */
-export const SECTOR_BYTES = 512;
 
 // The layout of struct linux_dirent64, and its types.
 const [LENGTH_AT, TYPE_AT, NAME_AT] = [16, 18, 19];
@@ -38,8 +36,11 @@ class LinuxFile {
   readonly #path: string;
   readonly #isLocal: boolean;
   #ended = false;
+  /** The result of the first read, if `skim` has made it. That read must then be asked for in the same place. */
+  #skimmed: number;
 
-  constructor(calls: Libc, descriptor: number, path: string, isLocal: boolean) {
+  constructor(calls: Libc, descriptor: number, path: string, isLocal: boolean, skimmed = -1) {
+    this.#skimmed = skimmed;
     this.#calls = calls;
     this.#descriptor = descriptor;
     this.#path = path;
@@ -54,9 +55,12 @@ class LinuxFile {
       LinuxFile.#viewOf = bytes;
       LinuxFile.#viewAt = at;
     }
-    const got = this.#calls.read(this.#descriptor, LinuxFile.#view, Math.min(length, bytes.length - at));
+    const got = this.#skimmed >= 0
+      ? this.#skimmed
+      : this.#calls.read(this.#descriptor, LinuxFile.#view, Math.min(length, bytes.length - at));
+    this.#skimmed = -1;
     if (got < 0) throw Object.assign(new Error(`cannot read ${this.#path}`), { code: "EIO" });
-    this.#ended = this.#isLocal && got < length && got % SECTOR_BYTES !== 0;
+    this.#ended = this.#isLocal && isLastRead(got, length);
     return got;
   }
 
@@ -70,8 +74,11 @@ class LinuxFile {
 }
 
 /** Keeps the most recent folder open, so the caller must `close` it. */
-export class LinuxFolder {
+export class LinuxFolder implements RawFiles {
   readonly #calls: Libc;
+  readonly #syscall: Libc["syscall"];
+  readonly #numbers: Abi["calls"];
+  readonly #openFlags: number;
   readonly #pathBytes: Buffer;
   readonly #records: Buffer;
   #folder = "";
@@ -80,6 +87,9 @@ export class LinuxFolder {
 
   private constructor(calls: Libc, { path, records }: Scratch) {
     this.#calls = calls;
+    this.#syscall = calls.syscall;
+    this.#numbers = calls.abi.calls;
+    this.#openFlags = O_NONBLOCK | calls.abi.O_NOFOLLOW | O_CLOEXEC;
     this.#pathBytes = path;
     this.#records = records;
   }
@@ -106,12 +116,37 @@ export class LinuxFolder {
   }
 
   open(folder: string, name: string): LinuxFile | undefined {
-    if (!this.#aimAt(folder, name)) return undefined;
+    if (folder !== this.#folder) this.#enter(folder);
     const calls = this.#calls;
-    const descriptor = calls.openat(this.#descriptor, this.#pathBytes, O_NONBLOCK | calls.abi.O_NOFOLLOW | O_CLOEXEC);
+    const descriptor = this.openRaw(name);
     if (descriptor < 0) return undefined;
     this.#isLocal ??= isLocal(calls, descriptor);
     return new LinuxFile(calls, descriptor, folder + name, this.#isLocal);
+  }
+
+  skim(folder: string, run: FileRun, sieve: Sieve): LinuxFile | undefined {
+    if (folder !== this.#folder) this.#enter(folder);
+    this.#isLocal ??= isLocal(this.#calls, this.#descriptor);
+    const begun = this.#isLocal ? skim(this, run, sieve) : undefined;
+    return begun && new LinuxFile(this.#calls, begun.file, folder + run.entries[run.next], true, begun.got);
+  }
+
+  openRaw(name: string): number {
+    if (!this.#aimAt(this.#folder, name)) return -1;
+    return this.#syscall(this.#numbers.openat, this.#descriptor, this.#pathBytes, this.#openFlags);
+  }
+
+  readRaw(file: number, window: Uint8Array): number {
+    return this.#syscall(this.#numbers.read, file, window, window.length);
+  }
+
+  sizeRaw(): number {
+    const failed = this.#calls.fstatat(this.#descriptor, this.#pathBytes, statBytes, AT_SYMLINK_NOFOLLOW) < 0;
+    return failed ? -1 : wideAt(SIZE_AT);
+  }
+
+  closeRaw(file: number): void {
+    this.#syscall(this.#numbers.close, file, null, 0);
   }
 
   /** Writes a stamp (fs/stamp.ts). Returns false if the entry cannot be seen. */

@@ -142,7 +142,18 @@ function similarity(wanted: string, name: string): number {
   if (wanted === name) return 1;
   if (wanted.length < 4) return 0;
   const allowed = Math.min(3, Math.floor(wanted.length / 4));
-  const distance = Math.abs(wanted.length - name.length) <= allowed ? editsBetween(wanted, name) : Infinity;
+  const mayBeNear = Math.abs(wanted.length - name.length) <= allowed && lettersLacked(wanted, name) <= allowed;
+  const distance = mayBeNear ? editsBetween(wanted, name) : Infinity;
   if (distance <= allowed) return 0.8 * (1 - distance / wanted.length);
   return name.includes(wanted) ? 0.6 * wanted.length / name.length : 0;
+}
+
+/**
+ * How many characters of `wanted` are surely nowhere in `name`. Each needs an edit, and counting them is far cheaper.
+ */
+function lettersLacked(wanted: string, name: string): number {
+  let [present, lacked] = [0, 0];
+  for (let at = 0; at < name.length; at++) present |= 1 << name.charCodeAt(at);
+  for (let at = 0; at < wanted.length; at++) lacked += ~present >>> wanted.charCodeAt(at) & 1;
+  return lacked;
 }

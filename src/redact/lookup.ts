@@ -148,7 +148,7 @@ export class RuleLookup {
 
 /** The top of a disk is its own parent. */
 function parentOf(path: string): string {
-  return /^(\w:|\/\/[^/]+\/[^/]+)?\/$/.test(path) ? path : splitPath(path.replace(/\/$/, ""))[0];
+  return /^(\w:|\/\/[^/]+\/[^/]+)?\/$/.test(path) ? path : path.slice(0, path.lastIndexOf("/", path.length - 2) + 1);
 }
 
 /** Returns undefined unless the folder is the top of a linked worktree whose repository has a main one. */

@@ -6,7 +6,7 @@ import { LF } from "../pattern/syntax/char_set.ts";
 import { type Decoding, PieceDecoder } from "../util/encoding.ts";
 import { LineBuffer } from "./line_buffer.ts";
 
-const SNIFFED_BYTES = 8 * 1024;
+export const SNIFFED_BYTES = 8 * 1024;
 /** As much as ripgrep reads at a time. */
 const NUL_BLOCK_BYTES = 64 * 1024;
 const DOT = 0x2e;

@@ -4,6 +4,7 @@
 // or code_blocks.ts finds those that the plan (plan.ts) selects. hit_builder.ts numbers them and adds their context, in
 // the rows that text_rows.ts or byte_rows.ts make and mask. The hits (hit.ts) go to a `Sink`, which also says when it
 // has enough.
+import type { Sieve } from "../fs/disk.ts";
 import type { OpenFile } from "../fs/file_system.ts";
 import { Arena, TEXT_START } from "../pattern/arena.ts";
 import { compilePattern } from "../pattern/compile.ts";
@@ -12,7 +13,7 @@ import type { FastPaths } from "../pattern/engines.ts";
 import { Matcher } from "../pattern/matcher.ts";
 import { REDACTED_MARK, type Redactor } from "../redact/redactor.ts";
 import { decodeUtf8, encodeUtf8 } from "../util/bytes.ts";
-import { AS_BYTES, type Content, type Decoding, decodingOf, HEAD_BYTES } from "../util/encoding.ts";
+import { AS_BYTES, type Content, type Decoding, decodingOf, HEAD_BYTES, isAsIs } from "../util/encoding.ts";
 import type { Steps } from "../util/steps.ts";
 import { BinaryDetector } from "./binary.ts";
 import { type Block, BlockFinder, type Detail } from "./blocks.ts";
@@ -22,6 +23,7 @@ import type { ScannedHit } from "./hit.ts";
 import { HitBuilder } from "./hit_builder.ts";
 import { LineBuffer, MAX_MULTILINE_BYTES } from "./line_buffer.ts";
 import type { ScanPlan } from "./plan.ts";
+import { LiteralSieve } from "./sieve.ts";
 import { TextRows, touchesRedacted } from "./text_rows.ts";
 
 /** Where most lines match, the matcher never has to pause, so the loop does. */
@@ -54,6 +56,8 @@ export interface Sink {
 
 export interface LineSink {
   addLine(bytes: Uint8Array, start: number, end: number): void;
+  /** Picks the lines that it wants by itself, and says how many those are. */
+  addLines?(arena: Arena, from: number, to: number): number;
 }
 
 export interface ScanTarget {
@@ -77,17 +81,22 @@ export class Scanner {
   readonly blocks: BlockFinder;
   readonly multiline: boolean;
   readonly findCode: FindCode | undefined;
+  readonly hasPrefilters: boolean;
   readonly #chunkBytes: number;
   readonly #decoding: Decoding;
   readonly #arena = Arena.take();
   readonly #matcher: Matcher;
   /** Whether a file with no match needs no report. */
   readonly #ignoresMisses: boolean;
+  #sieve: Sieve | undefined;
+  /** The arena's memory when the sieve was made. */
+  #sieveOf: Uint8Array | undefined;
 
   /** A plan with `syntax` needs `findCode`. */
   constructor(plan: ScanPlan, tuning: ScanTuning, findCode?: FindCode) {
     this.plan = plan;
     this.findCode = findCode;
+    this.hasPrefilters = tuning.prefilter;
     this.#chunkBytes = tuning.chunkBytes;
     this.#decoding = decodingOf(plan.encoding);
     this.#matcher = new Matcher(compilePattern(plan.pattern), this.#arena, tuning);
@@ -98,6 +107,17 @@ export class Scanner {
 
   release(): void {
     this.#arena.release();
+  }
+
+  /** Undefined if a file's bytes alone cannot show that there is nothing to report of it. */
+  get sieve(): Sieve | undefined {
+    if (this.#sieveOf === this.#arena.bytes) return this.#sieve;
+    const { findLiteral, pattern: { prefilter } } = this.#matcher;
+    if (!findLiteral || !prefilter || !this.#ignoresMisses || !isAsIs(this.#decoding)) return undefined;
+    const sizes = { reach: prefilter.reach, chunkBytes: this.#chunkBytes, maxFileBytes: this.plan.maxFileBytes };
+    this.#sieve = new LiteralSieve(this.#arena, { findLiteral, ...sizes });
+    this.#sieveOf = this.#arena.bytes;
+    return this.#sieve;
   }
 
   /** Reads a file's first chunk. Undefined if that is all of the file, cannot match, and there is nothing to report. */
@@ -174,7 +194,14 @@ export class FileScan {
     while (yield* buffer.nextLines(multiline)) {
       this.binary.inspect();
       let sincePause = 0;
-      const found = findCode ? yield* this.#codeBlocks(findCode) : blocks.find(buffer, this.#detail);
+      const lines = this.#scanner.hasPrefilters && !this.#redactor ? this.#sink.lines : undefined;
+      const taken = lines?.addLines?.(buffer.arena, buffer.firstCandidate, buffer.end);
+      this.totals.count += taken ?? 0;
+      const found = taken !== undefined
+        ? []
+        : findCode
+        ? yield* this.#codeBlocks(findCode)
+        : blocks.find(buffer, this.#detail);
       for (const block of this.totals.count < blocks.maxBlocks ? found : []) {
         sincePause++;
         if (!block || sincePause % BLOCKS_BETWEEN_PAUSES === 0) yield;

@@ -1,4 +1,5 @@
 // Opens and scans a task's files, and adds each outcome to the task's batch.
+import type { Sieve } from "../fs/disk.ts";
 import { type FileSystem, openBytes, type OpenFile, readWhole } from "../fs/file_system.ts";
 import { TermCounter } from "../rank/term_counter.ts";
 import type { FileRules } from "../redact/file_rules.ts";
@@ -80,7 +81,7 @@ export class FileSearcher {
       this.#listener.unreadable(found.shown, "over 64 MiB, too large to hide only in part");
       return true;
     }
-    const visit = bytes ? this.#read(found, openBytes(bytes), redactor) : this.search(found, redactor);
+    const visit = bytes ? this.searchOpen(found, openBytes(bytes), redactor) : this.search(found, redactor);
     const isDone = yield* stepsOf(visit);
     if (isDone && (redactor || rules.isRuled)) this.noteRedacted(found);
     return isDone;
@@ -105,7 +106,15 @@ export class FileSearcher {
       return this.#skip(found, error);
     }
     if (opening instanceof Promise) return this.#whenOpen(found, opening, redactor);
-    return this.#read(found, opening, redactor);
+    return this.searchOpen(found, opening, redactor);
+  }
+
+  get sieve(): Sieve | undefined {
+    return this.#startedScanner().sieve;
+  }
+
+  #startedScanner(): Scanner {
+    return this.#scanner ??= new Scanner(this.#plan, this.#job.tuning, findCodeFor(this.#plan));
   }
 
   release(): void {
@@ -124,7 +133,7 @@ export class FileSearcher {
     } catch (error) {
       return this.#skip(found, error);
     }
-    return yield* stepsOf(this.#read(found, file, redactor));
+    return yield* stepsOf(this.searchOpen(found, file, redactor));
   }
 
   #skip({ shown }: WalkedFile, error: unknown): true {
@@ -132,8 +141,9 @@ export class FileSearcher {
     return true;
   }
 
-  #read(found: WalkedFile, file: OpenFile, redactor?: Redactor): Visit {
-    const scanner = this.#scanner ??= new Scanner(this.#plan, this.#job.tuning, findCodeFor(this.#plan));
+  /** Searches a file that is open, and closes it. */
+  searchOpen(found: WalkedFile, file: OpenFile, redactor?: Redactor): Visit {
+    const scanner = this.#startedScanner();
     try {
       const buffer = scanner.begin(file, found.named, redactor !== undefined);
       if (buffer) return this.#scan(found, scanner, buffer, { file, name: found.name, named: found.named, redactor });

@@ -113,6 +113,8 @@ export type WorkRange = WalkRange | { items: Item[] };
 export interface Task {
   ranges: WorkRange[];
   quota: TaskQuota;
+  /** Ends it sooner than the tuning would. */
+  maxMs?: number;
 }
 
 export interface TaskResult {

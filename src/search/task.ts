@@ -1,9 +1,10 @@
 // Runs a job's tasks on one thread. A task walks a few ranges, and lists or scans their files.
-import type { DiskReader } from "../fs/disk.ts";
+import type { DiskReader, FileRun } from "../fs/disk.ts";
 import type { Entry, FileSystem } from "../fs/file_system.ts";
 import { threadDisk } from "../fs/thread_disk.ts";
 import type { FileRules } from "../redact/file_rules.ts";
 import { RuleLookup } from "../redact/lookup.ts";
+import { hasBinaryName } from "../scan/binary.ts";
 import type { Deadline } from "../util/deadline.ts";
 import { DowseError } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
@@ -23,6 +24,7 @@ import type { Batch, Listed, Report } from "./report.ts";
 const RULED_OUT_PER_CLOCK = 32;
 
 export class TaskRunner implements Visitor {
+  readonly skims: boolean;
   readonly #job: Job;
   readonly #disk: DiskReader | undefined;
   readonly #fileSystem: FileSystem;
@@ -53,11 +55,13 @@ export class TaskRunner implements Visitor {
     this.#builder = disk && job.buildsIndex ? hooks?.indexer(disk, tuning.chunkBytes) : undefined;
     this.#searcher = scan && new FileSearcher(job, scan, this.#fileSystem, this.#batch, this);
     this.#rules = redaction && new RuleLookup(redaction, fileSystem, walk.follows !== undefined);
+    this.skims = disk?.skim !== undefined && !this.#filter && !this.#builder && !walk.follows &&
+      job.skipsOverBytes === undefined && this.#searcher?.sieve !== undefined;
   }
 
   /** With `streams`, the caller drains reports at each pause, so a file's output has no size limit. */
-  *run({ ranges, quota }: Task, streams: boolean): Steps<TaskResult> {
-    this.begin(quota, streams);
+  *run({ ranges, quota, maxMs }: Task, streams: boolean): Steps<TaskResult> {
+    this.begin(quota, streams, maxMs);
     const left = yield* this.#visitRanges(ranges);
     return { batch: this.drain(), left, overflows: this.#searcher?.overflows ?? false };
   }
@@ -73,10 +77,10 @@ export class TaskRunner implements Visitor {
   }
 
   /** Starts a task whose files the caller visits itself. */
-  begin(quota: TaskQuota, streams: boolean): void {
+  begin(quota: TaskQuota, streams: boolean, maxMs = Infinity): void {
     this.#quota = { ...quota, reportedOmissions: quota.reportedOmissions && { ...quota.reportedOmissions } };
     this.#searcher?.begin(this.#quota, streams);
-    this.#endMs = performance.now() + this.#job.tuning.taskMs;
+    this.#endMs = performance.now() + Math.min(this.#job.tuning.taskMs, maxMs);
     this.#entriesLeft = this.#job.tuning.taskEntries;
   }
 
@@ -115,6 +119,25 @@ export class TaskRunner implements Visitor {
     const { skipsOverBytes } = this.#job;
     if (this.#builder) return this.#builder.file(found, this.#batch);
     return skipsOverBytes === undefined || found.named ? this.#visit(found) : this.#visitUpTo(skipsOverBytes, found);
+  }
+
+  maySkim(folder: string, name: string): boolean {
+    return !hasBinaryName(name) && (this.#rules?.isClear(folder, name) ?? true);
+  }
+
+  skim({ real, shown }: Place, run: FileRun): Visit | undefined {
+    const searcher = this.#searcher;
+    const sieve = searcher?.sieve;
+    const { entries, next: first } = run;
+    const file = sieve && this.#disk?.skim?.(real, run, sieve);
+    const end = run.next + (file ? 1 : 0);
+    this.#batch.reached += end - first;
+    this.#entriesLeft -= run.next - first;
+    for (let at = first; at < end && this.#job.details?.unmatched; at++) {
+      this.#batch.add({ kind: "listed", path: shown + entries[at] });
+    }
+    const name = entries[run.next];
+    return file && searcher?.searchOpen({ folder: real, name, shown: shown + name, named: false }, file);
   }
 
   listed(folder: string, listing: Entry[]): void {

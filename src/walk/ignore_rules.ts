@@ -93,10 +93,12 @@ export class IgnoreChain {
   readonly git: GitScope;
   /** Strongest first. */
   readonly #files: IgnoreFile[];
+  readonly #isSameBelow: boolean;
 
   private constructor(files: IgnoreFile[], git: GitScope) {
     this.git = git;
     this.#files = files;
+    this.#isSameBelow = files.every(({ cursor }) => cursor.isSameBelow);
   }
 
   /** In one folder, chains with the same key give the same matches. */
@@ -123,6 +125,7 @@ export class IgnoreChain {
   }
 
   into(name: string): IgnoreChain {
+    if (this.#isSameBelow) return this;
     const bytes = asByteString(name);
     const files: IgnoreFile[] = [];
     let changed = false;

@@ -29,8 +29,10 @@ interface Leaf {
 class LeafIndex {
   readonly all: Leaf[];
   readonly #byName = new Map<string, Leaf[]>();
-  readonly #byLastUnit: Leaf[][] = [];
-  readonly #byFirstUnit: Leaf[][] = [];
+  /** A bit for the `shapeOf` each of those names, which spares hashing most others. */
+  readonly #shapes = new Int32Array(SHAPES / 32);
+  readonly #byLastUnit: Leaf[][] = Array(128).fill(NO_LEAVES);
+  readonly #byFirstUnit: Leaf[][] = Array(128).fill(NO_LEAVES);
   readonly #others: Leaf[] = [];
 
   constructor(leaves: Leaf[]) {
@@ -39,38 +41,50 @@ class LeafIndex {
   }
 
   #bucketOf({ wildcard: { isLiteral, prefix, suffix } }: Leaf): Leaf[] {
-    if (isLiteral) return getOrInsert(this.#byName, prefix, () => []);
+    if (isLiteral) {
+      this.#shapes[shapeOf(prefix) >> 5] |= 1 << shapeOf(prefix);
+      return getOrInsert(this.#byName, prefix, () => []);
+    }
     if (suffix) return bucketAt(this.#byLastUnit, suffix.charCodeAt(suffix.length - 1) & 127);
     return prefix ? bucketAt(this.#byFirstUnit, prefix.charCodeAt(0) & 127) : this.#others;
   }
 
   /** The latest rule that matches, if it is later than `best`. */
   latest(name: string, isFolder: boolean, best: Rule | undefined): Rule | undefined {
-    const asked = { name, isFolder, lackedBits: ~pairBitsOf(name) };
-    if (this.#byName.size > 0) best = latestOf(this.#byName.get(name), asked, best);
-    best = latestOf(this.#byLastUnit[name.charCodeAt(name.length - 1) & 127], asked, best);
-    best = latestOf(this.#byFirstUnit[name.charCodeAt(0) & 127], asked, best);
-    return latestOf(this.#others, asked, best);
+    const shape = shapeOf(name);
+    const byLast = this.#byLastUnit[name.charCodeAt(name.length - 1) & 127];
+    const byFirst = this.#byFirstUnit[name.charCodeAt(0) & 127];
+    if (this.#shapes[shape >> 5] & 1 << shape) best = latestOf(this.#byName.get(name) ?? [], name, isFolder, best);
+    if (byLast.length > 0) best = latestOf(byLast, name, isFolder, best);
+    if (byFirst.length > 0) best = latestOf(byFirst, name, isFolder, best);
+    return this.#others.length > 0 ? latestOf(this.#others, name, isFolder, best) : best;
   }
 }
 
+const SHAPES = 512;
+const NO_LEAVES: Leaf[] = [];
+
+function shapeOf(name: string): number {
+  return (name.length * 67 + name.charCodeAt(0) * 7 + name.charCodeAt(name.length - 1)) & (SHAPES - 1);
+}
+
 function bucketAt(buckets: Leaf[][], unit: number): Leaf[] {
-  return buckets[unit] ??= [];
+  return buckets[unit] === NO_LEAVES ? buckets[unit] = [] : buckets[unit];
 }
 
-interface Asked {
-  name: string;
-  isFolder: boolean;
-  /** The bits of `pairBitsOf` that the name lacks. */
-  lackedBits: number;
-}
+/** One name is tried against many buckets in a row. */
+const lastAsked = { name: "", lackedBits: ~0 };
 
-function latestOf(leaves: Leaf[] | undefined, { name, isFolder, lackedBits }: Asked, best?: Rule): Rule | undefined {
-  if (!leaves) return best;
+function latestOf(leaves: Leaf[], name: string, isFolder: boolean, best: Rule | undefined): Rule | undefined {
+  if (lastAsked.name !== name) {
+    lastAsked.name = name;
+    lastAsked.lackedBits = ~pairBitsOf(name);
+  }
+  const { lackedBits } = lastAsked;
   for (let at = 0; at < leaves.length; at++) {
     const { rule, wildcard } = leaves[at];
-    if (best && best.order >= rule.order) break;
     if ((wildcard.pairBits & lackedBits) !== 0) continue;
+    if (best && best.order >= rule.order) break;
     if ((isFolder || !rule.foldersOnly) && wildcard.matches(name)) return rule;
   }
   return best;
@@ -124,6 +138,11 @@ export class RuleCursor {
   /** Whether nothing here or below can match. */
   get isEmpty(): boolean {
     return !this.#anywhere && this.#positions.length === 0;
+  }
+
+  /** Whether it has rules, and all of them match at any depth. */
+  get isSameBelow(): boolean {
+    return this.#anywhere !== undefined && this.#positions.length === 0;
   }
 
   /** The latest rule that matches this entry of the folder. */

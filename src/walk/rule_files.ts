@@ -20,6 +20,7 @@ import { type Tracked, trackedAtTop } from "./tracked.ts";
 import { lowered } from "./wildcard.ts";
 
 const MAX_IGNORE_FILE_BYTES = 16 << 20;
+const DOT = 0x2e;
 const KINDS: Kind[] = ["folder", "file", "link"];
 /** Below the ranks of the ignore files in a folder, which count from 0. */
 const EXTRA_RANK = -3;
@@ -53,6 +54,7 @@ export class RuleFiles {
   /** The entries that make a folder a repository's top, and all that affect its rules. */
   readonly #topEntries: Entry[];
   readonly #ruleEntries: Entry[];
+  readonly #hasUndottedFiles: boolean;
   readonly #gitConfig = new GitConfig();
   /** By top folder. Every start needs the settings of its enclosing repository. */
   readonly #settings = new Map<string, GitSettings>();
@@ -68,14 +70,24 @@ export class RuleFiles {
     this.#topEntries = tops.flatMap((name) => KINDS.map((kind) => entryOf(name, kind)));
     const links = likeRipgrep && plan.onDisk ? plan.ignoreFiles.map((name) => entryOf(name, "link")) : [];
     this.#ruleEntries = [...this.#topEntries, ...plan.noIgnore ? [] : [...plan.ignoreFiles, ...links]];
+    this.#hasUndottedFiles = plan.ignoreFiles.some((name) => !name.startsWith("."));
     this.#extraFiles = extraFiles.map(({ path, text }) => ({
       ...{ path, from: plan.root, rank: EXTRA_RANK, belongsToGit: false, needsRepository: false },
       ...this.#rulesOf({ text, byWay: new Map() }, false),
     }));
   }
 
-  areIn(listing: Entry[]): boolean {
-    return this.#ruleEntries.some((entry) => listing.includes(entry));
+  /** The few entries of a listing that may bear on the folder as a whole: those with a dot, and the ignore files. */
+  markersIn(listing: Entry[]): Entry[] {
+    const markers: Entry[] = [];
+    for (let at = 0; at < listing.length; at++) {
+      if (this.#hasUndottedFiles || listing[at].charCodeAt(0) === DOT) markers.push(listing[at]);
+    }
+    return markers;
+  }
+
+  areIn(markers: Entry[]): boolean {
+    return markers.length > 0 && this.#ruleEntries.some((entry) => markers.includes(entry));
   }
 
   /** The entries of a folder that affect its rules, without listing it. */

@@ -8,6 +8,7 @@
 // tracked.ts says what git tracks, which git's ignore rules do not hide, and absent.ts what of that is not on the disk.
 //
 // The visitor is told of each entry exactly once: as a file, a folder, unreadable, or omitted (omission.ts).
+import type { FileRun } from "../fs/disk.ts";
 import { type Entry, type FileSystem, kindOfEntry, nameOfEntry } from "../fs/file_system.ts";
 import { withoutOwnFiles } from "../fs/own_files.ts";
 import { splitPath } from "../fs/path.ts";
@@ -38,11 +39,19 @@ export interface WalkedFile {
 export interface Visitor {
   /** Returns false to leave the file for later, which ends this part of the walk. */
   file(file: WalkedFile): Visit;
+  /** Whether it takes runs of files by `skim`, which is far cheaper where few of them are of interest. */
+  readonly skims?: boolean;
+  maySkim?(folder: string, name: string): boolean;
+  /**
+   * Moves `run.next` past the files that it is done with. If it has begun on the one at which it stops, it returns that
+   * visit. Else `file` is called for that one.
+   */
+  skim?(folder: Place, run: FileRun): Visit | undefined;
   folder?(folder: Place): void;
   /** Called for every folder, even one that `selectsFolders` hides from `folder`. */
   reachedFolder?(): void;
-  /** Called with a folder's whole listing, before any entry is visited. */
-  listed?(real: string, listing: Entry[]): void;
+  /** Called with a folder's entries whose names start with a dot, before any entry is visited. */
+  listed?(real: string, markers: Entry[]): void;
   /** A folder's paths end in `/`, but not those of a link. */
   omitted(place: Place, why: Omission, entry: Entry): void;
   /** Files that the filters do not select come as a count, since there may be very many. */
@@ -52,15 +61,22 @@ export interface Visitor {
   hasEnough(): boolean;
 }
 
-interface Frame {
-  folder: Folder;
+interface Listing {
   entries: Entry[];
-  next: number;
+  /** Those that `RuleFiles.markersIn` picks. */
+  markers: Entry[];
+}
+
+/** The entries from `next` to `end` are files that may be skimmed. */
+interface Frame extends FileRun {
+  folder: Folder;
   noRuleMatches: boolean;
   /** Where the folder really is, if its entries may be repeats. */
   target: string | undefined;
 }
 
+/** The visitor is asked whether it has enough only after a whole run. */
+const MAX_RUN = 32;
 const ENTRIES_PER_PAUSE = 256;
 const SUBMODULE = "a submodule, whose files are not in this revision";
 
@@ -149,18 +165,42 @@ export class Walker {
   #visitFiles(frame: Frame, visitor: Visitor): Steps<boolean> | "other" | "enough" | "done" {
     const { folder, entries } = frame;
     while (frame.next < entries.length) {
-      const name = entries[frame.next];
-      if (kindOfEntry(name) !== "file" || frame.target) return "other";
-      const decision = this.#folders.decideFile(folder, name, frame.noRuleMatches);
-      const shown = folder.shown + name;
-      if (decision === true) {
-        const visit = visitor.file({ folder: folder.real, name, shown, named: this.#folders.isNamed(folder, name) });
+      if (kindOfEntry(entries[frame.next]) !== "file" || frame.target) return "other";
+      if (visitor.skims && frame.end <= frame.next) frame.end = this.#endOfRun(frame, visitor);
+      const isRun = frame.next < frame.end;
+      const begun = isRun ? visitor.skim?.(folder, frame) : undefined;
+      if (!isRun || frame.next < frame.end) {
+        const visit = begun ?? this.#visitFile(frame, visitor);
         if (visit !== true) return visit === false ? "enough" : visit;
-      } else leaveOut(visitor, { real: folder.real + name, shown }, decision, name);
-      frame.next++;
+        frame.next++;
+      }
       if (visitor.hasEnough()) return "enough";
     }
     return "done";
+  }
+
+  /** Deciding for many files at once keeps the rules in the processor's cache, which reading a file empties. */
+  #endOfRun({ folder, entries, next, noRuleMatches }: Frame, visitor: Visitor): number {
+    const folders = this.#folders;
+    const last = Math.min(entries.length, next + MAX_RUN);
+    for (let end = next; end < last; end++) {
+      const name = entries[end];
+      const isPlain = kindOfEntry(name) === "file" && !folders.isNamed(folder, name) &&
+        folders.decideFile(folder, name, noRuleMatches) === true && visitor.maySkim?.(folder.real, name);
+      if (!isPlain) return end;
+    }
+    return last;
+  }
+
+  #visitFile({ folder, entries, next, noRuleMatches }: Frame, visitor: Visitor): Visit {
+    const name = entries[next];
+    const decision = this.#folders.decideFile(folder, name, noRuleMatches);
+    const shown = folder.shown + name;
+    if (decision === true) {
+      return visitor.file({ folder: folder.real, name, shown, named: this.#folders.isNamed(folder, name) });
+    }
+    leaveOut(visitor, { real: folder.real + name, shown }, decision, name);
+    return true;
   }
 
   /** Visits an entry that is not a plain file. Returns false if it is left for later. */
@@ -191,10 +231,8 @@ export class Walker {
     if (refusal || kind === "submodule") visitor.unreadable(file.shown, refusal ?? SUBMODULE);
     else if (decision === true) return yield* stepsOf(visitor.file(file));
     else {
-      const listing = yield* this.#isEntered(decision)
-        ? this.#list(decision)
-        : this.#folders.rules.findGitEntry(decision.real);
-      const child = typeof listing === "string" ? decision : this.#folders.withoutWorktree(decision, listing);
+      const listing = yield* this.#isEntered(decision) ? this.#list(decision) : this.#glance(decision);
+      const child = typeof listing === "string" ? decision : this.#folders.withoutWorktree(decision, listing.markers);
       if ("cause" in child) return omit(child);
       if (!this.#plan.selectsFolders || child.isSelected) visitor.folder?.(child);
       visitor.reachedFolder?.();
@@ -207,10 +245,16 @@ export class Walker {
     return depth < (this.#plan.maxDepth ?? Infinity);
   }
 
+  /** For a folder that is not entered. */
+  *#glance({ real }: Folder): Steps<Listing> {
+    return { entries: [], markers: yield* this.#folders.rules.findGitEntry(real) };
+  }
+
   /** Returns the folder's entries, or why it cannot be listed. */
-  *#list({ real }: Folder): Steps<Entry[] | string> {
+  *#list({ real }: Folder): Steps<Listing | string> {
     try {
-      return withoutOwnFiles(yield* wait(this.#fileSystem.list(real)));
+      const entries = withoutOwnFiles(yield* wait(this.#fileSystem.list(real)));
+      return { entries, markers: this.#folders.rules.markersIn(entries) };
     } catch (error) {
       const cause = causeOfUnreadable(real, error);
       if (real === this.#plan.root && !this.#plan.onDisk) {
@@ -220,11 +264,12 @@ export class Walker {
     }
   }
 
-  *#enter(found: Folder, listing: Entry[] | string, frames: Frame[], visitor: Visitor): Steps {
-    if (typeof listing === "string") return visitor.unreadable(found.shown || "./", listing);
-    visitor.listed?.(found.real, listing);
-    const folder = this.#folders.hasOwnRules(found, listing)
-      ? yield* this.#folders.withOwnRules(found, listing, visitor.unreadable.bind(visitor))
+  *#enter(found: Folder, listed: Listing | string, frames: Frame[], visitor: Visitor): Steps {
+    if (typeof listed === "string") return visitor.unreadable(found.shown || "./", listed);
+    const { entries: listing, markers } = listed;
+    visitor.listed?.(found.real, markers);
+    const folder = this.#folders.hasOwnRules(found, markers)
+      ? yield* this.#folders.withOwnRules(found, markers, visitor.unreadable.bind(visitor))
       : found;
     const { tracked } = folder;
     if (listing.length === 0 && tracked.isSubmodule) {
@@ -252,6 +297,6 @@ export class Walker {
   }
 
   #frameOf(folder: Folder, entries: Entry[], noRuleMatches: boolean): Frame {
-    return { folder, entries, next: 0, noRuleMatches, target: this.#links?.targetOfFolder(folder) };
+    return { folder, entries, next: 0, end: 0, noRuleMatches, target: this.#links?.targetOfFolder(folder) };
   }
 }

@@ -91,7 +91,7 @@ export class Pool {
   /** Starting a thread blocks the event loop for longer than a task does, so they are started one turn apart. */
   async #startAll(generation: { starting: number }): Promise<void> {
     for (let count = 0; count < this.size; count++) {
-      await turnEventLoop();
+      if (count > 0) await turnEventLoop();
       if (generation !== this.#generation) return;
       this.#startOne(generation);
     }

@@ -9,7 +9,7 @@ import { readIndexesAhead } from "../../walk/rule_files.ts";
 import { wholeWalk } from "../../walk/walker.ts";
 import type { IndexHooks } from "../index_hooks.ts";
 import type { Item } from "../items.ts";
-import { type Job, NO_BOUNDS, type TaskQuota } from "../job.ts";
+import { type Job, NO_BOUNDS, type Task, type TaskQuota } from "../job.ts";
 import type { Batch } from "../report.ts";
 import { TaskRunner } from "../task.ts";
 import { WorkerDispatcher } from "./dispatcher.ts";
@@ -18,6 +18,9 @@ import { OrderedWorkQueue, type QueuedTask, rangesOf } from "./work_queue.ts";
 
 /** How long a stopped job waits for what a worker has found in the first task. */
 const DRAIN_MS = 25;
+
+/** A job's first tasks are short, to learn soon whether threads are worth it; so are those while threads start. */
+const HURRIED = { tasks: 4, ms: 1 };
 
 /** With an index, a task of the same length holds this many times the files. */
 const INDEXED_WEIGHT_FACTOR = 4;
@@ -47,9 +50,11 @@ export async function* runJob(job: Job, resources: Resources, items?: Item[]): B
   const queue = new OrderedWorkQueue(items ? [{ items }] : wholeWalk(job.walk), tuning.taskWeight * weightFactor);
   const runner = new TaskRunner(job, fileSystem, { hooks });
   let dispatcher: WorkerDispatcher | undefined;
+  let ownTasks = 0;
   try {
     while (true) {
-      if (deadline.shouldYield) await deadline.yieldToEventLoop();
+      const isStarting = dispatcher !== undefined && pool?.isStarting;
+      if (deadline.shouldYield || isStarting) await deadline.yieldToEventLoop();
       const batch = queue.shift();
       if (batch) {
         yield batch;
@@ -65,7 +70,9 @@ export async function* runJob(job: Job, resources: Resources, items?: Item[]): B
       }
       const task = nextOwnTask(queue, queue.first, dispatcher, tuning.delegates);
       dispatcher?.dispatch();
-      if (task) yield* doTask(task, queue, runner, resources);
+      const isHurried = pool !== undefined && pool.size > 0 &&
+        (dispatcher ? pool.isStarting : ownTasks++ < HURRIED.tasks);
+      if (task) yield* doTask(task, queue, runner, { ...resources, maxMs: isHurried ? HURRIED.ms : undefined });
       else if (dispatcher) await deadline.race(dispatcher.nextReply());
     }
     if (dispatcher) yield* drainAfterCancel(queue, dispatcher);
@@ -102,10 +109,10 @@ async function* doTask(
   task: QueuedTask,
   queue: OrderedWorkQueue,
   runner: TaskRunner,
-  { deadline, quota }: Resources,
+  { deadline, quota, maxMs }: Resources & Pick<Task, "maxMs">,
 ): AsyncGenerator<Batch, void> {
   const streams = task === queue.first;
-  const steps = runner.run({ ranges: rangesOf(task), quota: quota() }, streams);
+  const steps = runner.run({ ranges: rangesOf(task), quota: quota(), maxMs }, streams);
   const result = streams ? yield* runner.stream(deadline, steps) : await deadline.run(steps);
   if (result) return queue.finish(task, result);
   if (streams) yield runner.drain();

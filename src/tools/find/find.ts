@@ -99,32 +99,40 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   });
 }
 
-/** Lists the names first, since the search may pass over a file without a word. */
+/**
+ * The names are listed apart, since the search may pass over a file without a word; and meanwhile, to use each core.
+ */
 async function gather(query: Query, walk: WalkPlan, context: Context): Promise<Gathered> {
   const names = new NameMatcher(query);
   const files = new Map<string, FileEvidence>();
   const sourcesByFolder = new Map<string, number>();
   const stats: CorpusStats = { total: 0, sourcesByFolder };
-  for await (const reports of context.newSearch().run({ walk })) {
-    for (const { kind, path } of reports) {
-      if (kind !== "listed") continue;
-      const fit = names.fitOf(path);
-      const [folder] = splitPath(path);
-      stats.total++;
-      if (fit.kind === "source") sourcesByFolder.set(folder, (sourcesByFolder.get(folder) ?? 0) + 1);
-      if ((fit.inName | fit.inFolders) !== 0 || fit.similarity > 0) files.set(path, { path, bytes: 0, ...fit });
+  const list = async (): Promise<void> => {
+    for await (const reports of context.newSearch().run({ walk })) {
+      for (const { kind, path } of reports) {
+        if (kind !== "listed") continue;
+        const fit = files.get(path) ?? names.fitOf(path);
+        const [folder] = splitPath(path);
+        stats.total++;
+        if (fit.kind === "source") sourcesByFolder.set(folder, (sourcesByFolder.get(folder) ?? 0) + 1);
+        const isEvidence = (fit.inName | fit.inFolders) !== 0 || fit.similarity > 0;
+        if (isEvidence && !files.has(path)) files.set(path, { path, bytes: 0, ...fit });
+      }
     }
-  }
+  };
   const { terms } = query;
   const scan = { ...AS_TEXT, pattern: { patterns: patternsOf(terms) }, before: 0, after: 0 };
   const search = context.newSearch();
-  for await (const reports of search.run({ walk, scan, terms }, () => ({ ...NO_BOUNDS, hits: 0 }))) {
-    for (const report of reports) {
-      if (report.kind !== "searched" || !report.end?.termCounts) continue;
-      const { path, end: { termCounts: counts, bytes } } = report;
-      files.set(path, { ...files.get(path) ?? names.fitOf(path), path, counts, bytes });
+  const count = async (): Promise<void> => {
+    for await (const reports of search.run({ walk, scan, terms }, () => ({ ...NO_BOUNDS, hits: 0 }))) {
+      for (const report of reports) {
+        if (report.kind !== "searched" || !report.end?.termCounts) continue;
+        const { path, end: { termCounts: counts, bytes } } = report;
+        files.set(path, { ...files.get(path) ?? names.fitOf(path), path, counts, bytes });
+      }
     }
-  }
+  };
+  await Promise.all([list(), count()]);
   return { files: [...files.values()], stats, coverage: search.coverage };
 }
 
