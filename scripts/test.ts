@@ -51,6 +51,7 @@ const RUNTIME_SPECIFIC: Record<string, string[]> = {
   "V8 and Bun's engine differ in WebAssembly, Unicode tables and decoders": [
     "tests/pattern/prefilters.test.ts",
     "tests/pattern/syntax.test.ts",
+    "tests/rank/term_counter.test.ts",
     "tests/scan/encodings.test.ts",
     "tests/scan/labelled_encodings.test.ts",
     "tests/syntax/languages.test.ts",

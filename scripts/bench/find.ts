@@ -3,7 +3,11 @@ import { linux, sampleTree } from "./corpus.ts";
 import { race, ratio, ROUNDS, session, table } from "./measure.ts";
 import { byDowse, byRg, ON_BUN, SELECTIVE } from "./queries.ts";
 
-const QUERIES = ["how is a device driver resumed after suspend", "out of memory killer picks a victim", "kmalloc"];
+/** The last are the slowest kinds: a name of short and common parts, one that is nowhere, and a word on most lines. */
+const QUERIES = [
+  ...["how is a device driver resumed after suspend", "out of memory killer picks a victim", "kmalloc"],
+  ...["try_to_wake_up", "is_in_use", "struct"],
+];
 
 function assertFound(output: string): void {
   const { files, complete } = JSON.parse(output);

@@ -1,5 +1,5 @@
 // Prints the tables of docs/performance.md: deno task bench [SECTION…]
-// It needs Linux, GNU time, Node, ripgrep 15 (on PATH or in DOWSE_RG_PATH), ugrep, Universal Ctags,
+// It needs Linux, GNU time, cc, Node, ripgrep 15 (on PATH or in DOWSE_RG_PATH), ugrep, Universal Ctags,
 // ast-grep (on PATH or in DOWSE_AST_GREP), and Debian's linux-source-6.1.
 import { execFileSync } from "node:child_process";
 import os from "node:os";
@@ -13,7 +13,7 @@ import { growth } from "./growth.ts";
 import { responsiveness } from "./limits.ts";
 import { ROUNDS } from "./measure.ts";
 import { RG } from "./queries.ts";
-import { largePatterns, otherSizes, shortRequests, wholeTree } from "./races.ts";
+import { floor, largePatterns, otherSizes, shortRequests, wholeTree } from "./races.ts";
 import { codegraph, references } from "./references.ts";
 import { replace } from "./replace.ts";
 import { calls, parsing, syntaxPatterns } from "./syntax.ts";
@@ -21,6 +21,7 @@ import { index, symbols } from "./warm.ts";
 
 const SECTIONS: Record<string, () => Promise<void>> = {
   tree: wholeTree,
+  floor,
   patterns: largePatterns,
   sizes: otherSizes,
   short: shortRequests,

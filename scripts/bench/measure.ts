@@ -14,6 +14,9 @@ const TIMED_OUT = 124;
 export interface Sample {
   ms: number;
   megabytes: number;
+  /** Only of a whole process. */
+  userMs?: number;
+  systemMs?: number;
   output: string;
 }
 
@@ -22,19 +25,22 @@ export type Contender = () => Sample | Promise<Sample>;
 /** Output goes to a file: some greps stop at the first match when it goes to /dev/null. */
 export function wholeProcess(cwd: string, command: string[], input?: string): Contender {
   return () => {
-    const [outputFile, memoryFile] = ["output", "memory"].map((name) => path.join(HOME, name));
+    const [outputFile, usageFile] = ["output", "usage"].map((name) => path.join(HOME, name));
     const output = fs.openSync(outputFile, "w");
     const stdio: StdioOptions = [input ? "pipe" : "ignore", output, "pipe"];
-    const timed = ["-qf", "%M", "-o", memoryFile, ...command];
+    const timed = ["-qf", "%M %U %S", "-o", usageFile, ...command];
     const began = performance.now();
     const { status, stderr, error } = spawnSync("/usr/bin/time", timed, { cwd, stdio, input });
     const ms = performance.now() - began;
     fs.closeSync(output);
     if (status === TIMED_OUT) return { ms: Infinity, megabytes: 0, output: "" };
     if (status !== 0 && status !== 1) throw new Error(`${command.join(" ")} failed: ${error?.message ?? stderr}`);
+    const [kilobytes, user, system] = fs.readFileSync(usageFile, "utf8").split(" ").map(Number);
     return {
       ms,
-      megabytes: Number(fs.readFileSync(memoryFile, "utf8")) * 1024 / 1e6,
+      megabytes: kilobytes * 1024 / 1e6,
+      userMs: user * 1000,
+      systemMs: system * 1000,
       output: fs.readFileSync(outputFile, "utf8"),
     };
   };
@@ -87,6 +93,8 @@ export async function race(
   return samples.map((all, at) => ({
     ms: median(all.map(({ ms }) => ms)),
     megabytes: Math.max(...all.map(({ megabytes }) => megabytes)),
+    userMs: median(all.map(({ userMs = 0 }) => userMs)),
+    systemMs: median(all.map(({ systemMs = 0 }) => systemMs)),
     output: first[at].output,
   }));
 }

@@ -54,6 +54,7 @@ export const COUNTED_REPEATS: Query[] = [
     pattern,
     mode: "count",
   })),
+  { name: "`\\w{30}`, files", pattern: "\\w{30}", mode: "files" },
   ...["\\w{80}", "\\p{L}{20,40}", ".{200}", "(\\w+\\s+){8}\\w{12}"].map((pattern) => ({
     name: `\`${pattern}\``,
     pattern,

@@ -1,6 +1,7 @@
 // dowse against ripgrep and ugrep, as whole processes.
 import fs from "node:fs";
 import path from "node:path";
+import { run } from "../programs.ts";
 import { bigFile, functionNames, HOME, linux, sampleTree } from "./corpus.ts";
 import { type Contender, geometricMean, median, race, ratio, ROUNDS, session, table, wholeProcess } from "./measure.ts";
 import {
@@ -83,15 +84,33 @@ export async function wholeTree(): Promise<void> {
   await compare(row, "glob", listers.map((command) => wholeProcess(cwd, command)), { cwd, request });
 }
 
+/** What is left to win: the time of the executable and of ripgrep that floor.c does not need. */
+export async function floor(): Promise<void> {
+  const program = path.join(HOME, "floor");
+  const [cwd, query] = [linux(), QUERIES[0]];
+  run(["cc", "-O2", "-pthread", "-o", program, "scripts/bench/floor.c"]);
+  const contenders = {
+    ripgrep: byRg(cwd, query),
+    "dowse, Bun": byDowse(cwd, [...ON_BUN, ...BUILTIN], requestOf(query)),
+    "A C loop that only reads": wholeProcess(cwd, [program]),
+  };
+  const samples = await race(Object.values(contenders), (outputs) => assertSameLines(outputs.slice(0, 2)), ROUNDS * 3);
+  const row = table("The floor", ["Program", "Wall, ms", "Of rg's", "User, ms", "System, ms"]);
+  for (const [at, name] of Object.keys(contenders).entries()) {
+    const { ms, userMs = 0, systemMs = 0 } = samples[at];
+    row(name, ms, ratio(samples[at], samples[0]), userMs, systemMs);
+  }
+}
+
 export async function largePatterns(): Promise<void> {
   const cwd = linux();
   const row = table("Many literals, and counted repeats", ["Query", "Results", "rg, ms", "dowse, Bun", "MB"]);
-  const run = async (name: string, contenders: Contender[]): Promise<void> => {
+  const measure = async (name: string, contenders: Contender[]): Promise<void> => {
     const [base, bun] = await race(contenders, assertSameLines);
     row(name, linesOf(base.output).length, base.ms, ratio(bun, base), bun.megabytes);
   };
   const runQuery = (query: Query): Promise<void> =>
-    run(query.name, [byRg(cwd, query), byDowse(cwd, [...ON_BUN, ...BUILTIN], requestOf(query))]);
+    measure(query.name, [byRg(cwd, query), byDowse(cwd, [...ON_BUN, ...BUILTIN], requestOf(query))]);
   for (const names of [1000, 4000].map(functionNames)) {
     for (const query of manyLiterals(names)) await runQuery(query);
     const list = path.join(HOME, "names");
@@ -106,7 +125,7 @@ export async function largePatterns(): Promise<void> {
       "-M",
       "0",
     ]];
-    await run(
+    await measure(
       `${names.length.toLocaleString("en")} names, by \`rg -F -f\``,
       commands.map((command) => wholeProcess(cwd, [...command, "-nH", "--no-heading", "-F", "-f", list])),
     );

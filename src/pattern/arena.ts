@@ -31,6 +31,7 @@ interface Kernels {
 }
 
 let compiled: WebAssembly.Module | undefined;
+let relaxed: WebAssembly.Module | undefined;
 const idle: Arena[] = [];
 
 /** For a runtime that compiles WebAssembly only when it is imported. scripts/rollup.config.js writes the call. */
@@ -41,7 +42,7 @@ export function useCompiledKernels(kernels: WebAssembly.Module): void {
 /** With relaxed SIMD, which Node 20 lacks, a search for several literals takes about half the time. */
 function compileKernels(): WebAssembly.Module {
   try {
-    return new WebAssembly.Module(fromBase64(RELAXED_KERNELS) as BufferSource);
+    return relaxed = new WebAssembly.Module(fromBase64(RELAXED_KERNELS) as BufferSource);
   } catch {
     return new WebAssembly.Module(fromBase64(KERNELS) as BufferSource);
   }
@@ -59,6 +60,10 @@ export class Arena {
     this.kernels = new WebAssembly.Instance(compiled).exports as unknown as Kernels;
     this.bytes = new Uint8Array(this.kernels.memory.buffer);
     this.words = new Int32Array(this.kernels.memory.buffer);
+  }
+
+  get isRelaxed(): boolean {
+    return compiled === relaxed;
   }
 
   static take(): Arena {

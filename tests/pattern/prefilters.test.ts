@@ -1,9 +1,12 @@
-// The prefilters for long lists of words and for counted repeats miss nothing, and are really in force.
+// The prefilters miss nothing, and are really in force.
 import assert from "node:assert/strict";
+import { Buffer } from "node:buffer";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { joined, runs } from "../support/arbitraries.ts";
+import { KERNELS, RELAXED_KERNELS } from "../support/internals.ts";
 import {
+  Arena,
   compile,
   compilePattern,
   FAST_PATH_MIXES,
@@ -11,6 +14,7 @@ import {
   pausesOf,
   PLAIN,
   spansOf,
+  TEXT_START,
 } from "../support/matching.ts";
 
 /** Gives the kernel that was used. */
@@ -94,6 +98,46 @@ test("a run of just the length is found wherever it lies in a block", () => {
       assert.deepEqual(lineSpansOf(pattern, "\n".repeat(at) + "a".repeat(count)), [[at, at + count]]);
     }
   }
+});
+
+test("a literal is found at every distance, among near misses, by each kernel for few literals", () => {
+  const cases = [
+    ["needle", "needle", "findPair"],
+    ["(?i)needles", "NEEDLEſ", "findPair"],
+    ["quick_one|jumbo_two|lazy_three", "jumbo_two", "findLowNibbles"],
+    ["QX|ZJ|KV", "ZJ", "findNibbles"],
+  ];
+  for (const [source, word, kernel] of cases) {
+    const pattern = compile(source);
+    assert.equal(pattern.prefilter?.kernel, kernel);
+    for (let at = 0; at < 420; at++) {
+      for (const filler of [" ", `${word.slice(0, -1)} `]) {
+        const text = `${filler.repeat(at).slice(0, at)}\n${word}`;
+        assert.deepEqual(lineSpansOf(pattern, text), [[at + 1, Buffer.byteLength(text)]]);
+      }
+    }
+  }
+});
+
+test("the relaxed kernels are used where they compile, and find what the plain ones find", () => {
+  const [plain, relaxed] = [KERNELS, RELAXED_KERNELS].map((text) => Buffer.from(text, "base64"));
+  const own = Arena.take();
+  assert.equal(own.isRelaxed, WebAssembly.validate(relaxed));
+  const other = new WebAssembly.Instance(new WebAssembly.Module(plain)).exports;
+  const patterns = fc.constantFrom("quick_one|jumbo_two|lazy_three", "QX|ZJ|KV", "\\w{20}");
+  const pieces = ["quick_one", "jumbo_tw", "o", "QX", "Z", "é", "\xff", " ", "\n", "w".repeat(9)];
+  fc.assert(
+    fc.property(patterns, joined(pieces, 40), (pattern, text) => {
+      const { kernel, tables } = compile(pattern).prefilter;
+      const found = [own.kernels, other].map((kernels) => {
+        const bytes = Buffer.from(kernels.memory.buffer).fill(0, TEXT_START, TEXT_START + 2000);
+        bytes.set(tables);
+        return kernels[kernel](TEXT_START, TEXT_START + bytes.write(text, TEXT_START));
+      });
+      assert.equal(found[0], found[1]);
+    }),
+    runs(400),
+  );
 });
 
 const LINES = "some words_of_hay, and name_12_of_few\n".repeat(20_000);

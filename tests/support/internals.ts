@@ -6,6 +6,7 @@ import { Session } from "../../src/api/session.ts";
 import { workspaceOver } from "../../src/api/workspace.ts";
 import { disk } from "../../src/fs/disk.ts";
 import type { Tuning } from "../../src/search/job.ts";
+import { Scanner } from "../../src/scan/scanner.ts";
 import { Pool } from "../../src/search/parallel/pool.ts";
 import { PLAIN } from "./matching.ts";
 import { withReplaced, withSpy } from "./probes.ts";
@@ -30,6 +31,9 @@ export { VERSIONS } from "../../src/platform/dependencies.ts";
 export { digestOf } from "../../src/platform/hash.ts";
 export { filterOf, passes, queryOf } from "../../src/index/grams.ts";
 export { Slabs } from "../../src/index/slabs.ts";
+export { parseQuery } from "../../src/rank/query.ts";
+export { TermCounter } from "../../src/rank/term_counter.ts";
+export { KERNELS, RELAXED_KERNELS } from "../../src/pattern/kernels.generated.ts";
 export { LineBuffer } from "../../src/scan/line_buffer.ts";
 export { openBytes } from "../../src/fs/file_system.ts";
 export { Snapshots } from "../../src/state/snapshots.ts";
@@ -72,6 +76,27 @@ export async function diskCallsOf(work) {
   const counting = (name) => (original) => (...args) => (calls[name]++, original(...args));
   await withReplaced(disk, "open", counting("open"), () => withReplaced(disk, "list", counting("list"), work));
   return calls;
+}
+
+/** How often a method of a class was called. */
+export async function callsOf({ prototype }, name: string, work) {
+  const original = prototype[name];
+  let calls = 0;
+  prototype[name] = function (...args) {
+    calls++;
+    return original.apply(this, args);
+  };
+  try {
+    await work();
+    return calls;
+  } finally {
+    prototype[name] = original;
+  }
+}
+
+/** How many files a scanner began on. */
+export function scansOf(work) {
+  return callsOf(Scanner, "begin", work);
 }
 
 /** As `withSpy`, for a call of the plain disk. */
