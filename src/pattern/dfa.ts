@@ -26,9 +26,11 @@ export class Dfa {
     const { columns } = table.alphabet;
     const paused = this.#paused;
     this.#paused = undefined;
-    let row = paused ? paused.row : table.startRow(text.sideBefore(from));
-    let at = paused ? paused.at : from;
-    let last = paused ? paused.last : NONE;
+    // Each `| 0` tells the executable's compiler that a number is an integer, which makes the loop several times
+    // faster.
+    let row = (paused ? paused.row : table.startRow(text.sideBefore(from))) | 0;
+    let at = (paused ? paused.at : from) | 0;
+    let last = (paused ? paused.last : NONE) | 0;
     while (at < to) {
       if (budget.left <= 0) {
         this.#paused = { row, at, last };
@@ -36,26 +38,26 @@ export class Dfa {
       }
       const { cells } = table;
       const began = at;
-      const stop = Math.min(to, at + budget.left);
+      const stop = Math.min(to, at + budget.left) | 0;
       let cell = 0;
-      for (; at < stop; at++) {
-        cell = cells[row + columns[bytes[at]]];
+      for (; at < stop; at = at + 1 | 0) {
+        cell = cells[row + columns[bytes[at] | 0] | 0] | 0;
         if (cell >= 0) row = cell;
         else if (cell > MATCHED || earliest) break;
         else {
           last = at;
-          row = MATCHED - cell;
+          row = MATCHED - cell | 0;
         }
       }
       budget.left -= at - began + STEPS_PER_DECODED_UNIT;
       if (at === stop) continue;
       const unit = text.unitAt(at);
-      if (cell === UNKNOWN) cell = table.cell(row, symbolOf(unit));
+      if (cell === UNKNOWN) cell = table.cell(row, symbolOf(unit)) | 0;
       if (cell === DEAD) return last;
       if (cell === LAST_MATCH || (cell <= MATCHED && earliest)) return at;
       if (cell < 0) last = at;
-      row = cell < 0 ? MATCHED - cell : cell;
-      at += widthOf(unit);
+      row = (cell < 0 ? MATCHED - cell : cell) | 0;
+      at = at + widthOf(unit) | 0;
     }
     return table.accepts(row, text.sideAfter(to)) ? to : last;
   }

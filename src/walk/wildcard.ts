@@ -10,7 +10,7 @@ import {
   posixSet,
   subtract,
 } from "../pattern/syntax/char_set.ts";
-import { isAscii } from "../util/strings.ts";
+import { isAscii, isLowSurrogate } from "../util/strings.ts";
 
 const STAR = 0;
 const ANY: CharSet = [0, MAX_CHAR];
@@ -40,12 +40,17 @@ export class Wildcard {
   readonly #tokens: Token[];
   /** The longest literal, which rules most names out cheaply. */
   readonly #longest: string;
+  /** The place of the token after the last star, and the most UTF-16 units that the tokens from there on can match. */
+  readonly #tailAt: number;
+  readonly #tailLength: number;
 
   constructor(tokens: Token[]) {
     const textOf = (token: Token | undefined): string => typeof token === "string" ? token : "";
     this.#tokens = tokens;
     this.#longest = tokens.map(textOf).reduce((a, b) => b.length > a.length ? b : a, "");
     this.pairBits = tokens.reduce<number>((bits, token) => bits | pairBitsOf(textOf(token)), 0);
+    this.#tailAt = tokens.lastIndexOf(STAR) + 1;
+    this.#tailLength = tokens.slice(this.#tailAt).reduce<number>((sum, token) => sum + (textOf(token).length || 2), 0);
     this.prefix = textOf(tokens[0]);
     this.suffix = textOf(tokens.at(-1));
     this.isLiteral = tokens.length === (this.prefix ? 1 : 0);
@@ -71,6 +76,7 @@ export class Wildcard {
       if (token === STAR) {
         if (next === tokens.length) return true;
         if (next === tokens.length - 1 && this.suffix) return name.length - at >= this.suffix.length;
+        if (next === this.#tailAt) at = Math.max(at, startOfChar(name, name.length - this.#tailLength));
         afterStar = next;
         starEnd = at;
       } else if (token === undefined && at === name.length) return true;
@@ -90,6 +96,10 @@ export class Wildcard {
 function hasMemberAt(text: string, at: number, set: CharSet): boolean {
   const char = at < text.length ? text.codePointAt(at) : undefined;
   return char !== undefined && contains(set, char);
+}
+
+function startOfChar(text: string, at: number): number {
+  return at > 0 && isLowSurrogate(text.charCodeAt(at)) ? at - 1 : at;
 }
 
 function afterChar(text: string, at: number): number {
