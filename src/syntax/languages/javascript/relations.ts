@@ -204,7 +204,7 @@ export const TYPESCRIPT_RELATIONS: string = `
 ${SHARED}
 [${SIGNATURES.map((type) => `(${type})`).join(" ")} (construct_signature) (constructor_type)] @scope.function
 (abstract_class_declaration) @scope.class
-((enum_declaration body: (_) @inline) @scope.class (#set! bare_members))
+((enum_declaration) @scope.class (#set! bare_members))
 ([(interface_declaration) (object_type)] @scope.class (#set! abstract))
 [(type_alias_declaration) (conditional_type) (index_signature)] @scope.block
 ([${FUNCTIONS.map((type) => `(${type} return_type: (_) @result)`).join(" ")}])
