@@ -99,9 +99,7 @@ export async function find(request: FindRequest, context: Context): Promise<Find
   });
 }
 
-/**
- * The names are listed apart, since the search may pass over a file without a word; and meanwhile, to use each core.
- */
+/** The search reports only files that hold a term, so a second walk lists all names. The two run at the same time. */
 async function gather(query: Query, walk: WalkPlan, context: Context): Promise<Gathered> {
   const names = new NameMatcher(query);
   const files = new Map<string, FileEvidence>();
@@ -132,7 +130,10 @@ async function gather(query: Query, walk: WalkPlan, context: Context): Promise<G
       }
     }
   };
-  await Promise.all([list(), count()]);
+  // If one fails, the other must still end within the request: after that, no cancel or timeout reaches it.
+  for (const result of await Promise.allSettled([list(), count()])) {
+    if (result.status === "rejected") throw result.reason;
+  }
   return { files: [...files.values()], stats, coverage: search.coverage };
 }
 

@@ -1,11 +1,13 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as fc from "fast-check";
 import { find as findIn, memorySource, openWorkspace } from "../../../mod.ts";
 import { runs } from "../../support/arbitraries.ts";
 import { assertAnswer, testCases } from "../../support/cases.ts";
 import { run } from "../../support/executable.ts";
-import { DELEGATING, tunedWorkspace, WatchedPool } from "../../support/internals.ts";
+import { DELEGATING, disk, tunedWorkspace, WatchedPool } from "../../support/internals.ts";
+import { withSpy } from "../../support/probes.ts";
 import { numbered, withTree } from "../../support/trees.ts";
 
 const find = (query, more = {}) => ({ tool: "find", query, ...more });
@@ -117,6 +119,25 @@ test("threads and the index change no ranking", () => {
     }
     await pool.dispose();
     assert.ok(pool.finished >= 5);
+  });
+});
+
+test("a find that fails lists no folder after its answer", () => {
+  const files = { "a/.dowse.json": "{bad", ...each("zebra\n", "a/b", ...numbered(200).map((name) => `z${name}/b`)) };
+  return withTree(files, async (root) => {
+    await using workspace = tunedWorkspace({ root, threads: 1 }, { directDisk: false, taskEntries: 1 });
+    let listed = 0;
+    const listSlowly = () => {
+      listed++;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
+    };
+    await withSpy(disk, "list", listSlowly, async () => {
+      assert.equal((await workspace.call("find", { query: "zebra" })).error?.code, "EDENIED");
+      const atAnswer = listed;
+      await sleep(20);
+      assert.ok(atAnswer > 0);
+      assert.equal(listed, atAnswer);
+    });
   });
 });
 
