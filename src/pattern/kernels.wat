@@ -92,7 +92,7 @@
     ;; end
   )
 
-  ;; The first place where the one literal starts, or $to. It looks near $at before it skips, for text that is full of it.
+  ;; The first place where a literal starts, or $to. It tests the bytes at $at before it skips, as matches may be dense.
   (func (export "findPair") (param $at i32) (param $to i32) (result i32)
     (local $found i32) (local $blockEnd i32)
     (loop $next

@@ -24,7 +24,7 @@ const ALL_BYTES = [...Array(256).keys()];
 /** What may follow a whole word, in two sets, each of which its nibbles describe well. */
 const ENDINGS = [ALL_BYTES.filter((byte) => byte >> 5 !== 3), Array.from("`s{|}~\x7f", (char) => char.charCodeAt(0))];
 
-/** The bytes that each of the tested places may have, in one or two ways. */
+/** The bytes allowed at each of a word's first places. A short whole word has one head for each set of `ENDINGS`. */
 function headsOf({ bytes, isWhole }: Word): Literal[] {
   const head = Array.from(
     bytes.subarray(0, TESTED_BYTES),

@@ -1,5 +1,6 @@
 // Chooses which of a few literals to search for, and writes the tables that the kernels in kernels.wat read. One
-// literal is found by its two rarest bytes, and unlike ones by tables of nibbles, which is the Teddy algorithm.
+// literal, or several that share bytes, can be found by the two rarest of those bytes. Others are found by tables of
+// nibbles, which is the Teddy algorithm.
 import {
   ACCEPTS_AT,
   FIRST_TEST_AT,
@@ -82,7 +83,7 @@ function byteTestFor(bytes: number[], at: number): ByteTest {
   return { at, mask, value: bytes[0] | mask, odds };
 }
 
-/** The tests at the places where all the literals are alike, as the spellings of a word in any case are at first. */
+/** The tests for the offsets at which all the literals accept the same bytes, such as those of a common prefix. */
 function sharedTests([first, ...others]: LiteralSet): ByteTest[] {
   return first.map(byteTestFor).filter(({ at }) => others.every((other) => other[at]?.join() === first[at].join()));
 }

@@ -7,7 +7,7 @@ import { isGranted, isSystem, nodeProcess, RUNTIME } from "./runtime.ts";
 /** Each gives a negative number when it fails. A path ends with a NUL. */
 export interface Libc {
   readonly abi: Abi;
-  /** For a loop that cannot afford the functions below. It takes a descriptor, a buffer or null, and a number. */
+  /** The raw call, for hot loops. It takes the call's number, a descriptor, a buffer or null, and an integer. */
   readonly syscall: SystemCall;
   openat(folder: number, path: Uint8Array, flags: number): number;
   read(file: number, into: Uint8Array, length: number): number;

@@ -36,7 +36,7 @@ class LinuxFile {
   readonly #path: string;
   readonly #isLocal: boolean;
   #ended = false;
-  /** The result of the first read, if `skim` has made it. That read must then be asked for in the same place. */
+  /** The length of the first read if `skim` has already made it, or -1. The first `read` must ask for that window. */
   #skimmed: number;
 
   constructor(calls: Libc, descriptor: number, path: string, isLocal: boolean, skimmed = -1) {

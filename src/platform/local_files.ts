@@ -7,7 +7,7 @@ import { type FileRun, isLastRead, type RawFiles, type Sieve, skim } from "./ski
 
 class LocalFile extends NativeFile {
   #ended = false;
-  /** As in a `LinuxFile`. */
+  /** The length of the first read if `skim` has already made it, or -1. */
   #skimmed: number;
 
   constructor(file: string | number, skimmed = -1) {

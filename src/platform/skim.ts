@@ -1,4 +1,4 @@
-// Passes over the files that cannot match, by bare descriptors: no object is made for one, and few functions run.
+// Skimming reads files by their raw descriptors and passes over those that cannot match, with no allocation per file.
 //
 // It needs a local file system of Linux, on which a short read is known to be the last. linux_folder.ts makes the calls
 // for Bun and Deno, and local_files.ts for Node.
@@ -16,9 +16,9 @@ export interface FileRun {
 /** Tells from a file's bytes, which are read into `window` chunk by chunk, that it needs no search. */
 export interface Sieve {
   readonly window: Uint8Array;
-  /** It cannot speak for a larger file. */
+  /** A larger file is never ruled out. */
   readonly maxBytes: number;
-  /** Of a file's first chunk. If that fills the window, the later ones must be ruled out too. */
+  /** Tests a file's first chunk. If that fills the window, each later chunk must pass `rulesOutNext` too. */
   rulesOut(length: number): boolean;
   rulesOutNext(length: number): boolean;
 }
@@ -27,7 +27,7 @@ export interface Sieve {
 export interface RawFiles {
   openRaw(name: string): number;
   readRaw(file: number, window: Uint8Array): number;
-  /** Of the file that was opened last. */
+  /** Returns the size of the file, which must be the one opened last. */
   sizeRaw(file: number): number;
   closeRaw(file: number): void;
 }
@@ -59,7 +59,7 @@ export function skim(files: RawFiles, run: FileRun, sieve: Sieve): Begun | undef
     const isRuledOut = got >= 0 && (!isLarge || rulesOutRest(files, file, sieve));
     files.closeRaw(file);
     if (!isRuledOut) return undefined;
-    // The caller must get to look at the clock.
+    // A large file ends the run, so that the caller can check its deadline.
     if (isLarge) run.end = run.next + 1;
   }
   return undefined;

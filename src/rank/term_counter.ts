@@ -97,7 +97,7 @@ export class TermCounter implements PartVisitor {
     this.#count(this.termsIn(bytes, start, end), bytes, start, end);
   }
 
-  /** As `addLine` for each of the lines, but far sooner. Returns how many have a term. */
+  /** A faster equivalent of calling `addLine` for each line. Returns how many lines have a term. */
   addLines(arena: Arena, from: number, to: number): number {
     this.#found = this.#defined = this.#lineCount = 0;
     this.#partStarts.find(arena, { from, to }, this);

@@ -56,7 +56,7 @@ export interface Sink {
 
 export interface LineSink {
   addLine(bytes: Uint8Array, start: number, end: number): void;
-  /** Picks the lines that it wants by itself, and says how many those are. */
+  /** Replaces the matcher and `addLine`: finds its own lines from `from` to `to`, and returns how many it found. */
   addLines?(arena: Arena, from: number, to: number): number;
 }
 

@@ -1,4 +1,4 @@
-// Rules out a file by the pattern's prefilter, before anything is made for its search and with no line counted.
+// Rules out a file by the pattern's prefilter alone, before a scan is set up for it.
 import type { Sieve } from "../fs/disk.ts";
 import { type Arena, type FindLiteral, TEXT_START } from "../pattern/arena.ts";
 import { CARRIED_AT } from "../pattern/kernel_layout.ts";
@@ -44,7 +44,7 @@ export class LiteralSieve implements Sieve {
     if (this.#findLiteral(TEXT_START, end) < end) return false;
     if (length < this.window.length) return true;
     this.#carry(length);
-    // A search may leave a binary file after its first chunk, which is sooner.
+    // A large binary file is left to the scan, which can stop after this chunk instead of reading it all.
     const sniffed = Math.min(end, TEXT_START + SNIFFED_BYTES);
     return this.#arena.kernels.findByte(TEXT_START, sniffed, 0) === sniffed;
   }

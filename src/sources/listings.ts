@@ -1,6 +1,6 @@
 import type { SourceEntry } from "./source.ts";
 
-/** Folder listings, for a source that lproduces its tree as a flat list of paths. */
+/** Folder listings, for a source that produces its tree as a flat list of paths. */
 export class Listings {
   readonly #folders = new Map<string, Map<string, SourceEntry>>([["", new Map()]]);
 

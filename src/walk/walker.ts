@@ -41,16 +41,17 @@ export interface Visitor {
   file(file: WalkedFile): Visit;
   /** Whether it takes runs of files by `skim`, which is far cheaper where few of them are of interest. */
   readonly skims?: boolean;
+  /** False for a file that must go to `file`, even if it cannot match. */
   maySkim?(folder: string, name: string): boolean;
   /**
-   * Moves `run.next` past the files that it is done with. If it has begun on the one at which it stops, it returns that
-   * visit. Else `file` is called for that one.
+   * Moves `run.next` past the files that cannot match. Returns the visit of the file at which it stops, if that is
+   * already open. Otherwise the walker calls `file` for it.
    */
   skim?(folder: Place, run: FileRun): Visit | undefined;
   folder?(folder: Place): void;
   /** Called for every folder, even one that `selectsFolders` hides from `folder`. */
   reachedFolder?(): void;
-  /** Called with a folder's entries whose names start with a dot, before any entry is visited. */
+  /** Called before any entry of a folder is visited. `markers` has at least those whose names start with a dot. */
   listed?(real: string, markers: Entry[]): void;
   /** A folder's paths end in `/`, but not those of a link. */
   omitted(place: Place, why: Omission, entry: Entry): void;
