@@ -35,6 +35,13 @@ export interface Folder extends Place {
 
 export type Decision = true | Omission;
 
+/** Gives every folder one shape, since V8 compiles the walk again for each new shape that it meets. */
+function folderOf(fields: Folder): Folder {
+  const { real, shown, depth, isSelected, ignores, selection, tracked, onlyTracked, onlyNamed, dropsCatchAlls } =
+    fields;
+  return { real, shown, depth, isSelected, ignores, selection, tracked, onlyTracked, onlyNamed, dropsCatchAlls };
+}
+
 function isIgnoredByGit(match: IgnoreMatch | undefined): boolean {
   return match !== undefined && match.file.belongsToGit && !match.rule.negated;
 }
@@ -91,7 +98,7 @@ export class Folders {
     ignores = yield* this.rules.withRulesOfRoot(ignores, (start.selectedAs ?? shown).split("/").slice(0, -1));
     const keepsAllRules = !isFolder(start) || real === this.#plan.root || this.#plan.ignorePolicy?.likeRipgrep;
     const dropsCatchAlls = keepsAllRules ? undefined : { match };
-    return { real, shown, depth: 0, ignores, selection, tracked, dropsCatchAlls };
+    return folderOf({ real, shown, depth: 0, ignores, selection, tracked, dropsCatchAlls });
   }
 
   /** Adds all but the files that `decideFile` would find filtered. This comes first, to spare sorting the rest. */
@@ -154,7 +161,7 @@ export class Folders {
     if (decision !== true && !this.#aboveNamed.has(real)) return decision;
     const explicitDotOnly = !named && decision === true && choice === "unhidden" && this.#isHidden(name, match);
     const selection = parent.selection.into(name, explicitDotOnly && !this.#aboveNamed.has(real));
-    return {
+    return folderOf({
       real,
       shown: `${parent.shown}${name}/`,
       depth: inside === "unwanted" && itself !== "unwanted" && !this.#aboveNamed.has(real)
@@ -169,14 +176,14 @@ export class Folders {
         : parent.onlyTracked ?? (choice !== "forced" && isIgnoredByGit(match) ? match : undefined),
       onlyNamed: decision === true ? undefined : decision,
       dropsCatchAlls: named ? { match } : undefined,
-    };
+    });
   }
 
   /** Checks a listed subfolder for being a linked worktree. Returns the folder, or why it is skipped. */
   withoutWorktree(folder: Folder, entries: Entry[]): Folder | Omission {
     if (this.#named.has(folder.real) || !this.rules.isLinkedWorktree(folder.real, entries)) return folder;
     const why: Omission = { cause: "worktree" };
-    return this.#aboveNamed.has(folder.real) ? { ...folder, onlyNamed: folder.onlyNamed ?? why } : why;
+    return this.#aboveNamed.has(folder.real) ? folderOf({ ...folder, onlyNamed: folder.onlyNamed ?? why }) : why;
   }
 
   /** Whether `withOwnRules` could change the folder. For most it cannot. */
@@ -188,11 +195,11 @@ export class Folders {
   *withOwnRules(folder: Folder, entries: Entry[], onUnreadable: OnUnreadable): Steps<Folder> {
     const ignores = yield* this.rules.withRulesOf(folder, { ignores: folder.ignores, entries, onUnreadable });
     const tracked = this.rules.trackedAt(folder.real, entries);
-    if (tracked) folder = { ...folder, tracked, onlyTracked: undefined };
+    if (tracked) folder = folderOf({ ...folder, tracked, onlyTracked: undefined });
     if (folder.dropsCatchAlls) {
-      return { ...folder, ignores: ignores.withoutCatchAlls(folder.dropsCatchAlls.match?.rule) };
+      return folderOf({ ...folder, ignores: ignores.withoutCatchAlls(folder.dropsCatchAlls.match?.rule) });
     }
-    return ignores === folder.ignores ? folder : { ...folder, ignores };
+    return ignores === folder.ignores ? folder : folderOf({ ...folder, ignores });
   }
 
   #isHidden(name: string, match: IgnoreMatch | undefined): boolean {

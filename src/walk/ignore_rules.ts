@@ -69,6 +69,12 @@ export interface IgnoreFile {
   version: number;
 }
 
+/** Gives every file of a chain one shape, since V8 compiles `match` again for each new shape that it meets. */
+function fileWith(file: IgnoreFile, cursor: RuleCursor, version = file.version): IgnoreFile {
+  const { path, from, rank, belongsToGit, needsRepository, foldsCase, losesRules } = file;
+  return { path, from, rank, belongsToGit, needsRepository, foldsCase, losesRules, cursor, version };
+}
+
 let lastVersion = 0;
 
 export function nextVersion(): number {
@@ -108,7 +114,7 @@ export class IgnoreChain {
   }
 
   with(file: IgnoreFile): IgnoreChain {
-    return new IgnoreChain([file, ...this.#files].sort((a, b) => b.rank - a.rank), this.git);
+    return new IgnoreChain([fileWith(file, file.cursor), ...this.#files].sort((a, b) => b.rank - a.rank), this.git);
   }
 
   /** At a repository's top, where the git rules from above end. */
@@ -119,7 +125,7 @@ export class IgnoreChain {
   /** For a folder that a request names: a rule that would leave it empty cannot be what was meant. */
   withoutCatchAlls(also: Rule | undefined): IgnoreChain {
     return new IgnoreChain(
-      this.#files.map((file) => ({ ...file, cursor: file.cursor.withoutCatchAlls(also), version: nextVersion() })),
+      this.#files.map((file) => fileWith(file, file.cursor.withoutCatchAlls(also), nextVersion())),
       this.git,
     );
   }
@@ -132,7 +138,7 @@ export class IgnoreChain {
     for (const file of this.#files) {
       const cursor = file.cursor.into(this.#spelledFor(file, name, bytes));
       changed ||= cursor !== file.cursor;
-      if (!cursor.isEmpty) files.push(cursor === file.cursor ? file : { ...file, cursor });
+      if (!cursor.isEmpty) files.push(cursor === file.cursor ? file : fileWith(file, cursor));
     }
     return changed ? new IgnoreChain(files, this.git) : this;
   }

@@ -23,9 +23,7 @@ type Token = string | CharSet | typeof STAR;
 /** One of 32 bits for each two neighbouring characters. A name has all the bits of any text that it holds. */
 export function pairBitsOf(text: string): number {
   let bits = 0;
-  for (let at = 1, last = text.charCodeAt(0); at < text.length; at++) {
-    bits |= 1 << (last * 5 + (last = text.charCodeAt(at)));
-  }
+  for (let at = 1; at < text.length; at++) bits |= 1 << (text.charCodeAt(at - 1) * 5 + text.charCodeAt(at));
   return bits;
 }
 
