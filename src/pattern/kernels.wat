@@ -302,7 +302,8 @@
   ;; Returns how many. A part does not start at a small letter after a letter, or at a capital amid capitals. Adding
   ;; $small or $capital to a byte moves those letters to the lowest signed values, which are below $letters.
   (func (export "markParts") (param $at i32) (param $to i32) (result i32)
-    (local $before i32) (local $out i32) (local $places i32) (local $newlines i32) (local $line i32) (local $bit i32)
+    (local $before i32) (local $out i32) (local $places i32) (local $newlines i32) (local $bit i32)
+    (local $lineBlock i32) (local $lineBits i32)
     (local $nibble v128) (local $newline v128) (local $none v128) (local $small v128) (local $capital v128)
     (local $letters v128) (local $last v128) (local $byte0 v128) (local $byte1 v128) (local $byte2 v128)
     (local $low0 v128) (local $low1 v128) (local $low2 v128) (local $high0 v128) (local $high1 v128) (local $high2 v128)
@@ -315,7 +316,9 @@
     (local.set $low{N} (v128.load offset={PART_NIBBLES_AT} (i32.mul (i32.const {N}) (i32.const 32))))
     (local.set $high{N} (v128.load offset={PART_NIBBLES_AT + 16} (i32.mul (i32.const {N}) (i32.const 32))))
     ;; end
-    (local.set $line (i32.load (i32.const {PART_LINE_AT})))
+    ;; The line is kept as the last block with an LF and its bits, since the executable's `clz` branches on 0.
+    (local.set $lineBlock (i32.sub (i32.load (i32.const {PART_LINE_AT})) (i32.const 2)))
+    (local.set $lineBits (i32.const 1))
     (local.set $before (i32.sub (local.get $at) (i32.const 1)))
     (loop $next
       (local.set $last (v128.load (local.get $before)))
@@ -343,15 +346,17 @@
         ;; The LFs before the place are those of the bits below its own.
         (local.set $bit (i32.and (local.get $newlines) (i32.xor (local.get $places) (i32.sub (local.get $places) (i32.const 1)))))
         (i32.store offset={PARTS_AT} (local.get $out) (local.get $at))
-        (i32.store offset={PARTS_AT + 4} (local.get $out) (select
-          (i32.sub (i32.add (local.get $before) (i32.const 33)) (i32.clz (local.get $bit))) (local.get $line) (local.get $bit)))
+        (i32.store offset={PARTS_AT + 4} (local.get $out) (i32.sub
+          (i32.add (select (local.get $before) (local.get $lineBlock) (local.get $bit)) (i32.const 33))
+          (i32.clz (select (local.get $bit) (local.get $lineBits) (local.get $bit)))))
         (local.set $out (i32.add (local.get $out) (i32.const 8)))
         (local.set $places (i32.and (local.get $places) (i32.sub (local.get $places) (i32.const 1))))
         (br $each)))
-      (local.set $line (select (i32.sub (i32.add (local.get $before) (i32.const 33)) (i32.clz (local.get $newlines)))
-        (local.get $line) (local.get $newlines)))
+      (local.set $lineBlock (select (local.get $before) (local.get $lineBlock) (local.get $newlines)))
+      (local.set $lineBits (select (local.get $newlines) (local.get $lineBits) (local.get $newlines)))
       (br_if $next (i32.lt_u (i32.add (local.tee $before (i32.add (local.get $before) (i32.const 16))) (i32.const 1)) (local.get $to))))
-    (i32.store (i32.const {PART_LINE_AT}) (local.get $line))
+    (i32.store (i32.const {PART_LINE_AT})
+      (i32.sub (i32.add (local.get $lineBlock) (i32.const 33)) (i32.clz (local.get $lineBits))))
     (i32.shr_u (local.get $out) (i32.const 3)))
 
   ;; Runs a DFA from four places at once, for $length bytes or until a lane meets a cell that stops it. The result is four

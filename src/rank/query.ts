@@ -34,7 +34,7 @@ export interface QueryTerm extends Term {
 
 /** `parseHTTPHeader` and `parse_http_header` both give `parse`, `http` and `header`. */
 export function partsOf(text: string): string[] {
-  return Array.from(text.normalize().matchAll(PART), ([part]) => part.toLowerCase());
+  return text.normalize().match(PART)?.map((part) => part.toLowerCase()) ?? [];
 }
 
 export function parseQuery(given: string): Query {

@@ -73,13 +73,11 @@ export function rankFiles<File extends FileEvidence>(files: File[], query: Query
     const neighbours = Math.min(FULL_FOLDER, stats.sourcesByFolder.get(splitPath(file.path)[0]) ?? 0);
     const ofFolder = (1 + neighbours) ** WEIGHTS.folderSize;
     // A file that is asked for by its name is wanted whatever it is, so there its kind counts for less.
-    return { file, score: ofTerms * prior * ofFolder + WEIGHTS.similarity * file.similarity * Math.sqrt(prior) };
+    const score = ofTerms * prior * ofFolder + WEIGHTS.similarity * file.similarity * Math.sqrt(prior);
+    // Among files with exactly the requested name, the shallowest wins.
+    return { file, score, exactness: file.isExact ? 1 / file.path.split("/").length : 0 };
   });
-  // Among files with exactly the requested name, the shallowest wins.
-  const exactnessOf = ({ isExact, path }: File): number => isExact ? 1 / path.split("/").length : 0;
-  scored.sort((a, b) =>
-    exactnessOf(b.file) - exactnessOf(a.file) || b.score - a.score || comparePaths(a.file.path, b.file.path)
-  );
+  scored.sort((a, b) => b.exactness - a.exactness || b.score - a.score || comparePaths(a.file.path, b.file.path));
   return { files: scored.map(({ file }) => file), weights, fileCounts };
 }
 

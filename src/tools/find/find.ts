@@ -105,16 +105,17 @@ async function gather(query: Query, walk: WalkPlan, context: Context): Promise<G
   const files = new Map<string, FileEvidence>();
   const sourcesByFolder = new Map<string, number>();
   const stats: CorpusStats = { total: 0, sourcesByFolder };
+  const evidenceOf = (path: string): FileEvidence =>
+    files.get(path) ?? Object.assign(names.fitOf(path), { path, bytes: 0 });
   const list = async (): Promise<void> => {
     for await (const reports of context.newSearch().run({ walk })) {
       for (const { kind, path } of reports) {
         if (kind !== "listed") continue;
-        const fit = files.get(path) ?? names.fitOf(path);
+        const file = evidenceOf(path);
         const [folder] = splitPath(path);
         stats.total++;
-        if (fit.kind === "source") sourcesByFolder.set(folder, (sourcesByFolder.get(folder) ?? 0) + 1);
-        const isEvidence = (fit.inName | fit.inFolders) !== 0 || fit.similarity > 0;
-        if (isEvidence && !files.has(path)) files.set(path, { path, bytes: 0, ...fit });
+        if (file.kind === "source") sourcesByFolder.set(folder, (sourcesByFolder.get(folder) ?? 0) + 1);
+        if ((file.inName | file.inFolders) !== 0 || file.similarity > 0) files.set(path, file);
       }
     }
   };
@@ -125,8 +126,10 @@ async function gather(query: Query, walk: WalkPlan, context: Context): Promise<G
     for await (const reports of search.run({ walk, scan, terms }, () => ({ ...NO_BOUNDS, hits: 0 }))) {
       for (const report of reports) {
         if (report.kind !== "searched" || !report.end?.termCounts) continue;
-        const { path, end: { termCounts: counts, bytes } } = report;
-        files.set(path, { ...files.get(path) ?? names.fitOf(path), path, counts, bytes });
+        const file = evidenceOf(report.path);
+        file.counts = report.end.termCounts;
+        file.bytes = report.end.bytes;
+        files.set(file.path, file);
       }
     }
   };
