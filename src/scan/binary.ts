@@ -45,7 +45,8 @@ export function startsBinary(buffer: LineBuffer): boolean {
   buffer.readAtLeast(SNIFFED_BYTES);
   const { kernels } = buffer.arena;
   const to = Math.min(buffer.filled, TEXT_START + SNIFFED_BYTES);
-  return kernels.findByte(TEXT_START, to, 0) < to || kernels.countControls(TEXT_START, to) * 4 > to - TEXT_START;
+  const controls = kernels.countControls(TEXT_START, to);
+  return controls * 4 > to - TEXT_START || (controls > 0 && kernels.findByte(TEXT_START, to, 0) < to);
 }
 
 export interface BinaryFile {
