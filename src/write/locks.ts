@@ -3,7 +3,7 @@
 import { disk, statOf, unlinkQuietly } from "../fs/disk.ts";
 import { workFileName } from "../fs/own_files.ts";
 import { splitPath } from "../fs/path.ts";
-import { cannotWrite, quietly } from "../util/errors.ts";
+import { cannotWrite, codeOf, quietly } from "../util/errors.ts";
 import { type Steps, wait } from "../util/steps.ts";
 import type { Place } from "../walk/plan.ts";
 import { addToManifest, removeIfEmpty, sweep } from "./leftovers.ts";
@@ -12,6 +12,15 @@ const MIN_BACKOFF_MS = 20;
 
 export function* pause(maxMs: number = MIN_BACKOFF_MS): Steps {
   yield* wait(new Promise((resolve) => setTimeout(resolve, Math.random() * maxMs)));
+}
+
+/** A lock's name is its writer's alone, so one that exists was made under another case of a new folder's name. */
+function createLock(path: string): void {
+  try {
+    disk.create(path, "");
+  } catch (error) {
+    if (codeOf(error) !== "EEXIST") throw error;
+  }
 }
 
 /** Maps each folder to its first place, whose name an error then gives. */
@@ -105,7 +114,7 @@ export class FolderLocks {
   *#lock(): Steps {
     for (const [folder, { shown }] of this.#folders) {
       const lock = folder + workFileName(this.#writer, 0, "");
-      if (!this.#held.has(lock)) writing(shown, () => disk.create(lock, ""));
+      if (!this.#held.has(lock)) writing(shown, () => createLock(lock));
       this.#held.add(lock);
       yield;
     }

@@ -7,6 +7,7 @@ import { openWorkspace, tools } from "../../mod.ts";
 import { allRuns, runs } from "../support/arbitraries.ts";
 import { run } from "../support/executable.ts";
 import { withHistory } from "../support/history.ts";
+import { has } from "../support/needs.ts";
 import { namesUnder, withTree } from "../support/trees.ts";
 
 const PATH = "config/prod.py";
@@ -100,11 +101,12 @@ const COMMANDS = [
   ["rg", "-f", PATH],
   ["outline", PATH],
   ["find", "connect"],
-  ["changes"],
+  ...has("git") ? [["changes"]] : [],
 ];
 
+const COMMITS = [{ "config/os.py": "" }, { [PATH]: TEXT.replace("key=", "old=1, key=") }];
 /** The files of a repository whose last commit added an older version of the secret's file. */
-const HISTORY = await withHistory([{ "config/os.py": "" }, { [PATH]: TEXT.replace("key=", "old=1, key=") }], (root) => {
+const HISTORY = !has("git") ? { ".git/HEAD": "ref: refs/heads/main\n" } : await withHistory(COMMITS, (root) => {
   const names = namesUnder(`${root}/.git`).filter((name) => fs.statSync(`${root}/.git/${name}`).isFile());
   return Object.fromEntries(names.map((name) => [`.git/${name}`, fs.readFileSync(`${root}/.git/${name}`)]));
 });
@@ -121,7 +123,7 @@ test("the requests cover every tool, and show the secret where no rule hides it"
     for (const [tool, request] of REQUESTS) {
       shown += Number(SECRET.test(JSON.stringify(await workspace.call(tool, request))));
     }
-    assert.ok(shown >= 18, `only ${shown} answers show it`);
+    assert.ok(shown >= (has("git") ? 18 : 12), `only ${shown} answers show it`);
   }));
 
 test("no tool or diff shows a planted secret, whatever the mistake in the rules", async () => {

@@ -3,10 +3,9 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import process from "node:process";
-import { test } from "node:test";
 import { changes, gitSource, grep, memorySource, openWorkspace, outline, read } from "../../mod.ts";
 import { run } from "../support/executable.ts";
-import { change, commit, git, withHistory } from "../support/history.ts";
+import { change, commit, git, testWithGit as test, withHistory } from "../support/history.ts";
 import { namesUnder, withTree } from "../support/trees.ts";
 
 const POSIX = { skip: process.platform === "win32" };

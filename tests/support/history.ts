@@ -2,9 +2,14 @@
 import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import process from "node:process";
+import { test } from "node:test";
+import { has } from "./needs.ts";
 import { plant, withTree } from "./trees.ts";
 
 const VARIABLES = { GIT_CONFIG_GLOBAL: "/dev/null", GIT_CONFIG_NOSYSTEM: "1" };
+
+/** For a file whose tests all need git. */
+export const testWithGit = has("git") ? test : test.skip;
 
 export function git(cwd: string, ...args: string[]): string {
   const identity = ["-c", "user.name=t", "-c", "user.email=t@example.com", "-c", "protocol.file.allow=always"];

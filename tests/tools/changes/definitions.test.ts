@@ -1,12 +1,11 @@
 // What `changes` makes of two versions: its list, its rows, its room and its callers.
 import assert from "node:assert/strict";
 import { Buffer } from "node:buffer";
-import { test } from "node:test";
 import * as fc from "fast-check";
 import { changes, read } from "../../../mod.ts";
 import { matchesOf } from "../../../src/tools/changes/line_diff.ts";
 import { runs } from "../../support/arbitraries.ts";
-import { change, withHistory } from "../../support/history.ts";
+import { change, testWithGit as test, withHistory } from "../../support/history.ts";
 
 const lines = (count, line) => Array.from({ length: count }, (_, at) => `${line(at)}\n`).join("");
 const py = (name, value = 1) => `def ${name}(x):\n    first = prepare_${value}(x)\n    return finish(first, x)\n`;
