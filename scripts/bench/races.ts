@@ -109,8 +109,10 @@ export async function largePatterns(): Promise<void> {
     const [base, bun] = await race(contenders, assertSameLines);
     row(name, linesOf(base.output).length, base.ms, ratio(bun, base), bun.megabytes);
   };
+  // The repeats also match in a private key of the tree, which ripgrep shows.
+  const dowse = [...ON_BUN, ...BUILTIN, "--show-secrets"];
   const runQuery = (query: Query): Promise<void> =>
-    measure(query.name, [byRg(cwd, query), byDowse(cwd, [...ON_BUN, ...BUILTIN], requestOf(query))]);
+    measure(query.name, [byRg(cwd, query), byDowse(cwd, dowse, requestOf(query))]);
   for (const names of [1000, 4000].map(functionNames)) {
     for (const query of manyLiterals(names)) await runQuery(query);
     const list = path.join(HOME, "names");
