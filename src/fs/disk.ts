@@ -2,6 +2,7 @@
 // source: the state folder, spill files, the rules file and git's settings.
 import { absolutePath, fileTime, NativeFile, nativeReads } from "../platform/files.ts";
 import type { FileRun, Sieve } from "../platform/skim.ts";
+import { isSurelyUnseen } from "../platform/libc.ts";
 import { type NativeWrites, nativeWrites } from "../platform/writes.ts";
 import { quietly } from "../util/errors.ts";
 import { type Entry, entryOf, type FileStat, type FileSystem, type Kind, type OpenFile } from "./file_system.ts";
@@ -70,6 +71,11 @@ export const disk: Disk = {
 /** Returns undefined if no entry can be seen there, for whatever cause. */
 export function statOf(path: string): FileStat | undefined {
   return quietly(() => nativeReads.stat(path));
+}
+
+/** The same as `statOf`, but faster where the entry is nearly always missing. */
+export function statOfRare(path: string): FileStat | undefined {
+  return isSurelyUnseen(path) ? undefined : statOf(path);
 }
 
 function hasOwnInode({ inode }: FileStat): boolean {

@@ -47,7 +47,7 @@ const ABIS = {
 
 export type Abi = typeof ABIS.x64;
 
-export const [AT_FDCWD, O_NONBLOCK, O_CLOEXEC] = [-100, 0o4000, 0o2000000];
+export const [AT_FDCWD, AT_SYMLINK_NOFOLLOW, O_NONBLOCK, O_CLOEXEC] = [-100, 0x100, 0o4000, 0o2000000];
 
 /** ext2 to ext4, XFS, Btrfs, tmpfs, overlayfs, F2FS and ZFS, by the numbers of statfs(2). */
 export const LOCAL_FILE_SYSTEMS: Set<number> = new Set([
@@ -70,6 +70,13 @@ const statfsBytes = new Uint8Array(statfs.buffer);
 /** Whether an open file lies on a file system to which only this kernel writes. */
 export function isLocal(calls: Libc, file: number): boolean {
   return calls.fstatfs(file, statfsBytes) === 0 && LOCAL_FILE_SYSTEMS.has(statfs[0]);
+}
+
+const unreadStat = new Uint8Array(144);
+
+/** Whether no entry can be seen at a path. Always false without libc. A runtime takes far longer to say so. */
+export function isSurelyUnseen(path: string): boolean {
+  return (libc()?.fstatat(AT_FDCWD, cString(path), unreadStat, AT_SYMLINK_NOFOLLOW) ?? 0) < 0;
 }
 
 type SystemCall = (call: number, ...rest: (Uint8Array | number | null)[]) => number;

@@ -3,11 +3,10 @@
 // A call that fails returns undefined, and the caller retries the ordinary way to learn why.
 import type { Buffer } from "node:buffer";
 import { inodeOf, type Kind, nativeReads } from "./files.ts";
-import { type Abi, AT_FDCWD, isLocal, type Libc, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
+import { type Abi, AT_FDCWD, AT_SYMLINK_NOFOLLOW, isLocal, type Libc, libc, O_CLOEXEC, O_NONBLOCK } from "./libc.ts";
 import { builtin } from "./runtime.ts";
 import { type FileRun, isLastRead, type RawFiles, type Sieve, skim } from "./skim.ts";
 
-const AT_SYMLINK_NOFOLLOW = 0x100;
 const MAX_PATH_BYTES = 4096;
 
 // The layout of struct linux_dirent64, and its types.

@@ -1,6 +1,6 @@
 // Finds the rules that reach a file, under whichever name it is reached. Rules files count as ignore files do, so each
 // folder has the rules of its parent and its own. A thread works those out as it meets the folder.
-import { disk, realPathOf, statOf } from "../fs/disk.ts";
+import { disk, realPathOf, statOfRare } from "../fs/disk.ts";
 import { type Entry, type FileSystem, nameOfEntry } from "../fs/file_system.ts";
 import { asFolder, foldersOf, splitPath } from "../fs/path.ts";
 import { loadOnce } from "../util/load_once.ts";
@@ -125,7 +125,7 @@ export class RuleLookup {
 
   *#entered(above: FolderRules, folder: string): Steps<FolderRules> {
     const twin = mainWorktreeOf(folder) ?? (above.twin && above.twin + folder.slice(parentOf(folder).length));
-    const homes = (twin ? [folder, twin] : [folder]).filter((home) => statOf(home + RULES_FILE));
+    const homes = (twin ? [folder, twin] : [folder]).filter((home) => statOfRare(home + RULES_FILE));
     const sets = [...above.sets];
     for (const home of homes) sets.push(yield* (yield* this.loader()).ofFile(home, folder));
     const past = yield* wait(this.#plan.pastRulesIn?.(folder));
@@ -153,6 +153,6 @@ function parentOf(path: string): string {
 
 /** Returns undefined unless the folder is the top of a linked worktree whose repository has a main one. */
 function mainWorktreeOf(folder: string): string | undefined {
-  const git = disk.kindOf(`${folder}.git`) === "file" ? gitFoldersOf(folder) : undefined;
+  const git = statOfRare(`${folder}.git`)?.kind === "file" ? gitFoldersOf(folder) : undefined;
   return git && git.own !== git.shared && git.shared.endsWith("/.git") ? splitPath(git.shared)[0] : undefined;
 }
